@@ -1,0 +1,1 @@
+//! Internal to mantic: generates, guides and shrinks call sequences.

@@ -1,0 +1,104 @@
+//! What inference is given, what it may ask for, and what it gives back.
+
+use spec::{Expr, Type, Value};
+use std::sync::Arc;
+
+/// A member, or for invariants a class, whose calls were observed.
+#[derive(Clone, Debug)]
+pub struct Subject {
+    pub point: Point,
+    /// The columns of each [`Run`].
+    pub terms: Vec<Term>,
+    /// Literals of the member's code and of the changed code that it reaches, the nearest first.
+    pub constants: Vec<Value>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Point {
+    /// Postconditions and conditions for exceptions, of a method or constructor.
+    Call,
+    /// Invariants: every term is an [`Phase::After`] term over `this`, and no run throws.
+    Object,
+}
+
+/// An expression that the worker evaluates on live objects: a parameter, `this`, `result`, a field, or a call of a
+/// side-effect-free method on those.
+///
+/// `expr` never holds `old`. A term that the call can change stands twice, once for each phase.
+#[derive(Clone, Debug)]
+pub struct Term {
+    pub expr: Expr,
+    pub ty: Type,
+    pub phase: Phase,
+    /// It reads a field that callers cannot, so a getter with the same values is preferred.
+    pub is_private: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Phase {
+    Before,
+    After,
+}
+
+/// Names an input to the [`Lab`] that made it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct InputId(pub u32);
+
+/// One input, run on both versions.
+#[derive(Clone, Debug)]
+pub struct Observation {
+    pub input: InputId,
+    pub old: Run,
+    pub new: Run,
+    /// A caller can see a difference, so the input can serve as a witness.
+    pub differs: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Run {
+    /// The qualified source names of the exception's class and then of its superclasses.
+    pub thrown: Option<Arc<[Arc<str>]>>,
+    /// One for each term. After a throw, every [`Phase::After`] term is undefined.
+    pub values: Vec<Value>,
+}
+
+/// Runs more inputs on request. Its answers depend only on the seed and on the requests so far.
+pub trait Lab {
+    /// About `count` new observations: variations of `near` that try the values in `hints`, or fresh inputs if `near`
+    /// is empty. None once time is up.
+    fn observe(&mut self, near: &[InputId], hints: &[Value], count: usize) -> Vec<Observation>;
+
+    /// The simplest input that can be reached from `start` through observations that `keep` accepts.
+    fn shrink(&mut self, start: &Observation, keep: &mut dyn FnMut(&Observation) -> bool) -> Observation;
+}
+
+#[derive(Clone, Debug)]
+pub struct Formula {
+    pub kind: Kind,
+    pub expr: Expr,
+    pub delta: Delta,
+    /// For an added or removed formula: a shrunk input that `differs`, on which it fails in one version.
+    pub counterexample: Option<InputId>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Post,
+    /// When `expr` holds before the call, it throws the class of this qualified source name.
+    Throws(Arc<str>),
+    Invariant,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Delta {
+    Removed,
+    Added,
+    Preserved,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Wanted {
+    /// The most added and removed formulas together; as many again may be preserved ones.
+    pub limit: usize,
+    pub preserved: bool,
+}

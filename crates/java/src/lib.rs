@@ -1,0 +1,5 @@
+//! Internal to mantic: the API model and the reach of a change.
+
+mod model;
+
+pub use model::*;

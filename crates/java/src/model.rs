@@ -1,0 +1,217 @@
+//! Classes, members and types, as a class file declares them.
+
+use std::sync::Arc;
+
+/// A class's binary name, with dots between packages: `java.util.Map$Entry`. Also a member's name.
+pub type Name = Arc<str>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Prim {
+    Boolean,
+    Byte,
+    Char,
+    Short,
+    Int,
+    Long,
+    Float,
+    Double,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Type {
+    Prim(Prim),
+    /// `args` is empty for a raw or non-generic type.
+    Class {
+        name: Name,
+        args: Arc<[Type]>,
+    },
+    Array(Arc<Type>),
+    Var(Name),
+    /// `? extends T`; a bare `?` extends `Object`.
+    Extends(Arc<Type>),
+    /// `? super T`.
+    Super(Arc<Type>),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct TypeParam {
+    pub name: Name,
+    /// Never empty; the first one is the erasure.
+    pub bounds: Vec<Type>,
+}
+
+/// The JVM's access flags. For a nested class they are those of its `InnerClasses` entry.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Access(pub u16);
+
+#[derive(Debug)]
+pub struct Class {
+    pub name: Name,
+    /// As Java source spells it: `java.util.Map.Entry`. The binary name for a local or anonymous class.
+    pub source_name: Name,
+    pub access: Access,
+    /// The class that this one is a member of.
+    pub outer: Option<Name>,
+    pub is_sealed: bool,
+    pub type_params: Vec<TypeParam>,
+    pub superclass: Option<Type>,
+    pub interfaces: Vec<Type>,
+    /// In class file order, with constructors, private and synthetic methods.
+    pub methods: Vec<Arc<Method>>,
+    pub fields: Vec<Arc<Field>>,
+    pub source_file: Option<Name>,
+}
+
+#[derive(Debug)]
+pub struct Method {
+    pub owner: Name,
+    /// `<init>` for a constructor.
+    pub name: Name,
+    pub descriptor: Name,
+    pub access: Access,
+    pub type_params: Vec<TypeParam>,
+    /// Generic, one for each parameter of the descriptor: an inner class's constructor starts with its outer instance.
+    pub params: Vec<Type>,
+    pub erased_params: Vec<Type>,
+    /// `None` for `void` and for constructors.
+    pub returns: Option<Type>,
+    pub erased_returns: Option<Type>,
+    /// From debug data or `MethodParameters`.
+    pub param_names: Option<Vec<Name>>,
+    pub is_deprecated: bool,
+}
+
+#[derive(Debug)]
+pub struct Field {
+    pub owner: Name,
+    pub name: Name,
+    pub access: Access,
+    pub ty: Type,
+    pub erased: Type,
+    pub constant: Option<Constant>,
+}
+
+/// A literal in the bytecode. Booleans, bytes, chars and shorts are `Int`, as the JVM has them.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Constant {
+    Int(i32),
+    Long(i64),
+    Float(f32),
+    Double(f64),
+    /// UTF-16 units, since a Java string may hold lone surrogates.
+    String(Arc<[u16]>),
+    Class(Type),
+}
+
+impl Access {
+    pub fn is_public(self) -> bool {
+        self.0 & 0x0001 != 0
+    }
+
+    pub fn is_private(self) -> bool {
+        self.0 & 0x0002 != 0
+    }
+
+    pub fn is_static(self) -> bool {
+        self.0 & 0x0008 != 0
+    }
+
+    pub fn is_final(self) -> bool {
+        self.0 & 0x0010 != 0
+    }
+
+    /// For methods only.
+    pub fn is_varargs(self) -> bool {
+        self.0 & 0x0080 != 0
+    }
+
+    pub fn is_interface(self) -> bool {
+        self.0 & 0x0200 != 0
+    }
+
+    pub fn is_abstract(self) -> bool {
+        self.0 & 0x0400 != 0
+    }
+
+    pub fn is_synthetic(self) -> bool {
+        self.0 & 0x1000 != 0
+    }
+
+    pub fn is_enum(self) -> bool {
+        self.0 & 0x4000 != 0
+    }
+}
+
+impl Prim {
+    pub const ALL: [Prim; 8] =
+        [Prim::Boolean, Prim::Byte, Prim::Char, Prim::Short, Prim::Int, Prim::Long, Prim::Float, Prim::Double];
+
+    pub fn keyword(self) -> &'static str {
+        ["boolean", "byte", "char", "short", "int", "long", "float", "double"][self as usize]
+    }
+
+    /// The name of the wrapper class.
+    pub fn boxed(self) -> &'static str {
+        match self {
+            Prim::Boolean => "java.lang.Boolean",
+            Prim::Byte => "java.lang.Byte",
+            Prim::Char => "java.lang.Character",
+            Prim::Short => "java.lang.Short",
+            Prim::Int => "java.lang.Integer",
+            Prim::Long => "java.lang.Long",
+            Prim::Float => "java.lang.Float",
+            Prim::Double => "java.lang.Double",
+        }
+    }
+
+    pub fn unboxing(class: &str) -> Option<Prim> {
+        Prim::ALL.into_iter().find(|prim| prim.boxed() == class)
+    }
+}
+
+impl Type {
+    /// The raw type of that name.
+    pub fn class(name: impl Into<Name>) -> Type {
+        Type::Class { name: name.into(), args: Arc::default() }
+    }
+
+    pub fn object() -> Type {
+        Type::class("java.lang.Object")
+    }
+
+    pub fn class_name(&self) -> Option<&Name> {
+        match self {
+            Type::Class { name, .. } => Some(name),
+            _ => None,
+        }
+    }
+
+    pub fn is_class(&self, class: &str) -> bool {
+        self.class_name().is_some_and(|name| &**name == class)
+    }
+
+    /// Replaces each type variable for which `binding` has an answer.
+    pub fn substitute(&self, binding: &dyn Fn(&Name) -> Option<Type>) -> Type {
+        match self {
+            Type::Var(name) => binding(name).unwrap_or_else(|| self.clone()),
+            Type::Class { name, args } if !args.is_empty() => {
+                Type::Class { name: name.clone(), args: args.iter().map(|arg| arg.substitute(binding)).collect() }
+            }
+            Type::Array(element) => Type::Array(Arc::new(element.substitute(binding))),
+            Type::Extends(bound) => Type::Extends(Arc::new(bound.substitute(binding))),
+            Type::Super(bound) => Type::Super(Arc::new(bound.substitute(binding))),
+            Type::Prim(_) | Type::Class { .. } => self.clone(),
+        }
+    }
+}
+
+impl Method {
+    pub fn is_constructor(&self) -> bool {
+        &*self.name == "<init>"
+    }
+
+    /// Whether a call written for one would name the other: the same name and erased parameters.
+    pub fn has_signature_of(&self, other: &Method) -> bool {
+        self.name == other.name && self.erased_params == other.erased_params
+    }
+}

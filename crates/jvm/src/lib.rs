@@ -1,0 +1,1 @@
+//! Internal to mantic: the worker JVM, its protocol and its sandbox.

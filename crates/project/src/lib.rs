@@ -1,0 +1,1 @@
+//! Internal to mantic: from a version to class paths and sources.

@@ -1,0 +1,1 @@
+//! Internal to mantic: the result model and its formats.
