@@ -1,1 +1,21 @@
 //! Internal to mantic: from a version to class paths and sources.
+//!
+//! [`Version::pair`] reads what the user named, and [`Toolchain::build`] turns each version into a [`Build`].
+//! Nothing here writes to the user's tree: whatever must be built is copied into the [`Cache`] first.
+
+mod cache;
+mod error;
+mod files;
+mod git;
+mod jdk;
+mod maven;
+pub mod process;
+mod suggest;
+mod toolchain;
+mod version;
+
+pub use cache::{Cache, Scratch};
+pub use error::Error;
+pub use jdk::Jdk;
+pub use toolchain::{Build, Toolchain};
+pub use version::Version;

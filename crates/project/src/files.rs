@@ -1,0 +1,83 @@
+//! File operations whose errors name the file.
+
+use std::env;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::Error;
+
+pub fn read(path: &Path) -> Result<Vec<u8>, Error> {
+    fs::read(path).map_err(Error::cannot("read", path))
+}
+
+pub fn read_text(path: &Path) -> Result<String, Error> {
+    Ok(String::from_utf8_lossy(&read(path)?).into_owned())
+}
+
+/// Writes a file, and the folders above it.
+pub fn write(path: &Path, content: impl AsRef<[u8]>) -> Result<(), Error> {
+    if let Some(parent) = path.parent() {
+        create_folder(parent)?;
+    }
+    fs::write(path, content).map_err(Error::cannot("write", path))
+}
+
+pub fn create_folder(path: &Path) -> Result<(), Error> {
+    fs::create_dir_all(path).map_err(Error::cannot("create", path))
+}
+
+/// An absolute path without links, in a form that a JVM accepts.
+pub fn resolve(path: &Path) -> Result<PathBuf, Error> {
+    // On Windows `canonicalize` gives `\\?\` paths, which class paths cannot hold.
+    let resolved = if cfg!(windows) { std::path::absolute(path) } else { path.canonicalize() };
+    resolved.map_err(Error::cannot("find", path))
+}
+
+/// Every file below `root`, sorted, except in the folders that `skip` names.
+pub fn below(root: &Path, skip: &dyn Fn(&Path) -> bool) -> Result<Vec<PathBuf>, Error> {
+    let mut found = Vec::new();
+    collect(root, skip, &mut Vec::new(), &mut found)?;
+    found.sort();
+    Ok(found)
+}
+
+fn collect(
+    folder: &Path,
+    skip: &dyn Fn(&Path) -> bool,
+    ancestors: &mut Vec<PathBuf>,
+    found: &mut Vec<PathBuf>,
+) -> Result<(), Error> {
+    // Links are followed, so one that points upwards would never end.
+    let real = resolve(folder)?;
+    if ancestors.iter().any(|ancestor| ancestor.starts_with(&real)) {
+        return Ok(());
+    }
+    ancestors.push(real);
+    for entry in fs::read_dir(folder).map_err(Error::cannot("list", folder))? {
+        let path = entry.map_err(Error::cannot("list", folder))?.path();
+        if path.is_file() {
+            found.push(path);
+        } else if path.is_dir() && !skip(&path) {
+            collect(&path, skip, ancestors, found)?;
+        }
+    }
+    ancestors.pop();
+    Ok(())
+}
+
+/// Changes whenever the file is replaced. `None` if it is gone.
+pub fn stamp(path: &Path) -> Option<String> {
+    let metadata = fs::metadata(path).ok()?;
+    let modified = metadata.modified().ok()?.duration_since(std::time::UNIX_EPOCH).unwrap_or_default();
+    Some(format!("{} {}", metadata.len(), modified.as_nanos()))
+}
+
+/// The first file of this name in the folders of `PATH`.
+pub fn on_path(name: &str) -> Option<PathBuf> {
+    env::split_paths(&env::var_os("PATH")?).map(|folder| folder.join(name)).find(|path| path.is_file())
+}
+
+/// An environment variable that holds a path. Empty counts as unset.
+pub fn from_environment(name: &str) -> Option<PathBuf> {
+    env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from)
+}

@@ -1,0 +1,80 @@
+//! Runs Maven and tells its failures apart.
+
+use std::env;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Error, Toolchain, files, process};
+
+/// How long an answer that may change is believed. Maven itself looks again once a day.
+pub const RECHECK_AFTER: Duration = Duration::from_secs(24 * 60 * 60);
+
+/// Why Maven gave no answer.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Refusal {
+    /// Maven's first errors, in its own words.
+    pub reason: String,
+    /// A repository could not be reached, so asking again may help.
+    pub unreachable: bool,
+}
+
+impl Refusal {
+    pub fn still_holds(&self, age: Duration) -> bool {
+        !self.unreachable && age < RECHECK_AFTER
+    }
+
+    pub fn remedy(&self, toolchain: &Toolchain) -> &'static str {
+        match (self.unreachable, toolchain.offline) {
+            (true, true) => "Run once without --offline.",
+            (true, false) => "Check the network, and the mirrors and proxies in Maven's settings.xml.",
+            (false, _) => "Check that one of the repositories in Maven's settings.xml has it.",
+        }
+    }
+}
+
+/// Runs Maven on the POM in `folder`. The outer error means that Maven itself does not work.
+pub fn invoke(toolchain: &Toolchain, folder: &Path, arguments: &[&str]) -> Result<Result<(), Refusal>, Error> {
+    let program = find_maven()?;
+    let mut command = Command::new(&program);
+    command.current_dir(folder).args(["--batch-mode", "--quiet", "-Dstyle.color=never"]);
+    command.args(toolchain.offline.then_some("--offline")).args(arguments).env("JAVA_HOME", &toolchain.jdk.home);
+    // These runs are short, and the optimising compiler would double their CPU time.
+    command.env("MAVEN_OPTS", format!("-XX:TieredStopAtLevel=1 {}", env::var("MAVEN_OPTS").unwrap_or_default()));
+    // Before 3.9, two Mavens that download the same file corrupt the local repository.
+    let _lock = toolchain.cache.lock("maven", "local repository")?;
+    let output = process::output(&mut command, b"").map_err(Error::cannot("run", &program))?;
+    if output.status.success() {
+        return Ok(Ok(()));
+    }
+    let log = process::transcript(&output);
+    let reason = first_errors(&log).replace(&format!("{}{}", folder.display(), std::path::MAIN_SEPARATOR), "");
+    if reason.is_empty() || output.status.code().is_none() {
+        let problem = format!("Maven stopped ({}): {}", output.status, log.trim());
+        return Err(Error::failure(format!("{problem}\nCheck that `mvn --version` works.")));
+    }
+    let unreachable = ["Could not transfer", "failed to transfer", "Failure to transfer", "offline mode"];
+    Ok(Err(Refusal { reason, unreachable: unreachable.iter().any(|sign| log.contains(sign)) }))
+}
+
+fn find_maven() -> Result<PathBuf, Error> {
+    let name = if cfg!(windows) { "mvn.cmd" } else { "mvn" };
+    let in_home = || Some(files::from_environment("MAVEN_HOME")?.join("bin").join(name)).filter(|path| path.is_file());
+    files::on_path(name)
+        .or_else(in_home)
+        .ok_or_else(|| Error::failure("Maven was not found\nInstall it, and put mvn on PATH or set MAVEN_HOME."))
+}
+
+fn first_errors(log: &str) -> String {
+    const MOST_LINES: usize = 4;
+    let errors = log.lines().filter_map(|line| Some(line.rsplit_once("[ERROR]").or(line.split_once("[FATAL]"))?.1));
+    let lines = errors
+        .take_while(|line| !line.contains("To see the full stack trace") && !line.contains("The build could not read"))
+        .map(|line| line.split("-> [Help").next().unwrap_or(line).trim())
+        // The project that Maven names there is mantic's own question, which the user has never seen.
+        .map(|line| line.split_once("mantic:question:pom:0: ").map_or(line, |(_, cause)| cause))
+        .filter(|line| !line.is_empty() && !line.starts_with("Some problems were encountered"));
+    lines.take(MOST_LINES).collect::<Vec<_>>().join("\n")
+}

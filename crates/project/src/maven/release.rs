@@ -1,0 +1,61 @@
+//! The jars of a published release.
+
+use std::path::PathBuf;
+
+use super::dependency::Dependency;
+use super::invoke::Refusal;
+use super::resolve::Question;
+use crate::suggest::did_you_mean;
+use crate::{Error, Toolchain, files};
+
+/// The release's own jar, and the jars that it needs at run time.
+pub fn release_class_path(toolchain: &Toolchain, release: &Dependency) -> Result<(PathBuf, Vec<PathBuf>), Error> {
+    match Question::about(release.clone()).ask(toolchain, &release.to_string())? {
+        Ok(jars) => match jars.split_first() {
+            Some((own, dependencies)) => Ok((own.clone(), dependencies.to_vec())),
+            None => Err(Error::usage(format!("{release} has no jar\nName one of its modules."))),
+        },
+        Err(refusal) => Err(explain(toolchain, release, &refusal)),
+    }
+}
+
+/// The release's sources jar, if it has one.
+pub fn release_sources(toolchain: &Toolchain, release: &Dependency) -> Option<PathBuf> {
+    let sources = Dependency { classifier: "sources".to_owned(), ..release.alone() };
+    Question::about(sources).ask(toolchain, &format!("the sources of {release}")).ok()?.ok()?.into_iter().next()
+}
+
+fn explain(toolchain: &Toolchain, release: &Dependency, refusal: &Refusal) -> Error {
+    let own_jar = format!("{}:{}:jar:{}", release.group, release.artifact, release.version);
+    if refusal.unreachable || !refusal.reason.contains(&own_jar) {
+        return Error::failure(format!("cannot get {release}: {}\n{}", refusal.reason, refusal.remedy(toolchain)));
+    }
+    let versions = published_versions(toolchain, release).unwrap_or_default();
+    let remedy = match versions.first() {
+        None => "Check the group and the artifact, and that it is published as a jar.".to_owned(),
+        Some(_) if versions.contains(&release.version) => "That version is listed, but has no jar.".to_owned(),
+        Some(newest) => did_you_mean(&release.version, versions.iter().map(String::as_str))
+            .unwrap_or_else(|| format!("The newest version is {newest}.")),
+    };
+    Error::usage(format!("unknown release {release}\n{remedy}"))
+}
+
+/// Newest first. To find the newest release, Maven stores each repository's list of versions beside it.
+fn published_versions(toolchain: &Toolchain, release: &Dependency) -> Option<Vec<String>> {
+    let newest = Dependency { version: "RELEASE".to_owned(), ..release.alone() };
+    let jars = Question::about(newest).ask(toolchain, &format!("the versions of {}", release.artifact)).ok()?.ok()?;
+    let mut versions = Vec::new();
+    for entry in jars.first()?.parent()?.parent()?.read_dir().ok()?.flatten() {
+        let name = entry.file_name().to_string_lossy().into_owned();
+        if name.starts_with("maven-metadata") && name.ends_with(".xml") {
+            let text = files::read_text(&entry.path()).ok()?;
+            let metadata = roxmltree::Document::parse(&text).ok()?;
+            let listed = metadata.descendants().filter(|node| node.has_tag_name("version"));
+            for version in listed.filter_map(|node| node.text()).map(str::to_owned) {
+                versions.retain(|known| *known != version);
+                versions.insert(0, version);
+            }
+        }
+    }
+    Some(versions)
+}

@@ -1,0 +1,91 @@
+//! From dependencies to jars. Maven is asked through a POM of mantic's own, which no plugin of a project can break.
+
+use std::env;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::dependency::{Dependency, element};
+use super::invoke::{RECHECK_AFTER, Refusal, invoke};
+use crate::{Error, Toolchain, files};
+
+/// Pinned, so that Maven need not look for the newest, and old enough for any Maven 3 that runs on JDK 17.
+const BUILD_CLASSPATH: &str = "org.apache.maven.plugins:maven-dependency-plugin:3.6.1:build-classpath";
+
+#[derive(Clone, Debug, Default)]
+pub struct Question {
+    pub dependencies: Vec<Dependency>,
+    /// Versions for the dependencies of dependencies.
+    pub managed: Vec<Dependency>,
+    /// Ids and addresses.
+    pub repositories: Vec<(String, String)>,
+    /// Whether an earlier answer must not be used.
+    pub afresh: bool,
+}
+
+impl Question {
+    pub fn about(dependency: Dependency) -> Question {
+        Question { afresh: dependency.is_moving(), dependencies: vec![dependency], ..Question::default() }
+    }
+
+    /// The class path, in Maven's order. `subject` names it in the progress line.
+    pub fn ask(&self, toolchain: &Toolchain, subject: &str) -> Result<Result<Vec<PathBuf>, Refusal>, Error> {
+        let pom = self.to_pom();
+        let holds = |answer: &Result<Vec<Jar>, Refusal>, age| match answer {
+            _ if self.afresh => false,
+            Ok(jars) => jars.iter().all(|jar| jar.still_holds(age)),
+            Err(refusal) => refusal.still_holds(age),
+        };
+        let answer = toolchain.cache.answer("class-paths", &pom, holds, || {
+            (toolchain.progress)(&format!("Resolving {subject} with Maven"));
+            build_class_path(toolchain, &pom)
+        })?;
+        Ok(answer.map(|jars| jars.into_iter().map(|jar| jar.path).collect()))
+    }
+
+    fn to_pom(&self) -> String {
+        let list = |dependencies: &[Dependency]| dependencies.iter().map(Dependency::to_xml).collect::<String>();
+        let repository = |(id, url): &(String, String)| {
+            format!("<repository>{}{}</repository>", element("id", id), element("url", url))
+        };
+        format!(
+            "<project><modelVersion>4.0.0</modelVersion>\n\
+             <groupId>mantic</groupId><artifactId>question</artifactId><version>0</version><packaging>pom</packaging>\n\
+             <dependencies>{}</dependencies>\n\
+             <dependencyManagement><dependencies>{}</dependencies></dependencyManagement>\n\
+             <repositories>{}</repositories></project>\n",
+            list(&self.dependencies),
+            list(&self.managed),
+            self.repositories.iter().map(repository).collect::<String>(),
+        )
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Jar {
+    path: PathBuf,
+    stamp: Option<String>,
+}
+
+impl Jar {
+    fn still_holds(&self, age: Duration) -> bool {
+        let is_snapshot = self.path.parent().is_some_and(|folder| folder.to_string_lossy().ends_with("SNAPSHOT"));
+        self.path.is_file() && (!is_snapshot || age < RECHECK_AFTER && files::stamp(&self.path) == self.stamp)
+    }
+}
+
+fn build_class_path(toolchain: &Toolchain, pom: &str) -> Result<Result<Vec<Jar>, Refusal>, Error> {
+    let scratch = toolchain.cache.scratch()?;
+    files::write(&scratch.path().join("pom.xml"), pom)?;
+    // Without it, Maven would take the configuration of whichever project lies above the cache.
+    files::create_folder(&scratch.path().join(".mvn"))?;
+    let arguments = [BUILD_CLASSPATH, "-Dmdep.outputFile=class-path", "-DoutputEncoding=UTF-8"];
+    if let Err(refusal) = invoke(toolchain, scratch.path(), &arguments)? {
+        return Ok(Err(refusal));
+    }
+    let class_path = files::read_text(&scratch.path().join("class-path"))?;
+    let is_jar = |path: &Path| path.is_file() && path.extension().is_some_and(|extension| extension != "pom");
+    let jars = env::split_paths(class_path.trim()).filter(|path| is_jar(path));
+    Ok(Ok(jars.map(|path| Jar { stamp: files::stamp(&path), path }).collect()))
+}
