@@ -104,6 +104,10 @@ impl Cache {
         Ok(file)
     }
 
+    pub(crate) fn root(&self) -> &Path {
+        &self.root
+    }
+
     fn place(&self, kind: &str, key: &str) -> PathBuf {
         self.root.join(kind).join(digest(key.as_bytes()))
     }

@@ -2,6 +2,8 @@
 
 use std::env;
 use std::fs;
+#[cfg(unix)]
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use crate::Error;
@@ -80,4 +82,24 @@ pub fn on_path(name: &str) -> Option<PathBuf> {
 /// An environment variable that holds a path. Empty counts as unset.
 pub fn from_environment(name: &str) -> Option<PathBuf> {
     env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from)
+}
+
+#[cfg(unix)]
+pub fn is_executable(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|metadata| metadata.permissions().mode() & 0o100 != 0)
+}
+
+#[cfg(unix)]
+pub fn make_executable(path: &Path) -> Result<(), Error> {
+    fs::set_permissions(path, fs::Permissions::from_mode(0o755)).map_err(Error::cannot("change", path))
+}
+
+#[cfg(not(unix))]
+pub fn is_executable(_: &Path) -> bool {
+    false
+}
+
+#[cfg(not(unix))]
+pub fn make_executable(_: &Path) -> Result<(), Error> {
+    Ok(())
 }

@@ -1,5 +1,6 @@
 //! Reads a git repository. No command here writes to it.
 
+use std::collections::BTreeSet;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
@@ -55,6 +56,53 @@ impl Repository {
         Ok(self.line(&["rev-parse", "--is-shallow-repository"])?.as_deref() == Some("true"))
     }
 
+    /// The files of a commit.
+    pub fn files_at(&self, commit: &str) -> Result<Vec<Entry>, Error> {
+        let listing = self.read(&["ls-tree", "-r", "-z", "--full-tree", commit], b"")?;
+        let entry = |record: String| {
+            let (fields, path) = record.split_once('\t')?;
+            let [mode, _kind, id] = fields.split(' ').collect::<Vec<_>>()[..] else { return None };
+            Entry::new(path, mode, id)
+        };
+        Ok(records(&listing).filter_map(entry).collect())
+    }
+
+    /// The files that the index describes truly, and the paths of all other files that git does not ignore.
+    pub fn work_tree_files(&self) -> Result<(Vec<Entry>, BTreeSet<String>), Error> {
+        let edits = self.read(&["ls-files", "-z", "--modified", "--others", "--exclude-standard"], b"")?;
+        let mut edited: BTreeSet<String> = records(&edits).collect();
+        let mut clean = Vec::new();
+        for record in records(&self.read(&["ls-files", "-z", "--stage", "-v"], b"")?) {
+            let Some((fields, path)) = record.split_once('\t') else { continue };
+            let [tag, mode, id, stage] = fields.split(' ').collect::<Vec<_>>()[..] else { continue };
+            // Git does not look at files marked `assume-unchanged` or `skip-worktree`. A sparse checkout lacks them.
+            if stage != "0" || tag != "H" && self.root.join(path).exists() {
+                edited.insert(path.to_owned());
+            } else if !edited.contains(path) {
+                clean.extend(Entry::new(path, mode, id));
+            }
+        }
+        Ok((clean, edited))
+    }
+
+    /// The content of each blob, in order.
+    pub fn blobs(&self, ids: &[&str]) -> Result<Vec<Vec<u8>>, Error> {
+        if ids.is_empty() {
+            return Ok(Vec::new());
+        }
+        let answer = self.read(&["cat-file", "--batch", "--buffer"], (ids.join("\n") + "\n").as_bytes())?;
+        let mut rest = answer.as_slice();
+        let mut next = || {
+            let end_of_header = rest.iter().position(|&byte| byte == b'\n')?;
+            let size: usize = str::from_utf8(&rest[..end_of_header]).ok()?.rsplit(' ').next()?.parse().ok()?;
+            let (content, after) = rest[end_of_header + 1..].split_at_checked(size)?;
+            rest = after.get(1..)?;
+            Some(content.to_vec())
+        };
+        let missing = |id| Error::failure(format!("the repository lacks object {id}\nRun `git fetch` or `git fsck`."));
+        ids.iter().map(|id| next().ok_or_else(|| missing(id))).collect()
+    }
+
     /// What a command prints, or `None` if its answer is no.
     fn line(&self, arguments: &[&str]) -> Result<Option<String>, Error> {
         let output = git(&self.root, arguments, b"")?;
@@ -65,6 +113,29 @@ impl Repository {
         let output = git(&self.root, arguments, input)?;
         if output.status.success() { Ok(output.stdout) } else { Err(refusal(&output)) }
     }
+}
+
+/// A file that git stores.
+pub struct Entry {
+    pub path: String,
+    pub blob: String,
+    pub is_executable: bool,
+    pub is_link: bool,
+}
+
+impl Entry {
+    /// `None` for a submodule, whose files are in another repository.
+    fn new(path: &str, mode: &str, id: &str) -> Option<Entry> {
+        let (is_executable, is_link) = (mode == "100755", mode == "120000");
+        (mode != "160000").then(|| Entry { path: path.to_owned(), blob: id.to_owned(), is_executable, is_link })
+    }
+}
+
+fn records(listing: &[u8]) -> impl Iterator<Item = String> {
+    listing
+        .split(|&byte| byte == 0)
+        .filter(|record| !record.is_empty())
+        .map(|r| String::from_utf8_lossy(r).into_owned())
 }
 
 fn git(dir: &Path, arguments: &[&str], input: &[u8]) -> Result<Output, Error> {

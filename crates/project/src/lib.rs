@@ -4,14 +4,19 @@
 //! Nothing here writes to the user's tree: whatever must be built is copied into the [`Cache`] first.
 
 mod cache;
+mod compile;
 mod error;
 mod files;
 mod git;
+mod glob;
+mod jar;
 mod jdk;
 mod maven;
+mod plan;
 pub mod process;
 mod suggest;
 mod toolchain;
+mod tree;
 mod version;
 
 pub use cache::{Cache, Scratch};

@@ -1,11 +1,11 @@
 //! From a version to its classes, its dependencies and its sources.
 
-use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use crate::maven::{self, Dependency};
+use crate::tree::Tree;
 use crate::version::Origin;
-use crate::{Cache, Error, Jdk, Version, files};
+use crate::{Cache, Error, Jdk, Version, compile, files, jar};
 
 /// What building needs. Threads may share one.
 pub struct Toolchain {
@@ -35,11 +35,20 @@ impl Toolchain {
     /// Builds whatever the cache lacks of `version`.
     pub fn build(&self, version: &Version, extra_class_path: &[PathBuf]) -> Result<Build, Error> {
         let extra: Vec<PathBuf> = extra_class_path.iter().map(|entry| existing(entry)).collect::<Result<_, _>>()?;
+        let compile = |tree| compile::build(self, tree, &extra, &version.to_string());
         let mut build = match &version.origin {
-            Origin::Release(release) => self.release(release)?,
-            Origin::Jar(jar) => self.jar(jar)?,
-            Origin::Folder(folder) => self.folder(folder, &extra)?,
-            Origin::Commit(..) | Origin::WorkTree(_) => return Err(Error::usage("name a release, a jar or a folder")),
+            Origin::Release(release) => jar::of_release(self, release)?,
+            Origin::Jar(path) => jar::of_file(self, path)?,
+            Origin::Folder(folder) => {
+                let tree = Tree::of_folder(folder, &self.cache)?;
+                if tree.below(&tree.project).any(|path| path.ends_with(".java")) || folder.join("pom.xml").is_file() {
+                    compile(tree)?
+                } else {
+                    jar::of_folder(folder, &tree)?
+                }
+            }
+            Origin::Commit(repository, id) => compile(Tree::of_commit(repository, id)?)?,
+            Origin::WorkTree(repository) => compile(Tree::of_work_tree(repository, &self.cache)?)?,
         };
         build.dependencies.extend(extra);
         Ok(build)
@@ -58,34 +67,6 @@ impl Toolchain {
         let artifact = Dependency::parse(coordinates)
             .ok_or_else(|| Error::usage(format!("{coordinates} is not of the form group:artifact:version")))?;
         Ok(maven::release_class_path(self, &artifact.alone())?.0)
-    }
-
-    fn release(&self, release: &Dependency) -> Result<Build, Error> {
-        let (jar, dependencies) = maven::release_class_path(self, release)?;
-        Ok(Build { classes: vec![jar], dependencies, release: Some(release.clone()), ..Build::default() })
-    }
-
-    fn jar(&self, jar: &Path) -> Result<Build, Error> {
-        zip::ZipArchive::new(File::open(jar).map_err(Error::cannot("read", jar))?)
-            .map_err(|_| Error::usage(format!("{} is not a jar", jar.display())))?;
-        Ok(Build { classes: vec![jar.to_owned()], ..Build::default() })
-    }
-
-    fn folder(&self, folder: &Path, extra: &[PathBuf]) -> Result<Build, Error> {
-        let mut sources = files::below(folder, &|_| false)?;
-        sources.retain(|path| path.extension().is_some_and(|extension| extension == "java"));
-        if sources.is_empty() {
-            return Ok(Build { classes: vec![folder.to_owned()], ..Build::default() });
-        }
-        let contents = sources.iter().map(|path| files::read_text(path)).collect::<Result<Vec<_>, _>>()?;
-        let classes = self.cache.entry("plain", &format!("{contents:?} {extra:?} {}", self.jdk.identity), |out| {
-            let mut javac = std::process::Command::new(self.jdk.tool("javac"));
-            let class_path = std::env::join_paths(extra).unwrap_or_default();
-            javac.args(["-g", "-encoding", "UTF-8", "-cp"]).arg(class_path).arg("-d").arg(out).args(&sources);
-            let output = crate::process::output(&mut javac, b"").map_err(Error::cannot("compile", folder))?;
-            if output.status.success() { Ok(()) } else { Err(Error::failure(crate::process::transcript(&output))) }
-        })?;
-        Ok(Build { classes: vec![classes], sources: vec![folder.to_owned()], ..Build::default() })
     }
 }
 

@@ -44,6 +44,26 @@ impl Dependency {
         self.version.ends_with("SNAPSHOT") || ["LATEST", "RELEASE"].contains(&self.version.as_str())
     }
 
+    /// Whether both name one jar, in whatever version.
+    pub fn is_same_artifact(&self, other: &Dependency) -> bool {
+        (&self.group, &self.artifact, &self.classifier) == (&other.group, &other.artifact, &other.classifier)
+    }
+
+    /// Whether the version is known, with no parent or property missing.
+    pub fn is_complete(&self) -> bool {
+        !self.version.is_empty() && !self.to_string().contains("${")
+    }
+
+    /// Fills in the version and the scope from `dependencyManagement`.
+    pub fn complete_from(&mut self, managed: &[Dependency]) {
+        let Some(defaults) = managed.iter().find(|other| other.is_same_artifact(self)) else { return };
+        for (field, default) in [(&mut self.version, &defaults.version), (&mut self.scope, &defaults.scope)] {
+            if field.is_empty() {
+                field.clone_from(default);
+            }
+        }
+    }
+
     pub fn to_xml(&self) -> String {
         let exclusion = |(group, artifact): &(String, String)| {
             format!("<exclusion>{}{}</exclusion>", element("groupId", group), element("artifactId", artifact))

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use super::dependency::Dependency;
 use super::invoke::Refusal;
+use super::pom::Pom;
 use super::resolve::Question;
 use crate::suggest::did_you_mean;
 use crate::{Error, Toolchain, files};
@@ -17,6 +18,19 @@ pub fn release_class_path(toolchain: &Toolchain, release: &Dependency) -> Result
         },
         Err(refusal) => Err(explain(toolchain, release, &refusal)),
     }
+}
+
+/// Whatever can be had of the dependencies in a jar's POM that are `wanted`. Nothing here can fail a run.
+pub fn optional_class_path(
+    toolchain: &Toolchain,
+    pom: &str,
+    subject: &str,
+    wanted: fn(&Dependency) -> bool,
+) -> Vec<PathBuf> {
+    let Some(pom) = Pom::parse(pom, None).unwrap_or_default().pop() else { return Vec::new() };
+    let dependencies = pom.compile_dependencies().filter(|d| d.scope != "system" && wanted(d)).cloned().collect();
+    let question = Question { dependencies, ..Question::default() };
+    question.ask_leniently(toolchain, subject).map(|class_path| class_path.jars).unwrap_or_default()
 }
 
 /// The release's sources jar, if it has one.

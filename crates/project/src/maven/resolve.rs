@@ -24,6 +24,14 @@ pub struct Question {
     pub afresh: bool,
 }
 
+/// As much of a class path as could be had.
+#[derive(Debug, Default)]
+pub struct ClassPath {
+    pub jars: Vec<PathBuf>,
+    /// The dependencies that are not on it, and why.
+    pub gap: Option<String>,
+}
+
 impl Question {
     pub fn about(dependency: Dependency) -> Question {
         Question { afresh: dependency.is_moving(), dependencies: vec![dependency], ..Question::default() }
@@ -42,6 +50,45 @@ impl Question {
             build_class_path(toolchain, &pom)
         })?;
         Ok(answer.map(|jars| jars.into_iter().map(|jar| jar.path).collect()))
+    }
+
+    /// Like [`Question::ask`], but does without repositories and dependencies that are gone.
+    pub fn ask_leniently(mut self, toolchain: &Toolchain, subject: &str) -> Result<ClassPath, Error> {
+        let mut lost: Vec<Dependency> = self.dependencies.extract_if(.., |wanted| !wanted.is_complete()).collect();
+        self.managed.retain(Dependency::is_complete);
+        let (mut jars, mut first_refusal) = (Vec::new(), None);
+        while !self.dependencies.is_empty() {
+            let refusal = match self.ask(toolchain, subject)? {
+                Ok(found) => {
+                    jars = found;
+                    break;
+                }
+                Err(refusal) => refusal,
+            };
+            let is_named =
+                |wanted: &Dependency| refusal.reason.contains(&format!("{}:{}:", wanted.group, wanted.artifact));
+            let needs_others = |wanted: &Dependency| *wanted != wanted.alone();
+            if refusal.unreachable && !self.repositories.is_empty() {
+                self.repositories.clear();
+                continue;
+            } else if self.dependencies.iter().any(is_named) {
+                lost.extend(self.dependencies.extract_if(.., |wanted| is_named(wanted)));
+            } else if self.dependencies.iter().any(needs_others) {
+                self.dependencies = self.dependencies.iter().map(Dependency::alone).collect();
+            } else {
+                lost.append(&mut self.dependencies);
+            }
+            first_refusal.get_or_insert(refusal);
+        }
+        let names = lost.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ");
+        let gap = match first_refusal {
+            Some(refusal) => {
+                let names = if lost.is_empty() { "indirect dependencies" } else { &names };
+                Some(format!("cannot get {names}: {}\n{}", refusal.reason, refusal.remedy(toolchain)))
+            }
+            None => (!lost.is_empty()).then(|| format!("the POM gives no version for {names}")),
+        };
+        Ok(ClassPath { jars, gap })
     }
 
     fn to_pom(&self) -> String {

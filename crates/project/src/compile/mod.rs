@@ -1,0 +1,185 @@
+//! Turns a tree of sources into classes: with javac alone where that is enough, and else with Maven's plugins.
+
+mod drift;
+mod javac;
+mod module;
+mod source;
+
+use std::path::PathBuf;
+
+use crate::plan::{Level, Plan};
+use crate::tree::{self, Tree};
+use crate::{Build, Error, Toolchain, files, maven};
+use javac::Diagnostic;
+use module::Job;
+
+const MOST_ERRORS_SHOWN: usize = 5;
+
+/// `subject` names the version in messages.
+pub fn build(toolchain: &Toolchain, tree: Tree, extra: &[PathBuf], subject: &str) -> Result<Build, Error> {
+    let plan = Plan::of(toolchain, &tree, subject)?;
+    let mut warnings = Vec::new();
+    if !plan.modules.iter().any(|module| module.is_own && (module.needs_plugins || !module.sources.is_empty())) {
+        // A module that one commit adds has nothing in the other, and that is a fair comparison.
+        if tree.project.is_empty() || tree.below(&tree.project).next().is_some() {
+            return Err(Error::usage(format!("{subject} has no Java sources\nName the project's folder with -C.")));
+        }
+        warnings.push(format!("{subject} has no folder {}", tree.project));
+    }
+    warnings.extend(
+        plan.maven_refusal
+            .iter()
+            .map(|reason| format!("Maven cannot read the POM of {subject}, so it was taken as written: {reason}")),
+    );
+    warnings.extend(plan.class_path.gap.iter().map(|gap| format!("{subject}: {gap}")));
+    let libraries = export_libraries(toolchain, &tree, &plan)?;
+    let dependencies = [plan.class_path.jars.as_slice(), &libraries].concat();
+    let class_path = [dependencies.as_slice(), extra].concat();
+
+    let mut builder = Builder { toolchain, tree, plan, class_path, subject };
+    let mut build = builder.build()?;
+    build.dependencies.extend(dependencies);
+    build.warnings.splice(..0, warnings);
+    Ok(build)
+}
+
+struct Builder<'a> {
+    toolchain: &'a Toolchain,
+    tree: Tree,
+    plan: Plan,
+    class_path: Vec<PathBuf>,
+    subject: &'a str,
+}
+
+/// A module's first errors.
+struct Rejection {
+    level: Level,
+    errors: Vec<Diagnostic>,
+}
+
+impl Builder<'_> {
+    fn build(&mut self) -> Result<Build, Error> {
+        let needs_plugins = self.plan.modules.iter().any(|module| module.needs_plugins);
+        let Some(root) = self.plan.maven_root.clone() else {
+            return self.with_javac()?.map_err(|rejection| self.failure(&rejection, None));
+        };
+        let mut rejected = None;
+        if !needs_plugins {
+            match self.with_javac()? {
+                Ok(build) => return Ok(build),
+                Err(rejection) if rejection.errors.iter().any(Diagnostic::lacks_something) => {
+                    rejected = Some(rejection)
+                }
+                Err(rejection) => return Err(self.failure(&rejection, None)),
+            }
+        }
+        let folders: Vec<&str> = self.plan.modules.iter().map(|module| module.folder.as_str()).collect();
+        let compiled = match (maven::compile(self.toolchain, &self.tree, &root, &folders, self.subject), rejected) {
+            (Err(error), Some(rejection)) => return Err(self.failure(&rejection, Some(&error.to_string()))),
+            (compiled, _) => compiled?,
+        };
+        for (place, module) in self.plan.modules.iter_mut().enumerate() {
+            let generated = compiled.generated_sources(place);
+            for path in files::below(&generated, &|_| false)? {
+                let name = format!("target/generated-sources/{}", tree::relative(&generated, &path));
+                if name.ends_with(".java") {
+                    module.sources.push(tree::child(&module.folder, &name));
+                    self.tree.add_file(tree::child(&module.folder, &name), path);
+                }
+            }
+        }
+        let Some(refusal) = &compiled.refusal else { return self.with_classes(|place| compiled.classes(place)) };
+        // Maven's own compiler refuses old levels, but only after the sources have been generated.
+        let is_about_sources = refusal.contains(".java:");
+        let rejected =
+            |rejection| self.failure(&rejection, (!is_about_sources).then_some(&format!("Maven: {refusal}")));
+        let mut build = self.with_javac()?.map_err(rejected)?;
+        build
+            .warnings
+            .push(format!("Maven failed on {}, so what its plugins add may be missing: {refusal}", self.subject));
+        Ok(build)
+    }
+
+    fn with_javac(&self) -> Result<Result<Build, Rejection>, Error> {
+        let mut build = Build::default();
+        let mut outputs: Vec<Option<PathBuf>> = Vec::new();
+        for module in &self.plan.modules {
+            if module.sources.is_empty() && module.resources.is_empty() && self.plan.modules.len() > 1 {
+                outputs.push(None);
+                continue;
+            }
+            let upstream = module.upstream.iter().filter_map(|&place| outputs[place].clone());
+            let subject = match module.folder.as_str() {
+                folder if self.plan.modules.len() > 1 && !folder.is_empty() => format!("{folder} of {}", self.subject),
+                _ => self.subject.to_owned(),
+            };
+            let class_path = upstream.chain(self.class_path.iter().cloned()).collect();
+            let lacks_dependencies = self.plan.class_path.gap.is_some();
+            let job = Job { toolchain: self.toolchain, tree: &self.tree, module, class_path, lacks_dependencies };
+            let output = job.compile(&subject)?;
+            if !output.errors.is_empty() {
+                return Ok(Err(Rejection { level: module.level, errors: output.errors }));
+            }
+            build.warnings.extend(output.warnings.iter().map(|warning| format!("{subject}: {warning}")));
+            add(&mut build, module.is_own, output.classes.clone(), source::root(self.toolchain, &self.tree, module)?);
+            outputs.push(Some(output.classes));
+        }
+        Ok(Ok(build))
+    }
+
+    fn with_classes(&self, classes: impl Fn(usize) -> PathBuf) -> Result<Build, Error> {
+        let mut build = Build::default();
+        for (place, module) in self.plan.modules.iter().enumerate() {
+            let sources = source::root(self.toolchain, &self.tree, module)?;
+            add(&mut build, module.is_own, classes(place), sources);
+        }
+        Ok(build)
+    }
+
+    fn failure(&self, rejection: &Rejection, from_maven: Option<&str>) -> Error {
+        let errors = &rejection.errors;
+        let mut lines = vec![format!("{} does not compile", self.subject)];
+        lines.extend(errors.iter().take(MOST_ERRORS_SHOWN).map(ToString::to_string));
+        lines.extend(
+            (errors.len() > MOST_ERRORS_SHOWN).then(|| format!("and {} more", errors.len() - MOST_ERRORS_SHOWN)),
+        );
+        lines.extend(from_maven.map(str::to_owned));
+        lines.push(self.remedy(rejection));
+        Error::failure(lines.join("\n"))
+    }
+
+    fn remedy(&self, rejection: &Rejection) -> String {
+        let is_gradle = |path: &str| matches!(tree::file_name(path), "build.gradle" | "build.gradle.kts");
+        let lacks_something = rejection.errors.iter().any(Diagnostic::lacks_something);
+        match (rejection.level, &self.plan.maven_refusal, &self.plan.class_path.gap) {
+            (Level::Declared(level), ..) if level > self.toolchain.jdk.feature => {
+                format!("It is written in Java {level}: name a JDK {level} or later with --jdk.")
+            }
+            (_, Some(reason), _) if lacks_something => format!("Maven cannot read its POM: {reason}"),
+            (.., Some(gap)) if lacks_something => format!("A dependency is missing: {gap}"),
+            (Level::Current, ..) if self.tree.below(&self.tree.project).any(is_gradle) => {
+                "mantic does not run Gradle, and compiled this as plain sources. Name its dependencies with \
+                 --classpath, or build it and compare the jars."
+                    .to_owned()
+            }
+            _ if rejection.errors.iter().any(Diagnostic::lacks_package) && self.plan.maven_root.is_none() => {
+                "Name the libraries that it needs with --classpath.".to_owned()
+            }
+            _ => "Fix the errors, or build it yourself and name the jar or the folder of classes.".to_owned(),
+        }
+    }
+}
+
+fn add(build: &mut Build, is_own: bool, classes: PathBuf, sources: PathBuf) {
+    if is_own { &mut build.classes } else { &mut build.dependencies }.push(classes);
+    build.sources.push(sources);
+}
+
+fn export_libraries(toolchain: &Toolchain, tree: &Tree, plan: &Plan) -> Result<Vec<PathBuf>, Error> {
+    let export = |path: &String| {
+        let entry =
+            toolchain.cache.entry("libraries", &tree.identity(&[path])?, |entry| tree.export(&[path], entry))?;
+        Ok(entry.join(path))
+    };
+    plan.libraries.iter().map(export).collect()
+}

@@ -1,0 +1,159 @@
+//! Compiles one module with javac, once for each content.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::drift;
+use super::javac::{Diagnostic, Dialect, Javac};
+use super::source::{self, Source};
+use crate::maven::interpolate;
+use crate::plan::Module;
+use crate::tree::{self, Tree};
+use crate::{Error, Toolchain, files};
+
+const MOST_FILES_NAMED: usize = 5;
+
+pub struct Job<'a> {
+    pub toolchain: &'a Toolchain,
+    pub tree: &'a Tree,
+    pub module: &'a Module,
+    pub class_path: Vec<PathBuf>,
+    /// Whether a declared dependency could not be had.
+    pub lacks_dependencies: bool,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Output {
+    #[serde(skip)]
+    pub classes: PathBuf,
+    /// Empty if it compiled. Errors are kept too, since the same input would give them again.
+    pub errors: Vec<Diagnostic>,
+    pub warnings: Vec<String>,
+}
+
+impl Job<'_> {
+    pub fn compile(&self, subject: &str) -> Result<Output, Error> {
+        let entry = self.toolchain.cache.entry("classes", &self.key()?, |entry| {
+            (self.toolchain.progress)(&format!("Compiling {subject}"));
+            let classes = entry.join("classes");
+            let output = self.compile_into(&classes)?;
+            self.copy_resources(&classes)?;
+            files::write(&entry.join("output.json"), serde_json::to_vec(&output).expect("text always serialises"))
+        })?;
+        let record = entry.join("output.json");
+        let output = serde_json::from_slice(&files::read(&record)?);
+        let output = output.map_err(|cause| Error::cannot("read", &record)(cause.into()))?;
+        Ok(Output { classes: entry.join("classes"), ..output })
+    }
+
+    fn key(&self) -> Result<String, Error> {
+        let mut stamps = Vec::new();
+        for entry in &self.class_path {
+            // What lies in the cache is named after its content.
+            let paths = match entry {
+                _ if entry.starts_with(self.toolchain.cache.root()) => Vec::new(),
+                _ if entry.is_dir() => files::below(entry, &|_| false)?,
+                _ => vec![entry.clone()],
+            };
+            stamps.extend(paths.into_iter().map(|path| (files::stamp(&path), path)));
+        }
+        let contents = (source::identity(self.tree, self.module)?, self.tree.identity(&self.resource_paths())?);
+        let (module, jdk) = (self.module, &self.toolchain.jdk.identity);
+        let settings = (&module.resources, &module.properties, &self.class_path, self.lacks_dependencies);
+        Ok(format!("{contents:?} {settings:?} {stamps:?} {jdk}"))
+    }
+
+    fn compile_into(&self, classes: &Path) -> Result<Output, Error> {
+        let (jdk, level) = (&self.toolchain.jdk, self.module.level);
+        let sources = source::read(self.tree, self.module)?;
+        let scratch = self.toolchain.cache.scratch()?;
+        sources.iter().try_for_each(|source| files::write(&scratch.path().join(&source.path), &source.content))?;
+        let encoding = source::foreign_encoding(self.module).unwrap_or("UTF-8");
+        let javac = Javac { jdk, folder: scratch.path(), output: classes, class_path: &self.class_path, encoding };
+
+        let renamed: Vec<&Source> = sources.iter().filter(|source| source.had_enum_as_name).collect();
+        let mut warnings = Vec::new();
+        if !renamed.is_empty() {
+            warnings.push(format!("`enum` has become a keyword, and was renamed to `enum_` in {}", list(&renamed)));
+        }
+        let paths: Vec<&str> = sources.iter().map(|source| source.path.as_str()).collect();
+        let mut attempts = Vec::new();
+        for dialect in drift::dialects(level, jdk) {
+            match javac.run(dialect, &paths)? {
+                errors if errors.is_empty() => return Ok(Output { warnings, ..Output::default() }),
+                errors => attempts.push((dialect, errors)),
+            }
+        }
+        // An attempt at too low a level stops early, with few errors that are beside the point.
+        let is_too_low = |error: &Diagnostic| error.message.contains("not supported in -source");
+        let closest = attempts.into_iter().min_by_key(|(_, errors)| (errors.iter().any(is_too_low), errors.len()));
+        let (dialect, errors) = closest.expect("there is always a dialect to try");
+        if !drift::is_out_of_reach(level, jdk) {
+            return Ok(Output { errors, ..Output::default() });
+        }
+        Ok(match self.leave_out_drifted(&javac, dialect, &sources, errors)? {
+            Ok(left_out) => {
+                warnings.push(format!("left out what JDK {} can no longer compile: {}", jdk.feature, list(&left_out)));
+                Output { warnings, ..Output::default() }
+            }
+            Err(errors) => Output { errors, ..Output::default() },
+        })
+    }
+
+    /// Compiles without the files that time has broken and those that need them, or gives the errors that are real.
+    fn leave_out_drifted<'a>(
+        &self,
+        javac: &Javac,
+        dialect: Dialect,
+        sources: &'a [Source],
+        mut errors: Vec<Diagnostic>,
+    ) -> Result<Result<Vec<&'a Source>, Vec<Diagnostic>>, Error> {
+        let mut kept: Vec<&Source> = sources.iter().collect();
+        let mut left_out: Vec<&Source> = Vec::new();
+        let first_errors = errors.clone();
+        while !errors.is_empty() {
+            let is_drift =
+                |error: &Diagnostic| drift::explains(error) || self.lacks_dependencies && error.lacks_package();
+            let gone: BTreeSet<&[u8]> = left_out.iter().map(|source| source.class_name().as_bytes()).collect();
+            let is_excused = |source: &mut &Source| {
+                let mut own = errors.iter().filter(|error| error.path == source.path).peekable();
+                own.peek().is_some() && (own.any(is_drift) || source.tokens().any(|token| gone.contains(token)))
+            };
+            // Other errors may only follow from these, so they count once they are all that is left.
+            let excused: Vec<&Source> = kept.extract_if(.., is_excused).collect();
+            if excused.is_empty() {
+                return Ok(Err(errors));
+            } else if kept.is_empty() {
+                return Ok(Err(first_errors));
+            }
+            left_out.extend(excused);
+            errors = javac.run(dialect, &kept.iter().map(|source| source.path.as_str()).collect::<Vec<_>>())?;
+        }
+        Ok(Ok(left_out))
+    }
+
+    fn copy_resources(&self, classes: &Path) -> Result<(), Error> {
+        for (resource, content) in self.module.resources.iter().zip(self.tree.read(&self.resource_paths())?) {
+            let content = match str::from_utf8(&content) {
+                Ok(text) if resource.filtered => interpolate(text, &self.module.properties).into_bytes(),
+                _ => content,
+            };
+            files::write(&classes.join(&resource.name), content)?;
+        }
+        Ok(())
+    }
+
+    fn resource_paths(&self) -> Vec<&str> {
+        self.module.resources.iter().map(|resource| resource.path.as_str()).collect()
+    }
+}
+
+fn list(sources: &[&Source]) -> String {
+    let names: Vec<&str> = sources.iter().take(MOST_FILES_NAMED).map(|source| tree::file_name(&source.path)).collect();
+    match sources.len() - names.len() {
+        0 => names.join(", "),
+        more => format!("{} and {more} more", names.join(", ")),
+    }
+}

@@ -1,0 +1,70 @@
+//! Versions that are compiled already: releases, jars, and folders of classes or jars.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use zip::ZipArchive;
+
+use crate::maven::{self, Dependency};
+use crate::tree::Tree;
+use crate::{Build, Error, Toolchain, files};
+
+pub fn of_release(toolchain: &Toolchain, release: &Dependency) -> Result<Build, Error> {
+    let (jar, mut dependencies) = maven::release_class_path(toolchain, release)?;
+    if let Ok(pom) = files::read_text(&jar.with_extension("pom")) {
+        // A class that mentions an optional dependency cannot even be listed without it.
+        let subject = format!("the optional dependencies of {release}");
+        let optional = maven::optional_class_path(toolchain, &pom, &subject, |d| d.optional || d.scope == "provided");
+        // A jar lies in `artifact/version/`, and one version of an artifact is enough.
+        let artifact = |jar: &Path| jar.ancestors().nth(2).map(Path::to_owned);
+        let known: Vec<_> = dependencies.iter().chain([&jar]).map(|jar| artifact(jar)).collect();
+        dependencies.extend(optional.into_iter().filter(|jar| !known.contains(&artifact(jar))));
+    }
+    Ok(Build { classes: vec![jar], dependencies, release: Some(release.clone()), ..Build::default() })
+}
+
+pub fn of_file(toolchain: &Toolchain, jar: &Path) -> Result<Build, Error> {
+    let mut archive = ZipArchive::new(File::open(jar).map_err(Error::cannot("read", jar))?).map_err(|_| {
+        Error::usage(format!("{} is not a jar\nName a jar, or the folder of the sources.", jar.display()))
+    })?;
+    if !archive.file_names().any(|name| name.ends_with(".class")) {
+        return Err(Error::usage(format!("{} holds no classes\nName the jar of the compiled code.", jar.display())));
+    }
+    let subject = format!("the dependencies of {}", jar.file_name().unwrap_or_default().display());
+    let dependencies =
+        embedded_pom(&mut archive).map(|pom| maven::optional_class_path(toolchain, &pom, &subject, |_| true));
+    Ok(Build {
+        classes: vec![jar.to_owned()],
+        dependencies: dependencies.unwrap_or_default(),
+        sources: sources_beside(jar).into_iter().collect(),
+        ..Build::default()
+    })
+}
+
+pub fn of_folder(folder: &Path, tree: &Tree) -> Result<Build, Error> {
+    if tree.below("").any(|path| path.ends_with(".class")) {
+        return Ok(Build { classes: vec![folder.to_owned()], ..Build::default() });
+    }
+    let is_code =
+        |path: &&str| path.ends_with(".jar") && !path.ends_with("-sources.jar") && !path.ends_with("-javadoc.jar");
+    let classes: Vec<PathBuf> = tree.below("").filter(is_code).map(|path| folder.join(path)).collect();
+    if classes.is_empty() {
+        return Err(Error::usage(format!("{} holds no Java sources, classes or jars", folder.display())));
+    }
+    Ok(Build { sources: classes.iter().filter_map(|jar| sources_beside(jar)).collect(), classes, ..Build::default() })
+}
+
+/// A jar with several POMs has its dependencies inside.
+fn embedded_pom(archive: &mut ZipArchive<File>) -> Option<String> {
+    let is_pom = |name: &&str| name.starts_with("META-INF/maven/") && name.ends_with("/pom.xml");
+    let names: Vec<String> = archive.file_names().filter(is_pom).map(str::to_owned).collect();
+    let [name] = names.as_slice() else { return None };
+    let mut bytes = Vec::new();
+    archive.by_name(name).ok()?.read_to_end(&mut bytes).ok()?;
+    Some(String::from_utf8_lossy(&bytes).into_owned())
+}
+
+fn sources_beside(jar: &Path) -> Option<PathBuf> {
+    Some(jar.with_file_name(format!("{}-sources.jar", jar.file_stem()?.display()))).filter(|path| path.is_file())
+}

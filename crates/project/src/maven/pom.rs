@@ -1,0 +1,268 @@
+//! What mantic needs of a POM: an effective one from Maven, one as written, or a `project.xml` of Maven 1.
+
+use std::collections::BTreeMap;
+
+use roxmltree::{Document, Node, ParsingOptions};
+use serde::{Deserialize, Serialize};
+
+use super::Dependency;
+use crate::glob::Selection;
+use crate::jdk::feature_of;
+
+/// Paths are as the POM gives them: from its own folder, or from the tree's root if they start with `/`.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Pom {
+    pub group: String,
+    pub artifact: String,
+    pub packaging: String,
+    /// The parent's artifact, and where its POM should be.
+    pub parent: Option<(String, String)>,
+    pub modules: Vec<String>,
+    /// Modules that only a profile adds.
+    pub profile_modules: Vec<String>,
+    pub properties: BTreeMap<String, String>,
+    pub dependencies: Vec<Dependency>,
+    pub managed: Vec<Dependency>,
+    /// Ids and addresses.
+    pub repositories: Vec<(String, String)>,
+    pub source_roots: Vec<String>,
+    pub source_selection: Selection,
+    pub resources: Vec<Resources>,
+    pub level: Option<u32>,
+    pub encoding: Option<String>,
+    pub names_annotation_processors: bool,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Resources {
+    pub folder: String,
+    pub target: String,
+    pub selection: Selection,
+    pub filtered: bool,
+}
+
+impl Pom {
+    /// Every `project` in `xml`. `parent` supplies what a POM as written inherits.
+    pub fn parse(xml: &str, parent: Option<&Pom>) -> Result<Vec<Pom>, roxmltree::Error> {
+        let xml = without_html_entities(xml.trim_start_matches('\u{feff}').trim_start());
+        let document = Document::parse_with_options(&xml, ParsingOptions { allow_dtd: true, ..Default::default() })?;
+        let root = document.root_element();
+        let projects = if root.has_tag_name("projects") { select(root, "project") } else { vec![root] };
+        let orphan = Pom::default();
+        Ok(projects.into_iter().map(|project| Reader::new(project, parent.unwrap_or(&orphan)).pom()).collect())
+    }
+
+    /// The dependencies that the main sources are compiled against.
+    pub fn compile_dependencies(&self) -> impl Iterator<Item = &Dependency> {
+        self.dependencies.iter().filter(|dependency| dependency.scope != "test")
+    }
+}
+
+/// Replaces each `${name}` that `properties` knows.
+pub fn interpolate(text: &str, properties: &BTreeMap<String, String>) -> String {
+    // Properties may name one another, even in a circle.
+    const DEEPEST: usize = 8;
+    let mut text = text.to_owned();
+    for _ in 0..DEEPEST {
+        let mut pieces = text.split("${");
+        let mut next = pieces.next().unwrap_or_default().to_owned();
+        for piece in pieces {
+            match piece.split_once('}').and_then(|(name, rest)| Some((properties.get(name)?, rest))) {
+                Some((value, rest)) => next.extend([value, rest]),
+                None => next.extend(["${", piece]),
+            }
+        }
+        if next == text {
+            break;
+        }
+        text = next;
+    }
+    text
+}
+
+struct Reader<'a> {
+    project: Node<'a, 'a>,
+    parent: &'a Pom,
+    properties: BTreeMap<String, String>,
+}
+
+impl<'a> Reader<'a> {
+    fn new(project: Node<'a, 'a>, parent: &'a Pom) -> Reader<'a> {
+        let raw = |node: Node| node.text().unwrap_or_default().trim().to_owned();
+        let mut properties = parent.properties.clone();
+        for property in select(project, "properties").iter().flat_map(Node::children).filter(Node::is_element) {
+            properties.insert(property.tag_name().name().to_owned(), raw(property));
+        }
+        for name in ["groupId", "artifactId", "version", "name"] {
+            let inherited = select(project, &format!("parent/{name}"));
+            properties.extend(inherited.first().map(|&node| (format!("project.parent.{name}"), raw(node))));
+            if let Some(&node) = select(project, name).first().or(inherited.first()) {
+                properties.extend(["project", "pom"].map(|prefix| (format!("{prefix}.{name}"), raw(node))));
+            }
+        }
+        properties.extend(["basedir", "project.basedir"].map(|name| (name.to_owned(), ".".to_owned())));
+        Reader { project, parent, properties }
+    }
+
+    fn pom(self) -> Pom {
+        let project = self.project;
+        let managed = self.dependencies("dependencyManagement/dependencies/dependency", &self.parent.managed);
+        let mut dependencies = self.dependencies("dependencies/dependency", &self.parent.dependencies);
+        dependencies.iter_mut().for_each(|dependency| dependency.complete_from(&managed));
+        let repositories = select(project, "repositories/repository").into_iter();
+        let repositories = repositories.map(|node| (self.text(node, "id"), self.text(node, "url")));
+        let compiler = self.compiler_configurations();
+        Pom {
+            group: interpolate("${project.groupId}", &self.properties),
+            artifact: self.text(project, "artifactId"),
+            packaging: self.text(project, "packaging"),
+            parent: select(project, "parent").first().map(|&parent| {
+                let path = self.texts(parent, "relativePath").pop().unwrap_or_else(|| "..".to_owned());
+                (self.text(parent, "artifactId"), path)
+            }),
+            modules: [self.texts(project, "modules/module"), self.texts(project, "subprojects/subproject")].concat(),
+            profile_modules: self.texts(project, "profiles/profile/modules/module"),
+            dependencies,
+            managed,
+            repositories: repositories.chain(self.parent.repositories.clone()).collect(),
+            source_roots: self.source_roots(),
+            source_selection: compiler.first().map(|&node| self.selection(node)).unwrap_or_default(),
+            resources: self.resources(),
+            level: self.level(&compiler),
+            encoding: self.settings(&compiler, "encoding", &["project.build.sourceEncoding"]).into_iter().next(),
+            names_annotation_processors: compiler.iter().any(|&n| !select(n, "annotationProcessorPaths").is_empty()),
+            properties: self.properties,
+        }
+    }
+
+    fn dependencies(&self, path: &str, inherited: &[Dependency]) -> Vec<Dependency> {
+        let read = |node: Node<'a, 'a>| {
+            // Maven 1 could give one `id` for both, and a scope as a property.
+            let name = |tag| self.texts(node, tag).pop().unwrap_or_else(|| self.text(node, "id"));
+            let exclusions = select(node, "exclusions/exclusion").into_iter();
+            Dependency {
+                group: name("groupId"),
+                artifact: name("artifactId"),
+                version: self.text(node, "version"),
+                classifier: self.text(node, "classifier"),
+                kind: self.text(node, "type"),
+                scope: self.texts(node, "scope").pop().unwrap_or_else(|| self.text(node, "properties/scope")),
+                optional: self.text(node, "optional") == "true",
+                system_path: self.text(node, "systemPath"),
+                exclusions: exclusions
+                    .map(|node| (self.text(node, "groupId"), self.text(node, "artifactId")))
+                    .collect(),
+            }
+        };
+        let own = select(self.project, path).into_iter().map(read);
+        own.chain(inherited.iter().cloned()).filter(|dependency| dependency.kind != "plugin").collect()
+    }
+
+    fn source_roots(&self) -> Vec<String> {
+        let main = self.texts(self.project, "build/sourceDirectory").pop().unwrap_or_else(|| "src/main/java".into());
+        let executions = self.plugins("build-helper-maven-plugin").into_iter();
+        let executions = executions.flat_map(|plugin| select(plugin, "executions/execution"));
+        let added = executions
+            .filter(|&execution| self.texts(execution, "goals/goal").iter().any(|goal| goal == "add-source"))
+            .flat_map(|execution| self.texts(execution, "configuration/sources/source"));
+        std::iter::once(main).chain(added).collect()
+    }
+
+    fn resources(&self) -> Vec<Resources> {
+        let read = |node| Resources {
+            folder: self.text(node, "directory"),
+            target: self.text(node, "targetPath"),
+            selection: self.selection(node),
+            filtered: self.text(node, "filtering") == "true",
+        };
+        let declared: Vec<Resources> = select(self.project, "build/resources/resource").into_iter().map(read).collect();
+        let usual = || vec![Resources { folder: "src/main/resources".to_owned(), ..Resources::default() }];
+        if declared.is_empty() { usual() } else { declared }
+    }
+
+    fn level(&self, compiler: &[Node<'a, 'a>]) -> Option<u32> {
+        let release = self.settings(compiler, "release", &["maven.compiler.release"]);
+        let source = self.settings(compiler, "source", &["maven.compiler.source", "maven.compile.source"]);
+        release.iter().chain(&source).find_map(|level| feature_of(level)).or(self.parent.level)
+    }
+
+    /// The most specific first.
+    fn compiler_configurations(&self) -> Vec<Node<'a, 'a>> {
+        let plugins = self.plugins("maven-compiler-plugin");
+        let executions = plugins.iter().flat_map(|&plugin| select(plugin, "executions/execution"));
+        let main = executions.filter(|&execution| {
+            self.text(execution, "id") == "default-compile" && self.text(execution, "phase") != "none"
+        });
+        main.chain(plugins.iter().copied()).flat_map(|node| select(node, "configuration")).collect()
+    }
+
+    /// The values that a setting of the compiler is given, in the order of their precedence.
+    fn settings(&self, compiler: &[Node<'a, 'a>], tag: &str, properties: &[&str]) -> Vec<String> {
+        let configured = compiler.iter().flat_map(|&configuration| self.texts(configuration, tag));
+        let defaults = properties.iter().map(|name| interpolate(&format!("${{{name}}}"), &self.properties));
+        configured.chain(defaults).filter(|value| !value.is_empty() && !value.contains("${")).collect()
+    }
+
+    fn plugins(&self, artifact: &str) -> Vec<Node<'a, 'a>> {
+        let paths = ["build/plugins/plugin", "build/pluginManagement/plugins/plugin"];
+        let plugins = paths.into_iter().flat_map(|path| select(self.project, path));
+        plugins.filter(|&plugin| self.text(plugin, "artifactId") == artifact).collect()
+    }
+
+    fn selection(&self, node: Node<'a, 'a>) -> Selection {
+        Selection { includes: self.texts(node, "includes/include"), excludes: self.texts(node, "excludes/exclude") }
+    }
+
+    fn texts(&self, node: Node<'a, 'a>, path: &str) -> Vec<String> {
+        let texts = select(node, path).into_iter().map(|node| node.text().unwrap_or_default().trim());
+        texts.map(|text| interpolate(text, &self.properties)).collect()
+    }
+
+    fn text(&self, node: Node<'a, 'a>, path: &str) -> String {
+        self.texts(node, path).pop().unwrap_or_default()
+    }
+}
+
+/// The elements at a path of tag names below `node`.
+fn select<'a>(node: Node<'a, 'a>, path: &str) -> Vec<Node<'a, 'a>> {
+    path.split('/').fold(vec![node], |nodes, name| {
+        nodes.iter().flat_map(Node::children).filter(|child| child.has_tag_name(name)).collect()
+    })
+}
+
+/// Maven accepts `&oslash;` in a developer's name, and an XML parser does not.
+fn without_html_entities(xml: &str) -> String {
+    let mut pieces = xml.split('&');
+    let mut clean = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        if ["#", "amp;", "lt;", "gt;", "quot;", "apos;"].iter().any(|known| piece.starts_with(known)) {
+            clean.push('&');
+        }
+        clean.push_str(piece);
+    }
+    clean
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Pom;
+
+    #[test]
+    fn a_pom_as_written_inherits_versions_and_the_level() {
+        let parent = "<project><name>S&oslash;ren</name>
+            <properties><lib>2.${minor}</lib><minor>1</minor><maven.compiler.source>1.5</maven.compiler.source></properties>
+            <dependencyManagement><dependencies><dependency>
+              <groupId>g</groupId><artifactId>lib</artifactId><version>${lib}</version>
+            </dependency></dependencies></dependencyManagement></project>";
+        let child = "<project><dependencies>
+            <dependency><groupId>g</groupId><artifactId>lib</artifactId></dependency>
+            <dependency><id>old</id><version>1</version></dependency>
+            <dependency><id>tests</id><version>1</version><scope>test</scope></dependency>
+            </dependencies></project>";
+        let parent = Pom::parse(parent, None).unwrap().remove(0);
+        let child = Pom::parse(child, Some(&parent)).unwrap().remove(0);
+        let dependencies: Vec<String> = child.compile_dependencies().map(ToString::to_string).collect();
+        assert_eq!(dependencies, ["g:lib:2.1", "old:old:1"]);
+        assert_eq!(child.level, Some(5));
+    }
+}

@@ -1,0 +1,64 @@
+//! Finds the main sources where no POM says where they are.
+
+use std::collections::BTreeSet;
+
+use super::Resource;
+use crate::tree::{self, Tree};
+
+const TEST_FOLDERS: [&str; 2] = ["test", "tests"];
+
+/// The sources and the resources below `folder`.
+pub fn files(tree: &Tree, folder: &str) -> (Vec<String>, Vec<Resource>) {
+    let (mut sources, mut resources) = (Vec::new(), Vec::new());
+    for root in roots(tree, folder) {
+        let packages: BTreeSet<&str> = tree.below(&root).filter(|path| is_java(path)).map(tree::parent).collect();
+        for path in tree.below(&root) {
+            let name = tree::inside(&root, path);
+            // Where tests have no root of their own they lie beside the main sources, in a folder such as `test`.
+            if !root.ends_with("java") && is_in_test_folder(name) {
+                continue;
+            }
+            // The project's own folder also holds notes and reports, whose edits should not cause a build.
+            let is_resource = root != folder
+                || name.ends_with(".properties")
+                || name.starts_with("META-INF/")
+                || tree::ancestors(tree::parent(path)).any(|above| above != root && packages.contains(above));
+            if is_java(path) {
+                sources.push(path.to_owned());
+            } else if is_resource && !path.ends_with(".class") {
+                resources.push(Resource { path: path.to_owned(), name: name.to_owned(), filtered: false });
+            }
+        }
+    }
+    (sources, resources)
+}
+
+/// The jars that a project without a dependency manager carries along.
+pub fn libraries(tree: &Tree, folder: &str) -> Vec<String> {
+    let paths = ["lib", "libs"].into_iter().flat_map(|name| tree.below(&tree::child(folder, name)));
+    paths.filter(|path| path.ends_with(".jar")).map(str::to_owned).collect()
+}
+
+fn roots(tree: &Tree, folder: &str) -> Vec<String> {
+    let sources = || tree.below(folder).filter(|path| is_java(path));
+    // A project inside another's `src` is a fixture, and `buildSrc` is Gradle's own code.
+    let is_module =
+        |module: &&str| !tree::inside(folder, module).split('/').any(|name| matches!(name, "src" | "buildSrc"));
+    let modules =
+        sources().filter_map(|path| Some(&path[..folder.len() + path[folder.len()..].find("src/main/java/")?]));
+    let modules: BTreeSet<&str> = modules.filter(is_module).collect();
+    if !modules.is_empty() {
+        let roots = |module| ["java", "resources"].map(|name| format!("{module}src/main/{name}"));
+        return modules.into_iter().flat_map(roots).collect();
+    }
+    let mut usual = ["src/java", "src/main", "src", "source"].into_iter().map(|name| tree::child(folder, name));
+    vec![usual.find(|root| tree.below(root).any(is_java)).unwrap_or_else(|| folder.to_owned())]
+}
+
+fn is_in_test_folder(name: &str) -> bool {
+    name.split_once('/').is_some_and(|(first, _)| TEST_FOLDERS.contains(&first))
+}
+
+fn is_java(path: &str) -> bool {
+    path.ends_with(".java")
+}

@@ -1,0 +1,109 @@
+//! Decides what to compile in a tree, in which order and against what.
+
+mod convention;
+mod from_poms;
+
+use std::collections::BTreeMap;
+
+use crate::maven::{ClassPath, Pom, Reactor};
+use crate::tree::{self, Tree};
+use crate::{Error, Toolchain};
+
+#[derive(Default)]
+pub struct Plan {
+    /// Each after those that it needs.
+    pub modules: Vec<Module>,
+    pub class_path: ClassPath,
+    /// Jars that lie in the tree.
+    pub libraries: Vec<String>,
+    /// Where Maven can be run, if it can read the project.
+    pub maven_root: Option<String>,
+    /// Why it cannot.
+    pub maven_refusal: Option<String>,
+}
+
+#[derive(Debug, Default)]
+pub struct Module {
+    pub folder: String,
+    /// Whether it is a part of the version, and not only needed by one.
+    pub is_own: bool,
+    /// The modules that it needs, directly or not, by their place in the plan.
+    pub upstream: Vec<usize>,
+    pub sources: Vec<String>,
+    pub resources: Vec<Resource>,
+    pub level: Level,
+    pub encoding: Option<String>,
+    /// For filtered resources.
+    pub properties: BTreeMap<String, String>,
+    /// Whether javac alone would give only a part of its classes.
+    pub needs_plugins: bool,
+}
+
+#[derive(Debug)]
+pub struct Resource {
+    pub path: String,
+    /// Its path among the classes.
+    pub name: String,
+    pub filtered: bool,
+}
+
+/// The Java that a module is written in.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Level {
+    Declared(u32),
+    /// A build file names none, as was usual when the compiler's default was the only choice.
+    Unstated,
+    /// There is no build file that mantic reads.
+    #[default]
+    Current,
+}
+
+impl Plan {
+    pub fn of(toolchain: &Toolchain, tree: &Tree, subject: &str) -> Result<Plan, Error> {
+        if let Some(folder) = maven_project(tree) {
+            return from_poms::plan(
+                toolchain,
+                tree,
+                Reactor::around(toolchain, tree, folder, subject)?,
+                folder,
+                subject,
+            );
+        }
+        let folder = &tree.project;
+        if let Some(pom) = maven_1_project(tree)? {
+            let reactor = Reactor { root: folder.clone(), poms: [(folder.clone(), pom)].into(), refusal: None };
+            return Ok(Plan { maven_root: None, ..from_poms::plan(toolchain, tree, reactor, folder, subject)? });
+        }
+        let level = if tree.has(&tree::child(folder, "build.xml")) { Level::Unstated } else { Level::Current };
+        let (sources, resources) = convention::files(tree, folder);
+        Ok(Plan {
+            modules: vec![Module {
+                folder: folder.clone(),
+                is_own: true,
+                sources,
+                resources,
+                level,
+                ..Module::default()
+            }],
+            libraries: convention::libraries(tree, folder),
+            ..Plan::default()
+        })
+    }
+}
+
+/// The project's folder if it has a POM, or else the one folder below it that has all the Java and a POM.
+fn maven_project(tree: &Tree) -> Option<&str> {
+    let poms = tree.below(&tree.project).filter(|path| tree::file_name(path) == "pom.xml");
+    let outermost = poms.map(tree::parent).min_by_key(|folder| folder.len())?;
+    let mut sources = tree.below(&tree.project).filter(|path| path.ends_with(".java"));
+    (outermost == tree.project || sources.all(|path| tree::is_within(path, outermost))).then_some(outermost)
+}
+
+fn maven_1_project(tree: &Tree) -> Result<Option<Pom>, Error> {
+    let path = tree::child(&tree.project, "project.xml");
+    if !tree.has(&path) {
+        return Ok(None);
+    }
+    let xml = tree.read(&[&path])?.concat();
+    Ok(Pom::parse(&String::from_utf8_lossy(&xml), None).unwrap_or_default().pop())
+}

@@ -1,0 +1,226 @@
+//! The files of a version, wherever they are: in a commit, in the work tree or in a folder.
+//!
+//! Paths count from the tree's root and use `/`. The root itself is the empty path.
+
+use std::cell::OnceCell;
+use std::collections::BTreeMap;
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+
+use crate::cache::digest;
+use crate::git::{Entry, Repository};
+use crate::{Cache, Error, files};
+
+#[derive(Clone)]
+pub struct Tree {
+    files: BTreeMap<String, File>,
+    repository: Option<Repository>,
+    /// The folder of the project that the user means. The rest of the tree may hold what it depends on.
+    pub project: String,
+}
+
+#[derive(Clone)]
+enum File {
+    Blob {
+        id: String,
+        is_executable: bool,
+    },
+    /// Read at most once, so that an edit during the run cannot file one content under the key of another.
+    OnDisk {
+        path: PathBuf,
+        content: OnceCell<Vec<u8>>,
+    },
+}
+
+impl Tree {
+    pub fn of_commit(repository: &Repository, commit: &str) -> Result<Tree, Error> {
+        let mut tree = Tree::empty(repository);
+        tree.add_entries(repository, repository.files_at(commit)?)?;
+        Ok(tree)
+    }
+
+    pub fn of_work_tree(repository: &Repository, cache: &Cache) -> Result<Tree, Error> {
+        let mut tree = Tree::empty(repository);
+        let (clean, edited) = repository.work_tree_files()?;
+        for name in edited {
+            let path = repository.root.join(&name);
+            if path.is_file() && !path.starts_with(cache.root()) {
+                tree.add_file(name, path);
+            }
+        }
+        tree.add_entries(repository, clean)?;
+        Ok(tree)
+    }
+
+    pub fn of_folder(folder: &Path, cache: &Cache) -> Result<Tree, Error> {
+        let has_pom = |folder: &Path| folder.join("pom.xml").is_file();
+        // A Maven module needs its parents and its siblings, which may be grouped in a folder without a POM.
+        let mut root = folder;
+        while let Some(above) = root.ancestors().skip(1).take(2).find(|above| has_pom(root) && has_pom(above)) {
+            root = above;
+        }
+        let is_noise = |path: &Path| match path.file_name().and_then(|name| name.to_str()).unwrap_or_default() {
+            "target" => path.parent().is_some_and(has_pom),
+            "build" => ["build.gradle", "build.gradle.kts"].iter().any(|script| path.with_file_name(script).is_file()),
+            name => name.starts_with('.') && name != ".mvn" || name == "node_modules" || path == cache.root(),
+        };
+        let mut tree = Tree { files: BTreeMap::new(), repository: None, project: relative(root, folder) };
+        for path in files::below(root, &is_noise)? {
+            tree.add_file(relative(root, &path), path);
+        }
+        Ok(tree)
+    }
+
+    pub fn add_file(&mut self, name: String, path: PathBuf) {
+        self.files.insert(name, File::OnDisk { path, content: OnceCell::new() });
+    }
+
+    pub fn has(&self, path: &str) -> bool {
+        self.files.contains_key(path)
+    }
+
+    /// The files at any depth below `folder`, sorted.
+    pub fn below<'a>(&'a self, folder: &str) -> impl Iterator<Item = &'a str> + use<'a> {
+        let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
+        self.files
+            .range(prefix.clone()..)
+            .map(|(path, _)| path.as_str())
+            .take_while(move |path| path.starts_with(&prefix))
+    }
+
+    /// Text that stands for the names and contents of these files, for cache keys.
+    pub fn identity(&self, paths: &[&str]) -> Result<String, Error> {
+        let mut listing = String::new();
+        for path in paths {
+            let _ = match &self.files[*path] {
+                File::Blob { id, .. } => writeln!(listing, "{id} {path}"),
+                File::OnDisk { path: on_disk, content } => {
+                    writeln!(listing, "{} {path}", digest(read_once(on_disk, content)?))
+                }
+            };
+        }
+        Ok(digest(listing.as_bytes()))
+    }
+
+    /// The content of each of these files.
+    pub fn read(&self, paths: &[&str]) -> Result<Vec<Vec<u8>>, Error> {
+        let files = paths.iter().map(|path| &self.files[*path]);
+        let ids: Vec<&str> = files.clone().filter_map(File::blob_id).collect();
+        let blobs = self.repository.as_ref().map(|repository| repository.blobs(&ids)).transpose()?;
+        let mut blobs = blobs.into_iter().flatten();
+        let content = |file: &File| match file {
+            File::Blob { .. } => Ok(blobs.next().expect("git gave one blob for each id")),
+            File::OnDisk { path, content } => read_once(path, content).map(<[u8]>::to_vec),
+        };
+        files.map(content).collect()
+    }
+
+    /// Writes these files below `folder`.
+    pub fn export(&self, paths: &[&str], folder: &Path) -> Result<(), Error> {
+        for (path, content) in paths.iter().zip(self.read(paths)?) {
+            let copy = folder.join(path);
+            files::write(&copy, content)?;
+            let is_executable = match &self.files[*path] {
+                File::Blob { is_executable, .. } => *is_executable,
+                File::OnDisk { path, .. } => files::is_executable(path),
+            };
+            if is_executable {
+                files::make_executable(&copy)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn empty(repository: &Repository) -> Tree {
+        Tree { files: BTreeMap::new(), repository: Some(repository.clone()), project: project_folder(repository) }
+    }
+
+    /// A link becomes a copy of what it points to in the tree, so that no export can lead out of its folder.
+    fn add_entries(&mut self, repository: &Repository, mut entries: Vec<Entry>) -> Result<(), Error> {
+        // Git stores any name, even `..`, and checks only when it writes a work tree.
+        entries.retain(|entry| join("", &entry.path).as_ref() == Some(&entry.path));
+        let (links, plain): (Vec<Entry>, Vec<Entry>) = entries.into_iter().partition(|entry| entry.is_link);
+        for entry in plain {
+            self.files.insert(entry.path, File::Blob { id: entry.blob, is_executable: entry.is_executable });
+        }
+        let ids: Vec<&str> = links.iter().map(|link| link.blob.as_str()).collect();
+        let mut copies = Vec::new();
+        for (link, target) in links.iter().zip(repository.blobs(&ids)?) {
+            let target = join(parent(&link.path), &String::from_utf8_lossy(&target));
+            let Some(target) = target.filter(|target| !is_within(&link.path, target)) else { continue };
+            for path in self.below(&target).chain(self.has(&target).then_some(target.as_str())) {
+                copies.push((format!("{}{}", link.path, &path[target.len()..]), self.files[path].clone()));
+            }
+        }
+        self.files.extend(copies);
+        Ok(())
+    }
+}
+
+impl File {
+    fn blob_id(&self) -> Option<&str> {
+        if let File::Blob { id, .. } = self { Some(id) } else { None }
+    }
+}
+
+fn read_once<'a>(path: &Path, content: &'a OnceCell<Vec<u8>>) -> Result<&'a [u8], Error> {
+    if let Some(bytes) = content.get() {
+        return Ok(bytes);
+    }
+    let bytes = files::read(path)?;
+    Ok(content.get_or_init(|| bytes))
+}
+
+/// The nearest folder with a POM, at or above the user's. It is chosen on disk, so that all versions agree on it.
+fn project_folder(repository: &Repository) -> String {
+    let with_pom = ancestors(&repository.scope).find(|folder| repository.root.join(folder).join("pom.xml").is_file());
+    let above_sources = || repository.scope.split('/').take_while(|&name| name != "src").collect::<Vec<_>>().join("/");
+    with_pom.map_or_else(above_sources, str::to_owned)
+}
+
+/// The path in a tree of a file below its root on disk.
+pub fn relative(root: &Path, path: &Path) -> String {
+    let names = path.strip_prefix(root).unwrap_or(path).iter().map(|name| name.to_string_lossy());
+    names.collect::<Vec<_>>().join("/")
+}
+
+/// Follows `path` from `folder`, or from the root if it starts with `/`. `None` if it leaves the tree.
+pub fn join(folder: &str, path: &str) -> Option<String> {
+    let start = if path.starts_with(['/', '\\']) { "" } else { folder };
+    let mut names = Vec::new();
+    for name in start.split('/').chain(path.split(['/', '\\'])) {
+        match name {
+            "" | "." => {}
+            ".." => drop(names.pop()?),
+            _ => names.push(name),
+        }
+    }
+    Some(names.join("/"))
+}
+
+/// The path of `name` in `folder`.
+pub fn child(folder: &str, name: &str) -> String {
+    if folder.is_empty() { name.to_owned() } else { format!("{folder}/{name}") }
+}
+
+pub fn parent(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+}
+
+pub fn file_name(path: &str) -> &str {
+    path.rsplit_once('/').map_or(path, |(_, name)| name)
+}
+
+/// `folder` and the folders above it, ending with the root.
+pub fn ancestors(folder: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(folder), |folder| (!folder.is_empty()).then(|| parent(folder)))
+}
+
+/// What is left of `path`, which lies below `folder`.
+pub fn inside<'a>(folder: &str, path: &'a str) -> &'a str {
+    path[folder.len()..].trim_start_matches('/')
+}
+
+pub fn is_within(path: &str, folder: &str) -> bool {
+    ancestors(path).any(|ancestor| ancestor == folder)
+}
