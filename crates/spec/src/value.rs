@@ -1,6 +1,6 @@
 //! What a run recorded, and the static types that formulas know.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 /// A recorded value. A box is recorded as its primitive, and a `byte` or `short` as an `Int`.
 #[derive(Clone, Debug)]
@@ -17,6 +17,57 @@ pub enum Value {
     Object(Arc<Object>),
 }
 
+impl Value {
+    /// A `String` that no run recorded: a constant, or one that a formula computed. It is identical to no other.
+    pub fn string(units: &[u16]) -> Value {
+        static CLASSES: LazyLock<Arc<[Arc<str>]>> = LazyLock::new(|| {
+            [
+                "java.lang.String",
+                "java.lang.CharSequence",
+                "java.lang.Comparable",
+                "java.io.Serializable",
+                "java.lang.Object",
+            ]
+            .map(Arc::from)
+            .into()
+        });
+        let content = Content::Text(units.to_vec());
+        Value::Object(Arc::new(Object { identity: Object::UNRECORDED, classes: CLASSES.clone(), content }))
+    }
+
+    pub fn truth(&self) -> Option<bool> {
+        if let Value::Bool(truth) = self { Some(*truth) } else { None }
+    }
+
+    pub fn content(&self) -> Option<&Content> {
+        if let Value::Object(object) = self { Some(&object.content) } else { None }
+    }
+
+    pub fn text(&self) -> Option<&[u16]> {
+        if let Content::Text(units) = self.content()? { Some(units) } else { None }
+    }
+
+    pub fn items(&self) -> Option<&[Value]> {
+        if let Content::Items(items) = self.content()? { Some(items) } else { None }
+    }
+
+    /// Java's `instanceof`, for the class of that qualified source name.
+    pub fn is_instance(&self, class: &str) -> bool {
+        let (wrapper, is_number) = match self {
+            Value::Undefined | Value::Null => return false,
+            Value::Object(object) => return object.classes.iter().any(|name| **name == *class),
+            Value::Bool(_) => ("java.lang.Boolean", false),
+            Value::Char(_) => ("java.lang.Character", false),
+            Value::Int(_) => ("java.lang.Integer", true),
+            Value::Long(_) => ("java.lang.Long", true),
+            Value::Float(_) => ("java.lang.Float", true),
+            Value::Double(_) => ("java.lang.Double", true),
+        };
+        [wrapper, "java.lang.Comparable", "java.io.Serializable", "java.lang.Object"].contains(&class)
+            || is_number && class == "java.lang.Number"
+    }
+}
+
 #[derive(Debug)]
 pub struct Object {
     /// Equal for one object throughout one run, before and after the call. Meaningless across runs.
@@ -24,6 +75,11 @@ pub struct Object {
     /// Qualified source names: the run-time class first, then every supertype. Arrays end in `[]`.
     pub classes: Arc<[Arc<str>]>,
     pub content: Content,
+}
+
+impl Object {
+    /// The identity of the objects that [`Value::string`] makes.
+    pub const UNRECORDED: u32 = u32::MAX;
 }
 
 #[derive(Debug)]
@@ -61,4 +117,38 @@ pub enum Type {
     Enum(Arc<str>),
     /// Any other reference type, by qualified source name.
     Object(Arc<str>),
+}
+
+impl Type {
+    pub fn unboxed(&self) -> &Type {
+        if let Type::Boxed(primitive) = self { primitive } else { self }
+    }
+
+    pub fn is_integral(&self) -> bool {
+        matches!(self.unboxed(), Type::Char | Type::Int | Type::Long)
+    }
+
+    pub fn is_floating(&self) -> bool {
+        matches!(self.unboxed(), Type::Float | Type::Double)
+    }
+
+    pub fn is_numeric(&self) -> bool {
+        self.is_integral() || self.is_floating()
+    }
+
+    pub fn is_reference(&self) -> bool {
+        !matches!(self, Type::Boolean | Type::Char | Type::Int | Type::Long | Type::Float | Type::Double)
+    }
+
+    pub fn is_text(&self) -> bool {
+        matches!(self, Type::String | Type::CharSequence)
+    }
+
+    /// The type of the elements of an array or a collection.
+    pub fn element(&self) -> Option<&Type> {
+        match self {
+            Type::Array(element) | Type::List(element) | Type::Collection(element) => Some(element),
+            _ => None,
+        }
+    }
 }

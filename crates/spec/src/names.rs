@@ -1,0 +1,45 @@
+//! Class names: which are written without their package.
+
+use std::sync::Arc;
+
+const PRIMITIVES: [&str; 8] = ["boolean", "byte", "char", "short", "int", "long", "float", "double"];
+
+/// Without a class path, an unqualified name is either one of these or a class of the default package.
+const JAVA_LANG: &str = "Appendable ArithmeticException ArrayIndexOutOfBoundsException ArrayStoreException \
+    AssertionError AutoCloseable Boolean Byte CharSequence Character Class ClassCastException ClassNotFoundException \
+    CloneNotSupportedException Cloneable Comparable Double Enum Error Exception ExceptionInInitializerError Float \
+    IllegalAccessException IllegalArgumentException IllegalStateException IndexOutOfBoundsException \
+    InstantiationException Integer InterruptedException Iterable Long Math NegativeArraySizeException \
+    NoClassDefFoundError NoSuchFieldException NoSuchMethodException NullPointerException Number \
+    NumberFormatException Object OutOfMemoryError Record Runnable RuntimeException SecurityException Short \
+    StackOverflowError StrictMath String StringBuffer StringBuilder StringIndexOutOfBoundsException System Thread \
+    Throwable UnsupportedOperationException Void";
+
+pub(crate) fn is_primitive(name: &str) -> bool {
+    PRIMITIVES.contains(&name)
+}
+
+/// The qualified name of a class as it was written.
+pub(crate) fn qualified(written: &str) -> Arc<str> {
+    let outermost = written.split(['.', '[']).next();
+    if JAVA_LANG.split(' ').any(|name| Some(name) == outermost) {
+        format!("java.lang.{written}").into()
+    } else {
+        written.into()
+    }
+}
+
+/// The name that compiles with no import.
+pub(crate) fn without_java_lang(name: &str) -> &str {
+    name.strip_prefix("java.lang.").filter(|rest| rest.starts_with(char::is_uppercase)).unwrap_or(name)
+}
+
+/// The name without its package. A nested class keeps its outer class, as in `Map.Entry`.
+pub(crate) fn without_package(mut name: &str) -> &str {
+    while let Some((first, rest)) = name.split_once('.')
+        && !first.starts_with(char::is_uppercase)
+    {
+        name = rest;
+    }
+    name
+}
