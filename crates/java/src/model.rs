@@ -91,6 +91,14 @@ pub struct Field {
     pub constant: Option<Constant>,
 }
 
+/// A method as the bytecode names it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct MethodRef {
+    pub owner: Name,
+    pub name: Name,
+    pub descriptor: Name,
+}
+
 /// A literal in the bytecode. Booleans, bytes, chars and shorts are `Int`, as the JVM has them.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Constant {
@@ -118,6 +126,11 @@ impl Access {
 
     pub fn is_final(self) -> bool {
         self.0 & 0x0010 != 0
+    }
+
+    /// For methods only.
+    pub fn is_bridge(self) -> bool {
+        self.0 & 0x0040 != 0
     }
 
     /// For methods only.
@@ -205,7 +218,34 @@ impl Type {
     }
 }
 
+impl Class {
+    /// The method that this class itself declares with that name and descriptor.
+    pub fn method(&self, name: &str, descriptor: &str) -> Option<&Arc<Method>> {
+        self.methods.iter().find(|method| &*method.name == name && &*method.descriptor == descriptor)
+    }
+
+    /// The superclass, then the interfaces.
+    pub fn parents(&self) -> impl Iterator<Item = &Type> {
+        self.superclass.iter().chain(&self.interfaces)
+    }
+}
+
+impl From<&Method> for MethodRef {
+    fn from(method: &Method) -> MethodRef {
+        MethodRef { owner: method.owner.clone(), name: method.name.clone(), descriptor: method.descriptor.clone() }
+    }
+}
+
 impl Method {
+    pub fn is_static_initialiser(&self) -> bool {
+        &*self.name == "<clinit>"
+    }
+
+    /// Whether a call of it is dispatched on the receiver's class.
+    pub fn is_virtual(&self) -> bool {
+        !self.access.is_static() && !self.access.is_private() && !self.name.starts_with('<')
+    }
+
     pub fn is_constructor(&self) -> bool {
         &*self.name == "<init>"
     }

@@ -1,0 +1,395 @@
+//! Builds one version's graph from its code: calls, objects made, fields read and fields written.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::compare::Comparison;
+use super::graph::{Distances, Graph, Node, Step};
+use super::initialiser;
+use super::program::{ClassId, MethodId, Program};
+use super::targets::Targets;
+use crate::code::{CallKind, CallSite, Code, Literal, MemberRef, Op, SiteArgument, opcode};
+use crate::flow::{Flow, Maker, Value};
+use crate::{ClassPath, Constant, Field, Method, Name, hierarchy, jdk, signature};
+
+pub(super) fn link(path: &ClassPath, program: &Program, comparison: &Comparison) -> (Graph, Distances) {
+    let mut linker = Linker {
+        path,
+        program,
+        comparison,
+        targets: Targets::new(path, program, comparison),
+        fields: FxHashMap::default(),
+        instance_fields: Vec::new(),
+        changed: Vec::new(),
+        statements: Vec::new(),
+        mutated_params: FxHashMap::default(),
+        passed: Vec::new(),
+    };
+    program.methods().for_each(|id| linker.link_method(id));
+    linker.link_mutations_by_callees();
+    linker.link_failing_initialisers();
+
+    let Linker { targets: Targets { graph, .. }, changed, instance_fields, .. } = linker;
+    let to_change = graph.distances(changed.iter().copied(), |_| true);
+    let changed_state = instance_fields.into_iter().filter(|field| to_change[field.index()].is_some());
+    let distances = Distances {
+        to_changed_state: graph.distances(changed_state, |step| step.is_call() || step == Step::Read),
+        by_calls: graph.distances(changed.iter().copied(), Step::is_call),
+        to_change,
+        changed: changed.into_iter().collect(),
+    };
+    (graph, distances)
+}
+
+struct Linker<'a> {
+    path: &'a ClassPath,
+    program: &'a Program,
+    comparison: &'a Comparison,
+    targets: Targets<'a>,
+    /// By the address of the declaration.
+    fields: FxHashMap<usize, Node>,
+    instance_fields: Vec<Node>,
+    changed: Vec<Node>,
+    statements: Vec<Statement>,
+    /// The parameters whose content a method or a call may change, one bit each, with the receiver first.
+    mutated_params: FxHashMap<Node, u32>,
+    passed: Vec<Passed>,
+}
+
+struct Statement {
+    node: Node,
+    initialiser: MethodId,
+    instructions: Range<usize>,
+    is_changed: bool,
+}
+
+/// A value handed to a callee, which may turn out to change its content.
+struct Passed {
+    caller: Node,
+    callee: Node,
+    position: usize,
+    params: u32,
+    fields: Vec<Node>,
+}
+
+/// The code being linked: a method, or one statement of a static initialiser.
+#[derive(Clone, Copy)]
+struct Unit<'a> {
+    node: Node,
+    class: ClassId,
+    method: &'a Method,
+    code: &'a Code,
+    flow: &'a Flow,
+    is_changed: bool,
+}
+
+impl Linker<'_> {
+    fn link(&mut self, from: Node, to: impl Into<Option<Node>>, step: Step) {
+        if let Some(to) = to.into() {
+            self.targets.graph.link(from, to, step);
+        }
+    }
+
+    fn link_method(&mut self, id: MethodId) {
+        let (node, method, status) = (Node::of(id), self.program.method(id), &self.comparison.methods[id]);
+        self.changed.extend(status.is_changed.then_some(node));
+        let Some(code) = self.program.code(id) else { return };
+        let flow = &Flow::of(method, code);
+        let unit = Unit { node, class: self.program.owner(id), method, code, flow, is_changed: status.is_changed };
+        if !method.is_static_initialiser() {
+            return self.link_unit(unit, 0..code.ops.len());
+        }
+        for instructions in initialiser::statements(code, flow) {
+            let statement = self.targets.graph.add_node(Some(id));
+            let is_changed = status.instructions.binary_search(&instructions.start).is_ok();
+            self.changed.extend(is_changed.then_some(statement));
+            self.link(node, statement, Step::Choice);
+            self.link_unit(Unit { node: statement, is_changed, ..unit }, instructions.clone());
+            self.statements.push(Statement { node: statement, initialiser: id, instructions, is_changed });
+        }
+    }
+
+    fn link_unit(&mut self, unit: Unit, instructions: Range<usize>) {
+        self.link(unit.node.writes(), unit.node, Step::Write);
+        for index in instructions {
+            let operands = unit.flow.operands(index);
+            match &unit.code.ops[index] {
+                Op::Get { field, .. } => {
+                    let field = self.field(field);
+                    self.link(unit.node, field, Step::Read);
+                }
+                Op::Put { field, .. } => {
+                    if let Some(field) = self.field(field) {
+                        self.link(field, unit.node.writes(), Step::Write);
+                    }
+                    *self.mutated_params.entry(unit.node).or_default() |= operands.first().map_or(0, |it| it.params);
+                }
+                Op::New(class) => {
+                    let object = self.targets.of_object(class);
+                    self.link(unit.node, object, Step::Make);
+                }
+                Op::Call { method, kind } => self.link_call(unit, method, *kind, operands),
+                Op::Dynamic(site) => self.link_call_site(unit, site, operands),
+                op if op.is_array_store() => operands.iter().for_each(|array| self.mutate(unit, *array)),
+                _ => {}
+            }
+        }
+    }
+
+    fn link_call(&mut self, unit: Unit, method: &MemberRef, kind: CallKind, operands: &[Value]) {
+        let callee = self.program.callee(method);
+        if !jdk::is_platform(&method.owner) && !self.path.is_jdk(&method.owner) {
+            let target = self.targets.of_call(method, kind);
+            self.link_target(unit, target, kind, operands);
+        } else if kind == CallKind::Virtual {
+            let receiver = operands.first().and_then(|receiver| unit.type_of(*receiver));
+            let target = self.virtual_call(unit, receiver, method.clone());
+            self.link_target(unit, target, kind, operands);
+        }
+        if callee.is_none_or(|it| it.id.is_none()) {
+            self.link_foreign_call(unit, method, kind, operands);
+        }
+    }
+
+    fn link_target(&mut self, unit: Unit, target: Option<Node>, kind: CallKind, operands: &[Value]) {
+        let Some(callee) = target else { return };
+        self.link(unit.node, callee, Step::Call);
+        let decides_writes = match kind {
+            CallKind::Static => unit.is_changed || self.is_nestmate(unit, callee),
+            _ => operands.first().is_some_and(|receiver| unit.is_this(*receiver)),
+        };
+        if decides_writes {
+            self.link(callee.writes(), unit.node.writes(), Step::Delegate);
+        }
+        for (position, value) in operands.iter().enumerate().take(32).filter(|(_, value)| !value.is_fresh()) {
+            let fields = self.fields_holding(unit, *value);
+            self.passed.push(Passed { caller: unit.node, callee, position, params: value.params, fields });
+        }
+    }
+
+    /// A call of a JDK type's method on a receiver of that static type, if it is known.
+    fn virtual_call(&mut self, unit: Unit, receiver: Option<Name>, method: MemberRef) -> Option<Node> {
+        match receiver {
+            _ if jdk::is_value(&method.owner) => None,
+            Some(owner) if self.program.class_id(&owner).is_some() => {
+                self.targets.dispatch(MemberRef { owner, ..method })
+            }
+            Some(class) if jdk::is_value(&class) => None,
+            // A collection passes these on to its elements.
+            _ if hierarchy::is_of_object(&method.name, &method.descriptor) => {
+                let holds_objects = !method.owner.starts_with("java.lang.StringB");
+                let on_object = MemberRef { owner: "java.lang.Object".into(), ..method };
+                holds_objects.then(|| self.targets.among_mentioned(unit.class, on_object)).flatten()
+            }
+            _ => self.targets.among_mentioned(unit.class, method),
+        }
+    }
+
+    /// Code that is not analysed may still write into its arguments, and call their methods.
+    fn link_foreign_call(&mut self, unit: Unit, method: &MemberRef, kind: CallKind, operands: &[Value]) {
+        let written = jdk::written_operands(method, kind);
+        for (_, value) in operands.iter().enumerate().take(32).filter(|(position, _)| written >> position & 1 != 0) {
+            self.mutate(unit, *value);
+        }
+        if kind == CallKind::Special && !method.name.starts_with('<') {
+            let inherited = self.path.resolve(&method.owner, &method.name, &method.descriptor);
+            let target = inherited.and_then(|inherited| self.targets.inherited(unit.class, &inherited));
+            self.link(unit.node, target, Step::Call);
+        }
+        let arguments = operands.iter().skip(usize::from(kind != CallKind::Static));
+        for (param, value) in signature::param_descriptors(&method.descriptor).zip(arguments) {
+            let Some(known_as) = element_class(param).filter(|class| !jdk::is_value(class)) else { continue };
+            let actual = unit.type_of(*value);
+            if matches!(&*known_as, "java.lang.Object" | "java.util.List" | "java.util.Collection") {
+                jdk::called_on_objects(method)
+                    .iter()
+                    .for_each(|name| self.link_object_call(unit, actual.clone(), name));
+            }
+            for &class in actual.filter(|it| !jdk::is_platform(it)).map_or(&[][..], |it| self.program.subtypes(&it)) {
+                let callbacks =
+                    self.comparison.is_class_shared[class].then(|| self.targets.callbacks(class, &known_as));
+                self.link(unit.node, callbacks.flatten(), Step::Call);
+            }
+        }
+    }
+
+    fn link_object_call(&mut self, unit: Unit, receiver: Option<Name>, name: &str) {
+        let (owner, descriptor) = match name {
+            "compareTo" => ("java.lang.Comparable", "(Ljava/lang/Object;)I"),
+            "equals" => ("java.lang.Object", "(Ljava/lang/Object;)Z"),
+            "hashCode" => ("java.lang.Object", "()I"),
+            _ => ("java.lang.Object", "()Ljava/lang/String;"),
+        };
+        let method = MemberRef { owner: owner.into(), name: name.into(), descriptor: descriptor.into() };
+        let target = self.virtual_call(unit, receiver, method);
+        self.link(unit.node, target, Step::Call);
+    }
+
+    fn link_call_site(&mut self, unit: Unit, site: &CallSite, captured: &[Value]) {
+        for (method, kind) in site.methods() {
+            if &*method.name == "<init>" {
+                let object = self.targets.of_object(&method.owner);
+                self.link(unit.node, object, Step::Make);
+                self.link_call(unit, method, kind, &[]);
+            } else {
+                self.link_call(unit, method, kind, captured);
+            }
+        }
+        if site.is_concatenation() {
+            for class in signature::param_descriptors(&site.descriptor).filter_map(element_class) {
+                self.link_object_call(unit, Some(class), "toString");
+            }
+        }
+        // A record's `equals`, `hashCode` and `toString` name its components here.
+        for argument in &site.arguments {
+            let SiteArgument::Field(component) = argument else { continue };
+            let fields = &self.program.class(unit.class).fields;
+            let field = fields.iter().find(|it| it.name == component.name).map(|it| self.field_node(it));
+            self.link(unit.node, field, Step::Read);
+            if let Some(class) = element_class(&component.descriptor) {
+                self.link_object_call(unit, Some(class), &site.name);
+            }
+        }
+    }
+
+    /// The unit writes into the array, collection or object.
+    fn mutate(&mut self, unit: Unit, value: Value) {
+        if !value.is_fresh() {
+            *self.mutated_params.entry(unit.node).or_default() |= value.params;
+            for field in self.fields_holding(unit, value) {
+                self.link(field, unit.node.writes(), Step::Write);
+            }
+        }
+    }
+
+    fn link_mutations_by_callees(&mut self) {
+        let mutated = &mut self.mutated_params;
+        let mut has_grown = true;
+        while std::mem::take(&mut has_grown) {
+            let mut inherit = |caller: Node, callee: Node, params: &dyn Fn(u32) -> u32| {
+                let added = mutated.get(&callee).map_or(0, |&of_callee| params(of_callee));
+                if added != 0 {
+                    let known = mutated.entry(caller).or_default();
+                    has_grown |= std::mem::replace(known, *known | added) & added != added;
+                }
+            };
+            for &(call, target) in &self.targets.dispatches {
+                inherit(call, target, &|params| params);
+            }
+            for it in &self.passed {
+                inherit(it.caller, it.callee, &|params| if params >> it.position & 1 != 0 { it.params } else { 0 });
+            }
+        }
+        for passed in std::mem::take(&mut self.passed) {
+            if self.mutated_params.get(&passed.callee).is_some_and(|params| params >> passed.position & 1 != 0) {
+                passed.fields.iter().for_each(|&field| self.link(field, passed.caller.writes(), Step::Write));
+            }
+        }
+    }
+
+    /// A class is unusable once its initialiser throws, so a statement that may newly do so affects all of it.
+    fn link_failing_initialisers(&mut self) {
+        let program = self.program;
+        let throws_anew = |&id: &MethodId| {
+            let status = &self.comparison.methods[id];
+            let is_throw = |&index: &usize| program.code(id).is_some_and(|code| code.ops[index].is(opcode::ATHROW));
+            status.instructions.iter().any(is_throw)
+        };
+        let to_throw = self.targets.graph.distances(program.methods().filter(throws_anew).map(Node::of), Step::is_call);
+        let mut initialisations = FxHashMap::default();
+        for Statement { node, initialiser, instructions, is_changed } in std::mem::take(&mut self.statements) {
+            let ops = program.code(initialiser).map_or(&[][..], |code| &code.ops[instructions]);
+            if to_throw[node.index()].is_some() || is_changed && initialiser::may_fail(program, ops) {
+                let class = program.owner(initialiser);
+                let initialisation =
+                    *initialisations.entry(class).or_insert_with(|| self.link_members_to_new_node(class));
+                self.link(initialisation, node, Step::Write);
+            }
+        }
+    }
+
+    fn link_members_to_new_node(&mut self, class: ClassId) -> Node {
+        let node = self.targets.graph.add_node(None);
+        for method in self.program.methods_of(class) {
+            self.link(Node::of(method), node, Step::Initialise);
+        }
+        for field in self.program.class(class).fields.iter().filter(|field| field.access.is_static()) {
+            let field = self.field_node(field);
+            self.link(field, node, Step::Initialise);
+        }
+        node
+    }
+
+    fn fields_holding(&mut self, unit: Unit, value: Value) -> Vec<Node> {
+        let program = self.program;
+        let fields =
+            unit.flow.sources(value).map(|source| &unit.code.ops[source]).filter_map(|op| {
+                op.field().or_else(|| program.code(program.callee(op.callee()?)?.id?)?.returned_field())
+            });
+        fields.filter(|field| !is_outer_instance(field)).filter_map(|field| self.field(field)).collect()
+    }
+
+    fn field(&mut self, reference: &MemberRef) -> Option<Node> {
+        // A switch map is compared as part of each switch that uses it.
+        let field = self.program.field(reference).filter(|it| !super::labels::is_switch_map(&it.name))?;
+        Some(self.field_node(field))
+    }
+
+    fn field_node(&mut self, field: &Arc<Field>) -> Node {
+        *self.fields.entry(Arc::as_ptr(field).addr()).or_insert_with(|| {
+            let node = self.targets.graph.add_node(None);
+            self.instance_fields.extend((!field.access.is_static()).then_some(node));
+            node
+        })
+    }
+
+    fn is_nestmate(&self, unit: Unit, callee: Node) -> bool {
+        let outermost = |class: &Name| class.find('$').unwrap_or(class.len());
+        let callee = self.targets.graph.method(callee).map(|id| &self.program.method(id).owner);
+        let caller = &unit.method.owner;
+        callee.is_some_and(|callee| callee[..outermost(callee)] == caller[..outermost(caller)])
+    }
+}
+
+impl Unit<'_> {
+    /// The receiver of the method, or an instance that encloses it.
+    fn is_this(&self, value: Value) -> bool {
+        match value.maker {
+            Maker::Param(0) => !self.method.access.is_static(),
+            Maker::Instruction(index) => {
+                self.code.ops[usize::from(index)].field().is_some_and(|it| is_outer_instance(it))
+            }
+            _ => false,
+        }
+    }
+
+    /// The value's static type, or its elements' if it is an array.
+    fn type_of(&self, value: Value) -> Option<Name> {
+        match value.maker {
+            Maker::Unknown => None,
+            Maker::Param(index) => match usize::from(index).checked_sub(usize::from(!self.method.access.is_static())) {
+                Some(param) => element_class(signature::param_descriptors(&self.method.descriptor).nth(param)?),
+                None => Some(self.method.owner.clone()),
+            },
+            Maker::Instruction(index) => match &self.code.ops[usize::from(index)] {
+                Op::Get { field, .. } => element_class(&field.descriptor),
+                Op::Call { method, .. } => element_class(signature::return_descriptor(&method.descriptor)),
+                Op::Dynamic(site) => element_class(signature::return_descriptor(&site.descriptor)),
+                Op::New(class) | Op::Cast(class) | Op::NewArray { element: class, .. } => Some(class.clone()),
+                Op::Push(Literal(Constant::Class(_))) => Some("java.lang.Class".into()),
+                Op::Push(_) => Some("java.lang.String".into()),
+                _ => None,
+            },
+        }
+    }
+}
+
+fn element_class(descriptor: &str) -> Option<Name> {
+    signature::class_in(descriptor.trim_start_matches('[')).map(Name::from)
+}
+
+fn is_outer_instance(field: &MemberRef) -> bool {
+    field.name.starts_with("this$")
+}

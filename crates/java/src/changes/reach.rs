@@ -1,0 +1,178 @@
+//! The changed code that one member can reach, and the ways to it.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use rustc_hash::FxHashSet;
+
+use super::graph::{Node, Step};
+use super::program::MethodId;
+use super::{Changes, Side, Version};
+use crate::{Method, MethodRef};
+
+/// These caps keep a query cheap when most of a library has changed. What is nearest is kept.
+const MAX_MARKS: usize = 400;
+const MAX_METHODS: usize = 200;
+const MAX_VISITS: usize = 1500;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Reach {
+    /// 0 if the member's own code changed, else the number of steps to changed code.
+    pub distance: u32,
+    /// Those of the changed methods that it reaches, nearest first; at most a few hundred beyond `own_marks`.
+    pub marks: Vec<u32>,
+    /// Those in its own body, its lambdas, and the private helpers that nothing else calls.
+    pub own_marks: Vec<u32>,
+    /// In both versions: itself, and the methods on the ways to changed code, shortest ways first.
+    pub methods: Vec<MethodRef>,
+    /// Changed code is reached by calls alone, virtual ones included: not through a field or an object made.
+    pub by_calls: bool,
+    /// It, or what it calls, reads an instance field that reached code writes.
+    pub reads_changed_state: bool,
+}
+
+/// Where a walk starts: a method, and the steps already taken to get there.
+type Root = (Side, MethodId, u32);
+
+/// A reached piece of code.
+pub(super) struct Visit {
+    pub side: Side,
+    pub method: MethodId,
+    pub is_changed: bool,
+}
+
+impl Changes {
+    /// 0 if its own code changed, else the number of steps to changed code; `None` if no change can affect it.
+    pub fn distance(&self, method: &Method) -> Option<u32> {
+        let located = self.locate(method).into_iter().map(|(side, id)| (side, id, 0));
+        let implementations = Side::BOTH.into_iter().flat_map(|side| self.implementations(side, method));
+        located.chain(implementations).filter_map(|root| self.distance_from(root)).min()
+    }
+
+    /// For a member as each version resolves it; `None` if no change can affect it.
+    pub fn reach(&self, old: &Method, new: &Method) -> Option<Reach> {
+        let roots = self.roots(old, new);
+        let is_replaced = old.owner != new.owner || old.descriptor != new.descriptor;
+        let nearest = roots.iter().filter_map(|&root| self.distance_from(root)).min();
+        let distance = if is_replaced { 0 } else { nearest? };
+
+        let mut own_marks = Vec::new();
+        for &(side, id, _) in roots.iter().filter(|(.., steps)| *steps == 0) {
+            let version = self.version(side);
+            own_marks
+                .extend(version.exclusive_code(id).iter().flat_map(|&it| version.comparison.methods[it].marks.clone()));
+        }
+        let mut marks = Vec::new();
+        let mut marked = FxHashSet::default();
+        let mut methods = vec![MethodRef::from(old), MethodRef::from(new)];
+        methods.dedup();
+        let mut listed: FxHashSet<MethodRef> = methods.iter().cloned().collect();
+        for Visit { side, method, is_changed } in self.walk(&roots) {
+            let version = self.version(side);
+            if is_changed && marks.len() < MAX_MARKS && marked.insert((side, method)) {
+                marks.extend(version.comparison.methods[method].marks.clone().take(MAX_MARKS - marks.len()));
+            }
+            if methods.len() < MAX_METHODS {
+                let reference = MethodRef::from(&**version.program.method(method));
+                methods.extend(listed.insert(reference.clone()).then_some(reference));
+            } else if marks.len() >= MAX_MARKS {
+                break;
+            }
+        }
+        let capped: FxHashSet<u32> = marks.iter().copied().collect();
+        marks.extend(own_marks.iter().filter(|mark| !capped.contains(mark)));
+
+        let any_root = |table: fn(&Version) -> &[Option<u32>]| {
+            roots.iter().any(|&(side, id, _)| table(self.version(side))[Node::of(id).index()].is_some())
+        };
+        let by_calls = is_replaced || any_root(|version| &version.distances.by_calls);
+        let reads_changed_state = any_root(|version| &version.distances.to_changed_state);
+        Some(Reach { distance, marks, own_marks, methods, by_calls, reads_changed_state })
+    }
+
+    pub(super) fn roots(&self, old: &Method, new: &Method) -> Vec<Root> {
+        let mut roots = Vec::new();
+        for (side, method) in Side::BOTH.into_iter().zip([old, new]) {
+            roots.extend(self.version(side).program.find(method).map(|id| (side, id, 0)));
+            roots.extend(self.implementations(side, method));
+        }
+        roots
+    }
+
+    /// Those of an abstract method, in the classes whose objects can take part in both versions' runs.
+    fn implementations(&self, side: Side, method: &Method) -> Vec<Root> {
+        let Version { program, comparison, .. } = self.version(side);
+        let subtypes = if method.access.is_abstract() { program.subtypes(&method.owner) } else { &[] };
+        let usable =
+            subtypes.iter().filter(|&&class| comparison.is_class_shared[class] || !program.is_accessible(class));
+        let selected = usable.filter_map(|&class| program.select(class, &method.name, &method.descriptor));
+        selected.filter(|it| !it.access.is_abstract()).filter_map(|it| Some((side, program.find(it)?, 1))).collect()
+    }
+
+    fn distance_from(&self, (side, id, steps): Root) -> Option<u32> {
+        Some(steps + self.version(side).distances.to_change[Node::of(id).index()]?)
+    }
+
+    /// The reached code of both versions, ordered by the length of the shortest way through it to a change.
+    pub(super) fn walk(&self, roots: &[Root]) -> impl Iterator<Item = Visit> {
+        let entry = |side: Side, node: Node, steps: u32| {
+            let remaining = self.version(side).distances.to_change[node.index()]?;
+            // Among equally short ways, finishing one comes before starting the next.
+            Some(Reverse((steps + remaining, remaining, steps, side, node)))
+        };
+        let mut frontier: BinaryHeap<_> =
+            roots.iter().filter_map(|&(side, id, steps)| entry(side, Node::of(id), steps)).collect();
+        let mut visited = FxHashSet::default();
+        let visits = std::iter::from_fn(move || {
+            loop {
+                let Reverse((_, _, steps, side, node)) = frontier.pop()?;
+                if !visited.insert((side, node)) {
+                    continue;
+                }
+                let Version { graph, distances, .. } = self.version(side);
+                let unvisited = graph.forward[node.index()].iter().filter(|(to, _)| !visited.contains(&(side, *to)));
+                frontier.extend(unvisited.filter_map(|&(to, step)| entry(side, to, steps + step.length())));
+                if let Some(method) = graph.method(node) {
+                    return Some(Visit { side, method, is_changed: distances.changed.contains(&node) });
+                }
+            }
+        });
+        visits.take(MAX_VISITS)
+    }
+}
+
+impl Version {
+    /// The method, with the lambdas and private helpers that only it leads to.
+    fn exclusive_code(&self, root: MethodId) -> Vec<MethodId> {
+        let callees = |id| self.neighbours(&self.graph.forward, id);
+        let mut owned = vec![root];
+        let mut next = 0;
+        while let Some(&id) = owned.get(next) {
+            next += 1;
+            for helper in callees(id).flatten() {
+                let access = self.program.method(helper).access;
+                if (access.is_private() || access.is_synthetic()) && !owned.contains(&helper) {
+                    owned.push(helper);
+                }
+            }
+        }
+        // Dropping a shared helper may show that its own helpers are shared too.
+        let is_shared = |owned: &[MethodId], id| {
+            self.neighbours(&self.graph.backward, id).any(|caller| caller.is_none_or(|it| !owned.contains(&it)))
+        };
+        while let Some(shared) = (1..owned.len()).find(|&index| is_shared(&owned, owned[index])) {
+            owned.remove(shared);
+        }
+        owned
+    }
+
+    /// The other ends of a method's calls; `None` for a junction.
+    fn neighbours<'a>(
+        &'a self,
+        edges: &'a [Vec<(Node, Step)>],
+        id: MethodId,
+    ) -> impl Iterator<Item = Option<MethodId>> {
+        let calls = edges[Node::of(id).index()].iter().filter(|(_, step)| *step == Step::Call);
+        calls.map(|(node, _)| self.graph.method(*node))
+    }
+}
