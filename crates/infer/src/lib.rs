@@ -1,5 +1,50 @@
 //! Internal to mantic: from observations to formulas. It knows nothing of Maven, processes or terminals.
+//!
+//! A formula is `guard ==> claim`. [`delta`] lists what can be said of a call's inputs (`conditions`) and of its
+//! outcome (`claims`), keeps the claims that tell the versions apart (`screen`), learns a guard for each (`guard`),
+//! tries to refute the best (`refine`), and reports a few of the survivors (`select`, `report`).
 
+mod bits;
+mod candidate;
+mod case;
+mod claims;
+mod conditions;
 mod evidence;
+mod fingerprint;
+mod form;
+mod guard;
+mod predicates;
+mod prerequisites;
+mod refine;
+mod report;
+mod screen;
+mod select;
+mod table;
+mod vocabulary;
 
 pub use evidence::*;
+
+use conditions::Conditions;
+use table::Table;
+use vocabulary::Vocabulary;
+
+/// The formulas that hold in one version only, removed before added, and then those that hold in both if wanted.
+pub fn delta(subject: &Subject, observations: Vec<Observation>, lab: &mut dyn Lab, wanted: Wanted) -> Vec<Formula> {
+    if wanted.limit == 0 || !wanted.preserved && !observations.iter().any(|observation| observation.differs) {
+        return Vec::new();
+    }
+    let mut table = Table::new(subject);
+    table.add(observations);
+    refine::gather_differences(&mut table, lab);
+
+    let vocabulary = Vocabulary::new(&mut table);
+    let mut conditions = Conditions::new(&table, &vocabulary);
+    let candidates = candidate::propose(&table, &vocabulary, &conditions, wanted.preserved);
+    let survivors = refine::survivors(candidates, &mut table, &mut conditions, lab, wanted.limit);
+
+    let chosen = select::choose(&survivors, &table, wanted.limit);
+    let mut formulas: Vec<_> =
+        chosen.into_iter().filter_map(|index| report::formula(&survivors[index], &table, &conditions, lab)).collect();
+    formulas.sort_by_key(|formula| formula.delta as u8);
+    formulas
+}

@@ -1,0 +1,199 @@
+//! A candidate is a claim, a guard, and the versions in which they hold together.
+
+use crate::bits::Bits;
+use crate::claims::{self, Claim, Strength};
+use crate::conditions::{ConditionId, Conditions};
+use crate::guard::{Allowance, Guard, Problem};
+use crate::screen::{SAMPLE_SIZE, Screen};
+use crate::table::{Table, Truth, Version};
+use crate::vocabulary::Vocabulary;
+use crate::{Delta, Point};
+use spec::Expr;
+
+/// How many kinds of difference, the most frequent first, are explained. As many kinds of agreement may be.
+const MAX_CASES: usize = 5;
+/// Learning a guard is the costly step, so the cases share this many places on each side's shortlist.
+const SHORTLIST: usize = 24;
+const MIN_SHORTLIST: usize = 9;
+/// A guard for exactly the inputs that differ must take in this share of them, and is of no use if it is long.
+const REGION_SHARE: f64 = 0.9;
+const REGION_ALLOWANCE: Allowance = Allowance { alternatives: 3, conditions: 3 };
+
+#[derive(Clone)]
+pub struct Candidate {
+    pub claim: Claim,
+    pub guard: Guard,
+    pub delta: Delta,
+    /// The index of the case that it was made to explain.
+    pub case: usize,
+    /// It speaks of every call. Otherwise it is silent about those that throw.
+    pub counts_throws: bool,
+    /// How often its guard had to be learned again.
+    pub repairs: u32,
+    /// The lab was asked to refute it in its present form.
+    pub was_challenged: bool,
+    pub standing: Standing,
+    claim_cost: f64,
+    truth: Truth,
+    premise: Option<Truth>,
+}
+
+/// How a candidate fares on the rows so far.
+#[derive(Clone, Default)]
+pub struct Standing {
+    /// Where the guard is evaluated.
+    scope: Bits,
+    /// Where the claim fails in a version in which the formula must hold.
+    pub forbidden: Bits,
+    /// Where the claim holds in those versions, and fails in the other if there is one.
+    explainable: Bits,
+    /// Where the guard is true.
+    pub passed: Bits,
+    /// The explainable rows that pass the guard.
+    pub explained: Bits,
+    /// Of the guard and the claim together.
+    pub cost: f64,
+}
+
+/// The candidates that the rows so far do not refute.
+pub fn propose(table: &Table, vocabulary: &Vocabulary, conditions: &Conditions, preserved: bool) -> Vec<Candidate> {
+    let mut candidates: Vec<Candidate> = Vec::new();
+    let kinds: [(bool, &[Delta]); 2] = [(true, &[Delta::Removed, Delta::Added]), (false, &[Delta::Preserved])];
+    for (differs, deltas) in kinds.into_iter().filter(|(differs, _)| *differs || preserved) {
+        let mut cases: Vec<_> = (0..table.cases.len()).filter(|case| table.cases[*case].0.differs == differs).collect();
+        cases.sort_by_key(|case| std::cmp::Reverse(table.cases[*case].1.count()));
+        cases.truncate(MAX_CASES);
+        let places = MIN_SHORTLIST.max(SHORTLIST / cases.len().max(1));
+        for index in cases {
+            let (case, rows) = &table.cases[index];
+            let sample = rows.sample(SAMPLE_SIZE);
+            let mut claims = claims::about_exceptions(case);
+            if Version::BOTH.iter().any(|version| case.thrown(*version).is_none()) {
+                claims.extend(claims::about_values(case, &sample, table, vocabulary, conditions));
+            }
+            let region = differs.then(|| region(index, table, conditions)).flatten();
+            for (delta, claim) in
+                (Screen { table, vocabulary, case, sample: &sample }).shortlist(&claims, deltas, places)
+            {
+                let Some(mut candidate) = Candidate::new(claim, delta, index, table, vocabulary) else { continue };
+                if let Some(region) = region.as_ref().filter(|region| candidate.allows(region, table, conditions)) {
+                    let mut exact = Candidate { guard: region.clone(), ..candidate.clone() };
+                    candidates.extend(exact.check_guard(conditions).then_some(exact));
+                }
+                if candidate.learn_guard(table, conditions) && !candidates.iter().any(|known| known.is_same(&candidate))
+                {
+                    candidates.push(candidate);
+                }
+            }
+        }
+    }
+    candidates
+}
+
+/// A guard for exactly the rows of a case, if there is a short one.
+fn region(case: usize, table: &Table, conditions: &Conditions) -> Option<Guard> {
+    let (case, wanted) = &table.cases[case];
+    let returning = table.returning(Version::Old).or(&table.returning(Version::New));
+    let scope = if case.has_throw() { table.every_row() } else { returning };
+    let problem = Problem {
+        conditions,
+        choices: &conditions.distinct,
+        delta: Delta::Preserved,
+        wanted,
+        forbidden: &scope.without(wanted),
+        scope: &scope,
+        allowance: REGION_ALLOWANCE,
+    };
+    problem.solve().filter(|guard| guard.passed_in_both(wanted, conditions).share_of(wanted) >= REGION_SHARE)
+}
+
+impl Candidate {
+    fn new(claim: Claim, delta: Delta, case: usize, table: &Table, vocabulary: &Vocabulary) -> Option<Candidate> {
+        let mut candidate = Candidate {
+            guard: Guard::always(),
+            delta,
+            case,
+            counts_throws: table.cases[case].0.has_throw(),
+            repairs: 0,
+            was_challenged: false,
+            standing: Standing::default(),
+            claim_cost: vocabulary.cost(&claim.expr, table),
+            truth: Truth::new(&claim.whole(), table)?,
+            premise: claim.premise.as_ref().and_then(|premise| Truth::new(premise, table)),
+            claim,
+        };
+        candidate.catch_up(table);
+        Some(candidate)
+    }
+
+    pub fn is_same(&self, other: &Candidate) -> bool {
+        (self.delta, self.counts_throws, &self.guard, &self.claim.expr)
+            == (other.delta, other.counts_throws, &other.guard, &other.claim.expr)
+    }
+
+    /// Evaluates the claim on the rows that the table gained. The guard must be checked or learned next.
+    pub fn catch_up(&mut self, table: &Table) {
+        std::iter::once(&mut self.truth).chain(&mut self.premise).for_each(|truth| truth.catch_up(table));
+        let scope = |version| if self.counts_throws { table.every_row() } else { table.returning(version) };
+        let failing = |version| scope(version).without(self.truth.is(true, version));
+        let mut standing = Standing {
+            scope: Bits::none(table.len()),
+            forbidden: Bits::none(table.len()),
+            explainable: match self.delta.refuter() {
+                Some(refuter) => table.differing().and(&failing(refuter)),
+                None => table.every_row(),
+            },
+            ..Standing::default()
+        };
+        for &version in self.delta.holders() {
+            standing.scope = standing.scope.or(&scope(version));
+            standing.forbidden = standing.forbidden.or(&failing(version));
+            for truth in std::iter::once(&self.truth).chain(&self.premise) {
+                standing.explainable = standing.explainable.and(truth.is(true, version));
+            }
+        }
+        self.standing = standing;
+    }
+
+    /// Whether the formula still holds, and explains something, with the guard that it has.
+    pub fn check_guard(&mut self, conditions: &Conditions) -> bool {
+        let standing = &mut self.standing;
+        let Some(passed) = self.guard.passed(&standing.scope, self.delta, conditions) else { return false };
+        standing.passed = passed;
+        standing.explained = self.guard.passed_in_both(&standing.explainable, conditions);
+        standing.cost = self.claim_cost + self.guard.cost(conditions);
+        !standing.passed.meets(&standing.forbidden) && !standing.explained.is_empty()
+    }
+
+    /// Whether a guard was found under which the formula holds.
+    pub fn learn_guard(&mut self, table: &Table, conditions: &Conditions) -> bool {
+        let choices: Vec<_> =
+            conditions.distinct.iter().copied().filter(|id| self.may_ask(*id, table, conditions)).collect();
+        let is_preserved_bound = self.delta == Delta::Preserved && self.claim.strength == Strength::Bound;
+        let problem = Problem {
+            conditions,
+            choices: if is_preserved_bound { &[] } else { &choices },
+            delta: self.delta,
+            wanted: &self.standing.explainable.and(&table.cases[self.case].1),
+            forbidden: &self.standing.forbidden,
+            scope: &self.standing.scope,
+            allowance: self.claim.allowance,
+        };
+        let Some(guard) = problem.solve() else { return false };
+        self.guard = guard;
+        self.check_guard(conditions)
+    }
+
+    /// Whether a guard from elsewhere suits the claim. One that holds everywhere needs none.
+    fn allows(&self, guard: &Guard, table: &Table, conditions: &Conditions) -> bool {
+        self.claim.allowance.conditions > 0
+            && !self.standing.forbidden.is_empty()
+            && guard.0.iter().flatten().all(|id| self.may_ask(*id, table, conditions))
+    }
+
+    /// An invariant's guard must not read the term that it describes, or it would assume its own claim.
+    fn may_ask(&self, id: ConditionId, table: &Table, conditions: &Conditions) -> bool {
+        let is_topic = |part: &Expr| self.claim.topic.is_some_and(|topic| table.subject.terms[topic].expr == *part);
+        table.subject.point == Point::Call || !conditions[id].expr.contains(&is_topic)
+    }
+}

@@ -1,0 +1,413 @@
+//! The catalogue of what a formula can say about the outcome of a call.
+
+use crate::case::Case;
+use crate::conditions::Conditions;
+use crate::form::form;
+use crate::guard::Allowance;
+use crate::predicates::{COMMON_CLASSES, enum_constants};
+use crate::table::{Table, Version};
+use crate::vocabulary::{Quantity, Vocabulary, are_comparable, as_number, ordered_pairs, pairs};
+use crate::{Point, fingerprint};
+use spec::{Expr, Literal, Type, Value};
+
+/// How many of the cheapest outcomes are described at all, and how many of them by arithmetic on two inputs.
+const MAX_OUTCOMES: usize = 12;
+const MAX_COMPUTED: usize = 3;
+/// How many of the cheapest inputs an outcome is compared with, and how many of them are combined.
+const MAX_COMPARED: usize = 48;
+const MAX_OPERANDS: usize = 12;
+
+#[derive(Clone, Debug)]
+pub struct Claim {
+    /// Its inputs stand under `old`.
+    pub expr: Expr,
+    /// A test of the outcome that ends the guard, as in `result == 0 ==> 1 / result > 0`.
+    pub premise: Option<Expr>,
+    pub strength: Strength,
+    /// The term that it describes. `None` if it is about exceptions.
+    pub topic: Option<usize>,
+    pub allowance: Allowance,
+}
+
+impl Claim {
+    /// The claim under its premise.
+    pub fn whole(&self) -> Expr {
+        self.premise.as_ref().map_or_else(|| self.expr.clone(), |premise| form("$0 ==> $1", &[premise, &self.expr]))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Strength {
+    /// It rules some outcomes out.
+    Bound,
+    /// It gives a part of the outcome, such as its length.
+    Partial,
+    /// It gives the outcome.
+    Exact,
+}
+
+impl Strength {
+    pub fn weight(self) -> f64 {
+        match self {
+            Strength::Bound => 0.5,
+            Strength::Partial => 0.75,
+            Strength::Exact => 1.0,
+        }
+    }
+
+    /// A weak claim under an intricate guard is not worth reading, and is true mostly by chance.
+    pub fn allowance(self) -> Allowance {
+        match self {
+            Strength::Bound => Allowance { alternatives: 1, conditions: 2 },
+            Strength::Partial => Allowance { alternatives: 2, conditions: 3 },
+            Strength::Exact => Allowance { alternatives: 3, conditions: 4 },
+        }
+    }
+}
+
+/// That a version throws what it threw in this case, and that it does not throw what the other did.
+pub fn about_exceptions(case: &Case) -> Vec<Claim> {
+    let mut classes: Vec<_> = Version::BOTH.iter().filter_map(|version| case.thrown(*version)).collect();
+    classes.dedup();
+    let claim = |expr, strength: Strength| Claim {
+        expr,
+        premise: None,
+        strength,
+        topic: None,
+        allowance: strength.allowance(),
+    };
+    let both = |throws: Expr| [claim(throws.negated(), Strength::Bound), claim(throws, Strength::Exact)];
+    classes.into_iter().flat_map(|class| both(Expr::Throws(class.clone()))).collect()
+}
+
+/// Claims about the values that calls leave behind. `sample` holds rows of the case.
+pub fn about_values(
+    case: &Case,
+    sample: &[usize],
+    table: &Table,
+    vocabulary: &Vocabulary,
+    conditions: &Conditions,
+) -> Vec<Claim> {
+    let tells_apart = |outcome: &&Quantity| {
+        let value = |version, row: usize| fingerprint::of_value(&table.values(version, outcome.column)[row]);
+        // Content that agrees can still differ in whether it is shared with an argument.
+        outcome.expr == Expr::Result || sample.iter().any(|row| value(Version::Old, *row) != value(Version::New, *row))
+    };
+    let outcomes = vocabulary.outcomes.iter().filter(|outcome| !case.differs || tells_apart(outcome));
+    let mut claims = Vec::new();
+    for (rank, outcome) in outcomes.take(MAX_OUTCOMES).enumerate() {
+        let mut list =
+            Catalogue { table, vocabulary, outcome, others: others(outcome, table, vocabulary), claims: &mut claims };
+        list.recurring_values(sample);
+        match outcome.ty.unboxed() {
+            Type::Boolean => list.truth_values(conditions, rank < MAX_COMPUTED),
+            number if number.is_numeric() => list.numbers(rank < MAX_COMPUTED),
+            _ => {}
+        }
+        if outcome.ty.is_reference() {
+            list.references();
+        }
+    }
+    claims
+}
+
+/// What an outcome may be stated in terms of: the inputs, under `old`, and the sizes of other outcomes.
+fn others(outcome: &Quantity, table: &Table, vocabulary: &Vocabulary) -> Vec<Quantity> {
+    let is_invariant = table.subject.point == Point::Object;
+    let inputs = vocabulary.inputs.iter().filter(|input| !is_invariant || input.term != outcome.term);
+    let mut others: Vec<_> = inputs.map(|input| Quantity { expr: input.expr.clone().old(), ..input.clone() }).collect();
+    // Its own earlier value and whatever reads a parameter come first: a large class has many getters to crowd them out.
+    let own_past = outcome.expr.clone().old();
+    others.sort_by_key(|other| {
+        (other.expr != own_past, !other.expr.contains(&|part| matches!(part, Expr::Var(_))) || other.cost > 3.0)
+    });
+    others.truncate(MAX_COMPARED);
+    let is_peer = |other: &&Quantity| other.term != outcome.term && (other.is_size() || outcome.expr == Expr::Result);
+    others
+        .extend(vocabulary.outcomes.iter().filter(|other| !is_invariant && is_peer(other)).take(MAX_OUTCOMES).cloned());
+    others
+}
+
+struct Catalogue<'a> {
+    table: &'a Table<'a>,
+    vocabulary: &'a Vocabulary,
+    outcome: &'a Quantity,
+    others: Vec<Quantity>,
+    claims: &'a mut Vec<Claim>,
+}
+
+impl Catalogue<'_> {
+    fn add(&mut self, strength: Strength, expr: Expr) -> &mut Claim {
+        let is_part =
+            self.outcome.column != self.outcome.term || !self.outcome.is_magnitude() && self.outcome.ty.is_numeric();
+        let strength = if is_part { strength.min(Strength::Partial) } else { strength };
+        let topic = Some(self.outcome.term);
+        self.claims.push(Claim { expr, premise: None, strength, topic, allowance: strength.allowance() });
+        self.claims.last_mut().expect("just pushed")
+    }
+
+    /// In the templates, `$0` is the outcome and `$1` is `other`.
+    fn relate(&mut self, strength: Strength, templates: &[&'static str], other: &Expr) {
+        for template in templates {
+            self.add(strength, form(template, &[&self.outcome.expr, other]));
+        }
+    }
+
+    fn state(&mut self, strength: Strength, templates: &[&'static str]) {
+        self.relate(strength, templates, &self.outcome.expr);
+    }
+
+    /// That the outcome is `value`. With floating point, `==` is the plainer and `compare` the one that survives NaN.
+    fn is_number(&mut self, value: &Expr) {
+        self.relate(Strength::Exact, &["$0 == $1"], value);
+        if self.outcome.ty.is_floating() {
+            self.relate(Strength::Exact, &["Double.compare($0, $1) == 0"], value);
+        }
+    }
+
+    /// The constant that a version gives on much of the sample.
+    fn recurring_values(&mut self, sample: &[usize]) {
+        let outcome = self.outcome;
+        for version in Version::BOTH {
+            let values = sample.iter().map(|row| &self.table.values(version, outcome.column)[*row]);
+            if let Type::Enum(class) = &outcome.ty {
+                enum_constants(class, values)
+                    .iter()
+                    .for_each(|constant| self.relate(Strength::Exact, &["$0 == $1"], constant));
+                continue;
+            }
+            let literals: Vec<_> = values.filter_map(Literal::of).collect();
+            let count = |literal: &&Literal| literals.iter().filter(|other| other == literal).count();
+            match literals.iter().max_by_key(count).filter(|mode| 3 * count(mode) >= sample.len()) {
+                Some(text @ Literal::String(units)) if (1..=20).contains(&units.len()) => {
+                    self.relate(Strength::Exact, &["$1.equals($0)"], &Expr::Literal(text.clone()));
+                }
+                Some(number) if outcome.is_magnitude() && !outcome.is_size() => {
+                    let literal = as_number(number).unwrap_or_else(|| number.clone());
+                    self.relate(Strength::Exact, &["$0 == $1"], &Expr::Literal(literal));
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn truth_values(&mut self, conditions: &Conditions, is_computed: bool) {
+        self.state(Strength::Exact, &["$0", "!$0"]);
+        let is_invariant = self.table.subject.point == Point::Object;
+        let restates = |condition: &Expr| is_invariant && condition.contains(&|part| *part == self.outcome.expr);
+        let definitions: Vec<_> =
+            conditions.distinct.iter().filter(|id| is_computed && !restates(&conditions[**id].expr)).collect();
+        for id in definitions {
+            let definition = form("$0 == $1", &[&self.outcome.expr, &conditions.with_prerequisites(*id).old()]);
+            // Under a guard, any condition that is constant there would do.
+            self.add(Strength::Exact, definition).allowance = Allowance { alternatives: 0, conditions: 0 };
+        }
+    }
+
+    fn numbers(&mut self, is_computed: bool) {
+        let outcome = self.outcome;
+        let others: Vec<_> = self.others.iter().filter(|other| other.ty.is_numeric()).cloned().collect();
+        others.iter().for_each(|other| self.is_number(&other.expr));
+        if !outcome.is_magnitude() {
+            return;
+        }
+        self.constants();
+        if outcome.ty.is_floating() {
+            self.special_values();
+        }
+        let fits = |other: &Quantity| {
+            let is_hash = other.expr.contains(&|part| matches!(part, Expr::Call(_, name, _) if &**name == "hashCode"));
+            !is_hash && (other.ty.is_integral() || outcome.ty.is_floating())
+        };
+        let others: Vec<_> = others.into_iter().filter(fits).collect();
+        others.iter().for_each(|other| self.one_operand(other));
+        let operands = &others[..others.len().min(MAX_OPERANDS)];
+        for (a, b) in pairs(operands).take(if is_computed { usize::MAX } else { operands.len() }) {
+            self.two_operands(a, b);
+        }
+    }
+
+    fn constants(&mut self) {
+        let vocabulary = self.vocabulary;
+        let plain = [1, -1].map(Literal::Int);
+        for constant in plain.iter().chain(&vocabulary.numbers).filter(|constant| **constant != Literal::Int(0)) {
+            let constant = Expr::Literal(constant.clone());
+            self.relate(Strength::Exact, &["$0 == $1"], &constant);
+            self.relate(Strength::Bound, &["$0 <= $1", "$0 >= $1", "$0 < $1"], &constant);
+        }
+        // An empty container has a claim of its own, and no size is negative.
+        if !self.outcome.is_size() || self.outcome.column == self.outcome.term {
+            self.state(Strength::Exact, &["$0 == 0"]);
+            self.state(Strength::Bound, &["$0 > 0", "$0 < 0", "$0 >= 0", "$0 <= 0", "$0 != 0"]);
+        }
+    }
+
+    fn special_values(&mut self) {
+        self.state(Strength::Exact, &["Double.isNaN($0)"]);
+        self.state(Strength::Partial, &["Double.isInfinite($0)"]);
+        self.state(
+            Strength::Bound,
+            &["!Double.isNaN($0)", "!Double.isInfinite($0)", "Double.isFinite($0)", "$0 == Math.rint($0)"],
+        );
+        let outcome = &self.outcome.expr;
+        for sign in ["1 / $0 > 0", "1 / $0 < 0"] {
+            self.add(Strength::Partial, form(sign, &[outcome])).premise = Some(form("$0 == 0", &[outcome]));
+        }
+    }
+
+    fn one_operand(&mut self, other: &Quantity) {
+        self.relate(Strength::Bound, &["$0 < $1", "$0 > $1", "$0 <= $1", "$0 >= $1"], &other.expr);
+        let floating: &[_] = if self.outcome.ty.is_floating() {
+            &["Math.sqrt($0)", "1.0 / $0", "Math.floor($0)", "Math.ceil($0)"]
+        } else {
+            &[]
+        };
+        for template in ["$0 + 1", "$0 - 1", "-$0", "Math.abs($0)", "2 * $0", "$0 / 2", "$0 * $0", "Math.max($0, 0)"]
+            .iter()
+            .chain(floating)
+        {
+            self.is_number(&form(template, &[&other.expr]));
+        }
+    }
+
+    fn two_operands(&mut self, a: &Quantity, b: &Quantity) {
+        let (symmetric, directed): (&[_], &[_]) =
+            match (self.outcome.ty.is_floating(), a.ty.is_floating() || b.ty.is_floating()) {
+                (true, false) => (&[], &["(double) $0 / $1"]),
+                (true, true) => (
+                    &["$0 + $1", "$0 * $1", "Math.max($0, $1)", "Math.min($0, $1)", "($0 + $1) / 2"],
+                    &["$0 - $1", "$0 / $1"],
+                ),
+                (false, _) => (
+                    &[
+                        "$0 + $1",
+                        "$0 * $1",
+                        "Math.max($0, $1)",
+                        "Math.min($0, $1)",
+                        "($0 + $1) / 2",
+                        "$0 & $1",
+                        "$0 | $1",
+                        "$0 ^ $1",
+                    ],
+                    &["$0 - $1", "$0 / $1", "$0 % $1", "Math.floorMod($0, $1)"],
+                ),
+            };
+        symmetric.iter().chain(directed).for_each(|template| self.is_number(&form(template, &[&a.expr, &b.expr])));
+        directed.iter().for_each(|template| self.is_number(&form(template, &[&b.expr, &a.expr])));
+    }
+
+    fn references(&mut self) {
+        let outcome = self.outcome;
+        self.state(Strength::Exact, &["$0 == null"]);
+        if outcome.expr != Expr::This {
+            self.state(Strength::Bound, &["$0 != null"]);
+        }
+        if let Some((_, is_empty)) = outcome.size() {
+            self.add(Strength::Bound, is_empty.negated());
+            self.add(Strength::Exact, is_empty);
+        }
+        for other in self.others.clone() {
+            self.sameness(&other);
+            self.containment(&other);
+        }
+        match &outcome.ty {
+            Type::String => self.text(),
+            Type::Array(element) => self.elements(element),
+            Type::Object(_) if outcome.expr == Expr::Result => self.classes(),
+            _ => {}
+        }
+    }
+
+    fn sameness(&mut self, other: &Quantity) {
+        let outcome = self.outcome;
+        if !other.ty.is_reference() || !are_comparable(&outcome.ty, &other.ty) {
+            return;
+        }
+        let is_own_past = other.expr == outcome.expr.clone().old();
+        if !is_own_past && (outcome.has_identity(self.table) || other.has_identity(self.table)) {
+            self.relate(Strength::Exact, &["$0 == $1"], &other.expr);
+        }
+        // An object is identical to its own past, so `equals` cannot show a change of content; its size can.
+        let equal = match (&outcome.ty, &other.ty) {
+            (Type::Array(_), Type::Array(_)) => "java.util.Arrays.equals($0, $1)",
+            (Type::String | Type::Boxed(_), _) => "java.util.Objects.equals($0, $1)",
+            _ if is_own_past => return,
+            _ => "java.util.Objects.equals($0, $1)",
+        };
+        self.relate(Strength::Exact, &[equal], &other.expr);
+    }
+
+    fn containment(&mut self, part: &Quantity) {
+        let templates: &[_] = match &self.outcome.ty {
+            _ if !matches!(&part.expr, Expr::Old(input) if matches!(**input, Expr::Var(_))) => &[],
+            Type::String if part.ty == Type::String => {
+                &["$0.startsWith($1)", "$0.endsWith($1)", "$0.contains($1)", "!$0.contains($1)", "$1.contains($0)"]
+            }
+            Type::String if part.ty == Type::Char => &["$0.indexOf($1) >= 0", "$0.indexOf($1) < 0"],
+            Type::List(element) | Type::Collection(element) if are_comparable(element, &part.ty) => {
+                &["$0.contains($1)", "!$0.contains($1)"]
+            }
+            Type::Map(key, _) if are_comparable(key, &part.ty) => &["$0.containsKey($1)", "!$0.containsKey($1)"],
+            Type::Array(element) if !element.is_reference() && **element == part.ty => {
+                &["exists(i, 0, $0.length, $0[i] == $1)", "forall(i, 0, $0.length, $0[i] != $1)"]
+            }
+            _ => &[],
+        };
+        self.relate(Strength::Bound, templates, &part.expr);
+    }
+
+    fn text(&mut self) {
+        let vocabulary = self.vocabulary;
+        for constant in &vocabulary.texts {
+            let constant = Expr::Literal(constant.clone());
+            self.relate(Strength::Exact, &["$1.equals($0)"], &constant);
+            let templates =
+                ["$0.startsWith($1)", "$0.endsWith($1)", "$0.contains($1)", "!$0.contains($1)", "!$0.endsWith($1)"];
+            self.relate(Strength::Bound, &templates, &constant);
+        }
+        for constant in &vocabulary.chars {
+            self.relate(
+                Strength::Bound,
+                &["$0.indexOf($1) >= 0", "$0.indexOf($1) < 0"],
+                &Expr::Literal(constant.clone()),
+            );
+        }
+        let is_operand = |other: &&Quantity| matches!(other.ty, Type::String | Type::Char | Type::Int | Type::Long);
+        let operands: Vec<_> = self.others.iter().filter(is_operand).take(MAX_OPERANDS / 2).cloned().collect();
+        for operand in &operands {
+            let template =
+                if operand.ty == Type::String { "$0.equals($1.trim())" } else { "$0.equals(String.valueOf($1))" };
+            self.relate(Strength::Exact, &[template], &operand.expr);
+        }
+        for (text, other) in ordered_pairs(&operands).filter(|(text, _)| text.ty == Type::String) {
+            let templates: &[_] =
+                if other.ty == Type::Int { &["$0.substring($1)", "$0.substring(0, $1)"] } else { &["$0 + $1"] };
+            for template in templates {
+                self.relate(Strength::Exact, &["$0.equals($1)"], &form(template, &[&text.expr, &other.expr]));
+            }
+        }
+    }
+
+    fn elements(&mut self, element: &Type) {
+        if element.is_reference() {
+            self.state(Strength::Bound, &["forall(i, 0, $0.length, $0[i] != null)"]);
+        } else if element.is_numeric() {
+            self.state(Strength::Partial, &["forall(i, 0, $0.length, $0[i] == 0)"]);
+            self.state(
+                Strength::Bound,
+                &["forall(i, 0, $0.length, $0[i] >= 0)", "forall(i, 1, $0.length, $0[i - 1] <= $0[i])"],
+            );
+        }
+        if element.is_floating() {
+            self.state(Strength::Bound, &["forall(i, 0, $0.length, !Double.isNaN($0[i]))"]);
+        }
+    }
+
+    fn classes(&mut self) {
+        let is_seen =
+            |class: &&str| self.table.all_values(self.outcome.column).any(|value: &Value| value.is_instance(class));
+        for class in COMMON_CLASSES.into_iter().filter(is_seen).collect::<Vec<_>>() {
+            self.add(Strength::Bound, Expr::InstanceOf(self.outcome.expr.clone().into(), class.into()));
+        }
+    }
+}

@@ -1,0 +1,179 @@
+//! The building blocks of guards: each predicate and its opposite, with the rows on which it holds.
+
+use crate::bits::Bits;
+use crate::predicates::{self, Predicate};
+use crate::table::{Table, Truth, Version};
+use crate::vocabulary::Vocabulary;
+use crate::{Delta, prerequisites};
+use rustc_hash::{FxHashMap, FxHashSet};
+use spec::{BinaryOp, Expr, Literal};
+
+/// What a null check or a bounds check in front adds to a condition's cost.
+const PREREQUISITE_COST: f64 = 0.4;
+/// `x != 7` mostly serves to step around one awkward observation.
+const EXCLUSION_COST: f64 = 1.5;
+
+pub type ConditionId = usize;
+
+pub struct Conditions {
+    truths: Vec<Truth>,
+    checks: Vec<Check>,
+    conditions: Vec<Condition>,
+    /// The cheapest of each set of conditions that agree on every row, less those that are always or never true.
+    pub distinct: Vec<ConditionId>,
+}
+
+/// A prerequisite that conditions share.
+struct Check {
+    expr: Expr,
+    truth: Truth,
+}
+
+pub struct Condition {
+    /// Without its prerequisites, and without the `old` that it is read under.
+    pub expr: Expr,
+    /// It holds where the predicate at this index has this value.
+    source: (usize, bool),
+    possible_checks: Vec<usize>,
+    own_cost: f64,
+    rows: Rows,
+}
+
+/// What depends on the observations. The arrays are indexed by [`Delta`], and join its holders.
+#[derive(Default)]
+struct Rows {
+    checks: Vec<usize>,
+    holds: [Bits; 3],
+    undefined: [Bits; 3],
+    in_both: Bits,
+}
+
+impl Condition {
+    pub fn cost(&self) -> f64 {
+        self.own_cost + PREREQUISITE_COST * self.rows.checks.len() as f64
+    }
+
+    /// Where it is true in a version in which a formula of this kind must hold.
+    pub fn holds(&self, delta: Delta) -> &Bits {
+        &self.rows.holds[delta as usize]
+    }
+
+    /// Where it would throw in such a version, in spite of its prerequisites.
+    pub fn undefined(&self, delta: Delta) -> &Bits {
+        &self.rows.undefined[delta as usize]
+    }
+
+    pub fn in_both(&self) -> &Bits {
+        &self.rows.in_both
+    }
+
+    /// It picks out a corner, such as null or empty, in which few inputs may be all that there are.
+    pub fn is_corner(&self) -> bool {
+        match &self.expr {
+            Expr::Binary(op, _, right) => {
+                *op == BinaryOp::Eq && matches!(**right, Expr::Literal(_) | Expr::StaticField(..))
+            }
+            _ => !self.expr.contains(&|part| matches!(part, Expr::Range { .. } | Expr::Stream { .. })),
+        }
+    }
+}
+
+impl std::ops::Index<ConditionId> for Conditions {
+    type Output = Condition;
+
+    fn index(&self, id: ConditionId) -> &Condition {
+        &self.conditions[id]
+    }
+}
+
+impl Conditions {
+    pub fn new(table: &Table, vocabulary: &Vocabulary) -> Conditions {
+        let mut all =
+            Conditions { truths: Vec::new(), checks: Vec::new(), conditions: Vec::new(), distinct: Vec::new() };
+        let mut seen = FxHashSet::default();
+        let mut check_ids = FxHashMap::default();
+        for Predicate { expr, opposite } in predicates::catalogue(table, vocabulary) {
+            let Some(truth) = seen.insert(expr.clone()).then(|| Truth::new(&expr.clone().old(), table)).flatten()
+            else {
+                continue;
+            };
+            let mut check_id =
+                |check: Expr| *check_ids.entry(check).or_insert_with_key(|check| all.add_check(check, table));
+            let possible_checks: Vec<_> = prerequisites::of(&expr).into_iter().filter_map(&mut check_id).collect();
+            for (expr, value) in std::iter::once((expr, true)).chain(opposite.map(|opposite| (opposite, false))) {
+                all.conditions.push(Condition {
+                    own_cost: vocabulary.cost(&expr, table) + if is_exclusion(&expr) { EXCLUSION_COST } else { 0.0 },
+                    expr,
+                    source: (all.truths.len(), value),
+                    possible_checks: possible_checks.clone(),
+                    rows: Rows::default(),
+                });
+            }
+            all.truths.push(truth);
+        }
+        all.catch_up(table);
+        all
+    }
+
+    fn add_check(&mut self, expr: &Expr, table: &Table) -> Option<usize> {
+        self.checks.push(Check { expr: expr.clone(), truth: Truth::new(&expr.clone().old(), table)? });
+        Some(self.checks.len() - 1)
+    }
+
+    /// Takes in the rows that the table gained.
+    pub fn catch_up(&mut self, table: &Table) {
+        self.truths.iter_mut().for_each(|truth| truth.catch_up(table));
+        self.checks.iter_mut().for_each(|check| check.truth.catch_up(table));
+        let every_row = table.every_row();
+        for id in 0..self.conditions.len() {
+            self.conditions[id].rows = self.rows(&self.conditions[id], &every_row);
+        }
+        let mut ids: Vec<_> = (0..self.conditions.len()).collect();
+        ids.sort_by(|a, b| self[*a].cost().total_cmp(&self[*b].cost()));
+        let mut seen = FxHashSet::default();
+        ids.retain(|id| {
+            let rows = &self[*id].rows;
+            let undefined = &rows.undefined[Delta::Preserved as usize];
+            !rows.in_both.is_empty() && rows.in_both != every_row && seen.insert((&rows.holds[..2], undefined))
+        });
+        self.distinct = ids;
+    }
+
+    fn rows(&self, condition: &Condition, every_row: &Bits) -> Rows {
+        let (truth, value) = (&self.truths[condition.source.0], condition.source.1);
+        let defined = Version::BOTH.map(|version| truth.is(true, version).or(truth.is(false, version)));
+        let mut undefined = defined.each_ref().map(|defined| every_row.without(defined));
+        let mut checks = Vec::new();
+        for &check in &condition.possible_checks {
+            let failing = Version::BOTH.map(|version| self.checks[check].truth.is(false, version));
+            let meets = |rows: &[Bits; 2]| failing[0].meets(&rows[0]) || failing[1].meets(&rows[1]);
+            if meets(&undefined) && !meets(&defined) {
+                checks.push(check);
+                undefined = [0, 1].map(|version| undefined[version].without(failing[version]));
+            }
+        }
+        let [old, new] = Version::BOTH.map(|version| truth.is(value, version));
+        let by_delta = |old: &Bits, new: &Bits| [old.clone(), new.clone(), old.or(new)];
+        Rows {
+            checks,
+            holds: by_delta(old, new),
+            undefined: by_delta(&undefined[0], &undefined[1]),
+            in_both: old.and(new),
+        }
+    }
+
+    /// The checks that must stand in front of a condition.
+    pub fn prerequisites(&self, id: ConditionId) -> impl Iterator<Item = &Expr> {
+        self[id].rows.checks.iter().map(|check| &self.checks[*check].expr)
+    }
+
+    pub fn with_prerequisites(&self, id: ConditionId) -> Expr {
+        Expr::all(self.prerequisites(id).chain([&self[id].expr]).cloned())
+    }
+}
+
+fn is_exclusion(expr: &Expr) -> bool {
+    let Expr::Binary(BinaryOp::Ne, left, right) = expr else { return false };
+    let is_single_value = !matches!(**left, Expr::Binary(..));
+    is_single_value && matches!(&**right, Expr::Literal(literal) if !matches!(literal, Literal::Null | Literal::Int(0)))
+}

@@ -1,0 +1,202 @@
+//! Learns a guard: a disjunction of conjunctions that lets the wanted rows through and none of the forbidden ones.
+
+use crate::Delta;
+use crate::bits::Bits;
+use crate::conditions::{ConditionId, Conditions};
+
+const BEAM_WIDTH: usize = 3;
+/// The share of the wanted rows that one unit of cost must win. A typical condition costs 3.
+const COST_IN_SHARE: f64 = 0.025;
+/// Among guards that are otherwise alike, this prefers the one that says more.
+const GENERALITY_IN_SHARE: f64 = 0.01;
+/// A conjunction that wins less than this share of the wanted rows only restates them.
+const MIN_SHARE: f64 = 0.04;
+
+/// Its alternatives. One empty alternative is the guard `true`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Guard(pub Vec<Vec<ConditionId>>);
+
+/// How large a guard may grow.
+#[derive(Clone, Copy, Debug)]
+pub struct Allowance {
+    pub alternatives: usize,
+    /// In each alternative.
+    pub conditions: usize,
+}
+
+pub struct Problem<'a> {
+    pub conditions: &'a Conditions,
+    /// The conditions to choose from.
+    pub choices: &'a [ConditionId],
+    pub delta: Delta,
+    pub wanted: &'a Bits,
+    pub forbidden: &'a Bits,
+    /// The rows on which the guard is evaluated, and so must not throw.
+    pub scope: &'a Bits,
+    pub allowance: Allowance,
+}
+
+impl Guard {
+    pub fn always() -> Guard {
+        Guard(vec![Vec::new()])
+    }
+
+    pub fn cost(&self, conditions: &Conditions) -> f64 {
+        self.0.iter().flatten().map(|id| conditions[*id].cost()).sum()
+    }
+
+    /// The rows of `scope` that pass in a version in which the formula must hold, or `None` if it throws on one.
+    pub fn passed(&self, scope: &Bits, delta: Delta, conditions: &Conditions) -> Option<Bits> {
+        let mut rest = scope.clone();
+        for conjunction in &self.0 {
+            rest = rest.without(&passed(conjunction, &rest, delta, conditions)?);
+        }
+        Some(scope.without(&rest))
+    }
+
+    /// The members of `rows` that pass in both versions.
+    pub fn passed_in_both(&self, rows: &Bits, conditions: &Conditions) -> Bits {
+        let each = self.0.iter().map(|conjunction| passed_in_both(conjunction, rows, conditions));
+        each.reduce(|all, more| all.or(&more)).unwrap_or_default()
+    }
+}
+
+fn passed(conjunction: &[ConditionId], scope: &Bits, delta: Delta, conditions: &Conditions) -> Option<Bits> {
+    conjunction.iter().map(|id| &conditions[*id]).try_fold(scope.clone(), |reached, condition| {
+        (!reached.meets(condition.undefined(delta))).then(|| reached.and(condition.holds(delta)))
+    })
+}
+
+pub fn passed_in_both(conjunction: &[ConditionId], rows: &Bits, conditions: &Conditions) -> Bits {
+    conjunction.iter().fold(rows.clone(), |rows, id| rows.and(conditions[*id].in_both()))
+}
+
+/// A conjunction in the making, with the rows that still pass it.
+struct Partial {
+    conjunction: Vec<ConditionId>,
+    cost: f64,
+    wanted: Bits,
+    forbidden: Bits,
+    scope: Bits,
+}
+
+/// A partial conjunction with one more condition, which still lets forbidden rows through.
+struct Step {
+    from: usize,
+    condition: ConditionId,
+    wanted: usize,
+    forbidden: usize,
+    promise: f64,
+}
+
+impl Problem<'_> {
+    /// Covers the wanted rows one conjunction at a time, for as long as the next one pays for itself.
+    pub fn solve(&self) -> Option<Guard> {
+        if self.forbidden.is_empty() {
+            return Some(Guard::always());
+        }
+        let mut alternatives = Vec::new();
+        let mut rest = self.wanted.clone();
+        while alternatives.len() < self.allowance.alternatives && !rest.is_empty() {
+            // The first has only to exist: whether it explains enough is for selection to say.
+            let least_score = if alternatives.is_empty() { f64::NEG_INFINITY } else { 0.0 };
+            let Some(conjunction) = self.best_conjunction(&rest, least_score) else { break };
+            let conjunction = self.tidied(conjunction);
+            rest = rest.without(&passed_in_both(&conjunction, &rest, self.conditions));
+            alternatives.push(conjunction);
+        }
+        alternatives.sort();
+        (!alternatives.is_empty()).then_some(Guard(alternatives))
+    }
+
+    /// A beam search. A finished conjunction scores its share of the wanted rows less its cost.
+    fn best_conjunction(&self, wanted: &Bits, mut best_score: f64) -> Option<Vec<ConditionId>> {
+        let total = self.wanted.count() as f64;
+        let is_enough = |rows: usize| rows as f64 >= MIN_SHARE * total;
+        let helps = |id: &ConditionId| {
+            let condition = &self.conditions[*id];
+            !self.forbidden.is_within(condition.holds(self.delta))
+                && is_enough(wanted.count_shared(condition.in_both()))
+        };
+        let choices: Vec<_> = self.choices.iter().copied().filter(helps).collect();
+        let initial_purity = purity(wanted.count(), self.forbidden.count());
+        let (wanted, forbidden, scope) = (wanted.clone(), self.forbidden.clone(), self.scope.clone());
+        let mut beam = vec![Partial { conjunction: Vec::new(), cost: 0.0, wanted, forbidden, scope }];
+        let mut best = None;
+        for _ in 0..self.allowance.conditions {
+            let mut steps = Vec::new();
+            for (from, partial) in beam.iter().enumerate() {
+                let forbidden_before = partial.forbidden.count();
+                for &id in &choices {
+                    let condition = &self.conditions[id];
+                    let wanted = partial.wanted.count_shared(condition.in_both());
+                    let score = wanted as f64 / total - COST_IN_SHARE * (partial.cost + condition.cost());
+                    if !is_enough(wanted)
+                        || score + GENERALITY_IN_SHARE <= best_score
+                        || partial.scope.meets(condition.undefined(self.delta))
+                    {
+                        continue;
+                    }
+                    let forbidden = partial.forbidden.count_shared(condition.holds(self.delta));
+                    if forbidden == 0 {
+                        let generality = partial.scope.and(condition.holds(self.delta)).share_of(self.scope);
+                        if score + GENERALITY_IN_SHARE * generality > best_score {
+                            best_score = score + GENERALITY_IN_SHARE * generality;
+                            best = Some([&partial.conjunction[..], &[id]].concat());
+                        }
+                    } else if forbidden < forbidden_before {
+                        let gain = purity(wanted, forbidden) - initial_purity;
+                        let promise = wanted as f64 * gain / (1.0 + COST_IN_SHARE * (partial.cost + condition.cost()));
+                        steps.push(Step { from, condition: id, wanted, forbidden, promise });
+                    }
+                }
+            }
+            beam = most_promising(steps).iter().map(|step| self.extended(&beam[step.from], step.condition)).collect();
+        }
+        best
+    }
+
+    fn extended(&self, partial: &Partial, id: ConditionId) -> Partial {
+        let condition = &self.conditions[id];
+        Partial {
+            conjunction: [&partial.conjunction[..], &[id]].concat(),
+            cost: partial.cost + condition.cost(),
+            wanted: partial.wanted.and(condition.in_both()),
+            forbidden: partial.forbidden.and(condition.holds(self.delta)),
+            scope: partial.scope.and(condition.holds(self.delta)),
+        }
+    }
+
+    /// Drops the conditions that later ones made needless, and restores the catalogue's order if that cannot throw.
+    fn tidied(&self, mut conjunction: Vec<ConditionId>) -> Vec<ConditionId> {
+        let is_sound = |conjunction: &[ConditionId]| {
+            passed(conjunction, self.scope, self.delta, self.conditions).is_some_and(|rows| !rows.meets(self.forbidden))
+        };
+        for id in conjunction.clone() {
+            let shorter: Vec<_> = conjunction.iter().copied().filter(|other| *other != id).collect();
+            if is_sound(&shorter) {
+                conjunction = shorter;
+            }
+        }
+        let mut sorted = conjunction.clone();
+        sorted.sort();
+        if is_sound(&sorted) { sorted } else { conjunction }
+    }
+}
+
+fn purity(wanted: usize, forbidden: usize) -> f64 {
+    (wanted as f64 / (wanted + forbidden) as f64).ln()
+}
+
+/// The steps with the best information gain, and the one that loses fewest wanted rows, which gain alone would miss.
+fn most_promising(mut steps: Vec<Step>) -> Vec<Step> {
+    steps.sort_by(|a, b| b.promise.total_cmp(&a.promise));
+    steps.dedup_by_key(|step| (step.wanted, step.forbidden));
+    let widest = (0..steps.len()).min_by_key(|at| std::cmp::Reverse(steps[*at].wanted));
+    steps
+        .into_iter()
+        .enumerate()
+        .filter(|(at, _)| *at < BEAM_WIDTH || Some(*at) == widest)
+        .map(|(_, step)| step)
+        .collect()
+}

@@ -1,0 +1,284 @@
+//! The catalogue of what a guard can ask about the inputs. Within a guard they are written in this order.
+
+use crate::form::form;
+use crate::table::Table;
+use crate::vocabulary::{Quantity, Vocabulary, are_comparable, ordered_pairs, pairs};
+use spec::{Content, Expr, Literal, Type, Value};
+use std::sync::Arc;
+
+/// How many of the cheapest quantities of a kind are compared with constants and with each other.
+const MAX_COMPARED: usize = 10;
+/// How many of them go into sums and products.
+const MAX_COMBINED: usize = 4;
+
+/// The types that code tests for when it is handed an `Object`.
+pub const COMMON_CLASSES: [&str; 13] = [
+    "java.lang.Comparable",
+    "java.lang.Number",
+    "java.lang.String",
+    "java.lang.CharSequence",
+    "java.lang.Integer",
+    "java.lang.Long",
+    "java.lang.Float",
+    "java.lang.Double",
+    "java.lang.Character",
+    "java.util.Collection",
+    "java.util.List",
+    "java.util.Set",
+    "java.util.Map",
+];
+
+pub struct Predicate {
+    pub expr: Expr,
+    /// How to write its negation, if that is worth asking: `!(x < 0)` of a `double` is not.
+    pub opposite: Option<Expr>,
+}
+
+pub fn catalogue(table: &Table, vocabulary: &Vocabulary) -> Vec<Predicate> {
+    let mut list = Catalogue { table, vocabulary, predicates: Vec::new() };
+    let inputs = |keep: fn(&Quantity) -> bool| vocabulary.inputs.iter().filter(|input| keep(input)).collect::<Vec<_>>();
+    let references = inputs(|input| input.ty.is_reference());
+    let numbers = inputs(Quantity::is_magnitude);
+    let everything = inputs(|_| true);
+
+    references.iter().for_each(|input| list.nullness_and_class(input));
+    references.iter().filter_map(|input| input.size()).for_each(|(_, is_empty)| list.add(is_empty));
+    inputs(|input| *input.ty.unboxed() == Type::Boolean).iter().for_each(|input| list.add(input.expr.clone()));
+    numbers.iter().for_each(|input| list.sign_and_kind(input));
+    cheapest(&numbers, MAX_COMPARED).iter().for_each(|input| list.thresholds(input));
+    pairs(cheapest(&numbers, MAX_COMPARED)).for_each(|(a, b)| list.compare(a, &b.expr, b.ty.is_integral()));
+    pairs(&everything).for_each(|(a, b)| list.counterparts(a, b));
+    pairs(cheapest(&references, MAX_COMPARED)).for_each(|(a, b)| list.sameness(a, b));
+    cheapest(&references, MAX_COMPARED).iter().for_each(|input| list.content(input));
+    ordered_pairs(cheapest(&everything, MAX_COMPARED)).for_each(|(whole, part)| list.containment(whole, part));
+    list.arithmetic(&numbers);
+    list.predicates
+}
+
+fn cheapest<T>(items: &[T], most: usize) -> &[T] {
+    &items[..items.len().min(most)]
+}
+
+/// The constants of an enum that `values` hold.
+pub fn enum_constants<'a>(class: &Arc<str>, values: impl Iterator<Item = &'a Value>) -> Vec<Expr> {
+    let names =
+        values.filter_map(|value| if let Content::Constant(name) = value.content()? { Some(name) } else { None });
+    let names: std::collections::BTreeSet<_> = names.collect();
+    names.into_iter().map(|name| Expr::StaticField(class.clone(), name.clone())).collect()
+}
+
+struct Catalogue<'a> {
+    table: &'a Table<'a>,
+    vocabulary: &'a Vocabulary,
+    predicates: Vec<Predicate>,
+}
+
+impl Catalogue<'_> {
+    fn add(&mut self, expr: Expr) {
+        self.predicates.push(Predicate { opposite: Some(expr.negated()), expr });
+    }
+
+    fn add_over_integers(&mut self, expr: Expr) {
+        self.predicates.push(Predicate { opposite: Some(expr.negated_over_integers()), expr });
+    }
+
+    fn add_all(&mut self, templates: &[&'static str], args: &[&Expr]) {
+        templates.iter().for_each(|template| self.add(form(template, args)));
+    }
+
+    fn compare(&mut self, left: &Quantity, right: &Expr, right_is_integral: bool) {
+        let args = [&left.expr, right];
+        self.add(form("$0 == $1", &args));
+        if left.ty.is_integral() && right_is_integral {
+            ["$0 < $1", "$0 > $1"].iter().for_each(|template| self.add_over_integers(form(template, &args)));
+        } else {
+            self.orderings(&["$0 < $1", "$0 > $1", "$0 <= $1", "$0 >= $1"], &args);
+        }
+    }
+
+    fn orderings(&mut self, templates: &[&'static str], args: &[&Expr]) {
+        self.predicates
+            .extend(templates.iter().map(|template| Predicate { expr: form(template, args), opposite: None }));
+    }
+
+    fn nullness_and_class(&mut self, input: &Quantity) {
+        self.add(form("$0 == null", &[&input.expr]));
+        match &input.ty {
+            Type::Enum(class) => {
+                for constant in enum_constants(class, self.table.all_values(input.column)) {
+                    self.add(form("$0 == $1", &[&input.expr, &constant]));
+                }
+            }
+            Type::Object(_) | Type::CharSequence | Type::Collection(_) if matches!(input.expr, Expr::Var(_)) => {
+                let own = self.table.subject.terms.iter().filter(|term| term.expr == Expr::This);
+                let own =
+                    own.filter_map(|term| if let Type::Object(class) = &term.ty { Some(class.clone()) } else { None });
+                let mut classes: Vec<_> = own.take(1).collect();
+                self.table.subject.terms.iter().for_each(|term| cast_classes(&term.expr, &mut classes));
+                for class in classes.into_iter().chain(COMMON_CLASSES.map(Arc::from)) {
+                    self.add(Expr::InstanceOf(input.expr.clone().into(), class));
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn sign_and_kind(&mut self, input: &Quantity) {
+        if input.ty.is_floating() {
+            self.add_all(&["Double.isNaN($0)", "Double.isInfinite($0)", "Double.isFinite($0)"], &[&input.expr]);
+        }
+        self.compare(input, &Expr::Literal(Literal::Int(0)), true);
+    }
+
+    fn thresholds(&mut self, input: &Quantity) {
+        let vocabulary = self.vocabulary;
+        let plain = [1, -1, 2].map(Literal::Int);
+        let from_code = vocabulary.numbers.iter().filter(|number| !plain.contains(number));
+        let constants: Vec<_> = match input.ty.unboxed() {
+            Type::Char => vocabulary.chars.iter().collect(),
+            _ => plain.iter().chain(from_code).collect(),
+        };
+        for constant in constants {
+            let is_integral = matches!(constant, Literal::Char(_) | Literal::Int(_) | Literal::Long(_));
+            let literal = Expr::Literal(constant.clone());
+            if is_integral || input.ty.is_floating() {
+                self.compare(input, &literal, is_integral);
+            }
+            if input.ty.is_floating() && matches!(input.expr, Expr::Var(_)) {
+                self.orderings(&["Math.abs($0) < $1", "Math.abs($0) > $1"], &[&input.expr, &literal]);
+            }
+        }
+        let special: &[_] = match input.ty.unboxed() {
+            _ if input.is_size() => &["$0 % 2 == 0"],
+            Type::Int => &["$0 == Integer.MIN_VALUE", "$0 == Integer.MAX_VALUE", "$0 % 2 == 0"],
+            Type::Long => &["$0 == Long.MIN_VALUE", "$0 == Long.MAX_VALUE", "$0 % 2 == 0", "$0 == (int) $0"],
+            Type::Float | Type::Double => &["$0 == Math.rint($0)", "$0 == (int) $0", "Double.compare($0, -0.0) == 0"],
+            _ => &[],
+        };
+        self.add_all(special, &[&input.expr]);
+    }
+
+    /// The same member of two objects, as `equals` and `compareTo` read them.
+    fn counterparts(&mut self, a: &Quantity, b: &Quantity) {
+        if a.member().is_none() || a.member() != b.member() || a.ty != b.ty {
+            return;
+        }
+        let templates: &[_] = match a.ty {
+            Type::Float | Type::Double => &["$0 == $1", "Double.compare($0, $1) == 0"],
+            _ if a.ty.is_reference() => return self.sameness(a, b),
+            _ => &["$0 == $1"],
+        };
+        self.add_all(templates, &[&a.expr, &b.expr]);
+    }
+
+    fn sameness(&mut self, a: &Quantity, b: &Quantity) {
+        if are_comparable(&a.ty, &b.ty) {
+            if a.has_identity(self.table) || b.has_identity(self.table) {
+                self.add(form("$0 == $1", &[&a.expr, &b.expr]));
+            }
+            let are_arrays = matches!((&a.ty, &b.ty), (Type::Array(_), Type::Array(_)));
+            self.add(form(
+                if are_arrays { "java.util.Arrays.equals($0, $1)" } else { "$0.equals($1)" },
+                &[&a.expr, &b.expr],
+            ));
+        }
+    }
+
+    fn content(&mut self, input: &Quantity) {
+        let vocabulary = self.vocabulary;
+        let templates: &[_] = match &input.ty {
+            Type::String | Type::CharSequence => {
+                let text = input.string();
+                self.add(form("$0.trim().isEmpty()", &[&text]));
+                for constant in &vocabulary.texts {
+                    let tests = ["$0.equals($1)", "$0.startsWith($1)", "$0.endsWith($1)", "$0.contains($1)"];
+                    self.add_all(&tests, &[&text, &Expr::Literal(constant.clone())]);
+                }
+                for constant in &vocabulary.chars {
+                    let args = [&text, &Expr::Literal(constant.clone())];
+                    self.add_over_integers(form("$0.indexOf($1) >= 0", &args));
+                    self.add_all(&["$0.charAt(0) == $1", "$0.charAt($0.length() - 1) == $1"], &args);
+                }
+                &["exists(i, 0, $0.length(), $0.charAt(i) > 127)"]
+            }
+            Type::Array(element) if element.is_reference() => &["exists(i, 0, $0.length, $0[i] == null)"],
+            Type::Array(element) if element.is_numeric() => {
+                if element.is_floating() {
+                    let kinds = [
+                        "exists(i, 0, $0.length, Double.isNaN($0[i]))",
+                        "forall(i, 0, $0.length, Double.isNaN($0[i]))",
+                        "forall(i, 0, $0.length, Double.isFinite($0[i]))",
+                    ];
+                    self.add_all(&kinds, &[&input.expr]);
+                }
+                &[
+                    "exists(i, 0, $0.length, $0[i] == 0)",
+                    "exists(i, 0, $0.length, $0[i] < 0)",
+                    "forall(i, 0, $0.length, $0[i] <= 0)",
+                    "forall(i, 1, $0.length, $0[i - 1] <= $0[i])",
+                ]
+            }
+            Type::List(_) => {
+                &["$0.stream().anyMatch(e -> e == null)", "exists(i, 0, $0.size(), $0.indexOf($0.get(i)) != i)"]
+            }
+            Type::Collection(_) => &["$0.stream().anyMatch(e -> e == null)"],
+            _ => &[],
+        };
+        self.add_all(templates, &[&input.expr]);
+    }
+
+    fn containment(&mut self, whole: &Quantity, part: &Quantity) {
+        if whole.term == part.term || part.is_size() {
+            return;
+        }
+        let template = match &whole.ty {
+            text if text.is_text() && part.ty.is_text() => {
+                let tests = ["$0.contains($1)", "$0.startsWith($1)", "$0.endsWith($1)"];
+                return self.add_all(&tests, &[&whole.string(), &part.string()]);
+            }
+            Type::Array(element) if are_comparable(element, &part.ty) => match element.is_reference() {
+                true => "exists(i, 0, $0.length, java.util.Objects.equals($1, $0[i]))",
+                false => "exists(i, 0, $0.length, $0[i] == $1)",
+            },
+            Type::List(element) | Type::Collection(element) if are_comparable(element, &part.ty) => "$0.contains($1)",
+            Type::Map(key, _) if are_comparable(key, &part.ty) => "$0.containsKey($1)",
+            _ => return,
+        };
+        self.add(form(template, &[&whole.expr, &part.expr]));
+    }
+
+    /// Overflow, divisibility, and ranges that must fit in a length.
+    fn arithmetic(&mut self, numbers: &[&Quantity]) {
+        let integers = numbers.iter().copied().filter(|input| matches!(input.ty, Type::Int | Type::Long));
+        let (sizes, integers): (Vec<_>, Vec<_>) = integers.partition(|input| input.is_size());
+        for (a, b) in pairs(cheapest(&integers, MAX_COMBINED)) {
+            let overflows = match (&a.ty, &b.ty) {
+                (Type::Int, Type::Int) => {
+                    ["(long) $0 + $1 != $0 + $1", "(long) $0 - $1 != $0 - $1", "(long) $0 * $1 != $0 * $1"]
+                }
+                _ => ["$0 + $1 < $0 != $1 < 0", "$0 - $1 > $0 != $1 < 0", "$0 != 0 && $0 * $1 / $0 != $1"],
+            };
+            self.add_all(&overflows, &[&a.expr, &b.expr]);
+            for size in cheapest(&sizes, MAX_COMBINED) {
+                self.add_over_integers(form("(long) $0 + $1 > $2", &[&a.expr, &b.expr, &size.expr]));
+            }
+        }
+        for (a, b) in ordered_pairs(cheapest(&integers, MAX_COMBINED)) {
+            let powers = match a.ty {
+                Type::Int => ["Math.pow($0, $1) > Integer.MAX_VALUE", "Math.pow($0, $1) < Integer.MIN_VALUE"],
+                _ => ["Math.pow($0, $1) > Long.MAX_VALUE", "Math.pow($0, $1) < Long.MIN_VALUE"],
+            };
+            self.orderings(&powers, &[&a.expr, &b.expr]);
+            self.add(form("$1 != 0 && $0 % $1 == 0", &[&a.expr, &b.expr]));
+        }
+    }
+}
+
+fn cast_classes(expr: &Expr, classes: &mut Vec<Arc<str>>) {
+    if let Expr::Cast(class, _) = expr
+        && !classes.contains(class)
+    {
+        classes.push(class.clone());
+    }
+    expr.children().into_iter().for_each(|child| cast_classes(child, classes));
+}

@@ -1,0 +1,149 @@
+//! Asks the lab for inputs that might refute the candidates that would be reported, and repairs or drops those that fail.
+
+use crate::bits::Bits;
+use crate::candidate::Candidate;
+use crate::conditions::Conditions;
+use crate::table::Table;
+use crate::{Lab, guard, select};
+use spec::{Expr, Literal, Value};
+
+/// With fewer distinct examples of a difference, many guards fit it by chance.
+const ENOUGH_EXAMPLES: usize = 60;
+const GATHERING_ROUNDS: usize = 2;
+const GATHERED_PER_ROUND: usize = 400;
+
+/// Together these keep a member within a few tenths of a second.
+const MAX_ROUNDS: usize = 6;
+const OBSERVED_PER_ROUND: usize = 700;
+/// How many rows a request starts from.
+const STARTS: usize = 16;
+/// A guard that needs more repairs is chasing a cause that the conditions cannot express.
+const MAX_REPAIRS: u32 = 3;
+/// The distinct inputs that must pass a conjunction, for each of its conditions.
+const SUPPORT_PER_CONDITION: usize = 5;
+
+/// Asks for more examples of each difference that has few.
+pub fn gather_differences(table: &mut Table, lab: &mut dyn Lab) {
+    for _ in 0..GATHERING_ROUNDS {
+        let scarce = table.cases.iter().filter(|(case, rows)| case.differs && rows.count() < ENOUGH_EXAMPLES);
+        let starts: Vec<_> = scarce.flat_map(|(_, rows)| rows.sample(STARTS)).collect();
+        if starts.is_empty() {
+            return;
+        }
+        table.add(lab.observe(&table.inputs(&starts), &table.subject.constants, GATHERED_PER_ROUND));
+    }
+}
+
+/// The candidates that were challenged and still hold. The rounds end once all that would be chosen are among them.
+pub fn survivors(
+    mut candidates: Vec<Candidate>,
+    table: &mut Table,
+    conditions: &mut Conditions,
+    lab: &mut dyn Lab,
+    limit: usize,
+) -> Vec<Candidate> {
+    for round in 1..=MAX_ROUNDS {
+        let mut pending = select::choose(&candidates, table, limit);
+        pending.retain(|index| !candidates[*index].was_challenged);
+        if pending.is_empty() {
+            break;
+        }
+        if round == MAX_ROUNDS - 1 {
+            add_reserves(&mut pending, &candidates, table, limit);
+        }
+        let each = OBSERVED_PER_ROUND / (pending.len() + 1);
+        table.add(lab.observe(&[], &[], each));
+        for index in pending {
+            challenge(&candidates[index], each, table, conditions, lab);
+            candidates[index].was_challenged = true;
+        }
+        conditions.catch_up(table);
+        candidates.retain_mut(|candidate| review(candidate, table, conditions));
+    }
+    candidates.retain(|candidate| candidate.was_challenged);
+    candidates
+}
+
+/// When the favourites keep failing, those that never did get their turn before the rounds run out.
+fn add_reserves(pending: &mut Vec<usize>, candidates: &[Candidate], table: &Table, limit: usize) {
+    let steady: Vec<_> = (0..candidates.len()).filter(|index| candidates[*index].repairs == 0).collect();
+    let pool: Vec<_> = steady.iter().map(|index| candidates[*index].clone()).collect();
+    for index in select::choose(&pool, table, limit).into_iter().map(|nth| steady[nth]) {
+        if !candidates[index].was_challenged && !pending.contains(&index) {
+            pending.push(index);
+        }
+    }
+}
+
+/// Varies inputs that pass the guard, to find one that breaks the claim, and inputs that break the claim, to find one
+/// that passes the guard.
+fn challenge(candidate: &Candidate, count: usize, table: &mut Table, conditions: &Conditions, lab: &mut dyn Lab) {
+    let standing = &candidate.standing;
+    let mut edges = Vec::new();
+    let guard = candidate.guard.0.iter().flatten().map(|id| &conditions[*id].expr);
+    guard.chain([&candidate.claim.expr]).for_each(|expr| collect_edges(expr, &mut edges));
+    edges.extend(extremes());
+
+    let inside = [standing.explained.sample(STARTS / 2), standing.passed.sample(STARTS / 2)].concat();
+    let outside = near_misses(candidate, conditions).sample(STARTS);
+    let starts: Vec<_> = [inside, outside].into_iter().filter(|rows| !rows.is_empty()).collect();
+    for rows in &starts {
+        table.add(lab.observe(&table.inputs(rows), &edges, count / starts.len()));
+    }
+}
+
+/// The rows that break the claim and are kept out by one condition alone.
+fn near_misses(candidate: &Candidate, conditions: &Conditions) -> Bits {
+    let forbidden = &candidate.standing.forbidden;
+    let relaxed = candidate.guard.0.iter().flat_map(|conjunction| {
+        conjunction.iter().map(|left_out| conjunction.iter().copied().filter(|id| id != left_out).collect::<Vec<_>>())
+    });
+    relaxed
+        .map(|rest| guard::passed_in_both(&rest, forbidden, conditions))
+        .reduce(|all, more| all.or(&more))
+        .unwrap_or_default()
+}
+
+/// The constants of an expression and their neighbours.
+fn collect_edges(expr: &Expr, edges: &mut Vec<Value>) {
+    if let Expr::Literal(literal) = expr {
+        edges.push(literal.value());
+        match *literal {
+            Literal::Int(number) => edges.extend([-1, 1].map(|step| Value::Int(number.wrapping_add(step)))),
+            Literal::Long(number) => edges.extend([-1, 1].map(|step| Value::Long(number.wrapping_add(step)))),
+            Literal::Char(unit) => edges.extend([-1, 1].map(|step| Value::Char(unit.wrapping_add_signed(step)))),
+            Literal::Double(bits) => {
+                edges.extend([f64::from_bits(bits).next_down(), f64::from_bits(bits).next_up()].map(Value::Double));
+            }
+            _ => {}
+        }
+    }
+    expr.children().into_iter().for_each(|child| collect_edges(child, edges));
+}
+
+/// The values that most often break a formula that looked general.
+fn extremes() -> impl Iterator<Item = Value> {
+    let doubles = [f64::NAN, f64::INFINITY, f64::NEG_INFINITY, -0.0, f64::MAX, f64::MIN_POSITIVE].map(Value::Double);
+    let integers = [Value::Int(i32::MIN), Value::Int(i32::MAX), Value::Long(i64::MIN), Value::Long(i64::MAX)];
+    doubles.into_iter().chain(integers).chain([Value::Null, Value::string(&[])])
+}
+
+/// Whether the candidate stays, after a repair if it needs one.
+fn review(candidate: &mut Candidate, table: &Table, conditions: &Conditions) -> bool {
+    candidate.catch_up(table);
+    if candidate.check_guard(conditions) {
+        return !candidate.was_challenged || is_supported(candidate, conditions);
+    }
+    candidate.repairs += 1;
+    candidate.was_challenged = false;
+    candidate.repairs <= MAX_REPAIRS && candidate.learn_guard(table, conditions)
+}
+
+/// After a search for them, few inputs under a guard mean that it restates those inputs, unless it names a corner.
+fn is_supported(candidate: &Candidate, conditions: &Conditions) -> bool {
+    candidate.guard.0.iter().all(|conjunction| {
+        let support = guard::passed_in_both(conjunction, &candidate.standing.passed, conditions).count();
+        let is_corner = conjunction.len() <= 2 && conjunction.iter().all(|id| conditions[*id].is_corner());
+        is_corner || support >= SUPPORT_PER_CONDITION * conjunction.len()
+    })
+}

@@ -1,0 +1,128 @@
+//! Picks, from thousands of claims, the few that are worth a guard, by trying them on a sample.
+
+use crate::case::Case;
+use crate::claims::{Claim, Strength};
+use crate::table::{Table, Version};
+use crate::vocabulary::Vocabulary;
+use crate::{Delta, select};
+use rustc_hash::{FxHashMap, FxHashSet};
+use spec::{Expr, Literal, Program};
+
+/// Each sample fits the bits of one word.
+pub const SAMPLE_SIZE: usize = 64;
+/// A claim that has not explained one of this many rows is given up, unless it is a bound: those are few, and one that
+/// rarely tells the versions apart may be all that there is to say.
+const PATIENCE: usize = 16;
+/// Claims that agree on the samples mostly agree everywhere, and would fill the list.
+const MAX_LOOKALIKES: usize = 2;
+
+struct Screened<'a> {
+    claim: &'a Claim,
+    promise: f64,
+    /// The rows of the case's sample that it explains, and the rows of the general sample on which it fails.
+    signature: (u64, u64),
+}
+
+pub struct Screen<'a> {
+    pub table: &'a Table<'a>,
+    pub vocabulary: &'a Vocabulary,
+    pub case: &'a Case,
+    /// Rows of the case.
+    pub sample: &'a [usize],
+}
+
+impl Screen<'_> {
+    /// For each of `deltas`, the `most` claims of greatest promise. A third of the places are kept for bounds.
+    pub fn shortlist(&self, claims: &[Claim], deltas: &[Delta], most: usize) -> Vec<(Delta, Claim)> {
+        let mut seen = FxHashSet::default();
+        let unique = claims.iter().filter(|claim| seen.insert(&claim.expr));
+        let programs: Vec<_> = unique.filter_map(|claim| Some((claim, self.table.bind(&claim.whole())?))).collect();
+        let general = self.table.every_row().sample(SAMPLE_SIZE);
+        let mut shortlist = Vec::new();
+        for &delta in deltas {
+            let admitted = programs.iter().filter(|(claim, _)| self.admits(claim, delta));
+            let mut screened: Vec<_> =
+                admitted.filter_map(|(claim, program)| self.screened(claim, program, delta, &general)).collect();
+            screened.sort_by(|a, b| b.promise.total_cmp(&a.promise));
+            let mut lookalikes = FxHashMap::<_, usize>::default();
+            screened.retain(|one| {
+                let count = lookalikes.entry((one.signature, one.claim.strength, one.claim.topic)).or_default();
+                *count += 1;
+                *count <= MAX_LOOKALIKES
+            });
+            let (bounds, strong): (Vec<_>, Vec<_>) =
+                screened.iter().partition(|one| one.claim.strength == Strength::Bound);
+            let strong = &strong[..strong.len().min(most - most / 3)];
+            shortlist.extend(strong.iter().chain(&bounds).take(most).map(|one| (delta, one.claim.clone())));
+        }
+        shortlist
+    }
+
+    /// Leaves out the claims that would qualify without saying anything.
+    fn admits(&self, claim: &Claim, delta: Delta) -> bool {
+        let holder_threw = delta.holders().iter().any(|version| self.case.thrown(*version).is_some());
+        match (claim.topic, delta.refuter()) {
+            (None, _) => true,
+            _ if holder_threw => false,
+            // A throw refutes whatever is said of the values, however empty.
+            (_, Some(refuter)) if self.case.thrown(refuter).is_some() => {
+                claim.strength != Strength::Bound && claim.premise.is_none() && !says_unchanged(&claim.expr)
+            }
+            (_, Some(_)) => true,
+            (_, None) => claim.strength != Strength::Bound || !has_arbitrary_constant(&claim.expr),
+        }
+    }
+
+    fn screened<'c>(
+        &self,
+        claim: &'c Claim,
+        program: &Program,
+        delta: Delta,
+        general: &[usize],
+    ) -> Option<Screened<'c>> {
+        let holds = |version: Version, row: usize| program.truth(&self.table.row(version, row)) == Some(true);
+        let mut explained = 0u64;
+        for nth in 0..self.sample.len() {
+            if nth == PATIENCE && explained == 0 && claim.strength == Strength::Exact {
+                return None;
+            }
+            let row = self.sample[scattered(nth, self.sample.len())];
+            let explains = delta.holders().iter().all(|version| holds(*version, row))
+                && !delta.refuter().is_some_and(|version| holds(version, row));
+            explained |= u64::from(explains) << nth;
+        }
+        if explained == 0 {
+            return None;
+        }
+        let mut failing = 0u64;
+        for (nth, &row) in general.iter().enumerate() {
+            let applies = |version| claim.topic.is_none() || self.table.observations[row].run(version).thrown.is_none();
+            if delta.holders().iter().any(|&version| applies(version) && !holds(version, row)) {
+                if claim.allowance.conditions == 0 || delta == Delta::Preserved && claim.strength == Strength::Bound {
+                    return None;
+                }
+                failing |= 1 << nth;
+            }
+        }
+        let share = f64::from(explained.count_ones()) / self.sample.len() as f64;
+        let generality = 1.0 - f64::from(failing.count_ones()) / general.len() as f64;
+        let merit = select::merit(claim.strength, self.vocabulary.cost(&claim.expr, self.table));
+        // What holds nearly everywhere needs little or no guard, and is seldom true by coincidence.
+        let promise = merit * share.sqrt() * (1.0 + generality.powi(4));
+        Some(Screened { claim, promise, signature: (explained, failing) })
+    }
+}
+
+/// Visits a full sample in steps of five, so that the first few come from all over it.
+fn scattered(nth: usize, length: usize) -> usize {
+    if length == SAMPLE_SIZE { nth * 5 % length } else { nth }
+}
+
+fn says_unchanged(claim: &Expr) -> bool {
+    claim.contains(&|part| matches!(part.children()[..], [now, Expr::Old(before)] if *now == **before))
+}
+
+fn has_arbitrary_constant(claim: &Expr) -> bool {
+    claim
+        .contains(&|part| matches!(part, Expr::Literal(literal) if !matches!(literal, Literal::Null | Literal::Int(0))))
+}

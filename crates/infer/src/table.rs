@@ -1,0 +1,295 @@
+//! The observations so far, one row for each distinct one, with the values stored by column.
+
+use crate::bits::Bits;
+use crate::case::Case;
+use crate::{Delta, InputId, Observation, Phase, Point, Run, Subject, fingerprint};
+use rustc_hash::{FxHashMap, FxHashSet};
+use spec::{Expr, Program, Record, Value};
+use std::sync::Arc;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Version {
+    Old,
+    New,
+}
+
+impl Version {
+    pub const BOTH: [Version; 2] = [Version::Old, Version::New];
+}
+
+impl Observation {
+    pub(crate) fn run(&self, version: Version) -> &Run {
+        if version == Version::Old { &self.old } else { &self.new }
+    }
+}
+
+impl Delta {
+    /// The versions in which a formula of this kind holds.
+    pub(crate) fn holders(self) -> &'static [Version] {
+        match self {
+            Delta::Removed => &[Version::Old],
+            Delta::Added => &[Version::New],
+            Delta::Preserved => &Version::BOTH,
+        }
+    }
+
+    /// The version that refutes it.
+    pub(crate) fn refuter(self) -> Option<Version> {
+        Version::BOTH.into_iter().find(|version| !self.holders().contains(version))
+    }
+}
+
+pub struct Table<'a> {
+    pub subject: &'a Subject,
+    pub observations: Vec<Observation>,
+    pub cases: Vec<(Case, Bits)>,
+    /// For each term with two phases: whether some call changed it.
+    changed: FxHashMap<Expr, bool>,
+    /// Where an expression stands, after the call and before it. The terms come first, then the `derived` columns.
+    places: FxHashMap<Expr, [Option<usize>; 2]>,
+    derived: Vec<Program>,
+    columns: [Vec<Vec<Value>>; 2],
+    /// For each row: whether both versions started from the same values.
+    shares_inputs: Vec<bool>,
+    seen: FxHashSet<(u64, u64, usize)>,
+}
+
+impl<'a> Table<'a> {
+    pub fn new(subject: &'a Subject) -> Self {
+        let mut places = FxHashMap::<Expr, [Option<usize>; 2]>::default();
+        for (column, term) in subject.terms.iter().enumerate() {
+            let [after, before] = places.entry(term.expr.clone()).or_default();
+            if term.phase == Phase::After || after.is_none() {
+                *after = Some(column);
+            }
+            // An invariant has one moment only, so its terms serve in guards too.
+            if term.phase == Phase::Before || subject.point == Point::Object {
+                *before = Some(column);
+            }
+        }
+        let has_two_phases = |[after, before]: &[Option<usize>; 2]| before.is_some() && after != before;
+        let changed =
+            places.iter().filter(|(_, at)| has_two_phases(at)).map(|(expr, _)| (expr.clone(), false)).collect();
+        Table {
+            subject,
+            observations: Vec::new(),
+            cases: Vec::new(),
+            changed,
+            places,
+            derived: Vec::new(),
+            columns: Version::BOTH.map(|_| vec![Vec::new(); subject.terms.len()]),
+            shares_inputs: Vec::new(),
+            seen: FxHashSet::default(),
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.observations.len()
+    }
+
+    /// Adds those that are complete and new. Repeats would pass for support.
+    pub fn add(&mut self, observations: Vec<Observation>) {
+        let start = self.len();
+        for observation in observations {
+            if self.is_complete(&observation) {
+                self.add_row(observation);
+            }
+        }
+        let rows = self.len();
+        self.cases.iter_mut().for_each(|(_, members)| members.grow(rows));
+        (0..self.derived.len()).for_each(|nth| self.fill_derived(nth, start));
+    }
+
+    /// An argument or result that was too large to record would refute every formula about it.
+    pub fn is_complete(&self, observation: &Observation) -> bool {
+        [&observation.old, &observation.new].iter().all(|run| {
+            self.subject.terms.iter().zip(&run.values).all(|(term, value)| {
+                let is_due = term.phase == Phase::Before || run.thrown.is_none();
+                let is_root = matches!(term.expr, Expr::This | Expr::Result | Expr::Var(_));
+                !(is_due && is_root && matches!(value, Value::Undefined))
+            })
+        })
+    }
+
+    fn add_row(&mut self, observation: Observation) {
+        let case = Case::of(&observation, self.subject);
+        let case = self.cases.iter().position(|(known, _)| *known == case).unwrap_or_else(|| {
+            self.cases.push((case, Bits::default()));
+            self.cases.len() - 1
+        });
+        let [old, new] = [&observation.old, &observation.new];
+        if !self.seen.insert((fingerprint::with_aliasing(&old.values), fingerprint::with_aliasing(&new.values), case)) {
+            return;
+        }
+        let row = self.len();
+        self.cases[case].1.grow(row + 1);
+        self.cases[case].1.insert(row);
+        let inputs = |run: &Run| {
+            let values = self.subject.terms.iter().zip(&run.values);
+            fingerprint::with_aliasing(values.filter(|(term, _)| term.phase == Phase::Before).map(|(_, value)| value))
+        };
+        self.shares_inputs.push(self.subject.point == Point::Call && inputs(old) == inputs(new));
+        for (run, columns) in [old, new].into_iter().zip(&mut self.columns) {
+            run.values.iter().zip(columns).for_each(|(value, column)| column.push(value.clone()));
+        }
+        [old, new].into_iter().filter(|run| run.thrown.is_none()).for_each(|run| self.note_changes(run));
+        self.observations.push(observation);
+    }
+
+    fn note_changes(&mut self, run: &Run) {
+        for (expr, changed) in self.changed.iter_mut().filter(|(_, changed)| !**changed) {
+            if let [Some(after), Some(before)] = self.places[expr] {
+                *changed = fingerprint::of_value(&run.values[after]) != fingerprint::of_value(&run.values[before]);
+            }
+        }
+    }
+
+    /// Whether some call changed a term that `expr` reads.
+    pub fn can_change(&self, expr: &Expr) -> bool {
+        match self.term_column(expr, false) {
+            Some(_) => self.changed.get(expr) == Some(&true),
+            None => expr.children().into_iter().any(|child| self.can_change(child)),
+        }
+    }
+
+    /// The column of `expr`, which is added if need be, so that the formulas that share it compute it once.
+    pub fn column(&mut self, expr: &Expr, is_old: bool) -> Option<usize> {
+        if let Some(column) = self.place(expr, is_old) {
+            return Some(column);
+        }
+        self.derived.push(self.bind(&if is_old { expr.clone().old() } else { expr.clone() })?);
+        let column = self.columns[0].len();
+        self.columns.iter_mut().for_each(|columns| columns.push(Vec::new()));
+        self.places.entry(expr.clone()).or_default()[usize::from(is_old)] = Some(column);
+        self.fill_derived(self.derived.len() - 1, 0);
+        Some(column)
+    }
+
+    fn fill_derived(&mut self, nth: usize, start: usize) {
+        for version in Version::BOTH {
+            let values: Vec<_> =
+                (start..self.len()).map(|row| self.derived[nth].value(&self.row(version, row))).collect();
+            self.columns[version as usize][self.subject.terms.len() + nth].extend(values);
+        }
+    }
+
+    fn place(&self, expr: &Expr, is_old: bool) -> Option<usize> {
+        self.places.get(expr)?[usize::from(is_old)]
+    }
+
+    /// The index in the subject's terms.
+    pub fn term_column(&self, expr: &Expr, is_old: bool) -> Option<usize> {
+        self.place(expr, is_old).filter(|column| *column < self.subject.terms.len())
+    }
+
+    /// A program for [`Table::row`].
+    pub fn bind(&self, expr: &Expr) -> Option<Program> {
+        Program::bind(expr, &|part, is_old| self.place(part, is_old)).ok()
+    }
+
+    /// A program for a [`Run`], which has no derived columns.
+    pub fn bind_to_terms(&self, expr: &Expr) -> Option<Program> {
+        Program::bind(expr, &|part, is_old| self.term_column(part, is_old)).ok()
+    }
+
+    pub fn values(&self, version: Version, column: usize) -> &[Value] {
+        &self.columns[version as usize][column]
+    }
+
+    pub fn all_values(&self, column: usize) -> impl Iterator<Item = &Value> {
+        Version::BOTH.into_iter().flat_map(move |version| self.values(version, column))
+    }
+
+    pub fn row(&self, version: Version, row: usize) -> Row<'_> {
+        Row { columns: &self.columns[version as usize], run: self.observations[row].run(version), row }
+    }
+
+    pub fn shares_inputs(&self, row: usize) -> bool {
+        self.shares_inputs[row]
+    }
+
+    pub fn every_row(&self) -> Bits {
+        Bits::of(self.len(), |_| true)
+    }
+
+    pub fn differing(&self) -> Bits {
+        Bits::of(self.len(), |row| self.observations[row].differs)
+    }
+
+    pub fn returning(&self, version: Version) -> Bits {
+        Bits::of(self.len(), |row| self.observations[row].run(version).thrown.is_none())
+    }
+
+    pub fn inputs(&self, rows: &[usize]) -> Vec<InputId> {
+        rows.iter().map(|row| self.observations[*row].input).collect()
+    }
+}
+
+pub struct Row<'a> {
+    columns: &'a [Vec<Value>],
+    run: &'a Run,
+    row: usize,
+}
+
+impl Record for Row<'_> {
+    fn value(&self, column: usize) -> &Value {
+        &self.columns[column][self.row]
+    }
+
+    fn thrown(&self) -> &[Arc<str>] {
+        self.run.thrown()
+    }
+}
+
+impl Record for Run {
+    fn value(&self, column: usize) -> &Value {
+        &self.values[column]
+    }
+
+    fn thrown(&self) -> &[Arc<str>] {
+        self.thrown.as_deref().unwrap_or_default()
+    }
+}
+
+/// Where a boolean expression is true and where it is false, by version. Elsewhere it is undefined.
+#[derive(Clone)]
+pub struct Truth {
+    program: Program,
+    /// It reads nothing from after the call, so one evaluation can often serve both versions.
+    reads_inputs_only: bool,
+    rows: usize,
+    yes: [Bits; 2],
+    no: [Bits; 2],
+}
+
+impl Truth {
+    pub fn new(expr: &Expr, table: &Table) -> Option<Truth> {
+        let reads_inputs_only = matches!(expr, Expr::Old(_));
+        let (yes, no) = Default::default();
+        let mut truth = Truth { program: table.bind(expr)?, reads_inputs_only, rows: 0, yes, no };
+        truth.catch_up(table);
+        Some(truth)
+    }
+
+    /// Evaluates the rows that the table gained.
+    pub fn catch_up(&mut self, table: &Table) {
+        self.yes.iter_mut().chain(&mut self.no).for_each(|bits| bits.grow(table.len()));
+        for row in self.rows..table.len() {
+            let in_version = |version| self.program.truth(&table.row(version, row));
+            let old = in_version(Version::Old);
+            let new = if self.reads_inputs_only && table.shares_inputs(row) { old } else { in_version(Version::New) };
+            for (version, truth) in [old, new].into_iter().enumerate() {
+                match truth {
+                    Some(true) => self.yes[version].insert(row),
+                    Some(false) => self.no[version].insert(row),
+                    None => {}
+                }
+            }
+        }
+        self.rows = table.len();
+    }
+
+    pub fn is(&self, truth: bool, version: Version) -> &Bits {
+        &(if truth { &self.yes } else { &self.no })[version as usize]
+    }
+}

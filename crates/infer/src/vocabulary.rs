@@ -1,0 +1,276 @@
+//! The nouns of formulas: the recorded terms, the quantities derived from them, the constants, and what each costs.
+
+use crate::form::form;
+use crate::table::{Table, Version};
+use crate::{Phase, Point, fingerprint};
+use rustc_hash::FxHashSet;
+use spec::{Expr, Literal, Type, UnaryOp, Value};
+
+/// Every constant multiplies the conditions, and the far ones rarely matter.
+const MAX_CONSTANTS: usize = 10;
+/// How many of the cheapest inputs are combined with each other.
+const MAX_COMBINED: usize = 8;
+
+#[derive(Clone, Debug)]
+pub struct Quantity {
+    /// Never holds `old`: the list that it stands in says when it is read.
+    pub expr: Expr,
+    pub ty: Type,
+    pub column: usize,
+    /// The column of the term that it is, or that it was derived from.
+    pub term: usize,
+    pub cost: f64,
+}
+
+pub struct Vocabulary {
+    /// Read before the call, cheapest first.
+    pub inputs: Vec<Quantity>,
+    /// Read after the call, cheapest first.
+    pub outcomes: Vec<Quantity>,
+    pub numbers: Vec<Literal>,
+    pub texts: Vec<Literal>,
+    /// The code's characters, and its numbers that may stand for one: bytecode does not tell them apart.
+    pub chars: Vec<Literal>,
+    known: FxHashSet<Literal>,
+}
+
+impl Vocabulary {
+    pub fn new(table: &mut Table) -> Vocabulary {
+        let constants: Vec<_> = table.subject.constants.iter().filter_map(Literal::of).collect();
+        let pick = |convert: fn(&Literal) -> Option<Literal>| {
+            let mut seen = FxHashSet::default();
+            constants.iter().filter_map(convert).filter(|c| seen.insert(c.clone())).take(MAX_CONSTANTS).collect()
+        };
+        let mut vocabulary = Vocabulary {
+            inputs: Vec::new(),
+            outcomes: Vec::new(),
+            numbers: pick(as_number),
+            texts: pick(|c| matches!(c, Literal::String(units) if (1..=20).contains(&units.len())).then(|| c.clone())),
+            chars: pick(as_char),
+            known: FxHashSet::default(),
+        };
+        vocabulary.known =
+            [&vocabulary.numbers, &vocabulary.texts, &vocabulary.chars].into_iter().flatten().cloned().collect();
+        vocabulary.inputs = vocabulary.quantities(table, true);
+        vocabulary.outcomes = vocabulary.quantities(table, false);
+        vocabulary
+    }
+
+    fn quantities(&self, table: &mut Table, is_old: bool) -> Vec<Quantity> {
+        let subject = table.subject;
+        let phase = if is_old && subject.point == Point::Call { Phase::Before } else { Phase::After };
+        let terms = subject.terms.iter().enumerate().filter(|(_, term)| term.phase == phase).map(|(column, term)| {
+            let cost = self.cost(&term.expr, table);
+            Quantity { expr: term.expr.clone(), ty: term.ty.clone(), column, term: column, cost }
+        });
+        let mut quantities = useful(terms.collect(), table, is_old);
+
+        let mut derived = Vec::new();
+        for quantity in &quantities {
+            let found = parts(quantity).into_iter().chain(is_old.then(|| aggregates(quantity)).into_iter().flatten());
+            derived.extend(found.map(|(expr, ty)| (expr, ty, quantity.term)));
+        }
+        let combined = if is_old { &quantities[..quantities.len().min(MAX_COMBINED)] } else { &[] };
+        for (whole, key) in ordered_pairs(combined) {
+            derived.extend(lookups(whole, key).into_iter().map(|(expr, ty)| (expr, ty, whole.term)));
+        }
+        for (expr, ty, term) in derived {
+            if table.term_column(&expr, is_old).is_none()
+                && let Some(column) = table.column(&expr, is_old)
+            {
+                quantities.push(Quantity { cost: self.cost(&expr, table), expr, ty, column, term });
+            }
+        }
+        useful(quantities, table, is_old)
+    }
+
+    /// How much an expression asks of its reader. A parameter costs 1.
+    pub fn cost(&self, expr: &Expr, table: &Table) -> f64 {
+        let term = table.term_column(expr, false).map(|column| &table.subject.terms[column]);
+        let own = match expr {
+            Expr::Literal(literal) => self.literal_cost(literal),
+            Expr::Range { high, body, .. } => return self.cost(body, table) + self.cost(high, table) / 4.0,
+            Expr::Old(_) => 0.0,
+            Expr::Unary(UnaryOp::Not, _) | Expr::Cast(..) => 0.25,
+            Expr::Field(..) | Expr::Call(..) | Expr::Index(..) => 0.5,
+            _ => 1.0,
+        };
+        let privacy = if term.is_some_and(|term| term.is_private) { 1.0 } else { 0.0 };
+        own + privacy + expr.children().into_iter().map(|child| self.cost(child, table)).sum::<f64>()
+    }
+
+    /// A constant that is neither plain nor in the code is probably an accident of the sample.
+    fn literal_cost(&self, literal: &Literal) -> f64 {
+        match literal {
+            Literal::Null | Literal::Bool(_) | Literal::Int(0) => 0.5,
+            Literal::Int(1) => 0.7,
+            Literal::Int(-1) => 0.8,
+            _ if self.known.contains(literal) => 1.0,
+            Literal::Int(2 | i32::MIN | i32::MAX) | Literal::Long(i64::MIN | i64::MAX) => 1.5,
+            _ => 3.0,
+        }
+    }
+}
+
+impl Quantity {
+    /// Its length or size, and the test for none.
+    pub fn size(&self) -> Option<(Expr, Expr)> {
+        let (size, is_empty) = match self.ty {
+            Type::Array(_) => ("$0.length", "$0.length == 0"),
+            Type::CharSequence => ("$0.length()", "$0.length() == 0"),
+            Type::String => ("$0.length()", "$0.isEmpty()"),
+            Type::List(_) | Type::Collection(_) | Type::Map(..) => ("$0.size()", "$0.isEmpty()"),
+            _ => return None,
+        };
+        Some((form(size, &[&self.expr]), form(is_empty, &[&self.expr])))
+    }
+
+    /// The name of the field or method that it ends in.
+    pub fn member(&self) -> Option<&str> {
+        if let Expr::Field(_, name) | Expr::Call(_, name, _) = &self.expr { Some(name) } else { None }
+    }
+
+    pub fn is_size(&self) -> bool {
+        matches!(self.member(), Some("length" | "size"))
+    }
+
+    /// A number whose order and sums mean something, which a hash code's do not.
+    pub fn is_magnitude(&self) -> bool {
+        self.ty.is_numeric() && self.member() != Some("hashCode")
+    }
+
+    /// The expression as a `String`, which has methods that a `CharSequence` lacks.
+    pub fn string(&self) -> Expr {
+        if self.ty == Type::String { self.expr.clone() } else { form("$0.toString()", &[&self.expr]) }
+    }
+
+    /// Whether `==` on it is faithful: a box is recorded without its identity.
+    pub fn has_identity(&self, table: &Table) -> bool {
+        table.all_values(self.column).all(|value| matches!(value, Value::Object(_) | Value::Null | Value::Undefined))
+    }
+}
+
+/// Each two distinct items, in both orders.
+pub fn ordered_pairs<T>(items: &[T]) -> impl Iterator<Item = (&T, &T)> {
+    pairs(items).flat_map(|(a, b)| [(a, b), (b, a)])
+}
+
+pub fn pairs<T>(items: &[T]) -> impl Iterator<Item = (&T, &T)> {
+    items.iter().enumerate().flat_map(move |(at, a)| items[at + 1..].iter().map(move |b| (a, b)))
+}
+
+/// Whether Java lets values of the two types be compared, as far as the types tell.
+pub fn are_comparable(a: &Type, b: &Type) -> bool {
+    let is_any = |ty: &Type| matches!(ty, Type::Object(name) if &**name == "java.lang.Object");
+    let is_collection = |ty: &Type| matches!(ty, Type::List(_) | Type::Collection(_));
+    a.unboxed() == b.unboxed()
+        || is_any(a) && b.is_reference()
+        || is_any(b) && a.is_reference()
+        || a.is_text() && b.is_text()
+        || is_collection(a) && is_collection(b)
+}
+
+/// Whole numbers lose their type, so that they read as a programmer writes them: `x > 1`.
+pub fn as_number(literal: &Literal) -> Option<Literal> {
+    let number = match *literal {
+        Literal::Int(number) => number.into(),
+        Literal::Long(number) => number as f64,
+        Literal::Float(bits) => f32::from_bits(bits).into(),
+        Literal::Double(bits) => f64::from_bits(bits),
+        _ => return None,
+    };
+    let whole = number as i32;
+    (!number.is_nan()).then(|| if f64::from(whole) == number { Literal::Int(whole) } else { literal.clone() })
+}
+
+fn as_char(literal: &Literal) -> Option<Literal> {
+    match literal {
+        Literal::Char(_) => Some(literal.clone()),
+        Literal::Int(code @ (9 | 10 | 13 | 32..=0xffff)) => Some(Literal::Char(*code as u16)),
+        _ => None,
+    }
+}
+
+/// The size and the outer elements.
+fn parts(whole: &Quantity) -> Vec<(Expr, Type)> {
+    let mut parts = Vec::from_iter(whole.size().map(|(size, _)| (size, Type::Int)));
+    let (templates, ty): (&[_], _) = match &whole.ty {
+        Type::Array(element) => (&["$0[0]", "$0[$0.length - 1]"], &**element),
+        Type::List(element) => (&["$0.get(0)", "$0.get($0.size() - 1)"], &**element),
+        _ => return parts,
+    };
+    parts.extend(templates.iter().map(|template| (form(template, &[&whole.expr]), ty.clone())));
+    parts
+}
+
+fn aggregates(array: &Quantity) -> Vec<(Expr, Type)> {
+    const AGGREGATES: [&str; 6] = [
+        "sum(i, 0, $0.length, $0[i])",
+        "max(i, 0, $0.length, $0[i])",
+        "min(i, 0, $0.length, $0[i])",
+        "sum(i, 0, $0.length, Math.abs($0[i]))",
+        "max(i, 0, $0.length, Math.abs($0[i]))",
+        "sum(i, 0, $0.length, $0[i] * $0[i])",
+    ];
+    match &array.ty {
+        Type::Array(element) if element.is_numeric() && **element != Type::Char => {
+            AGGREGATES.iter().map(|template| (form(template, &[&array.expr]), element.unboxed().clone())).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+/// What is found in `whole` at `key`, or where `key` is found in it.
+fn lookups(whole: &Quantity, key: &Quantity) -> Vec<(Expr, Type)> {
+    let found = |template, ty: &Type| (form(template, &[&whole.expr, &key.expr]), ty.clone());
+    let is_index = key.ty == Type::Int && matches!(key.expr, Expr::Var(_));
+    match &whole.ty {
+        Type::Array(element) if is_index => vec![found("$0[$1]", element)],
+        Type::Array(element) if key.ty == whole.ty && element.is_floating() && whole.column < key.column => {
+            vec![found("sum(i, 0, $0.length, $0[i] * $1[i])", element)]
+        }
+        Type::List(element) if is_index => vec![found("$0.get($1)", element)],
+        Type::List(element) if are_comparable(element, &key.ty) => {
+            vec![found("$0.indexOf($1)", &Type::Int), found("$0.lastIndexOf($1)", &Type::Int)]
+        }
+        Type::Map(keys, values) if are_comparable(keys, &key.ty) => vec![found("$0.get($1)", values)],
+        text if text.is_text() && (key.ty.is_text() || key.ty == Type::Char) => {
+            let sought = if key.ty.is_text() { key.string() } else { key.expr.clone() };
+            ["$0.indexOf($1)", "$0.lastIndexOf($1)"]
+                .map(|template| (form(template, &[&whole.string(), &sought]), Type::Int))
+                .into()
+        }
+        _ => Vec::new(),
+    }
+}
+
+/// Cheapest first, less those that say nothing of their own.
+fn useful(mut quantities: Vec<Quantity>, table: &Table, is_old: bool) -> Vec<Quantity> {
+    quantities.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+    let mut seen = FxHashSet::default();
+    quantities.retain(|quantity| {
+        let is_first = seen.insert(fingerprint::of_values(table.all_values(quantity.column)));
+        // Objects with the same content may still differ in identity, which matters for those that a caller holds.
+        let is_held = matches!(quantity.expr, Expr::This | Expr::Result | Expr::Var(_));
+        (is_first || is_held) && !is_missing(quantity, table) && (is_old || !is_bystander(quantity, table))
+    });
+    quantities
+}
+
+/// One version has no value for it although its calls return.
+fn is_missing(quantity: &Quantity, table: &Table) -> bool {
+    Version::BOTH.into_iter().any(|version| {
+        let returned = |row: &usize| table.observations[*row].run(version).thrown.is_none();
+        let mut values =
+            (0..table.len()).filter(returned).map(|row| &table.values(version, quantity.column)[row]).peekable();
+        quantity.column == quantity.term
+            && values.peek().is_some()
+            && values.all(|value| matches!(value, Value::Undefined))
+    })
+}
+
+/// No call changes it, so what holds of it after the call is a fact about the inputs.
+fn is_bystander(outcome: &Quantity, table: &Table) -> bool {
+    let term = &table.subject.terms[outcome.term].expr;
+    table.subject.point == Point::Call && table.term_column(term, true).is_some() && !table.can_change(term)
+}
