@@ -1,1 +1,20 @@
 //! Internal to mantic: the worker JVM, its protocol and its sandbox.
+//!
+//! A [`Worker`] runs batches of [`Cases`] on both versions. Its process may die or hang at any time: that is the
+//! outcome of one case, and a new process takes over.
+
+mod error;
+mod install;
+mod launch;
+mod program;
+mod reply;
+mod sandbox;
+mod wire;
+mod worker;
+
+pub use error::Error;
+pub use install::Installation;
+pub use launch::{Launcher, Mark, Role, Versions};
+pub use program::{Cases, Code, Literal, Symbol, SymbolId};
+pub use reply::{Difference, Novelty, Operands, Place, Recording, Replay, Sight, Status, Stop, Trial};
+pub use worker::{Terms, Worker};

@@ -66,7 +66,7 @@ impl Drop for Child {
 }
 
 /// Runs a command to its end, feeding it `input`.
-pub(crate) fn output(command: &mut Command, input: &[u8]) -> io::Result<Output> {
+pub fn output(command: &mut Command, input: &[u8]) -> io::Result<Output> {
     let mut child = spawn(command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()))?;
     let (stdin, stdout, stderr) = (child.stdin.take(), child.stdout.take(), child.stderr.take());
     let (stdout, stderr) = thread::scope(|scope| {
@@ -79,7 +79,7 @@ pub(crate) fn output(command: &mut Command, input: &[u8]) -> io::Result<Output> 
 }
 
 /// All that a process printed.
-pub(crate) fn transcript(output: &Output) -> String {
+pub fn transcript(output: &Output) -> String {
     String::from_utf8_lossy(&[output.stdout.as_slice(), output.stderr.as_slice()].concat()).into_owned()
 }
 

@@ -1,0 +1,151 @@
+//! Starts worker processes and exchanges frames with them.
+
+use crate::install::option;
+use crate::wire::{Reader, Writer};
+use crate::worker::request;
+use crate::{Error, Installation, sandbox};
+use project::process::Child;
+use project::{Cache, Scratch};
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::PathBuf;
+use std::process::Stdio;
+
+/// No reply comes near this; a larger length is some other output of the JVM.
+const LARGEST_FRAME: usize = 1 << 28;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// Every identity hash is 1, so that a search takes the same course in every process.
+    Search,
+    /// An ordinary JVM, to confirm what a search found.
+    Judge,
+}
+
+/// What is compared.
+#[derive(Clone, Debug, Default)]
+pub struct Versions {
+    /// The old version's, then the new one's.
+    pub class_paths: [Vec<PathBuf>; 2],
+    /// Changed blocks; each one's id is its index.
+    pub marks: Vec<Mark>,
+    /// Classes that callers cannot name and whose code changed: equal fields do not make their objects equal.
+    pub hidden_changed_classes: Vec<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Mark {
+    pub side: usize,
+    /// As `java.lang.String.charAt(I)C`.
+    pub method: String,
+    pub instruction: u32,
+}
+
+/// All that it takes to start one more worker.
+pub struct Launcher {
+    installation: Installation,
+    cache: Cache,
+    jvm_args: Vec<String>,
+}
+
+pub(crate) struct Process {
+    child: Child,
+    /// Its working directory. Declared after the child, so that it is removed once that is dead.
+    scratch: Scratch,
+}
+
+pub(crate) enum Answer {
+    Done(Vec<u8>),
+    Stuck { case: usize, side: usize },
+    Died(String),
+}
+
+impl Launcher {
+    pub fn new(installation: Installation, cache: Cache, jvm_args: Vec<String>) -> Launcher {
+        Launcher { installation, cache, jvm_args }
+    }
+
+    /// Returns at once: the JVM starts while the caller goes on.
+    pub(crate) fn launch(&self, role: Role) -> Result<Process, Error> {
+        let scratch = self.cache.scratch()?;
+        let mut command = self.installation.guarded_java();
+        command.args(["-Xms32m", "-Xmx160m", "-Xmn16m", "-XX:+DisableExplicitGC", "-XX:-CreateCoredumpOnCrash"]);
+        command.args(["-Xlog:disable", "-XX:+DisplayVMOutputToStderr", "-Djava.awt.headless=true"]);
+        command.args(["-Duser.language=en", "-Duser.country=US", "-Duser.timezone=UTC", "-Dfile.encoding=UTF-8"]);
+        command.arg(option("-Djava.io.tmpdir=", scratch.path()));
+        // A search must run out of steps before it runs out of stack, since the size of frames varies with the JIT.
+        // The judge has less stack than a user's JVM, so that what it confirms replays there.
+        let stack_bytes = match role {
+            Role::Search => {
+                command.args(["-XX:+UnlockExperimentalVMOptions", "-XX:hashCode=2", "-XX:-StackTraceInThrowable"]);
+                16 << 20
+            }
+            Role::Judge => 768 << 10,
+        };
+        command.args(&self.jvm_args).arg("mantic.worker.Worker").arg(stack_bytes.to_string());
+        let unstarted = |error: io::Error| Error::Start(error.to_string());
+        let errors = File::create(scratch.path().join("errors")).map_err(unstarted)?;
+        command.current_dir(scratch.path()).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(errors);
+        let child = sandbox::spawn_confined(&mut command, scratch.path()).map_err(unstarted)?;
+        Ok(Process { child, scratch })
+    }
+}
+
+impl Versions {
+    pub(crate) fn write(&self, out: &mut Writer) {
+        out.frame(request::OPEN, |out| {
+            out.texts(&self.hidden_changed_classes).count(self.marks.len());
+            for (side, class_path) in self.class_paths.iter().enumerate() {
+                out.texts(&class_path.iter().map(|entry| entry.to_string_lossy()).collect::<Vec<_>>());
+                let mut by_method = BTreeMap::<&str, Vec<_>>::new();
+                for (id, mark) in self.marks.iter().enumerate().filter(|(_, mark)| mark.side == side) {
+                    by_method.entry(&mark.method).or_default().push((mark.instruction, id));
+                }
+                out.count(by_method.len());
+                for (method, marks) in by_method {
+                    out.text(method).count(marks.len());
+                    for (instruction, id) in marks {
+                        out.int(instruction as i32).count(id);
+                    }
+                }
+            }
+        });
+    }
+}
+
+impl Process {
+    /// Sends frames of which only the last has a reply.
+    pub fn ask(&mut self, frames: &Writer) -> Result<Answer, Error> {
+        let frame = match self.exchange(&frames.0) {
+            Ok(frame) => frame,
+            Err(error) if error.kind() == io::ErrorKind::InvalidData => return Err(Error::Garbled),
+            Err(_) => return Ok(Answer::Died(self.last_words())),
+        };
+        let mut reader = Reader(&frame);
+        Ok(match reader.byte()? {
+            0 => Answer::Done(frame[1..].to_vec()),
+            1 => Answer::Stuck { case: reader.count()?, side: reader.byte()?.into() },
+            _ => Answer::Died(reader.text()?),
+        })
+    }
+
+    fn exchange(&mut self, frames: &[u8]) -> io::Result<Vec<u8>> {
+        self.child.stdin.as_mut().expect("it is piped").write_all(frames)?;
+        let replies = self.child.stdout.as_mut().expect("it is piped");
+        let mut length = [0; 4];
+        replies.read_exact(&mut length)?;
+        let length = u32::from_be_bytes(length) as usize;
+        if length > LARGEST_FRAME {
+            return Err(io::ErrorKind::InvalidData.into());
+        }
+        let mut frame = vec![0; length];
+        replies.read_exact(&mut frame)?;
+        Ok(frame)
+    }
+
+    fn last_words(&self) -> String {
+        let errors = fs::read(self.scratch.path().join("errors")).unwrap_or_default();
+        String::from_utf8_lossy(&errors).lines().take(3).collect::<Vec<_>>().join(" ")
+    }
+}

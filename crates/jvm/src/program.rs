@@ -1,0 +1,160 @@
+//! The expressions that a worker evaluates, written in prefix order. `Node.java` reads them.
+
+use crate::wire::Writer;
+use std::sync::Arc;
+
+/// What code refers to. A type is a binary name or a primitive's keyword, with `[]` for each dimension.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Symbol {
+    Type(String),
+    /// A public method, or `<init>`, of `owner` or inherited by it.
+    Method {
+        owner: String,
+        name: String,
+        params: Vec<String>,
+    },
+    /// A field that `owner` declares.
+    Field {
+        owner: String,
+        name: String,
+    },
+}
+
+/// A place in the list of symbols that accompanies each request.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct SymbolId(pub u32);
+
+impl Symbol {
+    pub(crate) fn write(&self, out: &mut Writer) {
+        match self {
+            Symbol::Type(name) => out.byte(0).text(name).text("").count(0),
+            Symbol::Method { owner, name, params } => out.byte(1).text(owner).text(name).texts(params),
+            Symbol::Field { owner, name } => out.byte(2).text(owner).text(name).count(0),
+        };
+    }
+}
+
+/// A primitive is boxed where an object is wanted.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Literal {
+    Null,
+    Boolean(bool),
+    Byte(i8),
+    Char(u16),
+    Short(i16),
+    Int(i32),
+    Long(i64),
+    Float(f32),
+    Double(f64),
+    String(Arc<[u16]>),
+}
+
+/// Each method writes the head of one expression; the operands that it names must follow.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Code(pub(crate) Writer);
+
+impl Code {
+    /// How many objects one case may [`share`](Self::share).
+    pub const MOST_SHARED: u8 = 8;
+
+    pub fn literal(&mut self, literal: &Literal) {
+        let out = &mut self.0;
+        match *literal {
+            Literal::Null => out.byte(0),
+            Literal::Boolean(value) => out.byte(1).int(value.into()),
+            Literal::Byte(value) => out.byte(2).int(value.into()),
+            Literal::Char(value) => out.byte(3).int(value.into()),
+            Literal::Short(value) => out.byte(4).int(value.into()),
+            Literal::Int(value) => out.byte(5).int(value),
+            Literal::Long(value) => out.byte(6).long(value),
+            Literal::Float(value) => out.byte(7).bytes(&value.to_be_bytes()),
+            Literal::Double(value) => out.byte(8).bytes(&value.to_be_bytes()),
+            Literal::String(ref units) => out.byte(9).units(units),
+        };
+    }
+
+    fn head(&mut self, tag: u8, symbol: SymbolId) -> &mut Writer {
+        self.0.byte(tag).int(symbol.0 as i32)
+    }
+
+    pub fn class_literal(&mut self, ty: SymbolId) {
+        self.head(10, ty);
+    }
+
+    pub fn array(&mut self, element: SymbolId, items: usize) {
+        self.head(11, element).count(items);
+    }
+
+    /// A call or the reading of a field. A receiver counts as the first argument.
+    pub fn call(&mut self, member: SymbolId, arguments: usize) {
+        self.head(12, member).count(arguments);
+    }
+
+    /// One operand follows.
+    pub fn cast(&mut self, ty: SymbolId) {
+        self.head(13, ty);
+    }
+
+    /// An object follows, then a [`list`](Self::list) of calls in which it is local 0.
+    pub fn steps(&mut self) {
+        self.0.byte(14);
+    }
+
+    pub fn list(&mut self, length: usize) {
+        self.0.count(length);
+    }
+
+    /// An object follows, which is built only where its `id` first stands.
+    pub fn share(&mut self, id: u8) {
+        self.0.byte(15).byte(id);
+    }
+
+    /// A body follows, whose locals are the lambda's parameters.
+    pub fn lambda(&mut self, interface: SymbolId) {
+        self.head(16, interface);
+    }
+
+    pub fn local(&mut self, index: u8) {
+        self.0.byte(17).byte(index);
+    }
+
+    /// Starts a case. Its arguments follow, then [`follow_ups`](Self::follow_ups). With no member, the result is the
+    /// first argument.
+    pub fn case(&mut self, member: Option<SymbolId>, arguments: usize) {
+        self.0.int(member.map_or(-1, |member| member.0 as i32)).count(arguments);
+    }
+
+    pub fn follow_ups(&mut self, count: u8) {
+        self.0.byte(count);
+    }
+
+    /// An expression follows, whose locals are the roots: the result, then the receiver and the arguments. It is
+    /// evaluated only if the call left that `root` with different private state in the two versions.
+    pub fn follow_up(&mut self, root: u8) {
+        self.0.byte(root);
+    }
+}
+
+/// A batch of inputs.
+#[derive(Debug, Default)]
+pub struct Cases {
+    code: Code,
+    starts: Vec<usize>,
+}
+
+impl Cases {
+    /// Where to write one more [`Code::case`].
+    pub fn push(&mut self) -> &mut Code {
+        self.starts.push(self.code.0.0.len());
+        &mut self.code
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.starts.len()
+    }
+
+    pub(crate) fn bytes(&self, index: usize) -> &[u8] {
+        let bytes = &self.code.0.0;
+        &bytes[self.starts[index]..self.starts.get(index + 1).copied().unwrap_or(bytes.len())]
+    }
+}

@@ -1,0 +1,280 @@
+//! What a worker saw, and how to read it from a frame.
+
+use crate::wire::Reader;
+use crate::{Error, SymbolId};
+use spec::{Content, Object, Value};
+use std::sync::Arc;
+
+/// Why a call was ended from outside, in the order of `Stop.java`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Stop {
+    Steps,
+    Heap,
+    Stack,
+    Blocked,
+    Exit,
+    File,
+    Process,
+    Network,
+    Threads,
+    Native,
+}
+
+impl Stop {
+    const ALL: [Stop; 10] = {
+        use Stop::*;
+        [Steps, Heap, Stack, Blocked, Exit, File, Process, Network, Threads, Native]
+    };
+
+    /// Whether the call ran out of something, rather than tried something forbidden.
+    pub fn is_exhaustion(self) -> bool {
+        self <= Stop::Blocked
+    }
+}
+
+/// What a caller sees of one outcome.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Sight {
+    /// As `String.valueOf` or `Arrays.deepToString` prints it.
+    Value(String),
+    Null,
+    /// An object whose text holds an identity hash, is too long or cannot be had.
+    Unprintable,
+    Throws(String),
+    Stopped(Stop),
+    /// The call could not be made, for this reason.
+    Misfit(String),
+}
+
+/// How one case went on both versions.
+#[derive(Clone, Debug)]
+pub struct Trial {
+    pub status: Status,
+    pub novelty: Novelty,
+    /// A hash of the changed blocks that the call ran; 0 if it ran none.
+    pub path: u32,
+    pub steps: u32,
+    /// What the code compared, if the case did something new.
+    pub operands: Vec<Operands>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Status {
+    /// `unsettled_roots` has a bit for each root whose private state differs, though nothing showed it.
+    Same {
+        threw: bool,
+        unsettled_roots: u32,
+    },
+    /// Building the receiver or an argument failed, in a call of `culprit`.
+    Unbuilt {
+        culprit: Option<SymbolId>,
+        why: Sight,
+    },
+    /// The old or the new version has no outcome to compare.
+    Unobserved([Sight; 2]),
+    Different(Difference),
+    /// The versions differed, but not in the same way on a second run.
+    Unsteady,
+    /// The worker hung, in that version if it is known, or died.
+    Lost {
+        side: Option<usize>,
+    },
+    /// It was not run, since a case before it hung the worker.
+    Skipped,
+}
+
+#[derive(Clone, Debug)]
+pub struct Difference {
+    pub place: Place,
+    pub sights: [Sight; 2],
+    /// A bit for each root whose private state differed before the call already.
+    pub roots_apart: u32,
+    /// The call threw in both versions, and the difference lies in what it left behind.
+    pub after_throw: bool,
+}
+
+/// Roots are numbered: 0 is the result, then come the receiver and the arguments.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Place {
+    Root(u8),
+    FollowUp(u8),
+    ResultClass,
+    /// One version returns that very argument, and the other a copy.
+    ResultIsRoot(u8),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Novelty {
+    Nothing,
+    WhileBuilding,
+    InCall,
+}
+
+#[derive(Clone, Debug)]
+pub enum Operands {
+    Integers(i64, i64),
+    Doubles(f64, f64),
+    Strings(Vec<u16>, Vec<u16>),
+}
+
+/// The terms of one case on one version. A term is `None` if evaluating it changed an object.
+#[derive(Clone, Debug)]
+pub struct Recording {
+    pub before: Vec<Option<Value>>,
+    /// Or the class of the exception and its superclasses.
+    pub after: Result<Vec<Option<Value>>, Arc<[Arc<str>]>>,
+}
+
+/// What a witness gave on one version.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Replay {
+    Gave(Sight),
+    Unsteady,
+    DoesNotCompile(String),
+    Lost,
+}
+
+impl Sight {
+    fn read(reader: &mut Reader) -> Result<Sight, Error> {
+        let (kind, text) = (reader.byte()?, reader.text()?);
+        Ok(match kind {
+            0 => Sight::Value(text),
+            1 => Sight::Null,
+            2 => Sight::Unprintable,
+            3 => Sight::Throws(text),
+            4 => {
+                Sight::Stopped(*text.parse().ok().and_then(|index: usize| Stop::ALL.get(index)).ok_or(Error::Garbled)?)
+            }
+            _ => Sight::Misfit(text),
+        })
+    }
+
+    fn read_both(reader: &mut Reader) -> Result<[Sight; 2], Error> {
+        Ok([Sight::read(reader)?, Sight::read(reader)?])
+    }
+}
+
+impl Trial {
+    pub(crate) fn without_run(status: Status) -> Trial {
+        Trial { status, novelty: Novelty::Nothing, path: 0, steps: 0, operands: Vec::new() }
+    }
+
+    pub(crate) fn read(reader: &mut Reader) -> Result<Trial, Error> {
+        let (status, novelty) = (reader.byte()?, reader.byte()?);
+        let (path, steps) = (reader.int()? as u32, reader.int()? as u32);
+        let novelty = [Novelty::Nothing, Novelty::WhileBuilding, Novelty::InCall][usize::from(novelty.min(2))];
+        let operand_count = if novelty == Novelty::Nothing { 0 } else { reader.byte()?.into() };
+        let operands = reader.repeat(operand_count, Operands::read)?;
+        let status = match status {
+            0 | 1 => Status::Same { threw: status == 1, unsettled_roots: reader.int()? as u32 },
+            2 => {
+                Status::Unbuilt { culprit: u32::try_from(reader.int()?).ok().map(SymbolId), why: Sight::read(reader)? }
+            }
+            3 => Status::Unobserved(Sight::read_both(reader)?),
+            4 => Status::Different(Difference::read(reader)?),
+            5 => Status::Unsteady,
+            _ => return Err(Error::Garbled),
+        };
+        Ok(Trial { status, novelty, path, steps, operands })
+    }
+}
+
+impl Difference {
+    fn read(reader: &mut Reader) -> Result<Difference, Error> {
+        let place = match (reader.byte()?, reader.byte()?) {
+            (0, root) => Place::Root(root),
+            (1, index) => Place::FollowUp(index),
+            (2, _) => Place::ResultClass,
+            (_, root) => Place::ResultIsRoot(root),
+        };
+        let (roots_apart, after_throw) = (reader.int()? as u32, reader.flag()?);
+        Ok(Difference { place, sights: Sight::read_both(reader)?, roots_apart, after_throw })
+    }
+}
+
+impl Operands {
+    fn read(reader: &mut Reader) -> Result<Operands, Error> {
+        Ok(match reader.byte()? {
+            0 => Operands::Integers(reader.long()?, reader.long()?),
+            1 => Operands::Doubles(reader.double()?, reader.double()?),
+            _ => Operands::Strings(reader.units()?, reader.units()?),
+        })
+    }
+}
+
+impl Replay {
+    pub(crate) fn read(reader: &mut Reader) -> Result<Replay, Error> {
+        Ok(match reader.byte()? {
+            0 => Replay::Gave(Sight::read(reader)?),
+            1 => Replay::Unsteady,
+            _ => Replay::DoesNotCompile(reader.text()?),
+        })
+    }
+}
+
+/// Reads the recordings of one reply, which names each class in full only once.
+#[derive(Default)]
+pub(crate) struct RecordingReader {
+    classes: Vec<Arc<[Arc<str>]>>,
+}
+
+impl RecordingReader {
+    /// `None` if the input could not be built, or the call was stopped.
+    pub fn read(&mut self, reader: &mut Reader, before: usize, after: usize) -> Result<Option<Recording>, Error> {
+        if !reader.flag()? {
+            return Ok(None);
+        }
+        let before = reader.repeat(before, |reader| self.value(reader))?;
+        if !reader.flag()? {
+            return Ok(None);
+        }
+        let after = match reader.flag()? {
+            true => Ok(reader.repeat(after, |reader| self.value(reader))?),
+            false => Err(self.class(reader)?),
+        };
+        Ok(Some(Recording { before, after }))
+    }
+
+    fn class(&mut self, reader: &mut Reader) -> Result<Arc<[Arc<str>]>, Error> {
+        let id = reader.count()?;
+        if id == self.classes.len() {
+            let count = reader.count()?;
+            self.classes.push(reader.repeat(count, |reader| Ok(reader.text()?.into()))?.into());
+        }
+        self.classes.get(id).cloned().ok_or(Error::Garbled)
+    }
+
+    fn value(&mut self, reader: &mut Reader) -> Result<Option<Value>, Error> {
+        Ok(Some(match reader.byte()? {
+            0 => Value::Undefined,
+            1 => return Ok(None),
+            2 => Value::Null,
+            3 => Value::Bool(reader.flag()?),
+            4 => Value::Char(reader.int()? as u16),
+            5 => Value::Int(reader.int()?),
+            6 => Value::Long(reader.long()?),
+            7 => Value::Float(f32::from_bits(reader.int()? as u32)),
+            8 => Value::Double(reader.double()?),
+            tag => {
+                let (identity, classes) = (reader.int()? as u32, self.class(reader)?);
+                Value::Object(Arc::new(Object { identity, classes, content: self.content(tag, reader)? }))
+            }
+        }))
+    }
+
+    fn content(&mut self, tag: u8, reader: &mut Reader) -> Result<Content, Error> {
+        let mut parts = |reader: &mut Reader| {
+            let count = reader.count()?;
+            reader.repeat(count, |reader| self.value(reader)?.ok_or(Error::Garbled))
+        };
+        Ok(match tag {
+            9 => Content::Text(reader.units()?),
+            10 => Content::Items(parts(reader)?),
+            11 => Content::Entries(
+                parts(reader)?.as_chunks().0.iter().cloned().map(|[key, value]| (key, value)).collect(),
+            ),
+            12 => Content::Constant(reader.text()?.into()),
+            _ => Content::Opaque,
+        })
+    }
+}

@@ -1,0 +1,240 @@
+//! A worker that outlives its processes.
+
+use crate::launch::{Answer, Process};
+use crate::reply::RecordingReader;
+use crate::wire::{Reader, Writer};
+use crate::{Cases, Code, Error, Launcher, Recording, Replay, Role, Status, Symbol, Trial, Versions};
+use std::sync::Arc;
+
+/// The kinds of frame, as `Worker.java` numbers them. The first four have no reply.
+pub(crate) mod request {
+    pub const OPEN: u8 = 0;
+    pub const RELOAD: u8 = 1;
+    pub const DEFINE: u8 = 2;
+    pub const FOCUS: u8 = 3;
+    pub const COMPARE: u8 = 4;
+    pub const RECORD: u8 = 5;
+    pub const CHECK_STEADY: u8 = 6;
+    pub const REPLAY: u8 = 7;
+    pub const MARKS: u8 = 8;
+}
+
+pub struct Worker {
+    launcher: Arc<Launcher>,
+    role: Role,
+    versions: Arc<Versions>,
+    focus: Vec<String>,
+    process: Option<Process>,
+    /// What the process has been told so far.
+    is_open: bool,
+    is_focused: bool,
+    symbols_defined: Option<usize>,
+}
+
+/// Expressions over the roots of a case, to evaluate before and after its call.
+#[derive(Debug, Default)]
+pub struct Terms {
+    pub before: Vec<Code>,
+    pub after: Vec<Code>,
+}
+
+/// Why a case of a batch has no result.
+enum Missing {
+    Lost { side: Option<usize> },
+    Skipped,
+}
+
+impl Worker {
+    /// Starts the JVM, and does not wait for it. It knows no versions until it is told to [`open`](Self::open) some.
+    pub fn start(launcher: &Arc<Launcher>, role: Role) -> Result<Worker, Error> {
+        Ok(Worker {
+            launcher: launcher.clone(),
+            role,
+            versions: Arc::default(),
+            focus: Vec::new(),
+            process: Some(launcher.launch(role)?),
+            is_open: false,
+            is_focused: false,
+            symbols_defined: None,
+        })
+    }
+
+    pub fn open(&mut self, versions: &Arc<Versions>) {
+        self.versions = versions.clone();
+        self.is_open = false;
+    }
+
+    /// Gives both versions fresh static state, and forgets all symbols.
+    pub fn reload(&mut self) {
+        self.symbols_defined = None;
+    }
+
+    /// Forgets all coverage, and follows the comparisons in these methods closely from now on.
+    pub fn focus(&mut self, methods: Vec<String>) {
+        self.focus = methods;
+        self.is_focused = false;
+    }
+
+    /// `symbols` may only grow between two [reloads](Self::reload). Only cases that the worker `learns` from count
+    /// as coverage, and can be novel.
+    pub fn compare(
+        &mut self,
+        symbols: &[Symbol],
+        cases: &Cases,
+        steps: u64,
+        learns: bool,
+    ) -> Result<Vec<Trial>, Error> {
+        let mut head = Writer::default();
+        head.long(steps as i64).byte(learns.into());
+        let results =
+            self.run_cases(request::COMPARE, &head, symbols, cases, |reader, count| reader.repeat(count, Trial::read))?;
+        let or_missing = |result| match result {
+            Ok(trial) => trial,
+            Err(Missing::Lost { side }) => Trial::without_run(Status::Lost { side }),
+            Err(Missing::Skipped) => Trial::without_run(Status::Skipped),
+        };
+        Ok(results.into_iter().map(or_missing).collect())
+    }
+
+    /// The values of the terms in both versions, for each case that both ran to an end. A request that `screens`
+    /// finds the terms that change objects.
+    pub fn record(
+        &mut self,
+        symbols: &[Symbol],
+        cases: &Cases,
+        terms: &Terms,
+        steps: u64,
+        screens: bool,
+    ) -> Result<Vec<Option<[Recording; 2]>>, Error> {
+        let mut head = Writer::default();
+        head.long(steps as i64).byte(screens.into());
+        for phase in [&terms.before, &terms.after] {
+            phase.iter().fold(head.count(phase.len()), |head, term| head.bytes(&term.0.0));
+        }
+        let results = self.run_cases(request::RECORD, &head, symbols, cases, |reader, count| {
+            let mut recordings = RecordingReader::default();
+            reader.repeat(count, |reader| {
+                let old = recordings.read(reader, terms.before.len(), terms.after.len())?;
+                let new = recordings.read(reader, terms.before.len(), terms.after.len())?;
+                Ok(old.zip(new).map(<[Recording; 2]>::from))
+            })
+        })?;
+        Ok(results.into_iter().map(|result| result.ok().flatten()).collect())
+    }
+
+    /// For each case, whether it is known to give another answer when one version runs it again.
+    pub fn find_unsteady(&mut self, symbols: &[Symbol], cases: &Cases, steps: u64) -> Result<Vec<bool>, Error> {
+        let mut head = Writer::default();
+        head.long(steps as i64);
+        let results = self.run_cases(request::CHECK_STEADY, &head, symbols, cases, |reader, count| {
+            reader.repeat(count, Reader::flag)
+        })?;
+        Ok(results.into_iter().map(|steady| matches!(steady, Ok(false))).collect())
+    }
+
+    /// Compiles each witness against both versions, and runs it repeatedly on fresh state.
+    pub fn replay(&mut self, witnesses: &[String], steps: u64) -> Result<Vec<[Replay; 2]>, Error> {
+        let mut head = Writer::default();
+        head.long(steps as i64);
+        let mut cases = Cases::default();
+        for witness in witnesses {
+            cases.push().0.text(witness);
+        }
+        let results = self.run_cases(request::REPLAY, &head, &[], &cases, |reader, count| {
+            let old = reader.repeat(count, Replay::read)?;
+            Ok(old.into_iter().zip(reader.repeat(count, Replay::read)?).map(<[Replay; 2]>::from).collect())
+        })?;
+        Ok(results.into_iter().map(|result| result.unwrap_or([Replay::Lost, Replay::Lost])).collect())
+    }
+
+    /// The ids of the changed blocks that ran since the last [`focus`](Self::focus), in the present process.
+    pub fn marks_reached(&mut self) -> Result<Vec<u32>, Error> {
+        let Answer::Done(reply) = self.ask(&[], request::MARKS, |_| ())? else { return Ok(Vec::new()) };
+        let mut reader = Reader(&reply);
+        std::iter::from_fn(|| reader.int().map(|id| u32::try_from(id).ok()).transpose()).collect()
+    }
+
+    /// Runs a batch, and charges each death or hang of the process to the one case that caused it.
+    fn run_cases<T>(
+        &mut self,
+        kind: u8,
+        head: &Writer,
+        symbols: &[Symbol],
+        cases: &Cases,
+        read: impl Fn(&mut Reader, usize) -> Result<Vec<T>, Error>,
+    ) -> Result<Vec<Result<T, Missing>>, Error> {
+        let mut results: Vec<_> = (0..cases.len()).map(|_| Err(Missing::Skipped)).collect();
+        let mut pending: Vec<_> = std::iter::once(0..cases.len()).collect();
+        while let Some(range) = pending.pop() {
+            if range.is_empty() {
+                continue;
+            }
+            let answer = self.ask(symbols, kind, |out| {
+                range.clone().fold(out.bytes(&head.0).count(range.len()), |out, index| out.bytes(cases.bytes(index)));
+            })?;
+            match answer {
+                Answer::Done(reply) => {
+                    results.splice(range.clone(), read(&mut Reader(&reply), range.len())?.into_iter().map(Ok));
+                }
+                Answer::Stuck { case, side } => {
+                    let stuck = (range.start + case).min(range.end - 1);
+                    results[stuck] = Err(Missing::Lost { side: Some(side) });
+                    // Each hang costs seconds, so a search is to decide whether to risk more of them.
+                    if kind == request::REPLAY {
+                        pending.push(stuck + 1..range.end);
+                    }
+                    pending.push(range.start..stuck);
+                }
+                Answer::Died(_) if range.len() == 1 => {
+                    results[range.start] = Err(Missing::Lost { side: None });
+                    pending.retain(|_| kind == request::REPLAY);
+                }
+                Answer::Died(_) => {
+                    let middle = range.start + range.len() / 2;
+                    pending.extend([middle..range.end, range.start..middle]);
+                }
+            }
+        }
+        Ok(results)
+    }
+
+    fn ask(&mut self, symbols: &[Symbol], kind: u8, fill: impl FnOnce(&mut Writer)) -> Result<Answer, Error> {
+        let mut process = self.opened_process()?;
+        let mut frames = Writer::default();
+        let defined = self.symbols_defined.unwrap_or_else(|| {
+            frames.frame(request::RELOAD, |_| ());
+            0
+        });
+        for symbol in symbols.iter().skip(defined) {
+            frames.frame(request::DEFINE, |out| symbol.write(out));
+        }
+        self.symbols_defined = Some(defined.max(symbols.len()));
+        if !std::mem::replace(&mut self.is_focused, true) {
+            frames.frame(request::FOCUS, |out| _ = out.texts(&self.focus));
+        }
+        frames.frame(kind, fill);
+        let answer = process.ask(&frames)?;
+        // A reply ends with whether stray threads crowd the process.
+        if matches!(&answer, Answer::Done(reply) if reply.last() == Some(&0)) {
+            self.process = Some(process);
+        }
+        Ok(answer)
+    }
+
+    /// A process that has answered once, so that a later death is the doing of the code under test.
+    fn opened_process(&mut self) -> Result<Process, Error> {
+        let mut process = match self.process.take() {
+            Some(process) if self.is_open => return Ok(process),
+            Some(process) => process,
+            None => self.launcher.launch(self.role)?,
+        };
+        let mut frames = Writer::default();
+        self.versions.write(&mut frames);
+        frames.frame(request::MARKS, |_| ());
+        if let Answer::Died(last_words) = process.ask(&frames)? {
+            return Err(Error::Start(last_words));
+        }
+        (self.is_open, self.is_focused, self.symbols_defined) = (true, false, None);
+        Ok(process)
+    }
+}

@@ -1,0 +1,242 @@
+package mantic.runtime;
+
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.nio.file.LinkOption;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Counts the steps of the code under test and refuses what it must not do. It is on the boot class
+ * path, since patched JDK classes call it too.
+ */
+public final class Guard {
+  /** Lookup tables are built at class initialisation, which must not count against one call. */
+  private static final long INITIALISER_STEPS = 200_000_000;
+
+  private static final int ELEMENTS_PER_STEP = 8;
+  private static final int THREAD_STEPS = 2_000;
+  private static final int MOST_THREADS = 200;
+  private static final Stop[] STOPS = Stop.values();
+  private static final List<Thread> started = new ArrayList<>();
+
+  static Thread runner;
+  private static Thread watchdog;
+  private static volatile boolean active;
+  private static volatile Stop stop;
+  private static long limit;
+  private static long steps;
+  private static long strayStepsLeft;
+  private static int initialiserDepth;
+  private static long stepsBeforeInitialiser;
+  private static Stop refusedInInitialiser;
+
+  private Guard() {}
+
+  /** Names the worker's own threads; any other belongs to the code under test. */
+  public static void trust(Thread runnerThread, Thread watchdogThread) {
+    runner = runnerThread;
+    watchdog = watchdogThread;
+  }
+
+  public static void begin(long stepLimit) {
+    limit = stepLimit;
+    steps = stepLimit;
+    strayStepsLeft = stepLimit;
+    initialiserDepth = 0;
+    refusedInInitialiser = null;
+    if (stop != null) {
+      stop = null;
+    }
+    active = true;
+  }
+
+  /** Ends what {@link #begin} began, and gives the steps that it took. */
+  public static long end() {
+    active = false;
+    if (!started.isEmpty()) {
+      interruptStarted();
+    }
+    Thread.interrupted();
+    World.restore();
+    return stop == Stop.STEPS || stop == Stop.HEAP ? limit : Math.max(0, limit - steps);
+  }
+
+  public static boolean isActive() {
+    return active;
+  }
+
+  /** Whether the worker itself is running, rather than the code under test. */
+  static boolean isOwnCode() {
+    Thread current = Thread.currentThread();
+    return runner == null || current == watchdog || (current == runner && !active);
+  }
+
+  /** Why the call that ended with {@code thrown}, or with null, has no outcome of its own. */
+  public static Stop stopOf(Throwable thrown) {
+    if (stop != null || thrown == null) {
+      return stop;
+    } else if (thrown instanceof OutOfMemoryError) {
+      stop = Stop.HEAP;
+    } else if (thrown instanceof StackOverflowError) {
+      stop = Stop.STACK;
+    } else if (thrown instanceof Abort) {
+      stop = Stop.STEPS;
+    } else if (thrown instanceof LinkageError) {
+      stop = refusedInInitialiser;
+    }
+    return stop;
+  }
+
+  /** Lets the watchdog end a call that waits for something that will never come. */
+  public static void unblock() {
+    if (active) {
+      stop = Stop.BLOCKED;
+      steps = 0;
+      runner.interrupt();
+    }
+  }
+
+  /** Counts one step, and tells whether the runner took it rather than a stray thread. */
+  static boolean step() {
+    return charge(1, Stop.STEPS);
+  }
+
+  static boolean charge(long cost, Stop reason) {
+    if (Thread.currentThread() != runner) {
+      // The count is racy, which is harmless: it only has to run out.
+      if (!active || (strayStepsLeft -= cost) < 0) {
+        throw Abort.INSTANCE;
+      }
+      return false;
+    }
+    if ((steps -= cost) < 0) {
+      throw abort(reason);
+    }
+    return true;
+  }
+
+  private static Abort abort(Stop reason) {
+    if (stop == null) {
+      stop = reason;
+    }
+    steps = 0;
+    return Abort.INSTANCE;
+  }
+
+  public static void loop() {
+    step();
+  }
+
+  public static void allocate(int length) {
+    if (length > ELEMENTS_PER_STEP) {
+      charge(length / ELEMENTS_PER_STEP, Stop.HEAP);
+    }
+  }
+
+  public static void allocate(int rows, int columns) {
+    if (rows > 0 && columns >= 0) {
+      charge(rows + (long) rows * columns / ELEMENTS_PER_STEP, Stop.HEAP);
+    }
+  }
+
+  /** Charges for a value that the JDK made, whose own loops are not counted. */
+  public static void made(Object value) {
+    if (value instanceof String text) {
+      allocate(text.length());
+    } else if (value instanceof BigInteger number) {
+      chargeWords(number.bitLength() / Integer.SIZE);
+    } else if (value instanceof BigDecimal number) {
+      chargeWords(number.unscaledValue().bitLength() / Integer.SIZE);
+    }
+  }
+
+  /** Charges for a power or shift of a big number before it is computed, which can take hours. */
+  public static void grow(int bits) {
+    if (!isOwnCode()) {
+      chargeWords(Math.abs((long) bits) / 8);
+    }
+  }
+
+  private static void chargeWords(long words) {
+    charge(words * words / 16, Stop.STEPS);
+  }
+
+  public static void enterInitialiser() {
+    if (Thread.currentThread() == runner && initialiserDepth++ == 0) {
+      stepsBeforeInitialiser = steps;
+      steps = INITIALISER_STEPS;
+    }
+  }
+
+  public static void leaveInitialiser() {
+    if (Thread.currentThread() == runner && --initialiserDepth == 0) {
+      steps = stepsBeforeInitialiser;
+    }
+  }
+
+  static boolean isInitialising() {
+    return initialiserDepth > 0;
+  }
+
+  public static void refuse(int reason) {
+    if (isOwnCode()) {
+      return;
+    }
+    if (Thread.currentThread() == runner && initialiserDepth > 0) {
+      // Initialisers often try a log file or the host's name, and carry on when that is denied.
+      refusedInInitialiser = STOPS[reason];
+      throw new SecurityException("refused by mantic");
+    }
+    throw abort(STOPS[reason]);
+  }
+
+  public static void openWith(Set<?> options) {
+    for (Object option : options) {
+      if (option != StandardOpenOption.READ && option != LinkOption.NOFOLLOW_LINKS) {
+        refuse(Stop.FILE.ordinal());
+      }
+    }
+  }
+
+  public static void openInMode(int mode) {
+    int readOnly = 1;
+    if (mode != readOnly) {
+      refuse(Stop.FILE.ordinal());
+    }
+  }
+
+  public static void startThread(Thread thread) {
+    if (isOwnCode()) {
+      return;
+    }
+    if (Thread.activeCount() > MOST_THREADS) {
+      throw abort(Stop.THREADS);
+    }
+    World.consulted();
+    charge(THREAD_STEPS, Stop.STEPS);
+    synchronized (started) {
+      started.add(thread);
+    }
+  }
+
+  /** Whether threads that would not end crowd this JVM, so that a new one should take over. */
+  public static boolean isCrowded() {
+    return Thread.activeCount() > MOST_THREADS / 2;
+  }
+
+  private static void interruptStarted() {
+    synchronized (started) {
+      for (Thread thread : started) {
+        try {
+          thread.interrupt();
+        } catch (RuntimeException | Error overridden) {
+          // Its counted steps end it all the same.
+        }
+      }
+      started.clear();
+    }
+  }
+}

@@ -1,0 +1,148 @@
+package mantic.runtime;
+
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Properties;
+import java.util.Random;
+import java.util.TimeZone;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * The clock, the chance and the JVM-wide settings that the code under test sees. Both versions run
+ * in the same world, so chance alone never makes them differ; a result that changes with the world
+ * is flaky.
+ */
+public final class World {
+  /** The world whose clock is the machine's. */
+  public static final int REAL = -1;
+
+  private static final long FIRST_CLOCK_MILLIS = 1_750_000_000_123L;
+
+  /** Changes the year, month, weekday and time of day from one world to the next. */
+  private static final long MILLIS_BETWEEN_WORLDS = 12_345_678_901L;
+
+  private static final int SLEEP_STEPS = 100;
+
+  private static int number;
+  private static long elapsedMillis;
+  private static long entropy;
+  private static boolean consulted;
+  private static boolean disturbed;
+  private static Properties properties;
+
+  private World() {}
+
+  /** Takes the JVM's present settings as those that every call starts with. */
+  public static void settle() {
+    properties = (Properties) System.getProperties().clone();
+    silence();
+  }
+
+  private static void silence() {
+    System.setIn(InputStream.nullInputStream());
+    System.setOut(new PrintStream(OutputStream.nullOutputStream()));
+    System.setErr(new PrintStream(OutputStream.nullOutputStream()));
+  }
+
+  public static void enter(int world) {
+    number = world;
+    elapsedMillis = 0;
+    entropy = world * 0x2545F4914F6CDD1DL;
+    consulted = false;
+  }
+
+  /** Whether anything since {@link #enter} could have gone another way in another world or JVM. */
+  public static boolean wasConsulted() {
+    return consulted;
+  }
+
+  public static void consulted() {
+    consulted = true;
+  }
+
+  public static void disturb() {
+    disturbed |= !Guard.isOwnCode();
+  }
+
+  static void restore() {
+    if (disturbed) {
+      disturbed = false;
+      System.setProperties((Properties) properties.clone());
+      Locale.setDefault(Locale.US);
+      TimeZone.setDefault(null);
+      silence();
+    }
+  }
+
+  public static long currentTimeMillis() {
+    consulted = true;
+    if (number == REAL || Guard.isOwnCode()) {
+      return System.currentTimeMillis() + elapsedMillis;
+    }
+    // Each look takes time, and more in some worlds, so that durations are flaky too.
+    elapsedMillis += 1 + number * 7L;
+    return FIRST_CLOCK_MILLIS + number * MILLIS_BETWEEN_WORLDS + elapsedMillis;
+  }
+
+  public static long nanoTime() {
+    return currentTimeMillis() * 1_000_003;
+  }
+
+  public static Instant instant() {
+    return Instant.ofEpochMilli(currentTimeMillis());
+  }
+
+  public static void sleep(long millis) {
+    if (millis < 0) {
+      throw new IllegalArgumentException("timeout value is negative");
+    }
+    Guard.charge(SLEEP_STEPS, Stop.STEPS);
+    elapsedMillis += Math.min(millis, MILLIS_BETWEEN_WORLDS);
+  }
+
+  public static void sleep(long millis, int nanos) {
+    sleep(millis);
+  }
+
+  public static void sleep(TimeUnit unit, long duration) {
+    sleep(Math.max(0, unit.toMillis(duration)));
+  }
+
+  public static long nextLong() {
+    consulted = true;
+    long mixed = entropy += 0x9E3779B97F4A7C15L;
+    mixed = (mixed ^ (mixed >>> 30)) * 0xBF58476D1CE4E5B9L;
+    mixed = (mixed ^ (mixed >>> 27)) * 0x94D049BB133111EBL;
+    return mixed ^ (mixed >>> 31);
+  }
+
+  public static double random() {
+    return (nextLong() >>> 11) * 0x1.0p-53;
+  }
+
+  public static void fill(byte[] bytes) {
+    for (int i = 0; i < bytes.length; i++) {
+      bytes[i] = (byte) nextLong();
+    }
+  }
+
+  public static void shuffle(List<?> list) {
+    Collections.shuffle(list, new Random(nextLong()));
+  }
+
+  /** Stands for the number that gives {@code Set.of} and {@code Map.of} a new order in each JVM. */
+  public static long salt() {
+    consulted = true;
+    return (number * 0x9E3779B9L) & 0xFFFF_FFFFL;
+  }
+
+  public static boolean reverse() {
+    consulted = true;
+    return number % 2 != 0;
+  }
+}

@@ -1,0 +1,157 @@
+package mantic.worker;
+
+import java.lang.reflect.Array;
+import java.util.Collection;
+import java.util.Map;
+import java.util.Objects;
+import mantic.runtime.World;
+
+/** Looks for the first thing that a caller could see to differ between two finished runs. */
+final class Comparison {
+  /** Where the difference shows: in a root itself, a follow-up, or what the result is. */
+  static final int ROOT = 0;
+
+  static final int FOLLOW_UP = 1;
+  static final int RESULT_CLASS = 2;
+  static final int RESULT_IS_ROOT = 3;
+
+  record Difference(int place, int index, Sight older, Sight newer) {
+    boolean isSameAs(Difference other) {
+      return other != null
+          && place == other.place
+          && index == other.index
+          && older.isSameAs(other.older)
+          && newer.isSameAs(other.newer);
+    }
+  }
+
+  private final Case input;
+  private final Run older;
+  private final Run newer;
+  private final int world;
+
+  /** One bit for each root whose private state the call left different. */
+  int unsettledRoots;
+
+  Comparison(Case input, Run older, Run newer, int world) {
+    this.input = input;
+    this.older = older;
+    this.newer = newer;
+    this.world = world;
+  }
+
+  /** Whether the versions had built different state for that root before the call. */
+  boolean startedApart(int root) {
+    StateDigest.State was = older.before[root];
+    StateDigest.State is = newer.before[root];
+    if (was == null || is == null) {
+      return !areEqualImmutables(older.roots[root], newer.roots[root]);
+    }
+    return was.common() != is.common() || was.own() != is.own();
+  }
+
+  Difference find() {
+    if (!Objects.equals(older.outcome.thrownClass(), newer.outcome.thrownClass())) {
+      return visible(ROOT, 0, Sight.of(older, older.outcome), Sight.of(newer, newer.outcome));
+    }
+    for (int root = 0; root < Math.min(older.roots.length, Integer.SIZE); root++) {
+      if (root == 0 ? isResultUnsettled() : isArgumentUnsettled(root)) {
+        unsettledRoots |= 1 << root;
+      }
+    }
+    Difference difference = null;
+    for (int root = 0; unsettledRoots >>> root != 0 && difference == null; root++) {
+      if (isUnsettled(root)) {
+        Sight was = Sight.ofValue(older, older.roots[root]);
+        difference = visible(ROOT, root, was, Sight.ofValue(newer, newer.roots[root]));
+      }
+    }
+    for (int i = 0; i < input.followUps().length && difference == null; i++) {
+      if (isUnsettled(input.followedRoots()[i])) {
+        difference = visible(FOLLOW_UP, i, follow(older, i), follow(newer, i));
+      }
+    }
+    return difference != null ? difference : inKindOfResult();
+  }
+
+  private boolean isUnsettled(int root) {
+    return (unsettledRoots >>> root & 1) != 0;
+  }
+
+  private Sight follow(Run run, int index) {
+    World.enter(world);
+    return Sight.of(run, run.guarded(input.followUps()[index]));
+  }
+
+  private static Difference visible(int place, int index, Sight was, Sight is) {
+    return was.visiblyDiffersFrom(is) ? new Difference(place, index, was, is) : null;
+  }
+
+  private static boolean areEqualImmutables(Object was, Object is) {
+    if (was instanceof Enum || was instanceof Class) {
+      return StateDigest.isImmutable(is) && StateDigest.hashOf(was) == StateDigest.hashOf(is);
+    }
+    return StateDigest.isImmutable(was) && Objects.equals(was, is);
+  }
+
+  private boolean isResultUnsettled() {
+    StateDigest.State was = older.after[0];
+    StateDigest.State is = newer.after[0];
+    if (was == null || is == null) {
+      return !areEqualImmutables(older.roots[0], newer.roots[0]);
+    }
+    // A field that one version alone has is the business of constructors and of its readers.
+    boolean setsOwnFields = input.member() == null || input.member().isConstructor();
+    return was.common() != is.common()
+        || was.isOpaque()
+        || is.isOpaque()
+        || (setsOwnFields && was.own() != is.own());
+  }
+
+  private boolean isArgumentUnsettled(int root) {
+    StateDigest.State was = older.after[root];
+    StateDigest.State is = newer.after[root];
+    if (was == null || is == null) {
+      return false;
+    }
+    boolean untouched = was.matches(older.before[root]) && is.matches(newer.before[root]);
+    return !untouched && (!was.matches(is) || was.isOpaque() || is.isOpaque());
+  }
+
+  /** An Integer that became a Long, or an array that is now a copy, prints as it did before. */
+  private Difference inKindOfResult() {
+    Object was = older.roots[0];
+    Object is = newer.roots[0];
+    if (was == null || is == null) {
+      return null;
+    }
+    if (was.getClass() != is.getClass() && isJdkScalar(was) && isJdkScalar(is)) {
+      return visible(RESULT_CLASS, 0, text(was.getClass().getName()), text(is.getClass().getName()));
+    }
+    for (int root = 1; root < older.roots.length; root++) {
+      boolean wasSame = was == older.roots[root];
+      if (wasSame != (is == newer.roots[root]) && isFilledContainer(wasSame ? was : is)) {
+        return new Difference(RESULT_IS_ROOT, root, text("" + wasSame), text("" + !wasSame));
+      }
+    }
+    return null;
+  }
+
+  private static Sight text(String text) {
+    return new Sight(Sight.VALUE, text);
+  }
+
+  private static boolean isJdkScalar(Object value) {
+    return !Version.isUnderTest(value.getClass())
+        && (value instanceof Number || value instanceof String || value instanceof Character);
+  }
+
+  private static boolean isFilledContainer(Object value) {
+    if (value.getClass().isArray()) {
+      return Array.getLength(value) > 0;
+    }
+    // Wrappers and immutable collections are nested classes, whose identity tells nothing.
+    boolean isPlain = value.getClass().getName().matches("java\\.util\\.\\w+");
+    return isPlain && (value instanceof Collection || value instanceof Map);
+  }
+}

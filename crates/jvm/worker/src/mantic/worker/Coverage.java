@@ -1,0 +1,84 @@
+package mantic.worker;
+
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import mantic.runtime.Probe;
+
+/** Remembers what the inputs for one member have done, to tell when an input does something new. */
+final class Coverage {
+  static final int NOTHING_NEW = 0;
+  static final int NEW_WHILE_BUILDING = 1;
+  static final int NEW_IN_CALL = 2;
+
+  /** Combinations of changed blocks grow exponentially, and later ones teach little. */
+  private static final int MOST_PATHS = 300;
+
+  private final byte[][] seen = {new byte[Probe.SLOTS], new byte[Probe.SLOTS]};
+  private final Set<Integer> paths = new HashSet<>();
+
+  void startOver(List<String> focusMethods) {
+    Arrays.fill(seen[0], (byte) 0);
+    Arrays.fill(seen[1], (byte) 0);
+    paths.clear();
+    Probe.forget();
+    for (String method : focusMethods) {
+      Probe.focus[Instrumenter.hashOf(method)] = true;
+    }
+  }
+
+  /** Takes in what the probes saw since they were started, and tells whether any of it is new. */
+  boolean absorb(boolean inCall) {
+    byte[] known = seen[inCall ? 1 : 0];
+    boolean isNew = Probe.cameCloser;
+    Probe.cameCloser = false;
+    for (int i = 0; i < Probe.hitCount; i++) {
+      int slot = Probe.hitSlots[i];
+      int bucket = inCall ? bucketOf(Probe.hits[slot]) : 1;
+      if ((known[slot] & bucket) == 0) {
+        known[slot] |= (byte) bucket;
+        isNew = true;
+      }
+    }
+    return isNew;
+  }
+
+  boolean isNewPath(int path) {
+    return path != 0 && paths.size() < MOST_PATHS && paths.add(path);
+  }
+
+  /** A loop that ran 1, 2, 3, about 5, 10, 20, 50 or more times counts as another behaviour. */
+  private static int bucketOf(int hits) {
+    return hits < 4 ? 1 << hits - 1 : 1 << Math.min(7, Integer.SIZE - Integer.numberOfLeadingZeros(hits));
+  }
+
+  static void writeMarks(Reply reply) {
+    for (int id = 0; id < Probe.markRuns.length; id++) {
+      if (Probe.markRuns[id] != 0) {
+        reply.putInt(id);
+      }
+    }
+    reply.putInt(-1);
+  }
+
+  static void writeOperands(Reply reply) {
+    reply.putByte(Probe.operandCount / 2);
+    for (int i = 0; i < Probe.operandCount; i += 2) {
+      Object left = Probe.operands[i];
+      Object right = Probe.operands[i + 1];
+      if (left instanceof Long number) {
+        reply.putByte(0).putLong(number).putLong((Long) right);
+      } else if (left instanceof Double number) {
+        reply.putByte(1).putLong(Double.doubleToLongBits(number));
+        reply.putLong(Double.doubleToLongBits((Double) right));
+      } else {
+        reply.putByte(2).putText(clip((String) left)).putText(clip((String) right));
+      }
+    }
+  }
+
+  private static String clip(String text) {
+    return text.substring(0, Math.min(text.length(), 64));
+  }
+}

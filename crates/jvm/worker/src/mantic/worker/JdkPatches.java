@@ -1,0 +1,193 @@
+package mantic.worker;
+
+import java.nio.file.FileSystems;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import mantic.runtime.Stop;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.ClassVisitor;
+import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.MethodVisitor;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+
+/**
+ * Routes the JDK's effects through the guard and its clock and chance through the world. Patching
+ * the JDK rather than its callers also covers reflection and the JDK's own uses.
+ */
+final class JdkPatches {
+  private static final String GUARD = Instrumenter.GUARD;
+  private static final String WORLD = Instrumenter.WORLD;
+
+  /** Code to put first in the methods whose name and descriptor start with {@code method}. */
+  private record Prologue(String method, Consumer<MethodVisitor> code) {}
+
+  private final Map<String, List<Prologue>> prologues = new LinkedHashMap<>();
+
+  JdkPatches() {
+    guardFiles();
+    refuse(Stop.EXIT, "java/lang/Runtime", "exit halt");
+    refuse(Stop.PROCESS, "java/lang/ProcessBuilder", "start");
+    refuse(Stop.PROCESS, "java/lang/ProcessHandleImpl", "destroyProcess");
+    refuse(Stop.NETWORK, "sun/nio/ch/Net", "socket serverSocket");
+    refuse(Stop.NETWORK, "sun/nio/ch/UnixDomainSockets", "socket");
+    refuse(Stop.NETWORK, "java/net/InetAddress", "getAllByName0 getHostFromNameService isReachable");
+    pass("java/lang/Thread", "start(", 0, "startThread", "(Ljava/lang/Thread;)V");
+    pass("java/math/BigInteger", "pow(I)", 1, "grow", "(I)V");
+    pass("java/math/BigInteger", "shiftLeft(I)", 1, "grow", "(I)V");
+    controlWorld();
+  }
+
+  private void guardFiles() {
+    refuse(Stop.FILE, "java/io/FileOutputStream", "open");
+    pass("java/io/RandomAccessFile", "open(", 2, "openInMode", "(I)V");
+    refuse(Stop.FILE, "java/io/File", "createNewFile createTempFile delete deleteOnExit mkdir");
+    refuse(Stop.FILE, "java/io/File", "renameTo setLastModified setReadOnly setWritable");
+    refuse(Stop.FILE, "java/io/File", "setReadable setExecutable");
+    refuse(Stop.FILE, "sun/nio/fs/UnixFileAttributeViews$Basic", "setTimes");
+    refuse(Stop.FILE, "sun/nio/fs/UnixFileAttributeViews$Posix", "setMode setOwners");
+    refuse(Stop.FILE, "sun/nio/fs/UnixSecureDirectoryStream", "implDelete move newByteChannel");
+    Class<?> provider = FileSystems.getDefault().provider().getClass();
+    for (; provider.getName().startsWith("sun."); provider = provider.getSuperclass()) {
+      String owner = Type.getInternalName(provider);
+      refuse(Stop.FILE, owner, "createDirectory createSymbolicLink createLink implDelete");
+      refuse(Stop.FILE, owner, "copy move setAttribute");
+      for (String open : List.of("newByteChannel", "newFileChannel", "newAsynchronousFileChannel")) {
+        pass(owner, open + "(", 2, "openWith", "(Ljava/util/Set;)V");
+      }
+    }
+  }
+
+  private void controlWorld() {
+    replace("java/time/Clock", "currentInstant(", "instant", "()Ljava/time/Instant;");
+    replace("java/util/Random", "seedUniquifier(", "nextLong", "()J");
+    replace("java/util/concurrent/ThreadLocalRandom", "nextSeed(", "nextLong", "()J");
+    replace("java/lang/Math", "random(", "random", "()D");
+    add(
+        "java/security/SecureRandom",
+        "nextBytes([B)",
+        code -> {
+          code.visitVarInsn(Opcodes.ALOAD, 1);
+          code.visitMethodInsn(Opcodes.INVOKESTATIC, WORLD, "fill", "([B)V", false);
+          code.visitInsn(Opcodes.RETURN);
+        });
+    tell("java/lang/Enum", "hashCode", "consulted");
+    tell("java/lang/System", "setProperty clearProperty setProperties getProperties", "disturb");
+    tell("java/lang/System", "setIn setOut setErr", "disturb");
+    tell("java/util/Locale", "setDefault", "disturb");
+    tell("java/util/TimeZone", "setDefault", "disturb");
+    for (String readsClockOrSalt :
+        List.of(
+            "java/time/Clock$SystemClock",
+            "java/util/Date",
+            "java/util/GregorianCalendar",
+            "sun/util/locale/provider/CalendarProviderImpl",
+            "java/util/ImmutableCollections$Set12$1",
+            "java/util/ImmutableCollections$SetN$SetNIterator",
+            "java/util/ImmutableCollections$MapN$MapNIterator")) {
+      prologues.put(readsClockOrSalt, List.of());
+    }
+  }
+
+  private void add(String owner, String method, Consumer<MethodVisitor> code) {
+    prologues.computeIfAbsent(owner, key -> new ArrayList<>()).add(new Prologue(method, code));
+  }
+
+  private void refuse(Stop reason, String owner, String names) {
+    for (String name : names.split(" ")) {
+      add(owner, name + "(", code -> Instrumenter.refuse(code, reason));
+    }
+  }
+
+  private void tell(String owner, String names, String hook) {
+    for (String name : names.split(" ")) {
+      add(owner, name + "(", code -> code.visitMethodInsn(Opcodes.INVOKESTATIC, WORLD, hook, "()V", false));
+    }
+  }
+
+  /** Shows the guard one argument. */
+  private void pass(String owner, String method, int slot, String hook, String descriptor) {
+    add(
+        owner,
+        method,
+        code -> {
+          code.visitVarInsn(Type.getArgumentTypes(descriptor)[0].getOpcode(Opcodes.ILOAD), slot);
+          code.visitMethodInsn(Opcodes.INVOKESTATIC, GUARD, hook, descriptor, false);
+        });
+  }
+
+  private void replace(String owner, String method, String hook, String descriptor) {
+    add(
+        owner,
+        method,
+        code -> {
+          code.visitMethodInsn(Opcodes.INVOKESTATIC, WORLD, hook, descriptor, false);
+          code.visitInsn(Type.getReturnType(descriptor).getOpcode(Opcodes.IRETURN));
+        });
+  }
+
+  /** The classes to patch. One that this platform lacks needs no patch. */
+  Set<String> classes() {
+    return prologues.keySet();
+  }
+
+  byte[] patch(byte[] original) {
+    ClassReader reader = new ClassReader(original);
+    List<Prologue> wanted = prologues.get(reader.getClassName());
+    // Code after an early return is left dead and without a frame: boot classes are not verified.
+    ClassWriter writer = new ClassWriter(reader, ClassWriter.COMPUTE_MAXS);
+    reader.accept(
+        new ClassVisitor(Opcodes.ASM9, writer) {
+          @Override
+          public MethodVisitor visitMethod(
+              int access, String name, String descriptor, String signature, String[] thrown) {
+            MethodVisitor code = super.visitMethod(access, name, descriptor, signature, thrown);
+            return new Patcher(code, name + descriptor, wanted);
+          }
+        },
+        0);
+    return writer.toByteArray();
+  }
+
+  private static final class Patcher extends MethodVisitor {
+    private final String method;
+    private final List<Prologue> prologues;
+
+    Patcher(MethodVisitor code, String method, List<Prologue> prologues) {
+      super(Opcodes.ASM9, code);
+      this.method = method;
+      this.prologues = prologues;
+    }
+
+    @Override
+    public void visitCode() {
+      super.visitCode();
+      for (Prologue prologue : prologues) {
+        if (method.startsWith(prologue.method())) {
+          prologue.code().accept(mv);
+        }
+      }
+    }
+
+    @Override
+    public void visitMethodInsn(
+        int opcode, String owner, String name, String descriptor, boolean isInterface) {
+      boolean readsClock = Instrumenter.readsClock(owner, name);
+      super.visitMethodInsn(opcode, readsClock ? WORLD : owner, name, descriptor, isInterface);
+    }
+
+    @Override
+    public void visitFieldInsn(int opcode, String owner, String name, String descriptor) {
+      if (opcode == Opcodes.GETSTATIC && (name.equals("SALT32L") || name.equals("REVERSE"))) {
+        String hook = name.equals("REVERSE") ? "reverse" : "salt";
+        super.visitMethodInsn(Opcodes.INVOKESTATIC, WORLD, hook, "()" + descriptor, false);
+      } else {
+        super.visitFieldInsn(opcode, owner, name, descriptor);
+      }
+    }
+  }
+}

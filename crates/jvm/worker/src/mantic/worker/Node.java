@@ -1,0 +1,145 @@
+package mantic.worker;
+
+import java.lang.reflect.Array;
+import java.util.List;
+
+/** An expression that builds an input, or that looks at what a call left behind. */
+interface Node {
+  Object evaluate(Run run) throws Throwable;
+
+  static Node read(Request in, List<Symbol> symbols) {
+    int tag = in.getByte();
+    return switch (tag) {
+      case 0 -> new Literal(null);
+      case 1 -> new Literal(in.getInt() != 0);
+      case 2 -> new Literal((byte) in.getInt());
+      case 3 -> new Literal((char) in.getInt());
+      case 4 -> new Literal((short) in.getInt());
+      case 5 -> new Literal(in.getInt());
+      case 6 -> new Literal(in.getLong());
+      case 7 -> new Literal(Float.intBitsToFloat(in.getInt()));
+      case 8 -> new Literal(Double.longBitsToDouble(in.getLong()));
+      // Interned, as the literal in the witness will be.
+      case 9 -> new Literal(in.getText().intern());
+      case 10 -> new ClassLiteral(symbols.get(in.getInt()));
+      case 11 -> new NewArray(symbols.get(in.getInt()), readAll(in, symbols));
+      case 12 -> new Call(symbols.get(in.getInt()), readAll(in, symbols));
+      case 13 -> new Cast(symbols.get(in.getInt()), read(in, symbols));
+      case 14 -> new Steps(read(in, symbols), readAll(in, symbols));
+      case 15 -> new Shared(in.getByte(), read(in, symbols));
+      case 16 -> new Lambda(symbols.get(in.getInt()), read(in, symbols));
+      case 17 -> new Local(in.getByte());
+      default -> throw new IllegalStateException("unknown node " + tag);
+    };
+  }
+
+  static Node[] readAll(Request in, List<Symbol> symbols) {
+    Node[] nodes = new Node[in.getInt()];
+    for (int i = 0; i < nodes.length; i++) {
+      nodes[i] = read(in, symbols);
+    }
+    return nodes;
+  }
+
+  static Object[] evaluateAll(Node[] nodes, Run run) throws Throwable {
+    Object[] values = new Object[nodes.length];
+    for (int i = 0; i < nodes.length; i++) {
+      values[i] = nodes[i].evaluate(run);
+    }
+    return values;
+  }
+
+  record Literal(Object value) implements Node {
+    @Override
+    public Object evaluate(Run run) {
+      return value;
+    }
+  }
+
+  record ClassLiteral(Symbol type) implements Node {
+    @Override
+    public Object evaluate(Run run) throws Throwable {
+      return type.type(run.side);
+    }
+  }
+
+  record NewArray(Symbol element, Node[] items) implements Node {
+    @Override
+    public Object evaluate(Run run) throws Throwable {
+      Object array = Array.newInstance(element.type(run.side), items.length);
+      for (int i = 0; i < items.length; i++) {
+        Object item = items[i].evaluate(run);
+        // Array.set is a slow native call, so the common arrays go without it.
+        if (array instanceof Object[] objects) {
+          objects[i] = item;
+        } else if (array instanceof double[] doubles) {
+          doubles[i] = (Double) item;
+        } else if (array instanceof int[] ints) {
+          ints[i] = (Integer) item;
+        } else {
+          Array.set(array, i, item);
+        }
+      }
+      return array;
+    }
+  }
+
+  record Call(Symbol member, Node[] arguments) implements Node {
+    @Override
+    public Object evaluate(Run run) throws Throwable {
+      Object[] values = evaluateAll(arguments, run);
+      run.lastCalled = member.id;
+      return member.apply(run.side, values);
+    }
+  }
+
+  record Cast(Symbol type, Node operand) implements Node {
+    @Override
+    public Object evaluate(Run run) throws Throwable {
+      return type.type(run.side).cast(operand.evaluate(run));
+    }
+  }
+
+  /** An object after some calls, in which it is local 0. */
+  record Steps(Node object, Node[] calls) implements Node {
+    @Override
+    public Object evaluate(Run run) throws Throwable {
+      Object[] locals = {object.evaluate(run)};
+      for (Node call : calls) {
+        run.evaluateWith(locals, call);
+      }
+      return locals[0];
+    }
+  }
+
+  /** An object that stands in several places: the first of them builds it. */
+  record Shared(int id, Node object) implements Node {
+    static final int MOST = 8;
+
+    @Override
+    public Object evaluate(Run run) throws Throwable {
+      if (run.shared == null) {
+        run.shared = new Object[MOST];
+      }
+      if (run.shared[id] == null) {
+        run.shared[id] = object.evaluate(run);
+      }
+      return run.shared[id];
+    }
+  }
+
+  /** The lambda's parameters are the locals of its body. */
+  record Lambda(Symbol type, Node body) implements Node {
+    @Override
+    public Object evaluate(Run run) throws Throwable {
+      return new Callback(run, body).as(type.type(run.side));
+    }
+  }
+
+  record Local(int index) implements Node {
+    @Override
+    public Object evaluate(Run run) {
+      return run.locals[index];
+    }
+  }
+}

@@ -1,0 +1,92 @@
+package mantic.worker;
+
+import java.io.BufferedOutputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.jar.Attributes;
+import java.util.jar.JarOutputStream;
+import java.util.jar.Manifest;
+import java.util.stream.Stream;
+import java.util.zip.Deflater;
+import java.util.zip.ZipEntry;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.ClassWriter;
+
+/** Runs once for each JDK: turns the folder of compiled classes into the files that workers use. */
+public final class Setup {
+  private Setup() {}
+
+  public static void main(String[] args) throws IOException {
+    Path folder = Path.of(args[0]);
+    Path classes = folder.resolve("classes");
+    pack(classes, "mantic/runtime", folder.resolve("runtime.jar"));
+    pack(classes, "mantic/worker", folder.resolve("worker.jar"));
+    writePatches(folder.resolve("jdk-patches"));
+    writeApi(folder.resolve("jdk-api.jar"));
+  }
+
+  private static JarOutputStream jar(Path file) throws IOException {
+    Manifest manifest = new Manifest();
+    Attributes attributes = manifest.getMainAttributes();
+    attributes.putValue("Manifest-Version", "1.0");
+    attributes.putValue("Premain-Class", Agent.class.getName());
+    attributes.putValue("Can-Redefine-Classes", "true");
+    JarOutputStream jar =
+        new JarOutputStream(new BufferedOutputStream(Files.newOutputStream(file)), manifest);
+    jar.setLevel(Deflater.NO_COMPRESSION);
+    return jar;
+  }
+
+  private static List<Path> classFiles(Path folder) throws IOException {
+    try (Stream<Path> files = Files.walk(folder)) {
+      return files.filter(file -> file.toString().endsWith(".class")).sorted().distinct().toList();
+    }
+  }
+
+  private static void pack(Path classes, String packageName, Path target) throws IOException {
+    try (JarOutputStream jar = jar(target)) {
+      for (Path file : classFiles(classes.resolve(packageName))) {
+        jar.putNextEntry(new ZipEntry(packageName + "/" + file.getFileName()));
+        jar.write(Files.readAllBytes(file));
+      }
+    }
+  }
+
+  private static void writePatches(Path target) throws IOException {
+    JdkPatches patches = new JdkPatches();
+    try (DataOutputStream out = new DataOutputStream(Files.newOutputStream(target))) {
+      for (String name : patches.classes()) {
+        try (InputStream original = Object.class.getModule().getResourceAsStream(name + ".class")) {
+          if (original != null) {
+            byte[] patched = patches.patch(original.readAllBytes());
+            out.writeUTF(name.replace('/', '.'));
+            out.writeInt(patched.length);
+            out.write(patched);
+          }
+        }
+      }
+    }
+  }
+
+  /** The JDK's classes without their code, since only a JVM can read its image. */
+  private static void writeApi(Path target) throws IOException {
+    Path modules = FileSystems.getFileSystem(URI.create("jrt:/")).getPath("/modules");
+    try (JarOutputStream jar = jar(target)) {
+      for (Path file : classFiles(modules)) {
+        String name = file.subpath(2, file.getNameCount()).toString();
+        if (name.matches("(javax?|org/w3c|org/xml)/.*") && !name.matches(".*\\$\\d.*")) {
+          ClassWriter writer = new ClassWriter(0);
+          new ClassReader(Files.readAllBytes(file)).accept(writer, ClassReader.SKIP_CODE);
+          jar.putNextEntry(new ZipEntry(name));
+          jar.write(writer.toByteArray());
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,93 @@
+package mantic.worker;
+
+import java.util.Arrays;
+import mantic.runtime.Stop;
+
+/** What a caller sees of an outcome, in the words of a witness. */
+record Sight(int kind, String text) {
+  static final int VALUE = 0;
+  static final int NULL = 1;
+
+  /** An object whose text holds an identity hash, is too long or cannot be had. */
+  static final int UNPRINTABLE = 2;
+
+  static final int THROWS = 3;
+  static final int STOPPED = 4;
+
+  /** The call could not be made; the text says why. */
+  static final int MISFIT = 5;
+
+  private static final int LONGEST_TEXT = 10_000;
+
+  static Sight stopped(Stop stop) {
+    return new Sight(STOPPED, Integer.toString(stop.ordinal()));
+  }
+
+  /** The sight of an outcome that is not a value, or else null. */
+  static Sight ofFailure(Outcome outcome) {
+    if (outcome.stop() != null) {
+      return stopped(outcome.stop());
+    } else if (outcome.thrown() instanceof Symbol.Misfit misfit) {
+      return new Sight(MISFIT, String.valueOf(misfit.getCause()));
+    }
+    return outcome.returned() ? null : new Sight(THROWS, outcome.thrownClass().replace('$', '.'));
+  }
+
+  static Sight of(Run run, Outcome outcome) {
+    return outcome.returned() ? ofValue(run, outcome.value()) : ofFailure(outcome);
+  }
+
+  static Sight ofValue(Run run, Object value) {
+    if (value == null) {
+      return new Sight(NULL, "null");
+    }
+    Callback callback = Callback.of(value);
+    Object shown = callback == null || callback.received.isEmpty() ? value : callback.received;
+    Outcome printed = run.guarded(same -> print(shown));
+    if (printed.value() instanceof String text
+        && printed.returned()
+        && text.length() <= LONGEST_TEXT
+        && !holdsIdentityHash(text)) {
+      return new Sight(VALUE, text);
+    }
+    return new Sight(UNPRINTABLE, "");
+  }
+
+  static String print(Object value) {
+    if (value == null || !value.getClass().isArray()) {
+      return String.valueOf(value);
+    }
+    String wrapped = Arrays.deepToString(new Object[] {value});
+    return wrapped.substring(1, wrapped.length() - 1);
+  }
+
+  /** In a searching worker every identity hash is 1. */
+  private static boolean holdsIdentityHash(String text) {
+    for (int at = text.indexOf("@1", 1); at >= 0; at = text.indexOf("@1", at + 1)) {
+      boolean endsThere = at + 2 == text.length() || !Character.isLetterOrDigit(text.charAt(at + 2));
+      char previous = text.charAt(at - 1);
+      if (endsThere && at > 1 && (Character.isJavaIdentifierPart(previous) || previous == ';')) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  boolean isSameAs(Sight other) {
+    return kind == other.kind && text.equals(other.text);
+  }
+
+  /** Whether a witness could show the two to differ. */
+  boolean visiblyDiffersFrom(Sight other) {
+    if (kind >= STOPPED || other.kind >= STOPPED) {
+      return false;
+    } else if (kind == UNPRINTABLE || other.kind == UNPRINTABLE) {
+      return kind != VALUE && other.kind != VALUE && kind != other.kind;
+    }
+    return !isSameAs(other);
+  }
+
+  void write(Reply reply) {
+    reply.putByte(kind).putText(text);
+  }
+}

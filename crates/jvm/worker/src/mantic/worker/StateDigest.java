@@ -1,0 +1,174 @@
+package mantic.worker;
+
+import java.lang.reflect.Field;
+import java.util.Arrays;
+
+/**
+ * Hashes the fields that an object reaches, without running its code. Equal state in both versions
+ * clears a call: whatever differs later is the doing of a later call. Unequal state proves nothing,
+ * since private layout does not count, and only asks for a look through public methods.
+ */
+final class StateDigest {
+  private static final int MOST_OBJECTS = 200;
+
+  /**
+   * @param common a hash of what both versions have
+   * @param own a hash of the fields that only this version has; 0 if there are none
+   * @param isOpaque equal hashes do not prove equal behaviour
+   */
+  record State(long common, long own, boolean isOpaque) {
+    boolean matches(State other) {
+      return other != null && common == other.common && own == other.own;
+    }
+  }
+
+  private final Layouts layouts;
+
+  // An array, since every identity hash is the same in a searching worker.
+  private final Object[] visited = new Object[MOST_OBJECTS];
+  private int visitedCount;
+  private long hash;
+  private long own;
+  private boolean isOpaque;
+
+  StateDigest(Layouts layouts) {
+    this.layouts = layouts;
+  }
+
+  static boolean isImmutable(Object value) {
+    return value == null
+        || value instanceof String
+        || value instanceof Integer
+        || value instanceof Double
+        || value instanceof Boolean
+        || value instanceof Long
+        || value instanceof Character
+        || value instanceof Float
+        || value instanceof Short
+        || value instanceof Byte
+        || value instanceof Enum
+        || value instanceof Class;
+  }
+
+  /** A hash of an immutable value that is the same in both versions and in every JVM. */
+  static long hashOf(Object value) {
+    if (value instanceof Enum<?> constant) {
+      return constant.name().hashCode();
+    } else if (value instanceof Class<?> type) {
+      return type.getName().hashCode();
+    } else if (value instanceof Double number) {
+      return Double.doubleToLongBits(number) * 31 + (Double.doubleToLongBits(number) >>> 40) + 1;
+    } else if (value instanceof Long number) {
+      return number * 31 + 2;
+    } else if (value instanceof String text) {
+      return (long) text.length() << 32 ^ text.hashCode() ^ 3L << 60;
+    }
+    return value == null ? -1 : (long) value.getClass().getName().hashCode() << 32 ^ value.hashCode();
+  }
+
+  State of(Object root) {
+    hash = 0;
+    own = 0;
+    isOpaque = false;
+    try {
+      add(root);
+    } catch (IllegalAccessException | RuntimeException unreadable) {
+      isOpaque = true;
+    }
+    Arrays.fill(visited, 0, visitedCount, null);
+    visitedCount = 0;
+    return new State(hash, own, isOpaque);
+  }
+
+  private void mix(long value) {
+    hash = Long.rotateLeft(hash ^ value, 29) * 0x9E3779B97F4A7C15L + 1;
+  }
+
+  private void add(Object value) throws IllegalAccessException {
+    if (isImmutable(value)) {
+      mix(hashOf(value));
+      return;
+    } else if (addPrimitives(value)) {
+      return;
+    }
+    for (int i = 0; i < visitedCount; i++) {
+      if (visited[i] == value) {
+        mix(i);
+        return;
+      }
+    }
+    if (visitedCount == MOST_OBJECTS) {
+      isOpaque = true;
+      return;
+    }
+    visited[visitedCount++] = value;
+    Callback callback = Callback.of(value);
+    if (callback != null) {
+      add(callback.received);
+    } else if (value instanceof Object[] items) {
+      mix(items.length);
+      for (Object item : items) {
+        add(item);
+      }
+    } else {
+      addFields(value);
+    }
+  }
+
+  private void addFields(Object object) throws IllegalAccessException {
+    Class<?> type = object.getClass();
+    Layouts.Layout layout = layouts.of(type);
+    isOpaque |= layout.isOpaque();
+    // The name of a lambda's class holds a counter and an address.
+    mix(type.isHidden() ? 0 : type.getName().hashCode());
+    if (layout.isShown()) {
+      mix(object.toString().hashCode());
+    }
+    for (Field field : layout.common()) {
+      add(field.get(object));
+    }
+    if (layout.own().length > 0) {
+      long common = hash;
+      int known = visitedCount;
+      for (Field field : layout.own()) {
+        add(field.get(object));
+      }
+      own = own * 31 + hash | 1;
+      hash = common;
+      Arrays.fill(visited, known, visitedCount, null);
+      visitedCount = known;
+    }
+  }
+
+  private boolean addPrimitives(Object value) {
+    if (value instanceof double[] items) {
+      mix(items.length);
+      for (double item : items) {
+        mix(Double.doubleToLongBits(item));
+      }
+    } else if (value instanceof long[] items) {
+      mix(items.length);
+      for (long item : items) {
+        mix(item);
+      }
+    } else if (value instanceof int[] items) {
+      mix(items.length);
+      for (int item : items) {
+        mix(item);
+      }
+    } else if (value instanceof char[] items) {
+      mix((long) items.length << 32 ^ Arrays.hashCode(items));
+    } else if (value instanceof byte[] items) {
+      mix((long) items.length << 32 ^ Arrays.hashCode(items));
+    } else if (value instanceof short[] items) {
+      mix((long) items.length << 32 ^ Arrays.hashCode(items));
+    } else if (value instanceof float[] items) {
+      mix(Arrays.toString(items).hashCode());
+    } else if (value instanceof boolean[] items) {
+      mix((long) items.length << 32 ^ Arrays.hashCode(items));
+    } else {
+      return false;
+    }
+    return true;
+  }
+}

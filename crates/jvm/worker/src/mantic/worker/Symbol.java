@@ -1,0 +1,126 @@
+package mantic.worker;
+
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Field;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.Arrays;
+import java.util.List;
+
+/** A class, constructor, method or field, which each version resolves for itself on first use. */
+final class Symbol {
+  private static final int TYPE = 0;
+  private static final int METHOD = 1;
+
+  final int id;
+  private final int kind;
+  private final String owner;
+  private final String name;
+  private final List<String> parameters;
+  private final Object[] resolved = new Object[2];
+
+  Symbol(int id, Request request) {
+    this.id = id;
+    kind = request.getByte();
+    owner = request.getText();
+    name = request.getText();
+    parameters = request.getTexts();
+  }
+
+  boolean isConstructor() {
+    return name.equals("<init>");
+  }
+
+  Class<?> type(Side side) throws ReflectiveOperationException {
+    return (Class<?>) resolve(side);
+  }
+
+  /** Calls or reads it. A receiver comes first among the {@code arguments}. */
+  Object apply(Side side, Object[] arguments) throws Throwable {
+    Object member = resolve(side);
+    try {
+      if (member instanceof Method method) {
+        if (Modifier.isStatic(method.getModifiers())) {
+          return method.invoke(null, arguments);
+        }
+        return method.invoke(arguments[0], Arrays.copyOfRange(arguments, 1, arguments.length));
+      } else if (member instanceof Constructor<?> constructor) {
+        return constructor.newInstance(arguments);
+      }
+      return ((Field) member).get(arguments.length == 0 ? null : arguments[0]);
+    } catch (InvocationTargetException e) {
+      throw e.getCause();
+    } catch (IllegalArgumentException | NullPointerException | ReflectiveOperationException e) {
+      throw new Misfit(e);
+    }
+  }
+
+  private Object resolve(Side side) throws Misfit {
+    if (resolved[side.index] == null) {
+      try {
+        resolved[side.index] = find(side.loader);
+      } catch (ReflectiveOperationException | LinkageError e) {
+        throw new Misfit(e);
+      }
+    }
+    return resolved[side.index];
+  }
+
+  private Object find(ClassLoader loader) throws ReflectiveOperationException {
+    Class<?> type = load(owner, loader);
+    if (kind == TYPE) {
+      return type;
+    } else if (kind != METHOD) {
+      Field field = type.getDeclaredField(name);
+      field.trySetAccessible();
+      return field;
+    }
+    Class<?>[] types = new Class<?>[parameters.size()];
+    for (int i = 0; i < types.length; i++) {
+      types[i] = load(parameters.get(i), loader);
+    }
+    if (isConstructor()) {
+      return type.getConstructor(types);
+    }
+    Method method = (type.isInterface() && isOfObject(types) ? Object.class : type).getMethod(name, types);
+    // A public method may be inherited from a class that is not.
+    method.trySetAccessible();
+    return method;
+  }
+
+  private boolean isOfObject(Class<?>[] types) {
+    for (Method method : Object.class.getMethods()) {
+      if (method.getName().equals(name) && Arrays.equals(method.getParameterTypes(), types)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static Class<?> load(String name, ClassLoader loader) throws ClassNotFoundException {
+    if (name.endsWith("[]")) {
+      return load(name.substring(0, name.length() - 2), loader).arrayType();
+    }
+    return switch (name) {
+      case "boolean" -> boolean.class;
+      case "byte" -> byte.class;
+      case "char" -> char.class;
+      case "short" -> short.class;
+      case "int" -> int.class;
+      case "long" -> long.class;
+      case "float" -> float.class;
+      case "double" -> double.class;
+      default -> Class.forName(name, false, loader);
+    };
+  }
+
+  /** The call could not be made, so it says nothing about the code under test. */
+  static final class Misfit extends ReflectiveOperationException {
+    private static final long serialVersionUID = 1;
+
+    Misfit(Throwable cause) {
+      super(cause);
+    }
+  }
+}

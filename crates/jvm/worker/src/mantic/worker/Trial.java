@@ -1,0 +1,122 @@
+package mantic.worker;
+
+import mantic.runtime.Probe;
+
+/** Runs one case on both versions and writes how they compare. */
+final class Trial {
+  private static final int RETURNED = 0;
+  private static final int THREW = 1;
+  private static final int UNBUILT = 2;
+  private static final int UNOBSERVED = 3;
+  private static final int DIFFERENT = 4;
+  private static final int UNSTEADY = 5;
+
+  private final Side[] sides;
+  private final Case input;
+  private final long stepLimit;
+
+  /** Null when the search is not to learn from this trial. */
+  private final Coverage coverage;
+
+  private int novelty = Coverage.NOTHING_NEW;
+  private int path;
+  private long steps;
+
+  Trial(Side[] sides, Case input, long stepLimit, Coverage coverage) {
+    this.sides = sides;
+    this.input = input;
+    this.stepLimit = stepLimit;
+    this.coverage = coverage;
+  }
+
+  private Run run(Side side, int world) {
+    boolean learns = coverage != null && world == 0;
+    Run run = new Run(side, input, stepLimit, world);
+    Probe.start(learns);
+    if (run.build()) {
+      if (learns && coverage.absorb(false)) {
+        novelty = Math.max(novelty, Coverage.NEW_WHILE_BUILDING);
+      }
+      run.digestInto(run.before);
+      Probe.start(learns);
+      run.call();
+      if (learns && run.outcome.stop() == null && coverage.absorb(true)) {
+        novelty = Coverage.NEW_IN_CALL;
+      }
+      path += world == 0 ? Probe.markPath : 0;
+      run.digestInto(run.after);
+    }
+    Probe.cameCloser = false;
+    Probe.start(false);
+    steps += run.steps;
+    return run;
+  }
+
+  private static boolean isObserved(Run run) {
+    return run.isBuilt && run.outcome.isObserved();
+  }
+
+  /** Classes that neither version can load say nothing about the member. */
+  private static boolean areComparable(Run older, Run newer) {
+    return isObserved(older)
+        && isObserved(newer)
+        && !(older.outcome.thrown() instanceof LinkageError
+            && newer.outcome.thrown() instanceof LinkageError);
+  }
+
+  void write(Reply reply) {
+    Probe.operandCount = 0;
+    Run older = run(sides[0], 0);
+    Run newer = older.isBuilt ? run(sides[1], 0) : older;
+    if (!newer.isBuilt) {
+      writeHead(reply, UNBUILT).putInt(newer.lastCalled);
+      Sight.ofFailure(newer.outcome).write(reply);
+    } else if (!areComparable(older, newer)) {
+      writeHead(reply, UNOBSERVED);
+      Sight.of(older, older.outcome).write(reply);
+      Sight.of(newer, newer.outcome).write(reply);
+    } else {
+      writeComparison(reply, older, newer);
+    }
+  }
+
+  private void writeComparison(Reply reply, Run older, Run newer) {
+    if (coverage != null && coverage.isNewPath(path)) {
+      novelty = Coverage.NEW_IN_CALL;
+    }
+    Comparison comparison = new Comparison(input, older, newer, 0);
+    long stepsOfCalls = older.steps + newer.steps;
+    Comparison.Difference difference = comparison.find();
+    steps += older.steps + newer.steps - stepsOfCalls;
+    if (difference == null) {
+      writeHead(reply, older.outcome.returned() ? RETURNED : THREW);
+      reply.putInt(comparison.unsettledRoots);
+    } else if (!difference.isSameAs(inAnotherWorld())) {
+      writeHead(reply, UNSTEADY);
+    } else {
+      int startedApart = 0;
+      for (int root = 1; root < Math.min(older.roots.length, Integer.SIZE); root++) {
+        startedApart |= comparison.startedApart(root) ? 1 << root : 0;
+      }
+      writeHead(reply, DIFFERENT).putByte(difference.place()).putByte(difference.index());
+      reply.putInt(startedApart).putFlag(!older.outcome.returned() && !newer.outcome.returned());
+      difference.older().write(reply);
+      difference.newer().write(reply);
+    }
+  }
+
+  private Comparison.Difference inAnotherWorld() {
+    Run older = run(sides[0], 1);
+    Run newer = run(sides[1], 1);
+    return areComparable(older, newer) ? new Comparison(input, older, newer, 1).find() : null;
+  }
+
+  private Reply writeHead(Reply reply, int status) {
+    reply.putByte(status).putByte(novelty).putInt(path);
+    reply.putInt((int) Math.min(steps, Integer.MAX_VALUE));
+    if (novelty != Coverage.NOTHING_NEW) {
+      Coverage.writeOperands(reply);
+    }
+    return reply;
+  }
+}

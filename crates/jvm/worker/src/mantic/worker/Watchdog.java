@@ -1,0 +1,77 @@
+package mantic.worker;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.concurrent.locks.LockSupport;
+import mantic.runtime.Guard;
+
+/** Ends what counted steps cannot: waiting, loops inside the JDK, and a worker left by mantic. */
+final class Watchdog implements Runnable {
+  private static final long TICK_NANOS = 20_000_000;
+  private static final int TICKS_TO_UNBLOCK = 5;
+
+  /** Three seconds: far more than the largest step limit allows, even on a busy machine. */
+  private static final int TICKS_TO_GIVE_UP = 150;
+
+  private static volatile int entries;
+  private static int caseIndex;
+  private static int sideIndex;
+
+  private final Thread runner;
+  private final OutputStream out;
+
+  Watchdog(Thread runner, OutputStream out) {
+    this.runner = runner;
+    this.out = out;
+  }
+
+  static void startCase(int index) {
+    caseIndex = index;
+  }
+
+  static void progress(int side) {
+    sideIndex = side;
+    entries++;
+  }
+
+  @Override
+  public void run() {
+    ProcessHandle parent = null;
+    int lastEntry = -1;
+    int stalled = 0;
+    int waiting = 0;
+    while (true) {
+      LockSupport.parkNanos(TICK_NANOS);
+      Thread.interrupted();
+      boolean isStalled = Guard.isActive() && entries == lastEntry;
+      lastEntry = entries;
+      stalled = isStalled ? stalled + 1 : 0;
+      waiting = isStalled && runner.getState() != Thread.State.RUNNABLE ? waiting + 1 : 0;
+      if (waiting >= TICKS_TO_UNBLOCK) {
+        Guard.unblock();
+      }
+      if (stalled >= TICKS_TO_GIVE_UP) {
+        giveUp();
+      }
+      try {
+        // Between requests the closed pipe tells; in the middle of a long one only this does.
+        parent = parent == null ? ProcessHandle.current().parent().orElse(null) : parent;
+        if (parent != null && !parent.isAlive()) {
+          Runtime.getRuntime().halt(0);
+        }
+      } catch (OutOfMemoryError heapFilledByCall) {
+        // The call is about to fail, and the next tick tries again.
+      }
+    }
+  }
+
+  private void giveUp() {
+    try {
+      new Reply(Reply.STUCK).putInt(caseIndex).putByte(sideIndex).send(out);
+    } catch (IOException manticIsGone) {
+      // Halting is all that is left to do.
+    } finally {
+      Runtime.getRuntime().halt(0);
+    }
+  }
+}

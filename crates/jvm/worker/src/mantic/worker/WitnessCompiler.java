@@ -1,0 +1,112 @@
+package mantic.worker;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.Writer;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import javax.tools.Diagnostic;
+import javax.tools.DiagnosticCollector;
+import javax.tools.FileObject;
+import javax.tools.ForwardingJavaFileManager;
+import javax.tools.JavaCompiler;
+import javax.tools.JavaFileManager;
+import javax.tools.JavaFileObject;
+import javax.tools.SimpleJavaFileObject;
+import javax.tools.StandardJavaFileManager;
+import javax.tools.StandardLocation;
+import javax.tools.ToolProvider;
+
+/** Compiles witnesses against one version, in memory. */
+final class WitnessCompiler {
+  private static final List<String> OPTIONS =
+      List.of("-proc:none", "-nowarn", "-Xlint:none", "-g:none", "-Xmaxerrs", "10000");
+
+  /** The classes of the witnesses that compile, and the first error of each that does not. */
+  record Compiled(Map<String, byte[]> classes, Map<Integer, String> errors) {}
+
+  private final JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
+  private final StandardJavaFileManager files = compiler.getStandardFileManager(null, null, null);
+
+  WitnessCompiler(Version version) throws IOException {
+    files.setLocation(StandardLocation.CLASS_PATH, version.classPath);
+    files.setLocation(StandardLocation.SOURCE_PATH, List.of());
+  }
+
+  static String className(int index) {
+    return "ManticWitness" + index;
+  }
+
+  Compiled compile(List<String> witnesses) {
+    Compiled compiled = new Compiled(new HashMap<>(), new HashMap<>());
+    List<Source> left = new ArrayList<>();
+    for (int i = 0; i < witnesses.size(); i++) {
+      left.add(new Source(i, witnesses.get(i)));
+    }
+    while (!left.isEmpty()) {
+      DiagnosticCollector<JavaFileObject> said = new DiagnosticCollector<>();
+      JavaFileManager inMemory = new InMemory(files, compiled.classes());
+      if (compiler.getTask(Writer.nullWriter(), inMemory, said, OPTIONS, null, left).call()) {
+        break;
+      }
+      int known = compiled.errors().size();
+      for (Diagnostic<? extends JavaFileObject> error : said.getDiagnostics()) {
+        if (error.getKind() == Diagnostic.Kind.ERROR && error.getSource() instanceof Source source) {
+          compiled.errors().putIfAbsent(source.index, error.getMessage(null));
+        }
+      }
+      if (compiled.errors().size() == known) {
+        left.forEach(source -> compiled.errors().put(source.index, said.getDiagnostics().toString()));
+      }
+      left.removeIf(source -> compiled.errors().containsKey(source.index));
+    }
+    return compiled;
+  }
+
+  private static final class Source extends SimpleJavaFileObject {
+    private final int index;
+    private final String witness;
+
+    Source(int index, String witness) {
+      super(URI.create("string:///" + className(index) + ".java"), Kind.SOURCE);
+      this.index = index;
+      this.witness = witness;
+    }
+
+    @Override
+    public CharSequence getCharContent(boolean ignoreEncodingErrors) {
+      String body = witness.endsWith(";") ? witness : "return " + witness + ";";
+      String head = "public class " + className(index);
+      return head + " { public static Object run() throws Throwable { " + body + " } }";
+    }
+  }
+
+  private static final class InMemory extends ForwardingJavaFileManager<JavaFileManager> {
+    private final Map<String, byte[]> classes;
+
+    InMemory(JavaFileManager files, Map<String, byte[]> classes) {
+      super(files);
+      this.classes = classes;
+    }
+
+    @Override
+    public JavaFileObject getJavaFileForOutput(
+        Location location, String name, JavaFileObject.Kind kind, FileObject sibling) {
+      return new SimpleJavaFileObject(URI.create("bytes:///" + name), kind) {
+        @Override
+        public OutputStream openOutputStream() {
+          return new ByteArrayOutputStream() {
+            @Override
+            public void close() {
+              classes.put(name, toByteArray());
+            }
+          };
+        }
+      };
+    }
+  }
+}

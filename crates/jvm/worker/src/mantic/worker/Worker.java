@@ -1,0 +1,177 @@
+package mantic.worker;
+
+import java.io.BufferedInputStream;
+import java.io.DataInputStream;
+import java.io.EOFException;
+import java.io.File;
+import java.io.FileDescriptor;
+import java.io.FileInputStream;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import mantic.runtime.Guard;
+import mantic.runtime.Probe;
+import mantic.runtime.World;
+
+/** Answers mantic's requests, from standard input to standard output, until the input ends. */
+public final class Worker implements Runnable {
+  private static final int OPEN = 0;
+  private static final int RELOAD = 1;
+  private static final int DEFINE = 2;
+  private static final int FOCUS = 3;
+  private static final int COMPARE = 4;
+  private static final int RECORD = 5;
+  private static final int CHECK_STEADY = 6;
+  private static final int REPLAY = 7;
+  private static final int MARKS = 8;
+
+  private final DataInputStream in =
+      new DataInputStream(new BufferedInputStream(new FileInputStream(FileDescriptor.in), 1 << 16));
+  private final OutputStream out = new FileOutputStream(FileDescriptor.out);
+  private final Version[] versions = new Version[2];
+  private final Replayer[] replayers = new Replayer[2];
+  private final List<Symbol> symbols = new ArrayList<>();
+  private final Coverage coverage = new Coverage();
+  private Thread watchdog;
+  private Set<String> hiddenChanged;
+  private Side[] sides;
+
+  private Worker() {}
+
+  /** The one argument is the size of the stack that calls run on, in bytes. */
+  public static void main(String[] args) {
+    World.settle();
+    Worker worker = new Worker();
+    Thread runner = new Thread(null, worker, "main", Long.parseLong(args[0]));
+    worker.watchdog = new Thread(new Watchdog(runner, worker.out), "watchdog");
+    runner.start();
+  }
+
+  @Override
+  public void run() {
+    Guard.trust(Thread.currentThread(), watchdog);
+    watchdog.start();
+    try {
+      while (true) {
+        Reply reply = answer(new Request(in));
+        if (reply != null) {
+          reply.putFlag(Guard.isCrowded()).send(out);
+        }
+      }
+    } catch (EOFException done) {
+      // mantic has no more to ask.
+    } catch (Throwable failure) {
+      report(failure);
+    } finally {
+      Runtime.getRuntime().halt(0);
+    }
+  }
+
+  private void report(Throwable failure) {
+    sides = null;
+    symbols.clear();
+    StringWriter trace = new StringWriter();
+    failure.printStackTrace(new PrintWriter(trace));
+    try {
+      new Reply(Reply.FAILED).putText(trace.toString()).send(out);
+    } catch (IOException manticIsGone) {
+      // Nobody is left to tell.
+    }
+  }
+
+  /** The reply, or null for a request that has none. */
+  private Reply answer(Request request) throws IOException {
+    int kind = request.getByte();
+    Reply reply = kind >= COMPARE ? new Reply(Reply.DONE) : null;
+    switch (kind) {
+      case OPEN -> open(request);
+      case RELOAD -> {
+        sides = Side.load(versions, hiddenChanged);
+        symbols.clear();
+      }
+      case DEFINE -> symbols.add(new Symbol(symbols.size(), request));
+      case FOCUS -> coverage.startOver(request.getTexts());
+      case COMPARE -> compare(request, reply);
+      case RECORD -> record(request, reply);
+      case CHECK_STEADY -> checkSteady(request, reply);
+      case REPLAY -> replay(request, reply);
+      case MARKS -> Coverage.writeMarks(reply);
+      default -> throw new IllegalStateException("unknown request " + kind);
+    }
+    return reply;
+  }
+
+  private void open(Request request) throws IOException {
+    hiddenChanged = Set.copyOf(request.getTexts());
+    Probe.markRuns = new int[request.getInt()];
+    for (int side = 0; side < versions.length; side++) {
+      List<File> classPath = new ArrayList<>();
+      for (String entry : request.getTexts()) {
+        classPath.add(new File(entry));
+      }
+      Map<String, Map<Integer, Integer>> marks = new HashMap<>();
+      for (int methods = request.getInt(); methods > 0; methods--) {
+        Map<Integer, Integer> ids = new HashMap<>();
+        marks.put(request.getText(), ids);
+        for (int left = request.getInt(); left > 0; left--) {
+          ids.put(request.getInt(), request.getInt());
+        }
+      }
+      versions[side] = new Version(side == 0 ? "old" : "new", classPath, new Instrumenter(side, marks));
+    }
+  }
+
+  private Case nextCase(Request request, int index) {
+    Watchdog.startCase(index);
+    return Case.read(request, symbols);
+  }
+
+  private void compare(Request request, Reply reply) {
+    long stepLimit = request.getLong();
+    Coverage learning = request.getFlag() ? coverage : null;
+    for (int i = 0, count = request.getInt(); i < count; i++) {
+      new Trial(sides, nextCase(request, i), stepLimit, learning).write(reply);
+    }
+  }
+
+  private void record(Request request, Reply reply) {
+    long stepLimit = request.getLong();
+    boolean screens = request.getFlag();
+    Node[] before = Node.readAll(request, symbols);
+    Recorder recorder = new Recorder(reply, before, Node.readAll(request, symbols), screens);
+    for (int i = 0, count = request.getInt(); i < count; i++) {
+      Case input = nextCase(request, i);
+      for (Side side : sides) {
+        recorder.record(new Run(side, input, stepLimit, 0));
+      }
+    }
+  }
+
+  private void checkSteady(Request request, Reply reply) {
+    long stepLimit = request.getLong();
+    for (int i = 0, count = request.getInt(); i < count; i++) {
+      Case input = nextCase(request, i);
+      boolean isOldSteady = Steadiness.isSteady(sides[0], input, stepLimit);
+      reply.putFlag(isOldSteady && Steadiness.isSteady(sides[1], input, stepLimit));
+    }
+  }
+
+  private void replay(Request request, Reply reply) throws IOException {
+    long stepLimit = request.getLong();
+    List<String> witnesses = request.getTexts();
+    Thread.currentThread().setContextClassLoader(Worker.class.getClassLoader());
+    for (int side = 0; side < versions.length; side++) {
+      if (replayers[side] == null) {
+        replayers[side] = new Replayer(side, versions[side]);
+      }
+      replayers[side].replay(witnesses, stepLimit, reply);
+    }
+  }
+}
