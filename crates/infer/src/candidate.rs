@@ -19,6 +19,11 @@ const MIN_SHORTLIST: usize = 9;
 const REGION_SHARE: f64 = 0.9;
 const REGION_ALLOWANCE: Allowance = Allowance { alternatives: 3, conditions: 3 };
 
+/// A longer claim says more, but a longer guard says less.
+const GUARD_WEIGHT: f64 = 1.5;
+/// What did not change is background, and worth a short guard at most.
+const PRESERVED_ALLOWANCE: Allowance = Allowance { alternatives: 2, conditions: 2 };
+
 #[derive(Clone)]
 pub struct Candidate {
     pub claim: Claim,
@@ -42,7 +47,7 @@ pub struct Candidate {
 #[derive(Clone, Default)]
 pub struct Standing {
     /// Where the guard is evaluated.
-    scope: Bits,
+    pub scope: Bits,
     /// Where the claim fails in a version in which the formula must hold.
     pub forbidden: Bits,
     /// Where the claim holds in those versions, and fails in the other if there is one.
@@ -126,9 +131,12 @@ impl Candidate {
         Some(candidate)
     }
 
-    pub fn is_same(&self, other: &Candidate) -> bool {
-        (self.delta, self.counts_throws, &self.guard, &self.claim.expr)
-            == (other.delta, other.counts_throws, &other.guard, &other.claim.expr)
+    pub fn reads_like(&self, other: &Candidate) -> bool {
+        self.guard == other.guard && self.claim.expr == other.claim.expr
+    }
+
+    fn is_same(&self, other: &Candidate) -> bool {
+        (self.delta, self.counts_throws) == (other.delta, other.counts_throws) && self.reads_like(other)
     }
 
     /// Evaluates the claim on the rows that the table gained. The guard must be checked or learned next.
@@ -161,7 +169,7 @@ impl Candidate {
         let Some(passed) = self.guard.passed(&standing.scope, self.delta, conditions) else { return false };
         standing.passed = passed;
         standing.explained = self.guard.passed_in_both(&standing.explainable, conditions);
-        standing.cost = self.claim_cost + self.guard.cost(conditions);
+        standing.cost = self.claim_cost + GUARD_WEIGHT * self.guard.cost(conditions);
         !standing.passed.meets(&standing.forbidden) && !standing.explained.is_empty()
     }
 
@@ -169,24 +177,44 @@ impl Candidate {
     pub fn learn_guard(&mut self, table: &Table, conditions: &Conditions) -> bool {
         let choices: Vec<_> =
             conditions.distinct.iter().copied().filter(|id| self.may_ask(*id, table, conditions)).collect();
-        let is_preserved_bound = self.delta == Delta::Preserved && self.claim.strength == Strength::Bound;
+        let allowance = match (self.delta, self.claim.strength) {
+            (Delta::Preserved, Strength::Bound) => Allowance::NONE,
+            (Delta::Preserved, _) if self.claim.allowance != Allowance::NONE => PRESERVED_ALLOWANCE,
+            _ => self.claim.allowance,
+        };
         let problem = Problem {
             conditions,
-            choices: if is_preserved_bound { &[] } else { &choices },
+            choices: &choices,
             delta: self.delta,
             wanted: &self.standing.explainable.and(&table.cases[self.case].1),
             forbidden: &self.standing.forbidden,
             scope: &self.standing.scope,
-            allowance: self.claim.allowance,
+            allowance,
         };
         let Some(guard) = problem.solve() else { return false };
         self.guard = guard;
         self.check_guard(conditions)
     }
 
+    /// The same guard over the plainest of the others' claims that says as much there: `result == 0`, where this one
+    /// has `result == n - 1` under `n == 1`.
+    pub fn with_plainer_claim(&self, others: &[Candidate], conditions: &Conditions) -> Option<Candidate> {
+        let says_as_much = |other: &&Candidate| {
+            (other.delta, other.counts_throws, other.claim.topic) == (self.delta, self.counts_throws, self.claim.topic)
+                && other.claim.strength >= self.claim.strength
+                && other.claim_cost < self.claim_cost
+                && !self.standing.passed.meets(&other.standing.forbidden)
+                && self.standing.explained.is_within(&other.standing.explainable)
+        };
+        let plainest = others.iter().filter(says_as_much).min_by(|a, b| a.claim_cost.total_cmp(&b.claim_cost))?;
+        let (guard, repairs) = (self.guard.clone(), self.repairs);
+        let mut plainer = Candidate { guard, repairs, was_challenged: false, ..plainest.clone() };
+        plainer.check_guard(conditions).then_some(plainer)
+    }
+
     /// Whether a guard from elsewhere suits the claim. One that holds everywhere needs none.
     fn allows(&self, guard: &Guard, table: &Table, conditions: &Conditions) -> bool {
-        self.claim.allowance.conditions > 0
+        self.claim.allowance != Allowance::NONE
             && !self.standing.forbidden.is_empty()
             && guard.0.iter().flatten().all(|id| self.may_ask(*id, table, conditions))
     }

@@ -23,6 +23,8 @@ enum Ending {
 impl Case {
     pub fn of(observation: &Observation, subject: &Subject) -> Case {
         let result = subject.terms.iter().position(|term| term.expr == Expr::Result);
+        // Beside a throw, what the other version returned is for the claims to say.
+        let result = result.filter(|_| observation.old.thrown.is_none() && observation.new.thrown.is_none());
         let ending = |run: &Run| match (run.thrown.as_deref(), result.map(|column| &run.values[column])) {
             (Some([class, ..]), _) => Ending::Threw(class.clone()),
             (_, Some(Value::Null)) => Ending::GaveNull,

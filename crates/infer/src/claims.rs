@@ -30,6 +30,12 @@ pub struct Claim {
 }
 
 impl Claim {
+    /// The class that it says is thrown, or is not.
+    pub fn exception(&self) -> Option<&str> {
+        let throws = if let Expr::Unary(_, inner) = &self.expr { inner } else { &self.expr };
+        if let Expr::Throws(class) = throws { Some(class) } else { None }
+    }
+
     /// The claim under its premise.
     pub fn whole(&self) -> Expr {
         self.premise.as_ref().map_or_else(|| self.expr.clone(), |premise| form("$0 ==> $1", &[premise, &self.expr]))
@@ -200,7 +206,7 @@ impl Catalogue<'_> {
         for id in definitions {
             let definition = form("$0 == $1", &[&self.outcome.expr, &conditions.with_prerequisites(*id).old()]);
             // Under a guard, any condition that is constant there would do.
-            self.add(Strength::Exact, definition).allowance = Allowance { alternatives: 0, conditions: 0 };
+            self.add(Strength::Exact, definition).allowance = Allowance::NONE;
         }
     }
 
@@ -298,8 +304,9 @@ impl Catalogue<'_> {
 
     fn references(&mut self) {
         let outcome = self.outcome;
-        self.state(Strength::Exact, &["$0 == null"]);
-        if outcome.expr != Expr::This {
+        // A call cannot make its receiver or an argument another object.
+        if !matches!(outcome.expr, Expr::This | Expr::Var(_)) {
+            self.state(Strength::Exact, &["$0 == null"]);
             self.state(Strength::Bound, &["$0 != null"]);
         }
         if let Some((_, is_empty)) = outcome.size() {
@@ -324,7 +331,10 @@ impl Catalogue<'_> {
             return;
         }
         let is_own_past = other.expr == outcome.expr.clone().old();
-        if !is_own_past && (outcome.has_identity(self.table) || other.has_identity(self.table)) {
+        if !is_own_past
+            && !matches!(outcome.expr, Expr::This | Expr::Var(_))
+            && (outcome.has_identity(self.table) || other.has_identity(self.table))
+        {
             self.relate(Strength::Exact, &["$0 == $1"], &other.expr);
         }
         // An object is identical to its own past, so `equals` cannot show a change of content; its size can.

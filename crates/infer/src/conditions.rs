@@ -13,6 +13,9 @@ const PREREQUISITE_COST: f64 = 0.4;
 /// `x != 7` mostly serves to step around one awkward observation.
 const EXCLUSION_COST: f64 = 1.5;
 
+/// `x != null` should cost no more than a narrower condition that brings it along as a prerequisite.
+const NULL_CHECK_DISCOUNT: f64 = 1.6;
+
 pub type ConditionId = usize;
 
 pub struct Conditions {
@@ -67,13 +70,20 @@ impl Condition {
         &self.rows.in_both
     }
 
+    pub fn is_null_check(&self) -> bool {
+        matches!(&self.expr, Expr::Binary(_, _, right) if **right == Expr::Literal(Literal::Null))
+    }
+
     /// It picks out a corner, such as null or empty, in which few inputs may be all that there are.
     pub fn is_corner(&self) -> bool {
         match &self.expr {
             Expr::Binary(op, _, right) => {
-                *op == BinaryOp::Eq && matches!(**right, Expr::Literal(_) | Expr::StaticField(..))
+                self.is_null_check()
+                    || *op == BinaryOp::Eq && matches!(**right, Expr::Literal(_) | Expr::StaticField(..))
             }
-            _ => !self.expr.contains(&|part| matches!(part, Expr::Range { .. } | Expr::Stream { .. })),
+            Expr::Range { .. } | Expr::Stream { .. } => false,
+            // A test such as `isEmpty()` or `Double.isNaN(x)`, but not one that relates two inputs.
+            test => test.children().len() == 1 && test.children()[0].children().len() <= 1,
         }
     }
 }
@@ -102,7 +112,7 @@ impl Conditions {
             let possible_checks: Vec<_> = prerequisites::of(&expr).into_iter().filter_map(&mut check_id).collect();
             for (expr, value) in std::iter::once((expr, true)).chain(opposite.map(|opposite| (opposite, false))) {
                 all.conditions.push(Condition {
-                    own_cost: vocabulary.cost(&expr, table) + if is_exclusion(&expr) { EXCLUSION_COST } else { 0.0 },
+                    own_cost: vocabulary.cost(&expr, table) + surcharge(&expr),
                     expr,
                     source: (all.truths.len(), value),
                     possible_checks: possible_checks.clone(),
@@ -172,8 +182,13 @@ impl Conditions {
     }
 }
 
-fn is_exclusion(expr: &Expr) -> bool {
-    let Expr::Binary(BinaryOp::Ne, left, right) = expr else { return false };
-    let is_single_value = !matches!(**left, Expr::Binary(..));
-    is_single_value && matches!(&**right, Expr::Literal(literal) if !matches!(literal, Literal::Null | Literal::Int(0)))
+/// What a reader makes of `!=`, beyond its length.
+fn surcharge(expr: &Expr) -> f64 {
+    let Expr::Binary(BinaryOp::Ne, left, right) = expr else { return 0.0 };
+    match (&**left, &**right) {
+        (_, Expr::Literal(Literal::Null)) => -NULL_CHECK_DISCOUNT,
+        (Expr::Binary(..), _) | (_, Expr::Literal(Literal::Int(0)) | Expr::This) => 0.0,
+        (Expr::Call(_, a, _), Expr::Call(_, b, _)) | (Expr::Field(_, a), Expr::Field(_, b)) if a == b => 0.0,
+        _ => EXCLUSION_COST,
+    }
 }

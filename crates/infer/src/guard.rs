@@ -17,11 +17,15 @@ const MIN_SHARE: f64 = 0.04;
 pub struct Guard(pub Vec<Vec<ConditionId>>);
 
 /// How large a guard may grow.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Allowance {
     pub alternatives: usize,
     /// In each alternative.
     pub conditions: usize,
+}
+
+impl Allowance {
+    pub const NONE: Allowance = Allowance { alternatives: 0, conditions: 0 };
 }
 
 pub struct Problem<'a> {

@@ -7,6 +7,7 @@
 mod bits;
 mod candidate;
 mod case;
+mod chance;
 mod claims;
 mod conditions;
 mod evidence;

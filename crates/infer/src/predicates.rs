@@ -42,7 +42,10 @@ pub fn catalogue(table: &Table, vocabulary: &Vocabulary) -> Vec<Predicate> {
     let everything = inputs(|_| true);
 
     references.iter().for_each(|input| list.nullness_and_class(input));
-    references.iter().filter_map(|input| input.size()).for_each(|(_, is_empty)| list.add(is_empty));
+    for (size, is_empty) in references.iter().filter_map(|input| input.size()) {
+        let opposite = if matches!(is_empty, Expr::Call(..)) { is_empty.negated() } else { form("$0 > 0", &[&size]) };
+        list.predicates.push(Predicate { expr: is_empty, opposite: Some(opposite) });
+    }
     inputs(|input| *input.ty.unboxed() == Type::Boolean).iter().for_each(|input| list.add(input.expr.clone()));
     numbers.iter().for_each(|input| list.sign_and_kind(input));
     cheapest(&numbers, MAX_COMPARED).iter().for_each(|input| list.thresholds(input));
@@ -250,13 +253,14 @@ impl Catalogue<'_> {
     /// Overflow, divisibility, and ranges that must fit in a length.
     fn arithmetic(&mut self, numbers: &[&Quantity]) {
         let integers = numbers.iter().copied().filter(|input| matches!(input.ty, Type::Int | Type::Long));
-        let (sizes, integers): (Vec<_>, Vec<_>) = integers.partition(|input| input.is_size());
+        let (sizes, mut integers): (Vec<_>, Vec<_>) = integers.partition(|input| input.is_size());
+ integers.retain(|input| input.column == input.term);
         for (a, b) in pairs(cheapest(&integers, MAX_COMBINED)) {
             let overflows = match (&a.ty, &b.ty) {
                 (Type::Int, Type::Int) => {
                     ["(long) $0 + $1 != $0 + $1", "(long) $0 - $1 != $0 - $1", "(long) $0 * $1 != $0 * $1"]
                 }
-                _ => ["$0 + $1 < $0 != $1 < 0", "$0 - $1 > $0 != $1 < 0", "$0 != 0 && $0 * $1 / $0 != $1"],
+                _ => ["($0 + $1 < $0) != ($1 < 0)", "($0 - $1 > $0) != ($1 < 0)", "$0 != 0 && $0 * $1 / $0 != $1"],
             };
             self.add_all(&overflows, &[&a.expr, &b.expr]);
             for size in cheapest(&sizes, MAX_COMBINED) {
@@ -268,7 +272,7 @@ impl Catalogue<'_> {
                 Type::Int => ["Math.pow($0, $1) > Integer.MAX_VALUE", "Math.pow($0, $1) < Integer.MIN_VALUE"],
                 _ => ["Math.pow($0, $1) > Long.MAX_VALUE", "Math.pow($0, $1) < Long.MIN_VALUE"],
             };
-            self.orderings(&powers, &[&a.expr, &b.expr]);
+            if matches!(b.expr, Expr::Var(_)) { self.orderings(&powers, &[&a.expr, &b.expr]); }
             self.add(form("$1 != 0 && $0 % $1 == 0", &[&a.expr, &b.expr]));
         }
     }

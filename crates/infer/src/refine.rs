@@ -4,7 +4,7 @@ use crate::bits::Bits;
 use crate::candidate::Candidate;
 use crate::conditions::Conditions;
 use crate::table::Table;
-use crate::{Lab, guard, select};
+use crate::{Lab, chance, guard, select};
 use spec::{Expr, Literal, Value};
 
 /// With fewer distinct examples of a difference, many guards fit it by chance.
@@ -19,8 +19,6 @@ const OBSERVED_PER_ROUND: usize = 700;
 const STARTS: usize = 16;
 /// A guard that needs more repairs is chasing a cause that the conditions cannot express.
 const MAX_REPAIRS: u32 = 3;
-/// The distinct inputs that must pass a conjunction, for each of its conditions.
-const SUPPORT_PER_CONDITION: usize = 5;
 
 /// Asks for more examples of each difference that has few.
 pub fn gather_differences(table: &mut Table, lab: &mut dyn Lab) {
@@ -50,6 +48,11 @@ pub fn survivors(
         }
         if round == MAX_ROUNDS - 1 {
             add_reserves(&mut pending, &candidates, table, limit);
+        }
+        for &index in &pending {
+            if let Some(plainer) = candidates[index].with_plainer_claim(&candidates, conditions) {
+                candidates[index] = plainer;
+            }
         }
         let each = OBSERVED_PER_ROUND / (pending.len() + 1);
         table.add(lab.observe(&[], &[], each));
@@ -111,7 +114,10 @@ fn collect_edges(expr: &Expr, edges: &mut Vec<Value>) {
         match *literal {
             Literal::Int(number) => edges.extend([-1, 1].map(|step| Value::Int(number.wrapping_add(step)))),
             Literal::Long(number) => edges.extend([-1, 1].map(|step| Value::Long(number.wrapping_add(step)))),
-            Literal::Char(unit) => edges.extend([-1, 1].map(|step| Value::Char(unit.wrapping_add_signed(step)))),
+            Literal::Char(unit) => {
+                edges.extend([-1, 1].map(|step| Value::Char(unit.wrapping_add_signed(step))));
+                edges.push(Value::string(&[unit]));
+            }
             Literal::Double(bits) => {
                 edges.extend([f64::from_bits(bits).next_down(), f64::from_bits(bits).next_up()].map(Value::Double));
             }
@@ -132,18 +138,9 @@ fn extremes() -> impl Iterator<Item = Value> {
 fn review(candidate: &mut Candidate, table: &Table, conditions: &Conditions) -> bool {
     candidate.catch_up(table);
     if candidate.check_guard(conditions) {
-        return !candidate.was_challenged || is_supported(candidate, conditions);
+        return !candidate.was_challenged || !chance::is_overfitted(candidate, conditions);
     }
     candidate.repairs += 1;
     candidate.was_challenged = false;
     candidate.repairs <= MAX_REPAIRS && candidate.learn_guard(table, conditions)
-}
-
-/// After a search for them, few inputs under a guard mean that it restates those inputs, unless it names a corner.
-fn is_supported(candidate: &Candidate, conditions: &Conditions) -> bool {
-    candidate.guard.0.iter().all(|conjunction| {
-        let support = guard::passed_in_both(conjunction, &candidate.standing.passed, conditions).count();
-        let is_corner = conjunction.len() <= 2 && conjunction.iter().all(|id| conditions[*id].is_corner());
-        is_corner || support >= SUPPORT_PER_CONDITION * conjunction.len()
-    })
 }

@@ -2,6 +2,8 @@
 
 use crate::case::Case;
 use crate::claims::{Claim, Strength};
+use crate::form::form;
+use crate::guard::Allowance;
 use crate::table::{Table, Version};
 use crate::vocabulary::Vocabulary;
 use crate::{Delta, select};
@@ -15,9 +17,13 @@ pub const SAMPLE_SIZE: usize = 64;
 const PATIENCE: usize = 16;
 /// Claims that agree on the samples mostly agree everywhere, and would fill the list.
 const MAX_LOOKALIKES: usize = 2;
+/// Places for claims such as `result == 0`, which hold in few places and would lose to their own disguises.
+const PLAINEST: usize = 3;
 
 struct Screened<'a> {
     claim: &'a Claim,
+    /// What it would be worth if its guard were free.
+    worth: f64,
     promise: f64,
     /// The rows of the case's sample that it explains, and the rows of the general sample on which it fails.
     signature: (u64, u64),
@@ -50,9 +56,11 @@ impl Screen<'_> {
                 *count += 1;
                 *count <= MAX_LOOKALIKES
             });
-            let (bounds, strong): (Vec<_>, Vec<_>) =
+            let (bounds, mut strong): (Vec<_>, Vec<_>) =
                 screened.iter().partition(|one| one.claim.strength == Strength::Bound);
-            let strong = &strong[..strong.len().min(most - most / 3)];
+            strong.sort_by(|a, b| b.worth.total_cmp(&a.worth));
+            strong.get_mut(PLAINEST..).unwrap_or_default().sort_by(|a, b| b.promise.total_cmp(&a.promise));
+            strong.truncate(most - most / 3);
             shortlist.extend(strong.iter().chain(&bounds).take(most).map(|one| (delta, one.claim.clone())));
         }
         shortlist
@@ -66,7 +74,7 @@ impl Screen<'_> {
             _ if holder_threw => false,
             // A throw refutes whatever is said of the values, however empty.
             (_, Some(refuter)) if self.case.thrown(refuter).is_some() => {
-                claim.strength != Strength::Bound && claim.premise.is_none() && !says_unchanged(&claim.expr)
+                claim.strength != Strength::Bound && claim.premise.is_none() && !is_routine(&claim.expr)
             }
             (_, Some(_)) => true,
             (_, None) => claim.strength != Strength::Bound || !has_arbitrary_constant(&claim.expr),
@@ -98,7 +106,8 @@ impl Screen<'_> {
         for (nth, &row) in general.iter().enumerate() {
             let applies = |version| claim.topic.is_none() || self.table.observations[row].run(version).thrown.is_none();
             if delta.holders().iter().any(|&version| applies(version) && !holds(version, row)) {
-                if claim.allowance.conditions == 0 || delta == Delta::Preserved && claim.strength == Strength::Bound {
+                if claim.allowance == Allowance::NONE || delta == Delta::Preserved && claim.strength == Strength::Bound
+                {
                     return None;
                 }
                 failing |= 1 << nth;
@@ -108,8 +117,9 @@ impl Screen<'_> {
         let generality = 1.0 - f64::from(failing.count_ones()) / general.len() as f64;
         let merit = select::merit(claim.strength, self.vocabulary.cost(&claim.expr, self.table));
         // What holds nearly everywhere needs little or no guard, and is seldom true by coincidence.
-        let promise = merit * share.sqrt() * (1.0 + generality.powi(4));
-        Some(Screened { claim, promise, signature: (explained, failing) })
+        let worth = merit * share.sqrt();
+        let promise = worth * (1.0 + generality.powi(4));
+        Some(Screened { claim, worth, promise, signature: (explained, failing) })
     }
 }
 
@@ -118,8 +128,10 @@ fn scattered(nth: usize, length: usize) -> usize {
     if length == SAMPLE_SIZE { nth * 5 % length } else { nth }
 }
 
-fn says_unchanged(claim: &Expr) -> bool {
-    claim.contains(&|part| matches!(part.children()[..], [now, Expr::Old(before)] if *now == **before))
+/// That a term keeps its value, or that a fluent method returns its receiver.
+fn is_routine(claim: &Expr) -> bool {
+    *claim == form("result == old(this)", &[])
+        || claim.contains(&|part| matches!(part.children()[..], [now, Expr::Old(before)] if *now == **before))
 }
 
 fn has_arbitrary_constant(claim: &Expr) -> bool {

@@ -11,13 +11,16 @@ use crate::table::Table;
 const HALVING_COST: f64 = 25.0;
 const UNGUARDED_BONUS: f64 = 1.35;
 /// For a guard that is true only where the versions differ: "when this, it was that and is now that".
-const EXACT_GUARD_BONUS: f64 = 1.25;
+const EXACT_GUARD_BONUS: f64 = 1.2;
 const REPAIR_PENALTY: f64 = 0.9;
 /// What a second fact under the same guard is worth, such as the denominator after the numerator.
 const SIBLING_DISCOUNT: f64 = 0.4;
 
 /// A line must gain this much. For scale: a short exact formula for a whole difference gains about 1.
 const MIN_GAIN: f64 = 0.2;
+const MIN_PRESERVED_GAIN: f64 = 0.4;
+/// A longer preserved formula mostly describes where two different behaviours happen to coincide.
+const MAX_PRESERVED_COST: f64 = 18.0;
 /// A further line on one side must explain this share of some case anew.
 const MIN_NEW_SHARE: f64 = 0.15;
 
@@ -44,7 +47,7 @@ pub fn choose(candidates: &[Candidate], table: &Table, limit: usize) -> Vec<usiz
             };
             // Where nothing better can be said of a change, one true line beats none.
             let is_last_resort = differs && selection.chosen.is_empty() && gain > 0.0;
-            if gain < MIN_GAIN && !is_last_resort {
+            if gain < if differs { MIN_GAIN } else { MIN_PRESERVED_GAIN } && !is_last_resort {
                 break;
             }
             selection.chosen.retain(|earlier| !supersedes(&candidates[best], &candidates[*earlier]));
@@ -52,7 +55,10 @@ pub fn choose(candidates: &[Candidate], table: &Table, limit: usize) -> Vec<usiz
         }
         selection.chosen
     };
-    [choose_among(true), choose_among(false)].concat()
+    let changed = choose_among(true);
+    // What one version breaks only by throwing also counts as preserved, by the convention on throws. Once is enough.
+    let is_new = |index: &usize| changed.iter().all(|other| !candidates[*other].reads_like(&candidates[*index]));
+    changed.iter().copied().chain(choose_among(false).into_iter().filter(is_new)).collect()
 }
 
 /// A rare difference matters nearly as much as a frequent one: the frequency is the generator's doing.
@@ -72,11 +78,17 @@ struct Selection<'a> {
 impl Selection<'_> {
     fn gain(&self, candidate: &Candidate) -> f64 {
         let standing = &candidate.standing;
+        if candidate.delta == Delta::Preserved && standing.cost > MAX_PRESERVED_COST {
+            return 0.0;
+        }
         let chosen = self.chosen.iter().map(|index| &self.candidates[*index]);
+        // An exception that came or went is named once, whatever else is said of those calls.
+        let exception = candidate.claim.exception();
+        let is_unnamed = exception.is_some() && chosen.clone().all(|other| other.claim.exception() != exception);
         let same_side: Vec<_> = chosen.filter(|other| other.delta == candidate.delta).collect();
         let fresh = same_side
             .iter()
-            .filter(|other| pre_empts(other, candidate))
+            .filter(|other| !is_unnamed && pre_empts(other, candidate))
             .fold(standing.explained.clone(), |fresh, other| fresh.without(&other.standing.explained));
         let least_share = if same_side.is_empty() { 0.0 } else { MIN_NEW_SHARE };
         let mut coverage = self.coverage(&fresh, least_share);
@@ -109,6 +121,7 @@ fn pre_empts(chosen: &Candidate, candidate: &Candidate) -> bool {
 /// Whether `later` says more, about every row that `earlier` explains.
 fn supersedes(later: &Candidate, earlier: &Candidate) -> bool {
     later.delta == earlier.delta
+        && earlier.claim.exception().is_none()
         && later.claim.strength > earlier.claim.strength
         && pre_empts(later, earlier)
         && earlier.standing.explained.is_within(&later.standing.explained)

@@ -42,8 +42,12 @@ impl Display for Expr {
             }
             Expr::Binary(op, left, right) => {
                 let level = op.precedence();
-                let (on_left, on_right) =
-                    if *op == BinaryOp::Implies { (CONDITIONAL + 1, level) } else { (level, level + 1) };
+                let (on_left, on_right) = match op {
+                    BinaryOp::Implies => (CONDITIONAL + 1, level),
+                    // Java reads `a == b < c` as `a == (b < c)`, but few of its programmers do.
+                    BinaryOp::Eq | BinaryOp::Ne => (RELATIONAL + 1, RELATIONAL + 1),
+                    _ => (level, level + 1),
+                };
                 operand(f, left, on_left)?;
                 write!(f, " {} ", op.spelling())?;
                 operand(f, right, on_right)
