@@ -130,7 +130,15 @@ struct Scope<'a> {
 }
 
 impl Node {
+    #[inline]
     fn truth(&self, record: &impl Record, scope: Option<&Scope>) -> Option<bool> {
+        // Most of a search is spent on comparisons of two columns or constants.
+        if let Node::Binary(op, operands) = self
+            && op.is_comparison()
+            && let (Some(left), Some(right)) = (operands[0].leaf(record), operands[1].leaf(record))
+        {
+            return operators::comparison(*op, left, right);
+        }
         self.eval(record, scope)?.truth()
     }
 

@@ -83,6 +83,11 @@ pub(crate) mod precedence {
 }
 
 impl BinaryOp {
+    #[inline]
+    pub(crate) fn is_comparison(self) -> bool {
+        matches!(self, Self::Eq | Self::Ne | Self::Lt | Self::Le | Self::Gt | Self::Ge)
+    }
+
     pub(crate) fn precedence(self) -> u8 {
         match self {
             Self::Implies => precedence::IMPLIES,

@@ -128,7 +128,8 @@ fn entry<'a>(map: &'a Value, key: &Value) -> Option<Option<&'a Value>> {
     Some(None)
 }
 
-/// `Objects.equals`. It is unknown for two objects whose class may define an `equals` of its own.
+/// `Objects.equals`. Beyond the JDK's contracts, objects of different classes are taken to differ, and for two of one
+/// class the answer is unknown.
 fn equals(left: &Value, right: &Value) -> Option<bool> {
     match (left, right) {
         (Value::Undefined, _) | (_, Value::Undefined) => None,
@@ -138,7 +139,7 @@ fn equals(left: &Value, right: &Value) -> Option<bool> {
         (Value::Object(a), Value::Object(b)) if !operators::same(left, right)? => {
             let both = |class| left.is_instance(class) && right.is_instance(class);
             match (&a.content, &b.content) {
-                (Content::Text(x), Content::Text(y)) => Some(x == y && both("java.lang.String")),
+                (Content::Text(x), Content::Text(y)) if both("java.lang.String") => Some(x == y),
                 (Content::Items(x), Content::Items(y)) if both("java.util.List") => pairwise_equal(x, y),
                 (Content::Items(x), Content::Items(y)) if both("java.util.Set") => {
                     every(x.len() == y.len(), x.iter().map(|item| Some(position(right, item, false)? >= 0)))
@@ -149,8 +150,12 @@ fn equals(left: &Value, right: &Value) -> Option<bool> {
                     };
                     every(x.len() == y.len(), x.iter().map(is_shared))
                 }
-                (Content::Opaque, Content::Opaque) if a.classes.first() == b.classes.first() => None,
-                _ => Some(false),
+                (Content::Constant(_), _) => Some(false),
+                _ => {
+                    let class = a.classes.first()?;
+                    (b.classes.first() != Some(class) || class.ends_with("[]") || &**class == "java.lang.Object")
+                        .then_some(false)
+                }
             }
         }
         _ => Some(std::mem::discriminant(left) == std::mem::discriminant(right) && operators::same(left, right)?),

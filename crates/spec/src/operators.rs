@@ -62,14 +62,8 @@ pub(crate) fn unary(op: UnaryOp, operand: &Value) -> Option<Value> {
 /// Applies an operator that evaluates both of its operands.
 #[inline]
 pub(crate) fn binary(op: BinaryOp, left: &Value, right: &Value) -> Option<Value> {
-    let ordered = |accepts: fn(Ordering) -> bool| Some(Value::Bool(order(&promote(left, right)?).is_some_and(accepts)));
     match op {
-        BinaryOp::Eq => same(left, right).map(Value::Bool),
-        BinaryOp::Ne => same(left, right).map(|same| Value::Bool(!same)),
-        BinaryOp::Lt => ordered(Ordering::is_lt),
-        BinaryOp::Le => ordered(Ordering::is_le),
-        BinaryOp::Gt => ordered(Ordering::is_gt),
-        BinaryOp::Ge => ordered(Ordering::is_ge),
+        _ if op.is_comparison() => comparison(op, left, right).map(Value::Bool),
         BinaryOp::Shl | BinaryOp::Shr | BinaryOp::Ushr => shift(op, left, long(right)? as u32),
         _ => match promote(left, right) {
             Some(numbers) => arithmetic(op, numbers),
@@ -77,6 +71,25 @@ pub(crate) fn binary(op: BinaryOp, left: &Value, right: &Value) -> Option<Value>
             None => logic(op, left.truth()?, right.truth()?),
         },
     }
+}
+
+#[inline(always)]
+pub(crate) fn comparison(op: BinaryOp, left: &Value, right: &Value) -> Option<bool> {
+    let order = match (left, right) {
+        (Value::Int(a), Value::Int(b)) => a.partial_cmp(b),
+        (Value::Double(a), Value::Double(b)) => a.partial_cmp(b),
+        (Value::Double(a), Value::Int(b)) => a.partial_cmp(&f64::from(*b)),
+        _ if matches!(op, BinaryOp::Eq | BinaryOp::Ne) => same(left, right)?.then_some(Ordering::Equal),
+        _ => order(&promote(left, right)?),
+    };
+    Some(match op {
+        BinaryOp::Eq => order.is_some_and(Ordering::is_eq),
+        BinaryOp::Lt => order.is_some_and(Ordering::is_lt),
+        BinaryOp::Le => order.is_some_and(Ordering::is_le),
+        BinaryOp::Gt => order.is_some_and(Ordering::is_gt),
+        BinaryOp::Ge => order.is_some_and(Ordering::is_ge),
+        _ => !order.is_some_and(Ordering::is_eq),
+    })
 }
 
 #[inline]

@@ -35,6 +35,7 @@ impl Value {
         Value::Object(Arc::new(Object { identity: Object::UNRECORDED, classes: CLASSES.clone(), content }))
     }
 
+    #[inline]
     pub fn truth(&self) -> Option<bool> {
         if let Value::Bool(truth) = self { Some(*truth) } else { None }
     }

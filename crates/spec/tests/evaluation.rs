@@ -1,0 +1,151 @@
+//! The Rust back end against what Java gives.
+
+use mantic_spec::*;
+use std::sync::Arc;
+
+struct Call {
+    /// Each term, whether it is from before the call, and its value.
+    terms: Vec<(Expr, bool, Value)>,
+    thrown: Vec<Arc<str>>,
+}
+
+impl Record for Call {
+    fn value(&self, column: usize) -> &Value {
+        &self.terms[column].2
+    }
+
+    fn thrown(&self) -> &[Arc<str>] {
+        &self.thrown
+    }
+}
+
+fn object(identity: u32, class: &str, content: Content) -> Value {
+    Value::Object(Arc::new(Object { identity, classes: [class.into()].into(), content }))
+}
+
+fn call() -> Call {
+    let text = |identity| object(identity, "java.lang.String", Content::Text("abab".encode_utf16().collect()));
+    let list = |identity, items: &[Value]| object(identity, "java.util.List", Content::Items(items.to_vec()));
+    let terms = [
+        ("none", false, Value::Null),
+        ("s", false, text(1)),
+        ("twin", false, text(2)),
+        ("xs", false, object(3, "double[]", Content::Items([1.0, -3.0, -0.0].map(Value::Double).into()))),
+        ("list", true, list(4, &[Value::Int(1)])),
+        ("list", false, list(4, &[Value::Int(1), Value::Null, text(1)])),
+        ("map", false, object(5, "java.util.Map", Content::Entries(vec![(Value::Long(1), text(2))]))),
+        ("day", false, object(6, "java.time.DayOfWeek", Content::Constant("MONDAY".into()))),
+        ("this", false, object(7, "org.example.Box", Content::Opaque)),
+        ("other", false, object(8, "org.example.Box", Content::Opaque)),
+        ("i", false, Value::Int(2)),
+        ("xs[i]", false, Value::Double(-0.0)),
+        ("this.peek()", false, Value::Undefined),
+    ];
+    Call {
+        terms: terms.into_iter().map(|(text, is_old, value)| (text.parse().unwrap(), is_old, value)).collect(),
+        thrown: vec!["java.lang.NumberFormatException".into(), "java.lang.IllegalArgumentException".into()],
+    }
+}
+
+fn truth(text: &str) -> Result<Option<bool>, Unbound> {
+    let call = call();
+    let column = |expr: &Expr, is_old| call.terms.iter().position(|term| (&term.0, term.1) == (expr, is_old));
+    Ok(Program::bind(&text.parse().unwrap(), &column)?.truth(&call))
+}
+
+fn assert_all(expected: Option<bool>, formulas: &[&str]) {
+    for text in formulas {
+        assert_eq!(truth(text), Ok(expected), "{text}");
+    }
+}
+
+#[test]
+fn integers_wrap_and_promote() {
+    assert_all(
+        Some(true),
+        &[
+            "Integer.MAX_VALUE + 1 == Integer.MIN_VALUE && Integer.MAX_VALUE + 1L == 2147483648L",
+            "Integer.MIN_VALUE / -1 == Integer.MIN_VALUE && Math.abs(Integer.MIN_VALUE) < 0",
+            "-7 / 2 == -3 && -7 % 2 == -1 && Math.floorMod(-7, 2) == 1",
+            "1 << 33 == 2 && 1L << 33 == 8589934592L && -1 >>> 28 == 15 && -16 >> 2 == -4",
+            "'a' + 1 == 98 && (char) -1 == 65535 && (byte) 200 == -56 && ~0 == -1",
+            "16777217 == 16777216f && 16777217 != 16777216.0",
+        ],
+    );
+}
+
+#[test]
+fn floating_point_keeps_nan_and_signed_zero() {
+    assert_all(
+        Some(true),
+        &[
+            "Double.NaN != Double.NaN && !(Double.NaN < 1) && !(Double.NaN >= 1)",
+            "Double.compare(0.0 / 0, Double.NaN) == 0 && Double.compare(Double.NaN, 1 / 0.0) > 0",
+            "0.0 == -0.0 && Double.compare(-0.0, 0.0) < 0 && 1 / Math.min(0.0, -0.0) < 0",
+            "Double.isNaN(Math.max(1, Double.NaN)) && Double.isNaN(Math.pow(1, Double.NaN))",
+            "(int) Double.NaN == 0 && (int) 1e30 == Integer.MAX_VALUE && (short) 1e30 == -1",
+            "Math.rint(2.5) == 2 && 0.1f != 0.1 && -5.5 % 2 == -1.5",
+        ],
+    );
+}
+
+#[test]
+fn content_answers_the_jdks_methods() {
+    assert_all(
+        Some(true),
+        &[
+            r#"s != twin && s.equals(twin) && s == list.get(2) && !s.equals(none)"#,
+            r#"s.indexOf("ba") == 1 && s.lastIndexOf('a') == 2 && s.lastIndexOf("") == 4 && s.indexOf("ababa") == -1"#,
+            r#"(" " + s + 1).trim().substring(3).equals("b1") && s.charAt(1) == 'b'"#,
+            "list.size() == old(list.size()) + 2 && list == old(list)",
+            "list.contains(null) && list.contains(twin) && !list.contains(1L)",
+            "map.get(1L) == twin && map.get(1) == null && !map.containsKey(none)",
+            "day == java.time.DayOfWeek.MONDAY && day != java.time.DayOfWeek.FRIDAY",
+            "list.get(0) instanceof Number && !(none instanceof Object) && (String) none == null",
+            "throws(IllegalArgumentException) && !throws(NullPointerException)",
+        ],
+    );
+}
+
+#[test]
+fn ranges_fold_as_loops_do() {
+    assert_all(
+        Some(true),
+        &[
+            "sum(i, 0, xs.length, xs[i]) == -2 && max(i, 0, xs.length, Math.abs(xs[i])) == 3",
+            "forall(i, 0, 0, false) && !exists(i, 5, 2, true) && sum(i, 0, 0, xs[i]) == 0",
+            "exists(i, 0, 99, xs[i] < 0)",
+            "forall(i, 0, 3, exists(j, 0, 3, j == 2 - i))",
+            "list.stream().anyMatch(e -> e == null) && !list.stream().allMatch(e -> e != null)",
+        ],
+    );
+}
+
+#[test]
+fn what_would_throw_is_undefined() {
+    assert_all(
+        None,
+        &[
+            "none.length == 0",
+            "none + 1 > 0",
+            "none.equals(s)",
+            "xs[3] > 0",
+            "1 / 0 == 0",
+            "max(i, 0, 0, i) == 0",
+            "(String) this == null",
+            "s.substring(3, 2).isEmpty()",
+            "this.peek() == null",
+            "none.isEmpty() || true",
+        ],
+    );
+    assert_all(
+        Some(true),
+        &["none == null || none.isEmpty()", "none != null ==> none.isEmpty()", "i > 0 ? true : 1 / 0 == 0"],
+    );
+}
+
+#[test]
+fn what_the_record_cannot_tell_is_not_guessed() {
+    assert_all(None, &["this.equals(other)"]);
+    assert_eq!(truth("this.size > 0").unwrap_err().to_string(), "`this.size` was not recorded");
+}
