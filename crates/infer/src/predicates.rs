@@ -254,7 +254,7 @@ impl Catalogue<'_> {
     fn arithmetic(&mut self, numbers: &[&Quantity]) {
         let integers = numbers.iter().copied().filter(|input| matches!(input.ty, Type::Int | Type::Long));
         let (sizes, mut integers): (Vec<_>, Vec<_>) = integers.partition(|input| input.is_size());
- integers.retain(|input| input.column == input.term);
+        integers.retain(|input| input.column == input.term);
         for (a, b) in pairs(cheapest(&integers, MAX_COMBINED)) {
             let overflows = match (&a.ty, &b.ty) {
                 (Type::Int, Type::Int) => {
@@ -272,7 +272,9 @@ impl Catalogue<'_> {
                 Type::Int => ["Math.pow($0, $1) > Integer.MAX_VALUE", "Math.pow($0, $1) < Integer.MIN_VALUE"],
                 _ => ["Math.pow($0, $1) > Long.MAX_VALUE", "Math.pow($0, $1) < Long.MIN_VALUE"],
             };
-            if matches!(b.expr, Expr::Var(_)) { self.orderings(&powers, &[&a.expr, &b.expr]); }
+            if matches!(b.expr, Expr::Var(_)) {
+                self.orderings(&powers, &[&a.expr, &b.expr]);
+            }
             self.add(form("$1 != 0 && $0 % $1 == 0", &[&a.expr, &b.expr]));
         }
     }

@@ -9,8 +9,8 @@ use spec::{Expr, Literal, Value};
 
 /// With fewer distinct examples of a difference, many guards fit it by chance.
 const ENOUGH_EXAMPLES: usize = 60;
-const GATHERING_ROUNDS: usize = 2;
-const GATHERED_PER_ROUND: usize = 400;
+const GATHERING_ROUNDS: usize = 3;
+const GATHERED_PER_ROUND: usize = 350;
 
 /// Together these keep a member within a few tenths of a second.
 const MAX_ROUNDS: usize = 6;
@@ -20,7 +20,7 @@ const STARTS: usize = 16;
 /// A guard that needs more repairs is chasing a cause that the conditions cannot express.
 const MAX_REPAIRS: u32 = 3;
 
-/// Asks for more examples of each difference that has few.
+/// Asks for more examples of each difference that has few, for as long as more turn up.
 pub fn gather_differences(table: &mut Table, lab: &mut dyn Lab) {
     for _ in 0..GATHERING_ROUNDS {
         let scarce = table.cases.iter().filter(|(case, rows)| case.differs && rows.count() < ENOUGH_EXAMPLES);
@@ -28,7 +28,11 @@ pub fn gather_differences(table: &mut Table, lab: &mut dyn Lab) {
         if starts.is_empty() {
             return;
         }
+        let known = table.differing().count();
         table.add(lab.observe(&table.inputs(&starts), &table.subject.constants, GATHERED_PER_ROUND));
+        if table.differing().count() == known {
+            return;
+        }
     }
 }
 

@@ -17,8 +17,8 @@ pub const SAMPLE_SIZE: usize = 64;
 const PATIENCE: usize = 16;
 /// Claims that agree on the samples mostly agree everywhere, and would fill the list.
 const MAX_LOOKALIKES: usize = 2;
-/// Places for claims such as `result == 0`, which hold in few places and would lose to their own disguises.
-const PLAINEST: usize = 3;
+const MAX_CONTENDERS: usize = 400;
+const REPEAT_DISCOUNT: f64 = 0.8;
 
 struct Screened<'a> {
     claim: &'a Claim,
@@ -56,12 +56,10 @@ impl Screen<'_> {
                 *count += 1;
                 *count <= MAX_LOOKALIKES
             });
-            let (bounds, mut strong): (Vec<_>, Vec<_>) =
-                screened.iter().partition(|one| one.claim.strength == Strength::Bound);
-            strong.sort_by(|a, b| b.worth.total_cmp(&a.worth));
-            strong.get_mut(PLAINEST..).unwrap_or_default().sort_by(|a, b| b.promise.total_cmp(&a.promise));
-            strong.truncate(most - most / 3);
-            shortlist.extend(strong.iter().chain(&bounds).take(most).map(|one| (delta, one.claim.clone())));
+            let (bounds, strong) = screened.into_iter().partition(|one| one.claim.strength == Strength::Bound);
+            let mut picked = varied(strong, most - most / 3);
+            picked.extend(varied(bounds, most - picked.len()));
+            shortlist.extend(picked.into_iter().map(|claim| (delta, claim.clone())));
         }
         shortlist
     }
@@ -121,6 +119,30 @@ impl Screen<'_> {
         let promise = worth * (1.0 + generality.powi(4));
         Some(Screened { claim, worth, promise, signature: (explained, failing) })
     }
+}
+
+/// The most promising, where a row counts for less each time that a claim explains it. Otherwise the disguises of one
+/// claim, such as `Math.abs(x)` and `Math.max(x, 0)` for `x`, would take every place.
+fn varied(mut screened: Vec<Screened<'_>>, most: usize) -> Vec<&Claim> {
+    screened.truncate(MAX_CONTENDERS);
+    let mut weights = [1.0; SAMPLE_SIZE];
+    let mut picked = Vec::new();
+    while picked.len() < most {
+        let rows = |one: &Screened| {
+            let explained = one.signature.0;
+            (0..SAMPLE_SIZE).filter(move |nth| explained >> nth & 1 == 1)
+        };
+        let score = |one: &Screened| {
+            let novelty = rows(one).map(|nth| weights[nth]).sum::<f64>() / f64::from(one.signature.0.count_ones());
+            // Every third place ignores generality: `result == 0` holds in few places, and may be just what to say there.
+            novelty * if picked.len() % 3 == 1 { one.worth } else { one.promise }
+        };
+        let Some((best, _)) = screened.iter().map(score).enumerate().min_by(|a, b| b.1.total_cmp(&a.1)) else { break };
+        let best = screened.remove(best);
+        rows(&best).for_each(|nth| weights[nth] *= REPEAT_DISCOUNT);
+        picked.push(best.claim);
+    }
+    picked
 }
 
 /// Visits a full sample in steps of five, so that the first few come from all over it.
