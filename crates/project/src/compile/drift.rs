@@ -43,6 +43,7 @@ pub fn explains(error: &Diagnostic) -> bool {
     clashes && is_about("java.util.")
         || message.contains("does not override abstract method") && GROWN_PACKAGES.into_iter().any(is_about)
         || message.starts_with("reference to") && message.ends_with("is ambiguous")
+        || message.starts_with("incompatible types") && ["CAP#", "infer"].iter().any(|sign| error.text.contains(sign))
         || message.contains("'assert' is a keyword")
         || error.missing_package().is_some_and(|name| LOST_PACKAGES.iter().any(|lost| name.starts_with(lost)))
 }

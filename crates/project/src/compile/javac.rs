@@ -32,6 +32,7 @@ pub struct Javac<'a> {
 pub struct Diagnostic {
     /// Empty for an error that is in no file.
     pub path: String,
+    pub line: Option<usize>,
     /// The first line, after `error:`.
     pub message: String,
     /// All that javac said about it.
@@ -116,11 +117,17 @@ fn parse(log: &str) -> Vec<Diagnostic> {
     for line in log.lines() {
         let located = line.strip_prefix("./").or(line.strip_prefix(".\\"));
         if let Some((place, message)) = located.and_then(|line| line.split_once(": error: ")) {
-            let path = place.rsplit_once(':').map_or(place, |(path, _line)| path).replace('\\', "/");
-            errors.push(Diagnostic { path, message: message.to_owned(), text: format!("{place}: {message}") });
+            let (path, line) = place.rsplit_once(':').unwrap_or((place, ""));
+            let (path, line) = (path.replace('\\', "/"), line.parse().ok());
+            errors.push(Diagnostic { path, line, message: message.to_owned(), text: format!("{place}: {message}") });
             continues = true;
         } else if let Some(message) = line.strip_prefix("error: ") {
-            errors.push(Diagnostic { path: String::new(), message: message.to_owned(), text: message.to_owned() });
+            errors.push(Diagnostic {
+                path: String::new(),
+                line: None,
+                message: message.to_owned(),
+                text: message.to_owned(),
+            });
             continues = true;
         } else if located.is_some() || is_summary(line) {
             continues = false;

@@ -1,5 +1,6 @@
 //! Turns a tree of sources into classes: with javac alone where that is enough, and else with Maven's plugins.
 
+mod casts;
 mod drift;
 mod javac;
 mod module;

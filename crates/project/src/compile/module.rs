@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::casts::Casts;
 use super::drift;
 use super::javac::{Diagnostic, Dialect, Javac};
 use super::source::{self, Source};
@@ -78,10 +79,10 @@ impl Job<'_> {
         if !renamed.is_empty() {
             warnings.push(format!("`enum` has become a keyword, and was renamed to `enum_` in {}", list(&renamed)));
         }
-        let paths: Vec<&str> = sources.iter().map(|source| source.path.as_str()).collect();
+        let sources: Vec<&Source> = sources.iter().collect();
         let mut attempts = Vec::new();
         for dialect in drift::dialects(level, jdk) {
-            match javac.run(dialect, &paths)? {
+            match javac.run(dialect, &paths(&sources))? {
                 errors if errors.is_empty() => return Ok(Output { warnings, ..Output::default() }),
                 errors => attempts.push((dialect, errors)),
             }
@@ -93,7 +94,8 @@ impl Job<'_> {
         if !drift::is_out_of_reach(level, jdk) {
             return Ok(Output { errors, ..Output::default() });
         }
-        Ok(match self.leave_out_drifted(&javac, dialect, &sources, errors)? {
+        Ok(match self.leave_out_drifted(&javac, dialect, sources, errors)? {
+            Ok(left_out) if left_out.is_empty() => Output { warnings, ..Output::default() },
             Ok(left_out) => {
                 warnings.push(format!("left out what JDK {} can no longer compile: {}", jdk.feature, list(&left_out)));
                 Output { warnings, ..Output::default() }
@@ -102,18 +104,22 @@ impl Job<'_> {
         })
     }
 
-    /// Compiles without the files that time has broken and those that need them, or gives the errors that are real.
+    /// Mends or leaves out the files that time has broken, and those that need them. Gives any errors that are real.
     fn leave_out_drifted<'a>(
         &self,
         javac: &Javac,
         dialect: Dialect,
-        sources: &'a [Source],
+        mut kept: Vec<&'a Source>,
         mut errors: Vec<Diagnostic>,
     ) -> Result<Result<Vec<&'a Source>, Vec<Diagnostic>>, Error> {
-        let mut kept: Vec<&Source> = sources.iter().collect();
         let mut left_out: Vec<&Source> = Vec::new();
         let first_errors = errors.clone();
+        let mut casts = Casts::default();
         while !errors.is_empty() {
+            if casts.add(javac.folder, self.module.level, &errors)? {
+                errors = javac.run(dialect, &paths(&kept))?;
+                continue;
+            }
             let is_drift =
                 |error: &Diagnostic| drift::explains(error) || self.lacks_dependencies && error.lacks_package();
             let gone: BTreeSet<&[u8]> = left_out.iter().map(|source| source.class_name().as_bytes()).collect();
@@ -129,7 +135,7 @@ impl Job<'_> {
                 return Ok(Err(first_errors));
             }
             left_out.extend(excused);
-            errors = javac.run(dialect, &kept.iter().map(|source| source.path.as_str()).collect::<Vec<_>>())?;
+            errors = javac.run(dialect, &paths(&kept))?;
         }
         Ok(Ok(left_out))
     }
@@ -148,6 +154,10 @@ impl Job<'_> {
     fn resource_paths(&self) -> Vec<&str> {
         self.module.resources.iter().map(|resource| resource.path.as_str()).collect()
     }
+}
+
+fn paths<'a>(sources: &[&'a Source]) -> Vec<&'a str> {
+    sources.iter().map(|source| source.path.as_str()).collect()
 }
 
 fn list(sources: &[&Source]) -> String {

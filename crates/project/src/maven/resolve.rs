@@ -54,8 +54,14 @@ impl Question {
 
     /// Like [`Question::ask`], but does without repositories and dependencies that are gone.
     pub fn ask_leniently(mut self, toolchain: &Toolchain, subject: &str) -> Result<ClassPath, Error> {
-        let mut lost: Vec<Dependency> = self.dependencies.extract_if(.., |wanted| !wanted.is_complete()).collect();
         self.managed.retain(Dependency::is_complete);
+        let is_import = |managed: &Dependency| managed.scope == "import";
+        let may_import_versions = self.managed.iter().any(is_import);
+        let is_hopeless = |wanted: &mut Dependency| match wanted.version.is_empty() {
+            true => !may_import_versions,
+            false => !wanted.is_complete(),
+        };
+        let mut lost: Vec<Dependency> = self.dependencies.extract_if(.., is_hopeless).collect();
         let (mut jars, mut first_refusal) = (Vec::new(), None);
         while !self.dependencies.is_empty() {
             let refusal = match self.ask(toolchain, subject)? {
@@ -70,6 +76,9 @@ impl Question {
             let needs_others = |wanted: &Dependency| *wanted != wanted.alone();
             if refusal.unreachable && !self.repositories.is_empty() {
                 self.repositories.clear();
+                continue;
+            } else if self.managed.iter().any(|managed| is_import(managed) && is_named(managed)) {
+                self.managed.retain(|managed| !(is_import(managed) && is_named(managed)));
                 continue;
             } else if self.dependencies.iter().any(is_named) {
                 lost.extend(self.dependencies.extract_if(.., |wanted| is_named(wanted)));

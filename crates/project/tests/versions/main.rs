@@ -1,0 +1,11 @@
+//! Versions from name to running classes, with real git, Maven and javac.
+
+mod cache;
+mod folders;
+mod jdk;
+mod maven;
+mod names;
+mod old_code;
+mod releases;
+mod revisions;
+mod support;
