@@ -72,7 +72,7 @@ impl Cache {
         holds: impl Fn(&T, Duration) -> bool,
         ask: impl FnOnce() -> Result<T, Error>,
     ) -> Result<T, Error> {
-        let file = self.place(kind, key).with_extension("json");
+        let file = self.answer_file(kind, key);
         let stored = || {
             let answer = serde_json::from_slice(&fs::read(&file).ok()?).ok()?;
             holds(&answer, age(&file)?).then_some(answer)
@@ -91,6 +91,17 @@ impl Cache {
         files::write(&draft, json)?;
         publish(&draft, &file)?;
         Ok(answer)
+    }
+
+    pub(crate) fn answer_file(&self, kind: &str, key: &str) -> PathBuf {
+        self.place(kind, key).with_extension("json")
+    }
+
+    /// Removes an entry or an answer in one step, so that no run sees a part of it.
+    pub(crate) fn discard(&self, stored: &Path) {
+        if let Ok(scratch) = self.scratch() {
+            let _ = fs::rename(stored, scratch.path().join("discarded"));
+        }
     }
 
     /// Waits for other threads and runs. The lock ends with the returned file, or with the process.

@@ -38,7 +38,10 @@ pub fn build(toolchain: &Toolchain, tree: Tree, extra: &[PathBuf], subject: &str
     let class_path = [dependencies.as_slice(), extra].concat();
 
     let mut builder = Builder { toolchain, tree, plan, class_path, subject };
-    let mut build = builder.build()?;
+    let mut build = builder.build().inspect_err(|_| {
+        let refusals = builder.plan.maven_refusal.iter().chain(&builder.plan.class_path.refusals);
+        refusals.for_each(|refusal| refusal.forget(&toolchain.cache));
+    })?;
     build.dependencies.extend(dependencies);
     build.warnings.splice(..0, warnings);
     Ok(build)
@@ -91,9 +94,11 @@ impl Builder<'_> {
         }
         let Some(refusal) = &compiled.refusal else { return self.with_classes(|place| compiled.classes(place)) };
         // Maven's own compiler refuses old levels, but only after the sources have been generated.
-        let is_about_sources = refusal.contains(".java:");
-        let rejected =
-            |rejection| self.failure(&rejection, (!is_about_sources).then_some(&format!("Maven: {refusal}")));
+        let rejected = |rejection| {
+            refusal.forget(&self.toolchain.cache);
+            // Maven's account of errors in the sources would only repeat javac's.
+            self.failure(&rejection, (!refusal.reason.contains(".java:")).then_some(&format!("Maven: {refusal}")))
+        };
         let mut build = self.with_javac()?.map_err(rejected)?;
         build
             .warnings

@@ -1,13 +1,15 @@
 //! Runs Maven and tells its failures apart.
 
 use std::env;
+use std::fmt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Toolchain, files, process};
+use crate::{Cache, Error, Toolchain, files, process};
 
 /// How long an answer that may change is believed. Maven itself looks again once a day.
 pub const RECHECK_AFTER: Duration = Duration::from_secs(24 * 60 * 60);
@@ -19,11 +21,25 @@ pub struct Refusal {
     pub reason: String,
     /// A repository could not be reached, so asking again may help.
     pub unreachable: bool,
+    /// Where the cache keeps it.
+    #[serde(skip)]
+    pub record: Option<PathBuf>,
+}
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.reason)
+    }
 }
 
 impl Refusal {
-    pub fn still_holds(&self, age: Duration) -> bool {
-        !self.unreachable && age < RECHECK_AFTER
+    pub fn because(reason: String) -> Refusal {
+        Refusal { reason, unreachable: false, record: None }
+    }
+
+    /// For a refusal that failed a run: the user will mend its cause, and the next run must notice.
+    pub fn forget(&self, cache: &Cache) {
+        self.record.iter().for_each(|record| cache.discard(record));
     }
 
     pub fn remedy(&self, toolchain: &Toolchain) -> &'static str {
@@ -33,6 +49,22 @@ impl Refusal {
             (false, _) => "Check that one of the repositories in Maven's settings.xml has it.",
         }
     }
+}
+
+/// Maven's stored answer while it `holds`, or its stored refusal while that is recent; otherwise what `ask` gives.
+pub fn remembered<T: Serialize + DeserializeOwned>(
+    cache: &Cache,
+    kind: &str,
+    key: &str,
+    holds: impl Fn(&T, Duration) -> bool,
+    ask: impl FnOnce() -> Result<Result<T, Refusal>, Error>,
+) -> Result<Result<T, Refusal>, Error> {
+    let holds = |answer: &Result<T, Refusal>, age| match answer {
+        Ok(answer) => holds(answer, age),
+        Err(refusal) => !refusal.unreachable && age < RECHECK_AFTER,
+    };
+    let answer = cache.answer(kind, key, holds, ask)?;
+    Ok(answer.map_err(|refusal| Refusal { record: Some(cache.answer_file(kind, key)), ..refusal }))
 }
 
 /// Runs Maven on the POM in `folder`. The outer error means that Maven itself does not work.
@@ -56,7 +88,7 @@ pub fn invoke(toolchain: &Toolchain, folder: &Path, arguments: &[&str]) -> Resul
         return Err(Error::failure(format!("{problem}\nCheck that `mvn --version` works.")));
     }
     let unreachable = ["Could not transfer", "failed to transfer", "Failure to transfer", "offline mode"];
-    Ok(Err(Refusal { reason, unreachable: unreachable.iter().any(|sign| log.contains(sign)) }))
+    Ok(Err(Refusal { unreachable: unreachable.iter().any(|sign| log.contains(sign)), ..Refusal::because(reason) }))
 }
 
 fn find_maven() -> Result<PathBuf, Error> {

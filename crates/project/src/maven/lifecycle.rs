@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::invoke::invoke;
+use super::invoke::{Refusal, invoke};
 use crate::tree::{self, Tree};
 use crate::{Error, Toolchain, files};
 
@@ -28,7 +28,7 @@ const SKIPPED: [&str; 13] = [
 pub struct Compiled {
     entry: PathBuf,
     /// Maven's errors, if it did not get to the end. It may have generated the sources all the same.
-    pub refusal: Option<String>,
+    pub refusal: Option<Refusal>,
 }
 
 impl Compiled {
@@ -69,7 +69,11 @@ pub fn compile(
         let mut modules = modules.iter().enumerate();
         modules.try_for_each(|(index, folder)| keep(&copy.path().join(folder), &entry.join(index.to_string())))
     })?;
-    Ok(Compiled { refusal: fs::read_to_string(entry.join("refusal")).ok(), entry })
+    let reason = fs::read_to_string(entry.join("refusal")).ok();
+    Ok(Compiled {
+        refusal: reason.map(|reason| Refusal { record: Some(entry.clone()), ..Refusal::because(reason) }),
+        entry,
+    })
 }
 
 fn arguments(root: &str, modules: &[&str]) -> Vec<String> {

@@ -9,6 +9,7 @@ mod release;
 mod resolve;
 
 pub use dependency::Dependency;
+pub use invoke::Refusal;
 pub use lifecycle::compile;
 pub use pom::{Pom, interpolate};
 pub use reactor::{Reactor, folder_of};

@@ -250,7 +250,8 @@ mod tests {
     #[test]
     fn a_pom_as_written_inherits_versions_and_the_level() {
         let parent = "<project><name>S&oslash;ren</name>
-            <properties><lib>2.${minor}</lib><minor>1</minor><maven.compiler.source>1.5</maven.compiler.source></properties>
+            <properties><lib>2.${minor}</lib><minor>1</minor>
+              <maven.compiler.source>1.5</maven.compiler.source></properties>
             <dependencyManagement><dependencies><dependency>
               <groupId>g</groupId><artifactId>lib</artifactId><version>${lib}</version>
             </dependency></dependencies></dependencyManagement></project>";

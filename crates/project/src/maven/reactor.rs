@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::invoke::{Refusal, invoke};
+use super::invoke::{Refusal, invoke, remembered};
 use super::pom::Pom;
 use crate::tree::{self, Tree};
 use crate::{Error, Toolchain, files};
@@ -15,7 +15,7 @@ pub struct Reactor {
     /// By folder.
     pub poms: BTreeMap<String, Pom>,
     /// Why Maven could not read the project, if the POMs are as written.
-    pub refusal: Option<String>,
+    pub refusal: Option<Refusal>,
 }
 
 impl Reactor {
@@ -28,7 +28,7 @@ impl Reactor {
         let (root, as_written) = outermost.unwrap_or_else(|| (folder, BTreeMap::from([(folder.to_owned(), own)])));
         let effective = match effective_poms(toolchain, tree, root, subject)? {
             Ok(effective) => effective,
-            Err(refusal) => return Ok(Reactor { root: root.into(), poms: as_written, refusal: Some(refusal.reason) }),
+            Err(refusal) => return Ok(Reactor { root: root.into(), poms: as_written, refusal: Some(refusal) }),
         };
         // A module of an inactive profile has no effective POM, and stays as written.
         let poms = walk(root, &|folder| {
@@ -106,22 +106,27 @@ fn effective_poms(
     let (models, others): (Vec<&str>, Vec<&str>) = tree.below("").partition(is_model);
     let settings = std::env::home_dir().and_then(|home| files::stamp(&home.join(".m2/settings.xml")));
     let key = format!("{root} {} {} {settings:?}", tree.identity(&models)?, toolchain.jdk.identity);
-    let holds = |answer: &Result<Vec<Pom>, Refusal>, age| answer.as_ref().err().is_none_or(|r| r.still_holds(age));
-    toolchain.cache.answer("models", &key, holds, || {
-        (toolchain.progress)(&format!("Reading the POM of {subject} with Maven"));
-        let scratch = toolchain.cache.scratch()?;
-        let copy = scratch.path().join("tree");
-        tree.export(&models, &copy)?;
-        files::create_folder(&copy.join(".mvn"))?;
-        // A profile may be activated by the mere presence of a file.
-        others.iter().try_for_each(|path| files::write(&copy.join(path), ""))?;
-        let output = scratch.path().join("effective.xml");
-        let arguments = [EFFECTIVE_POM, &format!("-Doutput={}", output.display())];
-        if let Err(refusal) = invoke(toolchain, &copy.join(root), &arguments)? {
-            return Ok(Err(refusal));
-        }
-        let copy = copy.to_string_lossy().replace('&', "&amp;");
-        let xml = files::read_text(&output)?.replace(&format!("{copy}<"), "/<").replace(&copy, "");
-        Ok(Pom::parse(&xml, None).map_err(|cause| Refusal { reason: cause.to_string(), unreachable: false }))
-    })
+    remembered(
+        &toolchain.cache,
+        "models",
+        &key,
+        |_, _| true,
+        || {
+            (toolchain.progress)(&format!("Reading the POM of {subject} with Maven"));
+            let scratch = toolchain.cache.scratch()?;
+            let copy = scratch.path().join("tree");
+            tree.export(&models, &copy)?;
+            files::create_folder(&copy.join(".mvn"))?;
+            // A profile may be activated by the mere presence of a file.
+            others.iter().try_for_each(|path| files::write(&copy.join(path), ""))?;
+            let output = scratch.path().join("effective.xml");
+            let arguments = [EFFECTIVE_POM, &format!("-Doutput={}", output.display())];
+            if let Err(refusal) = invoke(toolchain, &copy.join(root), &arguments)? {
+                return Ok(Err(refusal));
+            }
+            let copy = copy.to_string_lossy().replace('&', "&amp;");
+            let xml = files::read_text(&output)?.replace(&format!("{copy}<"), "/<").replace(&copy, "");
+            Ok(Pom::parse(&xml, None).map_err(|cause| Refusal::because(cause.to_string())))
+        },
+    )
 }

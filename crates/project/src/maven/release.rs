@@ -16,7 +16,10 @@ pub fn release_class_path(toolchain: &Toolchain, release: &Dependency) -> Result
             Some((own, dependencies)) => Ok((own.clone(), dependencies.to_vec())),
             None => Err(Error::usage(format!("{release} has no jar\nName one of its modules."))),
         },
-        Err(refusal) => Err(explain(toolchain, release, &refusal)),
+        Err(refusal) => {
+            refusal.forget(&toolchain.cache);
+            Err(explain(toolchain, release, &refusal))
+        }
     }
 }
 

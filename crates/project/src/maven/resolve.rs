@@ -7,7 +7,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::dependency::{Dependency, element};
-use super::invoke::{RECHECK_AFTER, Refusal, invoke};
+use super::invoke::{RECHECK_AFTER, Refusal, invoke, remembered};
 use crate::{Error, Toolchain, files};
 
 /// Pinned, so that Maven need not look for the newest, and old enough for any Maven 3 that runs on JDK 17.
@@ -30,6 +30,7 @@ pub struct ClassPath {
     pub jars: Vec<PathBuf>,
     /// The dependencies that are not on it, and why.
     pub gap: Option<String>,
+    pub refusals: Vec<Refusal>,
 }
 
 impl Question {
@@ -40,12 +41,8 @@ impl Question {
     /// The class path, in Maven's order. `subject` names it in the progress line.
     pub fn ask(&self, toolchain: &Toolchain, subject: &str) -> Result<Result<Vec<PathBuf>, Refusal>, Error> {
         let pom = self.to_pom();
-        let holds = |answer: &Result<Vec<Jar>, Refusal>, age| match answer {
-            _ if self.afresh => false,
-            Ok(jars) => jars.iter().all(|jar| jar.still_holds(age)),
-            Err(refusal) => refusal.still_holds(age),
-        };
-        let answer = toolchain.cache.answer("class-paths", &pom, holds, || {
+        let holds = |jars: &Vec<Jar>, age| !self.afresh && jars.iter().all(|jar| jar.still_holds(age));
+        let answer = remembered(&toolchain.cache, "class-paths", &pom, holds, || {
             (toolchain.progress)(&format!("Resolving {subject} with Maven"));
             build_class_path(toolchain, &pom)
         })?;
@@ -63,6 +60,7 @@ impl Question {
         };
         let mut lost: Vec<Dependency> = self.dependencies.extract_if(.., is_hopeless).collect();
         let (mut jars, mut first_refusal) = (Vec::new(), None);
+        let mut refusals = Vec::new();
         while !self.dependencies.is_empty() {
             let refusal = match self.ask(toolchain, subject)? {
                 Ok(found) => {
@@ -71,6 +69,7 @@ impl Question {
                 }
                 Err(refusal) => refusal,
             };
+            refusals.push(refusal.clone());
             let is_named =
                 |wanted: &Dependency| refusal.reason.contains(&format!("{}:{}:", wanted.group, wanted.artifact));
             let needs_others = |wanted: &Dependency| *wanted != wanted.alone();
@@ -97,7 +96,7 @@ impl Question {
             }
             None => (!lost.is_empty()).then(|| format!("the POM gives no version for {names}")),
         };
-        Ok(ClassPath { jars, gap })
+        Ok(ClassPath { jars, gap, refusals })
     }
 
     fn to_pom(&self) -> String {

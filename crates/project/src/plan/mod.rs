@@ -5,7 +5,7 @@ mod from_poms;
 
 use std::collections::BTreeMap;
 
-use crate::maven::{ClassPath, Pom, Reactor};
+use crate::maven::{ClassPath, Pom, Reactor, Refusal};
 use crate::tree::{self, Tree};
 use crate::{Error, Toolchain};
 
@@ -19,7 +19,7 @@ pub struct Plan {
     /// Where Maven can be run, if it can read the project.
     pub maven_root: Option<String>,
     /// Why it cannot.
-    pub maven_refusal: Option<String>,
+    pub maven_refusal: Option<Refusal>,
 }
 
 #[derive(Debug, Default)]

@@ -78,7 +78,8 @@ fn a_comparison_from_before_generics_gets_its_cast() {
     let fixture = Fixture::new();
     fixture.write("project.xml", format!("<project>{}</project>", level("1.3")));
     fixture.write("src/java/p/Main.java", main_printing("Old.order(\"a\", \"c\")"));
-    let old = "package p; class Old {\r\n\tstatic int order(String é, Object b) { return é.compareTo(b) + é.compareTo(b); } }";
+    let old = "package p; class Old {\r\n\tstatic int order(String é, Object b) { \
+        return é.compareTo(b) + é.compareTo(b); } }";
     fixture.write("src/java/p/Old.java", old);
     let build = fixture.build(".").unwrap();
     assert_eq!(fixture.run(&build), "-4");

@@ -46,6 +46,9 @@ fn the_cache_follows_the_local_repository() {
     fs::remove_file(&build.classes[0]).unwrap();
     assert!(fixture.build(&release).is_err(), "a jar that is gone was answered from the cache");
 
+    installed.version(&fixture, "1.0", "");
+    assert!(fixture.build(&release).is_ok(), "a refusal outlived its cause");
+
     let snapshot = installed.version(&fixture, "2-SNAPSHOT", "");
     assert!(fixture.build(&snapshot).unwrap().dependencies.is_empty());
     installed.version(&fixture, "2-SNAPSHOT", &dependency("org.ow2.asm:asm:9.9.1", ""));
