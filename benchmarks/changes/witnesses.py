@@ -1,0 +1,68 @@
+"""Replays witnesses on a Maven release, with no part of mantic involved."""
+
+import json
+import pathlib
+import re
+import subprocess
+import sys
+import tempfile
+
+HERE = pathlib.Path(__file__).resolve().parent
+CACHE = pathlib.Path.home() / ".cache" / "mantic-score"
+JAVA = ["java", "-Duser.language=en", "-Duser.country=US", "-Duser.timezone=UTC", "-Dfile.encoding=UTF-8"]
+NO_RESULT = {"<does not compile>", "<no answer>", "<not run>"}
+POM = """<project><modelVersion>4.0.0</modelVersion>
+<groupId>score</groupId><artifactId>score</artifactId><version>0</version>
+<dependencies><dependency>
+<groupId>{}</groupId><artifactId>{}</artifactId><version>{}</version>
+</dependency></dependencies>
+</project>"""
+
+
+def class_path(release: str) -> str:
+    """The jars of a Maven release and of what it depends on."""
+    cached = CACHE / release.replace(":", "_")
+    if not cached.exists():
+        CACHE.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory() as folder:
+            pathlib.Path(folder, "pom.xml").write_text(POM.format(*release.split(":")))
+            subprocess.run(
+                ["mvn", "-q", "-B", "dependency:build-classpath", f"-Dmdep.outputFile={cached}"],
+                cwd=folder,
+                check=True,
+                stdout=sys.stderr,
+            )
+    return cached.read_text().strip()
+
+
+def replay(release: str, snippets: list[str]) -> list[str]:
+    """What each snippet of Java gives on that release."""
+    if not snippets:
+        return []
+    with tempfile.TemporaryDirectory() as root:
+        folders = [pathlib.Path(root, str(index)) for index in range(len(snippets))]
+        for folder, java in zip(folders, snippets, strict=True):
+            body = java if java.rstrip().endswith(";") else f"return {java};"
+            ascii_body = re.sub(r"[^\x00-\x7f]+", lambda wide: unicode_escapes(wide[0]), body)
+            folder.mkdir()
+            (folder / "Witness.java").write_text(
+                f"public class Witness {{ public static Object run() throws Throwable {{\n{ascii_body}\n}} }}"
+            )
+        subprocess.run(
+            [*JAVA, HERE / "Replay.java", class_path(release), *folders],
+            cwd=root,
+            check=False,
+            timeout=60 + 30 * len(folders),
+        )
+        return [read_gave(folder / "gave") for folder in folders]
+
+
+def unicode_escapes(text: str) -> str:
+    return re.sub("....", r"\\u\g<0>", text.encode("utf-16-be", "surrogatepass").hex())
+
+
+def read_gave(path: pathlib.Path) -> str:
+    if not path.exists():
+        return "<not run>"
+    units = b"".join(unit.to_bytes(2, "big") for unit in json.loads(path.read_text()))
+    return units.decode("utf-16-be", "replace")
