@@ -16,7 +16,7 @@ const MAX_CASES: usize = 5;
 const SHORTLIST: usize = 24;
 const MIN_SHORTLIST: usize = 9;
 /// A guard for exactly the inputs that differ must take in this share of them, and is of no use if it is long.
-const REGION_SHARE: f64 = 0.9;
+pub const REGION_SHARE: f64 = 0.9;
 const REGION_ALLOWANCE: Allowance = Allowance { alternatives: 3, conditions: 3 };
 
 /// A longer claim says more, but a longer guard says less.

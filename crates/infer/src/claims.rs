@@ -65,7 +65,7 @@ impl Strength {
     pub fn allowance(self) -> Allowance {
         match self {
             Strength::Bound => Allowance { alternatives: 1, conditions: 2 },
-            Strength::Partial => Allowance { alternatives: 2, conditions: 3 },
+            Strength::Partial => Allowance { alternatives: 1, conditions: 3 },
             Strength::Exact => Allowance { alternatives: 3, conditions: 4 },
         }
     }
@@ -122,7 +122,7 @@ fn others(outcome: &Quantity, table: &Table, vocabulary: &Vocabulary) -> Vec<Qua
     let is_invariant = table.subject.point == Point::Object;
     let inputs = vocabulary.inputs.iter().filter(|input| !is_invariant || input.term != outcome.term);
     let mut others: Vec<_> = inputs.map(|input| Quantity { expr: input.expr.clone().old(), ..input.clone() }).collect();
-    // Its own earlier value and whatever reads a parameter come first: a large class has many getters to crowd them out.
+    // Its own earlier value and whatever reads a parameter come first, or many getters would crowd them out.
     let own_past = outcome.expr.clone().old();
     others.sort_by_key(|other| {
         (other.expr != own_past, !other.expr.contains(&|part| matches!(part, Expr::Var(_))) || other.cost > 3.0)
@@ -338,13 +338,13 @@ impl Catalogue<'_> {
             self.relate(Strength::Exact, &["$0 == $1"], &other.expr);
         }
         // An object is identical to its own past, so `equals` cannot show a change of content; its size can.
-        let equal = match (&outcome.ty, &other.ty) {
-            (Type::Array(_), Type::Array(_)) => "java.util.Arrays.equals($0, $1)",
-            (Type::String | Type::Boxed(_), _) => "java.util.Objects.equals($0, $1)",
-            _ if is_own_past => return,
-            _ => "java.util.Objects.equals($0, $1)",
+        let templates: &[_] = match (&outcome.ty, &other.ty) {
+            (Type::Array(_), Type::Array(_)) => &["java.util.Arrays.equals($0, $1)"],
+            (Type::String, _) => &["$0.equals($1)", "java.util.Objects.equals($0, $1)"],
+            _ if is_own_past && !matches!(outcome.ty, Type::Boxed(_)) => &[],
+            _ => &["java.util.Objects.equals($0, $1)"],
         };
-        self.relate(Strength::Exact, &[equal], &other.expr);
+        self.relate(Strength::Exact, templates, &other.expr);
     }
 
     fn containment(&mut self, part: &Quantity) {

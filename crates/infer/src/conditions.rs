@@ -12,6 +12,8 @@ use spec::{BinaryOp, Expr, Literal};
 const PREREQUISITE_COST: f64 = 0.4;
 /// `x != 7` mostly serves to step around one awkward observation.
 const EXCLUSION_COST: f64 = 1.5;
+/// Code compares `getX()` with another `getX()` far more often than with a `getY()`.
+const MISMATCH_COST: f64 = 1.0;
 
 /// `x != null` should cost no more than a narrower condition that brings it along as a prerequisite.
 const NULL_CHECK_DISCOUNT: f64 = 1.6;
@@ -182,13 +184,20 @@ impl Conditions {
     }
 }
 
-/// What a reader makes of `!=`, beyond its length.
+/// How much less likely a comparison is to be the true reason than its length suggests.
 fn surcharge(expr: &Expr) -> f64 {
-    let Expr::Binary(BinaryOp::Ne, left, right) = expr else { return 0.0 };
-    match (&**left, &**right) {
-        (_, Expr::Literal(Literal::Null)) => -NULL_CHECK_DISCOUNT,
-        (Expr::Binary(..), _) | (_, Expr::Literal(Literal::Int(0)) | Expr::This) => 0.0,
-        (Expr::Call(_, a, _), Expr::Call(_, b, _)) | (Expr::Field(_, a), Expr::Field(_, b)) if a == b => 0.0,
-        _ => EXCLUSION_COST,
+    let Expr::Binary(op, left, right) = expr else { return 0.0 };
+    match (op, &**left, &**right) {
+        (BinaryOp::Ne, _, Expr::Literal(Literal::Null)) => -NULL_CHECK_DISCOUNT,
+        (_, Expr::Call(_, a, _) | Expr::Field(_, a), Expr::Call(_, b, _) | Expr::Field(_, b)) => {
+            if a == b {
+                0.0
+            } else {
+                MISMATCH_COST
+            }
+        }
+        (_, Expr::Binary(..), _) | (_, _, Expr::Literal(Literal::Int(0)) | Expr::This) => 0.0,
+        (BinaryOp::Ne, ..) => EXCLUSION_COST,
+        _ => 0.0,
     }
 }

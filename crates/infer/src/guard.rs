@@ -3,8 +3,11 @@
 use crate::Delta;
 use crate::bits::Bits;
 use crate::conditions::{ConditionId, Conditions};
+use rustc_hash::FxHashSet;
 
 const BEAM_WIDTH: usize = 3;
+const MAX_COMBINED: usize = 150;
+const NEARLY_ALL: f64 = 0.95;
 /// The share of the wanted rows that one unit of cost must win. A typical condition costs 3.
 const COST_IN_SHARE: f64 = 0.025;
 /// Among guards that are otherwise alike, this prefers the one that says more.
@@ -113,7 +116,7 @@ impl Problem<'_> {
         (!alternatives.is_empty()).then_some(Guard(alternatives))
     }
 
-    /// A beam search. A finished conjunction scores its share of the wanted rows less its cost.
+    /// A beam search among the rows that are still `wanted`. A conjunction scores its share of all, less its cost.
     fn best_conjunction(&self, wanted: &Bits, mut best_score: f64) -> Option<Vec<ConditionId>> {
         let total = self.wanted.count() as f64;
         let is_enough = |rows: usize| rows as f64 >= MIN_SHARE * total;
@@ -122,12 +125,12 @@ impl Problem<'_> {
             !self.forbidden.is_within(condition.holds(self.delta))
                 && is_enough(wanted.count_shared(condition.in_both()))
         };
-        let choices: Vec<_> = self.choices.iter().copied().filter(helps).collect();
+        let mut choices: Vec<_> = self.choices.iter().copied().filter(helps).collect();
         let initial_purity = purity(wanted.count(), self.forbidden.count());
         let (wanted, forbidden, scope) = (wanted.clone(), self.forbidden.clone(), self.scope.clone());
         let mut beam = vec![Partial { conjunction: Vec::new(), cost: 0.0, wanted, forbidden, scope }];
         let mut best = None;
-        for _ in 0..self.allowance.conditions {
+        for length in 1..=self.allowance.conditions {
             let mut steps = Vec::new();
             for (from, partial) in beam.iter().enumerate() {
                 let forbidden_before = partial.forbidden.count();
@@ -137,6 +140,7 @@ impl Problem<'_> {
                     let score = wanted as f64 / total - COST_IN_SHARE * (partial.cost + condition.cost());
                     if !is_enough(wanted)
                         || score + GENERALITY_IN_SHARE <= best_score
+                        || length == self.allowance.conditions && partial.forbidden.meets(condition.holds(self.delta))
                         || partial.scope.meets(condition.undefined(self.delta))
                     {
                         continue;
@@ -154,6 +158,10 @@ impl Problem<'_> {
                         steps.push(Step { from, condition: id, wanted, forbidden, promise });
                     }
                 }
+            }
+            steps.sort_by(|a, b| b.promise.total_cmp(&a.promise));
+            if length == 1 {
+                choices.retain(worth_combining(&steps, beam[0].wanted.count() as f64));
             }
             beam = most_promising(steps).iter().map(|step| self.extended(&beam[step.from], step.condition)).collect();
         }
@@ -188,13 +196,20 @@ impl Problem<'_> {
     }
 }
 
+/// A class with many getters has thousands of conditions. Those that did little alone are not tried in company,
+/// unless they keep nearly every wanted row or could not be evaluated alone.
+fn worth_combining(first_steps: &[Step], wanted: f64) -> impl Fn(&ConditionId) -> bool + use<> {
+    let poor = first_steps.iter().skip(MAX_COMBINED).filter(|step| (step.wanted as f64) < NEARLY_ALL * wanted);
+    let poor: FxHashSet<_> = poor.map(|step| step.condition).collect();
+    move |id| !poor.contains(id)
+}
+
 fn purity(wanted: usize, forbidden: usize) -> f64 {
     (wanted as f64 / (wanted + forbidden) as f64).ln()
 }
 
-/// The steps with the best information gain, and the one that loses fewest wanted rows, which gain alone would miss.
+/// Of steps sorted by promise: the first few, and the one that loses fewest wanted rows, which gain alone would miss.
 fn most_promising(mut steps: Vec<Step>) -> Vec<Step> {
-    steps.sort_by(|a, b| b.promise.total_cmp(&a.promise));
     steps.dedup_by_key(|step| (step.wanted, step.forbidden));
     let widest = (0..steps.len()).min_by_key(|at| std::cmp::Reverse(steps[*at].wanted));
     steps

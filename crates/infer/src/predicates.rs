@@ -127,7 +127,8 @@ impl Catalogue<'_> {
     }
 
     fn sign_and_kind(&mut self, input: &Quantity) {
-        if input.ty.is_floating() {
+        // A sum that is NaN passes for an element that is, until infinities of both signs meet.
+        if input.ty.is_floating() && !matches!(input.expr, Expr::Range { .. }) {
             self.add_all(&["Double.isNaN($0)", "Double.isInfinite($0)", "Double.isFinite($0)"], &[&input.expr]);
         }
         self.compare(input, &Expr::Literal(Literal::Int(0)), true);

@@ -1,4 +1,4 @@
-//! Asks the lab for inputs that might refute the candidates that would be reported, and repairs or drops those that fail.
+//! Asks the lab for inputs that might refute the best candidates, and repairs or drops those that fail.
 
 use crate::bits::Bits;
 use crate::candidate::Candidate;
@@ -91,7 +91,12 @@ fn challenge(candidate: &Candidate, count: usize, table: &mut Table, conditions:
     guard.chain([&candidate.claim.expr]).for_each(|expr| collect_edges(expr, &mut edges));
     edges.extend(extremes());
 
-    let inside = [standing.explained.sample(STARTS / 2), standing.passed.sample(STARTS / 2)].concat();
+    // Each alternative gets its own starts, or a rare one would go untested.
+    let inside = candidate.guard.0.iter().flat_map(|conjunction| {
+        [&standing.explained, &standing.passed]
+            .map(|rows| guard::passed_in_both(conjunction, rows, conditions).sample(STARTS / 2))
+    });
+    let inside: Vec<_> = inside.flatten().collect();
     let outside = near_misses(candidate, conditions).sample(STARTS);
     let starts: Vec<_> = [inside, outside].into_iter().filter(|rows| !rows.is_empty()).collect();
     for rows in &starts {

@@ -134,7 +134,7 @@ fn varied(mut screened: Vec<Screened<'_>>, most: usize) -> Vec<&Claim> {
         };
         let score = |one: &Screened| {
             let novelty = rows(one).map(|nth| weights[nth]).sum::<f64>() / f64::from(one.signature.0.count_ones());
-            // Every third place ignores generality: `result == 0` holds in few places, and may be just what to say there.
+            // Every third place ignores generality: `result == 0` holds seldom, and may be just what to say.
             novelty * if picked.len() % 3 == 1 { one.worth } else { one.promise }
         };
         let Some((best, _)) = screened.iter().map(score).enumerate().min_by(|a, b| b.1.total_cmp(&a.1)) else { break };

@@ -2,7 +2,7 @@
 
 use crate::Delta;
 use crate::bits::Bits;
-use crate::candidate::Candidate;
+use crate::candidate::{Candidate, REGION_SHARE};
 use crate::claims::Strength;
 use crate::guard::Guard;
 use crate::table::Table;
@@ -98,11 +98,17 @@ impl Selection<'_> {
         let (bonus, exponent) = match candidate.guard == Guard::always() {
             // A formula that always holds is worth knowing even if the other version seldom breaks it.
             true => (UNGUARDED_BONUS, 0.5),
-            false if standing.passed.is_within(&self.differing) => (EXACT_GUARD_BONUS, 0.8),
+            false if self.has_exact_guard(candidate) => (EXACT_GUARD_BONUS, 0.8),
             false => (1.0, 0.8),
         };
         let trust = REPAIR_PENALTY.powi(candidate.repairs as i32);
         merit(candidate.claim.strength, standing.cost) * bonus * trust * coverage.powf(exponent)
+    }
+
+    fn has_exact_guard(&self, candidate: &Candidate) -> bool {
+        let standing = &candidate.standing;
+        standing.passed.is_within(&self.differing)
+            && self.cases.iter().any(|(case, _)| standing.explained.share_of(case) >= REGION_SHARE)
     }
 
     fn coverage(&self, rows: &Bits, least_share: f64) -> f64 {
@@ -131,5 +137,6 @@ fn supersedes(later: &Candidate, earlier: &Candidate) -> bool {
 fn is_sibling(candidate: &Candidate, same_side: &[&Candidate]) -> bool {
     let under_guard: Vec<_> = same_side.iter().filter(|other| other.guard == candidate.guard).collect();
     let is_value = |one: &Candidate| one.claim.strength == Strength::Exact && one.claim.topic.is_some();
-    matches!(under_guard[..], [other] if is_value(other) && is_value(candidate) && other.claim.topic != candidate.claim.topic)
+    let [other] = under_guard[..] else { return false };
+    is_value(other) && is_value(candidate) && other.claim.topic != candidate.claim.topic
 }

@@ -119,7 +119,7 @@ impl Display for Literal {
     }
 }
 
-/// Writes ASCII only. Line ends, quotes and backslashes must not take the `\u` form, which javac decodes before it lexes.
+/// Writes ASCII only. Line ends, quotes and backslashes never take the `\u` form, which javac decodes first.
 fn quoted(f: &mut Formatter<'_>, quote: char, units: &[u16]) -> fmt::Result {
     f.write_char(quote)?;
     for &unit in units {

@@ -58,12 +58,12 @@ impl Expr {
         Expr::Binary(opposite, left.clone(), right.clone())
     }
 
-    pub fn is_ordering(&self) -> bool {
+    fn is_ordering(&self) -> bool {
         matches!(self, Expr::Binary(BinaryOp::Lt | BinaryOp::Le | BinaryOp::Gt | BinaryOp::Ge, ..))
     }
 
     /// The operands of a chain of `op`, from left to right.
-    pub fn operands(&self, op: BinaryOp) -> Vec<&Expr> {
+    fn operands(&self, op: BinaryOp) -> Vec<&Expr> {
         match self {
             Expr::Binary(own, left, right) if *own == op => [left.operands(op), right.operands(op)].concat(),
             _ => vec![self],

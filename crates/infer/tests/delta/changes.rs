@@ -1,7 +1,7 @@
 //! Small changes of the kinds that commits make.
 
 use crate::java::*;
-use crate::lab::{Change, Outcome, list, string};
+use crate::lab::{Change, Outcome, array, list, string};
 use mantic_infer::Point;
 use spec::Value::{self, Bool, Double, Int, Null};
 
@@ -243,6 +243,77 @@ pub fn fee_in_a_large_class() -> Change {
     }
 }
 
+pub fn short_width_accepts_empty_text() -> Change {
+    fn shorten(v: &[Value], accepts_empty: bool) -> Outcome {
+        let Ok(whole) = text(&v[0]) else { return gives(Null) };
+        match int(&v[1]) {
+            _ if accepts_empty && whole.is_empty() => gives(v[0].clone()),
+            ..4 => Err(IAE),
+            width if whole.chars().count() <= width as usize => gives(v[0].clone()),
+            width => gives(string(&whole.chars().take(width as usize - 3).chain("...".chars()).collect::<String>())),
+        }
+    }
+    let change = Change::new("String text; int width", "String result", |v| shorten(v, false), |v| shorten(v, true));
+    Change { constants: vec![Int(4), Int(3), string("...")], ..change }
+}
+
+pub fn nan_can_be_removed() -> Change {
+    fn remove(v: &[Value], matches: fn(f64, f64) -> bool) -> Outcome {
+        let Ok(mut kept) = doubles(&v[0]) else { return gives(Null) };
+        for unwanted in doubles(&v[1]).unwrap_or_default() {
+            kept.iter().position(|x| matches(*x, unwanted)).map(|at| kept.remove(at));
+        }
+        gives(array(kept.into_iter().map(Double).collect()))
+    }
+    let (old, new) =
+        (|v: &[Value]| remove(v, |a, b| a == b), |v: &[Value]| remove(v, |a, b| a == b || a.is_nan() && b.is_nan()));
+    Change::new("double[] array; double[] values", "double[] result", old, new)
+}
+
+pub fn first_addend_is_no_longer_special() -> Change {
+    fn add(v: &[Value], replaces_first: bool) -> Outcome {
+        let earlier = if replaces_first && int(&v[1]) == 0 { -0.0 } else { double(&v[2]) };
+        Ok(vec![Int(int(&v[1]).wrapping_add(1)), Double(earlier + double(&v[0]))])
+    }
+    let state = "int this.getN(); double this.getResult()";
+    Change::new("double d; int this.getN(); double this.getResult()", state, |v| add(v, true), |v| add(v, false))
+}
+
+pub fn constructor_accepts_whole_numbers() -> Change {
+    fn fraction(v: &[Value], accepts_whole: bool) -> Outcome {
+        let (value, most) = (double(&v[0]), int(&v[1]));
+        let is_whole = value == value.floor();
+        if !(-1e6..1e6).contains(&value) || is_whole && !accepts_whole && most > 1 {
+            return Err("ArithmeticException");
+        }
+        let denominator = if is_whole { 1 } else { most.clamp(1, 1000) };
+        Ok(vec![Int((value * f64::from(denominator)) as i32), Int(denominator)])
+    }
+    let state = "int this.getNumerator(); int this.getDenominator()";
+    let change = Change::new("double value; int most", state, |v| fraction(v, false), |v| fraction(v, true));
+    Change { constants: vec![Double(1e6), Double(-1e6), Int(1000)], ..change }
+}
+
+pub fn words_are_now_capitalised() -> Change {
+    fn capitalise(v: &[Value], after: &[char]) -> Outcome {
+        let whole = text(&v[0])?;
+        let pairs = std::iter::once(' ').chain(whole.chars()).zip(whole.chars());
+        gives(string(
+            &pairs.map(|(last, c)| if after.contains(&last) { c.to_ascii_uppercase() } else { c }).collect::<String>(),
+        ))
+    }
+    let change = Change::new("String text", "String result", |v| capitalise(v, &[' ']), |v| capitalise(v, &[' ', '-']));
+    Change { constants: vec![Int(45), Int(32)], ..change }
+}
+
+pub fn equality_sees_signed_zero() -> Change {
+    fn equal(v: &[Value], same: fn(f64, f64) -> bool) -> Outcome {
+        gives(Bool(same(double(&v[0]), double(&v[2])) && same(double(&v[1]), double(&v[3]))))
+    }
+    let parts = "double this.getX(); double this.getY(); double other.getX(); double other.getY()";
+    Change::new(parts, "boolean result", |v| equal(v, |a, b| a == b), |v| equal(v, |a, b| a.to_bits() == b.to_bits()))
+}
+
 pub fn all() -> Vec<Change> {
     vec![
         empty_array_flips_answer(),
@@ -265,5 +336,11 @@ pub fn all() -> Vec<Change> {
         share_was_cumulative(),
         overlapping_match_is_found(),
         fee_in_a_large_class(),
+        short_width_accepts_empty_text(),
+        nan_can_be_removed(),
+        first_addend_is_no_longer_special(),
+        constructor_accepts_whole_numbers(),
+        words_are_now_capitalised(),
+        equality_sees_signed_zero(),
     ]
 }

@@ -171,6 +171,11 @@ impl Lab for Simulation {
                 inputs = self.history[start.0 as usize].0.clone();
                 inputs[varied] = fresh;
             }
+            // Some behaviour shows only when arguments are related.
+            let (from, to) = (self.rng.usize(..types.len()), self.rng.usize(..types.len()));
+            if types[from] == types[to] && self.rng.u8(..4) == 0 {
+                inputs[to] = inputs[from].clone();
+            }
             self.run(inputs)
         };
         (0..count).map(observe).collect()

@@ -100,6 +100,19 @@ reads! {
         "- Double.compare(result, this.getCumulative(v)) == 0",
         "+ Double.compare(result, (double) this.getCount(v) / this.getTotal()) == 0",
     ];
+    short_width_accepts_empty_text: [
+        "- text != null && width < 4 ==> throws(IllegalArgumentException)",
+        "+ text != null && text.isEmpty() && width < 4 ==> result.isEmpty()",
+    ];
+    first_addend_is_no_longer_special: [
+        "- old(this.getN()) == 0 ==> Double.compare(this.getResult(), d) == 0",
+        "+ Double.compare(this.getResult(), old(this.getResult()) + d) == 0",
+    ];
+    constructor_accepts_whole_numbers: [
+        "- value == (int) value && most > 1 ==> throws(ArithmeticException)",
+        "+ value < 1000000 && value >= -1000000 && value == (int) value ==> this.getDenominator() == 1",
+        "+ value < 1000000 && value >= -1000000 && value == (int) value ==> this.getNumerator() == value",
+    ];
     fee_in_a_large_class: [
         "- result == amount + this.getBase()",
         "+ this.getRate() > 0 && amount < 10 ==> result == 0",
