@@ -38,7 +38,7 @@ pub fn is_out_of_reach(level: Level, jdk: &Jdk) -> bool {
 pub fn explains(error: &Diagnostic) -> bool {
     let message = error.message.as_str();
     let is_about = |package: &str| message.contains(&format!(" in {package}"));
-    let overrides = ["cannot implement", "cannot override"].iter().any(|sign| message.contains(sign));
+    let overrides = ["cannot implement", "cannot override", "clashes with"].iter().any(|sign| message.contains(sign));
     let clashes = message.starts_with("name clash") || overrides && error.text.contains("return type");
     clashes && is_about("java.util.")
         || message.contains("does not override abstract method") && GROWN_PACKAGES.into_iter().any(is_about)

@@ -15,7 +15,7 @@ pub fn files(tree: &Tree, folder: &str) -> (Vec<String>, Vec<Resource>) {
         for path in tree.below(&root) {
             let name = tree::inside(&root, path);
             // Where tests have no root of their own they lie beside the main sources, in a folder such as `test`.
-            if !root.ends_with("java") && is_in_test_folder(name) {
+            if !matches!(tree::file_name(&root), "java" | "resources") && is_in_test_folder(name) {
                 continue;
             }
             // The project's own folder also holds notes and reports, whose edits should not cause a build.
