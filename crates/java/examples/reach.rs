@@ -1,6 +1,6 @@
 //! Lists the public members that a change reaches, with the time that each phase took.
 //!
-//! `cargo run --release -p mantic-java --example reach -- OLD NEW JDK_API`, each a jar or a folder of classes.
+//! `cargo run --release -p mantic-java --example reach -- OLD NEW JDK_API`, where OLD and NEW are class paths.
 
 use std::error::Error;
 use std::path::PathBuf;
@@ -13,7 +13,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     let [old, new, jdk_api] = <[PathBuf; 3]>::try_from(paths).map_err(|_| "usage: reach OLD NEW JDK_API")?;
 
     let start = Instant::now();
-    let (old, new) = (ClassPath::open(&[old], &[], &jdk_api)?, ClassPath::open(&[new], &[], &jdk_api)?);
+    let open = |entries: &PathBuf| ClassPath::open(&std::env::split_paths(entries).collect::<Vec<_>>(), &[], &jdk_api);
+    let (old, new) = (open(&old)?, open(&new)?);
     let opened = start.elapsed();
     let changes = Changes::between(&old, &new);
     let compared = start.elapsed();

@@ -45,3 +45,17 @@ fn after_literal<'a>(content: &'a str, quote: &str) -> &'a str {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::Token::*;
+    use super::*;
+
+    #[test]
+    fn comments_and_literals_hide_their_content() {
+        let source = r#"a /* b */ "c\"d" '\'' // e
+            """f " \""" g""" (größe_1)"#;
+        assert_eq!(tokens(source), [Word("a"), Symbol('('), Word("größe_1"), Symbol(')')]);
+        assert_eq!(tokens("a /* b"), [Word("a")]);
+    }
+}

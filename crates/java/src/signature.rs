@@ -191,3 +191,71 @@ impl<'a> Parser<'a> {
         Some(args.into())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn random_type(random: &mut fastrand::Rng, depth: u32) -> (String, Type) {
+        match random.u32(..if depth == 0 { 2 } else { 4 }) {
+            0 => ("TÉ;".to_owned(), Type::Var("É".into())),
+            1 => ("[J".to_owned(), Type::Array(Arc::new(Type::Prim(Prim::Long)))),
+            2 => {
+                let (text, element) = random_type(random, depth - 1);
+                (format!("[{text}"), Type::Array(Arc::new(element)))
+            }
+            _ => {
+                let (texts, args): (String, Vec<Type>) =
+                    (0..random.u32(..3)).map(|_| random_arg(random, depth)).unzip();
+                let texts = if args.is_empty() { texts } else { format!("<{texts}>") };
+                (
+                    format!("Lp/Outer<TX;>.Inner{texts};"),
+                    Type::Class { name: "p.Outer$Inner".into(), args: args.into() },
+                )
+            }
+        }
+    }
+
+    fn random_arg(random: &mut fastrand::Rng, depth: u32) -> (String, Type) {
+        let (text, ty) = random_type(random, depth - 1);
+        match random.u32(..4) {
+            0 => ("*".to_owned(), Type::Extends(Arc::new(Type::object()))),
+            1 => (format!("+{text}"), Type::Extends(Arc::new(ty))),
+            2 => (format!("-{text}"), Type::Super(Arc::new(ty))),
+            _ => (text, ty),
+        }
+    }
+
+    #[test]
+    fn a_type_parses_whole_and_not_when_cut_short() {
+        let (mut random, mut names) = (fastrand::Rng::with_seed(1), Names::default());
+        for _ in 0..2000 {
+            let (text, ty) = random_type(&mut random, 3);
+            assert_eq!(field(&text, &mut names), Some(ty), "{text}");
+            let cut: String = text.chars().take(random.usize(..text.chars().count())).collect();
+            assert_eq!(field(&cut, &mut names), None, "{cut}");
+        }
+    }
+
+    #[test]
+    fn a_method_has_bounds_params_and_a_result() {
+        let parsed = method("<T::Lp/A;:Lp/B;>(TT;I)V^Lp/E;", &mut Names::default());
+        let type_params = vec![TypeParam { name: "T".into(), bounds: vec![Type::class("p.A"), Type::class("p.B")] }];
+        let params = vec![Type::Var("T".into()), Type::Prim(Prim::Int)];
+        assert_eq!(parsed, Some(MethodSignature { type_params, params, returns: None }));
+    }
+
+    #[test]
+    fn garbage_is_refused_or_gives_a_sound_result() {
+        let (mut random, mut names) = (fastrand::Rng::with_seed(2), Names::default());
+        let alphabet: Vec<char> = "<>()[;:.+-*^/LTIVé😀".chars().collect();
+        for _ in 0..50_000 {
+            let text: String = (0..random.usize(..12)).map(|_| random.choice(&alphabet).unwrap()).collect();
+            let of_class = class(&text, &mut names).map(|it| it.type_params);
+            let of_method = method(&text, &mut names).map(|it| it.type_params);
+            assert!(of_class.into_iter().chain(of_method).flatten().all(|param| !param.bounds.is_empty()), "{text}");
+            assert!(text.contains(&param_descriptors(&text).collect::<String>()), "{text}");
+        }
+        assert_eq!(field(&"[".repeat(100_000), &mut names), None);
+    }
+}

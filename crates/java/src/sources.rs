@@ -173,3 +173,23 @@ fn split_group<'s, 'a>(tokens: &'s [Token<'a>], open: char, close: char) -> (&'s
     }
     (tokens, &[])
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn garbage_yields_only_names_that_it_contains() {
+        let pieces: Vec<&str> =
+            r#"class record enum A é int ( ) { } < > [ ] , . ... @ ; " ' \ """ /* */ // 😀"#.split(' ').collect();
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..20_000 {
+            let mut piece = || [*random.choice(&pieces).unwrap(), random.choice(["", " ", "\n"]).unwrap()].concat();
+            let source: String = (0..24).map(|_| piece()).collect();
+            for declaration in declarations(&source) {
+                assert!(source.contains(&declaration.name), "{source}");
+                assert!(declaration.params.iter().all(|param| source.contains(&*param.name)), "{source}");
+            }
+        }
+    }
+}

@@ -102,11 +102,23 @@ impl<'a> Targets<'a> {
     /// What foreign code may call on an object of the class that it knows as `known_as`.
     pub fn callbacks(&mut self, class: ClassId, known_as: &Name) -> Option<Node> {
         self.junction(Junction::Callbacks(class, known_as.clone()), |this| {
-            let order = this.path.lookup_order(known_as);
-            let declared = order.iter().filter(|it| it.superclass.is_some()).flat_map(|it| &it.methods);
-            let open = declared.filter(|it| it.is_virtual() && !hierarchy::is_of_object(&it.name, &it.descriptor));
-            let selected = open.filter_map(|it| this.program.select(class, &it.name, &it.descriptor));
-            selected.filter_map(|method| this.with_code(method)).collect()
+            let (mut targets, mut views, mut next) = (Vec::new(), vec![known_as.clone()], 0);
+            while let Some(order) = views.get(next).map(|view| this.path.lookup_order(view)) {
+                next += 1;
+                let declared = order.iter().filter(|it| it.superclass.is_some()).flat_map(|it| &it.methods);
+                let open = declared.filter(|it| it.is_virtual() && !hierarchy::is_of_object(&it.name, &it.descriptor));
+                for method in open.filter_map(|it| this.program.select(class, &it.name, &it.descriptor)) {
+                    match this.with_code(method) {
+                        Some(target) => targets.push(target),
+                        // A `Collection` is asked for its iterator, and `AbstractList`'s goes on to call `get`.
+                        None if may_call_overrides(method) && !views.contains(&method.owner) => {
+                            views.push(method.owner.clone());
+                        }
+                        None => {}
+                    }
+                }
+            }
+            targets
         })
     }
 
@@ -130,8 +142,7 @@ impl<'a> Targets<'a> {
 
     /// An inherited method whose code is not analysed may call the class's overrides: `AbstractList` calls `get`.
     pub fn inherited(&mut self, class: ClassId, method: &Method) -> Option<Node> {
-        let is_self_contained = method.access.is_final() || &*method.owner == "java.lang.Object";
-        if is_self_contained || jdk::is_value(&method.owner) { None } else { self.callbacks(class, &method.owner) }
+        if may_call_overrides(method) { self.callbacks(class, &method.owner) } else { None }
     }
 
     fn with_code(&self, method: &Method) -> Option<Node> {
@@ -172,6 +183,11 @@ impl<'a> Targets<'a> {
         };
         self.mentions.entry(class).or_insert_with(find).clone()
     }
+}
+
+fn may_call_overrides(foreign: &Method) -> bool {
+    let is_self_contained = &*foreign.owner == "java.lang.Object" || jdk::is_value(&foreign.owner);
+    !is_self_contained && !foreign.access.is_final() && !foreign.access.is_abstract()
 }
 
 fn add_classes<'a>(ty: &'a Type, names: &mut Vec<&'a Name>) {

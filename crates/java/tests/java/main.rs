@@ -1,0 +1,6 @@
+//! Tests that need javac. They share one binary, and so one copy of the JDK's classes.
+
+mod api;
+mod inputs;
+mod pairs;
+mod support;
