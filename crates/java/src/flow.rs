@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::code::{CallKind, Code, Op, opcode};
+use crate::code::{CallKind, Code, MemberRef, Op, opcode};
 use crate::signature::{param_descriptors, return_descriptor, slots};
 use crate::{Constant, Method, jdk};
 
@@ -94,7 +94,8 @@ impl Flow {
         flow
     }
 
-    /// A call's receiver and arguments, or the object or array that a store writes into. Empty in dead code.
+    /// A call's receiver and arguments, or the object or array that a store or a field read works on.
+    /// Empty in dead code.
     pub fn operands(&self, instruction: usize) -> &[Value] {
         let range = &self.operands_of[instruction];
         &self.operands[range.start as usize..range.end as usize]
@@ -142,6 +143,7 @@ impl Flow {
             Op::Switch(_) => drop(frame.pop(1)),
             Op::Get { field, is_static } => {
                 let holder = frame.pop(usize::from(!is_static));
+                self.operands.extend((!is_static).then_some(holder));
                 let value = self.read_from(holder, &field.descriptor, code, index);
                 frame.push(value, slots(&field.descriptor));
             }
@@ -151,13 +153,18 @@ impl Flow {
             }
             Op::Call { method, kind } => {
                 let receiver = self.take_operands(frame, &method.descriptor, *kind != CallKind::Static);
+                if *kind == CallKind::Virtual && only_moves_cursor(method, receiver, code) {
+                    self.operands[first_operand as usize] = Value { maker: receiver.maker, ..Value::default() };
+                }
                 let returns = return_descriptor(&method.descriptor);
                 let is_getter = method.name.starts_with("get") || method.descriptor.starts_with("()");
                 let value = if !jdk::may_return_part(method) {
                     made
                 } else if jdk::is_platform(&method.owner) {
                     Value { maker: made.maker, ..if is_reference(returns) { receiver } else { made } }
-                } else if is_getter || method.name.starts_with("access$") {
+                } else if is_getter && (*kind == CallKind::Static || !receiver.is_fresh())
+                    || method.name.starts_with("access$")
+                {
                     self.read_from(receiver, returns, code, index)
                 } else {
                     made
@@ -212,6 +219,15 @@ impl Flow {
         });
         Value { params: holder.params, sources: holder.sources | 1 << (bit % 64), maker }
     }
+}
+
+/// An iterator shares its collection's state, as `remove` shows; but stepping one just asked for changes none of it.
+fn only_moves_cursor(method: &MemberRef, receiver: Value, code: &Code) -> bool {
+    let Maker::Instruction(maker) = receiver.maker else { return false };
+    (method.name.starts_with("next") || method.name.starts_with("previous"))
+        && code.ops[usize::from(maker)]
+            .callee()
+            .is_some_and(|it| it.name.ends_with("terator") || &*it.name == "elements")
 }
 
 fn is_reference(descriptor: &str) -> bool {

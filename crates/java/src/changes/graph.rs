@@ -32,7 +32,8 @@ pub(super) enum Step {
     Call,
     /// From a junction to one of the things that it stands for.
     Choice,
-    /// From code that makes an object of a hidden class to the methods that callers can run on it.
+    /// From code that makes an object of a hidden class to the methods that callers can run on it; also from an
+    /// interface's method to its lambdas.
     Make,
     Read,
     /// From a field to what is written to it, and on to the writer.

@@ -7,9 +7,10 @@ use rustc_hash::FxHashMap;
 
 use super::compare::Comparison;
 use super::graph::{Distances, Graph, Node, Step};
-use super::initialiser;
-use super::program::{ClassId, MethodId, Program};
+use super::program::{Callee, ClassId, MethodId, Program};
+use super::state::{self, Accesses, Write};
 use super::targets::Targets;
+use super::{initialiser, labels};
 use crate::code::{CallKind, CallSite, Code, Literal, MemberRef, Op, SiteArgument, opcode};
 use crate::flow::{Flow, Maker, Value};
 use crate::{ClassPath, Constant, Field, Method, Name, hierarchy, jdk, signature};
@@ -21,7 +22,7 @@ pub(super) fn link(path: &ClassPath, program: &Program, comparison: &Comparison)
         comparison,
         targets: Targets::new(path, program, comparison),
         fields: FxHashMap::default(),
-        instance_fields: Vec::new(),
+        accesses: Accesses::default(),
         changed: Vec::new(),
         statements: Vec::new(),
         mutated_params: FxHashMap::default(),
@@ -30,14 +31,13 @@ pub(super) fn link(path: &ClassPath, program: &Program, comparison: &Comparison)
     program.methods().for_each(|id| linker.link_method(id));
     linker.link_mutations_by_callees();
     linker.link_failing_initialisers();
+    let changed_state = state::link_writes(&mut linker.targets.graph, &linker.changed, &linker.accesses);
 
-    let Linker { targets: Targets { graph, .. }, changed, instance_fields, .. } = linker;
-    let to_change = graph.distances(changed.iter().copied(), |_| true);
-    let changed_state = instance_fields.into_iter().filter(|field| to_change[field.index()].is_some());
+    let Linker { targets: Targets { graph, .. }, changed, .. } = linker;
     let distances = Distances {
         to_changed_state: graph.distances(changed_state, |step| step.is_call() || step == Step::Read),
         by_calls: graph.distances(changed.iter().copied(), Step::is_call),
-        to_change,
+        to_change: graph.distances(changed.iter().copied(), |_| true),
         changed: changed.into_iter().collect(),
     };
     (graph, distances)
@@ -50,7 +50,7 @@ struct Linker<'a> {
     targets: Targets<'a>,
     /// By the address of the declaration.
     fields: FxHashMap<usize, Node>,
-    instance_fields: Vec<Node>,
+    accesses: Accesses,
     changed: Vec<Node>,
     statements: Vec<Statement>,
     /// The parameters whose content a method or a call may change, one bit each, with the receiver first.
@@ -71,7 +71,8 @@ struct Passed {
     callee: Node,
     position: usize,
     params: u32,
-    fields: Vec<Node>,
+    /// What the caller writes if it does.
+    writes: Vec<Write>,
 }
 
 /// The code being linked: a method, or one statement of a static initialiser.
@@ -116,14 +117,12 @@ impl Linker<'_> {
         for index in instructions {
             let operands = unit.flow.operands(index);
             match &unit.code.ops[index] {
-                Op::Get { field, .. } => {
-                    let field = self.field(field);
-                    self.link(unit.node, field, Step::Read);
-                }
+                // What a constructor reads of its own object, it has written itself.
+                Op::Get { .. } if unit.method.is_constructor() && unit.is_receiver(operands.first()) => {}
+                Op::Get { field, .. } => self.link_read(unit, field),
                 Op::Put { field, .. } => {
-                    if let Some(field) = self.field(field) {
-                        self.link(field, unit.node.writes(), Step::Write);
-                    }
+                    let write = self.write(unit, field);
+                    self.accesses.writes.extend(write);
                     *self.mutated_params.entry(unit.node).or_default() |= operands.first().map_or(0, |it| it.params);
                 }
                 Op::New(class) => {
@@ -148,8 +147,10 @@ impl Linker<'_> {
             let target = self.virtual_call(unit, receiver, method.clone());
             self.link_target(unit, target, kind, operands);
         }
-        if callee.is_none_or(|it| it.id.is_none()) {
-            self.link_foreign_call(unit, method, kind, operands);
+        match callee {
+            None => self.link_foreign_call(unit, method, kind, operands),
+            Some(Callee { method, id: None }) => self.link_foreign_call(unit, &(&**method).into(), kind, operands),
+            Some(_) => {}
         }
     }
 
@@ -157,15 +158,18 @@ impl Linker<'_> {
         let Some(callee) = target else { return };
         self.link(unit.node, callee, Step::Call);
         let decides_writes = match kind {
-            CallKind::Static => unit.is_changed || self.is_nestmate(unit, callee),
+            CallKind::Static => {
+                let callee = self.targets.graph.method(callee).map(|id| self.program.method(id));
+                unit.is_changed || callee.is_some_and(|callee| are_nestmates(&callee.owner, &unit.method.owner))
+            }
             _ => operands.first().is_some_and(|receiver| unit.is_this(*receiver)),
         };
         if decides_writes {
             self.link(callee.writes(), unit.node.writes(), Step::Delegate);
         }
         for (position, value) in operands.iter().enumerate().take(32).filter(|(_, value)| !value.is_fresh()) {
-            let fields = self.fields_holding(unit, *value);
-            self.passed.push(Passed { caller: unit.node, callee, position, params: value.params, fields });
+            let writes = self.writes_into(unit, *value);
+            self.passed.push(Passed { caller: unit.node, callee, position, params: value.params, writes });
         }
     }
 
@@ -258,9 +262,8 @@ impl Linker<'_> {
     fn mutate(&mut self, unit: Unit, value: Value) {
         if !value.is_fresh() {
             *self.mutated_params.entry(unit.node).or_default() |= value.params;
-            for field in self.fields_holding(unit, value) {
-                self.link(field, unit.node.writes(), Step::Write);
-            }
+            let writes = self.writes_into(unit, value);
+            self.accesses.writes.extend(writes);
         }
     }
 
@@ -284,7 +287,7 @@ impl Linker<'_> {
         }
         for passed in std::mem::take(&mut self.passed) {
             if self.mutated_params.get(&passed.callee).is_some_and(|params| params >> passed.position & 1 != 0) {
-                passed.fields.iter().for_each(|&field| self.link(field, passed.caller.writes(), Step::Write));
+                self.accesses.writes.extend(passed.writes);
             }
         }
     }
@@ -322,46 +325,53 @@ impl Linker<'_> {
         node
     }
 
-    fn fields_holding(&mut self, unit: Unit, value: Value) -> Vec<Node> {
+    /// Writing into a value counts as writing the fields that hold it.
+    fn writes_into(&mut self, unit: Unit, value: Value) -> Vec<Write> {
         let program = self.program;
         let fields =
             unit.flow.sources(value).map(|source| &unit.code.ops[source]).filter_map(|op| {
                 op.field().or_else(|| program.code(program.callee(op.callee()?)?.id?)?.returned_field())
             });
-        fields.filter(|field| !is_outer_instance(field)).filter_map(|field| self.field(field)).collect()
+        fields.filter(|field| !is_outer_instance(field)).filter_map(|field| self.write(unit, field)).collect()
     }
 
-    fn field(&mut self, reference: &MemberRef) -> Option<Node> {
+    fn write(&mut self, unit: Unit, reference: &MemberRef) -> Option<Write> {
+        let field = self.program.field(reference)?;
+        let (is_static, is_inside) = (field.access.is_static(), self.is_inside(unit, field));
+        Some(Write { field: self.field_node(field), writer: unit.node, is_static, is_inside })
+    }
+
+    fn link_read(&mut self, unit: Unit, reference: &MemberRef) {
         // A switch map is compared as part of each switch that uses it.
-        let field = self.program.field(reference).filter(|it| !super::labels::is_switch_map(&it.name))?;
-        Some(self.field_node(field))
+        let Some(field) = self.program.field(reference).filter(|it| !labels::is_switch_map(&it.name)) else { return };
+        let node = self.field_node(field);
+        self.link(unit.node, node, Step::Read);
+        if self.is_inside(unit, field) {
+            self.accesses.inside_readers.entry(node).or_default().push(unit.node);
+        }
     }
 
     fn field_node(&mut self, field: &Arc<Field>) -> Node {
-        *self.fields.entry(Arc::as_ptr(field).addr()).or_insert_with(|| {
-            let node = self.targets.graph.add_node(None);
-            self.instance_fields.extend((!field.access.is_static()).then_some(node));
-            node
-        })
+        *self.fields.entry(Arc::as_ptr(field).addr()).or_insert_with(|| self.targets.graph.add_node(None))
     }
 
-    fn is_nestmate(&self, unit: Unit, callee: Node) -> bool {
-        let outermost = |class: &Name| class.find('$').unwrap_or(class.len());
-        let callee = self.targets.graph.method(callee).map(|id| &self.program.method(id).owner);
-        let caller = &unit.method.owner;
-        callee.is_some_and(|callee| callee[..outermost(callee)] == caller[..outermost(caller)])
+    fn is_inside(&self, unit: Unit, field: &Field) -> bool {
+        are_nestmates(&unit.method.owner, &field.owner) || self.program.supertypes(unit.class).contains(&field.owner)
     }
 }
 
 impl Unit<'_> {
+    fn is_receiver(&self, value: Option<&Value>) -> bool {
+        !self.method.access.is_static() && value.is_some_and(|value| value.maker == Maker::Param(0))
+    }
+
     /// The receiver of the method, or an instance that encloses it.
     fn is_this(&self, value: Value) -> bool {
         match value.maker {
-            Maker::Param(0) => !self.method.access.is_static(),
             Maker::Instruction(index) => {
                 self.code.ops[usize::from(index)].field().is_some_and(|it| is_outer_instance(it))
             }
-            _ => false,
+            _ => self.is_receiver(Some(&value)),
         }
     }
 
@@ -384,6 +394,10 @@ impl Unit<'_> {
             },
         }
     }
+}
+
+fn are_nestmates(a: &str, b: &str) -> bool {
+    a.split('$').next() == b.split('$').next()
 }
 
 fn element_class(descriptor: &str) -> Option<Name> {

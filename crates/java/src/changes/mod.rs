@@ -16,6 +16,7 @@ mod nearby;
 mod program;
 mod reach;
 mod scope;
+mod state;
 mod targets;
 
 use std::collections::BTreeSet;

@@ -13,7 +13,7 @@ use crate::{Method, MethodRef};
 /// These caps keep a query cheap when most of a library has changed. What is nearest is kept.
 const MAX_MARKS: usize = 400;
 const MAX_METHODS: usize = 200;
-const MAX_VISITS: usize = 1500;
+const MAX_VISITS: usize = 600;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Reach {
@@ -96,6 +96,8 @@ impl Changes {
             roots.extend(self.version(side).program.find(method).map(|id| (side, id, 0)));
             roots.extend(self.implementations(side, method));
         }
+        roots.sort_unstable();
+        roots.dedup();
         roots
     }
 
@@ -122,16 +124,24 @@ impl Changes {
         };
         let mut frontier: BinaryHeap<_> =
             roots.iter().filter_map(|&(side, id, steps)| entry(side, Node::of(id), steps)).collect();
-        let mut visited = FxHashSet::default();
+        // A way is queued only if it is the shortest yet to its node, so each node is visited once.
+        let mut fewest_steps = self.versions.each_ref().map(|version| vec![u8::MAX; version.graph.forward.len()]);
+        roots.iter().for_each(|&(side, id, steps)| fewest_steps[side as usize][Node::of(id).index()] = steps as u8);
         let visits = std::iter::from_fn(move || {
             loop {
                 let Reverse((_, _, steps, side, node)) = frontier.pop()?;
-                if !visited.insert((side, node)) {
+                let fewest_steps = &mut fewest_steps[side as usize];
+                if steps > fewest_steps[node.index()].into() {
                     continue;
                 }
                 let Version { graph, distances, .. } = self.version(side);
-                let unvisited = graph.forward[node.index()].iter().filter(|(to, _)| !visited.contains(&(side, *to)));
-                frontier.extend(unvisited.filter_map(|&(to, step)| entry(side, to, steps + step.length())));
+                for &(to, step) in &graph.forward[node.index()] {
+                    let steps = steps + step.length();
+                    if steps < fewest_steps[to.index()].into() {
+                        fewest_steps[to.index()] = steps as u8;
+                        frontier.extend(entry(side, to, steps));
+                    }
+                }
                 if let Some(method) = graph.method(node) {
                     return Some(Visit { side, method, is_changed: distances.changed.contains(&node) });
                 }

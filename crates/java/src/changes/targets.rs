@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::compare::Comparison;
 use super::graph::{Graph, Node, Step};
 use super::program::{ClassId, MethodId, Program, address};
-use crate::code::{CallKind, MemberRef, Op};
+use crate::code::{CallKind, CallSite, MemberRef, Op};
 use crate::{ClassPath, Method, Name, Type, hierarchy, jdk, signature};
 
 pub(super) struct Targets<'a> {
@@ -20,6 +20,8 @@ pub(super) struct Targets<'a> {
     calls: FxHashMap<(usize, CallKind), Option<Node>>,
     /// By the name of the method that they implement: the interface, and the lambda's body.
     lambdas: FxHashMap<&'a str, Vec<(String, MethodId)>>,
+    /// Classes made by a static initialiser: a caller may get their objects from a field, without any call.
+    singletons: FxHashSet<ClassId>,
     mentions: FxHashMap<ClassId, Arc<[ClassId]>>,
     /// Each virtual call with one of the methods that it may run, whose parameters line up with its operands.
     pub dispatches: Vec<(Node, Node)>,
@@ -35,24 +37,42 @@ enum Junction {
 
 impl<'a> Targets<'a> {
     pub fn new(path: &'a ClassPath, program: &'a Program, comparison: &'a Comparison) -> Targets<'a> {
-        let mut lambdas = FxHashMap::<_, Vec<_>>::default();
-        for op in program.methods().filter_map(|id| program.code(id)).flat_map(|code| &code.ops) {
-            let Op::Dynamic(site) = op else { continue };
-            let interface = signature::class_in(signature::return_descriptor(&site.descriptor));
-            let body = site.methods().find_map(|(method, _)| program.callee(method)?.id);
-            let shared = body.filter(|&id| site.is_lambda() && comparison.methods[id].counterpart.is_some());
-            lambdas.entry(&*site.name).or_default().extend(interface.zip(shared));
-        }
-        Targets {
+        let mut targets = Targets {
             path,
             program,
             comparison,
             graph: Graph::new(program.methods().len()),
             junctions: FxHashMap::default(),
             calls: FxHashMap::default(),
-            lambdas,
+            lambdas: FxHashMap::default(),
+            singletons: FxHashSet::default(),
             mentions: FxHashMap::default(),
             dispatches: Vec::new(),
+        };
+        for id in program.methods() {
+            for op in program.code(id).into_iter().flat_map(|code| &code.ops) {
+                match op {
+                    Op::Dynamic(site) if site.is_lambda() => targets.add_lambda(site),
+                    Op::New(class) if program.method(id).is_static_initialiser() => {
+                        targets.singletons.extend(program.class_id(class));
+                    }
+                    _ => {}
+                }
+            }
+        }
+        targets
+    }
+
+    fn add_lambda(&mut self, site: &'a CallSite) {
+        let program = self.program;
+        let interface = signature::class_in(signature::return_descriptor(&site.descriptor));
+        let body = site.methods().find_map(|(method, _)| program.callee(method)?.id);
+        let Some((interface, body)) = interface.zip(body) else { return };
+        if let Some(implemented) = self.path.functional_method(&interface).and_then(|method| program.find(&method)) {
+            self.graph.link(Node::of(implemented), Node::of(body), Step::Make);
+        }
+        if self.comparison.methods[body].counterpart.is_some() {
+            self.lambdas.entry(&site.name).or_default().push((interface, body));
         }
     }
 
@@ -70,15 +90,19 @@ impl<'a> Targets<'a> {
         target
     }
 
-    /// A virtual call on the owner or any subtype. A class that only one version has is left out: objects of it
-    /// come from changed code, which is followed where it makes them.
+    /// A virtual call on the owner or any subtype. Two kinds of class are followed from where they are made
+    /// instead: one that only this version has, and a local one behind a public interface, which would
+    /// otherwise tie every user of that interface to the one method that makes it.
     pub fn dispatch(&mut self, method: MemberRef) -> Option<Node> {
         let MemberRef { owner, name, descriptor } = &method.clone();
         self.junction(Junction::Dispatch(method), |this| {
             let program = this.program;
             let mut targets = Vec::new();
+            let is_public_interface = |id| program.is_accessible(id) && program.class(id).access.is_interface();
+            let skips_local = program.class_id(owner).is_some_and(is_public_interface);
             for &class in program.subtypes(owner) {
-                if this.comparison.is_class_shared[class] || program.class(class).name == *owner {
+                let is_skipped = skips_local && program.is_local(class) && !this.singletons.contains(&class);
+                if this.comparison.is_class_shared[class] && !is_skipped || program.class(class).name == *owner {
                     targets.extend(this.selected(class, name, descriptor));
                 }
             }

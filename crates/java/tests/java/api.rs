@@ -54,7 +54,7 @@ public class Code {
     private Object first() { new StringBuilder(); return second(); }
     private static Object second() { new Thing(); return third(); }
     private static Object third() { return new Random(); }
-    public int reads() { return count + log.size(); }
+    public int reads() { for (String line : log) line.length(); return count + log.size(); }
     public int[] fillsOwn() { int[] made = new int[1]; fill(made); new ArrayList<String>().add(""); return made; }
     public void fill(int[] given) { given[0] = 1; }
     public void writes() { count++; }
