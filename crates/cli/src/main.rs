@@ -1,1 +1,36 @@
-fn main() {}
+//! The `mantic` command: arguments, configuration, progress and exit status.
+
+mod args;
+mod config;
+mod diff;
+mod failure;
+mod progress;
+mod scope;
+
+use args::{Cli, Command};
+use clap::Parser;
+use failure::Failure;
+use std::process::ExitCode;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+/// The shell's convention for a process that SIGINT ended.
+const INTERRUPTED: i32 = 130;
+
+static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+fn main() -> ExitCode {
+    let Cli { command: Command::Diff(args) } = Cli::parse();
+    // Without the handler, a worker still ends as soon as it sees that mantic has.
+    let _ = ctrlc::set_handler(|| {
+        IS_INTERRUPTED.store(true, Ordering::SeqCst);
+        project::process::end_all();
+        std::process::exit(INTERRUPTED);
+    });
+    let result = diff::run(args);
+    // Whatever failed after Ctrl-C failed because of it, and the handler is about to exit.
+    while IS_INTERRUPTED.load(Ordering::SeqCst) {
+        std::thread::park();
+    }
+    project::process::end_all();
+    result.unwrap_or_else(Failure::report)
+}

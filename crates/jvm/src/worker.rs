@@ -60,8 +60,8 @@ impl Worker {
     }
 
     pub fn open(&mut self, versions: &Arc<Versions>) {
+        self.is_open &= Arc::ptr_eq(&self.versions, versions);
         self.versions = versions.clone();
-        self.is_open = false;
     }
 
     /// Gives both versions fresh static state, and forgets all symbols.

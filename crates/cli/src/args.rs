@@ -1,0 +1,185 @@
+//! The command line. Flags are a public contract: add to them, but never change one.
+
+use crate::config::{one_or_many, time_limit};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use report::Verdict;
+use serde::Deserialize;
+use std::num::{NonZeroU64, NonZeroUsize};
+use std::path::PathBuf;
+use std::time::Duration;
+
+const SCOPE: &str = "What to explore";
+const EFFORT: &str = "How hard to search";
+const JAVA: &str = "How to run Java";
+const REPORT: &str = "What to report";
+
+const DIFF_EXAMPLES: &str = "\
+Examples:
+  mantic diff                    HEAD against the work tree
+  mantic diff HEAD~1 HEAD        the last commit
+  mantic diff main...feature     a branch, from where it left main
+  mantic diff old.jar new.jar --fail-on changed,exhausted
+  mantic diff org.apache.commons:commons-lang3:{3.5,3.6} --class StringUtils
+
+Options may also stand in mantic.toml, under their long names.
+
+Exit status:
+  0  it ran
+  1  a verdict named in --fail-on was given
+  2  wrong usage or bad input
+  3  it could not do the job";
+
+/// Infers test oracles from evidence that you already have.
+#[derive(Parser)]
+#[command(name = "mantic", version, max_term_width = 110)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Say what behaves differently between two versions of Java code
+    ///
+    /// Runs the same generated calls on both versions, for each public member that a change can reach, and reports
+    /// the assertions that were removed and added, with a small call that shows each difference.
+    #[command(after_help = DIFF_EXAMPLES)]
+    Diff(DiffArgs),
+}
+
+#[derive(Args)]
+pub struct DiffArgs {
+    /// A git revision, a range (A..B or A...B), a Maven release (group:artifact:version), a jar or a folder
+    /// [default: HEAD]
+    pub old: Option<String>,
+
+    /// The version to compare it with [default: the work tree]
+    pub new: Option<String>,
+
+    /// Run as if started in DIR
+    #[arg(short = 'C', value_name = "DIR", default_value = ".", hide_default_value = true)]
+    pub dir: PathBuf,
+
+    #[command(flatten)]
+    pub settings: Settings,
+}
+
+/// What both the command line and `mantic.toml` can say.
+#[derive(Args, Debug, Default, Deserialize, PartialEq)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Settings {
+    /// Only this class: a simple name, a qualified name or a glob
+    #[arg(long, value_name = "CLASS", help_heading = SCOPE)]
+    #[serde(deserialize_with = "one_or_many")]
+    pub class: Vec<String>,
+
+    /// Only members of this name or glob, even if no change reaches them; a constructor is <init>
+    #[arg(long, value_name = "NAME", help_heading = SCOPE)]
+    #[serde(deserialize_with = "one_or_many")]
+    pub method: Vec<String>,
+
+    /// Leave out the classes, or the members as Class.member, that match
+    #[arg(long, value_name = "GLOB", help_heading = SCOPE)]
+    #[serde(deserialize_with = "one_or_many")]
+    pub exclude: Vec<String>,
+
+    /// Explore every member, even where the bytecode is equal
+    #[arg(long, help_heading = SCOPE)]
+    pub all: bool,
+
+    /// Build objects with this public static method, or with all those of this class
+    #[arg(long, value_name = "CLASS[.METHOD]", help_heading = SCOPE)]
+    #[serde(deserialize_with = "one_or_many")]
+    pub factory: Vec<String>,
+
+    /// The same seed gives the same answer [default: 1]
+    #[arg(long, value_name = "N", help_heading = EFFORT)]
+    pub seed: Option<u64>,
+
+    /// Calls for each member [default: 2000 to 180000, more near a change]
+    #[arg(long, value_name = "N", help_heading = EFFORT)]
+    pub calls: Option<NonZeroU64>,
+
+    /// Stop searching after this long, such as 90s, 5m or 1h
+    #[arg(long, value_name = "TIME", value_parser = parse_time, help_heading = EFFORT)]
+    #[serde(deserialize_with = "time_limit")]
+    pub time: Option<Duration>,
+
+    /// JVMs that search at once [default: the cores, at most 4]
+    #[arg(long, value_name = "N", help_heading = EFFORT)]
+    pub jobs: Option<NonZeroUsize>,
+
+    /// More jars and class folders for both versions, separated as for java
+    #[arg(long, value_name = "PATH", help_heading = JAVA)]
+    #[serde(deserialize_with = "one_or_many")]
+    pub classpath: Vec<String>,
+
+    /// The JDK, 17 or later [default: JAVA_HOME, or the one on the PATH]
+    #[arg(long, value_name = "DIR", help_heading = JAVA)]
+    pub jdk: Option<PathBuf>,
+
+    /// An option for the JVMs that run the code
+    #[arg(long, value_name = "ARG", allow_hyphen_values = true, help_heading = JAVA)]
+    #[serde(deserialize_with = "one_or_many")]
+    pub jvm_arg: Vec<String>,
+
+    /// Let Maven download nothing
+    #[arg(long, help_heading = JAVA)]
+    pub offline: bool,
+
+    /// The format of the report [default: text]
+    #[arg(long, help_heading = REPORT)]
+    pub format: Option<Format>,
+
+    /// Write the report to FILE instead of standard output
+    #[arg(long, value_name = "FILE", help_heading = REPORT)]
+    pub output: Option<PathBuf>,
+
+    /// The most added and removed formulas for a member [default: 5]
+    #[arg(long, value_name = "N", help_heading = REPORT)]
+    pub formulas: Option<usize>,
+
+    /// Also show the formulas that hold in both versions
+    #[arg(long, help_heading = REPORT)]
+    pub preserved: bool,
+
+    /// Exit with 1 if any member has one of these verdicts
+    #[arg(long, value_name = "VERDICT,...", value_delimiter = ',', value_parser = verdict_parser(), help_heading = REPORT)]
+    #[serde(deserialize_with = "one_or_many")]
+    pub fail_on: Vec<Verdict>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Format {
+    Text,
+    Json,
+}
+
+fn verdict_parser() -> impl TypedValueParser<Value = Verdict> {
+    let named =
+        |word: String| Verdict::ALL.into_iter().find(|verdict| verdict.word() == word).expect("clap checked it");
+    PossibleValuesParser::new(Verdict::ALL.map(Verdict::word)).map(named)
+}
+
+/// A number with `ms`, `s`, `m` or `h`, or several of those. A bare number is seconds.
+pub fn parse_time(text: &str) -> Result<Duration, String> {
+    let refusal = || format!("`{text}` is not a time; write it as 90s, 5m or 1h30m");
+    let mut rest = text.trim();
+    let mut seconds = 0.0;
+    while !rest.is_empty() {
+        let (number, tail) = rest.split_at(rest.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(rest.len()));
+        let (unit, tail) = tail.split_at(tail.find(|c: char| c.is_ascii_digit()).unwrap_or(tail.len()));
+        let scale = match unit.trim() {
+            "ms" => 0.001,
+            "" | "s" | "sec" => 1.0,
+            "m" | "min" => 60.0,
+            "h" => 3600.0,
+            _ => return Err(refusal()),
+        };
+        seconds += scale * number.parse::<f64>().map_err(|_| refusal())?;
+        rest = tail;
+    }
+    Duration::try_from_secs_f64(seconds).ok().filter(|time| !time.is_zero()).ok_or_else(refusal)
+}

@@ -1,0 +1,116 @@
+//! Reads `mantic.toml`, and lets the command line override it.
+
+use crate::args::{Settings, parse_time};
+use crate::failure::Failure;
+use serde::de::{self, IntoDeserializer, Visitor, value::SeqAccessDeserializer};
+use serde::{Deserialize, Deserializer};
+use std::marker::PhantomData;
+use std::path::Path;
+use std::time::Duration;
+use std::{env, fmt, fs};
+
+const FILE_NAME: &str = "mantic.toml";
+
+/// The settings of the command line over those of the nearest `mantic.toml`, looked for from `dir` up to the root of
+/// its repository. All paths come out absolute.
+pub fn settings(dir: &Path, given: Settings) -> Result<Settings, Failure> {
+    let given = given.relative_to(dir);
+    let root = dir.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(dir);
+    let mut folders = dir.ancestors().take_while(|folder| folder.starts_with(root));
+    let Some(folder) = folders.find(|folder| folder.join(FILE_NAME).is_file()) else { return Ok(given) };
+    let file = folder.join(FILE_NAME);
+    let refusal = |cause: String| Failure::Usage(format!("{}: {}", file.display(), cause.trim_end()));
+    let bytes = fs::read(&file).map_err(|error| refusal(error.to_string()))?;
+    let stored: Settings = toml::from_str(&decoded(&bytes)).map_err(|error| refusal(error.to_string()))?;
+    Ok(given.over(stored.relative_to(folder)))
+}
+
+/// Windows editors add a byte-order mark, PowerShell writes UTF-16, and old ones write Latin-1 or end lines with CR.
+fn decoded(bytes: &[u8]) -> String {
+    let utf16 = |unit: fn([u8; 2]) -> u16| {
+        String::from_utf16_lossy(&bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
+    };
+    let text = match bytes {
+        [0xFF, 0xFE, ..] => utf16(u16::from_le_bytes),
+        [0xFE, 0xFF, ..] => utf16(u16::from_be_bytes),
+        _ => str::from_utf8(bytes).map_or_else(|_| bytes.iter().copied().map(char::from).collect(), str::to_owned),
+    };
+    text.trim_start_matches('\u{FEFF}').replace("\r\n", "\n").replace('\r', "\n")
+}
+
+impl Settings {
+    fn relative_to(self, dir: &Path) -> Settings {
+        let entries = self.classpath.iter().flat_map(env::split_paths).filter(|entry| !entry.as_os_str().is_empty());
+        Settings {
+            classpath: entries.map(|entry| dir.join(entry).to_string_lossy().into_owned()).collect(),
+            jdk: self.jdk.map(|jdk| dir.join(jdk)),
+            output: self.output.map(|output| dir.join(output)),
+            ..self
+        }
+    }
+
+    /// What adds to a run is joined; what chooses among alternatives is replaced.
+    fn over(self, stored: Settings) -> Settings {
+        fn or<T>(given: Vec<T>, stored: Vec<T>) -> Vec<T> {
+            if given.is_empty() { stored } else { given }
+        }
+        Settings {
+            class: or(self.class, stored.class),
+            method: or(self.method, stored.method),
+            exclude: [stored.exclude, self.exclude].concat(),
+            all: self.all || stored.all,
+            factory: [stored.factory, self.factory].concat(),
+            seed: self.seed.or(stored.seed),
+            calls: self.calls.or(stored.calls),
+            time: self.time.or(stored.time),
+            jobs: self.jobs.or(stored.jobs),
+            classpath: [self.classpath, stored.classpath].concat(),
+            jdk: self.jdk.or(stored.jdk),
+            jvm_arg: [stored.jvm_arg, self.jvm_arg].concat(),
+            offline: self.offline || stored.offline,
+            format: self.format.or(stored.format),
+            output: self.output.or(stored.output),
+            formulas: self.formulas.or(stored.formulas),
+            preserved: self.preserved || stored.preserved,
+            fail_on: or(self.fail_on, stored.fail_on),
+        }
+    }
+}
+
+/// A list, or a string that stands for a list of one.
+pub fn one_or_many<'de, D: Deserializer<'de>, T: Deserialize<'de>>(deserializer: D) -> Result<Vec<T>, D::Error> {
+    struct OneOrMany<T>(PhantomData<T>);
+
+    impl<'de, T: Deserialize<'de>> Visitor<'de> for OneOrMany<T> {
+        type Value = Vec<T>;
+
+        fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+            f.write_str("a string or a list of strings")
+        }
+
+        fn visit_str<E: de::Error>(self, one: &str) -> Result<Vec<T>, E> {
+            T::deserialize(one.into_deserializer()).map(|one| vec![one])
+        }
+
+        fn visit_seq<A: de::SeqAccess<'de>>(self, many: A) -> Result<Vec<T>, A::Error> {
+            Vec::deserialize(SeqAccessDeserializer::new(many))
+        }
+    }
+
+    deserializer.deserialize_any(OneOrMany(PhantomData))
+}
+
+pub fn time_limit<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Duration>, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(untagged, expecting = "a time such as \"90s\" or \"5m\"")]
+    enum Written {
+        Seconds(f64),
+        Text(String),
+    }
+
+    let text = match Written::deserialize(deserializer)? {
+        Written::Seconds(seconds) => seconds.to_string(),
+        Written::Text(text) => text,
+    };
+    parse_time(&text).map(Some).map_err(de::Error::custom)
+}

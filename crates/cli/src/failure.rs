@@ -1,0 +1,50 @@
+//! Why a run gave no answer, and with which exit status.
+
+use anstyle::AnsiColor;
+use std::process::ExitCode;
+
+#[derive(Debug)]
+pub enum Failure {
+    /// Wrong usage or bad input.
+    Usage(String),
+    /// It could not do the job.
+    Unable(String),
+}
+
+impl Failure {
+    pub fn report(self) -> ExitCode {
+        let (status, message) = match self {
+            Failure::Usage(message) => (2, message),
+            Failure::Unable(message) => (3, message),
+        };
+        let style = AnsiColor::Red.on_default().bold();
+        anstream::eprintln!("{style}error:{style:#} {}", printable(&message));
+        ExitCode::from(status)
+    }
+}
+
+/// Messages quote names and compiler output, which must not act on the terminal.
+pub fn printable(message: &str) -> String {
+    message.replace(|c: char| c.is_control() && c != '\n' && c != '\t', "\u{FFFD}")
+}
+
+impl From<project::Error> for Failure {
+    fn from(error: project::Error) -> Failure {
+        if error.is_usage() { Failure::Usage(error.to_string()) } else { Failure::Unable(error.to_string()) }
+    }
+}
+
+impl From<java::Error> for Failure {
+    fn from(error: java::Error) -> Failure {
+        Failure::Usage(error.to_string())
+    }
+}
+
+impl From<jvm::Error> for Failure {
+    fn from(error: jvm::Error) -> Failure {
+        match error {
+            jvm::Error::Project(error) => error.into(),
+            _ => Failure::Unable(error.to_string()),
+        }
+    }
+}

@@ -1,0 +1,46 @@
+//! Progress on standard error: a bar on a terminal, and elsewhere only a line for each slow step.
+
+use crate::failure::printable;
+use anstyle::AnsiColor;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use std::time::Duration;
+
+#[derive(Clone)]
+pub struct Progress(ProgressBar);
+
+impl Progress {
+    pub fn new() -> Progress {
+        let bar = ProgressBar::new_spinner().with_message("Reading the versions").with_finish(ProgressFinish::AndClear);
+        bar.enable_steady_tick(Duration::from_millis(120));
+        Progress(bar)
+    }
+
+    pub fn step(&self, line: &str) {
+        self.0.suspend(|| anstream::eprintln!("{}", printable(line)));
+    }
+
+    pub fn warn(&self, warning: &str) {
+        let style = AnsiColor::Yellow.on_default().bold();
+        self.0.suspend(|| anstream::eprintln!("{style}warning:{style:#} {}", printable(warning)));
+    }
+
+    pub fn clear(&self) {
+        self.0.finish_and_clear();
+    }
+}
+
+impl explore::Progress for Progress {
+    fn planned(&self, members: usize) {
+        let style = ProgressStyle::with_template("{bar:24.cyan} {pos}/{len} {elapsed} {wide_msg}");
+        self.0.set_style(style.expect("the template is valid"));
+        self.0.set_length(members as u64);
+    }
+
+    fn started(&self, member: &str) {
+        self.0.set_message(printable(member));
+    }
+
+    fn finished(&self) {
+        self.0.inc(1);
+    }
+}

@@ -1,0 +1,159 @@
+//! The second JVM, which is an ordinary one. Nothing is reported as changed until it has replayed there.
+
+use crate::input::{Catalog, Input, Style, View, witness_source};
+use crate::search::{Finding, GENEROUS_STEP_LIMIT};
+use jvm::{Place, Replay, Sight, Stop, Worker};
+use std::sync::{Arc, Mutex, MutexGuard, Once};
+use std::thread;
+
+pub struct Judge {
+    worker: Arc<Mutex<Worker>>,
+    warming: Once,
+}
+
+/// A difference as Java, with what the search says that it gives.
+#[derive(Clone, PartialEq)]
+pub struct Claim {
+    /// The plain form first, then the one that javac cannot misread.
+    sources: [String; 2],
+    short: String,
+    expected: [Sight; 2],
+    gives_text: bool,
+}
+
+#[derive(Clone)]
+pub enum Ruling {
+    Confirmed(report::Witness),
+    /// Another run gave something else.
+    Unsteady,
+    Stopped(Stop),
+    /// No Java was found that shows the difference, for this reason.
+    Unwritable(String),
+}
+
+impl Claim {
+    pub fn of(catalog: &Catalog, finding: &Finding) -> Claim {
+        let Finding { input, difference, .. } = finding;
+        let is_void = difference.place == Place::Root(0) && catalog.root_type(input, 0).is_none();
+        let sights = &difference.sights;
+        let as_null_test = sights.contains(&Sight::Unprintable)
+            || (sights.contains(&Sight::Null) && sights.contains(&Sight::Value("null".into())));
+        let view = View { place: difference.place, after_throw: difference.after_throw, as_null_test };
+        let expected = sights.clone().map(|sight| match sight {
+            Sight::Throws(_) => sight,
+            _ if is_void => Sight::Value(View::RETURNED.into()),
+            _ if as_null_test => Sight::Value((sight != Sight::Null).to_string()),
+            Sight::Null => Sight::Value("null".into()),
+            _ => sight,
+        });
+        let shown_type = match difference.place {
+            Place::Root(root) => catalog.root_type(input, root),
+            Place::FollowUp(at) => {
+                input.follow_ups[usize::from(at)].links.last().and_then(|it| catalog.op(it.call.op).result)
+            }
+            Place::ResultClass | Place::ResultIsRoot(_) => None,
+        };
+        let is_text = |name: &java::Name| catalog.api.is_subclass(name, "java.lang.CharSequence");
+        Claim {
+            sources: [Style::Plain, Style::Cast].map(|style| witness_source(catalog, input, view, style)),
+            short: witness_source(catalog, input, view, Style::Short),
+            expected,
+            gives_text: !as_null_test
+                && !sights.contains(&Sight::Null)
+                && shown_type.is_some_and(|ty| catalog.ty(ty).class_name().is_some_and(is_text)),
+        }
+    }
+
+    pub fn short(&self) -> &str {
+        &self.short
+    }
+
+    fn ruling(&self, form: usize, replays: &[Replay; 2]) -> Ruling {
+        for replay in replays {
+            match replay {
+                Replay::DoesNotCompile(error) => {
+                    return Ruling::Unwritable(error.lines().next().unwrap_or_default().into());
+                }
+                Replay::Gave(Sight::Stopped(stop)) => return Ruling::Stopped(*stop),
+                Replay::Lost => return Ruling::Stopped(Stop::Steps),
+                Replay::Gave(_) | Replay::Unsteady => {}
+            }
+        }
+        if *replays != self.expected.clone().map(Replay::Gave) {
+            return Ruling::Unsteady;
+        }
+        let [old, new] = self.expected.each_ref().map(|sight| outcome(sight, self.gives_text));
+        if old.to_string() == new.to_string() {
+            return Ruling::Unwritable("both results print alike".into());
+        }
+        let short = if form == 0 { &self.short } else { &self.sources[form] };
+        Ruling::Confirmed(report::Witness { java: self.sources[form].clone(), short: short.clone(), old, new })
+    }
+}
+
+pub fn outcome(sight: &Sight, is_text: bool) -> report::Outcome {
+    match sight {
+        Sight::Value(text) if is_text => report::Outcome::Text(text.clone()),
+        Sight::Value(text) => report::Outcome::Value(text.clone()),
+        Sight::Null => report::Outcome::Value("null".into()),
+        Sight::Unprintable | Sight::Misfit(_) => report::Outcome::Value(View::RETURNED.into()),
+        Sight::Throws(class) => report::Outcome::Throws(class.clone()),
+        Sight::Stopped(stop) => report::Outcome::Stopped(super::stops::described(*stop).into()),
+    }
+}
+
+impl Judge {
+    pub fn new(worker: Worker) -> Judge {
+        Judge { worker: Arc::new(Mutex::new(worker)), warming: Once::new() }
+    }
+
+    fn worker(&self) -> MutexGuard<'_, Worker> {
+        self.worker.lock().expect("no holder panics")
+    }
+
+    /// Loads javac while the search goes on. An error here shows again at the first real request.
+    pub fn warm_up(&self) {
+        self.warming.call_once(|| {
+            let worker = self.worker.clone();
+            thread::spawn(move || worker.lock().map(|mut worker| worker.replay(&["0".into()], 1).is_ok()).is_ok());
+        });
+    }
+
+    pub fn rule(&self, claims: &[Claim]) -> Result<Vec<Ruling>, jvm::Error> {
+        let mut rulings = vec![Ruling::Unsteady; claims.len()];
+        for form in 0..2 {
+            let is_open = |&at: &usize| matches!(rulings[at], Ruling::Unsteady | Ruling::Unwritable(_));
+            let open: Vec<_> = (0..claims.len()).filter(is_open).collect();
+            let mut sources: Vec<_> = open.iter().map(|&at| claims[at].sources[form].clone()).collect();
+            sources.sort();
+            sources.dedup();
+            if sources.is_empty() {
+                break;
+            }
+            let replays = self.worker().replay(&sources, GENEROUS_STEP_LIMIT)?;
+            for at in open {
+                let replayed = sources.binary_search(&claims[at].sources[form]).expect("it was sent");
+                let ruling = claims[at].ruling(form, &replays[replayed]);
+                if form == 0 || !matches!(ruling, Ruling::Unwritable(_)) {
+                    rulings[at] = ruling;
+                }
+            }
+        }
+        Ok(rulings)
+    }
+
+    /// For each input, whether one version answers it differently from run to run.
+    pub fn find_unsteady(
+        &self,
+        catalog: &Catalog,
+        inputs: &[&Input],
+        step_limit: u64,
+    ) -> Result<Vec<bool>, jvm::Error> {
+        if inputs.is_empty() {
+            return Ok(Vec::new());
+        }
+        let mut worker = self.worker();
+        worker.reload();
+        worker.find_unsteady(catalog.symbols(), &catalog.encode(inputs.iter().copied()), step_limit)
+    }
+}

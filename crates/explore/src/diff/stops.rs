@@ -1,0 +1,82 @@
+//! Calls that were stopped in one version only. They have no witness that replays, but a reviewer must see them.
+
+use super::judge::outcome;
+use crate::input::{Generator, Input, Shrinking, Style, View, shrink, witness_source};
+use crate::search::{Attribution, Bench, Finding, Findings, GENEROUS_STEP_LIMIT, lone_stop};
+use jvm::{Sight, Status, Stop, Trial};
+
+pub struct Lopsided {
+    pub side: usize,
+    pub stop: Stop,
+    pub witness: report::Witness,
+}
+
+pub fn described(stop: Stop) -> &'static str {
+    match stop {
+        Stop::Steps => "runs out of steps",
+        Stop::Heap => "runs out of heap",
+        Stop::Stack => "overflows the stack",
+        Stop::Blocked => "waits for ever",
+        Stop::Exit => "ends the JVM",
+        Stop::File => "changes a file",
+        Stop::Process => "starts or ends a process",
+        Stop::Network => "uses the network",
+        Stop::Threads => "starts too many threads",
+        Stop::Native => "loads native code",
+    }
+}
+
+fn lopsided_sights(trial: &Trial) -> Option<[Sight; 2]> {
+    match &trial.status {
+        Status::Unobserved(sights) => lone_stop(sights).map(|_| sights.clone()),
+        _ => None,
+    }
+}
+
+/// Gives the stopped version far more room. If it then ends, the call was only slow, and may show a difference.
+pub fn examine(
+    generator: &mut Generator,
+    bench: &mut Bench,
+    attribution: Attribution,
+    findings: &mut Findings,
+) -> Result<Option<Lopsided>, jvm::Error> {
+    for (cost, input) in std::mem::take(&mut findings.lopsided) {
+        let trial = run_generously(generator, bench, &input)?;
+        if let Some(finding) = Finding::of(generator.catalog, attribution, &input, &trial) {
+            findings.note_difference(cost, finding);
+        }
+        let Some(sights) = lopsided_sights(&trial) else { continue };
+        let side = lone_stop(&sights).map(|(side, _)| side);
+        let how = if sights.contains(&Sight::Stopped(Stop::Blocked)) { None } else { Some(Shrinking::KeepMagnitudes) };
+        let mut shown = (input, sights);
+        // Each candidate that blocks would cost real time.
+        if let Some(how) = how {
+            let (simpler, _) = shrink(generator, (shown.0.clone(), ()), how, |generator, inputs| {
+                let trials = bench.compare(generator.catalog, inputs, bench.step_limit)?;
+                let is_alike =
+                    |trial| lopsided_sights(trial).and_then(|it| lone_stop(&it)).map(|(side, _)| side) == side;
+                Ok::<_, jvm::Error>(trials.iter().map(|trial| is_alike(trial).then_some(())).collect())
+            })?;
+            if let Some(sights) = lopsided_sights(&run_generously(generator, bench, &simpler)?) {
+                shown = (simpler, sights);
+            }
+        }
+        let (input, sights) = shown;
+        let [java, short] =
+            [Style::Plain, Style::Short].map(|style| witness_source(generator.catalog, &input, View::RESULT, style));
+        let is_void = generator.catalog.root_type(&input, 0).is_none();
+        let [old, new] = sights
+            .each_ref()
+            .map(|it| outcome(if is_void && *it == Sight::Null { &Sight::Unprintable } else { it }, false));
+        return Ok(lone_stop(&sights).map(|(side, stop)| Lopsided {
+            side,
+            stop,
+            witness: report::Witness { java, short, old, new },
+        }));
+    }
+    Ok(None)
+}
+
+fn run_generously(generator: &Generator, bench: &mut Bench, input: &Input) -> Result<Trial, jvm::Error> {
+    Ok(bench.compare(generator.catalog, std::slice::from_ref(input), GENEROUS_STEP_LIMIT)?.remove(0))
+}

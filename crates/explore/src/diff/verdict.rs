@@ -1,0 +1,157 @@
+//! Draws a member's verdict from what was gathered and how the judge ruled.
+
+use super::judge::Ruling;
+use super::member::Gathered;
+use super::stops::described;
+use crate::input::{Catalog, Input, Style, View, witness_source};
+use crate::{Api, Member};
+use jvm::Sight;
+use report::{Delta, Verdict};
+
+/// Fewer calls than this, in a search that was cut short, do not make a member the same.
+const FEWEST_CALLS: u64 = 1_000;
+const PLACES_NAMED: usize = 3;
+
+/// A member before any call: added, removed, or unexplored.
+pub fn unexplored_entry(api: &Api, member: &Member) -> report::Member {
+    let callable = member.callable();
+    let verdict = match (&member.old, &member.new) {
+        (None, _) => Verdict::Added,
+        (_, None) => Verdict::Removed,
+        _ => Verdict::Unexplored,
+    };
+    report::Member {
+        class: member.class.clone(),
+        name: callable.name().to_string(),
+        params: callable.erased_params().iter().map(|param| api.source_name(param)).collect(),
+        is_field: callable.method().is_none(),
+        ..report::Member::new(verdict)
+    }
+}
+
+/// Takes from `rulings` one for each of the member's claims, then one for each formula's.
+pub fn draw(
+    catalog: &Catalog,
+    mut gathered: Gathered,
+    rulings: &mut impl Iterator<Item = Ruling>,
+    unsteady: Option<Input>,
+) -> report::Member {
+    let mut entry = unexplored_entry(catalog.api, gathered.member);
+    entry.calls = gathered.findings.calls;
+    entry.cut_short = gathered.findings.ran_out_of_time;
+    let own_rulings: Vec<_> = rulings.take(gathered.claims.len()).collect();
+    entry.oracles = gathered.drafts.drain(..).filter_map(|draft| draft.into_oracle(rulings)).collect();
+
+    let mut witnesses: Vec<report::Witness> = Vec::new();
+    for ruling in &own_rulings {
+        if let Ruling::Confirmed(witness) = ruling
+            && !witnesses.contains(witness)
+        {
+            witnesses.push(witness.clone());
+        }
+    }
+    if witnesses.is_empty() {
+        witnesses.extend(entry.oracles.iter().find_map(|oracle| oracle.witness.clone()));
+    }
+    if !witnesses.is_empty() {
+        entry.verdict = Verdict::Changed;
+        entry.witness = Some(witnesses.remove(0));
+        entry.other_witnesses = witnesses;
+        entry.stopped = gathered.lopsided.map(|lopsided| lopsided.witness);
+        return entry;
+    }
+    entry.needs_factories = gathered.unbuildable.clone();
+    (entry.verdict, entry.reason) = match doubt(catalog, &gathered, &own_rulings, unsteady) {
+        Some((verdict, reason)) => (verdict, Some(reason)),
+        None => (Verdict::Same, None),
+    };
+    entry.witness = gathered.lopsided.map(|lopsided| lopsided.witness);
+    entry.oracles.retain(|oracle| oracle.delta == Delta::Preserved && entry.verdict == Verdict::Same);
+    entry
+}
+
+/// What keeps a member without a witness from being the same, the gravest first.
+fn doubt(
+    catalog: &Catalog,
+    gathered: &Gathered,
+    rulings: &[Ruling],
+    unsteady: Option<Input>,
+) -> Option<(Verdict, String)> {
+    let findings = &gathered.findings;
+    let call = |input: &Input| format!("`{}`", witness_source(catalog, input, View::RESULT, Style::Short));
+    let version = |side: usize| ["old", "new"][side];
+    let unexplored = |reason: String| Some((Verdict::Unexplored, reason));
+    if let Some(lopsided) = &gathered.lopsided {
+        let reason = format!("only the {} version {}", version(lopsided.side), described(lopsided.stop));
+        return match lopsided.stop.is_exhaustion() {
+            true => Some((Verdict::Exhausted, reason)),
+            false => unexplored(format!("{reason}, which mantic does not allow")),
+        };
+    }
+    let claimed = || gathered.claims.iter().zip(rulings);
+    if let Some((claim, ruling)) = claimed().find(|(_, ruling)| !matches!(ruling, Ruling::Unsteady)) {
+        let why = match ruling {
+            Ruling::Stopped(stop) => format!("on fresh state it {}", described(*stop)),
+            Ruling::Unwritable(why) => format!("no witness shows it ({why})"),
+            Ruling::Confirmed(_) | Ruling::Unsteady => unreachable!("a confirmed difference is a change"),
+        };
+        return unexplored(format!("`{}` seems to differ, but {why}", claim.short()));
+    }
+    let by_chance = gathered.claims.first().map(|claim| format!("`{}`", claim.short()));
+    if let Some(call) = by_chance.or(unsteady.as_ref().or(findings.unsteady.as_ref()).map(call)) {
+        return Some((Verdict::Flaky, format!("{call} differs between two runs of one version")));
+    }
+    if let Some((input, side)) = &findings.hung {
+        // The old version runs first, so it had ended if the new one hung.
+        return match side {
+            Some(1) => Some((Verdict::Exhausted, format!("only the new version hangs in {}", call(input)))),
+            _ if findings.calls >= FEWEST_CALLS => None,
+            _ => unexplored(format!("{} hangs or ends the JVM", call(input))),
+        }
+        .or_else(|| lack(gathered).and_then(unexplored));
+    }
+    lack(gathered).and_then(unexplored)
+}
+
+/// Why the calls that agreed are not enough.
+fn lack(gathered: &Gathered) -> Option<String> {
+    let findings = &gathered.findings;
+    if findings.ran_out_of_time && findings.calls < FEWEST_CALLS {
+        return Some("the time ran out".into());
+    }
+    if !gathered.unbuildable.is_empty() {
+        let why =
+            findings.unbuilt.as_ref().map(|sight| format!(" (building one {})", failure(sight))).unwrap_or_default();
+        return Some(format!("no {} could be built{why}", gathered.unbuildable.join(" or ")));
+    }
+    if findings.calls == 0 {
+        return Some(match (&findings.unobserved, &findings.unbuilt) {
+            (Some(sight), _) => format!("every call {}", failure(sight)),
+            (_, Some(sight)) => format!("building the arguments {}", failure(sight)),
+            _ => "no call could be made".into(),
+        });
+    }
+    let places = gathered.missed.get(..PLACES_NAMED).unwrap_or(&gathered.missed).join(", ");
+    let more = gathered.missed.len().checked_sub(PLACES_NAMED).filter(|more| *more > 0);
+    let more = more.map(|more| format!(" and {more} more")).unwrap_or_default();
+    let stopped = match &findings.unobserved {
+        Some(Sight::Stopped(stop)) if !stop.is_exhaustion() => {
+            format!("; some calls were stopped, since it {}", described(*stop))
+        }
+        _ => String::new(),
+    };
+    (!places.is_empty()).then(|| format!("no input ran the changed code at {places}{more}{stopped}"))
+}
+
+fn failure(sight: &Sight) -> String {
+    match sight {
+        Sight::Stopped(stop) if stop.is_exhaustion() => described(*stop).into(),
+        Sight::Stopped(stop) => format!("{}, which mantic does not allow", described(*stop)),
+        Sight::Throws(class) if class.ends_with("NoClassDefFoundError") => {
+            format!("throws {class}: is --classpath missing a jar?")
+        }
+        Sight::Throws(class) => format!("throws {class}"),
+        Sight::Misfit(why) => format!("fails with {why}"),
+        Sight::Value(_) | Sight::Null | Sight::Unprintable => "fails".into(),
+    }
+}

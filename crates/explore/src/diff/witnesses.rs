@@ -1,0 +1,72 @@
+//! From the many inputs that differ to the few that a reviewer should read.
+
+use crate::input::{Generator, Shrinking, shrink};
+use crate::search::{Attribution, Bench, Finding, Findings};
+
+const MOST_WITNESSES: usize = 5;
+
+/// Inputs of one kind that are shrunk, since each may end at another way through the changed code.
+const SHRUNK_PER_KIND: usize = 4;
+const SHOWN_PER_KIND: usize = 2;
+
+/// The simplest input for each distinct difference, the simplest first.
+pub fn distinct(
+    generator: &mut Generator,
+    bench: &mut Bench,
+    attribution: Attribution,
+    findings: &mut Findings,
+) -> Result<Vec<Finding>, jvm::Error> {
+    let mut found = std::mem::take(&mut findings.differences);
+    found.sort_by(|(kind, cost, _), (other_kind, other_cost, _)| (kind, cost).cmp(&(other_kind, other_cost)));
+    let mut kinds: Vec<_> = found.chunk_by(|a, b| a.0 == b.0).collect();
+    kinds.sort_by_key(|alike| (alike[0].0.started_apart, alike[0].1));
+
+    let mut firsts: Vec<Finding> = Vec::new();
+    let mut seconds = Vec::new();
+    for alike in kinds {
+        let kind = &alike[0].0;
+        if firsts.len() == MOST_WITNESSES || firsts.iter().any(|known| known.kind().is_like(kind)) {
+            continue;
+        }
+        let mut shrunk = Vec::new();
+        for (.., finding) in alike.iter().take(if bench.is_out_of_time() { 1 } else { SHRUNK_PER_KIND }) {
+            shrunk.push(simplest(generator, bench, attribution, finding)?);
+        }
+        shrunk.sort_by_key(|finding| generator.catalog.cost(&finding.input));
+        let mut shown: Vec<Finding> = Vec::new();
+        for finding in shrunk {
+            if shown.len() < SHOWN_PER_KIND && shown.iter().all(|known| is_another_way(known, &finding)) {
+                shown.push(finding);
+            }
+        }
+        seconds.extend(shown.split_off(1));
+        firsts.extend(shown);
+    }
+    firsts.sort_by_key(|finding| (finding.kind().started_apart, generator.catalog.cost(&finding.input)));
+    firsts.extend(seconds);
+    firsts.truncate(MOST_WITNESSES);
+    Ok(firsts)
+}
+
+fn is_another_way(known: &Finding, other: &Finding) -> bool {
+    known.path != other.path && known.input != other.input
+}
+
+fn simplest(
+    generator: &mut Generator,
+    bench: &mut Bench,
+    attribution: Attribution,
+    start: &Finding,
+) -> Result<Finding, jvm::Error> {
+    let kind = start.kind();
+    let (_, finding) =
+        shrink(generator, (start.input.clone(), start.clone()), Shrinking::Everything, |generator, inputs| {
+            let trials = bench.compare(generator.catalog, inputs, bench.step_limit)?;
+            let still = |(input, trial)| {
+                let is_alike = |it: &Finding| it.kind().is_like(&kind) && it.kind().started_apart <= kind.started_apart;
+                Finding::of(generator.catalog, attribution, input, trial).filter(is_alike)
+            };
+            Ok::<_, jvm::Error>(inputs.iter().zip(&trials).map(still).collect())
+        })?;
+    Ok(finding)
+}

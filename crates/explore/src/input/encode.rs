@@ -1,0 +1,66 @@
+//! Writes inputs for the worker.
+
+use super::{Call, Catalog, Form, Input, Node};
+use jvm::{Cases, Code};
+
+impl Catalog<'_> {
+    pub fn encode<'i>(&self, inputs: impl IntoIterator<Item = &'i Input>) -> Cases {
+        let mut cases = Cases::default();
+        for input in inputs {
+            let code = cases.push();
+            code.case(input.member.map(|op| self.op(op).symbol), input.args.len());
+            input.args.iter().for_each(|arg| self.write(arg, code));
+            let typed = input.follow_ups.iter().map(|it| (it, self.root_type(input, it.root)));
+            code.follow_ups(input.follow_ups.len() as u8);
+            for (follow_up, ty) in typed {
+                code.follow_up(follow_up.root);
+                match ty {
+                    Some(ty) => self.write(&follow_up.to_node(ty, self), code),
+                    None => code.local(follow_up.root),
+                }
+            }
+        }
+        cases
+    }
+
+    pub fn write(&self, node: &Node, code: &mut Code) {
+        if let Some(label) = node.label {
+            code.share(label);
+        }
+        if !node.steps.is_empty() {
+            code.steps();
+        }
+        match &node.form {
+            Form::Literal(literal) => code.literal(literal),
+            Form::Class(ty) => code.class_literal(self.entry(*ty).symbol),
+            Form::Array { element, items } => {
+                code.array(self.entry(*element).symbol, items.len());
+                items.iter().for_each(|item| self.write(item, code));
+            }
+            Form::Call(call) => {
+                let op = self.op(call.op);
+                if let Some(result) = op.result.filter(|_| op.is_downcast) {
+                    code.cast(self.entry(result).symbol);
+                }
+                self.write_call(call, false, code);
+            }
+            Form::Lambda { interface, body } => {
+                code.lambda(self.entry(*interface).symbol);
+                self.write(body, code);
+            }
+            Form::Local(index) => code.local(*index),
+        }
+        if !node.steps.is_empty() {
+            code.list(node.steps.len());
+            node.steps.iter().for_each(|step| self.write_call(step, true, code));
+        }
+    }
+
+    fn write_call(&self, call: &Call, is_step: bool, code: &mut Code) {
+        code.call(self.op(call.op).symbol, call.args.len() + usize::from(is_step));
+        if is_step {
+            code.local(0);
+        }
+        call.args.iter().for_each(|arg| self.write(arg, code));
+    }
+}

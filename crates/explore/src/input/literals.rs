@@ -1,0 +1,306 @@
+//! Numbers and characters: small ones, boundaries, the code's own constants, and those that the input already holds.
+
+use super::catalog::prim_of;
+use fastrand::Rng;
+use java::{Constant, Prim};
+use jvm::{Literal, Operands};
+use std::sync::Arc;
+
+/// Room for the code's constants and for what comparisons reveal later.
+const DICTIONARY_SIZE: usize = 300;
+
+const INT_BOUNDARIES: [i64; 12] = [
+    i32::MAX as i64,
+    i32::MIN as i64,
+    i32::MAX as i64 - 1,
+    i32::MIN as i64 + 1,
+    127,
+    128,
+    255,
+    256,
+    -128,
+    32_767,
+    65_535,
+    65_536,
+];
+const LONG_BOUNDARIES: [i64; 6] = [i64::MAX, i64::MIN, i64::MAX - 1, i64::MIN + 1, 1 << 31, 1 << 32];
+const DOUBLE_BOUNDARIES: [f64; 12] = [
+    f64::NAN,
+    f64::NAN,
+    f64::INFINITY,
+    f64::NEG_INFINITY,
+    -0.0,
+    -0.0,
+    0.0,
+    f64::MAX,
+    f64::MIN,
+    5e-324,
+    f64::MIN_POSITIVE,
+    1e-9,
+];
+const PUNCTUATION: &[u8] = b"  .,-_:;/\\'\"()[]{}<>=+*?!@#$%&|^~\n\t\r";
+
+/// Letters with accents, special case rules, wide forms, odd spaces and digits, marks, and the ends of the range.
+const UNUSUAL_UNITS: [u16; 20] = [
+    0, 0x7F, 0x80, 0xA0, 0xC9, 0xDF, 0xE9, 0xFF, 0x130, 0x131, 0x301, 0x3A3, 0x416, 0x663, 0x2003, 0x4E2D, 0x9000,
+    0xD800, 0xDC00, 0xFFFF,
+];
+
+pub struct Literals {
+    pub(super) rng: Rng,
+    integers: Vec<i64>,
+    doubles: Vec<f64>,
+    pub(super) texts: Vec<Arc<[u16]>>,
+    units: Vec<u16>,
+    /// What the present input holds so far. Most code is about how its arguments relate.
+    pub(super) recent: Vec<Literal>,
+    /// The present input keeps to ordinary values, which is what constructors with many checks need.
+    pub(super) is_tame: bool,
+    /// Out of 100, how many wild numbers may be huge. Those often mean a loop that is only cut short.
+    huge_share: u32,
+}
+
+impl Literals {
+    pub fn new(rng: Rng, constants: &[Constant]) -> Literals {
+        let mut literals = Literals {
+            rng,
+            integers: Vec::new(),
+            doubles: Vec::new(),
+            texts: Vec::new(),
+            units: Vec::new(),
+            recent: Vec::new(),
+            is_tame: false,
+            huge_share: 100,
+        };
+        for constant in constants {
+            match constant {
+                Constant::Int(value) => literals.learn_integer((*value).into()),
+                Constant::Long(value) => literals.learn_integer(*value),
+                Constant::Float(value) => remember(&mut literals.doubles, (*value).into()),
+                Constant::Double(value) => remember(&mut literals.doubles, *value),
+                Constant::String(text) => literals.learn_text(text),
+                Constant::Class(_) => {}
+            }
+        }
+        literals
+    }
+
+    fn learn_integer(&mut self, value: i64) {
+        remember(&mut self.integers, value);
+        if let Ok(unit @ 9..) = u16::try_from(value) {
+            remember(&mut self.units, unit);
+        }
+    }
+
+    fn learn_text(&mut self, text: &[u16]) {
+        remember(&mut self.texts, text.into());
+        text.iter().take(4).for_each(|&unit| remember(&mut self.units, unit));
+    }
+
+    /// Keeps the second operand, which is usually the code's own.
+    pub fn learn(&mut self, operands: &Operands) {
+        match operands {
+            Operands::Integers(_, value) => self.learn_integer(*value),
+            Operands::Doubles(_, value) => remember(&mut self.doubles, *value),
+            Operands::Strings(_, text) => self.learn_text(text),
+        }
+    }
+
+    pub fn set_huge_share(&mut self, share: u32) {
+        self.huge_share = share;
+    }
+
+    pub(super) fn start_input(&mut self) {
+        self.recent.clear();
+        self.is_tame = self.rng.u8(..5) < 2;
+    }
+
+    pub fn one_in(&mut self, n: u32) -> bool {
+        self.rng.u32(..n) == 0
+    }
+
+    pub fn pick<T: Clone>(&mut self, items: &[T]) -> T {
+        items[self.rng.usize(..items.len())].clone()
+    }
+
+    pub fn weighted<T>(&mut self, mut choices: impl Iterator<Item = (u32, T)> + Clone) -> Option<T> {
+        let total: u32 = choices.clone().map(|(weight, _)| weight).sum();
+        let mut roll = self.rng.u32(..total.max(1));
+        choices
+            .find(|(weight, _)| roll.checked_sub(*weight).inspect(|rest| roll = *rest).is_none())
+            .map(|(_, choice)| choice)
+    }
+
+    /// An index below `length`, with a lean toward the front, where the most telling constants are.
+    pub fn early_index(&mut self, length: usize) -> Option<usize> {
+        let bound = if length > 0 { self.rng.usize(..length) } else { return None };
+        Some(self.rng.usize(..=bound))
+    }
+
+    pub(super) fn recent_literal(&mut self) -> Option<Literal> {
+        (!self.recent.is_empty()).then(|| self.recent[self.rng.usize(..self.recent.len())].clone())
+    }
+
+    pub(super) fn primitive(&mut self, prim: Prim) -> Literal {
+        let reused = if self.one_in(4) { self.recent_literal() } else { None };
+        let literal = reused.filter(|it| prim_of(it) == Some(prim)).unwrap_or_else(|| match prim {
+            Prim::Boolean => Literal::Boolean(self.rng.bool()),
+            Prim::Char => Literal::Char(self.unit()),
+            Prim::Float | Prim::Double => floating(prim, self.double()),
+            _ => integral(prim, self.integer(prim == Prim::Long)),
+        });
+        self.recent.push(literal.clone());
+        literal
+    }
+
+    pub(super) fn integer(&mut self, is_long: bool) -> i64 {
+        let roll = self.rng.u32(..if self.is_tame { 62 } else { 100 });
+        let jitter = self.pick(&[0, 0, 0, 1, -1]);
+        let chosen = match roll {
+            0..30 => None,
+            30..42 => self.recent_literal().and_then(|it| self.related_integer(&it)).map(|it| it.wrapping_add(jitter)),
+            42..54 => self.early_index(self.integers.len()).map(|at| self.integers[at].wrapping_add(jitter)),
+            54..62 => Some(self.rng.i64(0..70)),
+            62..74 => Some(self.rng.i64(-4..=0)),
+            74..80 => Some(self.rng.i64(-300..2100)),
+            _ if self.rng.u32(..100) >= self.huge_share => None,
+            80..88 if is_long && self.rng.bool() => Some(self.pick(&LONG_BOUNDARIES)),
+            80..88 => Some(self.pick(&INT_BOUNDARIES)),
+            88..92 => Some((1i64 << self.rng.u32(..if is_long { 63 } else { 32 })).wrapping_add(jitter)),
+            // Dates are often milliseconds, and calendars have their edges at whole days and hours.
+            92..95 if is_long => Some(self.rng.i64(-2000..500_000) * 3_600_000 + jitter),
+            _ => Some(self.rng.i64(..) >> self.rng.u32(if is_long { 0..56 } else { 32..56 })),
+        };
+        chosen.unwrap_or_else(|| self.pick(&[0, 1, 1, 2, 2, 3, 3, 4, 5, 6, 8, 10]))
+    }
+
+    fn related_integer(&mut self, literal: &Literal) -> Option<i64> {
+        match literal {
+            Literal::String(text) if !text.is_empty() && self.one_in(5) => Some(self.pick(text).into()),
+            Literal::String(text) => Some(text.len() as i64),
+            _ => as_integer(literal),
+        }
+    }
+
+    pub(super) fn double(&mut self) -> f64 {
+        let roll = self.rng.u32(..if self.is_tame { 55 } else { 100 });
+        let value = match roll {
+            0..22 => self.rng.i32(0..6).into(),
+            22..32 => f64::from(self.rng.i32(0..=8)) / 8.0,
+            32..40 => f64::from(self.rng.i32(0..100)) / self.pick(&[10.0, 100.0]),
+            40..45 => self.rng.f64(),
+            45..55 => match self.early_index(self.doubles.len()) {
+                Some(at) => self.doubles[at],
+                None => self.integer(false) as f64,
+            },
+            55..66 => f64::from(self.rng.i32(-5..=0)),
+            66..82 => return self.pick(&DOUBLE_BOUNDARIES),
+            82..87 => self.integer(true) as f64,
+            87..94 => self.rng.f64() * 10f64.powi(self.rng.i32(-12..13)),
+            94..97 => self.rng.f64() * 2f64.powi(self.rng.i32(-1000..1000)),
+            _ => self.pick(&[std::f64::consts::PI, std::f64::consts::FRAC_PI_2, std::f64::consts::E, 1.0 / 3.0]),
+        };
+        if !self.is_tame && self.one_in(4) { -value } else { value }
+    }
+
+    pub(super) fn unit(&mut self) -> u16 {
+        let chosen = match self.rng.u32(..if self.is_tame { 80 } else { 100 }) {
+            0..35 => None,
+            35..48 => match self.recent_literal() {
+                Some(Literal::Char(unit)) => Some(unit),
+                Some(Literal::String(text)) if !text.is_empty() => Some(self.pick(&text)),
+                _ => None,
+            },
+            48..63 => self.early_index(self.units.len()).map(|at| self.units[at]),
+            63..71 => Some(self.pick(PUNCTUATION).into()),
+            71..76 => Some(self.rng.digit(10) as u16),
+            76..80 => Some(self.pick(b"ABZxyz").into()),
+            80..88 => Some(self.rng.u16(0..128)),
+            88..97 => Some(self.pick(&UNUSUAL_UNITS)),
+            _ => Some(self.rng.u16(..) >> self.rng.u32(..7)),
+        };
+        chosen.unwrap_or_else(|| self.pick(b"aaabbc").into())
+    }
+
+    /// A literal of the same type, mostly near the given one.
+    pub(super) fn vary(&mut self, literal: &Literal) -> Literal {
+        let prim = match (literal, prim_of(literal)) {
+            (Literal::String(text), _) => return Literal::String(self.vary_text(text)),
+            (Literal::Boolean(value), _) => return Literal::Boolean(!value),
+            (_, Some(prim)) => prim,
+            (_, None) => return literal.clone(),
+        };
+        if self.one_in(3) {
+            return self.primitive(prim);
+        }
+        if let Some(value) = as_integer(literal) {
+            let varied = match self.rng.u32(..10) {
+                0..4 => value.wrapping_add(self.pick(&[-1, 1])),
+                4..6 => value.wrapping_add(self.rng.i64(-16..=16)),
+                6 => value.wrapping_neg(),
+                7 => value.wrapping_mul(2),
+                8 if self.rng.u32(..100) < self.huge_share => value ^ (1 << self.rng.u32(..64)),
+                _ => value / 2,
+            };
+            return integral(prim, varied);
+        }
+        let value = as_double(literal).unwrap_or_default();
+        let varied = match self.rng.u32(..9) {
+            0 | 1 => -value,
+            2 => value + self.pick(&[-1.0, 1.0, 0.5, -0.5]),
+            3 => value * self.pick(&[2.0, 0.5, 10.0, 0.1]),
+            4 if prim == Prim::Float => self.pick(&[(value as f32).next_up(), (value as f32).next_down()]).into(),
+            4 => self.pick(&[value.next_up(), value.next_down()]),
+            5 => value.round(),
+            6 => value + self.pick(&[1e-3, -1e-6, 1e-9, -1e-12]),
+            _ => value * (0.5 + self.rng.f64()),
+        };
+        floating(prim, varied)
+    }
+}
+
+fn remember<T: PartialEq>(dictionary: &mut Vec<T>, value: T) {
+    if dictionary.len() < DICTIONARY_SIZE && !dictionary.contains(&value) {
+        dictionary.push(value);
+    }
+}
+
+/// Narrowed as a cast would.
+pub fn integral(prim: Prim, value: i64) -> Literal {
+    match prim {
+        Prim::Byte => Literal::Byte(value as i8),
+        Prim::Char => Literal::Char(value as u16),
+        Prim::Short => Literal::Short(value as i16),
+        Prim::Long => Literal::Long(value),
+        _ => Literal::Int(value as i32),
+    }
+}
+
+pub fn floating(prim: Prim, value: f64) -> Literal {
+    // Java source can name only one NaN.
+    let value = if value.is_nan() { f64::NAN } else { value };
+    match prim {
+        Prim::Float if value.abs() == f64::MAX => Literal::Float(f32::MAX.copysign(value as f32)),
+        Prim::Float => Literal::Float(value as f32),
+        _ => Literal::Double(value),
+    }
+}
+
+pub fn as_integer(literal: &Literal) -> Option<i64> {
+    match *literal {
+        Literal::Byte(value) => Some(value.into()),
+        Literal::Char(value) => Some(value.into()),
+        Literal::Short(value) => Some(value.into()),
+        Literal::Int(value) => Some(value.into()),
+        Literal::Long(value) => Some(value),
+        _ => None,
+    }
+}
+
+pub fn as_double(literal: &Literal) -> Option<f64> {
+    match *literal {
+        Literal::Float(value) => Some(value.into()),
+        Literal::Double(value) => Some(value),
+        _ => None,
+    }
+}

@@ -1,0 +1,297 @@
+//! Finds the ways to get a value of a type, to give it state, and to look at it.
+
+use super::catalog::Op;
+use super::generics::{self, Use, without_wildcard};
+use super::{Catalog, OpId, TypeId, jdk};
+use crate::api::{Callable, Callee, Source};
+use java::{Method, Name, Prim, Type};
+use std::rc::Rc;
+use std::sync::Arc;
+
+#[derive(Clone, Debug)]
+pub enum Maker {
+    Prim(Prim),
+    Text,
+    Class(TypeId),
+    Array {
+        element: TypeId,
+    },
+    Op(OpId),
+    /// With the operation of the interface's one method.
+    Lambda(OpId),
+    Subtype(TypeId),
+}
+
+/// Groups of makers with their weights, so that a hundred obscure ways do not drown the one constructor.
+#[derive(Clone, Debug, Default)]
+pub struct Makers {
+    pub groups: Vec<(u32, Vec<Maker>)>,
+}
+
+/// How many ways to fill in open type variables are tried for one maker.
+const MAKER_FLAVOURS: usize = 2;
+
+/// What to pass for `Object` and other wide types, with weights.
+fn common_types() -> Vec<(u32, Type)> {
+    let class = |name: &str| Type::class(name);
+    let generic = |name: &str, args: &[Type]| Type::Class { name: name.into(), args: args.into() };
+    let array = |element: Type| Type::Array(Arc::new(element));
+    let (string, integer) = (class("java.lang.String"), class("java.lang.Integer"));
+    let mut types = vec![(30, string.clone()), (25, integer.clone())];
+    types.extend([Prim::Long, Prim::Double, Prim::Char, Prim::Boolean].map(|prim| (4, class(prim.boxed()))));
+    types.extend([Prim::Float, Prim::Short, Prim::Byte].map(|prim| (1, class(prim.boxed()))));
+    types.extend(Prim::ALL.map(|prim| (1, array(Type::Prim(prim)))));
+    types.extend([
+        (5, generic("java.util.List", std::slice::from_ref(&integer))),
+        (2, generic("java.util.ArrayList", std::slice::from_ref(&integer))),
+        (2, generic("java.util.Set", std::slice::from_ref(&string))),
+        (2, generic("java.util.Map", &[string.clone(), integer])),
+        (2, array(string)),
+        (2, array(Type::object())),
+        (3, class("java.lang.StringBuilder")),
+    ]);
+    let rare = ["java.math.BigDecimal", "java.math.BigInteger", "java.util.Date", "java.time.DayOfWeek"];
+    types.extend(rare.map(|name| (1, class(name))));
+    types
+}
+
+impl Makers {
+    fn add(&mut self, weight: u32, group: Vec<Maker>) {
+        if !group.is_empty() {
+            self.groups.push((weight, group));
+        }
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = &Maker> {
+        self.groups.iter().flat_map(|(_, group)| group)
+    }
+}
+
+impl Catalog<'_> {
+    pub(super) fn makers(&mut self, id: TypeId) -> Rc<Makers> {
+        if let Some(known) = &self.entry(id).makers {
+            return known.clone();
+        }
+        let makers = Rc::new(self.find_makers(&self.ty(id).clone()));
+        self.entry_mut(id).makers = Some(makers.clone());
+        makers
+    }
+
+    fn find_makers(&mut self, ty: &Type) -> Makers {
+        let mut makers = Makers::default();
+        match ty {
+            Type::Prim(prim) => makers.add(1, vec![Maker::Prim(*prim)]),
+            Type::Array(element) if self.api.is_nameable(element) => self.add_array_makers(element, &mut makers),
+            Type::Class { name, args } => match Prim::unboxing(name) {
+                Some(prim) => makers.add(1, vec![Maker::Prim(prim)]),
+                None if &**name == "java.lang.String" => makers.add(1, vec![Maker::Text]),
+                None if &**name == "java.lang.Class" => makers.add(1, self.class_literals(args.first())),
+                None => self.add_object_makers(name, ty, &mut makers),
+            },
+            _ => {}
+        }
+        makers
+    }
+
+    fn add_array_makers(&mut self, element: &Type, makers: &mut Makers) {
+        makers.add(100, vec![Maker::Array { element: self.type_id(element) }]);
+        if *element == Type::Prim(Prim::Byte) {
+            let bytes_of_text = jdk::find(self.api, "java.lang.String.getBytes()");
+            makers.add(60, self.ops_giving(bytes_of_text.iter(), None));
+        }
+        for (weight, subtype) in self.common_subtypes(element) {
+            let element = self.ty(subtype).clone();
+            self.type_id(&Type::Array(Arc::new(element)));
+            makers.add(weight * 2, vec![Maker::Array { element: subtype }]);
+        }
+    }
+
+    fn common_subtypes(&mut self, ty: &Type) -> Vec<(u32, TypeId)> {
+        let is_wide = |name: &Name| !name.starts_with("java.util.") && &**name != "java.lang.Iterable";
+        let mut types = if ty.class_name().is_some_and(is_wide) { common_types() } else { Vec::new() };
+        types.retain(|(_, common)| common != ty && generics::conforms(self.api, common, ty));
+        types.into_iter().map(|(weight, common)| (weight, self.type_id(&common))).collect()
+    }
+
+    fn class_literals(&mut self, argument: Option<&Type>) -> Vec<Maker> {
+        let bound = argument.map_or_else(Type::object, without_wildcard);
+        let mut types = vec![bound.clone()];
+        if argument.is_none_or(|argument| matches!(argument, Type::Extends(_))) {
+            types.extend(common_types().into_iter().map(|(_, ty)| ty));
+            types.extend(["java.lang.Number", "java.lang.Exception", "java.util.Map$Entry"].map(Type::class));
+            types.extend(self.api.new.own_classes().iter().take(8).map(|class| Type::class(class.name.clone())));
+            types.retain(|ty| self.api.is_assignable(ty, &bound));
+            if bound.is_class("java.lang.Object") {
+                types.extend(Prim::ALL.map(Type::Prim));
+            }
+        }
+        types.retain(|ty| self.api.is_nameable(ty));
+        types.iter().map(|ty| Maker::Class(self.type_id(ty))).collect()
+    }
+
+    fn add_object_makers(&mut self, name: &Name, ty: &Type, makers: &mut Makers) {
+        let api = self.api;
+        for (weight, subtype) in self.common_subtypes(ty) {
+            makers.add(weight * 3, vec![Maker::Subtype(subtype)]);
+        }
+        if &**name == "java.lang.Object" {
+            return;
+        }
+        let gives_it = |it: &&Callable| it.erased_result().is_some_and(|result| api.is_assignable(&result, ty));
+        makers.add(150, self.ops_giving(api.factories.iter().filter(gives_it), Some(ty)));
+        if api.new.is_jdk(name) {
+            let (constants, calls) =
+                jdk::makers(api, name).into_iter().partition::<Vec<_>, _>(|it| it.method().is_none());
+            let is_wide = !makers.groups.is_empty();
+            makers.add(if is_wide { 10 } else { 100 }, self.ops_giving(calls.iter(), Some(ty)));
+            makers.add(if is_wide { 1 } else { 100 }, self.ops_giving(constants.iter(), Some(ty)));
+        } else if !api.new.is_own(name) {
+            let offered: Vec<_> = api.dependency_subclasses(name).iter().map(|class| api.callables(class)).collect();
+            let direct = offered.iter().flat_map(|all| all.iter()).filter(|it| !it.has_receiver()).filter(gives_it);
+            makers.add(100, self.ops_giving(direct, Some(ty)));
+        }
+        self.add_project_makers(name, ty, makers);
+        makers.add(50, self.lambda_maker(name, ty).into_iter().collect());
+    }
+
+    fn add_project_makers(&mut self, name: &Name, ty: &Type, makers: &mut Makers) {
+        let api = self.api;
+        let is_foreign = api.new.is_jdk(name);
+        // An argument of a JDK type that behaves differently by itself would get the member blamed.
+        let is_usable = |source: &&Source| {
+            !is_foreign
+                || (!source.callable.has_receiver()
+                    && !api.is_affected(&source.callable.class)
+                    && source
+                        .callable
+                        .method()
+                        .is_none_or(|it| !api.new.instantiates(it).iter().any(|it| api.is_affected(it))))
+        };
+        let is_direct = |source: &&Source| {
+            let callable = &source.callable;
+            let is_own_factory = !callable.has_receiver() && api.is_subclass(&callable.class, name);
+            let takes_its_kind = callable.erased_params().iter().any(|param| param.is_class(name));
+            callable.is_constructor() || callable.method().is_none() || (is_own_factory && !takes_its_kind)
+        };
+        let (direct, derived): (Vec<_>, Vec<_>) = api.sources(name).iter().filter(is_usable).partition(is_direct);
+        let (exact, subclasses): (Vec<_>, Vec<_>) = direct.iter().partition(|it| it.callable.class == *name);
+        let (statics, methods): (Vec<_>, Vec<_>) = derived.iter().partition(|it| !it.callable.has_receiver());
+        let has_direct_call = direct.iter().any(|it| it.callable.method().is_some());
+        for (weight, sources, is_derivation) in [
+            (100, exact, false),
+            (60, subclasses, false),
+            (25, statics, has_direct_call),
+            (20, methods, has_direct_call),
+        ] {
+            let ops = sources.into_iter().flat_map(|source: &Source| self.drafts_of(source, ty));
+            let ops: Vec<_> = ops.map(|op| Op { is_derivation, ..op }).collect();
+            let group = ops.into_iter().map(|op| Maker::Op(self.add_op(op))).collect();
+            makers.add(if is_foreign { weight / 6 } else { weight }, group);
+        }
+    }
+
+    fn drafts_of(&mut self, source: &Source, wanted: &Type) -> Vec<Op> {
+        if source.downcast.is_none() {
+            return self.drafts(&source.callable, Some(wanted), MAKER_FLAVOURS);
+        }
+        let declared =
+            source.callable.erased_result().and_then(|ty| self.api.new.as_supertype(wanted, ty.class_name()?));
+        let drafts = self.drafts(&source.callable, declared.as_ref(), MAKER_FLAVOURS);
+        let result = Some(self.type_id(wanted)).filter(|_| self.api.is_nameable(wanted));
+        drafts.into_iter().filter(|_| result.is_some()).map(|op| Op { result, is_downcast: true, ..op }).collect()
+    }
+
+    fn ops_giving<'c>(&mut self, callables: impl Iterator<Item = &'c Callable>, wanted: Option<&Type>) -> Vec<Maker> {
+        let drafts: Vec<_> = callables.flat_map(|callable| self.drafts(callable, wanted, MAKER_FLAVOURS)).collect();
+        drafts.into_iter().map(|op| Maker::Op(self.add_op(op))).collect()
+    }
+
+    fn lambda_maker(&mut self, name: &Name, ty: &Type) -> Option<Maker> {
+        // These have one method only by accident, and a lambda would break their contracts.
+        let is_accidental = ["java.lang.Iterable", "java.lang.Comparable", "java.lang.Readable"].contains(&&**name);
+        let method = self.api.new.functional_method(name).filter(|_| !is_accidental && self.api.is_nameable(ty))?;
+        self.api.old.functional_method(name).filter(|old| old.has_signature_of(&method))?;
+        let callable = Callable { class: name.clone(), callee: Callee::Method(method) };
+        let draft = self.draft(&callable, Use { receiver: Some(ty), ..Use::default() })?;
+        Some(Maker::Lambda(self.add_op(draft)))
+    }
+
+    /// The same type, without the makers of objects that override `method`.
+    pub(super) fn receivers_running(&mut self, id: TypeId, method: &Method) -> TypeId {
+        let all = self.makers(id);
+        let mut makers = Makers::default();
+        let runs_it = |maker: &&Maker| match maker {
+            Maker::Op(op) if self.op(*op).callable.is_constructor() && !method.access.is_abstract() => {
+                let running = self.api.new.implementation(&self.op(*op).callable.class, method);
+                running.is_none_or(|running| running.owner == method.owner)
+            }
+            Maker::Lambda(_) => !method.access.is_abstract(),
+            _ => true,
+        };
+        all.groups
+            .iter()
+            .for_each(|(weight, group)| makers.add(*weight, group.iter().filter(runs_it).cloned().collect()));
+        let restricted = self.add_type(self.ty(id).clone());
+        self.entry_mut(restricted).makers = Some(Rc::new(makers));
+        restricted
+    }
+
+    /// Whether anything but null can be passed for that type.
+    pub fn can_make(&mut self, id: TypeId) -> bool {
+        !self.makers(id).groups.is_empty()
+    }
+
+    fn instance_ops(&mut self, id: TypeId, copies: impl Fn(&Callable) -> usize) -> Rc<[OpId]> {
+        let Some(class) = self.ty(id).class_name().cloned() else { return Rc::default() };
+        let mut ops = Vec::new();
+        for callable in self.api.callables(&class).iter().filter(|callable| callable.has_receiver()) {
+            let copies = copies(callable);
+            let op = if copies > 0 { self.member_of(id, callable) } else { None };
+            ops.extend(op.into_iter().flat_map(|op| std::iter::repeat_n(op, copies)));
+        }
+        ops.into()
+    }
+
+    /// The methods that change an object. Those that fill it stand several times, as most code needs content.
+    pub(super) fn mutators(&mut self, id: TypeId) -> Rc<[OpId]> {
+        if let Some(known) = &self.entry(id).mutators {
+            return known.clone();
+        }
+        let api = self.api;
+        let ops = self.instance_ops(id, |callable| {
+            let Some(method) = callable.method() else { return 0 };
+            let name = &**callable.name();
+            let starts = |prefixes: &[&str]| prefixes.iter().any(|prefix| name.starts_with(prefix));
+            let is_mutator = match api.new.is_jdk(callable.owner()) {
+                true => jdk::is_mutator(callable),
+                false => method.returns.is_none() || method.access.is_abstract() || !api.new.is_pure(method),
+            };
+            if !is_mutator || matches!(name, "toString" | "hashCode" | "equals" | "clone") {
+                0
+            } else if starts(&["add", "put", "push", "offer", "increment", "next"]) && !name.ends_with("All") {
+                12
+            } else if method.returns.is_none() || starts(&["append", "insert", "set", "remove", "with"]) {
+                4
+            } else {
+                1
+            }
+        });
+        self.entry_mut(id).mutators = Some(ops.clone());
+        ops
+    }
+
+    /// The members that show something of an object.
+    pub fn observers(&mut self, id: TypeId) -> Rc<[OpId]> {
+        if let Some(known) = &self.entry(id).observers {
+            return known.clone();
+        }
+        let api = self.api;
+        let ops = self.instance_ops(id, |callable| {
+            let is_shown = !api.new.is_jdk(callable.owner()) || jdk::is_observer(callable);
+            let tells = callable.erased_result().is_some() && !matches!(&**callable.name(), "hashCode" | "toString");
+            usize::from(is_shown && tells)
+        });
+        self.entry_mut(id).observers = Some(ops.clone());
+        ops
+    }
+}

@@ -1,0 +1,23 @@
+//! Inputs: how they are made, varied, shrunk and written down. Nothing here runs code.
+
+mod catalog;
+mod cost;
+mod encode;
+mod follow_up;
+mod generate;
+mod generics;
+mod jdk;
+mod literals;
+mod makers;
+mod mutate;
+mod shrink;
+mod source;
+mod strings;
+mod tree;
+
+pub(crate) use catalog::{Catalog, OpId, TypeId};
+pub(crate) use generate::Generator;
+pub(crate) use literals::Literals;
+pub(crate) use shrink::{Shrinking, shrink};
+pub(crate) use source::{Style, View, witness_source};
+pub(crate) use tree::{Call, FollowUp, Form, Input, Link, Node};

@@ -1,0 +1,280 @@
+//! Makes an input simpler, one small change at a time, while it still shows what it showed.
+
+use super::catalog::prim_of;
+use super::cost::literal_cost;
+use super::literals::{as_double, as_integer, floating, integral};
+use super::{Form, Generator, Input, Node};
+use jvm::Literal;
+
+const MOST_ROUNDS: usize = 120;
+
+/// Candidates are tried from the simplest up, in batches of this many, until one passes.
+const BATCH: usize = 48;
+const MOST_CANDIDATES: usize = 12 * BATCH;
+
+/// Fresh values tried in the place of each object, in case a plain constructor would do.
+const REBUILDS: usize = 24;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Shrinking {
+    Everything,
+    /// For an input that exhausts one version: a smaller number might only just do so.
+    KeepMagnitudes,
+}
+
+/// `test` tells what each candidate showed, or `None` if it no longer shows it.
+pub fn shrink<T, E>(
+    generator: &mut Generator,
+    start: (Input, T),
+    how: Shrinking,
+    mut test: impl FnMut(&mut Generator, &[Input]) -> Result<Vec<Option<T>>, E>,
+) -> Result<(Input, T), E> {
+    let mut best = start;
+    for _ in 0..MOST_ROUNDS {
+        let cost = generator.catalog.cost(&best.0);
+        let mut candidates: Vec<_> = simplifications(generator, &best.0, how)
+            .into_iter()
+            .map(|candidate| (generator.catalog.cost(&candidate), candidate))
+            .filter(|(simpler, _)| *simpler < cost)
+            .collect();
+        candidates.sort_by_key(|(cost, _)| *cost);
+        candidates.dedup();
+        // Bold candidates sort first and mostly fail, so a long list is thinned rather than cut.
+        let stride = candidates.len().div_ceil(MOST_CANDIDATES).max(1);
+        let candidates: Vec<_> = candidates.into_iter().step_by(stride).map(|(_, candidate)| candidate).collect();
+        let mut passed = None;
+        for batch in candidates.chunks(BATCH) {
+            passed = batch.iter().zip(test(generator, batch)?).find_map(|(input, shown)| Some((input.clone(), shown?)));
+            if passed.is_some() {
+                break;
+            }
+        }
+        match passed {
+            Some(simpler) => best = simpler,
+            None => break,
+        }
+    }
+    Ok(best)
+}
+
+fn simplifications(generator: &mut Generator, input: &Input, how: Shrinking) -> Vec<Input> {
+    let mut found = fewer_follow_ups(input);
+    if input.follow_ups.len() > 1 {
+        return found.into_iter().chain(simpler_nodes(generator, input, how)).take(MOST_CANDIDATES).collect();
+    }
+    found.extend(simpler_nodes(generator, input, how));
+    found.extend(simpler_together(input, how));
+    found
+}
+
+fn fewer_follow_ups(input: &Input) -> Vec<Input> {
+    let with = |follow_ups| Input { member: input.member, args: input.args.clone(), follow_ups };
+    let mut found: Vec<_> = shorter(&input.follow_ups).into_iter().map(with).collect();
+    found.extend(input.follow_ups.iter().map(|only| with(vec![only.clone()])));
+    for (at, follow_up) in input.follow_ups.iter().enumerate() {
+        for link in 0..follow_up.links.len() {
+            let mut follow_ups = input.follow_ups.clone();
+            let links = &mut follow_ups[at].links;
+            if links[link].is_step {
+                _ = links.remove(link)
+            } else {
+                links.truncate(link + 1)
+            }
+            found.push(with(follow_ups));
+        }
+    }
+    found
+}
+
+fn simpler_nodes(generator: &mut Generator, input: &Input, how: Shrinking) -> Vec<Input> {
+    let mut found = Vec::new();
+    for (index, node) in input.nodes().into_iter().enumerate() {
+        let values = simpler_values(generator, input, node, how);
+        found.extend(values.into_iter().map(|value| input.edited(index, |node| node.replace(value))));
+    }
+    found
+}
+
+fn simpler_values(generator: &mut Generator, input: &Input, node: &Node, how: Shrinking) -> Vec<Node> {
+    let with_form = |form| Node { form, ..node.clone() };
+    let mut values: Vec<_> = shorter(&node.steps).into_iter().map(|steps| Node { steps, ..node.clone() }).collect();
+    values.push(Node { label: None, ..node.clone() });
+    let plain =
+        [Literal::Null, Literal::Int(0), Literal::Int(1), Literal::String([].into()), Literal::String([97].into())];
+    let mut others = Vec::from(plain.map(|literal| Node::new(node.slot, Form::Literal(literal))));
+    match &node.form {
+        Form::Literal(literal) => {
+            values.extend(simpler_literals(literal, how).into_iter().map(Form::Literal).map(with_form))
+        }
+        Form::Array { element, items } => {
+            values.extend(shorter(items).into_iter().map(|items| with_form(Form::Array { element: *element, items })));
+        }
+        _ => {}
+    }
+    node.children().for_each(|child| child.visit(&mut |part| others.push(part.detached())));
+    values.extend(others.iter().filter(|other| generator.catalog.fits(other, node)).cloned());
+    if !matches!(node.form, Form::Literal(_)) && how == Shrinking::Everything {
+        values.extend(rebuilt(generator, input, node, &others));
+    }
+    values
+}
+
+/// Other ways to make a value, from the parts and the steps that it had.
+fn rebuilt(generator: &mut Generator, input: &Input, node: &Node, parts: &[Node]) -> Vec<Node> {
+    let cost = generator.catalog.node_cost(node);
+    let mut values = Vec::new();
+    for attempt in 0..REBUILDS {
+        generator.recall(input);
+        let mut value = generator.value(node.slot, 2, node.may_be_null);
+        value.steps.clear();
+        if generator.catalog.type_of(&value) == generator.catalog.type_of(node) && attempt % 4 < 2 {
+            value.steps = node.steps.clone();
+        }
+        if let (Form::Call(call), 0) = (&mut value.form, attempt % 2) {
+            let mut unused = parts.iter().skip(5);
+            for arg in &mut call.args {
+                if let Some(part) = unused.find(|part| generator.catalog.fits(part, arg)) {
+                    arg.replace(part.clone());
+                }
+            }
+        }
+        if generator.catalog.node_cost(&value) < cost {
+            values.push(value);
+        }
+    }
+    values
+}
+
+/// Changes that keep values related: equal literals stay equal, and parallel arrays stay parallel.
+fn simpler_together(input: &Input, how: Shrinking) -> Vec<Input> {
+    let everywhere = |edit: &dyn Fn(&mut Form)| {
+        let mut copy = input.clone();
+        copy.visit_mut(&mut |node| edit(&mut node.form));
+        copy
+    };
+    let mut found = Vec::new();
+    let mut literals: Vec<&Literal> = Vec::new();
+    let mut units = Vec::new();
+    let mut longest = 0;
+    for node in input.nodes() {
+        match &node.form {
+            Form::Literal(literal) => {
+                if literals.iter().filter(|known| **known == literal).count() == 1 {
+                    let simpler = simpler_literals(literal, how).into_iter();
+                    found.extend(simpler.map(|simpler| {
+                        everywhere(&|form| {
+                            if matches!(form, Form::Literal(it) if it == literal) {
+                                *form = Form::Literal(simpler.clone());
+                            }
+                        })
+                    }));
+                }
+                literals.push(literal);
+                units.extend(units_of(literal));
+            }
+            Form::Array { items, .. } => longest = longest.max(items.len()),
+            _ => {}
+        }
+    }
+    units.sort_unstable();
+    units.dedup();
+    for (unit, simpler) in units.into_iter().flat_map(|unit| [None, Some(97), Some(98), Some(99)].map(|it| (unit, it)))
+    {
+        found.push(everywhere(&|form| match form {
+            Form::Literal(Literal::String(text)) => {
+                *text = text.iter().filter_map(|&it| if it == unit { simpler } else { Some(it) }).collect();
+            }
+            Form::Literal(Literal::Char(it)) if *it == unit => *it = simpler.unwrap_or(unit),
+            _ => {}
+        }));
+    }
+    for at in 0..longest {
+        found.push(everywhere(&|form| match form {
+            Form::Array { items, .. } if items.len() == longest => _ = items.remove(at),
+            _ => {}
+        }));
+    }
+    // An index or a width often has to fall with the length that it refers to.
+    found.extend([0, 1].map(|from_end| {
+        everywhere(&|form| match form {
+            Form::Literal(Literal::Int(value)) if (1..1000).contains(value) => *value -= 1,
+            Form::Literal(Literal::String(text)) if text.len() > 1 => {
+                *text = text[1 - from_end..text.len() - from_end].into()
+            }
+            Form::Array { items, .. } if items.len() > 1 => _ = items.remove(from_end * (items.len() - 1)),
+            _ => {}
+        })
+    }));
+    found
+}
+
+fn units_of(literal: &Literal) -> &[u16] {
+    match literal {
+        Literal::String(text) => text,
+        Literal::Char(unit) => std::slice::from_ref(unit),
+        _ => &[],
+    }
+}
+
+/// The list without all, a half, a quarter and so on down to one of its items.
+fn shorter<T: Clone>(items: &[T]) -> Vec<Vec<T>> {
+    let mut found = Vec::new();
+    let mut size = items.len();
+    while size > 0 && found.len() < 64 {
+        let without = |start: usize| [&items[..start], &items[(start + size).min(items.len())..]].concat();
+        found.extend((0..items.len()).step_by(size).map(without));
+        size = if size == 1 { 0 } else { size.div_ceil(2) };
+    }
+    if size > 0 {
+        found.extend([items[1..].to_vec(), items[..items.len() - 1].to_vec()]);
+    }
+    found
+}
+
+fn simpler_literals(literal: &Literal, how: Shrinking) -> Vec<Literal> {
+    let mut found = Vec::new();
+    match (literal, prim_of(literal), as_integer(literal), as_double(literal)) {
+        (Literal::String(text), ..) => {
+            found.extend(shorter(text).into_iter().map(|text| Literal::String(text.into())));
+            let plainer = |at: usize| Literal::String([&text[..at], &[97], &text[at + 1..]].concat().into());
+            found.extend((0..text.len()).filter(|&at| text[at] != 97).take(24).map(plainer));
+        }
+        (Literal::Boolean(_), ..) => found.push(Literal::Boolean(false)),
+        (Literal::Char(_), ..) => found.extend(b"abcA0 ".map(|unit| Literal::Char(unit.into()))),
+        (_, Some(prim), Some(value), _) => {
+            let mut values = vec![0, 1, 2, -1, i32::MAX.into(), i32::MIN.into(), i64::MAX, i64::MIN];
+            if how == Shrinking::Everything {
+                values.extend([
+                    3,
+                    4,
+                    10,
+                    value.wrapping_neg(),
+                    value - value.signum(),
+                    value / 2,
+                    value - value / 4,
+                    value / 10,
+                ]);
+                values.extend((1..19).map(|digits| value - value % 10i64.pow(digits)));
+            }
+            found.extend(values.into_iter().map(|value| integral(prim, value)));
+        }
+        (_, Some(prim), _, Some(value)) => {
+            let mut values = vec![0.0, 1.0, 2.0, -1.0, 3.0, 0.5, -0.5, 0.1, -0.1, value.abs()];
+            if how == Shrinking::Everything && value.is_finite() {
+                values.extend([
+                    value.trunc(),
+                    value.ceil(),
+                    (value / 2.0).trunc(),
+                    value / 10.0,
+                    value.abs().sqrt().copysign(value),
+                ]);
+                values.extend((0..16).filter_map(|digits| format!("{value:.digits$e}").parse::<f64>().ok()));
+            }
+            found.extend(values.into_iter().map(|value| floating(prim, value)));
+        }
+        _ => {}
+    }
+    found.retain(|simpler| literal_cost(simpler) < literal_cost(literal));
+    found.dedup();
+    found
+}

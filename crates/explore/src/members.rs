@@ -1,0 +1,132 @@
+//! Chooses the members to report on: those that were added or removed, that a change reaches, or that were asked for.
+
+use crate::api::{Api, Callable, Callee, callables_in};
+use java::{Name, Reach};
+use std::collections::BTreeSet;
+
+/// What the user asked for. Classes are named as in Java source, and a constructor is `<init>`.
+pub trait Scope {
+    fn has_class(&self, class: &str) -> bool;
+    /// It was asked for by its very name, so what it inherits is of interest too.
+    fn names_class(&self, class: &str) -> bool;
+    fn has_member(&self, class: &str, member: &str) -> bool;
+    /// Members are to be explored even where no change reaches them.
+    fn wants_unchanged(&self) -> bool;
+}
+
+pub struct Member {
+    pub(crate) class: String,
+    pub(crate) old: Option<Callable>,
+    pub(crate) new: Option<Callable>,
+    pub(crate) reach: Option<Reach>,
+    /// It is explored only on the chance that it changed, and not worth a line if it did not.
+    pub(crate) is_incidental: bool,
+}
+
+impl Member {
+    /// As the new version has it, if it does.
+    pub(crate) fn callable(&self) -> &Callable {
+        self.new.as_ref().or(self.old.as_ref()).expect("some version has the member")
+    }
+
+    pub(crate) fn is_in_both(&self) -> bool {
+        self.old.is_some() && self.new.is_some()
+    }
+}
+
+/// The classes of either version, by source name, with whether callers can use them.
+pub fn class_names(api: &Api) -> Vec<(String, bool)> {
+    let named = |name: &Name| (api.source_name(&java::Type::class(name.clone())), is_offered(api, name));
+    all_classes(api).iter().map(named).collect()
+}
+
+/// The names of the members of the classes in scope.
+pub fn member_names(api: &Api, scope: &dyn Scope) -> BTreeSet<String> {
+    let classes = classes_in(api, scope).into_iter();
+    let callables = classes.flat_map(|(class, _)| [&api.old, &api.new].map(|version| callables_in(version, &class)));
+    callables.flatten().map(|callable| callable.name().to_string()).collect()
+}
+
+fn all_classes(api: &Api) -> BTreeSet<Name> {
+    api.old.own_classes().iter().chain(api.new.own_classes()).map(|class| class.name.clone()).collect()
+}
+
+fn is_offered(api: &Api, class: &str) -> bool {
+    api.old.is_accessible(class) || api.new.is_accessible(class)
+}
+
+fn classes_in(api: &Api, scope: &dyn Scope) -> Vec<(Name, String)> {
+    let offered = all_classes(api).into_iter().filter(|class| is_offered(api, class));
+    let named = offered.map(|class| (class.clone(), api.source_name(&java::Type::class(class))));
+    named.filter(|(_, source_name)| scope.has_class(source_name)).collect()
+}
+
+/// In the order of their classes' names, and within a class of their own.
+pub fn members(api: &Api, scope: &dyn Scope) -> Vec<Member> {
+    let hidden_changed = api.changes.hidden_changed_classes();
+    let mut members = Vec::new();
+    for (class, source_name) in classes_in(api, scope) {
+        let [mut olds, news] = [&api.old, &api.new].map(|version| callables_in(version, &class));
+        let mut pairs = Vec::new();
+        for new in news {
+            let is_it =
+                |old: &Callable| old.matches(&new) && old.erased_result().is_some() == new.erased_result().is_some();
+            pairs.push((olds.iter().position(is_it).map(|at| olds.swap_remove(at)), Some(new)));
+        }
+        pairs.extend(olds.into_iter().map(|old| (Some(old), None)));
+        let first = members.len();
+        for (old, new) in pairs {
+            let member = Member { class: source_name.clone(), old, new, reach: None, is_incidental: false };
+            if scope.has_member(&source_name, member.callable().name()) && is_listed_here(api, scope, &member) {
+                members.extend(worth_reporting(api, scope, &hidden_changed, member));
+            }
+        }
+        members[first..].sort_by_cached_key(|it| {
+            (it.callable().name().clone(), it.callable().erased_params().len(), it.callable().erased_params().to_vec())
+        });
+    }
+    members
+}
+
+/// An inherited member stands under the class that declares it, unless callers cannot name that class, or the
+/// versions inherit it from different places.
+fn is_listed_here(api: &Api, scope: &dyn Scope, member: &Member) -> bool {
+    let versions = [(&member.old, &api.old), (&member.new, &api.new)];
+    let present = || versions.iter().filter_map(|(callable, version)| Some((callable.as_ref()?, version)));
+    let is_own = present().any(|(it, version)| *it.owner() == it.class || !version.is_accessible(it.owner()));
+    let is_projects = present().any(|(it, version)| !version.is_jdk(it.owner()));
+    let owner = member.callable().owner();
+    let has_moved = match (&member.old, &member.new) {
+        (Some(old), Some(new)) => old.owner() != new.owner(),
+        (Some(old), None) => api.new.is_accessible(&old.class) && !api.new.is_subclass(&old.class, owner),
+        _ => false,
+    };
+    is_own || has_moved || (is_projects && scope.names_class(&member.class))
+}
+
+fn worth_reporting(api: &Api, scope: &dyn Scope, hidden_changed: &[Name], mut member: Member) -> Option<Member> {
+    let (Some(old), Some(new)) = (&member.old, &member.new) else { return Some(member) };
+    match (&old.callee, &new.callee) {
+        (Callee::Method(old), Callee::Method(new)) => {
+            member.reach = api.changes.reach(old, new);
+            // The implementations of an abstract method stand for it, where callers can name their classes.
+            let hides_implementation = |reach: &Reach| {
+                reach.methods.iter().any(|method| method.name == new.name && hidden_changed.contains(&method.owner))
+            };
+            let is_covered = new.access.is_abstract()
+                && !scope.names_class(&member.class)
+                && !member.reach.as_ref().is_some_and(hides_implementation);
+            (!is_covered && (member.reach.is_some() || scope.wants_unchanged())).then_some(member)
+        }
+        (Callee::Field(old), Callee::Field(new)) => {
+            let class = api.new.class(&new.owner)?;
+            let initialiser = class.methods.iter().find(|method| method.is_static_initialiser());
+            let is_computed_anew =
+                new.constant.is_none() && initialiser.is_none_or(|it| api.changes.distance(it).is_some());
+            let may_differ = old.constant != new.constant || is_computed_anew;
+            member.is_incidental = true;
+            (new.access.is_static() && may_differ).then_some(member)
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,183 @@
+//! What a search has seen of one member.
+
+use super::Attribution;
+use crate::input::{Catalog, Input};
+use jvm::{Difference, Place, Sight, Status, Stop, Trial};
+
+/// Enough to hold several ways into each of several kinds of difference.
+const MOST_DIFFERENCES: usize = 64;
+const MOST_LOPSIDED: usize = 3;
+const SAMPLE_SIZE: usize = 500;
+
+/// An input on which the versions differ.
+#[derive(Clone, Debug)]
+pub struct Finding {
+    pub input: Input,
+    pub difference: Difference,
+    pub path: u32,
+}
+
+/// What makes two differences distinct to a reader: where they show, and which exceptions they involve.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Kind {
+    /// First, so that the differences that are surely the member's own sort first.
+    pub started_apart: bool,
+    root: u8,
+    after_throw: bool,
+    thrown: [Option<String>; 2],
+}
+
+#[derive(Default)]
+pub struct Findings {
+    /// Inputs that both versions ran to an end.
+    pub calls: u64,
+    /// The simplest input for each kind and path, with its cost.
+    pub differences: Vec<(Kind, u64, Finding)>,
+    /// Inputs on which one version alone was stopped, the simplest first.
+    pub lopsided: Vec<(u64, Input)>,
+    /// An input that hung the worker, and in which version.
+    pub hung: Option<(Input, Option<usize>)>,
+    /// An input on which the versions differed by chance.
+    pub unsteady: Option<Input>,
+    /// The first reasons why an input was not built, and why a call was not observed.
+    pub unbuilt: Option<Sight>,
+    pub unobserved: Option<Sight>,
+    /// A bit for each argument that has been something other than null in a call.
+    pub given_args: u64,
+    pub unsettled_roots: u32,
+    unsettled_calls: u64,
+    /// The changed blocks that ran.
+    pub marks: Vec<u32>,
+    pub ran_out_of_time: bool,
+    /// The first inputs that differed, and those that did something new, as evidence for formulas.
+    pub differing: Vec<Input>,
+    pub corpus: Vec<Input>,
+    kinds: Vec<Kind>,
+}
+
+impl Finding {
+    /// The difference in a trial, if it is the member's own.
+    pub fn of(catalog: &Catalog, attribution: Attribution, input: &Input, trial: &Trial) -> Option<Finding> {
+        let Status::Different(difference) = &trial.status else { return None };
+        let counts = attribution.counts(catalog, input, difference, trial.path);
+        counts.then(|| Finding { input: input.clone(), difference: difference.clone(), path: trial.path })
+    }
+
+    /// The root in which the difference shows: 0 is the result, then come the receiver and the arguments.
+    pub fn root(&self) -> u8 {
+        match self.difference.place {
+            Place::Root(root) => root,
+            Place::FollowUp(index) => self.input.follow_ups[usize::from(index)].root,
+            Place::ResultClass | Place::ResultIsRoot(_) => 0,
+        }
+    }
+
+    pub fn kind(&self) -> Kind {
+        let is_calls_own = self.difference.place == Place::Root(0);
+        let thrown = self.difference.sights.each_ref().map(|sight| match sight {
+            Sight::Throws(class) if is_calls_own => Some(class.clone()),
+            _ => None,
+        });
+        let Difference { roots_apart, after_throw, .. } = self.difference;
+        Kind { started_apart: roots_apart != 0, root: self.root(), after_throw, thrown }
+    }
+}
+
+impl Kind {
+    /// Whether a reader would see the same kind of difference.
+    pub fn is_like(&self, other: &Kind) -> bool {
+        (self.root, self.after_throw, &self.thrown) == (other.root, other.after_throw, &other.thrown)
+    }
+}
+
+impl Findings {
+    pub fn kinds(&self) -> usize {
+        self.kinds.len()
+    }
+
+    /// Whether private state differs so often that every input should come with follow-ups.
+    pub fn often_unsettled(&self) -> bool {
+        self.unsettled_calls * 4 > self.calls + 8
+    }
+
+    /// Tells whether the input is the simplest so far for some difference.
+    pub fn note(&mut self, catalog: &Catalog, attribution: Attribution, input: &Input, trial: &Trial) -> bool {
+        match &trial.status {
+            Status::Same { unsettled_roots, .. } => {
+                self.note_call(input);
+                self.unsettled_roots |= unsettled_roots;
+                self.unsettled_calls += u64::from(*unsettled_roots != 0);
+            }
+            Status::Different(_) => {
+                self.note_call(input);
+                if let Some(finding) = Finding::of(catalog, attribution, input, trial) {
+                    return self.note_difference(catalog.cost(input), finding);
+                }
+            }
+            Status::Unsteady => {
+                self.note_call(input);
+                self.unsteady.get_or_insert_with(|| input.clone());
+            }
+            Status::Unbuilt { why, .. } => _ = self.unbuilt.get_or_insert_with(|| why.clone()),
+            Status::Unobserved(sights) => self.note_unobserved(catalog, input, sights),
+            Status::Lost { side } => _ = self.hung.get_or_insert_with(|| (input.clone(), *side)),
+            Status::Skipped => {}
+        }
+        false
+    }
+
+    fn note_call(&mut self, input: &Input) {
+        self.calls += 1;
+        for (at, arg) in input.args.iter().enumerate().take(64) {
+            self.given_args |= u64::from(!arg.is_null()) << at;
+        }
+    }
+
+    pub fn note_difference(&mut self, cost: u64, finding: Finding) -> bool {
+        let kind = finding.kind();
+        self.unsettled_roots |= u32::from(matches!(finding.difference.place, Place::FollowUp(_))) << finding.root();
+        if self.differing.len() < SAMPLE_SIZE {
+            self.differing.push(finding.input.clone());
+        }
+        let is_new_kind = !self.kinds.contains(&kind);
+        if is_new_kind {
+            self.kinds.push(kind.clone());
+        }
+        let is_full = self.differences.len() >= MOST_DIFFERENCES && !is_new_kind;
+        let mut alike = self.differences.iter_mut().filter(|(known, ..)| *known == kind);
+        match if is_full {
+            alike.max_by_key(|(_, cost, _)| *cost)
+        } else {
+            alike.find(|(.., it)| it.path == finding.path)
+        } {
+            Some((_, known, _)) if *known <= cost => return false,
+            Some(entry) => *entry = (kind, cost, finding),
+            None => self.differences.push((kind, cost, finding)),
+        }
+        true
+    }
+
+    fn note_unobserved(&mut self, catalog: &Catalog, input: &Input, sights: &[Sight; 2]) {
+        let failure = sights.iter().find(|sight| matches!(sight, Sight::Stopped(_) | Sight::Misfit(_)));
+        self.unobserved.get_or_insert_with(|| failure.unwrap_or(&sights[1]).clone());
+        if let Some((_, stop)) = lone_stop(sights) {
+            // A forbidden effect is certain, while a call that ran out of steps may only be slow.
+            let cost = catalog.cost(input) + u64::from(stop.is_exhaustion()) * 1_000;
+            if !self.lopsided.iter().any(|(known, _)| *known == cost) {
+                let at = self.lopsided.partition_point(|(known, _)| *known < cost);
+                self.lopsided.insert(at, (cost, input.clone()));
+                self.lopsided.truncate(MOST_LOPSIDED);
+            }
+        }
+    }
+}
+
+/// The version that alone was stopped, and why.
+pub fn lone_stop(sights: &[Sight; 2]) -> Option<(usize, Stop)> {
+    match sights {
+        [Sight::Stopped(_), Sight::Stopped(_)] | [Sight::Misfit(_), _] | [_, Sight::Misfit(_)] => None,
+        [Sight::Stopped(stop), _] => Some((0, *stop)),
+        [_, Sight::Stopped(stop)] => Some((1, *stop)),
+        _ => None,
+    }
+}

@@ -1,0 +1,230 @@
+//! The feedback loop for one member: run a batch, keep what did something new, vary it, and note what differs.
+
+mod attribution;
+mod corpus;
+mod findings;
+
+pub(crate) use attribution::Attribution;
+pub(crate) use findings::{Finding, Findings, lone_stop};
+
+use crate::input::{Catalog, Generator, Input};
+use corpus::Corpus;
+use jvm::{Novelty, Sight, Status, Stop, Trial, Worker};
+use std::collections::VecDeque;
+use std::time::Instant;
+
+/// Most calls take a few dozen steps. A low limit keeps the inputs that mean an endless loop cheap.
+const FIRST_STEP_LIMIT: u64 = 20_000;
+const HIGHEST_STEP_LIMIT: u64 = 2_000_000;
+
+/// The limit for the few runs that tell a slow call from an endless one, and for witnesses.
+pub(crate) const GENEROUS_STEP_LIMIT: u64 = 50_000_000;
+
+/// The work that one call of the budget stands for, in steps. A member whose calls take more gets fewer of them.
+const STEPS_PER_CALL: u64 = 1_500;
+
+/// What waiting, filling the heap or losing the worker is worth, in calls: each takes far longer than its steps say.
+const STALL_COST: u64 = 4_000;
+
+/// A small first batch shows early, and cheaply, if every call hangs.
+const FIRST_BATCH: usize = 4;
+const LARGEST_BATCH: usize = 256;
+
+/// How long the search goes on after a difference of a new kind, to find other kinds and simpler inputs.
+const CALLS_AFTER_FINDING: u64 = 12_000;
+
+/// A worker, and the limits of what it is asked to do.
+pub(crate) struct Bench<'w> {
+    pub worker: &'w mut Worker,
+    pub step_limit: u64,
+    pub deadline: Option<Instant>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Budget {
+    pub calls: u64,
+    /// The search may stop early once it has differences, and go on longer while changed code has not run.
+    pub is_flexible: bool,
+}
+
+impl<'w> Bench<'w> {
+    pub fn new(worker: &'w mut Worker, deadline: Option<Instant>) -> Bench<'w> {
+        Bench { worker, step_limit: FIRST_STEP_LIMIT, deadline }
+    }
+
+    pub fn compare(&mut self, catalog: &Catalog, inputs: &[Input], step_limit: u64) -> Result<Vec<Trial>, jvm::Error> {
+        self.worker.compare(catalog.symbols(), &catalog.encode(inputs), step_limit, false)
+    }
+
+    pub fn is_out_of_time(&self) -> bool {
+        self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+    }
+}
+
+struct Search<'s, 'c, 'a> {
+    generator: &'s mut Generator<'c, 'a>,
+    attribution: Attribution,
+    corpus: Corpus,
+    /// Inputs that feedback called for, to run before any others.
+    urgent: VecDeque<Input>,
+    findings: Findings,
+    /// Inputs run, built or not, and the steps that they took.
+    tried: u64,
+    steps: u64,
+    /// Inputs that were cut short, since the step limit or the share of huge numbers last changed.
+    cut_short: u64,
+    tried_since_tuning: u64,
+    last_new_kind: u64,
+}
+
+/// `has_run_enough` tells from the marks reached so far whether the changed code was seen.
+pub(crate) fn search(
+    generator: &mut Generator,
+    bench: &mut Bench,
+    attribution: Attribution,
+    budget: Budget,
+    has_run_enough: &dyn Fn(&[u32]) -> bool,
+    on_difference: &dyn Fn(),
+) -> Result<Findings, jvm::Error> {
+    let mut search = Search {
+        generator,
+        attribution,
+        corpus: Corpus::default(),
+        urgent: VecDeque::new(),
+        findings: Findings::default(),
+        tried: 0,
+        steps: 0,
+        cut_short: 0,
+        tried_since_tuning: 0,
+        last_new_kind: 0,
+    };
+    let mut batch = FIRST_BATCH;
+    let stretches: &[u64] = if budget.is_flexible { &[1, 2, 3] } else { &[1] };
+    for stretch in stretches {
+        while search.has_budget(Budget { calls: budget.calls * stretch, ..budget }) {
+            if bench.is_out_of_time() {
+                search.findings.ran_out_of_time = true;
+                break;
+            }
+            let size = batch.min((budget.calls * stretch - search.findings.calls) as usize);
+            search.run_batch(bench, size)?;
+            batch = (2 * batch).min(LARGEST_BATCH);
+            if !search.findings.differences.is_empty() {
+                on_difference();
+            }
+        }
+        search.findings.marks.extend(bench.worker.marks_reached()?);
+        if search.findings.calls == 0
+            || !search.findings.differences.is_empty()
+            || has_run_enough(&search.findings.marks)
+        {
+            break;
+        }
+    }
+    search.findings.corpus = search.corpus.into_inputs();
+    Ok(search.findings)
+}
+
+impl Search<'_, '_, '_> {
+    fn has_budget(&self, budget: Budget) -> bool {
+        let calls = self.findings.calls;
+        let is_satisfied = budget.is_flexible
+            && !self.findings.differences.is_empty()
+            && self.tried > self.last_new_kind + CALLS_AFTER_FINDING.min(budget.calls / 4);
+        // Inputs that cannot be built are no calls, but they must not go on for ever.
+        let is_hopeless = self.tried > 3 * budget.calls || (calls == 0 && self.tried > budget.calls.min(4_000));
+        let work = budget.calls.max(2 * STALL_COST) * STEPS_PER_CALL;
+        calls < budget.calls && self.steps < work && !is_satisfied && !is_hopeless
+    }
+
+    fn next_input(&mut self) -> Input {
+        let random = &mut self.generator.literals;
+        if let Some(input) = (!random.one_in(3)).then(|| self.urgent.pop_front()).flatten() {
+            return input;
+        }
+        let parent = if random.one_in(3) { None } else { self.corpus.pick(random) };
+        let mut input = match parent {
+            Some(parent) => self.generator.mutate(parent, &[]),
+            None => self.generator.fresh(),
+        };
+        if self.findings.often_unsettled() {
+            self.generator.follow_up(&mut input, self.findings.unsettled_roots);
+        }
+        input
+    }
+
+    fn run_batch(&mut self, bench: &mut Bench, size: usize) -> Result<(), jvm::Error> {
+        let inputs: Vec<_> = (0..size).map(|_| self.next_input()).collect();
+        let catalog = &self.generator.catalog;
+        let trials = bench.worker.compare(catalog.symbols(), &catalog.encode(&inputs), bench.step_limit, true)?;
+        for (input, trial) in inputs.into_iter().zip(trials) {
+            self.learn(input, trial);
+        }
+        self.tune(bench);
+        Ok(())
+    }
+
+    fn learn(&mut self, mut input: Input, trial: Trial) {
+        self.tried += 1;
+        self.tried_since_tuning += 1;
+        self.steps += u64::from(trial.steps);
+        self.note_cost(&trial.status);
+        let kinds = self.findings.kinds();
+        let is_kept = self.findings.note(self.generator.catalog, self.attribution, &input, &trial);
+        if self.findings.kinds() > kinds {
+            self.last_new_kind = self.tried;
+        }
+        match trial.status {
+            Status::Unbuilt { culprit, .. } => return culprit.into_iter().for_each(|it| self.generator.blame(it)),
+            Status::Same { unsettled_roots: roots @ 1.., .. }
+                if input.follow_ups.is_empty() && self.urgent.len() < 256 =>
+            {
+                let mut followed = input.clone();
+                self.generator.follow_up(&mut followed, roots);
+                self.urgent.extend((!followed.follow_ups.is_empty()).then_some(followed));
+            }
+            Status::Same { .. } | Status::Different(_) => {}
+            _ => return,
+        }
+        if trial.novelty > Novelty::Nothing || is_kept {
+            input.follow_ups.clear();
+            self.generator.harvest(&input);
+            trial.operands.iter().for_each(|operands| self.generator.literals.learn(operands));
+            if self.urgent.len() < 2_000 {
+                self.urgent.extend(self.generator.solve(&input, &trial.operands, 16));
+            }
+            self.corpus.add(input, &trial);
+        }
+    }
+
+    fn note_cost(&mut self, status: &Status) {
+        let sights = match status {
+            Status::Unobserved(sights) => &sights[..],
+            Status::Unbuilt { why, .. } => std::slice::from_ref(why),
+            _ => &[],
+        };
+        let stopped =
+            |stops: &[Stop]| sights.iter().any(|it| matches!(it, Sight::Stopped(stop) if stops.contains(stop)));
+        self.cut_short += u64::from(stopped(&[Stop::Steps, Stop::Heap]));
+        let stalls = match status {
+            Status::Lost { .. } => 10,
+            _ => u64::from(stopped(&[Stop::Blocked, Stop::Threads])),
+        };
+        self.steps += stalls * STALL_COST * STEPS_PER_CALL;
+    }
+
+    /// If a few inputs run out of steps, they hold huge numbers; if most do, the member needs more steps.
+    fn tune(&mut self, bench: &mut Bench) {
+        if self.tried_since_tuning < 48 {
+            return;
+        }
+        let share = 100 * self.cut_short / self.tried_since_tuning;
+        if share > 30 && bench.step_limit < HIGHEST_STEP_LIMIT {
+            bench.step_limit *= 10;
+        }
+        if share > 2 {
+            self.generator.literals.set_huge_share(if share > 6 { 5 } else { 20 });
+        }
+        (self.cut_short, self.tried_since_tuning) = (0, 0);
+    }
+}

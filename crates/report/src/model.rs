@@ -1,0 +1,190 @@
+//! The results of a run. What is serialised here is a public contract: add to it, but never change it.
+
+use serde::{Deserialize, Serialize, Serializer};
+use std::fmt::{self, Display, Formatter};
+
+/// The version of the JSON format.
+pub const FORMAT: u32 = 1;
+
+#[derive(Debug, Serialize)]
+pub struct Report {
+    pub format: u32,
+    pub command: &'static str,
+    pub old: String,
+    pub new: String,
+    pub seed: u64,
+    pub members: Vec<Member>,
+    pub classes: Vec<Class>,
+    pub warnings: Vec<String>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Member {
+    pub class: String,
+    pub name: String,
+    pub params: Vec<String>,
+    #[serde(rename = "field", skip_serializing_if = "is_false")]
+    pub is_field: bool,
+    pub verdict: Verdict,
+    pub calls: u64,
+    /// Why it is unexplored, flaky or exhausted.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    pub witness: Option<Witness>,
+    pub other_witnesses: Vec<Witness>,
+    /// For a changed member, a call that was also stopped in one version only.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stopped: Option<Witness>,
+    pub oracles: Vec<Oracle>,
+    /// Types for which a factory method would help.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub needs_factories: Vec<String>,
+    /// The time limit ended its search.
+    #[serde(skip_serializing_if = "is_false")]
+    pub cut_short: bool,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Class {
+    pub class: String,
+    pub oracles: Vec<Oracle>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Verdict {
+    Exhausted,
+    Changed,
+    Flaky,
+    Unexplored,
+    Same,
+    Removed,
+    Added,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Witness {
+    pub java: String,
+    /// With simple class names.
+    #[serde(skip)]
+    pub short: String,
+    pub old: Outcome,
+    pub new: Outcome,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Outcome {
+    Value(String),
+    /// A string, which a reader needs in quotes.
+    Text(String),
+    Throws(String),
+    /// What it did instead of ending, such as "runs out of steps".
+    Stopped(String),
+}
+
+#[derive(Debug, Serialize)]
+pub struct Oracle {
+    pub kind: Kind,
+    pub expr: String,
+    /// With simple class names.
+    #[serde(skip)]
+    pub short: String,
+    pub delta: Delta,
+    pub source: Source,
+    pub exception: Option<String>,
+    /// Always null: only an oracle from Javadoc has a tag.
+    pub tag: Option<()>,
+    pub witness: Option<Witness>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    Post,
+    Throws,
+    Invariant,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Delta {
+    Removed,
+    Added,
+    Preserved,
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Source {
+    Execution,
+}
+
+fn is_false(flag: &bool) -> bool {
+    !flag
+}
+
+impl Report {
+    pub fn calls(&self) -> u64 {
+        self.members.iter().map(|member| member.calls).sum()
+    }
+
+    pub fn count(&self, verdict: Verdict) -> usize {
+        self.members.iter().filter(|member| member.verdict == verdict).count()
+    }
+}
+
+impl Member {
+    /// One with nothing but a verdict.
+    pub fn new(verdict: Verdict) -> Member {
+        Member {
+            class: String::new(),
+            name: String::new(),
+            params: Vec::new(),
+            is_field: false,
+            verdict,
+            calls: 0,
+            reason: None,
+            witness: None,
+            other_witnesses: Vec::new(),
+            stopped: None,
+            oracles: Vec::new(),
+            needs_factories: Vec::new(),
+            cut_short: false,
+        }
+    }
+}
+
+impl Verdict {
+    pub const ALL: [Verdict; 7] = {
+        use Verdict::*;
+        [Changed, Exhausted, Same, Unexplored, Flaky, Added, Removed]
+    };
+
+    pub fn word(self) -> &'static str {
+        match self {
+            Verdict::Exhausted => "exhausted",
+            Verdict::Changed => "changed",
+            Verdict::Flaky => "flaky",
+            Verdict::Unexplored => "unexplored",
+            Verdict::Same => "same",
+            Verdict::Removed => "removed",
+            Verdict::Added => "added",
+        }
+    }
+}
+
+impl Display for Outcome {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Outcome::Value(text) | Outcome::Text(text) => f.write_str(text),
+            Outcome::Throws(class) => write!(f, "throws {class}"),
+            Outcome::Stopped(what) => write!(f, "<{what}>"),
+        }
+    }
+}
+
+impl Serialize for Outcome {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}

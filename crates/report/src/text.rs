@@ -1,0 +1,192 @@
+//! The report for a terminal. It always holds colour codes, which the writer strips where they are not wanted.
+
+use crate::{Delta, Member, Oracle, Outcome, Report, Verdict, Witness};
+use anstyle::{AnsiColor, Style};
+use std::collections::{BTreeMap, BTreeSet};
+use std::time::Duration;
+
+const BOLD: Style = Style::new().bold();
+const DIM: Style = Style::new().dimmed();
+const RED: Style = AnsiColor::Red.on_default();
+const GREEN: Style = AnsiColor::Green.on_default();
+const YELLOW: Style = AnsiColor::Yellow.on_default();
+
+/// Beyond this many, the members that are the same are only counted.
+const MOST_SAME_LISTED: usize = 12;
+const MOST_NAMES_LISTED: usize = 8;
+const LINE_WIDTH: usize = 110;
+const LONGEST_VALUE: usize = 160;
+
+pub fn text(report: &Report, elapsed: Duration) -> String {
+    let lists_same = report.count(Verdict::Same) <= MOST_SAME_LISTED;
+    let is_shown = |member: &&Member| member.verdict != Verdict::Same || lists_same || !member.oracles.is_empty();
+    let mut by_class = BTreeMap::<&str, Vec<&Member>>::new();
+    for member in report.members.iter().filter(is_shown) {
+        by_class.entry(&member.class).or_default().push(member);
+    }
+    for class in &report.classes {
+        by_class.entry(&class.class).or_default();
+    }
+    // The gravest stand last, next to the summary, where a terminal leaves the reader.
+    let mut classes: Vec<_> = by_class.into_iter().collect();
+    classes
+        .sort_by_key(|(_, members)| std::cmp::Reverse(members.iter().map(|it| it.verdict.min(Verdict::Removed)).min()));
+
+    let mut lines = Vec::new();
+    for (class, members) in classes {
+        lines.push(paint(BOLD, class));
+        if let Some(invariants) = report.classes.iter().find(|it| it.class == class) {
+            lines.push("  invariants".into());
+            lines.extend(invariants.oracles.iter().map(oracle));
+            lines.extend(invariants.oracles.iter().find_map(|it| it.witness.as_ref()).map(witness));
+        }
+        lines.extend(class_body(members));
+        lines.push(String::new());
+    }
+    lines.extend(notes(report));
+    lines.push(summary(report, elapsed));
+    lines.join("\n") + "\n"
+}
+
+fn class_body(mut members: Vec<&Member>) -> Vec<String> {
+    members.sort_by_key(|member| member.verdict);
+    let mut lines = Vec::new();
+    for alike in members.chunk_by(|a, b| a.verdict == b.verdict) {
+        let verdict = alike[0].verdict;
+        if !matches!(verdict, Verdict::Added | Verdict::Removed) {
+            lines.extend(alike.iter().flat_map(|it| member(it)));
+            continue;
+        }
+        let mut names: Vec<_> = alike.iter().take(MOST_NAMES_LISTED).map(|it| signature(it)).collect();
+        names.extend((alike.len() > names.len()).then(|| format!("and {} more", alike.len() - names.len())));
+        lines.push(format!("  {}: {}", paint(style_of(verdict), verdict.word()), escaped(&names.join(", "))));
+    }
+    lines
+}
+
+fn member(member: &Member) -> Vec<String> {
+    let mut head =
+        format!("  {}  {}", escaped(&signature(member)), paint(style_of(member.verdict), member.verdict.word()));
+    match &member.reason {
+        Some(reason) => head += &format!(": {}", escaped(reason)),
+        None if member.verdict == Verdict::Same => {
+            head += &paint(DIM, &format!(" in {}", counted(member.calls, "call")))
+        }
+        None => {}
+    }
+    let witnesses = member.witness.iter().chain(&member.other_witnesses).chain(&member.stopped);
+    std::iter::once(head).chain(member.oracles.iter().map(oracle)).chain(witnesses.map(witness)).collect()
+}
+
+fn signature(member: &Member) -> String {
+    let name = if member.name == "<init>" { simple(&member.class) } else { &member.name };
+    let params: Vec<_> = member.params.iter().map(|param| simple(param)).collect();
+    if member.is_field { name.to_owned() } else { format!("{name}({})", params.join(", ")) }
+}
+
+fn oracle(oracle: &Oracle) -> String {
+    let formula = match oracle.exception.as_deref().map(simple) {
+        Some(class) if oracle.short == "true" => format!("throws({class})"),
+        Some(class) => format!("{} ==> throws({class})", oracle.short),
+        None => oracle.short.clone(),
+    };
+    let (sign, style) = match oracle.delta {
+        Delta::Removed => ('-', RED),
+        Delta::Added => ('+', GREEN),
+        Delta::Preserved => (' ', DIM),
+    };
+    format!("    {}", paint(style, &format!("{sign} {formula}")))
+}
+
+fn witness(witness: &Witness) -> String {
+    let was = match &witness.old {
+        Outcome::Throws(class) => format!("threw {}", simple(class)),
+        Outcome::Stopped(what) => format!("the old {what}"),
+        Outcome::Value(value) if value == "returns" => "returned".into(),
+        other => format!("was {}", shown(other)),
+    };
+    let (java, change) = (escaped(&witness.short), format!("{was}, now {}", shown(&witness.new)));
+    let gap = if java.chars().count() + change.chars().count() + 8 > LINE_WIDTH { "\n        " } else { "    " };
+    format!("    {java}{gap}{}", paint(BOLD, &change))
+}
+
+fn shown(outcome: &Outcome) -> String {
+    let clipped = |text: &str| match text.char_indices().nth(LONGEST_VALUE) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    };
+    match outcome {
+        Outcome::Text(text) => format!("\"{}\"", clipped(text).replace('\\', "\\\\").replace('"', "\\\"")),
+        Outcome::Value(text) if text.trim() != text || text.is_empty() => format!("\"{}\"", clipped(text)),
+        Outcome::Value(text) | Outcome::Stopped(text) => clipped(text),
+        Outcome::Throws(class) => format!("throws {}", simple(class)),
+    }
+}
+
+fn notes(report: &Report) -> Vec<String> {
+    let mut notes = Vec::new();
+    if report.members.is_empty() {
+        notes.push("No change reaches a public member.".to_owned());
+    }
+    let wanted: BTreeSet<_> =
+        report.members.iter().flat_map(|member| &member.needs_factories).map(String::as_str).collect();
+    if !wanted.is_empty() {
+        let types = wanted.into_iter().collect::<Vec<_>>().join(", ");
+        notes.push(format!("A factory method would help for {types}. Name one with --factory."));
+    }
+    let cut_short = report.members.iter().filter(|member| member.cut_short).count() as u64;
+    if cut_short > 0 {
+        notes.push(format!("--time cut the search short for {}.", counted(cut_short, "member")));
+    }
+    notes.iter().map(|note| escaped(note)).collect()
+}
+
+fn summary(report: &Report, elapsed: Duration) -> String {
+    let is_listed = |verdict: &Verdict| {
+        report.count(*verdict) > 0 || matches!(verdict, Verdict::Changed | Verdict::Same | Verdict::Unexplored)
+    };
+    let part = |verdict: Verdict| {
+        let count = report.count(verdict);
+        paint(if count > 0 { style_of(verdict) } else { Style::new() }, &format!("{count} {}", verdict.word()))
+    };
+    let parts: Vec<_> = Verdict::ALL.into_iter().filter(is_listed).map(part).collect();
+    let effort = format!("{} in {:.1} s", counted(report.calls(), "call"), elapsed.as_secs_f64());
+    format!("{}    {}", parts.join(", "), paint(DIM, &effort))
+}
+
+fn style_of(verdict: Verdict) -> Style {
+    match verdict {
+        Verdict::Exhausted => RED.bold().invert(),
+        Verdict::Changed => RED.bold(),
+        Verdict::Flaky | Verdict::Unexplored | Verdict::Removed => YELLOW,
+        Verdict::Same => GREEN,
+        Verdict::Added => Style::new(),
+    }
+}
+
+fn paint(style: Style, text: &str) -> String {
+    format!("{style}{}{style:#}", escaped(text))
+}
+
+/// Text from the code under test must not move the cursor, hide itself or reorder the line.
+fn escaped(text: &str) -> String {
+    let escape = |c: char| match c {
+        '\n' => "\\n".into(),
+        '\r' => "\\r".into(),
+        '\t' => "\\t".into(),
+        ' '..='~' | '…' | '\u{FFFD}' => c.to_string(),
+        _ if c.is_alphanumeric() => c.to_string(),
+        _ => c.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")).collect(),
+    };
+    text.chars().map(escape).collect()
+}
+
+fn simple(class: &str) -> &str {
+    class.rsplit('.').next().unwrap_or(class)
+}
+
+fn counted(count: u64, noun: &str) -> String {
+    let digits = count.to_string();
+    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
+    format!("{} {noun}{}", groups.join(","), if count == 1 { "" } else { "s" })
+}
