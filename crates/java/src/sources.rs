@@ -46,10 +46,16 @@ impl SourceNames {
 
         let name = if method.is_constructor() { nested_name.rsplit('.').next()? } else { &method.name };
         let has_outer = method.is_constructor() && class.outer.is_some() && !class.access.is_static();
-        let types: Vec<String> = method.params.iter().skip(has_outer.into()).map(simple_name).collect();
-        let found = declarations.iter().find(|it| {
+        let types_of =
+            |method: &Method| method.params.iter().skip(has_outer.into()).map(simple_name).collect::<Vec<_>>();
+        let types = types_of(method);
+        // Overloads such as `f(T)` with different bounds read alike; the class file has them in source order.
+        let overloads = class.methods.iter().filter(|it| it.name == method.name && !it.access.is_synthetic());
+        let earlier = overloads.take_while(|it| it.descriptor != method.descriptor).filter(|it| types_of(it) == types);
+        let mut alike = declarations.iter().filter(|it| {
             it.class == nested_name && it.name == name && it.params.iter().map(|param| &param.ty).eq(&types)
-        })?;
+        });
+        let found = alike.nth(earlier.count())?;
         let names = found.params.iter().map(|param| param.name.clone());
         Some(has_outer.then(|| "outer".into()).into_iter().chain(names).collect())
     }
@@ -84,6 +90,7 @@ fn declarations(source: &str) -> Vec<Declaration> {
     while let [first, after @ ..] = rest {
         rest = match (first, after) {
             (Symbol('.'), [Word("class"), after @ ..]) => after,
+            (Symbol('='), _) => after_initialiser(after),
             (Word("class" | "interface" | "enum" | "record"), [Word(name), after @ ..]) if opening.is_none() => {
                 opening = Some(*name);
                 after
@@ -116,6 +123,17 @@ fn declarations(source: &str) -> Vec<Declaration> {
         };
     }
     found
+}
+
+/// A field's initialiser may hold what looks like a declaration: `new Money(Amount.ZERO)`.
+fn after_initialiser<'s, 'a>(mut rest: &'s [Token<'a>]) -> &'s [Token<'a>] {
+    loop {
+        rest = match rest {
+            [] | [Symbol(';'), ..] => return rest,
+            [Symbol('{'), after @ ..] => split_group(after, '{', '}').1,
+            [_, after @ ..] => after,
+        };
+    }
 }
 
 /// `None` if the tokens are not a list of formal parameters.

@@ -28,7 +28,10 @@ pub(super) fn link(path: &ClassPath, program: &Program, comparison: &Comparison)
         mutated_params: FxHashMap::default(),
         passed: Vec::new(),
     };
-    program.methods().for_each(|id| linker.link_method(id));
+    // With nothing changed, no edge could lead anywhere.
+    if comparison.methods.iter().any(|status| status.is_changed) {
+        program.methods().for_each(|id| linker.link_method(id));
+    }
     linker.link_mutations_by_callees();
     linker.link_failing_initialisers();
     let changed_state = state::link_writes(&mut linker.targets.graph, &linker.changed, &linker.accesses);

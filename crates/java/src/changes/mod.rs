@@ -2,7 +2,7 @@
 //!
 //! Each version's classes ([`program`]) are given names that survive recompilation ([`labels`]) and normalised
 //! ([`listing`]). Methods are paired and compared ([`compare`]), then [`links`] builds each version's [`graph`]
-//! of what depends on what, which [`reach`] walks.
+//! of what depends on what, with [`targets`] for calls and [`state`] for fields, and [`reach`] walks it.
 
 mod compare;
 mod diff;

@@ -68,6 +68,10 @@ public class Tricky<T> {
         } \""" {""";
     char brace = '{', quote = '\'';
     Object field = new Object() { void f(int anonymous) { } }, type = int.class;
+    static Object early = new Tricky<>(Locale.ROOT), raw = new Tricky(Locale.ROOT);
+    Tricky(Locale locale) { }
+    <B extends Number> void bounded(B number) { }
+    <B extends CharSequence> void bounded(B text) { }
     // void f(int commented) {
     /* } */
     @SuppressWarnings({"a", "b"}) void f(final @Deprecated(since = ",") int number) { }
@@ -247,5 +251,5 @@ fn sources_give_the_names_that_debug_data_would() {
             }
         }
     }
-    assert_eq!(compared, 13);
+    assert_eq!(compared, 16);
 }
