@@ -47,7 +47,8 @@ public final class Agent {
     Module worker = Agent.class.getModule();
     if (!type.getModule().isOpen(type.getPackageName(), worker)) {
       Map<String, Set<Module>> opens = Map.of(type.getPackageName(), Set.of(worker));
-      instrumentation.redefineModule(type.getModule(), Set.of(), Map.of(), opens, Set.of(), Map.of());
+      instrumentation.redefineModule(
+          type.getModule(), Set.of(), Map.of(), opens, Set.of(), Map.of());
     }
   }
 }

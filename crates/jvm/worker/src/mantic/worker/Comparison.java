@@ -126,7 +126,8 @@ final class Comparison {
       return null;
     }
     if (was.getClass() != is.getClass() && isJdkScalar(was) && isJdkScalar(is)) {
-      return visible(RESULT_CLASS, 0, text(was.getClass().getName()), text(is.getClass().getName()));
+      return visible(
+          RESULT_CLASS, 0, text(was.getClass().getName()), text(is.getClass().getName()));
     }
     for (int root = 1; root < older.roots.length; root++) {
       boolean wasSame = was == older.roots[root];

@@ -16,7 +16,8 @@ final class CostCounter extends MethodVisitor {
 
   /** JDK methods that allocate as many elements as their last argument, an int, says. */
   private static final Set<String> SIZED =
-      Set.of("<init>", "repeat", "setLength", "ensureCapacity", "copyOf", "allocate", "newInstance");
+      Set.of(
+          "<init>", "repeat", "setLength", "ensureCapacity", "copyOf", "allocate", "newInstance");
 
   private static final Set<String> CONTAINERS =
       Set.of(

@@ -50,7 +50,9 @@ final class Coverage {
 
   /** A loop that ran 1, 2, 3, about 5, 10, 20, 50 or more times counts as another behaviour. */
   private static int bucketOf(int hits) {
-    return hits < 4 ? 1 << hits - 1 : 1 << Math.min(7, Integer.SIZE - Integer.numberOfLeadingZeros(hits));
+    return hits < 4
+        ? 1 << hits - 1
+        : 1 << Math.min(7, Integer.SIZE - Integer.numberOfLeadingZeros(hits));
   }
 
   static void writeMarks(Reply reply) {

@@ -35,7 +35,8 @@ final class JdkPatches {
     refuse(Stop.PROCESS, "java/lang/ProcessHandleImpl", "destroyProcess");
     refuse(Stop.NETWORK, "sun/nio/ch/Net", "socket serverSocket");
     refuse(Stop.NETWORK, "sun/nio/ch/UnixDomainSockets", "socket");
-    refuse(Stop.NETWORK, "java/net/InetAddress", "getAllByName0 getHostFromNameService isReachable");
+    refuse(
+        Stop.NETWORK, "java/net/InetAddress", "getAllByName0 getHostFromNameService isReachable");
     pass("java/lang/Thread", "start(", 0, "startThread", "(Ljava/lang/Thread;)V");
     pass("java/math/BigInteger", "pow(I)", 1, "grow", "(I)V");
     pass("java/math/BigInteger", "shiftLeft(I)", 1, "grow", "(I)V");
@@ -56,7 +57,8 @@ final class JdkPatches {
       String owner = Type.getInternalName(provider);
       refuse(Stop.FILE, owner, "createDirectory createSymbolicLink createLink implDelete");
       refuse(Stop.FILE, owner, "copy move setAttribute");
-      for (String open : List.of("newByteChannel", "newFileChannel", "newAsynchronousFileChannel")) {
+      for (String open :
+          List.of("newByteChannel", "newFileChannel", "newAsynchronousFileChannel")) {
         pass(owner, open + "(", 2, "openWith", "(Ljava/util/Set;)V");
       }
     }
@@ -105,7 +107,10 @@ final class JdkPatches {
 
   private void tell(String owner, String names, String hook) {
     for (String name : names.split(" ")) {
-      add(owner, name + "(", code -> code.visitMethodInsn(Opcodes.INVOKESTATIC, WORLD, hook, "()V", false));
+      add(
+          owner,
+          name + "(",
+          code -> code.visitMethodInsn(Opcodes.INVOKESTATIC, WORLD, hook, "()V", false));
     }
   }
 

@@ -61,13 +61,15 @@ final class MarkReporter extends MethodVisitor {
   }
 
   @Override
-  public void visitMethodInsn(int opcode, String owner, String name, String type, boolean onInterface) {
+  public void visitMethodInsn(
+      int opcode, String owner, String name, String type, boolean onInterface) {
     next();
     super.visitMethodInsn(opcode, owner, name, type, onInterface);
   }
 
   @Override
-  public void visitInvokeDynamicInsn(String name, String descriptor, Handle linker, Object... args) {
+  public void visitInvokeDynamicInsn(
+      String name, String descriptor, Handle linker, Object... args) {
     next();
     super.visitInvokeDynamicInsn(name, descriptor, linker, args);
   }

@@ -66,8 +66,10 @@ final class Recorder {
     if (run.outcome.returned()) {
       writeTerms(run, termsAfter);
     } else {
-      boolean failedToInitialise = !run.outcome.thrownClass().equals(run.outcome.thrown().getClass().getName());
-      writeClass(failedToInitialise ? ExceptionInInitializerError.class : run.outcome.thrown().getClass());
+      boolean failedToInitialise =
+          !run.outcome.thrownClass().equals(run.outcome.thrown().getClass().getName());
+      writeClass(
+          failedToInitialise ? ExceptionInInitializerError.class : run.outcome.thrown().getClass());
     }
   }
 
@@ -166,7 +168,10 @@ final class Recorder {
 
   /** A class is its number in this reply; the first time, its supertypes follow. */
   private void writeClass(Class<?> type) {
-    String key = Version.isUnderTest(type) ? type.getClassLoader().getName() + type.getName() : type.getName();
+    String key =
+        Version.isUnderTest(type)
+            ? type.getClassLoader().getName() + type.getName()
+            : type.getName();
     Integer known = classIds.putIfAbsent(key, classIds.size());
     reply.putInt(known == null ? classIds.size() - 1 : known);
     if (known == null) {

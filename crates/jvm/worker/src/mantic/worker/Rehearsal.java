@@ -32,7 +32,11 @@ public final class Rehearsal {
     }
     Version version = new Version("rehearsal", List.of(jar), instrumenter);
     Map<String, byte[]> compiled = new WitnessCompiler(version).compile(List.of(WITNESS)).classes();
-    version.newLoader(compiled).loadClass(WitnessCompiler.className(0)).getMethod("run").invoke(null);
+    version
+        .newLoader(compiled)
+        .loadClass(WitnessCompiler.className(0))
+        .getMethod("run")
+        .invoke(null);
     ProcessHandle.current().parent();
   }
 }

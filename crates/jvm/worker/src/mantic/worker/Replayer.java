@@ -73,7 +73,8 @@ final class Replayer {
     Guard.begin(stepLimit);
     Outcome outcome;
     try {
-      outcome = Outcome.returning(Sight.print(loader.loadClass(name).getMethod("run").invoke(null)));
+      outcome =
+          Outcome.returning(Sight.print(loader.loadClass(name).getMethod("run").invoke(null)));
     } catch (InvocationTargetException e) {
       outcome = Outcome.throwing(e.getCause());
     } catch (Throwable whilePrinting) {
@@ -82,6 +83,8 @@ final class Replayer {
       Guard.end();
       Thread.currentThread().setContextClassLoader(Replayer.class.getClassLoader());
     }
-    return outcome.returned() ? new Sight(Sight.VALUE, "" + outcome.value()) : Sight.ofFailure(outcome);
+    return outcome.returned()
+        ? new Sight(Sight.VALUE, "" + outcome.value())
+        : Sight.ofFailure(outcome);
   }
 }

@@ -64,7 +64,8 @@ record Sight(int kind, String text) {
   /** In a searching worker every identity hash is 1. */
   private static boolean holdsIdentityHash(String text) {
     for (int at = text.indexOf("@1", 1); at >= 0; at = text.indexOf("@1", at + 1)) {
-      boolean endsThere = at + 2 == text.length() || !Character.isLetterOrDigit(text.charAt(at + 2));
+      boolean endsThere =
+          at + 2 == text.length() || !Character.isLetterOrDigit(text.charAt(at + 2));
       char previous = text.charAt(at - 1);
       if (endsThere && at > 1 && (Character.isJavaIdentifierPart(previous) || previous == ';')) {
         return true;

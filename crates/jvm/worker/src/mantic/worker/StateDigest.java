@@ -63,7 +63,9 @@ final class StateDigest {
     } else if (value instanceof String text) {
       return (long) text.length() << 32 ^ text.hashCode() ^ 3L << 60;
     }
-    return value == null ? -1 : (long) value.getClass().getName().hashCode() << 32 ^ value.hashCode();
+    return value == null
+        ? -1
+        : (long) value.getClass().getName().hashCode() << 32 ^ value.hashCode();
   }
 
   State of(Object root) {

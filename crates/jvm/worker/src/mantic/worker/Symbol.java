@@ -83,7 +83,8 @@ final class Symbol {
     if (isConstructor()) {
       return type.getConstructor(types);
     }
-    Method method = (type.isInterface() && isOfObject(types) ? Object.class : type).getMethod(name, types);
+    Method method =
+        (type.isInterface() && isOfObject(types) ? Object.class : type).getMethod(name, types);
     // A public method may be inherited from a class that is not.
     method.trySetAccessible();
     return method;

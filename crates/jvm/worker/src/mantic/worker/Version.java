@@ -29,7 +29,9 @@ final class Version {
     files = new URLClassLoader(urls, null);
   }
 
-  /** A loader that also has the {@code extra} classes, and cannot see the worker or its libraries. */
+  /**
+   * A loader that also has the {@code extra} classes, and cannot see the worker or its libraries.
+   */
   ClassLoader newLoader(Map<String, byte[]> extra) {
     return new Loader(extra);
   }

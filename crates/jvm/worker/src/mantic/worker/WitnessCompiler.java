@@ -55,12 +55,14 @@ final class WitnessCompiler {
       }
       int known = compiled.errors().size();
       for (Diagnostic<? extends JavaFileObject> error : said.getDiagnostics()) {
-        if (error.getKind() == Diagnostic.Kind.ERROR && error.getSource() instanceof Source source) {
+        if (error.getKind() == Diagnostic.Kind.ERROR
+            && error.getSource() instanceof Source source) {
           compiled.errors().putIfAbsent(source.index, error.getMessage(null));
         }
       }
       if (compiled.errors().size() == known) {
-        left.forEach(source -> compiled.errors().put(source.index, said.getDiagnostics().toString()));
+        left.forEach(
+            source -> compiled.errors().put(source.index, said.getDiagnostics().toString()));
       }
       left.removeIf(source -> compiled.errors().containsKey(source.index));
     }

@@ -124,7 +124,8 @@ public final class Worker implements Runnable {
           ids.put(request.getInt(), request.getInt());
         }
       }
-      versions[side] = new Version(side == 0 ? "old" : "new", classPath, new Instrumenter(side, marks));
+      versions[side] =
+          new Version(side == 0 ? "old" : "new", classPath, new Instrumenter(side, marks));
     }
   }
 
