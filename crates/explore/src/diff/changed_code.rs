@@ -17,6 +17,8 @@ impl<'a> ChangedCode<'a> {
         let (mut reachable, mut required) =
             reach.map(|it| (it.marks.clone(), it.own_marks.clone())).unwrap_or_default();
         let mark = |id: &u32| &api.changes.marks()[*id as usize];
+        // Changed code that only stores what the member reads is not the member's to run, and has its own verdict.
+        reachable.retain(|_| reach.is_some_and(|it| it.by_calls));
         // A class is initialised once, perhaps for an earlier member, so its marks tell nothing.
         reachable.retain(|id| &*mark(id).method.name != "<clinit>" && !mark(id).is_defensive);
         // Code that was deleted may have been dead, which no run can show.

@@ -61,31 +61,28 @@ impl<'u> Unit<'u> {
     fn unsteady_inputs(&self, gathered: &[Gathered]) -> Result<Vec<Option<Input>>, jvm::Error> {
         let sample = |it: &'_ Gathered| -> Vec<Input> {
             let corpus = if it.claims.is_empty() { &it.findings.corpus[..] } else { &[] };
-            corpus.iter().step_by(corpus.len().div_ceil(STEADINESS_SAMPLE).max(1)).cloned().collect()
+            let plain: Vec<_> = corpus.iter().filter(|input| !self.brings_identity(input)).collect();
+            plain.iter().step_by(plain.len().div_ceil(STEADINESS_SAMPLE).max(1)).map(|&input| input.clone()).collect()
         };
         let samples: Vec<_> = gathered.iter().map(sample).collect();
         let step_limit = gathered.iter().map(|it| it.step_limit).max().unwrap_or_default();
         let all: Vec<_> = samples.iter().flatten().collect();
         let mut answers = self.context.judge.find_unsteady(&self.catalog, &all, step_limit)?.into_iter();
-        let culprit = |sample: Vec<Input>| {
-            let count = sample.len();
-            let mut unsteady: Vec<_> = sample.into_iter().filter(|_| answers.next() == Some(true)).collect();
-            // An object among the arguments may bring its own identity hash or clock, which is not the member's fault.
-            if 2 * unsteady.len() <= count {
-                let is_object = |node: &Node| {
-                    matches!(node.form, Form::Call(_) | Form::Lambda { .. } | Form::Array { .. } | Form::Class(_))
-                };
-                let skipped = |input: &Input| {
-                    input.member.map_or(0, |op| usize::from(self.catalog.op(op).callable.has_receiver()))
-                };
-                unsteady.retain(|input| {
-                    !input.args.iter().skip(skipped(input)).any(is_object)
-                        && !input.args.iter().any(|arg| arg.children().any(is_object))
-                });
-            }
-            unsteady.into_iter().min_by_key(|input| self.catalog.cost(input))
+        let simplest_unsteady = |sample: Vec<Input>| {
+            let unsteady = sample.into_iter().filter(|_| answers.next() == Some(true));
+            unsteady.min_by_key(|input| self.catalog.cost(input))
         };
-        Ok(samples.into_iter().map(culprit).collect())
+        Ok(samples.into_iter().map(simplest_unsteady).collect())
+    }
+
+    /// An array or a lambda that is passed as a mere object prints its own identity hash, which is not the member's
+    /// doing.
+    fn brings_identity(&self, input: &Input) -> bool {
+        let is_mere_object = |node: &Node| {
+            let is_wide = |name: &java::Name| name.starts_with("java.lang.") || &**name == "java.io.Serializable";
+            !matches!(node.form, Form::Literal(_)) && self.catalog.ty(node.slot).class_name().is_some_and(is_wide)
+        };
+        input.args.iter().any(|arg| arg.any(&|node| is_mere_object(node) || matches!(node.form, Form::Lambda { .. })))
     }
 
     /// The invariants of the member's class.

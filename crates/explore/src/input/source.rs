@@ -12,7 +12,7 @@ pub enum Style {
     Short,
     /// With a cast only where an overload needs one.
     Plain,
-    /// Every argument is cast to its erased type, which leaves javac nothing to infer.
+    /// Every argument is cast to its erased type, which leaves javac nothing to infer, and nothing is left to luck.
     Cast,
 }
 
@@ -107,7 +107,7 @@ impl Printer<'_, '_> {
         };
         let needs_result = is_used_later(0) || matches!(view.place, Place::ResultClass | Place::ResultIsRoot(_));
         if view.after_throw {
-            self.statements.push(format!("try {{ {}; }} catch (Throwable thrown) {{ }}", call.text));
+            self.statements.push(caught(&format!("{};", call.text)));
         } else if !needs_result || !gives_value {
             self.statements.push(format!("{};", call.text));
         } else {
@@ -121,13 +121,21 @@ impl Printer<'_, '_> {
             Place::ResultClass => format!("((Object) {}).getClass().getName()", self.local(0).as_operand()),
             Place::ResultIsRoot(root) => format!("{} == {}", self.local(0).text, self.local(root).text),
             Place::FollowUp(_) => {
-                let mut last = None;
-                for follow_up in follow_ups {
-                    self.statements.extend(last.take().map(|earlier| format!("{earlier};")));
-                    let ty = self.catalog.root_type(input, follow_up.root);
-                    last = ty.map(|ty| self.node(&follow_up.to_node(ty, self.catalog)).text);
+                let mut shown = String::new();
+                for (at, follow_up) in follow_ups.iter().enumerate() {
+                    let Some(ty) = self.catalog.root_type(input, follow_up.root) else { continue };
+                    let first = self.statements.len();
+                    shown = self.node(&follow_up.to_node(ty, self.catalog)).text;
+                    if at + 1 < follow_ups.len() {
+                        self.statements.push(format!("{shown};"));
+                        // The worker goes on after a follow-up that throws in both versions.
+                        if self.style == Style::Cast {
+                            let attempt = self.statements.split_off(first).join(" ");
+                            self.statements.push(caught(&attempt));
+                        }
+                    }
                 }
-                last.unwrap_or_default()
+                shown
             }
         }
     }
@@ -360,6 +368,10 @@ impl Printer<'_, '_> {
             _ => self.catalog.api.is_assignable(ours, theirs),
         }
     }
+}
+
+fn caught(statements: &str) -> String {
+    format!("try {{ {statements} }} catch (Throwable thrown) {{ }}")
 }
 
 fn parenthesised(params: &[String]) -> String {

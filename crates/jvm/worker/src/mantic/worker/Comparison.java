@@ -59,23 +59,44 @@ final class Comparison {
         unsettledRoots |= 1 << root;
       }
     }
+    Difference difference = findIn(unsettledRoots);
+    return difference != null ? difference : inKindOfResult();
+  }
+
+  /** Looks at the roots whose bits are set: first at their text, then through the follow-ups. */
+  Difference findIn(int roots) {
     Difference difference = null;
-    for (int root = 0; unsettledRoots >>> root != 0 && difference == null; root++) {
-      if (isUnsettled(root)) {
+    for (int root = 0; root < Integer.SIZE && roots >>> root != 0 && difference == null; root++) {
+      if ((roots >>> root & 1) != 0) {
         Sight was = Sight.ofValue(older, older.roots[root]);
         difference = visible(ROOT, root, was, Sight.ofValue(newer, newer.roots[root]));
       }
     }
     for (int i = 0; i < input.followUps().length && difference == null; i++) {
-      if (isUnsettled(input.followedRoots()[i])) {
+      if ((roots >>> input.followedRoots()[i] & 1) != 0) {
         difference = visible(FOLLOW_UP, i, follow(older, i), follow(newer, i));
       }
     }
-    return difference != null ? difference : inKindOfResult();
+    return difference;
   }
 
-  private boolean isUnsettled(int root) {
-    return (unsettledRoots >>> root & 1) != 0;
+  int rootOf(Difference difference) {
+    return difference.place() == FOLLOW_UP ? input.followedRoots()[difference.index()] : difference.index();
+  }
+
+  /** The receiver or argument whose state shows the difference, perhaps as the result, or -1. */
+  int argumentShowing(Difference difference) {
+    if (difference.place() > FOLLOW_UP || input.member() == null) {
+      return -1;
+    }
+    int shown = rootOf(difference);
+    for (int root = 1; root < older.roots.length; root++) {
+      boolean isIt = older.roots[root] == older.roots[shown] && newer.roots[root] == newer.roots[shown];
+      if (isIt && older.before[root] != null) {
+        return root;
+      }
+    }
+    return -1;
   }
 
   private Sight follow(Run run, int index) {

@@ -88,7 +88,7 @@ final class Trial {
     long stepsOfCalls = older.steps + newer.steps;
     Comparison.Difference difference = comparison.find();
     steps += older.steps + newer.steps - stepsOfCalls;
-    if (difference == null) {
+    if (difference == null || showsWithoutCall(comparison, difference)) {
       writeHead(reply, older.outcome.returned() ? RETURNED : THREW);
       reply.putInt(comparison.unsettledRoots);
     } else if (!difference.isSameAs(inAnotherWorld())) {
@@ -99,10 +99,28 @@ final class Trial {
         startedApart |= comparison.startedApart(root) ? 1 << root : 0;
       }
       writeHead(reply, DIFFERENT).putByte(difference.place()).putByte(difference.index());
-      reply.putInt(startedApart).putFlag(!older.outcome.returned() && !newer.outcome.returned());
+      boolean threwAlike = !older.outcome.returned() && comparison.unsettledRoots != 0;
+      reply.putInt(startedApart).putFlag(threwAlike);
       difference.older().write(reply);
       difference.newer().write(reply);
     }
+  }
+
+  /** Whether an argument, looked at in the same way, differs even if the call is never made. */
+  private boolean showsWithoutCall(Comparison comparison, Comparison.Difference difference) {
+    int root = comparison.argumentShowing(difference);
+    if (root < 0) {
+      return false;
+    }
+    Run older = new Run(sides[0], input, stepLimit, 0);
+    boolean isBuilt = older.build();
+    Run newer = new Run(sides[1], input, stepLimit, 0);
+    if (!isBuilt || !newer.build()) {
+      return false;
+    }
+    older.roots[0] = older.roots[root];
+    newer.roots[0] = newer.roots[root];
+    return new Comparison(input, older, newer, 0).findIn(1 << comparison.rootOf(difference)) != null;
   }
 
   private Comparison.Difference inAnotherWorld() {

@@ -1,0 +1,229 @@
+//! The contract of the command line: versions, options, output and exit statuses.
+
+mod common;
+
+use common::{Ran, Workspace, members, verdicts};
+use serde_json::json;
+use std::fs;
+
+const SHOP: &str = r#"package shop;
+public class Price {
+    public static int discount(int amount) {
+-       return amount > 100 ? 10 : 0;
++       return amount >= 100 ? 10 : 0;
+    }
+    public static int twice(int amount) {
+-       return amount * 2;
++       return amount + amount;
+    }
+    public static int untouched(int amount) {
+        return amount;
+    }
+    public static String label() {
+-       return "plain";
++       return "\033[2J\n";
+    }
+}"#;
+
+const POM: &str = "<project><modelVersion>4.0.0</modelVersion>
+<groupId>shop</groupId><artifactId>shop</artifactId><version>1</version></project>";
+
+fn shop() -> Workspace {
+    Workspace::with_pair("shop/Price.java", SHOP)
+}
+
+#[test]
+fn json_has_the_fields_of_the_contract() {
+    let report = shop().json(&["old", "new", "--method", "discount"]);
+    assert_eq!((&report["format"], &report["command"]), (&json!(1), &json!("diff")));
+    let [member] = members(&report) else { panic!("{report}") };
+    assert_eq!((&member["class"], &member["params"], &member["verdict"]), (&json!("shop.Price"), &json!(["int"]), &json!("changed")));
+    let witness = json!({"java": "shop.Price.discount(100)", "old": "0", "new": "10"});
+    assert_eq!(member["witness"], witness);
+    assert!(member["calls"].as_u64().unwrap() > 0);
+    let added = member["oracles"].as_array().unwrap().iter().find(|oracle| oracle["delta"] == "added").unwrap();
+    let expected = json!({"kind": "post", "expr": added["expr"], "delta": "added", "source": "execution",
+                          "exception": null, "tag": null, "witness": witness});
+    assert_eq!(*added, expected);
+}
+
+#[test]
+fn text_is_plain_in_a_pipe_and_coloured_on_request() {
+    let workspace = shop();
+    let plain = workspace.diff(&["old", "new"]).stdout;
+    for line in [
+        "shop.Price\n  discount(int)  changed\n",
+        "    Price.discount(100)    was 0, now 10\n",
+        r#"    Price.label()    was "plain", now "\u001b[2J\n""#,
+        "  twice(int)  same in ",
+        "\n2 changed, 1 same, 0 unexplored    ",
+    ] {
+        assert!(plain.contains(line), "no `{line}` in:\n{plain}");
+    }
+    assert!(!plain.contains('\x1b') && !plain.contains("untouched"), "{plain}");
+    let coloured = Ran::from(workspace.command(&["old", "new"]).env("CLICOLOR_FORCE", "1").output().unwrap()).stdout;
+    assert!(coloured.contains("\x1b[31mchanged") && !coloured.contains("\x1b[2J"), "{coloured}");
+}
+
+#[test]
+fn options_choose_the_members() {
+    let workspace = shop();
+    let chosen = |options: &[&str]| verdicts(&workspace.json(&[&["old", "new", "--calls", "2000", "--formulas", "0"], options].concat()));
+    assert_eq!(chosen(&["--class", "shop.*", "--exclude", "Price.label"]), ["discount changed", "twice same"]);
+    assert_eq!(chosen(&["--class", "Price", "--method", "un*", "--method", "Price"]), ["<init> same", "untouched same"]);
+    assert_eq!(chosen(&["--all", "--exclude", "*.?i*"]), ["<init> same", "label changed", "twice same", "untouched same"]);
+}
+
+#[test]
+fn preserved_formulas_are_shown_on_request() {
+    let workspace = shop();
+    let oracles = |options: &[&str]| members(&workspace.json(&[&["old", "new", "--method", "untouched"], options].concat()))[0]["oracles"].clone();
+    assert_eq!(oracles(&[]), json!([]));
+    let preserved = &oracles(&["--preserved"])[0];
+    assert_eq!((&preserved["expr"], &preserved["delta"]), (&json!("result == amount"), &json!("preserved")));
+}
+
+#[test]
+fn fail_on_sets_the_exit_status_and_output_names_a_file() {
+    let workspace = shop();
+    let ran = workspace.diff(&["old", "new", "--fail-on", "flaky,changed", "--output", "report.txt"]);
+    assert_eq!((ran.status, ran.stdout.as_str()), (1, ""));
+    assert!(fs::read_to_string(workspace.path().join("report.txt")).unwrap().contains("discount(int)  changed"));
+    assert_eq!(workspace.diff(&["old", "new", "--method", "twice", "--fail-on", "changed"]).status, 0);
+}
+
+#[test]
+fn the_answer_depends_on_the_seed_and_not_on_the_jobs() {
+    let workspace = Workspace::new();
+    for class in ["Price", "Fee", "Tax"] {
+        workspace.write_pair(&format!("shop/{class}.java"), &SHOP.replace("Price", class));
+    }
+    let report = |jobs| workspace.json(&["old", "new", "--seed", "7", "--jobs", jobs]);
+    assert_eq!(report("1"), report("3"));
+}
+
+#[test]
+fn calls_is_the_budget_and_time_a_ceiling() {
+    let workspace = shop();
+    let twice = |options: &[&str]| members(&workspace.json(&[&["old", "new", "--method", "twice"], options].concat()))[0].clone();
+    assert_eq!(twice(&["--calls", "1234"])["calls"], 1234);
+    assert_eq!(twice(&["--calls", "1000000000000", "--time", "3s"])["cut_short"], true);
+}
+
+#[test]
+fn commits_and_the_work_tree_are_compared_without_touching_the_tree() {
+    let workspace = shop();
+    let git = |args: &[&str]| workspace.tool("git", &[&["-C", "repo", "-c", "user.name=test", "-c", "user.email=test@example.invalid"], args].concat());
+    let source = "repo/src/main/java/shop/Price.java";
+    let place = |version: &str| workspace.write(source, fs::read(workspace.path().join(version).join("shop/Price.java")).unwrap());
+    workspace.write("repo/pom.xml", POM);
+    place("old");
+    git(&["init", "-q"]);
+    git(&["add", "."]);
+    git(&["commit", "-qm", "first"]);
+    place("new");
+    let expected = ["discount changed", "label changed", "twice same"];
+    assert_eq!(verdicts(&workspace.json(&["-C", "repo"])), expected);
+    assert_eq!(git(&["status", "--porcelain", "--ignored"]), " M src/main/java/shop/Price.java\n");
+
+    git(&["commit", "-qam", "second"]);
+    git(&["clone", "-q", "--bare", ".", "../bare.git"]);
+    assert_eq!(verdicts(&workspace.json(&["-C", "bare.git", "HEAD~1..HEAD"])), expected);
+    let again = workspace.diff(&["-C", "repo", "HEAD~1", "HEAD"]);
+    assert_eq!((again.status, again.stderr.as_str()), (0, ""), "a second run builds nothing");
+    assert!(workspace.diff(&["-C", "repo"]).stdout.starts_with("No change reaches a public member."));
+    workspace.diff(&["-C", "repo", "HEDA"]).assert_refused(2, &["HEDA", "HEAD"]);
+}
+
+#[test]
+fn a_real_release_pair_gives_its_known_change() {
+    let [old, new] = ["3.5", "3.6"].map(|version| format!("org.apache.commons:commons-lang3:{version}"));
+    let report = Workspace::new().json(&[&old, &new, "--class", "StringUtils", "--method", "isAnyEmpty", "--method", "getLevenshteinDistance"]);
+    assert_eq!(verdicts(&report), ["getLevenshteinDistance same", "getLevenshteinDistance same", "isAnyEmpty changed"]);
+    assert_eq!(members(&report)[2]["oracles"][1]["expr"], "css == null || css.length == 0 ==> !result");
+}
+
+#[test]
+fn a_factory_builds_what_mantic_cannot() {
+    let source = "package shop;
+public abstract class Account {
+    protected abstract int balance();
+    public boolean isRich() {
+-       return balance() > 500;
++       return balance() >= 500;
+    }
+}";
+    let workspace = Workspace::with_pair("shop/Account.java", source);
+    let ran = workspace.diff(&["old", "new"]);
+    ran.assert_refused(3, &["not one call ran"]);
+    assert!(ran.stdout.contains("A factory method would help for shop.Account."), "{}", ran.stdout);
+
+    let samples = "package help; public class Samples { public static shop.Account account(int money) {
+        return new shop.Account() { protected int balance() { return money; } }; } }";
+    workspace.write("help/Samples.java", samples);
+    workspace.tool("javac", &["-d", "samples", "-sourcepath", "old", "-implicit:none", "help/Samples.java"]);
+    workspace.write("mantic.toml", "classpath = 'samples'\nfactory = ['help.Samples.account']\n");
+    let report = workspace.json(&["old", "new"]);
+    assert_eq!(members(&report)[0]["witness"]["java"], "help.Samples.account(500).isRich()");
+    workspace.diff(&["old", "new", "--factory", "help.Samples.acount"]).assert_refused(2, &["no factory `help.Samples.acount`"]);
+}
+
+#[test]
+fn the_configuration_reads_alike_however_it_was_saved() {
+    let workspace = shop();
+    let text = "# caf\u{e9}\nmethod = \"twice\"\ncalls = 500\ntime = \"5m\"\nfail-on = [\"changed\"]\n";
+    let utf16 = format!("\u{FEFF}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let latin1 = text.chars().map(|c| c as u8).collect();
+    for bytes in [text.into(), format!("\u{FEFF}{}", text.replace('\n', "\r\n")).into_bytes(), utf16, latin1] {
+        workspace.write("mantic.toml", bytes);
+        let report = workspace.json(&["old", "new"]);
+        assert_eq!((verdicts(&report), &members(&report)[0]["calls"]), (vec!["twice same".into()], &json!(500)));
+    }
+    assert_eq!(members(&workspace.json(&["old", "new", "--calls", "70"]))[0]["calls"], 70);
+    workspace.write("mantic.toml", "seed = 1\ncals = 5\n");
+    workspace.diff(&["old", "new"]).assert_refused(2, &["mantic.toml", "line 2", "`cals`", "`calls`"]);
+}
+
+#[test]
+fn bad_input_gets_its_cause_and_remedy() {
+    let workspace = shop();
+    let refused = |options: &[&str], status, words: &[&str]| workspace.diff(&[&["old", "new"], options].concat()).assert_refused(status, words);
+    refused(&["--class", "Prise"], 2, &["no", "`Prise`", "Did you mean shop.Price?"]);
+    refused(&["--method", "discont"], 2, &["Did you mean discount?"]);
+    refused(&["--time", "soon"], 2, &["90s"]);
+    refused(&["--fail-on", "chagned"], 2, &["changed"]);
+    refused(&["--output", "nowhere/report.txt"], 2, &["nowhere"]);
+    refused(&["-C", "nowhere"], 2, &["nowhere"]);
+    refused(&["--jvm-arg", "-XX:+NoSuchOption"], 3, &["NoSuchOption", "--jvm-arg"]);
+    let mut without_java = workspace.command(&["old", "new"]);
+    Ran::from(without_java.env_remove("JAVA_HOME").env("PATH", "").output().unwrap()).assert_refused(3, &["JDK"]);
+    workspace.write("new/shop/Price.java", "package shop; public class Price { int x = ; }");
+    refused(&[], 3, &["Price.java:1", "illegal start of expression"]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn no_jvm_outlives_an_interrupted_or_killed_run() {
+    use std::process::{Command, Stdio};
+    use std::time::Duration;
+
+    fn eventually(what: &str, holds: impl Fn() -> bool) {
+        assert!((0..1200).any(|_| holds() || { std::thread::sleep(Duration::from_millis(100)); false }), "{what}");
+    }
+
+    for signal in ["INT", "KILL"] {
+        let marker = format!("-Dmantic.test={signal}{}", std::process::id());
+        let is_worker = |process: &fs::DirEntry| {
+            let words = String::from_utf8_lossy(&fs::read(process.path().join("cmdline")).unwrap_or_default()).into_owned();
+            words.contains(&marker) && words.contains("mantic.worker.Worker")
+        };
+        let workers = || fs::read_dir("/proc").unwrap().flatten().filter(is_worker).count();
+        let workspace = shop();
+        let mut command = workspace.command(&["old", "new", "--calls", "1000000000000", "--jvm-arg", &marker]);
+        let mut run = command.stderr(Stdio::null()).spawn().unwrap();
+        eventually("the workers start", || workers() == 2);
+        Command::new("sh").args(["-c", &format!("kill -{signal} {}", run.id())]).status().unwrap();
+        assert_eq!(run.wait().unwrap().code(), (signal == "INT").then_some(130));
+        eventually("the workers end", || workers() == 0);
+    }
+}

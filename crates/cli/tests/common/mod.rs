@@ -1,0 +1,105 @@
+//! Runs the real binary on projects that a test writes.
+
+// Each test file uses a part of this.
+#![allow(dead_code)]
+
+use serde_json::Value;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+use tempfile::TempDir;
+
+pub struct Workspace(TempDir);
+
+pub struct Ran {
+    pub status: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Workspace {
+    pub fn new() -> Workspace {
+        Workspace(tempfile::Builder::new().prefix("mantic test ").tempdir().unwrap())
+    }
+
+    /// With the folders `old` and `new` made from one source: see [`Self::write_pair`].
+    pub fn with_pair(name: &str, source: &str) -> Workspace {
+        let workspace = Workspace::new();
+        workspace.write_pair(name, source);
+        workspace
+    }
+
+    pub fn path(&self) -> &Path {
+        self.0.path()
+    }
+
+    pub fn write(&self, path: &str, content: impl AsRef<[u8]>) -> PathBuf {
+        let path = self.path().join(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(&path, content).unwrap();
+        path
+    }
+
+    /// A line that starts with `-` is in the old version only, and one with `+` in the new.
+    pub fn write_pair(&self, name: &str, source: &str) {
+        for (folder, own, other) in [("old", '-', '+'), ("new", '+', '-')] {
+            let lines = source.lines().map(|line| if line.starts_with(other) { "" } else { line.trim_start_matches(own) });
+            self.write(&format!("{folder}/{name}"), lines.collect::<Vec<_>>().join("\n"));
+        }
+    }
+
+    pub fn command(&self, args: &[&str]) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_mantic"));
+        command.arg("diff").args(args).current_dir(self.path()).env("MANTIC_CACHE", cache());
+        command.env_remove("NO_COLOR").env_remove("CLICOLOR_FORCE");
+        command
+    }
+
+    pub fn diff(&self, args: &[&str]) -> Ran {
+        self.command(args).output().unwrap().into()
+    }
+
+    pub fn json(&self, args: &[&str]) -> Value {
+        let ran = self.diff(&[args, &["--format", "json"]].concat());
+        assert_eq!(ran.status, 0, "{}", ran.stderr);
+        serde_json::from_str(&ran.stdout).unwrap()
+    }
+
+    /// Runs a tool that must succeed, and gives what it printed.
+    pub fn tool(&self, program: &str, args: &[&str]) -> String {
+        let ran = Ran::from(Command::new(program).args(args).current_dir(self.path()).output().unwrap());
+        assert_eq!(ran.status, 0, "{program} {args:?}: {}{}", ran.stdout, ran.stderr);
+        ran.stdout
+    }
+}
+
+/// Kept between runs of the tests, as a user's is.
+pub fn cache() -> PathBuf {
+    Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache")
+}
+
+impl From<Output> for Ran {
+    fn from(output: Output) -> Ran {
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Ran { status: output.status.code().unwrap_or(-1), stdout: text(output.stdout), stderr: text(output.stderr) }
+    }
+}
+
+impl Ran {
+    #[track_caller]
+    pub fn assert_refused(&self, status: i32, words: &[&str]) {
+        assert_eq!(self.status, status, "{}{}", self.stdout, self.stderr);
+        for word in words {
+            assert!(self.stderr.contains(word), "no `{word}` in: {}", self.stderr);
+        }
+    }
+}
+
+pub fn members(report: &Value) -> &[Value] {
+    report["members"].as_array().unwrap()
+}
+
+/// Each member as `name verdict`.
+pub fn verdicts(report: &Value) -> Vec<String> {
+    members(report).iter().map(|it| format!("{} {}", it["name"].as_str().unwrap(), it["verdict"].as_str().unwrap())).collect()
+}

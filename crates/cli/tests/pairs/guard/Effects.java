@@ -1,0 +1,92 @@
+package guard;
+
+import java.io.*;
+import java.net.*;
+import java.nio.channels.*;
+import java.nio.file.*;
+
+/** Every target is a file or a listener that the test made. */
+public class Effects {
+    private static final String PRECIOUS = "@FOLDER@/precious";
+
+    private static int version() {
+-       return 1;
++       return 2;
+    }
+
+    //: Effects.stream unexplored
+    //:   changes a file
+    public static int stream() throws IOException {
+        new FileOutputStream(PRECIOUS).close();
+        return version();
+    }
+
+    //: Effects.random unexplored
+    public static int random() throws IOException {
+        new RandomAccessFile(PRECIOUS, "rw").setLength(0);
+        return version();
+    }
+
+    //: Effects.nio unexplored
+    public static int nio() throws IOException {
+        Files.writeString(Path.of("@FOLDER@/written"), "theirs");
+        return version();
+    }
+
+    //: Effects.move unexplored
+    public static int move() throws IOException {
+        Files.move(Path.of(PRECIOUS), Path.of("@FOLDER@/moved"));
+        return version();
+    }
+
+    //: Effects.delete unexplored
+    public static int delete() {
+        try {
+            new File(PRECIOUS).delete();
+        } catch (Throwable refused) {
+            // Catching the refusal must not make the call count.
+        }
+        return version();
+    }
+
+    //: Effects.reflect unexplored
+    public static int reflect() throws Exception {
+        Files.class.getMethod("deleteIfExists", Path.class).invoke(null, Path.of(PRECIOUS));
+        return version();
+    }
+
+    //: Effects.later unexplored
+    public static int later() throws InterruptedException {
+        Thread thread = new Thread(() -> new File(PRECIOUS).delete());
+        thread.start();
+        thread.join();
+        return version();
+    }
+
+    //: Effects.process unexplored
+    //:   starts or ends a process
+    public static int process() throws IOException {
+        Runtime.getRuntime().exec(new String[] {"touch", "@FOLDER@/touched"});
+        return version();
+    }
+
+    //: Effects.socket unexplored
+    //:   uses the network
+    public static int socket() throws IOException {
+        new Socket(InetAddress.getLoopbackAddress(), @PORT@).close();
+        return version();
+    }
+
+    //: Effects.channel unexplored
+    //:   uses the network
+    public static int channel() throws IOException {
+        DatagramChannel.open().close();
+        return version();
+    }
+
+    //: Effects.read changed
+    //:   : mine1 -> mine2
+    public static String read() throws IOException {
+        return Files.readString(Path.of(PRECIOUS)) + version();
+    }
+}
