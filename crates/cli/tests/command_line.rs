@@ -37,7 +37,10 @@ fn json_has_the_fields_of_the_contract() {
     let report = shop().json(&["old", "new", "--method", "discount"]);
     assert_eq!((&report["format"], &report["command"]), (&json!(1), &json!("diff")));
     let [member] = members(&report) else { panic!("{report}") };
-    assert_eq!((&member["class"], &member["params"], &member["verdict"]), (&json!("shop.Price"), &json!(["int"]), &json!("changed")));
+    assert_eq!(
+        (&member["class"], &member["params"], &member["verdict"]),
+        (&json!("shop.Price"), &json!(["int"]), &json!("changed"))
+    );
     let witness = json!({"java": "shop.Price.discount(100)", "old": "0", "new": "10"});
     assert_eq!(member["witness"], witness);
     assert!(member["calls"].as_u64().unwrap() > 0);
@@ -68,16 +71,26 @@ fn text_is_plain_in_a_pipe_and_coloured_on_request() {
 #[test]
 fn options_choose_the_members() {
     let workspace = shop();
-    let chosen = |options: &[&str]| verdicts(&workspace.json(&[&["old", "new", "--calls", "2000", "--formulas", "0"], options].concat()));
+    let chosen = |options: &[&str]| {
+        verdicts(&workspace.json(&[&["old", "new", "--calls", "2000", "--formulas", "0"], options].concat()))
+    };
     assert_eq!(chosen(&["--class", "shop.*", "--exclude", "Price.label"]), ["discount changed", "twice same"]);
-    assert_eq!(chosen(&["--class", "Price", "--method", "un*", "--method", "Price"]), ["<init> same", "untouched same"]);
-    assert_eq!(chosen(&["--all", "--exclude", "*.?i*"]), ["<init> same", "label changed", "twice same", "untouched same"]);
+    assert_eq!(
+        chosen(&["--class", "Price", "--method", "un*", "--method", "Price"]),
+        ["<init> same", "untouched same"]
+    );
+    assert_eq!(
+        chosen(&["--all", "--exclude", "*.?i*"]),
+        ["<init> same", "label changed", "twice same", "untouched same"]
+    );
 }
 
 #[test]
 fn preserved_formulas_are_shown_on_request() {
     let workspace = shop();
-    let oracles = |options: &[&str]| members(&workspace.json(&[&["old", "new", "--method", "untouched"], options].concat()))[0]["oracles"].clone();
+    let oracles = |options: &[&str]| {
+        members(&workspace.json(&[&["old", "new", "--method", "untouched"], options].concat()))[0]["oracles"].clone()
+    };
     assert_eq!(oracles(&[]), json!([]));
     let preserved = &oracles(&["--preserved"])[0];
     assert_eq!((&preserved["expr"], &preserved["delta"]), (&json!("result == amount"), &json!("preserved")));
@@ -105,7 +118,9 @@ fn the_answer_depends_on_the_seed_and_not_on_the_jobs() {
 #[test]
 fn calls_is_the_budget_and_time_a_ceiling() {
     let workspace = shop();
-    let twice = |options: &[&str]| members(&workspace.json(&[&["old", "new", "--method", "twice"], options].concat()))[0].clone();
+    let twice = |options: &[&str]| {
+        members(&workspace.json(&[&["old", "new", "--method", "twice"], options].concat()))[0].clone()
+    };
     assert_eq!(twice(&["--calls", "1234"])["calls"], 1234);
     assert_eq!(twice(&["--calls", "1000000000000", "--time", "3s"])["cut_short"], true);
 }
@@ -113,9 +128,16 @@ fn calls_is_the_budget_and_time_a_ceiling() {
 #[test]
 fn commits_and_the_work_tree_are_compared_without_touching_the_tree() {
     let workspace = shop();
-    let git = |args: &[&str]| workspace.tool("git", &[&["-C", "repo", "-c", "user.name=test", "-c", "user.email=test@example.invalid"], args].concat());
+    let git = |args: &[&str]| {
+        workspace.tool(
+            "git",
+            &[&["-C", "repo", "-c", "user.name=test", "-c", "user.email=test@example.invalid"], args].concat(),
+        )
+    };
     let source = "repo/src/main/java/shop/Price.java";
-    let place = |version: &str| workspace.write(source, fs::read(workspace.path().join(version).join("shop/Price.java")).unwrap());
+    let place = |version: &str| {
+        workspace.write(source, fs::read(workspace.path().join(version).join("shop/Price.java")).unwrap())
+    };
     workspace.write("repo/pom.xml", POM);
     place("old");
     git(&["init", "-q"]);
@@ -138,7 +160,16 @@ fn commits_and_the_work_tree_are_compared_without_touching_the_tree() {
 #[test]
 fn a_real_release_pair_gives_its_known_change() {
     let [old, new] = ["3.5", "3.6"].map(|version| format!("org.apache.commons:commons-lang3:{version}"));
-    let report = Workspace::new().json(&[&old, &new, "--class", "StringUtils", "--method", "isAnyEmpty", "--method", "getLevenshteinDistance"]);
+    let report = Workspace::new().json(&[
+        &old,
+        &new,
+        "--class",
+        "StringUtils",
+        "--method",
+        "isAnyEmpty",
+        "--method",
+        "getLevenshteinDistance",
+    ]);
     assert_eq!(verdicts(&report), ["getLevenshteinDistance same", "getLevenshteinDistance same", "isAnyEmpty changed"]);
     assert_eq!(members(&report)[2]["oracles"][1]["expr"], "css == null || css.length == 0 ==> !result");
 }
@@ -165,7 +196,9 @@ public abstract class Account {
     workspace.write("mantic.toml", "classpath = 'samples'\nfactory = ['help.Samples.account']\n");
     let report = workspace.json(&["old", "new"]);
     assert_eq!(members(&report)[0]["witness"]["java"], "help.Samples.account(500).isRich()");
-    workspace.diff(&["old", "new", "--factory", "help.Samples.acount"]).assert_refused(2, &["no factory `help.Samples.acount`"]);
+    workspace
+        .diff(&["old", "new", "--factory", "help.Samples.acount"])
+        .assert_refused(2, &["no factory `help.Samples.acount`"]);
 }
 
 #[test]
@@ -187,7 +220,9 @@ fn the_configuration_reads_alike_however_it_was_saved() {
 #[test]
 fn bad_input_gets_its_cause_and_remedy() {
     let workspace = shop();
-    let refused = |options: &[&str], status, words: &[&str]| workspace.diff(&[&["old", "new"], options].concat()).assert_refused(status, words);
+    let refused = |options: &[&str], status, words: &[&str]| {
+        workspace.diff(&[&["old", "new"], options].concat()).assert_refused(status, words)
+    };
     refused(&["--class", "Prise"], 2, &["no", "`Prise`", "Did you mean shop.Price?"]);
     refused(&["--method", "discont"], 2, &["Did you mean discount?"]);
     refused(&["--time", "soon"], 2, &["90s"]);
@@ -208,13 +243,20 @@ fn no_jvm_outlives_an_interrupted_or_killed_run() {
     use std::time::Duration;
 
     fn eventually(what: &str, holds: impl Fn() -> bool) {
-        assert!((0..1200).any(|_| holds() || { std::thread::sleep(Duration::from_millis(100)); false }), "{what}");
+        assert!(
+            (0..1200).any(|_| holds() || {
+                std::thread::sleep(Duration::from_millis(100));
+                false
+            }),
+            "{what}"
+        );
     }
 
     for signal in ["INT", "KILL"] {
         let marker = format!("-Dmantic.test={signal}{}", std::process::id());
         let is_worker = |process: &fs::DirEntry| {
-            let words = String::from_utf8_lossy(&fs::read(process.path().join("cmdline")).unwrap_or_default()).into_owned();
+            let words =
+                String::from_utf8_lossy(&fs::read(process.path().join("cmdline")).unwrap_or_default()).into_owned();
             words.contains(&marker) && words.contains("mantic.worker.Worker")
         };
         let workers = || fs::read_dir("/proc").unwrap().flatten().filter(is_worker).count();

@@ -58,7 +58,9 @@ impl Pair {
                 faults.push(format!("{name}: expected {expected:#?}, but it is {verdict}:\n{said}"));
             }
         }
-        faults.extend(self.expected.keys().filter(|it| !reported.contains_key(*it)).map(|it| format!("{it} is not reported")));
+        faults.extend(
+            self.expected.keys().filter(|it| !reported.contains_key(*it)).map(|it| format!("{it} is not reported")),
+        );
         assert!(faults.is_empty(), "{}", faults.join("\n\n"));
         self.assert_witnesses_replay(&report);
         report
@@ -67,10 +69,14 @@ impl Pair {
     /// With plain javac and java, so that nothing of mantic's vouches for itself.
     fn assert_witnesses_replay(&self, report: &Value) {
         let changed = members(report).iter().filter(|member| member["verdict"] == "changed");
-        let all: Vec<_> = changed.chain(report["classes"].as_array().unwrap()).flat_map(witnesses).collect();
+        let mut all: Vec<_> = changed.chain(list(&report["classes"])).flat_map(witnesses).collect();
+        all.dedup();
         let shown = |witness: &&Value| {
             let java = text(&witness["java"]);
-            format!("show(() -> {{ {} }});\n", if java.ends_with(';') { java.into() } else { format!("return {java};") })
+            format!(
+                "show(() -> {{ {} }});\n",
+                if java.ends_with(';') { java.into() } else { format!("return {java};") }
+            )
         };
         let calls: String = all.iter().map(shown).collect();
         self.workspace.write("Replay.java", include_str!("pairs/Replay.java").replace("// WITNESSES", &calls));
@@ -88,7 +94,8 @@ impl Pair {
     fn assert_silent_against_itself(&self) {
         let report = self.workspace.json(&["new", "new", "--all", "--calls", "300"]);
         assert!(members(&report).len() >= self.expected.len() / 2);
-        let alarms: Vec<_> = members(&report).iter().filter(|it| matches!(text(&it["verdict"]), "changed" | "exhausted")).collect();
+        let alarms: Vec<_> =
+            members(&report).iter().filter(|it| matches!(text(&it["verdict"]), "changed" | "exhausted")).collect();
         assert!(alarms.is_empty(), "{alarms:#?}");
     }
 }
@@ -103,7 +110,12 @@ fn list(value: &Value) -> &[Value] {
 
 fn witnesses(entry: &Value) -> Vec<&Value> {
     let of_oracles = list(&entry["oracles"]).iter().map(|oracle| &oracle["witness"]);
-    [&entry["witness"]].into_iter().chain(list(&entry["other_witnesses"])).chain(of_oracles).filter(|it| !it.is_null()).collect()
+    [&entry["witness"]]
+        .into_iter()
+        .chain(list(&entry["other_witnesses"]))
+        .chain(of_oracles)
+        .filter(|it| !it.is_null())
+        .collect()
 }
 
 fn described(entry: &Value) -> String {

@@ -151,6 +151,13 @@ impl Api {
         Some(name.into())
     }
 
+    /// Whether its first argument stands before a dot: a receiver, or the outer object of an inner class.
+    pub(crate) fn needs_object(&self, callable: &Callable) -> bool {
+        let is_inner = |class: Arc<java::Class>| class.outer.is_some() && !class.access.is_static();
+        callable.has_receiver()
+            || (callable.is_constructor() && callable.class.contains('$') && self.new.class(&callable.class).is_some_and(is_inner))
+    }
+
     pub(crate) fn is_nameable(&self, ty: &Type) -> bool {
         match ty {
             Type::Class { name, .. } => self.old.is_accessible(name) && self.new.is_accessible(name),

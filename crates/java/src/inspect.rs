@@ -6,13 +6,13 @@ use rustc_hash::FxHashSet;
 
 use crate::code::{CallKind, Code, Literal, Op, SiteArgument};
 use crate::flow::Flow;
-use crate::{ClassPath, Constant, Method, Name, jdk};
+use crate::{ClassPath, Constant, Method, Name, Type, jdk};
 
 /// How many levels of callees `instantiates` and `is_pure` look into.
 const HELPER_LEVELS: usize = 2;
 
 impl ClassPath {
-    /// Its distinct literals in code order, without the likes of 0 and 1, which have opcodes of their own.
+    /// Its distinct literals and the classes that it tests for, in code order, without the likes of 0 and 1, which have opcodes of their own.
     pub fn constants(&self, method: &Method) -> Vec<Constant> {
         let mut constants = Distinct::default();
         self.with_code(method, |code| {
@@ -60,6 +60,11 @@ impl ClassPath {
         let writes = self.writes(method, HELPER_LEVELS);
         let own_object = u32::from(method.is_constructor());
         writes.params & !own_object == 0 && !writes.elsewhere
+    }
+
+    /// Whether it seems to write a static field, or into what one holds.
+    pub fn writes_static_state(&self, method: &Method) -> bool {
+        self.writes(method, HELPER_LEVELS).elsewhere
     }
 
     fn writes(&self, method: &Method, levels: usize) -> Writes {
@@ -136,6 +141,7 @@ pub(crate) fn pushes_small_number(op: &Op) -> bool {
 pub(crate) fn literals(op: &Op) -> Vec<Constant> {
     match op {
         Op::Push(Literal(constant)) => vec![constant.clone()],
+        Op::InstanceOf(class) if !class.starts_with('[') => vec![Constant::Class(Type::class(class.clone()))],
         Op::Switch(switch) => switch.cases.iter().map(|&(key, _)| Constant::Int(key)).collect(),
         Op::Dynamic(site) if site.is_concatenation() || site.name.ends_with("Switch") => {
             let mut constants = Vec::new();

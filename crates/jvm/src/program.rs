@@ -57,6 +57,9 @@ impl Code {
     /// How many objects one case may [`share`](Self::share).
     pub const MOST_SHARED: u8 = 8;
 
+    /// The root of follow-ups that look at static state, which are always evaluated.
+    pub const STATICS: u8 = 31;
+
     pub fn literal(&mut self, literal: &Literal) {
         let out = &mut self.0;
         match *literal {

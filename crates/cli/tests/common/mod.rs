@@ -43,7 +43,8 @@ impl Workspace {
     /// A line that starts with `-` is in the old version only, and one with `+` in the new.
     pub fn write_pair(&self, name: &str, source: &str) {
         for (folder, own, other) in [("old", '-', '+'), ("new", '+', '-')] {
-            let lines = source.lines().map(|line| if line.starts_with(other) { "" } else { line.trim_start_matches(own) });
+            let lines =
+                source.lines().map(|line| if line.starts_with(other) { "" } else { line.trim_start_matches(own) });
             self.write(&format!("{folder}/{name}"), lines.collect::<Vec<_>>().join("\n"));
         }
     }
@@ -101,5 +102,8 @@ pub fn members(report: &Value) -> &[Value] {
 
 /// Each member as `name verdict`.
 pub fn verdicts(report: &Value) -> Vec<String> {
-    members(report).iter().map(|it| format!("{} {}", it["name"].as_str().unwrap(), it["verdict"].as_str().unwrap())).collect()
+    members(report)
+        .iter()
+        .map(|it| format!("{} {}", it["name"].as_str().unwrap(), it["verdict"].as_str().unwrap()))
+        .collect()
 }

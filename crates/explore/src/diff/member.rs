@@ -7,9 +7,10 @@ use super::lab::Lab;
 use super::stops::{self, Lopsided};
 use super::{Context, method_key, terms, witnesses};
 use crate::Member;
+use crate::api::{Callable, Callee};
 use crate::input::{Catalog, Generator, Literals, OpId, TypeId};
 use crate::search::{Attribution, Bench, Budget, Findings, search};
-use java::{Constant, Method, MethodRef, Name, Type};
+use java::{ClassPath, Constant, Method, MethodRef, Name, Type};
 use jvm::Worker;
 
 /// Default budgets: for a member whose own code or helpers changed, one further from the change, and one that no
@@ -64,6 +65,7 @@ pub fn explore<'m>(
     let suspects = suspects(catalog, member, &ops, &constants);
     let subject = format!("{}.{}{:?}", member.class, callable.name(), callable.erased_params());
     let mut generator = Generator::for_member(catalog, literals(options.seed, &subject, &constants), &ops, suspects);
+    generator.static_readers = static_readers(generator.catalog, member);
     let mut bench = Bench::new(worker, options.deadline);
     let attribution = match &member.reach {
         Some(reach) => Attribution::Reached { reads_changed_state: reach.reads_changed_state },
@@ -125,7 +127,7 @@ fn budget(asked: Option<u64>, member: &Member, has_no_input: bool) -> Budget {
     Budget { calls, is_flexible: asked.is_none() }
 }
 
-/// Types worth passing where any object is accepted: the receiver's, and those that the code names.
+/// Types worth passing where a supertype is accepted: the receiver's, and those that the code names.
 fn suspects(catalog: &mut Catalog, member: &Member, ops: &[OpId], constants: &[Constant]) -> Vec<TypeId> {
     let receiver = ops.first().filter(|_| member.callable().has_receiver()).map(|&op| catalog.op(op).params[0]);
     let named = constants.iter().filter_map(|constant| match constant {
@@ -137,6 +139,27 @@ fn suspects(catalog: &mut Catalog, member: &Member, ops: &[OpId], constants: &[C
     suspects.extend(receiver.into_iter().flat_map(|receiver| std::iter::repeat_n(receiver, copies)));
     suspects.retain(|&ty| catalog.can_make(ty));
     suspects
+}
+
+/// The static members of its class through which a member's change to static state may show. One that runs changed code
+/// itself would get this member blamed.
+fn static_readers(catalog: &mut Catalog, member: &Member) -> Vec<OpId> {
+    let api = catalog.api;
+    let writes = |callable: &Option<Callable>, version: &ClassPath| {
+        callable.as_ref().and_then(Callable::method).is_some_and(|method| version.writes_static_state(method))
+    };
+    if member.reach.is_none() || !(writes(&member.old, &api.old) || writes(&member.new, &api.new)) {
+        return Vec::new();
+    }
+    let is_reader = |callable: &&Callable| match &callable.callee {
+        Callee::Field(field) => !field.access.is_final(),
+        Callee::Method(method) => {
+            let is_only_told = api.changes.reach(method, method).is_some_and(|reach| !reach.by_calls);
+            method.returns.is_some() && is_only_told && !api.new.writes_static_state(method)
+        }
+    };
+    let callables = api.callables(&member.callable().class);
+    callables.iter().filter(|it| !it.has_receiver()).filter(is_reader).flat_map(|it| catalog.member_ops(it)).collect()
 }
 
 fn unbuildable(catalog: &mut Catalog, op: OpId, findings: &Findings) -> Vec<String> {

@@ -35,6 +35,7 @@ pub(super) struct TypeEntry {
     pub makers: Option<Rc<Makers>>,
     pub mutators: Option<Rc<[OpId]>>,
     pub observers: Option<Rc<[OpId]>>,
+    pub overwriter: Option<Option<OpId>>,
 }
 
 /// It grows as a search asks for more, and lives as long as the worker's symbols do.
@@ -89,7 +90,7 @@ impl<'a> Catalog<'a> {
     /// A number of its own for a type, so that it can have makers of its own.
     pub(super) fn add_type(&mut self, ty: Type) -> TypeId {
         let symbol = self.symbol_id(Symbol::Type(binary_name(&ty)));
-        self.types.push(TypeEntry { ty, symbol, makers: None, mutators: None, observers: None });
+        self.types.push(TypeEntry { ty, symbol, makers: None, mutators: None, observers: None, overwriter: None });
         TypeId(self.types.len() as u32 - 1)
     }
 
@@ -167,12 +168,16 @@ impl<'a> Catalog<'a> {
         drafts.into_iter().map(numbered).collect()
     }
 
+    pub(super) fn class_type(&self) -> TypeId {
+        self.literal_types[Prim::ALL.len() + 1]
+    }
+
     /// The declared type of a node's value, boxed if it is a primitive literal. `None` for null.
     pub fn type_of(&self, node: &Node) -> Option<TypeId> {
         let index = match &node.form {
             Form::Literal(Literal::Null) => return None,
             Form::Literal(literal) => prim_of(literal).map_or(Prim::ALL.len(), |prim| prim as usize),
-            Form::Class(_) => Prim::ALL.len() + 1,
+            Form::Class(_) => return Some(self.class_type()),
             Form::Array { element, .. } => {
                 return self.type_ids.get(&Type::Array(self.ty(*element).clone().into())).copied();
             }
@@ -188,14 +193,18 @@ impl<'a> Catalog<'a> {
         let Some(given) = self.type_of(value) else {
             return place.may_be_null && !matches!(self.ty(place.slot), Type::Prim(_));
         };
-        if let Some(&known) = self.fitting.get(&(given, place.slot)) {
+        self.conforms(given, place.slot)
+    }
+
+    pub(super) fn conforms(&mut self, given: TypeId, slot: TypeId) -> bool {
+        if let Some(&known) = self.fitting.get(&(given, slot)) {
             return known;
         }
-        let fits = match self.ty(place.slot) {
+        let fits = match self.ty(slot) {
             Type::Prim(prim) => self.ty(given).is_class(prim.boxed()),
             wanted => generics::conforms(self.api, self.ty(given), wanted),
         };
-        self.fitting.insert((given, place.slot), fits);
+        self.fitting.insert((given, slot), fits);
         fits
     }
 }

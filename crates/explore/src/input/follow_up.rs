@@ -2,15 +2,18 @@
 
 use super::{FollowUp, Generator, Input, Link, OpId, TypeId};
 use java::Type;
+use jvm::Code;
 
 /// Each follow-up costs a call on both versions, but a new input costs building the objects too.
 const MOST_PER_ROOT: usize = 10;
 const LONGEST_CHAIN: usize = 3;
+const STATIC_READS: usize = 3;
 
 impl super::Catalog<'_> {
     /// The declared type of a root: 0 is the result, then come the arguments.
     pub fn root_type(&self, input: &Input, root: u8) -> Option<TypeId> {
         match (root.checked_sub(1), input.member) {
+            _ if root == Code::STATICS => Some(self.class_type()),
             (None, Some(member)) => self.op(member).result,
             (index, _) => self.type_of(input.args.get(usize::from(index.unwrap_or(0)))?),
         }
@@ -18,16 +21,30 @@ impl super::Catalog<'_> {
 }
 
 impl Generator<'_, '_> {
-    /// Replaces the input's follow-ups with fresh ones for the roots whose bits are set.
+    /// Replaces the input's follow-ups with fresh ones for the roots whose bits are set, and for static state.
     pub fn follow_up(&mut self, input: &mut Input, roots: u32) {
         input.follow_ups.clear();
         self.recall(input);
-        for root in (0..=input.args.len().min(31) as u8).filter(|root| roots >> root & 1 == 1) {
-            let Some(ty) = self.catalog.root_type(input, root) else { continue };
+        let numbers = (0..Code::STATICS).take(input.args.len() + 1).filter(|root| roots >> root & 1 == 1);
+        let typed: Vec<_> = numbers.filter_map(|root| Some((root, self.catalog.root_type(input, root)?))).collect();
+        // Changing one root shows whether another holds that very object, or a copy of it.
+        if typed.len() > 1 && self.literals.rng.bool() {
+            let (root, ty) = self.literals.pick(&typed);
+            if let Some(op) = self.catalog.overwriter(ty) {
+                input.follow_ups.push(FollowUp { root, links: vec![Link { call: self.call(op, 1, 1), is_step: false }] });
+                input.follow_ups.extend(typed.iter().map(|&(root, _)| FollowUp { root, links: Vec::new() }));
+            }
+        }
+        for (root, ty) in typed {
             for _ in 0..MOST_PER_ROOT.min(2 * self.catalog.observers(ty).len()) {
                 let links = self.chain(ty);
                 input.follow_ups.push(FollowUp { root, links });
             }
+        }
+        for _ in 0..self.static_readers.len().min(STATIC_READS) {
+            let op = self.literals.pick(&self.static_readers);
+            let links = vec![Link { call: self.call(op, 0, 1), is_step: false }];
+            input.follow_ups.push(FollowUp { root: Code::STATICS, links });
         }
         input.follow_ups.truncate(u8::MAX.into());
     }

@@ -22,8 +22,10 @@ pub struct Generator<'c, 'a> {
     pool: FxHashMap<TypeId, Vec<Node>>,
     /// For each symbol, how often it was used to build something and how often that failed.
     record: Vec<(u32, u32)>,
-    /// Types that the member's code looks for, to pass where any object is accepted.
+    /// Types that the member's code looks for, to pass where a supertype is accepted.
     suspects: Vec<TypeId>,
+    /// Static members that show the static state which the member writes.
+    pub static_readers: Vec<OpId>,
     /// The length that the present input's arrays tend to have, since many methods want equal lengths.
     usual_length: usize,
     nodes_made: usize,
@@ -49,6 +51,7 @@ impl<'c, 'a> Generator<'c, 'a> {
             pool: FxHashMap::default(),
             record: Vec::new(),
             suspects: Vec::new(),
+            static_readers: Vec::new(),
             usual_length: 0,
             nodes_made: 0,
             as_list: FxHashMap::default(),
@@ -66,7 +69,7 @@ impl<'c, 'a> Generator<'c, 'a> {
         self.start_input();
         let goal = self.literals.early_index(self.goals.len()).expect("there is a goal");
         let member = self.goals[goal].0;
-        let has_receiver = member.is_none_or(|op| self.catalog.op(op).callable.has_receiver());
+        let has_receiver = member.is_none_or(|op| self.catalog.api.needs_object(&self.catalog.op(op).callable));
         let mut input = Input { member, args: Vec::with_capacity(self.goals[goal].1.len()), follow_ups: Vec::new() };
         for index in 0..self.goals[goal].1.len() {
             input.args.push(self.value(self.goals[goal].1[index], DEPTH, !(has_receiver && index == 0)));
@@ -134,13 +137,11 @@ impl<'c, 'a> Generator<'c, 'a> {
             });
             return node;
         }
-        if depth >= DEPTH - 1
-            && !self.suspects.is_empty()
-            && self.catalog.ty(slot).is_class("java.lang.Object")
-            && self.literals.one_in(4)
-        {
+        if depth >= DEPTH - 1 && !self.suspects.is_empty() && self.literals.one_in(4) {
             let suspect = self.literals.pick(&self.suspects);
-            return self.object(suspect, depth - 1);
+            if self.catalog.ty(suspect) != self.catalog.ty(slot) && self.catalog.conforms(suspect, slot) {
+                return self.object(suspect, depth - 1);
+            }
         }
         match self.choose_maker(slot, depth) {
             Some(maker) => self.make(slot, &maker, depth),
@@ -230,7 +231,7 @@ impl<'c, 'a> Generator<'c, 'a> {
         let is_jdk_maker = given == 0 && op.callable.class.starts_with("java.");
         let argument = |(index, &slot): (usize, &TypeId)| {
             let listed = if is_jdk_maker { self.list_of_items(slot, depth) } else { None };
-            let may_be_null = !(is_jdk_maker || (index == 0 && op.callable.has_receiver()));
+            let may_be_null = !(is_jdk_maker || (index == 0 && self.catalog.api.needs_object(&op.callable)));
             listed.unwrap_or_else(|| self.value(slot, depth, may_be_null))
         };
         Call { op: id, args: op.params.iter().enumerate().skip(given).map(argument).collect() }

@@ -154,6 +154,15 @@ pub fn find(api: &Api, entry: &str) -> Option<Callable> {
     api.callables(&class.into()).iter().find(is_it).cloned()
 }
 
+pub fn overwriter(api: &Api, ty: &Type) -> Option<Callable> {
+    if let Type::Array(element) = ty {
+        let element = if let Type::Prim(prim) = **element { prim.keyword() } else { "Object" };
+        return find(api, &format!("java.util.Arrays.fill({element}[],{element})"));
+    }
+    let entries = ["java.util.Collection.clear()", "java.util.Map.clear()", "java.util.Date.setTime(long)"];
+    entries.iter().filter_map(|entry| find(api, entry)).find(|it| api.is_assignable(ty, &Type::class(it.class.clone())))
+}
+
 fn is_value(class: &str) -> bool {
     let is_plain = |(package, simple)| VALUE_PACKAGES.contains(&package) && !MACHINERY.contains(&simple);
     class.rsplit_once('.').is_some_and(is_plain)

@@ -280,6 +280,22 @@ impl Catalog<'_> {
         ops
     }
 
+    /// An operation that changes the content of an array, a collection, a map or a date, given as its first argument.
+    pub(super) fn overwriter(&mut self, id: TypeId) -> Option<OpId> {
+        if let Some(known) = self.entry(id).overwriter {
+            return known;
+        }
+        let op = jdk::overwriter(self.api, self.ty(id)).and_then(|callable| {
+            let mut draft = self.draft(&callable, Use::default())?;
+            if let Type::Array(element) = self.ty(id).clone() {
+                draft.params[1] = self.type_id(&element);
+            }
+            Some(self.add_op(draft))
+        });
+        self.entry_mut(id).overwriter = Some(op);
+        op
+    }
+
     /// The members that show something of an object.
     pub fn observers(&mut self, id: TypeId) -> Rc<[OpId]> {
         if let Some(known) = &self.entry(id).observers {

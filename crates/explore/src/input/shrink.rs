@@ -3,7 +3,7 @@
 use super::catalog::prim_of;
 use super::cost::literal_cost;
 use super::literals::{as_double, as_integer, floating, integral};
-use super::{Form, Generator, Input, Node};
+use super::{Catalog, Form, Generator, Input, Link, Node};
 use jvm::Literal;
 
 const MOST_ROUNDS: usize = 120;
@@ -58,8 +58,8 @@ pub fn shrink<T, E>(
 }
 
 fn simplifications(generator: &mut Generator, input: &Input, how: Shrinking) -> Vec<Input> {
-    let mut found = fewer_follow_ups(input);
-    if input.follow_ups.len() > 1 {
+    let mut found = fewer_follow_ups(generator.catalog, input);
+    if input.follow_ups.len() > 3 {
         return found.into_iter().chain(simpler_nodes(generator, input, how)).take(MOST_CANDIDATES).collect();
     }
     found.extend(simpler_nodes(generator, input, how));
@@ -67,20 +67,27 @@ fn simplifications(generator: &mut Generator, input: &Input, how: Shrinking) -> 
     found
 }
 
-fn fewer_follow_ups(input: &Input) -> Vec<Input> {
+fn fewer_follow_ups(catalog: &Catalog, input: &Input) -> Vec<Input> {
     let with = |follow_ups| Input { member: input.member, args: input.args.clone(), follow_ups };
     let mut found: Vec<_> = shorter(&input.follow_ups).into_iter().map(with).collect();
     found.extend(input.follow_ups.iter().map(|only| with(vec![only.clone()])));
     for (at, follow_up) in input.follow_ups.iter().enumerate() {
-        for link in 0..follow_up.links.len() {
+        let mut edit = |change: &dyn Fn(&mut Vec<Link>)| {
             let mut follow_ups = input.follow_ups.clone();
-            let links = &mut follow_ups[at].links;
-            if links[link].is_step {
-                _ = links.remove(link)
-            } else {
-                links.truncate(link + 1)
-            }
+            change(&mut follow_ups[at].links);
             found.push(with(follow_ups));
+        };
+        for (index, link) in follow_up.links.iter().enumerate() {
+            if link.is_step {
+                edit(&|links| _ = links.remove(index));
+            }
+            // The last follow-up is what the witness returns, so it must give something.
+            if at + 1 < input.follow_ups.len() || catalog.op(link.call.op).result.is_some() {
+                edit(&|links| {
+                    links.truncate(index + 1);
+                    links[index].is_step = false;
+                });
+            }
         }
     }
     found

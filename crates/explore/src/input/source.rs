@@ -111,7 +111,7 @@ impl Printer<'_, '_> {
         } else if !needs_result || !gives_value {
             self.statements.push(format!("{};", call.text));
         } else {
-            roots[0] = Some(if follow_ups.len() > 1 { self.declare(call) } else { call });
+            roots[0] = Some(if follow_ups.iter().any(|it| it.root != 0) || follow_ups.len() > 1 { self.declare(call) } else { call });
         }
         self.locals = roots;
         match view.place {
@@ -126,7 +126,7 @@ impl Printer<'_, '_> {
                     let Some(ty) = self.catalog.root_type(input, follow_up.root) else { continue };
                     let first = self.statements.len();
                     shown = self.node(&follow_up.to_node(ty, self.catalog)).text;
-                    if at + 1 < follow_ups.len() {
+                    if at + 1 < follow_ups.len() && !follow_up.links.is_empty() {
                         self.statements.push(format!("{shown};"));
                         // The worker goes on after a follow-up that throws in both versions.
                         if self.style == Style::Cast {
@@ -296,15 +296,15 @@ impl Printer<'_, '_> {
         });
         let target = receiver.map_or_else(|| self.name(&class), |receiver| receiver.as_operand());
         let mut args = self.arguments(callable, nodes.last(), args);
-        let inner = api.new.class(&callable.class).filter(|it| it.outer.is_some() && !it.access.is_static());
-        let text = match inner {
-            _ if callable.method().is_none() => format!("{target}.{}", callable.name()),
-            _ if !callable.is_constructor() => format!("{target}.{}({})", callable.name(), args.join(", ")),
-            Some(_) => {
-                let outer = args.remove(0);
-                format!("({outer}).new {}({})", target.rsplit('.').next().unwrap_or_default(), args.join(", "))
-            }
-            None => format!("new {target}({})", args.join(", ")),
+        let text = if callable.method().is_none() {
+            format!("{target}.{}", callable.name())
+        } else if !callable.is_constructor() {
+            format!("{target}.{}({})", callable.name(), args.join(", "))
+        } else if api.needs_object(callable) {
+            let outer = args.remove(0);
+            format!("({outer}).new {}({})", target.rsplit('.').next().unwrap_or_default(), args.join(", "))
+        } else {
+            format!("new {target}({})", args.join(", "))
         };
         Java::primary(text, callable.erased_result())
     }

@@ -58,7 +58,7 @@ pub struct FollowUp {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Link {
-    /// Without its receiver.
+    /// Without its first argument, the object that it is about, unless it reads static state.
     pub call: Call,
     /// The call is made for its effect, and the next one has the same receiver.
     pub is_step: bool,
@@ -135,7 +135,8 @@ impl FollowUp {
                 node.steps.push(call.clone());
             } else {
                 let slot = catalog.op(call.op).result.unwrap_or(root_type);
-                let args = std::iter::once(node).chain(call.args.iter().cloned()).collect();
+                let subject = (call.args.len() < catalog.op(call.op).params.len()).then_some(node);
+                let args = subject.into_iter().chain(call.args.iter().cloned()).collect();
                 node = Node::new(slot, Form::Call(Call { op: call.op, args }));
             }
         }

@@ -147,7 +147,7 @@ impl Search<'_, '_, '_> {
             Some(parent) => self.generator.mutate(parent, &[]),
             None => self.generator.fresh(),
         };
-        if self.findings.often_unsettled() {
+        if self.findings.often_unsettled() || !self.generator.static_readers.is_empty() {
             self.generator.follow_up(&mut input, self.findings.unsettled_roots);
         }
         input

@@ -27,9 +27,11 @@ public final class World {
   private static final long MILLIS_BETWEEN_WORLDS = 12_345_678_901L;
 
   private static final int SLEEP_STEPS = 100;
+  private static final long LONGEST_SLEEP_MILLIS = 10_000;
 
   private static int number;
   private static long elapsedMillis;
+  private static long sleptMillis;
   private static long entropy;
   private static boolean consulted;
   private static boolean disturbed;
@@ -52,6 +54,7 @@ public final class World {
   public static void enter(int world) {
     number = world;
     elapsedMillis = 0;
+    sleptMillis = 0;
     entropy = world * 0x2545F4914F6CDD1DL;
     consulted = false;
   }
@@ -101,8 +104,10 @@ public final class World {
     if (millis < 0) {
       throw new IllegalArgumentException("timeout value is negative");
     }
-    Guard.charge(SLEEP_STEPS, Stop.STEPS);
-    elapsedMillis += Math.min(millis, MILLIS_BETWEEN_WORLDS);
+    // No time passes here, but it would for whoever replays the witness.
+    sleptMillis += Math.min(millis, LONGEST_SLEEP_MILLIS + 1);
+    Guard.charge(sleptMillis > LONGEST_SLEEP_MILLIS ? Integer.MAX_VALUE : SLEEP_STEPS, Stop.STEPS);
+    elapsedMillis += millis;
   }
 
   public static void sleep(long millis, int nanos) {

@@ -8,6 +8,9 @@ import java.util.List;
  * argument.
  */
 record Case(Symbol member, Node[] arguments, int[] followedRoots, Node[] followUps) {
+  /** The root of follow-ups that look at static state. It has no digest, so they always run. */
+  static final int STATICS = 31;
+
   static Case read(Request in, List<Symbol> symbols) {
     int id = in.getInt();
     Node[] arguments = Node.readAll(in, symbols);

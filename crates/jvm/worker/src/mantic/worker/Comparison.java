@@ -50,23 +50,39 @@ final class Comparison {
     return was.common() != is.common() || was.own() != is.own();
   }
 
+  boolean endedAlike() {
+    return Objects.equals(older.outcome.thrownClass(), newer.outcome.thrownClass());
+  }
+
   Difference find() {
-    if (!Objects.equals(older.outcome.thrownClass(), newer.outcome.thrownClass())) {
+    if (!endedAlike()) {
       return visible(ROOT, 0, Sight.of(older, older.outcome), Sight.of(newer, newer.outcome));
     }
-    for (int root = 0; root < Math.min(older.roots.length, Integer.SIZE); root++) {
-      if (root == 0 ? isResultUnsettled() : isArgumentUnsettled(root)) {
-        unsettledRoots |= 1 << root;
+    for (int root = 0; root < Math.min(older.roots.length, Case.STATICS); root++) {
+      int entangled = newlyEntangled(root);
+      if (entangled != 0 || (root == 0 ? isResultUnsettled() : isArgumentUnsettled(root))) {
+        unsettledRoots |= 1 << root | entangled;
       }
     }
-    Difference difference = findIn(unsettledRoots);
+    Difference difference = findIn(unsettledRoots | 1 << Case.STATICS);
     return difference != null ? difference : inKindOfResult();
+  }
+
+  /** The roots that the call made a part of this one in one version only: a copy in the other. */
+  private int newlyEntangled(int root) {
+    return heldByOne(older.after[root], newer.after[root])
+        & ~heldByOne(older.before[root], newer.before[root]);
+  }
+
+  private static int heldByOne(StateDigest.State was, StateDigest.State is) {
+    return was == null || is == null ? 0 : was.heldRoots() ^ is.heldRoots();
   }
 
   /** Looks at the roots whose bits are set: first at their text, then through the follow-ups. */
   Difference findIn(int roots) {
     Difference difference = null;
-    for (int root = 0; root < Integer.SIZE && roots >>> root != 0 && difference == null; root++) {
+    int count = Math.min(older.roots.length, Case.STATICS);
+    for (int root = 0; root < count && difference == null; root++) {
       if ((roots >>> root & 1) != 0) {
         Sight was = Sight.ofValue(older, older.roots[root]);
         difference = visible(ROOT, root, was, Sight.ofValue(newer, newer.roots[root]));
@@ -81,7 +97,9 @@ final class Comparison {
   }
 
   int rootOf(Difference difference) {
-    return difference.place() == FOLLOW_UP ? input.followedRoots()[difference.index()] : difference.index();
+    return difference.place() == FOLLOW_UP
+        ? input.followedRoots()[difference.index()]
+        : difference.index();
   }
 
   /** The receiver or argument whose state shows the difference, perhaps as the result, or -1. */
@@ -90,8 +108,9 @@ final class Comparison {
       return -1;
     }
     int shown = rootOf(difference);
-    for (int root = 1; root < older.roots.length; root++) {
-      boolean isIt = older.roots[root] == older.roots[shown] && newer.roots[root] == newer.roots[shown];
+    for (int root = 1; root < older.roots.length && shown != Case.STATICS; root++) {
+      boolean isIt =
+          older.roots[root] == older.roots[shown] && newer.roots[root] == newer.roots[shown];
       if (isIt && older.before[root] != null) {
         return root;
       }

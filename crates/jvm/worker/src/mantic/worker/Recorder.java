@@ -75,9 +75,9 @@ final class Recorder {
 
   private void writeTerms(Run run, Node[] terms) {
     for (Node term : terms) {
-      StateDigest.State before = screens ? run.side.digest.of(run.roots) : null;
+      StateDigest.State before = screens ? run.side.digest.of(run.roots, run.roots) : null;
       Outcome copied = run.guarded(same -> copy(term.evaluate(run), DEPTH));
-      if (screens && !before.matches(run.side.digest.of(run.roots))) {
+      if (screens && !before.matches(run.side.digest.of(run.roots, run.roots))) {
         reply.putByte(IMPURE);
       } else if (copied.returned()) {
         write(copied.value());

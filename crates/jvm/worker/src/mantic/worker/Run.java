@@ -88,7 +88,7 @@ final class Run {
 
   void digestInto(StateDigest.State[] states) {
     for (int i = 0; i < roots.length; i++) {
-      states[i] = StateDigest.isImmutable(roots[i]) ? null : side.digest.of(roots[i]);
+      states[i] = StateDigest.isImmutable(roots[i]) ? null : side.digest.of(roots[i], roots);
     }
   }
 }

@@ -2,6 +2,9 @@ package mantic.worker;
 
 import java.lang.reflect.Field;
 import java.util.Arrays;
+import java.util.Collection;
+import java.util.Date;
+import java.util.Map;
 
 /**
  * Hashes the fields that an object reaches, without running its code. Equal state in both versions
@@ -15,8 +18,9 @@ final class StateDigest {
    * @param common a hash of what both versions have
    * @param own a hash of the fields that only this version has; 0 if there are none
    * @param isOpaque equal hashes do not prove equal behaviour
+   * @param heldRoots a bit for each of the call's other roots that is a container and lies within
    */
-  record State(long common, long own, boolean isOpaque) {
+  record State(long common, long own, boolean isOpaque, int heldRoots) {
     boolean matches(State other) {
       return other != null && common == other.common && own == other.own;
     }
@@ -27,6 +31,8 @@ final class StateDigest {
   // An array, since every identity hash is the same in a searching worker.
   private final Object[] visited = new Object[MOST_OBJECTS];
   private int visitedCount;
+  private Object[] roots;
+  private int heldRoots;
   private long hash;
   private long own;
   private boolean isOpaque;
@@ -50,6 +56,14 @@ final class StateDigest {
         || value instanceof Class;
   }
 
+  /** Whether a caller that kept the object could change it behind its holder's back. */
+  private static boolean isContainer(Object value) {
+    return value.getClass().isArray()
+        || value instanceof Collection
+        || value instanceof Map
+        || value instanceof Date;
+  }
+
   /** A hash of an immutable value that is the same in both versions and in every JVM. */
   static long hashOf(Object value) {
     if (value instanceof Enum<?> constant) {
@@ -68,7 +82,9 @@ final class StateDigest {
         : (long) value.getClass().getName().hashCode() << 32 ^ value.hashCode();
   }
 
-  State of(Object root) {
+  State of(Object root, Object[] callRoots) {
+    roots = callRoots;
+    heldRoots = 0;
     hash = 0;
     own = 0;
     isOpaque = false;
@@ -79,7 +95,8 @@ final class StateDigest {
     }
     Arrays.fill(visited, 0, visitedCount, null);
     visitedCount = 0;
-    return new State(hash, own, isOpaque);
+    roots = null;
+    return new State(hash, own, isOpaque, heldRoots);
   }
 
   private void mix(long value) {
@@ -90,7 +107,13 @@ final class StateDigest {
     if (isImmutable(value)) {
       mix(hashOf(value));
       return;
-    } else if (addPrimitives(value)) {
+    }
+    for (int i = 0; i < Math.min(roots.length, Case.STATICS) && visitedCount > 0; i++) {
+      if (roots[i] == value && value != visited[0] && isContainer(value)) {
+        heldRoots |= 1 << i;
+      }
+    }
+    if (addPrimitives(value)) {
       return;
     }
     for (int i = 0; i < visitedCount; i++) {

@@ -95,12 +95,11 @@ final class Trial {
       writeHead(reply, UNSTEADY);
     } else {
       int startedApart = 0;
-      for (int root = 1; root < Math.min(older.roots.length, Integer.SIZE); root++) {
+      for (int root = 1; root < Math.min(older.roots.length, Case.STATICS); root++) {
         startedApart |= comparison.startedApart(root) ? 1 << root : 0;
       }
       writeHead(reply, DIFFERENT).putByte(difference.place()).putByte(difference.index());
-      boolean threwAlike = !older.outcome.returned() && comparison.unsettledRoots != 0;
-      reply.putInt(startedApart).putFlag(threwAlike);
+      reply.putInt(startedApart).putFlag(!older.outcome.returned() && comparison.endedAlike());
       difference.older().write(reply);
       difference.newer().write(reply);
     }
@@ -118,9 +117,14 @@ final class Trial {
     if (!isBuilt || !newer.build()) {
       return false;
     }
-    older.roots[0] = older.roots[root];
-    newer.roots[0] = newer.roots[root];
-    return new Comparison(input, older, newer, 0).findIn(1 << comparison.rootOf(difference)) != null;
+    int roots = comparison.unsettledRoots;
+    if (comparison.rootOf(difference) == 0) {
+      older.roots[0] = older.roots[root];
+      newer.roots[0] = newer.roots[root];
+    } else {
+      roots &= ~1;
+    }
+    return new Comparison(input, older, newer, 0).findIn(roots) != null;
   }
 
   private Comparison.Difference inAnotherWorld() {
