@@ -152,6 +152,11 @@ impl Cases {
         &mut self.code
     }
 
+    /// In bytes.
+    pub fn size(&self) -> usize {
+        self.code.0.0.len()
+    }
+
     pub(crate) fn len(&self) -> usize {
         self.starts.len()
     }

@@ -13,11 +13,11 @@ use crate::search::{Attribution, Bench, Budget, Findings, search};
 use java::{ClassPath, Constant, Method, MethodRef, Name, Type};
 use jvm::Worker;
 
-/// Default budgets: for a member whose own code or helpers changed, one further from the change, and one that no
-/// change reaches.
+/// Default budgets: for a member whose own code or helpers changed, one further from the change, and one that a
+/// change reaches only through a chain of stored state, or not at all.
 const CALLS_WHEN_NEAR: u64 = 60_000;
 const CALLS_WHEN_FAR: u64 = 10_000;
-const CALLS_WHEN_UNREACHED: u64 = 2_000;
+const CALLS_WHEN_REMOTE: u64 = 2_000;
 
 /// A call with no arguments varies only in its follow-ups.
 const CALLS_WITHOUT_INPUT: u64 = 300;
@@ -52,7 +52,7 @@ pub fn explore<'m>(
     worker: &mut Worker,
     member: &'m Member,
 ) -> Result<Gathered<'m>, jvm::Error> {
-    let Context { api, options, judge } = context;
+    let Context { api, options, judge, .. } = context;
     let callable = member.callable();
     let methods = member.old.as_ref().and_then(|old| old.method()).zip(callable.method());
     let constants =
@@ -74,7 +74,7 @@ pub fn explore<'m>(
     let changed_code = ChangedCode::of(api, member.reach.as_ref());
     let mut findings = match ops.first() {
         Some(&op) => {
-            let budget = budget(options.calls, member, generator.catalog.op(op).params.is_empty());
+            let budget = budget(context, member, generator.catalog.op(op).params.is_empty());
             let has_run_enough = |ran: &[u32]| changed_code.missed(ran).is_empty();
             search(&mut generator, &mut bench, attribution, budget, &has_run_enough, &|| judge.warm_up())?
         }
@@ -113,18 +113,16 @@ pub fn explore<'m>(
     })
 }
 
-fn budget(asked: Option<u64>, member: &Member, has_no_input: bool) -> Budget {
-    let calls = match &member.reach {
-        _ if has_no_input => CALLS_WITHOUT_INPUT.min(asked.unwrap_or(u64::MAX)),
-        Some(reach)
-            if reach.distance == 0 || !reach.own_marks.is_empty() || (reach.by_calls && reach.distance <= 2) =>
-        {
-            asked.unwrap_or(CALLS_WHEN_NEAR)
-        }
-        Some(_) => asked.unwrap_or(CALLS_WHEN_FAR),
-        None => asked.unwrap_or(CALLS_WHEN_UNREACHED),
+fn budget(context: &Context, member: &Member, has_no_input: bool) -> Budget {
+    let asked = context.options.calls;
+    let default = match &member.reach {
+        Some(reach) if reach.distance == 0 || !reach.own_marks.is_empty() => CALLS_WHEN_NEAR,
+        Some(reach) if reach.by_calls && reach.distance <= 2 => CALLS_WHEN_NEAR,
+        Some(reach) if reach.by_calls || reach.distance <= 2 => CALLS_WHEN_FAR,
+        _ => CALLS_WHEN_REMOTE,
     };
-    Budget { calls, is_flexible: asked.is_none() }
+    let calls = asked.unwrap_or(default).min(if has_no_input { CALLS_WITHOUT_INPUT } else { u64::MAX });
+    Budget { calls, is_flexible: asked.is_none(), until: context.take_time_share() }
 }
 
 /// Types worth passing where a supertype is accepted: the receiver's, and those that the code names.

@@ -87,7 +87,7 @@ impl<'u> Unit<'u> {
 
     /// The invariants of the member's class.
     pub fn invariants(mut self, member: &Member) -> Result<report::Class, jvm::Error> {
-        let Context { api, options, judge } = self.context;
+        let Context { api, options, judge, .. } = self.context;
         let class = &member.callable().class;
         let declared = api.new.class(class).map(|class| class.methods.clone()).unwrap_or_default();
         let changed = declared.iter().filter(|method| api.changes.is_changed(method));

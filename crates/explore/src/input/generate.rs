@@ -11,7 +11,7 @@ pub(super) const DEPTH: u8 = 4;
 const POOL_SIZE: usize = 48;
 
 /// Past this many nodes an input gets only the simplest values, so that it stays quick to run and to shrink.
-const CROWDED: usize = 60;
+const CROWDED: usize = 40;
 
 pub struct Generator<'c, 'a> {
     pub catalog: &'c mut Catalog<'a>,

@@ -7,7 +7,7 @@ use super::{Form, Generator, Input, Node};
 use jvm::{Code, Literal, Operands};
 
 /// An input that has grown past this only loses parts.
-const LARGEST: usize = 150;
+const LARGEST: usize = 80;
 
 impl Generator<'_, '_> {
     /// Starts a new input whose fresh values may relate to those of this one.

@@ -9,7 +9,8 @@ const TIER_WEIGHTS: [u32; 3] = [6, 3, 2];
 
 #[derive(Default)]
 pub struct Corpus {
-    tiers: [Vec<Input>; 3],
+    /// Each input with the number of its nodes.
+    tiers: [Vec<(usize, Input)>; 3],
 }
 
 impl Corpus {
@@ -20,18 +21,22 @@ impl Corpus {
             Novelty::InCall => 1,
             _ => 2,
         };
-        self.tiers[tier].push(input);
+        self.tiers[tier].push((input.nodes().len(), input));
     }
 
-    /// Later inputs are drawn more often, since they got further and have been varied less.
+    /// Later inputs are drawn more often, since they got further and have been varied less. So are small ones,
+    /// which run faster and in which a change more likely hits what matters.
     pub fn pick(&self, random: &mut Literals) -> Option<&Input> {
         let filled = self.tiers.iter().zip(TIER_WEIGHTS).filter(|(tier, _)| !tier.is_empty());
         let tier = random.weighted(filled.map(|(tier, weight)| (weight, tier)))?;
-        let back = random.early_index(tier.len())?;
-        Some(&tier[if random.one_in(3) { back } else { tier.len() - 1 - back }])
+        let mut draw = || {
+            let back = random.early_index(tier.len())?;
+            Some(&tier[if random.one_in(3) { back } else { tier.len() - 1 - back }])
+        };
+        [draw()?, draw()?].into_iter().min_by_key(|(size, _)| size).map(|(_, input)| input)
     }
 
     pub fn into_inputs(self) -> Vec<Input> {
-        self.tiers.into_iter().flatten().collect()
+        self.tiers.into_iter().flatten().map(|(_, input)| input).collect()
     }
 }

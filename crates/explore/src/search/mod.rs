@@ -21,10 +21,13 @@ const HIGHEST_STEP_LIMIT: u64 = 2_000_000;
 pub(crate) const GENEROUS_STEP_LIMIT: u64 = 50_000_000;
 
 /// The work that one call of the budget stands for, in steps. A member whose calls take more gets fewer of them.
-const STEPS_PER_CALL: u64 = 1_500;
+const STEPS_PER_CALL: u64 = 3_000;
+
+/// What making, sending and evaluating an input costs for each byte of its code, in steps.
+const STEPS_PER_BYTE: u64 = 8;
 
 /// What waiting, filling the heap or losing the worker is worth, in calls: each takes far longer than its steps say.
-const STALL_COST: u64 = 4_000;
+const STALL_COST: u64 = 2_000;
 
 /// A small first batch shows early, and cheaply, if every call hangs.
 const FIRST_BATCH: usize = 4;
@@ -45,6 +48,8 @@ pub(crate) struct Budget {
     pub calls: u64,
     /// The search may stop early once it has differences, and go on longer while changed code has not run.
     pub is_flexible: bool,
+    /// The end of this member's share of the time limit.
+    pub until: Option<Instant>,
 }
 
 impl<'w> Bench<'w> {
@@ -102,7 +107,7 @@ pub(crate) fn search(
     let stretches: &[u64] = if budget.is_flexible { &[1, 2, 3] } else { &[1] };
     for stretch in stretches {
         while search.has_budget(Budget { calls: budget.calls * stretch, ..budget }) {
-            if bench.is_out_of_time() {
+            if budget.until.is_some_and(|until| Instant::now() >= until) {
                 search.findings.ran_out_of_time = true;
                 break;
             }
@@ -156,7 +161,9 @@ impl Search<'_, '_, '_> {
     fn run_batch(&mut self, bench: &mut Bench, size: usize) -> Result<(), jvm::Error> {
         let inputs: Vec<_> = (0..size).map(|_| self.next_input()).collect();
         let catalog = &self.generator.catalog;
-        let trials = bench.worker.compare(catalog.symbols(), &catalog.encode(&inputs), bench.step_limit, true)?;
+        let cases = catalog.encode(&inputs);
+        self.steps += STEPS_PER_BYTE * cases.size() as u64;
+        let trials = bench.worker.compare(catalog.symbols(), &cases, bench.step_limit, true)?;
         for (input, trial) in inputs.into_iter().zip(trials) {
             self.learn(input, trial);
         }

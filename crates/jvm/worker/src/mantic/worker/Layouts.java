@@ -36,7 +36,7 @@ final class Layouts {
    * @param own the fields that only this version has
    * @param isOpaque equal fields do not prove equal behaviour
    */
-  record Layout(Field[] common, Field[] own, boolean isOpaque, boolean isShown) {}
+  record Layout(int nameHash, Field[] common, Field[] own, boolean isOpaque, boolean isShown) {}
 
   private final ClassLoader otherVersion;
   private final Set<String> hiddenChanged;
@@ -55,7 +55,7 @@ final class Layouts {
       try {
         layout = compute(type);
       } catch (LinkageError | RuntimeException unreadable) {
-        layout = new Layout(new Field[0], new Field[0], true, false);
+        layout = new Layout(0, new Field[0], new Field[0], true, false);
       }
       layouts.put(type.getName(), layout);
     }
@@ -63,10 +63,12 @@ final class Layouts {
   }
 
   private Layout compute(Class<?> type) {
+    // The name of a lambda's class holds a counter and an address.
+    int nameHash = type.isHidden() ? 0 : type.getName().hashCode();
     boolean isUnderTest = Version.isUnderTest(type);
     boolean isShown = !isUnderTest && isAny(SHOWN, type);
     if (isShown || isAny(IGNORED, type)) {
-      return new Layout(new Field[0], new Field[0], false, isShown);
+      return new Layout(nameHash, new Field[0], new Field[0], false, isShown);
     }
     Map<String, Field> mine = fieldsOf(type);
     Map<String, Field> theirs = isUnderTest ? counterpartFields(type) : mine;
@@ -77,7 +79,7 @@ final class Layouts {
     }
     boolean isReshaped = theirs == null || (!own.isEmpty() && theirs.size() > common.size());
     boolean isOpaque = isReshaped || hasHiddenChange(type);
-    return new Layout(common.toArray(new Field[0]), own.toArray(new Field[0]), isOpaque, false);
+    return new Layout(nameHash, common.toArray(new Field[0]), own.toArray(new Field[0]), isOpaque, false);
   }
 
   private boolean hasHiddenChange(Class<?> type) {

@@ -87,8 +87,10 @@ final class Run {
   }
 
   void digestInto(StateDigest.State[] states) {
+    side.digest.steps = 0;
     for (int i = 0; i < roots.length; i++) {
       states[i] = StateDigest.isImmutable(roots[i]) ? null : side.digest.of(roots[i], roots);
     }
+    steps += side.digest.steps;
   }
 }

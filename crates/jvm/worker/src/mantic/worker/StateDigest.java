@@ -26,6 +26,12 @@ final class StateDigest {
     }
   }
 
+  /** About what reading one value costs, next to a counted step of the code under test. */
+  private static final int STEPS_PER_VALUE = 3;
+
+  /** The work done so far, in steps. */
+  long steps;
+
   private final Layouts layouts;
 
   // An array, since every identity hash is the same in a searching worker.
@@ -100,6 +106,7 @@ final class StateDigest {
   }
 
   private void mix(long value) {
+    steps += STEPS_PER_VALUE;
     hash = Long.rotateLeft(hash ^ value, 29) * 0x9E3779B97F4A7C15L + 1;
   }
 
@@ -141,11 +148,9 @@ final class StateDigest {
   }
 
   private void addFields(Object object) throws IllegalAccessException {
-    Class<?> type = object.getClass();
-    Layouts.Layout layout = layouts.of(type);
+    Layouts.Layout layout = layouts.of(object.getClass());
     isOpaque |= layout.isOpaque();
-    // The name of a lambda's class holds a counter and an address.
-    mix(type.isHidden() ? 0 : type.getName().hashCode());
+    mix(layout.nameHash());
     if (layout.isShown()) {
       mix(object.toString().hashCode());
     }

@@ -1,5 +1,6 @@
 package mantic.worker;
 
+import java.lang.reflect.AccessibleObject;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
@@ -72,22 +73,23 @@ final class Symbol {
     if (kind == TYPE) {
       return type;
     } else if (kind != METHOD) {
-      Field field = type.getDeclaredField(name);
-      field.trySetAccessible();
-      return field;
+      return unchecked(type.getDeclaredField(name));
     }
     Class<?>[] types = new Class<?>[parameters.size()];
     for (int i = 0; i < types.length; i++) {
       types[i] = load(parameters.get(i), loader);
     }
     if (isConstructor()) {
-      return type.getConstructor(types);
+      return unchecked(type.getConstructor(types));
     }
-    Method method =
-        (type.isInterface() && isOfObject(types) ? Object.class : type).getMethod(name, types);
-    // A public method may be inherited from a class that is not.
-    method.trySetAccessible();
-    return method;
+    Class<?> declarer = type.isInterface() && isOfObject(types) ? Object.class : type;
+    return unchecked(declarer.getMethod(name, types));
+  }
+
+  /** A public method may be inherited from a class that is not, and access checks are slow. */
+  private static Object unchecked(AccessibleObject member) {
+    member.trySetAccessible();
+    return member;
   }
 
   private boolean isOfObject(Class<?>[] types) {
