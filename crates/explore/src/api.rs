@@ -155,7 +155,9 @@ impl Api {
     pub(crate) fn needs_object(&self, callable: &Callable) -> bool {
         let is_inner = |class: Arc<java::Class>| class.outer.is_some() && !class.access.is_static();
         callable.has_receiver()
-            || (callable.is_constructor() && callable.class.contains('$') && self.new.class(&callable.class).is_some_and(is_inner))
+            || (callable.is_constructor()
+                && callable.class.contains('$')
+                && self.new.class(&callable.class).is_some_and(is_inner))
     }
 
     pub(crate) fn is_nameable(&self, ty: &Type) -> bool {

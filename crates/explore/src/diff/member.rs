@@ -9,18 +9,9 @@ use super::{Context, method_key, terms, witnesses};
 use crate::Member;
 use crate::api::{Callable, Callee};
 use crate::input::{Catalog, Generator, Literals, OpId, TypeId};
-use crate::search::{Attribution, Bench, Budget, Findings, search};
+use crate::search::{Attribution, Bench, Findings, search};
 use java::{ClassPath, Constant, Method, MethodRef, Name, Type};
 use jvm::Worker;
-
-/// Default budgets: for a member whose own code or helpers changed, one further from the change, and one that a
-/// change reaches only through a chain of stored state, or not at all.
-const CALLS_WHEN_NEAR: u64 = 60_000;
-const CALLS_WHEN_FAR: u64 = 10_000;
-const CALLS_WHEN_REMOTE: u64 = 2_000;
-
-/// A call with no arguments varies only in its follow-ups.
-const CALLS_WITHOUT_INPUT: u64 = 300;
 
 /// The inputs of a search that serve as evidence for formulas, besides those that differ.
 const EVIDENCE: usize = 400;
@@ -52,7 +43,7 @@ pub fn explore<'m>(
     worker: &mut Worker,
     member: &'m Member,
 ) -> Result<Gathered<'m>, jvm::Error> {
-    let Context { api, options, judge, .. } = context;
+    let Context { api, options, judge, budgets } = context;
     let callable = member.callable();
     let methods = member.old.as_ref().and_then(|old| old.method()).zip(callable.method());
     let constants =
@@ -74,7 +65,7 @@ pub fn explore<'m>(
     let changed_code = ChangedCode::of(api, member.reach.as_ref());
     let mut findings = match ops.first() {
         Some(&op) => {
-            let budget = budget(context, member, generator.catalog.op(op).params.is_empty());
+            let budget = budgets.take(member, generator.catalog.op(op).params.is_empty());
             let has_run_enough = |ran: &[u32]| changed_code.missed(ran).is_empty();
             search(&mut generator, &mut bench, attribution, budget, &has_run_enough, &|| judge.warm_up())?
         }
@@ -111,18 +102,6 @@ pub fn explore<'m>(
         changes_state,
         step_limit: bench.step_limit,
     })
-}
-
-fn budget(context: &Context, member: &Member, has_no_input: bool) -> Budget {
-    let asked = context.options.calls;
-    let default = match &member.reach {
-        Some(reach) if reach.distance == 0 || !reach.own_marks.is_empty() => CALLS_WHEN_NEAR,
-        Some(reach) if reach.by_calls && reach.distance <= 2 => CALLS_WHEN_NEAR,
-        Some(reach) if reach.by_calls || reach.distance <= 2 => CALLS_WHEN_FAR,
-        _ => CALLS_WHEN_REMOTE,
-    };
-    let calls = asked.unwrap_or(default).min(if has_no_input { CALLS_WITHOUT_INPUT } else { u64::MAX });
-    Budget { calls, is_flexible: asked.is_none(), until: context.take_time_share() }
 }
 
 /// Types worth passing where a supertype is accepted: the receiver's, and those that the code names.

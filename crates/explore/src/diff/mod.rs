@@ -1,5 +1,6 @@
 //! Explores members on several workers, and gathers their verdicts.
 
+mod budgets;
 mod changed_code;
 mod explain;
 mod judge;
@@ -12,6 +13,7 @@ mod verdict;
 mod witnesses;
 
 use crate::{Api, Member};
+use budgets::Budgets;
 use java::{Class, Method, MethodRef, Name};
 use judge::Judge;
 use jvm::{Launcher, Role, Versions, Worker};
@@ -75,18 +77,7 @@ struct Context<'r> {
     api: &'r Api,
     options: &'r Options<'r>,
     judge: Judge,
-    members_left: AtomicUsize,
-}
-
-impl Context<'_> {
-    /// When the next member's search must end, so that the time limit leaves something for those after it.
-    fn take_time_share(&self) -> Option<Instant> {
-        let left = self.members_left.fetch_sub(1, Ordering::Relaxed);
-        let (now, deadline) = (Instant::now(), self.options.deadline?);
-        // Most members need far less than an even share, and those that need more are the ones near a change.
-        let share = deadline.saturating_duration_since(now).div_f64((left as f64 / 3.0).max(1.0));
-        Some(now + share)
-    }
+    budgets: Budgets,
 }
 
 /// `class_paths` has the old version's, then the new one's.
@@ -101,7 +92,7 @@ pub fn diff(
     let Workers { launcher, searcher, mut judge } = workers;
     judge.open(&versions);
     let (common, one_sided): (Vec<_>, Vec<_>) = members.iter().partition(|member| member.is_in_both());
-    let context = Context { api, options, judge: Judge::new(judge), members_left: common.len().into() };
+    let context = Context { api, options, judge: Judge::new(judge), budgets: Budgets::new(options, &common) };
     options.progress.planned(common.len());
 
     let units: Vec<_> = common.chunk_by(|a, b| a.class == b.class).flat_map(|class| class.chunks(UNIT_SIZE)).collect();

@@ -61,6 +61,9 @@ fn simplest(
     let kind = start.kind();
     let (_, finding) =
         shrink(generator, (start.input.clone(), start.clone()), Shrinking::Everything, |generator, inputs| {
+            if bench.is_overworked() {
+                return Ok(Vec::new());
+            }
             let trials = bench.compare(generator.catalog, inputs, bench.step_limit)?;
             let still = |(input, trial)| {
                 let is_alike = |it: &Finding| it.kind().is_like(&kind) && it.kind().started_apart <= kind.started_apart;

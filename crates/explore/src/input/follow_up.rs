@@ -31,7 +31,9 @@ impl Generator<'_, '_> {
         if typed.len() > 1 && self.literals.rng.bool() {
             let (root, ty) = self.literals.pick(&typed);
             if let Some(op) = self.catalog.overwriter(ty) {
-                input.follow_ups.push(FollowUp { root, links: vec![Link { call: self.call(op, 1, 1), is_step: false }] });
+                input
+                    .follow_ups
+                    .push(FollowUp { root, links: vec![Link { call: self.call(op, 1, 1), is_step: false }] });
                 input.follow_ups.extend(typed.iter().map(|&(root, _)| FollowUp { root, links: Vec::new() }));
             }
         }

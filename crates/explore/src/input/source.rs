@@ -111,7 +111,11 @@ impl Printer<'_, '_> {
         } else if !needs_result || !gives_value {
             self.statements.push(format!("{};", call.text));
         } else {
-            roots[0] = Some(if follow_ups.iter().any(|it| it.root != 0) || follow_ups.len() > 1 { self.declare(call) } else { call });
+            roots[0] = Some(if follow_ups.iter().any(|it| it.root != 0) || follow_ups.len() > 1 {
+                self.declare(call)
+            } else {
+                call
+            });
         }
         self.locals = roots;
         match view.place {

@@ -1,33 +1,31 @@
 //! The feedback loop for one member: run a batch, keep what did something new, vary it, and note what differs.
 
 mod attribution;
+mod bench;
 mod corpus;
 mod findings;
 
 pub(crate) use attribution::Attribution;
+pub(crate) use bench::{Bench, GENEROUS_STEP_LIMIT};
 pub(crate) use findings::{Finding, Findings, lone_stop};
 
-use crate::input::{Catalog, Generator, Input};
+use crate::input::{Generator, Input};
+use bench::was_stopped;
 use corpus::Corpus;
-use jvm::{Novelty, Sight, Status, Stop, Trial, Worker};
+use jvm::{Novelty, Status, Stop, Trial};
 use std::collections::VecDeque;
 use std::time::Instant;
 
-/// Most calls take a few dozen steps. A low limit keeps the inputs that mean an endless loop cheap.
-const FIRST_STEP_LIMIT: u64 = 20_000;
 const HIGHEST_STEP_LIMIT: u64 = 2_000_000;
-
-/// The limit for the few runs that tell a slow call from an endless one, and for witnesses.
-pub(crate) const GENEROUS_STEP_LIMIT: u64 = 50_000_000;
 
 /// The work that one call of the budget stands for, in steps. A member whose calls take more gets fewer of them.
 const STEPS_PER_CALL: u64 = 3_000;
 
-/// What making, sending and evaluating an input costs for each byte of its code, in steps.
-const STEPS_PER_BYTE: u64 = 8;
+/// Even the smallest budget allows a few slow calls.
+const LEAST_WORK: u64 = 3_000_000;
 
-/// What waiting, filling the heap or losing the worker is worth, in calls: each takes far longer than its steps say.
-const STALL_COST: u64 = 2_000;
+/// What shrinking and inference may spend after a search: a few seconds, which they need only for slow members.
+const WORK_TO_EXPLAIN: u64 = 400_000_000;
 
 /// A small first batch shows early, and cheaply, if every call hangs.
 const FIRST_BATCH: usize = 4;
@@ -35,13 +33,6 @@ const LARGEST_BATCH: usize = 256;
 
 /// How long the search goes on after a difference of a new kind, to find other kinds and simpler inputs.
 const CALLS_AFTER_FINDING: u64 = 12_000;
-
-/// A worker, and the limits of what it is asked to do.
-pub(crate) struct Bench<'w> {
-    pub worker: &'w mut Worker,
-    pub step_limit: u64,
-    pub deadline: Option<Instant>,
-}
 
 #[derive(Clone, Copy)]
 pub(crate) struct Budget {
@@ -52,20 +43,6 @@ pub(crate) struct Budget {
     pub until: Option<Instant>,
 }
 
-impl<'w> Bench<'w> {
-    pub fn new(worker: &'w mut Worker, deadline: Option<Instant>) -> Bench<'w> {
-        Bench { worker, step_limit: FIRST_STEP_LIMIT, deadline }
-    }
-
-    pub fn compare(&mut self, catalog: &Catalog, inputs: &[Input], step_limit: u64) -> Result<Vec<Trial>, jvm::Error> {
-        self.worker.compare(catalog.symbols(), &catalog.encode(inputs), step_limit, false)
-    }
-
-    pub fn is_out_of_time(&self) -> bool {
-        self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
-    }
-}
-
 struct Search<'s, 'c, 'a> {
     generator: &'s mut Generator<'c, 'a>,
     attribution: Attribution,
@@ -73,9 +50,8 @@ struct Search<'s, 'c, 'a> {
     /// Inputs that feedback called for, to run before any others.
     urgent: VecDeque<Input>,
     findings: Findings,
-    /// Inputs run, built or not, and the steps that they took.
+    /// Inputs run, built or not.
     tried: u64,
-    steps: u64,
     /// Inputs that were cut short, since the step limit or the share of huge numbers last changed.
     cut_short: u64,
     tried_since_tuning: u64,
@@ -98,7 +74,6 @@ pub(crate) fn search(
         urgent: VecDeque::new(),
         findings: Findings::default(),
         tried: 0,
-        steps: 0,
         cut_short: 0,
         tried_since_tuning: 0,
         last_new_kind: 0,
@@ -106,7 +81,7 @@ pub(crate) fn search(
     let mut batch = FIRST_BATCH;
     let stretches: &[u64] = if budget.is_flexible { &[1, 2, 3] } else { &[1] };
     for stretch in stretches {
-        while search.has_budget(Budget { calls: budget.calls * stretch, ..budget }) {
+        while search.has_budget(bench, Budget { calls: budget.calls * stretch, ..budget }) {
             if budget.until.is_some_and(|until| Instant::now() >= until) {
                 search.findings.ran_out_of_time = true;
                 break;
@@ -126,20 +101,22 @@ pub(crate) fn search(
             break;
         }
     }
+    bench.allow(WORK_TO_EXPLAIN);
     search.findings.corpus = search.corpus.into_inputs();
     Ok(search.findings)
 }
 
 impl Search<'_, '_, '_> {
-    fn has_budget(&self, budget: Budget) -> bool {
+    fn has_budget(&self, bench: &Bench, budget: Budget) -> bool {
         let calls = self.findings.calls;
         let is_satisfied = budget.is_flexible
             && !self.findings.differences.is_empty()
             && self.tried > self.last_new_kind + CALLS_AFTER_FINDING.min(budget.calls / 4);
         // Inputs that cannot be built are no calls, but they must not go on for ever.
-        let is_hopeless = self.tried > 3 * budget.calls || (calls == 0 && self.tried > budget.calls.min(4_000));
-        let work = budget.calls.max(2 * STALL_COST) * STEPS_PER_CALL;
-        calls < budget.calls && self.steps < work && !is_satisfied && !is_hopeless
+        let is_hopeless =
+            self.tried > budget.calls.saturating_mul(3) || (calls == 0 && self.tried > budget.calls.min(4_000));
+        let work = budget.calls.saturating_mul(STEPS_PER_CALL).max(LEAST_WORK);
+        calls < budget.calls && bench.work() < work && !is_satisfied && !is_hopeless
     }
 
     fn next_input(&mut self) -> Input {
@@ -160,10 +137,7 @@ impl Search<'_, '_, '_> {
 
     fn run_batch(&mut self, bench: &mut Bench, size: usize) -> Result<(), jvm::Error> {
         let inputs: Vec<_> = (0..size).map(|_| self.next_input()).collect();
-        let catalog = &self.generator.catalog;
-        let cases = catalog.encode(&inputs);
-        self.steps += STEPS_PER_BYTE * cases.size() as u64;
-        let trials = bench.worker.compare(catalog.symbols(), &cases, bench.step_limit, true)?;
+        let trials = bench.learn_from(self.generator.catalog, &inputs)?;
         for (input, trial) in inputs.into_iter().zip(trials) {
             self.learn(input, trial);
         }
@@ -174,8 +148,7 @@ impl Search<'_, '_, '_> {
     fn learn(&mut self, mut input: Input, trial: Trial) {
         self.tried += 1;
         self.tried_since_tuning += 1;
-        self.steps += u64::from(trial.steps);
-        self.note_cost(&trial.status);
+        self.cut_short += u64::from(was_stopped(&trial, &[Stop::Steps, Stop::Heap]));
         let kinds = self.findings.kinds();
         let is_kept = self.findings.note(self.generator.catalog, self.attribution, &input, &trial);
         if self.findings.kinds() > kinds {
@@ -202,22 +175,6 @@ impl Search<'_, '_, '_> {
             }
             self.corpus.add(input, &trial);
         }
-    }
-
-    fn note_cost(&mut self, status: &Status) {
-        let sights = match status {
-            Status::Unobserved(sights) => &sights[..],
-            Status::Unbuilt { why, .. } => std::slice::from_ref(why),
-            _ => &[],
-        };
-        let stopped =
-            |stops: &[Stop]| sights.iter().any(|it| matches!(it, Sight::Stopped(stop) if stops.contains(stop)));
-        self.cut_short += u64::from(stopped(&[Stop::Steps, Stop::Heap]));
-        let stalls = match status {
-            Status::Lost { .. } => 10,
-            _ => u64::from(stopped(&[Stop::Blocked, Stop::Threads])),
-        };
-        self.steps += stalls * STALL_COST * STEPS_PER_CALL;
     }
 
     /// If a few inputs run out of steps, they hold huge numbers; if most do, the member needs more steps.

@@ -18,6 +18,10 @@ public final class Guard {
 
   private static final int ELEMENTS_PER_STEP = 8;
   private static final int THREAD_STEPS = 2_000;
+
+  /** Far more than the limit is charged, since threads that linger soon cost a whole new JVM. */
+  private static final long THREAD_WORK = 500_000;
+
   private static final int MOST_THREADS = 200;
   private static final Stop[] STOPS = Stop.values();
   private static final List<Thread> started = new ArrayList<>();
@@ -53,15 +57,13 @@ public final class Guard {
     active = true;
   }
 
-  /** Ends what {@link #begin} began, and gives the steps that it took. */
+  /** Ends what {@link #begin} began, and gives the work that it took, in steps. */
   public static long end() {
     active = false;
-    if (!started.isEmpty()) {
-      interruptStarted();
-    }
+    long threadWork = started.isEmpty() ? 0 : interruptStarted() * THREAD_WORK;
     Thread.interrupted();
     World.restore();
-    return stop == Stop.STEPS || stop == Stop.HEAP ? limit : Math.max(0, limit - steps);
+    return threadWork + (stop == Stop.STEPS || stop == Stop.HEAP ? limit : Math.max(0, limit - steps));
   }
 
   public static boolean isActive() {
@@ -227,8 +229,9 @@ public final class Guard {
     return Thread.activeCount() > MOST_THREADS / 2;
   }
 
-  private static void interruptStarted() {
+  private static int interruptStarted() {
     synchronized (started) {
+      int count = started.size();
       for (Thread thread : started) {
         try {
           thread.interrupt();
@@ -237,6 +240,7 @@ public final class Guard {
         }
       }
       started.clear();
+      return count;
     }
   }
 }

@@ -1,0 +1,90 @@
+//! A worker, with the limits of what it is asked to do and an account of its work.
+//!
+//! Work is counted in steps rather than timed, so that where a search ends does not depend on the machine.
+
+use crate::input::{Catalog, Input};
+use jvm::{Sight, Status, Stop, Trial, Worker};
+use std::time::Instant;
+
+/// Most calls take a few dozen steps. A low limit keeps the inputs that mean an endless loop cheap.
+const FIRST_STEP_LIMIT: u64 = 20_000;
+
+/// The limit for the few runs that tell a slow call from an endless one, and for witnesses.
+pub const GENEROUS_STEP_LIMIT: u64 = 50_000_000;
+
+/// What making, sending and evaluating an input costs for each byte of its code.
+const STEPS_PER_BYTE: u64 = 8;
+
+/// What it costs that the watchdog ends a call that waits, or the whole worker.
+const STEPS_PER_WAIT: u64 = 15_000_000;
+const STEPS_PER_HANG: u64 = 200_000_000;
+
+pub struct Bench<'w> {
+    pub worker: &'w mut Worker,
+    pub step_limit: u64,
+    deadline: Option<Instant>,
+    work: u64,
+    allowance: u64,
+}
+
+impl<'w> Bench<'w> {
+    pub fn new(worker: &'w mut Worker, deadline: Option<Instant>) -> Bench<'w> {
+        Bench { worker, step_limit: FIRST_STEP_LIMIT, deadline, work: 0, allowance: u64::MAX }
+    }
+
+    pub fn compare(&mut self, catalog: &Catalog, inputs: &[Input], step_limit: u64) -> Result<Vec<Trial>, jvm::Error> {
+        self.run(catalog, inputs, step_limit, false)
+    }
+
+    /// As [`Self::compare`], and the inputs count as coverage.
+    pub(super) fn learn_from(&mut self, catalog: &Catalog, inputs: &[Input]) -> Result<Vec<Trial>, jvm::Error> {
+        self.run(catalog, inputs, self.step_limit, true)
+    }
+
+    fn run(
+        &mut self,
+        catalog: &Catalog,
+        inputs: &[Input],
+        step_limit: u64,
+        learns: bool,
+    ) -> Result<Vec<Trial>, jvm::Error> {
+        let cases = catalog.encode(inputs);
+        let trials = self.worker.compare(catalog.symbols(), &cases, step_limit, learns)?;
+        self.work += STEPS_PER_BYTE * cases.size() as u64 + trials.iter().map(work_of).sum::<u64>();
+        Ok(trials)
+    }
+
+    pub(super) fn work(&self) -> u64 {
+        self.work
+    }
+
+    /// From now on, this much more work is the limit.
+    pub(super) fn allow(&mut self, work: u64) {
+        self.allowance = self.work + work;
+    }
+
+    pub fn is_overworked(&self) -> bool {
+        self.work >= self.allowance
+    }
+
+    /// Whether the time limit or the allowance of work is used up.
+    pub fn is_out_of_time(&self) -> bool {
+        self.is_overworked() || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+    }
+}
+
+fn work_of(trial: &Trial) -> u64 {
+    match trial.status {
+        Status::Lost { .. } => STEPS_PER_HANG,
+        _ => u64::from(trial.steps) + STEPS_PER_WAIT * u64::from(was_stopped(trial, &[Stop::Blocked, Stop::Threads])),
+    }
+}
+
+pub(super) fn was_stopped(trial: &Trial, stops: &[Stop]) -> bool {
+    let sights = match &trial.status {
+        Status::Unobserved(sights) => &sights[..],
+        Status::Unbuilt { why, .. } => std::slice::from_ref(why),
+        _ => &[],
+    };
+    sights.iter().any(|sight| matches!(sight, Sight::Stopped(stop) if stops.contains(stop)))
+}
