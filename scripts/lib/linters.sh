@@ -59,9 +59,9 @@ java_format() {
 }
 
 compile_worker_strictly() {
-  local asm asm_tree
-  asm=$(jar_of org.ow2.asm asm "$asm_version") && asm_tree=$(jar_of org.ow2.asm asm-tree "$asm_version") || return
+  local asm
+  asm=$(jar_of org.ow2.asm asm "$asm_version") || return
   list 'crates/jvm/worker/src/*.java'
   "${JAVA_HOME:+$JAVA_HOME/bin/}javac" -Xlint:all -Werror --release 17 -encoding UTF-8 \
-    -cp "$asm:$asm_tree" -d "$tools/worker-classes" "${files[@]}"
+    -cp "$asm" -d "$tools/worker-classes" "${files[@]}"
 }

@@ -1,0 +1,126 @@
+#!/usr/bin/env python3
+"""Measures the speed and memory of `mantic diff`, on Linux. Run it from the project's root on an idle machine.
+
+It fails if a figure misses its target. The binary is $MANTIC, or target/release/mantic.
+"""
+
+import argparse
+import json
+import os
+import pathlib
+import resource
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+
+HERE = pathlib.Path(__file__).resolve().parent
+MANTIC = os.environ.get("MANTIC", "target/release/mantic")
+OLD, NEW = (f"org.apache.commons:commons-lang3:{version}" for version in ("3.5", "3.6"))
+CHEAP_METHODS = ["CharUtils.isAsciiAlpha", "StringUtils.isEmpty", "StringUtils.capitalize", "BitField.getValue"]
+CALLS = 2_000_000
+BARE_CALLS = 200_000_000
+
+LEAST_CALLS_PER_CPU_SECOND = 100_000
+MOST_MEDIAN_SECONDS = 4.0
+MOST_MEGABYTES = 700
+
+
+@dataclass
+class Usage:
+    output: str
+    wall_seconds: float
+    cpu_seconds: float
+    megabytes: float
+
+
+def resident_megabytes(pid: int) -> float:
+    """Of a process and its descendants. Pages that they share count for each."""
+    process = pathlib.Path("/proc", str(pid))
+    try:
+        pages = int((process / "statm").read_text().split()[1])
+        children = [int(word) for task in process.glob("task/*") for word in (task / "children").read_text().split()]
+    except OSError:
+        return 0
+    return pages * resource.getpagesize() / 1e6 + sum(map(resident_megabytes, children))
+
+
+def measure(*command: str) -> Usage:
+    """Runs a command that must succeed. Its CPU time includes that of the JVMs that it starts."""
+    with tempfile.TemporaryFile("w+") as output:
+        before = resource.getrusage(resource.RUSAGE_CHILDREN)
+        started = time.monotonic()
+        process = subprocess.Popen(command, stdout=output)
+        peak = 0.0
+        while process.poll() is None:
+            peak = max(peak, resident_megabytes(process.pid))
+            time.sleep(0.02)
+        wall = time.monotonic() - started
+        after = resource.getrusage(resource.RUSAGE_CHILDREN)
+        if process.returncode != 0:
+            sys.exit(f"{' '.join(command)} exited with {process.returncode}")
+        output.seek(0)
+        return Usage(output.read(), wall, after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime, peak)
+
+
+def diff(*arguments: str) -> Usage:
+    return measure(MANTIC, "diff", *arguments, "--format", "json")
+
+
+def calls_per_cpu_second() -> float:
+    """Prints a row for each cheap method, and gives the lowest rate."""
+    print("| Method | mantic, calls per CPU s | Bare loop | Ratio |\n| --- | --- | --- | --- |")
+    rates = []
+    with tempfile.TemporaryDirectory() as folder:
+        fetch = ["mvn", "-q", "-B", "org.apache.maven.plugins:maven-dependency-plugin:3.6.1:copy"]
+        measure(*fetch, f"-Dartifact={NEW}", f"-DoutputDirectory={folder}")
+        class_path = os.pathsep.join([folder, f"{folder}/*"])
+        measure("javac", "-cp", class_path, "-d", folder, str(HERE / "BareLoop.java"))
+        for method in CHEAP_METHODS:
+            owner, name = method.split(".")
+            usage = diff(OLD, NEW, "--class", owner, "--method", name, "--calls", str(CALLS))
+            rate = sum(member["calls"] for member in json.loads(usage.output)["members"]) / usage.cpu_seconds
+            bare = BARE_CALLS / measure("java", "-cp", class_path, "BareLoop", method, str(BARE_CALLS)).cpu_seconds
+            print(f"| `{method}` | {round(rate, -3):,.0f} | {round(bare, -6):,.0f} | 1 : {round(bare / rate, -1):,.0f} |")
+            rates.append(rate)
+    return min(rates)
+
+
+def run_cases() -> list[Usage]:
+    cases = [json.loads(line) for line in (HERE.parent / "changes/cases.jsonl").read_text().splitlines()]
+    for versions in {(case["old"], case["new"]) for case in cases}:
+        diff(*versions, "--exclude", "*")
+    return [diff(case["old"], case["new"], "--class", case["class"], "--method", case["method"]) for case in cases]
+
+
+def main() -> None:
+    argparse.ArgumentParser(description=__doc__).parse_args()
+    # This comes first, since it fills the cache: downloads are not measured.
+    cases = run_cases()
+    whole_class = diff(OLD, NEW, "--class", "StringUtils", "--jobs", "2")
+    rate = calls_per_cpu_second()
+
+    print("\n| Run | Wall s | CPU s | Peak MB, with the JVMs |\n| --- | --- | --- | --- |")
+    columns = [[it.wall_seconds for it in cases], [it.cpu_seconds for it in cases], [it.megabytes for it in cases]]
+    rows = {
+        f"The median of the {len(cases)} cases": [statistics.median(column) for column in columns],
+        "The largest of each column": [max(column) for column in columns],
+        "All of `StringUtils`, 3.5 to 3.6": [whole_class.wall_seconds, whole_class.cpu_seconds, whole_class.megabytes],
+    }
+    for name, (wall, cpu, megabytes) in rows.items():
+        print(f"| {name} | {wall:.1f} | {cpu:.1f} | {megabytes:.0f} |")
+
+    targets = {
+        f"at least {LEAST_CALLS_PER_CPU_SECOND:,} calls per CPU second": rate >= LEAST_CALLS_PER_CPU_SECOND,
+        f"a median of at most {MOST_MEDIAN_SECONDS} s": statistics.median(columns[0]) <= MOST_MEDIAN_SECONDS,
+        f"at most {MOST_MEGABYTES} MB": max(*columns[2], whole_class.megabytes) <= MOST_MEGABYTES,
+    }
+    missed = [target for target, is_met in targets.items() if not is_met]
+    if missed:
+        sys.exit("missed: " + "; ".join(missed))
+
+
+if __name__ == "__main__":
+    main()
