@@ -3,11 +3,11 @@
 use crate::bits::Bits;
 use crate::claims::{self, Claim, Strength};
 use crate::conditions::{ConditionId, Conditions};
-use crate::guard::{Allowance, Guard, Problem};
+use crate::guard::{Allowance, Guard, Problem, names_corner};
 use crate::screen::{SAMPLE_SIZE, Screen};
 use crate::table::{Table, Truth, Version};
 use crate::vocabulary::Vocabulary;
-use crate::{Delta, Point};
+use crate::{Delta, Point, edges};
 use spec::Expr;
 
 /// How many kinds of difference, the most frequent first, are explained. As many kinds of agreement may be.
@@ -58,11 +58,15 @@ pub struct Standing {
     pub explained: Bits,
     /// Of the guard and the claim together.
     pub cost: f64,
+    pub names_corner: bool,
+    /// The guard's conditions, apart from null checks.
+    pub tests: usize,
 }
 
 /// The candidates that the rows so far do not refute.
 pub fn propose(table: &Table, vocabulary: &Vocabulary, conditions: &Conditions, preserved: bool) -> Vec<Candidate> {
     let mut candidates: Vec<Candidate> = Vec::new();
+    let mut overall = claims::Overall::default();
     let kinds: [(bool, &[Delta]); 2] = [(true, &[Delta::Removed, Delta::Added]), (false, &[Delta::Preserved])];
     for (differs, deltas) in kinds.into_iter().filter(|(differs, _)| *differs || preserved) {
         let mut cases: Vec<_> = (0..table.cases.len()).filter(|case| table.cases[*case].0.differs == differs).collect();
@@ -74,19 +78,29 @@ pub fn propose(table: &Table, vocabulary: &Vocabulary, conditions: &Conditions, 
             let sample = rows.sample(SAMPLE_SIZE);
             let mut claims = claims::about_exceptions(case);
             if Version::BOTH.iter().any(|version| case.thrown(*version).is_none()) {
-                claims.extend(claims::about_values(case, &sample, table, vocabulary, conditions));
+                claims.extend(claims::about_values(
+                    &table.cases[index],
+                    &sample,
+                    &mut overall,
+                    table,
+                    vocabulary,
+                    conditions,
+                ));
             }
             let region = differs.then(|| region(index, table, conditions)).flatten();
             for (delta, claim) in
                 (Screen { table, vocabulary, case, sample: &sample }).shortlist(&claims, deltas, places)
             {
                 let Some(mut candidate) = Candidate::new(claim, delta, index, table, vocabulary) else { continue };
-                if let Some(region) = region.as_ref().filter(|region| candidate.allows(region, table, conditions)) {
+                let has_guard = candidate.learn_guard(table, conditions);
+                let is_fussy = |region: &Guard| has_guard && region.only_adds_nonzero_to(&candidate.guard, conditions);
+                if let Some(region) =
+                    region.as_ref().filter(|it| candidate.allows(it, table, conditions) && !is_fussy(it))
+                {
                     let mut exact = Candidate { guard: region.clone(), ..candidate.clone() };
                     candidates.extend(exact.check_guard(conditions).then_some(exact));
                 }
-                if candidate.learn_guard(table, conditions) && !candidates.iter().any(|known| known.is_same(&candidate))
-                {
+                if has_guard && !candidates.iter().any(|known| known.is_same(&candidate)) {
                     candidates.push(candidate);
                 }
             }
@@ -100,16 +114,19 @@ fn region(case: usize, table: &Table, conditions: &Conditions) -> Option<Guard> 
     let (case, wanted) = &table.cases[case];
     let returning = table.returning(Version::Old).or(&table.returning(Version::New));
     let scope = if case.has_throw() { table.every_row() } else { returning };
+    let inherited = table.cases.iter().filter(|(case, _)| case.is_inherited);
+    let forbidden = inherited.fold(scope.without(wanted), |rest, (_, rows)| rest.without(rows));
     let problem = Problem {
         conditions,
         choices: &conditions.distinct,
         delta: Delta::Preserved,
         wanted,
-        forbidden: &scope.without(wanted),
+        forbidden: &forbidden,
         scope: &scope,
         allowance: REGION_ALLOWANCE,
     };
-    problem.solve().filter(|guard| guard.passed_in_both(wanted, conditions).share_of(wanted) >= REGION_SHARE)
+    edges::sharp_guard(&problem, table)
+        .filter(|guard| guard.passed_in_both(wanted, conditions).share_of(wanted) >= REGION_SHARE)
 }
 
 impl Candidate {
@@ -170,7 +187,16 @@ impl Candidate {
         standing.passed = passed;
         standing.explained = self.guard.passed_in_both(&standing.explainable, conditions);
         standing.cost = self.claim_cost + GUARD_WEIGHT * self.guard.cost(conditions);
+        standing.tests = self.guard.0.iter().flatten().filter(|id| !conditions[**id].is_null_check()).count();
+        standing.names_corner = self.guard.0.iter().all(|conjunction| names_corner(conjunction, conditions));
         !standing.passed.meets(&standing.forbidden) && !standing.explained.is_empty()
+    }
+
+    /// Whether a short guard takes in nearly all of its case that the claim can explain, and so is more than an example.
+    pub fn is_complete(&self, table: &Table) -> bool {
+        let standing = &self.standing;
+        standing.tests <= 2
+            && standing.explained.share_of(&standing.explainable.and(&table.cases[self.case].1)) >= REGION_SHARE
     }
 
     /// Whether a guard was found under which the formula holds.
@@ -191,25 +217,22 @@ impl Candidate {
             scope: &self.standing.scope,
             allowance,
         };
-        let Some(guard) = problem.solve() else { return false };
+        let Some(guard) = edges::sharp_guard(&problem, table) else { return false };
         self.guard = guard;
         self.check_guard(conditions)
     }
 
-    /// The same guard over the plainest of the others' claims that says as much there: `result == 0`, where this one
-    /// has `result == n - 1` under `n == 1`.
-    pub fn with_plainer_claim(&self, others: &[Candidate], conditions: &Conditions) -> Option<Candidate> {
-        let says_as_much = |other: &&Candidate| {
-            (other.delta, other.counts_throws, other.claim.topic) == (self.delta, self.counts_throws, self.claim.topic)
-                && other.claim.strength >= self.claim.strength
-                && other.claim_cost < self.claim_cost
-                && !self.standing.passed.meets(&other.standing.forbidden)
-                && self.standing.explained.is_within(&other.standing.explainable)
-        };
-        let plainest = others.iter().filter(says_as_much).min_by(|a, b| a.claim_cost.total_cmp(&b.claim_cost))?;
-        let (guard, repairs) = (self.guard.clone(), self.repairs);
-        let mut plainer = Candidate { guard, repairs, was_challenged: false, ..plainest.clone() };
-        plainer.check_guard(conditions).then_some(plainer)
+    /// Another claim under the same guard, if it holds there.
+    pub fn with_claim(
+        &self,
+        claim: Claim,
+        table: &Table,
+        vocabulary: &Vocabulary,
+        conditions: &Conditions,
+    ) -> Option<Candidate> {
+        let unguarded = Candidate::new(claim, self.delta, self.case, table, vocabulary)?;
+        let mut other = Candidate { guard: self.guard.clone(), repairs: self.repairs, ..unguarded };
+        other.check_guard(conditions).then_some(other)
     }
 
     /// Whether a guard from elsewhere suits the claim. One that holds everywhere needs none.

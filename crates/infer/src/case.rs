@@ -1,7 +1,7 @@
 //! Sorts observations by how each version ended, so that distinct differences get distinct formulas.
 
 use crate::table::Version;
-use crate::{Observation, Run, Subject};
+use crate::{Observation, Phase, Run, Subject, fingerprint};
 use spec::{Expr, Value};
 use std::sync::Arc;
 
@@ -9,29 +9,47 @@ use std::sync::Arc;
 pub struct Case {
     old: Ending,
     new: Ending,
+    /// The call itself made a difference.
     pub differs: bool,
+    /// The versions differ only in state that the call left as it was.
+    pub is_inherited: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 enum Ending {
     Threw(Arc<str>),
     GaveNull,
+    GaveNaN,
     Gave(bool),
     Returned,
 }
 
 impl Case {
     pub fn of(observation: &Observation, subject: &Subject) -> Case {
-        let result = subject.terms.iter().position(|term| term.expr == Expr::Result);
+        let Observation { old, new, .. } = observation;
+        let terms = &subject.terms;
+        let both_returned = old.thrown.is_none() && new.thrown.is_none();
+        let print = |run: &Run, at: usize| fingerprint::of_value(&run.values[at]);
+        let is_apart = |at: &usize| print(old, *at) != print(new, *at);
+        let is_compared = |at: &usize| observation.differs && both_returned && terms[*at].phase == Phase::After;
+        let apart: Vec<_> = (0..terms.len()).filter(is_compared).filter(is_apart).collect();
+        let is_untouched = |at: usize| {
+            let before = terms.iter().position(|term| term.phase == Phase::Before && term.expr == terms[at].expr);
+            before.is_some_and(|before| [old, new].iter().all(|run| print(run, before) == print(run, at)))
+        };
+        let own = apart.iter().copied().find(|at| !is_untouched(*at));
+        let is_inherited = own.is_none() && !apart.is_empty();
+
         // Beside a throw, what the other version returned is for the claims to say.
-        let result = result.filter(|_| observation.old.thrown.is_none() && observation.new.thrown.is_none());
-        let ending = |run: &Run| match (run.thrown.as_deref(), result.map(|column| &run.values[column])) {
+        let result = terms.iter().position(|term| term.expr == Expr::Result).filter(|_| both_returned);
+        let ending = |run: &Run| match (run.thrown.as_deref(), result.or(own).map(|column| &run.values[column])) {
             (Some([class, ..]), _) => Ending::Threw(class.clone()),
             (_, Some(Value::Null)) => Ending::GaveNull,
-            (_, Some(Value::Bool(truth))) => Ending::Gave(*truth),
+            (_, Some(Value::Double(number))) if number.is_nan() && observation.differs => Ending::GaveNaN,
+            (_, Some(Value::Bool(truth))) if result.is_some() => Ending::Gave(*truth),
             _ => Ending::Returned,
         };
-        Case { old: ending(&observation.old), new: ending(&observation.new), differs: observation.differs }
+        Case { old: ending(old), new: ending(new), differs: observation.differs && !is_inherited, is_inherited }
     }
 
     pub fn thrown(&self, version: Version) -> Option<&Arc<str>> {

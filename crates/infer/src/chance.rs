@@ -2,7 +2,7 @@
 
 use crate::candidate::Candidate;
 use crate::conditions::{ConditionId, Conditions};
-use crate::guard::passed_in_both;
+use crate::guard::{names_corner, passed_in_both};
 
 /// The distinct inputs that must pass a conjunction, for each of its conditions.
 const SUPPORT_PER_CONDITION: usize = 5;
@@ -10,10 +10,7 @@ const SUPPORT_PER_CONDITION: usize = 5;
 const LUCK: f64 = 1e-3;
 
 pub fn is_overfitted(candidate: &Candidate, conditions: &Conditions) -> bool {
-    let names_corner = |conjunction: &[ConditionId]| {
-        conjunction.len() <= 2 && conjunction.iter().all(|id| conditions[*id].is_corner())
-    };
-    candidate.guard.0.iter().filter(|conjunction| !names_corner(conjunction)).any(|conjunction| {
+    candidate.guard.0.iter().filter(|conjunction| !names_corner(conjunction, conditions)).any(|conjunction| {
         restates_inputs(conjunction, candidate, conditions) || has_lucky_condition(conjunction, candidate, conditions)
     })
 }

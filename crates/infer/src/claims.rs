@@ -1,21 +1,22 @@
 //! The catalogue of what a formula can say about the outcome of a call.
 
+use crate::bits::Bits;
 use crate::case::Case;
 use crate::conditions::Conditions;
 use crate::form::form;
 use crate::guard::Allowance;
 use crate::predicates::{COMMON_CLASSES, enum_constants};
 use crate::table::{Table, Version};
-use crate::vocabulary::{Quantity, Vocabulary, are_comparable, as_number, ordered_pairs, pairs};
-use crate::{Point, fingerprint};
+use crate::vocabulary::{Quantity, Vocabulary, are_comparable, as_number};
+use crate::{Point, computed, fingerprint};
+use rustc_hash::FxHashMap;
 use spec::{Expr, Literal, Type, Value};
 
-/// How many of the cheapest outcomes are described at all, and how many of them by arithmetic on two inputs.
+/// How many of the cheapest outcomes are described at all, and how many of them as computed from the inputs.
 const MAX_OUTCOMES: usize = 12;
 const MAX_COMPUTED: usize = 3;
-/// How many of the cheapest inputs an outcome is compared with, and how many of them are combined.
+/// How many of the cheapest inputs an outcome is compared with.
 const MAX_COMPARED: usize = 48;
-const MAX_OPERANDS: usize = 12;
 
 #[derive(Clone, Debug)]
 pub struct Claim {
@@ -27,9 +28,26 @@ pub struct Claim {
     /// The term that it describes. `None` if it is about exceptions.
     pub topic: Option<usize>,
     pub allowance: Allowance,
+    pub definition: Option<Definition>,
+}
+
+/// The parts of a claim that gives an outcome's value.
+#[derive(Clone, Debug)]
+pub struct Definition {
+    /// How it says that `$0` is `$1`.
+    pub template: &'static str,
+    pub outcome: Expr,
+    pub value: Expr,
 }
 
 impl Claim {
+    /// The claim that its outcome has another value.
+    pub fn redefined(&self, template: &'static str, value: Expr) -> Option<Claim> {
+        let outcome = self.definition.as_ref()?.outcome.clone();
+        let expr = form(template, &[&outcome, &value]);
+        Some(Claim { expr, definition: Some(Definition { template, outcome, value }), ..self.clone() })
+    }
+
     /// The class that it says is thrown, or is not.
     pub fn exception(&self) -> Option<&str> {
         let throws = if let Expr::Unary(_, inner) = &self.expr { inner } else { &self.expr };
@@ -81,15 +99,20 @@ pub fn about_exceptions(case: &Case) -> Vec<Claim> {
         strength,
         topic: None,
         allowance: strength.allowance(),
+        definition: None,
     };
     let both = |throws: Expr| [claim(throws.negated(), Strength::Bound), claim(throws, Strength::Exact)];
     classes.into_iter().flat_map(|class| both(Expr::Throws(class.clone()))).collect()
 }
 
-/// Claims about the values that calls leave behind. `sample` holds rows of the case.
+/// By an outcome's column, what it may have been computed as on all rows. The cases share it.
+pub type Overall = FxHashMap<usize, Vec<Expr>>;
+
+/// Claims about the values that calls leave behind. `sample` is taken from the rows of the case.
 pub fn about_values(
-    case: &Case,
+    (case, rows): &(Case, Bits),
     sample: &[usize],
+    overall: &mut Overall,
     table: &Table,
     vocabulary: &Vocabulary,
     conditions: &Conditions,
@@ -107,8 +130,16 @@ pub fn about_values(
         list.recurring_values(sample);
         match outcome.ty.unboxed() {
             Type::Boolean => list.truth_values(conditions, rank < MAX_COMPUTED),
-            number if number.is_numeric() => list.numbers(rank < MAX_COMPUTED),
+            number if number.is_numeric() => list.numbers(),
             _ => {}
+        }
+        if rank < MAX_COMPUTED && !outcome.asks_about_result() && (outcome.is_magnitude() || outcome.ty == Type::String)
+        {
+            let on = |rows: &Bits| computed::values(outcome, &list.others, rows, table, vocabulary);
+            let mut values =
+                overall.entry(outcome.column).or_insert_with(|| on(&computed::balanced_rows(table))).clone();
+            values.extend(on(rows));
+            values.iter().for_each(|value| list.is(value));
         }
         if outcome.ty.is_reference() {
             list.references();
@@ -128,7 +159,10 @@ fn others(outcome: &Quantity, table: &Table, vocabulary: &Vocabulary) -> Vec<Qua
         (other.expr != own_past, !other.expr.contains(&|part| matches!(part, Expr::Var(_))) || other.cost > 3.0)
     });
     others.truncate(MAX_COMPARED);
-    let is_peer = |other: &&Quantity| other.term != outcome.term && (other.is_size() || outcome.expr == Expr::Result);
+    let is_peer = |other: &&Quantity| {
+        let is_held = matches!(other.expr, Expr::This | Expr::Var(_));
+        other.term != outcome.term && !is_held && (other.is_size() || outcome.expr == Expr::Result)
+    };
     others
         .extend(vocabulary.outcomes.iter().filter(|other| !is_invariant && is_peer(other)).take(MAX_OUTCOMES).cloned());
     others
@@ -144,11 +178,13 @@ struct Catalogue<'a> {
 
 impl Catalogue<'_> {
     fn add(&mut self, strength: Strength, expr: Expr) -> &mut Claim {
-        let is_part =
-            self.outcome.column != self.outcome.term || !self.outcome.is_magnitude() && self.outcome.ty.is_numeric();
+        let outcome = self.outcome;
+        let is_hash = outcome.ty.is_numeric() && !outcome.is_magnitude();
+        let is_flag = outcome.ty == Type::Boolean && outcome.expr != Expr::Result;
+        let is_part = outcome.column != outcome.term || is_hash || is_flag || outcome.asks_about_result();
         let strength = if is_part { strength.min(Strength::Partial) } else { strength };
-        let topic = Some(self.outcome.term);
-        self.claims.push(Claim { expr, premise: None, strength, topic, allowance: strength.allowance() });
+        let (topic, allowance) = (Some(outcome.term), strength.allowance());
+        self.claims.push(Claim { expr, premise: None, strength, topic, allowance, definition: None });
         self.claims.last_mut().expect("just pushed")
     }
 
@@ -164,10 +200,17 @@ impl Catalogue<'_> {
     }
 
     /// That the outcome is `value`. With floating point, `==` is the plainer and `compare` the one that survives NaN.
-    fn is_number(&mut self, value: &Expr) {
-        self.relate(Strength::Exact, &["$0 == $1"], value);
-        if self.outcome.ty.is_floating() {
-            self.relate(Strength::Exact, &["Double.compare($0, $1) == 0"], value);
+    fn is(&mut self, value: &Expr) {
+        let templates: &[_] = match &self.outcome.ty {
+            Type::String if matches!(value, Expr::Literal(_)) => &["$1.equals($0)"],
+            Type::String => &["$0.equals($1)"],
+            number if number.is_floating() => &["$0 == $1", "Double.compare($0, $1) == 0"],
+            _ => &["$0 == $1"],
+        };
+        for template in templates {
+            let outcome = self.outcome.expr.clone();
+            let claim = self.add(Strength::Exact, form(template, &[&outcome, value]));
+            claim.definition = Some(Definition { template, outcome, value: value.clone() });
         }
     }
 
@@ -186,11 +229,11 @@ impl Catalogue<'_> {
             let count = |literal: &&Literal| literals.iter().filter(|other| other == literal).count();
             match literals.iter().max_by_key(count).filter(|mode| 3 * count(mode) >= sample.len()) {
                 Some(text @ Literal::String(units)) if (1..=20).contains(&units.len()) => {
-                    self.relate(Strength::Exact, &["$1.equals($0)"], &Expr::Literal(text.clone()));
+                    self.is(&Expr::Literal(text.clone()));
                 }
                 Some(number) if outcome.is_magnitude() && !outcome.is_size() => {
                     let literal = as_number(number).unwrap_or_else(|| number.clone());
-                    self.relate(Strength::Exact, &["$0 == $1"], &Expr::Literal(literal));
+                    self.is(&Expr::Literal(literal));
                 }
                 _ => {}
             }
@@ -204,16 +247,19 @@ impl Catalogue<'_> {
         let definitions: Vec<_> =
             conditions.distinct.iter().filter(|id| is_computed && !restates(&conditions[**id].expr)).collect();
         for id in definitions {
-            let definition = form("$0 == $1", &[&self.outcome.expr, &conditions.with_prerequisites(*id).old()]);
-            // Under a guard, any condition that is constant there would do.
-            self.add(Strength::Exact, definition).allowance = Allowance::NONE;
+            // A null check is needless where null makes the call throw.
+            for condition in [conditions[*id].expr.clone(), conditions.with_prerequisites(*id)] {
+                let definition = form("$0 == $1", &[&self.outcome.expr, &condition.old()]);
+                // Under a guard, any condition that is constant there would do.
+                self.add(Strength::Exact, definition).allowance = Allowance::NONE;
+            }
         }
     }
 
-    fn numbers(&mut self, is_computed: bool) {
+    fn numbers(&mut self) {
         let outcome = self.outcome;
         let others: Vec<_> = self.others.iter().filter(|other| other.ty.is_numeric()).cloned().collect();
-        others.iter().for_each(|other| self.is_number(&other.expr));
+        others.iter().for_each(|other| self.is(&other.expr));
         if !outcome.is_magnitude() {
             return;
         }
@@ -221,15 +267,17 @@ impl Catalogue<'_> {
         if outcome.ty.is_floating() {
             self.special_values();
         }
-        let fits = |other: &Quantity| {
-            let is_hash = other.expr.contains(&|part| matches!(part, Expr::Call(_, name, _) if &**name == "hashCode"));
-            !is_hash && (other.ty.is_integral() || outcome.ty.is_floating())
+        let is_limit = |other: &&Quantity| {
+            let is_position = matches!(other.member(), Some("indexOf" | "lastIndexOf"));
+            other.is_magnitude() && !is_position && other.ty.is_floating() == outcome.ty.is_floating()
         };
-        let others: Vec<_> = others.into_iter().filter(fits).collect();
-        others.iter().for_each(|other| self.one_operand(other));
-        let operands = &others[..others.len().min(MAX_OPERANDS)];
-        for (a, b) in pairs(operands).take(if is_computed { usize::MAX } else { operands.len() }) {
-            self.two_operands(a, b);
+        for other in others.iter().filter(is_limit) {
+            self.relate(Strength::Bound, &["$0 < $1", "$0 > $1", "$0 <= $1", "$0 >= $1"], &other.expr);
+        }
+        // A counter or a size that takes few values gives the search for arithmetic too little to go on.
+        let own_past = outcome.expr.clone().old();
+        if others.iter().any(|other| other.expr == own_past) && outcome.ty.is_integral() {
+            ["$0 + 1", "$0 - 1"].into_iter().for_each(|template| self.is(&form(template, &[&own_past])));
         }
     }
 
@@ -238,12 +286,15 @@ impl Catalogue<'_> {
         let plain = [1, -1].map(Literal::Int);
         for constant in plain.iter().chain(&vocabulary.numbers).filter(|constant| **constant != Literal::Int(0)) {
             let constant = Expr::Literal(constant.clone());
-            self.relate(Strength::Exact, &["$0 == $1"], &constant);
-            self.relate(Strength::Bound, &["$0 <= $1", "$0 >= $1", "$0 < $1"], &constant);
+            self.is(&constant);
+            // Under a guard, any outcome that grows with an input has such a bound.
+            for bound in ["$0 <= $1", "$0 >= $1", "$0 < $1"] {
+                self.add(Strength::Bound, form(bound, &[&self.outcome.expr, &constant])).allowance = Allowance::NONE;
+            }
         }
         // An empty container has a claim of its own, and no size is negative.
         if !self.outcome.is_size() || self.outcome.column == self.outcome.term {
-            self.state(Strength::Exact, &["$0 == 0"]);
+            self.is(&Expr::Literal(Literal::Int(0)));
             self.state(Strength::Bound, &["$0 > 0", "$0 < 0", "$0 >= 0", "$0 <= 0", "$0 != 0"]);
         }
     }
@@ -257,49 +308,10 @@ impl Catalogue<'_> {
         );
         let outcome = &self.outcome.expr;
         for sign in ["1 / $0 > 0", "1 / $0 < 0"] {
-            self.add(Strength::Partial, form(sign, &[outcome])).premise = Some(form("$0 == 0", &[outcome]));
+            let claim = self.add(Strength::Exact, form(sign, &[outcome]));
+            claim.premise = Some(form("$0 == 0", &[outcome]));
+            claim.allowance = Strength::Bound.allowance();
         }
-    }
-
-    fn one_operand(&mut self, other: &Quantity) {
-        self.relate(Strength::Bound, &["$0 < $1", "$0 > $1", "$0 <= $1", "$0 >= $1"], &other.expr);
-        let floating: &[_] = if self.outcome.ty.is_floating() {
-            &["Math.sqrt($0)", "1.0 / $0", "Math.floor($0)", "Math.ceil($0)"]
-        } else {
-            &[]
-        };
-        for template in ["$0 + 1", "$0 - 1", "-$0", "Math.abs($0)", "2 * $0", "$0 / 2", "$0 * $0", "Math.max($0, 0)"]
-            .iter()
-            .chain(floating)
-        {
-            self.is_number(&form(template, &[&other.expr]));
-        }
-    }
-
-    fn two_operands(&mut self, a: &Quantity, b: &Quantity) {
-        let (symmetric, directed): (&[_], &[_]) =
-            match (self.outcome.ty.is_floating(), a.ty.is_floating() || b.ty.is_floating()) {
-                (true, false) => (&[], &["(double) $0 / $1"]),
-                (true, true) => (
-                    &["$0 + $1", "$0 * $1", "Math.max($0, $1)", "Math.min($0, $1)", "($0 + $1) / 2"],
-                    &["$0 - $1", "$0 / $1"],
-                ),
-                (false, _) => (
-                    &[
-                        "$0 + $1",
-                        "$0 * $1",
-                        "Math.max($0, $1)",
-                        "Math.min($0, $1)",
-                        "($0 + $1) / 2",
-                        "$0 & $1",
-                        "$0 | $1",
-                        "$0 ^ $1",
-                    ],
-                    &["$0 - $1", "$0 / $1", "$0 % $1", "Math.floorMod($0, $1)"],
-                ),
-            };
-        symmetric.iter().chain(directed).for_each(|template| self.is_number(&form(template, &[&a.expr, &b.expr])));
-        directed.iter().for_each(|template| self.is_number(&form(template, &[&b.expr, &a.expr])));
     }
 
     fn references(&mut self) {
@@ -331,9 +343,7 @@ impl Catalogue<'_> {
             return;
         }
         let is_own_past = other.expr == outcome.expr.clone().old();
-        if !is_own_past
-            && !matches!(outcome.expr, Expr::This | Expr::Var(_))
-            && (outcome.has_identity(self.table) || other.has_identity(self.table))
+        if !is_own_past && !matches!(outcome.expr, Expr::This | Expr::Var(_)) && outcome.may_be_same(other, self.table)
         {
             self.relate(Strength::Exact, &["$0 == $1"], &other.expr);
         }
@@ -342,6 +352,9 @@ impl Catalogue<'_> {
             (Type::Array(_), Type::Array(_)) => &["java.util.Arrays.equals($0, $1)"],
             (Type::String, _) => &["$0.equals($1)", "java.util.Objects.equals($0, $1)"],
             _ if is_own_past && !matches!(outcome.ty, Type::Boxed(_)) => &[],
+            (Type::Enum(_), _) => &[],
+            (Type::Object(_), _) if matches!(outcome.expr, Expr::Var(_)) => &[],
+            _ if outcome.expr == Expr::This || other.expr == Expr::This.old() => &[],
             _ => &["java.util.Objects.equals($0, $1)"],
         };
         self.relate(Strength::Exact, templates, &other.expr);
@@ -370,7 +383,7 @@ impl Catalogue<'_> {
         let vocabulary = self.vocabulary;
         for constant in &vocabulary.texts {
             let constant = Expr::Literal(constant.clone());
-            self.relate(Strength::Exact, &["$1.equals($0)"], &constant);
+            self.is(&constant);
             let templates =
                 ["$0.startsWith($1)", "$0.endsWith($1)", "$0.contains($1)", "!$0.contains($1)", "!$0.endsWith($1)"];
             self.relate(Strength::Bound, &templates, &constant);
@@ -382,20 +395,7 @@ impl Catalogue<'_> {
                 &Expr::Literal(constant.clone()),
             );
         }
-        let is_operand = |other: &&Quantity| matches!(other.ty, Type::String | Type::Char | Type::Int | Type::Long);
-        let operands: Vec<_> = self.others.iter().filter(is_operand).take(MAX_OPERANDS / 2).cloned().collect();
-        for operand in &operands {
-            let template =
-                if operand.ty == Type::String { "$0.equals($1.trim())" } else { "$0.equals(String.valueOf($1))" };
-            self.relate(Strength::Exact, &[template], &operand.expr);
-        }
-        for (text, other) in ordered_pairs(&operands).filter(|(text, _)| text.ty == Type::String) {
-            let templates: &[_] =
-                if other.ty == Type::Int { &["$0.substring($1)", "$0.substring(0, $1)"] } else { &["$0 + $1"] };
-            for template in templates {
-                self.relate(Strength::Exact, &["$0.equals($1)"], &form(template, &[&text.expr, &other.expr]));
-            }
-        }
+        computed::texts(&self.others, vocabulary).iter().for_each(|text| self.is(text));
     }
 
     fn elements(&mut self, element: &Type) {

@@ -10,7 +10,7 @@ use spec::{BinaryOp, Expr, Literal};
 
 /// What a null check or a bounds check in front adds to a condition's cost.
 const PREREQUISITE_COST: f64 = 0.4;
-/// `x != 7` mostly serves to step around one awkward observation.
+/// An inequality often serves only to step around a few awkward observations.
 const EXCLUSION_COST: f64 = 1.5;
 /// Code compares `getX()` with another `getX()` far more often than with a `getY()`.
 const MISMATCH_COST: f64 = 1.0;
@@ -72,6 +72,18 @@ impl Condition {
         &self.rows.in_both
     }
 
+    /// It reads an element, so a test of the length should come first.
+    pub fn reads_element(&self) -> bool {
+        self.expr.contains(&|part| match part {
+            Expr::Call(_, name, args) => matches!(&**name, "get" | "charAt") && args.len() == 1,
+            _ => matches!(part, Expr::Index(..)),
+        })
+    }
+
+    pub fn excludes_zero(&self) -> bool {
+        matches!(&self.expr, Expr::Binary(BinaryOp::Ne | BinaryOp::Gt, _, right) if **right == Expr::Literal(Literal::Int(0)))
+    }
+
     pub fn is_null_check(&self) -> bool {
         matches!(&self.expr, Expr::Binary(_, _, right) if **right == Expr::Literal(Literal::Null))
     }
@@ -84,6 +96,7 @@ impl Condition {
                     || *op == BinaryOp::Eq && matches!(**right, Expr::Literal(_) | Expr::StaticField(..))
             }
             Expr::Range { .. } | Expr::Stream { .. } => false,
+            Expr::Call(constant, ..) if matches!(**constant, Expr::Literal(_)) => true,
             // A test such as `isEmpty()` or `Double.isNaN(x)`, but not one that relates two inputs.
             test => test.children().len() == 1 && test.children()[0].children().len() <= 1,
         }
@@ -196,6 +209,8 @@ fn surcharge(expr: &Expr) -> f64 {
                 MISMATCH_COST
             }
         }
+        // Where `n > 0` says the same, it is the usual way to say it.
+        (BinaryOp::Ne, _, Expr::Literal(Literal::Int(0))) => 0.05,
         (_, Expr::Binary(..), _) | (_, _, Expr::Literal(Literal::Int(0)) | Expr::This) => 0.0,
         (BinaryOp::Ne, ..) => EXCLUSION_COST,
         _ => 0.0,

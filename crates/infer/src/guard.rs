@@ -14,6 +14,9 @@ const COST_IN_SHARE: f64 = 0.025;
 const GENERALITY_IN_SHARE: f64 = 0.01;
 /// A conjunction that wins less than this share of the wanted rows only restates them.
 const MIN_SHARE: f64 = 0.04;
+/// What a guard of several alternatives may miss of the wanted rows, and how many conditions it may have in all.
+const MAX_MISSED: f64 = 0.1;
+const MAX_TESTS: usize = 4;
 
 /// Its alternatives. One empty alternative is the guard `true`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -31,6 +34,7 @@ impl Allowance {
     pub const NONE: Allowance = Allowance { alternatives: 0, conditions: 0 };
 }
 
+#[derive(Clone, Copy)]
 pub struct Problem<'a> {
     pub conditions: &'a Conditions,
     /// The conditions to choose from.
@@ -61,6 +65,14 @@ impl Guard {
         Some(scope.without(&rest))
     }
 
+    /// Whether it is `other` and conditions such as `n != 0`, which keep out only calls on which both versions happen
+    /// to agree.
+    pub fn only_adds_nonzero_to(&self, other: &Guard, conditions: &Conditions) -> bool {
+        let ([own], [other]) = (&self.0[..], &other.0[..]) else { return false };
+        other.iter().all(|id| own.contains(id))
+            && own.iter().all(|id| other.contains(id) || conditions[*id].excludes_zero())
+    }
+
     /// The members of `rows` that pass in both versions.
     pub fn passed_in_both(&self, rows: &Bits, conditions: &Conditions) -> Bits {
         let each = self.0.iter().map(|conjunction| passed_in_both(conjunction, rows, conditions));
@@ -76,6 +88,11 @@ fn passed(conjunction: &[ConditionId], scope: &Bits, delta: Delta, conditions: &
 
 pub fn passed_in_both(conjunction: &[ConditionId], rows: &Bits, conditions: &Conditions) -> Bits {
     conjunction.iter().fold(rows.clone(), |rows, id| rows.and(conditions[*id].in_both()))
+}
+
+/// It picks out a corner, such as null or empty, in which few inputs may be all that there are.
+pub fn names_corner(conjunction: &[ConditionId], conditions: &Conditions) -> bool {
+    conjunction.len() <= 2 && conjunction.iter().all(|id| conditions[*id].is_corner())
 }
 
 /// A conjunction in the making, with the rows that still pass it.
@@ -111,6 +128,12 @@ impl Problem<'_> {
             let conjunction = self.tidied(conjunction);
             rest = rest.without(&passed_in_both(&conjunction, &rest, self.conditions));
             alternatives.push(conjunction);
+        }
+        // Several alternatives that are long or still miss much are a list of examples, unless each names a corner.
+        let is_corner = |conjunction: &Vec<_>| names_corner(conjunction, self.conditions);
+        let tests = alternatives.iter().flatten().filter(|id| !self.conditions[**id].is_null_check()).count();
+        if (rest.share_of(self.wanted) > MAX_MISSED || tests > MAX_TESTS) && !alternatives.iter().all(is_corner) {
+            alternatives.truncate(1);
         }
         alternatives.sort();
         (!alternatives.is_empty()).then_some(Guard(alternatives))
@@ -191,7 +214,7 @@ impl Problem<'_> {
             }
         }
         let mut sorted = conjunction.clone();
-        sorted.sort();
+        sorted.sort_by_key(|id| (self.conditions[*id].reads_element(), *id));
         if is_sound(&sorted) { sorted } else { conjunction }
     }
 }

@@ -4,16 +4,21 @@
 //! outcome (`claims`), keeps the claims that tell the versions apart (`screen`), learns a guard for each (`guard`),
 //! tries to refute the best (`refine`), and reports a few of the survivors (`select`, `report`).
 
+mod arithmetic;
 mod bits;
 mod candidate;
 mod case;
 mod chance;
 mod claims;
+mod computed;
+mod concatenation;
 mod conditions;
+mod edges;
 mod evidence;
 mod fingerprint;
 mod form;
 mod guard;
+mod plainer;
 mod predicates;
 mod prerequisites;
 mod refine;
@@ -41,11 +46,12 @@ pub fn delta(subject: &Subject, observations: Vec<Observation>, lab: &mut dyn La
     let vocabulary = Vocabulary::new(&mut table);
     let mut conditions = Conditions::new(&table, &vocabulary);
     let candidates = candidate::propose(&table, &vocabulary, &conditions, wanted.preserved);
-    let survivors = refine::survivors(candidates, &mut table, &mut conditions, lab, wanted.limit);
+    let survivors = refine::survivors(candidates, &mut table, &vocabulary, &mut conditions, lab, wanted.limit);
 
-    let chosen = select::choose(&survivors, &table, wanted.limit);
+    let chosen: Vec<_> =
+        select::choose(&survivors, &table, wanted.limit).into_iter().map(|at| &survivors[at]).collect();
     let mut formulas: Vec<_> =
-        chosen.into_iter().filter_map(|index| report::formula(&survivors[index], &table, &conditions, lab)).collect();
+        chosen.iter().filter_map(|candidate| report::formula(candidate, &chosen, &table, &conditions, lab)).collect();
     formulas.sort_by_key(|formula| formula.delta as u8);
     formulas
 }

@@ -1,8 +1,8 @@
 //! The catalogue of what a guard can ask about the inputs. Within a guard they are written in this order.
 
 use crate::form::form;
-use crate::table::Table;
-use crate::vocabulary::{Quantity, Vocabulary, are_comparable, ordered_pairs, pairs};
+use crate::table::{Table, Version};
+use crate::vocabulary::{Quantity, Vocabulary, are_comparable, as_number, ordered_pairs, pairs};
 use spec::{Content, Expr, Literal, Type, Value};
 use std::sync::Arc;
 
@@ -10,6 +10,11 @@ use std::sync::Arc;
 const MAX_COMPARED: usize = 10;
 /// How many of them go into sums and products.
 const MAX_COMBINED: usize = 4;
+
+/// Keeps overflow out of a guard where no constant of the code marks its edge.
+pub const MODERATE: i32 = 1_000_000;
+/// A difference that needs one of so few values of a parameter can name them.
+const MAX_NAMED: usize = 3;
 
 /// The types that code tests for when it is handed an `Object`.
 pub const COMMON_CLASSES: [&str; 13] = [
@@ -49,7 +54,9 @@ pub fn catalogue(table: &Table, vocabulary: &Vocabulary) -> Vec<Predicate> {
     inputs(|input| *input.ty.unboxed() == Type::Boolean).iter().for_each(|input| list.add(input.expr.clone()));
     numbers.iter().for_each(|input| list.sign_and_kind(input));
     cheapest(&numbers, MAX_COMPARED).iter().for_each(|input| list.thresholds(input));
-    pairs(cheapest(&numbers, MAX_COMPARED)).for_each(|(a, b)| list.compare(a, &b.expr, b.ty.is_integral()));
+    inputs(|input| matches!(input.expr, Expr::Var(_))).iter().for_each(|input| list.telling_values(input));
+    let alike = pairs(cheapest(&numbers, MAX_COMPARED)).filter(|(a, b)| a.ty.is_integral() == b.ty.is_integral());
+    alike.for_each(|(a, b)| list.compare(a, &b.expr, b.ty.is_integral()));
     pairs(&everything).for_each(|(a, b)| list.counterparts(a, b));
     pairs(cheapest(&references, MAX_COMPARED)).for_each(|(a, b)| list.sameness(a, b));
     cheapest(&references, MAX_COMPARED).iter().for_each(|input| list.content(input));
@@ -91,7 +98,11 @@ impl Catalogue<'_> {
 
     fn compare(&mut self, left: &Quantity, right: &Expr, right_is_integral: bool) {
         let args = [&left.expr, right];
-        self.add(form("$0 == $1", &args));
+        let equality = form("$0 == $1", &args);
+        // `x != 7` would hardly ever be the reason for anything.
+        let is_arbitrary =
+            matches!(right, Expr::Literal(constant) if !matches!(constant, Literal::Int(-1..=1) | Literal::Char(_)));
+        self.predicates.push(Predicate { opposite: (!is_arbitrary).then(|| equality.negated()), expr: equality });
         if left.ty.is_integral() && right_is_integral {
             ["$0 < $1", "$0 > $1"].iter().for_each(|template| self.add_over_integers(form(template, &args)));
         } else {
@@ -132,6 +143,33 @@ impl Catalogue<'_> {
             self.add_all(&["Double.isNaN($0)", "Double.isInfinite($0)", "Double.isFinite($0)"], &[&input.expr]);
         }
         self.compare(input, &Expr::Literal(Literal::Int(0)), true);
+        if input.ty.is_floating() && input.column == input.term {
+            // The other branch of a test of the sign, which NaN takes too.
+            self.orderings(&["!($0 > 0)", "!($0 >= 0)"], &[&input.expr]);
+        }
+    }
+
+    /// The values of a parameter that a difference is confined to.
+    fn telling_values(&mut self, input: &Quantity) {
+        let table = self.table;
+        for (_, rows) in table.cases.iter().filter(|(case, _)| case.differs) {
+            let mut named = Vec::new();
+            for literal in rows.iter().map(|row| Literal::of(&table.values(Version::New, input.column)[row])) {
+                if named.len() <= MAX_NAMED && !named.contains(&literal) {
+                    named.push(literal);
+                }
+            }
+            for literal in named.iter().flatten().filter(|_| named.len() <= MAX_NAMED) {
+                let literal = Expr::Literal(as_number(literal).unwrap_or_else(|| literal.clone()));
+                match literal {
+                    Expr::Literal(Literal::String(ref units)) if (1..=20).contains(&units.len()) => {
+                        self.orderings(&["$1.equals($0)"], &[&input.expr, &literal]);
+                    }
+                    _ if input.ty.is_numeric() => self.orderings(&["$0 == $1"], &[&input.expr, &literal]),
+                    _ => {}
+                }
+            }
+        }
     }
 
     fn thresholds(&mut self, input: &Quantity) {
@@ -150,6 +188,16 @@ impl Catalogue<'_> {
             }
             if input.ty.is_floating() && matches!(input.expr, Expr::Var(_)) {
                 self.orderings(&["Math.abs($0) < $1", "Math.abs($0) > $1"], &[&input.expr, &literal]);
+            }
+        }
+        if input.column == input.term && *input.ty.unboxed() != Type::Char {
+            let bounds: &[_] = if input.ty.is_floating() { &["Math.abs($0) < $1"] } else { &["$0 < $1", "$0 > $2"] };
+            let [above, below] = [MODERATE, -MODERATE].map(|bound| Expr::Literal(Literal::Int(bound)));
+            self.orderings(bounds, &[&input.expr, &above, &below]);
+        }
+        if matches!(input.ty, Type::Int | Type::Long) && matches!(input.expr, Expr::Var(_)) {
+            for divisor in vocabulary.numbers.iter().filter(|number| matches!(number, Literal::Int(3..))) {
+                self.add(form("$0 % $1 == 0", &[&input.expr, &Expr::Literal(divisor.clone())]));
             }
         }
         let special: &[_] = match input.ty.unboxed() {
@@ -177,8 +225,14 @@ impl Catalogue<'_> {
 
     fn sameness(&mut self, a: &Quantity, b: &Quantity) {
         if are_comparable(&a.ty, &b.ty) {
-            if a.has_identity(self.table) || b.has_identity(self.table) {
+            if a.may_be_same(b, self.table) {
                 self.add(form("$0 == $1", &[&a.expr, &b.expr]));
+            }
+            if matches!(a.ty, Type::Enum(_)) {
+                return;
+            }
+            if a.ty == Type::String && b.ty == Type::String {
+                self.add(form("$0.equalsIgnoreCase($1)", &[&a.expr, &b.expr]));
             }
             let are_arrays = matches!((&a.ty, &b.ty), (Type::Array(_), Type::Array(_)));
             self.add(form(
@@ -195,7 +249,7 @@ impl Catalogue<'_> {
                 let text = input.string();
                 self.add(form("$0.trim().isEmpty()", &[&text]));
                 for constant in &vocabulary.texts {
-                    let tests = ["$0.equals($1)", "$0.startsWith($1)", "$0.endsWith($1)", "$0.contains($1)"];
+                    let tests = ["$1.equals($0)", "$0.startsWith($1)", "$0.endsWith($1)", "$0.contains($1)"];
                     self.add_all(&tests, &[&text, &Expr::Literal(constant.clone())]);
                 }
                 for constant in &vocabulary.chars {

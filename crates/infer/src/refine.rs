@@ -4,24 +4,40 @@ use crate::bits::Bits;
 use crate::candidate::Candidate;
 use crate::conditions::Conditions;
 use crate::table::Table;
-use crate::{Lab, chance, guard, select};
+use crate::vocabulary::Vocabulary;
+use crate::{Lab, chance, guard, plainer, report, select};
 use spec::{Expr, Literal, Value};
 
 /// With fewer distinct examples of a difference, many guards fit it by chance.
 const ENOUGH_EXAMPLES: usize = 60;
 const GATHERING_ROUNDS: usize = 3;
 const GATHERED_PER_ROUND: usize = 350;
+const EDGES_TRIED: usize = 10;
 
 /// Together these keep a member within a few tenths of a second.
-const MAX_ROUNDS: usize = 6;
+const MAX_ROUNDS: usize = 8;
 const OBSERVED_PER_ROUND: usize = 700;
 /// How many rows a request starts from.
 const STARTS: usize = 16;
+const MAX_SWEEPS: usize = 2;
+const SWEPT: usize = 1500;
+const SWEEP_STARTS: usize = 200;
 /// A guard that needs more repairs is chasing a cause that the conditions cannot express.
 const MAX_REPAIRS: u32 = 3;
 
 /// Asks for more examples of each difference that has few, for as long as more turn up.
 pub fn gather_differences(table: &mut Table, lab: &mut dyn Lab) {
+    // Calls just beside the code's constants show which of them are edges.
+    let mut edges = Vec::new();
+    for constant in table.subject.constants.iter().filter_map(Literal::of).take(EDGES_TRIED) {
+        collect_edges(&Expr::Literal(constant), &mut edges);
+    }
+    let differing = table.cases.iter().filter(|(case, _)| case.differs);
+    let starts: Vec<_> = differing.flat_map(|(_, rows)| rows.sample(STARTS)).collect();
+    if !starts.is_empty() {
+        table.add(lab.observe(&table.inputs(&starts), &edges, GATHERED_PER_ROUND));
+    }
+
     for _ in 0..GATHERING_ROUNDS {
         let scarce = table.cases.iter().filter(|(case, rows)| case.differs && rows.count() < ENOUGH_EXAMPLES);
         let starts: Vec<_> = scarce.flat_map(|(_, rows)| rows.sample(STARTS)).collect();
@@ -40,21 +56,29 @@ pub fn gather_differences(table: &mut Table, lab: &mut dyn Lab) {
 pub fn survivors(
     mut candidates: Vec<Candidate>,
     table: &mut Table,
+    vocabulary: &Vocabulary,
     conditions: &mut Conditions,
     lab: &mut dyn Lab,
     limit: usize,
 ) -> Vec<Candidate> {
+    let mut sweeps = 0..MAX_SWEEPS;
     for round in 1..=MAX_ROUNDS {
-        let mut pending = select::choose(&candidates, table, limit);
-        pending.retain(|index| !candidates[*index].was_challenged);
+        let chosen = select::choose(&candidates, table, limit);
+        let mut pending: Vec<_> = chosen.iter().copied().filter(|index| !candidates[*index].was_challenged).collect();
         if pending.is_empty() {
-            break;
+            let chosen: Vec<_> = chosen.iter().map(|index| &candidates[*index]).collect();
+            if chosen.is_empty() || sweeps.next().is_none() || !sweep(&chosen, table, conditions, lab) {
+                break;
+            }
+            conditions.catch_up(table);
+            candidates.retain_mut(|candidate| review(candidate, table, conditions));
+            continue;
         }
         if round == MAX_ROUNDS - 1 {
             add_reserves(&mut pending, &candidates, table, limit);
         }
         for &index in &pending {
-            if let Some(plainer) = candidates[index].with_plainer_claim(&candidates, conditions) {
+            if let Some(plainer) = plainer::restated(&candidates[index], table, vocabulary, conditions) {
                 candidates[index] = plainer;
             }
         }
@@ -69,6 +93,21 @@ pub fn survivors(
     }
     candidates.retain(|candidate| candidate.was_challenged);
     candidates
+}
+
+/// Tries the formulas on many more calls, and tells whether any refuted one. Only those calls join the table, which
+/// makes this far cheaper than a round.
+fn sweep(chosen: &[&Candidate], table: &mut Table, conditions: &Conditions, lab: &mut dyn Lab) -> bool {
+    let guarded: Vec<_> = chosen.iter().flat_map(|candidate| candidate.standing.passed.sample(SWEEP_STARTS)).collect();
+    let hints: Vec<_> = extremes().chain(table.subject.constants.iter().take(EDGES_TRIED).cloned()).collect();
+    let mut observations = lab.observe(&[], &[], SWEPT / 3);
+    observations.extend(lab.observe(&table.inputs(&guarded), &hints, SWEPT - SWEPT / 3));
+    let tests: Vec<_> =
+        chosen.iter().filter_map(|candidate| report::refutation(candidate, table, conditions)).collect();
+    observations.retain(|seen| tests.iter().any(|refutes| refutes(seen)));
+    let known = table.len();
+    table.add(observations);
+    table.len() > known
 }
 
 /// When the favourites keep failing, those that never did get their turn before the rounds run out.

@@ -3,14 +3,28 @@
 use crate::candidate::Candidate;
 use crate::case::Case;
 use crate::conditions::Conditions;
+use crate::form::form;
+use crate::guard::Guard;
 use crate::table::{Table, Version};
 use crate::{Formula, InputId, Kind, Lab, Observation, Point};
-use spec::{BinaryOp, Expr, Program, Record};
+use spec::{BinaryOp, Expr, Program, Record, UnaryOp};
+
+/// Two longer formulas are easier to read apart than merged.
+const MAX_BRANCHED_COST: f64 = 18.0;
 
 /// `None` if the search for a small counterexample refuted the formula itself.
-pub fn formula(candidate: &Candidate, table: &Table, conditions: &Conditions, lab: &mut dyn Lab) -> Option<Formula> {
+pub fn formula(
+    candidate: &Candidate,
+    chosen: &[&Candidate],
+    table: &Table,
+    conditions: &Conditions,
+    lab: &mut dyn Lab,
+) -> Option<Formula> {
     let guard = guard(candidate, table, conditions);
-    let implication = Expr::binary(BinaryOp::Implies, guard.clone().old(), candidate.claim.whole());
+    let implication = chosen
+        .iter()
+        .find_map(|other| with_both_branches(candidate, &guard, other, table))
+        .unwrap_or_else(|| Expr::binary(BinaryOp::Implies, guard.clone().old(), candidate.claim.whole()));
     let counterexample = match candidate.delta.refuter() {
         Some(refuter) => Some(counterexample(candidate, &table.bind_to_terms(&implication)?, refuter, table, lab)?),
         None => None,
@@ -21,6 +35,37 @@ pub fn formula(candidate: &Candidate, table: &Table, conditions: &Conditions, la
         (_, Point::Object) => (Kind::Invariant, readable(&implication, table)),
     };
     Some(Formula { kind, expr: expr.simplified(), delta: candidate.delta, counterexample })
+}
+
+/// `outcome == (guard ? value : usual)`, if `other` gives the usual value for the other version and it still holds
+/// outside the guard. It then shows that the guard is the whole of the change.
+fn with_both_branches(candidate: &Candidate, guard: &Expr, other: &Candidate, table: &Table) -> Option<Expr> {
+    let (own, usual) = (candidate.claim.definition.as_ref()?, other.claim.definition.as_ref()?);
+    let is_counterpart = own.outcome == usual.outcome && candidate.delta.refuter() == Some(other.delta.holders()[0]);
+    let is_short = candidate.standing.cost + other.standing.cost <= MAX_BRANCHED_COST;
+    let has_branches = candidate.guard != Guard::always() && other.guard == Guard::always() && !candidate.counts_throws;
+    if !(is_counterpart && is_short && has_branches) {
+        return None;
+    }
+    let value = match guard {
+        Expr::Unary(UnaryOp::Not, test) => form("old($0) ? $2 : $1", &[test, &own.value, &usual.value]),
+        _ => form("old($0) ? $1 : $2", &[guard, &own.value, &usual.value]),
+    };
+    let holder = candidate.delta.holders()[0];
+    let whole = form("$0 == $1", &[&own.outcome, &value]);
+    let program = table.bind(&whole)?;
+    (0..table.len()).all(|row| !fails(candidate, &program, &table.row(holder, row))).then_some(whole)
+}
+
+/// A test of whether an observation shows the formula to be false in a version in which it should hold.
+pub fn refutation<'a>(
+    candidate: &'a Candidate,
+    table: &Table,
+    conditions: &Conditions,
+) -> Option<impl Fn(&Observation) -> bool + use<'a>> {
+    let guard = guard(candidate, table, conditions).old();
+    let formula = table.bind_to_terms(&Expr::binary(BinaryOp::Implies, guard, candidate.claim.whole()))?;
+    Some(move |seen: &Observation| candidate.delta.holders().iter().any(|v| fails(candidate, &formula, seen.run(*v))))
 }
 
 /// Whether the formula is false or undefined on a call that it speaks of.

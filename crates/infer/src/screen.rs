@@ -71,12 +71,31 @@ impl Screen<'_> {
             (None, _) => true,
             _ if holder_threw => false,
             // A throw refutes whatever is said of the values, however empty.
-            (_, Some(refuter)) if self.case.thrown(refuter).is_some() => {
-                claim.strength != Strength::Bound && claim.premise.is_none() && !is_routine(&claim.expr)
+            _ if self.is_refuted_by_throw(delta) => {
+                let is_firm = claim.strength != Strength::Bound && claim.premise.is_none();
+                is_firm && !is_routine(&claim.expr) && !self.is_side_effect(claim)
             }
             (_, Some(_)) => true,
             (_, None) => claim.strength != Strength::Bound || !has_arbitrary_constant(&claim.expr),
         }
+    }
+
+    fn is_refuted_by_throw(&self, delta: Delta) -> bool {
+        delta.refuter().is_some_and(|refuter| self.case.thrown(refuter).is_some())
+    }
+
+    /// It speaks of something else, although the member has a result of its own.
+    fn is_side_effect(&self, claim: &Claim) -> bool {
+        let terms = &self.table.subject.terms;
+        let type_of = |root: Expr| terms.iter().find(|term| term.expr == root).map(|term| &term.ty);
+        let has_result = type_of(Expr::Result).is_some_and(|ty| Some(ty) != type_of(Expr::This));
+        has_result && claim.topic.is_some_and(|topic| root(&terms[topic].expr) != &Expr::Result)
+    }
+
+    /// It speaks neither of the result nor of the inputs, as in "the new list is empty".
+    fn is_fixed_state(&self, claim: &Claim) -> bool {
+        claim.topic.is_some_and(|topic| self.table.subject.terms[topic].expr != Expr::Result)
+            && !claim.expr.contains(&|part| matches!(part, Expr::Old(_)))
     }
 
     fn screened<'c>(
@@ -110,6 +129,9 @@ impl Screen<'_> {
                 }
                 failing |= 1 << nth;
             }
+        }
+        if failing == 0 && self.is_refuted_by_throw(delta) && self.is_fixed_state(claim) {
+            return None;
         }
         let share = f64::from(explained.count_ones()) / self.sample.len() as f64;
         let generality = 1.0 - f64::from(failing.count_ones()) / general.len() as f64;
@@ -154,6 +176,10 @@ fn scattered(nth: usize, length: usize) -> usize {
 fn is_routine(claim: &Expr) -> bool {
     *claim == form("result == old(this)", &[])
         || claim.contains(&|part| matches!(part.children()[..], [now, Expr::Old(before)] if *now == **before))
+}
+
+fn root(term: &Expr) -> &Expr {
+    term.children().first().map_or(term, |object| root(object))
 }
 
 fn has_arbitrary_constant(claim: &Expr) -> bool {

@@ -18,11 +18,19 @@ const SIBLING_DISCOUNT: f64 = 0.4;
 
 /// A line must gain this much. For scale: a short exact formula for a whole difference gains about 1.
 const MIN_GAIN: f64 = 0.2;
+/// For the first line on a side, if its guard is complete.
+const MIN_OPENING_GAIN: f64 = 0.07;
 const MIN_PRESERVED_GAIN: f64 = 0.4;
 /// A longer preserved formula mostly describes where two different behaviours happen to coincide.
 const MAX_PRESERVED_COST: f64 = 18.0;
 /// A further line on one side must explain this share of some case anew.
 const MIN_NEW_SHARE: f64 = 0.15;
+
+/// The share of its difference that a guarded formula must explain, or it is an anecdote. It is less for a guard that
+/// names a corner or is complete. It is more for a long guard, and beside a throw, which refutes any claim on values.
+const MIN_SHARE: f64 = 0.3;
+const MIN_SHARE_IF_NATURAL: f64 = 0.1;
+const MIN_SHARE_IF_DOUBTFUL: f64 = 0.6;
 
 /// What a formula is worth if it explains everything.
 pub fn merit(strength: Strength, cost: f64) -> f64 {
@@ -41,15 +49,17 @@ pub fn choose(candidates: &[Candidate], table: &Table, limit: usize) -> Vec<usiz
         let pool: Vec<_> =
             (0..candidates.len()).filter(|index| (candidates[*index].delta != Delta::Preserved) == differs).collect();
         while selection.chosen.len() < limit {
-            let gains = pool.iter().map(|index| (*index, selection.gain(&candidates[*index])));
-            let Some((best, gain)) = gains.reduce(|best, next| if next.1 > best.1 { next } else { best }) else {
-                break;
+            let gains: Vec<_> = pool.iter().map(|index| (*index, selection.gain(&candidates[*index]))).collect();
+            let best_of = |is_eligible: &dyn Fn(&Candidate, f64) -> bool| {
+                let eligible = gains.iter().filter(|(index, gain)| is_eligible(&candidates[*index], *gain));
+                eligible.copied().reduce(|best, next| if next.1 > best.1 { next } else { best })
             };
+            let worthy = best_of(&|candidate, gain| {
+                gain >= selection.least_gain(candidate, table) && !is_anecdote(candidate, table)
+            });
             // Where nothing better can be said of a change, one true line beats none.
-            let is_last_resort = differs && selection.chosen.is_empty() && gain > 0.0;
-            if gain < if differs { MIN_GAIN } else { MIN_PRESERVED_GAIN } && !is_last_resort {
-                break;
-            }
+            let last_resort = || best_of(&|_, gain| differs && selection.chosen.is_empty() && gain > 0.0);
+            let Some((best, _)) = worthy.or_else(last_resort) else { break };
             selection.chosen.retain(|earlier| !supersedes(&candidates[best], &candidates[*earlier]));
             selection.chosen.push(best);
         }
@@ -59,6 +69,22 @@ pub fn choose(candidates: &[Candidate], table: &Table, limit: usize) -> Vec<usiz
     // What one version breaks only by throwing also counts as preserved, by the convention on throws. Once is enough.
     let is_new = |index: &usize| changed.iter().all(|other| !candidates[*other].reads_like(&candidates[*index]));
     changed.iter().copied().chain(choose_among(false).into_iter().filter(is_new)).collect()
+}
+
+fn is_anecdote(candidate: &Candidate, table: &Table) -> bool {
+    let (case, rows) = &table.cases[candidate.case];
+    let standing = &candidate.standing;
+    let is_beside_throw = candidate.claim.topic.is_some() && case.has_throw();
+    let least_share = match candidate.claim.strength {
+        _ if candidate.delta == Delta::Preserved => 0.0,
+        Strength::Partial if is_beside_throw && standing.tests > 1 => return true,
+        _ if is_beside_throw || standing.tests > 2 => MIN_SHARE_IF_DOUBTFUL,
+        _ if candidate.guard == Guard::always() => 0.0,
+        Strength::Exact if standing.names_corner => MIN_SHARE_IF_NATURAL,
+        _ if candidate.is_complete(table) => MIN_SHARE_IF_NATURAL,
+        _ => MIN_SHARE,
+    };
+    standing.explained.share_of(rows) < least_share
 }
 
 /// A rare difference matters nearly as much as a frequent one: the frequency is the generator's doing.
@@ -85,10 +111,15 @@ impl Selection<'_> {
         // An exception that came or went is named once, whatever else is said of those calls.
         let exception = candidate.claim.exception();
         let is_unnamed = exception.is_some() && chosen.clone().all(|other| other.claim.exception() != exception);
+        // That it is never thrown adds nothing to a guard that says where it was.
+        let is_worth_naming = |other: &Candidate| {
+            let locates_change = self.differing.share_of(&other.standing.passed) >= REGION_SHARE;
+            candidate.claim.strength == Strength::Exact || candidate.guard == Guard::always() && !locates_change
+        };
         let same_side: Vec<_> = chosen.filter(|other| other.delta == candidate.delta).collect();
         let fresh = same_side
             .iter()
-            .filter(|other| !is_unnamed && pre_empts(other, candidate))
+            .filter(|other| pre_empts(other, candidate) && !(is_unnamed && is_worth_naming(other)))
             .fold(standing.explained.clone(), |fresh, other| fresh.without(&other.standing.explained));
         let least_share = if same_side.is_empty() { 0.0 } else { MIN_NEW_SHARE };
         let mut coverage = self.coverage(&fresh, least_share);
@@ -103,6 +134,15 @@ impl Selection<'_> {
         };
         let trust = REPAIR_PENALTY.powi(candidate.repairs as i32);
         merit(candidate.claim.strength, standing.cost) * bonus * trust * coverage.powf(exponent)
+    }
+
+    fn least_gain(&self, candidate: &Candidate, table: &Table) -> f64 {
+        let opens_side = self.chosen.iter().all(|index| self.candidates[*index].delta != candidate.delta);
+        match candidate.delta {
+            Delta::Preserved => MIN_PRESERVED_GAIN,
+            _ if opens_side && candidate.is_complete(table) => MIN_OPENING_GAIN,
+            _ => MIN_GAIN,
+        }
     }
 
     fn has_exact_guard(&self, candidate: &Candidate) -> bool {
@@ -138,5 +178,11 @@ fn is_sibling(candidate: &Candidate, same_side: &[&Candidate]) -> bool {
     let under_guard: Vec<_> = same_side.iter().filter(|other| other.guard == candidate.guard).collect();
     let is_value = |one: &Candidate| one.claim.strength == Strength::Exact && one.claim.topic.is_some();
     let [other] = under_guard[..] else { return false };
-    is_value(other) && is_value(candidate) && other.claim.topic != candidate.claim.topic
+    let is_restatement = candidate.guard != Guard::always() && other.standing.forbidden == candidate.standing.forbidden;
+    let is_beside_throw = candidate.counts_throws && candidate.guard == Guard::always();
+    is_value(other)
+        && is_value(candidate)
+        && other.claim.topic != candidate.claim.topic
+        && !is_restatement
+        && !is_beside_throw
 }

@@ -10,6 +10,8 @@ use spec::{Expr, Literal, Type, UnaryOp, Value};
 const MAX_CONSTANTS: usize = 10;
 /// How many of the cheapest inputs are combined with each other.
 const MAX_COMBINED: usize = 8;
+/// A mean or a norm often goes along with the true reason, but the stored value names it.
+const STATISTIC_COST: f64 = 0.9;
 
 #[derive(Clone, Debug)]
 pub struct Quantity {
@@ -32,6 +34,8 @@ pub struct Vocabulary {
     /// The code's characters, and its numbers that may stand for one: bytecode does not tell them apart.
     pub chars: Vec<Literal>,
     known: FxHashSet<Literal>,
+    /// The columns of floating-point getters that compute their value, such as a mean or a norm.
+    statistics: FxHashSet<usize>,
 }
 
 impl Vocabulary {
@@ -48,6 +52,7 @@ impl Vocabulary {
             texts: pick(|c| matches!(c, Literal::String(units) if (1..=20).contains(&units.len())).then(|| c.clone())),
             chars: pick(as_char),
             known: FxHashSet::default(),
+            statistics: statistics(table),
         };
         vocabulary.known =
             [&vocabulary.numbers, &vocabulary.texts, &vocabulary.chars].into_iter().flatten().cloned().collect();
@@ -96,7 +101,9 @@ impl Vocabulary {
             _ => 1.0,
         };
         let privacy = if term.is_some_and(|term| term.is_private) { 1.0 } else { 0.0 };
-        own + privacy + expr.children().into_iter().map(|child| self.cost(child, table)).sum::<f64>()
+        let is_statistic = table.term_column(expr, false).is_some_and(|column| self.statistics.contains(&column));
+        let remoteness = if is_statistic { STATISTIC_COST } else { 0.0 };
+        own + privacy + remoteness + expr.children().into_iter().map(|child| self.cost(child, table)).sum::<f64>()
     }
 
     /// A constant that is neither plain nor in the code is probably an accident of the sample.
@@ -127,7 +134,13 @@ impl Quantity {
 
     /// The name of the field or method that it ends in.
     pub fn member(&self) -> Option<&str> {
-        if let Expr::Field(_, name) | Expr::Call(_, name, _) = &self.expr { Some(name) } else { None }
+        let expr = if let Expr::Old(inner) = &self.expr { inner } else { &self.expr };
+        if let Expr::Field(_, name) | Expr::Call(_, name, _) = expr { Some(name) } else { None }
+    }
+
+    /// A call such as `this.contains(result)`.
+    pub fn asks_about_result(&self) -> bool {
+        matches!(&self.expr, Expr::Call(_, _, args) if args.contains(&Expr::Result))
     }
 
     pub fn is_size(&self) -> bool {
@@ -144,9 +157,14 @@ impl Quantity {
         if self.ty == Type::String { self.expr.clone() } else { form("$0.toString()", &[&self.expr]) }
     }
 
-    /// Whether `==` on it is faithful: a box is recorded without its identity.
-    pub fn has_identity(&self, table: &Table) -> bool {
-        table.all_values(self.column).all(|value| matches!(value, Value::Object(_) | Value::Null | Value::Undefined))
+    /// Whether `==` on the two is faithful. A box is recorded without its identity, and equal strings are one object
+    /// only because the inputs are literals.
+    pub fn may_be_same(&self, other: &Quantity, table: &Table) -> bool {
+        let has_identity = |value: &Value| match value {
+            Value::Object(_) => !value.is_instance("java.lang.String"),
+            _ => matches!(value, Value::Null | Value::Undefined),
+        };
+        [self, other].iter().any(|it| table.all_values(it.column).all(has_identity))
     }
 }
 
@@ -191,6 +209,15 @@ fn as_char(literal: &Literal) -> Option<Literal> {
     }
 }
 
+fn statistics(table: &Table) -> FxHashSet<usize> {
+    let terms = &table.subject.terms;
+    let print = |column: &usize| fingerprint::of_values(table.all_values(*column));
+    let stored: FxHashSet<_> = (0..terms.len()).filter(|at| terms[*at].is_private).map(|at| print(&at)).collect();
+    let is_getter = |at: &usize| matches!(&terms[*at].expr, Expr::Call(of, _, args) if matches!(**of, Expr::This | Expr::Cast(..)) && args.is_empty());
+    let floating = (0..terms.len()).filter(|at| terms[*at].ty.is_floating() && !stored.is_empty());
+    floating.filter(is_getter).filter(|at| !stored.contains(&print(at))).collect()
+}
+
 /// The size and the outer elements.
 fn parts(whole: &Quantity) -> Vec<(Expr, Type)> {
     let mut parts = Vec::from_iter(whole.size().map(|(size, _)| (size, Type::Int)));
@@ -203,8 +230,8 @@ fn parts(whole: &Quantity) -> Vec<(Expr, Type)> {
     parts
 }
 
-fn aggregates(array: &Quantity) -> Vec<(Expr, Type)> {
-    const AGGREGATES: [&str; 6] = [
+fn aggregates(whole: &Quantity) -> Vec<(Expr, Type)> {
+    const OF_ARRAYS: [&str; 6] = [
         "sum(i, 0, $0.length, $0[i])",
         "max(i, 0, $0.length, $0[i])",
         "min(i, 0, $0.length, $0[i])",
@@ -212,12 +239,15 @@ fn aggregates(array: &Quantity) -> Vec<(Expr, Type)> {
         "max(i, 0, $0.length, Math.abs($0[i]))",
         "sum(i, 0, $0.length, $0[i] * $0[i])",
     ];
-    match &array.ty {
-        Type::Array(element) if element.is_numeric() && **element != Type::Char => {
-            AGGREGATES.iter().map(|template| (form(template, &[&array.expr]), element.unboxed().clone())).collect()
-        }
-        _ => Vec::new(),
-    }
+    const OF_LISTS: [&str; 3] =
+        ["sum(i, 0, $0.size(), $0.get(i))", "max(i, 0, $0.size(), $0.get(i))", "min(i, 0, $0.size(), $0.get(i))"];
+    let (templates, element): (&[_], _) = match &whole.ty {
+        Type::Array(element) => (&OF_ARRAYS, element),
+        Type::List(element) => (&OF_LISTS, element),
+        _ => return Vec::new(),
+    };
+    let templates = templates.iter().filter(|_| element.is_numeric() && *element.unboxed() != Type::Char);
+    templates.map(|template| (form(template, &[&whole.expr]), element.unboxed().clone())).collect()
 }
 
 /// What is found in `whole` at `key`, or where `key` is found in it.
@@ -228,6 +258,9 @@ fn lookups(whole: &Quantity, key: &Quantity) -> Vec<(Expr, Type)> {
         Type::Array(element) if is_index => vec![found("$0[$1]", element)],
         Type::Array(element) if key.ty == whole.ty && element.is_floating() && whole.column < key.column => {
             vec![found("sum(i, 0, $0.length, $0[i] * $1[i])", element)]
+        }
+        Type::Array(element) if element.is_reference() && are_comparable(element, &key.ty) => {
+            vec![found("java.util.Arrays.asList($0).indexOf($1)", &Type::Int)]
         }
         Type::List(element) if is_index => vec![found("$0.get($1)", element)],
         Type::List(element) if are_comparable(element, &key.ty) => {
@@ -247,12 +280,16 @@ fn lookups(whole: &Quantity, key: &Quantity) -> Vec<(Expr, Type)> {
 /// Cheapest first, less those that say nothing of their own.
 fn useful(mut quantities: Vec<Quantity>, table: &Table, is_old: bool) -> Vec<Quantity> {
     quantities.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+    if !is_old && returns_receiver(table) {
+        quantities.retain(|it| it.expr == Expr::Result || !it.expr.contains(&|part| *part == Expr::Result));
+    }
     let mut seen = FxHashSet::default();
     quantities.retain(|quantity| {
         let is_first = seen.insert(fingerprint::of_values(table.all_values(quantity.column)));
         // Objects with the same content may still differ in identity, which matters for those that a caller holds.
         let is_held = matches!(quantity.expr, Expr::This | Expr::Result | Expr::Var(_));
-        (is_first || is_held) && !is_missing(quantity, table) && (is_old || !is_bystander(quantity, table))
+        let is_news = is_old || !is_bystander(quantity, table);
+        (is_first || is_held) && !is_missing(quantity, table) && is_news
     });
     quantities
 }
@@ -273,4 +310,12 @@ fn is_missing(quantity: &Quantity, table: &Table) -> bool {
 fn is_bystander(outcome: &Quantity, table: &Table) -> bool {
     let term = &table.subject.terms[outcome.term].expr;
     table.subject.point == Point::Call && table.term_column(term, true).is_some() && !table.can_change(term)
+}
+
+/// The method is fluent, so the getters of its result repeat those of `this`.
+fn returns_receiver(table: &Table) -> bool {
+    table.bind(&form("result == old(this)", &[])).is_some_and(|program| {
+        let holds = |version| (0..table.len()).all(|row| program.truth(&table.row(version, row)) != Some(false));
+        Version::BOTH.into_iter().all(holds)
+    })
 }

@@ -3,7 +3,7 @@
 //! `None` means that Java would throw, or that the record does not determine the answer.
 
 use crate::operators::{self, Promoted, double, float, int, promote};
-use crate::{Content, Value};
+use crate::{Content, Object, Value};
 use std::cmp::Ordering;
 
 /// Takes the receiver, if there is one, and then the arguments.
@@ -21,6 +21,18 @@ pub(crate) fn instance_method(name: &str, arity: usize) -> Option<Method> {
         ("substring", 1) => |v| v[0].text()?.get(index(&v[1])?..).map(Value::string),
         ("substring", 2) => |v| v[0].text()?.get(index(&v[1])?..index(&v[2])?).map(Value::string),
         ("trim", 0) => |v| Some(Value::string(trimmed(v[0].text()?))),
+        ("toLowerCase", 0) => |v| Some(recased(v[0].text()?, str::to_lowercase)),
+        ("toUpperCase", 0) => |v| Some(recased(v[0].text()?, str::to_uppercase)),
+        ("equalsIgnoreCase", 1) => |v| {
+            let own = folded(v[0].text()?);
+            Some(Value::Bool(!matches!(v[1], Value::Null) && own.eq(folded(v[1].text()?))))
+        },
+        ("replace", 2) => |v| {
+            let (Value::Char(from), Value::Char(to)) = (&v[1], &v[2]) else { return None };
+            Some(Value::string(
+                &v[0].text()?.iter().map(|unit| if unit == from { *to } else { *unit }).collect::<Vec<_>>(),
+            ))
+        },
         ("contains", 1) => |v| position(&v[0], &v[1], false).map(|at| Value::Bool(at >= 0)),
         ("indexOf", 1) => |v| position(&v[0], &v[1], false).map(Value::Int),
         ("lastIndexOf", 1) => |v| position(&v[0], &v[1], true).map(Value::Int),
@@ -44,6 +56,10 @@ pub(crate) fn static_method(class: &str, name: &str, arity: usize) -> Option<Met
         ("Math", "floor", 1) => |v| Some(Value::Double(double(&v[0])?.floor())),
         ("Math", "ceil", 1) => |v| Some(Value::Double(double(&v[0])?.ceil())),
         ("Math", "rint", 1) => |v| Some(Value::Double(double(&v[0])?.round_ties_even())),
+        ("Math", "round", 1) => |v| match v[0] {
+            Value::Double(number) => Some(Value::Long(rounded(number) as i64)),
+            _ => Some(Value::Int(rounded(float(&v[0])?.into()) as i32)),
+        },
         ("Math", "floorMod", 2) => |v| floor_mod(&v[0], &v[1]),
         ("Double" | "Float", "isNaN", 1) => |v| Some(Value::Bool(double(&v[0])?.is_nan())),
         ("Double" | "Float", "isInfinite", 1) => |v| Some(Value::Bool(double(&v[0])?.is_infinite())),
@@ -52,6 +68,10 @@ pub(crate) fn static_method(class: &str, name: &str, arity: usize) -> Option<Met
         ("Float", "compare", 2) => |v| Some(Value::Int(compare(float(&v[0])?.into(), float(&v[1])?.into()) as i32)),
         ("String", "valueOf", 1) => |v| Some(Value::string(&operators::spelled(&v[0])?)),
         ("Objects", "equals", 2) => |v| equals(&v[0], &v[1]).map(Value::Bool),
+        ("Arrays", "asList", 1) => |v| {
+            let (classes, content) = (["java.util.List".into()].into(), Content::Items(v[0].items()?.to_vec()));
+            Some(Value::Object(Object { identity: Object::UNRECORDED, classes, content }.into()))
+        },
         ("Arrays", "equals", 2) => |v| match (&v[0], &v[1]) {
             (Value::Null, _) | (_, Value::Null) => operators::same(&v[0], &v[1]).map(Value::Bool),
             (a, b) => pairwise_equal(a.items()?, b.items()?).map(Value::Bool),
@@ -87,6 +107,38 @@ fn trimmed(units: &[u16]) -> &[u16] {
         (Some(first), Some(last)) => &units[first..=last],
         _ => &[],
     }
+}
+
+/// As in an English locale. A lone surrogate stays as it is.
+fn recased(units: &[u16], change: fn(&str) -> String) -> Value {
+    let (mut changed, mut stretch) = (Vec::new(), String::new());
+    for decoded in char::decode_utf16(units.iter().copied()) {
+        match decoded {
+            Ok(c) => stretch.push(c),
+            Err(lone) => {
+                changed.extend(change(&std::mem::take(&mut stretch)).encode_utf16().chain([lone.unpaired_surrogate()]))
+            }
+        }
+    }
+    changed.extend(change(&stretch).encode_utf16());
+    Value::string(&changed)
+}
+
+/// The code points as `equalsIgnoreCase` compares them: each in the lower case of its upper case.
+fn folded(units: &[u16]) -> impl Iterator<Item = u32> {
+    char::decode_utf16(units.iter().copied()).map(|decoded| match decoded {
+        Ok(c) => {
+            let upper =
+                Some(c.to_uppercase()).filter(|upper| upper.len() == 1).and_then(|mut upper| upper.next()).unwrap_or(c);
+            upper.to_lowercase().next().unwrap_or(upper).into()
+        }
+        Err(lone) => lone.unpaired_surrogate().into(),
+    })
+}
+
+/// Halves go up, where Rust's go away from zero.
+fn rounded(number: f64) -> f64 {
+    if number - number.floor() >= 0.5 { number.ceil() } else { number.floor() }
 }
 
 /// Where a text holds a text or a code point, or a collection an element; -1 if nowhere.
@@ -128,8 +180,7 @@ fn entry<'a>(map: &'a Value, key: &Value) -> Option<Option<&'a Value>> {
     Some(None)
 }
 
-/// `Objects.equals`. Beyond the JDK's contracts, objects of different classes are taken to differ, and for two of one
-/// class the answer is unknown.
+/// `Objects.equals`. Beyond the JDK's contracts, an object is taken to equal only itself.
 fn equals(left: &Value, right: &Value) -> Option<bool> {
     match (left, right) {
         (Value::Undefined, _) | (_, Value::Undefined) => None,
@@ -150,12 +201,7 @@ fn equals(left: &Value, right: &Value) -> Option<bool> {
                     };
                     every(x.len() == y.len(), x.iter().map(is_shared))
                 }
-                (Content::Constant(_), _) => Some(false),
-                _ => {
-                    let class = a.classes.first()?;
-                    (b.classes.first() != Some(class) || class.ends_with("[]") || &**class == "java.lang.Object")
-                        .then_some(false)
-                }
+                _ => Some(false),
             }
         }
         _ => Some(std::mem::discriminant(left) == std::mem::discriminant(right) && operators::same(left, right)?),

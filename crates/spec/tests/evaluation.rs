@@ -145,7 +145,26 @@ fn what_would_throw_is_undefined() {
 }
 
 #[test]
+fn case_and_rounding_follow_java() {
+    assert_all(
+        Some(true),
+        &[
+            r#""Stra\u00dfe\ud800".toUpperCase().equals("STRASSE\ud800") && "\u0130".toLowerCase().length() == 2"#,
+            r#"s.equalsIgnoreCase("ABab") && !s.equalsIgnoreCase(none) && !"\u00df".equalsIgnoreCase("SS")"#,
+            r#""\u0131".equalsIgnoreCase("\u0130") && s.replace('a', 'c').equals("cbcb")"#,
+            "Math.round(-2.5) == -2 && Math.round(2.5f) == 3 && Math.round(0.49999999999999994) == 0",
+            "Math.round(Double.NaN) == 0 && Math.round(1e30) == Long.MAX_VALUE",
+            "Math.round(1e30f) == Integer.MAX_VALUE",
+        ],
+    );
+}
+
+#[test]
+fn an_object_without_content_equals_only_itself() {
+    assert_all(Some(true), &["this.equals(this) && !this.equals(other)"]);
+}
+
+#[test]
 fn what_the_record_cannot_tell_is_not_guessed() {
-    assert_all(None, &["this.equals(other)"]);
     assert_eq!(truth("this.size > 0").unwrap_err().to_string(), "`this.size` was not recorded");
 }

@@ -5,10 +5,12 @@ use crate::input::{Generator, Input, Shrinking, shrink};
 use crate::search::{Attribution, Bench, Finding};
 use infer::{InputId, Observation, Phase, Run};
 use jvm::{Code, Literal, Recording, Status};
-use spec::{Content, Value};
+use spec::{Content, Expr, Value};
 
 /// Inputs on which each term is tried for side effects.
 const SCREENED: usize = 60;
+/// A call is left out if a term is too large to record, unless the term would cost more than this share of the calls.
+const MOST_OVERSIZED: f64 = 0.15;
 
 pub struct Lab<'l, 'c, 'a, 'w> {
     generator: &'l mut Generator<'c, 'a>,
@@ -22,9 +24,22 @@ struct Recorder<'l, 'w> {
     attribution: Attribution,
     terms: Vec<LiveTerm>,
     /// By [`InputId`].
-    inputs: Vec<(Input, Option<Finding>)>,
+    inputs: Vec<Tried>,
     /// The first failure of the worker, which the interface of a lab has no way to tell.
     failure: Option<jvm::Error>,
+}
+
+struct Tried {
+    input: Input,
+    finding: Option<Finding>,
+    /// The versions are known to have had the same private state before the call.
+    started_alike: bool,
+}
+
+enum Reading {
+    Value(Value),
+    Oversized,
+    Impure,
 }
 
 impl<'l, 'c, 'a, 'w> Lab<'l, 'c, 'a, 'w> {
@@ -43,23 +58,22 @@ impl<'l, 'c, 'a, 'w> Lab<'l, 'c, 'a, 'w> {
     pub fn start(&mut self, mut inputs: Vec<Input>, fresh: usize) -> Result<Vec<Observation>, jvm::Error> {
         inputs.extend((0..fresh).map(|_| self.generator.fresh()));
         let screened: Vec<_> = inputs.iter().step_by(inputs.len().div_ceil(SCREENED).max(1)).cloned().collect();
-        let mut is_pure = vec![true; self.recorder.terms.len()];
-        for recording in self.recorder.record(self.generator, &screened, true)?.into_iter().flatten().flatten() {
-            is_pure
-                .iter_mut()
-                .zip(self.recorder.columns(recording))
-                .for_each(|(is_pure, value)| *is_pure &= value.is_some());
-        }
-        retain(&mut self.recorder.terms, &is_pure);
+        let recorder = &mut self.recorder;
+        let recordings: Vec<_> =
+            recorder.record(self.generator, &screened, true)?.into_iter().flatten().flatten().collect();
+        let most_oversized = (MOST_OVERSIZED * recordings.len() as f64) as usize;
+        let readings: Vec<_> = recordings.into_iter().map(|recording| recorder.readings(recording)).collect();
+        let is_fit = |at: usize| {
+            readings.iter().all(|run| !matches!(run[at], Reading::Impure))
+                && readings.iter().filter(|run| matches!(run[at], Reading::Oversized)).count() <= most_oversized
+        };
+        recorder.keep_terms(is_fit);
 
         inputs.iter_mut().for_each(|input| self.dress(input));
         let mut observations: Vec<_> = self.recorder.observe(self.generator, &inputs)?.into_iter().flatten().collect();
-        // A term that differs where the member does not tells of another member's change, or of private layout.
-        let agrees =
-            |at: usize| observations.iter().all(|it| it.differs || look_alike(&it.old.values[at], &it.new.values[at]));
-        let is_root = |at: usize| self.recorder.terms[at].node.children().next().is_none();
-        let is_kept: Vec<_> = (0..self.recorder.terms.len()).map(|at| is_root(at) || agrees(at)).collect();
-        retain(&mut self.recorder.terms, &is_kept);
+        let is_comparable: Vec<_> =
+            (0..self.recorder.terms.len()).map(|at| self.recorder.is_comparable(at, &observations)).collect();
+        let is_kept = self.recorder.keep_terms(|at| is_comparable[at]);
         for run in observations.iter_mut().flat_map(|it| [&mut it.old, &mut it.new]) {
             retain(&mut run.values, &is_kept);
         }
@@ -71,7 +85,7 @@ impl<'l, 'c, 'a, 'w> Lab<'l, 'c, 'a, 'w> {
     }
 
     pub fn finding(&self, id: InputId) -> Option<&Finding> {
-        self.recorder.inputs[id.0 as usize].1.as_ref()
+        self.recorder.inputs[id.0 as usize].finding.as_ref()
     }
 
     pub fn failure(&mut self) -> Option<jvm::Error> {
@@ -94,7 +108,7 @@ impl infer::Lab for Lab<'_, '_, '_, '_> {
         let next = |_| {
             let parent = match near {
                 [] => None,
-                _ => Some(&self.recorder.inputs[self.generator.literals.pick(near).0 as usize].0),
+                _ => Some(&self.recorder.inputs[self.generator.literals.pick(near).0 as usize].input),
             };
             let mut input = match parent {
                 Some(parent) => self.generator.mutate(parent, &hints),
@@ -110,7 +124,7 @@ impl infer::Lab for Lab<'_, '_, '_, '_> {
 
     fn shrink(&mut self, start: &Observation, keep: &mut dyn FnMut(&Observation) -> bool) -> Observation {
         let recorder = &mut self.recorder;
-        let input = recorder.inputs[start.input.0 as usize].0.clone();
+        let input = recorder.inputs[start.input.0 as usize].input.clone();
         let shrunk = shrink(self.generator, (input, start.clone()), Shrinking::Everything, |generator, inputs| {
             Ok(recorder.observe(generator, inputs)?.into_iter().map(|it| it.filter(|it| keep(it))).collect())
         });
@@ -135,21 +149,61 @@ impl Recorder<'_, '_> {
         let catalog = &generator.catalog;
         let mut terms = jvm::Terms::default();
         for live in &self.terms {
-            let mut code = Code::default();
-            catalog.write(&live.node, &mut code);
-            if live.term.phase == Phase::Before { terms.before.push(code) } else { terms.after.push(code) }
+            for node in live.presence.iter().chain([&live.node]) {
+                let mut code = Code::default();
+                catalog.write(node, &mut code);
+                if live.term.phase == Phase::Before { terms.before.push(code) } else { terms.after.push(code) }
+            }
         }
         self.bench.worker.record(catalog.symbols(), &catalog.encode(inputs), &terms, self.bench.step_limit, screens)
     }
 
-    /// The values in the order of the terms.
-    fn columns(&self, recording: Recording) -> impl Iterator<Item = Option<Value>> {
+    /// In the order of the terms.
+    fn readings(&self, recording: Recording) -> Vec<Reading> {
         let mut before = recording.before.into_iter();
         let mut after = recording.after.unwrap_or_default().into_iter();
-        self.terms.iter().map(move |live| {
-            let recorded = if live.term.phase == Phase::Before { before.next() } else { after.next() };
-            recorded.unwrap_or(Some(Value::Undefined))
-        })
+        let reading = |live: &LiveTerm| {
+            let values = if live.term.phase == Phase::Before { &mut before } else { &mut after };
+            let mut next = || values.next().unwrap_or(Some(Value::Undefined));
+            let presence = live.presence.as_ref().map(|_| next());
+            match (presence, next()) {
+                (Some(None), _) | (None, None) if live.needs_screening => Reading::Impure,
+                (Some(Some(Value::Bool(_))), Some(Value::Undefined)) => Reading::Oversized,
+                (_, Some(Value::Undefined)) if copies_array(&live.term) => Reading::Oversized,
+                (_, value) => Reading::Value(value.unwrap_or(Value::Undefined)),
+            }
+        };
+        self.terms.iter().map(reading).collect()
+    }
+
+    /// Drops the terms that are not fit in each of their phases, and tells which ones stay.
+    fn keep_terms(&mut self, is_fit: impl Fn(usize) -> bool) -> Vec<bool> {
+        let unfit: Vec<_> =
+            (0..self.terms.len()).filter(|at| !is_fit(*at)).map(|at| &self.terms[at].term.expr).collect();
+        let is_kept: Vec<_> = self.terms.iter().map(|live| !unfit.contains(&&live.term.expr)).collect();
+        retain(&mut self.terms, &is_kept);
+        is_kept
+    }
+
+    /// Whether a term means the same in both versions. A getter that differs on the same state has changed itself,
+    /// and a private field that differs where no caller sees it tells of layout.
+    fn is_comparable(&self, at: usize, observations: &[Observation]) -> bool {
+        let LiveTerm { term, node, needs_screening, .. } = &self.terms[at];
+        let has_past = self.terms.iter().any(|it| it.term.expr == term.expr && it.term.phase == Phase::Before);
+        let must_agree = |seen: &&Observation| match term.phase {
+            _ if (term.is_private || !has_past) && !seen.differs => true,
+            Phase::Before => self.inputs[seen.input.0 as usize].started_alike,
+            Phase::After => false,
+        };
+        let agreements: Vec<_> = observations
+            .iter()
+            .filter(must_agree)
+            .map(|it| look_alike(&it.old.values[at], &it.new.values[at]))
+            .collect();
+        // A field has no code that could have changed, but it may now and then hold an object whose code has.
+        let tolerated = if *needs_screening { 0 } else { agreements.len() / 10 };
+        let is_root = node.children().next().is_none();
+        is_root || agreements.iter().filter(|agrees| !**agrees).count() <= tolerated
     }
 
     /// One observation for each input that both versions ran to a steady end.
@@ -172,22 +226,31 @@ impl Recorder<'_, '_> {
         };
         let recordings = self.record(generator, &usable.iter().map(bare).collect::<Vec<_>>(), false)?;
         for ((at, finding), recordings) in usable.into_iter().zip(recordings) {
-            let Some([old, new]) = recordings.map(|both| both.map(|recording| self.run(recording))) else { continue };
+            let Some([Some(old), Some(new)]) = recordings.map(|both| both.map(|it| self.run(it))) else { continue };
             observations[at] =
                 Some(Observation { input: InputId(self.inputs.len() as u32), old, new, differs: finding.is_some() });
             let mut input = inputs[at].clone();
             if finding.is_none() {
                 input.follow_ups = Vec::new();
             }
-            self.inputs.push((input, finding));
+            let started_alike = finding.as_ref().is_some_and(|it| it.difference.roots_apart == 0);
+            self.inputs.push(Tried { input, finding, started_alike });
         }
         Ok(observations)
     }
 
-    fn run(&self, recording: Recording) -> Run {
+    /// `None` if a value was too large to record, since it would refute every formula about it.
+    fn run(&self, recording: Recording) -> Option<Run> {
         let thrown = recording.after.as_ref().err().cloned();
-        Run { thrown, values: self.columns(recording).map(|value| value.unwrap_or(Value::Undefined)).collect() }
+        let value = |reading| if let Reading::Value(value) = reading { Some(value) } else { None };
+        Some(Run { thrown, values: self.readings(recording).into_iter().map(value).collect::<Option<_>>()? })
     }
+}
+
+/// A getter such as `this.toArray()`, which fails by running out of memory rather than by throwing.
+fn copies_array(term: &infer::Term) -> bool {
+    let is_getter = matches!(&term.expr, Expr::Call(object, _, args) if **object == Expr::This && args.is_empty());
+    is_getter && term.phase == Phase::Before && matches!(term.ty, spec::Type::Array(_))
 }
 
 fn retain<T>(items: &mut Vec<T>, is_kept: &[bool]) {
@@ -203,7 +266,8 @@ fn look_alike(old: &Value, new: &Value) -> bool {
         (Some(Content::Text(old)), Some(Content::Text(new))) => old == new,
         (Some(Content::Items(old)), Some(Content::Items(new))) => all_alike(old, new),
         (Some(Content::Entries(old)), Some(Content::Entries(new))) => {
-            old.len() == new.len() && old.iter().zip(new).all(|(a, b)| look_alike(&a.0, &b.0) && look_alike(&a.1, &b.1))
+            let is_shared = |a: &(Value, Value)| new.iter().any(|b| look_alike(&a.0, &b.0) && look_alike(&a.1, &b.1));
+            old.len() == new.len() && old.iter().all(is_shared)
         }
         (Some(Content::Constant(old)), Some(Content::Constant(new))) => old == new,
         (Some(_), Some(_)) => true,

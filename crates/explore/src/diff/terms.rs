@@ -11,6 +11,7 @@ const GETTERS_OF_THIS: usize = 16;
 const GETTERS_OF_OTHERS: usize = 8;
 const MOST_FIELDS: usize = 10;
 const MOST_QUERIES: usize = 8;
+const MOST_EQUALITIES: usize = 8;
 
 #[derive(Clone)]
 pub struct LiveTerm {
@@ -18,6 +19,11 @@ pub struct LiveTerm {
     pub node: Node,
     /// The same as a follow-up, if a witness could show it.
     pub follow_up: Option<FollowUp>,
+    /// For a term that gives an object: code that evaluates it without recording it. Recording fails on a large
+    /// value, and may itself fill a cache, such as a map's view of its entries.
+    pub presence: Option<Node>,
+    /// It calls a method that might have side effects.
+    pub needs_screening: bool,
 }
 
 /// A root of the call, as a formula names it.
@@ -66,6 +72,8 @@ pub fn of_member(catalog: &mut Catalog, ops: &[OpId], param_names: &[Name]) -> V
         ty: loosened(ty, erased),
         phases: &[Phase::After],
     });
+    // Whatever holds of a hash code's sign or size is an accident.
+    result.take_if(|_| &**callable.name() == "hashCode");
     if callable.is_constructor() {
         this = result.take().map(|root| Root { expr: Expr::This, ..root });
     }
@@ -78,13 +86,14 @@ pub fn of_member(catalog: &mut Catalog, ops: &[OpId], param_names: &[Name]) -> V
         collector.add_root(this, GETTERS_OF_THIS);
         collector.add_fields(this);
         collector.add_queries(this, &params.iter().chain(&result).collect::<Vec<_>>());
-        if let ([other], "equals") = (&params[..], &**callable.name()) {
+        if let ([other], true) = (&params[..], collector.is_equals()) {
             let expr = Expr::Cast(collector.catalog.api.source_name(&class).into(), Box::new(other.expr.clone()));
             let peer = Root { expr, ty: this.ty, phases: &[Phase::Before], ..*other };
             collector.add_getters(&peer, GETTERS_OF_OTHERS);
             collector.add_fields(&peer);
         }
     }
+    collector.add_equalities();
     collector.terms
 }
 
@@ -104,7 +113,8 @@ impl Collector<'_, '_> {
             !ty.is_reference() || matches!(ty, spec::Type::String | spec::Type::Boxed(_) | spec::Type::Enum(_));
         for &phase in &root.phases[..if is_immutable { 1 } else { root.phases.len() }] {
             let term = Term { expr: root.expr.clone(), ty: ty.clone(), phase, is_private: false };
-            self.terms.push(LiveTerm { term, node: Node::new(root.ty, Form::Local(root.index)), follow_up: None });
+            let node = Node::new(root.ty, Form::Local(root.index));
+            self.terms.push(LiveTerm { term, node, follow_up: None, presence: None, needs_screening: false });
         }
         if !is_immutable {
             self.add_getters(root, getters);
@@ -119,14 +129,15 @@ impl Collector<'_, '_> {
         ops.retain(|&op| {
             let op = self.catalog.op(op);
             let name = &**op.callable.name();
-            let is_plain =
-                op.result.is_some_and(|it| !matches!(self.formula_type(self.catalog.ty(it)), spec::Type::Object(_)));
+            let is_plain = op.result.is_some_and(|it| self.is_plain(self.catalog.ty(it)))
+                || reads_by_name(name) && op.callable.erased_result().is_some_and(|it| self.is_handled(&it));
             let is_fit = op.callable.method().is_none_or(|method| match &self.member {
                 _ if api.new.is_jdk(&method.owner) => !has_content && reads_by_name(name),
                 Some(member) => member.name() != op.callable.name() && (api.new.is_pure(method) || reads_by_name(name)),
                 None => !api.changes.is_changed(method) && api.new.is_pure(method),
             });
-            let repeats_content = has_content && matches!(name, "size" | "length" | "isEmpty" | "toArray" | "equals");
+            // The project's own `size` is kept: it need not agree with what an iterator gives.
+            let repeats_content = has_content && matches!(name, "length" | "isEmpty" | "toArray" | "equals");
             op.params.len() == arity + 1 && is_plain && is_fit && !repeats_content && name != "clone"
         });
         ops.sort_by_key(|&op| {
@@ -150,7 +161,8 @@ impl Collector<'_, '_> {
             let param = self.catalog.ty(self.catalog.op(op).params[1]);
             for &argument in arguments {
                 let given = self.catalog.ty(argument.ty);
-                if self.catalog.api.is_assignable(given, param) {
+                let is_pointless = &**self.catalog.op(op).callable.name() == "equals" && argument.ty != this.ty;
+                if self.catalog.api.is_assignable(given, param) && !is_pointless {
                     calls.push((given != param, op, argument));
                 }
             }
@@ -185,7 +197,8 @@ impl Collector<'_, '_> {
             };
             fields.extend(new.fields.iter().filter(is_state).filter(is_common).cloned());
         }
-        fields.retain(|field| !matches!(self.formula_type(&field.erased), spec::Type::Object(_)));
+        fields.retain(|field| self.is_plain(&field.erased) || self.is_handled(&field.erased) || self.is_equals());
+        fields.sort_by_key(|field| !self.is_plain(&field.erased));
         for field in fields.into_iter().take(MOST_FIELDS) {
             if let Some(op) =
                 self.catalog.member_of(root.ty, &Callable { class: class.clone(), callee: Callee::Field(field) })
@@ -210,11 +223,71 @@ impl Collector<'_, '_> {
         // A generic member's other uses have other types, so only the erasure is sure.
         let declared = op.callable.erased_result().filter(|it| it.is_class("java.lang.Object"));
         let ty = self.formula_type(declared.as_ref().unwrap_or(self.catalog.ty(result)));
+        let is_object = ty.is_reference() && !matches!(ty, spec::Type::Boxed(_) | spec::Type::Enum(_));
+        let presence = is_object.then(|| self.jdk_call("java.util.Objects", "isNull", vec![node.clone()])).flatten();
+        let is_showable = !is_private && argument.is_none() && self.is_plain(self.catalog.ty(result));
         for &phase in root.phases.iter().filter(|phase| argument.is_none_or(|it| it.phases.contains(phase))) {
-            let is_shown = phase == Phase::After && !is_private && argument.is_none();
             let term = Term { expr: expr.clone(), ty: ty.clone(), phase, is_private };
-            self.terms.push(LiveTerm { term, node: node.clone(), follow_up: is_shown.then(|| follow_up.clone()) });
+            let follow_up = (is_showable && phase == Phase::After).then(|| follow_up.clone());
+            self.terms.push(LiveTerm {
+                term,
+                node: node.clone(),
+                follow_up,
+                presence: presence.clone(),
+                needs_screening: op.callable.method().is_some(),
+            });
         }
+    }
+
+    /// `a.equals(b)` where recorded content may not decide it: for two arguments, and in `equals` for a part of the
+    /// receiver and either its counterpart or the argument.
+    fn add_equalities(&mut self) {
+        use spec::Type::{Collection, List, Map, Object};
+        let is_object = |it: &&LiveTerm| matches!(it.term.ty, Object(_) | List(_) | Collection(_) | Map(..));
+        let inputs: Vec<_> =
+            self.terms.iter().filter(|it| it.term.phase == Phase::Before).filter(is_object).cloned().collect();
+        let is_equals = self.is_equals();
+        let is_pair = |a: &Term, b: &Term| match (member_of(&a.expr), &a.expr, &b.expr) {
+            (_, Expr::Var(first), Expr::Var(second)) => first < second && a.ty == b.ty,
+            (Some((Expr::This, _)), _, Expr::Var(_)) => is_equals,
+            (Some((Expr::This, name)), ..) => {
+                matches!(member_of(&b.expr), Some((Expr::Cast(..), other)) if other == name)
+            }
+            _ => false,
+        };
+        let pairs = inputs.iter().flat_map(|a| inputs.iter().map(move |b| (a, b)));
+        for (a, b) in pairs.filter(|(a, b)| is_pair(&a.term, &b.term)).take(MOST_EQUALITIES) {
+            let Some(node) = self.jdk_call("java.lang.Object", "equals", vec![a.node.clone(), b.node.clone()]) else {
+                continue;
+            };
+            let expr = Expr::Call(a.term.expr.clone().into(), "equals".into(), vec![b.term.expr.clone()]);
+            let term = Term { expr, ty: spec::Type::Boolean, phase: Phase::Before, is_private: false };
+            self.terms.push(LiveTerm { term, node, follow_up: None, presence: None, needs_screening: false });
+        }
+    }
+
+    fn jdk_call(&mut self, class: &str, name: &str, args: Vec<Node>) -> Option<Node> {
+        let method = self.catalog.api.new.class(class)?.methods.iter().find(|it| &*it.name == name)?.clone();
+        let owner = self.catalog.type_id(&Type::class(class));
+        let op = self.catalog.member_of(owner, &Callable { class: class.into(), callee: Callee::Method(method) })?;
+        Some(Node::new(self.catalog.op(op).result?, Form::Call(Call { op, args })))
+    }
+
+    fn is_equals(&self) -> bool {
+        self.member.as_ref().is_some_and(|member| &**member.name() == "equals" && member.has_receiver())
+    }
+
+    /// Its values are recorded with their content.
+    fn is_plain(&self, ty: &Type) -> bool {
+        !matches!(self.formula_type(ty), spec::Type::Object(_))
+    }
+
+    /// The member takes or gives an object of this type, which may therefore be the very one that is stored.
+    fn is_handled(&self, erased: &Type) -> bool {
+        self.member.as_ref().is_some_and(|member| {
+            !self.is_equals()
+                && (member.erased_params().contains(erased) || member.erased_result().as_ref() == Some(erased))
+        })
     }
 
     fn formula_type(&self, ty: &Type) -> spec::Type {
@@ -254,6 +327,15 @@ impl Collector<'_, '_> {
         } else {
             spec::Type::Object(api.source_name(ty).into())
         }
+    }
+}
+
+/// The object and the name of a field or a getter.
+fn member_of(expr: &Expr) -> Option<(&Expr, &str)> {
+    match expr {
+        Expr::Field(object, name) => Some((object, name)),
+        Expr::Call(object, name, args) if args.is_empty() => Some((object, name)),
+        _ => None,
     }
 }
 

@@ -3,7 +3,7 @@
 use crate::java::*;
 use crate::lab::{Change, Outcome, array, list, string};
 use mantic_infer::Point;
-use spec::Value::{self, Bool, Double, Int, Null};
+use spec::Value::{self, Bool, Double, Int, Long, Null};
 
 pub fn empty_array_flips_answer() -> Change {
     fn any_blank(words: &Value, if_none: bool) -> Outcome {
@@ -80,8 +80,8 @@ pub fn zero_keeps_its_sign() -> Change {
     Change::new(
         "double x",
         "double result",
-        |v| gives(Double(double(&v[0]).round() + 0.0)),
-        |v| gives(Double(double(&v[0]).round())),
+        |v| gives(Double((double(&v[0]) / 3.0).round() + 0.0)),
+        |v| gives(Double((double(&v[0]) / 3.0).round())),
     )
 }
 
@@ -314,6 +314,67 @@ pub fn equality_sees_signed_zero() -> Change {
     Change::new(parts, "boolean result", |v| equal(v, |a, b| a == b), |v| equal(v, |a, b| a.to_bits() == b.to_bits()))
 }
 
+pub fn rate_is_raised() -> Change {
+    let old = |v: &[Value]| gives(Int(int(&v[0]).wrapping_mul(10) / 100));
+    let new = |v: &[Value]| gives(Int(int(&v[0]).wrapping_mul(15) / 100));
+    Change { constants: [15, 10, 100].map(Int).into(), ..Change::new("int amount", "int result", old, new) }
+}
+
+pub fn fee_joins_the_total() -> Change {
+    fn total(v: &[Value], fee: i32) -> Outcome {
+        gives(Int(int(&v[0]).wrapping_mul(int(&v[1])).wrapping_add(fee)))
+    }
+    Change::new("int price; int count; int fee", "int result", |v| total(v, 0), |v| total(v, int(&v[2])))
+}
+
+pub fn cents_are_rounded() -> Change {
+    let old = |v: &[Value]| gives(Long((double(&v[0]) * 100.0) as i64));
+    let new = |v: &[Value]| gives(Long((double(&v[0]) * 100.0 + 0.5).floor() as i64));
+    Change { constants: vec![Double(100.0)], ..Change::new("double amount", "long result", old, new) }
+}
+
+pub fn product_is_widened() -> Change {
+    let old = |v: &[Value]| gives(Long(int(&v[0]).wrapping_mul(1000).into()));
+    let new = |v: &[Value]| gives(Long(i64::from(int(&v[0])) * 1000));
+    Change { constants: vec![Long(1000)], ..Change::new("int seconds", "long result", old, new) }
+}
+
+pub fn name_is_formatted_anew() -> Change {
+    fn part(value: &Value) -> String {
+        text(value).unwrap_or("null".into())
+    }
+    Change::new(
+        "String name; int id",
+        "String result",
+        |v| gives(string(&format!("{}#{}", part(&v[0]), int(&v[1])))),
+        |v| gives(string(&format!("No. {}: {}", int(&v[1]), part(&v[0])))),
+    )
+}
+
+/// The code's 74 has nothing to do with it, and the true edge is no constant of the code.
+pub fn crash_needs_a_huge_width() -> Change {
+    fn wrap(v: &[Value], has_bug: bool) -> Outcome {
+        let (width, mixed) = (int(&v[0]), (int(&v[0]) ^ int(&v[1])).wrapping_mul(0x2545_f491));
+        let fails = width > 5_000_000 && mixed & 0x100 == 0 || has_bug && (0..50).contains(&width) && mixed >> 30 == 1;
+        if fails { Err("IndexOutOfBoundsException") } else { gives(Int(mixed.rotate_left(7))) }
+    }
+    let change = Change::new("int width; int seed", "int result", |v| wrap(v, true), |v| wrap(v, false));
+    Change { constants: vec![Int(74)], ..change }
+}
+
+pub fn empty_range_has_no_bound() -> Change {
+    let new = |v: &[Value]| gives(if double(&v[1]) > 0.0 { v[0].clone() } else { Int(0) });
+    Change::new("int n; double p", "int result", |v| gives(v[0].clone()), new)
+}
+
+pub fn constructor_now_validates() -> Change {
+    fn stack(v: &[Value]) -> Outcome {
+        Ok(vec![Int(0), Bool(true), v[0].clone()])
+    }
+    let state = "int this.size(); boolean this.isEmpty(); int this.getCapacity()";
+    Change::new("int capacity", state, stack, |v| if int(&v[0]) < 0 { Err(IAE) } else { stack(v) })
+}
+
 pub fn all() -> Vec<Change> {
     vec![
         empty_array_flips_answer(),
@@ -342,5 +403,13 @@ pub fn all() -> Vec<Change> {
         constructor_accepts_whole_numbers(),
         words_are_now_capitalised(),
         equality_sees_signed_zero(),
+        rate_is_raised(),
+        fee_joins_the_total(),
+        cents_are_rounded(),
+        product_is_widened(),
+        name_is_formatted_anew(),
+        crash_needs_a_huge_width(),
+        empty_range_has_no_bound(),
+        constructor_now_validates(),
     ]
 }

@@ -51,6 +51,7 @@ fn type_named(name: &str) -> Type {
         "boolean" => Type::Boolean,
         "char" => Type::Char,
         "int" => Type::Int,
+        "long" => Type::Long,
         "double" => Type::Double,
         "String" => Type::String,
         "List" => Type::List(Type::Boxed(Type::Int.into()).into()),

@@ -113,9 +113,20 @@ reads! {
         "+ value < 1000000 && value >= -1000000 && value == (int) value ==> this.getDenominator() == 1",
         "+ value < 1000000 && value >= -1000000 && value == (int) value ==> this.getNumerator() == value",
     ];
+    rate_is_raised: ["- result == amount * 10 / 100", "+ result == amount * 15 / 100"];
+    fee_joins_the_total: ["- result == price * count", "+ result == price * count + fee"];
+    cents_are_rounded: ["- result == (long) (amount * 100)", "+ result == Math.round(amount * 100)"];
+    product_is_widened: ["- result == seconds * 1000", "+ result == (long) seconds * 1000"];
+    name_is_formatted_anew: [r##"- result.equals(name + "#" + id)"##, r#"+ result.equals("No. " + id + ": " + name)"#];
+    crash_needs_a_huge_width: ["+ width < 1000000 ==> !throws(IndexOutOfBoundsException)"];
+    empty_range_has_no_bound: ["- result == n", "+ result == (p > 0 ? n : 0)"];
+    constructor_now_validates: [
+        "- this.getCapacity() == capacity",
+        "+ capacity < 0 ==> throws(IllegalArgumentException)",
+    ];
     fee_in_a_large_class: [
         "- result == amount + this.getBase()",
-        "+ this.getRate() > 0 && amount < 10 ==> result == 0",
+        "+ result == (this.getRate() > 0 && amount < 10 ? 0 : amount + this.getBase())",
     ];
 }
 
