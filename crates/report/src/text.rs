@@ -11,14 +11,14 @@ const RED: Style = AnsiColor::Red.on_default();
 const GREEN: Style = AnsiColor::Green.on_default();
 const YELLOW: Style = AnsiColor::Yellow.on_default();
 
-/// Beyond this many, the members that are the same are only counted.
-const MOST_SAME_LISTED: usize = 12;
+/// Beyond this many, the members that are the same are only counted, and unexplored ones share lines.
+const MOST_LISTED: usize = 12;
 const MOST_NAMES_LISTED: usize = 8;
 const LINE_WIDTH: usize = 110;
 const LONGEST_VALUE: usize = 160;
 
 pub fn text(report: &Report, elapsed: Duration) -> String {
-    let lists_same = report.count(Verdict::Same) <= MOST_SAME_LISTED;
+    let lists_same = report.count(Verdict::Same) <= MOST_LISTED;
     let is_shown = |member: &&Member| member.verdict != Verdict::Same || lists_same || !member.oracles.is_empty();
     let mut by_class = BTreeMap::<&str, Vec<&Member>>::new();
     for member in report.members.iter().filter(is_shown) {
@@ -40,7 +40,7 @@ pub fn text(report: &Report, elapsed: Duration) -> String {
             lines.extend(invariants.oracles.iter().map(oracle));
             lines.extend(invariants.oracles.iter().find_map(|it| it.witness.as_ref()).map(witness));
         }
-        lines.extend(class_body(members));
+        lines.extend(class_body(members, report.count(Verdict::Unexplored) > MOST_LISTED));
         lines.push(String::new());
     }
     lines.extend(notes(report));
@@ -48,18 +48,28 @@ pub fn text(report: &Report, elapsed: Duration) -> String {
     lines.join("\n") + "\n"
 }
 
-fn class_body(mut members: Vec<&Member>) -> Vec<String> {
-    members.sort_by_key(|member| member.verdict);
+fn class_body(mut members: Vec<&Member>, is_brief: bool) -> Vec<String> {
+    let shares_a_line = |member: &Member| match member.verdict {
+        Verdict::Unexplored => is_brief && member.witness.is_none(),
+        verdict => matches!(verdict, Verdict::Added | Verdict::Removed),
+    };
+    members.sort_by_key(|member| (member.verdict, shares_a_line(member).then_some(&member.reason)));
     let mut lines = Vec::new();
-    for alike in members.chunk_by(|a, b| a.verdict == b.verdict) {
-        let verdict = alike[0].verdict;
-        if !matches!(verdict, Verdict::Added | Verdict::Removed) {
-            lines.extend(alike.iter().flat_map(|it| member(it)));
+    for alike in members
+        .chunk_by(|a, b| shares_a_line(a) && shares_a_line(b) && (a.verdict, &a.reason) == (b.verdict, &b.reason))
+    {
+        let first = alike[0];
+        if !shares_a_line(first) || (alike.len() == 1 && first.reason.is_some()) {
+            lines.extend(member(first));
             continue;
         }
         let mut names: Vec<_> = alike.iter().take(MOST_NAMES_LISTED).map(|it| signature(it)).collect();
         names.extend((alike.len() > names.len()).then(|| format!("and {} more", alike.len() - names.len())));
-        lines.push(format!("  {}: {}", paint(style_of(verdict), verdict.word()), escaped(&names.join(", "))));
+        let (verdict, names) = (paint(style_of(first.verdict), first.verdict.word()), escaped(&names.join(", ")));
+        lines.push(match &first.reason {
+            Some(reason) => format!("  {names}  {verdict}: {}", escaped(reason)),
+            None => format!("  {verdict}: {names}"),
+        });
     }
     lines
 }

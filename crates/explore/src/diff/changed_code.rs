@@ -1,8 +1,11 @@
 //! Whether enough of the changed code ran for "same" to mean something.
 
 use crate::Api;
-use java::{Mark, Reach, Side};
+use java::{ClassPath, Mark, Reach, Side};
 use std::collections::BTreeSet;
+
+/// Further off than this, some other public member is nearer to the change.
+const NEAR: u32 = 3;
 
 pub struct ChangedCode<'a> {
     api: &'a Api,
@@ -17,8 +20,14 @@ impl<'a> ChangedCode<'a> {
         let (mut reachable, mut required) =
             reach.map(|it| (it.marks.clone(), it.own_marks.clone())).unwrap_or_default();
         let mark = |id: &u32| &api.changes.marks()[*id as usize];
-        // Changed code that only stores what the member reads is not the member's to run, and has its own verdict.
-        reachable.retain(|_| reach.is_some_and(|it| it.by_calls));
+        // Changed code that only stores what the member reads, or that is one of several overrides which it might call,
+        // need not run here, as long as it has a verdict of its own.
+        let has_own_verdict = reachable.first().is_some_and(|id| is_public(api, mark(id)));
+        let must_run =
+            |reach: &Reach| reach.by_direct_calls || (reach.by_calls && reach.distance <= NEAR && !has_own_verdict);
+        if !reach.is_some_and(must_run) {
+            reachable.clear();
+        }
         // A class is initialised once, perhaps for an earlier member, so its marks tell nothing.
         reachable.retain(|id| &*mark(id).method.name != "<clinit>" && !mark(id).is_defensive);
         // Code that was deleted may have been dead, which no run can show.
@@ -39,12 +48,21 @@ impl<'a> ChangedCode<'a> {
     }
 
     fn place(&self, mark: &Mark) -> (String, Option<u32>) {
-        let version = if mark.side == Side::Old { &self.api.old } else { &self.api.new };
-        let file = version.class(&mark.method.owner).and_then(|class| class.source_file.clone());
+        let file = version_of(self.api, mark).class(&mark.method.owner).and_then(|class| class.source_file.clone());
         match (file, mark.line) {
             (Some(file), Some(line)) if mark.side == Side::Old => (format!("the old {file}"), Some(line)),
             (Some(file), Some(line)) => (file.to_string(), Some(line)),
             _ => (format!("{}.{}", mark.method.owner, mark.method.name), None),
         }
     }
+}
+
+fn version_of<'a>(api: &'a Api, mark: &Mark) -> &'a ClassPath {
+    if mark.side == Side::Old { &api.old } else { &api.new }
+}
+
+fn is_public(api: &Api, mark: &Mark) -> bool {
+    let (version, method) = (version_of(api, mark), &mark.method);
+    let class = version.class(&method.owner).filter(|_| version.is_accessible(&method.owner));
+    class.is_some_and(|class| class.method(&method.name, &method.descriptor).is_some_and(|it| it.access.is_public()))
 }

@@ -82,7 +82,13 @@ impl<'u> Unit<'u> {
             let is_wide = |name: &java::Name| name.starts_with("java.lang.") || &**name == "java.io.Serializable";
             !matches!(node.form, Form::Literal(_)) && self.catalog.ty(node.slot).class_name().is_some_and(is_wide)
         };
-        input.args.iter().any(|arg| arg.any(&|node| is_mere_object(node) || matches!(node.form, Form::Lambda { .. })))
+        let is_array = |node: &Node| matches!(node.form, Form::Array { .. });
+        let brings_one = |node: &Node| {
+            is_mere_object(node)
+                || matches!(node.form, Form::Lambda { .. })
+                || (is_array(node) && node.children().any(is_array))
+        };
+        input.args.iter().any(|arg| arg.any(&brings_one))
     }
 
     /// The invariants of the member's class.

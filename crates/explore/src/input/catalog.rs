@@ -7,6 +7,7 @@ use crate::api::{Api, Callable, Callee};
 use java::{Prim, Type};
 use jvm::{Literal, Symbol, SymbolId};
 use rustc_hash::FxHashMap;
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -27,6 +28,18 @@ pub struct Op {
     pub is_downcast: bool,
     /// It computes an object that a constructor or factory could have made directly.
     pub is_derivation: bool,
+    pub(super) runs_changed_code: OnceCell<bool>,
+}
+
+impl Op {
+    /// Whether it is a method of the project, with a verdict of its own, that calls changed code or is changed.
+    pub fn runs_changed_code(&self, api: &Api) -> bool {
+        let method =
+            self.callable.method().filter(|method| !method.access.is_abstract() && api.new.is_own(&method.owner));
+        *self
+            .runs_changed_code
+            .get_or_init(|| method.and_then(|it| api.changes.reach(it, it)).is_some_and(|it| it.by_calls))
+    }
 }
 
 pub(super) struct TypeEntry {
@@ -128,6 +141,7 @@ impl<'a> Catalog<'a> {
             result: signature.result.map(|result| self.type_id(&result)),
             is_downcast: false,
             is_derivation: false,
+            runs_changed_code: OnceCell::new(),
         })
     }
 

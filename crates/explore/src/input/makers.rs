@@ -208,7 +208,8 @@ impl Catalog<'_> {
 
     fn lambda_maker(&mut self, name: &Name, ty: &Type) -> Option<Maker> {
         // These have one method only by accident, and a lambda would break their contracts.
-        let is_accidental = ["java.lang.Iterable", "java.lang.Comparable", "java.lang.Readable"].contains(&&**name);
+        let is_accidental = ["java.lang.Iterable", "java.lang.Comparable", "java.lang.Readable"].contains(&&**name)
+            || self.api.is_subclass(name, "java.lang.annotation.Annotation");
         let method = self.api.new.functional_method(name).filter(|_| !is_accidental && self.api.is_nameable(ty))?;
         self.api.old.functional_method(name).filter(|old| old.has_signature_of(&method))?;
         let callable = Callable { class: name.clone(), callee: Callee::Method(method) };

@@ -13,7 +13,8 @@ const NUMBERS: &str = "0 1 -1 +1 00 007 1. .5 -.5 1.5 -0 -0.0 1e3 1E-3 1e 1L 1l 
 const FORMATS: &str = "true false TRUE null yes no on UTF-8 ISO-8859-1 en en_US en-US tr de_DE_x UTC GMT+01:00 Europe/Berlin \
     America/New_York 2024-02-29 1999-12-31T23:59:59Z 12:30 yyyy-MM-dd HH:mm:ss.SSS a.b a.b.c a/b /a/b/../c a\\b a.txt \
     a,b a,,b a=b a=1&b=2 a:b a-z ^a a_b camelCase Ab aB AB http://a.invalid/b?c=d#e a@b.invalid 192.0.2.1 ::1 <a>b</a> \
-    &amp; &#65; {\"a\":1} [1,2] \"a\" 'a' %s %d %20 {0} {} ${a} $1 \\n \\u0041 \\ .* a+ (a) [ab] \\s+ ? * java.lang.String int[]";
+    &amp; &#65; {\"a\":1} [1,2] \"a\" 'a' %s %d %20 {0} {} ${a} $1 \\n \\u0041 \\ .* a+ (a) [ab] \\s+ ? * java.lang.String int[] \
+    toString length value";
 
 const UNUSUAL: [&str; 12] =
     [" ", "  ", "\t", "\n", "\r\n", " a ", "a\nb", "\u{e9}", "e\u{301}", "\u{1F600}", "a\u{1D400}b", "Stra\u{df}e"];

@@ -41,10 +41,7 @@ impl Attribution {
 /// A follow-up that throws in its own changed code shows that change, whatever the member left behind.
 fn is_observers_own(catalog: &Catalog, input: &Input, difference: &Difference) -> bool {
     let Place::FollowUp(index) = difference.place else { return false };
-    let is_changed = |link: &Link| {
-        let method = catalog.op(link.call.op).callable.method();
-        method.is_some_and(|method| !method.access.is_abstract() && catalog.api.changes.is_changed(method))
-    };
+    let is_changed = |link: &Link| catalog.op(link.call.op).runs_changed_code(catalog.api);
     difference.sights.iter().any(|sight| matches!(sight, Sight::Throws(_)))
         && input.follow_ups[usize::from(index)].links.iter().any(is_changed)
 }

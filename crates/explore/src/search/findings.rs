@@ -116,7 +116,9 @@ impl Findings {
             }
             Status::Unsteady => {
                 self.note_call(input);
-                self.unsteady.get_or_insert_with(|| input.clone());
+                if self.unsteady.as_ref().is_none_or(|known| catalog.cost(input) < catalog.cost(known)) {
+                    self.unsteady = Some(input.clone());
+                }
             }
             Status::Unbuilt { why, .. } => _ = self.unbuilt.get_or_insert_with(|| why.clone()),
             Status::Unobserved(sights) => self.note_unobserved(catalog, input, sights),

@@ -65,6 +65,7 @@ pub(super) struct Graph {
 pub(super) struct Distances {
     pub to_change: Vec<Option<u32>>,
     pub by_calls: Vec<Option<u32>>,
+    pub by_direct_calls: Vec<Option<u32>>,
     pub to_changed_state: Vec<Option<u32>>,
     /// The nodes whose own code changed.
     pub changed: FxHashSet<Node>,

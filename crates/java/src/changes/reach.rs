@@ -27,6 +27,8 @@ pub struct Reach {
     pub methods: Vec<MethodRef>,
     /// Changed code is reached by calls alone, virtual ones included: not through a field or an object made.
     pub by_calls: bool,
+    /// And by calls none of which might go to another override instead.
+    pub by_direct_calls: bool,
     /// It, or what it calls, reads an instance field that reached code writes.
     pub reads_changed_state: bool,
 }
@@ -86,8 +88,9 @@ impl Changes {
             roots.iter().any(|&(side, id, _)| table(self.version(side))[Node::of(id).index()].is_some())
         };
         let by_calls = is_replaced || any_root(|version| &version.distances.by_calls);
+        let by_direct_calls = is_replaced || any_root(|version| &version.distances.by_direct_calls);
         let reads_changed_state = any_root(|version| &version.distances.to_changed_state);
-        Some(Reach { distance, marks, own_marks, methods, by_calls, reads_changed_state })
+        Some(Reach { distance, marks, own_marks, methods, by_calls, by_direct_calls, reads_changed_state })
     }
 
     pub(super) fn roots(&self, old: &Method, new: &Method) -> Vec<Root> {
