@@ -40,6 +40,8 @@ pub struct Mark {
     /// As `java.lang.String.charAt(I)C`.
     pub method: String,
     pub instruction: u32,
+    /// It lies in a class that callers can name, whose members answer for it.
+    pub is_public: bool,
 }
 
 /// All that it takes to start one more worker.
@@ -96,6 +98,7 @@ impl Versions {
     pub(crate) fn write(&self, out: &mut Writer) {
         out.frame(request::OPEN, |out| {
             out.texts(&self.hidden_changed_classes).count(self.marks.len());
+            self.marks.iter().for_each(|mark| _ = out.byte(mark.is_public.into()));
             for (side, class_path) in self.class_paths.iter().enumerate() {
                 out.texts(&class_path.iter().map(|entry| entry.to_string_lossy()).collect::<Vec<_>>());
                 let mut by_method = BTreeMap::<&str, Vec<_>>::new();

@@ -23,6 +23,7 @@ pub struct Budgets {
     asked: Option<u64>,
     thinning: u64,
     deadline: Option<Instant>,
+    jobs: usize,
     members_left: AtomicUsize,
 }
 
@@ -30,15 +31,22 @@ impl Budgets {
     pub fn new(options: &Options, members: &[&Member]) -> Budgets {
         let total: u64 = members.iter().map(|member| default_calls(member)).sum();
         let thinning = total.div_ceil(CALLS_OF_A_RUN).clamp(1, MOST_THINNED);
-        Budgets { asked: options.calls, thinning, deadline: options.deadline, members_left: members.len().into() }
+        Budgets {
+            asked: options.calls,
+            thinning,
+            deadline: options.deadline,
+            jobs: options.jobs,
+            members_left: members.len().into(),
+        }
     }
 
     /// The budget of a member whose search starts now.
     pub fn take(&self, member: &Member, has_no_input: bool) -> Budget {
         let calls = self.asked.unwrap_or(default_calls(member) / self.thinning);
         let calls = if has_no_input { calls.min(CALLS_WITHOUT_INPUT) } else { calls };
-        // Most members need far less than an even share of the time, so each may take up to three.
-        let shares = (self.members_left.fetch_sub(1, Ordering::Relaxed) as f64 / 3.0).max(1.0);
+        // Most members need far less than an even share of the time, so each may take two.
+        let left = self.members_left.fetch_sub(1, Ordering::Relaxed);
+        let shares = (left as f64 / self.jobs as f64 / 2.0).max(1.0);
         let now = Instant::now();
         let until = self.deadline.map(|deadline| now + deadline.saturating_duration_since(now).div_f64(shares));
         Budget { calls, is_flexible: self.asked.is_none(), until }

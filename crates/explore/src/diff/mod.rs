@@ -124,6 +124,7 @@ fn describe(api: &Api, class_paths: [Vec<PathBuf>; 2]) -> Versions {
         side: it.side as usize,
         method: method_key(&it.method),
         instruction: it.instruction,
+        is_public: [&api.old, &api.new][it.side as usize].is_accessible(&it.method.owner),
     };
     Versions {
         class_paths,

@@ -61,7 +61,7 @@ impl<'u> Unit<'u> {
     fn unsteady_inputs(&self, gathered: &[Gathered]) -> Result<Vec<Option<Input>>, jvm::Error> {
         let sample = |it: &'_ Gathered| -> Vec<Input> {
             let corpus = if it.claims.is_empty() { &it.findings.corpus[..] } else { &[] };
-            let plain: Vec<_> = corpus.iter().filter(|input| !self.brings_identity(input)).collect();
+            let plain: Vec<_> = corpus.iter().filter(|input| !self.brings_own_chance(input)).collect();
             plain.iter().step_by(plain.len().div_ceil(STEADINESS_SAMPLE).max(1)).map(|&input| input.clone()).collect()
         };
         let samples: Vec<_> = gathered.iter().map(sample).collect();
@@ -75,20 +75,25 @@ impl<'u> Unit<'u> {
         Ok(samples.into_iter().map(simplest_unsteady).collect())
     }
 
-    /// An array or a lambda that is passed as a mere object prints its own identity hash, which is not the member's
-    /// doing.
-    fn brings_identity(&self, input: &Input) -> bool {
-        let is_mere_object = |node: &Node| {
-            let is_wide = |name: &java::Name| name.starts_with("java.lang.") || &**name == "java.io.Serializable";
-            !matches!(node.form, Form::Literal(_)) && self.catalog.ty(node.slot).class_name().is_some_and(is_wide)
-        };
+    /// An object that is passed as a mere `Object` or JDK interface may print its identity hash or read the clock, which
+    /// is not the member's doing.
+    fn brings_own_chance(&self, input: &Input) -> bool {
+        let api = self.context.api;
         let is_array = |node: &Node| matches!(node.form, Form::Array { .. });
-        let brings_one = |node: &Node| {
-            is_mere_object(node)
-                || matches!(node.form, Form::Lambda { .. })
-                || (is_array(node) && node.children().any(is_array))
+        let is_suspect = |node: &Node| {
+            let wanted = self.catalog.ty(node.slot).class_name().filter(|name| api.new.is_jdk(name));
+            let is_wide =
+                wanted.is_some_and(|name| name.starts_with("java.lang.") || &**name == "java.io.Serializable");
+            match &node.form {
+                Form::Lambda { .. } => true,
+                Form::Array { items, .. } => is_wide || items.iter().any(is_array),
+                Form::Call(call) => {
+                    is_wide || (wanted.is_some() && !api.new.is_jdk(&self.catalog.op(call.op).callable.class))
+                }
+                Form::Literal(_) | Form::Class(_) | Form::Local(_) => false,
+            }
         };
-        input.args.iter().any(|arg| arg.any(&brings_one))
+        input.args.iter().any(|arg| arg.any(&is_suspect))
     }
 
     /// The invariants of the member's class.

@@ -4,10 +4,9 @@ use super::generics::{self, FLAVOUR_COUNT, Use};
 use super::makers::Makers;
 use super::{Form, Node};
 use crate::api::{Api, Callable, Callee};
-use java::{Prim, Type};
+use java::{Name, Prim, Type};
 use jvm::{Literal, Symbol, SymbolId};
 use rustc_hash::FxHashMap;
-use std::cell::OnceCell;
 use std::rc::Rc;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -24,22 +23,10 @@ pub struct Op {
     /// The receiver comes first.
     pub params: Vec<TypeId>,
     pub result: Option<TypeId>,
-    /// The result is cast to its type, since it is declared as a supertype.
-    pub is_downcast: bool,
+    /// The class that it instantiates, if the result is declared as a supertype and must be cast.
+    pub downcast: Option<Name>,
     /// It computes an object that a constructor or factory could have made directly.
     pub is_derivation: bool,
-    pub(super) runs_changed_code: OnceCell<bool>,
-}
-
-impl Op {
-    /// Whether it is a method of the project, with a verdict of its own, that calls changed code or is changed.
-    pub fn runs_changed_code(&self, api: &Api) -> bool {
-        let method =
-            self.callable.method().filter(|method| !method.access.is_abstract() && api.new.is_own(&method.owner));
-        *self
-            .runs_changed_code
-            .get_or_init(|| method.and_then(|it| api.changes.reach(it, it)).is_some_and(|it| it.by_calls))
-    }
 }
 
 pub(super) struct TypeEntry {
@@ -139,9 +126,8 @@ impl<'a> Catalog<'a> {
             symbol,
             params: signature.params.iter().map(|param| self.type_id(param)).collect(),
             result: signature.result.map(|result| self.type_id(&result)),
-            is_downcast: false,
+            downcast: None,
             is_derivation: false,
-            runs_changed_code: OnceCell::new(),
         })
     }
 

@@ -34,7 +34,7 @@ impl Catalog<'_> {
     fn call_cost(&self, call: &Call) -> u64 {
         let op = self.op(call.op);
         let name = if op.callable.is_constructor() { 0 } else { op.callable.name().len() };
-        let detour = 60 * u64::from(op.is_derivation) + 10 * u64::from(op.is_downcast);
+        let detour = 60 * u64::from(op.is_derivation) + 10 * u64::from(op.downcast.is_some());
         let arguments: u64 = call.args.iter().map(|arg| 5 + self.node_cost(arg)).sum();
         CALL + (op.callable.class.len() + name) as u64 / 2 + detour + arguments
     }

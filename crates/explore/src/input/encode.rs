@@ -39,7 +39,7 @@ impl Catalog<'_> {
             }
             Form::Call(call) => {
                 let op = self.op(call.op);
-                if let Some(result) = op.result.filter(|_| op.is_downcast) {
+                if let Some(result) = op.result.filter(|_| op.downcast.is_some()) {
                     code.cast(self.entry(result).symbol);
                 }
                 self.write_call(call, false, code);

@@ -21,7 +21,6 @@ const MAKERS: &str = "
     java.util.LinkedHashMap.<init>()
     java.util.TreeMap.<init>()
     java.util.Collections.singletonMap(Object,Object)
-    java.util.Map.of(Object,Object,Object,Object)
     java.util.AbstractMap$SimpleEntry.<init>(Object,Object)
     java.util.Collection.iterator()
     java.util.List.listIterator()

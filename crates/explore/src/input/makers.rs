@@ -198,7 +198,11 @@ impl Catalog<'_> {
             source.callable.erased_result().and_then(|ty| self.api.new.as_supertype(wanted, ty.class_name()?));
         let drafts = self.drafts(&source.callable, declared.as_ref(), MAKER_FLAVOURS);
         let result = Some(self.type_id(wanted)).filter(|_| self.api.is_nameable(wanted));
-        drafts.into_iter().filter(|_| result.is_some()).map(|op| Op { result, is_downcast: true, ..op }).collect()
+        drafts
+            .into_iter()
+            .filter(|_| result.is_some())
+            .map(|op| Op { result, downcast: source.downcast.clone(), ..op })
+            .collect()
     }
 
     fn ops_giving<'c>(&mut self, callables: impl Iterator<Item = &'c Callable>, wanted: Option<&Type>) -> Vec<Maker> {
@@ -222,8 +226,10 @@ impl Catalog<'_> {
         let all = self.makers(id);
         let mut makers = Makers::default();
         let runs_it = |maker: &&Maker| match maker {
-            Maker::Op(op) if self.op(*op).callable.is_constructor() && !method.access.is_abstract() => {
-                let running = self.api.new.implementation(&self.op(*op).callable.class, method);
+            Maker::Op(op) if !method.access.is_abstract() => {
+                let op = self.op(*op);
+                let class = op.downcast.as_ref().or_else(|| self.ty(op.result?).class_name());
+                let running = class.and_then(|class| self.api.new.implementation(class, method));
                 running.is_none_or(|running| running.owner == method.owner)
             }
             Maker::Lambda(_) => !method.access.is_abstract(),

@@ -276,7 +276,7 @@ impl Printer<'_, '_> {
         let args = call.args.iter().map(|arg| self.node(arg)).collect();
         let value = self.invocation(op, &call.args, args);
         match op.result.map(|result| self.catalog.ty(result)) {
-            Some(ty) if op.is_downcast => self.cast(value, ty),
+            Some(ty) if op.downcast.is_some() => self.cast(value, ty),
             _ => value,
         }
     }

@@ -1,8 +1,8 @@
 //! Decides whether a difference is the member's doing, or came in with its arguments.
 
-use crate::input::{Catalog, Form, Input, Link, Node};
+use crate::input::{Catalog, Form, Input, Node};
 use java::Type;
-use jvm::{Difference, Place, Sight};
+use jvm::{Difference, Place};
 
 #[derive(Clone, Copy)]
 pub enum Attribution {
@@ -20,7 +20,6 @@ impl Attribution {
     pub fn counts(self, catalog: &Catalog, input: &Input, difference: &Difference, path: u32) -> bool {
         let reads_changed_state = match self {
             Attribution::Anyone => return true,
-            _ if is_observers_own(catalog, input, difference) => return false,
             _ if difference.roots_apart == 0 => return true,
             Attribution::Unreached => return false,
             Attribution::Reached { reads_changed_state } => reads_changed_state,
@@ -36,12 +35,4 @@ impl Attribution {
         let gives_object = matches!(result, Some(Type::Class { name, .. }) if !catalog.api.new.is_jdk(name));
         path != 0 || !reads_changed_state || (difference.place == Place::Root(0) && !gives_object)
     }
-}
-
-/// A follow-up that throws in its own changed code shows that change, whatever the member left behind.
-fn is_observers_own(catalog: &Catalog, input: &Input, difference: &Difference) -> bool {
-    let Place::FollowUp(index) = difference.place else { return false };
-    let is_changed = |link: &Link| catalog.op(link.call.op).runs_changed_code(catalog.api);
-    difference.sights.iter().any(|sight| matches!(sight, Sight::Throws(_)))
-        && input.follow_ups[usize::from(index)].links.iter().any(is_changed)
 }

@@ -32,6 +32,12 @@ public final class Probe {
   /** For each changed block, the last run that reached it. */
   public static int[] markRuns = new int[0];
 
+  /** For each changed block, whether callers can name its class; and which kinds this run reached. */
+  public static boolean[] isMarkPublic = new boolean[0];
+
+  public static boolean ranPublicMark;
+  public static boolean ranHiddenMark;
+
   /** A hash of the set of changed blocks that this run reached. */
   public static int markPath;
 
@@ -54,6 +60,8 @@ public final class Probe {
     }
     hitCount = 0;
     markPath = 0;
+    ranPublicMark = false;
+    ranHiddenMark = false;
     run++;
     recording = recorded;
   }
@@ -61,6 +69,8 @@ public final class Probe {
   public static void mark(int id) {
     if (Thread.currentThread() == Guard.runner && markRuns[id] != run) {
       markRuns[id] = run;
+      ranPublicMark |= isMarkPublic[id];
+      ranHiddenMark |= !isMarkPublic[id];
       markPath += (id + 1) * (id + 0x9E3779B9);
     }
   }

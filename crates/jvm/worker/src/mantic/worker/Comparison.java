@@ -4,6 +4,7 @@ import java.lang.reflect.Array;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Objects;
+import mantic.runtime.Probe;
 import mantic.runtime.World;
 
 /** Looks for the first thing that a caller could see to differ between two finished runs. */
@@ -64,8 +65,26 @@ final class Comparison {
         unsettledRoots |= 1 << root | entangled;
       }
     }
+    Probe.start(false);
     Difference difference = findIn(unsettledRoots | 1 << Case.STATICS);
-    return difference != null ? difference : inKindOfResult();
+    return difference == null || isObserversOwn(difference) ? inKindOfResult() : difference;
+  }
+
+  /**
+   * Looking at a root may itself run changed code, which has its own verdict if its class is public.
+   * It is to blame if it throws, or if the root's fields give no reason for a difference.
+   */
+  private boolean isObserversOwn(Difference difference) {
+    int root = rootOf(difference);
+    if (!Probe.ranPublicMark || Probe.ranHiddenMark || root == Case.STATICS) {
+      return false;
+    }
+    StateDigest.State was = older.after[root];
+    StateDigest.State is = newer.after[root];
+    boolean looksAlike = was != null && was.matches(is) && !was.isPartial() && !is.isPartial();
+    return (looksAlike && newlyEntangled(root) == 0)
+        || difference.older().kind() == Sight.THROWS
+        || difference.newer().kind() == Sight.THROWS;
   }
 
   /** The roots that the call made a part of this one in one version only: a copy in the other. */

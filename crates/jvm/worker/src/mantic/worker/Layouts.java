@@ -34,9 +34,10 @@ final class Layouts {
   /**
    * @param common the fields that both versions have
    * @param own the fields that only this version has
-   * @param isOpaque equal fields do not prove equal behaviour
+   * @param isReshaped the versions have too little in common to be compared by their fields
+   * @param hidesChange its code changed, and callers cannot name it
    */
-  record Layout(int nameHash, Field[] common, Field[] own, boolean isOpaque, boolean isShown) {}
+  record Layout(int nameHash, Field[] common, Field[] own, boolean isReshaped, boolean hidesChange, boolean isShown) {}
 
   private final ClassLoader otherVersion;
   private final Set<String> hiddenChanged;
@@ -55,7 +56,7 @@ final class Layouts {
       try {
         layout = compute(type);
       } catch (LinkageError | RuntimeException unreadable) {
-        layout = new Layout(0, new Field[0], new Field[0], true, false);
+        layout = new Layout(0, new Field[0], new Field[0], true, false, false);
       }
       layouts.put(type.getName(), layout);
     }
@@ -68,7 +69,7 @@ final class Layouts {
     boolean isUnderTest = Version.isUnderTest(type);
     boolean isShown = !isUnderTest && isAny(SHOWN, type);
     if (isShown || isAny(IGNORED, type)) {
-      return new Layout(nameHash, new Field[0], new Field[0], false, isShown);
+      return new Layout(nameHash, new Field[0], new Field[0], false, false, isShown);
     }
     Map<String, Field> mine = fieldsOf(type);
     Map<String, Field> theirs = isUnderTest ? counterpartFields(type) : mine;
@@ -78,8 +79,7 @@ final class Layouts {
       (theirs != null && theirs.containsKey(key) ? common : own).add(mine.get(key));
     }
     boolean isReshaped = theirs == null || (!own.isEmpty() && theirs.size() > common.size());
-    boolean isOpaque = isReshaped || hasHiddenChange(type);
-    return new Layout(nameHash, common.toArray(new Field[0]), own.toArray(new Field[0]), isOpaque, false);
+    return new Layout(nameHash, common.toArray(new Field[0]), own.toArray(new Field[0]), isReshaped, hasHiddenChange(type), false);
   }
 
   private boolean hasHiddenChange(Class<?> type) {

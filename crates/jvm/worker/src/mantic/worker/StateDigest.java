@@ -17,10 +17,16 @@ final class StateDigest {
   /**
    * @param common a hash of what both versions have
    * @param own a hash of the fields that only this version has; 0 if there are none
-   * @param isOpaque equal hashes do not prove equal behaviour
+   * @param isPartial some of the state is in neither hash, or cannot be compared
+   * @param hidesChange it holds an object whose code changed and whose class callers cannot name
    * @param heldRoots a bit for each of the call's other roots that is a container and lies within
    */
-  record State(long common, long own, boolean isOpaque, int heldRoots) {
+  record State(long common, long own, boolean isPartial, boolean hidesChange, int heldRoots) {
+    /** Whether equal hashes leave it open that the behaviour differs. */
+    boolean isOpaque() {
+      return isPartial || hidesChange;
+    }
+
     boolean matches(State other) {
       return other != null && common == other.common && own == other.own;
     }
@@ -41,7 +47,8 @@ final class StateDigest {
   private int heldRoots;
   private long hash;
   private long own;
-  private boolean isOpaque;
+  private boolean isPartial;
+  private boolean hidesChange;
 
   StateDigest(Layouts layouts) {
     this.layouts = layouts;
@@ -93,16 +100,17 @@ final class StateDigest {
     heldRoots = 0;
     hash = 0;
     own = 0;
-    isOpaque = false;
+    isPartial = false;
+    hidesChange = false;
     try {
       add(root);
     } catch (IllegalAccessException | RuntimeException unreadable) {
-      isOpaque = true;
+      isPartial = true;
     }
     Arrays.fill(visited, 0, visitedCount, null);
     visitedCount = 0;
     roots = null;
-    return new State(hash, own, isOpaque, heldRoots);
+    return new State(hash, own, isPartial, hidesChange, heldRoots);
   }
 
   private void mix(long value) {
@@ -130,7 +138,7 @@ final class StateDigest {
       }
     }
     if (visitedCount == MOST_OBJECTS) {
-      isOpaque = true;
+      isPartial = true;
       return;
     }
     visited[visitedCount++] = value;
@@ -149,7 +157,8 @@ final class StateDigest {
 
   private void addFields(Object object) throws IllegalAccessException {
     Layouts.Layout layout = layouts.of(object.getClass());
-    isOpaque |= layout.isOpaque();
+    isPartial |= layout.isReshaped();
+    hidesChange |= layout.hidesChange();
     mix(layout.nameHash());
     if (layout.isShown()) {
       mix(object.toString().hashCode());

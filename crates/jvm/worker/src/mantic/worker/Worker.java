@@ -111,6 +111,10 @@ public final class Worker implements Runnable {
   private void open(Request request) throws IOException {
     hiddenChanged = Set.copyOf(request.getTexts());
     Probe.markRuns = new int[request.getInt()];
+    Probe.isMarkPublic = new boolean[Probe.markRuns.length];
+    for (int id = 0; id < Probe.isMarkPublic.length; id++) {
+      Probe.isMarkPublic[id] = request.getFlag();
+    }
     for (int side = 0; side < versions.length; side++) {
       List<File> classPath = new ArrayList<>();
       for (String entry : request.getTexts()) {
