@@ -148,12 +148,9 @@ impl Candidate {
         Some(candidate)
     }
 
-    pub fn reads_like(&self, other: &Candidate) -> bool {
-        self.guard == other.guard && self.claim.expr == other.claim.expr
-    }
-
     fn is_same(&self, other: &Candidate) -> bool {
-        (self.delta, self.counts_throws) == (other.delta, other.counts_throws) && self.reads_like(other)
+        (self.delta, self.counts_throws, &self.guard) == (other.delta, other.counts_throws, &other.guard)
+            && self.claim.expr == other.claim.expr
     }
 
     /// Evaluates the claim on the rows that the table gained. The guard must be checked or learned next.

@@ -129,12 +129,14 @@ pub fn about_values(
             Catalogue { table, vocabulary, outcome, others: others(outcome, table, vocabulary), claims: &mut claims };
         list.recurring_values(sample);
         match outcome.ty.unboxed() {
-            Type::Boolean => list.truth_values(conditions, rank < MAX_COMPUTED),
+            Type::Boolean => list.truth_values(conditions, rank < MAX_COMPUTED && outcome.member() != Some("isEmpty")),
             number if number.is_numeric() => list.numbers(),
             _ => {}
         }
-        if rank < MAX_COMPUTED && !outcome.asks_about_result() && (outcome.is_magnitude() || outcome.ty == Type::String)
-        {
+        // What a conversion such as `doubleValue()` rounds to fits some arithmetic only by luck.
+        let is_rounded = outcome.ty.is_floating() && matches!(outcome.member(), Some("doubleValue" | "floatValue"));
+        let is_computed = rank < MAX_COMPUTED && !is_rounded && !outcome.asks_about_result();
+        if is_computed && (outcome.is_magnitude() || outcome.ty == Type::String) {
             let on = |rows: &Bits| computed::values(outcome, &list.others, rows, table, vocabulary);
             let mut values =
                 overall.entry(outcome.column).or_insert_with(|| on(&computed::balanced_rows(table))).clone();
@@ -269,7 +271,7 @@ impl Catalogue<'_> {
         }
         let is_limit = |other: &&Quantity| {
             let is_position = matches!(other.member(), Some("indexOf" | "lastIndexOf"));
-            other.is_magnitude() && !is_position && other.ty.is_floating() == outcome.ty.is_floating()
+            other.is_magnitude() && !is_position && other.is_like(outcome)
         };
         for other in others.iter().filter(is_limit) {
             self.relate(Strength::Bound, &["$0 < $1", "$0 > $1", "$0 <= $1", "$0 >= $1"], &other.expr);

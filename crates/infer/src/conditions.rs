@@ -14,6 +14,8 @@ const PREREQUISITE_COST: f64 = 0.4;
 const EXCLUSION_COST: f64 = 1.5;
 /// Code compares `getX()` with another `getX()` far more often than with a `getY()`.
 const MISMATCH_COST: f64 = 1.0;
+/// A blank text is nearly always an empty one, which is the likelier reason.
+const BLANKNESS_COST: f64 = 1.0;
 
 /// `x != null` should cost no more than a narrower condition that brings it along as a prerequisite.
 const NULL_CHECK_DISCOUNT: f64 = 1.6;
@@ -197,8 +199,11 @@ impl Conditions {
     }
 }
 
-/// How much less likely a comparison is to be the true reason than its length suggests.
+/// How much less likely a condition is to be the true reason than its length suggests.
 fn surcharge(expr: &Expr) -> f64 {
+    if expr.contains(&|part| matches!(part, Expr::Call(_, name, _) if &**name == "trim")) {
+        return BLANKNESS_COST;
+    }
     let Expr::Binary(op, left, right) = expr else { return 0.0 };
     match (op, &**left, &**right) {
         (BinaryOp::Ne, _, Expr::Literal(Literal::Null)) => -NULL_CHECK_DISCOUNT,

@@ -25,6 +25,10 @@ pub fn sharp_guard(problem: &Problem, table: &Table) -> Option<Guard> {
         let before = choices.len();
         for conjunction in &guard.0 {
             for &id in conjunction {
+                // An overflow that accounts for only a part of the difference merely stands for "huge".
+                if !is_whole && tests_overflow(&problem.conditions[id].expr) {
+                    choices.retain(|other| !tests_overflow(&problem.conditions[*other].expr));
+                }
                 let rest: Vec<_> = conjunction.iter().copied().filter(|other| *other != id).collect();
                 let kept_out = passed_in_both(&rest, problem.forbidden, problem.conditions);
                 let comparison = |id: ConditionId| Comparison::of(&problem.conditions[id].expr);
@@ -43,6 +47,12 @@ pub fn sharp_guard(problem: &Problem, table: &Table) -> Option<Guard> {
         }
     }
     None
+}
+
+/// It compares two ways to compute one value.
+fn tests_overflow(expr: &Expr) -> bool {
+    let is_computed = |side: &&Expr| matches!(side, Expr::Binary(..));
+    matches!(expr, Expr::Binary(BinaryOp::Eq | BinaryOp::Ne, ..)) && expr.children().iter().all(is_computed)
 }
 
 struct Comparison<'a> {

@@ -125,7 +125,7 @@ impl Problem<'_> {
             // The first has only to exist: whether it explains enough is for selection to say.
             let least_score = if alternatives.is_empty() { f64::NEG_INFINITY } else { 0.0 };
             let Some(conjunction) = self.best_conjunction(&rest, least_score) else { break };
-            let conjunction = self.tidied(conjunction);
+            let conjunction = self.tidied(self.improved(conjunction, &rest));
             rest = rest.without(&passed_in_both(&conjunction, &rest, self.conditions));
             alternatives.push(conjunction);
         }
@@ -202,20 +202,43 @@ impl Problem<'_> {
         }
     }
 
+    /// Swaps each condition for a better one, since it was picked before the later ones were known.
+    fn improved(&self, mut conjunction: Vec<ConditionId>, wanted: &Bits) -> Vec<ConditionId> {
+        let total = self.wanted.count() as f64;
+        for at in 0..conjunction.len() - 1 {
+            let others = [&conjunction[..at], &conjunction[at + 1..]].concat();
+            let [wanted, forbidden] =
+                [wanted, self.forbidden].map(|rows| passed_in_both(&others, rows, self.conditions));
+            let score = |id: ConditionId| {
+                let condition = &self.conditions[id];
+                wanted.count_shared(condition.in_both()) as f64 / total - COST_IN_SHARE * condition.cost()
+            };
+            let mut best = score(conjunction[at]);
+            for &id in self.choices.iter().filter(|id| !forbidden.meets(self.conditions[**id].holds(self.delta))) {
+                let swapped = [&conjunction[..at], &[id], &conjunction[at + 1..]].concat();
+                if score(id) > best && self.is_sound(&swapped) {
+                    (best, conjunction) = (score(id), swapped);
+                }
+            }
+        }
+        conjunction
+    }
+
+    fn is_sound(&self, conjunction: &[ConditionId]) -> bool {
+        passed(conjunction, self.scope, self.delta, self.conditions).is_some_and(|rows| !rows.meets(self.forbidden))
+    }
+
     /// Drops the conditions that later ones made needless, and restores the catalogue's order if that cannot throw.
     fn tidied(&self, mut conjunction: Vec<ConditionId>) -> Vec<ConditionId> {
-        let is_sound = |conjunction: &[ConditionId]| {
-            passed(conjunction, self.scope, self.delta, self.conditions).is_some_and(|rows| !rows.meets(self.forbidden))
-        };
         for id in conjunction.clone() {
             let shorter: Vec<_> = conjunction.iter().copied().filter(|other| *other != id).collect();
-            if is_sound(&shorter) {
+            if self.is_sound(&shorter) {
                 conjunction = shorter;
             }
         }
         let mut sorted = conjunction.clone();
         sorted.sort_by_key(|id| (self.conditions[*id].reads_element(), *id));
-        if is_sound(&sorted) { sorted } else { conjunction }
+        if self.is_sound(&sorted) { sorted } else { conjunction }
     }
 }
 

@@ -1,8 +1,8 @@
 //! Internal to mantic: from observations to formulas. It knows nothing of Maven, processes or terminals.
 //!
 //! A formula is `guard ==> claim`. [`delta`] lists what can be said of a call's inputs (`conditions`) and of its
-//! outcome (`claims`), keeps the claims that tell the versions apart (`screen`), learns a guard for each (`guard`),
-//! tries to refute the best (`refine`), and reports a few of the survivors (`select`, `report`).
+//! outcome (`claims`, `computed`), keeps the claims that tell the versions apart (`screen`), learns a guard for each
+//! (`guard`), tries to refute the best few (`select`, `refine`), and writes out the survivors (`report`).
 
 mod arithmetic;
 mod bits;
@@ -48,10 +48,10 @@ pub fn delta(subject: &Subject, observations: Vec<Observation>, lab: &mut dyn La
     let candidates = candidate::propose(&table, &vocabulary, &conditions, wanted.preserved);
     let survivors = refine::survivors(candidates, &mut table, &vocabulary, &mut conditions, lab, wanted.limit);
 
-    let chosen: Vec<_> =
-        select::choose(&survivors, &table, wanted.limit).into_iter().map(|at| &survivors[at]).collect();
-    let mut formulas: Vec<_> =
-        chosen.iter().filter_map(|candidate| report::formula(candidate, &chosen, &table, &conditions, lab)).collect();
+    let mut formulas: Vec<_> = survivors
+        .iter()
+        .filter_map(|candidate| report::formula(candidate, &survivors, &table, &conditions, lab))
+        .collect();
     formulas.sort_by_key(|formula| formula.delta as u8);
     formulas
 }

@@ -55,7 +55,7 @@ pub fn catalogue(table: &Table, vocabulary: &Vocabulary) -> Vec<Predicate> {
     numbers.iter().for_each(|input| list.sign_and_kind(input));
     cheapest(&numbers, MAX_COMPARED).iter().for_each(|input| list.thresholds(input));
     inputs(|input| matches!(input.expr, Expr::Var(_))).iter().for_each(|input| list.telling_values(input));
-    let alike = pairs(cheapest(&numbers, MAX_COMPARED)).filter(|(a, b)| a.ty.is_integral() == b.ty.is_integral());
+    let alike = pairs(cheapest(&numbers, MAX_COMPARED)).filter(|(a, b)| a.is_like(b));
     alike.for_each(|(a, b)| list.compare(a, &b.expr, b.ty.is_integral()));
     pairs(&everything).for_each(|(a, b)| list.counterparts(a, b));
     pairs(cheapest(&references, MAX_COMPARED)).for_each(|(a, b)| list.sameness(a, b));
@@ -224,7 +224,8 @@ impl Catalogue<'_> {
     }
 
     fn sameness(&mut self, a: &Quantity, b: &Quantity) {
-        if are_comparable(&a.ty, &b.ty) {
+        let is_own_element = a.term == b.term && (a.column == a.term || b.column == b.term);
+        if are_comparable(&a.ty, &b.ty) && !is_own_element {
             if a.may_be_same(b, self.table) {
                 self.add(form("$0 == $1", &[&a.expr, &b.expr]));
             }

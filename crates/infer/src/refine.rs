@@ -19,7 +19,6 @@ const MAX_ROUNDS: usize = 8;
 const OBSERVED_PER_ROUND: usize = 700;
 /// How many rows a request starts from.
 const STARTS: usize = 16;
-const MAX_SWEEPS: usize = 2;
 const SWEPT: usize = 1500;
 const SWEEP_STARTS: usize = 200;
 /// A guard that needs more repairs is chasing a cause that the conditions cannot express.
@@ -52,7 +51,7 @@ pub fn gather_differences(table: &mut Table, lab: &mut dyn Lab) {
     }
 }
 
-/// The candidates that were challenged and still hold. The rounds end once all that would be chosen are among them.
+/// The candidates to report, best first. Each has survived a challenge aimed at it, and a sweep.
 pub fn survivors(
     mut candidates: Vec<Candidate>,
     table: &mut Table,
@@ -61,14 +60,13 @@ pub fn survivors(
     lab: &mut dyn Lab,
     limit: usize,
 ) -> Vec<Candidate> {
-    let mut sweeps = 0..MAX_SWEEPS;
     for round in 1..=MAX_ROUNDS {
         let chosen = select::choose(&candidates, table, limit);
         let mut pending: Vec<_> = chosen.iter().copied().filter(|index| !candidates[*index].was_challenged).collect();
         if pending.is_empty() {
             let chosen: Vec<_> = chosen.iter().map(|index| &candidates[*index]).collect();
-            if chosen.is_empty() || sweeps.next().is_none() || !sweep(&chosen, table, conditions, lab) {
-                break;
+            if chosen.is_empty() || !sweep(&chosen, table, conditions, lab) {
+                return chosen.into_iter().cloned().collect();
             }
             conditions.catch_up(table);
             candidates.retain_mut(|candidate| review(candidate, table, conditions));
@@ -91,8 +89,19 @@ pub fn survivors(
         conditions.catch_up(table);
         candidates.retain_mut(|candidate| review(candidate, table, conditions));
     }
+
+    // The rounds ran out, so what fails now is not repaired.
     candidates.retain(|candidate| candidate.was_challenged);
-    candidates
+    let chosen: Vec<_> =
+        select::choose(&candidates, table, limit).into_iter().map(|index| &candidates[index]).collect();
+    if sweep(&chosen, table, conditions, lab) {
+        conditions.catch_up(table);
+    }
+    let still_holding = |mut candidate: Candidate| {
+        candidate.catch_up(table);
+        candidate.check_guard(conditions).then_some(candidate)
+    };
+    chosen.into_iter().cloned().filter_map(still_holding).collect()
 }
 
 /// Tries the formulas on many more calls, and tells whether any refuted one. Only those calls join the table, which

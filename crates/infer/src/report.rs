@@ -15,7 +15,7 @@ const MAX_BRANCHED_COST: f64 = 18.0;
 /// `None` if the search for a small counterexample refuted the formula itself.
 pub fn formula(
     candidate: &Candidate,
-    chosen: &[&Candidate],
+    chosen: &[Candidate],
     table: &Table,
     conditions: &Conditions,
     lab: &mut dyn Lab,

@@ -6,7 +6,7 @@ use crate::form::form;
 use crate::guard::Allowance;
 use crate::table::{Table, Version};
 use crate::vocabulary::Vocabulary;
-use crate::{Delta, select};
+use crate::{Delta, Point, select};
 use rustc_hash::{FxHashMap, FxHashSet};
 use spec::{Expr, Literal, Program};
 
@@ -76,7 +76,13 @@ impl Screen<'_> {
                 is_firm && !is_routine(&claim.expr) && !self.is_side_effect(claim)
             }
             (_, Some(_)) => true,
-            (_, None) => claim.strength != Strength::Bound || !has_arbitrary_constant(&claim.expr),
+            (Some(topic), None) if claim.strength == Strength::Bound => {
+                let term = &self.table.subject.terms[topic];
+                // A bound on state is the business of the invariants, and of none if no caller can see it.
+                let is_own = self.table.subject.point == Point::Object || root(&term.expr) == &Expr::Result;
+                is_own && !term.is_private && !has_arbitrary_constant(&claim.expr)
+            }
+            (_, None) => true,
         }
     }
 

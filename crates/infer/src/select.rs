@@ -66,8 +66,8 @@ pub fn choose(candidates: &[Candidate], table: &Table, limit: usize) -> Vec<usiz
         selection.chosen
     };
     let changed = choose_among(true);
-    // What one version breaks only by throwing also counts as preserved, by the convention on throws. Once is enough.
-    let is_new = |index: &usize| changed.iter().all(|other| !candidates[*other].reads_like(&candidates[*index]));
+    // What one version breaks only by throwing, or only outside a guard, also counts as preserved. Once is enough.
+    let is_new = |index: &usize| changed.iter().all(|other| !implies(&candidates[*other], &candidates[*index]));
     changed.iter().copied().chain(choose_among(false).into_iter().filter(is_new)).collect()
 }
 
@@ -76,7 +76,10 @@ fn is_anecdote(candidate: &Candidate, table: &Table) -> bool {
     let standing = &candidate.standing;
     let is_beside_throw = candidate.claim.topic.is_some() && case.has_throw();
     let least_share = match candidate.claim.strength {
-        _ if candidate.delta == Delta::Preserved => 0.0,
+        strength if candidate.delta == Delta::Preserved => {
+            let is_natural = standing.names_corner || candidate.is_complete(table);
+            return standing.tests > 0 && !(strength == Strength::Exact && is_natural);
+        }
         Strength::Partial if is_beside_throw && standing.tests > 1 => return true,
         _ if is_beside_throw || standing.tests > 2 => MIN_SHARE_IF_DOUBTFUL,
         _ if candidate.guard == Guard::always() => 0.0,
@@ -162,6 +165,10 @@ fn pre_empts(chosen: &Candidate, candidate: &Candidate) -> bool {
     // Each term may have a preserved formula of its own, but one difference needs one explanation.
     let is_related = chosen.delta != Delta::Preserved || chosen.claim.topic == candidate.claim.topic;
     is_related && chosen.claim.strength >= candidate.claim.strength
+}
+
+fn implies(one: &Candidate, other: &Candidate) -> bool {
+    one.claim.expr == other.claim.expr && (one.guard == other.guard || one.guard == Guard::always())
 }
 
 /// Whether `later` says more, about every row that `earlier` explains.

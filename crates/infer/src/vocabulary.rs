@@ -143,6 +143,12 @@ impl Quantity {
         matches!(&self.expr, Expr::Call(_, _, args) if args.contains(&Expr::Result))
     }
 
+    /// Whether code would compare the two numbers: both are characters, integers, or floating-point.
+    pub fn is_like(&self, other: &Quantity) -> bool {
+        let kind = |it: &Quantity| (*it.ty.unboxed() == Type::Char, it.ty.is_floating());
+        kind(self) == kind(other)
+    }
+
     pub fn is_size(&self) -> bool {
         matches!(self.member(), Some("length" | "size"))
     }

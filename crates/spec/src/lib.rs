@@ -1,5 +1,6 @@
 //! Internal to mantic: the oracle language. It does no I/O.
 
+mod casing;
 mod eval;
 mod expr;
 mod lex;

@@ -3,7 +3,7 @@
 //! `None` means that Java would throw, or that the record does not determine the answer.
 
 use crate::operators::{self, Promoted, double, float, int, promote};
-use crate::{Content, Object, Value};
+use crate::{Content, Object, Value, casing};
 use std::cmp::Ordering;
 
 /// Takes the receiver, if there is one, and then the arguments.
@@ -21,11 +21,11 @@ pub(crate) fn instance_method(name: &str, arity: usize) -> Option<Method> {
         ("substring", 1) => |v| v[0].text()?.get(index(&v[1])?..).map(Value::string),
         ("substring", 2) => |v| v[0].text()?.get(index(&v[1])?..index(&v[2])?).map(Value::string),
         ("trim", 0) => |v| Some(Value::string(trimmed(v[0].text()?))),
-        ("toLowerCase", 0) => |v| Some(recased(v[0].text()?, str::to_lowercase)),
-        ("toUpperCase", 0) => |v| Some(recased(v[0].text()?, str::to_uppercase)),
+        ("toLowerCase", 0) => |v| Some(Value::string(&casing::lower(v[0].text()?))),
+        ("toUpperCase", 0) => |v| Some(Value::string(&casing::upper(v[0].text()?))),
         ("equalsIgnoreCase", 1) => |v| {
-            let own = folded(v[0].text()?);
-            Some(Value::Bool(!matches!(v[1], Value::Null) && own.eq(folded(v[1].text()?))))
+            let own = v[0].text()?;
+            Some(Value::Bool(v[1].text().is_some_and(|other| casing::are_alike(own, other))))
         },
         ("replace", 2) => |v| {
             let (Value::Char(from), Value::Char(to)) = (&v[1], &v[2]) else { return None };
@@ -107,33 +107,6 @@ fn trimmed(units: &[u16]) -> &[u16] {
         (Some(first), Some(last)) => &units[first..=last],
         _ => &[],
     }
-}
-
-/// As in an English locale. A lone surrogate stays as it is.
-fn recased(units: &[u16], change: fn(&str) -> String) -> Value {
-    let (mut changed, mut stretch) = (Vec::new(), String::new());
-    for decoded in char::decode_utf16(units.iter().copied()) {
-        match decoded {
-            Ok(c) => stretch.push(c),
-            Err(lone) => {
-                changed.extend(change(&std::mem::take(&mut stretch)).encode_utf16().chain([lone.unpaired_surrogate()]))
-            }
-        }
-    }
-    changed.extend(change(&stretch).encode_utf16());
-    Value::string(&changed)
-}
-
-/// The code points as `equalsIgnoreCase` compares them: each in the lower case of its upper case.
-fn folded(units: &[u16]) -> impl Iterator<Item = u32> {
-    char::decode_utf16(units.iter().copied()).map(|decoded| match decoded {
-        Ok(c) => {
-            let upper =
-                Some(c.to_uppercase()).filter(|upper| upper.len() == 1).and_then(|mut upper| upper.next()).unwrap_or(c);
-            upper.to_lowercase().next().unwrap_or(upper).into()
-        }
-        Err(lone) => lone.unpaired_surrogate().into(),
-    })
 }
 
 /// Halves go up, where Rust's go away from zero.

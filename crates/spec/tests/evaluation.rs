@@ -152,6 +152,7 @@ fn case_and_rounding_follow_java() {
             r#""Stra\u00dfe\ud800".toUpperCase().equals("STRASSE\ud800") && "\u0130".toLowerCase().length() == 2"#,
             r#"s.equalsIgnoreCase("ABab") && !s.equalsIgnoreCase(none) && !"\u00df".equalsIgnoreCase("SS")"#,
             r#""\u0131".equalsIgnoreCase("\u0130") && s.replace('a', 'c').equals("cbcb")"#,
+            r#""A1\u03a3 \u03a3 A\u03a3-B".toLowerCase().equals("a1\u03c2 \u03c3 a\u03c3-b")"#,
             "Math.round(-2.5) == -2 && Math.round(2.5f) == 3 && Math.round(0.49999999999999994) == 0",
             "Math.round(Double.NaN) == 0 && Math.round(1e30) == Long.MAX_VALUE",
             "Math.round(1e30f) == Integer.MAX_VALUE",

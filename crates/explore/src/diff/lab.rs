@@ -98,7 +98,13 @@ impl<'l, 'c, 'a, 'w> Lab<'l, 'c, 'a, 'w> {
             self.generator.follow_up(input, self.unsettled_roots);
         }
         input.follow_ups.truncate(100);
-        input.follow_ups.splice(..0, self.recorder.terms.iter().filter_map(|term| term.follow_up.clone()));
+        let mut getters: Vec<_> = self.recorder.terms.iter().filter_map(|term| term.follow_up.clone()).collect();
+        // Only the first difference is judged, and in a fixed order an inherited one would always hide the call's own.
+        if !getters.is_empty() {
+            let first = self.generator.literals.pick(&Vec::from_iter(0..getters.len()));
+            getters.rotate_left(first);
+        }
+        input.follow_ups.splice(..0, getters);
     }
 }
 
