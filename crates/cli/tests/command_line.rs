@@ -80,7 +80,7 @@ fn options_choose_the_members() {
         ["<init> same", "untouched same"]
     );
     assert_eq!(
-        chosen(&["--all", "--exclude", "*.?i*"]),
+        chosen(&["--all", "--exclude", "*.?is*"]),
         ["<init> same", "label changed", "twice same", "untouched same"]
     );
 }
@@ -223,7 +223,7 @@ fn bad_input_gets_its_cause_and_remedy() {
     let refused = |options: &[&str], status, words: &[&str]| {
         workspace.diff(&[&["old", "new"], options].concat()).assert_refused(status, words)
     };
-    refused(&["--class", "Prise"], 2, &["no", "`Prise`", "Did you mean shop.Price?"]);
+    refused(&["--class", "Prise"], 2, &["`Prise`", "Did you mean shop.Price?"]);
     refused(&["--method", "discont"], 2, &["Did you mean discount?"]);
     refused(&["--time", "soon"], 2, &["90s"]);
     refused(&["--fail-on", "chagned"], 2, &["changed"]);

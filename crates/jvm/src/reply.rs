@@ -51,6 +51,8 @@ pub enum Sight {
 pub struct Trial {
     pub status: Status,
     pub novelty: Novelty,
+    /// Building the receiver or an argument read the clock or a random number.
+    pub is_built_by_chance: bool,
     /// A hash of the changed blocks that the call ran; 0 if it ran none.
     pub path: u32,
     pub steps: u32,
@@ -156,11 +158,11 @@ impl Sight {
 
 impl Trial {
     pub(crate) fn without_run(status: Status) -> Trial {
-        Trial { status, novelty: Novelty::Nothing, path: 0, steps: 0, operands: Vec::new() }
+        Trial { status, novelty: Novelty::Nothing, is_built_by_chance: false, path: 0, steps: 0, operands: Vec::new() }
     }
 
     pub(crate) fn read(reader: &mut Reader) -> Result<Trial, Error> {
-        let (status, novelty) = (reader.byte()?, reader.byte()?);
+        let (status, novelty, is_built_by_chance) = (reader.byte()?, reader.byte()?, reader.flag()?);
         let (path, steps) = (reader.int()? as u32, reader.int()? as u32);
         let novelty = [Novelty::Nothing, Novelty::WhileBuilding, Novelty::InCall][usize::from(novelty.min(2))];
         let operand_count = if novelty == Novelty::Nothing { 0 } else { reader.byte()?.into() };
@@ -175,7 +177,7 @@ impl Trial {
             5 => Status::Unsteady,
             _ => return Err(Error::Garbled),
         };
-        Ok(Trial { status, novelty, path, steps, operands })
+        Ok(Trial { status, novelty, is_built_by_chance, path, steps, operands })
     }
 }
 

@@ -26,6 +26,9 @@ pub struct Member {
     #[serde(rename = "field", skip_serializing_if = "is_false")]
     pub is_field: bool,
     pub verdict: Verdict,
+    /// It changed only in that it shows what other members stored.
+    #[serde(rename = "indirect", skip_serializing_if = "is_false")]
+    pub is_indirect: bool,
     pub calls: u64,
     /// Why it is unexplored, flaky or exhausted.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -142,6 +145,7 @@ impl Member {
             params: Vec::new(),
             is_field: false,
             verdict,
+            is_indirect: false,
             calls: 0,
             reason: None,
             witness: None,

@@ -49,7 +49,9 @@ pub fn text(report: &Report, elapsed: Duration) -> String {
 }
 
 fn class_body(mut members: Vec<&Member>, is_brief: bool) -> Vec<String> {
+    let has_cause = members.iter().any(|member| member.verdict == Verdict::Changed && !member.is_indirect);
     let shares_a_line = |member: &Member| match member.verdict {
+        Verdict::Changed => has_cause && member.is_indirect,
         Verdict::Unexplored => is_brief && member.witness.is_none(),
         verdict => matches!(verdict, Verdict::Added | Verdict::Removed),
     };
@@ -68,6 +70,7 @@ fn class_body(mut members: Vec<&Member>, is_brief: bool) -> Vec<String> {
         let (verdict, names) = (paint(style_of(first.verdict), first.verdict.word()), escaped(&names.join(", ")));
         lines.push(match &first.reason {
             Some(reason) => format!("  {names}  {verdict}: {}", escaped(reason)),
+            None if first.is_indirect => format!("  {names}  {verdict}, by the state that the above leave"),
             None => format!("  {verdict}: {names}"),
         });
     }

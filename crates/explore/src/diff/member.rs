@@ -9,7 +9,7 @@ use super::{Context, method_key, terms, witnesses};
 use crate::Member;
 use crate::api::{Callable, Callee};
 use crate::input::{Catalog, Generator, Literals, OpId, TypeId};
-use crate::search::{Attribution, Bench, Findings, search};
+use crate::search::{Attribution, Bench, Finding, Findings, search};
 use java::{ClassPath, Constant, Method, MethodRef, Name, Type};
 use jvm::Worker;
 
@@ -28,6 +28,7 @@ pub struct Gathered<'m> {
     /// The types of the arguments that were never anything but null.
     pub unbuildable: Vec<String>,
     pub changes_state: bool,
+    pub is_indirect: bool,
     pub step_limit: u64,
 }
 
@@ -76,6 +77,7 @@ pub fn explore<'m>(
     let distinct = witnesses::distinct(&mut generator, &mut bench, attribution, &mut findings)?;
     let state_root = if callable.is_constructor() { Some(0) } else { callable.has_receiver().then_some(1) };
     let changes_state = distinct.iter().any(|finding| Some(finding.root()) == state_root);
+    let is_indirect = !distinct.is_empty() && distinct.iter().all(Finding::is_indirect);
     let claims = distinct.iter().map(|finding| Claim::of(generator.catalog, finding)).collect();
 
     let mut drafts = Vec::new();
@@ -100,6 +102,7 @@ pub fn explore<'m>(
         missed,
         unbuildable,
         changes_state,
+        is_indirect,
         step_limit: bench.step_limit,
     })
 }

@@ -60,7 +60,7 @@ impl<'u> Unit<'u> {
     /// For each member with no difference, an input to which one version gives different answers.
     fn unsteady_inputs(&self, gathered: &[Gathered]) -> Result<Vec<Option<Input>>, jvm::Error> {
         let sample = |it: &'_ Gathered| -> Vec<Input> {
-            let corpus = if it.claims.is_empty() { &it.findings.corpus[..] } else { &[] };
+            let corpus = if it.claims.is_empty() { &it.findings.certain[..] } else { &[] };
             let plain: Vec<_> = corpus.iter().filter(|input| !self.brings_own_chance(input)).collect();
             plain.iter().step_by(plain.len().div_ceil(STEADINESS_SAMPLE).max(1)).map(|&input| input.clone()).collect()
         };

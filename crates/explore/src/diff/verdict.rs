@@ -57,6 +57,7 @@ pub fn draw(
         entry.verdict = Verdict::Changed;
         entry.witness = Some(witnesses.remove(0));
         entry.other_witnesses = witnesses;
+        entry.is_indirect = gathered.is_indirect;
         entry.stopped = gathered.lopsided.map(|lopsided| lopsided.witness);
         return entry;
     }
@@ -98,7 +99,7 @@ fn doubt(
         return unexplored(format!("`{}` seems to differ, but {why}", claim.short()));
     }
     let by_chance = gathered.claims.first().map(|claim| format!("`{}`", claim.short()));
-    if let Some(call) = by_chance.or(unsteady.as_ref().or(findings.unsteady.as_ref()).map(call)) {
+    if let Some(call) = by_chance.or(unsteady.as_ref().or(findings.unsteady()).map(call)) {
         return Some((Verdict::Flaky, format!("{call} differs between two runs of one version")));
     }
     if let Some((input, side)) = &findings.hung {

@@ -19,7 +19,7 @@ pub fn distinct(
     let mut found = std::mem::take(&mut findings.differences);
     found.sort_by(|(kind, cost, _), (other_kind, other_cost, _)| (kind, cost).cmp(&(other_kind, other_cost)));
     let mut kinds: Vec<_> = found.chunk_by(|a, b| a.0 == b.0).collect();
-    kinds.sort_by_key(|alike| (alike[0].0.started_apart, alike[0].1));
+    kinds.sort_by_key(|alike| (alike[0].0.doubt, alike[0].1));
 
     let mut firsts: Vec<Finding> = Vec::new();
     let mut seconds = Vec::new();
@@ -42,7 +42,7 @@ pub fn distinct(
         seconds.extend(shown.split_off(1));
         firsts.extend(shown);
     }
-    firsts.sort_by_key(|finding| (finding.kind().started_apart, generator.catalog.cost(&finding.input)));
+    firsts.sort_by_key(|finding| (finding.kind().doubt, generator.catalog.cost(&finding.input)));
     firsts.extend(seconds);
     firsts.truncate(MOST_WITNESSES);
     Ok(firsts)
@@ -66,7 +66,7 @@ fn simplest(
             }
             let trials = bench.compare(generator.catalog, inputs, bench.step_limit)?;
             let still = |(input, trial)| {
-                let is_alike = |it: &Finding| it.kind().is_like(&kind) && it.kind().started_apart <= kind.started_apart;
+                let is_alike = |it: &Finding| it.kind().is_like(&kind) && it.kind().doubt <= kind.doubt;
                 Finding::of(generator.catalog, attribution, input, trial).filter(is_alike)
             };
             Ok::<_, jvm::Error>(inputs.iter().zip(&trials).map(still).collect())

@@ -271,7 +271,10 @@ impl Catalog<'_> {
             let starts = |prefixes: &[&str]| prefixes.iter().any(|prefix| name.starts_with(prefix));
             let is_mutator = match api.new.is_jdk(callable.owner()) {
                 true => jdk::is_mutator(callable),
-                false => method.returns.is_none() || method.access.is_abstract() || !api.new.is_pure(method),
+                false if method.access.is_abstract() => {
+                    !starts(&["get", "is", "has", "to", "with", "contains", "size"])
+                }
+                false => method.returns.is_none() || !api.new.is_pure(method),
             };
             if !is_mutator || matches!(name, "toString" | "hashCode" | "equals" | "clone") {
                 0

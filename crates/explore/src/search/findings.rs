@@ -15,13 +15,15 @@ pub struct Finding {
     pub input: Input,
     pub difference: Difference,
     pub path: u32,
+    is_built_by_chance: bool,
 }
 
 /// What makes two differences distinct to a reader: where they show, and which exceptions they involve.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Kind {
-    /// First, so that the differences that are surely the member's own sort first.
-    pub started_apart: bool,
+    /// First, so that the most telling differences sort first. An input counts against itself if it read the clock or
+    /// a random number, and again if the versions had built it differently.
+    pub doubt: u8,
     root: u8,
     after_throw: bool,
     thrown: [Option<String>; 2],
@@ -37,8 +39,10 @@ pub struct Findings {
     pub lopsided: Vec<(u64, Input)>,
     /// An input that hung the worker, and in which version.
     pub hung: Option<(Input, Option<usize>)>,
-    /// An input on which the versions differed by chance.
-    pub unsteady: Option<Input>,
+    /// An input on which the versions differed by chance, ranked by whether it was built by chance and by its cost.
+    unsteady: Option<((bool, u64), Input)>,
+    /// Some call had an input that owed nothing to chance.
+    has_certain_input: bool,
     /// The first reasons why an input was not built, and why a call was not observed.
     pub unbuilt: Option<Sight>,
     pub unobserved: Option<Sight>,
@@ -52,6 +56,8 @@ pub struct Findings {
     /// The first inputs that differed, and those that did something new, as evidence for formulas.
     pub differing: Vec<Input>,
     pub corpus: Vec<Input>,
+    /// Those of the corpus that are fit to tell whether the member is steady.
+    pub certain: Vec<Input>,
     kinds: Vec<Kind>,
 }
 
@@ -60,7 +66,12 @@ impl Finding {
     pub fn of(catalog: &Catalog, attribution: Attribution, input: &Input, trial: &Trial) -> Option<Finding> {
         let Status::Different(difference) = &trial.status else { return None };
         let counts = attribution.counts(catalog, input, difference, trial.path);
-        counts.then(|| Finding { input: input.clone(), difference: difference.clone(), path: trial.path })
+        counts.then(|| Finding {
+            input: input.clone(),
+            difference: difference.clone(),
+            path: trial.path,
+            is_built_by_chance: trial.is_built_by_chance,
+        })
     }
 
     /// The root in which the difference shows: 0 is the result, then come the receiver and the arguments.
@@ -72,6 +83,11 @@ impl Finding {
         }
     }
 
+    /// Whether the call ran no changed code, and only shows what earlier calls stored.
+    pub fn is_indirect(&self) -> bool {
+        self.path == 0 && self.difference.roots_apart != 0
+    }
+
     pub fn kind(&self) -> Kind {
         let is_calls_own = self.difference.place == Place::Root(0);
         let thrown = self.difference.sights.each_ref().map(|sight| match sight {
@@ -79,7 +95,8 @@ impl Finding {
             _ => None,
         });
         let Difference { roots_apart, after_throw, .. } = self.difference;
-        Kind { started_apart: roots_apart != 0, root: self.root(), after_throw, thrown }
+        let doubt = 2 * u8::from(self.is_built_by_chance) + u8::from(roots_apart != 0);
+        Kind { doubt, root: self.root(), after_throw, thrown }
     }
 }
 
@@ -95,6 +112,14 @@ impl Findings {
         self.kinds.len()
     }
 
+    /// An input built from the clock says nothing against the member, unless there is no other way to call it.
+    pub fn unsteady(&self) -> Option<&Input> {
+        self.unsteady
+            .as_ref()
+            .filter(|((by_chance, _), _)| !(*by_chance && self.has_certain_input))
+            .map(|(_, input)| input)
+    }
+
     /// Whether private state differs so often that every input should come with follow-ups.
     pub fn often_unsettled(&self) -> bool {
         self.unsettled_calls * 4 > self.calls + 8
@@ -104,20 +129,21 @@ impl Findings {
     pub fn note(&mut self, catalog: &Catalog, attribution: Attribution, input: &Input, trial: &Trial) -> bool {
         match &trial.status {
             Status::Same { unsettled_roots, .. } => {
-                self.note_call(input);
+                self.note_call(input, trial);
                 self.unsettled_roots |= unsettled_roots;
                 self.unsettled_calls += u64::from(*unsettled_roots != 0);
             }
             Status::Different(_) => {
-                self.note_call(input);
+                self.note_call(input, trial);
                 if let Some(finding) = Finding::of(catalog, attribution, input, trial) {
                     return self.note_difference(catalog.cost(input), finding);
                 }
             }
             Status::Unsteady => {
-                self.note_call(input);
-                if self.unsteady.as_ref().is_none_or(|known| catalog.cost(input) < catalog.cost(known)) {
-                    self.unsteady = Some(input.clone());
+                self.note_call(input, trial);
+                let rank = (trial.is_built_by_chance, catalog.cost(input));
+                if self.unsteady.as_ref().is_none_or(|(known, _)| rank < *known) {
+                    self.unsteady = Some((rank, input.clone()));
                 }
             }
             Status::Unbuilt { why, .. } => _ = self.unbuilt.get_or_insert_with(|| why.clone()),
@@ -128,7 +154,8 @@ impl Findings {
         false
     }
 
-    fn note_call(&mut self, input: &Input) {
+    fn note_call(&mut self, input: &Input, trial: &Trial) {
+        self.has_certain_input |= !trial.is_built_by_chance;
         self.calls += 1;
         for (at, arg) in input.args.iter().enumerate().take(64) {
             self.given_args |= u64::from(!arg.is_null()) << at;

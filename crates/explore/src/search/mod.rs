@@ -103,6 +103,9 @@ pub(crate) fn search(
     }
     bench.allow(WORK_TO_EXPLAIN);
     search.findings.corpus = search.corpus.into_inputs();
+    if search.findings.certain.is_empty() {
+        search.findings.certain = search.findings.corpus.clone();
+    }
     Ok(search.findings)
 }
 
@@ -168,7 +171,10 @@ impl Search<'_, '_, '_> {
         }
         if trial.novelty > Novelty::Nothing || is_kept {
             input.follow_ups.clear();
-            self.generator.harvest(&input);
+            if !trial.is_built_by_chance {
+                self.generator.harvest(&input);
+                self.findings.certain.push(input.clone());
+            }
             trial.operands.iter().for_each(|operands| self.generator.literals.learn(operands));
             if self.urgent.len() < 2_000 {
                 self.urgent.extend(self.generator.solve(&input, &trial.operands, 16));

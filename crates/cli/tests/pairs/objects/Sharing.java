@@ -30,7 +30,7 @@ public class Sharing {
         }
 
         //: Sharing.Roster.names changed
-        //:   return roster.size();
+        //:   roster.names(); list.
         public List<String> names() {
 -           return names;
 +           return new ArrayList<>(names);

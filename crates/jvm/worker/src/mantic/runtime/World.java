@@ -34,6 +34,7 @@ public final class World {
   private static long sleptMillis;
   private static long entropy;
   private static boolean consulted;
+  private static boolean drawnOn;
   private static boolean disturbed;
   private static Properties properties;
 
@@ -57,6 +58,7 @@ public final class World {
     sleptMillis = 0;
     entropy = world * 0x2545F4914F6CDD1DL;
     consulted = false;
+    drawnOn = false;
   }
 
   /** Whether anything since {@link #enter} could have gone another way in another world or JVM. */
@@ -82,8 +84,18 @@ public final class World {
     }
   }
 
-  public static long currentTimeMillis() {
+  /** Whether the clock or a random number was read since {@link #enter}, outside initialisers. */
+  public static boolean wasDrawnOn() {
+    return drawnOn;
+  }
+
+  private static void draw() {
     consulted = true;
+    drawnOn |= !Guard.isInitialising();
+  }
+
+  public static long currentTimeMillis() {
+    draw();
     if (number == REAL || Guard.isOwnCode()) {
       return System.currentTimeMillis() + elapsedMillis;
     }
@@ -119,7 +131,7 @@ public final class World {
   }
 
   public static long nextLong() {
-    consulted = true;
+    draw();
     long mixed = entropy += 0x9E3779B97F4A7C15L;
     mixed = (mixed ^ (mixed >>> 30)) * 0xBF58476D1CE4E5B9L;
     mixed = (mixed ^ (mixed >>> 27)) * 0x94D049BB133111EBL;

@@ -1,6 +1,7 @@
 package mantic.worker;
 
 import mantic.runtime.Probe;
+import mantic.runtime.World;
 
 /** Runs one case on both versions and writes how they compare. */
 final class Trial {
@@ -21,6 +22,7 @@ final class Trial {
   private int novelty = Coverage.NOTHING_NEW;
   private int path;
   private long steps;
+  private boolean isBuiltByChance;
 
   Trial(Side[] sides, Case input, long stepLimit, Coverage coverage) {
     this.sides = sides;
@@ -34,6 +36,7 @@ final class Trial {
     Run run = new Run(side, input, stepLimit, world);
     Probe.start(learns);
     if (run.build()) {
+      isBuiltByChance |= World.wasDrawnOn();
       if (learns && coverage.absorb(false)) {
         novelty = Math.max(novelty, Coverage.NEW_WHILE_BUILDING);
       }
@@ -134,7 +137,7 @@ final class Trial {
   }
 
   private Reply writeHead(Reply reply, int status) {
-    reply.putByte(status).putByte(novelty).putInt(path);
+    reply.putByte(status).putByte(novelty).putFlag(isBuiltByChance).putInt(path);
     reply.putInt((int) Math.min(steps, Integer.MAX_VALUE));
     if (novelty != Coverage.NOTHING_NEW) {
       Coverage.writeOperands(reply);
