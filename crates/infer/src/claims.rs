@@ -366,7 +366,7 @@ impl Catalogue<'_> {
         let templates: &[_] = match &self.outcome.ty {
             _ if !matches!(&part.expr, Expr::Old(input) if matches!(**input, Expr::Var(_))) => &[],
             Type::String if part.ty == Type::String => {
-                &["$0.startsWith($1)", "$0.endsWith($1)", "$0.contains($1)", "!$0.contains($1)", "$1.contains($0)"]
+                &["$0.startsWith($1)", "$0.endsWith($1)", "$0.contains($1)", "$1.contains($0)"]
             }
             Type::String if part.ty == Type::Char => &["$0.indexOf($1) >= 0", "$0.indexOf($1) < 0"],
             Type::List(element) | Type::Collection(element) if are_comparable(element, &part.ty) => {

@@ -16,6 +16,8 @@ const EXCLUSION_COST: f64 = 1.5;
 const MISMATCH_COST: f64 = 1.0;
 /// A blank text is nearly always an empty one, which is the likelier reason.
 const BLANKNESS_COST: f64 = 1.0;
+/// `equals` and `instanceof` must not win where `==` says the same.
+const INDIRECTION_COST: f64 = 0.6;
 
 /// `x != null` should cost no more than a narrower condition that brings it along as a prerequisite.
 const NULL_CHECK_DISCOUNT: f64 = 1.6;
@@ -204,7 +206,12 @@ fn surcharge(expr: &Expr) -> f64 {
     if expr.contains(&|part| matches!(part, Expr::Call(_, name, _) if &**name == "trim")) {
         return BLANKNESS_COST;
     }
-    let Expr::Binary(op, left, right) = expr else { return 0.0 };
+    let test = if let Expr::Unary(_, test) = expr { test } else { expr };
+    let is_indirect = match test {
+        Expr::Call(object, name, _) => &**name == "equals" && !matches!(**object, Expr::Literal(_)),
+        _ => matches!(test, Expr::InstanceOf(..)),
+    };
+    let Expr::Binary(op, left, right) = expr else { return if is_indirect { INDIRECTION_COST } else { 0.0 } };
     match (op, &**left, &**right) {
         (BinaryOp::Ne, _, Expr::Literal(Literal::Null)) => -NULL_CHECK_DISCOUNT,
         (_, Expr::Call(_, a, _) | Expr::Field(_, a), Expr::Call(_, b, _) | Expr::Field(_, b)) => {

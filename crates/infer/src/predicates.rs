@@ -106,11 +106,11 @@ impl Catalogue<'_> {
         if left.ty.is_integral() && right_is_integral {
             ["$0 < $1", "$0 > $1"].iter().for_each(|template| self.add_over_integers(form(template, &args)));
         } else {
-            self.orderings(&["$0 < $1", "$0 > $1", "$0 <= $1", "$0 >= $1"], &args);
+            self.add_unnegated(&["$0 < $1", "$0 > $1", "$0 <= $1", "$0 >= $1"], &args);
         }
     }
 
-    fn orderings(&mut self, templates: &[&'static str], args: &[&Expr]) {
+    fn add_unnegated(&mut self, templates: &[&'static str], args: &[&Expr]) {
         self.predicates
             .extend(templates.iter().map(|template| Predicate { expr: form(template, args), opposite: None }));
     }
@@ -145,7 +145,7 @@ impl Catalogue<'_> {
         self.compare(input, &Expr::Literal(Literal::Int(0)), true);
         if input.ty.is_floating() && input.column == input.term {
             // The other branch of a test of the sign, which NaN takes too.
-            self.orderings(&["!($0 > 0)", "!($0 >= 0)"], &[&input.expr]);
+            self.add_unnegated(&["!($0 > 0)", "!($0 >= 0)"], &[&input.expr]);
         }
     }
 
@@ -163,9 +163,9 @@ impl Catalogue<'_> {
                 let literal = Expr::Literal(as_number(literal).unwrap_or_else(|| literal.clone()));
                 match literal {
                     Expr::Literal(Literal::String(ref units)) if (1..=20).contains(&units.len()) => {
-                        self.orderings(&["$1.equals($0)"], &[&input.expr, &literal]);
+                        self.add_unnegated(&["$1.equals($0)"], &[&input.expr, &literal]);
                     }
-                    _ if input.ty.is_numeric() => self.orderings(&["$0 == $1"], &[&input.expr, &literal]),
+                    _ if input.ty.is_numeric() => self.add_unnegated(&["$0 == $1"], &[&input.expr, &literal]),
                     _ => {}
                 }
             }
@@ -187,23 +187,30 @@ impl Catalogue<'_> {
                 self.compare(input, &literal, is_integral);
             }
             if input.ty.is_floating() && matches!(input.expr, Expr::Var(_)) {
-                self.orderings(&["Math.abs($0) < $1", "Math.abs($0) > $1"], &[&input.expr, &literal]);
+                self.add_unnegated(&["Math.abs($0) < $1", "Math.abs($0) > $1"], &[&input.expr, &literal]);
             }
         }
         if input.column == input.term && *input.ty.unboxed() != Type::Char {
             let bounds: &[_] = if input.ty.is_floating() { &["Math.abs($0) < $1"] } else { &["$0 < $1", "$0 > $2"] };
             let [above, below] = [MODERATE, -MODERATE].map(|bound| Expr::Literal(Literal::Int(bound)));
-            self.orderings(bounds, &[&input.expr, &above, &below]);
+            self.add_unnegated(bounds, &[&input.expr, &above, &below]);
         }
         if matches!(input.ty, Type::Int | Type::Long) && matches!(input.expr, Expr::Var(_)) {
             for divisor in vocabulary.numbers.iter().filter(|number| matches!(number, Literal::Int(3..))) {
                 self.add(form("$0 % $1 == 0", &[&input.expr, &Expr::Literal(divisor.clone())]));
             }
         }
+        // What goes wrong at the maximum mostly goes wrong just below it too, so this is not negated.
+        let maximum: &[_] = match input.ty.unboxed() {
+            Type::Int if !input.is_size() => &["$0 == Integer.MAX_VALUE"],
+            Type::Long => &["$0 == Long.MAX_VALUE"],
+            _ => &[],
+        };
+        self.add_unnegated(maximum, &[&input.expr]);
         let special: &[_] = match input.ty.unboxed() {
             _ if input.is_size() => &["$0 % 2 == 0"],
-            Type::Int => &["$0 == Integer.MIN_VALUE", "$0 == Integer.MAX_VALUE", "$0 % 2 == 0"],
-            Type::Long => &["$0 == Long.MIN_VALUE", "$0 == Long.MAX_VALUE", "$0 % 2 == 0", "$0 == (int) $0"],
+            Type::Int => &["$0 == Integer.MIN_VALUE", "$0 % 2 == 0"],
+            Type::Long => &["$0 == Long.MIN_VALUE", "$0 % 2 == 0", "$0 == (int) $0"],
             Type::Float | Type::Double => &["$0 == Math.rint($0)", "$0 == (int) $0", "Double.compare($0, -0.0) == 0"],
             _ => &[],
         };
@@ -329,7 +336,7 @@ impl Catalogue<'_> {
                 _ => ["Math.pow($0, $1) > Long.MAX_VALUE", "Math.pow($0, $1) < Long.MIN_VALUE"],
             };
             if matches!(b.expr, Expr::Var(_)) {
-                self.orderings(&powers, &[&a.expr, &b.expr]);
+                self.add_unnegated(&powers, &[&a.expr, &b.expr]);
             }
             self.add(form("$1 != 0 && $0 % $1 == 0", &[&a.expr, &b.expr]));
         }

@@ -1,6 +1,7 @@
 //! The nouns of formulas: the recorded terms, the quantities derived from them, the constants, and what each costs.
 
 use crate::form::form;
+use crate::predicates::MODERATE;
 use crate::table::{Table, Version};
 use crate::{Phase, Point, fingerprint};
 use rustc_hash::FxHashSet;
@@ -114,6 +115,7 @@ impl Vocabulary {
             Literal::Int(-1) => 0.8,
             _ if self.known.contains(literal) => 1.0,
             Literal::Int(2 | i32::MIN | i32::MAX) | Literal::Long(i64::MIN | i64::MAX) => 1.5,
+            Literal::Int(number) if number.unsigned_abs() == MODERATE.unsigned_abs() => 1.8,
             _ => 3.0,
         }
     }

@@ -1,7 +1,7 @@
 //! Runs inputs for inference, and records the values of its terms.
 
 use super::terms::LiveTerm;
-use crate::input::{Generator, Input, Shrinking, shrink};
+use crate::input::{Form, Generator, Input, OpId, Shrinking, shrink};
 use crate::search::{Attribution, Bench, Finding};
 use infer::{InputId, Observation, Phase, Run};
 use jvm::{Code, Literal, Recording, Status};
@@ -17,6 +17,8 @@ pub struct Lab<'l, 'c, 'a, 'w> {
     recorder: Recorder<'l, 'w>,
     /// Roots whose differences have needed follow-ups to show.
     unsettled_roots: u32,
+    /// Getters that mostly differ before the call. A difference is not the call's own if one of them is looked at too.
+    inherited: Vec<OpId>,
 }
 
 struct Recorder<'l, 'w> {
@@ -51,7 +53,7 @@ impl<'l, 'c, 'a, 'w> Lab<'l, 'c, 'a, 'w> {
         unsettled_roots: u32,
     ) -> Self {
         let recorder = Recorder { bench, attribution, terms, inputs: Vec::new(), failure: None };
-        Lab { generator, recorder, unsettled_roots }
+        Lab { generator, recorder, unsettled_roots, inherited: Vec::new() }
     }
 
     /// The first observations, without the terms that cannot be trusted.
@@ -67,6 +69,7 @@ impl<'l, 'c, 'a, 'w> Lab<'l, 'c, 'a, 'w> {
             readings.iter().all(|run| !matches!(run[at], Reading::Impure))
                 && readings.iter().filter(|run| matches!(run[at], Reading::Oversized)).count() <= most_oversized
         };
+        self.inherited = recorder.inherited_getters(&readings);
         recorder.keep_terms(is_fit);
 
         inputs.iter_mut().for_each(|input| self.dress(input));
@@ -98,13 +101,8 @@ impl<'l, 'c, 'a, 'w> Lab<'l, 'c, 'a, 'w> {
             self.generator.follow_up(input, self.unsettled_roots);
         }
         input.follow_ups.truncate(100);
-        let mut getters: Vec<_> = self.recorder.terms.iter().filter_map(|term| term.follow_up.clone()).collect();
-        // Only the first difference is judged, and in a fixed order an inherited one would always hide the call's own.
-        if !getters.is_empty() {
-            let first = self.generator.literals.pick(&Vec::from_iter(0..getters.len()));
-            getters.rotate_left(first);
-        }
-        input.follow_ups.splice(..0, getters);
+        input.follow_ups.splice(..0, self.recorder.terms.iter().filter_map(|term| term.follow_up.clone()));
+        input.follow_ups.retain(|it| it.links.iter().all(|link| !self.inherited.contains(&link.call.op)));
     }
 }
 
@@ -180,6 +178,18 @@ impl Recorder<'_, '_> {
             }
         };
         self.terms.iter().map(reading).collect()
+    }
+
+    /// `readings` holds the old and then the new run of each input.
+    fn inherited_getters(&self, readings: &[Vec<Reading>]) -> Vec<OpId> {
+        let getter = |(at, live): (usize, &LiveTerm)| {
+            let Form::Call(call) = &live.node.form else { return None };
+            let is_apart = |runs: &&[Vec<Reading>]| matches!((&runs[0][at], &runs[1][at]), (Reading::Value(old), Reading::Value(new)) if !look_alike(old, new));
+            let inputs = readings.chunks_exact(2);
+            (live.term.phase == Phase::Before && 2 * inputs.clone().filter(is_apart).count() > inputs.len())
+                .then_some(call.op)
+        };
+        self.terms.iter().enumerate().filter_map(getter).collect()
     }
 
     /// Drops the terms that are not fit in each of their phases, and tells which ones stay.

@@ -375,6 +375,18 @@ pub fn constructor_now_validates() -> Change {
     Change::new("int capacity", state, stack, |v| if int(&v[0]) < 0 { Err(IAE) } else { stack(v) })
 }
 
+pub fn spelling_is_accepted() -> Change {
+    fn is_yes(v: &[Value], spellings: &[&str]) -> Outcome {
+        gives(Bool(text(&v[0]).is_ok_and(|answer| spellings.contains(&&*answer))))
+    }
+    Change::new("String answer", "boolean result", |v| is_yes(v, &["a", "bb"]), |v| is_yes(v, &["a", "bb", "ab"]))
+}
+
+pub fn key_is_lowered() -> Change {
+    let old = |v: &[Value]| gives(string(text(&v[0])?.trim()));
+    Change::new("String name", "String result", old, |v| gives(string(&text(&v[0])?.trim().to_lowercase())))
+}
+
 pub fn all() -> Vec<Change> {
     vec![
         empty_array_flips_answer(),
@@ -403,6 +415,8 @@ pub fn all() -> Vec<Change> {
         constructor_accepts_whole_numbers(),
         words_are_now_capitalised(),
         equality_sees_signed_zero(),
+        spelling_is_accepted(),
+        key_is_lowered(),
         rate_is_raised(),
         fee_joins_the_total(),
         cents_are_rounded(),

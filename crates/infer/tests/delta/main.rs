@@ -124,6 +124,8 @@ reads! {
         "- this.getCapacity() == capacity",
         "+ capacity < 0 ==> throws(IllegalArgumentException)",
     ];
+    spelling_is_accepted: [r#"- "ab".equals(answer) ==> !result"#, r#"+ "ab".equals(answer) ==> result"#];
+    key_is_lowered: ["- result.equals(name.trim())", "+ result.equals(name.trim().toLowerCase())"];
     fee_in_a_large_class: [
         "- result == amount + this.getBase()",
         "+ result == (this.getRate() > 0 && amount < 10 ? 0 : amount + this.getBase())",
