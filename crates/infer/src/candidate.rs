@@ -2,7 +2,7 @@
 
 use crate::bits::Bits;
 use crate::claims::{self, Claim, Strength};
-use crate::conditions::{ConditionId, Conditions};
+use crate::conditions::{ConditionId, Conditions, is_mismatched};
 use crate::guard::{Allowance, Guard, Problem, names_corner};
 use crate::screen::{SAMPLE_SIZE, Screen};
 use crate::table::{Table, Truth, Version};
@@ -239,9 +239,13 @@ impl Candidate {
             && guard.0.iter().flatten().all(|id| self.may_ask(*id, table, conditions))
     }
 
-    /// An invariant's guard must not read the term that it describes, or it would assume its own claim.
+    /// An invariant's guard must not read the term that it describes, or it would assume its own claim. A bound
+    /// under a far-fetched comparison is two coincidences.
     fn may_ask(&self, id: ConditionId, table: &Table, conditions: &Conditions) -> bool {
         let is_topic = |part: &Expr| self.claim.topic.is_some_and(|topic| table.subject.terms[topic].expr == *part);
-        table.subject.point == Point::Call || !conditions[id].expr.contains(&is_topic)
+        let condition = &conditions[id].expr;
+        let is_far_fetched =
+            self.claim.strength == Strength::Bound && self.claim.topic.is_some() && is_mismatched(condition);
+        !is_far_fetched && (table.subject.point == Point::Call || !condition.contains(&is_topic))
     }
 }

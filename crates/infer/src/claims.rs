@@ -157,9 +157,7 @@ fn others(outcome: &Quantity, table: &Table, vocabulary: &Vocabulary) -> Vec<Qua
     let mut others: Vec<_> = inputs.map(|input| Quantity { expr: input.expr.clone().old(), ..input.clone() }).collect();
     // Its own earlier value and whatever reads a parameter come first, or many getters would crowd them out.
     let own_past = outcome.expr.clone().old();
-    others.sort_by_key(|other| {
-        (other.expr != own_past, !other.expr.contains(&|part| matches!(part, Expr::Var(_))) || other.cost > 3.0)
-    });
+    others.sort_by_key(|other| (other.expr != own_past, !other.reads_parameter() || other.cost > 3.0));
     others.truncate(MAX_COMPARED);
     let is_peer = |other: &&Quantity| {
         let is_held = matches!(other.expr, Expr::This | Expr::Var(_));
@@ -271,9 +269,12 @@ impl Catalogue<'_> {
         }
         let is_limit = |other: &&Quantity| {
             let is_position = matches!(other.member(), Some("indexOf" | "lastIndexOf"));
-            other.is_magnitude() && !is_position && other.is_like(outcome)
+            let is_length_of_label = other.member() == Some("length")
+                && self.table.subject.terms[other.term].ty.is_text()
+                && !other.reads_parameter();
+            other.is_magnitude() && !is_position && !is_length_of_label && other.is_like(outcome)
         };
-        for other in others.iter().filter(is_limit) {
+        for other in others.iter().filter(is_limit).collect::<Vec<_>>() {
             self.relate(Strength::Bound, &["$0 < $1", "$0 > $1", "$0 <= $1", "$0 >= $1"], &other.expr);
         }
         // A counter or a size that takes few values gives the search for arithmetic too little to go on.

@@ -214,17 +214,18 @@ fn surcharge(expr: &Expr) -> f64 {
     let Expr::Binary(op, left, right) = expr else { return if is_indirect { INDIRECTION_COST } else { 0.0 } };
     match (op, &**left, &**right) {
         (BinaryOp::Ne, _, Expr::Literal(Literal::Null)) => -NULL_CHECK_DISCOUNT,
-        (_, Expr::Call(_, a, _) | Expr::Field(_, a), Expr::Call(_, b, _) | Expr::Field(_, b)) => {
-            if a == b {
-                0.0
-            } else {
-                MISMATCH_COST
-            }
-        }
+        _ if is_mismatched(expr) => MISMATCH_COST,
+        (_, Expr::Call(..) | Expr::Field(..), Expr::Call(..) | Expr::Field(..)) => 0.0,
         // Where `n > 0` says the same, it is the usual way to say it.
         (BinaryOp::Ne, _, Expr::Literal(Literal::Int(0))) => 0.05,
         (_, Expr::Binary(..), _) | (_, _, Expr::Literal(Literal::Int(0)) | Expr::This) => 0.0,
         (BinaryOp::Ne, ..) => EXCLUSION_COST,
         _ => 0.0,
     }
+}
+
+/// It compares two members of different names.
+pub fn is_mismatched(expr: &Expr) -> bool {
+    let Expr::Binary(_, left, right) = expr else { return false };
+    matches!((&**left, &**right), (Expr::Call(_, a, _) | Expr::Field(_, a), Expr::Call(_, b, _) | Expr::Field(_, b)) if a != b)
 }

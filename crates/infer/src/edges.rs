@@ -18,16 +18,18 @@ const NEAR_CONSTANT: f64 = 0.05;
 /// A solution each of whose comparisons has a forbidden row just beyond it.
 pub fn sharp_guard(problem: &Problem, table: &Table) -> Option<Guard> {
     let mut choices = problem.choices.to_vec();
+    let is_vague = |id: &ConditionId| tests_magnitude(&problem.conditions[*id].expr);
     for _ in 0..MAX_ATTEMPTS {
         let guard = Problem { choices: &choices, ..*problem }.solve()?;
         let is_whole =
             guard.passed_in_both(problem.wanted, problem.conditions).share_of(problem.wanted) >= REGION_SHARE;
         let before = choices.len();
         for conjunction in &guard.0 {
+            let tests = conjunction.iter().filter(|id| !problem.conditions[**id].is_null_check()).count();
             for &id in conjunction {
-                // An overflow that accounts for only a part of the difference merely stands for "huge".
-                if !is_whole && tests_overflow(&problem.conditions[id].expr) {
-                    choices.retain(|other| !tests_overflow(&problem.conditions[*other].expr));
+                // A test of magnitude is the reason only if it accounts for the whole difference with little help.
+                if (!is_whole || tests > 2) && is_vague(&id) {
+                    choices.retain(|other| !is_vague(other));
                 }
                 let rest: Vec<_> = conjunction.iter().copied().filter(|other| *other != id).collect();
                 let kept_out = passed_in_both(&rest, problem.forbidden, problem.conditions);
@@ -49,10 +51,17 @@ pub fn sharp_guard(problem: &Problem, table: &Table) -> Option<Guard> {
     None
 }
 
-/// It compares two ways to compute one value.
-fn tests_overflow(expr: &Expr) -> bool {
-    let is_computed = |side: &&Expr| matches!(side, Expr::Binary(..));
-    matches!(expr, Expr::Binary(BinaryOp::Eq | BinaryOp::Ne, ..)) && expr.children().iter().all(is_computed)
+/// It says "not huge", or it finds an overflow by computing one value in two ways.
+fn tests_magnitude(expr: &Expr) -> bool {
+    match expr {
+        Expr::Binary(BinaryOp::Eq | BinaryOp::Ne, ..) => {
+            expr.children().iter().all(|side| matches!(side, Expr::Binary(..)))
+        }
+        Expr::Binary(_, _, bound) => {
+            [MODERATE, -MODERATE].into_iter().any(|it| **bound == Expr::Literal(Literal::Int(it)))
+        }
+        _ => false,
+    }
 }
 
 struct Comparison<'a> {

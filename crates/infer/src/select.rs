@@ -58,7 +58,9 @@ pub fn choose(candidates: &[Candidate], table: &Table, limit: usize) -> Vec<usiz
                 gain >= selection.least_gain(candidate, table) && !is_anecdote(candidate, table)
             });
             // Where nothing better can be said of a change, one true line beats none.
-            let last_resort = || best_of(&|_, gain| differs && selection.chosen.is_empty() && gain > 0.0);
+            let is_tolerable = |it: &Candidate| it.standing.tests <= 1 || it.claim.strength == Strength::Exact;
+            let last_resort =
+                || best_of(&|it, gain| differs && selection.chosen.is_empty() && gain > 0.0 && is_tolerable(it));
             let Some((best, _)) = worthy.or_else(last_resort) else { break };
             selection.chosen.retain(|earlier| !supersedes(&candidates[best], &candidates[*earlier]));
             selection.chosen.push(best);

@@ -151,6 +151,10 @@ impl Quantity {
         kind(self) == kind(other)
     }
 
+    pub fn reads_parameter(&self) -> bool {
+        self.expr.contains(&|part| matches!(part, Expr::Var(_)))
+    }
+
     pub fn is_size(&self) -> bool {
         matches!(self.member(), Some("length" | "size"))
     }

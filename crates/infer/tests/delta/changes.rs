@@ -283,7 +283,7 @@ pub fn constructor_accepts_whole_numbers() -> Change {
     fn fraction(v: &[Value], accepts_whole: bool) -> Outcome {
         let (value, most) = (double(&v[0]), int(&v[1]));
         let is_whole = value == value.floor();
-        if !(-1e6..1e6).contains(&value) || is_whole && !accepts_whole && most > 1 {
+        if value.is_nan() || value.abs() >= 5e5 || is_whole && !accepts_whole && most > 1 {
             return Err("ArithmeticException");
         }
         let denominator = if is_whole { 1 } else { most.clamp(1, 1000) };
@@ -291,7 +291,7 @@ pub fn constructor_accepts_whole_numbers() -> Change {
     }
     let state = "int this.getNumerator(); int this.getDenominator()";
     let change = Change::new("double value; int most", state, |v| fraction(v, false), |v| fraction(v, true));
-    Change { constants: vec![Double(1e6), Double(-1e6), Int(1000)], ..change }
+    Change { constants: vec![Double(5e5), Int(1000)], ..change }
 }
 
 pub fn words_are_now_capitalised() -> Change {

@@ -110,8 +110,8 @@ reads! {
     ];
     constructor_accepts_whole_numbers: [
         "- value == (int) value && most > 1 ==> throws(ArithmeticException)",
-        "+ value < 1000000 && value >= -1000000 && value == (int) value ==> this.getDenominator() == 1",
-        "+ value < 1000000 && value >= -1000000 && value == (int) value ==> this.getNumerator() == value",
+        "+ Math.abs(value) < 500000 && value == (int) value ==> this.getDenominator() == 1",
+        "+ Math.abs(value) < 500000 && value == (int) value ==> this.getNumerator() == value",
     ];
     rate_is_raised: ["- result == amount * 10 / 100", "+ result == amount * 15 / 100"];
     fee_joins_the_total: ["- result == price * count", "+ result == price * count + fee"];
