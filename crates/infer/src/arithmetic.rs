@@ -104,7 +104,7 @@ impl Arithmetic {
         all
     }
 
-    /// A few expressions that give `outcome` on much of the sample, best first. The longer one is, the more rows it must fit.
+    /// A few expressions that give `outcome` on much of the sample, best first.
     pub fn fitting(&self, outcome: &[Value]) -> Vec<Expr> {
         let wanted: Vec<_> = outcome.iter().map(Number::of).collect();
         let mut found = Vec::new();
@@ -118,8 +118,8 @@ impl Arithmetic {
             found.extend(self.one_step_further(&wanted));
         }
         found.sort_by(|a, b| a.1.total_cmp(&b.1));
-        // A longer expression has to fit more rows than every shorter one. An inner division that only adds zeros and NaNs
-        // is a branch in disguise, such as `0.0 / n + x`.
+        // A longer expression has to fit more rows than every shorter one. An inner division that only adds zeros
+        // and NaNs is a branch in disguise, such as `0.0 / n + x`.
         let (mut rows, mut ordinary) = (0, 0);
         found.retain(|(fit, _, expr)| {
             let divides = expr.children().into_iter().any(|child| child.contains(&is_division));

@@ -189,7 +189,7 @@ impl Candidate {
         !standing.passed.meets(&standing.forbidden) && !standing.explained.is_empty()
     }
 
-    /// Whether a short guard takes in nearly all of its case that the claim can explain, and so is more than an example.
+    /// Whether a short guard takes in nearly all of its case that the claim can explain.
     pub fn is_complete(&self, table: &Table) -> bool {
         let standing = &self.standing;
         standing.tests <= 2

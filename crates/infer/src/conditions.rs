@@ -85,7 +85,8 @@ impl Condition {
     }
 
     pub fn excludes_zero(&self) -> bool {
-        matches!(&self.expr, Expr::Binary(BinaryOp::Ne | BinaryOp::Gt, _, right) if **right == Expr::Literal(Literal::Int(0)))
+        let Expr::Binary(BinaryOp::Ne | BinaryOp::Gt, _, right) = &self.expr else { return false };
+        **right == Expr::Literal(Literal::Int(0))
     }
 
     pub fn is_null_check(&self) -> bool {
@@ -227,5 +228,8 @@ fn surcharge(expr: &Expr) -> f64 {
 /// It compares two members of different names.
 pub fn is_mismatched(expr: &Expr) -> bool {
     let Expr::Binary(_, left, right) = expr else { return false };
-    matches!((&**left, &**right), (Expr::Call(_, a, _) | Expr::Field(_, a), Expr::Call(_, b, _) | Expr::Field(_, b)) if a != b)
+    match (&**left, &**right) {
+        (Expr::Call(_, a, _) | Expr::Field(_, a), Expr::Call(_, b, _) | Expr::Field(_, b)) => a != b,
+        _ => false,
+    }
 }

@@ -225,7 +225,10 @@ fn statistics(table: &Table) -> FxHashSet<usize> {
     let terms = &table.subject.terms;
     let print = |column: &usize| fingerprint::of_values(table.all_values(*column));
     let stored: FxHashSet<_> = (0..terms.len()).filter(|at| terms[*at].is_private).map(|at| print(&at)).collect();
-    let is_getter = |at: &usize| matches!(&terms[*at].expr, Expr::Call(of, _, args) if matches!(**of, Expr::This | Expr::Cast(..)) && args.is_empty());
+    let is_getter = |at: &usize| match &terms[*at].expr {
+        Expr::Call(object, _, args) => matches!(**object, Expr::This | Expr::Cast(..)) && args.is_empty(),
+        _ => false,
+    };
     let floating = (0..terms.len()).filter(|at| terms[*at].ty.is_floating() && !stored.is_empty());
     floating.filter(is_getter).filter(|at| !stored.contains(&print(at))).collect()
 }

@@ -184,7 +184,10 @@ impl Recorder<'_, '_> {
     fn inherited_getters(&self, readings: &[Vec<Reading>]) -> Vec<OpId> {
         let getter = |(at, live): (usize, &LiveTerm)| {
             let Form::Call(call) = &live.node.form else { return None };
-            let is_apart = |runs: &&[Vec<Reading>]| matches!((&runs[0][at], &runs[1][at]), (Reading::Value(old), Reading::Value(new)) if !look_alike(old, new));
+            let is_apart = |runs: &&[Vec<Reading>]| match (&runs[0][at], &runs[1][at]) {
+                (Reading::Value(old), Reading::Value(new)) => !look_alike(old, new),
+                _ => false,
+            };
             let inputs = readings.chunks_exact(2);
             (live.term.phase == Phase::Before && 2 * inputs.clone().filter(is_apart).count() > inputs.len())
                 .then_some(call.op)
