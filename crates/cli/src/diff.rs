@@ -19,6 +19,7 @@ use std::{fs, thread};
 
 const DEFAULT_SEED: u64 = 1;
 const DEFAULT_FORMULAS: usize = 5;
+const MOST_METHODS_NAMED: usize = 5;
 
 /// Each job is a JVM of up to 250 MB, and all of them share one judge.
 const MOST_DEFAULT_JOBS: usize = 4;
@@ -86,6 +87,10 @@ fn compare(settings: &Settings, versions: [Version; 2], progress: &Progress) -> 
     let mut warnings: Vec<_> = builds.iter().flat_map(|build| build.warnings.clone()).collect();
     warnings.extend(api.old.warnings().into_iter().chain(api.new.warnings()));
     warnings.dedup();
+    let members = explore::members(&api, &filter);
+    if settings.class.is_empty() && settings.method.is_empty() && settings.exclude.is_empty() {
+        warnings.extend(out_of_reach_warning(&explore::out_of_reach(&api, &members)));
+    }
     warnings.iter().for_each(|warning| progress.warn(warning));
 
     let source_names = OnceLock::new();
@@ -102,10 +107,17 @@ fn compare(settings: &Settings, versions: [Version; 2], progress: &Progress) -> 
         progress,
     };
     let class_paths = builds.each_ref().map(|build: &Build| [&build.classes[..], &build.dependencies].concat());
-    let explored = explore::diff(&api, class_paths, &explore::members(&api, &filter), workers, &options)?;
+    let explored = explore::diff(&api, class_paths, &members, workers, &options)?;
     let [old, new] = versions.map(|version| version.to_string());
     let explore::Explored { members, classes } = explored;
     Ok(Report { format: report::FORMAT, command: "diff", old, new, seed: options.seed, members, classes, warnings })
+}
+
+fn out_of_reach_warning(methods: &[String]) -> Option<String> {
+    let (named, others) = methods.split_at(methods.len().min(MOST_METHODS_NAMED));
+    let more = if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) };
+    (!named.is_empty())
+        .then(|| format!("no public member leads to the changes in {}{more}, so they were not run", named.join(", ")))
 }
 
 fn on_both<T: Sync, R: Send, E: Send>(both: &[T; 2], work: impl Fn(&T) -> Result<R, E> + Sync) -> Result<[R; 2], E> {

@@ -202,6 +202,16 @@ public abstract class Account {
 }
 
 #[test]
+fn changed_code_that_no_public_member_reaches_is_named() {
+    let source = "package shop; public class Base { protected int hook() {\n-return 1;\n+return 2;\n} }";
+    let report = Workspace::with_pair("shop/Base.java", source).json(&["old", "new"]);
+    assert_eq!(
+        report["warnings"],
+        json!(["no public member leads to the changes in shop.Base.hook, so they were not run"])
+    );
+}
+
+#[test]
 fn the_configuration_reads_alike_however_it_was_saved() {
     let workspace = shop();
     let text = "# caf\u{e9}\nmethod = \"twice\"\ncalls = 500\ntime = \"5m\"\nfail-on = [\"changed\"]\n";

@@ -11,4 +11,4 @@ mod search;
 
 pub use api::Api;
 pub use diff::{Explored, Options, Progress, Workers, diff};
-pub use members::{Member, Scope, class_names, member_names, members};
+pub use members::{Member, Scope, class_names, member_names, members, out_of_reach};

@@ -1,7 +1,8 @@
 //! Chooses the members to report on: those that were added or removed, that a change reaches, or that were asked for.
 
 use crate::api::{Api, Callable, Callee, callables_in};
-use java::{Name, Reach};
+use java::{ClassPath, MethodRef, Name, Reach};
+use report::Verdict;
 use std::collections::BTreeSet;
 
 /// What the user asked for. Classes are named as in Java source, and a constructor is `<init>`.
@@ -19,8 +20,8 @@ pub struct Member {
     pub(crate) old: Option<Callable>,
     pub(crate) new: Option<Callable>,
     pub(crate) reach: Option<Reach>,
-    /// It is explored only on the chance that it changed, and not worth a line if it did not.
-    pub(crate) is_incidental: bool,
+    /// If it is explored only by the way, the verdicts that are worth a line.
+    pub(crate) only_if: Option<&'static [Verdict]>,
 }
 
 impl Member {
@@ -76,7 +77,7 @@ pub fn members(api: &Api, scope: &dyn Scope) -> Vec<Member> {
         pairs.extend(olds.into_iter().map(|old| (Some(old), None)));
         let first = members.len();
         for (old, new) in pairs {
-            let member = Member { class: source_name.clone(), old, new, reach: None, is_incidental: false };
+            let member = Member { class: source_name.clone(), old, new, reach: None, only_if: None };
             if scope.has_member(&source_name, member.callable().name()) && is_listed_here(api, scope, &member) {
                 members.extend(worth_reporting(api, scope, &hidden_changed, member));
             }
@@ -86,6 +87,24 @@ pub fn members(api: &Api, scope: &dyn Scope) -> Vec<Member> {
         });
     }
     members
+}
+
+/// Changed methods to which none of the members leads, as `Class.method`. Nothing can be said of them.
+pub fn out_of_reach(api: &Api, members: &[Member]) -> Vec<String> {
+    let reaches: Vec<_> = members.iter().filter_map(|member| member.reach.as_ref()).collect();
+    if reaches.iter().any(|reach| reach.is_abridged()) {
+        return Vec::new();
+    }
+    let reached: BTreeSet<_> = reaches.iter().flat_map(|reach| &reach.methods).collect();
+    let is_in = |version: &ClassPath, it: &MethodRef| {
+        let class = version.class(&it.owner).filter(|_| version.is_own(&it.owner));
+        class.is_some_and(|class| class.method(&it.name, &it.descriptor).is_some_and(|it| !it.access.is_synthetic()))
+    };
+    let changed = api.changes.marks().iter().map(|mark| &mark.method);
+    let unreached = changed
+        .filter(|it| !reached.contains(it) && &*it.name != "<clinit>" && is_in(&api.old, it) && is_in(&api.new, it));
+    let names: BTreeSet<_> = unreached.map(|it| format!("{}.{}", it.owner, it.name)).collect();
+    names.into_iter().collect()
 }
 
 /// An inherited member stands under the class that declares it, unless callers cannot name that class, or the
@@ -116,7 +135,13 @@ fn worth_reporting(api: &Api, scope: &dyn Scope, hidden_changed: &[Name], mut me
             let is_covered = new.access.is_abstract()
                 && !scope.names_class(&member.class)
                 && !member.reach.as_ref().is_some_and(hides_implementation);
-            (!is_covered && (member.reach.is_some() || scope.wants_unchanged())).then_some(member)
+            if member.reach.is_some() || scope.wants_unchanged() {
+                return (!is_covered).then_some(member);
+            }
+            // Its source was edited and compiles to what it did: the reviewer wants to hear that it is the same.
+            member.only_if = Some(&[Verdict::Same, Verdict::Changed]);
+            let layouts = api.old.line_layout(old).zip(api.new.line_layout(new));
+            layouts.is_some_and(|(old, new)| old != new).then_some(member)
         }
         (Callee::Field(old), Callee::Field(new)) => {
             let class = api.new.class(&new.owner)?;
@@ -124,7 +149,7 @@ fn worth_reporting(api: &Api, scope: &dyn Scope, hidden_changed: &[Name], mut me
             let is_computed_anew =
                 new.constant.is_none() && initialiser.is_none_or(|it| api.changes.distance(it).is_some());
             let may_differ = old.constant != new.constant || is_computed_anew;
-            member.is_incidental = true;
+            member.only_if = Some(&[Verdict::Changed]);
             (new.access.is_static() && may_differ).then_some(member)
         }
         _ => None,

@@ -22,6 +22,14 @@ impl ClassPath {
         constants.list
     }
 
+    /// On which line, counted from its first, each stretch of its code lies. An edit that leaves the bytecode as it was
+    /// usually shows here. `None` without debug data, and for a constructor, whose lines include the fields'.
+    pub fn line_layout(&self, method: &Method) -> Option<Vec<i32>> {
+        let lines = self.with_code(method, |code| code.lines.clone()).filter(|_| !method.is_constructor())?;
+        let first = i32::from(lines.first()?.1);
+        Some(lines.iter().map(|&(_, line)| i32::from(line) - first).collect())
+    }
+
     /// The classes that it makes, itself or through private and static helpers; its own come first.
     pub fn instantiates(&self, method: &Method) -> Vec<Name> {
         let mut classes = Vec::new();

@@ -11,7 +11,7 @@ const RED: Style = AnsiColor::Red.on_default();
 const GREEN: Style = AnsiColor::Green.on_default();
 const YELLOW: Style = AnsiColor::Yellow.on_default();
 
-/// Beyond this many, the members that are the same are only counted, and unexplored ones share lines.
+/// Beyond this many, the members that are the same are only counted, and unexplored or flaky ones share lines.
 const MOST_LISTED: usize = 12;
 const MOST_NAMES_LISTED: usize = 8;
 const LINE_WIDTH: usize = 110;
@@ -40,7 +40,7 @@ pub fn text(report: &Report, elapsed: Duration) -> String {
             lines.extend(invariants.oracles.iter().map(oracle));
             lines.extend(invariants.oracles.iter().find_map(|it| it.witness.as_ref()).map(witness));
         }
-        lines.extend(class_body(members, report.count(Verdict::Unexplored) > MOST_LISTED));
+        lines.extend(class_body(members, report));
         lines.push(String::new());
     }
     lines.extend(notes(report));
@@ -48,31 +48,30 @@ pub fn text(report: &Report, elapsed: Duration) -> String {
     lines.join("\n") + "\n"
 }
 
-fn class_body(mut members: Vec<&Member>, is_brief: bool) -> Vec<String> {
+fn class_body(mut members: Vec<&Member>, report: &Report) -> Vec<String> {
     let has_cause = members.iter().any(|member| member.verdict == Verdict::Changed && !member.is_indirect);
-    let shares_a_line = |member: &Member| match member.verdict {
-        Verdict::Changed => has_cause && member.is_indirect,
-        Verdict::Unexplored => is_brief && member.witness.is_none(),
-        verdict => matches!(verdict, Verdict::Added | Verdict::Removed),
-    };
-    members.sort_by_key(|member| (member.verdict, shares_a_line(member).then_some(&member.reason)));
-    let mut lines = Vec::new();
-    for alike in members
-        .chunk_by(|a, b| shares_a_line(a) && shares_a_line(b) && (a.verdict, &a.reason) == (b.verdict, &b.reason))
-    {
-        let first = alike[0];
-        if !shares_a_line(first) || (alike.len() == 1 && first.reason.is_some()) {
-            lines.extend(member(first));
-            continue;
+    let is_frequent = |verdict| report.count(verdict) > MOST_LISTED;
+    // The members with the same remark share one line.
+    let remark = |member: &Member| match member.verdict {
+        Verdict::Changed if has_cause && member.is_indirect => Some(", by the state that the above leave".to_owned()),
+        Verdict::Flaky if is_frequent(Verdict::Flaky) => Some(": two runs of one version differ".to_owned()),
+        Verdict::Unexplored if is_frequent(Verdict::Unexplored) && member.witness.is_none() => {
+            member.reason.as_ref().map(|reason| format!(": {reason}"))
         }
+        Verdict::Added | Verdict::Removed => Some(String::new()),
+        _ => None,
+    };
+    members.sort_by_cached_key(|member| (member.verdict, remark(member)));
+    let mut lines = Vec::new();
+    for alike in members.chunk_by(|a, b| (a.verdict, remark(a)) == (b.verdict, remark(b))) {
+        let Some(remark) = remark(alike[0]) else {
+            lines.extend(alike.iter().flat_map(|it| member(it)));
+            continue;
+        };
         let mut names: Vec<_> = alike.iter().take(MOST_NAMES_LISTED).map(|it| signature(it)).collect();
         names.extend((alike.len() > names.len()).then(|| format!("and {} more", alike.len() - names.len())));
-        let (verdict, names) = (paint(style_of(first.verdict), first.verdict.word()), escaped(&names.join(", ")));
-        lines.push(match &first.reason {
-            Some(reason) => format!("  {names}  {verdict}: {}", escaped(reason)),
-            None if first.is_indirect => format!("  {names}  {verdict}, by the state that the above leave"),
-            None => format!("  {verdict}: {names}"),
-        });
+        let verdict = paint(style_of(alike[0].verdict), alike[0].verdict.word());
+        lines.push(format!("  {}  {verdict}{}", escaped(&names.join(", ")), escaped(&remark)));
     }
     lines
 }

@@ -50,7 +50,7 @@ impl<'u> Unit<'u> {
             let entry = verdict::draw(&self.catalog, gathered, &mut rulings, unsteady);
             let is_stateful = member.callable().has_receiver() && options.formulas.preserved;
             result.wants_invariants |= (changes_state && entry.verdict == Verdict::Changed) || is_stateful;
-            if !member.is_incidental || entry.verdict == Verdict::Changed {
+            if member.only_if.is_none_or(|verdicts| verdicts.contains(&entry.verdict)) {
                 result.members.push(entry);
             }
         }

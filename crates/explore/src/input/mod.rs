@@ -10,6 +10,8 @@ mod jdk;
 mod literals;
 mod makers;
 mod mutate;
+#[cfg(test)]
+mod properties;
 mod shrink;
 mod source;
 mod strings;

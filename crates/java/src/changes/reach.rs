@@ -33,6 +33,13 @@ pub struct Reach {
     pub reads_changed_state: bool,
 }
 
+impl Reach {
+    /// Whether a cap may have left out some of what the member reaches.
+    pub fn is_abridged(&self) -> bool {
+        self.methods.len() >= MAX_METHODS || self.marks.len() >= MAX_MARKS
+    }
+}
+
 /// Where a walk starts: a method, and the steps already taken to get there.
 type Root = (Side, MethodId, u32);
 

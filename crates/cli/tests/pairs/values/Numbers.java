@@ -83,6 +83,14 @@ public class Numbers {
         return 0;
     }
 
+    //: Numbers.equalBytecode same
+    public static int equalBytecode(int n) {
+        if (n < 0) throw new IllegalArgumentException();
+-       else return n;
++
++       return n;
+    }
+
     //: Numbers.gone removed
 -   public static void gone() {}
 

@@ -47,7 +47,8 @@ record Sight(int kind, String text) {
     if (printed.value() instanceof String text
         && printed.returned()
         && text.length() <= LONGEST_TEXT
-        && !holdsIdentityHash(text)) {
+        && !holdsIdentityHash(text)
+        && !isDefaultText(text, shown)) {
       return new Sight(VALUE, text);
     }
     return new Sight(UNPRINTABLE, "");
@@ -59,6 +60,12 @@ record Sight(int kind, String text) {
     }
     String wrapped = Arrays.deepToString(new Object[] {value});
     return wrapped.substring(1, wrapped.length() - 1);
+  }
+
+  /** A class name and a hash code tell a reader nothing, even where they are steady. */
+  private static boolean isDefaultText(String text, Object value) {
+    String name = value.getClass().getName();
+    return text.startsWith(name) && text.substring(name.length()).matches("@[0-9a-f]+");
   }
 
   /** In a searching worker every identity hash is 1. */
