@@ -83,7 +83,9 @@ def calls_per_cpu_second() -> float:
             usage = diff(OLD, NEW, "--class", owner, "--method", name, "--calls", str(CALLS))
             rate = sum(member["calls"] for member in json.loads(usage.output)["members"]) / usage.cpu_seconds
             bare = BARE_CALLS / measure("java", "-cp", class_path, "BareLoop", method, str(BARE_CALLS)).cpu_seconds
-            print(f"| `{method}` | {round(rate, -3):,.0f} | {round(bare, -6):,.0f} | 1 : {round(bare / rate, -1):,.0f} |")
+            print(
+                f"| `{method}` | {round(rate, -3):,.0f} | {round(bare, -6):,.0f} | 1 : {round(bare / rate, -1):,.0f} |"
+            )
             rates.append(rate)
     return min(rates)
 

@@ -63,7 +63,8 @@ public final class Guard {
     long threadWork = started.isEmpty() ? 0 : interruptStarted() * THREAD_WORK;
     Thread.interrupted();
     World.restore();
-    return threadWork + (stop == Stop.STEPS || stop == Stop.HEAP ? limit : Math.max(0, limit - steps));
+    return threadWork
+        + (stop == Stop.STEPS || stop == Stop.HEAP ? limit : Math.max(0, limit - steps));
   }
 
   public static boolean isActive() {

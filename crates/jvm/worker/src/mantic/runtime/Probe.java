@@ -32,7 +32,9 @@ public final class Probe {
   /** For each changed block, the last run that reached it. */
   public static int[] markRuns = new int[0];
 
-  /** For each changed block, whether callers can name its class; and which kinds this run reached. */
+  /**
+   * For each changed block, whether callers can name its class; and which kinds this run reached.
+   */
   public static boolean[] isMarkPublic = new boolean[0];
 
   public static boolean ranPublicMark;

@@ -71,8 +71,8 @@ final class Comparison {
   }
 
   /**
-   * Looking at a root may itself run changed code, which has its own verdict if its class is public.
-   * It is to blame if it throws, or if the root's fields give no reason for a difference.
+   * Looking at a root may itself run changed code, which has its own verdict if its class is
+   * public. It is to blame if it throws, or if the root's fields give no reason for a difference.
    */
   private boolean isObserversOwn(Difference difference) {
     int root = rootOf(difference);

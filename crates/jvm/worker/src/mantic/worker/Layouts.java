@@ -37,7 +37,13 @@ final class Layouts {
    * @param isReshaped the versions have too little in common to be compared by their fields
    * @param hidesChange its code changed, and callers cannot name it
    */
-  record Layout(int nameHash, Field[] common, Field[] own, boolean isReshaped, boolean hidesChange, boolean isShown) {}
+  record Layout(
+      int nameHash,
+      Field[] common,
+      Field[] own,
+      boolean isReshaped,
+      boolean hidesChange,
+      boolean isShown) {}
 
   private final ClassLoader otherVersion;
   private final Set<String> hiddenChanged;
@@ -79,7 +85,13 @@ final class Layouts {
       (theirs != null && theirs.containsKey(key) ? common : own).add(mine.get(key));
     }
     boolean isReshaped = theirs == null || (!own.isEmpty() && theirs.size() > common.size());
-    return new Layout(nameHash, common.toArray(new Field[0]), own.toArray(new Field[0]), isReshaped, hasHiddenChange(type), false);
+    return new Layout(
+        nameHash,
+        common.toArray(new Field[0]),
+        own.toArray(new Field[0]),
+        isReshaped,
+        hasHiddenChange(type),
+        false);
   }
 
   private boolean hasHiddenChange(Class<?> type) {
