@@ -97,7 +97,7 @@ pub struct Settings {
     #[arg(long, value_name = "N", help_heading = EFFORT)]
     pub seed: Option<u64>,
 
-    /// Calls for each member [default: 2000 to 180000, more near a change]
+    /// Calls for each member [default: 2000 to 240000, more near a change]
     #[arg(long, value_name = "N", help_heading = EFFORT)]
     pub calls: Option<NonZeroU64>,
 

@@ -4,6 +4,7 @@ mod common;
 
 use common::{Ran, Workspace, members, verdicts};
 use serde_json::json;
+use std::collections::BTreeSet;
 use std::fs;
 
 const SHOP: &str = r#"package shop;
@@ -172,6 +173,19 @@ fn a_real_release_pair_gives_its_known_change() {
     ]);
     assert_eq!(verdicts(&report), ["getLevenshteinDistance same", "getLevenshteinDistance same", "isAnyEmpty changed"]);
     assert_eq!(members(&report)[2]["oracles"][1]["expr"], "css == null || css.length == 0 ==> !result");
+}
+
+/// The worker patches the JDK's own classes, which differ from one release to the next.
+#[test]
+fn every_installed_jdk_gives_the_same_verdicts() {
+    let installed =
+        fs::read_dir("/usr/lib/jvm").into_iter().flatten().flatten().filter_map(|it| it.path().canonicalize().ok());
+    let usable = installed.filter_map(|home| project::Jdk::find(Some(&home)).ok());
+    let homes: BTreeSet<_> = usable.chain([project::Jdk::find(None).unwrap()]).map(|jdk| jdk.home).collect();
+    for home in homes {
+        let report = shop().json(&["old", "new", "--calls", "3000", "--jdk", home.to_str().unwrap()]);
+        assert_eq!(verdicts(&report), ["discount changed", "label changed", "twice same"], "{}", home.display());
+    }
 }
 
 #[test]

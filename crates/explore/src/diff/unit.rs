@@ -60,7 +60,9 @@ impl<'u> Unit<'u> {
     /// For each member with no difference, an input to which one version gives different answers.
     fn unsteady_inputs(&self, gathered: &[Gathered]) -> Result<Vec<Option<Input>>, jvm::Error> {
         let sample = |it: &'_ Gathered| -> Vec<Input> {
-            let corpus = if it.claims.is_empty() { &it.findings.certain[..] } else { &[] };
+            // A getter of a random identifier is not worth a word when it runs no changed code.
+            let runs_change = it.member.reach.as_ref().is_none_or(|reach| reach.by_calls);
+            let corpus = if it.claims.is_empty() && runs_change { &it.findings.certain[..] } else { &[] };
             let plain: Vec<_> = corpus.iter().filter(|input| !self.brings_own_chance(input)).collect();
             plain.iter().step_by(plain.len().div_ceil(STEADINESS_SAMPLE).max(1)).map(|&input| input.clone()).collect()
         };

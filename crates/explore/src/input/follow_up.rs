@@ -38,7 +38,10 @@ impl Generator<'_, '_> {
             }
         }
         for (root, ty) in typed {
-            for _ in 0..MOST_PER_ROOT.min(2 * self.catalog.observers(ty).len()) {
+            // A stream may be used only once.
+            let is_stream =
+                self.catalog.api.is_assignable(self.catalog.ty(ty), &Type::class("java.util.stream.BaseStream"));
+            for _ in 0..(if is_stream { 1 } else { MOST_PER_ROOT }).min(2 * self.catalog.observers(ty).len()) {
                 let links = self.chain(ty);
                 input.follow_ups.push(FollowUp { root, links });
             }

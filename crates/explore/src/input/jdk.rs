@@ -87,8 +87,13 @@ const MAKERS: &str = "
     java.time.Instant.atZone(ZoneId)
     java.time.Duration.ofMillis(long)
     java.time.Duration.ofSeconds(long)
+    java.time.Duration.ofMinutes(long)
+    java.time.Duration.ofHours(long)
+    java.time.Duration.ofDays(long)
     java.time.LocalDate.of(int,int,int)
     java.time.LocalDate.ofEpochDay(long)
+    java.time.LocalDate.ofYearDay(int,int)
+    java.time.LocalDate.plusDays(long)
     java.time.LocalTime.of(int,int,int)
     java.time.LocalDateTime.of(LocalDate,LocalTime)
     java.time.ZoneId.of(String)
@@ -188,5 +193,7 @@ pub fn is_observer(callable: &Callable) -> bool {
         || name.starts_with("parallel")
         || matches!(name, "spliterator" | "getStackTrace" | "printStackTrace" | "capacity" | "describeConstable");
     let is_readable = is_value(owner) || owner.starts_with("java.io.") || owner.starts_with("java.util.stream.");
-    is_readable && !is_about_identity_or_threads && owner != "java.io.File"
+    let is_message = owner == "java.lang.Throwable" && name.ends_with("Message");
+    let gives_outcome = owner.starts_with("java.util.concurrent.") && matches!(name, "call" | "getNow" | "isDone");
+    (is_readable || gives_outcome) && !is_message && !is_about_identity_or_threads && owner != "java.io.File"
 }

@@ -49,6 +49,7 @@ const UNUSUAL_UNITS: [u16; 20] = [
 pub struct Literals {
     pub(super) rng: Rng,
     integers: Vec<i64>,
+    last_constant: Option<usize>,
     doubles: Vec<f64>,
     pub(super) texts: Vec<Arc<[u16]>>,
     units: Vec<u16>,
@@ -65,6 +66,7 @@ impl Literals {
         let mut literals = Literals {
             rng,
             integers: Vec::new(),
+            last_constant: None,
             doubles: Vec::new(),
             texts: Vec::new(),
             units: Vec::new(),
@@ -154,15 +156,26 @@ impl Literals {
     }
 
     pub(super) fn integer(&mut self, is_long: bool) -> i64 {
+        // Constants that follow each other in the code often belong together, as a year, a month and a day do.
+        if let Some(next) =
+            self.last_constant.take().map(|at| at + 1).filter(|&at| at < self.integers.len() && self.rng.bool())
+        {
+            self.last_constant = Some(next);
+            return self.integers[next];
+        }
         let roll = self.rng.u32(..if self.is_tame { 62 } else { 100 });
         let jitter = self.pick(&[0, 0, 0, 1, -1]);
         let chosen = match roll {
             0..30 => None,
             30..42 => self.recent_literal().and_then(|it| self.related_integer(&it)).map(|it| it.wrapping_add(jitter)),
-            42..54 => self.early_index(self.integers.len()).map(|at| self.integers[at].wrapping_add(jitter)),
+            42..54 => {
+                self.last_constant = self.early_index(self.integers.len());
+                self.last_constant.map(|at| self.integers[at].wrapping_add(jitter))
+            }
             54..62 => Some(self.rng.i64(0..70)),
             62..74 => Some(self.rng.i64(-4..=0)),
-            74..80 => Some(self.rng.i64(-300..2100)),
+            74..78 => Some(self.rng.i64(-300..2100)),
+            78..80 => Some(self.pick(&[365, 366, 1900, 1970, 2000, 2023, 2024])),
             _ if self.rng.u32(..100) >= self.huge_share => None,
             80..88 if is_long && self.rng.bool() => Some(self.pick(&LONG_BOUNDARIES)),
             80..88 => Some(self.pick(&INT_BOUNDARIES)),

@@ -10,6 +10,7 @@ mod jdk;
 mod literals;
 mod makers;
 mod mutate;
+mod patterns;
 #[cfg(test)]
 mod properties;
 mod shrink;

@@ -1,6 +1,6 @@
 //! Strings: words, numbers as text, common formats, the code's own constants, and parts of each other.
 
-use super::Literals;
+use super::{Literals, patterns};
 use jvm::Literal;
 use std::sync::Arc;
 
@@ -73,7 +73,11 @@ impl Literals {
     }
 
     fn known_text(&mut self) -> Option<Vec<u16>> {
-        self.early_index(self.texts.len()).map(|at| self.texts[at].to_vec())
+        let text = self.early_index(self.texts.len()).map(|at| self.texts[at].clone())?;
+        // The JDK matches a pattern, so no branch of the code leads the search to a string that fits it.
+        let is_pattern =
+            text.len() > 2 && text.iter().any(|&unit| u8::try_from(unit).is_ok_and(|it| b"\\[(|*+?{".contains(&it)));
+        Some(if is_pattern && !self.one_in(3) { patterns::sample(&text, &mut self.rng) } else { text.to_vec() })
     }
 
     fn related_text(&mut self) -> Option<Vec<u16>> {

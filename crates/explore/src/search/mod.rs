@@ -37,7 +37,7 @@ const CALLS_AFTER_FINDING: u64 = 12_000;
 #[derive(Clone, Copy)]
 pub(crate) struct Budget {
     pub calls: u64,
-    /// The search may stop early once it has differences, and go on longer while changed code has not run.
+    /// The search may stop early once it has differences, and go on longer while there is more to see.
     pub is_flexible: bool,
     /// The end of this member's share of the time limit.
     pub until: Option<Instant>,
@@ -56,6 +56,7 @@ struct Search<'s, 'c, 'a> {
     cut_short: u64,
     tried_since_tuning: u64,
     last_new_kind: u64,
+    last_new_way: u64,
 }
 
 /// `has_run_enough` tells from the marks reached so far whether the changed code was seen.
@@ -77,10 +78,12 @@ pub(crate) fn search(
         cut_short: 0,
         tried_since_tuning: 0,
         last_new_kind: 0,
+        last_new_way: 0,
     };
     let mut batch = FIRST_BATCH;
-    let stretches: &[u64] = if budget.is_flexible { &[1, 2, 3] } else { &[1] };
+    let stretches: &[u64] = if budget.is_flexible { &[1, 2, 3, 4] } else { &[1] };
     for stretch in stretches {
+        let start = search.tried;
         while search.has_budget(bench, Budget { calls: budget.calls * stretch, ..budget }) {
             if budget.until.is_some_and(|until| Instant::now() >= until) {
                 search.findings.ran_out_of_time = true;
@@ -94,9 +97,11 @@ pub(crate) fn search(
             }
         }
         search.findings.marks.extend(bench.worker.marks_reached()?);
+        // While inputs still find new ways through changed code, there is more to see.
+        let is_learning = search.last_new_way > start + (search.tried - start) * 2 / 3;
         if search.findings.calls == 0
             || !search.findings.differences.is_empty()
-            || has_run_enough(&search.findings.marks)
+            || (has_run_enough(&search.findings.marks) && !is_learning)
         {
             break;
         }
@@ -168,6 +173,9 @@ impl Search<'_, '_, '_> {
             }
             Status::Same { .. } | Status::Different(_) => {}
             _ => return,
+        }
+        if trial.novelty == Novelty::InCall && trial.path != 0 {
+            self.last_new_way = self.tried;
         }
         if trial.novelty > Novelty::Nothing || is_kept {
             input.follow_ups.clear();

@@ -101,6 +101,19 @@ public class Arguments {
 +       return day.getDayOfWeek().getValue() >= 6;
     }
 
+    //: Arguments.isHoliday changed
+    public static boolean isHoliday(LocalDate day) {
+-       return day.equals(LocalDate.of(2031, 12, 25));
++       return day.equals(LocalDate.of(2031, 12, 26));
+    }
+
+    //: Arguments.task changed
+    //:   .call(): 1 -> 2
+    public static java.util.concurrent.Callable<Integer> task() {
+-       return () -> 1;
++       return () -> 2;
+    }
+
     //: Arguments.name changed
     public static String name(Optional<String> given) {
 -       return given.orElse("nobody");

@@ -51,6 +51,36 @@ public class Texts {
 +       return text.replace("\"", "\\\"");
 +   }
 
+    //: Texts.isPartNumber changed
+    public static boolean isPartNumber(String text) {
+-       return text.matches("[A-Z]{2}-\\d{4}");
++       return text.matches("[A-Z]{2}-\\d{4,5}");
+    }
+
+    //: Texts.units changed
+    public static java.util.Set<String> units() {
+-       return java.util.Set.of("m", "s", "kg");
++       return java.util.Set.of("m", "s", "kg", "A");
+    }
+
+    //: Texts.reordered same
+    public static java.util.Set<String> reordered() {
+-       return java.util.Set.of("m", "s");
++       return java.util.Set.of("s", "m");
+    }
+
+    //: Texts.streamed same
+    public static java.util.stream.Stream<String> streamed(String text) {
+-       return java.util.Arrays.asList(text).stream();
++       return java.util.stream.Stream.of(1).map(one -> text);
+    }
+
+    //: Texts.complaint same
+    public static RuntimeException complaint(String id) {
+-       return new IllegalStateException("no " + id);
++       return new IllegalStateException("unknown " + id);
+    }
+
     //: Texts.shout same
     public static String shout(String text) {
 -       return new StringBuilder().append(text.toUpperCase(Locale.ROOT)).append('!').toString();

@@ -29,6 +29,9 @@ public final class World {
   private static final int SLEEP_STEPS = 100;
   private static final long LONGEST_SLEEP_MILLIS = 10_000;
 
+  /** Grows whenever a {@code Set.of} or {@code Map.of} is iterated. */
+  public static int saltReads;
+
   private static int number;
   private static long elapsedMillis;
   private static long sleptMillis;
@@ -155,11 +158,13 @@ public final class World {
   /** Stands for the number that gives {@code Set.of} and {@code Map.of} a new order in each JVM. */
   public static long salt() {
     consulted = true;
+    saltReads++;
     return (number * 0x9E3779B9L) & 0xFFFF_FFFFL;
   }
 
   public static boolean reverse() {
     consulted = true;
+    saltReads++;
     return number % 2 != 0;
   }
 }

@@ -52,7 +52,7 @@ final class Comparison {
   }
 
   boolean endedAlike() {
-    return Objects.equals(older.outcome.thrownClass(), newer.outcome.thrownClass());
+    return Objects.equals(older.outcome.catchableClass(), newer.outcome.catchableClass());
   }
 
   Difference find() {
@@ -139,7 +139,9 @@ final class Comparison {
 
   private Sight follow(Run run, int index) {
     World.enter(world);
-    return Sight.of(run, run.guarded(input.followUps()[index]));
+    int saltReads = World.saltReads;
+    Outcome outcome = run.guarded(input.followUps()[index]);
+    return World.saltReads == saltReads ? Sight.of(run, outcome) : new Sight(Sight.MISFIT, "");
   }
 
   private static Difference visible(int place, int index, Sight was, Sight is) {

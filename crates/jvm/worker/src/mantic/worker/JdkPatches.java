@@ -24,7 +24,7 @@ final class JdkPatches {
   private static final String WORLD = Instrumenter.WORLD;
 
   /** Code to put first in the methods whose name and descriptor start with {@code method}. */
-  private record Prologue(String method, Consumer<MethodVisitor> code) {}
+  private record Prologue(String method, boolean isWholeBody, Consumer<MethodVisitor> code) {}
 
   private final Map<String, List<Prologue>> prologues = new LinkedHashMap<>();
 
@@ -69,7 +69,7 @@ final class JdkPatches {
     replace("java/util/Random", "seedUniquifier(", "nextLong", "()J");
     replace("java/util/concurrent/ThreadLocalRandom", "nextSeed(", "nextLong", "()J");
     replace("java/lang/Math", "random(", "random", "()D");
-    add(
+    replace(
         "java/security/SecureRandom",
         "nextBytes([B)",
         code -> {
@@ -96,7 +96,15 @@ final class JdkPatches {
   }
 
   private void add(String owner, String method, Consumer<MethodVisitor> code) {
-    prologues.computeIfAbsent(owner, key -> new ArrayList<>()).add(new Prologue(method, code));
+    add(owner, new Prologue(method, false, code));
+  }
+
+  private void add(String owner, Prologue prologue) {
+    prologues.computeIfAbsent(owner, key -> new ArrayList<>()).add(prologue);
+  }
+
+  private void replace(String owner, String method, Consumer<MethodVisitor> code) {
+    add(owner, new Prologue(method, true, code));
   }
 
   private void refuse(Stop reason, String owner, String names) {
@@ -126,7 +134,7 @@ final class JdkPatches {
   }
 
   private void replace(String owner, String method, String hook, String descriptor) {
-    add(
+    replace(
         owner,
         method,
         code -> {
@@ -143,7 +151,6 @@ final class JdkPatches {
   byte[] patch(byte[] original) {
     ClassReader reader = new ClassReader(original);
     List<Prologue> wanted = prologues.get(reader.getClassName());
-    // Code after an early return is left dead and without a frame: boot classes are not verified.
     ClassWriter writer = new ClassWriter(reader, ClassWriter.COMPUTE_MAXS);
     reader.accept(
         new ClassVisitor(Opcodes.ASM9, writer) {
@@ -174,6 +181,12 @@ final class JdkPatches {
       for (Prologue prologue : prologues) {
         if (method.startsWith(prologue.method())) {
           prologue.code().accept(mv);
+          if (prologue.isWholeBody()) {
+            // The old body is dropped, since dead code would need a stack map frame.
+            mv.visitMaxs(0, 0);
+            mv.visitEnd();
+            mv = null;
+          }
         }
       }
     }

@@ -12,9 +12,17 @@ import java.util.Set;
 
 /** Which fields hold the state of a class, and which of them the other version has too. */
 final class Layouts {
-  /** Caches and counters of the JDK's classes, which reading alone may change. */
+  /** Caches and counters of the JDK's classes, which reading alone may change, and messages. */
   private static final Set<String> INCIDENTAL =
-      Set.of("modCount", "keySet", "values", "entrySet", "toStringCache", "backtrace", "depth");
+      Set.of(
+          "modCount",
+          "keySet",
+          "values",
+          "entrySet",
+          "toStringCache",
+          "backtrace",
+          "depth",
+          "detailMessage");
 
   /** JDK classes whose fields lead to the whole JVM, or are caches: their text stands for them. */
   private static final List<Class<?>> SHOWN =

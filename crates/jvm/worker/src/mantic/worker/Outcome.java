@@ -1,5 +1,6 @@
 package mantic.worker;
 
+import java.lang.reflect.Modifier;
 import mantic.runtime.Guard;
 import mantic.runtime.Stop;
 
@@ -20,6 +21,18 @@ record Outcome(Object value, Throwable thrown, Stop stop) {
   /** Whether it says something about the code: it returned, or threw of its own accord. */
   boolean isObserved() {
     return stop == null && !(thrown instanceof Symbol.Misfit);
+  }
+
+  /** As {@link #thrownClass}, but the nearest class that a caller could name in a catch clause. */
+  String catchableClass() {
+    Class<?> type = thrown == null ? null : thrown.getClass();
+    if (type == null || Modifier.isPublic(type.getModifiers())) {
+      return thrownClass();
+    }
+    while (!Modifier.isPublic(type.getModifiers())) {
+      type = type.getSuperclass();
+    }
+    return type.getName();
   }
 
   /** The class of the exception, or null. A class that failed once fails the same way later. */

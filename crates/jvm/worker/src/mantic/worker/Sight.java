@@ -2,13 +2,16 @@ package mantic.worker;
 
 import java.util.Arrays;
 import mantic.runtime.Stop;
+import mantic.runtime.World;
 
 /** What a caller sees of an outcome, in the words of a witness. */
 record Sight(int kind, String text) {
   static final int VALUE = 0;
   static final int NULL = 1;
 
-  /** An object whose text holds an identity hash, is too long or cannot be had. */
+  /**
+   * An object whose text is a message, holds an identity hash or a chance order, or is too long.
+   */
   static final int UNPRINTABLE = 2;
 
   static final int THROWS = 3;
@@ -41,11 +44,14 @@ record Sight(int kind, String text) {
     if (value == null) {
       return new Sight(NULL, "null");
     }
+    int saltReads = World.saltReads;
     Callback callback = Callback.of(value);
     Object shown = callback == null || callback.received.isEmpty() ? value : callback.received;
     Outcome printed = run.guarded(same -> print(shown));
     if (printed.value() instanceof String text
         && printed.returned()
+        && World.saltReads == saltReads
+        && !(value instanceof Throwable)
         && text.length() <= LONGEST_TEXT
         && !holdsIdentityHash(text)
         && !isDefaultText(text, shown)) {

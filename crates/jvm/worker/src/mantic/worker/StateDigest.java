@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.Date;
 import java.util.Map;
+import java.util.regex.Pattern;
 
 /**
  * Hashes the fields that an object reaches, without running its code. Equal state in both versions
@@ -162,6 +163,7 @@ final class StateDigest {
     mix(layout.nameHash());
     if (layout.isShown()) {
       mix(object.toString().hashCode());
+      mix(object instanceof Pattern pattern ? pattern.flags() : 0);
     }
     for (Field field : layout.common()) {
       add(field.get(object));

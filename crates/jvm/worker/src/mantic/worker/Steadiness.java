@@ -1,8 +1,10 @@
 package mantic.worker;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Date;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 
@@ -57,12 +59,19 @@ final class Steadiness {
     return isData ? Sight.print(value) : "";
   }
 
+  /**
+   * Sorted unless it is a list: the order of a set or a map may change from run to run, and is
+   * seldom meant.
+   */
   private static String dataOfAll(Collection<?> items, int depth) {
-    StringBuilder data = new StringBuilder();
+    List<String> data = new ArrayList<>();
     if (depth > 0 && items.size() <= MOST_ITEMS) {
       for (Object item : items) {
-        data.append(dataOf(item, depth - 1)).append(',');
+        data.add(dataOf(item, depth - 1));
       }
+    }
+    if (!(items instanceof List)) {
+      data.sort(null);
     }
     return data.toString();
   }
