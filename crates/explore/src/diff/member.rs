@@ -114,6 +114,17 @@ fn suspects(catalog: &mut Catalog, member: &Member, ops: &[OpId], constants: &[C
         Constant::Class(ty) if !ty.is_class("java.lang.Object") && !matches!(ty, Type::Prim(_)) => Some(ty),
         _ => None,
     });
+    // An object of a changed class would get the member blamed, so only the member's own code may ask for one.
+    let api = catalog.api;
+    let own_constants = member.callable().method().map(|method| api.new.constants(method)).unwrap_or_default();
+    let is_harmless = |name: &Name| {
+        api.new
+            .class(name)
+            .is_some_and(|it| api.new.is_jdk(name) || !(it.access.is_abstract() || api.is_affected(name)))
+    };
+    let named = named.filter(|ty| {
+        ty.class_name().is_none_or(is_harmless) || own_constants.contains(&Constant::Class((*ty).clone()))
+    });
     let mut suspects: Vec<_> = named.take(12).map(|ty| catalog.type_id(ty)).collect();
     let copies = if &**member.callable().name() == "equals" { 1 + suspects.len() } else { 1 };
     suspects.extend(receiver.into_iter().flat_map(|receiver| std::iter::repeat_n(receiver, copies)));

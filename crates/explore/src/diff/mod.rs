@@ -98,7 +98,7 @@ pub fn diff(
     let units: Vec<_> = common.chunk_by(|a, b| a.class == b.class).flat_map(|class| class.chunks(UNIT_SIZE)).collect();
     let idle = Mutex::new(vec![searcher]);
     let pool = Pool { launcher, versions, idle, jobs: options.jobs };
-    let results = pool.map(&units, |worker, members| Unit::new(&context, worker).explore(members))?;
+    let results = pool.map(&units, |worker, members| Unit::new(&context, worker, members[0]).explore(members))?;
 
     let mut explored = Explored::default();
     let mut stateful: Vec<&Member> = Vec::new();
@@ -108,7 +108,7 @@ pub fn diff(
             stateful.push(members[0]);
         }
     }
-    let classes = pool.map(&stateful, |worker, member| Unit::new(&context, worker).invariants(member))?;
+    let classes = pool.map(&stateful, |worker, member| Unit::new(&context, worker, member).invariants(member))?;
     explored.classes = classes.into_iter().filter(|class| !class.oracles.is_empty()).collect();
     explored.members.extend(one_sided.into_iter().map(|member| verdict::unexplored_entry(api, member)));
     explored.members.sort_by(|a, b| (&a.class, &a.name).cmp(&(&b.class, &b.name)));

@@ -26,9 +26,9 @@ pub struct UnitResult {
 }
 
 impl<'u> Unit<'u> {
-    pub fn new(context: &'u Context, worker: &'u mut Worker) -> Unit<'u> {
+    pub fn new(context: &'u Context, worker: &'u mut Worker, of: &Member) -> Unit<'u> {
         worker.reload();
-        Unit { context, worker, catalog: Catalog::new(context.api) }
+        Unit { context, worker, catalog: Catalog::new(context.api, of.callable().class.clone()) }
     }
 
     pub fn explore(mut self, members: &[&Member]) -> Result<UnitResult, jvm::Error> {

@@ -41,6 +41,8 @@ pub(super) struct TypeEntry {
 /// It grows as a search asks for more, and lives as long as the worker's symbols do.
 pub struct Catalog<'a> {
     pub api: &'a Api,
+    /// The class whose members are explored.
+    pub(super) home: Name,
     types: Vec<TypeEntry>,
     type_ids: FxHashMap<Type, TypeId>,
     ops: Vec<Rc<Op>>,
@@ -52,9 +54,10 @@ pub struct Catalog<'a> {
 }
 
 impl<'a> Catalog<'a> {
-    pub fn new(api: &'a Api) -> Catalog<'a> {
+    pub fn new(api: &'a Api, home: Name) -> Catalog<'a> {
         let mut catalog = Catalog {
             api,
+            home,
             types: Vec::new(),
             type_ids: FxHashMap::default(),
             ops: Vec::new(),

@@ -156,8 +156,9 @@ impl Catalog<'_> {
 
     fn add_project_makers(&mut self, name: &Name, ty: &Type, makers: &mut Makers) {
         let api = self.api;
-        let is_foreign = api.new.is_jdk(name);
-        // An argument of a JDK type that behaves differently by itself would get the member blamed.
+        // A callback, or an argument of a JDK type, that behaves differently by itself would get the member blamed.
+        let is_foreign =
+            api.new.is_jdk(name) || (!api.is_subclass(&self.home, name) && api.new.functional_method(name).is_some());
         let is_usable = |source: &&Source| {
             !is_foreign
                 || (!source.callable.has_receiver()
@@ -186,7 +187,7 @@ impl Catalog<'_> {
             let ops = sources.into_iter().flat_map(|source: &Source| self.drafts_of(source, ty));
             let ops: Vec<_> = ops.map(|op| Op { is_derivation, ..op }).collect();
             let group = ops.into_iter().map(|op| Maker::Op(self.add_op(op))).collect();
-            makers.add(if is_foreign { weight / 6 } else { weight }, group);
+            makers.add(if api.new.is_jdk(name) { weight / 6 } else { weight }, group);
         }
     }
 

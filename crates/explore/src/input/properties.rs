@@ -82,7 +82,7 @@ fn has_literal(input: &Input, test: impl Fn(&Literal) -> bool) -> bool {
 #[test]
 fn shrinking_ends_at_the_simplest_input_that_keeps_the_property() {
     let fixture = fixture();
-    for_each_overload(&mut Catalog::new(&fixture.api), "plain", |generator| {
+    for_each_overload(&mut Catalog::new(&fixture.api, "sample.Sample".into()), "plain", |generator| {
         let holds = |input: &Input| {
             has_literal(input, |it| matches!(it, Literal::Int(7..)))
                 && has_literal(input, |it| matches!(it, Literal::String(text) if text.len() > 1))
@@ -100,7 +100,7 @@ fn shrinking_ends_at_the_simplest_input_that_keeps_the_property() {
 #[test]
 fn shrinking_keeps_the_property_and_never_adds_cost() {
     let fixture = fixture();
-    for_each_overload(&mut Catalog::new(&fixture.api), "pick", |generator| {
+    for_each_overload(&mut Catalog::new(&fixture.api, "sample.Sample".into()), "pick", |generator| {
         for _ in 0..15 {
             let start = varied(generator);
             let (cost, size) = (generator.catalog.cost(&start), start.nodes().len());
@@ -116,7 +116,7 @@ fn every_input_that_can_be_built_has_java_that_compiles_and_runs() {
     let mut worker = Worker::start(&fixture.launcher, Role::Judge).unwrap();
     worker.open(&fixture.versions);
     let mut witnesses = Vec::new();
-    for_each_overload(&mut Catalog::new(&fixture.api), "pick", |generator| {
+    for_each_overload(&mut Catalog::new(&fixture.api, "sample.Sample".into()), "pick", |generator| {
         let inputs: Vec<_> = (0..30).map(|_| varied(generator)).collect();
         let catalog = &generator.catalog;
         let trials = worker.compare(catalog.symbols(), &catalog.encode(&inputs), 100_000, false).unwrap();
