@@ -1,7 +1,7 @@
 //! From the many inputs that differ to the few that a reviewer should read.
 
 use crate::input::{Generator, Shrinking, shrink};
-use crate::search::{Attribution, Bench, Finding, Findings};
+use crate::search::{Attribution, Bench, Finding, Findings, Kind};
 
 const MOST_WITNESSES: usize = 5;
 
@@ -19,19 +19,20 @@ pub fn distinct(
     let mut found = std::mem::take(&mut findings.differences);
     found.sort_by(|(kind, cost, _), (other_kind, other_cost, _)| (kind, cost).cmp(&(other_kind, other_cost)));
     let mut kinds: Vec<_> = found.chunk_by(|a, b| a.0 == b.0).collect();
-    kinds.sort_by_key(|alike| (alike[0].0.doubt, alike[0].1));
+    kinds.sort_by_key(|alike| (alike[0].0.doubt, alike[0].0.is_special, alike[0].1));
 
     let mut firsts: Vec<Finding> = Vec::new();
     let mut seconds = Vec::new();
     for alike in kinds {
-        let kind = &alike[0].0;
-        if firsts.len() == MOST_WITNESSES || firsts.iter().any(|known| known.kind().is_like(kind)) {
+        let is_covered = |kind: &Kind| firsts.iter().any(|known| known.kind().covers(kind));
+        if firsts.len() == MOST_WITNESSES || is_covered(&alike[0].0) {
             continue;
         }
         let mut shrunk = Vec::new();
         for (.., finding) in alike.iter().take(if bench.is_out_of_time() { 1 } else { SHRUNK_PER_KIND }) {
             shrunk.push(simplest(generator, bench, attribution, finding)?);
         }
+        shrunk.retain(|finding| !is_covered(&finding.kind()));
         shrunk.sort_by_key(|finding| generator.catalog.cost(&finding.input));
         let mut shown: Vec<Finding> = Vec::new();
         for finding in shrunk {
@@ -39,10 +40,12 @@ pub fn distinct(
                 shown.push(finding);
             }
         }
-        seconds.extend(shown.split_off(1));
+        seconds.extend(shown.split_off(shown.len().min(1)));
         firsts.extend(shown);
     }
-    firsts.sort_by_key(|finding| (finding.kind().doubt, generator.catalog.cost(&finding.input)));
+    firsts.sort_by_key(|finding| {
+        (finding.kind().doubt, finding.kind().is_special, generator.catalog.cost(&finding.input))
+    });
     firsts.extend(seconds);
     firsts.truncate(MOST_WITNESSES);
     Ok(firsts)
@@ -66,7 +69,10 @@ fn simplest(
             }
             let trials = bench.compare(generator.catalog, inputs, bench.step_limit)?;
             let still = |(input, trial)| {
-                let is_alike = |it: &Finding| it.kind().is_like(&kind) && it.kind().doubt <= kind.doubt;
+                let is_alike = |it: &Finding| {
+                    let it = it.kind();
+                    it.is_like(&kind) && it.doubt <= kind.doubt && it.is_special <= kind.is_special
+                };
                 Finding::of(generator.catalog, attribution, input, trial).filter(is_alike)
             };
             Ok::<_, jvm::Error>(inputs.iter().zip(&trials).map(still).collect())

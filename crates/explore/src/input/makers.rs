@@ -239,6 +239,10 @@ impl Catalog<'_> {
         all.groups
             .iter()
             .for_each(|(weight, group)| makers.add(*weight, group.iter().filter(runs_it).cloned().collect()));
+        if makers.groups.is_empty() {
+            // Every subclass overrides it, and may call it.
+            return id;
+        }
         let restricted = self.add_type(self.ty(id).clone());
         self.entry_mut(restricted).makers = Some(Rc::new(makers));
         restricted

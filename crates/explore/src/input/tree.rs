@@ -1,5 +1,6 @@
 //! One representation of an input serves generation, mutation, shrinking, the worker and the witness.
 
+use super::literals::as_double;
 use super::{Catalog, OpId, TypeId};
 use jvm::Literal;
 
@@ -168,6 +169,13 @@ impl Input {
 
     pub fn visit_mut(&mut self, visitor: &mut impl FnMut(&mut Node)) {
         self.tops_mut().for_each(|top| top.visit_mut(visitor));
+    }
+
+    pub fn has_special_number(&self) -> bool {
+        let is_special = |number: f64| !number.is_finite() || (number == 0.0 && number.is_sign_negative());
+        self.tops().any(|top| {
+            top.any(&|node| matches!(&node.form, Form::Literal(it) if as_double(it).is_some_and(is_special)))
+        })
     }
 
     /// A copy with one node edited.

@@ -24,6 +24,8 @@ pub struct Kind {
     /// First, so that the most telling differences sort first. An input counts against itself if it read the clock or
     /// a random number, and again if the versions had built it differently.
     pub doubt: u8,
+    /// The input holds NaN, an infinity or -0.0, so it does not tell whether ordinary numbers differ too.
+    pub is_special: bool,
     root: u8,
     after_throw: bool,
     thrown: [Option<String>; 2],
@@ -96,7 +98,7 @@ impl Finding {
         });
         let Difference { roots_apart, after_throw, .. } = self.difference;
         let doubt = 2 * u8::from(self.is_built_by_chance) + u8::from(roots_apart != 0);
-        Kind { doubt, root: self.root(), after_throw, thrown }
+        Kind { doubt, is_special: self.input.has_special_number(), root: self.root(), after_throw, thrown }
     }
 }
 
@@ -104,6 +106,12 @@ impl Kind {
     /// Whether a reader would see the same kind of difference.
     pub fn is_like(&self, other: &Kind) -> bool {
         (self.root, self.after_throw, &self.thrown) == (other.root, other.after_throw, &other.thrown)
+    }
+
+    /// Whether a reader who has seen this kind learns nothing from the other.
+    pub fn covers(&self, other: &Kind) -> bool {
+        let adds_a_corner = other.is_special && !self.is_special && other.doubt <= self.doubt;
+        self.is_like(other) && !(adds_a_corner && self.thrown == [None, None])
     }
 }
 

@@ -7,7 +7,7 @@ mod findings;
 
 pub(crate) use attribution::Attribution;
 pub(crate) use bench::{Bench, GENEROUS_STEP_LIMIT};
-pub(crate) use findings::{Finding, Findings, lone_stop};
+pub(crate) use findings::{Finding, Findings, Kind, lone_stop};
 
 use crate::input::{Generator, Input};
 use bench::was_stopped;

@@ -143,6 +143,14 @@ impl Builder<'_> {
     }
 
     fn failure(&self, rejection: &Rejection, from_maven: Option<&str>) -> Error {
+        if let Level::Declared(level) = rejection.level
+            && level > self.toolchain.jdk.feature
+        {
+            let (subject, jdk) = (&self.subject, self.toolchain.jdk.feature);
+            return Error::failure(format!(
+                "{subject} does not compile on JDK {jdk}\nIt is written in Java {level}: name a JDK {level} or later with --jdk."
+            ));
+        }
         let errors = &rejection.errors;
         let mut lines = vec![format!("{} does not compile", self.subject)];
         lines.extend(errors.iter().take(MOST_ERRORS_SHOWN).map(ToString::to_string));
@@ -158,9 +166,6 @@ impl Builder<'_> {
         let is_gradle = |path: &str| matches!(tree::file_name(path), "build.gradle" | "build.gradle.kts");
         let lacks_something = rejection.errors.iter().any(Diagnostic::lacks_something);
         match (rejection.level, &self.plan.maven_refusal, &self.plan.class_path.gap) {
-            (Level::Declared(level), ..) if level > self.toolchain.jdk.feature => {
-                format!("It is written in Java {level}: name a JDK {level} or later with --jdk.")
-            }
             (_, Some(reason), _) if lacks_something => format!("Maven cannot read its POM: {reason}"),
             (.., Some(gap)) if lacks_something => format!("A dependency is missing: {gap}"),
             (Level::Current, ..) if self.tree.below(&self.tree.project).any(is_gradle) => {

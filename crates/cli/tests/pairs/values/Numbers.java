@@ -42,6 +42,15 @@ public class Numbers {
 +       return Math.max(a, b);
     }
 
+    //: Numbers.rounded changed
+    //:   values.Numbers.rounded(0.5): 1.0 -> 0.0
+    //:   values.Numbers.rounded(-0.0): 0.0 -> -0.0
+    public static double rounded(double amount) {
+        if (!(amount >= 0 && amount < 1000)) throw new IllegalArgumentException();
+-       return Math.round(amount);
++       return Math.rint(amount);
+    }
+
     //: Numbers.twoFaults changed
     //:   -> throws java.lang.ArithmeticException
     //:   values.Numbers.twoFaults(7): 7 -> 8

@@ -17,6 +17,7 @@ public final class Guard {
   private static final long INITIALISER_STEPS = 200_000_000;
 
   private static final int ELEMENTS_PER_STEP = 8;
+  private static final int CHEAP_STEPS = 1_000;
   private static final int THREAD_STEPS = 2_000;
 
   /** Far more than the limit is charged, since threads that linger soon cost a whole new JVM. */
@@ -150,21 +151,33 @@ public final class Guard {
     if (value instanceof String text) {
       allocate(text.length());
     } else if (value instanceof BigInteger number) {
-      chargeWords(number.bitLength() / Integer.SIZE);
+      charge(costOfWords(number.bitLength() / Integer.SIZE), Stop.STEPS);
     } else if (value instanceof BigDecimal number) {
-      chargeWords(number.unscaledValue().bitLength() / Integer.SIZE);
+      charge(costOfWords(number.unscaledValue().bitLength() / Integer.SIZE), Stop.STEPS);
     }
   }
 
   /** Charges for a power or shift of a big number before it is computed, which can take hours. */
   public static void grow(int bits) {
-    if (!isOwnCode()) {
-      chargeWords(Math.abs((long) bits) / 8);
+    long cost = costOfWords(Math.abs((long) bits) / 8);
+    if (!isOwnCode() && (cost < Math.min(steps, CHEAP_STEPS) || !isInJdkInitialiser())) {
+      charge(cost, Stop.STEPS);
     }
   }
 
-  private static void chargeWords(long words) {
-    charge(words * words / 16, Stop.STEPS);
+  /** To stop the initialiser of a JDK class would break that class for every later call. */
+  private static boolean isInJdkInitialiser() {
+    return StackWalker.getInstance()
+        .walk(
+            frames ->
+                frames.anyMatch(
+                    frame ->
+                        frame.getMethodName().equals("<clinit>")
+                            && frame.getClassName().startsWith("java.")));
+  }
+
+  private static long costOfWords(long words) {
+    return words * words / 16;
   }
 
   public static void enterInitialiser() {

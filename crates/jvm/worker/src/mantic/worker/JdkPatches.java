@@ -88,6 +88,7 @@ final class JdkPatches {
             "java/util/Date",
             "java/util/GregorianCalendar",
             "sun/util/locale/provider/CalendarProviderImpl",
+            "java/util/ImmutableCollections$Set12",
             "java/util/ImmutableCollections$Set12$1",
             "java/util/ImmutableCollections$SetN$SetNIterator",
             "java/util/ImmutableCollections$MapN$MapNIterator")) {
