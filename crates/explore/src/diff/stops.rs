@@ -47,16 +47,16 @@ pub fn examine(
         }
         let Some(sights) = lopsided_sights(&trial) else { continue };
         let side = lone_stop(&sights).map(|(side, _)| side);
-        let how = if sights.contains(&Sight::Stopped(Stop::Blocked)) { None } else { Some(Shrinking::KeepMagnitudes) };
         let mut shown = (input, sights);
         // Each candidate that blocks would cost real time.
-        if let Some(how) = how {
-            let (simpler, _) = shrink(generator, (shown.0.clone(), ()), how, |generator, inputs| {
-                let trials = bench.compare(generator.catalog, inputs, bench.step_limit)?;
-                let is_alike =
-                    |trial| lopsided_sights(trial).and_then(|it| lone_stop(&it)).map(|(side, _)| side) == side;
-                Ok::<_, jvm::Error>(trials.iter().map(|trial| is_alike(trial).then_some(())).collect())
-            })?;
+        if !shown.1.contains(&Sight::Stopped(Stop::Blocked)) {
+            let (simpler, _) =
+                shrink(generator, (shown.0.clone(), ()), Shrinking::KeepMagnitudes, |generator, inputs| {
+                    let trials = bench.compare(generator.catalog, inputs, bench.step_limit)?;
+                    let is_alike =
+                        |trial| lopsided_sights(trial).and_then(|it| lone_stop(&it)).map(|(side, _)| side) == side;
+                    Ok::<_, jvm::Error>(trials.iter().map(|trial| is_alike(trial).then_some(())).collect())
+                })?;
             if let Some(sights) = lopsided_sights(&run_generously(generator, bench, &simpler)?) {
                 shown = (simpler, sights);
             }

@@ -43,8 +43,9 @@ pub fn distinct(
         seconds.extend(shown.split_off(shown.len().min(1)));
         firsts.extend(shown);
     }
-    firsts.sort_by_key(|finding| {
-        (finding.kind().doubt, finding.kind().is_special, generator.catalog.cost(&finding.input))
+    firsts.sort_by_cached_key(|finding| {
+        let kind = finding.kind();
+        (kind.doubt, kind.is_special, generator.catalog.cost(&finding.input))
     });
     firsts.extend(seconds);
     firsts.truncate(MOST_WITNESSES);
