@@ -5,6 +5,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use report::Verdict;
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use std::num::{NonZeroU64, NonZeroUsize};
 use std::path::PathBuf;
 use std::time::Duration;
@@ -148,6 +149,10 @@ pub struct Settings {
     #[arg(long, value_name = "VERDICT,...", value_delimiter = ',', value_parser = verdict_parser(), help_heading = REPORT)]
     #[serde(deserialize_with = "one_or_many")]
     pub fail_on: Vec<Verdict>,
+
+    /// `mantic flows` reads this table for itself.
+    #[arg(skip)]
+    pub flows: IgnoredAny,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, ValueEnum)]

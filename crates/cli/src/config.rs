@@ -2,7 +2,7 @@
 
 use crate::args::{Settings, parse_time};
 use crate::failure::Failure;
-use serde::de::{self, IntoDeserializer, Visitor, value::SeqAccessDeserializer};
+use serde::de::{self, DeserializeOwned, IntoDeserializer, Visitor, value::SeqAccessDeserializer};
 use serde::{Deserialize, Deserializer};
 use std::marker::PhantomData;
 use std::path::Path;
@@ -11,31 +11,23 @@ use std::{env, fmt, fs};
 
 const FILE_NAME: &str = "mantic.toml";
 
-/// The settings of the command line over those of the nearest `mantic.toml`, looked for from `dir` up to the root of
-/// its repository. All paths come out absolute.
+/// The settings of the command line over those of `mantic.toml`. All paths come out absolute.
 pub fn settings(dir: &Path, given: Settings) -> Result<Settings, Failure> {
     let given = given.relative_to(dir);
-    let root = dir.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(dir);
-    let mut folders = dir.ancestors().take_while(|folder| folder.starts_with(root));
-    let Some(folder) = folders.find(|folder| folder.join(FILE_NAME).is_file()) else { return Ok(given) };
-    let file = folder.join(FILE_NAME);
-    let refusal = |cause: String| Failure::Usage(format!("{}: {}", file.display(), cause.trim_end()));
-    let bytes = fs::read(&file).map_err(|error| refusal(error.to_string()))?;
-    let stored: Settings = toml::from_str(&decoded(&bytes)).map_err(|error| refusal(error.to_string()))?;
+    let Some((folder, stored)) = nearest::<Settings>(dir)? else { return Ok(given) };
     Ok(given.over(stored.relative_to(folder)))
 }
 
-/// Windows editors add a byte-order mark, PowerShell writes UTF-16, and old ones write Latin-1 or end lines with CR.
-fn decoded(bytes: &[u8]) -> String {
-    let utf16 = |unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(&bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
-    };
-    let text = match bytes {
-        [0xFF, 0xFE, ..] => utf16(u16::from_le_bytes),
-        [0xFE, 0xFF, ..] => utf16(u16::from_be_bytes),
-        _ => str::from_utf8(bytes).map_or_else(|_| bytes.iter().copied().map(char::from).collect(), str::to_owned),
-    };
-    text.trim_start_matches('\u{FEFF}').replace("\r\n", "\n").replace('\r', "\n")
+/// The nearest `mantic.toml`, looked for from `dir` up to the root of its repository, after the folder that has it.
+pub fn nearest<T: DeserializeOwned>(dir: &Path) -> Result<Option<(&Path, T)>, Failure> {
+    let root = dir.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(dir);
+    let mut folders = dir.ancestors().take_while(|folder| folder.starts_with(root));
+    let Some(folder) = folders.find(|folder| folder.join(FILE_NAME).is_file()) else { return Ok(None) };
+    let file = folder.join(FILE_NAME);
+    let refusal = |cause: String| Failure::Usage(format!("{}: {}", file.display(), cause.trim_end()));
+    let bytes = fs::read(&file).map_err(|error| refusal(error.to_string()))?;
+    let stored = toml::from_str(&text::decoded(&bytes)).map_err(|error| refusal(error.to_string()))?;
+    Ok(Some((folder, stored)))
 }
 
 impl Settings {
@@ -73,6 +65,7 @@ impl Settings {
             formulas: self.formulas.or(stored.formulas),
             preserved: self.preserved || stored.preserved,
             fail_on: or(self.fail_on, stored.fail_on),
+            flows: stored.flows,
         }
     }
 }

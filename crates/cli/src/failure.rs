@@ -2,6 +2,7 @@
 
 use anstyle::AnsiColor;
 use std::process::ExitCode;
+use text::printable;
 
 #[derive(Debug)]
 pub enum Failure {
@@ -21,11 +22,6 @@ impl Failure {
         anstream::eprintln!("{style}error:{style:#} {}", printable(&message));
         ExitCode::from(status)
     }
-}
-
-/// Messages quote names and compiler output, which must not act on the terminal.
-pub fn printable(message: &str) -> String {
-    message.replace(|c: char| c.is_control() && c != '\n' && c != '\t', "\u{FFFD}")
 }
 
 impl From<project::Error> for Failure {

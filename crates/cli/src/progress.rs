@@ -1,9 +1,9 @@
 //! Progress on standard error: a bar on a terminal, and elsewhere only a line for each slow step.
 
-use crate::failure::printable;
 use anstyle::AnsiColor;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use std::time::Duration;
+use text::printable;
 
 #[derive(Clone)]
 pub struct Progress(ProgressBar);

@@ -14,7 +14,6 @@ mod jdk;
 mod maven;
 mod plan;
 pub mod process;
-mod suggest;
 mod toolchain;
 mod tree;
 mod version;

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use crate::git::Repository;
 use crate::maven::Dependency;
-use crate::suggest::did_you_mean;
 use crate::{Error, files};
+use text::did_you_mean;
 
 const FORMS: &str = "A version is a git revision, a Maven release group:artifact:version, a jar, or a folder.";
 

@@ -6,8 +6,8 @@ use super::dependency::Dependency;
 use super::invoke::Refusal;
 use super::pom::Pom;
 use super::resolve::Question;
-use crate::suggest::did_you_mean;
 use crate::{Error, Toolchain, files};
+use text::did_you_mean;
 
 /// The release's own jar, and the jars that it needs at run time.
 pub fn release_class_path(toolchain: &Toolchain, release: &Dependency) -> Result<(PathBuf, Vec<PathBuf>), Error> {
