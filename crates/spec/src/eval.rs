@@ -82,12 +82,15 @@ impl Binder<'_> {
         };
         Ok(match expr {
             Expr::Field(_, name) if &**name == "length" => call(library::instance_method(name, 0))?,
-            Expr::This | Expr::Result | Expr::Field(..) => return Err(unbound()),
+            Expr::This | Expr::Result | Expr::Field(..) | Expr::Reach(..) => return Err(unbound()),
             Expr::Call(_, name, args) => call(library::instance_method(name, args.len()))?,
             Expr::StaticCall(class, name, args) => call(library::static_method(class, name, args.len()))?,
             Expr::Index(..) => call(Some(|v| library::element(&v[0], &v[1])))?,
+            Expr::Near(_) => call(Some(library::near))?,
             Expr::Literal(literal) => Node::Constant(literal.value()),
-            Expr::StaticField(class, name) => Node::Constant(enum_constant(class, name)),
+            Expr::StaticField(class, name) => {
+                Node::Constant(library::constant(class, name).unwrap_or_else(|| enum_constant(class, name)))
+            }
             Expr::Throws(class) => Node::Throws(class.clone()),
             Expr::Cast(class, inner) => Node::Cast(class.clone(), node(inner)?.into()),
             Expr::InstanceOf(inner, class) => Node::InstanceOf(node(inner)?.into(), class.clone()),

@@ -27,6 +27,10 @@ pub enum Expr {
     InstanceOf(Box<Expr>, Arc<str>),
     /// The call throws this class or a subclass.
     Throws(Arc<str>),
+    /// `near(a, b)` or `near(a, b, tolerance)`: equal but for rounding.
+    Near(Vec<Expr>),
+    /// `reach(start, field, ...)`: the set of `start` and the objects that those fields lead to from it.
+    Reach(Box<Expr>, Vec<Arc<str>>),
     /// `fold(var, low, high, body)`, over `low <= var < high`.
     Range {
         fold: Fold,
@@ -131,9 +135,9 @@ impl Expr {
         use Expr::*;
         match self {
             This | Result | Var(_) | Literal(_) | StaticField(..) | Throws(_) => Vec::new(),
-            Old(a) | Field(a, _) | Cast(_, a) | Unary(_, a) | InstanceOf(a, _) => vec![a],
+            Old(a) | Field(a, _) | Cast(_, a) | Unary(_, a) | InstanceOf(a, _) | Reach(a, _) => vec![a],
             Call(receiver, _, args) => std::iter::once(&**receiver).chain(args).collect(),
-            StaticCall(_, _, args) => args.iter().collect(),
+            StaticCall(_, _, args) | Near(args) => args.iter().collect(),
             Index(a, b) | Binary(_, a, b) | Stream { items: a, body: b, .. } => vec![a, b],
             Conditional(a, b, c) | Range { low: a, high: b, body: c, .. } => vec![a, b, c],
         }
@@ -155,6 +159,8 @@ impl Expr {
             Binary(op, a, b) => Binary(*op, boxed(a), boxed(b)),
             Conditional(a, b, c) => Conditional(boxed(a), boxed(b), boxed(c)),
             InstanceOf(a, class) => InstanceOf(boxed(a), class.clone()),
+            Near(args) => Near(args.iter().map(change).collect()),
+            Reach(start, fields) => Reach(boxed(start), fields.clone()),
             Range { fold, var, low, high, body } => {
                 Range { fold: *fold, var: var.clone(), low: boxed(low), high: boxed(high), body: boxed(body) }
             }

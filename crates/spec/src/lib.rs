@@ -1,6 +1,5 @@
 //! Internal to mantic: the oracle language. It does no I/O.
 
-mod casing;
 mod eval;
 mod expr;
 mod lex;
@@ -15,6 +14,7 @@ mod value;
 
 pub use eval::{Program, Record, Unbound};
 pub use expr::*;
+pub use library::{DOUBLE_TOLERANCE, FLOAT_TOLERANCE};
 pub use literal::Literal;
 pub use parse::ParseError;
 pub use value::*;

@@ -31,7 +31,7 @@ pub(crate) fn int(value: &Value) -> Option<i32> {
     }
 }
 
-fn long(value: &Value) -> Option<i64> {
+pub(crate) fn long(value: &Value) -> Option<i64> {
     if let Value::Long(number) = value { Some(*number) } else { int(value).map(i64::from) }
 }
 

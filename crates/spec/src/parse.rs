@@ -172,6 +172,23 @@ impl<'a> Parser<'a> {
         }
         match name {
             "old" => Ok(Expr::Old(self.followed_by(")")?)),
+            "near" => {
+                let mut args = vec![*self.followed_by(",")?, self.expression()?];
+                if self.eat(",") {
+                    args.push(self.expression()?);
+                }
+                self.expect(")")?;
+                Ok(Expr::Near(args))
+            }
+            "reach" => {
+                let start = self.followed_by(",")?;
+                let mut fields = vec![self.word()?.into()];
+                while self.eat(",") {
+                    fields.push(self.word()?.into());
+                }
+                self.expect(")")?;
+                Ok(Expr::Reach(start, fields))
+            }
             "throws" => {
                 let class = self.type_name()?;
                 self.expect(")")?;

@@ -12,6 +12,12 @@ impl Display for Expr {
             Expr::Var(name) => f.write_str(name),
             Expr::Literal(literal) => literal.fmt(f),
             Expr::Old(inner) => call(f, "old", [&**inner]),
+            Expr::Near(args) => call(f, "near", args),
+            Expr::Reach(start, fields) => {
+                f.write_str("reach(")?;
+                start.fmt(f)?;
+                write!(f, ", {})", fields.join(", "))
+            }
             Expr::Throws(name) => write!(f, "throws({})", class(f, name)),
             Expr::StaticField(owner, name) => write!(f, "{}.{name}", class(f, owner)),
             Expr::StaticCall(owner, name, args) => call(f, &format!("{}.{name}", class(f, owner)), args),

@@ -35,6 +35,12 @@ impl Value {
         Value::Object(Arc::new(Object { identity: Object::UNRECORDED, classes: CLASSES.clone(), content }))
     }
 
+    /// An object of those classes that a formula computed.
+    pub(crate) fn computed(classes: &[&str], content: Content) -> Value {
+        let classes = classes.iter().chain(&["java.lang.Object"]).map(|&class| class.into()).collect();
+        Value::Object(Arc::new(Object { identity: Object::UNRECORDED, classes, content }))
+    }
+
     #[inline]
     pub fn truth(&self) -> Option<bool> {
         if let Value::Bool(truth) = self { Some(*truth) } else { None }
@@ -79,7 +85,7 @@ pub struct Object {
 }
 
 impl Object {
-    /// The identity of the objects that [`Value::string`] makes.
+    /// The identity of the objects that no run recorded.
     pub const UNRECORDED: u32 = u32::MAX;
 }
 

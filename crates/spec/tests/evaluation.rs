@@ -161,6 +161,33 @@ fn case_and_rounding_follow_java() {
 }
 
 #[test]
+fn near_allows_for_rounding_and_no_more() {
+    assert_all(
+        Some(true),
+        &[
+            "near(0.1 + 0.2, 0.3) && near(1e20, 1e20 + 1e10) && near(0, 1e-10) && !near(1, 1.000001)",
+            "near(0.1f, 0.1) && near(1, 1.05, 0.1) && !near(1, 1.2, 0.1)",
+            "near(Double.NaN, 0.0 / 0) && near(1 / 0.0, 2 / 0.0) && !near(1 / 0.0, Double.MAX_VALUE)",
+        ],
+    );
+}
+
+#[test]
+fn the_usual_helpers_of_assertions_are_known() {
+    assert_all(
+        Some(true),
+        &[
+            "Integer.bitCount(-1) == Integer.SIZE && Long.highestOneBit(-1) == Long.MIN_VALUE",
+            "Math.floorDiv(-7, 2) == -4 && Math.floorMod(7, -2) == -1 && Math.signum(-3) == -1",
+            r"Character.isDigit('\u0663') && !Character.isWhitespace('\u00a0') && Byte.MAX_VALUE == 127",
+            r#"s.replace("", "-").equals("-a-b-a-b-") && s.compareTo("ab") == 2 && "ab".repeat(2).equals(s)"#,
+            "map.keySet().contains(1L) && map.containsValue(s) && list.containsAll(map.values())",
+        ],
+    );
+    assert_all(None, &["Math.addExact(Integer.MAX_VALUE, 1) < 0", "Math.floorMod(1, 0) == 0"]);
+}
+
+#[test]
 fn an_object_without_content_equals_only_itself() {
     assert_all(Some(true), &["this.equals(this) && !this.equals(other)"]);
 }

@@ -33,7 +33,7 @@ fn expression(rng: &mut Rng, depth: u32) -> Expr {
     let name = pick(rng, &["a", "size", "$x1"]);
     let child = |rng: &mut Rng| Box::new(expression(rng, depth - 1));
     let args = |rng: &mut Rng| (0..rng.usize(..3)).map(|_| *child(rng)).collect();
-    match rng.u8(..if depth == 0 { 6 } else { 22 }) {
+    match rng.u8(..if depth == 0 { 6 } else { 24 }) {
         0 => pick(rng, &[Expr::This, Expr::Result]),
         1 => Expr::Var(name.into()),
         2 | 3 => Expr::Literal(literal(rng)),
@@ -62,6 +62,8 @@ fn expression(rng: &mut Rng, depth: u32) -> Expr {
             var: name.into(),
             body: child(rng),
         },
+        18 => Expr::Near((0..rng.usize(2..4)).map(|_| *child(rng)).collect()),
+        19 => Expr::Reach(child(rng), vec![name.into(); rng.usize(1..3)]),
         _ => Expr::Binary(pick(rng, BinaryOp::ALL), child(rng), child(rng)),
     }
 }

@@ -25,13 +25,17 @@ pub(crate) fn lower(units: &[u16]) -> Vec<u16> {
 
 /// `equalsIgnoreCase`, which compares each code point in the lower case of its upper case.
 pub(crate) fn are_alike(left: &[u16], right: &[u16]) -> bool {
-    let folded = |point: Point| {
-        point.map(|c| {
-            let upper = c.to_uppercase().next().filter(|_| c.to_uppercase().len() == 1).unwrap_or(c);
-            upper.to_lowercase().next().unwrap_or(upper)
-        })
-    };
+    let folded = |point: Point| point.map(|c| simple_lower(simple_upper(c)));
     points(left).map(folded).eq(points(right).map(folded))
+}
+
+/// `Character.toUpperCase`, which leaves a letter alone if its upper case is several.
+pub(crate) fn simple_upper(c: char) -> char {
+    c.to_uppercase().next().filter(|_| c.to_uppercase().len() == 1).unwrap_or(c)
+}
+
+pub(crate) fn simple_lower(c: char) -> char {
+    c.to_lowercase().next().unwrap_or(c)
 }
 
 fn points(units: &[u16]) -> impl Iterator<Item = Point> {
