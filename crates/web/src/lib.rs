@@ -1,0 +1,16 @@
+//! Internal to mantic: the one HTTP client.
+
+pub use ureq;
+
+use std::sync::Arc;
+use ureq::config::ConfigBuilder;
+use ureq::tls::{RootCerts, TlsConfig};
+use ureq::typestate::AgentScope;
+
+/// The start of every client. It trusts the certificates that the system trusts, so a company's own work too.
+pub fn client() -> ConfigBuilder<AgentScope> {
+    #[allow(deprecated, reason = "ring lacks post-quantum key exchange, but aws-lc adds minutes to every build")]
+    let provider = Arc::new(rustls::crypto::ring::default_provider());
+    let tls = TlsConfig::builder().unversioned_rustls_crypto_provider(provider).root_certs(RootCerts::PlatformVerifier);
+    ureq::Agent::config_builder().tls_config(tls.build()).user_agent(concat!("mantic/", env!("CARGO_PKG_VERSION")))
+}
