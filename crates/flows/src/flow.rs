@@ -1,7 +1,10 @@
 //! What production did for one case, which is also what a test does and expects.
 
+use crate::Day;
 use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
 use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
 
 /// The inputs of the paper's review.
 pub const CONTENT: &str = "content";
@@ -40,6 +43,66 @@ pub struct Counted {
     pub count: u64,
 }
 
-/// A calendar day, counted from 1970-01-01.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Day(pub i32);
+impl Flow {
+    /// The paper's test: content is reported with tags, a reviewer decides, and the service acts.
+    pub fn review(content: &str, tags: &[&str], decision: &str, actions: &[&str]) -> Flow {
+        let set = |items: &[&str]| items.iter().map(|&item| item.to_owned()).collect();
+        let inputs = BTreeMap::from([
+            (CONTENT.to_owned(), Input::Text(content.to_owned())),
+            (TAGS.to_owned(), Input::Set(set(tags))),
+            (DECISION.to_owned(), Input::Text(decision.to_owned())),
+        ]);
+        Flow { steps: vec![Step { event: None, inputs, actions: set(actions) }] }
+    }
+
+    /// Sixteen hexadecimal digits. Ledgers and deployed tests store it, so it must never change.
+    pub fn id(&self) -> String {
+        let digest = Sha256::digest(serde_json::to_vec(self).expect("a flow is plain data"));
+        digest[..8].iter().map(|byte| format!("{byte:02x}")).collect()
+    }
+
+    /// What a test does, without what it expects.
+    pub(crate) fn stimuli(&self) -> Vec<(&Option<String>, &BTreeMap<String, Input>)> {
+        self.steps.iter().map(|step| (&step.event, &step.inputs)).collect()
+    }
+}
+
+/// One line, safe for a terminal.
+impl fmt::Display for Flow {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(&self.steps.iter().map(Step::to_string).collect::<Vec<_>>().join("; "))
+    }
+}
+
+impl fmt::Display for Step {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let usual = [CONTENT, TAGS, DECISION];
+        let mut words: Vec<String> = self.event.iter().map(|event| word(event)).collect();
+        words.extend(usual.iter().filter_map(|&name| self.inputs.get(name)).map(Input::to_string));
+        let own = self.inputs.iter().filter(|(name, _)| !usual.contains(&name.as_str()));
+        words.extend(own.map(|(name, input)| format!("{}={input}", word(name))));
+        if !self.inputs.is_empty() || !self.actions.is_empty() {
+            words.push(format!("=> {}", list(&self.actions)));
+        }
+        f.pad(&words.join(" "))
+    }
+}
+
+impl fmt::Display for Input {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Input::Text(text) => f.pad(&word(text)),
+            Input::Set(items) => f.pad(&list(items)),
+        }
+    }
+}
+
+fn list(items: &BTreeSet<String>) -> String {
+    format!("[{}]", items.iter().map(|item| word(item)).collect::<Vec<_>>().join(", "))
+}
+
+/// Quoted and escaped, unless it is one plain word.
+fn word(text: &str) -> String {
+    let is_plain = !text.is_empty() && text.chars().all(|c| c.is_alphanumeric() || "_-.:/+".contains(c));
+    if is_plain { text.to_owned() } else { format!("{text:?}") }
+}

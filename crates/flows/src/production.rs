@@ -1,0 +1,85 @@
+//! All that the logs have shown: which flows, on which days, how often.
+
+use crate::{Counted, Day, Flow, Mismatch};
+use std::collections::{BTreeMap, BTreeSet};
+
+/// Fewer cases than this may be noise, which must not excuse a regression.
+const CASES_TO_MOVE: u64 = 5;
+
+#[derive(Debug, Default, PartialEq)]
+pub struct Production(BTreeMap<Flow, Cases>);
+
+/// Of one flow, by log day.
+pub type Cases = BTreeMap<Day, u64>;
+
+impl Production {
+    pub fn add(&mut self, flow: Flow, cases: impl IntoIterator<Item = (Day, u64)>) {
+        let known = self.0.entry(flow).or_default();
+        for (day, count) in cases {
+            let sum = known.entry(day).or_default();
+            *sum = sum.saturating_add(count);
+        }
+    }
+
+    pub fn flows(&self) -> impl Iterator<Item = (&Flow, &Cases)> {
+        self.0.iter()
+    }
+
+    pub fn counted(&self) -> impl Iterator<Item = (Day, &Flow, u64)> {
+        self.flows().flat_map(|(flow, cases)| cases.iter().map(move |(&day, &count)| (day, flow, count)))
+    }
+
+    pub fn days(&self) -> BTreeSet<Day> {
+        self.counted().map(|(day, ..)| day).collect()
+    }
+
+    pub fn contains(&self, flow: &Flow) -> bool {
+        self.0.contains_key(flow)
+    }
+
+    /// On all days together.
+    pub fn cases(&self, flow: &Flow) -> u64 {
+        self.0.get(flow).map_or(0, total)
+    }
+
+    /// The test that should replace `flow`, if production itself has moved to the actions that were observed.
+    pub fn successor(&self, flow: &Flow, mismatch: &Mismatch) -> Option<&Flow> {
+        let (observed, step) = (mismatch.observed.as_ref()?, mismatch.step);
+        let stimuli = flow.stimuli();
+        let answers: Vec<_> = self.flows().filter(|(other, _)| other.stimuli() == stimuli).collect();
+        let (usual, usual_cases) = usual_now(&answers)?;
+        let is_observed = usual.steps.get(step)?.actions == *observed && usual.steps[..step] == flow.steps[..step];
+        // An answer that was always rare is noise in the log, and production has not moved away from it.
+        let has_moved = self.0.get(flow).is_none_or(|cases| once_led(cases, usual_cases));
+        (usual != flow && is_observed && has_moved).then_some(usual)
+    }
+}
+
+impl FromIterator<Counted> for Production {
+    fn from_iter<I: IntoIterator<Item = Counted>>(counted: I) -> Production {
+        let mut production = Production::default();
+        for Counted { day, flow, count } in counted {
+            production.add(flow, [(day, count)]);
+        }
+        production
+    }
+}
+
+pub(crate) fn total(cases: &Cases) -> u64 {
+    cases.values().fold(0, |sum, &count| sum.saturating_add(count))
+}
+
+/// The answer in most of the latest cases.
+fn usual_now<'a>(answers: &[(&'a Flow, &'a Cases)]) -> Option<(&'a Flow, &'a Cases)> {
+    let since = |cases: &Cases, day: Day| cases.range(day..).map(|(_, &count)| u128::from(count)).sum::<u128>();
+    let all_since = |day: Day| answers.iter().map(|(_, cases)| since(cases, day)).sum::<u128>();
+    let days: BTreeSet<Day> = answers.iter().flat_map(|(_, cases)| cases.keys().copied()).collect();
+    let start = days.into_iter().rev().find(|&day| all_since(day) >= CASES_TO_MOVE.into())?;
+    answers.iter().copied().find(|(_, cases)| 2 * since(cases, start) > all_since(start))
+}
+
+/// Whether, up to some day, `old` had more cases than `new`.
+fn once_led(old: &Cases, new: &Cases) -> bool {
+    let until = |cases: &Cases, day: Day| cases.range(..=day).map(|(_, &count)| u128::from(count)).sum::<u128>();
+    old.keys().any(|&day| until(old, day) > until(new, day))
+}
