@@ -31,6 +31,12 @@ Exit status:
   2  wrong usage or bad input
   3  it could not do the job";
 
+const INFER_EXAMPLES: &str = "\
+Examples:
+  mantic infer --class Account   one class of the work tree
+  mantic infer --since main      what a branch touched
+  mantic infer org.apache.commons:commons-lang3:3.6 --class Fraction";
+
 /// Infers test oracles from evidence that you already have.
 #[derive(Parser)]
 #[command(name = "mantic", version, max_term_width = 110)]
@@ -47,6 +53,13 @@ pub enum Command {
     /// the assertions that were removed and added, with a small call that shows each difference.
     #[command(after_help = DIFF_EXAMPLES)]
     Diff(DiffArgs),
+
+    /// Say what one version of Java code requires, gives and throws
+    ///
+    /// Runs generated calls on each public member, and reports preconditions, postconditions, conditions for
+    /// exceptions and class invariants: the few that tell the code from the most of its mutants.
+    #[command(after_help = INFER_EXAMPLES)]
+    Infer(TargetArgs),
 }
 
 #[derive(Args)]
@@ -58,6 +71,27 @@ pub struct DiffArgs {
     /// The version to compare it with [default: the work tree]
     pub new: Option<String>,
 
+    #[command(flatten)]
+    pub common: CommonArgs,
+}
+
+/// The arguments of a command about one version.
+#[derive(Args)]
+#[command(mut_args(hidden_without_pair))]
+pub struct TargetArgs {
+    /// A git revision, a Maven release (group:artifact:version), a jar or a folder [default: the work tree]
+    pub target: Option<String>,
+
+    /// Only the members that are new since this version, or that a change reaches
+    #[arg(long, value_name = "OLD", help_heading = SCOPE)]
+    pub since: Option<String>,
+
+    #[command(flatten)]
+    pub common: CommonArgs,
+}
+
+#[derive(Args)]
+pub struct CommonArgs {
     /// Run as if started in DIR
     #[arg(short = 'C', value_name = "DIR", default_value = ".", hide_default_value = true)]
     pub dir: PathBuf,
@@ -137,7 +171,7 @@ pub struct Settings {
     #[arg(long, value_name = "FILE", help_heading = REPORT)]
     pub output: Option<PathBuf>,
 
-    /// The most added and removed formulas for a member [default: 5]
+    /// The most formulas for a member [default: 5]
     #[arg(long, value_name = "N", help_heading = REPORT)]
     pub formulas: Option<usize>,
 
@@ -160,6 +194,10 @@ pub struct Settings {
 pub enum Format {
     Text,
     Json,
+}
+
+fn hidden_without_pair(arg: clap::Arg) -> clap::Arg {
+    if matches!(arg.get_id().as_str(), "all" | "preserved") { arg.hide(true) } else { arg }
 }
 
 fn verdict_parser() -> impl TypedValueParser<Value = Verdict> {

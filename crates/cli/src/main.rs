@@ -1,9 +1,12 @@
 //! The `mantic` command: arguments, configuration, progress and exit status.
 
 mod args;
+mod code;
 mod config;
 mod diff;
 mod failure;
+mod inference;
+mod invocation;
 mod progress;
 mod scope;
 
@@ -19,14 +22,17 @@ const INTERRUPTED: i32 = 130;
 static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 fn main() -> ExitCode {
-    let Cli { command: Command::Diff(args) } = Cli::parse();
+    let Cli { command } = Cli::parse();
     // Without the handler, a worker still ends as soon as it sees that mantic has.
     let _ = ctrlc::set_handler(|| {
         IS_INTERRUPTED.store(true, Ordering::SeqCst);
         project::process::end_all();
         std::process::exit(INTERRUPTED);
     });
-    let result = diff::run(args);
+    let result = match command {
+        Command::Diff(args) => diff::run(args),
+        Command::Infer(args) => inference::run(args),
+    };
     // Whatever failed after Ctrl-C failed because of it, and the handler is about to exit.
     while IS_INTERRUPTED.load(Ordering::SeqCst) {
         std::thread::park();

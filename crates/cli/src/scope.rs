@@ -51,7 +51,7 @@ impl Filter<'_> {
                 }
                 None => suggestion(pattern, public(), "Give a simple name, a qualified name or a glob."),
             };
-            return Err(Failure::Usage(format!("neither version has a public class `{pattern}`.\n{remedy}")));
+            return Err(Failure::Usage(format!("there is no public class `{pattern}`.\n{remedy}")));
         }
         if self.0.method.is_empty() {
             return Ok(());

@@ -9,6 +9,8 @@ pub struct Api {
     pub old: ClassPath,
     pub new: ClassPath,
     pub changes: Changes,
+    /// Both are the same version, so nothing is compared and each input runs once.
+    pub(crate) is_single: bool,
     /// The user's own ways to build objects.
     pub(crate) factories: Vec<Callable>,
     callables: Mutex<FxHashMap<Name, Arc<[Callable]>>>,
@@ -116,11 +118,17 @@ impl Api {
             old,
             new,
             changes,
+            is_single: false,
             factories: Vec::new(),
             callables: Mutex::default(),
             sources: OnceLock::new(),
             dependency_subclasses: Mutex::default(),
         }
+    }
+
+    /// One version, opened twice, so that whatever serves a pair serves it too.
+    pub fn of_single(version: ClassPath, again: ClassPath) -> Api {
+        Api { is_single: true, ..Api::new(version, again) }
     }
 
     /// Adds the public static methods that `name` stands for: `org.example.Samples.order`, or all of a class's.

@@ -1,14 +1,23 @@
 //! Internal to mantic: generates, guides and shrinks call sequences, and draws verdicts from them.
 //!
-//! [`members`] lists what is worth exploring, and [`diff`] explores it. `input` makes and writes down inputs without
-//! running anything; `search` runs them and learns; `diff` confirms what was found and has it explained.
+//! [`members`] lists what is worth exploring. `input` makes and writes down inputs without running anything; `search`
+//! runs them and learns; `formulas` has what they show explained. Each command has a module that joins these.
 
 mod api;
+mod approach;
 mod diff;
+mod formulas;
+mod inference;
 mod input;
+mod judge;
 mod members;
+mod reasons;
+mod run;
 mod search;
+mod steadiness;
 
 pub use api::Api;
-pub use diff::{Explored, Options, Progress, Workers, diff};
-pub use members::{Member, Scope, class_names, member_names, members, out_of_reach};
+pub use diff::diff;
+pub use inference::infer;
+pub use members::{Member, Scope, class_names, declared_members, member_names, members, out_of_reach};
+pub use run::{Explored, Options, Progress, Workers};

@@ -33,6 +33,28 @@ impl Member {
     pub(crate) fn is_in_both(&self) -> bool {
         self.old.is_some() && self.new.is_some()
     }
+
+    /// Its line in a report before any call: added, removed, or unexplored.
+    pub(crate) fn entry(&self, api: &Api) -> report::Member {
+        let callable = self.callable();
+        let verdict = match (&self.old, &self.new) {
+            (None, _) => Verdict::Added,
+            (_, None) => Verdict::Removed,
+            _ => Verdict::Unexplored,
+        };
+        report::Member {
+            class: self.class.clone(),
+            name: callable.name().to_string(),
+            params: callable.erased_params().iter().map(|param| api.source_name(param)).collect(),
+            is_field: callable.method().is_none(),
+            ..report::Member::new(verdict)
+        }
+    }
+
+    /// Whether it is the same member, perhaps of another pair of versions.
+    pub fn is_same(&self, other: &Member) -> bool {
+        self.class == other.class && self.callable().matches(other.callable())
+    }
 }
 
 /// The classes of either version, by source name, with whether callers can use them.
@@ -82,11 +104,38 @@ pub fn members(api: &Api, scope: &dyn Scope) -> Vec<Member> {
                 members.extend(worth_reporting(api, scope, &hidden_changed, member));
             }
         }
-        members[first..].sort_by_cached_key(|it| {
-            (it.callable().name().clone(), it.callable().erased_params().len(), it.callable().erased_params().to_vec())
-        });
+        sort(&mut members[first..]);
     }
     members
+}
+
+/// The methods and constructors of a single version, in the order of [`members`]. An abstract one is left to its
+/// implementations, unless its class was asked for by name.
+pub fn declared_members(api: &Api, scope: &dyn Scope) -> Vec<Member> {
+    let mut members = Vec::new();
+    for (class, source_name) in classes_in(api, scope) {
+        let first = members.len();
+        for callable in callables_in(&api.new, &class) {
+            let has_code =
+                callable.method().is_some_and(|it| !it.access.is_abstract() || scope.names_class(&source_name));
+            let (old, new) = (Some(callable.clone()), Some(callable));
+            let member = Member { class: source_name.clone(), old, new, reach: None, only_if: None };
+            if has_code
+                && scope.has_member(&source_name, member.callable().name())
+                && is_listed_here(api, scope, &member)
+            {
+                members.push(member);
+            }
+        }
+        sort(&mut members[first..]);
+    }
+    members
+}
+
+fn sort(of_one_class: &mut [Member]) {
+    of_one_class.sort_by_cached_key(|it| {
+        (it.callable().name().clone(), it.callable().erased_params().len(), it.callable().erased_params().to_vec())
+    });
 }
 
 /// Changed methods to which none of the members leads, as `Class.method`. Nothing can be said of them.

@@ -32,6 +32,8 @@ pub struct Versions {
     pub marks: Vec<Mark>,
     /// Classes that callers cannot name and whose code changed: equal fields do not make their objects equal.
     pub hidden_changed_classes: Vec<String>,
+    /// Both are one version, so an input is compared and recorded on the new side alone.
+    pub is_single: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -97,7 +99,7 @@ impl Launcher {
 impl Versions {
     pub(crate) fn write(&self, out: &mut Writer) {
         out.frame(request::OPEN, |out| {
-            out.texts(&self.hidden_changed_classes).count(self.marks.len());
+            out.byte(self.is_single.into()).texts(&self.hidden_changed_classes).count(self.marks.len());
             self.marks.iter().for_each(|mark| _ = out.byte(mark.is_public.into()));
             for (side, class_path) in self.class_paths.iter().enumerate() {
                 out.texts(&class_path.iter().map(|entry| entry.to_string_lossy()).collect::<Vec<_>>());

@@ -111,11 +111,15 @@ impl Worker {
         for phase in [&terms.before, &terms.after] {
             phase.iter().fold(head.count(phase.len()), |head, term| head.bytes(&term.0.0));
         }
+        let is_single = self.versions.is_single;
         let results = self.run_cases(request::RECORD, &head, symbols, cases, |reader, count| {
             let mut recordings = RecordingReader::default();
             reader.repeat(count, |reader| {
                 let old = recordings.read(reader, terms.before.len(), terms.after.len())?;
-                let new = recordings.read(reader, terms.before.len(), terms.after.len())?;
+                let new = match is_single {
+                    true => old.clone(),
+                    false => recordings.read(reader, terms.before.len(), terms.after.len())?,
+                };
                 Ok(old.zip(new).map(<[Recording; 2]>::from))
             })
         })?;

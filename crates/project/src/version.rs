@@ -40,6 +40,12 @@ impl Version {
             (old, None) => Ok((named(dir, old.unwrap_or("HEAD"))?, work_tree(dir)?)),
         }
     }
+
+    /// The version of that name as seen from `dir`, or else the work tree.
+    pub fn single(dir: &Path, name: Option<&str>) -> Result<Version, Error> {
+        let dir = &existing_folder(dir)?;
+        name.map_or_else(|| work_tree(dir), |name| named(dir, name))
+    }
 }
 
 impl fmt::Display for Version {
@@ -78,8 +84,8 @@ fn work_tree(dir: &Path) -> Result<Version, Error> {
     let origin = match Repository::around(dir)? {
         Some(repository) if repository.has_work_tree => Origin::WorkTree(repository),
         Some(_) => {
-            let problem = format!("{} has no work tree to compare with", dir.display());
-            return Err(Error::usage(format!("{problem}\nName two revisions, such as HEAD~1 HEAD.")));
+            let problem = format!("{} has no work tree", dir.display());
+            return Err(Error::usage(format!("{problem}\nName a revision, such as HEAD; to compare, name two.")));
         }
         None => Origin::Folder(dir.to_owned()),
     };

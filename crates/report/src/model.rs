@@ -10,12 +10,27 @@ pub const FORMAT: u32 = 1;
 pub struct Report {
     pub format: u32,
     pub command: &'static str,
-    pub old: String,
-    pub new: String,
+    #[serde(flatten)]
+    pub versions: Versions,
     pub seed: u64,
     pub members: Vec<Member>,
     pub classes: Vec<Class>,
     pub warnings: Vec<String>,
+}
+
+/// By the names that the user gave them.
+#[derive(Debug, Serialize)]
+#[serde(untagged)]
+pub enum Versions {
+    Pair {
+        old: String,
+        new: String,
+    },
+    Single {
+        target: String,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        since: Option<String>,
+    },
 }
 
 #[derive(Debug, Serialize)]
@@ -61,6 +76,8 @@ pub enum Verdict {
     Flaky,
     Unexplored,
     Same,
+    /// Of one version: its calls ran.
+    Explored,
     Removed,
     Added,
 }
@@ -92,7 +109,9 @@ pub struct Oracle {
     /// With simple class names.
     #[serde(skip)]
     pub short: String,
-    pub delta: Delta,
+    /// Only where two versions were compared.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub delta: Option<Delta>,
     pub source: Source,
     pub exception: Option<String>,
     /// Always null: only an oracle from Javadoc has a tag.
@@ -103,6 +122,7 @@ pub struct Oracle {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Kind {
+    Pre,
     Post,
     Throws,
     Invariant,
@@ -171,6 +191,7 @@ impl Verdict {
             Verdict::Flaky => "flaky",
             Verdict::Unexplored => "unexplored",
             Verdict::Same => "same",
+            Verdict::Explored => "explored",
             Verdict::Removed => "removed",
             Verdict::Added => "added",
         }

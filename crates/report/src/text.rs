@@ -1,6 +1,6 @@
 //! The report for a terminal. It always holds colour codes, which the writer strips where they are not wanted.
 
-use crate::{Delta, Member, Oracle, Outcome, Report, Verdict, Witness};
+use crate::{Delta, Kind, Member, Oracle, Outcome, Report, Verdict, Versions, Witness};
 use anstyle::{AnsiColor, Style};
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
@@ -58,6 +58,7 @@ fn class_body(mut members: Vec<&Member>, report: &Report) -> Vec<String> {
         Verdict::Unexplored if is_frequent(Verdict::Unexplored) && member.witness.is_none() => {
             member.reason.as_ref().map(|reason| format!(": {reason}"))
         }
+        Verdict::Explored if member.oracles.is_empty() => Some(", with no oracle found".to_owned()),
         Verdict::Added | Verdict::Removed => Some(String::new()),
         _ => None,
     };
@@ -77,8 +78,10 @@ fn class_body(mut members: Vec<&Member>, report: &Report) -> Vec<String> {
 }
 
 fn member(member: &Member) -> Vec<String> {
-    let mut head =
-        format!("  {}  {}", escaped(&signature(member)), paint(style_of(member.verdict), member.verdict.word()));
+    let mut head = format!("  {}", escaped(&signature(member)));
+    if member.verdict != Verdict::Explored {
+        head += &format!("  {}", paint(style_of(member.verdict), member.verdict.word()));
+    }
     match &member.reason {
         Some(reason) => head += &format!(": {}", escaped(reason)),
         None if member.verdict == Verdict::Same => {
@@ -103,11 +106,13 @@ fn oracle(oracle: &Oracle) -> String {
         None => oracle.short.clone(),
     };
     let (sign, style) = match oracle.delta {
-        Delta::Removed => ('-', RED),
-        Delta::Added => ('+', GREEN),
-        Delta::Preserved => (' ', DIM),
+        Some(Delta::Removed) => ("- ", RED),
+        Some(Delta::Added) => ("+ ", GREEN),
+        Some(Delta::Preserved) => ("  ", DIM),
+        None if oracle.kind == Kind::Pre => ("requires ", Style::new()),
+        None => ("", Style::new()),
     };
-    format!("    {}", paint(style, &format!("{sign} {formula}")))
+    format!("    {}", paint(style, &format!("{sign}{formula}")))
 }
 
 fn witness(witness: &Witness) -> String {
@@ -138,7 +143,10 @@ fn shown(outcome: &Outcome) -> String {
 fn notes(report: &Report) -> Vec<String> {
     let mut notes = Vec::new();
     if report.members.is_empty() {
-        notes.push("No change reaches a public member.".to_owned());
+        let is_about_change = !matches!(report.versions, Versions::Single { since: None, .. });
+        notes.push(
+            if is_about_change { "No change reaches a public member." } else { "There is no public member." }.into(),
+        );
     }
     let wanted: BTreeSet<_> =
         report.members.iter().flat_map(|member| &member.needs_factories).map(String::as_str).collect();
@@ -154,14 +162,23 @@ fn notes(report: &Report) -> Vec<String> {
 }
 
 fn summary(report: &Report, elapsed: Duration) -> String {
-    let is_listed = |verdict: &Verdict| {
-        report.count(*verdict) > 0 || matches!(verdict, Verdict::Changed | Verdict::Same | Verdict::Unexplored)
+    let is_pair = matches!(report.versions, Versions::Pair { .. });
+    let is_listed = |verdict: &Verdict| match verdict {
+        _ if report.count(*verdict) > 0 => true,
+        Verdict::Changed | Verdict::Same => is_pair,
+        _ => *verdict == Verdict::Unexplored,
     };
     let part = |verdict: Verdict| {
         let count = report.count(verdict);
         paint(if count > 0 { style_of(verdict) } else { Style::new() }, &format!("{count} {}", verdict.word()))
     };
-    let parts: Vec<_> = Verdict::ALL.into_iter().filter(is_listed).map(part).collect();
+    let mut parts: Vec<_> = Verdict::ALL.into_iter().filter(is_listed).map(part).collect();
+    if !is_pair {
+        let of_members = report.members.iter().map(|member| member.oracles.len());
+        let oracles: usize = of_members.chain(report.classes.iter().map(|class| class.oracles.len())).sum();
+        let members = counted(report.count(Verdict::Explored) as u64, "member");
+        parts.insert(0, format!("{} for {members}", counted(oracles as u64, "oracle")));
+    }
     let effort = format!("{} in {:.1} s", counted(report.calls(), "call"), elapsed.as_secs_f64());
     format!("{}    {}", parts.join(", "), paint(DIM, &effort))
 }
@@ -171,7 +188,7 @@ fn style_of(verdict: Verdict) -> Style {
         Verdict::Exhausted => RED.bold().invert(),
         Verdict::Changed => RED.bold(),
         Verdict::Flaky | Verdict::Unexplored | Verdict::Removed => YELLOW,
-        Verdict::Same => GREEN,
+        Verdict::Same | Verdict::Explored => GREEN,
         Verdict::Added => Style::new(),
     }
 }

@@ -1,8 +1,7 @@
 //! Shares the calls and the time of a run among its members.
 
-use super::Options;
-use crate::Member;
 use crate::search::Budget;
+use crate::{Member, Options};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Instant;
 

@@ -1,7 +1,7 @@
 //! Calls that were stopped in one version only. They have no witness that replays, but a reviewer must see them.
 
-use super::judge::outcome;
 use crate::input::{Generator, Input, Shrinking, Style, View, shrink, witness_source};
+use crate::judge::outcome;
 use crate::search::{Attribution, Bench, Finding, Findings, GENEROUS_STEP_LIMIT, lone_stop};
 use jvm::{Sight, Status, Stop, Trial};
 
@@ -9,21 +9,6 @@ pub struct Lopsided {
     pub side: usize,
     pub stop: Stop,
     pub witness: report::Witness,
-}
-
-pub fn described(stop: Stop) -> &'static str {
-    match stop {
-        Stop::Steps => "runs out of steps",
-        Stop::Heap => "runs out of heap",
-        Stop::Stack => "overflows the stack",
-        Stop::Blocked => "waits for ever",
-        Stop::Exit => "ends the JVM",
-        Stop::File => "changes a file",
-        Stop::Process => "starts or ends a process",
-        Stop::Network => "uses the network",
-        Stop::Threads => "starts too many threads",
-        Stop::Native => "loads native code",
-    }
 }
 
 fn lopsided_sights(trial: &Trial) -> Option<[Sight; 2]> {

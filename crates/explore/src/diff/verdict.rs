@@ -1,33 +1,13 @@
 //! Draws a member's verdict from what was gathered and how the judge ruled.
 
-use super::judge::Ruling;
 use super::member::Gathered;
-use super::stops::described;
 use crate::input::{Catalog, Input, Style, View, witness_source};
-use crate::{Api, Member};
+use crate::judge::Ruling;
+use crate::reasons::{FEWEST_CALLS, described, too_few_calls};
 use jvm::Sight;
 use report::{Delta, Verdict};
 
-/// Fewer calls than this, in a search that was cut short, do not make a member the same.
-const FEWEST_CALLS: u64 = 1_000;
 const PLACES_NAMED: usize = 3;
-
-/// A member before any call: added, removed, or unexplored.
-pub fn unexplored_entry(api: &Api, member: &Member) -> report::Member {
-    let callable = member.callable();
-    let verdict = match (&member.old, &member.new) {
-        (None, _) => Verdict::Added,
-        (_, None) => Verdict::Removed,
-        _ => Verdict::Unexplored,
-    };
-    report::Member {
-        class: member.class.clone(),
-        name: callable.name().to_string(),
-        params: callable.erased_params().iter().map(|param| api.source_name(param)).collect(),
-        is_field: callable.method().is_none(),
-        ..report::Member::new(verdict)
-    }
-}
 
 /// Takes from `rulings` one for each of the member's claims, then one for each formula's.
 pub fn draw(
@@ -36,11 +16,11 @@ pub fn draw(
     rulings: &mut impl Iterator<Item = Ruling>,
     unsteady: Option<Input>,
 ) -> report::Member {
-    let mut entry = unexplored_entry(catalog.api, gathered.member);
+    let mut entry = gathered.member.entry(catalog.api);
     entry.calls = gathered.findings.calls;
     entry.cut_short = gathered.findings.ran_out_of_time;
     let own_rulings: Vec<_> = rulings.take(gathered.claims.len()).collect();
-    entry.oracles = gathered.drafts.drain(..).filter_map(|draft| draft.into_oracle(rulings)).collect();
+    entry.oracles = gathered.drafts.drain(..).filter_map(|draft| draft.into_oracle(catalog.api, rulings)).collect();
 
     let mut witnesses: Vec<report::Witness> = Vec::new();
     for ruling in &own_rulings {
@@ -67,7 +47,7 @@ pub fn draw(
         None => (Verdict::Same, None),
     };
     entry.witness = gathered.lopsided.map(|lopsided| lopsided.witness);
-    entry.oracles.retain(|oracle| oracle.delta == Delta::Preserved && entry.verdict == Verdict::Same);
+    entry.oracles.retain(|oracle| oracle.delta == Some(Delta::Preserved) && entry.verdict == Verdict::Same);
     entry
 }
 
@@ -117,20 +97,8 @@ fn doubt(
 /// Why the calls that agreed are not enough.
 fn lack(gathered: &Gathered) -> Option<String> {
     let findings = &gathered.findings;
-    if findings.ran_out_of_time && findings.calls < FEWEST_CALLS {
-        return Some("the time ran out".into());
-    }
-    if !gathered.unbuildable.is_empty() {
-        let why =
-            findings.unbuilt.as_ref().map(|sight| format!(" (building one {})", failure(sight))).unwrap_or_default();
-        return Some(format!("no {} could be built{why}", gathered.unbuildable.join(" or ")));
-    }
-    if findings.calls == 0 {
-        return Some(match (&findings.unobserved, &findings.unbuilt) {
-            (Some(sight), _) => format!("every call {}", failure(sight)),
-            (_, Some(sight)) => format!("building the arguments {}", failure(sight)),
-            _ => "no call could be made".into(),
-        });
+    if let Some(reason) = too_few_calls(findings, &gathered.unbuildable) {
+        return Some(reason);
     }
     let places = gathered.missed.get(..PLACES_NAMED).unwrap_or(&gathered.missed).join(", ");
     let more = gathered.missed.len().checked_sub(PLACES_NAMED).filter(|more| *more > 0);
@@ -142,17 +110,4 @@ fn lack(gathered: &Gathered) -> Option<String> {
         _ => String::new(),
     };
     (!places.is_empty()).then(|| format!("no input ran the changed code at {places}{more}{stopped}"))
-}
-
-fn failure(sight: &Sight) -> String {
-    match sight {
-        Sight::Stopped(stop) if stop.is_exhaustion() => described(*stop).into(),
-        Sight::Stopped(stop) => format!("{}, which mantic does not allow", described(*stop)),
-        Sight::Throws(class) if class.ends_with("NoClassDefFoundError") => {
-            format!("throws {class}: is --classpath missing a jar?")
-        }
-        Sight::Throws(class) => format!("throws {class}"),
-        Sight::Misfit(why) => format!("fails with {why}"),
-        Sight::Value(_) | Sight::Null | Sight::Unprintable => "fails".into(),
-    }
 }

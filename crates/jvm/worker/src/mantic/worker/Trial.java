@@ -32,6 +32,10 @@ final class Trial {
   }
 
   private Run run(Side side, int world) {
+    return run(side, world, true);
+  }
+
+  private Run run(Side side, int world, boolean digests) {
     boolean learns = coverage != null && world == 0;
     Run run = new Run(side, input, stepLimit, world);
     Probe.start(learns);
@@ -40,14 +44,18 @@ final class Trial {
       if (learns && coverage.absorb(false)) {
         novelty = Math.max(novelty, Coverage.NEW_WHILE_BUILDING);
       }
-      run.digestInto(run.before);
+      if (digests) {
+        run.digestInto(run.before);
+      }
       Probe.start(learns);
       run.call();
       if (learns && run.outcome.stop() == null && coverage.absorb(true)) {
         novelty = Coverage.NEW_IN_CALL;
       }
       path += world == 0 ? Probe.markPath : 0;
-      run.digestInto(run.after);
+      if (digests) {
+        run.digestInto(run.after);
+      }
     }
     Probe.cameCloser = false;
     Probe.start(false);
@@ -72,15 +80,36 @@ final class Trial {
     Run older = run(sides[0], 0);
     Run newer = older.isBuilt ? run(sides[1], 0) : older;
     if (!newer.isBuilt) {
-      writeHead(reply, UNBUILT).putInt(newer.lastCalled);
-      Sight.ofFailure(newer.outcome).write(reply);
+      writeUnbuilt(reply, newer);
     } else if (!areComparable(older, newer)) {
-      writeHead(reply, UNOBSERVED);
-      Sight.of(older, older.outcome).write(reply);
-      Sight.of(newer, newer.outcome).write(reply);
+      writeUnobserved(reply, older, newer);
     } else {
       writeComparison(reply, older, newer);
     }
+  }
+
+  /** Runs the new side alone, and writes how it ended. */
+  void writeAlone(Reply reply) {
+    Probe.operandCount = 0;
+    Run run = run(sides[1], 0, false);
+    if (!run.isBuilt) {
+      writeUnbuilt(reply, run);
+    } else if (!areComparable(run, run)) {
+      writeUnobserved(reply, run, run);
+    } else {
+      writeHead(reply, run.outcome.returned() ? RETURNED : THREW).putInt(0);
+    }
+  }
+
+  private void writeUnbuilt(Reply reply, Run run) {
+    writeHead(reply, UNBUILT).putInt(run.lastCalled);
+    Sight.ofFailure(run.outcome).write(reply);
+  }
+
+  private void writeUnobserved(Reply reply, Run older, Run newer) {
+    writeHead(reply, UNOBSERVED);
+    Sight.of(older, older.outcome).write(reply);
+    Sight.of(newer, newer.outcome).write(reply);
   }
 
   private void writeComparison(Reply reply, Run older, Run newer) {

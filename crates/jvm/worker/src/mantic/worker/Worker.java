@@ -32,6 +32,8 @@ public final class Worker implements Runnable {
   private static final int REPLAY = 7;
   private static final int MARKS = 8;
 
+  private static final int WORLDS = 64;
+
   private final DataInputStream in =
       new DataInputStream(new BufferedInputStream(new FileInputStream(FileDescriptor.in), 1 << 16));
   private final OutputStream out = new FileOutputStream(FileDescriptor.out);
@@ -42,6 +44,11 @@ public final class Worker implements Runnable {
   private Thread watchdog;
   private Set<String> hiddenChanged;
   private Side[] sides;
+
+  /** Both versions are the same, and only the new side runs. */
+  private boolean isSingle;
+
+  private int recordings;
 
   private Worker() {}
 
@@ -95,6 +102,7 @@ public final class Worker implements Runnable {
       case RELOAD -> {
         sides = Side.load(versions, hiddenChanged);
         symbols.clear();
+        recordings = 0;
       }
       case DEFINE -> symbols.add(new Symbol(symbols.size(), request));
       case FOCUS -> coverage.startOver(request.getTexts());
@@ -109,6 +117,7 @@ public final class Worker implements Runnable {
   }
 
   private void open(Request request) throws IOException {
+    isSingle = request.getFlag();
     hiddenChanged = Set.copyOf(request.getTexts());
     Probe.markRuns = new int[request.getInt()];
     Probe.isMarkPublic = new boolean[Probe.markRuns.length];
@@ -142,7 +151,12 @@ public final class Worker implements Runnable {
     long stepLimit = request.getLong();
     Coverage learning = request.getFlag() ? coverage : null;
     for (int i = 0, count = request.getInt(); i < count; i++) {
-      new Trial(sides, nextCase(request, i), stepLimit, learning).write(reply);
+      Trial trial = new Trial(sides, nextCase(request, i), stepLimit, learning);
+      if (isSingle) {
+        trial.writeAlone(reply);
+      } else {
+        trial.write(reply);
+      }
     }
   }
 
@@ -153,6 +167,11 @@ public final class Worker implements Runnable {
     Recorder recorder = new Recorder(reply, before, Node.readAll(request, symbols), screens);
     for (int i = 0, count = request.getInt(); i < count; i++) {
       Case input = nextCase(request, i);
+      if (isSingle) {
+        // With one clock and one stream of random numbers, chance would pass for a rule.
+        recorder.record(new Run(sides[1], input, stepLimit, 2 * (recordings++ % WORLDS)));
+        continue;
+      }
       for (Side side : sides) {
         recorder.record(new Run(side, input, stepLimit, 0));
       }

@@ -1,0 +1,145 @@
+//! The Java code that a command runs: built, read, and with its first JVMs started.
+
+use crate::failure::Failure;
+use crate::invocation::Invocation;
+use crate::scope::Filter;
+use explore::{Api, Member, Options, Workers};
+use java::{ClassPath, SourceNames};
+use jvm::{Installation, Launcher};
+use project::{Build, Cache, Jdk, Toolchain, Version};
+use report::Versions;
+use std::path::PathBuf;
+use std::sync::OnceLock;
+use std::thread;
+use std::time::Instant;
+
+const DEFAULT_SEED: u64 = 1;
+const DEFAULT_FORMULAS: usize = 5;
+
+/// Each job is a JVM of up to 250 MB, and all of them share one judge.
+const MOST_DEFAULT_JOBS: usize = 4;
+
+pub struct Code<'i> {
+    invocation: &'i Invocation,
+    pub toolchain: Toolchain,
+    /// The old version's, then the new one's. A single version is both.
+    pub builds: [Build; 2],
+    pub api: Api,
+    pub warnings: Vec<String>,
+    jdk_api: PathBuf,
+}
+
+impl<'i> Code<'i> {
+    pub fn of_pair(invocation: &'i Invocation, versions: &[Version; 2]) -> Result<(Code<'i>, Workers), Failure> {
+        let toolchain = toolchain(invocation)?;
+        let builds = on_both(versions, |version| build(invocation, &toolchain, version))?;
+        Code::read(invocation, toolchain, builds, Api::new)
+    }
+
+    pub fn of_single(invocation: &'i Invocation, version: &Version) -> Result<(Code<'i>, Workers), Failure> {
+        let toolchain = toolchain(invocation)?;
+        let build = build(invocation, &toolchain, version)?;
+        Code::read(invocation, toolchain, [build.clone(), build], Api::of_single)
+    }
+
+    fn read(
+        invocation: &'i Invocation,
+        toolchain: Toolchain,
+        builds: [Build; 2],
+        joined: fn(ClassPath, ClassPath) -> Api,
+    ) -> Result<(Code<'i>, Workers), Failure> {
+        let settings = &invocation.settings;
+        let installation = Installation::prepare(&toolchain)?;
+        let jdk_api = installation.jdk_api();
+        let workers = Workers::start(Launcher::new(installation, toolchain.cache.clone(), settings.jvm_arg.clone()))?;
+
+        let [old, new] = on_both(&builds, |build| ClassPath::open(&build.classes, &build.dependencies, &jdk_api))?;
+        let mut api = joined(old, new);
+        if let Some(name) = settings.factory.iter().find(|name| !api.add_factories(name)) {
+            let remedy = "A factory is a public static method of a public class, in every version or on --classpath.";
+            return Err(Failure::Usage(format!("there is no factory `{name}`.\n{remedy}")));
+        }
+        Filter(settings).check(&api)?;
+        let mut code = Code { invocation, toolchain, builds, api, warnings: Vec::new(), jdk_api };
+        let of_builds = code.builds.iter().flat_map(|build| build.warnings.clone());
+        let warnings: Vec<_> = of_builds.chain(code.api.old.warnings()).chain(code.api.new.warnings()).collect();
+        warnings.into_iter().for_each(|warning| code.warn(warning));
+        Ok((code, workers))
+    }
+
+    pub fn warn(&mut self, warning: String) {
+        if !self.warnings.contains(&warning) {
+            self.invocation.progress.warn(&warning);
+            self.warnings.push(warning);
+        }
+    }
+
+    /// The members of a single version that are in scope: with `since`, those that are new or that a change reaches.
+    pub fn declared_members(&self, since: Option<&Version>) -> Result<Vec<Member>, Failure> {
+        let filter = Filter(&self.invocation.settings);
+        let mut members = explore::declared_members(&self.api, &filter);
+        if let Some(since) = since {
+            let builds = [build(self.invocation, &self.toolchain, since)?, self.builds[1].clone()];
+            let [old, new] = on_both(&builds, |it| ClassPath::open(&it.classes, &it.dependencies, &self.jdk_api))?;
+            let reached = explore::members(&Api::new(old, new), &filter);
+            members.retain(|member| reached.iter().any(|other| other.is_same(member)));
+        }
+        Ok(members)
+    }
+
+    pub fn class_paths(&self) -> [Vec<PathBuf>; 2] {
+        self.builds.each_ref().map(|build| [&build.classes[..], &build.dependencies].concat())
+    }
+
+    pub fn seed(&self) -> u64 {
+        self.invocation.settings.seed.unwrap_or(DEFAULT_SEED)
+    }
+
+    /// Lends `work` the options of this run.
+    pub fn with_options<R>(&self, work: impl FnOnce(Options) -> R) -> R {
+        let Invocation { settings, progress, .. } = self.invocation;
+        let source_names = OnceLock::new();
+        let cores = thread::available_parallelism().map_or(1, |cores| cores.get().min(MOST_DEFAULT_JOBS));
+        let limit = settings.formulas.unwrap_or(DEFAULT_FORMULAS);
+        work(Options {
+            seed: self.seed(),
+            calls: settings.calls.map(Into::into),
+            deadline: settings.time.and_then(|time| Instant::now().checked_add(time)),
+            jobs: settings.jobs.map_or(cores, Into::into),
+            formulas: infer::Wanted { limit, preserved: settings.preserved },
+            param_names: &|class, method| {
+                let names = source_names.get_or_init(|| SourceNames::new(&self.toolchain.sources(&self.builds[1])));
+                names.param_names(class, method)
+            },
+            progress,
+        })
+    }
+
+    pub fn report(self, command: &'static str, versions: Versions, explored: explore::Explored) -> report::Report {
+        let explore::Explored { members, classes } = explored;
+        let seed = self.seed();
+        report::Report { format: report::FORMAT, command, versions, seed, members, classes, warnings: self.warnings }
+    }
+}
+
+fn toolchain(invocation: &Invocation) -> Result<Toolchain, Failure> {
+    let steps = invocation.progress.clone();
+    Ok(Toolchain {
+        jdk: Jdk::find(invocation.settings.jdk.as_deref())?,
+        cache: Cache::open()?,
+        offline: invocation.settings.offline,
+        progress: Box::new(move |line| steps.step(line)),
+    })
+}
+
+fn build(invocation: &Invocation, toolchain: &Toolchain, version: &Version) -> Result<Build, project::Error> {
+    toolchain.build(version, &invocation.settings.classpath.iter().map(PathBuf::from).collect::<Vec<_>>())
+}
+
+fn on_both<T: Sync, R: Send, E: Send>(both: &[T; 2], work: impl Fn(&T) -> Result<R, E> + Sync) -> Result<[R; 2], E> {
+    thread::scope(|scope| {
+        let old = scope.spawn(|| work(&both[0]));
+        let new = work(&both[1]);
+        Ok([old.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?, new?])
+    })
+}

@@ -1,0 +1,74 @@
+//! One run of a Java command: its folder and settings, and where its report goes.
+
+use crate::args::{CommonArgs, Format, Settings};
+use crate::config;
+use crate::failure::Failure;
+use crate::progress::Progress;
+use report::{Report, Verdict};
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::time::Instant;
+
+pub struct Invocation {
+    pub dir: PathBuf,
+    pub settings: Settings,
+    pub progress: Progress,
+    pub started: Instant,
+}
+
+impl Invocation {
+    pub fn new(args: CommonArgs) -> Result<Invocation, Failure> {
+        let started = Instant::now();
+        let dir = args.dir.canonicalize().ok().filter(|dir| dir.is_dir());
+        let dir =
+            dir.ok_or_else(|| Failure::Usage(format!("there is no folder {}.\nCheck -C.", args.dir.display())))?;
+        let settings = config::settings(&dir, args.settings)?;
+        let is_unwritable = |file: &&Path| file.is_dir() || !file.parent().is_some_and(Path::is_dir);
+        if let Some(file) = settings.output.as_deref().filter(is_unwritable) {
+            let remedy = "Name a file in a folder that exists.";
+            return Err(Failure::Usage(format!("cannot write the report to {}.\n{remedy}", file.display())));
+        }
+        Ok(Invocation { dir, settings, progress: Progress::new(), started })
+    }
+
+    /// Writes the report, and gives the exit status that it calls for.
+    pub fn conclude(&self, report: &Report) -> Result<ExitCode, Failure> {
+        self.write(&match self.settings.format.unwrap_or(Format::Text) {
+            Format::Text => report::text(report, self.started.elapsed()),
+            Format::Json => report::json(report),
+        })?;
+        let is_failed = self.settings.fail_on.iter().any(|&verdict| report.count(verdict) > 0);
+        let was_unable = report.calls() == 0 && report.count(Verdict::Unexplored) > 0;
+        if was_unable && !is_failed && report.count(Verdict::Exhausted) == 0 {
+            return Err(Failure::Unable("not one call ran.\nThe report gives each member's reason.".into()));
+        }
+        Ok(ExitCode::from(u8::from(is_failed)))
+    }
+
+    pub fn write(&self, rendered: &str) -> Result<(), Failure> {
+        self.progress.clear();
+        let print = || match anstream::stdout().write_all(rendered.as_bytes()) {
+            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+                Err(Failure::Unable(format!("cannot print the report: {error}")))
+            }
+            _ => Ok(()),
+        };
+        let Some(file) = &self.settings.output else { return print() };
+        fs::write(file, anstream::adapter::strip_str(rendered).to_string()).or_else(|error| {
+            // The search may have taken minutes, so its result is not thrown away.
+            print()?;
+            Err(Failure::Unable(format!(
+                "cannot write {}: {error}.\nThe report went to standard output instead.",
+                file.display()
+            )))
+        })
+    }
+}
+
+impl Drop for Invocation {
+    fn drop(&mut self) {
+        self.progress.clear();
+    }
+}

@@ -1,0 +1,103 @@
+//! What a search needs to know of a member before it starts, and what it lacked once it has ended.
+
+use crate::Member;
+use crate::input::{Catalog, Generator, Literals, OpId, TypeId};
+use crate::run::{Context, method_key};
+use crate::search::Findings;
+use java::{Constant, Method, MethodRef, Name, Type};
+
+pub struct Approach {
+    /// The ways to call the member. There are none if its types allow no call.
+    pub ops: Vec<OpId>,
+    /// Of its code and of the changed code that it reaches, the nearest first.
+    pub constants: Vec<Constant>,
+    /// The methods whose comparisons are worth following.
+    pub focus: Vec<String>,
+}
+
+impl Approach {
+    pub fn of(catalog: &mut Catalog, member: &Member) -> Approach {
+        let (api, callable) = (catalog.api, member.callable());
+        let methods = member.old.as_ref().and_then(|old| old.method()).zip(callable.method());
+        let constants =
+            methods.map_or_else(Vec::new, |(old, new)| api.changes.nearby_constants(&api.old, &api.new, old, new));
+        let mut focus: Vec<_> = member.reach.iter().flat_map(|reach| &reach.methods).map(method_key).collect();
+        focus.extend(callable.method().map(|method| method_key(&MethodRef::from(&**method))));
+        Approach { ops: catalog.member_ops(callable), constants, focus }
+    }
+
+    pub fn generator<'c, 'a>(&self, catalog: &'c mut Catalog<'a>, member: &Member, seed: u64) -> Generator<'c, 'a> {
+        let callable = member.callable();
+        let suspects = suspects(catalog, member, &self.ops, &self.constants);
+        let subject = format!("{}.{}{:?}", member.class, callable.name(), callable.erased_params());
+        Generator::for_member(catalog, literals(seed, &subject, &self.constants), &self.ops, suspects)
+    }
+
+    /// The types of the arguments that were never anything but null.
+    pub fn unbuildable(&self, catalog: &mut Catalog, findings: &Findings) -> Vec<String> {
+        self.ops.first().map_or_else(Vec::new, |&op| unbuildable(catalog, op, findings))
+    }
+}
+
+/// Random numbers that depend on the seed and on what is explored, but not on what was explored before.
+pub fn literals(seed: u64, subject: &str, constants: &[Constant]) -> Literals {
+    let mixed = subject.bytes().fold(seed, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01B3));
+    Literals::new(fastrand::Rng::with_seed(mixed), constants)
+}
+
+/// Types worth passing where a supertype is accepted: the receiver's, and those that the code names.
+fn suspects(catalog: &mut Catalog, member: &Member, ops: &[OpId], constants: &[Constant]) -> Vec<TypeId> {
+    let receiver = ops.first().filter(|_| member.callable().has_receiver()).map(|&op| catalog.op(op).params[0]);
+    let named = constants.iter().filter_map(|constant| match constant {
+        Constant::Class(ty) if !ty.is_class("java.lang.Object") && !matches!(ty, Type::Prim(_)) => Some(ty),
+        _ => None,
+    });
+    // An object of a changed class would get the member blamed, so only the member's own code may ask for one.
+    let api = catalog.api;
+    let own_constants = member.callable().method().map(|method| api.new.constants(method)).unwrap_or_default();
+    let is_harmless = |name: &Name| {
+        api.new
+            .class(name)
+            .is_some_and(|it| api.new.is_jdk(name) || !(it.access.is_abstract() || api.is_affected(name)))
+    };
+    let named = named.filter(|ty| {
+        ty.class_name().is_none_or(is_harmless) || own_constants.contains(&Constant::Class((*ty).clone()))
+    });
+    let mut suspects: Vec<_> = named.take(12).map(|ty| catalog.type_id(ty)).collect();
+    let copies = if &**member.callable().name() == "equals" { 1 + suspects.len() } else { 1 };
+    suspects.extend(receiver.into_iter().flat_map(|receiver| std::iter::repeat_n(receiver, copies)));
+    suspects.retain(|&ty| catalog.can_make(ty));
+    suspects
+}
+
+fn unbuildable(catalog: &mut Catalog, op: OpId, findings: &Findings) -> Vec<String> {
+    let op = catalog.op(op).clone();
+    let mut types = Vec::new();
+    for (at, &param) in op.params.iter().enumerate().take(64) {
+        let is_receiver = at == 0 && op.callable.has_receiver();
+        let is_lacking = match findings.calls {
+            0 => {
+                !catalog.can_make(param) || (is_receiver && findings.unbuilt.is_some() && findings.unobserved.is_none())
+            }
+            // A few calls prove nothing: null may simply have been drawn each time.
+            calls => findings.given_args >> at & 1 == 0 && (calls > 100 || !catalog.can_make(param)),
+        };
+        let name = catalog.api.source_name(catalog.ty(param));
+        if is_lacking && name != "java.lang.Void" && !types.contains(&name) {
+            types.push(name);
+        }
+    }
+    types
+}
+
+pub fn param_names(context: &Context, member: &Member, method: &Method) -> Vec<Name> {
+    let compiled = || member.old.as_ref()?.method()?.param_names.clone();
+    let written = || (context.options.param_names)(&*context.api.new.class(&method.owner)?, method);
+    let numbered = || (0..method.params.len()).map(|at| format!("arg{at}").into()).collect();
+    let names: Vec<Name> = method.param_names.clone().or_else(compiled).or_else(written).unwrap_or_else(numbered);
+    // These two words have a meaning of their own in a formula.
+    names
+        .into_iter()
+        .map(|name| if matches!(&*name, "result" | "old") { format!("{name}_").into() } else { name })
+        .collect()
+}

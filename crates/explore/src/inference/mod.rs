@@ -1,0 +1,102 @@
+//! Infers the oracles of one version: what its members require, give and throw, and what holds of its objects.
+
+use crate::approach::Approach;
+use crate::input::{Catalog, Input, Style, View, witness_source};
+use crate::reasons::too_few_calls;
+use crate::run::{self, Context, Explored, Options, Workers};
+use crate::search::{Attribution, Bench, Budget, search};
+use crate::{Api, Member, formulas, steadiness};
+use jvm::Worker;
+use report::Verdict;
+use std::path::PathBuf;
+
+/// The search only has to find the ways through the code. Formulas are then tried on calls of their own.
+const DEFAULT_CALLS: u64 = 5_000;
+const CALLS_WITHOUT_INPUT: u64 = 50;
+
+/// The inputs of a search that serve as evidence for formulas.
+const EVIDENCE: usize = 600;
+
+pub fn infer(
+    api: &Api,
+    class_paths: [Vec<PathBuf>; 2],
+    members: &[Member],
+    workers: Workers,
+    options: &Options,
+) -> Result<Explored, jvm::Error> {
+    let (context, pool) = workers.open(api, class_paths, options);
+    let members: Vec<_> = members.iter().collect();
+    options.progress.planned(members.len());
+    let entries = pool.map(&run::units(&members), |worker, members| unit(&context, worker, members))?;
+
+    let mut stateful: Vec<_> = members.iter().filter(|member| member.callable().has_receiver()).collect();
+    stateful.dedup_by_key(|member| &member.class);
+    let mut classes = pool.map(&stateful, |worker, member| formulas::invariants(&context, worker, member))?;
+    classes.retain(|class| !class.oracles.is_empty());
+    Ok(Explored { members: entries.into_iter().flatten().collect(), classes })
+}
+
+struct Described {
+    entry: report::Member,
+    /// Inputs that are fit to tell whether the member is steady.
+    certain: Vec<Input>,
+    step_limit: u64,
+}
+
+fn unit(context: &Context, worker: &mut Worker, members: &[&Member]) -> Result<Vec<report::Member>, jvm::Error> {
+    worker.reload();
+    let mut catalog = Catalog::new(context.api, members[0].callable().class.clone());
+    let mut described = Vec::new();
+    for member in members {
+        context.options.progress.started(&format!("{}.{}", member.class, member.callable().name()));
+        described.push(describe(context, &mut catalog, worker, member)?);
+        context.options.progress.finished();
+    }
+    let step_limit = described.iter().map(|it| it.step_limit).max().unwrap_or_default();
+    let corpora = described.iter().map(|it| &it.certain[..]);
+    let unsteady = steadiness::unsteady_inputs(&context.judge, &catalog, corpora, step_limit)?;
+    let concluded = |(Described { mut entry, .. }, unsteady): (Described, Option<Input>)| {
+        if let Some(input) = unsteady.filter(|_| entry.verdict == Verdict::Explored) {
+            let call = witness_source(&catalog, &input, View::RESULT, Style::Short);
+            (entry.verdict, entry.reason) = (Verdict::Flaky, Some(format!("`{call}` differs between two runs")));
+            entry.oracles.retain(|oracle| oracle.kind != report::Kind::Post);
+        }
+        entry
+    };
+    Ok(described.into_iter().zip(unsteady).map(concluded).collect())
+}
+
+fn describe(
+    context: &Context,
+    catalog: &mut Catalog,
+    worker: &mut Worker,
+    member: &Member,
+) -> Result<Described, jvm::Error> {
+    let Context { api, options, .. } = context;
+    let approach = Approach::of(catalog, member);
+    worker.focus(approach.focus.clone());
+    let mut generator = approach.generator(catalog, member, options.seed);
+    let mut bench = Bench::new(worker, options.deadline);
+    let calls = match approach.ops.first().map(|&op| generator.catalog.op(op).params.len()) {
+        None => 0,
+        Some(0) => CALLS_WITHOUT_INPUT,
+        Some(_) => options.calls.unwrap_or(DEFAULT_CALLS),
+    };
+    let budget = Budget { calls, is_flexible: false, until: options.deadline };
+    let findings = search(&mut generator, &mut bench, Attribution::Anyone, budget, &|_| true, &|| ())?;
+
+    let mut entry = member.entry(api);
+    entry.calls = findings.calls;
+    entry.needs_factories = approach.unbuildable(generator.catalog, &findings);
+    entry.reason = too_few_calls(&findings, &entry.needs_factories);
+    if entry.reason.is_none() {
+        let inputs = findings.corpus.iter().step_by(findings.corpus.len().div_ceil(EVIDENCE).max(1)).cloned().collect();
+        let evidence = formulas::Evidence { inputs, attribution: Attribution::Anyone, unsettled_roots: 0 };
+        let drafts = formulas::of_member(context, member, &approach, &mut generator, &mut bench, evidence)?;
+        entry.oracles =
+            drafts.into_iter().filter_map(|draft| draft.into_oracle(api, &mut std::iter::empty())).collect();
+        entry.verdict = Verdict::Explored;
+    }
+    entry.cut_short = findings.ran_out_of_time;
+    Ok(Described { entry, certain: findings.certain, step_limit: bench.step_limit })
+}

@@ -1,0 +1,45 @@
+//! Finds the members that answer one input differently from run to run.
+
+use crate::input::{Catalog, Form, Input, Node};
+use crate::judge::Judge;
+
+/// The inputs of each member that the judge runs again.
+const SAMPLE: usize = 12;
+
+/// For each member's inputs, the simplest to which one version gives different answers.
+pub fn unsteady_inputs<'i>(
+    judge: &Judge,
+    catalog: &Catalog,
+    corpora: impl Iterator<Item = &'i [Input]>,
+    step_limit: u64,
+) -> Result<Vec<Option<Input>>, jvm::Error> {
+    let sample = |corpus: &'i [Input]| -> Vec<&Input> {
+        let plain: Vec<_> = corpus.iter().filter(|input| !brings_own_chance(catalog, input)).collect();
+        plain.iter().step_by(plain.len().div_ceil(SAMPLE).max(1)).copied().collect()
+    };
+    let samples: Vec<_> = corpora.map(sample).collect();
+    let mut answers = judge.find_unsteady(catalog, &samples.concat(), step_limit)?.into_iter();
+    let simplest_unsteady = |sample: Vec<&Input>| {
+        let unsteady = sample.into_iter().filter(|_| answers.next() == Some(true));
+        unsteady.min_by_key(|input| catalog.cost(input)).cloned()
+    };
+    Ok(samples.into_iter().map(simplest_unsteady).collect())
+}
+
+/// An object that is passed as a mere `Object` or JDK interface may print its identity hash or read the clock, which
+/// is not the member's doing.
+fn brings_own_chance(catalog: &Catalog, input: &Input) -> bool {
+    let api = catalog.api;
+    let is_array = |node: &Node| matches!(node.form, Form::Array { .. });
+    let is_suspect = |node: &Node| {
+        let wanted = catalog.ty(node.slot).class_name().filter(|name| api.new.is_jdk(name));
+        let is_wide = wanted.is_some_and(|name| name.starts_with("java.lang.") || &**name == "java.io.Serializable");
+        match &node.form {
+            Form::Lambda { .. } => true,
+            Form::Array { items, .. } => is_wide || items.iter().any(is_array),
+            Form::Call(call) => is_wide || (wanted.is_some() && !api.new.is_jdk(&catalog.op(call.op).callable.class)),
+            Form::Literal(_) | Form::Class(_) | Form::Local(_) => false,
+        }
+    };
+    input.args.iter().any(|arg| arg.any(&is_suspect))
+}
