@@ -1,0 +1,84 @@
+//! One Jinja expression, compiled, with what it reads.
+
+use super::functions::ENVIRONMENT;
+use crate::document::{Node, Problem};
+use minijinja::{ErrorKind, Value};
+use std::collections::{BTreeMap, BTreeSet};
+
+/// The values that expressions can name.
+pub type Scope = BTreeMap<String, Value>;
+
+pub struct Expression {
+    pub source: String,
+    pub line: usize,
+    /// Dotted paths, such as `author.id`.
+    pub paths: BTreeSet<String>,
+    compiled: minijinja::Expression<'static, 'static>,
+}
+
+impl Expression {
+    /// A value that is an expression as a whole. Braces around it are not needed, and do no harm.
+    pub fn read(node: &Node) -> Result<Expression, Problem> {
+        let written = node.scalar()?;
+        let bare = written.trim().strip_prefix("{{").and_then(|rest| rest.strip_suffix("}}"));
+        Expression::compile(bare.unwrap_or(&written), node.line)
+    }
+
+    pub fn compile(source: &str, line: usize) -> Result<Expression, Problem> {
+        let source = source.trim().to_owned();
+        let problem = |error: minijinja::Error| {
+            let remedy = match error.kind() {
+                _ if source.contains("&&") || source.contains("||") => "Write `and`, `or` and `not`.",
+                _ if source.contains("{{") => "Within an expression, write names without braces.",
+                ErrorKind::SyntaxError => "Write a Jinja expression, such as: status == 200 and body.state == 'open'",
+                _ => "Jinja's own filters and tests are known, such as default, join, length and `is defined`.",
+            };
+            Problem { line, message: format!("`{source}`: {}. {remedy}", explanation(&error)) }
+        };
+        let compiled = ENVIRONMENT.compile_expression_owned(source.clone()).map_err(problem)?;
+        // Filters and tests are looked up only when they run.
+        if let Err(error) = compiled.eval(())
+            && matches!(error.kind(), ErrorKind::UnknownFilter | ErrorKind::UnknownTest)
+        {
+            return Err(problem(error));
+        }
+        Ok(Expression { paths: compiled.undeclared_variables(true).into_iter().collect(), source, line, compiled })
+    }
+
+    /// The first part of each path.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.paths.iter().map(|path| path.split_once('.').map_or(path.as_str(), |(name, _)| name))
+    }
+
+    pub fn environment_variables(&self) -> impl Iterator<Item = &str> {
+        self.paths.iter().filter_map(|path| path.strip_prefix("env.")?.split('.').next())
+    }
+
+    pub fn has_word(&self, word: &str) -> bool {
+        self.source.split(|c: char| !c.is_alphanumeric() && c != '_').any(|it| it == word)
+    }
+
+    /// Whether it provides for a name that has no value.
+    pub fn is_lenient(&self) -> bool {
+        ["default", "defined", "undefined", "if", "or"].iter().any(|word| self.has_word(word))
+    }
+
+    pub fn evaluate(&self, scope: &Scope) -> Result<Value, String> {
+        let read = self.names().filter_map(|name| Some((name, scope.get(name)?.clone())));
+        let value = self.compiled.eval(Value::from_pairs(read));
+        value.map_err(|error| format!("`{}`: {}", self.source, explanation(&error)))
+    }
+
+    /// The values at its paths, to tell whether a secret went into its result.
+    pub fn operands(&self, scope: &Scope) -> impl Iterator<Item = Value> {
+        self.paths.iter().filter_map(|path| {
+            let mut fields = path.split('.');
+            let root = scope.get(fields.next()?)?.clone();
+            fields.try_fold(root, |value, field| value.get_attr(field).ok())
+        })
+    }
+}
+
+fn explanation(error: &minijinja::Error) -> String {
+    error.detail().map_or_else(|| error.kind().to_string(), str::to_owned)
+}

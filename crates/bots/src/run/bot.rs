@@ -1,0 +1,235 @@
+//! Makes the calls of a template, for one run.
+
+use super::exchange::Exchange;
+use super::http::Client;
+use super::memory::Memory;
+use super::reply::Reply;
+use super::request::{self, fill_headers};
+use super::secrets::{HIDDEN, is_sensitive};
+use super::{Stop, command};
+use crate::language::{Expression, Scope, as_text};
+use crate::template::{Call, Deed, Named, Poll, Request};
+use crate::{Error, Template};
+use minijinja::Value;
+use std::collections::BTreeSet;
+use std::thread;
+use std::time::{Duration, Instant};
+
+const FIRST_PAUSE: Duration = Duration::from_millis(50);
+const LONGEST_PAUSE: Duration = Duration::from_secs(2);
+
+pub struct Bot<'r> {
+    pub template: &'r Template,
+    client: &'r Client,
+    pub memory: Memory,
+    /// Still with their secrets.
+    pub exchanges: Vec<Exchange>,
+    /// The actions whose conditions have held since this was last emptied.
+    pub seen: BTreeSet<String>,
+    /// Who makes a call that names nobody.
+    actor: Option<&'r str>,
+    /// The actor who is being made, and who gets all credentials meanwhile.
+    newcomer: Option<&'r str>,
+}
+
+impl<'r> Bot<'r> {
+    pub fn new(template: &'r Template, client: &'r Client, memory: Memory) -> Bot<'r> {
+        Bot { template, client, memory, exchanges: Vec::new(), seen: BTreeSet::new(), actor: None, newcomer: None }
+    }
+
+    /// What an actor's calls capture becomes its fields, and is not left in the scope.
+    pub fn create(&mut self, actors: &'r Named<Vec<Call>>) -> Result<(), Stop> {
+        for (name, calls) in actors {
+            let (outer, first_exchange) = (self.memory.scope.clone(), self.exchanges.len());
+            self.memory.credentials.insert(name.clone(), Default::default());
+            (self.actor, self.newcomer) = (Some(name.as_str()), Some(name.as_str()));
+            let made = self.perform(calls);
+            (self.actor, self.newcomer) = (None, None);
+            // Signing up is all about credentials, under names that cannot be guessed. Only a refusal is worth showing.
+            for exchange in &mut self.exchanges[first_exchange..] {
+                exchange.sent.clear();
+                if matches!(exchange.status, Some(0 | 200..400)) {
+                    exchange.received = HIDDEN.to_owned();
+                }
+            }
+            let mut fields = std::mem::replace(&mut self.memory.scope, outer);
+            made?;
+            let captured = self.template.captured_by(calls);
+            fields.retain(|field, _| captured.contains(field.as_str()));
+            self.memory.scope.insert(name.clone(), fields.into());
+        }
+        Ok(())
+    }
+
+    pub fn perform(&mut self, calls: &'r [Call]) -> Result<(), Stop> {
+        calls.iter().try_for_each(|call| self.call(call))
+    }
+
+    /// Makes each call whatever became of the others, and says what failed.
+    pub fn clean_up(&mut self, calls: &'r [Call]) -> Vec<String> {
+        let mut warnings = Vec::new();
+        for call in calls {
+            // A value is missing when the run ended before it made the thing to remove.
+            if let Err(Stop::Failed(reason) | Stop::Unavailable(reason)) = self.call(call) {
+                warnings.push(self.memory.secrets.hide(&format!("could not clean up: {reason}")));
+            }
+        }
+        warnings
+    }
+
+    pub fn error(&self, what: &str, stop: Stop) -> Error {
+        let secrets = &self.memory.secrets;
+        let message = format!("{what}: {}", secrets.hide(stop.reason()));
+        match (stop, self.exchanges.last()) {
+            (Stop::Inexpressible(_), _) => Error::Usage(message),
+            (_, Some(last)) => Error::Unable(format!("{message}\n{}", last.without(secrets))),
+            (_, None) => Error::Unable(message),
+        }
+    }
+
+    /// Tries again, ever more slowly, while the service answers wrongly and the deadline has not passed.
+    pub fn poll<T>(
+        &mut self,
+        deadline: Duration,
+        mut attempt: impl FnMut(&mut Self) -> Result<T, Stop>,
+    ) -> Result<T, Stop> {
+        let (started, first_exchange, seen) = (Instant::now(), self.exchanges.len(), self.seen.clone());
+        let (mut pause, mut tries) = (FIRST_PAUSE, 1);
+        loop {
+            // The last try begins after the deadline, so that a slow service gets all of it.
+            let is_last = started.elapsed() >= deadline;
+            let result = attempt(self);
+            if is_last || !matches!(result, Err(Stop::Failed(_))) {
+                self.exchanges[first_exchange..].iter_mut().for_each(|it| it.tries = it.tries.max(tries));
+                return result;
+            }
+            thread::sleep(pause.min(deadline.saturating_sub(started.elapsed())));
+            self.exchanges.truncate(first_exchange);
+            self.seen.clone_from(&seen);
+            (pause, tries) = ((2 * pause).min(LONGEST_PAUSE), tries + 1);
+        }
+    }
+
+    fn call(&mut self, call: &'r Call) -> Result<(), Stop> {
+        if let Some(when) = &call.when
+            && !self.memory.evaluate(when).map_err(|reason| Stop::at_line(when.line, reason))?.is_true()
+        {
+            return Ok(());
+        }
+        let deadline = match call.poll {
+            Poll::Never => Duration::ZERO,
+            Poll::Usual => self.template.deadline,
+            Poll::For(deadline) => deadline,
+        };
+        let caller = self.actor;
+        self.actor = call.actor.as_deref().or(caller);
+        let result = self.poll(deadline, |bot| bot.attempt(call));
+        self.actor = caller;
+        match (result, &call.name) {
+            (Err(Stop::Failed(cause)), Some(name)) => Err(Stop::Failed(format!("{name}: {cause}"))),
+            (result, _) => result,
+        }
+    }
+
+    fn attempt(&mut self, call: &'r Call) -> Result<(), Stop> {
+        let first_exchange = self.exchanges.len();
+        let reply = self.deed(call);
+        if call.has_reply() {
+            self.exchanges[first_exchange..].iter_mut().for_each(|it| it.actor = self.actor.map(str::to_owned));
+        }
+        let Some(reply) = reply? else { return self.read(call) };
+        if !accepts(call, reply.status) {
+            let verb = if matches!(call.deed, Deed::Command(_)) { "exited with" } else { "answered" };
+            return Err(Stop::Failed(format!("{} {verb} {}", call.title(), reply.status)));
+        }
+        let shadowed = self.memory.shadow(reply.scope());
+        let result = self.read(call);
+        self.memory.restore(shadowed);
+        result
+    }
+
+    fn deed(&mut self, call: &'r Call) -> Result<Option<Reply>, Stop> {
+        let template = self.template;
+        match &call.deed {
+            Deed::Request(request) => return self.request(call, request).map(Some),
+            Deed::Command(it) => return command::run(it, template, &mut self.memory, &mut self.exchanges).map(Some),
+            Deed::Routine { name, arguments } => {
+                let arguments = arguments.iter().map(|(name, it)| Ok((name.clone(), self.memory.json(it)?)));
+                let arguments: Scope = arguments.collect::<Result<_, _>>()?;
+                arguments.iter().for_each(|(name, value)| self.keep_secret(name, value));
+                let shadowed = self.memory.shadow(arguments);
+                let result = self.perform(&template.routines[name]);
+                self.memory.restore(shadowed);
+                result?;
+            }
+            Deed::Choose { input, default } => {
+                let variants = template.choose(input, default.as_deref(), &self.memory.scope);
+                variants.map_err(Stop::Inexpressible)?.into_iter().try_for_each(|calls| self.perform(calls))?;
+            }
+            Deed::Nothing => {}
+        }
+        Ok(None)
+    }
+
+    fn request(&mut self, call: &Call, request: &Request) -> Result<Reply, Stop> {
+        let mut headers = fill_headers(&self.template.headers, &mut self.memory, is_sensitive)?;
+        if let Some(actor) = self.actor {
+            let credentials = self.memory.credentials.get(actor).cloned();
+            headers.extend(credentials.ok_or_else(|| Stop::at_line(call.line, format!("{actor} does not exist yet")))?);
+        }
+        let outgoing = request::prepare(request, headers, &mut self.memory, &self.client.addresses)?;
+        self.client.send(outgoing, call.statuses.as_deref().unwrap_or_default(), self.template, &mut self.exchanges)
+    }
+
+    /// Takes from the reply what the call asks for.
+    fn read(&mut self, call: &Call) -> Result<(), Stop> {
+        let lacking = |what: String| Stop::Failed(format!("{} gave no {what}", call.title()));
+        for (name, expression) in &call.captures {
+            let value = self.of_reply(call, expression)?;
+            if value.is_undefined() || value.is_none() {
+                return Err(lacking(format!("`{name}`")));
+            }
+            self.keep_secret(name, &value);
+            self.memory.scope.insert(name.clone(), value);
+        }
+        if let Some(check) = &call.check
+            && !self.of_reply(call, check)?.is_true()
+        {
+            return Err(Stop::Failed(format!("`{}` is false for {}", check.source, call.title())));
+        }
+        if !call.credentials.is_empty() {
+            let nobody = || Stop::at_line(call.line, "credentials are an actor's. Add `as`.");
+            let owner = self.newcomer.or(self.actor).ok_or_else(nobody)?;
+            let headers = fill_headers(&call.credentials, &mut self.memory, |_| true);
+            let headers = headers.map_err(|stop| lacking(format!("credentials ({})", stop.reason())))?;
+            self.memory.credentials.entry(owner.to_owned()).or_default().extend(headers);
+        }
+        for (action, condition) in &call.actions {
+            if self.of_reply(call, condition)?.is_true() {
+                self.seen.insert(action.clone());
+            }
+        }
+        Ok(())
+    }
+
+    /// A reply of a shape that an expression cannot read is the service's fault.
+    fn of_reply(&mut self, call: &Call, expression: &Expression) -> Result<Value, Stop> {
+        self.memory.evaluate(expression).map_err(|reason| Stop::Failed(format!("{}: {reason}", call.title())))
+    }
+
+    fn keep_secret(&mut self, name: &str, value: &Value) {
+        if let Some(text) = as_text(value).filter(|_| is_sensitive(name)) {
+            self.memory.secrets.add(&text);
+        }
+    }
+}
+
+/// For a call that observes, a refusal is an answer like any other.
+fn accepts(call: &Call, status: i32) -> bool {
+    let observes = !call.actions.is_empty();
+    match (&call.statuses, &call.deed) {
+        (Some(statuses), _) => statuses.contains(&status),
+        (None, Deed::Command(_)) => status == 0 || observes,
+        (None, _) => (200..if observes { 500 } else { 300 }).contains(&status),
+    }
+}

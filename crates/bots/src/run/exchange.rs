@@ -1,0 +1,67 @@
+//! The record of one request or command, for a person who wants to know why a test failed.
+
+use super::secrets::{Secrets, mask};
+use std::fmt;
+
+const LONGEST_BODY: usize = 400;
+
+/// Headers are never recorded.
+#[derive(Clone, Debug, Default)]
+pub struct Exchange {
+    pub actor: Option<String>,
+    /// The method and URL, or the command line.
+    pub request: String,
+    pub sent: String,
+    /// Absent if there was no answer.
+    pub status: Option<i32>,
+    pub received: String,
+    /// Of a poll, only the last try is kept.
+    pub tries: u32,
+}
+
+impl Exchange {
+    pub(super) fn new(request: String, sent: String) -> Exchange {
+        Exchange { request, sent, tries: 1, ..Exchange::default() }
+    }
+
+    /// Cuts only after hiding, or half a secret could be left.
+    pub(super) fn without(&self, secrets: &Secrets) -> Exchange {
+        let shown = |body: &str| {
+            let mut line = secrets.hide(body).split_whitespace().collect::<Vec<_>>().join(" ");
+            if let Some((end, _)) = line.char_indices().nth(LONGEST_BODY) {
+                line.replace_range(end.., "…");
+            }
+            text::printable(&line)
+        };
+        Exchange {
+            actor: self.actor.clone(),
+            request: shown(&self.request),
+            sent: shown(&self.sent),
+            received: shown(&self.received),
+            ..*self
+        }
+    }
+}
+
+/// A body as it is recorded: JSON in one spelling with its sensitive fields hidden, and of binary data only the size.
+pub fn recorded(body: &[u8]) -> String {
+    match (serde_json::from_slice(body), str::from_utf8(body)) {
+        (Ok(mut json), _) => {
+            mask(&mut json);
+            json.to_string()
+        }
+        (_, Ok(text)) => text.to_owned(),
+        _ => format!("({} bytes)", body.len()),
+    }
+}
+
+impl fmt::Display for Exchange {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let actor = self.actor.as_ref().map(|actor| format!("{actor}: ")).unwrap_or_default();
+        let status = self.status.map_or("no answer".to_owned(), |status| status.to_string());
+        let tries = if self.tries > 1 { format!(" (try {})", self.tries) } else { String::new() };
+        let request = format!("{actor}{} {}", self.request, self.sent);
+        let answer = format!("{status}{tries} {}", self.received);
+        write!(f, "{}\n  -> {}", request.trim_end(), answer.trim_end())
+    }
+}

@@ -1,0 +1,150 @@
+//! Sends a request: follows redirects among the configured hosts, and waits as long as a 429 asks.
+
+use super::Stop;
+use super::address::{Addresses, Origin};
+use super::exchange::{Exchange, recorded};
+use super::memory::Memory;
+use super::reply::Reply;
+use super::request::Outgoing;
+use crate::Template;
+use crate::document::Problem;
+use std::thread;
+use std::time::{Duration, SystemTime};
+use web::ureq::http::header::{CONTENT_TYPE, LOCATION, RETRY_AFTER};
+use web::ureq::http::{HeaderMap, Method, Request};
+use web::ureq::{self, Agent};
+
+const MOST_REDIRECTS: usize = 10;
+const LARGEST_REPLY: u64 = 64 << 20;
+const IDLE_CONNECTIONS: usize = 64;
+/// Even when told to retry at once, or `longest-wait` would never be reached.
+const SHORTEST_WAIT: Duration = Duration::from_millis(50);
+const FIRST_GUESSED_WAIT: Duration = Duration::from_millis(500);
+
+pub struct Client {
+    agent: Agent,
+    pub addresses: Addresses,
+}
+
+impl Client {
+    pub fn new(template: &Template, memory: &mut Memory) -> Result<Client, Problem> {
+        let config = web::client()
+            .http_status_as_error(false)
+            // A redirect must pass the guard, and a proxy from the environment is not a configured host.
+            .max_redirects(0)
+            .proxy(None)
+            .timeout_global(Some(template.timeout))
+            .max_idle_connections(IDLE_CONNECTIONS)
+            .max_idle_connections_per_host(IDLE_CONNECTIONS);
+        Ok(Client { agent: config.build().new_agent(), addresses: Addresses::new(template, memory)? })
+    }
+
+    /// A status that the call `expects` is its reply, whatever it would mean otherwise.
+    pub fn send(
+        &self,
+        mut outgoing: Outgoing,
+        expects: &[i32],
+        template: &Template,
+        exchanges: &mut Vec<Exchange>,
+    ) -> Result<Reply, Stop> {
+        let (mut redirects, mut waited) = (0, Duration::ZERO);
+        loop {
+            let reply = self.exchange(&outgoing, exchanges)?;
+            match reply.status {
+                status if expects.contains(&status) => return Ok(reply),
+                301..=303 | 307 | 308 if reply.headers.contains_key(LOCATION) => {
+                    redirects += 1;
+                    if redirects > MOST_REDIRECTS {
+                        return Err(Stop::Failed("a request is redirected without end".into()));
+                    }
+                    self.redirect(&mut outgoing, &reply)?;
+                }
+                429 => {
+                    let asked = asked_wait(&reply, template);
+                    let wait = asked.unwrap_or(waited.max(FIRST_GUESSED_WAIT)).max(SHORTEST_WAIT);
+                    waited = waited.saturating_add(wait);
+                    if waited > template.longest_wait {
+                        let most = template.longest_wait;
+                        let reason =
+                            format!("the service limits the rate (429) for longer than `longest-wait`, {most:?}");
+                        return Err(Stop::Unavailable(reason));
+                    }
+                    thread::sleep(wait);
+                }
+                status @ 502..=504 => {
+                    return Err(Stop::Unavailable(format!("the service is down: it answers {status}")));
+                }
+                _ => return Ok(reply),
+            }
+        }
+    }
+
+    fn exchange(&self, outgoing: &Outgoing, exchanges: &mut Vec<Exchange>) -> Result<Reply, Stop> {
+        let request = format!("{} {}", outgoing.method, self.addresses.shown(&outgoing.url));
+        let mut exchange = Exchange::new(request, outgoing.sent.clone());
+        let reply = self.transmit(outgoing);
+        if let Ok(reply) = &reply {
+            (exchange.status, exchange.received) = (Some(reply.status), recorded(&reply.body));
+        }
+        exchanges.push(exchange);
+        reply.map_err(|error| {
+            let origin = Origin::of(&outgoing.url).expect("the guard has passed it");
+            Stop::Unavailable(match error {
+                ureq::Error::Timeout(_) => format!("no answer from {origin} within `timeout`"),
+                ureq::Error::Io(error) => format!("no answer from {origin}: {error}"),
+                _ => format!("no answer from {origin}: {error}"),
+            })
+        })
+    }
+
+    fn transmit(&self, outgoing: &Outgoing) -> Result<Reply, ureq::Error> {
+        let mut request = Request::builder().method(outgoing.method.clone()).uri(outgoing.url.clone());
+        for (name, value) in &outgoing.headers {
+            request = request.header(name, value);
+        }
+        // Many servers insist on a length for these, if only 0.
+        let takes_body = matches!(outgoing.method, Method::POST | Method::PUT | Method::PATCH);
+        let mut response = match outgoing.body.as_deref().or(takes_body.then_some(&[])) {
+            Some(body) => self.agent.run(request.body(body)?)?,
+            None => self.agent.run(request.body(())?)?,
+        };
+        let body = response.body_mut().with_config().limit(LARGEST_REPLY).read_to_vec()?;
+        Ok(Reply { status: response.status().as_u16().into(), headers: response.into_parts().0.headers, body })
+    }
+
+    fn redirect(&self, outgoing: &mut Outgoing, reply: &Reply) -> Result<(), Stop> {
+        let url = self.addresses.follow(&outgoing.url, &String::from_utf8_lossy(reply.headers[LOCATION].as_bytes()))?;
+        let media_type = outgoing.headers.remove(CONTENT_TYPE);
+        // Any header may hold a credential, which is for one host alone.
+        if Origin::of(&url) != Origin::of(&outgoing.url) {
+            outgoing.headers.clear();
+        }
+        let becomes_get = match reply.status {
+            301 | 302 => outgoing.method == Method::POST,
+            303 => outgoing.method != Method::HEAD,
+            _ => false,
+        };
+        if becomes_get {
+            (outgoing.method, outgoing.body, outgoing.sent) = (Method::GET, None, String::new());
+        } else if let Some(media_type) = media_type {
+            outgoing.headers.insert(CONTENT_TYPE, media_type);
+        }
+        outgoing.url = url;
+        Ok(())
+    }
+}
+
+fn asked_wait(reply: &Reply, template: &Template) -> Option<Duration> {
+    let computed = template.retry_after.as_ref().and_then(|seconds| seconds.evaluate(&reply.scope()).ok());
+    let computed = computed.and_then(|seconds| Duration::try_from_secs_f64(seconds.to_string().parse().ok()?).ok());
+    computed.or_else(|| retry_after_header(&reply.headers))
+}
+
+/// It gives seconds or a date.
+pub fn retry_after_header(headers: &HeaderMap) -> Option<Duration> {
+    let written = headers.get(RETRY_AFTER)?.to_str().ok()?.trim();
+    match written.parse() {
+        Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
+        Err(_) => Some(httpdate::parse_http_date(written).ok()?.duration_since(SystemTime::now()).unwrap_or_default()),
+    }
+}

@@ -1,0 +1,120 @@
+//! Runs flows against the service.
+
+mod address;
+mod bot;
+mod command;
+mod exchange;
+mod http;
+mod memory;
+mod oracle;
+mod reply;
+mod request;
+mod secrets;
+
+pub use exchange::Exchange;
+pub use http::retry_after_header;
+pub use reply::REPLY_NAMES;
+
+use crate::{Error, Template};
+use bot::Bot;
+use flows::{Flow, Outcome};
+use http::Client;
+use memory::Memory;
+use std::time::{Duration, Instant};
+
+/// A template with its shared actors made and its set-up done. Many threads may run flows on one.
+pub struct Runner<'t> {
+    template: &'t Template,
+    client: Client,
+    /// Each run starts from a copy.
+    memory: Memory,
+}
+
+/// No text in it holds a secret.
+#[derive(Clone, Debug)]
+pub struct Run {
+    pub outcome: Outcome,
+    pub exchanges: Vec<Exchange>,
+    /// What could not be cleaned up.
+    pub warnings: Vec<String>,
+    pub time: Duration,
+}
+
+/// Why a run cannot go on.
+#[derive(Debug)]
+enum Stop {
+    /// The service answered, and not as it should.
+    Failed(String),
+    Unavailable(String),
+    Inexpressible(String),
+}
+
+impl<'t> Runner<'t> {
+    pub fn start(template: &'t Template) -> Result<Runner<'t>, Error> {
+        Runner::start_with(template, |name| std::env::var(name).ok())
+    }
+
+    /// With `variable` in place of the process's environment.
+    pub fn start_with(template: &'t Template, variable: impl Fn(&str) -> Option<String>) -> Result<Runner<'t>, Error> {
+        let mut memory = Memory::new(template, variable).map_err(|problem| problem.in_file(&template.path))?;
+        let client = Client::new(template, &mut memory).map_err(|problem| problem.in_file(&template.path))?;
+        let mut bot = Bot::new(template, &client, memory);
+        if let Err(stop) = bot.create(&template.actors).and_then(|()| bot.perform(&template.setup)) {
+            let error = bot.error("could not set the service up", stop);
+            bot.clean_up(&template.teardown);
+            return Err(error);
+        }
+        let memory = bot.memory;
+        Ok(Runner { template, client, memory })
+    }
+
+    fn bot(&self) -> Bot<'_> {
+        Bot::new(self.template, &self.client, self.memory.clone())
+    }
+
+    /// Asks the service, if the template says how.
+    pub fn version(&self) -> Result<Option<String>, Error> {
+        let mut bot = self.bot();
+        bot.perform(&self.template.version).map_err(|stop| bot.error("could not read the service's version", stop))?;
+        let version = bot.memory.scope.get("version").and_then(crate::language::as_text);
+        Ok(version.map(|version| bot.memory.secrets.hide(version.trim())))
+    }
+
+    pub fn run(&self, flow: &Flow) -> Run {
+        let started = Instant::now();
+        if let Err(reason) = self.template.expresses(flow) {
+            let outcome = Outcome::Inexpressible(reason);
+            return Run { outcome, exchanges: Vec::new(), warnings: Vec::new(), time: started.elapsed() };
+        }
+        let mut bot = self.bot();
+        let outcome = oracle::judge(&mut bot, flow);
+        let warnings = bot.clean_up(&self.template.after);
+        let secrets = &bot.memory.secrets;
+        let outcome = match outcome {
+            Outcome::Passed => Outcome::Passed,
+            Outcome::Failed(it) => Outcome::Failed(flows::Mismatch { cause: secrets.hide(&it.cause), ..it }),
+            Outcome::Unavailable(reason) => Outcome::Unavailable(secrets.hide(&reason)),
+            Outcome::Inexpressible(reason) => Outcome::Inexpressible(secrets.hide(&reason)),
+        };
+        let exchanges = bot.exchanges.iter().map(|exchange| exchange.without(secrets)).collect();
+        Run { outcome, exchanges, warnings, time: started.elapsed() }
+    }
+
+    /// Undoes the set-up.
+    pub fn finish(self) -> Result<(), Error> {
+        let warnings = self.bot().clean_up(&self.template.teardown);
+        if warnings.is_empty() { Ok(()) } else { Err(Error::Unable(warnings.join("\n"))) }
+    }
+}
+
+impl Stop {
+    fn reason(&self) -> &str {
+        let (Stop::Failed(reason) | Stop::Unavailable(reason) | Stop::Inexpressible(reason)) = self;
+        reason
+    }
+
+    /// A mistake of the template's, or a value that cannot go where the template puts it.
+    fn at_line(line: usize, reason: impl std::fmt::Display) -> Stop {
+        Stop::Inexpressible(format!("line {line} of the template: {reason}"))
+    }
+}

@@ -1,0 +1,29 @@
+//! The answer to a request or a command, as expressions see it.
+
+use crate::language::Scope;
+use minijinja::Value;
+use minijinja::value::Serde;
+use web::ureq::http::HeaderMap;
+use web::ureq::http::header::SET_COOKIE;
+
+pub const REPLY_NAMES: [&str; 5] = ["status", "body", "text", "headers", "cookies"];
+
+pub struct Reply {
+    pub status: i32,
+    pub headers: HeaderMap,
+    pub body: Vec<u8>,
+}
+
+impl Reply {
+    pub fn scope(&self) -> Scope {
+        let text = String::from_utf8_lossy(&self.body);
+        let json = serde_json::from_str::<serde_json::Value>(text.trim_start_matches('\u{FEFF}'));
+        let body = json.map_or(Value::UNDEFINED, |json| Serde(json).into());
+        let headers =
+            self.headers.iter().map(|(name, value)| (name.as_str(), String::from_utf8_lossy(value.as_bytes())));
+        let cookies = self.headers.get_all(SET_COOKIE).into_iter();
+        let cookies = cookies.filter_map(|cookie| cookie.to_str().ok()?.split(';').next()?.split_once('='));
+        let values = [self.status.into(), body, text.into(), Value::from_pairs(headers), Value::from_pairs(cookies)];
+        REPLY_NAMES.into_iter().map(str::to_owned).zip(values).collect()
+    }
+}
