@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use crate::class_file::{ClassFile, Reader};
 use crate::entry::Entry;
-use crate::{Class, Error, Method, Name};
+use crate::{Class, Error, Method, Mutant, Name};
 
 pub struct ClassPath {
     own: FxHashMap<Name, Arc<ClassFile>>,
@@ -21,6 +21,7 @@ pub struct ClassPath {
     pub(crate) supertypes: Cache<Arc<[Name]>>,
     pub(crate) lookup_orders: Cache<Arc<[Arc<Class>]>>,
     pub(crate) public_methods: Cache<Arc<[Arc<Method>]>>,
+    pub(crate) mutants: Cache<Arc<[Mutant]>>,
     warnings: Mutex<BTreeSet<String>>,
 }
 
@@ -57,6 +58,7 @@ impl ClassPath {
             supertypes: Cache::default(),
             lookup_orders: Cache::default(),
             public_methods: Cache::default(),
+            mutants: Cache::default(),
             warnings: Mutex::new(warnings),
         })
     }

@@ -21,7 +21,9 @@ pub(crate) mod opcode {
     pub const GOTO: u8 = 0xa7;
     pub const JSR: u8 = 0xa8;
     pub const RETURNS: RangeInclusive<u8> = 0xac..=0xb1;
+    pub const ARRAYLENGTH: u8 = 0xbe;
     pub const ATHROW: u8 = 0xbf;
+    pub const IFNULL: u8 = 0xc6;
 }
 
 #[derive(Debug)]

@@ -15,6 +15,7 @@ mod inspect;
 mod jdk;
 mod lexer;
 mod model;
+mod mutants;
 mod signature;
 mod sources;
 
@@ -22,4 +23,5 @@ pub use changes::{Changes, Mark, Reach, Side};
 pub use class_path::ClassPath;
 pub use error::Error;
 pub use model::*;
+pub use mutants::{Mutant, Operator};
 pub use sources::SourceNames;

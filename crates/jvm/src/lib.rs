@@ -6,6 +6,7 @@
 mod error;
 mod install;
 mod launch;
+mod mutation;
 mod program;
 mod reply;
 mod sandbox;
@@ -15,6 +16,7 @@ mod worker;
 pub use error::Error;
 pub use install::Installation;
 pub use launch::{Launcher, Mark, Role, Versions};
+pub use mutation::{Effect, MutantId, Mutated, Mutation, Plan, Target};
 pub use program::{Cases, Code, Literal, Symbol, SymbolId};
 pub use reply::{Difference, Novelty, Operands, Place, Recording, Replay, Sight, Status, Stop, Trial};
 pub use worker::{Terms, Worker};

@@ -137,7 +137,7 @@ pub enum Replay {
 }
 
 impl Sight {
-    fn read(reader: &mut Reader) -> Result<Sight, Error> {
+    pub(crate) fn read(reader: &mut Reader) -> Result<Sight, Error> {
         let (kind, text) = (reader.byte()?, reader.text()?);
         Ok(match kind {
             0 => Sight::Value(text),
@@ -182,7 +182,7 @@ impl Trial {
 }
 
 impl Difference {
-    fn read(reader: &mut Reader) -> Result<Difference, Error> {
+    pub(crate) fn read(reader: &mut Reader) -> Result<Difference, Error> {
         let place = match (reader.byte()?, reader.byte()?) {
             (0, root) => Place::Root(root),
             (1, index) => Place::FollowUp(index),

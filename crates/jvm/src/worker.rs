@@ -17,6 +17,7 @@ pub(crate) mod request {
     pub const CHECK_STEADY: u8 = 6;
     pub const REPLAY: u8 = 7;
     pub const MARKS: u8 = 8;
+    pub const MUTATE: u8 = 20;
 }
 
 pub struct Worker {
@@ -38,8 +39,16 @@ pub struct Terms {
     pub after: Vec<Code>,
 }
 
+impl Terms {
+    pub(crate) fn write(&self, out: &mut Writer) {
+        for phase in [&self.before, &self.after] {
+            phase.iter().fold(out.count(phase.len()), |out, term| out.bytes(&term.0.0));
+        }
+    }
+}
+
 /// Why a case of a batch has no result.
-enum Missing {
+pub(crate) enum Missing {
     Lost { side: Option<usize> },
     Skipped,
 }
@@ -108,10 +117,8 @@ impl Worker {
     ) -> Result<Vec<Option<[Recording; 2]>>, Error> {
         let mut head = Writer::default();
         head.long(steps as i64).byte(screens.into());
-        for phase in [&terms.before, &terms.after] {
-            phase.iter().fold(head.count(phase.len()), |head, term| head.bytes(&term.0.0));
-        }
         let is_single = self.versions.is_single;
+        terms.write(&mut head);
         let results = self.run_cases(request::RECORD, &head, symbols, cases, |reader, count| {
             let mut recordings = RecordingReader::default();
             reader.repeat(count, |reader| {
@@ -159,7 +166,7 @@ impl Worker {
     }
 
     /// Runs a batch, and charges each death or hang of the process to the one case that caused it.
-    fn run_cases<T>(
+    pub(crate) fn run_cases<T>(
         &mut self,
         kind: u8,
         head: &Writer,

@@ -13,11 +13,11 @@ const FIRST_STEP_LIMIT: u64 = 20_000;
 pub const GENEROUS_STEP_LIMIT: u64 = 50_000_000;
 
 /// What making, sending and evaluating an input costs for each byte of its code.
-const STEPS_PER_BYTE: u64 = 8;
+pub(super) const STEPS_PER_BYTE: u64 = 8;
 
 /// What it costs that the watchdog ends a call that waits, or the whole worker.
 const STEPS_PER_WAIT: u64 = 15_000_000;
-const STEPS_PER_HANG: u64 = 200_000_000;
+pub(super) const STEPS_PER_HANG: u64 = 200_000_000;
 
 pub struct Bench<'w> {
     pub worker: &'w mut Worker,

@@ -4,10 +4,13 @@ mod attribution;
 mod bench;
 mod corpus;
 mod findings;
+mod mutants;
+mod roster;
 
 pub(crate) use attribution::Attribution;
 pub(crate) use bench::{Bench, GENEROUS_STEP_LIMIT};
 pub(crate) use findings::{Finding, Findings, Kind, lone_stop};
+pub(crate) use roster::Roster;
 
 use crate::input::{Generator, Input};
 use bench::was_stopped;

@@ -18,6 +18,7 @@ mod reach;
 mod scope;
 mod state;
 mod targets;
+mod twins;
 
 use std::collections::BTreeSet;
 use std::thread;

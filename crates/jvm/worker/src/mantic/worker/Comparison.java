@@ -24,6 +24,12 @@ final class Comparison {
           && older.isSameAs(other.older)
           && newer.isSameAs(other.newer);
     }
+
+    void write(Reply reply, int rootsApart, boolean isAfterThrow) {
+      reply.putByte(place).putByte(index).putInt(rootsApart).putFlag(isAfterThrow);
+      older.write(reply);
+      newer.write(reply);
+    }
   }
 
   private final Case input;

@@ -11,7 +11,7 @@ import org.objectweb.asm.Opcodes;
 
 /** Makes a method pay the guard for its loops and allocations, and live in the controlled world. */
 final class CostCounter extends MethodVisitor {
-  /** The most stack slots that this class, the branch probes and the marks add at one place. */
+  /** The most stack slots that this class, the probes and the mutants add at one place. */
   private static final int EXTRA_STACK = 5;
 
   /** JDK methods that allocate as many elements as their last argument, an int, says. */

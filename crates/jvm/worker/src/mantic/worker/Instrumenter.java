@@ -3,6 +3,7 @@ package mantic.worker;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.IntConsumer;
 import mantic.runtime.Probe;
 import mantic.runtime.Stop;
 import org.objectweb.asm.ClassReader;
@@ -15,6 +16,7 @@ import org.objectweb.asm.Opcodes;
 /** Rewrites the classes of one version so that they count steps and report what they do. */
 final class Instrumenter {
   static final String GUARD = "mantic/runtime/Guard";
+  static final String MUTANTS = "mantic/runtime/Mutants";
   static final String PROBE = "mantic/runtime/Probe";
   static final String WORLD = "mantic/runtime/World";
 
@@ -43,11 +45,15 @@ final class Instrumenter {
     code.visitMethodInsn(Opcodes.INVOKESTATIC, GUARD, "refuse", "(I)V", false);
   }
 
-  byte[] rewrite(byte[] original) {
+  /** {@code mutants} is null for a class that is to have none. */
+  byte[] rewrite(byte[] original, MutatedClass mutants) {
     Set<String> tooLarge = new HashSet<>();
     while (true) {
       try {
-        return rewrite(new ClassReader(original), tooLarge);
+        ClassReader reader = new ClassReader(original);
+        ClassWriter writer = new ClassWriter(reader, 0);
+        reader.accept(new Rewriter(reader, writer, mutants, tooLarge), 0);
+        return writer.toByteArray();
       } catch (MethodTooLargeException e) {
         // It stays as it is. The patched JDK and the watchdog still hold it.
         if (!tooLarge.add(e.getMethodName() + e.getDescriptor())) {
@@ -57,27 +63,57 @@ final class Instrumenter {
     }
   }
 
-  private byte[] rewrite(ClassReader reader, Set<String> untouched) {
-    String owner = reader.getClassName().replace('/', '.');
-    ClassWriter writer = new ClassWriter(reader, 0);
-    reader.accept(
-        new ClassVisitor(Opcodes.ASM9, writer) {
-          @Override
-          public MethodVisitor visitMethod(
-              int access, String name, String descriptor, String signature, String[] thrown) {
-            MethodVisitor code = super.visitMethod(access, name, descriptor, signature, thrown);
-            if (untouched.contains(name + descriptor)) {
-              return code;
-            }
-            String method = owner + "." + name + descriptor;
-            int firstSite = hashOf(method) << 16 | hashOf(method + side) & (Probe.SLOTS - 1);
-            boolean isInitialiser = name.equals("<clinit>");
-            code = new CostCounter(code, isInitialiser);
-            code = isInitialiser ? code : new BranchReporter(code, firstSite);
-            return marks.containsKey(method) ? new MarkReporter(code, marks.get(method)) : code;
-          }
-        },
-        0);
-    return writer.toByteArray();
+  private final class Rewriter extends ClassVisitor {
+    private final String owner;
+    private final MutatedClass mutants;
+    private final Set<String> untouched;
+    private final SkippableCalls calls;
+
+    Rewriter(ClassReader reader, ClassWriter writer, MutatedClass mutants, Set<String> untouched) {
+      super(Opcodes.ASM9, writer);
+      this.mutants = mutants;
+      this.untouched = untouched;
+      owner = reader.getClassName().replace('/', '.');
+      calls = new SkippableCalls(reader);
+    }
+
+    @Override
+    public MethodVisitor visitMethod(
+        int access, String name, String descriptor, String signature, String[] thrown) {
+      MethodVisitor code = super.visitMethod(access, name, descriptor, signature, thrown);
+      if (untouched.contains(name + descriptor)) {
+        return code;
+      }
+      String method = owner + "." + name + descriptor;
+      int firstSite = hashOf(method) << 16 | hashOf(method + side) & (Probe.SLOTS - 1);
+      boolean isInitialiser = name.equals("<clinit>");
+      code = new CostCounter(code, isInitialiser);
+      code = isInitialiser ? code : new BranchReporter(code, firstSite);
+      IntConsumer marker = marks.containsKey(method) ? marker(code, marks.get(method)) : null;
+      var sites = mutants == null ? null : mutants.sitesOf(name + descriptor);
+      if (sites == null) {
+        return marker == null ? code : new Numbering(code, marker);
+      }
+      Mutator mutator = new Mutator(code, sites, descriptor, calls);
+      return new Numbering(
+          mutator, marker == null ? mutator::moveTo : marker.andThen(mutator::moveTo));
+    }
+
+    @Override
+    public void visitEnd() {
+      calls.writeMethods(cv);
+      super.visitEnd();
+    }
+  }
+
+  /** Puts a probe at each changed block. */
+  private static IntConsumer marker(MethodVisitor code, Map<Integer, Integer> ids) {
+    return instruction -> {
+      Integer id = ids.get(instruction);
+      if (id != null) {
+        code.visitLdcInsn(id);
+        code.visitMethodInsn(Opcodes.INVOKESTATIC, PROBE, "mark", "(I)V", false);
+      }
+    };
   }
 }

@@ -25,7 +25,7 @@ public final class Rehearsal {
         if (name.endsWith(".class")) {
           Class.forName(name.substring(0, name.lastIndexOf('.')));
           try (InputStream in = classes.getInputStream(entry)) {
-            instrumenter.rewrite(in.readAllBytes());
+            instrumenter.rewrite(in.readAllBytes(), null);
           }
         }
       }

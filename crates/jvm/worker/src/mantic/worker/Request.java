@@ -32,6 +32,10 @@ final class Request {
     return buffer.getLong();
   }
 
+  void skip(int bytes) {
+    buffer.position(buffer.position() + bytes);
+  }
+
   String getText() {
     char[] units = new char[buffer.getInt()];
     for (int i = 0; i < units.length; i++) {

@@ -1,6 +1,7 @@
 package mantic.worker;
 
 import mantic.runtime.Guard;
+import mantic.runtime.Mutants;
 import mantic.runtime.World;
 
 /** One case on one version. Every entry into the code under test goes through here. */
@@ -22,6 +23,9 @@ final class Run {
   long steps;
   boolean isBuilt;
   Outcome outcome;
+
+  /** It is active during the call alone, so that inputs and terms mean what they do without it. */
+  int mutant = Mutants.NONE;
 
   Run(Side side, Case input, long stepLimit, int world) {
     this.side = side;
@@ -82,7 +86,9 @@ final class Run {
     Object[] arguments = new Object[roots.length - 1];
     System.arraycopy(roots, 1, arguments, 0, arguments.length);
     Symbol member = input.member();
+    Mutants.active = mutant;
     outcome = guarded(run -> member == null ? arguments[0] : member.apply(side, arguments));
+    Mutants.active = Mutants.NONE;
     roots[0] = outcome.value();
   }
 

@@ -44,10 +44,12 @@ record Sight(int kind, String text) {
     if (value == null) {
       return new Sight(NULL, "null");
     }
-    int saltReads = World.saltReads;
     Callback callback = Callback.of(value);
     Object shown = callback == null || callback.received.isEmpty() ? value : callback.received;
-    Outcome printed = run.guarded(same -> print(shown));
+    // To link a lambda reads the salt, which must not count against the value.
+    Node printing = same -> print(shown);
+    int saltReads = World.saltReads;
+    Outcome printed = run.guarded(printing);
     if (printed.value() instanceof String text
         && printed.returned()
         && World.saltReads == saltReads

@@ -19,7 +19,8 @@ final class Symbol {
   private final String owner;
   private final String name;
   private final List<String> parameters;
-  private final Object[] resolved = new Object[2];
+  private final Object[] resolved = new Object[Side.SLOTS];
+  private final Side[] resolvedIn = new Side[Side.SLOTS];
 
   Symbol(int id, Request request) {
     this.id = id;
@@ -58,14 +59,15 @@ final class Symbol {
   }
 
   private Object resolve(Side side) throws Misfit {
-    if (resolved[side.index] == null) {
+    if (resolvedIn[side.slot] != side) {
       try {
-        resolved[side.index] = find(side.loader);
+        resolved[side.slot] = find(side.loader);
+        resolvedIn[side.slot] = side;
       } catch (ReflectiveOperationException | LinkageError e) {
         throw new Misfit(e);
       }
     }
-    return resolved[side.index];
+    return resolved[side.slot];
   }
 
   private Object find(ClassLoader loader) throws ReflectiveOperationException {

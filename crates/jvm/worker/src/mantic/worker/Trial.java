@@ -130,10 +130,8 @@ final class Trial {
       for (int root = 1; root < Math.min(older.roots.length, Case.STATICS); root++) {
         startedApart |= comparison.startedApart(root) ? 1 << root : 0;
       }
-      writeHead(reply, DIFFERENT).putByte(difference.place()).putByte(difference.index());
-      reply.putInt(startedApart).putFlag(!older.outcome.returned() && comparison.endedAlike());
-      difference.older().write(reply);
-      difference.newer().write(reply);
+      boolean isAfterThrow = !older.outcome.returned() && comparison.endedAlike();
+      difference.write(writeHead(reply, DIFFERENT), startedApart, isAfterThrow);
     }
   }
 

@@ -6,9 +6,11 @@ import java.io.InputStream;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.util.Enumeration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 
 /** One version's class path. Each of its loaders has the classes afresh, with new static state. */
 final class Version {
@@ -17,6 +19,8 @@ final class Version {
   private final URLClassLoader files;
   private final Instrumenter instrumenter;
   private final Map<String, byte[]> instrumented = new ConcurrentHashMap<>();
+  private final Map<String, byte[]> mutated = new ConcurrentHashMap<>();
+  private final Map<String, MutatedClass> mutants = new HashMap<>();
 
   Version(String name, List<File> classPath, Instrumenter instrumenter) throws IOException {
     this.name = name;
@@ -33,15 +37,33 @@ final class Version {
    * A loader that also has the {@code extra} classes, and cannot see the worker or its libraries.
    */
   ClassLoader newLoader(Map<String, byte[]> extra) {
-    return new Loader(extra);
+    return new Loader(extra, name -> null);
+  }
+
+  /** A loader that asks for the mutants of each class, and is told null if it is to have none. */
+  ClassLoader newMutatedLoader(Function<String, MutatedClass> mutantsOf) {
+    return new Loader(Map.of(), mutantsOf);
+  }
+
+  /** A class always has the same mutants, so they are parsed and compiled in only once. */
+  MutatedClass readMutants(Request request) {
+    String className = request.getText();
+    int length = request.getInt();
+    if (mutants.containsKey(className)) {
+      request.skip(length);
+    } else {
+      mutants.put(className, new MutatedClass(className, request));
+    }
+    return mutants.get(className);
   }
 
   static boolean isUnderTest(Class<?> type) {
     return type.getClassLoader() instanceof Loader;
   }
 
-  private byte[] bytesOf(String name) throws ClassNotFoundException {
-    byte[] known = instrumented.get(name);
+  private byte[] bytesOf(String name, MutatedClass itsMutants) throws ClassNotFoundException {
+    Map<String, byte[]> cache = itsMutants == null ? instrumented : mutated;
+    byte[] known = cache.get(name);
     if (known != null) {
       return known;
     }
@@ -49,8 +71,8 @@ final class Version {
       if (in == null) {
         throw new ClassNotFoundException(name);
       }
-      byte[] bytes = instrumenter.rewrite(in.readAllBytes());
-      instrumented.put(name, bytes);
+      byte[] bytes = instrumenter.rewrite(in.readAllBytes(), itsMutants);
+      cache.put(name, bytes);
       return bytes;
     } catch (IOException | RuntimeException e) {
       throw new ClassNotFoundException(name, e);
@@ -59,15 +81,17 @@ final class Version {
 
   private final class Loader extends ClassLoader {
     private final Map<String, byte[]> extra;
+    private final Function<String, MutatedClass> mutantsOf;
 
-    Loader(Map<String, byte[]> extra) {
+    Loader(Map<String, byte[]> extra, Function<String, MutatedClass> mutantsOf) {
       super(name, ClassLoader.getPlatformClassLoader());
       this.extra = extra;
+      this.mutantsOf = mutantsOf;
     }
 
     @Override
     protected Class<?> findClass(String name) throws ClassNotFoundException {
-      byte[] bytes = extra.containsKey(name) ? extra.get(name) : bytesOf(name);
+      byte[] bytes = extra.containsKey(name) ? extra.get(name) : bytesOf(name, mutantsOf.apply(name));
       return defineClass(name, bytes, 0, bytes.length);
     }
 

@@ -31,6 +31,7 @@ public final class Worker implements Runnable {
   private static final int CHECK_STEADY = 6;
   private static final int REPLAY = 7;
   private static final int MARKS = 8;
+  private static final int MUTATE = 20;
 
   private static final int WORLDS = 64;
 
@@ -111,6 +112,7 @@ public final class Worker implements Runnable {
       case CHECK_STEADY -> checkSteady(request, reply);
       case REPLAY -> replay(request, reply);
       case MARKS -> Coverage.writeMarks(reply);
+      case MUTATE -> mutate(request, reply);
       default -> throw new IllegalStateException("unknown request " + kind);
     }
     return reply;
@@ -175,6 +177,13 @@ public final class Worker implements Runnable {
       for (Side side : sides) {
         recorder.record(new Run(side, input, stepLimit, 0));
       }
+    }
+  }
+
+  private void mutate(Request request, Reply reply) {
+    MutantTrials trials = new MutantTrials(sides, request, symbols, reply);
+    for (int i = 0, count = request.getInt(); i < count; i++) {
+      trials.write(nextCase(request, i));
     }
   }
 

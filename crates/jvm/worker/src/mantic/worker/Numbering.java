@@ -1,27 +1,23 @@
 package mantic.worker;
 
-import java.util.Map;
+import java.util.function.IntConsumer;
 import org.objectweb.asm.Handle;
 import org.objectweb.asm.Label;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 
-/** Puts a probe at each changed block, which is named by the index of an instruction. */
-final class MarkReporter extends MethodVisitor {
-  private final Map<Integer, Integer> marks;
+/** Announces the index of each instruction, by which marks and mutants name their places. */
+final class Numbering extends MethodVisitor {
+  private final IntConsumer listener;
   private int index;
 
-  MarkReporter(MethodVisitor code, Map<Integer, Integer> marks) {
+  Numbering(MethodVisitor code, IntConsumer listener) {
     super(Opcodes.ASM9, code);
-    this.marks = marks;
+    this.listener = listener;
   }
 
   private void next() {
-    Integer id = marks.get(index++);
-    if (id != null) {
-      super.visitLdcInsn(id);
-      super.visitMethodInsn(Opcodes.INVOKESTATIC, Instrumenter.PROBE, "mark", "(I)V", false);
-    }
+    listener.accept(index++);
   }
 
   @Override

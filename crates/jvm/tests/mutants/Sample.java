@@ -1,0 +1,254 @@
+import java.io.StringReader;
+import java.util.*;
+import java.util.function.IntSupplier;
+import java.util.logging.Logger;
+
+public class Sample {
+  //: ints(7, 2)
+  //:  replaced + with -: `[5, 5, 14, 3, 1, -7]`
+  //:  replaced - with +: `[9, 9, 14, 3, 1, -7]`
+  //:  replaced * with /: `[9, 5, 3, 3, 1, -7]`
+  //:  replaced / with *: `[9, 5, 14, 14, 1, -7]`
+  //:  replaced % with *: `[9, 5, 14, 3, 14, -7]`
+  //:  removed the minus sign: `[9, 5, 14, 3, 1, 7]`
+  //:  returned null: Some(Null)
+  public static int[] ints(int a, int b) {
+    return new int[] {a + b, a - b, a * b, a / b, a % b, -a};
+  }
+
+  //: bits(-8, 33)
+  //:  replaced << with >>: `[-4, -4, 2147483644, 32, -7, -39]`
+  //:  replaced >> with <<: `[-16, -16, 2147483644, 32, -7, -39]`
+  //:  replaced >>> with <<: `[-16, -4, -16, 32, -7, -39]`
+  //:  replaced & with |: `[-16, -4, 2147483644, -7, -7, -39]`
+  //:  replaced | with &: `[-16, -4, 2147483644, 32, 32, -39]`
+  //:  replaced ^ with &: `[-16, -4, 2147483644, 32, -7, 32]`
+  //:  returned null: Some(Null)
+  public static int[] bits(int a, int b) {
+    return new int[] {a << b, a >> b, a >>> b, a & b, a | b, a ^ b};
+  }
+
+  //: wide(3, 33)
+  //:  replaced << with >>: `0 -1.0 -1.5`
+  //:  replaced / with * (1 of 2): `25769803776 -9.0 -1.5`
+  //:  removed the minus sign: `25769803776 -1.0 1.5`
+  //:  replaced / with * (2 of 2): `25769803776 -1.0 -6.0`
+  //:  returned "": ``
+  public static String wide(int a, int b) {
+    return ((long) a << b) + " " + a / -3f + " " + -(double) a / 2;
+  }
+
+  //: product(4, 0)
+  //:  replaced * with /: throws java.lang.ArithmeticException
+  //:  returned 0: reached
+  public static long product(int a, int b) {
+    return (long) a * b * -1;
+  }
+
+  //: less(1, 1)
+  //:  moved the boundary of the comparison: `true`
+  //:  negated the condition: `true`
+  //:  returned false: reached
+  //:  returned true: `true`
+  //: less(1, 2)
+  //:  moved the boundary of the comparison: reached
+  //:  negated the condition: `false`
+  //:  returned false: `false`
+  //:  returned true: reached
+  public static boolean less(int a, int b) {
+    return a < b;
+  }
+
+  //: references(0)
+  //:  negated the condition: `false`
+  //:  negated the condition (1 of 2): `false`
+  //:  negated the condition (2 of 2): not reached
+  //:  returned false: `false`
+  //:  returned true: not reached
+  public static Boolean references(int a) {
+    Object chosen = a == 0 ? null : List.of();
+    if (chosen == null
+        || chosen == "") {
+      return true;
+    }
+    return Boolean.FALSE;
+  }
+
+  //: empties(1)
+  //:  returned an empty list: `[]`
+  public static List<Integer> empties(int a) {
+    switch (a) {
+      case 0:
+        return Collections.emptyList();
+      default:
+        return List.of(a);
+    }
+  }
+
+  //: halvings(4)
+  //:  moved the boundary of the comparison: stopped by Steps
+  //:  negated the condition: `0`
+  //:  replaced / with *: `29`
+  //:  replaced the increment 1 with -1: `-3`
+  //:  returned 0: `0`
+  public static int halvings(int n) {
+    int count = 0;
+    while (n > 0) {
+      n /= 2;
+      count++;
+    }
+    return count;
+  }
+
+  interface Marker {
+    default void mark(List<String> log) {
+      log.clear();
+    }
+  }
+
+  static class Base implements Marker {
+    void note(List<String> log, long a, double b) {
+      log.add(a + " " + b);
+    }
+  }
+
+  static class Derived extends Base {
+    @Override
+    void note(List<String> log, long a, double b) {
+      mark(log);
+      super.note(log, a, b);
+    }
+  }
+
+  //: calls(1)
+  //:  removed the call of note: `[start]`
+  //:  returned null: Some(Null)
+  //:  removed the call of mark: `[start, 1 2.0]`
+  //:  removed the call of note: `[]`
+  //:  removed the call of clear: `[start, 1 2.0]`
+  public static Object calls(int a) {
+    List<String> log = new ArrayList<>(List.of("start"));
+    new Derived().note(log, a, 2);
+    return log;
+  }
+
+  //: lambda(5)
+  //:  returned 0: `0`
+  //:  replaced + with -: `4`
+  //:  returned 0: `0`
+  public static int lambda(int a) {
+    IntSupplier next = () -> a + 1;
+    return next.getAsInt();
+  }
+
+  enum Colour {
+    RED
+  }
+
+  record Point(int x) {}
+
+  // Nothing here but the last line is worth a mutant.
+  //: plumbing(1)
+  //:  returned "": ``
+  public static String plumbing(int a) throws Exception {
+    assert a > 0 && a < 9;
+    Logger.getGlobal().finest("got " + (a + 1));
+    String last = "";
+    for (Colour colour : Colour.values()) {
+      last = colour.name();
+    }
+    for (String word : List.of("Aa", "BB")) {
+      switch (word) {
+        case "Aa", "BB", "c" -> last = word;
+        default -> last = "?";
+      }
+    }
+    try (StringReader reader = Optional.of(new StringReader(last)).get()) {
+      last = new Point(new Point(a).x()).toString();
+    }
+    return last;
+  }
+
+  //: counted(3)
+  //:  moved the boundary of the comparison: `6`
+  //:  negated the condition: `0`
+  //:  replaced + with -: `-3`
+  //:  returned 0: `0`
+  public static int counted(int n) {
+    int sum = 0;
+    for (int i = 0; i < n; i++) {
+      sum += i;
+    }
+    return sum;
+  }
+
+  // Both copies of the block have the one mutant.
+  //: lastly(1)
+  //:  replaced * with /: `[2]`
+  //:  returned null: Some(Null)
+  //: lastly(-1)
+  //:  replaced * with /: `[2]`
+  //:  returned null: Some(Null)
+  public static int[] lastly(int a) {
+    int[] box = {4};
+    try {
+      try {
+        Objects.checkIndex(a, 2);
+      } finally {
+        box[0] *= 2;
+      }
+    } catch (IndexOutOfBoundsException expected) {
+      // The block has run.
+    }
+    return box;
+  }
+
+  private static int base = 10;
+
+  // Two mutants leave `base` changed, which the later ones must not see.
+  //: spoiling(1)
+  //:  replaced + with -: `18`
+  //:  replaced - with +: infected
+  //:  replaced * with /: `5`
+  //:  returned 0: `0`
+  public static int spoiling(int a) {
+    base += a;
+    int seen = base;
+    base -= a;
+    seen *= 2;
+    return seen;
+  }
+
+  static class Table {
+    static final int[] SQUARES = {square(2), unused(3)};
+
+    static int square(int n) {
+      return n * n;
+    }
+
+    private static int unused(int n) {
+      return -n;
+    }
+  }
+
+  // The negated condition has the table filled, which no mutant may touch.
+  //: initialising(3)
+  //:  moved the boundary of the comparison: reached
+  //:  negated the condition: `4`
+  //:  returned 0: `0`
+  //:  replaced * with /: `1`
+  //:  returned 0: `0`
+  public static int initialising(int a) {
+    return a > 0 ? Table.square(a) : Table.SQUARES[0];
+  }
+
+  private static int ticket;
+
+  // An answer that changes by itself says nothing of a mutant.
+  //: unsteady()
+  //:  replaced + with -: not reached
+  //:  returned 0: not reached
+  public static int unsteady() {
+    return ++ticket;
+  }
+}

@@ -1,0 +1,245 @@
+package mantic.worker;
+
+import java.util.ArrayList;
+import java.util.List;
+import mantic.runtime.Mutants;
+import mantic.runtime.Stop;
+
+/** Runs cases under the mutants that they infect, and writes what each of those does. */
+final class MutantTrials {
+  private static final int REACHED = 0;
+  private static final int INFECTED = 1;
+  private static final int STOPPED = 2;
+  private static final int CHANGED = 3;
+
+  /** A mutant may take this many times the steps of the original before it counts as endless. */
+  private static final int PATIENCE = 10;
+
+  /** What things cost besides their counted steps. */
+  private static final long WORK_OF_RUN = 500;
+
+  private static final long WORK_OF_TERM = 100;
+  private static final long WORK_OF_LOADER = 2_000_000;
+  private static final long WORK_OF_WAIT = 15_000_000;
+
+  /** A mutant, its twin in the other version or {@link Mutants#NONE}, and the effects to report. */
+  private static final class Target {
+    int mutant;
+    int twin;
+    int effectsLeft;
+  }
+
+  private final Reply reply;
+  private final long stepLimit;
+  private final long workLimit;
+  private final MutatedSide side;
+  private final MutatedSide otherSide;
+
+  /** Whether to look for what a caller could see of each change. */
+  private final boolean looks;
+
+  private final Recorder recorder;
+  private final int termCount;
+  private final List<Target> targets = new ArrayList<>();
+  private long work;
+
+  /** False once the plain loader was seen to differ from a fresh one, as its statics may. */
+  private boolean isPlainComparable = true;
+
+  private Case input;
+  private long expected;
+  private long mutantStepLimit;
+  private boolean isOriginalRecorded;
+
+  MutantTrials(Side[] sides, Request request, List<Symbol> symbols, Reply reply) {
+    this.reply = reply;
+    stepLimit = request.getLong();
+    workLimit = request.getLong();
+    int index = request.getByte();
+    side = sides[index].mutated();
+    otherSide = sides[1 - index].mutated();
+    looks = request.getFlag();
+    Node[] before = Node.readAll(request, symbols);
+    Node[] after = Node.readAll(request, symbols);
+    recorder = new Recorder(reply, before, after, false);
+    termCount = before.length + after.length;
+    readTargets(sides, request);
+  }
+
+  private void readTargets(Side[] sides, Request request) {
+    MutatedClass[] classes = new MutatedClass[request.getInt()];
+    for (int i = 0; i < classes.length; i++) {
+      Side owner = sides[request.getByte()];
+      classes[i] = owner.version.readMutants(request);
+      owner.mutated().add(classes[i]);
+    }
+    for (int left = request.getInt(); left > 0; left--) {
+      Target target = new Target();
+      target.mutant = classes[request.getInt()].first + request.getInt();
+      target.twin =
+          request.getFlag() ? classes[request.getInt()].first + request.getInt() : Mutants.NONE;
+      target.effectsLeft = request.getInt();
+      targets.add(target);
+    }
+  }
+
+  /** Writes the effect of each mutant that the case reaches, and then the work that it took. */
+  void write(Case next) {
+    long workBefore = work;
+    input = next;
+    isOriginalRecorded = false;
+    if (work < workLimit && trace()) {
+      for (int i = 0; i < targets.size() && work < workLimit; i++) {
+        Target target = targets.get(i);
+        if (target.effectsLeft > 0 && Mutants.wasReached(target.mutant)) {
+          reply.putInt(i);
+          writeEffect(target);
+        }
+      }
+    }
+    reply.putInt(-1).putLong(work - workBefore);
+  }
+
+  /** Finds the mutants that the case reaches. False if it gives no outcome, or no steady one. */
+  private boolean trace() {
+    Run traced = traceOnce();
+    if (side.mayBeSpoilt && isPlainComparable && expected != plainFingerprint(side)) {
+      long before = expected;
+      discard(side);
+      traced = traceOnce();
+      isPlainComparable = expected != before;
+    }
+    mutantStepLimit = Math.max(stepLimit, PATIENCE * traced.steps);
+    return traced.isBuilt && traced.outcome.isObserved() && isUnspoilt();
+  }
+
+  private Run traceOnce() {
+    Mutants.startTrace();
+    Run traced = run(side.current(), Mutants.TRACE);
+    expected = Fingerprint.of(traced);
+    return traced;
+  }
+
+  private long plainFingerprint(MutatedSide of) {
+    return Fingerprint.of(run(of.plain, Mutants.NONE));
+  }
+
+  private boolean isUnspoilt() {
+    return Fingerprint.of(run(side.current(), Mutants.NONE)) == expected;
+  }
+
+  private void discard(MutatedSide spoilt) {
+    spoilt.discard();
+    work += WORK_OF_LOADER;
+  }
+
+  private Run start(Side on, int mutant) {
+    Run run = new Run(on, input, mutant > 0 ? mutantStepLimit : stepLimit, 0);
+    run.mutant = mutant;
+    return run;
+  }
+
+  private Run run(Side on, int mutant) {
+    Run run = start(on, mutant);
+    if (run.build()) {
+      if (looks) {
+        run.digestInto(run.before);
+      }
+      run.call();
+    }
+    boolean hasWaited = run.outcome != null && run.outcome.stop() == Stop.BLOCKED;
+    work += WORK_OF_RUN + run.steps + (hasWaited ? WORK_OF_WAIT : 0);
+    return run;
+  }
+
+  private Run runMutant(MutatedSide on, int mutant) {
+    on.mayBeSpoilt = true;
+    return run(on.current(), mutant);
+  }
+
+  private void record(int mutant) {
+    side.mayBeSpoilt |= mutant != Mutants.NONE;
+    Run run = start(side.current(), mutant);
+    recorder.record(run);
+    work += WORK_OF_RUN + termCount * WORK_OF_TERM + run.steps;
+  }
+
+  private void writeEffect(Target target) {
+    if (!Mutants.wasInfected(target.mutant)) {
+      reply.putByte(REACHED);
+      return;
+    }
+    Run mutated = runMutant(side, target.mutant);
+    boolean differs = Fingerprint.of(mutated) != expected;
+    // Static state is spoilt, by this mutant or by an earlier one: only a fresh start tells which.
+    boolean spoils = differs && !isUnspoilt();
+    if (spoils) {
+      discard(side);
+      differs = isUnspoilt();
+      mutated = runMutant(side, target.mutant);
+      differs &= Fingerprint.of(mutated) != expected;
+      discard(side);
+    }
+    if (!differs || !mutated.isBuilt) {
+      reply.putByte(INFECTED);
+      return;
+    }
+    // To reload for one mutant again and again would take all the work that there is.
+    target.effectsLeft = spoils ? 0 : target.effectsLeft - 1;
+    if (mutated.outcome.stop() != null) {
+      reply.putByte(STOPPED);
+      Sight.stopped(mutated.outcome.stop()).write(reply);
+      recordOriginal();
+    } else {
+      writeChange(target, mutated);
+    }
+    reply.putFlag(target.twin != Mutants.NONE && differsFromTwin(target));
+    if (spoils) {
+      discard(side);
+    }
+  }
+
+  private void writeChange(Target target, Run mutated) {
+    reply.putByte(CHANGED);
+    Run original = looks ? digested(run(side.current(), Mutants.NONE)) : null;
+    Comparison comparison = looks ? new Comparison(input, original, mutated, 0) : null;
+    Comparison.Difference difference = looks && original.isBuilt ? comparison.find() : null;
+    reply.putFlag(difference != null);
+    if (difference != null) {
+      difference.write(reply, 0, !original.outcome.returned() && comparison.endedAlike());
+    }
+    recordOriginal();
+    record(target.mutant);
+  }
+
+  private void recordOriginal() {
+    if (!isOriginalRecorded) {
+      isOriginalRecorded = true;
+      record(Mutants.NONE);
+    }
+  }
+
+  private static Run digested(Run run) {
+    if (run.isBuilt) {
+      run.digestInto(run.after);
+    }
+    return run;
+  }
+
+  /** Whether a caller could tell the two versions apart if both had the mutant. */
+  private boolean differsFromTwin(Target target) {
+    if (otherSide.mayBeSpoilt
+        && isPlainComparable
+        && Fingerprint.of(run(otherSide.current(), Mutants.NONE)) != plainFingerprint(otherSide)) {
+      discard(otherSide);
+    }
+    Run twin = digested(runMutant(otherSide, target.twin));
+    Run mutated = digested(runMutant(side, target.mutant));
+    if (!twin.isBuilt || !mutated.isBuilt) {
+      return false;
+    } else if (!twin.outcome.isObserved() || !mutated.outcome.isObserved()) {
+      return twin.outcome.isObserved() != mutated.outcome.isObserved();
+    }
+    return new Comparison(input, twin, mutated, 0).find() != null;
+  }
+}

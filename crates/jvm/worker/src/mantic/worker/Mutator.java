@@ -1,0 +1,169 @@
+package mantic.worker;
+
+import java.util.Map;
+import mantic.runtime.Mutants;
+import mantic.worker.MutatedClass.Operator;
+import org.objectweb.asm.Label;
+import org.objectweb.asm.MethodVisitor;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+
+/**
+ * Replaces each instruction that has mutants by a call of {@link Mutants}. It adds no jump, so the
+ * method's stack map frames stay valid.
+ */
+final class Mutator extends MethodVisitor {
+  /** The conditions of the jumps, in the order of their opcodes: eq, ne, lt, ge, gt, le. */
+  private static final int[] CONDITIONS = {
+    Mutants.EQUAL,
+    Mutants.LESS | Mutants.GREATER,
+    Mutants.LESS,
+    Mutants.GREATER | Mutants.EQUAL,
+    Mutants.GREATER,
+    Mutants.LESS | Mutants.EQUAL
+  };
+
+  /** Typed instructions come in this order. */
+  private static final String TYPES = "IJFD";
+
+  private static final String OBJECT = "Ljava/lang/Object;";
+
+  private final Map<Integer, Map<Operator, Integer>> sites;
+  private final Type returned;
+  private final SkippableCalls calls;
+
+  /** The mutants of the next instruction, or null. */
+  private Map<Operator, Integer> site;
+
+  Mutator(
+      MethodVisitor code,
+      Map<Integer, Map<Operator, Integer>> sites,
+      String descriptor,
+      SkippableCalls calls) {
+    super(Opcodes.ASM9, code);
+    this.sites = sites;
+    this.calls = calls;
+    returned = Type.getReturnType(descriptor);
+  }
+
+  void moveTo(int instruction) {
+    site = sites.get(instruction);
+  }
+
+  private void pushNumber(Operator operator) {
+    super.visitLdcInsn(site.getOrDefault(operator, Mutants.ABSENT));
+  }
+
+  private void call(String name, String operands, String result) {
+    String descriptor = "(" + operands + ")" + result;
+    super.visitMethodInsn(Opcodes.INVOKESTATIC, Instrumenter.MUTANTS, name, descriptor, false);
+  }
+
+  private static String typeAt(int index) {
+    return String.valueOf(TYPES.charAt(index));
+  }
+
+  @Override
+  public void visitJumpInsn(int opcode, Label target) {
+    if (site == null) {
+      super.visitJumpInsn(opcode, target);
+      return;
+    }
+    boolean testsNull = opcode >= Opcodes.IFNULL;
+    if (testsNull || opcode <= Opcodes.IFLE) {
+      super.visitInsn(testsNull ? Opcodes.ACONST_NULL : Opcodes.ICONST_0);
+    }
+    int condition = opcode - (testsNull ? Opcodes.IFNULL : Opcodes.IFEQ);
+    super.visitLdcInsn(CONDITIONS[condition % CONDITIONS.length]);
+    pushNumber(Operator.NEGATION);
+    if (opcode >= Opcodes.IF_ACMPEQ) {
+      call("jumps", OBJECT + OBJECT + "II", "Z");
+    } else {
+      pushNumber(Operator.BOUNDARY);
+      call("jumps", "IIIII", "Z");
+    }
+    super.visitJumpInsn(Opcodes.IFNE, target);
+  }
+
+  @Override
+  public void visitIincInsn(int slot, int increment) {
+    if (site == null) {
+      super.visitIincInsn(slot, increment);
+      return;
+    }
+    super.visitVarInsn(Opcodes.ILOAD, slot);
+    super.visitLdcInsn(increment);
+    pushNumber(Operator.INCREMENT);
+    call("increment", "III", "I");
+    super.visitVarInsn(Opcodes.ISTORE, slot);
+  }
+
+  @Override
+  public void visitMethodInsn(
+      int opcode, String owner, String name, String descriptor, boolean onInterface) {
+    if (site == null) {
+      super.visitMethodInsn(opcode, owner, name, descriptor, onInterface);
+      return;
+    }
+    int mutant = site.get(Operator.VOID_CALL);
+    calls.invoke(mv, new SkippableCalls.Call(opcode, owner, name, descriptor, onInterface, mutant));
+  }
+
+  @Override
+  public void visitInsn(int opcode) {
+    if (site == null) {
+      super.visitInsn(opcode);
+    } else if (opcode >= Opcodes.IRETURN) {
+      for (Operator operator : site.keySet()) {
+        replaceResult(opcode, operator);
+      }
+      super.visitInsn(opcode);
+    } else if (site.containsKey(Operator.NEGATIVE)) {
+      String type = typeAt(opcode - Opcodes.INEG);
+      pushNumber(Operator.NEGATIVE);
+      call("negate", type + "I", type);
+    } else {
+      compute(opcode);
+    }
+  }
+
+  private void compute(int opcode) {
+    // Shifts and bit operations exist for int and long alone.
+    boolean isOnBits = opcode >= Opcodes.ISHL;
+    int types = isOnBits ? 2 : TYPES.length();
+    int offset = opcode - (isOnBits ? Opcodes.ISHL : Opcodes.IADD);
+    String type = typeAt(offset % types);
+    if (isOnBits && opcode <= Opcodes.LUSHR && type.equals("J")) {
+      super.visitInsn(Opcodes.I2L);
+    }
+    super.visitLdcInsn((isOnBits ? Mutants.SHIFT_LEFT : Mutants.ADD) + offset / types);
+    pushNumber(Operator.MATH);
+    call("math", type + type + "II", type);
+  }
+
+  private void replaceResult(int opcode, Operator operator) {
+    if (opcode == Opcodes.ARETURN) {
+      super.visitLdcInsn(
+          switch (operator) {
+            case TRUE_RETURN -> "true";
+            case FALSE_RETURN -> "false";
+            case NULL_RETURN -> "null";
+            default -> returned.getInternalName();
+          });
+      pushNumber(operator);
+      call("replace", OBJECT + "Ljava/lang/String;I", OBJECT);
+      super.visitTypeInsn(Opcodes.CHECKCAST, returned.getInternalName());
+      return;
+    }
+    super.visitInsn(
+        switch (opcode) {
+          case Opcodes.LRETURN -> Opcodes.LCONST_0;
+          case Opcodes.FRETURN -> Opcodes.FCONST_0;
+          case Opcodes.DRETURN -> Opcodes.DCONST_0;
+          default -> operator == Operator.TRUE_RETURN ? Opcodes.ICONST_1 : Opcodes.ICONST_0;
+        });
+    pushNumber(operator);
+    String type = typeAt(opcode - Opcodes.IRETURN);
+    call("replace", type + type + "I", type);
+  }
+}
