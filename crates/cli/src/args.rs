@@ -1,8 +1,10 @@
 //! The command line. Flags are a public contract: add to them, but never change one.
 
 use crate::config::{one_or_many, time_limit};
+use crate::merge::{self, MergeArgs};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
+use explore::Shard;
 use report::Verdict;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
@@ -60,6 +62,13 @@ pub enum Command {
     /// exceptions and class invariants: the few that tell the code from the most of its mutants.
     #[command(after_help = INFER_EXAMPLES)]
     Infer(TargetArgs),
+
+    /// Join the reports of a run that was split with --shard
+    ///
+    /// Gives the report and the exit status of one run, and refuses shards that are missing or of another run. Given
+    /// one whole JSON report, it writes that in another format.
+    #[command(after_help = merge::EXAMPLES)]
+    Merge(MergeArgs),
 }
 
 #[derive(Args)]
@@ -101,7 +110,7 @@ pub struct CommonArgs {
 }
 
 /// What both the command line and `mantic.toml` can say.
-#[derive(Args, Debug, Default, Deserialize, PartialEq)]
+#[derive(Args, Clone, Debug, Default, Deserialize, PartialEq)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Settings {
     /// Only this class: a simple name, a qualified name or a glob
@@ -144,6 +153,11 @@ pub struct Settings {
     /// JVMs that search at once [default: the cores, at most 4]
     #[arg(long, value_name = "N", help_heading = EFFORT)]
     pub jobs: Option<NonZeroUsize>,
+
+    /// Do only the Ith of N parts of the work, and write JSON for `mantic merge`
+    #[arg(long, value_name = "I/N", help_heading = EFFORT)]
+    #[serde(skip)]
+    pub shard: Option<Shard>,
 
     /// More jars and class folders for both versions, separated as for java
     #[arg(long, value_name = "PATH", help_heading = JAVA)]
@@ -200,7 +214,7 @@ fn hidden_without_pair(arg: clap::Arg) -> clap::Arg {
     if matches!(arg.get_id().as_str(), "all" | "preserved") { arg.hide(true) } else { arg }
 }
 
-fn verdict_parser() -> impl TypedValueParser<Value = Verdict> {
+pub fn verdict_parser() -> impl TypedValueParser<Value = Verdict> {
     let named =
         |word: String| Verdict::ALL.into_iter().find(|verdict| verdict.word() == word).expect("clap checked it");
     PossibleValuesParser::new(Verdict::ALL.map(Verdict::word)).map(named)

@@ -2,8 +2,9 @@
 
 use crate::failure::Failure;
 use crate::invocation::Invocation;
+use crate::merge;
 use crate::scope::Filter;
-use explore::{Api, Member, Options, Workers};
+use explore::{Api, Member, Options, Shard, Workers};
 use java::{ClassPath, SourceNames};
 use jvm::{Installation, Launcher};
 use project::{Build, Cache, Jdk, Toolchain, Version};
@@ -106,6 +107,7 @@ impl<'i> Code<'i> {
             calls: settings.calls.map(Into::into),
             deadline: settings.time.and_then(|time| Instant::now().checked_add(time)),
             jobs: settings.jobs.map_or(cores, Into::into),
+            shard: settings.shard.unwrap_or(Shard::WHOLE),
             formulas: infer::Wanted { limit, preserved: settings.preserved },
             param_names: &|class, method| {
                 let names = source_names.get_or_init(|| SourceNames::new(&self.toolchain.sources(&self.builds[1])));
@@ -117,8 +119,18 @@ impl<'i> Code<'i> {
 
     pub fn report(self, command: &'static str, versions: Versions, explored: explore::Explored) -> report::Report {
         let explore::Explored { members, classes } = explored;
-        let seed = self.seed();
-        report::Report { format: report::FORMAT, command, versions, seed, members, classes, warnings: self.warnings }
+        let mut report = report::Report {
+            format: report::FORMAT,
+            command: command.into(),
+            versions,
+            seed: self.seed(),
+            shard: merge::shard_of(self.invocation, &self.toolchain.jdk, &self.api),
+            members,
+            classes,
+            warnings: self.warnings,
+        };
+        report.sort();
+        report
     }
 }
 

@@ -56,6 +56,7 @@ impl Settings {
             calls: self.calls.or(stored.calls),
             time: self.time.or(stored.time),
             jobs: self.jobs.or(stored.jobs),
+            shard: self.shard,
             classpath: [self.classpath, stored.classpath].concat(),
             jdk: self.jdk.or(stored.jdk),
             jvm_arg: [stored.jvm_arg, self.jvm_arg].concat(),

@@ -15,16 +15,17 @@ pub struct Invocation {
     pub dir: PathBuf,
     pub settings: Settings,
     pub progress: Progress,
-    pub started: Instant,
+    /// `None` if the work was done by other runs.
+    pub started: Option<Instant>,
 }
 
 impl Invocation {
     pub fn new(args: CommonArgs) -> Result<Invocation, Failure> {
-        let started = Instant::now();
+        let started = Some(Instant::now());
         let dir = args.dir.canonicalize().ok().filter(|dir| dir.is_dir());
         let dir =
             dir.ok_or_else(|| Failure::Usage(format!("there is no folder {}.\nCheck -C.", args.dir.display())))?;
-        let settings = config::settings(&dir, args.settings)?;
+        let settings = config::settings(&dir, for_shard(args.settings)?)?;
         let is_unwritable = |file: &&Path| file.is_dir() || !file.parent().is_some_and(Path::is_dir);
         if let Some(file) = settings.output.as_deref().filter(is_unwritable) {
             let remedy = "Name a file in a folder that exists.";
@@ -36,11 +37,12 @@ impl Invocation {
     /// Writes the report, and gives the exit status that it calls for.
     pub fn conclude(&self, report: &Report) -> Result<ExitCode, Failure> {
         self.write(&match self.settings.format.unwrap_or(Format::Text) {
-            Format::Text => report::text(report, self.started.elapsed()),
+            Format::Text => report::text(report, self.started.map(|started| started.elapsed())),
             Format::Json => report::json(report),
         })?;
         let is_failed = self.settings.fail_on.iter().any(|&verdict| report.count(verdict) > 0);
-        let was_unable = report.calls() == 0 && report.count(Verdict::Unexplored) > 0;
+        // Whether any call ran is known only once the shards are merged.
+        let was_unable = report.shard.is_none() && report.calls() == 0 && report.count(Verdict::Unexplored) > 0;
         if was_unable && !is_failed && report.count(Verdict::Exhausted) == 0 {
             return Err(Failure::Unable("not one call ran.\nThe report gives each member's reason.".into()));
         }
@@ -64,6 +66,15 @@ impl Invocation {
                 file.display()
             )))
         })
+    }
+}
+
+/// Only JSON can be merged, and that is better learnt before the search than after it.
+fn for_shard(given: Settings) -> Result<Settings, Failure> {
+    match (given.shard, given.format) {
+        (None, _) => Ok(given),
+        (_, None | Some(Format::Json)) => Ok(Settings { format: Some(Format::Json), ..given }),
+        _ => Err(Failure::Usage("a shard writes JSON.\nGive --format to `mantic merge` instead.".into())),
     }
 }
 

@@ -7,6 +7,7 @@ mod diff;
 mod failure;
 mod inference;
 mod invocation;
+mod merge;
 mod progress;
 mod scope;
 
@@ -32,6 +33,7 @@ fn main() -> ExitCode {
     let result = match command {
         Command::Diff(args) => diff::run(args),
         Command::Infer(args) => inference::run(args),
+        Command::Merge(args) => merge::run(args),
     };
     // Whatever failed after Ctrl-C failed because of it, and the handler is about to exit.
     while IS_INTERRUPTED.load(Ordering::SeqCst) {

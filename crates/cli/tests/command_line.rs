@@ -42,11 +42,12 @@ fn json_has_the_fields_of_the_contract() {
         (&member["class"], &member["params"], &member["verdict"]),
         (&json!("shop.Price"), &json!(["int"]), &json!("changed"))
     );
-    let witness = json!({"java": "shop.Price.discount(100)", "old": "0", "new": "10"});
+    let witness = json!({"java": "shop.Price.discount(100)", "old": "0", "new": "10",
+                         "short": "Price.discount(100)", "old_kind": "value", "new_kind": "value"});
     assert_eq!(member["witness"], witness);
     assert!(member["calls"].as_u64().unwrap() > 0);
     let added = member["oracles"].as_array().unwrap().iter().find(|oracle| oracle["delta"] == "added").unwrap();
-    let expected = json!({"kind": "post", "expr": added["expr"], "delta": "added", "source": "execution",
+    let expected = json!({"kind": "post", "expr": added["expr"], "short": added["short"], "delta": "added", "source": "execution",
                           "exception": null, "tag": null, "witness": witness});
     assert_eq!(*added, expected);
 }

@@ -14,6 +14,7 @@ mod members;
 mod reasons;
 mod run;
 mod search;
+mod shard;
 mod steadiness;
 
 pub use api::Api;
@@ -21,3 +22,4 @@ pub use diff::diff;
 pub use inference::infer;
 pub use members::{Member, Scope, class_names, declared_members, member_names, members, out_of_reach};
 pub use run::{Explored, Options, Progress, Workers};
+pub use shard::Shard;

@@ -5,6 +5,12 @@ use java::{ClassPath, MethodRef, Name, Reach};
 use report::Verdict;
 use std::collections::BTreeSet;
 
+/// Default budgets: for a member whose own code or helpers changed, one further from the change, and one that a change
+/// reaches only through a chain of stored state, or not at all.
+const CALLS_WHEN_NEAR: u64 = 60_000;
+const CALLS_WHEN_FAR: u64 = 10_000;
+const CALLS_WHEN_REMOTE: u64 = 2_000;
+
 /// What the user asked for. Classes are named as in Java source, and a constructor is `<init>`.
 pub trait Scope {
     fn has_class(&self, class: &str) -> bool;
@@ -32,6 +38,15 @@ impl Member {
 
     pub(crate) fn is_in_both(&self) -> bool {
         self.old.is_some() && self.new.is_some()
+    }
+
+    pub(crate) fn default_calls(&self) -> u64 {
+        match &self.reach {
+            Some(reach) if reach.distance == 0 || !reach.own_marks.is_empty() => CALLS_WHEN_NEAR,
+            Some(reach) if reach.by_calls && reach.distance <= 2 => CALLS_WHEN_NEAR,
+            Some(reach) if reach.by_calls || reach.distance <= 2 => CALLS_WHEN_FAR,
+            _ => CALLS_WHEN_REMOTE,
+        }
     }
 
     /// Its line in a report before any call: added, removed, or unexplored.

@@ -1,7 +1,7 @@
 //! What every command that calls Java shares: its options, its workers, and the units that they take.
 
 use crate::judge::Judge;
-use crate::{Api, Member};
+use crate::{Api, Member, Shard};
 use java::{Class, Method, MethodRef, Name};
 use jvm::{Launcher, Role, Versions, Worker};
 use std::path::PathBuf;
@@ -23,6 +23,7 @@ pub struct Options<'o> {
     pub calls: Option<u64>,
     pub deadline: Option<Instant>,
     pub jobs: usize,
+    pub shard: Shard,
     pub formulas: infer::Wanted,
     pub param_names: ParamNames<'o>,
     pub progress: &'o dyn Progress,
@@ -79,8 +80,12 @@ pub(crate) struct Context<'r> {
     pub judge: Judge,
 }
 
-pub(crate) fn units<'u, 'm>(members: &'u [&'m Member]) -> Vec<&'u [&'m Member]> {
-    members.chunk_by(|a, b| a.class == b.class).flat_map(|class| class.chunks(UNIT_SIZE)).collect()
+/// Those of this run's shard, which are announced as the work to come.
+pub(crate) fn units<'u, 'm>(members: &'u [&'m Member], options: &Options) -> Vec<&'u [&'m Member]> {
+    let units = members.chunk_by(|a, b| a.class == b.class).flat_map(|class| class.chunks(UNIT_SIZE)).collect();
+    let units = options.shard.share(units, |unit| unit.iter().map(|member| member.default_calls()).sum());
+    options.progress.planned(units.iter().map(|unit| unit.len()).sum());
+    units
 }
 
 pub(crate) fn method_key(method: &MethodRef) -> String {

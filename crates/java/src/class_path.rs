@@ -68,6 +68,12 @@ impl ClassPath {
         self.warnings.lock().unwrap().iter().cloned().collect()
     }
 
+    /// A hash of its own class files, the same wherever they lie.
+    pub fn digest(&self) -> u64 {
+        let digests = self.own_entries.iter().flat_map(|entry| entry.class_files().map(|file| entry.digest_of(file)));
+        digests.fold(0, u64::wrapping_add)
+    }
+
     pub fn class(&self, name: &str) -> Option<Arc<Class>> {
         self.file(name).map(|file| file.class.clone())
     }

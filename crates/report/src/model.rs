@@ -1,25 +1,30 @@
 //! The results of a run. What is serialised here is a public contract: add to it, but never change it.
+//! All of it must read back, since `mantic merge` makes the other formats from JSON.
 
-use serde::{Deserialize, Serialize, Serializer};
+use crate::Shard;
+use crate::json::WrittenWitness;
+use serde::{Deserialize, Serialize};
 use std::fmt::{self, Display, Formatter};
 
 /// The version of the JSON format.
 pub const FORMAT: u32 = 1;
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Report {
     pub format: u32,
-    pub command: &'static str,
+    pub command: String,
     #[serde(flatten)]
     pub versions: Versions,
     pub seed: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shard: Option<Shard>,
     pub members: Vec<Member>,
     pub classes: Vec<Class>,
     pub warnings: Vec<String>,
 }
 
 /// By the names that the user gave them.
-#[derive(Debug, Serialize)]
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
 #[serde(untagged)]
 pub enum Versions {
     Pair {
@@ -33,16 +38,16 @@ pub enum Versions {
     },
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Member {
     pub class: String,
     pub name: String,
     pub params: Vec<String>,
-    #[serde(rename = "field", skip_serializing_if = "is_false")]
+    #[serde(rename = "field", default, skip_serializing_if = "is_false")]
     pub is_field: bool,
     pub verdict: Verdict,
     /// It changed only in that it shows what other members stored.
-    #[serde(rename = "indirect", skip_serializing_if = "is_false")]
+    #[serde(rename = "indirect", default, skip_serializing_if = "is_false")]
     pub is_indirect: bool,
     pub calls: u64,
     /// Why it is unexplored, flaky or exhausted.
@@ -55,14 +60,14 @@ pub struct Member {
     pub stopped: Option<Witness>,
     pub oracles: Vec<Oracle>,
     /// Types for which a factory method would help.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub needs_factories: Vec<String>,
     /// The time limit ended its search.
-    #[serde(skip_serializing_if = "is_false")]
+    #[serde(default, skip_serializing_if = "is_false")]
     pub cut_short: bool,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Class {
     pub class: String,
     pub oracles: Vec<Oracle>,
@@ -82,11 +87,11 @@ pub enum Verdict {
     Added,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(into = "WrittenWitness", from = "WrittenWitness")]
 pub struct Witness {
     pub java: String,
     /// With simple class names.
-    #[serde(skip)]
     pub short: String,
     pub old: Outcome,
     pub new: Outcome,
@@ -102,12 +107,11 @@ pub enum Outcome {
     Stopped(String),
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Oracle {
     pub kind: Kind,
     pub expr: String,
     /// With simple class names.
-    #[serde(skip)]
     pub short: String,
     /// Only where two versions were compared.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -119,7 +123,7 @@ pub struct Oracle {
     pub witness: Option<Witness>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Kind {
     Pre,
@@ -128,7 +132,7 @@ pub enum Kind {
     Invariant,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Delta {
     Removed,
@@ -136,7 +140,7 @@ pub enum Delta {
     Preserved,
 }
 
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Source {
     Execution,
@@ -147,6 +151,14 @@ fn is_false(flag: &bool) -> bool {
 }
 
 impl Report {
+    /// An order that does not depend on which shard found what.
+    pub fn sort(&mut self) {
+        self.members.sort_by_cached_key(|it| {
+            (it.class.clone(), it.name.clone(), it.params.len(), it.params.clone(), it.is_field, it.verdict)
+        });
+        self.classes.sort_by(|a, b| a.class.cmp(&b.class));
+    }
+
     pub fn calls(&self) -> u64 {
         self.members.iter().map(|member| member.calls).sum()
     }
@@ -205,11 +217,5 @@ impl Display for Outcome {
             Outcome::Throws(class) => write!(f, "throws {class}"),
             Outcome::Stopped(what) => write!(f, "<{what}>"),
         }
-    }
-}
-
-impl Serialize for Outcome {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(self)
     }
 }

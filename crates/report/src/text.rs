@@ -17,7 +17,7 @@ const MOST_NAMES_LISTED: usize = 8;
 const LINE_WIDTH: usize = 110;
 const LONGEST_VALUE: usize = 160;
 
-pub fn text(report: &Report, elapsed: Duration) -> String {
+pub fn text(report: &Report, elapsed: Option<Duration>) -> String {
     let lists_same = report.count(Verdict::Same) <= MOST_LISTED;
     let is_shown = |member: &&Member| member.verdict != Verdict::Same || lists_same || !member.oracles.is_empty();
     let mut by_class = BTreeMap::<&str, Vec<&Member>>::new();
@@ -161,7 +161,7 @@ fn notes(report: &Report) -> Vec<String> {
     notes.iter().map(|note| escaped(note)).collect()
 }
 
-fn summary(report: &Report, elapsed: Duration) -> String {
+fn summary(report: &Report, elapsed: Option<Duration>) -> String {
     let is_pair = matches!(report.versions, Versions::Pair { .. });
     let is_listed = |verdict: &Verdict| match verdict {
         _ if report.count(*verdict) > 0 => true,
@@ -179,7 +179,8 @@ fn summary(report: &Report, elapsed: Duration) -> String {
         let members = counted(report.count(Verdict::Explored) as u64, "member");
         parts.insert(0, format!("{} for {members}", counted(oracles as u64, "oracle")));
     }
-    let effort = format!("{} in {:.1} s", counted(report.calls(), "call"), elapsed.as_secs_f64());
+    let time = elapsed.map(|elapsed| format!(" in {:.1} s", elapsed.as_secs_f64())).unwrap_or_default();
+    let effort = counted(report.calls(), "call") + &time;
     format!("{}    {}", parts.join(", "), paint(DIM, &effort))
 }
 

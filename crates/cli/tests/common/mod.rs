@@ -50,8 +50,17 @@ impl Workspace {
     }
 
     pub fn command(&self, args: &[&str]) -> Command {
+        self.mantic(&[&["diff"], args].concat())
+    }
+
+    /// `args` starts with the command.
+    pub fn run(&self, args: &[&str]) -> Ran {
+        self.mantic(args).output().unwrap().into()
+    }
+
+    fn mantic(&self, args: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_mantic"));
-        command.arg("diff").args(args).current_dir(self.path()).env("MANTIC_CACHE", cache());
+        command.args(args).current_dir(self.path()).env("MANTIC_CACHE", cache());
         command.env_remove("NO_COLOR").env_remove("CLICOLOR_FORCE");
         command
     }

@@ -5,12 +5,6 @@ use crate::{Member, Options};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Instant;
 
-/// Default budgets: for a member whose own code or helpers changed, one further from the change, and one that a change
-/// reaches only through a chain of stored state, or not at all.
-const CALLS_WHEN_NEAR: u64 = 60_000;
-const CALLS_WHEN_FAR: u64 = 10_000;
-const CALLS_WHEN_REMOTE: u64 = 2_000;
-
 /// A whole release has thousands of members, so the defaults shrink to fit this total, but only so far.
 const CALLS_OF_A_RUN: u64 = 3_000_000;
 const MOST_THINNED: u64 = 10;
@@ -27,21 +21,22 @@ pub struct Budgets {
 }
 
 impl Budgets {
-    pub fn new(options: &Options, members: &[&Member]) -> Budgets {
-        let total: u64 = members.iter().map(|member| default_calls(member)).sum();
+    /// `members` are those of all shards, so that each gets the calls that it would in one run.
+    pub fn new(options: &Options, members: &[&Member], own_count: usize) -> Budgets {
+        let total: u64 = members.iter().map(|member| member.default_calls()).sum();
         let thinning = total.div_ceil(CALLS_OF_A_RUN).clamp(1, MOST_THINNED);
         Budgets {
             asked: options.calls,
             thinning,
             deadline: options.deadline,
             jobs: options.jobs,
-            members_left: members.len().into(),
+            members_left: own_count.into(),
         }
     }
 
     /// The budget of a member whose search starts now.
     pub fn take(&self, member: &Member, has_no_input: bool) -> Budget {
-        let calls = self.asked.unwrap_or(default_calls(member) / self.thinning);
+        let calls = self.asked.unwrap_or(member.default_calls() / self.thinning);
         let calls = if has_no_input { calls.min(CALLS_WITHOUT_INPUT) } else { calls };
         // Most members need far less than an even share of the time, so each may take two.
         let left = self.members_left.fetch_sub(1, Ordering::Relaxed);
@@ -49,14 +44,5 @@ impl Budgets {
         let now = Instant::now();
         let until = self.deadline.map(|deadline| now + deadline.saturating_duration_since(now).div_f64(shares));
         Budget { calls, is_flexible: self.asked.is_none(), until }
-    }
-}
-
-fn default_calls(member: &Member) -> u64 {
-    match &member.reach {
-        Some(reach) if reach.distance == 0 || !reach.own_marks.is_empty() => CALLS_WHEN_NEAR,
-        Some(reach) if reach.by_calls && reach.distance <= 2 => CALLS_WHEN_NEAR,
-        Some(reach) if reach.by_calls || reach.distance <= 2 => CALLS_WHEN_FAR,
-        _ => CALLS_WHEN_REMOTE,
     }
 }

@@ -24,10 +24,8 @@ pub fn diff(
 ) -> Result<Explored, jvm::Error> {
     let (context, pool) = workers.open(api, class_paths, options);
     let (common, one_sided): (Vec<_>, Vec<_>) = members.iter().partition(|member| member.is_in_both());
-    let budgets = Budgets::new(options, &common);
-    options.progress.planned(common.len());
-
-    let units = run::units(&common);
+    let units = run::units(&common, options);
+    let budgets = Budgets::new(options, &common, units.iter().map(|unit| unit.len()).sum());
     let results =
         pool.map(&units, |worker, members| Unit::new(&context, worker, members[0]).explore(members, &budgets))?;
 
@@ -41,7 +39,6 @@ pub fn diff(
     }
     let classes = pool.map(&stateful, |worker, member| formulas::invariants(&context, worker, member))?;
     explored.classes = classes.into_iter().filter(|class| !class.oracles.is_empty()).collect();
-    explored.members.extend(one_sided.into_iter().map(|member| member.entry(api)));
-    explored.members.sort_by(|a, b| (&a.class, &a.name).cmp(&(&b.class, &b.name)));
+    explored.members.extend(options.shard.share(one_sided, |_| 1).into_iter().map(|member| member.entry(api)));
     Ok(explored)
 }

@@ -26,11 +26,11 @@ pub fn infer(
 ) -> Result<Explored, jvm::Error> {
     let (context, pool) = workers.open(api, class_paths, options);
     let members: Vec<_> = members.iter().collect();
-    options.progress.planned(members.len());
-    let entries = pool.map(&run::units(&members), |worker, members| unit(&context, worker, members))?;
+    let entries = pool.map(&run::units(&members, options), |worker, members| unit(&context, worker, members))?;
 
     let mut stateful: Vec<_> = members.iter().filter(|member| member.callable().has_receiver()).collect();
     stateful.dedup_by_key(|member| &member.class);
+    let stateful = options.shard.share(stateful, |_| 1);
     let mut classes = pool.map(&stateful, |worker, member| formulas::invariants(&context, worker, member))?;
     classes.retain(|class| !class.oracles.is_empty());
     Ok(Explored { members: entries.into_iter().flatten().collect(), classes })

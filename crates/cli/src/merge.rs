@@ -1,0 +1,119 @@
+//! `mantic merge`, and what a shard's report must say for it.
+
+use crate::args::{CommonArgs, Format, Settings, verdict_parser};
+use crate::failure::Failure;
+use crate::invocation::Invocation;
+use clap::Args;
+use explore::Api;
+use project::Jdk;
+use report::{Report, Verdict};
+use std::fs;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+pub const EXAMPLES: &str = "\
+Examples:
+  mantic diff main...HEAD --shard 1/2 --output shards/1.json     on one machine
+  mantic diff main...HEAD --shard 2/2 --output shards/2.json     on another
+  mantic merge shards --fail-on changed
+  mantic merge report.json --format text                         a saved report in another format";
+
+#[derive(Args)]
+pub struct MergeArgs {
+    /// The JSON reports of all shards, or folders that hold them at any depth
+    #[arg(required = true, value_name = "REPORT")]
+    reports: Vec<PathBuf>,
+
+    /// Run as if started in DIR
+    #[arg(short = 'C', value_name = "DIR", default_value = ".", hide_default_value = true)]
+    dir: PathBuf,
+
+    /// The format of the report [default: text]
+    #[arg(long)]
+    format: Option<Format>,
+
+    /// Write the report to FILE instead of standard output
+    #[arg(long, value_name = "FILE")]
+    output: Option<PathBuf>,
+
+    /// Exit with 1 if any member has one of these verdicts [default: those that the shards were given]
+    #[arg(long, value_name = "VERDICT,...", value_delimiter = ',', value_parser = verdict_parser())]
+    fail_on: Vec<Verdict>,
+}
+
+pub fn run(MergeArgs { reports, dir, format, output, mut fail_on }: MergeArgs) -> Result<ExitCode, Failure> {
+    let mut parts = Vec::new();
+    for named in reports {
+        let files = files_in(&dir.join(&named));
+        if files.is_empty() {
+            let remedy = "Name the files that the shards wrote with --output.";
+            return Err(Failure::Usage(format!("there is no .json file in {}.\n{remedy}", named.display())));
+        }
+        for file in files {
+            let name = file.strip_prefix(&dir).unwrap_or(&file).display().to_string();
+            let report = read(&file).map_err(|cause| Failure::Usage(format!("{name} {cause}")))?;
+            parts.push((name, report));
+        }
+    }
+    if fail_on.is_empty() {
+        fail_on = parts.iter().flat_map(|(_, report)| &report.shard).flat_map(|shard| shard.fail_on.clone()).collect();
+    }
+    let settings = Settings { format, output, fail_on, ..Settings::default() };
+    let mut invocation = Invocation::new(CommonArgs { dir, settings })?;
+    invocation.started = None;
+    let report = report::merge(parts).map_err(Failure::Usage)?;
+    report.warnings.iter().for_each(|warning| invocation.progress.warn(warning));
+    invocation.conclude(&report)
+}
+
+/// A CI service unpacks each job's artifact into a folder of its own.
+fn files_in(path: &Path) -> Vec<PathBuf> {
+    let Ok(entries) = fs::read_dir(path) else { return vec![path.to_owned()] };
+    let is_wanted = |entry: &fs::DirEntry| {
+        let is_folder = entry.file_type().is_ok_and(|kind| kind.is_dir());
+        let name = entry.file_name().to_string_lossy().to_lowercase();
+        !name.starts_with('.') && (is_folder || name.ends_with(".json"))
+    };
+    let mut files: Vec<_> = entries.flatten().filter(is_wanted).flat_map(|entry| files_in(&entry.path())).collect();
+    files.sort();
+    files
+}
+
+fn read(file: &Path) -> Result<Report, String> {
+    let bytes = fs::read(file).map_err(|error| format!("cannot be read: {error}"))?;
+    report::from_json(&text::decoded(&bytes))
+}
+
+/// `None` for a run that is not split.
+pub fn shard_of(invocation: &Invocation, jdk: &Jdk, api: &Api) -> Option<report::Shard> {
+    let settings = &invocation.settings;
+    let explore::Shard { index, count } = settings.shard?;
+    // What says where things are, how fast to go or what to do with the result may differ between machines.
+    let deciding = Settings {
+        shard: None,
+        seed: None,
+        time: None,
+        jobs: None,
+        classpath: Vec::new(),
+        jdk: None,
+        offline: false,
+        output: None,
+        fail_on: Vec::new(),
+        ..settings.clone()
+    };
+    let run = [
+        ("release of mantic", env!("CARGO_PKG_VERSION").to_owned()),
+        ("JDK", jdk.feature.to_string()),
+        ("classes", digest((api.old.digest(), api.new.digest()))),
+        ("options", digest(format!("{deciding:?}").replace(&*invocation.dir.to_string_lossy(), "."))),
+    ];
+    let run = run.map(|(fact, value)| (fact.to_owned(), value)).into();
+    Some(report::Shard { index, count, run, fail_on: settings.fail_on.clone() })
+}
+
+fn digest(value: impl Hash) -> String {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    format!("{:016x}", hasher.finish())
+}

@@ -1,0 +1,5 @@
+//! What a CI job asks of mantic: shards, formats for other tools, and the project's own build and tests.
+
+#[path = "../common/mod.rs"]
+mod common;
+mod shards;

@@ -1,0 +1,81 @@
+//! The report as JSON. It reads back without loss, so that every other format can be made from a saved one.
+
+use crate::{FORMAT, Outcome, Report, Witness};
+use serde::{Deserialize, Serialize};
+
+/// The report as `docs/output.md` describes it.
+pub fn json(report: &Report) -> String {
+    serde_json::to_string_pretty(report).expect("the model holds only text, numbers and lists") + "\n"
+}
+
+/// The error completes a sentence that starts with the file's name.
+pub fn from_json(text: &str) -> Result<Report, String> {
+    #[derive(Deserialize)]
+    struct Head {
+        format: u32,
+    }
+
+    let refusal = |error: serde_json::Error| match error.is_eof() {
+        true => "is empty or cut off.\nRun the command that wrote it again.".to_owned(),
+        false => format!("is not a JSON report of a Java command: {error}.\nWrite one with --shard or --format json."),
+    };
+    match serde_json::from_str(text).map_err(refusal)? {
+        Head { format } if format > FORMAT => {
+            Err(format!("has format {format}, and this mantic reads format {FORMAT}.\nUpgrade mantic."))
+        }
+        _ => serde_json::from_str(text).map_err(refusal),
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct WrittenWitness {
+    java: String,
+    old: String,
+    new: String,
+    short: String,
+    old_kind: OutcomeKind,
+    new_kind: OutcomeKind,
+}
+
+/// What tells an exception from a string that reads like one.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum OutcomeKind {
+    Value,
+    Text,
+    Throws,
+    Stopped,
+}
+
+impl OutcomeKind {
+    fn of(outcome: &Outcome) -> OutcomeKind {
+        match outcome {
+            Outcome::Value(_) => OutcomeKind::Value,
+            Outcome::Text(_) => OutcomeKind::Text,
+            Outcome::Throws(_) => OutcomeKind::Throws,
+            Outcome::Stopped(_) => OutcomeKind::Stopped,
+        }
+    }
+
+    fn read(self, written: String) -> Outcome {
+        match self {
+            OutcomeKind::Value => Outcome::Value(written),
+            OutcomeKind::Text => Outcome::Text(written),
+            OutcomeKind::Throws => Outcome::Throws(written.trim_start_matches("throws ").into()),
+            OutcomeKind::Stopped => Outcome::Stopped(written.trim_matches(['<', '>']).into()),
+        }
+    }
+}
+
+impl From<Witness> for WrittenWitness {
+    fn from(Witness { java, short, old, new }: Witness) -> WrittenWitness {
+        let (old_kind, new_kind) = (OutcomeKind::of(&old), OutcomeKind::of(&new));
+        WrittenWitness { java, old: old.to_string(), new: new.to_string(), short, old_kind, new_kind }
+    }
+}
+
+impl From<WrittenWitness> for Witness {
+    fn from(WrittenWitness { java, old, new, short, old_kind, new_kind }: WrittenWitness) -> Witness {
+        Witness { java, short, old: old_kind.read(old), new: new_kind.read(new) }
+    }
+}
