@@ -69,6 +69,12 @@ pub enum Command {
     /// one whole JSON report, it writes that in another format.
     #[command(after_help = merge::EXAMPLES)]
     Merge(MergeArgs),
+
+    /// Infer end-to-end tests from a service's logs, and run them with bots
+    ///
+    /// The logs supply the inputs and the expected actions, and one template says how to act on the service. Tests
+    /// that pass often enough are written out as files, for CI.
+    Flows(crate::flows::FlowsArgs),
 }
 
 #[derive(Args)]

@@ -5,6 +5,7 @@ mod code;
 mod config;
 mod diff;
 mod failure;
+mod flows;
 mod inference;
 mod invocation;
 mod merge;
@@ -34,6 +35,7 @@ fn main() -> ExitCode {
         Command::Diff(args) => diff::run(args),
         Command::Infer(args) => inference::run(args),
         Command::Merge(args) => merge::run(args),
+        Command::Flows(args) => flows::run(args),
     };
     // Whatever failed after Ctrl-C failed because of it, and the handler is about to exit.
     while IS_INTERRUPTED.load(Ordering::SeqCst) {

@@ -29,7 +29,7 @@ pub struct Step {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(untagged)]
+#[serde(untagged, expecting = "a string or a list of strings")]
 pub enum Input {
     Text(String),
     Set(BTreeSet<String>),
@@ -61,9 +61,24 @@ impl Flow {
         digest[..8].iter().map(|byte| format!("{byte:02x}")).collect()
     }
 
+    /// Of one input, in all steps.
+    pub fn values(&self, input: &str) -> impl Iterator<Item = &str> {
+        self.steps.iter().filter_map(move |step| step.inputs.get(input)).flat_map(Input::values)
+    }
+
     /// What a test does, without what it expects.
     pub(crate) fn stimuli(&self) -> Vec<(&Option<String>, &BTreeMap<String, Input>)> {
         self.steps.iter().map(|step| (&step.event, &step.inputs)).collect()
+    }
+}
+
+impl Input {
+    pub fn values(&self) -> impl Iterator<Item = &str> {
+        let (one, many) = match self {
+            Input::Text(text) => (Some(text), None),
+            Input::Set(members) => (None, Some(members)),
+        };
+        one.into_iter().chain(many.into_iter().flatten()).map(String::as_str)
     }
 }
 

@@ -2,6 +2,7 @@
 
 use crate::{Counted, Day, Flow, Mismatch};
 use std::collections::{BTreeMap, BTreeSet};
+use std::mem;
 
 /// Fewer cases than this may be noise, which must not excuse a regression.
 const CASES_TO_MOVE: u64 = 5;
@@ -42,6 +43,24 @@ impl Production {
         self.0.get(flow).map_or(0, total)
     }
 
+    /// The fewest flows that make up `percent` of all cases.
+    pub fn flows_to_cover(&self, percent: u8) -> usize {
+        let mut cases: Vec<u128> = self.0.values().map(|cases| total(cases).into()).collect();
+        cases.sort_unstable_by(|a, b| b.cmp(a));
+        let wanted = cases.iter().sum::<u128>() * u128::from(percent);
+        let covered_before = cases.iter().scan(0, |sum, count| Some(mem::replace(sum, *sum + count)));
+        covered_before.take_while(|covered| 100 * covered < wanted).count()
+    }
+
+    /// Flows that differ only in their actions, together.
+    pub(crate) fn by_stimuli(&self) -> impl Iterator<Item = Vec<(&Flow, &Cases)>> {
+        let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for (flow, cases) in self.flows() {
+            groups.entry(flow.stimuli()).or_default().push((flow, cases));
+        }
+        groups.into_values()
+    }
+
     /// The test that should replace `flow`, if production itself has moved to the actions that were observed.
     pub fn successor(&self, flow: &Flow, mismatch: &Mismatch) -> Option<&Flow> {
         let (observed, step) = (mismatch.observed.as_ref()?, mismatch.step);
@@ -49,9 +68,8 @@ impl Production {
         let answers: Vec<_> = self.flows().filter(|(other, _)| other.stimuli() == stimuli).collect();
         let (usual, usual_cases) = usual_now(&answers)?;
         let is_observed = usual.steps.get(step)?.actions == *observed && usual.steps[..step] == flow.steps[..step];
-        // An answer that was always rare is noise in the log, and production has not moved away from it.
-        let has_moved = self.0.get(flow).is_none_or(|cases| once_led(cases, usual_cases));
-        (usual != flow && is_observed && has_moved).then_some(usual)
+        let is_left_behind = self.0.get(flow).is_none_or(|cases| has_moved(cases, usual_cases));
+        (usual != flow && is_observed && is_left_behind).then_some(usual)
     }
 }
 
@@ -69,6 +87,11 @@ pub(crate) fn total(cases: &Cases) -> u64 {
     cases.values().fold(0, |sum, &count| sum.saturating_add(count))
 }
 
+/// Whether `flow` once was the usual one of `answers`, and another is now.
+pub(crate) fn is_outdated(flow: &Flow, cases: &Cases, answers: &[(&Flow, &Cases)]) -> bool {
+    answers.len() > 1 && usual_now(answers).is_some_and(|(usual, now)| usual != flow && has_moved(cases, now))
+}
+
 /// The answer in most of the latest cases.
 fn usual_now<'a>(answers: &[(&'a Flow, &'a Cases)]) -> Option<(&'a Flow, &'a Cases)> {
     let since = |cases: &Cases, day: Day| cases.range(day..).map(|(_, &count)| u128::from(count)).sum::<u128>();
@@ -78,8 +101,14 @@ fn usual_now<'a>(answers: &[(&'a Flow, &'a Cases)]) -> Option<(&'a Flow, &'a Cas
     answers.iter().copied().find(|(_, cases)| 2 * since(cases, start) > all_since(start))
 }
 
-/// Whether, up to some day, `old` had more cases than `new`.
-fn once_led(old: &Cases, new: &Cases) -> bool {
-    let until = |cases: &Cases, day: Day| cases.range(..=day).map(|(_, &count)| u128::from(count)).sum::<u128>();
-    old.keys().any(|&day| until(old, day) > until(new, day))
+/// Whether `old` had more cases than `new`, up to some day. An answer that was always rare is noise in the log,
+/// and production has not moved away from it.
+fn has_moved(old: &Cases, new: &Cases) -> bool {
+    let mut lead = 0i128;
+    let days: BTreeSet<&Day> = old.keys().chain(new.keys()).collect();
+    days.into_iter().any(|day| {
+        let on_day = |cases: &Cases| i128::from(cases.get(day).copied().unwrap_or(0));
+        lead += on_day(old) - on_day(new);
+        lead > 0
+    })
 }

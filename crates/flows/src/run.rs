@@ -16,8 +16,7 @@ pub struct Run {
 }
 
 /// Only a pass or a failure counts towards a pass rate, a threshold or coverage.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Outcome {
     Passed,
     Failed(Mismatch),

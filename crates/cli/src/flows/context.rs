@@ -1,0 +1,74 @@
+//! What every command of `mantic flows` starts from: the folder, the configuration and the ledger.
+
+use super::output::warn;
+use super::settings::{File, Settings};
+use crate::config;
+use crate::failure::Failure;
+use flows::Day;
+use ledger::{Ledger, Location};
+use std::env;
+use std::path::{Path, PathBuf};
+
+const DEFAULT_LEDGER: &str = ".mantic/ledger.db";
+const DEFAULT_TEMPLATE: &str = "flows/template.toml";
+const DEFAULT_TESTS: &str = "flows/tests";
+
+pub struct Context {
+    /// Where paths on the command line start.
+    pub dir: PathBuf,
+    /// Where paths in `mantic.toml` start.
+    pub folder: PathBuf,
+    pub settings: Settings,
+    location: Location,
+    run_day: Option<Day>,
+}
+
+impl Context {
+    pub fn new(dir: &Path, ledger: Option<String>, run_day: Option<Day>) -> Result<Context, Failure> {
+        let refusal = || Failure::Usage(format!("-C {}: there is no such folder", dir.display()));
+        let dir = dir.canonicalize().ok().filter(|dir| dir.is_dir()).ok_or_else(refusal)?;
+        let (folder, File { flows: settings }) = config::nearest(&dir)?.unwrap_or((&dir, File::default()));
+        let location = match ledger.or_else(|| env::var("MANTIC_LEDGER").ok().filter(|text| !text.is_empty())) {
+            Some(given) => Location::parse(&given, &dir)?,
+            None => Location::parse(settings.ledger.as_deref().unwrap_or(DEFAULT_LEDGER), folder)?,
+        };
+        Ok(Context { folder: folder.to_owned(), dir, settings, location, run_day })
+    }
+
+    /// The day on which a run counts, if it is made now.
+    pub fn today(&self) -> Day {
+        self.run_day.unwrap_or_else(Day::today)
+    }
+
+    pub fn template_path(&self) -> PathBuf {
+        self.folder.join(self.settings.template.as_deref().unwrap_or(Path::new(DEFAULT_TEMPLATE)))
+    }
+
+    pub fn tests_path(&self) -> PathBuf {
+        self.folder.join(self.settings.tests.as_deref().unwrap_or(Path::new(DEFAULT_TESTS)))
+    }
+
+    pub fn create_ledger(&self) -> Result<Ledger, Failure> {
+        Ok(Ledger::create(&self.location)?.on_wait(tell_of_wait))
+    }
+
+    pub fn ledger_if_any(&self) -> Result<Option<Ledger>, Failure> {
+        Ok(Ledger::open(&self.location)?.map(|ledger| ledger.on_wait(tell_of_wait)))
+    }
+
+    pub fn ledger(&self) -> Result<Ledger, Failure> {
+        let remedy = "Make one with `mantic flows ingest LOG`, or name yours with --ledger";
+        self.ledger_if_any()?
+            .ok_or_else(|| Failure::Usage(format!("there is no ledger at {}. {remedy}", self.location)))
+    }
+}
+
+fn tell_of_wait(cause: &str) {
+    warn(&format!("waiting for the ledger: {cause}"));
+}
+
+impl From<ledger::Error> for Failure {
+    fn from(error: ledger::Error) -> Failure {
+        if error.is_usage() { Failure::Usage(error.to_string()) } else { Failure::Unable(error.to_string()) }
+    }
+}

@@ -1,0 +1,55 @@
+//! `mantic flows`: end-to-end tests inferred from production logs. Each command has a file of its own.
+
+mod context;
+mod output;
+mod sample;
+mod sampling;
+mod settings;
+mod shown;
+
+use crate::failure::Failure;
+use clap::{Args, Subcommand, ValueEnum};
+use context::Context;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+const EVERY_COMMAND: &str = "For every command";
+
+#[derive(Args)]
+pub struct FlowsArgs {
+    #[command(subcommand)]
+    command: Command,
+
+    /// Run as if started in DIR
+    #[arg(short = 'C', value_name = "DIR", default_value = ".", hide_default_value = true)]
+    #[arg(global = true, help_heading = EVERY_COMMAND)]
+    dir: PathBuf,
+
+    /// An SQLite file or a postgresql:// URL [env: MANTIC_LEDGER] [default: .mantic/ledger.db]
+    #[arg(long, value_name = "FILE|URL", global = true, help_heading = EVERY_COMMAND)]
+    ledger: Option<String>,
+
+    /// The day on which runs count, such as 2024-03-31 [default: today in UTC]
+    #[arg(long, value_name = "DAY", global = true, help_heading = EVERY_COMMAND)]
+    run_day: Option<flows::Day>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Show which tests a round would explore, without running them
+    Sample(sample::SampleArgs),
+}
+
+#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
+enum Format {
+    #[default]
+    Text,
+    Json,
+}
+
+pub fn run(args: FlowsArgs) -> Result<ExitCode, Failure> {
+    let context = Context::new(&args.dir, args.ledger, args.run_day)?;
+    match args.command {
+        Command::Sample(args) => sample::run(&context, args),
+    }
+}

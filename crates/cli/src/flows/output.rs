@@ -1,0 +1,55 @@
+//! Results on standard output, and warnings on standard error.
+
+use crate::failure::Failure;
+use anstyle::AnsiColor;
+use serde::Serialize;
+use std::io::{ErrorKind, Write};
+use text::printable;
+
+/// As it is, with no line end added. A reader that has seen enough, such as `head`, is no error.
+pub fn print(text: &str) -> Result<(), Failure> {
+    match anstream::stdout().write_all(text.as_bytes()) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            Err(Failure::Unable(format!("cannot write to standard output: {error}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+pub fn print_json(value: &impl Serialize) -> Result<(), Failure> {
+    print(&json(value))
+}
+
+/// Control characters are all escaped, so the text is as safe on a terminal as it is in a pipe.
+pub fn json(value: &impl Serialize) -> String {
+    let json = serde_json::to_string_pretty(value).expect("results are plain data");
+    let mut escaped = String::with_capacity(json.len() + 1);
+    for c in json.chars().chain(['\n']) {
+        if c.is_control() && c != '\n' {
+            escaped.push_str(&format!("\\u{:04x}", u32::from(c)));
+        } else {
+            escaped.push(c);
+        }
+    }
+    escaped
+}
+
+pub fn warn(warning: &str) {
+    let style = AnsiColor::Yellow.on_default().bold();
+    anstream::eprintln!("{style}warning:{style:#} {}", printable(warning));
+}
+
+/// "1 test", "2,464 tests".
+pub fn counted(count: impl ToString, noun: &str) -> String {
+    let count = grouped(count);
+    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
+}
+
+/// A whole number, with commas between its thousands.
+pub fn grouped(number: impl ToString) -> String {
+    let mut digits = number.to_string();
+    for place in (1..digits.len()).rev().skip(2).step_by(3) {
+        digits.insert(place, ',');
+    }
+    digits
+}

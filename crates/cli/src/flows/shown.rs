@@ -1,0 +1,26 @@
+//! A flow as JSON shows it.
+
+use flows::{Flow, Input, Step};
+use serde::ser::{Serialize, SerializeMap, Serializer};
+
+/// Its id and its steps. A flow of one step also has its actions, and the paper's inputs, at the top.
+pub struct Shown<'a>(pub &'a Flow);
+
+impl Serialize for Shown<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("id", &self.0.id())?;
+        if let [Step { inputs, actions, .. }] = &self.0.steps[..] {
+            for name in [flows::CONTENT, flows::TAGS, flows::DECISION] {
+                match inputs.get(name) {
+                    Some(Input::Text(tag)) if name == flows::TAGS => map.serialize_entry(name, &[tag])?,
+                    Some(input) => map.serialize_entry(name, input)?,
+                    None => {}
+                }
+            }
+            map.serialize_entry("actions", actions)?;
+        }
+        map.serialize_entry("steps", &self.0.steps)?;
+        map.end()
+    }
+}
