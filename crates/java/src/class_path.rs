@@ -46,12 +46,15 @@ impl ClassPath {
                 None => Error::NoClasses { paths },
             });
         }
-        let mut own_classes: Vec<Arc<Class>> = own.values().map(|file| file.class.clone()).collect();
-        own_classes.sort_unstable_by(|a, b| a.name.cmp(&b.name));
+        let others = ClassPath::of_dependencies(dependencies, jdk_api)?;
+        Ok(ClassPath { own_entries, warnings: Mutex::new(warnings), ..others.with_own(own) })
+    }
+
+    pub(crate) fn of_dependencies(dependencies: &[PathBuf], jdk_api: &Path) -> Result<ClassPath, Error> {
         Ok(ClassPath {
-            own,
-            own_classes,
-            own_entries,
+            own: FxHashMap::default(),
+            own_classes: Vec::new(),
+            own_entries: Vec::new(),
             dependencies: dependencies.iter().map(|path| Entry::open(path)).collect::<Result<_, _>>()?,
             jdk: Entry::open(jdk_api)?,
             foreign: Cache::default(),
@@ -59,8 +62,32 @@ impl ClassPath {
             lookup_orders: Cache::default(),
             public_methods: Cache::default(),
             mutants: Cache::default(),
-            warnings: Mutex::new(warnings),
+            warnings: Mutex::default(),
         })
+    }
+
+    /// With own classes that have no code.
+    pub(crate) fn with_declared(self, classes: Vec<Class>) -> ClassPath {
+        let file = |class: Class| {
+            let bodies = class.methods.iter().map(|_| None).collect();
+            (class.name.clone(), Arc::new(ClassFile { class: Arc::new(class), bodies, is_local: false }))
+        };
+        self.with_own(classes.into_iter().map(file).collect())
+    }
+
+    fn with_own(self, own: FxHashMap<Name, Arc<ClassFile>>) -> ClassPath {
+        let mut own_classes: Vec<Arc<Class>> = own.values().map(|file| file.class.clone()).collect();
+        own_classes.sort_unstable_by(|a, b| a.name.cmp(&b.name));
+        ClassPath { own, own_classes, ..self }
+    }
+
+    /// The public class of the JDK with that simple name, as `import module` would find it.
+    pub(crate) fn jdk_class_called(&self, simple: &str) -> Option<Name> {
+        let suffix = format!("/{simple}.class");
+        let names = self.jdk.files().filter(|file| file.ends_with(&suffix));
+        let names = names.map(|file| Name::from(file.trim_end_matches(".class").replace('/', ".")));
+        // `java.util.List` is meant far more often than `java.awt.List`.
+        names.filter(|name| self.is_accessible(name)).max_by_key(|name| name.starts_with("java.util."))
     }
 
     /// One line for each class that could not be read. Dependencies add theirs when they are first needed.

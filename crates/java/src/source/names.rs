@@ -1,0 +1,68 @@
+//! Parameter names from source files, for classes compiled without debug data.
+
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
+
+use super::parse;
+use super::syntax::Unit;
+use crate::class_path::Cache;
+use crate::entry::Entry;
+use crate::{Class, Method, Name, Type};
+
+pub struct SourceNames {
+    roots: Vec<PathBuf>,
+    entries: OnceLock<Vec<Entry>>,
+    files: Cache<Arc<Unit>>,
+}
+
+impl SourceNames {
+    /// `roots` are source folders or sources jars. Names are a nicety, so one that cannot be read is passed over.
+    pub fn new(roots: &[PathBuf]) -> SourceNames {
+        SourceNames { roots: roots.to_vec(), entries: OnceLock::new(), files: Cache::default() }
+    }
+
+    /// One name for each parameter of the descriptor. `class` is the one that declares the method.
+    pub fn param_names(&self, class: &Class, method: &Method) -> Option<Vec<Name>> {
+        let package = &class.name[..class.name.rfind('.').map_or(0, |dot| dot + 1)];
+        let nested_name = class.source_name.strip_prefix(package)?;
+        let file = match &class.source_file {
+            Some(file) => file.to_string(),
+            None => format!("{}.java", nested_name.split('.').next()?),
+        };
+        let path = package.replace('.', "/") + &file;
+        let unit = self.files.get_or_make(&path, || self.read(&path).unwrap_or_default().into());
+
+        let has_outer = method.is_constructor() && class.outer.is_some() && !class.access.is_static();
+        let types_of =
+            |method: &Method| method.params.iter().skip(has_outer.into()).map(simple_name).collect::<Vec<_>>();
+        let types = types_of(method);
+        // Overloads such as `f(T)` with different bounds read alike; the class file has them in source order.
+        let overloads = class.methods.iter().filter(|it| it.name == method.name && !it.access.is_synthetic());
+        let earlier = overloads.take_while(|it| it.descriptor != method.descriptor).filter(|it| types_of(it) == types);
+        let declared = &unit.classes.iter().find(|it| it.source_name == nested_name)?.methods;
+        let mut alike = declared.iter().filter(|it| {
+            it.name == method.name && it.params.iter().map(|param| simple_name(&param.ty)).eq(types.iter().cloned())
+        });
+        let found = alike.nth(earlier.count())?;
+        let names = found.params.iter().map(|param| param.name.clone());
+        Some(has_outer.then(|| "outer".into()).into_iter().chain(names).collect())
+    }
+
+    fn read(&self, path: &str) -> Option<Unit> {
+        let entries = self.entries.get_or_init(|| self.roots.iter().filter_map(|it| Entry::open(it).ok()).collect());
+        // A root may lie above the package's root, as a project's folder does.
+        let suffix = format!("/{path}");
+        let below = || entries.iter().find_map(|it| Some((it, it.files().find(|file| file.ends_with(&suffix))?)));
+        let (entry, file) = entries.iter().find(|it| it.contains(path)).map(|it| (it, path)).or_else(below)?;
+        Some(parse::unit(&text::decoded(&entry.read(file).ok()?)))
+    }
+}
+
+fn simple_name(ty: &Type) -> String {
+    match ty {
+        Type::Prim(prim) => prim.keyword().to_owned(),
+        Type::Class { name, .. } | Type::Var(name) => name.rsplit(['.', '$']).next().unwrap_or(name).to_owned(),
+        Type::Array(element) => simple_name(element) + "[]",
+        Type::Extends(bound) | Type::Super(bound) => simple_name(bound),
+    }
+}
