@@ -1,6 +1,10 @@
 //! Internal to mantic: the oracle language. It does no I/O.
 
+mod check;
+mod classes;
 mod eval;
+mod java;
+mod java_type;
 mod expr;
 mod lex;
 mod library;
@@ -12,6 +16,10 @@ mod print;
 mod simplify;
 mod value;
 
+pub use check::{Moment, Site, TypeError, Typed, check, check_condition};
+pub use classes::{Class, Classes, Field, Method};
+pub use java::{JAVA_SUPPORT, Java, Variables, java_type};
+pub use java_type::{JavaType, Primitive};
 pub use eval::{Program, Record, Unbound};
 pub use expr::*;
 pub use library::{DOUBLE_TOLERANCE, FLOAT_TOLERANCE};

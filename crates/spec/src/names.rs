@@ -1,8 +1,7 @@
 //! Class names: which are written without their package.
 
+use crate::Primitive;
 use std::sync::Arc;
-
-const PRIMITIVES: [&str; 8] = ["boolean", "byte", "char", "short", "int", "long", "float", "double"];
 
 /// Without a class path, an unqualified name is either one of these or a class of the default package.
 const JAVA_LANG: &str = "Appendable ArithmeticException ArrayIndexOutOfBoundsException ArrayStoreException \
@@ -16,7 +15,7 @@ const JAVA_LANG: &str = "Appendable ArithmeticException ArrayIndexOutOfBoundsExc
     Throwable UnsupportedOperationException Void";
 
 pub(crate) fn is_primitive(name: &str) -> bool {
-    PRIMITIVES.contains(&name)
+    Primitive::named(name).is_some()
 }
 
 /// The qualified name of a class as it was written.

@@ -23,46 +23,82 @@ impl FromStr for Expr {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Parsed {
-        let mut parser = Parser { tokens: tokens(text)?, position: 0, depth: 0 };
-        let expr = parser.expression()?;
-        if *parser.peek(0) == Token::End { Ok(expr) } else { parser.fail("an operator or the end") }
+        Parser::new(text)?.whole()
     }
+}
+
+/// The offset of a formula's `node`, counted in post-order, or of the first `word` from there on.
+pub(crate) fn offset_of(text: &str, node: usize, word: Option<&str>) -> Option<usize> {
+    let mut parser = Parser::new(text).ok()?;
+    parser.whole().ok()?;
+    let own = &parser.tokens[*parser.places.get(node)?..];
+    let named = own.iter().find(|(_, token)| word.is_some_and(|word| *token == Token::Word(word)));
+    named.or(own.first()).map(|(offset, _)| *offset)
 }
 
 struct Parser<'a> {
     tokens: Vec<(usize, Token<'a>)>,
     position: usize,
     depth: usize,
+    /// For each node so far, in post-order, the token that stands for it: its operator or its name.
+    places: Vec<usize>,
+    /// Of the trees that have no parent yet.
+    heights: Vec<usize>,
 }
 
 impl<'a> Parser<'a> {
+    fn new(text: &'a str) -> Parsed<Self> {
+        Ok(Parser { tokens: tokens(text)?, position: 0, depth: 0, places: Vec::new(), heights: Vec::new() })
+    }
+
+    fn whole(&mut self) -> Parsed {
+        let expr = self.expression()?;
+        if *self.peek(0) == Token::End { Ok(expr) } else { self.fail("an operator or the end") }
+    }
+
+    /// Every node passes through here. A long chain such as `a + b + ...` nests without any recursion of the parser.
+    fn node(&mut self, place: usize, expr: Expr) -> Parsed {
+        let first_child = self.heights.len() - expr.children().len();
+        let height = 1 + self.heights.drain(first_child..).max().unwrap_or(0);
+        self.heights.push(height);
+        self.places.push(place);
+        if height > MAX_DEPTH { self.fail("less nesting") } else { Ok(expr) }
+    }
+
     fn expression(&mut self) -> Parsed {
         let left = self.conditional()?;
+        let place = self.position;
         if !self.eat("==>") {
             return Ok(left);
         }
-        Ok(Expr::binary(BinaryOp::Implies, left, self.nested(Self::expression)?))
+        let right = self.nested(Self::expression)?;
+        self.node(place, Expr::binary(BinaryOp::Implies, left, right))
     }
 
     fn conditional(&mut self) -> Parsed {
         let condition = self.binary(CONDITIONAL + 1)?;
+        let place = self.position;
         if !self.eat("?") {
             return Ok(condition);
         }
         let then = self.nested(Self::expression)?;
         self.expect(":")?;
-        Ok(Expr::Conditional(condition.into(), then.into(), self.nested(Self::conditional)?.into()))
+        let otherwise = self.nested(Self::conditional)?;
+        self.node(place, Expr::Conditional(condition.into(), then.into(), otherwise.into()))
     }
 
     fn binary(&mut self, least: u8) -> Parsed {
         let mut left = self.nested(Self::unary)?;
         loop {
+            let place = self.position;
             if *self.peek(0) == Token::Word("instanceof") && RELATIONAL >= least {
                 self.position += 1;
-                left = Expr::InstanceOf(left.into(), self.type_name()?);
+                let class = self.type_name()?;
+                left = self.node(place + 1, Expr::InstanceOf(left.into(), class))?;
             } else if let Some(op) = self.symbol().and_then(BinaryOp::spelled).filter(|op| op.precedence() >= least) {
                 self.position += 1;
-                left = Expr::binary(op, left, self.binary(op.precedence() + 1)?);
+                let right = self.binary(op.precedence() + 1)?;
+                left = self.node(place, Expr::binary(op, left, right))?;
             } else {
                 return Ok(left);
             }
@@ -70,18 +106,18 @@ impl<'a> Parser<'a> {
     }
 
     fn unary(&mut self) -> Parsed {
+        let place = self.position;
         if let Some(op) = self.symbol().and_then(UnaryOp::spelled) {
             self.position += 1;
             let is_sign = op == UnaryOp::Negate && self.symbol().is_none();
             let operand = self.nested(Self::unary)?;
             let signed =
                 if let (true, Expr::Literal(literal)) = (is_sign, &operand) { literal.negative() } else { None };
-            return Ok(signed.map_or_else(|| Expr::Unary(op, operand.into()), Expr::Literal));
+            return signed.map_or_else(|| self.node(place, Expr::Unary(op, operand.into())), |it| Ok(Expr::Literal(it)));
         }
-        match self.cast() {
-            Some(class) => Ok(Expr::Cast(class, self.nested(Self::unary)?.into())),
-            None => self.postfix(),
-        }
+        let Some(class) = self.cast() else { return self.postfix() };
+        let operand = self.nested(Self::unary)?;
+        self.node(place + 1, Expr::Cast(class, operand.into()))
     }
 
     /// Reads `(T)` if what follows makes it a cast, and nothing otherwise.
@@ -108,11 +144,13 @@ impl<'a> Parser<'a> {
     fn postfix(&mut self) -> Parsed {
         let mut expr = self.primary()?;
         loop {
+            let place = self.position;
             if self.eat("[") {
-                expr = Expr::Index(expr.into(), self.expression()?.into());
-                self.expect("]")?;
+                let index = self.followed_by("]")?;
+                expr = self.node(place, Expr::Index(expr.into(), index))?;
             } else if self.eat(".") {
-                expr = self.member(expr)?;
+                let member = self.member(expr)?;
+                expr = self.node(place + 1, member)?;
             } else {
                 return Ok(expr);
             }
@@ -124,23 +162,30 @@ impl<'a> Parser<'a> {
         if !self.eat("(") {
             return Ok(Expr::Field(receiver.into(), name.into()));
         }
-        match (Matcher::spelled(name), receiver) {
-            (Some(matcher), Expr::Call(items, stream, args)) if &*stream == "stream" && args.is_empty() => {
-                let var = self.word()?.into();
-                self.expect("->")?;
-                Ok(Expr::Stream { matcher, items, var, body: self.followed_by(")")? })
-            }
-            (_, receiver) => Ok(Expr::Call(receiver.into(), name.into(), self.arguments()?)),
-        }
+        let Some((matcher, items)) = Matcher::spelled(name).zip(streamed(&receiver)) else {
+            return Ok(Expr::Call(receiver.into(), name.into(), self.arguments()?));
+        };
+        // The call of `stream` is no node of its own after all.
+        self.places.pop();
+        let var = self.word()?.into();
+        self.expect("->")?;
+        Ok(Expr::Stream { matcher, items: items.clone().into(), var, body: self.followed_by(")")? })
     }
 
     fn primary(&mut self) -> Parsed {
+        if self.eat("(") {
+            return Ok(*self.followed_by(")")?);
+        }
+        let place = self.position;
+        let expr = self.named()?;
+        self.node(if matches!(expr, Expr::Throws(_)) { place + 2 } else { place }, expr)
+    }
+
+    /// A literal, or what starts with a name.
+    fn named(&mut self) -> Parsed {
         if let Token::Literal(literal) = self.peek(0).clone() {
             self.position += 1;
             return Ok(Expr::Literal(literal));
-        }
-        if self.eat("(") {
-            return Ok(*self.followed_by(")")?);
         }
         if let Some(class) = self.owner() {
             let name = self.word()?;
@@ -150,6 +195,9 @@ impl<'a> Parser<'a> {
             return Ok(
                 Literal::named(&class, name).map_or_else(|| Expr::StaticField(class, name.into()), Expr::Literal)
             );
+        }
+        if *self.peek(0) == Token::Word("new") {
+            return self.fail("an expression without `new`");
         }
         let word = self.word().or_else(|_| self.fail("an expression"))?;
         if self.eat("(") {
@@ -194,7 +242,10 @@ impl<'a> Parser<'a> {
                 self.expect(")")?;
                 Ok(Expr::Throws(class))
             }
-            _ => Ok(Expr::Call(Expr::This.into(), name.into(), self.arguments()?)),
+            _ => {
+                let this = self.node(self.position - 2, Expr::This)?;
+                Ok(Expr::Call(this.into(), name.into(), self.arguments()?))
+            }
         }
     }
 
@@ -282,5 +333,16 @@ impl<'a> Parser<'a> {
 
     fn fail<T>(&self, expected: &'static str) -> Parsed<T> {
         Err(ParseError { offset: self.tokens[self.position].0, expected })
+    }
+}
+
+/// The `items` of `items.stream()` or `Arrays.stream(items)`.
+fn streamed(call: &Expr) -> Option<&Expr> {
+    match call {
+        Expr::Call(items, name, args) if &**name == "stream" && args.is_empty() => Some(items),
+        Expr::StaticCall(class, name, args) if &**name == "stream" && args.len() == 1 => {
+            args.first().filter(|_| names::without_package(class) == "Arrays")
+        }
+        _ => None,
     }
 }

@@ -45,7 +45,8 @@ pub(super) fn equals(left: &Value, right: &Value) -> Option<bool> {
         (Value::Float(_), Value::Float(_)) | (Value::Double(_), Value::Double(_)) => {
             Some(compare(double(left)?, double(right)?).is_eq())
         }
-        (Value::Object(a), Value::Object(b)) if !operators::same(left, right)? => {
+        // One object may have been recorded before the call and after it, so its content counts before its identity.
+        (Value::Object(a), Value::Object(b)) => {
             let both = |class| left.is_instance(class) && right.is_instance(class);
             match (&a.content, &b.content) {
                 (Content::Text(x), Content::Text(y)) if both("java.lang.String") => Some(x == y),
@@ -59,7 +60,7 @@ pub(super) fn equals(left: &Value, right: &Value) -> Option<bool> {
                     };
                     every(x.len() == y.len(), x.iter().map(is_shared))
                 }
-                _ => Some(false),
+                _ => operators::same(left, right),
             }
         }
         _ => Some(std::mem::discriminant(left) == std::mem::discriminant(right) && operators::same(left, right)?),
