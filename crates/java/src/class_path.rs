@@ -16,7 +16,7 @@ pub struct ClassPath {
     own_classes: Vec<Arc<Class>>,
     pub(crate) own_entries: Vec<Entry>,
     pub(crate) dependencies: Vec<Entry>,
-    jdk: Entry,
+    pub(crate) jdk: Entry,
     foreign: Cache<Option<Arc<ClassFile>>>,
     pub(crate) supertypes: Cache<Arc<[Name]>>,
     pub(crate) lookup_orders: Cache<Arc<[Arc<Class>]>>,

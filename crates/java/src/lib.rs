@@ -17,6 +17,7 @@ mod model;
 mod mutants;
 mod signature;
 mod source;
+mod typing;
 
 pub use changes::{Changes, Mark, Reach, Side};
 pub use class_path::ClassPath;

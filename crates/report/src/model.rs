@@ -43,12 +43,18 @@ pub struct Member {
     pub class: String,
     pub name: String,
     pub params: Vec<String>,
+    /// As its oracles name them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub param_names: Vec<String>,
     #[serde(rename = "field", default, skip_serializing_if = "is_false")]
     pub is_field: bool,
     pub verdict: Verdict,
     /// It changed only in that it shows what other members stored.
     #[serde(rename = "indirect", default, skip_serializing_if = "is_false")]
     pub is_indirect: bool,
+    /// The accepted oracles say that this very change is intended.
+    #[serde(rename = "acknowledged", default, skip_serializing_if = "is_false")]
+    pub is_acknowledged: bool,
     pub calls: u64,
     /// Why it is unexplored, flaky or exhausted.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -107,7 +113,7 @@ pub enum Outcome {
     Stopped(String),
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Oracle {
     pub kind: Kind,
     pub expr: String,
@@ -120,7 +126,51 @@ pub struct Oracle {
     pub exception: Option<String>,
     /// Always null: only an oracle from Javadoc has a tag.
     pub tag: Option<()>,
-    pub witness: Option<Witness>,
+    pub witness: Option<Proof>,
+    /// Only where the oracle was put to the test.
+    #[serde(flatten)]
+    pub check: Option<Check>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum Proof {
+    /// Of an added or a removed oracle.
+    Difference(Witness),
+    /// Of a broken one.
+    Counterexample(Counterexample),
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Counterexample {
+    pub java: String,
+    /// With simple class names.
+    pub short: String,
+    /// As a witness's `old` and `new`.
+    pub gives: String,
+    /// Parts of the formula, each with its value on this call.
+    pub values: Vec<(String, String)>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Check {
+    pub status: Status,
+    /// Why it is untested, or how it is broken if it is not simply false.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    /// The file and the line of an accepted oracle.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub line: Option<usize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    Held,
+    Broken,
+    Untested,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -140,10 +190,12 @@ pub enum Delta {
     Preserved,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Source {
     Execution,
+    Javadoc,
+    User,
 }
 
 fn is_false(flag: &bool) -> bool {
@@ -175,9 +227,11 @@ impl Member {
             class: String::new(),
             name: String::new(),
             params: Vec::new(),
+            param_names: Vec::new(),
             is_field: false,
             verdict,
             is_indirect: false,
+            is_acknowledged: false,
             calls: 0,
             reason: None,
             witness: None,
@@ -187,6 +241,20 @@ impl Member {
             needs_factories: Vec::new(),
             cut_short: false,
         }
+    }
+}
+
+impl Oracle {
+    pub fn difference(&self) -> Option<&Witness> {
+        if let Some(Proof::Difference(witness)) = &self.witness { Some(witness) } else { None }
+    }
+
+    pub fn counterexample(&self) -> Option<&Counterexample> {
+        if let Some(Proof::Counterexample(counterexample)) = &self.witness { Some(counterexample) } else { None }
+    }
+
+    pub fn status(&self) -> Option<Status> {
+        self.check.as_ref().map(|check| check.status)
     }
 }
 

@@ -38,7 +38,7 @@ pub fn text(report: &Report, elapsed: Option<Duration>) -> String {
         if let Some(invariants) = report.classes.iter().find(|it| it.class == class) {
             lines.push("  invariants".into());
             lines.extend(invariants.oracles.iter().map(oracle));
-            lines.extend(invariants.oracles.iter().find_map(|it| it.witness.as_ref()).map(witness));
+            lines.extend(invariants.oracles.iter().find_map(Oracle::difference).map(witness));
         }
         lines.extend(class_body(members, report));
         lines.push(String::new());

@@ -24,10 +24,16 @@ pub enum JavaType {
     /// Of the literal `null`.
     Null,
     /// By binary name. A raw type has no `args`.
-    Class { name: Arc<str>, args: Vec<JavaType> },
+    Class {
+        name: Arc<str>,
+        args: Vec<JavaType>,
+    },
     Array(Box<JavaType>),
     /// A type variable of a generic method, which occurs only in its signature.
-    Variable { name: Arc<str>, bound: Box<JavaType> },
+    Variable {
+        name: Arc<str>,
+        bound: Box<JavaType>,
+    },
 }
 
 const PRIMITIVES: [(Primitive, &str, &str); 8] = [
@@ -140,7 +146,11 @@ impl Display for JavaType {
             JavaType::Variable { name, .. } => f.write_str(name),
             JavaType::Class { name, args } => {
                 f.write_str(&names::without_package(name).replace('$', "."))?;
-                if args.iter().all(|arg| arg.is_class("java.lang.Object")) { Ok(()) } else { write!(f, "<{}>", listed(args)) }
+                if args.iter().all(|arg| arg.is_class("java.lang.Object")) {
+                    Ok(())
+                } else {
+                    write!(f, "<{}>", listed(args))
+                }
             }
         }
     }

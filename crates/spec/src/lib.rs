@@ -3,9 +3,9 @@
 mod check;
 mod classes;
 mod eval;
+mod expr;
 mod java;
 mod java_type;
-mod expr;
 mod lex;
 mod library;
 mod literal;
@@ -18,10 +18,10 @@ mod value;
 
 pub use check::{Moment, Site, TypeError, Typed, check, check_condition};
 pub use classes::{Class, Classes, Field, Method};
-pub use java::{JAVA_SUPPORT, Java, Variables, java_type};
-pub use java_type::{JavaType, Primitive};
 pub use eval::{Program, Record, Unbound};
 pub use expr::*;
+pub use java::{JAVA_SUPPORT, Java, Variables, java_type};
+pub use java_type::{JavaType, Primitive};
 pub use library::{DOUBLE_TOLERANCE, FLOAT_TOLERANCE};
 pub use literal::Literal;
 pub use parse::ParseError;

@@ -113,7 +113,8 @@ impl<'a> Parser<'a> {
             let operand = self.nested(Self::unary)?;
             let signed =
                 if let (true, Expr::Literal(literal)) = (is_sign, &operand) { literal.negative() } else { None };
-            return signed.map_or_else(|| self.node(place, Expr::Unary(op, operand.into())), |it| Ok(Expr::Literal(it)));
+            return signed
+                .map_or_else(|| self.node(place, Expr::Unary(op, operand.into())), |it| Ok(Expr::Literal(it)));
         }
         let Some(class) = self.cast() else { return self.postfix() };
         let operand = self.nested(Self::unary)?;

@@ -31,7 +31,7 @@ pub fn draw(
         }
     }
     if witnesses.is_empty() {
-        witnesses.extend(entry.oracles.iter().find_map(|oracle| oracle.witness.clone()));
+        witnesses.extend(entry.oracles.iter().find_map(|oracle| oracle.difference().cloned()));
     }
     if !witnesses.is_empty() {
         entry.verdict = Verdict::Changed;

@@ -132,7 +132,8 @@ impl Draft {
             source,
             exception,
             tag: None,
-            witness,
+            witness: witness.map(report::Proof::Difference),
+            check: None,
         })
     }
 }

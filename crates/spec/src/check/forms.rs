@@ -42,9 +42,16 @@ impl Checker<'_> {
         Ok(Typed::new(ty, Op::Reach(names.to_vec()), [start]))
     }
 
-    pub(super) fn range<'e>(&mut self, fold: Fold, var: &Arc<str>, bounds: [&'e Expr; 2], body: &'e Expr) -> Checked<'e> {
+    pub(super) fn range<'e>(
+        &mut self,
+        fold: Fold,
+        var: &Arc<str>,
+        bounds: [&'e Expr; 2],
+        body: &'e Expr,
+    ) -> Checked<'e> {
         let (low, high) = (self.int(bounds[0])?, self.int(bounds[1])?);
-        let is_late = |op: &Op| matches!(op, Op::Result | Op::Throws(_)) || matches!(op, Op::This) && self.site.is_constructor;
+        let is_late =
+            |op: &Op| matches!(op, Op::Result | Op::Throws(_)) || matches!(op, Op::This) && self.site.is_constructor;
         let is_known_before = !low.contains(&is_late) && !high.contains(&is_late);
         let binding = Binding { name: var.clone(), ty: JavaType::INT, is_known_before };
         let body = self.with(binding, |checker| match fold {
@@ -55,7 +62,13 @@ impl Checker<'_> {
         Ok(Typed::new(ty, Op::Range(fold, var.clone()), [low, high, body]))
     }
 
-    pub(super) fn stream<'e>(&mut self, matcher: Matcher, items: &'e Expr, var: &Arc<str>, body: &'e Expr) -> Checked<'e> {
+    pub(super) fn stream<'e>(
+        &mut self,
+        matcher: Matcher,
+        items: &'e Expr,
+        var: &Arc<str>,
+        body: &'e Expr,
+    ) -> Checked<'e> {
         let typed = self.expr(items)?;
         let message = || format!("`{items:#}` must be a collection or an array, but its type is {}", typed.ty);
         let element = self.element_type(&typed.ty).ok_or_else(|| Fault::new(items, message()))?;

@@ -50,7 +50,9 @@ impl Checker<'_> {
             return false;
         }
         match expr {
-            Expr::Field(receiver, _) => self.before_call(false, receiver).is_ok_and(|it| matches!(it.ty, JavaType::Array(_))),
+            Expr::Field(receiver, _) => {
+                self.before_call(false, receiver).is_ok_and(|it| matches!(it.ty, JavaType::Array(_)))
+            }
             Expr::Call(receiver, name, _) => self.before_call(false, receiver).is_ok_and(|receiver| {
                 let is_value = receiver.ty.unboxed().is_some() || receiver.ty.is_class("java.lang.String");
                 let has_method = |copy: JavaType| !self.classes.methods(&copy, &|method| method == &**name).is_empty();
@@ -69,7 +71,9 @@ impl Checker<'_> {
         let needed = self.bound.iter().rposition(|binding| expr.mentions(&binding.name)).map_or(0, |last| last + 1);
         if let Some(late) = self.bound[..needed].iter().find(|binding| !binding.is_known_before) {
             let message = format!("`{expr:#}` must be read before the call, when `{}` has no values yet", late.name);
-            return Err(Fault::new(expr, message).remedy("Take `old` of a whole array or collection, and look into that."));
+            return Err(
+                Fault::new(expr, message).remedy("Take `old` of a whole array or collection, and look into that.")
+            );
         }
         let copy = self.copy_type(&typed.ty);
         if copy.is_none() && matches!(typed.op, Op::Literal(_) | Op::Param(_) | Op::This) {
@@ -93,6 +97,8 @@ impl Checker<'_> {
     fn depth(&self, ty: &JavaType) -> usize {
         let values = || self.classes.as_supertype(ty, "java.util.Map").map(|map| map.argument(1));
         let is_copyable = |it: &JavaType| it.class_name().is_none_or(|class| COPIED.contains(&class));
-        self.element_type(ty).or_else(values).map_or(0, |element| 1 + if is_copyable(&element) { self.depth(&element) } else { 0 })
+        self.element_type(ty)
+            .or_else(values)
+            .map_or(0, |element| 1 + if is_copyable(&element) { self.depth(&element) } else { 0 })
     }
 }

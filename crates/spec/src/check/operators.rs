@@ -56,12 +56,14 @@ impl Checker<'_> {
         let (test, then, otherwise) = (self.condition(test)?, self.expr(then)?, self.expr(otherwise)?);
         let ty = match (then.ty.unboxed(), otherwise.ty.unboxed()) {
             _ if then.ty == otherwise.ty => then.ty.clone(),
-            (Some(a), Some(b)) if then.ty.is_boolean() == otherwise.ty.is_boolean() => JavaType::Primitive(match (a, b) {
-                _ if is_constant_of(&then, b) => b,
-                _ if is_constant_of(&otherwise, a) || b.widens_to(a) => a,
-                _ if a.widens_to(b) => b,
-                _ => Primitive::Int,
-            }),
+            (Some(a), Some(b)) if then.ty.is_boolean() == otherwise.ty.is_boolean() => {
+                JavaType::Primitive(match (a, b) {
+                    _ if is_constant_of(&then, b) => b,
+                    _ if is_constant_of(&otherwise, a) || b.widens_to(a) => a,
+                    _ if a.widens_to(b) => b,
+                    _ => Primitive::Int,
+                })
+            }
             _ => self.common_supertype(&then.ty.boxed(), &otherwise.ty.boxed()),
         };
         Ok(Typed::new(ty, Op::Conditional, [test, then, otherwise]))

@@ -109,15 +109,21 @@ impl<'j> Java<'j> {
     fn binary(&mut self, op: BinaryOp, left: &'j Typed, right: &'j Typed) -> Source {
         let (a, b) = (&left.ty, &right.ty);
         match op {
-            BinaryOp::Implies => Source::binary(BinaryOp::Or, self.source(left).prefixed(UnaryOp::Not), self.source(right)),
-            BinaryOp::Eq | BinaryOp::Ne if a.may_be_box() && b.may_be_box() && !(a.is_primitive() && b.is_primitive()) => {
+            BinaryOp::Implies => {
+                Source::binary(BinaryOp::Or, self.source(left).prefixed(UnaryOp::Not), self.source(right))
+            }
+            BinaryOp::Eq | BinaryOp::Ne
+                if a.may_be_box() && b.may_be_box() && !(a.is_primitive() && b.is_primitive()) =>
+            {
                 let same = Source::call("same", [self.expression(left), self.expression(right)]);
                 if op == BinaryOp::Eq { same } else { same.prefixed(UnaryOp::Not) }
             }
             BinaryOp::Eq | BinaryOp::Ne => {
                 let (left, right) = (self.identity(left), self.identity(right));
                 // javac knows type arguments that the checker ignores, and refuses to compare some.
-                let is_plain = a.erased() == b.erased() && *a == a.erased() || a.is_primitive() || [a, b].contains(&&JavaType::Null);
+                let is_plain = a.erased() == b.erased() && *a == a.erased()
+                    || a.is_primitive()
+                    || [a, b].contains(&&JavaType::Null);
                 Source::binary(op, if is_plain { left } else { left.cast("Object") }, right)
             }
             _ => Source::binary(op, self.source(left), self.source(right)),
@@ -126,7 +132,8 @@ impl<'j> Java<'j> {
 
     fn conditional(&mut self, typed: &'j Typed) -> Source {
         let test = self.source(&typed.operands[0]).at_least(CONDITIONAL + 1);
-        let [then, otherwise] = [1, 2].map(|at| self.converted(&typed.operands[at], &typed.ty).at_least(CONDITIONAL + 1));
+        let [then, otherwise] =
+            [1, 2].map(|at| self.converted(&typed.operands[at], &typed.ty).at_least(CONDITIONAL + 1));
         Source { text: format!("{test} ? {then} : {otherwise}"), precedence: CONDITIONAL }
     }
 
@@ -147,8 +154,12 @@ impl<'j> Java<'j> {
     /// The Java name of a quantifier's variable, and its body. Java lets no lambda hide another variable.
     fn body(&mut self, quantifier: &'j Typed, name: &Arc<str>) -> (String, String) {
         let Variables { this, result, thrown, old, params } = self.variables;
-        let in_use = [this, result, thrown, old].into_iter().chain(params).chain(self.bound.iter().map(|it| &it.java_name));
-        let words = in_use.map(String::as_str).chain([RESERVED]).flat_map(|it| it.split(|c: char| !c.is_alphanumeric() && c != '_'));
+        let in_use =
+            [this, result, thrown, old].into_iter().chain(params).chain(self.bound.iter().map(|it| &it.java_name));
+        let words = in_use
+            .map(String::as_str)
+            .chain([RESERVED])
+            .flat_map(|it| it.split(|c: char| !c.is_alphanumeric() && c != '_'));
         let words: Vec<_> = words.collect();
         let mut java_name = name.to_string();
         while words.contains(&java_name.as_str()) {
@@ -184,7 +195,11 @@ impl<'j> Java<'j> {
         let identity = format!("{loops}{value}");
         let slot = self.kept.iter().position(|(_, known)| *known == identity).unwrap_or_else(|| {
             let keep = format!("{old}.keep(() -> {value}, {}{keys})", self.kept.len());
-            let statement = if needed == 0 { format!("{keep};") } else { format!("attempt(() -> {loops}{keep}{});", ")".repeat(needed)) };
+            let statement = if needed == 0 {
+                format!("{keep};")
+            } else {
+                format!("attempt(() -> {loops}{keep}{});", ")".repeat(needed))
+            };
             self.kept.push((statement, identity));
             self.kept.len() - 1
         });
@@ -203,7 +218,8 @@ impl<'j> Java<'j> {
     /// An operand whose identity counts. If it is part of a copy, that is the identity of its original.
     fn identity(&mut self, typed: &'j Typed) -> Source {
         let source = self.source(typed);
-        let may_be_copy = !typed.ty.is_primitive() && !self.is_before_call && typed.contains(&|op| matches!(op, Op::Old(2..)));
+        let may_be_copy =
+            !typed.ty.is_primitive() && !self.is_before_call && typed.contains(&|op| matches!(op, Op::Old(2..)));
         if may_be_copy { Source::call(&format!("{}.original", self.variables.old), [source.text]) } else { source }
     }
 }
