@@ -2,6 +2,7 @@
 
 use crate::config::{one_or_many, time_limit};
 use crate::merge::{self, MergeArgs};
+use crate::mutate::{self, MutateArgs};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use explore::Shard;
@@ -15,7 +16,7 @@ use std::time::Duration;
 const SCOPE: &str = "What to explore";
 const EFFORT: &str = "How hard to search";
 const JAVA: &str = "How to run Java";
-const REPORT: &str = "What to report";
+pub const REPORT: &str = "What to report";
 
 const DIFF_EXAMPLES: &str = "\
 Examples:
@@ -62,6 +63,13 @@ pub enum Command {
     /// exceptions and class invariants: the few that tell the code from the most of its mutants.
     #[command(after_help = INFER_EXAMPLES)]
     Infer(TargetArgs),
+
+    /// Say which mutants of Java code the oracles kill, and which survive
+    ///
+    /// Changes the bytecode with PIT's default operators, one small fault at a time, and tries the inferred and the
+    /// accepted oracles on each. A survivor comes with a call that shows what no oracle says.
+    #[command(after_help = mutate::EXAMPLES)]
+    Mutate(MutateArgs),
 
     /// Join the reports of a run that was split with --shard
     ///

@@ -117,7 +117,7 @@ impl<'i> Code<'i> {
         })
     }
 
-    pub fn report(self, command: &'static str, versions: Versions, explored: explore::Explored) -> report::Report {
+    pub fn report(&self, command: &'static str, versions: Versions, explored: explore::Explored) -> report::Report {
         let explore::Explored { members, classes } = explored;
         let mut report = report::Report {
             format: report::FORMAT,
@@ -127,7 +127,8 @@ impl<'i> Code<'i> {
             shard: merge::shard_of(self.invocation, &self.toolchain.jdk, &self.api),
             members,
             classes,
-            warnings: self.warnings,
+            mutation: None,
+            warnings: self.warnings.clone(),
         };
         report.sort();
         report

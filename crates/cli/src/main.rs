@@ -9,6 +9,7 @@ mod flows;
 mod inference;
 mod invocation;
 mod merge;
+mod mutate;
 mod progress;
 mod scope;
 
@@ -34,6 +35,7 @@ fn main() -> ExitCode {
     let result = match command {
         Command::Diff(args) => diff::run(args),
         Command::Infer(args) => inference::run(args),
+        Command::Mutate(args) => mutate::run(args),
         Command::Merge(args) => merge::run(args),
         Command::Flows(args) => flows::run(args),
     };

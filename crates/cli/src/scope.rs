@@ -34,6 +34,10 @@ impl Scope for Filter<'_> {
         is_asked && !self.0.exclude.iter().any(|pattern| matches(pattern, &format!("{class}.{member}")))
     }
 
+    fn excludes(&self, class: &str, member: &str) -> bool {
+        self.0.exclude.iter().any(|pattern| matches(pattern, class) || matches(pattern, &format!("{class}.{member}")))
+    }
+
     fn wants_unchanged(&self) -> bool {
         self.0.all || !self.0.method.is_empty()
     }

@@ -2,7 +2,7 @@
 
 use crate::input::{Catalog, Input, Style, View, witness_source};
 use crate::search::{Finding, GENEROUS_STEP_LIMIT};
-use jvm::{Place, Replay, Sight, Stop, Worker};
+use jvm::{Difference, Place, Replay, Sight, Stop, Worker};
 use std::sync::{Arc, Mutex, MutexGuard, Once};
 use std::thread;
 
@@ -33,7 +33,10 @@ pub enum Ruling {
 
 impl Claim {
     pub fn of(catalog: &Catalog, finding: &Finding) -> Claim {
-        let Finding { input, difference, .. } = finding;
+        Claim::showing(catalog, &finding.input, &finding.difference)
+    }
+
+    pub fn showing(catalog: &Catalog, input: &Input, difference: &Difference) -> Claim {
         let is_void = difference.place == Place::Root(0) && catalog.root_type(input, 0).is_none();
         let sights = &difference.sights;
         let as_null_test = sights.contains(&Sight::Unprintable)
@@ -66,6 +69,12 @@ impl Claim {
 
     pub fn short(&self) -> &str {
         &self.short
+    }
+
+    /// For a mutant, which exists only in the worker that saw the difference.
+    pub fn unreplayed(self) -> report::Witness {
+        let ([java, _], [old, new]) = (self.sources, self.expected.map(|sight| outcome(&sight, self.gives_text)));
+        report::Witness { java, short: self.short, old, new }
     }
 
     fn ruling(&self, form: usize, replays: &[Replay; 2]) -> Ruling {

@@ -17,6 +17,8 @@ pub trait Scope {
     /// It was asked for by its very name, so what it inherits is of interest too.
     fn names_class(&self, class: &str) -> bool;
     fn has_member(&self, class: &str, member: &str) -> bool;
+    /// It was left out by name, rather than not asked for.
+    fn excludes(&self, class: &str, member: &str) -> bool;
     /// Members are to be explored even where no change reaches them.
     fn wants_unchanged(&self) -> bool;
 }
@@ -34,6 +36,10 @@ impl Member {
     /// As the new version has it, if it does.
     pub(crate) fn callable(&self) -> &Callable {
         self.new.as_ref().or(self.old.as_ref()).expect("some version has the member")
+    }
+
+    pub fn is_added(&self) -> bool {
+        self.old.is_none()
     }
 
     pub(crate) fn is_in_both(&self) -> bool {

@@ -49,13 +49,18 @@ pub struct Workers {
 }
 
 impl Workers {
-    pub fn start(launcher: Launcher) -> Result<Workers, jvm::Error> {
-        let launcher = Arc::new(launcher);
+    pub fn start(launcher: impl Into<Arc<Launcher>>) -> Result<Workers, jvm::Error> {
+        let launcher = launcher.into();
         Ok(Workers {
             searcher: Worker::start(&launcher, Role::Search)?,
             judge: Worker::start(&launcher, Role::Judge)?,
             launcher,
         })
+    }
+
+    /// To start others like them.
+    pub fn launcher(&self) -> Arc<Launcher> {
+        self.launcher.clone()
     }
 
     /// Tells them what to run. `class_paths` has the old version's, then the new one's.

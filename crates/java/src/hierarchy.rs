@@ -213,7 +213,11 @@ fn inherited_params(heir: &Class, owner: &Class, args: &[Type], method: &Method)
 }
 
 /// `outer` erases the variables that `scope` does not declare.
-pub(crate) fn erasure<'a>(mut ty: &'a Type, scope: &'a [TypeParam], outer: &dyn Fn(&Name) -> Option<Type>) -> Option<Type> {
+pub(crate) fn erasure<'a>(
+    mut ty: &'a Type,
+    scope: &'a [TypeParam],
+    outer: &dyn Fn(&Name) -> Option<Type>,
+) -> Option<Type> {
     let mut dimensions = 0;
     for _ in 0..MAX_HOPS {
         let element = match ty {

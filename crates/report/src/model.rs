@@ -20,6 +20,8 @@ pub struct Report {
     pub shard: Option<Shard>,
     pub members: Vec<Member>,
     pub classes: Vec<Class>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub mutation: Option<crate::Mutation>,
     pub warnings: Vec<String>,
 }
 
@@ -221,6 +223,11 @@ impl Report {
 }
 
 impl Member {
+    pub fn is_same(&self, other: &Member) -> bool {
+        (&self.class, &self.name, &self.params) == (&other.class, &other.name, &other.params)
+            && self.is_field == other.is_field
+    }
+
     /// One with nothing but a verdict.
     pub fn new(verdict: Verdict) -> Member {
         Member {

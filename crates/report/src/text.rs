@@ -5,19 +5,22 @@ use anstyle::{AnsiColor, Style};
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
-const BOLD: Style = Style::new().bold();
-const DIM: Style = Style::new().dimmed();
-const RED: Style = AnsiColor::Red.on_default();
-const GREEN: Style = AnsiColor::Green.on_default();
-const YELLOW: Style = AnsiColor::Yellow.on_default();
+pub(crate) const BOLD: Style = Style::new().bold();
+pub(crate) const DIM: Style = Style::new().dimmed();
+pub(crate) const RED: Style = AnsiColor::Red.on_default();
+pub(crate) const GREEN: Style = AnsiColor::Green.on_default();
+pub(crate) const YELLOW: Style = AnsiColor::Yellow.on_default();
 
 /// Beyond this many, the members that are the same are only counted, and unexplored or flaky ones share lines.
 const MOST_LISTED: usize = 12;
 const MOST_NAMES_LISTED: usize = 8;
-const LINE_WIDTH: usize = 110;
+pub(crate) const LINE_WIDTH: usize = 110;
 const LONGEST_VALUE: usize = 160;
 
 pub fn text(report: &Report, elapsed: Option<Duration>) -> String {
+    if let Some(mutation) = &report.mutation {
+        return crate::mutation::text::text(report, mutation, elapsed);
+    }
     let lists_same = report.count(Verdict::Same) <= MOST_LISTED;
     let is_shown = |member: &&Member| member.verdict != Verdict::Same || lists_same || !member.oracles.is_empty();
     let mut by_class = BTreeMap::<&str, Vec<&Member>>::new();
@@ -127,11 +130,14 @@ fn witness(witness: &Witness) -> String {
     format!("    {java}{gap}{}", paint(BOLD, &change))
 }
 
-fn shown(outcome: &Outcome) -> String {
-    let clipped = |text: &str| match text.char_indices().nth(LONGEST_VALUE) {
+pub(crate) fn clipped(text: &str) -> String {
+    match text.char_indices().nth(LONGEST_VALUE) {
         Some((end, _)) => format!("{}…", &text[..end]),
         None => text.to_owned(),
-    };
+    }
+}
+
+pub(crate) fn shown(outcome: &Outcome) -> String {
     match outcome {
         Outcome::Text(text) => format!("\"{}\"", clipped(text).replace('\\', "\\\\").replace('"', "\\\"")),
         Outcome::Value(text) if text.trim() != text || text.is_empty() => format!("\"{}\"", clipped(text)),
@@ -140,7 +146,7 @@ fn shown(outcome: &Outcome) -> String {
     }
 }
 
-fn notes(report: &Report) -> Vec<String> {
+pub(crate) fn notes(report: &Report) -> Vec<String> {
     let mut notes = Vec::new();
     if report.members.is_empty() {
         let is_about_change = !matches!(report.versions, Versions::Single { since: None, .. });
@@ -194,12 +200,12 @@ fn style_of(verdict: Verdict) -> Style {
     }
 }
 
-fn paint(style: Style, text: &str) -> String {
+pub(crate) fn paint(style: Style, text: &str) -> String {
     format!("{style}{}{style:#}", escaped(text))
 }
 
 /// Text from the code under test must not move the cursor, hide itself or reorder the line.
-fn escaped(text: &str) -> String {
+pub(crate) fn escaped(text: &str) -> String {
     let escape = |c: char| match c {
         '\n' => "\\n".into(),
         '\r' => "\\r".into(),
@@ -215,7 +221,7 @@ fn simple(class: &str) -> &str {
     class.rsplit('.').next().unwrap_or(class)
 }
 
-fn counted(count: u64, noun: &str) -> String {
+pub(crate) fn counted(count: u64, noun: &str) -> String {
     let digits = count.to_string();
     let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
     format!("{} {noun}{}", groups.join(","), if count == 1 { "" } else { "s" })

@@ -1,7 +1,7 @@
 //! Has formulas inferred, each with the claim that its counterexample makes.
 
 mod lab;
-mod terms;
+pub(crate) mod terms;
 
 use crate::approach::{self, Approach};
 use crate::input::{Catalog, Generator, Input};

@@ -10,7 +10,7 @@ mod roster;
 pub(crate) use attribution::Attribution;
 pub(crate) use bench::{Bench, GENEROUS_STEP_LIMIT};
 pub(crate) use findings::{Finding, Findings, Kind, lone_stop};
-pub(crate) use roster::Roster;
+pub(crate) use roster::{Entry, Roster};
 
 use crate::input::{Generator, Input};
 use bench::was_stopped;

@@ -45,8 +45,8 @@ impl Bench<'_> {
     ) -> Result<Vec<MutantRuns>, jvm::Error> {
         let Some(member) = inputs.first().and_then(|input| input.member) else { return Ok(Vec::new()) };
         let version = [&catalog.api.old, &catalog.api.new][side as usize];
-        let roster = Roster::of(version, side, &catalog.op(member).callable, |_| true);
-        let mut tallies = vec![Tally::default(); roster.mutants.len()];
+        let roster = Roster::of(version, side, &catalog.op(member).callable, &[], |_| true);
+        let mut tallies = vec![Tally::default(); roster.entries.len()];
         let mut work = 0;
         for (batch, inputs) in inputs.chunks(BATCH).enumerate() {
             let open = open_mutants(&tallies, most);
@@ -55,7 +55,7 @@ impl Bench<'_> {
             }
             // A few runs from each batch are more diverse than the first ones that come.
             let target = |&at: &usize| Target {
-                mutant: roster.mutants[at].1,
+                mutant: roster.entries[at].id,
                 twin: None,
                 most_effects: (most - tallies[at].runs.len()).min(most.div_ceil(2)),
             };
@@ -75,8 +75,11 @@ impl Bench<'_> {
                 }
             }
         }
-        let with_runs = roster.mutants.into_iter().zip(tallies).filter(|(_, tally)| !tally.runs.is_empty());
-        Ok(with_runs.take(MOST_MUTANTS).map(|((mutant, _), tally)| MutantRuns { mutant, runs: tally.runs }).collect())
+        let with_runs = roster.entries.into_iter().zip(tallies).filter(|(_, tally)| !tally.runs.is_empty());
+        Ok(with_runs
+            .take(MOST_MUTANTS)
+            .map(|(entry, tally)| MutantRuns { mutant: entry.mutant, runs: tally.runs })
+            .collect())
     }
 
     /// The work of each case includes what it cost to send, and to lose a worker to it.

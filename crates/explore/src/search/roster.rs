@@ -1,7 +1,7 @@
 //! The mutants that the calls of one member may reach.
 
 use crate::api::Callable;
-use java::{ClassPath, Mutant, Side};
+use java::{ClassPath, MethodRef, Mutant, Side};
 use jvm::{MutantId, Plan};
 
 /// Deeper than this, other members are nearer to the code.
@@ -10,19 +10,38 @@ const MOST_METHODS: usize = 60;
 pub struct Roster {
     pub plan: Plan,
     /// The nearest first.
-    pub mutants: Vec<(Mutant, MutantId)>,
+    pub entries: Vec<Entry>,
+}
+
+pub struct Entry {
+    pub mutant: Mutant,
+    /// Among the mutants of its class.
+    pub index: usize,
+    pub id: MutantId,
 }
 
 impl Roster {
-    pub fn of(version: &ClassPath, side: Side, member: &Callable, is_wanted: impl Fn(&Mutant) -> bool) -> Roster {
-        let mut roster = Roster { plan: Plan::default(), mutants: Vec::new() };
-        for method in member.method().iter().flat_map(|it| version.methods_run_by(&member.class, it, MOST_METHODS)) {
+    /// `further` are methods that the member is known to lead to, however deep they lie.
+    pub fn of(
+        version: &ClassPath,
+        side: Side,
+        member: &Callable,
+        further: &[MethodRef],
+        is_wanted: impl Fn(&Mutant) -> bool,
+    ) -> Roster {
+        let callees = member.method().map(|it| version.methods_run_by(&member.class, it, MOST_METHODS));
+        let mut methods: Vec<MethodRef> = callees.iter().flatten().map(|method| (&**method).into()).collect();
+        for method in further {
+            if !methods.contains(method) {
+                methods.push(method.clone());
+            }
+        }
+        let mut roster = Roster { plan: Plan::default(), entries: Vec::new() };
+        for method in methods {
             let of_class = version.mutants(&method.owner);
-            for (index, mutant) in of_class.iter().enumerate() {
-                let is_here = mutant.method.name == method.name && mutant.method.descriptor == method.descriptor;
-                if is_here && is_wanted(mutant) {
-                    roster.mutants.push((mutant.clone(), roster.plan.id(side, &of_class, index)));
-                }
+            for (index, mutant) in of_class.iter().enumerate().filter(|(_, it)| it.method == method && is_wanted(it)) {
+                let id = roster.plan.id(side, &of_class, index);
+                roster.entries.push(Entry { mutant: mutant.clone(), index, id });
             }
         }
         roster

@@ -1,4 +1,4 @@
-//! Parameter names from source files, for classes compiled without debug data.
+//! What only source files have: their lines, and the parameter names of classes compiled without debug data.
 
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
@@ -25,12 +25,8 @@ impl SourceNames {
     pub fn param_names(&self, class: &Class, method: &Method) -> Option<Vec<Name>> {
         let package = &class.name[..class.name.rfind('.').map_or(0, |dot| dot + 1)];
         let nested_name = class.source_name.strip_prefix(package)?;
-        let file = match &class.source_file {
-            Some(file) => file.to_string(),
-            None => format!("{}.java", nested_name.split('.').next()?),
-        };
-        let path = package.replace('.', "/") + &file;
-        let unit = self.files.get_or_make(&path, || self.read(&path).unwrap_or_default().into());
+        let path = class.source_path();
+        let unit = self.files.get_or_make(&path, || parse::unit(&self.read(&path).unwrap_or_default()).into());
 
         let has_outer = method.is_constructor() && class.outer.is_some() && !class.access.is_static();
         let types_of =
@@ -48,13 +44,27 @@ impl SourceNames {
         Some(has_outer.then(|| "outer".into()).into_iter().chain(names).collect())
     }
 
-    fn read(&self, path: &str) -> Option<Unit> {
+    /// Those of the class's file, if that is at hand.
+    pub fn lines(&self, class: &Class) -> Option<Vec<String>> {
+        Some(self.read(&class.source_path())?.replace("\r\n", "\n").split(['\n', '\r']).map(Into::into).collect())
+    }
+
+    fn read(&self, path: &str) -> Option<String> {
         let entries = self.entries.get_or_init(|| self.roots.iter().filter_map(|it| Entry::open(it).ok()).collect());
         // A root may lie above the package's root, as a project's folder does.
         let suffix = format!("/{path}");
         let below = || entries.iter().find_map(|it| Some((it, it.files().find(|file| file.ends_with(&suffix))?)));
         let (entry, file) = entries.iter().find(|it| it.contains(path)).map(|it| (it, path)).or_else(below)?;
-        Some(parse::unit(&text::decoded(&entry.read(file).ok()?)))
+        Some(text::decoded(&entry.read(file).ok()?).to_string())
+    }
+}
+
+impl Class {
+    /// From the root of the sources, such as `java/util/Map.java`.
+    pub fn source_path(&self) -> String {
+        let (package, name) = self.name.split_at(self.name.rfind('.').map_or(0, |dot| dot + 1));
+        let outermost = || format!("{}.java", name.split('$').next().unwrap_or(name));
+        package.replace('.', "/") + &self.source_file.as_deref().map_or_else(outermost, Into::into)
     }
 }
 

@@ -6,7 +6,11 @@ use super::lexer::{Cursor, Token, spelled, tokens};
 /// Expressions are source text on one line.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Statement {
-    If { condition: String, then: Vec<Statement>, otherwise: Vec<Statement> },
+    If {
+        condition: String,
+        then: Vec<Statement>,
+        otherwise: Vec<Statement>,
+    },
     /// The class after `throw new`, as written. `None` if the exception comes from elsewhere.
     Throw(Option<String>),
     Return(Code),

@@ -1,0 +1,88 @@
+//! `mantic mutate`. In the Java files here, a line with mutants ends in `//:` and what becomes of each of them.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+use common::{Ran, Workspace};
+use serde_json::Value;
+
+const SHOP: &str = include_str!("Shop.java");
+const FEES: &str = include_str!("Fees.java");
+
+fn mutate(workspace: &Workspace, args: &[&str]) -> Ran {
+    workspace.run(&[&["mutate", "new"], args].concat())
+}
+
+fn report(workspace: &Workspace, args: &[&str]) -> Value {
+    let ran = mutate(workspace, &[args, &["--format", "json"]].concat());
+    assert_eq!(ran.status, 0, "{}", ran.stderr);
+    serde_json::from_str(&ran.stdout).unwrap()
+}
+
+fn mutants(report: &Value) -> &[Value] {
+    report["mutation"]["mutants"].as_array().unwrap()
+}
+
+#[track_caller]
+fn assert_as_stated(report: &Value, source: &str) {
+    let mut faults = Vec::new();
+    for (number, line) in (1..).zip(source.lines()) {
+        let words = |mutant: &Value| {
+            ["relevance", "status"].iter().filter_map(|key| mutant[key].as_str()).collect::<Vec<_>>().join(" ")
+        };
+        let fates: Vec<_> = mutants(report).iter().filter(|it| it["line"] == number).map(words).collect();
+        if fates.join(", ") != line.split_once("//: ").map_or("", |(_, stated)| stated) {
+            faults.push(format!("{line}\n    has {fates:?}"));
+        }
+    }
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+    for mutant in mutants(report) {
+        let kills = mutant["killed_by"].as_array().unwrap();
+        assert!(mutant["status"] != "killed" || !kills.is_empty(), "{mutant}");
+        assert!(mutant["status"] != "survived" || mutant["witness"]["old"] != mutant["witness"]["new"], "{mutant}");
+        for kill in kills {
+            let oracle = report.pointer(kill["oracle"].as_str().unwrap()).unwrap();
+            assert_ne!(oracle["delta"], "removed");
+        }
+    }
+}
+
+#[test]
+fn each_mutant_of_a_version_has_its_fate_whatever_the_jobs() {
+    let workspace = Workspace::with_pair("shop/Shop.java", SHOP);
+    let alone = report(&workspace, &["--jobs", "1"]);
+    assert_as_stated(&alone, SHOP);
+    assert_eq!(alone, report(&workspace, &["--jobs", "2"]));
+}
+
+#[test]
+fn a_change_has_only_its_relevant_mutants() {
+    let workspace = Workspace::with_pair("shop/Fees.java", FEES);
+    assert_as_stated(&report(&workspace, &["--since", "old"]), FEES);
+
+    let unchanged = mutate(&workspace, &["--since", "new", "--fail-under", "100"]);
+    assert_eq!(unchanged.status, 0);
+    assert!(unchanged.stdout.contains("There is no relevant mutant."), "{}", unchanged.stdout);
+}
+
+#[test]
+fn the_text_shows_a_survivor_under_its_line_and_a_low_score_fails() {
+    let workspace = Workspace::with_pair("shop/Shop.java", &SHOP.replace('\n', "\r\n"));
+    let ran = mutate(&workspace, &["--method", "checksum", "--method", "total", "--fail-under", "51%"]);
+    assert_eq!(ran.status, 1, "{}", ran.stderr);
+    for part in [
+        "shop/Shop.java  2/4 killed\n     7  2/2  return price + tax;",
+        "          survived: returned 0\n            Shop.checksum(",
+        ", the mutant gives 0\n",
+        "4 mutants: 2 killed, 2 survived\nmutation score 50.0%",
+    ] {
+        assert!(ran.stdout.contains(part), "no `{part}` in:\n{}", ran.stdout);
+    }
+}
+
+#[test]
+fn wrong_options_are_refused() {
+    let workspace = Workspace::with_pair("shop/Shop.java", SHOP);
+    mutate(&workspace, &["--fail-under", "120"]).assert_refused(2, &["from 0 to 100"]);
+    mutate(&workspace, &["--shard", "1/2"]).assert_refused(2, &["--shard", "--class"]);
+}

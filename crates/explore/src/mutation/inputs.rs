@@ -1,0 +1,74 @@
+//! The inputs that a member's mutants are tried on, in an order that soon gives each oracle its chance.
+
+use super::oracles::Oracles;
+use crate::input::{Generator, Input};
+use crate::search::{Attribution, Bench, Budget, search};
+use report::Verdict;
+use std::collections::BTreeMap;
+
+/// A search only has to find the ways through the code, unless it must find a difference again.
+const CALLS_WITHOUT_DIFFERENCE: u64 = 5_000;
+
+const MOST_DIFFERING: usize = 200;
+const MOST_OF_CORPUS: usize = 500;
+const FRESH: usize = 200;
+
+/// The inputs by whether the versions agree on them, and by which oracles speak of them. Each group has its simplest
+/// first.
+pub struct Groups(Vec<Vec<Input>>);
+
+impl Groups {
+    pub fn gather(
+        generator: &mut Generator,
+        bench: &mut Bench,
+        oracles: &Oracles,
+        entry: &report::Member,
+        until: Option<std::time::Instant>,
+    ) -> Result<Groups, jvm::Error> {
+        let most_calls = if entry.verdict == Verdict::Changed { u64::MAX } else { CALLS_WITHOUT_DIFFERENCE };
+        let budget = Budget { calls: entry.calls.min(most_calls), is_flexible: false, until };
+        let findings = search(generator, bench, Attribution::Anyone, budget, &|_| true, &|| ())?;
+
+        let mut inputs: Vec<_> = findings.differences.into_iter().map(|(.., finding)| finding.input).collect();
+        inputs.extend(thinned(findings.differing, MOST_DIFFERING));
+        let differing = inputs.len();
+        inputs.extend(thinned(findings.corpus, MOST_OF_CORPUS));
+        inputs.extend((0..FRESH.min(entry.calls as usize)).map(|_| generator.fresh()));
+
+        let catalog = &*generator.catalog;
+        let cases = catalog.encode(&inputs);
+        let recordings = bench.worker.record(catalog.symbols(), &cases, &oracles.terms, bench.step_limit, false)?;
+        let mut groups = BTreeMap::<_, Vec<Input>>::new();
+        for (at, (input, recordings)) in inputs.into_iter().zip(recordings).enumerate() {
+            let Some([_, new]) = recordings else { continue };
+            let speaking = oracles.call(&new).map(|call| oracles.speaking(&call));
+            groups.entry((at >= differing, new.after.is_err(), speaking)).or_default().push(input);
+        }
+        for group in groups.values_mut() {
+            group.sort_by_cached_key(|input| catalog.cost(input));
+            group.dedup();
+        }
+        Ok(Groups(groups.into_values().collect()))
+    }
+
+    /// One from each group in turn. Simple inputs are often too simple to tell, so they alternate with rich ones.
+    pub fn in_turn(&self) -> Vec<Input> {
+        let longest = self.0.iter().map(Vec::len).max().unwrap_or_default();
+        let nth = |group: &Vec<Input>, turn: usize| {
+            let at = if turn.is_multiple_of(2) { turn / 2 } else { group.len().div_ceil(2) + turn / 2 };
+            (turn < group.len()).then(|| group[at].clone())
+        };
+        (0..longest).flat_map(|turn| self.0.iter().filter_map(move |group| nth(group, turn))).collect()
+    }
+
+    /// Each group is as likely as any other.
+    pub fn pick(&self, random: &mut fastrand::Rng) -> Option<&Input> {
+        let group = random.choice(&self.0)?;
+        random.choice(group)
+    }
+}
+
+fn thinned(inputs: Vec<Input>, most: usize) -> impl Iterator<Item = Input> {
+    let stride = inputs.len().div_ceil(most).max(1);
+    inputs.into_iter().step_by(stride)
+}

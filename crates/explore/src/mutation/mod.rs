@@ -1,0 +1,157 @@
+//! Finds which mutants the oracles of a report kill.
+//!
+//! For each member, `inputs` gathers calls of which its `oracles` speak, and a `hunt` runs them under the mutants that
+//! they reach. What is known of a mutant is its `record`, which all members add to.
+
+mod hunt;
+mod inputs;
+mod oracles;
+mod record;
+
+use crate::input::Catalog;
+use crate::run::{self, Context, Options, Workers};
+use crate::{Api, Member, Scope};
+use java::{Mutant, Name, SourceNames};
+use record::Records;
+use report::{Fate, Relevance, Report};
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+/// The mutants of one version, or those that are relevant to a change, and what has become of them so far.
+pub struct Campaign<'c> {
+    rules: Rules<'c>,
+    records: Records,
+}
+
+struct Rules<'c> {
+    /// Of two versions if only relevant mutants are wanted.
+    api: &'c Api,
+    scope: &'c (dyn Scope + Sync),
+    /// Every oracle is tried on a mutant, though one has killed it.
+    is_exhaustive: bool,
+}
+
+/// What the members of one unit found.
+#[derive(Default)]
+struct Haul {
+    records: Records,
+    /// Members of the report whose hunt the time limit ended.
+    cut_short: Vec<usize>,
+    warnings: Vec<String>,
+}
+
+impl<'c> Campaign<'c> {
+    pub fn new(api: &'c Api, scope: &'c (dyn Scope + Sync), is_exhaustive: bool) -> Campaign<'c> {
+        Campaign { rules: Rules { api, scope, is_exhaustive }, records: Records::default() }
+    }
+
+    /// Tries the oracles that the report has for these members. For members that only the new version has, `api` is
+    /// that version alone.
+    pub fn run(
+        &mut self,
+        api: &Api,
+        class_paths: [Vec<PathBuf>; 2],
+        members: &[Member],
+        workers: Workers,
+        options: &Options,
+        report: &mut Report,
+    ) -> Result<(), jvm::Error> {
+        let (context, pool) = workers.open(api, class_paths, options);
+        let members: Vec<_> = members.iter().filter(|it| it.is_in_both() && it.callable().method().is_some()).collect();
+        let units = run::units(&members, options);
+        for haul in pool.map(&units, |worker, members| self.rules.unit(&context, worker, members, report))? {
+            self.records.absorb(haul.records);
+            haul.cut_short.into_iter().for_each(|at| report.members[at].cut_short = true);
+            report.warnings.extend(haul.warnings);
+        }
+        Ok(())
+    }
+
+    pub fn conclude(mut self, sources: &SourceNames) -> report::Mutation {
+        let Rules { api, scope, .. } = self.rules;
+        let mut classes: BTreeSet<Name> = self.records.classes().cloned().collect();
+        let is_asked = |class: &Name| self.rules.has_class(class);
+        classes.extend(api.new.own_classes().iter().map(|class| class.name.clone()).filter(is_asked));
+
+        let mut mutants = Vec::new();
+        for class in classes.iter().filter_map(|name| api.new.class(name)) {
+            let source = std::cell::LazyCell::new(|| sources.lines(&class));
+            for (index, mutant) in api.new.mutants(&class.name).iter().enumerate() {
+                let is_asked =
+                    self.rules.has_class(&class.name) && scope.has_member(&class.source_name, &mutant.method.name);
+                let record = self.records.take(&class.name, index);
+                // A method that was not asked for counts only as far as those that were asked for run it.
+                if !is_asked && record.status == Fate::Unreached {
+                    continue;
+                }
+                let relevance = match self.rules.lies_in_change(mutant) {
+                    true => Some(Relevance::Changed),
+                    false => record.interacts.then_some(Relevance::Interacts),
+                };
+                if !api.is_single && relevance.is_none() {
+                    continue;
+                }
+                let line = mutant.line.and_then(|line| source.as_ref()?.get((line as usize).checked_sub(1)?));
+                mutants.push(report::Mutant {
+                    class: class.source_name.to_string(),
+                    method: mutant.method.name.to_string(),
+                    file: class.source_path(),
+                    line: mutant.line,
+                    code: line.map(|line| line.trim().to_owned()),
+                    operator: mutant.operator.name().into(),
+                    description: mutant.description.clone(),
+                    status: record.status,
+                    relevance,
+                    killed_by: record.kills(),
+                    witness: record.witness,
+                });
+            }
+        }
+        mutants.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
+        report::Mutation::new(mutants)
+    }
+}
+
+impl Rules<'_> {
+    /// A class that callers cannot name belongs to the one around it.
+    fn has_class(&self, class: &str) -> bool {
+        let Some(known) = self.api.new.class(class) else { return false };
+        match class.rsplit_once('$').filter(|(outer, _)| self.api.new.is_own(outer)) {
+            Some((outer, _)) if !self.api.new.is_accessible(class) => self.has_class(outer),
+            _ => self.scope.has_class(&known.source_name),
+        }
+    }
+
+    fn lies_in_change(&self, mutant: &Mutant) -> bool {
+        !self.api.is_single && self.api.changes.lies_in_change(mutant)
+    }
+
+    /// The changed code that a class runs is wanted with it, wherever that lies.
+    fn wants(&self, mutant: &Mutant) -> bool {
+        let (owner, name) = (&mutant.method.owner, &mutant.method.name);
+        let is_excluded = self.api.new.class(owner).is_none_or(|class| self.scope.excludes(&class.source_name, name));
+        !is_excluded && (self.has_class(owner) || self.lies_in_change(mutant))
+    }
+
+    fn unit(
+        &self,
+        context: &Context,
+        worker: &mut jvm::Worker,
+        members: &[&Member],
+        report: &Report,
+    ) -> Result<Haul, jvm::Error> {
+        worker.reload();
+        let mut catalog = Catalog::new(context.api, members[0].callable().class.clone());
+        let mut haul = Haul::default();
+        for member in members {
+            let progress = context.options.progress;
+            progress.started(&format!("mutants of {}.{}", member.class, member.callable().name()));
+            let own = member.entry(context.api);
+            if let Some(at) = report.members.iter().position(|it| it.is_same(&own) && it.calls > 0) {
+                hunt::run(self, context, &mut catalog, worker, (member, at), report, &mut haul)?;
+            }
+            progress.finished();
+        }
+        Ok(haul)
+    }
+}
