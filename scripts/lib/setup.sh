@@ -3,6 +3,8 @@
 # All of it prints to standard error, because standard output carries mantic's report.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+# shellcheck disable=SC2034  # for the scripts that source this
+tools=${MANTIC_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/mantic-tools}
 
 fail() {
   echo "error: $*" >&2
@@ -82,6 +84,18 @@ ensure_jdk() {
   use_installed_jdk && return
   apt_install "a JDK 17 or later" openjdk-{17,21,25}-jdk-headless
   use_installed_jdk || fail "no JDK 17 or later was found. Set JAVA_HOME to one."
+}
+
+# ensure_python_packages FOLDER PIN...: makes a virtual environment there, unless it has these already.
+ensure_python_packages() {
+  local environment=$1
+  shift
+  [ "$(cat "$environment/pins" 2>/dev/null)" = "$*" ] && return
+  python3 -c 'import ensurepip' 2>/dev/null || apt_install "Python with venv" python3-venv
+  echo "Installing $*" >&2
+  python3 -m venv --clear "$environment"
+  "$environment/bin/pip" install --quiet --disable-pip-version-check "$@" >&2 || fail "could not install $*"
+  echo "$*" >"$environment/pins"
 }
 
 ensure_prerequisites() {

@@ -67,7 +67,11 @@ impl Test {
                 source.replace_range(actions.span.clone(), &list(&new.actions));
             }
         }
-        Ok(source)
+        // Production has shown it now.
+        let prediction = root.get("prediction").map(|node| node.line);
+        let lines = (1..).zip(source.lines()).filter(|&(line, _)| Some(line) != prediction);
+        let has_crlf = fs::read(&self.path).is_ok_and(|bytes| bytes.contains(&b'\r'));
+        Ok(lines.flat_map(|(_, line)| [line, if has_crlf { "\r\n" } else { "\n" }]).collect())
     }
 
     pub fn read(path: &Path) -> Result<Test, Error> {

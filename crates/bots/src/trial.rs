@@ -101,7 +101,7 @@ mod tests {
                 'u' => Outcome::Unavailable(String::new()),
                 _ => Outcome::Inexpressible(String::new()),
             };
-            Run { outcome, exchanges: Vec::new(), warnings: Vec::new(), time: Default::default() }
+            Run::without_requests(outcome)
         });
         assert_eq!(trial.mismatch().is_some(), matches!(trial.verdict(), Verdict::Flaky | Verdict::Failed));
         (trial.verdict(), trial.runs.len())

@@ -1,12 +1,13 @@
 //! The record of one request or command, for a person who wants to know why a test failed.
 
 use super::secrets::{Secrets, mask};
+use serde::Serialize;
 use std::fmt;
 
 const LONGEST_BODY: usize = 400;
 
 /// Headers are never recorded.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct Exchange {
     pub actor: Option<String>,
     /// The method and URL, or the command line.

@@ -83,8 +83,7 @@ impl<'t> Runner<'t> {
     pub fn run(&self, flow: &Flow) -> Run {
         let started = Instant::now();
         if let Err(reason) = self.template.expresses(flow) {
-            let outcome = Outcome::Inexpressible(reason);
-            return Run { outcome, exchanges: Vec::new(), warnings: Vec::new(), time: started.elapsed() };
+            return Run::without_requests(Outcome::Inexpressible(reason));
         }
         let mut bot = self.bot();
         let outcome = oracle::judge(&mut bot, flow);
@@ -104,6 +103,12 @@ impl<'t> Runner<'t> {
     pub fn finish(self) -> Result<(), Error> {
         let warnings = self.bot().clean_up(&self.template.teardown);
         if warnings.is_empty() { Ok(()) } else { Err(Error::Unable(warnings.join("\n"))) }
+    }
+}
+
+impl Run {
+    pub fn without_requests(outcome: Outcome) -> Run {
+        Run { outcome, exchanges: Vec::new(), warnings: Vec::new(), time: Duration::ZERO }
     }
 }
 

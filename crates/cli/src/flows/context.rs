@@ -19,6 +19,8 @@ pub struct Context {
     /// Where paths in `mantic.toml` start.
     pub folder: PathBuf,
     pub settings: Settings,
+    /// Whether the user has said where the ledger is.
+    pub is_ledger_named: bool,
     location: Location,
     run_day: Option<Day>,
 }
@@ -28,11 +30,13 @@ impl Context {
         let refusal = || Failure::Usage(format!("-C {}: there is no such folder", dir.display()));
         let dir = dir.canonicalize().ok().filter(|dir| dir.is_dir()).ok_or_else(refusal)?;
         let (folder, File { flows: settings }) = config::nearest(&dir)?.unwrap_or((&dir, File::default()));
-        let location = match ledger.or_else(|| env::var("MANTIC_LEDGER").ok().filter(|text| !text.is_empty())) {
+        let ledger = ledger.or_else(|| env::var("MANTIC_LEDGER").ok().filter(|text| !text.is_empty()));
+        let is_ledger_named = ledger.is_some() || settings.ledger.is_some();
+        let location = match ledger {
             Some(given) => Location::parse(&given, &dir)?,
             None => Location::parse(settings.ledger.as_deref().unwrap_or(DEFAULT_LEDGER), folder)?,
         };
-        Ok(Context { folder: folder.to_owned(), dir, settings, location, run_day })
+        Ok(Context { folder: folder.to_owned(), dir, settings, is_ledger_named, location, run_day })
     }
 
     /// The day on which a run counts, if it is made now.
@@ -69,6 +73,12 @@ fn tell_of_wait(cause: &str) {
 
 impl From<ledger::Error> for Failure {
     fn from(error: ledger::Error) -> Failure {
+        if error.is_usage() { Failure::Usage(error.to_string()) } else { Failure::Unable(error.to_string()) }
+    }
+}
+
+impl From<bots::Error> for Failure {
+    fn from(error: bots::Error) -> Failure {
         if error.is_usage() { Failure::Usage(error.to_string()) } else { Failure::Unable(error.to_string()) }
     }
 }

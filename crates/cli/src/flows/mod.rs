@@ -6,6 +6,7 @@ mod sample;
 mod sampling;
 mod settings;
 mod shown;
+mod test;
 
 use crate::failure::Failure;
 use clap::{Args, Subcommand, ValueEnum};
@@ -38,6 +39,10 @@ pub struct FlowsArgs {
 enum Command {
     /// Show which tests a round would explore, without running them
     Sample(sample::SampleArgs),
+
+    /// Run the deployed tests
+    #[command(after_help = test::AFTER_HELP)]
+    Test(test::TestArgs),
 }
 
 #[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
@@ -48,8 +53,9 @@ enum Format {
 }
 
 pub fn run(args: FlowsArgs) -> Result<ExitCode, Failure> {
-    let context = Context::new(&args.dir, args.ledger, args.run_day)?;
+    let context = Context::new(&args.dir, args.ledger, args.run_day);
     match args.command {
-        Command::Sample(args) => sample::run(&context, args),
+        Command::Sample(args) => sample::run(&context?, args),
+        Command::Test(args) => test::run(context, args),
     }
 }
