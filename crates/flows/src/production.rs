@@ -1,6 +1,6 @@
 //! All that the logs have shown: which flows, on which days, how often.
 
-use crate::{Counted, Day, Flow, Mismatch};
+use crate::{Counted, Day, Flow, Mismatch, Step};
 use std::collections::{BTreeMap, BTreeSet};
 use std::mem;
 
@@ -63,14 +63,35 @@ impl Production {
 
     /// The test that should replace `flow`, if production itself has moved to the actions that were observed.
     pub fn successor(&self, flow: &Flow, mismatch: &Mismatch) -> Option<&Flow> {
-        let (observed, step) = (mismatch.observed.as_ref()?, mismatch.step);
-        let stimuli = flow.stimuli();
-        let answers: Vec<_> = self.flows().filter(|(other, _)| other.stimuli() == stimuli).collect();
-        let (usual, usual_cases) = usual_now(&answers)?;
-        let is_observed = usual.steps.get(step)?.actions == *observed && usual.steps[..step] == flow.steps[..step];
+        let (usual, usual_cases) = usual_now(&self.answers(flow))?;
         let is_left_behind = self.0.get(flow).is_none_or(|cases| has_moved(cases, usual_cases));
-        (usual != flow && is_observed && is_left_behind).then_some(usual)
+        (is_observed(usual, flow, mismatch) && is_left_behind).then_some(usual)
     }
+
+    /// The flow with the observed actions, if most cases with these inputs had them.
+    pub(crate) fn usual_with(&self, flow: &Flow, mismatch: &Mismatch) -> Option<&Flow> {
+        let answers = self.answers(flow);
+        let all: u128 = answers.iter().map(|(_, cases)| u128::from(total(cases))).sum();
+        let (usual, _) = answers.into_iter().find(|(_, cases)| 2 * u128::from(total(cases)) > all)?;
+        is_observed(usual, flow, mismatch).then_some(usual)
+    }
+
+    /// The flows that have the same inputs.
+    fn answers(&self, flow: &Flow) -> Vec<(&Flow, &Cases)> {
+        // Flows are ordered by the inputs of their first step before anything else, so these lie side by side.
+        let first = Step { actions: BTreeSet::new(), ..flow.steps[0].clone() };
+        let (stimuli, near) = (flow.stimuli(), self.0.range(Flow { steps: vec![first] }..));
+        let near = near.take_while(|(other, _)| other.stimuli()[0] == stimuli[0]);
+        near.filter(|(other, _)| other.stimuli() == stimuli).collect()
+    }
+}
+
+/// Whether `other` is what the failed run of `flow` did, as far as it came.
+fn is_observed(other: &Flow, flow: &Flow, Mismatch { step, observed, .. }: &Mismatch) -> bool {
+    let Some(actions) = other.steps.get(*step).map(|step| &step.actions) else { return false };
+    observed.as_ref() == Some(actions)
+        && *actions != flow.steps[*step].actions
+        && other.steps[..*step] == flow.steps[..*step]
 }
 
 impl FromIterator<Counted> for Production {

@@ -4,6 +4,7 @@ use super::output::warn;
 use super::settings::{File, Settings};
 use crate::config;
 use crate::failure::Failure;
+use bots::Template;
 use flows::Day;
 use ledger::{Ledger, Location};
 use std::env;
@@ -46,6 +47,21 @@ impl Context {
 
     pub fn template_path(&self) -> PathBuf {
         self.folder.join(self.settings.template.as_deref().unwrap_or(Path::new(DEFAULT_TEMPLATE)))
+    }
+
+    pub fn template(&self) -> Result<Template, Failure> {
+        let path = self.template_path();
+        if !path.exists() {
+            let remedy = "`mantic flows init LOG` writes one to start from, and `template` in [flows] names another";
+            return Err(Failure::Usage(format!("there is no template at {}. {remedy}", path.display())));
+        }
+        Ok(Template::load(&path)?)
+    }
+
+    /// For a command that can do without one.
+    pub fn template_if_any(&self) -> Option<Template> {
+        let loaded = Some(self.template_path()).filter(|path| path.exists()).map(|path| Template::load(&path))?;
+        loaded.inspect_err(|error| warn(&format!("going on without the template: {error}"))).ok()
     }
 
     pub fn tests_path(&self) -> PathBuf {

@@ -1,11 +1,19 @@
 //! `mantic flows`: end-to-end tests inferred from production logs. Each command has a file of its own.
 
+mod branch;
 mod context;
+mod crew;
+mod deploy;
+mod findings;
 mod output;
+mod overview;
+mod report;
+mod run;
 mod sample;
 mod sampling;
 mod settings;
 mod shown;
+mod status;
 mod test;
 
 use crate::failure::Failure;
@@ -40,6 +48,21 @@ enum Command {
     /// Show which tests a round would explore, without running them
     Sample(sample::SampleArgs),
 
+    /// Run one round: a sample of logged flows, and every staged test
+    ///
+    /// Runners that share a ledger share the round, and take over the runs of one that has died.
+    #[command(after_help = run::EXAMPLES)]
+    Run(run::RunArgs),
+
+    /// Write each test that has passed often enough as a file
+    Deploy(deploy::DeployArgs),
+
+    /// Show the phases, the coverage and the findings
+    Status(status::StatusArgs),
+
+    /// Write the status as one HTML page, with charts
+    Report(report::ReportArgs),
+
     /// Run the deployed tests
     #[command(after_help = test::AFTER_HELP)]
     Test(test::TestArgs),
@@ -56,6 +79,10 @@ pub fn run(args: FlowsArgs) -> Result<ExitCode, Failure> {
     let context = Context::new(&args.dir, args.ledger, args.run_day);
     match args.command {
         Command::Sample(args) => sample::run(&context?, args),
+        Command::Run(args) => run::run(&context?, args),
+        Command::Deploy(args) => deploy::run(&context?, args),
+        Command::Status(args) => status::run(&context?, args),
+        Command::Report(args) => report::run(&context?, args),
         Command::Test(args) => test::run(context, args),
     }
 }

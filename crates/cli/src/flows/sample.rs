@@ -2,18 +2,19 @@
 
 use super::Format;
 use super::context::Context;
-use super::output::{counted, print, print_json};
+use super::output::{counted, print, print_json, warn};
 use super::sampling::{Sample, Sampling, Snapshot};
 use super::shown::Shown;
 use crate::failure::Failure;
 use clap::Args;
-use flows::{Day, Pick, Policy, Scores};
+use flows::{Day, Flow, Pick, Policy, Scores};
 use serde::Serialize;
 use std::process::ExitCode;
 
 #[derive(Args)]
 pub struct SampleArgs {
-    #[arg(long, value_enum, default_value_t, help = "The format of the result")]
+    /// The format of the result
+    #[arg(long, value_enum, default_value_t)]
     format: Format,
 
     #[command(flatten)]
@@ -42,7 +43,14 @@ struct Entry<'a> {
 
 pub fn run(context: &Context, args: SampleArgs) -> Result<ExitCode, Failure> {
     let snapshot = Snapshot::read(context, &mut context.ledger()?)?;
-    let sample = args.sampling.over(&context.settings.sample).sample(&snapshot, |_| true)?;
+    let template = context.template_if_any();
+    let can_run = |flow: &Flow| template.as_ref().is_none_or(|template| template.expresses(flow).is_ok());
+    let left_out = snapshot.production.flows().filter(|(flow, _)| !can_run(flow)).count();
+    if left_out > 0 {
+        let flows = counted(left_out, "logged flow");
+        warn(&format!("the template cannot express {flows}, which `mantic flows status` lists"));
+    }
+    let sample = args.sampling.over(&context.settings.sample).sample(&snapshot, can_run)?;
     match args.format {
         Format::Text => print(&text(&snapshot, &sample)),
         Format::Json => print_json(&json(&snapshot, &sample)),

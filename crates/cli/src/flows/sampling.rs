@@ -79,6 +79,11 @@ impl Snapshot {
             today: context.today(),
         })
     }
+
+    /// A counterfactual is one only until production shows it.
+    pub fn is_prediction(&self, flow: &Flow) -> bool {
+        self.tests.get(flow).is_some_and(|test| test.is_counterfactual) && !self.production.contains(flow)
+    }
 }
 
 impl Sampling {

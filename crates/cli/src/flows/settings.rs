@@ -1,5 +1,6 @@
 //! The `[flows]` table of `mantic.toml`.
 
+use super::crew::Pace;
 use super::sampling::Sampling;
 use flows::{Facets, Roles, Threshold, Thresholds, Violations};
 use serde::{Deserialize, Deserializer, de};
@@ -21,6 +22,7 @@ pub struct Settings {
     roles: Roles,
     violations: Violations,
     pub sample: Sampling,
+    pub run: Pace,
     staging: Bar,
     deployment: Bar,
 }

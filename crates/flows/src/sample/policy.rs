@@ -86,7 +86,9 @@ fn most_wanted(candidates: &[Candidate], counts: &Counts, weights: Weights) -> O
         let is_futile = candidate.today.is_hopeless() || candidate.is_outdated;
         // Staging takes many runs in one day, so a test that has begun well goes on. Another day, others have a turn.
         let is_on_its_way = candidate.today.passed > 0 && candidate.today.failed == 0;
-        let turn = (!is_on_its_way, candidate.total.runs(), Reverse(candidate.cases));
+        // A first failure needs a few more before it is a finding.
+        let is_in_doubt = candidate.total.passed == 0 && candidate.total.failed > 0 && !candidate.total.always_fails();
+        let turn = (!(is_on_its_way || is_in_doubt), candidate.total.runs(), Reverse(candidate.cases));
         (
             candidate.today.is_hopeless(),
             is_covered,

@@ -1,0 +1,179 @@
+//! The tests that do not simply pass, grouped by what is wrong with them.
+
+use super::output::{counted, grouped};
+use super::sampling::Snapshot;
+use super::shown::Shown;
+use crate::failure::Failure;
+use anstyle::{AnsiColor, Style};
+use bots::Template;
+use flows::{Blame, Diagnosis, Finding, Flow, Test, by_cause};
+use ledger::Ledger;
+use serde::Serialize;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+use text::printable;
+
+const GROUPS_SHOWN: usize = 8;
+const TESTS_SHOWN: usize = 3;
+
+#[derive(Serialize)]
+pub struct Group<'a> {
+    pub kind: Diagnosis,
+    pub cause: String,
+    #[serde(flatten)]
+    pub blame: Option<Blame>,
+    /// The commonest in production first.
+    pub tests: Vec<Member<'a>>,
+}
+
+#[derive(Serialize)]
+pub struct Member<'a> {
+    #[serde(flatten)]
+    pub flow: Shown<'a>,
+    cases: u64,
+    passed: u64,
+    failed: u64,
+    prediction: bool,
+    deployed: bool,
+    /// Counted from 1.
+    failing_step: Option<usize>,
+    observed: Option<BTreeSet<String>>,
+    instead: Option<Instead<'a>>,
+}
+
+/// What production does in place of the test's actions.
+#[derive(Serialize)]
+struct Instead<'a> {
+    #[serde(flatten)]
+    flow: Shown<'a>,
+    cases: u64,
+}
+
+/// Of the tests that are wanted, and of every logged flow that the template cannot express.
+pub fn gather<'a>(
+    ledger: &mut Ledger,
+    snapshot: &'a Snapshot,
+    template: Option<&Template>,
+    is_wanted: impl Fn(&Flow) -> bool,
+) -> Result<Vec<Group<'a>>, Failure> {
+    let mut findings: BTreeMap<&Flow, Finding> = BTreeMap::new();
+    for (flow, test) in snapshot.tests.iter().filter(|(flow, _)| is_wanted(flow)) {
+        findings.extend(finding(ledger, snapshot, flow, test)?.map(|finding| (flow, finding)));
+    }
+    for (flow, _) in snapshot.production.flows() {
+        if let Some(Err(reason)) = template.map(|template| template.expresses(flow)) {
+            findings.insert(flow, Finding::inexpressible(&reason));
+        }
+    }
+    let mut alike: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for (flow, finding) in findings {
+        let member = Member::of(snapshot, flow, &finding);
+        alike.entry((finding.diagnosis, finding.blame)).or_default().push((member, finding.mismatch));
+    }
+    let mut groups = Vec::new();
+    for ((kind, blame), members) in alike {
+        for (cause, mut tests) in by_cause(members) {
+            tests.sort_by_key(|member| Reverse(member.cases));
+            groups.push(Group { kind, cause, blame: blame.clone(), tests });
+        }
+    }
+    groups.sort_by_key(|group| (group.kind, Reverse(group.tests.len())));
+    Ok(groups)
+}
+
+pub fn finding<'a>(
+    ledger: &mut Ledger,
+    snapshot: &'a Snapshot,
+    flow: &Flow,
+    test: &Test,
+) -> Result<Option<Finding<'a>>, Failure> {
+    if test.total().failed + test.total().inexpressible == 0 {
+        return Ok(None);
+    }
+    Ok(Finding::of(flow, snapshot.is_prediction(flow), &ledger.history(flow)?, &snapshot.production))
+}
+
+impl<'a> Member<'a> {
+    fn of(snapshot: &Snapshot, flow: &'a Flow, finding: &Finding<'a>) -> Member<'a> {
+        let test = snapshot.tests.get(flow);
+        let total = test.map(Test::total).unwrap_or_default();
+        Member {
+            flow: Shown(flow),
+            cases: snapshot.production.cases(flow),
+            passed: total.passed,
+            failed: total.failed,
+            prediction: snapshot.is_prediction(flow),
+            deployed: test.is_some_and(|test| test.is_deployed),
+            failing_step: (finding.diagnosis != Diagnosis::Inexpressible).then_some(finding.mismatch.step + 1),
+            observed: finding.mismatch.observed.clone(),
+            instead: finding.instead.map(|flow| Instead { flow: Shown(flow), cases: snapshot.production.cases(flow) }),
+        }
+    }
+
+    pub fn facts(&self) -> String {
+        let step = self.failing_step.filter(|_| self.flow.0.steps.len() > 1);
+        let runs = self.passed + self.failed;
+        let facts = [
+            step.map(|step| format!("at step {step}")),
+            (runs > 0).then(|| format!("failed {} of {}", grouped(self.failed), counted(runs, "run"))),
+            Some(if self.prediction { "a prediction".to_owned() } else { counted(self.cases, "logged case") }),
+            self.deployed.then(|| "deployed".to_owned()),
+        ];
+        facts.into_iter().flatten().collect::<Vec<_>>().join(", ")
+    }
+
+    /// The test to have instead, after a label.
+    pub fn instead(&self, kind: Diagnosis) -> Option<(String, &Flow)> {
+        let Instead { flow, cases } = self.instead.as_ref()?;
+        let label = if kind == Diagnosis::Moved { "proposed" } else { "usual" };
+        Some((format!("{label}, with {}", counted(cases, "case")), flow.0))
+    }
+}
+
+/// A title, and what it means or asks for.
+pub fn heading(kind: Diagnosis) -> (&'static str, &'static str) {
+    match kind {
+        Diagnosis::Regression => ("Regressions", "these passed before, and now fail every time"),
+        Diagnosis::Disagreement => ("Production and this build disagree", "these have never passed"),
+        Diagnosis::WrongPrediction => ("Predictions that do not hold", "production has never shown these inputs"),
+        Diagnosis::Moved => (
+            "Production has moved",
+            "it now does what this build does; `mantic flows test --update` mends deployed tests",
+        ),
+        Diagnosis::RareDisagreement => (
+            "Production and this build disagree on rare cases",
+            "this build does what most cases with the same inputs did",
+        ),
+        Diagnosis::Unconfirmed => ("Failed, too seldom to tell why", "further rounds run these again"),
+        Diagnosis::Flaky => ("Flaky", "these pass and fail on one version"),
+        Diagnosis::Inexpressible => ("The template cannot express these", "they count neither as passed nor as failed"),
+    }
+}
+
+/// Ends with an empty line, unless there is nothing to tell.
+pub fn text(groups: &[Group], is_whole: bool) -> String {
+    let (most_groups, most_tests) = if is_whole { (usize::MAX, usize::MAX) } else { (GROUPS_SHOWN, TESTS_SHOWN) };
+    let (mut lines, dim) = (Vec::new(), Style::new().dimmed());
+    for groups in groups.chunk_by(|a, b| a.kind == b.kind) {
+        let kind = groups[0].kind;
+        let color = if kind <= Diagnosis::Disagreement { AnsiColor::Red } else { AnsiColor::Yellow };
+        let ((title, meaning), style) = (heading(kind), color.on_default().bold());
+        lines.push(format!("{style}{title}{style:#}: {meaning}"));
+        for group in groups.iter().take(most_groups) {
+            let blame = group.blame.as_ref().map(|blame| format!("; {blame}")).unwrap_or_default();
+            lines.push(printable(&format!("  {} ({}{blame})", group.cause, counted(group.tests.len(), "test"))));
+            for member in group.tests.iter().take(most_tests) {
+                lines.push(format!("    {}  {dim}{}{dim:#}", member.flow.0, member.facts()));
+                lines.extend(member.instead(kind).map(|(label, flow)| format!("      {label}: {flow}")));
+            }
+            lines.extend(more(group.tests.len(), most_tests, "more test").map(|more| format!("    {more}")));
+        }
+        lines.extend(more(groups.len(), most_groups, "more cause").map(|more| format!("  {more}")));
+        lines.push(String::new());
+    }
+    lines.into_iter().map(|line| line + "\n").collect()
+}
+
+pub fn more(all: usize, shown: usize, noun: &str) -> Option<String> {
+    (all > shown).then(|| format!("and {} (`mantic flows status --all`)", counted(all - shown, noun)))
+}
