@@ -185,3 +185,32 @@ fn quoted(text: &str) -> String {
 fn list(members: &BTreeSet<String>) -> String {
     format!("[{}]", members.iter().map(|member| quoted(member)).collect::<Vec<_>>().join(", "))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_flow_reads_back_from_a_file_that_stays_in_its_folder() {
+        let root = tempfile::tempdir().unwrap();
+        let (folder, template) = (root.path().join("tests"), root.path().join("template.toml"));
+        fs::create_dir(&folder).unwrap();
+        fs::write(&template, "").unwrap();
+        let mut random = fastrand::Rng::with_seed(1);
+        let pieces =
+            ["a", " ", "\"", "'", "\\", "\n", "\r", "\0", "\u{7F}", "\u{FEFF}", "é", "../", "#", "{{ x }}", "]", "."];
+        let mut word = || (0..random.usize(0..5)).filter_map(|_| random.choice(pieces)).collect::<String>();
+        for _ in 0..300 {
+            let mut step = || Step {
+                event: Some(word()),
+                inputs: [(word(), Input::Text(word())), (word(), Input::Set([word(), word()].into()))].into(),
+                actions: [word(), word()].into(),
+            };
+            let flow = Flow { steps: vec![step(), step()] };
+            let test = Test::new(&folder, &template, flow.clone());
+            assert_eq!(test.path.parent(), Some(folder.as_path()));
+            fs::write(&test.path, test.text(&word())).unwrap();
+            assert_eq!(Test::read(&test.path).unwrap().flow, flow);
+        }
+    }
+}

@@ -23,7 +23,7 @@ pub struct Shadowed(Vec<(String, Option<Value>)>);
 
 impl Memory {
     /// Knows the environment variables that the template names. All but those of its addresses are secrets.
-    pub fn new(template: &Template, variable: impl Fn(&str) -> Option<String>) -> Result<Memory, Problem> {
+    pub fn new(template: &Template) -> Result<Memory, Problem> {
         let public: BTreeSet<&str> =
             template.address_expressions().flat_map(Expression::environment_variables).collect();
         let mut environment = Scope::new();
@@ -31,7 +31,7 @@ impl Memory {
         for expression in template.all_expressions() {
             for name in expression.environment_variables() {
                 // A CI server gives an empty value for a secret that it does not have.
-                match variable(name).filter(|value| !value.is_empty()) {
+                match std::env::var(name).ok().filter(|value| !value.is_empty()) {
                     Some(value) => {
                         if !public.contains(name) {
                             secrets.add(&value);
@@ -94,7 +94,8 @@ impl Memory {
                 Part::Slot(expression) => {
                     let value = self.argument(expression)?;
                     let text = as_text(&value).ok_or_else(|| no_value(expression))?;
-                    if value.is_safe() {
+                    // Jinja also marks what `tojson` and `escape` give, which is safe only in HTML.
+                    if value.is_safe() && expression.has_word("safe") {
                         filled.push_str(&text);
                     } else if let Err(reason) = append(&mut filled, &text) {
                         return Err(Stop::at_line(expression.line, format!("`{}` {reason}", expression.source)));

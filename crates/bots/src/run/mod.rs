@@ -51,12 +51,7 @@ enum Stop {
 
 impl<'t> Runner<'t> {
     pub fn start(template: &'t Template) -> Result<Runner<'t>, Error> {
-        Runner::start_with(template, |name| std::env::var(name).ok())
-    }
-
-    /// With `variable` in place of the process's environment.
-    pub fn start_with(template: &'t Template, variable: impl Fn(&str) -> Option<String>) -> Result<Runner<'t>, Error> {
-        let mut memory = Memory::new(template, variable).map_err(|problem| problem.in_file(&template.path))?;
+        let mut memory = Memory::new(template).map_err(|problem| problem.in_file(&template.path))?;
         let client = Client::new(template, &mut memory).map_err(|problem| problem.in_file(&template.path))?;
         let mut bot = Bot::new(template, &client, memory);
         if let Err(stop) = bot.create(&template.actors).and_then(|()| bot.perform(&template.setup)) {

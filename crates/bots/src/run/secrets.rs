@@ -27,7 +27,9 @@ pub struct Secrets(BTreeSet<String>);
 impl Secrets {
     pub fn add(&mut self, secret: &str) {
         for secret in [secret, secret.trim()].into_iter().filter(|secret| !secret.trim().is_empty()) {
-            self.0.extend([secret.to_owned(), url_escaped(secret), json_escaped(secret), text::markup(secret)]);
+            let sent = [secret.to_owned(), url_escaped(secret), json_escaped(secret), text::markup(secret)];
+            // A service may quote a whole request within its JSON or its error page.
+            self.0.extend(sent.into_iter().flat_map(|it| [json_escaped(&it), text::markup(&it), it]));
         }
     }
 

@@ -61,7 +61,7 @@ fn check_sections(template: &Template, root: &Node) -> Result<(), Problem> {
     if template.step.is_empty() {
         return Err(root.problem("there is nothing to do. Add a [[step]] with a request or a command."));
     }
-    if actions.is_empty() {
+    if actions.is_empty() && template.all_calls().all(|call| call.check.is_none()) {
         return Err(root.problem("nothing is observed. Add an [[observe]] with actions.NAME = \"CONDITION\"."));
     }
     if let Some(first) = template.version.first()

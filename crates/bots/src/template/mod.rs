@@ -211,3 +211,32 @@ impl Template {
         ["step", "event", "inputs"].into_iter().chain(self.inputs.iter().map(String::as_str))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_damaged_template_is_read_or_refused_with_one_of_its_lines() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("template.toml");
+        let mut random = fastrand::Rng::with_seed(1);
+        let pieces = ["", "{{", "}}", "\"", "'", "[", "]", ".", "\n", "é", "=", "(", " | ", "0"];
+        let mut refusals = 0;
+        for _ in 0..300 {
+            let mut source = crate::STARTER_TEMPLATE.to_owned();
+            let start = random.usize(..source.len() - 8);
+            source.replace_range(start..start + random.usize(..8), random.choice(pieces).unwrap());
+            std::fs::write(&path, &source).unwrap();
+            match Template::load(&path) {
+                Ok(template) => drop(template.expresses(&flows::Flow::review("text", &["spam"], "delete", &[]))),
+                Err(Error::Invalid { line, .. }) => {
+                    assert!((1..=source.lines().count() + 1).contains(&line), "{source}");
+                    refusals += 1;
+                }
+                Err(other) => panic!("{other}"),
+            }
+        }
+        assert!((50..300).contains(&refusals), "{refusals}");
+    }
+}

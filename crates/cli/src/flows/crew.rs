@@ -83,6 +83,15 @@ impl Pace {
         }
     }
 
+    pub fn jobs(&self) -> usize {
+        self.jobs.map_or(DEFAULT_JOBS, |jobs| jobs.get().into())
+    }
+
+    /// Between the starts of two runs.
+    pub fn gap(&self) -> Duration {
+        Duration::from_secs_f64(1.0 / self.rate.unwrap_or(DEFAULT_RATE))
+    }
+
     pub fn repeat(&self) -> usize {
         self.repeat.map_or(1, |repeat| repeat.get().into())
     }
@@ -95,8 +104,7 @@ impl Crew<'_> {
 
     /// Until every run of the round is recorded, by whichever runner, or the service is down.
     pub fn work(&self, ledger: &mut Ledger, round: Round) -> Result<Shift, Failure> {
-        let jobs = self.pace.jobs.map_or(DEFAULT_JOBS, |jobs| jobs.get().into());
-        let gap = Duration::from_secs_f64(1.0 / self.pace.rate.unwrap_or(DEFAULT_RATE));
+        let (jobs, gap) = (self.pace.jobs(), self.pace.gap());
         let term = self.pace.lease.unwrap_or(DEFAULT_LEASE);
         let bar = progress_bar(round.left);
         let (sender, receiver) = mpsc::channel();
@@ -184,7 +192,7 @@ impl Shift {
 }
 
 /// Shown only on a terminal.
-fn progress_bar(runs: u64) -> ProgressBar {
+pub fn progress_bar(runs: u64) -> ProgressBar {
     let style = ProgressStyle::with_template("{bar:24.cyan} {pos}/{len} {elapsed}").expect("the template is valid");
     ProgressBar::new(runs).with_style(style).with_finish(ProgressFinish::AndClear)
 }

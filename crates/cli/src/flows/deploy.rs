@@ -4,7 +4,7 @@ use super::Format;
 use super::branch::Branch;
 use super::context::Context;
 use super::findings::finding;
-use super::output::{counted, grouped, print, print_json, warn};
+use super::output::{counted, grouped, print, print_json, warn, write};
 use super::overview::{Overview, percent};
 use super::sampling::Snapshot;
 use super::shown::Shown;
@@ -131,11 +131,6 @@ fn comment(snapshot: &Snapshot, flow: &Flow) -> String {
     let rate = total.pass_rate().map(|rate| format!(" ({})", percent(rate))).unwrap_or_default();
     let (passed, runs) = (grouped(total.passed), counted(total.runs(), "run"));
     format!("{origin}. By {} it had passed {passed} of {runs}{rate}.\nRun it with `mantic flows test`.", snapshot.today)
-}
-
-fn write(path: &Path, content: &str) -> Result<(), Failure> {
-    text::replace_file(path, content)
-        .map_err(|error| Failure::Unable(format!("cannot write {}: {error}", path.display())))
 }
 
 fn commit_on(branch: &Branch, files: &[(PathBuf, String)], template: &Path) -> Result<String, Failure> {

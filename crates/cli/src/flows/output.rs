@@ -4,6 +4,7 @@ use crate::failure::Failure;
 use anstyle::AnsiColor;
 use serde::Serialize;
 use std::io::{ErrorKind, Write};
+use std::path::Path;
 use text::printable;
 
 /// As it is, with no line end added. A reader that has seen enough, such as `head`, is no error.
@@ -32,6 +33,11 @@ pub fn json(value: &impl Serialize) -> String {
         }
     }
     escaped
+}
+
+pub fn write(path: &Path, content: &str) -> Result<(), Failure> {
+    text::replace_file(path, content)
+        .map_err(|error| Failure::Unable(format!("cannot write {}: {error}", path.display())))
 }
 
 pub fn warn(warning: &str) {

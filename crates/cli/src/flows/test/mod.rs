@@ -9,14 +9,14 @@ mod terminal;
 
 use super::Format;
 use super::context::Context;
-use super::output::{print, print_json, warn};
+use super::output::{print, print_json, warn, write};
 use crate::failure::Failure;
 use bots::{Attempts, Test};
 use clap::{Args, ValueEnum};
 use ledger::Ledger;
 use results::{Results, Verdict};
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 use suite::Suite;
 
@@ -49,11 +49,11 @@ pub struct TestArgs {
     #[arg(long, value_name = "N", default_value_t = 2)]
     retries: usize,
 
-    /// Tests that run at once
-    #[arg(long, value_name = "N", default_value = "4")]
-    jobs: NonZeroUsize,
+    /// Tests that run at once [default: as for `flows run`]
+    #[arg(long, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
 
-    /// The version to record, in place of the one that the template reads from the service
+    /// Record this as the service's version, instead of asking the service
     #[arg(long, value_name = "VERSION")]
     service_version: Option<String>,
 
@@ -73,7 +73,8 @@ pub struct TestArgs {
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
 
-    #[arg(long, value_enum, default_value_t, help = "The format of the result")]
+    /// The format of the result
+    #[arg(long, value_enum, default_value_t)]
     format: Format,
 }
 
@@ -103,7 +104,8 @@ fn test(context: &Context, args: &TestArgs) -> Result<u8, Failure> {
     // A bisection visits old versions in any order: it must raise no alarm, and would spoil the history.
     let (webhook, ledger) = if args.bisect { (None, None) } else { (alert::webhook()?, open_ledger(context)?) };
     let attempts = Attempts { repeat: args.repeat.get(), retries: args.retries };
-    let mut suite = Suite::new(context, ledger, attempts, args.jobs.get(), args.service_version.as_deref());
+    let jobs = args.jobs.map_or(context.settings.run.jobs(), NonZeroUsize::get);
+    let mut suite = Suite::new(context, ledger, attempts, jobs, args.service_version.as_deref());
     let mut results = suite.run(tests)?;
 
     // Each of these is done whatever became of the others.
@@ -145,11 +147,6 @@ fn open_ledger(context: &Context) -> Result<Option<Ledger>, Failure> {
         }
         Failure::Usage(_) => Err(failure),
     })
-}
-
-fn write(file: &Path, content: &str) -> Result<(), Failure> {
-    text::replace_file(file, content)
-        .map_err(|error| Failure::Unable(format!("cannot write {}: {error}", file.display())))
 }
 
 fn status(results: &Results, fail_on: &[Tolerated]) -> u8 {

@@ -3,16 +3,16 @@
 use super::results::{Results, Tested, Verdict};
 use crate::failure::Failure;
 use crate::flows::context::Context;
-use crate::flows::output::warn;
+use crate::flows::crew::progress_bar;
+use crate::flows::output::{warn, write};
 use bots::{Attempts, Runner, Template, Test, Trial};
 use flows::{Flow, Outcome};
-use indicatif::{ProgressBar, ProgressFinish};
 use ledger::Ledger;
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::{Mutex, mpsc};
 use std::thread;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 pub struct Suite<'a> {
     context: &'a Context,
@@ -30,6 +30,20 @@ struct Ran {
     place: usize,
     run: bots::Run,
     version: Result<Option<String>, bots::Error>,
+}
+
+/// Keeps the starts of all jobs' runs a gap apart.
+struct Turnstile {
+    gap: Duration,
+    opens: Mutex<Instant>,
+}
+
+impl Turnstile {
+    fn pass(&self) {
+        let mut opens = self.opens.lock().expect("no job panics");
+        thread::sleep(opens.saturating_duration_since(Instant::now()));
+        *opens = Instant::now() + self.gap;
+    }
 }
 
 impl<'a> Suite<'a> {
@@ -66,7 +80,7 @@ impl<'a> Suite<'a> {
         let today = self.context.today();
         for tested in &mut results.tests {
             let Some(successor) = &tested.successor else { continue };
-            super::write(&tested.test.path, &tested.test.updated_text(successor)?)?;
+            write(&tested.test.path, &tested.test.updated_text(successor)?)?;
             tested.is_updated = true;
             self.ask(|ledger| ledger.mark_deployed(&[successor], today));
         }
@@ -117,8 +131,8 @@ impl<'a> Suite<'a> {
     fn try_all(&mut self, runner: &Runner, flows: &[&Flow]) -> Vec<(Trial, Option<String>)> {
         let (attempts, given_version) = (self.attempts, self.version);
         let mut trials: Vec<_> = flows.iter().map(|_| (Trial { runs: Vec::new() }, None)).collect();
-        let planned = flows.len().saturating_mul(attempts.repeat);
-        let progress = ProgressBar::new(planned as u64).with_finish(ProgressFinish::AndClear);
+        let progress = progress_bar(flows.len().saturating_mul(attempts.repeat) as u64);
+        let turnstile = &Turnstile { gap: self.context.settings.run.gap(), opens: Mutex::new(Instant::now()) };
         let waiting = Mutex::new(flows.iter().enumerate());
         let next = || waiting.lock().expect("no job panics").next();
         thread::scope(|scope| {
@@ -127,6 +141,7 @@ impl<'a> Suite<'a> {
                 scope.spawn(move || {
                     while let Some((place, flow)) = next() {
                         Trial::make(attempts, || {
+                            turnstile.pass();
                             let version = given_version.map_or_else(|| runner.version(), |it| Ok(Some(it.to_owned())));
                             let run = runner.run(flow);
                             sender.send(Ran { place, run: run.clone(), version }).expect("it is listened to");
