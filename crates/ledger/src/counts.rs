@@ -5,18 +5,17 @@
 
 use crate::database::{Access, Database, Fault, Value};
 use crate::{Error, Ledger};
-use flows::{Counted, Day, Flow, Production};
+use flows::{Day, Flow, Production};
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::collections::BTreeMap;
 
 /// Replaces all that `source` had counted, so that ingesting twice counts once.
-pub struct Batch<'a> {
-    pub source: &'a str,
+pub struct Batch {
+    pub source: String,
     /// Kept with the source, for whoever ingests next.
-    pub note: &'a str,
-    /// Other sources, to be forgotten.
-    pub supersedes: &'a [String],
-    pub counted: &'a [Counted],
+    pub note: String,
+    pub day: Day,
+    /// The cases of each flow, by its place among the flows of the ingest.
+    pub cases: Vec<(usize, u64)>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -33,23 +32,25 @@ pub struct Totals {
 }
 
 impl Ledger {
-    /// All of the batches, in order, or none.
-    pub fn ingest(&mut self, batches: &[Batch]) -> Result<(), Error> {
-        let mut ids: FxHashMap<&Flow, String> = FxHashMap::default();
-        let counts: Vec<_> = batches.iter().map(|batch| count_rows(batch, &mut ids)).collect();
-        let mut flows: Vec<_> = ids.into_iter().collect();
-        flows.sort_unstable_by(|(_, a), (_, b)| a.cmp(b));
-        let flows: Vec<_> = flows.iter().map(|(flow, id)| [id.as_str().into(), Value::json(flow)]).collect();
+    /// Forgets the sources in `forgotten` and stores the batches: all of that, or nothing.
+    pub fn ingest(&mut self, flows: &[Flow], batches: &[Batch], forgotten: &[String]) -> Result<(), Error> {
+        let mut ids: Vec<Option<String>> = vec![None; flows.len()];
+        for &(flow, _) in batches.iter().flat_map(|batch| &batch.cases) {
+            ids[flow].get_or_insert_with(|| flows[flow].id());
+        }
+        let counts: Vec<_> = batches.iter().map(|batch| count_row(batch, &ids)).collect();
+        let notes: Vec<_> = batches.iter().map(|it| [it.source.as_str().into(), it.note.as_str().into()]).collect();
+        let mut flows: Vec<_> = ids.iter().zip(flows).filter_map(|(id, flow)| Some((id.as_deref()?, flow))).collect();
+        flows.sort_unstable_by_key(|&(id, _)| id);
+        let flows: Vec<_> = flows.into_iter().map(|(id, flow)| [id.into(), Value::json(flow)]).collect();
         self.transact(Access::Alone, |database| {
             database.insert("mantic_flows (id, flow)", &flows)?;
-            for (batch, counts) in batches.iter().zip(&counts) {
-                for source in batch.supersedes.iter().map(String::as_str).chain([batch.source]) {
-                    database.execute("DELETE FROM mantic_counts WHERE source = $1", &[source.into()])?;
-                    database.execute("DELETE FROM mantic_sources WHERE name = $1", &[source.into()])?;
-                }
-                database.insert("mantic_sources (name, note)", &[[batch.source.into(), batch.note.into()]])?;
-                database.insert("mantic_counts (source, day, cases)", counts)?;
+            for source in forgotten.iter().chain(batches.iter().map(|batch| &batch.source)) {
+                database.execute("DELETE FROM mantic_counts WHERE source = $1", &[source.as_str().into()])?;
+                database.execute("DELETE FROM mantic_sources WHERE name = $1", &[source.as_str().into()])?;
             }
+            database.insert("mantic_sources (name, note)", &notes)?;
+            database.insert("mantic_counts (source, day, cases)", &counts)?;
             Ok(())
         })
     }
@@ -92,13 +93,9 @@ impl Ledger {
     }
 }
 
-fn count_rows<'a>(batch: &Batch<'a>, ids: &mut FxHashMap<&'a Flow, String>) -> Vec<[Value; 3]> {
-    let mut days: BTreeMap<Day, Vec<(String, u64)>> = BTreeMap::new();
-    for Counted { day, flow, count } in batch.counted.iter().filter(|counted| counted.count > 0) {
-        let id = ids.entry(flow).or_insert_with(|| flow.id());
-        days.entry(*day).or_default().push((id.clone(), *count));
-    }
-    days.iter().map(|(&day, cases)| [batch.source.into(), day.into(), Value::json(cases)]).collect()
+fn count_row(batch: &Batch, ids: &[Option<String>]) -> [Value; 3] {
+    let cases = batch.cases.iter().filter(|&&(_, count)| count > 0).map(|&(flow, count)| (&ids[flow], count));
+    [batch.source.as_str().into(), batch.day.into(), Value::json(&cases.collect::<Vec<_>>())]
 }
 
 /// By the id of the flow.

@@ -3,8 +3,10 @@
 mod escape;
 mod file;
 pub mod junit;
+mod number;
 mod suggest;
 
 pub use escape::{markup, printable};
 pub use file::{decoded, replace_file};
+pub use number::{counted, grouped};
 pub use suggest::did_you_mean;

@@ -5,6 +5,7 @@ mod context;
 mod crew;
 mod deploy;
 mod findings;
+mod ingest;
 mod output;
 mod overview;
 mod report;
@@ -45,6 +46,8 @@ pub struct FlowsArgs {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Count the flows in production logs into the ledger
+    Ingest(ingest::IngestArgs),
     /// Show which tests a round would explore, without running them
     Sample(sample::SampleArgs),
 
@@ -78,6 +81,7 @@ enum Format {
 pub fn run(args: FlowsArgs) -> Result<ExitCode, Failure> {
     let context = Context::new(&args.dir, args.ledger, args.run_day);
     match args.command {
+        Command::Ingest(args) => ingest::run(&context?, args),
         Command::Sample(args) => sample::run(&context?, args),
         Command::Run(args) => run::run(&context?, args),
         Command::Deploy(args) => deploy::run(&context?, args),

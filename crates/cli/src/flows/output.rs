@@ -7,6 +7,8 @@ use std::io::{ErrorKind, Write};
 use std::path::Path;
 use text::printable;
 
+pub use text::{counted, grouped};
+
 /// As it is, with no line end added. A reader that has seen enough, such as `head`, is no error.
 pub fn print(text: &str) -> Result<(), Failure> {
     match anstream::stdout().write_all(text.as_bytes()) {
@@ -43,19 +45,4 @@ pub fn write(path: &Path, content: &str) -> Result<(), Failure> {
 pub fn warn(warning: &str) {
     let style = AnsiColor::Yellow.on_default().bold();
     anstream::eprintln!("{style}warning:{style:#} {}", printable(warning));
-}
-
-/// "1 test", "2,464 tests".
-pub fn counted(count: impl ToString, noun: &str) -> String {
-    let count = grouped(count);
-    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
-}
-
-/// A whole number, with commas between its thousands.
-pub fn grouped(number: impl ToString) -> String {
-    let mut digits = number.to_string();
-    for place in (1..digits.len()).rev().skip(2).step_by(3) {
-        digits.insert(place, ',');
-    }
-    digits
 }

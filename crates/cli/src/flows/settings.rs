@@ -17,6 +17,7 @@ pub struct File {
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Settings {
     pub ledger: Option<String>,
+    pub log: logs::Config,
     pub template: Option<PathBuf>,
     pub tests: Option<PathBuf>,
     roles: Roles,

@@ -1,0 +1,65 @@
+//! From the words on a command line to files.
+
+use super::Log;
+use crate::error::{Error, Result};
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+/// Each word is a file, a folder, a glob or `-`, and is taken from `dir`. A file that is named twice comes once.
+pub fn find_logs(words: &[String], dir: &Path) -> Result<Vec<Log>> {
+    let mut logs = Vec::new();
+    for word in words {
+        if word == "-" {
+            logs.push(Log { name: "standard input".into(), path: None });
+            continue;
+        }
+        let mut files = Vec::new();
+        for path in matches(word, dir)? {
+            collect(path, &mut files).map_err(|cause| Error::Input(format!("{word}: it cannot be read: {cause}")))?;
+        }
+        if files.is_empty() {
+            return Err(Error::Input(format!("{word}: there is no log in it")));
+        }
+        let base = if Path::new(word).is_absolute() { Path::new("") } else { dir };
+        let name = |file: &Path| file.strip_prefix(base).unwrap_or(file).display().to_string();
+        logs.extend(files.into_iter().map(|file| Log { name: name(&file), path: Some(file) }));
+    }
+    let mut seen = HashSet::new();
+    logs.retain(|log| seen.insert(log.path.as_ref().map(|path| path.canonicalize().unwrap_or(path.clone()))));
+    Ok(logs)
+}
+
+fn matches(word: &str, dir: &Path) -> Result<Vec<PathBuf>> {
+    let path = dir.join(word);
+    if path.exists() {
+        return Ok(vec![path]);
+    }
+    if !word.contains(['*', '?', '[']) {
+        let siblings = path.parent().and_then(|folder| folder.read_dir().ok()).into_iter().flatten().flatten();
+        let names: Vec<String> = siblings.filter_map(|entry| entry.file_name().into_string().ok()).collect();
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let suggestion = text::did_you_mean(&name, names.iter().map(String::as_str)).unwrap_or_default();
+        return Err(Error::Input(format!("{word}: there is no such file. {suggestion}").trim_end().to_owned()));
+    }
+    let pattern = Path::new(&glob::Pattern::escape(&dir.to_string_lossy())).join(word);
+    let options = glob::MatchOptions { require_literal_leading_dot: true, ..glob::MatchOptions::new() };
+    let refusal = |cause: &dyn std::fmt::Display| Error::Input(format!("{word}: {cause}"));
+    let found = glob::glob_with(&pattern.to_string_lossy(), options).map_err(|error| refusal(&error.msg))?;
+    let found: Vec<PathBuf> = found.collect::<Result<_, _>>().map_err(|error| refusal(&error))?;
+    if found.is_empty() { Err(refusal(&"no file matches")) } else { Ok(found) }
+}
+
+/// In a folder, names such as `_SUCCESS` and `.part-0.crc` are a writer's own bookkeeping.
+fn collect(path: PathBuf, files: &mut Vec<PathBuf>) -> std::io::Result<()> {
+    if !path.is_dir() {
+        files.push(path);
+        return Ok(());
+    }
+    let mut entries = path.read_dir()?.collect::<Result<Vec<_>, _>>()?;
+    entries.retain(|entry| match entry.file_name().as_encoded_bytes() {
+        name @ [b'.' | b'_', ..] => name.contains(&b'=') && entry.path().is_dir(),
+        _ => true,
+    });
+    entries.sort_by_key(|entry| entry.file_name());
+    entries.into_iter().try_for_each(|entry| collect(entry.path(), files))
+}

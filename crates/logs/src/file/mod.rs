@@ -1,0 +1,154 @@
+//! Opens a log, tells its format by its content, and hands its rows to a consumer.
+
+mod csv;
+mod find;
+mod json;
+mod parquet;
+mod window;
+
+pub use find::find_logs;
+
+use crate::mapping::Column;
+use crate::row::{Consumer, Stop};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use std::fs::File;
+use std::io::{self, Cursor, Read};
+use std::path::PathBuf;
+use window::Window;
+
+/// What `zstd --long=30` needs. Memory is only taken for a file that asks for it.
+const LARGEST_ZSTD_WINDOW_LOG: u32 = 30;
+/// A web server may compress what was compressed already.
+const MOST_COMPRESSIONS: usize = 3;
+const HEAD: usize = 512;
+
+/// Where in a file its mark stands, the mark, and what to tell of such a file.
+const FOREIGN: [(usize, &[u8], &str); 12] = [
+    (0, b"PK\x03\x04", "a zip archive or an Excel workbook. Save a workbook as CSV; unpack an archive"),
+    (0, b"\xD0\xCF\x11\xE0", "an old Excel workbook. Save it as CSV"),
+    (0, b"BZh91AY", "compressed with bzip2. Use `bzcat FILE | mantic flows ingest -`"),
+    (0, b"\xFD7zXZ", "compressed with xz. Use `xzcat FILE | mantic flows ingest -`"),
+    (0, b"\x04\x22\x4D\x18", "compressed with LZ4. Use `lz4cat FILE | mantic flows ingest -`"),
+    (0, b"7z\xBC\xAF", "a 7-Zip archive. Unpack it"),
+    (257, b"ustar", "a tar archive. Unpack it"),
+    (0, b"SQLite format 3\0", "an SQLite database. Export the table as CSV"),
+    (0, b"Obj\x01", "an Avro file. Convert it to Parquet or JSON Lines"),
+    (0, b"ARROW1", "an Arrow file. Convert it to Parquet"),
+    (0, b"\xFF\xFE\0\0", "in UTF-32. Save it as UTF-8"),
+    (0, b"version https://git-lfs", "a Git LFS pointer. Fetch the file with `git lfs pull`"),
+];
+
+#[derive(Clone, Debug)]
+pub struct Log {
+    /// As the user wrote it.
+    pub name: String,
+    /// `None` for standard input.
+    pub(crate) path: Option<PathBuf>,
+}
+
+pub enum Content {
+    Empty,
+    Table(Window),
+    Json(Window),
+    Parquet(parquet::Reader),
+}
+
+impl Log {
+    pub(crate) fn open(&self) -> Result<Content, Stop> {
+        let mut stream: Box<dyn Read> = Box::new(io::stdin());
+        let mut on_disk = None;
+        if let Some(path) = &self.path {
+            let file = File::open(path)?;
+            if file.metadata()?.is_file() {
+                on_disk = Some(file.try_clone()?);
+            }
+            stream = Box::new(file);
+        }
+        for _ in 0..=MOST_COMPRESSIONS {
+            let mut head = Vec::new();
+            stream.by_ref().take(HEAD as u64).read_to_end(&mut head)?;
+            stream = Box::new(Cursor::new(head.clone()).chain(stream));
+            stream = match head[..] {
+                [0x1F, 0x8B, ..] => Box::new(flate2::read::MultiGzDecoder::new(stream)),
+                // The second is a frame to be skipped, with which pzstd begins.
+                [0x28, 0xB5, 0x2F, 0xFD, ..] | [0x50..=0x5F, 0x2A, 0x4D, 0x18, ..] => {
+                    let mut decoder = zstd::Decoder::new(stream)?;
+                    decoder.window_log_max(LARGEST_ZSTD_WINDOW_LOG)?;
+                    Box::new(decoder)
+                }
+                [b'P', b'A', b'R', b'1', ..] => {
+                    return parquet::Reader::new(on_disk.map_or_else(|| spool(stream), Ok)?).map(Content::Parquet);
+                }
+                _ => return text(&head, stream),
+            };
+            on_disk = None;
+        }
+        Err(Stop::Whole("it is compressed again and again. Unpack it.".into()))
+    }
+
+    /// Hive, Spark and Athena move a column out of the files and into a folder's name: `day=2024-03-31/part-0.csv`.
+    pub(crate) fn partitions(&self) -> Vec<(String, String)> {
+        let folders = self.path.iter().filter_map(|path| path.parent()).flatten();
+        let pairs = folders.filter_map(|folder| folder.to_str()?.split_once('='));
+        let value = |value| match value {
+            "__HIVE_DEFAULT_PARTITION__" => String::new(),
+            _ => percent_encoding::percent_decode_str(value).decode_utf8_lossy().into_owned(),
+        };
+        pairs.map(|(name, written)| (name.to_owned(), value(written))).collect()
+    }
+}
+
+/// Parquet is read from its end.
+fn spool(mut stream: impl Read) -> Result<File, Stop> {
+    let mut file = tempfile::tempfile().map_err(Stop::Scratch)?;
+    io::copy(&mut stream, &mut file).map_err(|error| match error.kind() {
+        io::ErrorKind::StorageFull => Stop::Scratch(error),
+        _ => error.into(),
+    })?;
+    Ok(file)
+}
+
+fn text(head: &[u8], stream: Box<dyn Read>) -> Result<Content, Stop> {
+    if let Some((.., what)) =
+        FOREIGN.iter().find(|(at, mark, _)| head.get(*at..).is_some_and(|it| it.starts_with(mark)))
+    {
+        return Err(Stop::Whole(format!("it is {what}.")));
+    }
+    // With a byte-order mark the decoder needs no telling.
+    let unmarked = match head {
+        [1..0x80, 0, 1..0x80, 0, ..] => Some(encoding_rs::UTF_16LE),
+        [0, 1..0x80, 0, 1..0x80, ..] => Some(encoding_rs::UTF_16BE),
+        _ => None,
+    };
+    let mut decoder = DecodeReaderBytesBuilder::new();
+    let window = Window::new(Box::new(decoder.encoding(unmarked).utf8_passthru(true).strip_bom(true).build(stream)))?;
+    Ok(if window.is_last() && window.bytes().trim_ascii().is_empty() {
+        Content::Empty
+    } else if json::begins(window.bytes()) {
+        Content::Json(window)
+    } else {
+        Content::Table(window)
+    })
+}
+
+impl Content {
+    /// Returns a digest of all that the log holds, mapped or not, and whatever its compression.
+    pub fn read(self, columns: &[Column], consumer: &mut impl Consumer) -> Result<u64, Stop> {
+        match self {
+            Content::Empty => Ok(0),
+            Content::Table(mut window) => csv::read(&mut window, columns, consumer).map(|()| window.digest()),
+            Content::Json(mut window) => json::read(&mut window, columns, consumer).map(|()| window.digest()),
+            Content::Parquet(reader) => reader.read(columns, consumer).and_then(|()| reader.digest()),
+        }
+    }
+
+    /// Of its columns and nested fields, as far as its beginning shows them.
+    pub fn names(&self) -> Vec<String> {
+        match self {
+            Content::Empty => Vec::new(),
+            Content::Table(window) => csv::names(window),
+            Content::Json(window) => json::names(window.bytes()),
+            Content::Parquet(reader) => reader.names(),
+        }
+    }
+}

@@ -1,0 +1,175 @@
+//! Counts files into the ledger: all of them, or none.
+
+use crate::cases::{self, Cases, Event, MOST_STEPS};
+use crate::config::Config;
+use crate::count::{Counter, Sink};
+use crate::error::{Error, Result};
+use crate::file::Log;
+use crate::identity::{Imprint, mix};
+use crate::mapping::Mapping;
+use crate::parts::{Origin, Parts};
+use crate::store;
+use crate::summary::{Listener, Rejection, Summary};
+use crate::tally::Tally;
+use crate::vocabulary::Vocabulary;
+use flows::Day;
+use ledger::Ledger;
+use std::collections::BTreeSet;
+use std::io;
+use text::counted;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options {
+    /// One rejected row fails the ingest.
+    pub is_strict: bool,
+    /// Whatever the ledger has for the days of these logs is forgotten.
+    pub replaces: bool,
+}
+
+pub fn ingest_files(
+    logs: &[Log],
+    config: &Config,
+    options: Options,
+    ledger: &mut Ledger,
+    listener: &mut dyn Listener,
+) -> Result<Summary> {
+    let mapping = Mapping::new(config)?;
+    let sources = ledger.sources()?;
+    let mut parts = if options.replaces { Parts::default() } else { Parts::load(&sources)? };
+    let vocabulary = Vocabulary::new(&mapping);
+    let mut counter = Counter { mapping: &mapping, vocabulary, summary: Summary::default(), listener, rows: 0 };
+    let has_content = match mapping.case {
+        Some(_) => count_cases(logs, &mut counter, &mut parts)?,
+        None => count_rows(logs, &mut counter, &mut parts)?,
+    };
+    let Counter { mut summary, vocabulary, .. } = counter;
+    if !has_content {
+        let which = if let [log] = logs { format!("{}: it is", log.name) } else { "all the logs are".to_owned() };
+        return Err(Error::Input(format!("{which} empty. Check the export that wrote it.")));
+    }
+
+    let (batches, mut forgotten) = parts.into_changes(&mut summary);
+    check(&summary, options)?;
+    if options.replaces {
+        forgotten = store::sources_on(&summary.days, &sources);
+    }
+    ledger.ingest(&vocabulary.flows(), &batches, &forgotten)?;
+    summary.warnings.extend(vocabulary.warnings());
+    if let Some(last) = summary.days.last().filter(|&&last| last > Day::today().next()) {
+        summary.warnings.push(format!("some rows are dated in the future, up to {last}. Check how times are written"));
+    }
+    Ok(summary)
+}
+
+pub(crate) fn check(summary: &Summary, options: Options) -> Result<()> {
+    let rows = counted(summary.rejected, "row");
+    match summary {
+        Summary { rejected: 0, .. } => Ok(()),
+        Summary { rows: 0, .. } => Err(Error::Rejected(format!("no row could be counted: {rows} rejected"))),
+        _ if options.is_strict => Err(Error::Rejected(format!("{rows} rejected, so --strict stops the ingest"))),
+        _ => Ok(()),
+    }
+}
+
+fn path(log: &Log) -> Option<String> {
+    Some(log.path.as_ref()?.canonicalize().ok().filter(|path| path.is_file())?.display().to_string())
+}
+
+impl Sink for Tally<'_> {
+    #[inline]
+    fn add(&mut self, event: Event, cases: u64, vocabulary: &Vocabulary) -> io::Result<()> {
+        let key = mix(event.micros as u64, vocabulary.step_hash(event.step));
+        let hash = if cases == 1 { key } else { mix(key, cases) };
+        Tally::add(self, event.day, event.step, Imprint { key, hash, micros: event.micros, rows: 1, cases });
+        Ok(())
+    }
+}
+
+/// Where each row is a flow. False if every log is empty.
+fn count_rows(logs: &[Log], counter: &mut Counter, parts: &mut Parts) -> Result<bool> {
+    let mut has_content = false;
+    for log in logs {
+        let mut tally = Tally::new(parts);
+        let Some(digest) = counter.read(log, 0, &mut tally)? else { continue };
+        let origin = Origin { path: path(log), digests: BTreeSet::from([digest]), is_event_log: false };
+        let days = tally.into_days();
+        parts.add(&log.name, origin, days, &mut counter.summary);
+        has_content = true;
+    }
+    Ok(has_content)
+}
+
+/// The events of all logs, and in which direction time runs in each.
+#[derive(Default)]
+struct Events {
+    cases: Cases,
+    last: Option<Event>,
+    /// By log: how often the next row of a case was later, less how often it was earlier; and the same of any rows.
+    drift: Vec<[i64; 2]>,
+}
+
+impl Sink for Events {
+    fn add(&mut self, event: Event, _: u64, _: &Vocabulary) -> io::Result<()> {
+        if let Some(last) = self.last.replace(event).filter(|last| last.log == event.log) {
+            self.drift[event.log as usize][usize::from(last.case != event.case)] +=
+                (event.micros - last.micros).signum();
+        }
+        self.cases.add(event)
+    }
+}
+
+/// Where the rows of a case are the steps of a flow, which counts on the day of the first.
+fn count_cases(logs: &[Log], counter: &mut Counter, parts: &mut Parts) -> Result<bool> {
+    let mut events = Events { drift: vec![[0; 2]; logs.len()], ..Events::default() };
+    let mut digests = BTreeSet::new();
+    for (number, log) in (0..).zip(logs) {
+        digests.extend(counter.read(log, number, &mut events)?);
+    }
+    let name = match logs {
+        [log] => log.name.clone(),
+        _ => counted(logs.len(), "log"),
+    };
+
+    counter.listener.reading("the cases");
+    let runs_backwards = counter.mapping.order.is_none() && events.drift.iter().all(|&drift| drift < [0, 0]);
+    let (mut tally, mut steps, mut copies) = (Tally::new(parts), Vec::new(), 0);
+    let visit = |case: &mut Vec<Event>, length: u64| {
+        if length > MOST_STEPS as u64 {
+            return counter.reject(Rejection {
+                log: name.clone(),
+                place: String::new(),
+                cause: too_long(case[0].day),
+                rows: length,
+            });
+        }
+        copies += cases::drop_copies(case);
+        if runs_backwards {
+            cases::reverse_ties(case);
+        }
+        steps.clear();
+        steps.extend(case.iter().map(|event| event.step));
+        let Event { case: id, micros, day, .. } = case[0];
+        let key = mix(id[0], micros as u64);
+        let hash = steps.iter().fold(key, |hash, &step| mix(hash, counter.vocabulary.step_hash(step)));
+        let imprint = Imprint { key, hash, micros, rows: steps.len() as u64, cases: 1 };
+        tally.add(day, counter.vocabulary.sequence(&steps), imprint);
+    };
+    events.cases.for_each(visit).map_err(Error::scratch)?;
+    if copies > 0 {
+        counter
+            .summary
+            .remarks
+            .push(format!("{} stood in more than one log, and counted once", counted(copies, "event")));
+    }
+
+    let (days, has_content) = (tally.into_days(), !digests.is_empty());
+    if has_content {
+        let path = if let [log] = logs { path(log) } else { None };
+        parts.add(&name, Origin { path, digests, is_event_log: true }, days, &mut counter.summary);
+    }
+    Ok(has_content)
+}
+
+pub(crate) fn too_long(day: Day) -> String {
+    format!("a case from {day} has more than {}, so its id must be a placeholder", counted(MOST_STEPS, "event"))
+}

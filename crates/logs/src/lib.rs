@@ -1,0 +1,28 @@
+//! Internal to mantic: counts the flows in log files and in warehouses.
+//!
+//! Readers hand over rows as bytes. Each distinct value is parsed once, and a row is then only a few numbers, so memory
+//! grows with the variety in a log and not with its length.
+
+mod cases;
+mod config;
+mod count;
+mod error;
+mod file;
+mod identity;
+mod ingest;
+mod mapping;
+mod parts;
+mod row;
+mod store;
+mod summary;
+mod tally;
+mod time;
+mod undated;
+mod value;
+mod vocabulary;
+
+pub use config::{Config, DateOrder};
+pub use error::Error;
+pub use file::{Log, find_logs};
+pub use ingest::{Options, ingest_files};
+pub use summary::{Listener, Rejection, Summary};

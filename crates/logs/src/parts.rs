@@ -1,0 +1,226 @@
+//! Decides, day by day, whether a log adds to what the ledger has, replaces some of it, or brings nothing new.
+
+use crate::error::Result;
+use crate::identity::{Fingerprint, Overlap, mix};
+use crate::store;
+use crate::summary::Summary;
+use crate::tally::DayTally;
+use flows::Day;
+use ledger::{Batch, Source};
+use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, BTreeSet};
+use text::counted;
+
+const PREFIX: &str = "file ";
+/// Fewer rows than this can be in two logs by chance.
+const ROWS_OF_PROOF: usize = 3;
+
+/// Where counts came from. The files of an event log are one origin, since a case may span them.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Origin {
+    /// `None` for standard input.
+    pub path: Option<String>,
+    /// Of the files' bytes, which stay the same when the configuration changes.
+    pub digests: BTreeSet<u64>,
+    pub is_event_log: bool,
+}
+
+/// One day of one log. This is its note in the ledger.
+#[derive(Serialize, Deserialize)]
+struct Part {
+    day: Day,
+    /// A hash of all days of the log.
+    log: u64,
+    origin: Origin,
+    fingerprint: Fingerprint,
+    /// Only while it is not yet stored.
+    #[serde(skip)]
+    counts: Option<Vec<(usize, u64)>>,
+}
+
+impl Part {
+    fn name(&self) -> String {
+        format!("{PREFIX}{:016x} {}", self.log, self.day)
+    }
+}
+
+/// What the ledger has from files, with this ingest's changes.
+#[derive(Default)]
+pub struct Parts {
+    by_day: BTreeMap<Day, Vec<Part>>,
+    /// The names of stored parts that are to go.
+    forgotten: Vec<String>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Verdict {
+    Apart,
+    /// Some rows are in both, and there is no telling which.
+    Overlaps,
+    Same,
+    Replaces,
+    /// The earlier part has all these rows, and more.
+    Within,
+}
+
+impl Parts {
+    pub fn load(sources: &[Source]) -> Result<Parts> {
+        let mut parts = Parts::default();
+        for source in sources.iter().filter(|source| source.name.starts_with(PREFIX)) {
+            let part: Part = store::read_note(source)?;
+            parts.by_day.entry(part.day).or_default().push(part);
+        }
+        Ok(parts)
+    }
+
+    pub fn fingerprints(&self, day: Day) -> impl Iterator<Item = &Fingerprint> {
+        self.on(day).iter().map(|part| &part.fingerprint)
+    }
+
+    fn on(&self, day: Day) -> &[Part] {
+        self.by_day.get(&day).map_or(&[], Vec::as_slice)
+    }
+
+    /// `name` is the log's, for messages.
+    pub fn add(&mut self, name: &str, origin: Origin, days: Vec<DayTally>, summary: &mut Summary) {
+        let hash = |tally: &DayTally| mix(tally.day.0 as u64, tally.sketch.fingerprint.sum);
+        let log = days.iter().map(hash).fold(0, u64::wrapping_add);
+        let is_read_again = |part: &Part| part.origin.digests.is_subset(&origin.digests);
+        let mut known_rows = 0;
+        let mut changed = BTreeSet::new();
+        // Read with another configuration, the same bytes may give other flows and other days.
+        for part in self.remove(|part| part.log != log && is_read_again(part)) {
+            changed.insert(part.day);
+        }
+
+        let proven = self.proven(log, &origin, &days);
+        let (mut doubled_rows, mut doubled_days, mut beside_own) = (0, 0, 0);
+        for tally in days {
+            let new = &tally.sketch.fingerprint;
+            let mut verdicts = Vec::new();
+            for old in self.on(tally.day) {
+                let overlap = tally.sketch.overlap(&old.fingerprint);
+                let is_same_path = origin.path.is_some() && origin.path == old.origin.path;
+                let verdict = judge(new, &old.fingerprint, &overlap, proven.contains(&old.log), is_same_path);
+                let has_ids = origin.is_event_log || old.fingerprint.has_unique_rows();
+                if verdict == Verdict::Overlaps && has_ids && overlap.shared >= ROWS_OF_PROOF {
+                    doubled_rows += old.fingerprint.rows * overlap.shared as u64 / overlap.sampled as u64;
+                    doubled_days += 1;
+                } else if is_same_path && matches!(verdict, Verdict::Apart | Verdict::Overlaps) {
+                    beside_own += 1;
+                }
+                verdicts.push(verdict);
+            }
+            if verdicts.contains(&Verdict::Within) || verdicts.contains(&Verdict::Same) {
+                known_rows += new.rows;
+            } else if verdicts.contains(&Verdict::Replaces) {
+                changed.insert(tally.day);
+            }
+            if verdicts.contains(&Verdict::Within) {
+                if self.is_stored(tally.day, &verdicts) {
+                    summary.count(tally.day, new.rows, &tally.counts.into_list());
+                }
+                continue;
+            }
+            let mut verdicts = verdicts.into_iter();
+            let parts = self.by_day.entry(tally.day).or_default();
+            let gone = parts.extract_if(.., |_| matches!(verdicts.next(), Some(Verdict::Same | Verdict::Replaces)));
+            let gone: Vec<Part> = gone.collect();
+            let counts = Some(tally.counts.into_list());
+            parts.push(Part {
+                day: tally.day,
+                log,
+                origin: origin.clone(),
+                fingerprint: tally.sketch.fingerprint,
+                counts,
+            });
+            self.forget(&gone);
+        }
+
+        if known_rows > 0 {
+            summary.remarks.push(format!("{name}: {} had been counted before", counted(known_rows, "row")));
+        }
+        if !changed.is_empty() {
+            let days = counted(changed.len(), "day");
+            summary.remarks.push(format!("{name}: it replaces what an earlier reading or copy gave for {days}"));
+        }
+        if beside_own > 0 {
+            summary.remarks.push(format!(
+                "{name}: its rows were added to the other rows that this file once had for the same days. \
+                 If it corrects those, ingest it again with --replace"
+            ));
+        }
+        if doubled_days > 0 {
+            summary.warnings.push(format!(
+                "{name}: on {} it overlaps another log in part, and about {} are now counted twice. \
+                 Ingest those days whole, with --replace",
+                counted(doubled_days, "day"),
+                counted(doubled_rows, "row"),
+            ));
+        }
+    }
+
+    /// If not, another log of this very ingest has the rows, and they are in its summary.
+    fn is_stored(&self, day: Day, verdicts: &[Verdict]) -> bool {
+        self.on(day).iter().zip(verdicts).all(|(part, &verdict)| verdict != Verdict::Within || part.counts.is_none())
+    }
+
+    /// The earlier logs that are, beyond chance, other exports of the same rows.
+    fn proven(&self, log: u64, origin: &Origin, days: &[DayTally]) -> BTreeSet<u64> {
+        let mut evidence: BTreeMap<u64, (usize, usize)> = BTreeMap::new();
+        for (tally, old) in days.iter().flat_map(|tally| self.on(tally.day).iter().map(move |old| (tally, old))) {
+            let overlap = tally.sketch.overlap(&old.fingerprint);
+            let has_ids = origin.is_event_log || old.fingerprint.has_unique_rows();
+            let (agreeing, differing) = evidence.entry(old.log).or_default();
+            if overlap.is_same || (has_ids && (overlap.has_all_old || overlap.has_nothing_new)) {
+                *agreeing += overlap.unchanged;
+            } else {
+                *differing += overlap.sampled - overlap.unchanged;
+            }
+        }
+        evidence.retain(|_, &mut (agreeing, differing)| agreeing >= ROWS_OF_PROOF && agreeing > differing);
+        evidence.into_keys().chain([log]).collect()
+    }
+
+    fn remove(&mut self, is_gone: impl Fn(&Part) -> bool) -> Vec<Part> {
+        let gone: Vec<Part> =
+            self.by_day.values_mut().flat_map(|parts| parts.extract_if(.., |it| is_gone(it))).collect();
+        self.forget(&gone);
+        gone
+    }
+
+    fn forget(&mut self, gone: &[Part]) {
+        self.forgotten.extend(gone.iter().filter(|part| part.counts.is_none()).map(Part::name));
+    }
+
+    /// What to store, and the names of what to forget.
+    pub fn into_changes(self, summary: &mut Summary) -> (Vec<Batch>, Vec<String>) {
+        let batch = |mut part: Part| {
+            let cases = part.counts.take()?;
+            summary.count(part.day, part.fingerprint.rows, &cases);
+            Some(Batch { source: part.name(), note: store::note(&part), day: part.day, cases })
+        };
+        (self.by_day.into_values().flatten().filter_map(batch).collect(), self.forgotten)
+    }
+}
+
+fn judge(new: &Fingerprint, old: &Fingerprint, overlap: &Overlap, is_proven: bool, is_same_path: bool) -> Verdict {
+    let is_mostly_old = 2 * overlap.shared >= overlap.sampled;
+    let starts_alike = new.first == old.first && new.last >= old.last;
+    if !is_proven && !is_same_path {
+        if overlap.shared > 0 { Verdict::Overlaps } else { Verdict::Apart }
+    } else if overlap.is_same {
+        Verdict::Same
+    } else if is_same_path && starts_alike && (is_proven || is_mostly_old || old.has_times_of_day()) {
+        // The file was corrected, or has grown.
+        Verdict::Replaces
+    } else if overlap.has_nothing_new && (is_proven || overlap.shared > 0) {
+        Verdict::Within
+    } else if overlap.has_all_old || (is_mostly_old && new.first <= old.first && new.last >= old.last) {
+        Verdict::Replaces
+    } else if overlap.shared > 0 {
+        Verdict::Overlaps
+    } else {
+        Verdict::Apart
+    }
+}

@@ -1,0 +1,202 @@
+//! Places the times of a log on the time line, and on a day.
+
+mod iso;
+mod number;
+mod spelled;
+
+use crate::config::DateOrder;
+use flows::Day;
+use jiff::Timestamp;
+use jiff::civil::Date;
+use jiff::tz::{Offset, TimeZone};
+use std::borrow::Cow;
+use std::fmt;
+use std::ops::Range;
+use unicode_normalization::UnicodeNormalization;
+
+pub use number::micros_per_unit;
+
+pub const MICROS_A_SECOND: i64 = 1_000_000;
+pub const MICROS_A_DAY: i64 = 86_400 * MICROS_A_SECOND;
+/// From 1970-01-02 to 2199. Outside lie the zeros and the maximums that programs write for "no time".
+pub const PLAUSIBLE_DAYS: Range<Day> = Day(1)..Day(84_006);
+
+/// A time as it was written, in microseconds from 1970.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stamp {
+    Utc(i64),
+    /// On the clock of a zone that it does not name.
+    Local(i64),
+}
+
+impl fmt::Display for Stamp {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let (Stamp::Utc(micros) | Stamp::Local(micros)) = *self;
+        match (self, timestamp(micros)) {
+            (Stamp::Utc(_), Ok(time)) => time.fmt(f),
+            (Stamp::Local(_), Ok(time)) => Offset::UTC.to_datetime(time).fmt(f),
+            (_, Err(_)) => micros.fmt(f),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Moment {
+    pub micros: i64,
+    pub day: Day,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Fault {
+    /// Completes a sentence that names the value.
+    Invalid(&'static str),
+    /// Like 01/02/2024, while nothing has told the order.
+    Ambiguous,
+    /// Like 01/31/2024 after 31/01/2024, with no order configured.
+    Contradictory,
+}
+
+const NOT_A_TIME: Fault = Fault::Invalid("not a time such as 2024-03-31T10:00:00Z");
+
+/// In either order of day and month.
+pub fn is_time(cell: &[u8]) -> bool {
+    !matches!(Clock::new(&TimeZone::UTC, None).read(cell), Err(Fault::Invalid(_)))
+}
+
+/// Reads the times of one log.
+pub struct Clock {
+    zone: TimeZone,
+    /// In microseconds, if the zone has only one.
+    fixed_offset: Option<i64>,
+    /// As configured, or as the dates so far have shown it.
+    pub order: Option<DateOrder>,
+    is_order_configured: bool,
+}
+
+impl Clock {
+    pub fn new(zone: &TimeZone, order: Option<DateOrder>) -> Clock {
+        let fixed_offset = zone.to_fixed_offset().ok().map(micros_of);
+        Clock { zone: zone.clone(), fixed_offset, order, is_order_configured: order.is_some() }
+    }
+
+    #[inline]
+    pub fn read(&mut self, cell: &[u8]) -> Result<Moment, Fault> {
+        let stamp = match iso::parse(cell) {
+            Some(stamp) => stamp,
+            None => self.read_other(cell)?,
+        };
+        self.place(stamp)
+    }
+
+    fn read_other(&mut self, cell: &[u8]) -> Result<Stamp, Fault> {
+        let text = str::from_utf8(cell).map_err(|_| NOT_A_TIME)?;
+        let text = if text.is_ascii() { Cow::Borrowed(text) } else { Cow::Owned(text.nfkc().collect()) };
+        let text = crate::value::trimmed(&text);
+        if let Some(stamp) = number::parse(text) {
+            return stamp;
+        }
+        let spelled = spelled::parse(text)?;
+        let date = match spelled.date {
+            spelled::Dates::One(date) => date,
+            spelled::Dates::Either { day_first, month_first } => self.choose(day_first, month_first)?,
+        };
+        spelled.on(date)
+    }
+
+    /// The two readings of an ambiguous date: day first, and month first.
+    pub fn read_both_ways(&self, cell: &[u8]) -> Result<[Moment; 2], Fault> {
+        let read = |order| Clock { zone: self.zone.clone(), order: Some(order), ..*self }.read(cell);
+        Ok([read(DateOrder::DayFirst)?, read(DateOrder::MonthFirst)?])
+    }
+
+    fn choose(&mut self, day_first: Option<Date>, month_first: Option<Date>) -> Result<Date, Fault> {
+        let (order, date) = match (self.order, day_first, month_first) {
+            (_, None, None) => return Err(spelled::NO_SUCH_DAY),
+            (_, Some(date), Some(same)) if date == same => return Ok(date),
+            (None, Some(_), Some(_)) => return Err(Fault::Ambiguous),
+            (None | Some(DateOrder::DayFirst), Some(date), _) => (DateOrder::DayFirst, date),
+            (None | Some(DateOrder::MonthFirst), _, Some(date)) => (DateOrder::MonthFirst, date),
+            _ if self.is_order_configured => return Err(Fault::Invalid("not a date in the order that `dates` gives")),
+            _ => return Err(Fault::Contradictory),
+        };
+        self.order = Some(order);
+        Ok(date)
+    }
+
+    #[inline]
+    pub fn place(&self, stamp: Stamp) -> Result<Moment, Fault> {
+        let (Stamp::Utc(written) | Stamp::Local(written)) = stamp;
+        let plausible =
+            i64::from(PLAUSIBLE_DAYS.start.0) * MICROS_A_DAY..i64::from(PLAUSIBLE_DAYS.end.0) * MICROS_A_DAY;
+        if !plausible.contains(&written) {
+            return Err(Fault::Invalid("not after 1970-01-01 and before 2200"));
+        }
+        let (micros, local) = match (stamp, self.fixed_offset) {
+            (Stamp::Utc(utc), Some(offset)) => (utc, utc + offset),
+            (Stamp::Local(local), Some(offset)) => (local - offset, local),
+            (Stamp::Utc(utc), None) => (utc, utc + micros_of(self.zone.to_offset(timestamp(utc)?))),
+            (Stamp::Local(local), None) => (to_utc(local, &self.zone)?, local),
+        };
+        Ok(Moment { micros, day: Day((local / MICROS_A_DAY) as i32) })
+    }
+}
+
+fn micros_of(offset: Offset) -> i64 {
+    i64::from(offset.seconds()) * MICROS_A_SECOND
+}
+
+fn timestamp(micros: i64) -> Result<Timestamp, Fault> {
+    Timestamp::from_microsecond(micros).map_err(|_| NOT_A_TIME)
+}
+
+fn to_utc(local: i64, zone: &TimeZone) -> Result<i64, Fault> {
+    let on_the_clock = Offset::UTC.to_datetime(timestamp(local)?);
+    zone.to_timestamp(on_the_clock).map(Timestamp::as_microsecond).map_err(|_| NOT_A_TIME)
+}
+
+#[inline]
+fn midnight(date: Date) -> i64 {
+    i64::from(Day::from(date).0) * MICROS_A_DAY
+}
+
+/// In microseconds. A leap second counts as the one before it.
+#[inline]
+fn time_of_day(hour: i64, minute: i64, second: i64) -> Option<i64> {
+    (hour < 24 && minute < 60 && second <= 60).then(|| ((hour * 60 + minute) * 60 + second.min(59)) * MICROS_A_SECOND)
+}
+
+/// The value of up to 18 digits.
+#[inline]
+fn digits(bytes: &[u8]) -> Option<i64> {
+    let are_digits = (1..=18).contains(&bytes.len()) && bytes.iter().all(u8::is_ascii_digit);
+    are_digits.then(|| bytes.iter().fold(0, |number, digit| number * 10 + i64::from(digit - b'0')))
+}
+
+/// The microseconds of a fraction of a second, if the text begins with one, and the rest.
+#[inline]
+fn fraction(bytes: &[u8]) -> (i64, &[u8]) {
+    let [b'.' | b',', rest @ ..] = bytes else { return (0, bytes) };
+    let (places, rest) = rest.split_at(rest.iter().take_while(|byte| byte.is_ascii_digit()).count());
+    let digit = |place: usize| places.get(place).map_or(0, |digit| i64::from(digit - b'0'));
+    ((0..6).fold(0, |micros, place| micros * 10 + digit(place)), rest)
+}
+
+/// `+1`, `+01`, `+0100`, `-05:30` and the like, in microseconds.
+#[inline]
+fn offset(bytes: &[u8]) -> Option<i64> {
+    let (sign, rest) = match bytes {
+        [b'+', rest @ ..] => (1, rest),
+        [b'-', rest @ ..] => (-1, rest),
+        _ => return None,
+    };
+    let (hours, minutes) = match rest {
+        [hours @ .., b':', tens, ones] if hours.len() <= 2 => (digits(hours)?, digits(&[*tens, *ones])?),
+        [_, _, _, _] => (digits(&rest[..2])?, digits(&rest[2..])?),
+        [_] | [_, _] => (digits(rest)?, 0),
+        _ => return None,
+    };
+    Some(sign * time_of_day(hours, minutes, 0)?)
+}
+
+#[cfg(test)]
+mod tests;

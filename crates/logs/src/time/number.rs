@@ -1,0 +1,67 @@
+//! Times that are numbers. Over the years that a log can have, the size of a number tells its kind.
+
+use super::{Fault, MICROS_A_DAY, MICROS_A_SECOND, Stamp, digits, fraction, midnight, time_of_day};
+use jiff::civil::Date;
+use std::ops::Range;
+
+/// From 1973 to 2199.
+const EPOCH_SECONDS: Range<i64> = 100_000_000..7_258_118_400;
+/// A spreadsheet's days, from 1982 to 2118.
+const SERIAL_DAYS: Range<f64> = 30_000.0..80_000.0;
+const SERIAL_OF_1970: f64 = 25_569.0;
+/// A spreadsheet that rounds an epoch to 1.71E+09 has lost the day.
+const FEWEST_SIGNIFICANT_DIGITS: usize = 7;
+
+const UNKNOWN_KIND: Fault = Fault::Invalid("a number that is no epoch time, spreadsheet date or YYYYMMDD");
+
+/// `None` if the text is no number.
+pub fn parse(text: &str) -> Option<Result<Stamp, Fault>> {
+    let (whole, rest) = text.split_at(text.bytes().take_while(u8::is_ascii_digit).count());
+    let (micros, exponent) = fraction(rest.as_bytes());
+    let float = || text.replace(',', ".").parse::<f64>().ok();
+    match exponent {
+        [] => {}
+        [b'e' | b'E', ..] => {
+            let significant = text.len() - exponent.len() - 1;
+            return float().map(|number| match significant {
+                FEWEST_SIGNIFICANT_DIGITS.. => epoch(number as i64, 0),
+                _ => Err(Fault::Invalid("rounded too far to tell the day; export all its digits")),
+            });
+        }
+        _ => return None,
+    }
+    Some(match whole.len() {
+        0 => return None,
+        5 => serial(float()?),
+        8 | 14 => compact(whole.as_bytes()).map(Stamp::Local).ok_or(UNKNOWN_KIND),
+        _ => whole.parse().map_err(|_| UNKNOWN_KIND).and_then(|number| epoch(number, micros)),
+    })
+}
+
+/// For an epoch time in seconds, or their thousandths, millionths or billionths: a numerator and a denominator.
+pub fn micros_per_unit(number: i64) -> Option<(i64, i64)> {
+    let units = [(MICROS_A_SECOND, 1), (1_000, 1), (1, 1), (1, 1_000)];
+    units.into_iter().find(|(times, over)| EPOCH_SECONDS.contains(&(number / (MICROS_A_SECOND * over / times))))
+}
+
+fn epoch(number: i64, millionths: i64) -> Result<Stamp, Fault> {
+    let (times, over) = micros_per_unit(number).ok_or(UNKNOWN_KIND)?;
+    Ok(Stamp::Utc(number * times / over + millionths * times / MICROS_A_SECOND))
+}
+
+fn serial(days: f64) -> Result<Stamp, Fault> {
+    // The fraction is not exact, and midnight must not fall on the day before.
+    let millis = ((days - SERIAL_OF_1970) * (MICROS_A_DAY / 1_000) as f64).round() as i64;
+    if SERIAL_DAYS.contains(&days) { Ok(Stamp::Local(millis * 1_000)) } else { Err(UNKNOWN_KIND) }
+}
+
+/// YYYYMMDD, with HHMMSS or without.
+fn compact(bytes: &[u8]) -> Option<i64> {
+    let pair = |at: usize| digits(bytes.get(at..at + 2)?);
+    let date = Date::new(digits(bytes.get(..4)?)? as i16, pair(4)? as i8, pair(6)? as i8).ok()?;
+    match bytes.len() {
+        8 => Some(midnight(date)),
+        14 => Some(midnight(date) + time_of_day(pair(8)?, pair(10)?, pair(12)?)?),
+        _ => None,
+    }
+}

@@ -1,0 +1,234 @@
+//! Numbers the distinct values, steps and flows of a log, so that each is parsed and kept only once.
+
+use crate::mapping::{Column, Mapping, Role};
+use crate::row::{Refusal, Row};
+use crate::value;
+use flows::{Flow, Input, Step};
+use rustc_hash::FxHashMap;
+use std::collections::{BTreeMap, BTreeSet};
+use twox_hash::XxHash3_64;
+
+/// A value of a test is a category. Anything longer or more varied is an id or free text, mapped by mistake.
+const LONGEST_VALUE: usize = 4096;
+const MOST_VALUES: usize = 100_000;
+/// The same set can be spelt in very many orders. Past this, the spellings seen so far are forgotten.
+const MOST_SPELLING_BYTES: usize = 8 << 20;
+const BYTES_AN_ENTRY: usize = 48;
+
+/// A value in a `Dictionary`.
+pub type Symbol = u32;
+
+/// What a cell means, or what is wrong with it.
+type Meaning = Result<Input, String>;
+
+/// The values of one column.
+pub struct Dictionary {
+    column: Column,
+    separator: Option<String>,
+    by_spelling: FxHashMap<Box<[u8]>, Symbol>,
+    spelling_bytes: usize,
+    by_meaning: FxHashMap<Meaning, Symbol>,
+    meanings: Vec<Meaning>,
+    first_not_utf8: Option<String>,
+    has_had_gap: bool,
+}
+
+impl Dictionary {
+    fn new(column: &Column, separator: Option<String>) -> Dictionary {
+        Dictionary {
+            column: column.clone(),
+            separator,
+            by_spelling: FxHashMap::default(),
+            spelling_bytes: 0,
+            by_meaning: FxHashMap::default(),
+            meanings: Vec::new(),
+            first_not_utf8: None,
+            has_had_gap: false,
+        }
+    }
+
+    #[inline]
+    pub fn symbol(&mut self, cell: &[u8]) -> Symbol {
+        match self.by_spelling.get(cell) {
+            Some(&symbol) => symbol,
+            None => self.learn(cell),
+        }
+    }
+
+    #[cold]
+    fn learn(&mut self, cell: &[u8]) -> Symbol {
+        let meaning = self.parse(cell);
+        let symbol = *self.by_meaning.entry(meaning).or_insert_with_key(|meaning| {
+            self.meanings.push(meaning.clone());
+            self.meanings.len() as Symbol - 1
+        });
+        if self.spelling_bytes > MOST_SPELLING_BYTES {
+            self.by_spelling.clear();
+            self.spelling_bytes = 0;
+        }
+        self.spelling_bytes += cell.len() + BYTES_AN_ENTRY;
+        self.by_spelling.insert(cell.into(), symbol);
+        symbol
+    }
+
+    fn parse(&mut self, cell: &[u8]) -> Meaning {
+        if cell.len() > LONGEST_VALUE {
+            return Err(format!("is longer than {LONGEST_VALUE} bytes"));
+        }
+        let text = value::decoded(cell);
+        if str::from_utf8(cell).is_err() {
+            self.first_not_utf8.get_or_insert_with(|| text.to_string());
+        }
+        if self.column.role.is_set() {
+            return value::set(&text, self.separator.as_deref()).map(Input::Set);
+        }
+        match value::text(&text)? {
+            text if text.is_empty() && self.column.role == Role::Event => Err("is empty".into()),
+            text => Ok(Input::Text(text)),
+        }
+    }
+
+    /// Tells of the first row that has no value here.
+    #[cold]
+    fn note_gap(&mut self, what: &str, gaps: &mut Vec<String>) {
+        if !std::mem::replace(&mut self.has_had_gap, true) {
+            gaps.push(format!("`{}` is {what}; this row and any like it are counted with it empty", self.column.name));
+        }
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        let name = &self.column.name;
+        let words: BTreeSet<&String> = (self.meanings.iter().flatten())
+            .flat_map(|input| match input {
+                Input::Text(text) => vec![text],
+                Input::Set(items) => items.iter().collect(),
+            })
+            .collect();
+        let mut by_lower_case = BTreeMap::new();
+        let twins = words.into_iter().find_map(|word| Some((by_lower_case.insert(word.to_lowercase(), word)?, word)));
+        let twins = twins.map(|(one, other)| {
+            let (one, other) = (value::excerpt(one), value::excerpt(other));
+            format!("`{name}` has both {one} and {other}, which are counted as different values")
+        });
+        let encoding = self.first_not_utf8.as_deref().map(value::excerpt).map(|text| {
+            format!(
+                "`{name}` is not UTF-8, and was read as Windows-1252: {text}. If that is wrong, export the log as UTF-8"
+            )
+        });
+        twins.into_iter().chain(encoding).collect()
+    }
+}
+
+pub struct Vocabulary {
+    /// Those of the columns that make up a step, which begin at `first_column`.
+    dictionaries: Vec<Dictionary>,
+    first_column: usize,
+    is_event_log: bool,
+    /// Of the row at hand.
+    symbols: Vec<Symbol>,
+    step_numbers: FxHashMap<Box<[Symbol]>, u32>,
+    steps: Vec<Step>,
+    step_hashes: Vec<u64>,
+    sequence_numbers: FxHashMap<Box<[u32]>, u32>,
+    /// What the user should know of the row at hand. Whoever knows where that row is takes them.
+    pub gaps: Vec<String>,
+}
+
+impl Vocabulary {
+    pub fn new(mapping: &Mapping) -> Vocabulary {
+        let columns = &mapping.columns[mapping.step.clone()];
+        Vocabulary {
+            dictionaries: columns.iter().map(|column| Dictionary::new(column, mapping.separator.clone())).collect(),
+            first_column: mapping.step.start,
+            is_event_log: mapping.case.is_some(),
+            symbols: vec![0; columns.len()],
+            step_numbers: FxHashMap::default(),
+            steps: Vec::new(),
+            step_hashes: Vec::new(),
+            sequence_numbers: FxHashMap::default(),
+            gaps: Vec::new(),
+        }
+    }
+
+    /// The number of the row's step. Unless it is an event log, that is the number of its flow too.
+    #[inline]
+    pub fn step(&mut self, row: &mut impl Row) -> Result<u32, Refusal> {
+        for (place, (dictionary, symbol)) in self.dictionaries.iter_mut().zip(&mut self.symbols).enumerate() {
+            *symbol = match row.symbol(self.first_column + place, dictionary) {
+                Some(symbol) => symbol,
+                // Each kind of event has fields of its own.
+                None if self.is_event_log => dictionary.symbol(b""),
+                // Writers of JSON leave out empty lists.
+                None if dictionary.column.role.is_set() => {
+                    dictionary.note_gap("missing", &mut self.gaps);
+                    dictionary.symbol(b"")
+                }
+                None => return Err(Refusal::Row(format!("`{}` is missing", dictionary.column.name))),
+            };
+        }
+        match self.step_numbers.get(self.symbols.as_slice()) {
+            Some(&number) => Ok(number),
+            None => self.learn_step(),
+        }
+    }
+
+    #[cold]
+    fn learn_step(&mut self) -> Result<u32, Refusal> {
+        let mut step = Step { event: None, inputs: BTreeMap::new(), actions: BTreeSet::new() };
+        for (Dictionary { column, meanings, .. }, &symbol) in self.dictionaries.iter().zip(&self.symbols) {
+            if meanings.len() > MOST_VALUES {
+                return Err(Refusal::Log(format!(
+                    "`{}` has more than {MOST_VALUES} different values, so it holds ids or free text. \
+                     Under [flows.log], map only columns that hold categories.",
+                    column.name
+                )));
+            }
+            let input = meanings[symbol as usize].clone();
+            match (&column.role, input.map_err(|fault| Refusal::Row(format!("`{}` {fault}", column.name)))?) {
+                (Role::Text(name) | Role::Set(name), input) => drop(step.inputs.insert(name.clone(), input)),
+                (_, Input::Text(event)) => step.event = Some(event),
+                (_, Input::Set(actions)) => step.actions = actions,
+            }
+        }
+        for (dictionary, &symbol) in self.dictionaries.iter_mut().zip(&self.symbols) {
+            if !self.is_event_log && dictionary.meanings[symbol as usize] == Ok(Input::Text(String::new())) {
+                dictionary.note_gap("empty", &mut self.gaps);
+            }
+        }
+        let number = self.steps.len() as u32;
+        self.step_hashes.push(XxHash3_64::oneshot(&serde_json::to_vec(&step).expect("a step is valid JSON")));
+        self.steps.push(step);
+        self.step_numbers.insert(self.symbols.as_slice().into(), number);
+        Ok(number)
+    }
+
+    /// Unlike its number, this is the same in every log.
+    pub fn step_hash(&self, step: u32) -> u64 {
+        self.step_hashes[step as usize]
+    }
+
+    /// The number of a flow of an event log.
+    pub fn sequence(&mut self, steps: &[u32]) -> u32 {
+        let next = self.sequence_numbers.len() as u32;
+        self.sequence_numbers.get(steps).copied().unwrap_or_else(|| {
+            self.sequence_numbers.insert(steps.into(), next);
+            next
+        })
+    }
+
+    /// Each at the place of its number.
+    pub fn flows(&self) -> Vec<Flow> {
+        if !self.is_event_log {
+            return self.steps.iter().map(|step| Flow { steps: vec![step.clone()] }).collect();
+        }
+        let mut sequences: Vec<_> = self.sequence_numbers.iter().collect();
+        sequences.sort_unstable_by_key(|&(_, number)| number);
+        let flow =
+            |steps: &[u32]| Flow { steps: steps.iter().map(|&step| self.steps[step as usize].clone()).collect() };
+        sequences.into_iter().map(|(steps, _)| flow(steps)).collect()
+    }
+
+    pub fn warnings(&self) -> Vec<String> {
+        self.dictionaries.iter().flat_map(Dictionary::warnings).collect()
+    }
+}
