@@ -151,6 +151,10 @@ pub struct Settings {
     #[serde(deserialize_with = "one_or_many")]
     pub factory: Vec<String>,
 
+    /// Also take inputs and objects from the project's own JUnit tests
+    #[arg(long, help_heading = SCOPE)]
+    pub with_tests: bool,
+
     /// The same seed gives the same answer [default: 1]
     #[arg(long, value_name = "N", help_heading = EFFORT)]
     pub seed: Option<u64>,

@@ -4,7 +4,7 @@ use crate::failure::Failure;
 use crate::invocation::Invocation;
 use crate::merge;
 use crate::scope::Filter;
-use explore::{Api, Member, Options, Shard, Workers};
+use explore::{Api, Member, Options, Shard, Suite, Workers};
 use java::{ClassPath, SourceNames};
 use jvm::{Installation, Launcher};
 use project::{Build, Cache, Jdk, Toolchain, Version};
@@ -28,24 +28,26 @@ pub struct Code<'i> {
     pub api: Api,
     pub warnings: Vec<String>,
     jdk_api: PathBuf,
+    suite: Option<Suite>,
 }
 
 impl<'i> Code<'i> {
     pub fn of_pair(invocation: &'i Invocation, versions: &[Version; 2]) -> Result<(Code<'i>, Workers), Failure> {
         let toolchain = toolchain(invocation)?;
         let builds = on_both(versions, |version| build(invocation, &toolchain, version))?;
-        Code::read(invocation, toolchain, builds, Api::new)
+        Code::read(invocation, toolchain, versions, builds, Api::new)
     }
 
     pub fn of_single(invocation: &'i Invocation, version: &Version) -> Result<(Code<'i>, Workers), Failure> {
         let toolchain = toolchain(invocation)?;
         let build = build(invocation, &toolchain, version)?;
-        Code::read(invocation, toolchain, [build.clone(), build], Api::of_single)
+        Code::read(invocation, toolchain, std::slice::from_ref(version), [build.clone(), build], Api::of_single)
     }
 
     fn read(
         invocation: &'i Invocation,
         toolchain: Toolchain,
+        versions: &[Version],
         builds: [Build; 2],
         joined: fn(ClassPath, ClassPath) -> Api,
     ) -> Result<(Code<'i>, Workers), Failure> {
@@ -61,11 +63,30 @@ impl<'i> Code<'i> {
             return Err(Failure::Usage(format!("there is no factory `{name}`.\n{remedy}")));
         }
         Filter(settings).check(&api)?;
-        let mut code = Code { invocation, toolchain, builds, api, warnings: Vec::new(), jdk_api };
+        let mut code = Code { invocation, toolchain, builds, api, warnings: Vec::new(), jdk_api, suite: None };
         let of_builds = code.builds.iter().flat_map(|build| build.warnings.clone());
         let warnings: Vec<_> = of_builds.chain(code.api.old.warnings()).chain(code.api.new.warnings()).collect();
         warnings.into_iter().for_each(|warning| code.warn(warning));
+        if settings.with_tests {
+            code.add_tests(versions, &workers)?;
+        }
         Ok((code, workers))
+    }
+
+    /// Those of the newest version that has any: they are the ones that know of the change.
+    fn add_tests(&mut self, versions: &[Version], workers: &Workers) -> Result<(), Failure> {
+        for (side, version) in versions.iter().enumerate().rev() {
+            let mut tests = self.toolchain.tests(version, &self.builds[side])?;
+            if !tests.classes.is_empty() {
+                tests.warnings.drain(..).for_each(|warning| self.warn(warning));
+                let classes = ClassPath::open(&tests.classes, &[], &self.jdk_api)?;
+                self.suite = Some(workers.start_suite(tests, &classes)?);
+                return Ok(());
+            }
+        }
+        let places = "in the build's test sources, in src/test or test, or in a jar named like NAME-tests.jar";
+        self.warn(format!("--with-tests found no tests {places}"));
+        Ok(())
     }
 
     pub fn warn(&mut self, warning: String) {
@@ -108,6 +129,7 @@ impl<'i> Code<'i> {
             deadline: settings.time.and_then(|time| Instant::now().checked_add(time)),
             jobs: settings.jobs.map_or(cores, Into::into),
             shard: settings.shard.unwrap_or(Shard::WHOLE),
+            suite: self.suite.as_ref(),
             formulas: infer::Wanted { limit, preserved: settings.preserved },
             param_names: &|class, method| {
                 let names = source_names.get_or_init(|| SourceNames::new(&self.toolchain.sources(&self.builds[1])));
@@ -119,6 +141,8 @@ impl<'i> Code<'i> {
 
     pub fn report(&self, command: &'static str, versions: Versions, explored: explore::Explored) -> report::Report {
         let explore::Explored { members, classes } = explored;
+        let of_tests: Vec<_> = self.suite.iter().flat_map(Suite::warnings).collect();
+        of_tests.iter().for_each(|warning| self.invocation.progress.warn(warning));
         let mut report = report::Report {
             format: report::FORMAT,
             command: command.into(),
@@ -128,7 +152,7 @@ impl<'i> Code<'i> {
             members,
             classes,
             mutation: None,
-            warnings: self.warnings.clone(),
+            warnings: [self.warnings.clone(), of_tests].concat(),
         };
         report.sort();
         report

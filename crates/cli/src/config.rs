@@ -52,6 +52,7 @@ impl Settings {
             exclude: [stored.exclude, self.exclude].concat(),
             all: self.all || stored.all,
             factory: [stored.factory, self.factory].concat(),
+            with_tests: self.with_tests || stored.with_tests,
             seed: self.seed.or(stored.seed),
             calls: self.calls.or(stored.calls),
             time: self.time.or(stored.time),

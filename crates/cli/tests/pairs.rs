@@ -66,29 +66,11 @@ impl Pair {
         report
     }
 
-    /// With plain javac and java, so that nothing of mantic's vouches for itself.
     fn assert_witnesses_replay(&self, report: &Value) {
         let changed = members(report).iter().filter(|member| member["verdict"] == "changed");
         let mut all: Vec<_> = changed.chain(list(&report["classes"])).flat_map(witnesses).collect();
         all.dedup();
-        let shown = |witness: &&Value| {
-            let java = text(&witness["java"]);
-            format!(
-                "show(() -> {{ {} }});\n",
-                if java.ends_with(';') { java.into() } else { format!("return {java};") }
-            )
-        };
-        let calls: String = all.iter().map(shown).collect();
-        self.workspace.write("Replay.java", include_str!("pairs/Replay.java").replace("// WITNESSES", &calls));
-        for version in ["old", "new"] {
-            let classes = format!("{version}-classes");
-            let options = ["-nowarn", "-encoding", "UTF-8", "-d", &classes, "-sourcepath", version, "Replay.java"];
-            self.workspace.tool("javac", &options);
-            let printed = self.workspace.tool("java", &["-Duser.language=en", "-cp", &classes, "Replay"]);
-            let units = |line| serde_json::from_str::<Vec<u16>>(line).unwrap();
-            let gave: Vec<_> = printed.lines().map(|line| String::from_utf16_lossy(&units(line))).collect();
-            assert_eq!(gave, all.iter().map(|witness| text(&witness[version])).collect::<Vec<_>>(), "{all:#?}");
-        }
+        self.workspace.assert_replay(&all);
     }
 
     fn assert_silent_against_itself(&self) {

@@ -17,6 +17,7 @@ mod run;
 mod search;
 mod shard;
 mod steadiness;
+mod suite;
 
 pub use api::Api;
 pub use diff::diff;
@@ -25,3 +26,4 @@ pub use members::{Member, Scope, class_names, declared_members, member_names, me
 pub use mutation::Campaign;
 pub use run::{Explored, Options, Progress, Workers};
 pub use shard::Shard;
+pub use suite::Suite;

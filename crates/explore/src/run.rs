@@ -1,9 +1,10 @@
 //! What every command that calls Java shares: its options, its workers, and the units that they take.
 
+use crate::input::Catalog;
 use crate::judge::Judge;
-use crate::{Api, Member, Shard};
-use java::{Class, Method, MethodRef, Name};
-use jvm::{Launcher, Role, Versions, Worker};
+use crate::{Api, Member, Shard, Suite};
+use java::{Class, ClassPath, Method, MethodRef, Name};
+use jvm::{Launcher, Role, Tests, Versions, Worker};
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
@@ -24,6 +25,8 @@ pub struct Options<'o> {
     pub deadline: Option<Instant>,
     pub jobs: usize,
     pub shard: Shard,
+    /// The project's own tests, if they are to be a source of inputs.
+    pub suite: Option<&'o Suite>,
     pub formulas: infer::Wanted,
     pub param_names: ParamNames<'o>,
     pub progress: &'o dyn Progress,
@@ -63,6 +66,11 @@ impl Workers {
         self.launcher.clone()
     }
 
+    /// `classes` has the tests as its own classes.
+    pub fn start_suite(&self, tests: Tests, classes: &ClassPath) -> Result<Suite, jvm::Error> {
+        Ok(Suite::new(tests, classes, Worker::start(&self.launcher, Role::Search)?))
+    }
+
     /// Tells them what to run. `class_paths` has the old version's, then the new one's.
     pub(crate) fn open<'r>(
         self,
@@ -83,6 +91,18 @@ pub(crate) struct Context<'r> {
     pub api: &'r Api,
     pub options: &'r Options<'r>,
     pub judge: Judge,
+}
+
+impl<'r> Context<'r> {
+    /// For the inputs of a class's members.
+    pub fn catalog(&self, class: &Name) -> Result<Catalog<'r>, jvm::Error> {
+        let mut catalog = Catalog::new(self.api, class.clone());
+        if let Some(suite) = self.options.suite {
+            self.options.progress.started(&format!("the tests of {class}"));
+            catalog.histories = Some(suite.histories(self.api, class, self.options.deadline)?.into());
+        }
+        Ok(catalog)
+    }
 }
 
 /// Those of this run's shard, which are announced as the work to come.

@@ -30,6 +30,12 @@ impl ClassPath {
         Some(lines.iter().map(|&(_, line)| i32::from(line) - first).collect())
     }
 
+    /// The classes that the code of a class names, once for each instruction.
+    pub fn mentions(&self, class: &str) -> Vec<Name> {
+        let Some(file) = self.file(class) else { return Vec::new() };
+        file.bodies.iter().flatten().flat_map(|code| &code.ops).filter_map(Op::class).cloned().collect()
+    }
+
     /// The classes that it makes, itself or through private and static helpers; its own come first.
     pub fn instantiates(&self, method: &Method) -> Vec<Name> {
         let mut classes = Vec::new();

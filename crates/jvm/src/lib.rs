@@ -10,6 +10,7 @@ mod mutation;
 mod program;
 mod reply;
 mod sandbox;
+mod trace;
 mod wire;
 mod worker;
 
@@ -18,5 +19,7 @@ pub use install::Installation;
 pub use launch::{Launcher, Mark, Role, Versions};
 pub use mutation::{Effect, MutantId, Mutated, Mutation, Plan, Target};
 pub use program::{Cases, Code, Literal, Symbol, SymbolId};
+pub use project::Tests;
 pub use reply::{Difference, Novelty, Operands, Place, Recording, Replay, Sight, Status, Stop, Trial};
+pub use trace::{CallSite, Trace, Traced, TracedCall};
 pub use worker::{Terms, Worker};

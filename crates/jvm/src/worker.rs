@@ -18,6 +18,7 @@ pub(crate) mod request {
     pub const REPLAY: u8 = 7;
     pub const MARKS: u8 = 8;
     pub const MUTATE: u8 = 20;
+    pub const TRACE: u8 = 30;
 }
 
 pub struct Worker {

@@ -15,7 +15,8 @@ pub fn of_release(toolchain: &Toolchain, release: &Dependency) -> Result<Build, 
     if let Ok(pom) = files::read_text(&jar.with_extension("pom")) {
         // A class that mentions an optional dependency cannot even be listed without it.
         let subject = format!("the optional dependencies of {release}");
-        let optional = maven::optional_class_path(toolchain, &pom, &subject, |d| d.optional || d.scope == "provided");
+        let is_optional = |it: &Dependency| it.optional && !it.is_for_tests() || it.scope == "provided";
+        let optional = maven::optional_class_path(toolchain, &pom, &subject, is_optional);
         // A jar lies in `artifact/version/`, and one version of an artifact is enough.
         let artifact = |jar: &Path| jar.ancestors().nth(2).map(Path::to_owned);
         let known: Vec<_> = dependencies.iter().chain([&jar]).map(|jar| artifact(jar)).collect();
@@ -25,7 +26,7 @@ pub fn of_release(toolchain: &Toolchain, release: &Dependency) -> Result<Build, 
 }
 
 pub fn of_file(toolchain: &Toolchain, jar: &Path) -> Result<Build, Error> {
-    let mut archive = ZipArchive::new(File::open(jar).map_err(Error::cannot("read", jar))?).map_err(|_| {
+    let archive = ZipArchive::new(File::open(jar).map_err(Error::cannot("read", jar))?).map_err(|_| {
         Error::usage(format!("{} is not a jar\nName a jar, or the folder of the sources.", jar.display()))
     })?;
     if !archive.file_names().any(|name| name.ends_with(".class")) {
@@ -33,11 +34,11 @@ pub fn of_file(toolchain: &Toolchain, jar: &Path) -> Result<Build, Error> {
     }
     let subject = format!("the dependencies of {}", jar.file_name().unwrap_or_default().display());
     let dependencies =
-        embedded_pom(&mut archive).map(|pom| maven::optional_class_path(toolchain, &pom, &subject, |_| true));
+        embedded_pom(jar).map(|pom| maven::optional_class_path(toolchain, &pom, &subject, |it| !it.is_for_tests()));
     Ok(Build {
         classes: vec![jar.to_owned()],
         dependencies: dependencies.unwrap_or_default(),
-        sources: sources_beside(jar).into_iter().collect(),
+        sources: beside(jar, "sources").into_iter().collect(),
         ..Build::default()
     })
 }
@@ -52,11 +53,16 @@ pub fn of_folder(folder: &Path, tree: &Tree) -> Result<Build, Error> {
     if classes.is_empty() {
         return Err(Error::usage(format!("{} holds no Java sources, classes or jars", folder.display())));
     }
-    Ok(Build { sources: classes.iter().filter_map(|jar| sources_beside(jar)).collect(), classes, ..Build::default() })
+    Ok(Build {
+        sources: classes.iter().filter_map(|jar| beside(jar, "sources")).collect(),
+        classes,
+        ..Build::default()
+    })
 }
 
 /// A jar with several POMs has its dependencies inside.
-fn embedded_pom(archive: &mut ZipArchive<File>) -> Option<String> {
+pub fn embedded_pom(jar: &Path) -> Option<String> {
+    let mut archive = ZipArchive::new(File::open(jar).ok()?).ok()?;
     let is_pom = |name: &&str| name.starts_with("META-INF/maven/") && name.ends_with("/pom.xml");
     let names: Vec<String> = archive.file_names().filter(is_pom).map(str::to_owned).collect();
     let [name] = names.as_slice() else { return None };
@@ -65,6 +71,6 @@ fn embedded_pom(archive: &mut ZipArchive<File>) -> Option<String> {
     Some(String::from_utf8_lossy(&bytes).into_owned())
 }
 
-fn sources_beside(jar: &Path) -> Option<PathBuf> {
-    Some(jar.with_file_name(format!("{}-sources.jar", jar.file_stem()?.display()))).filter(|path| path.is_file())
+pub fn beside(jar: &Path, classifier: &str) -> Option<PathBuf> {
+    Some(jar.with_file_name(format!("{}-{classifier}.jar", jar.file_stem()?.display()))).filter(|path| path.is_file())
 }

@@ -35,29 +35,33 @@ impl Toolchain {
     /// Builds whatever the cache lacks of `version`.
     pub fn build(&self, version: &Version, extra_class_path: &[PathBuf]) -> Result<Build, Error> {
         let extra: Vec<PathBuf> = extra_class_path.iter().map(|entry| existing(entry)).collect::<Result<_, _>>()?;
-        let compile = |tree| compile::build(self, tree, &extra, &version.to_string());
-        let mut build = match &version.origin {
-            Origin::Release(release) => jar::of_release(self, release)?,
-            Origin::Jar(path) => jar::of_file(self, path)?,
-            Origin::Folder(folder) => {
-                let tree = Tree::of_folder(folder, &self.cache)?;
-                if tree.below(&tree.project).any(|path| path.ends_with(".java")) || folder.join("pom.xml").is_file() {
-                    compile(tree)?
-                } else {
-                    jar::of_folder(folder, &tree)?
-                }
-            }
-            Origin::Commit(repository, id) => compile(Tree::of_commit(repository, id)?)?,
-            Origin::WorkTree(repository) => compile(Tree::of_work_tree(repository, &self.cache)?)?,
+        let mut build = match (self.tree_of_sources(version)?, &version.origin) {
+            (Some(tree), _) => compile::build(self, tree, &extra, &version.to_string())?,
+            (_, Origin::Release(release)) => jar::of_release(self, release)?,
+            (_, Origin::Jar(path)) => jar::of_file(self, path)?,
+            (_, Origin::Folder(folder)) => jar::of_folder(folder, &Tree::of_folder(folder, &self.cache)?)?,
+            (_, Origin::Commit(..) | Origin::WorkTree(_)) => unreachable!("a repository holds sources"),
         };
         build.dependencies.extend(extra);
         Ok(build)
     }
 
+    /// `None` for a version that is compiled already.
+    pub(crate) fn tree_of_sources(&self, version: &Version) -> Result<Option<Tree>, Error> {
+        Ok(match &version.origin {
+            Origin::Release(_) | Origin::Jar(_) => None,
+            Origin::Folder(folder) => Some(Tree::of_folder(folder, &self.cache)?).filter(|tree| {
+                tree.below(&tree.project).any(|path| path.ends_with(".java")) || folder.join("pom.xml").is_file()
+            }),
+            Origin::Commit(repository, id) => Some(Tree::of_commit(repository, id)?),
+            Origin::WorkTree(repository) => Some(Tree::of_work_tree(repository, &self.cache)?),
+        })
+    }
+
     /// Source roots or sources jars. Empty if there are none.
     pub fn sources(&self, build: &Build) -> Vec<PathBuf> {
         match &build.release {
-            Some(release) => maven::release_sources(self, release).into_iter().collect(),
+            Some(release) => maven::attachment(self, release, "sources").into_iter().collect(),
             None => build.sources.clone(),
         }
     }

@@ -29,14 +29,11 @@ pub fn merge(mut parts: Vec<(String, Report)>) -> Result<Report, String> {
     for part in reports {
         whole.members.extend(part.members);
         whole.classes.extend(part.classes);
-        for warning in part.warnings {
-            if !whole.warnings.contains(&warning) {
-                whole.warnings.push(warning);
-            }
-        }
+        whole.warnings.extend(part.warnings);
     }
     whole.shard = None;
     whole.sort();
+    whole.warnings.dedup();
     // Each shard with a changed member of a class looks for that class's invariants, and finds the same.
     whole.classes.dedup_by(|a, b| a.class == b.class);
     Ok(whole)

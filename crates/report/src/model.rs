@@ -58,6 +58,9 @@ pub struct Member {
     #[serde(rename = "acknowledged", default, skip_serializing_if = "is_false")]
     pub is_acknowledged: bool,
     pub calls: u64,
+    /// The inputs that the project's tests gave, if those were run.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub test_inputs: Option<usize>,
     /// Why it is unexplored, flaky or exhausted.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
@@ -211,6 +214,7 @@ impl Report {
             (it.class.clone(), it.name.clone(), it.params.len(), it.params.clone(), it.is_field, it.verdict)
         });
         self.classes.sort_by(|a, b| a.class.cmp(&b.class));
+        self.warnings.sort();
     }
 
     pub fn calls(&self) -> u64 {
@@ -240,6 +244,7 @@ impl Member {
             is_indirect: false,
             is_acknowledged: false,
             calls: 0,
+            test_inputs: None,
             reason: None,
             witness: None,
             other_witnesses: Vec::new(),

@@ -158,7 +158,18 @@ pub(crate) fn notes(report: &Report) -> Vec<String> {
         report.members.iter().flat_map(|member| &member.needs_factories).map(String::as_str).collect();
     if !wanted.is_empty() {
         let types = wanted.into_iter().collect::<Vec<_>>().join(", ");
-        notes.push(format!("A factory method would help for {types}. Name one with --factory."));
+        let has_tests = report.members.iter().any(|member| member.test_inputs.is_some());
+        let other_way = if has_tests { "" } else { ", or try --with-tests" };
+        notes.push(format!("A factory method would help for {types}. Name one with --factory{other_way}."));
+    }
+    let tested: Vec<_> = report.members.iter().filter_map(|member| member.test_inputs).collect();
+    if !tested.is_empty() {
+        let inputs = counted(tested.iter().sum::<usize>() as u64, "input");
+        let called = tested.iter().filter(|&&inputs| inputs > 0).count();
+        notes.push(format!(
+            "The project's tests gave {inputs} for {called} of {}.",
+            counted(tested.len() as u64, "member")
+        ));
     }
     let cut_short = report.members.iter().filter(|member| member.cut_short).count() as u64;
     if cut_short > 0 {

@@ -75,6 +75,32 @@ impl Workspace {
         serde_json::from_str(&ran.stdout).unwrap()
     }
 
+    /// On the sources in `old` and `new`, with plain javac and java, so that nothing of mantic's vouches for itself.
+    pub fn assert_replay(&self, all: &[&Value]) {
+        let shown = |witness: &&Value| {
+            let java = witness["java"].as_str().unwrap();
+            format!(
+                "show(() -> {{ {} }});\n",
+                if java.ends_with(';') { java.into() } else { format!("return {java};") }
+            )
+        };
+        let calls: String = all.iter().map(shown).collect();
+        self.write("Replay.java", include_str!("../pairs/Replay.java").replace("// WITNESSES", &calls));
+        for version in ["old", "new"] {
+            let classes = format!("{version}-classes");
+            let options = ["-nowarn", "-encoding", "UTF-8", "-d", &classes, "-sourcepath", version, "Replay.java"];
+            self.tool("javac", &options);
+            let printed = self.tool("java", &["-Duser.language=en", "-cp", &classes, "Replay"]);
+            let units = |line| serde_json::from_str::<Vec<u16>>(line).unwrap();
+            let gave: Vec<_> = printed.lines().map(|line| String::from_utf16_lossy(&units(line))).collect();
+            assert_eq!(
+                gave,
+                all.iter().map(|witness| witness[version].as_str().unwrap()).collect::<Vec<_>>(),
+                "{all:#?}"
+            );
+        }
+    }
+
     /// Runs a tool that must succeed, and gives what it printed.
     pub fn tool(&self, program: &str, args: &[&str]) -> String {
         let ran = Ran::from(Command::new(program).args(args).current_dir(self.path()).output().unwrap());

@@ -27,7 +27,7 @@ pub fn diff(
     let units = run::units(&common, options);
     let budgets = Budgets::new(options, &common, units.iter().map(|unit| unit.len()).sum());
     let results =
-        pool.map(&units, |worker, members| Unit::new(&context, worker, members[0]).explore(members, &budgets))?;
+        pool.map(&units, |worker, members| Unit::new(&context, worker, members[0])?.explore(members, &budgets))?;
 
     let mut explored = Explored::default();
     let mut stateful: Vec<&Member> = Vec::new();

@@ -21,9 +21,9 @@ pub struct UnitResult {
 }
 
 impl<'u> Unit<'u> {
-    pub fn new(context: &'u Context, worker: &'u mut Worker, of: &Member) -> Unit<'u> {
+    pub fn new(context: &'u Context, worker: &'u mut Worker, of: &Member) -> Result<Unit<'u>, jvm::Error> {
         worker.reload();
-        Unit { context, worker, catalog: Catalog::new(context.api, of.callable().class.clone()) }
+        Ok(Unit { context, worker, catalog: context.catalog(&of.callable().class)? })
     }
 
     pub fn explore(mut self, members: &[&Member], budgets: &Budgets) -> Result<UnitResult, jvm::Error> {

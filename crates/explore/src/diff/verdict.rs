@@ -18,6 +18,7 @@ pub fn draw(
 ) -> report::Member {
     let mut entry = gathered.member.entry(catalog.api);
     entry.calls = gathered.findings.calls;
+    entry.test_inputs = gathered.findings.test_inputs;
     entry.cut_short = gathered.findings.ran_out_of_time;
     let own_rulings: Vec<_> = rulings.take(gathered.claims.len()).collect();
     entry.oracles = gathered.drafts.drain(..).filter_map(|draft| draft.into_oracle(catalog.api, rulings)).collect();

@@ -58,6 +58,7 @@ impl<'l, 'c, 'a, 'w> Lab<'l, 'c, 'a, 'w> {
 
     /// The first observations, without the terms that cannot be trusted.
     pub fn start(&mut self, mut inputs: Vec<Input>, fresh: usize) -> Result<Vec<Observation>, jvm::Error> {
+        inputs.extend(self.generator.tested_inputs().into_iter().flatten());
         inputs.extend((0..fresh).map(|_| self.generator.fresh()));
         let screened: Vec<_> = inputs.iter().step_by(inputs.len().div_ceil(SCREENED).max(1)).cloned().collect();
         let recorder = &mut self.recorder;

@@ -52,7 +52,7 @@ pub fn invariants(context: &Context, worker: &mut Worker, member: &Member) -> Re
     let Context { api, options, judge } = context;
     let class = &member.callable().class;
     worker.reload();
-    let mut catalog = Catalog::new(api, class.clone());
+    let mut catalog = context.catalog(class)?;
     let declared = api.new.class(class).map(|class| class.methods.clone()).unwrap_or_default();
     let telling = declared.iter().filter(|method| api.is_single || api.changes.is_changed(method));
     let constants: Vec<_> = telling.flat_map(|method| api.new.constants(method)).collect();

@@ -45,7 +45,7 @@ struct Described {
 
 fn unit(context: &Context, worker: &mut Worker, members: &[&Member]) -> Result<Vec<report::Member>, jvm::Error> {
     worker.reload();
-    let mut catalog = Catalog::new(context.api, members[0].callable().class.clone());
+    let mut catalog = context.catalog(&members[0].callable().class)?;
     let mut described = Vec::new();
     for member in members {
         context.options.progress.started(&format!("{}.{}", member.class, member.callable().name()));
@@ -87,6 +87,7 @@ fn describe(
 
     let mut entry = member.entry(api);
     entry.calls = findings.calls;
+    entry.test_inputs = findings.test_inputs;
     entry.needs_factories = approach.unbuildable(generator.catalog, &findings);
     entry.reason = too_few_calls(&findings, &entry.needs_factories);
     if entry.reason.is_none() {

@@ -2,12 +2,13 @@
 
 use super::generics::{self, FLAVOUR_COUNT, Use};
 use super::makers::Makers;
-use super::{Form, Node};
+use super::{Form, History, Node};
 use crate::api::{Api, Callable, Callee};
 use java::{Name, Prim, Type};
-use jvm::{Literal, Symbol, SymbolId};
+use jvm::{CallSite, Literal, Symbol, SymbolId};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
+use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct TypeId(u32);
@@ -38,11 +39,17 @@ pub(super) struct TypeEntry {
     pub overwriter: Option<Option<OpId>>,
 }
 
+/// A call that a test made, the type that it is to give or is made on, and whether it is a step.
+type TestedUse = (Arc<CallSite>, TypeId, bool);
+
 /// It grows as a search asks for more, and lives as long as the worker's symbols do.
 pub struct Catalog<'a> {
     pub api: &'a Api,
     /// The class whose members are explored.
     pub(super) home: Name,
+    /// What the project's tests did with that class, if they were run.
+    pub histories: Option<Rc<[Arc<History>]>>,
+    pub(super) tested_ops: FxHashMap<TestedUse, Option<Rc<[OpId]>>>,
     types: Vec<TypeEntry>,
     type_ids: FxHashMap<Type, TypeId>,
     ops: Vec<Rc<Op>>,
@@ -58,6 +65,8 @@ impl<'a> Catalog<'a> {
         let mut catalog = Catalog {
             api,
             home,
+            histories: None,
+            tested_ops: FxHashMap::default(),
             types: Vec::new(),
             type_ids: FxHashMap::default(),
             ops: Vec::new(),

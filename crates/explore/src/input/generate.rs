@@ -80,6 +80,26 @@ impl<'c, 'a> Generator<'c, 'a> {
         input
     }
 
+    /// The member's calls in the project's tests, or `None` if those were not run.
+    pub fn tested_inputs(&mut self) -> Option<Vec<Input>> {
+        self.catalog.histories.as_ref()?;
+        let ops: Vec<_> = self.goals.iter().filter_map(|(op, _)| *op).collect();
+        let mut inputs = self.catalog.tested_inputs(&ops);
+        for input in &mut inputs {
+            self.start_input();
+            input.args.iter_mut().for_each(|arg| self.fill_holes(arg, DEPTH - 1));
+        }
+        Some(inputs)
+    }
+
+    fn fill_holes(&mut self, node: &mut Node, depth: u8) {
+        if node.is_null() && !node.may_be_null {
+            *node = self.value(node.slot, depth, false);
+        } else {
+            node.children_mut().for_each(|child| self.fill_holes(child, depth));
+        }
+    }
+
     /// Keeps the objects of an input that was built, as parts for later ones.
     pub fn harvest(&mut self, input: &Input) {
         for node in input.nodes().into_iter().filter(|node| matches!(node.form, Form::Call(_))) {
@@ -129,12 +149,7 @@ impl<'c, 'a> Generator<'c, 'a> {
             && (depth == 0 || self.literals.one_in(4))
         {
             let node = self.literals.pick(pool);
-            node.visit(&mut |part| {
-                self.nodes_made += 1;
-                if let Form::Literal(literal) = &part.form {
-                    self.literals.recent.push(literal.clone());
-                }
-            });
+            self.note_reuse(&node);
             return node;
         }
         if depth >= DEPTH - 1 && !self.suspects.is_empty() && self.literals.one_in(4) {
@@ -149,12 +164,25 @@ impl<'c, 'a> Generator<'c, 'a> {
         }
     }
 
+    fn note_reuse(&mut self, node: &Node) {
+        node.visit(&mut |part| {
+            self.nodes_made += 1;
+            if let Form::Literal(literal) = &part.form {
+                self.literals.recent.push(literal.clone());
+            }
+        });
+    }
+
     fn choose_maker(&mut self, slot: TypeId, depth: u8) -> Option<Maker> {
         let makers = self.catalog.makers(slot);
         let mut fallback = None;
         for _ in 0..12 {
             let group = self.literals.weighted(makers.groups.iter().map(|(weight, group)| (*weight, group)))?;
             let maker = self.literals.pick(group);
+            // A value from a test may be large, and may have holes for more such values.
+            if matches!(maker, Maker::Tested(_)) && (depth == 0 || self.nodes_made > CROWDED) {
+                continue;
+            }
             let Maker::Op(op) = maker else { return Some(maker) };
             let needs_objects = self.catalog.op(op).params.iter().any(|&param| self.is_composite(param));
             if needs_objects && depth == 0 {
@@ -185,6 +213,12 @@ impl<'c, 'a> Generator<'c, 'a> {
             Maker::Array { element } => Form::Array { element, items: self.items(element, depth) },
             Maker::Op(op) => Form::Call(self.call(op, 0, depth.saturating_sub(1))),
             Maker::Lambda(method) => self.lambda(method),
+            Maker::Tested(ref value) => {
+                let mut node = Node { slot, ..Node::clone(value) };
+                self.note_reuse(&node);
+                self.fill_holes(&mut node, depth.saturating_sub(1));
+                return node;
+            }
             Maker::Subtype(_) if depth == 0 && self.nodes_made > CROWDED => Form::Literal(Literal::Null),
             Maker::Subtype(subtype) => return Node { slot, ..self.object(subtype, depth.saturating_sub(1)) },
         };

@@ -172,6 +172,12 @@ pub fn overwriter(api: &Api, ty: &Type) -> Option<Callable> {
     entries.iter().filter_map(|entry| find(api, entry)).find(|it| api.is_assignable(ty, &Type::class(it.class.clone())))
 }
 
+/// Whether what it gives tells of the machine, and not of a test's data.
+pub fn is_machinery(class: &str) -> bool {
+    let is_listed = |simple| MACHINERY.contains(&simple) || matches!(simple, "System" | "Executors" | "Files");
+    class.starts_with("java.") && class.rsplit('.').next().is_some_and(is_listed)
+}
+
 fn is_value(class: &str) -> bool {
     let is_plain = |(package, simple)| VALUE_PACKAGES.contains(&package) && !MACHINERY.contains(&simple);
     class.rsplit_once('.').is_some_and(is_plain)

@@ -2,7 +2,7 @@
 
 use super::catalog::Op;
 use super::generics::{self, Use, without_wildcard};
-use super::{Catalog, OpId, TypeId, jdk};
+use super::{Catalog, Form, Node, OpId, TypeId, jdk};
 use crate::api::{Callable, Callee, Source};
 use java::{Method, Name, Prim, Type};
 use std::rc::Rc;
@@ -20,6 +20,8 @@ pub enum Maker {
     /// With the operation of the interface's one method.
     Lambda(OpId),
     Subtype(TypeId),
+    /// A value that one of the project's tests made.
+    Tested(Rc<Node>),
 }
 
 /// Groups of makers with their weights, so that a hundred obscure ways do not drown the one constructor.
@@ -62,6 +64,15 @@ impl Makers {
         }
     }
 
+    /// They get one share of all.
+    fn add_tested(&mut self, values: Vec<Node>, shares: u32) {
+        if !values.is_empty() {
+            let total: u32 = self.groups.iter().map(|(weight, _)| weight).sum();
+            self.groups.iter_mut().for_each(|(weight, _)| *weight *= shares - 1);
+            self.add(total.max(1), values.into_iter().map(|value| Maker::Tested(value.into())).collect());
+        }
+    }
+
     pub fn all(&self) -> impl Iterator<Item = &Maker> {
         self.groups.iter().flat_map(|(_, group)| group)
     }
@@ -72,7 +83,10 @@ impl Catalog<'_> {
         if let Some(known) = &self.entry(id).makers {
             return known.clone();
         }
-        let makers = Rc::new(self.find_makers(&self.ty(id).clone()));
+        let mut makers = self.find_makers(&self.ty(id).clone());
+        let is_projects = self.ty(id).class_name().is_some_and(|name| !self.api.new.is_jdk(name));
+        makers.add_tested(self.tested_values(id), if is_projects { 2 } else { 4 });
+        let makers = Rc::new(makers);
         self.entry_mut(id).makers = Some(makers.clone());
         makers
     }
@@ -154,26 +168,34 @@ impl Catalog<'_> {
         makers.add(50, self.lambda_maker(name, ty).into_iter().collect());
     }
 
+    /// A callback, or an argument of a JDK type, that behaves differently by itself would get the member blamed.
+    pub(super) fn may_supply(&self, class: &Name, callable: &Callable) -> bool {
+        let api = self.api;
+        let is_foreign = api.new.is_jdk(class)
+            || (!api.is_subclass(&self.home, class) && api.new.functional_method(class).is_some());
+        !is_foreign
+            || (!callable.has_receiver()
+                && !api.is_affected(&callable.class)
+                && callable.method().is_none_or(|it| !api.new.instantiates(it).iter().any(|it| api.is_affected(it))))
+    }
+
+    fn is_direct(&self, class: &Name, callable: &Callable) -> bool {
+        let is_own_factory = !callable.has_receiver() && self.api.is_subclass(&callable.class, class);
+        let takes_its_kind = callable.erased_params().iter().any(|param| param.is_class(class));
+        callable.is_constructor() || callable.method().is_none() || (is_own_factory && !takes_its_kind)
+    }
+
+    /// Whether it computes an object of a class that also has a constructor or a factory.
+    pub(super) fn is_derivation(&self, class: &Name, callable: &Callable) -> bool {
+        let is_direct_call = |it: &Callable| it.method().is_some() && self.is_direct(class, it);
+        let mut sources = self.api.sources(class).iter().map(|source| &source.callable);
+        !self.is_direct(class, callable) && sources.any(|it| is_direct_call(it) && self.may_supply(class, it))
+    }
+
     fn add_project_makers(&mut self, name: &Name, ty: &Type, makers: &mut Makers) {
         let api = self.api;
-        // A callback, or an argument of a JDK type, that behaves differently by itself would get the member blamed.
-        let is_foreign =
-            api.new.is_jdk(name) || (!api.is_subclass(&self.home, name) && api.new.functional_method(name).is_some());
-        let is_usable = |source: &&Source| {
-            !is_foreign
-                || (!source.callable.has_receiver()
-                    && !api.is_affected(&source.callable.class)
-                    && source
-                        .callable
-                        .method()
-                        .is_none_or(|it| !api.new.instantiates(it).iter().any(|it| api.is_affected(it))))
-        };
-        let is_direct = |source: &&Source| {
-            let callable = &source.callable;
-            let is_own_factory = !callable.has_receiver() && api.is_subclass(&callable.class, name);
-            let takes_its_kind = callable.erased_params().iter().any(|param| param.is_class(name));
-            callable.is_constructor() || callable.method().is_none() || (is_own_factory && !takes_its_kind)
-        };
+        let is_usable = |source: &&Source| self.may_supply(name, &source.callable);
+        let is_direct = |source: &&Source| self.is_direct(name, &source.callable);
         let (direct, derived): (Vec<_>, Vec<_>) = api.sources(name).iter().filter(is_usable).partition(is_direct);
         let (exact, subclasses): (Vec<_>, Vec<_>) = direct.iter().partition(|it| it.callable.class == *name);
         let (statics, methods): (Vec<_>, Vec<_>) = derived.iter().partition(|it| !it.callable.has_receiver());
@@ -226,13 +248,15 @@ impl Catalog<'_> {
     pub(super) fn receivers_running(&mut self, id: TypeId, method: &Method) -> TypeId {
         let all = self.makers(id);
         let mut makers = Makers::default();
+        let gives_one = |op: OpId| {
+            let op = self.op(op);
+            let class = op.downcast.as_ref().or_else(|| self.ty(op.result?).class_name());
+            let running = class.and_then(|class| self.api.new.implementation(class, method));
+            method.access.is_abstract() || running.is_none_or(|running| running.owner == method.owner)
+        };
         let runs_it = |maker: &&Maker| match maker {
-            Maker::Op(op) if !method.access.is_abstract() => {
-                let op = self.op(*op);
-                let class = op.downcast.as_ref().or_else(|| self.ty(op.result?).class_name());
-                let running = class.and_then(|class| self.api.new.implementation(class, method));
-                running.is_none_or(|running| running.owner == method.owner)
-            }
+            Maker::Op(op) => gives_one(*op),
+            Maker::Tested(value) => matches!(&value.form, Form::Call(call) if gives_one(call.op)),
             Maker::Lambda(_) => !method.access.is_abstract(),
             _ => true,
         };

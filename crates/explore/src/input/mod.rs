@@ -1,11 +1,13 @@
 //! Inputs: how they are made, varied, shrunk and written down. Nothing here runs code.
 
+mod carve;
 mod catalog;
 mod cost;
 mod encode;
 mod follow_up;
 mod generate;
 mod generics;
+mod history;
 mod jdk;
 mod literals;
 mod makers;
@@ -20,6 +22,7 @@ mod tree;
 
 pub(crate) use catalog::{Catalog, OpId, TypeId};
 pub(crate) use generate::Generator;
+pub(crate) use history::History;
 pub(crate) use literals::Literals;
 pub(crate) use shrink::{Shrinking, shrink};
 pub(crate) use source::{Style, View, witness_source};

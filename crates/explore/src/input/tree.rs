@@ -70,6 +70,11 @@ impl Node {
         Node { slot, form, steps: Vec::new(), label: None, may_be_null: true }
     }
 
+    /// Stands for a value of a test that a witness cannot make, until the generator puts one of its own there.
+    pub(super) fn hole(slot: TypeId) -> Node {
+        Node { may_be_null: false, ..Node::new(slot, Form::Literal(Literal::Null)) }
+    }
+
     pub fn is_null(&self) -> bool {
         matches!(self.form, Form::Literal(Literal::Null))
     }
@@ -84,7 +89,7 @@ impl Node {
         own.iter().chain(self.steps.iter().flat_map(|step| &step.args))
     }
 
-    fn children_mut(&mut self) -> impl Iterator<Item = &mut Node> {
+    pub(super) fn children_mut(&mut self) -> impl Iterator<Item = &mut Node> {
         let own = match &mut self.form {
             Form::Array { items, .. } => items.as_mut_slice(),
             Form::Call(call) => &mut call.args,

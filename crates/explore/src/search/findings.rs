@@ -35,6 +35,8 @@ pub struct Kind {
 pub struct Findings {
     /// Inputs that both versions ran to an end.
     pub calls: u64,
+    /// Inputs that the project's tests gave, if those were run.
+    pub test_inputs: Option<usize>,
     /// The simplest input for each kind and path, with its cost.
     pub differences: Vec<(Kind, u64, Finding)>,
     /// Inputs on which one version alone was stopped, the simplest first.

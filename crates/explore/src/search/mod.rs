@@ -71,6 +71,7 @@ pub(crate) fn search(
     has_run_enough: &dyn Fn(&[u32]) -> bool,
     on_difference: &dyn Fn(),
 ) -> Result<Findings, jvm::Error> {
+    let tested = generator.tested_inputs();
     let mut search = Search {
         generator,
         attribution,
@@ -83,6 +84,8 @@ pub(crate) fn search(
         last_new_kind: 0,
         last_new_way: 0,
     };
+    search.findings.test_inputs = tested.as_ref().map(Vec::len);
+    search.urgent.extend(tested.into_iter().flatten());
     let mut batch = FIRST_BATCH;
     let stretches: &[u64] = if budget.is_flexible { &[1, 2, 3, 4] } else { &[1] };
     for stretch in stretches {

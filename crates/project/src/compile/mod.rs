@@ -5,20 +5,22 @@ mod drift;
 mod javac;
 mod module;
 mod source;
+mod suite;
 
 use std::path::PathBuf;
 
-use crate::plan::{Level, Plan};
+use crate::plan::{Level, Part, Plan};
 use crate::tree::{self, Tree};
 use crate::{Build, Error, Toolchain, files, maven};
 use javac::Diagnostic;
 use module::Job;
+pub use suite::tests;
 
 const MOST_ERRORS_SHOWN: usize = 5;
 
 /// `subject` names the version in messages.
 pub fn build(toolchain: &Toolchain, tree: Tree, extra: &[PathBuf], subject: &str) -> Result<Build, Error> {
-    let plan = Plan::of(toolchain, &tree, subject)?;
+    let plan = Plan::of(toolchain, &tree, subject, Part::Main)?;
     let mut warnings = Vec::new();
     if !plan.modules.iter().any(|module| module.is_own && (module.needs_plugins || !module.sources.is_empty())) {
         // A module that one commit adds has nothing in the other, and that is a fair comparison.
@@ -121,7 +123,14 @@ impl Builder<'_> {
             };
             let class_path = upstream.chain(self.class_path.iter().cloned()).collect();
             let lacks_dependencies = self.plan.class_path.gap.is_some();
-            let job = Job { toolchain: self.toolchain, tree: &self.tree, module, class_path, lacks_dependencies };
+            let job = Job {
+                toolchain: self.toolchain,
+                tree: &self.tree,
+                module,
+                class_path,
+                lacks_dependencies,
+                part: Part::Main,
+            };
             let output = job.compile(&subject)?;
             if !output.errors.is_empty() {
                 return Ok(Err(Rejection { level: module.level, errors: output.errors }));

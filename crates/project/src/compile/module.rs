@@ -10,7 +10,7 @@ use super::drift;
 use super::javac::{Diagnostic, Dialect, Javac};
 use super::source::{self, Source};
 use crate::maven::interpolate;
-use crate::plan::Module;
+use crate::plan::{Module, Part};
 use crate::tree::{self, Tree};
 use crate::{Error, Toolchain, files};
 
@@ -23,6 +23,7 @@ pub struct Job<'a> {
     pub class_path: Vec<PathBuf>,
     /// Whether a declared dependency could not be had.
     pub lacks_dependencies: bool,
+    pub part: Part,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -62,7 +63,7 @@ impl Job<'_> {
         }
         let contents = (source::identity(self.tree, self.module)?, self.tree.identity(&self.resource_paths())?);
         let (module, jdk) = (self.module, &self.toolchain.jdk.identity);
-        let settings = (&module.resources, &module.properties, &self.class_path, self.lacks_dependencies);
+        let settings = (&module.resources, &module.properties, &self.class_path, self.lacks_dependencies, self.part);
         Ok(format!("{contents:?} {settings:?} {stamps:?} {jdk}"))
     }
 
@@ -91,13 +92,19 @@ impl Job<'_> {
         let is_too_low = |error: &Diagnostic| error.message.contains("not supported in -source");
         let closest = attempts.into_iter().min_by_key(|(_, errors)| (errors.iter().any(is_too_low), errors.len()));
         let (dialect, errors) = closest.expect("there is always a dialect to try");
-        if !drift::is_out_of_reach(level, jdk) {
+        if self.part == Part::Main && !drift::is_out_of_reach(level, jdk) {
             return Ok(Output { errors, ..Output::default() });
         }
+        let what = match (self.part, errors.first()) {
+            (Part::Tests, Some(first)) => {
+                format!("what does not compile ({}: {})", tree::file_name(&first.path), first.message)
+            }
+            _ => format!("what JDK {} can no longer compile", jdk.feature),
+        };
         Ok(match self.leave_out_drifted(&javac, dialect, sources, errors)? {
             Ok(left_out) if left_out.is_empty() => Output { warnings, ..Output::default() },
             Ok(left_out) => {
-                warnings.push(format!("left out what JDK {} can no longer compile: {}", jdk.feature, list(&left_out)));
+                warnings.push(format!("left out {what}: {}", list(&left_out)));
                 Output { warnings, ..Output::default() }
             }
             Err(errors) => Output { errors, ..Output::default() },
@@ -120,8 +127,9 @@ impl Job<'_> {
                 errors = javac.run(dialect, &paths(&kept))?;
                 continue;
             }
-            let is_drift =
-                |error: &Diagnostic| drift::explains(error) || self.lacks_dependencies && error.lacks_package();
+            let is_drift = |error: &Diagnostic| {
+                self.part == Part::Tests || drift::explains(error) || self.lacks_dependencies && error.lacks_package()
+            };
             let gone: BTreeSet<&[u8]> = left_out.iter().map(|source| source.class_name().as_bytes()).collect();
             let is_excused = |source: &mut &Source| {
                 let mut own = errors.iter().filter(|error| error.path == source.path).peekable();

@@ -44,6 +44,10 @@ impl Dependency {
         self.version.ends_with("SNAPSHOT") || ["LATEST", "RELEASE"].contains(&self.version.as_str())
     }
 
+    pub fn is_for_tests(&self) -> bool {
+        self.scope == "test"
+    }
+
     /// Whether both name one jar, in whatever version.
     pub fn is_same_artifact(&self, other: &Dependency) -> bool {
         (&self.group, &self.artifact, &self.classifier) == (&other.group, &other.artifact, &other.classifier)

@@ -25,12 +25,18 @@ pub struct Pom {
     pub managed: Vec<Dependency>,
     /// Ids and addresses.
     pub repositories: Vec<(String, String)>,
-    pub source_roots: Vec<String>,
-    pub source_selection: Selection,
-    pub resources: Vec<Resources>,
+    pub main: Layout,
+    pub tests: Layout,
     pub level: Option<u32>,
     pub encoding: Option<String>,
     pub names_annotation_processors: bool,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Layout {
+    pub source_roots: Vec<String>,
+    pub source_selection: Selection,
+    pub resources: Vec<Resources>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -50,11 +56,6 @@ impl Pom {
         let projects = if root.has_tag_name("projects") { select(root, "project") } else { vec![root] };
         let orphan = Pom::default();
         Ok(projects.into_iter().map(|project| Reader::new(project, parent.unwrap_or(&orphan)).pom()).collect())
-    }
-
-    /// The dependencies that the main sources are compiled against.
-    pub fn compile_dependencies(&self) -> impl Iterator<Item = &Dependency> {
-        self.dependencies.iter().filter(|dependency| dependency.scope != "test")
     }
 }
 
@@ -125,9 +126,16 @@ impl<'a> Reader<'a> {
             dependencies,
             managed,
             repositories: repositories.chain(self.parent.repositories.clone()).collect(),
-            source_roots: self.source_roots(),
-            source_selection: compiler.first().map(|&node| self.selection(node)).unwrap_or_default(),
-            resources: self.resources(),
+            main: Layout {
+                source_roots: self.source_roots("build/sourceDirectory", "src/main/java", "add-source"),
+                source_selection: compiler.first().map(|&node| self.selection(node)).unwrap_or_default(),
+                resources: self.resources("build/resources/resource", "src/main/resources"),
+            },
+            tests: Layout {
+                source_roots: self.source_roots("build/testSourceDirectory", "src/test/java", "add-test-source"),
+                source_selection: Selection::default(),
+                resources: self.resources("build/testResources/testResource", "src/test/resources"),
+            },
             level: self.level(&compiler),
             encoding: self.settings(&compiler, "encoding", &["project.build.sourceEncoding"]).into_iter().next(),
             names_annotation_processors: compiler.iter().any(|&n| !select(n, "annotationProcessorPaths").is_empty()),
@@ -158,25 +166,25 @@ impl<'a> Reader<'a> {
         own.chain(inherited.iter().cloned()).filter(|dependency| dependency.kind != "plugin").collect()
     }
 
-    fn source_roots(&self) -> Vec<String> {
-        let main = self.texts(self.project, "build/sourceDirectory").pop().unwrap_or_else(|| "src/main/java".into());
+    fn source_roots(&self, path: &str, usual: &str, adding_goal: &str) -> Vec<String> {
+        let first = self.texts(self.project, path).pop().unwrap_or_else(|| usual.into());
         let executions = self.plugins("build-helper-maven-plugin").into_iter();
         let executions = executions.flat_map(|plugin| select(plugin, "executions/execution"));
         let added = executions
-            .filter(|&execution| self.texts(execution, "goals/goal").iter().any(|goal| goal == "add-source"))
+            .filter(|&execution| self.texts(execution, "goals/goal").iter().any(|goal| goal == adding_goal))
             .flat_map(|execution| self.texts(execution, "configuration/sources/source"));
-        std::iter::once(main).chain(added).collect()
+        std::iter::once(first).chain(added).collect()
     }
 
-    fn resources(&self) -> Vec<Resources> {
+    fn resources(&self, path: &str, usual: &str) -> Vec<Resources> {
         let read = |node| Resources {
             folder: self.text(node, "directory"),
             target: self.text(node, "targetPath"),
             selection: self.selection(node),
             filtered: self.text(node, "filtering") == "true",
         };
-        let declared: Vec<Resources> = select(self.project, "build/resources/resource").into_iter().map(read).collect();
-        let usual = || vec![Resources { folder: "src/main/resources".to_owned(), ..Resources::default() }];
+        let declared: Vec<Resources> = select(self.project, path).into_iter().map(read).collect();
+        let usual = || vec![Resources { folder: usual.to_owned(), ..Resources::default() }];
         if declared.is_empty() { usual() } else { declared }
     }
 
@@ -262,7 +270,8 @@ mod tests {
             </dependencies></project>";
         let parent = Pom::parse(parent, None).unwrap().remove(0);
         let child = Pom::parse(child, Some(&parent)).unwrap().remove(0);
-        let dependencies: Vec<String> = child.compile_dependencies().map(ToString::to_string).collect();
+        let dependencies: Vec<String> =
+            child.dependencies.iter().filter(|it| !it.is_for_tests()).map(ToString::to_string).collect();
         assert_eq!(dependencies, ["g:lib:2.1", "old:old:1"]);
         assert_eq!(child.level, Some(5));
     }

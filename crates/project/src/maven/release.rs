@@ -31,15 +31,15 @@ pub fn optional_class_path(
     wanted: fn(&Dependency) -> bool,
 ) -> Vec<PathBuf> {
     let Some(pom) = Pom::parse(pom, None).unwrap_or_default().pop() else { return Vec::new() };
-    let dependencies = pom.compile_dependencies().filter(|d| d.scope != "system" && wanted(d)).cloned().collect();
+    let dependencies = pom.dependencies.iter().filter(|d| d.scope != "system" && wanted(d)).cloned().collect();
     let question = Question { dependencies, ..Question::default() };
     question.ask_leniently(toolchain, subject).map(|class_path| class_path.jars).unwrap_or_default()
 }
 
-/// The release's sources jar, if it has one.
-pub fn release_sources(toolchain: &Toolchain, release: &Dependency) -> Option<PathBuf> {
-    let sources = Dependency { classifier: "sources".to_owned(), ..release.alone() };
-    Question::about(sources).ask(toolchain, &format!("the sources of {release}")).ok()?.ok()?.into_iter().next()
+/// The jar of the release's `sources` or `tests`, if it has one.
+pub fn attachment(toolchain: &Toolchain, release: &Dependency, classifier: &str) -> Option<PathBuf> {
+    let attached = Dependency { classifier: classifier.to_owned(), ..release.alone() };
+    Question::about(attached).ask(toolchain, &format!("the {classifier} of {release}")).ok()?.ok()?.into_iter().next()
 }
 
 fn explain(toolchain: &Toolchain, release: &Dependency, refusal: &Refusal) -> Error {

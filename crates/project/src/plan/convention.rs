@@ -1,4 +1,4 @@
-//! Finds the main sources where no POM says where they are.
+//! Finds the sources where no POM says where they are.
 
 use std::collections::BTreeSet;
 
@@ -28,6 +28,25 @@ pub fn files(tree: &Tree, folder: &str) -> (Vec<String>, Vec<Resource>) {
             } else if is_resource && !path.ends_with(".class") {
                 resources.push(Resource { path: path.to_owned(), name: name.to_owned(), filtered: false });
             }
+        }
+    }
+    (sources, resources)
+}
+
+/// As [`files`], for the tests.
+pub fn test_files(tree: &Tree, folder: &str) -> (Vec<String>, Vec<Resource>) {
+    let beside_main = roots(tree, folder).into_iter().filter(|root| root.contains("src/main/"));
+    let mut roots: Vec<String> = beside_main.map(|root| root.replace("src/main/", "src/test/")).collect();
+    if !roots.iter().any(|root| tree.below(root).any(is_java)) {
+        let usual = ["src/test/java", "src/test", "test", "tests"].map(|name| tree::child(folder, name));
+        roots = usual.into_iter().find(|root| tree.below(root).any(is_java)).into_iter().collect();
+    }
+    let (mut sources, mut resources) = (Vec::new(), Vec::new());
+    for (root, path) in roots.iter().flat_map(|root| tree.below(root).map(move |path| (root, path))) {
+        if is_java(path) && tree::file_name(root) != "resources" {
+            sources.push(path.to_owned());
+        } else if !path.ends_with(".class") {
+            resources.push(Resource { path: path.to_owned(), name: tree::inside(root, path).into(), filtered: false });
         }
     }
     (sources, resources)

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use super::{Level, Module, Plan, Resource, convention};
-use crate::maven::{Dependency, Pom, Question, Reactor, folder_of};
+use super::{Level, Module, Part, Plan, Resource, convention};
+use crate::maven::{Dependency, Layout, Pom, Question, Reactor, folder_of};
 use crate::tree::{self, Tree};
 use crate::{Error, Toolchain};
 
@@ -13,34 +13,30 @@ const FOREIGN_SOURCES: [&str; 11] =
     ["antlr3", "antlr4", "avro", "groovy", "java-templates", "javacc", "jflex", "kotlin", "proto", "scala", "thrift"];
 
 /// Plans the module in `folder` with its sub-modules, and the siblings that they need.
-pub fn plan(toolchain: &Toolchain, tree: &Tree, reactor: Reactor, folder: &str, subject: &str) -> Result<Plan, Error> {
+pub fn plan(
+    toolchain: &Toolchain,
+    tree: &Tree,
+    reactor: Reactor,
+    folder: &str,
+    subject: &str,
+    part: Part,
+) -> Result<Plan, Error> {
     let mut own = Vec::new();
     let sub_modules = |folder: &str, pom: &Pom| pom.modules.iter().filter_map(|path| folder_of(folder, path)).collect();
     visit(&reactor, folder, &sub_modules, &mut BTreeSet::new(), &mut own);
-    let siblings = |_: &str, pom: &Pom| {
-        pom.compile_dependencies().filter_map(|dependency| sibling(&reactor, dependency)).map(str::to_owned).collect()
+    let order = with_needed(&reactor, &own, part);
+    let modules = match part {
+        Part::Main => main_modules(tree, &reactor, &own, &order),
+        Part::Tests => test_modules(tree, &reactor, &own, &order),
     };
-    let (mut order, mut seen) = (Vec::new(), BTreeSet::new());
-    own.iter().for_each(|folder| visit(&reactor, folder, &siblings, &mut seen, &mut order));
-
-    let mut plan = Plan::default();
-    for (place, folder) in order.iter().enumerate() {
-        let mut needed = Vec::new();
-        visit(&reactor, folder, &siblings, &mut BTreeSet::new(), &mut needed);
-        let upstream = (0..place).filter(|&earlier| needed.contains(&order[earlier])).collect();
-        plan.modules.push(Module {
-            is_own: own.contains(folder),
-            upstream,
-            ..module(tree, folder, &reactor.poms[folder])
-        });
-    }
+    let mut plan = Plan { modules, ..Plan::default() };
 
     let mut question = Question::default();
     let mut system_jars = Vec::new();
     // Where modules disagree on a version, the one that depends on the others wins, as it would at run time.
     for (folder, pom) in order.iter().rev().map(|folder| (folder, &reactor.poms[folder])) {
         let is_external = |dependency: &&Dependency| sibling(&reactor, dependency).is_none();
-        for dependency in pom.compile_dependencies().filter(is_external) {
+        for dependency in dependencies(pom, part).filter(is_external) {
             match tree::join(folder, &dependency.system_path).filter(|path| tree.has(path)) {
                 Some(library) => plan.libraries.push(library),
                 None if dependency.scope == "system" => system_jars.push(PathBuf::from(&dependency.system_path)),
@@ -61,6 +57,47 @@ pub fn plan(toolchain: &Toolchain, tree: &Tree, reactor: Reactor, folder: &str, 
     plan.maven_root = reactor.refusal.is_none().then_some(reactor.root);
     plan.maven_refusal = reactor.refusal;
     Ok(plan)
+}
+
+fn dependencies(pom: &Pom, part: Part) -> impl Iterator<Item = &Dependency> {
+    pom.dependencies.iter().filter(move |dependency| part == Part::Tests || !dependency.is_for_tests())
+}
+
+/// The folders, each after the siblings that it needs.
+fn with_needed(reactor: &Reactor, folders: &[String], part: Part) -> Vec<String> {
+    let siblings = |_: &str, pom: &Pom| {
+        dependencies(pom, part).filter_map(|dependency| sibling(reactor, dependency)).map(str::to_owned).collect()
+    };
+    let (mut order, mut seen) = (Vec::new(), BTreeSet::new());
+    folders.iter().for_each(|folder| visit(reactor, folder, &siblings, &mut seen, &mut order));
+    order
+}
+
+fn main_modules(tree: &Tree, reactor: &Reactor, own: &[String], order: &[String]) -> Vec<Module> {
+    let planned = |(place, folder): (usize, &String)| {
+        let needed = with_needed(reactor, std::slice::from_ref(folder), Part::Main);
+        let upstream = (0..place).filter(|&earlier| needed.contains(&order[earlier])).collect();
+        Module { is_own: own.contains(folder), upstream, ..main_module(tree, folder, &reactor.poms[folder]) }
+    };
+    order.iter().enumerate().map(planned).collect()
+}
+
+/// The tests of the own modules, with the siblings and the siblings' tests that only those need.
+fn test_modules(tree: &Tree, reactor: &Reactor, own: &[String], order: &[String]) -> Vec<Module> {
+    let built = with_needed(reactor, own, Part::Main);
+    let all = order.iter().flat_map(|folder| &reactor.poms[folder].dependencies);
+    let test_jars = all.filter(|dependency| dependency.kind == "test-jar" || dependency.classifier == "tests");
+    let shared: Vec<&str> = test_jars.filter_map(|dependency| sibling(reactor, dependency)).collect();
+    let mut modules = Vec::new();
+    for (folder, pom) in order.iter().map(|folder| (folder, &reactor.poms[folder])) {
+        if !built.contains(folder) {
+            modules.push(main_module(tree, folder, pom));
+        }
+        if own.contains(folder) || shared.contains(&folder.as_str()) {
+            modules.push(Module { is_own: true, ..module(tree, folder, pom, &pom.tests) });
+        }
+    }
+    modules
 }
 
 /// Adds `folder` to `order`, after all that `next` leads to.
@@ -90,24 +127,29 @@ fn add_once(dependencies: &mut Vec<Dependency>, dependency: &Dependency) {
     }
 }
 
-fn module(tree: &Tree, folder: &str, pom: &Pom) -> Module {
+fn main_module(tree: &Tree, folder: &str, pom: &Pom) -> Module {
     if pom.packaging == "pom" {
         return Module { folder: folder.to_owned(), ..Module::default() };
     }
+    let mut module = module(tree, folder, pom, &pom.main);
+    let has_files = |name: &&str| tree.below(&tree::child(folder, &format!("src/main/{name}"))).next().is_some();
+    module.needs_plugins = pom.names_annotation_processors || FOREIGN_SOURCES.iter().any(has_files);
+    // The folder may have been named in a parent that is gone.
+    if module.sources.is_empty() && !module.needs_plugins && pom.modules.is_empty() && !has_files(&"resources") {
+        let (sources, resources) = convention::files(tree, folder);
+        module.sources = sources;
+        module.resources.extend(resources);
+    }
+    module
+}
+
+fn module(tree: &Tree, folder: &str, pom: &Pom, layout: &Layout) -> Module {
     let mut sources = BTreeSet::new();
-    for root in pom.source_roots.iter().filter_map(|root| tree::join(folder, root)) {
-        let is_source = |path: &&str| path.ends_with(".java") && pom.source_selection.has(tree::inside(&root, path));
+    for root in layout.source_roots.iter().filter_map(|root| tree::join(folder, root)) {
+        let is_source = |path: &&str| path.ends_with(".java") && layout.source_selection.has(tree::inside(&root, path));
         sources.extend(tree.below(&root).filter(is_source).map(str::to_owned));
     }
-    let mut resources = resources(tree, folder, pom);
-    let has_files = |name: &&str| tree.below(&tree::child(folder, &format!("src/main/{name}"))).next().is_some();
-    let needs_plugins = pom.names_annotation_processors || FOREIGN_SOURCES.iter().any(has_files);
-    // The folder may have been named in a parent that is gone.
-    if sources.is_empty() && !needs_plugins && pom.modules.is_empty() && !has_files(&"resources") {
-        let found = convention::files(tree, folder);
-        sources.extend(found.0);
-        resources.extend(found.1);
-    }
+    let resources = resources(tree, folder, layout);
     Module {
         folder: folder.to_owned(),
         sources: sources.into_iter().collect(),
@@ -115,14 +157,13 @@ fn module(tree: &Tree, folder: &str, pom: &Pom) -> Module {
         encoding: pom.encoding.clone(),
         properties: if resources.iter().any(|resource| resource.filtered) { pom.properties.clone() } else { [].into() },
         resources,
-        needs_plugins,
         ..Module::default()
     }
 }
 
-fn resources(tree: &Tree, folder: &str, pom: &Pom) -> Vec<Resource> {
+fn resources(tree: &Tree, folder: &str, layout: &Layout) -> Vec<Resource> {
     let mut resources = Vec::new();
-    for set in &pom.resources {
+    for set in &layout.resources {
         let (Some(root), Some(target)) = (tree::join(folder, &set.folder), tree::join("", &set.target)) else {
             continue;
         };

@@ -47,6 +47,12 @@ pub struct Resource {
     pub filtered: bool,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Part {
+    Main,
+    Tests,
+}
+
 /// The Java that a module is written in.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Level {
@@ -59,7 +65,7 @@ pub enum Level {
 }
 
 impl Plan {
-    pub fn of(toolchain: &Toolchain, tree: &Tree, subject: &str) -> Result<Plan, Error> {
+    pub fn of(toolchain: &Toolchain, tree: &Tree, subject: &str, part: Part) -> Result<Plan, Error> {
         if let Some(folder) = maven_project(tree) {
             return from_poms::plan(
                 toolchain,
@@ -67,15 +73,19 @@ impl Plan {
                 Reactor::around(toolchain, tree, folder, subject)?,
                 folder,
                 subject,
+                part,
             );
         }
         let folder = &tree.project;
         if let Some(pom) = maven_1_project(tree)? {
             let reactor = Reactor { root: folder.clone(), poms: [(folder.clone(), pom)].into(), refusal: None };
-            return Ok(Plan { maven_root: None, ..from_poms::plan(toolchain, tree, reactor, folder, subject)? });
+            return Ok(Plan { maven_root: None, ..from_poms::plan(toolchain, tree, reactor, folder, subject, part)? });
         }
         let level = if tree.has(&tree::child(folder, "build.xml")) { Level::Unstated } else { Level::Current };
-        let (sources, resources) = convention::files(tree, folder);
+        let (sources, resources) = match part {
+            Part::Main => convention::files(tree, folder),
+            Part::Tests => convention::test_files(tree, folder),
+        };
         Ok(Plan {
             modules: vec![Module {
                 folder: folder.clone(),

@@ -8,4 +8,5 @@ mod names;
 mod old_code;
 mod releases;
 mod revisions;
+mod suites;
 mod support;

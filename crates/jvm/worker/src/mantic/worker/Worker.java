@@ -32,6 +32,7 @@ public final class Worker implements Runnable {
   private static final int REPLAY = 7;
   private static final int MARKS = 8;
   private static final int MUTATE = 20;
+  private static final int TRACE = 30;
 
   private static final int WORLDS = 64;
 
@@ -45,6 +46,7 @@ public final class Worker implements Runnable {
   private Thread watchdog;
   private Set<String> hiddenChanged;
   private Side[] sides;
+  private TestCode tests;
 
   /** Both versions are the same, and only the new side runs. */
   private boolean isSingle;
@@ -113,6 +115,7 @@ public final class Worker implements Runnable {
       case REPLAY -> replay(request, reply);
       case MARKS -> Coverage.writeMarks(reply);
       case MUTATE -> mutate(request, reply);
+      case TRACE -> trace(request, reply);
       default -> throw new IllegalStateException("unknown request " + kind);
     }
     return reply;
@@ -184,6 +187,15 @@ public final class Worker implements Runnable {
     MutantTrials trials = new MutantTrials(sides, request, symbols, reply);
     for (int i = 0, count = request.getInt(); i < count; i++) {
       trials.write(nextCase(request, i));
+    }
+  }
+
+  private void trace(Request request, Reply reply) throws IOException {
+    List<String> testClasses = request.getTexts();
+    List<String> needed = request.getTexts();
+    tests = tests == null ? new TestCode(testClasses, needed) : tests;
+    for (String className : request.getTexts()) {
+      new TestRun(tests, reply).run(className);
     }
   }
 

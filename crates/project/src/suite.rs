@@ -1,0 +1,45 @@
+//! From a version to its own tests, compiled and ready to run.
+
+use std::path::PathBuf;
+
+use crate::maven::{self, Dependency};
+use crate::plan::{Part, Plan};
+use crate::version::Origin;
+use crate::{Build, Error, Toolchain, Version, compile, files, jar, junit};
+
+#[derive(Clone, Debug, Default)]
+pub struct Tests {
+    /// Jars or class folders. There are none if the version has no tests.
+    pub classes: Vec<PathBuf>,
+    /// What those need: the version, its dependencies, the tests' own, and JUnit.
+    pub class_path: Vec<PathBuf>,
+    pub warnings: Vec<String>,
+}
+
+impl Toolchain {
+    /// `build` is that of the same version. Tests that do not compile are left out, with a warning.
+    pub fn tests(&self, version: &Version, build: &Build) -> Result<Tests, Error> {
+        let subject = format!("the tests of {version}");
+        let with = |jars: &[PathBuf]| junit::complete(self, [&build.classes[..], &build.dependencies, jars].concat());
+        if let Some(tree) = self.tree_of_sources(version)? {
+            let plan = Plan::of(self, &tree, &subject, Part::Tests)?;
+            if plan.modules.iter().all(|module| !module.is_own || module.sources.is_empty()) {
+                return Ok(Tests::default());
+            }
+            let class_path = with(&plan.class_path.jars)?;
+            return compile::tests(self, &tree, plan, class_path, &subject);
+        }
+        let (jar, pom) = match &version.origin {
+            Origin::Release(release) => {
+                let pom = files::read_text(&build.classes[0].with_extension("pom")).ok();
+                (maven::attachment(self, release, "tests"), pom)
+            }
+            Origin::Jar(path) => (jar::beside(path, "tests"), jar::embedded_pom(path)),
+            _ => (None, None),
+        };
+        let Some(jar) = jar else { return Ok(Tests::default()) };
+        let subject = format!("the dependencies of {subject}");
+        let needed = maven::optional_class_path(self, &pom.unwrap_or_default(), &subject, Dependency::is_for_tests);
+        Ok(Tests { classes: vec![jar], class_path: with(&needed)?, warnings: Vec::new() })
+    }
+}
