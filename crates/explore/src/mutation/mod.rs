@@ -8,7 +8,6 @@ mod inputs;
 mod oracles;
 mod record;
 
-use crate::input::Catalog;
 use crate::run::{self, Context, Options, Workers};
 use crate::{Api, Member, Scope};
 use java::{Mutant, Name, SourceNames};
@@ -141,7 +140,7 @@ impl Rules<'_> {
         report: &Report,
     ) -> Result<Haul, jvm::Error> {
         worker.reload();
-        let mut catalog = Catalog::new(context.api, members[0].callable().class.clone());
+        let mut catalog = context.catalog(&members[0].callable().class)?;
         let mut haul = Haul::default();
         for member in members {
             let progress = context.options.progress;
