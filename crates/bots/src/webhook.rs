@@ -1,7 +1,6 @@
 //! Posts an alert. The URL is a secret, as chat services make them, and no message shows it.
 
 use crate::Error;
-use crate::run::retry_after_header;
 use std::str::FromStr;
 use std::thread;
 use std::time::Duration;
@@ -34,7 +33,7 @@ impl Webhook {
                 Ok(reply) if reply.status().is_success() => return Ok(()),
                 Ok(reply) => {
                     let may_pass = reply.status() == 429 || reply.status().is_server_error();
-                    let wait = retry_after_header(reply.headers()).unwrap_or(USUAL_WAIT);
+                    let wait = web::retry_after(reply.headers()).unwrap_or(USUAL_WAIT);
                     (format!("it answered {}", reply.status().as_u16()), may_pass.then_some(wait))
                 }
                 Err(ureq::Error::BadUri(_)) => ("its URL is malformed".to_owned(), None),

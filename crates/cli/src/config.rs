@@ -9,7 +9,7 @@ use std::path::Path;
 use std::time::Duration;
 use std::{env, fmt, fs};
 
-const FILE_NAME: &str = "mantic.toml";
+pub const FILE_NAME: &str = "mantic.toml";
 
 /// The settings of the command line over those of `mantic.toml`. All paths come out absolute.
 pub fn settings(dir: &Path, given: Settings) -> Result<Settings, Failure> {

@@ -68,8 +68,9 @@ impl Ledger {
         })
     }
 
-    pub fn totals(&mut self) -> Result<Totals, Error> {
-        let counts = self.transact(Access::Read, read_counts)?;
+    /// Of the sources whose names are chosen.
+    pub fn totals_of(&mut self, is_chosen: impl Fn(&str) -> bool) -> Result<Totals, Error> {
+        let counts = self.transact(Access::Read, |database| read_counts(database, &is_chosen))?;
         let all = || counts.values().flatten();
         Ok(Totals {
             cases: all().fold(0, |sum, &(_, count)| sum.saturating_add(count)),
@@ -80,7 +81,7 @@ impl Ledger {
 
     pub fn production(&mut self) -> Result<Production, Error> {
         self.transact(Access::Read, |database| {
-            let mut counts = read_counts(database)?;
+            let mut counts = read_counts(database, &|_| true)?;
             let mut production = Production::default();
             database.for_each("SELECT id, flow FROM mantic_flows", &[], &mut |row| {
                 if let Some(cases) = counts.remove(row.text(0)?) {
@@ -99,9 +100,15 @@ fn count_row(batch: &Batch, ids: &[Option<String>]) -> [Value; 3] {
 }
 
 /// By the id of the flow.
-fn read_counts(database: &mut dyn Database) -> Result<FxHashMap<String, Vec<(Day, u64)>>, Fault> {
+fn read_counts(
+    database: &mut dyn Database,
+    is_chosen: &dyn Fn(&str) -> bool,
+) -> Result<FxHashMap<String, Vec<(Day, u64)>>, Fault> {
     let mut counts: FxHashMap<String, Vec<(Day, u64)>> = FxHashMap::default();
-    database.for_each("SELECT day, cases FROM mantic_counts", &[], &mut |row| {
+    database.for_each("SELECT day, cases, source FROM mantic_counts", &[], &mut |row| {
+        if !is_chosen(row.text(2)?) {
+            return Ok(());
+        }
         let day = row.day(0)?;
         for (id, count) in row.json::<Vec<(String, u64)>>(1)? {
             counts.entry(id).or_default().push((day, count));

@@ -67,6 +67,10 @@ impl Default for Cases {
     }
 }
 
+pub fn too_long() -> String {
+    format!("a case has more than {}, so its id must be a placeholder", text::counted(MOST_STEPS, "event"))
+}
+
 /// Leaves out the events that overlapping logs repeat, and returns their number. A log's own repeats are real.
 pub fn drop_copies(events: &mut Vec<Event>) -> u64 {
     let before = events.len();

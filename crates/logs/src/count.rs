@@ -102,13 +102,13 @@ impl<S: Sink> Consumer for Reader<'_, '_, S> {
         if let Some(column) = mapping.count
             && let Some(cell) = row.text(column)
         {
-            cases = value::count(cell).map_err(|fault| bad(mapping, column, &fault))?;
+            cases = value::count(cell).map_err(|fault| mapping.refusal(column, &fault))?;
         }
         if let Some(column) = mapping.case {
-            event.case = case(row.text(column)).ok_or_else(|| bad(mapping, column, "is empty"))?;
+            event.case = case(row.text(column)).ok_or_else(|| mapping.refusal(column, "is empty"))?;
         }
         if let Some(column) = mapping.order {
-            event.order = order(row.text(column)).ok_or_else(|| bad(mapping, column, "is not a whole number"))?;
+            event.order = order(row.text(column)).ok_or_else(|| mapping.refusal(column, "is not a whole number"))?;
         }
         event.step = self.counter.vocabulary.step(row)?;
         self.counter.rows += 1;
@@ -136,7 +136,7 @@ impl<S: Sink> Consumer for Reader<'_, '_, S> {
 impl<S: Sink> Reader<'_, '_, S> {
     #[inline]
     fn when(&mut self, cell: Option<&[u8]>) -> Result<When, Refusal> {
-        let cell = cell.ok_or_else(|| bad(self.counter.mapping, Mapping::TIME, "is missing"))?;
+        let cell = cell.ok_or_else(|| self.counter.mapping.refusal(Mapping::TIME, "is missing"))?;
         match self.clock.read(cell) {
             Ok(moment) => Ok(When::Known(moment)),
             Err(Fault::Ambiguous) => {
@@ -150,8 +150,10 @@ impl<S: Sink> Reader<'_, '_, S> {
     fn refusal(&self, cell: &[u8], fault: Fault) -> Refusal {
         let written = excerpt(value::decoded(cell).trim());
         match fault {
-            _ if value::is_blank(cell) => bad(self.counter.mapping, Mapping::TIME, "is empty"),
-            Fault::Invalid(what) => bad(self.counter.mapping, Mapping::TIME, &format!("is {written}, which is {what}")),
+            _ if value::is_blank(cell) => self.counter.mapping.refusal(Mapping::TIME, "is empty"),
+            Fault::Invalid(what) => {
+                self.counter.mapping.refusal(Mapping::TIME, &format!("is {written}, which is {what}"))
+            }
             Fault::Ambiguous | Fault::Contradictory => Refusal::Log(format!(
                 "the date {written} has its day and month in another order than an earlier row, so the dates are \
                  ambiguous. Export them as 2024-03-31, or give --dates and have the others rejected."
@@ -191,11 +193,6 @@ impl<S: Sink> Reader<'_, '_, S> {
         }
         Ok(())
     }
-}
-
-#[cold]
-fn bad(mapping: &Mapping, column: usize, fault: &str) -> Refusal {
-    Refusal::Row(format!("`{}` {fault}", mapping.columns[column].name))
 }
 
 fn case(cell: Option<&[u8]>) -> Option<[u64; 2]> {

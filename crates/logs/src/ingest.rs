@@ -137,8 +137,8 @@ fn count_cases(logs: &[Log], counter: &mut Counter, parts: &mut Parts) -> Result
         if length > MOST_STEPS as u64 {
             return counter.reject(Rejection {
                 log: name.clone(),
-                place: String::new(),
-                cause: too_long(case[0].day),
+                place: case[0].day.to_string(),
+                cause: cases::too_long(),
                 rows: length,
             });
         }
@@ -168,8 +168,4 @@ fn count_cases(logs: &[Log], counter: &mut Counter, parts: &mut Parts) -> Result
         parts.add(&name, Origin { path, digests, is_event_log: true }, days, &mut counter.summary);
     }
     Ok(has_content)
-}
-
-pub(crate) fn too_long(day: Day) -> String {
-    format!("a case from {day} has more than {}, so its id must be a placeholder", counted(MOST_STEPS, "event"))
 }

@@ -2,6 +2,7 @@
 
 use crate::config::{Config, DateOrder};
 use crate::error::{Error, Result};
+use crate::row::Refusal;
 use jiff::tz::TimeZone;
 use std::ops::Range;
 use unicode_normalization::UnicodeNormalization;
@@ -85,6 +86,12 @@ impl Mapping {
             separator: config.separator.clone(),
             columns,
         })
+    }
+
+    /// `fault` completes a sentence that names the column.
+    #[cold]
+    pub fn refusal(&self, column: usize, fault: &str) -> Refusal {
+        Refusal::Row(format!("`{}` {fault}", self.columns[column].name))
     }
 }
 

@@ -149,9 +149,3 @@ impl Row for Cells {
         self.is_set[column].then(|| self.texts[column].as_slice())
     }
 }
-
-impl Row for Vec<Option<String>> {
-    fn text(&mut self, column: usize) -> Option<&[u8]> {
-        self[column].as_deref().map(str::as_bytes)
-    }
-}

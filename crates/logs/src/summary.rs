@@ -15,6 +15,8 @@ pub struct Summary {
     pub rejected: u64,
     pub cases: u64,
     pub days: BTreeSet<Day>,
+    /// Distinct flows, whatever their day.
+    pub tuples: u64,
     flows: FxHashSet<usize>,
     /// How the log was read, and what in it the ledger knew.
     pub remarks: Vec<String>,
@@ -23,16 +25,11 @@ pub struct Summary {
 }
 
 impl Summary {
-    /// Distinct flows, whatever their day.
-    pub fn tuples(&self) -> usize {
-        self.flows.len()
-    }
-
     pub(crate) fn count(&mut self, day: Day, rows: u64, counts: &[(usize, u64)]) {
         self.rows += rows;
         for &(flow, cases) in counts {
             self.cases = self.cases.saturating_add(cases);
-            self.flows.insert(flow);
+            self.tuples += u64::from(self.flows.insert(flow));
         }
         self.days.extend((!counts.is_empty()).then_some(day));
     }
@@ -59,6 +56,8 @@ impl fmt::Display for Rejection {
 /// Hears of an ingest while it runs.
 pub trait Listener {
     fn reading(&mut self, what: &str);
+
+    fn retrying(&mut self, cause: &str);
 
     fn rejected(&mut self, rejection: Rejection);
 }

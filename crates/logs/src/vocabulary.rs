@@ -92,7 +92,7 @@ impl Dictionary {
     #[cold]
     fn note_gap(&mut self, what: &str, gaps: &mut Vec<String>) {
         if !std::mem::replace(&mut self.has_had_gap, true) {
-            gaps.push(format!("`{}` is {what}; this row and any like it are counted with it empty", self.column.name));
+            gaps.push(format!("`{}` is {what}; such rows are counted with no value for it", self.column.name));
         }
     }
 

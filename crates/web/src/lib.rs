@@ -3,7 +3,10 @@
 pub use ureq;
 
 use std::sync::Arc;
+use std::time::{Duration, SystemTime};
 use ureq::config::ConfigBuilder;
+use ureq::http::HeaderMap;
+use ureq::http::header::RETRY_AFTER;
 use ureq::tls::{RootCerts, TlsConfig};
 use ureq::typestate::AgentScope;
 
@@ -13,4 +16,13 @@ pub fn client() -> ConfigBuilder<AgentScope> {
     let provider = Arc::new(rustls::crypto::ring::default_provider());
     let tls = TlsConfig::builder().unversioned_rustls_crypto_provider(provider).root_certs(RootCerts::PlatformVerifier);
     ureq::Agent::config_builder().tls_config(tls.build()).user_agent(concat!("mantic/", env!("CARGO_PKG_VERSION")))
+}
+
+/// The header gives seconds or a date.
+pub fn retry_after(headers: &HeaderMap) -> Option<Duration> {
+    let written = headers.get(RETRY_AFTER)?.to_str().ok()?.trim();
+    match written.parse() {
+        Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
+        Err(_) => Some(httpdate::parse_http_date(written).ok()?.duration_since(SystemTime::now()).unwrap_or_default()),
+    }
 }

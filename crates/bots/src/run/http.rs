@@ -9,9 +9,9 @@ use super::request::Outgoing;
 use crate::Template;
 use crate::document::Problem;
 use std::thread;
-use std::time::{Duration, SystemTime};
-use web::ureq::http::header::{CONTENT_TYPE, LOCATION, RETRY_AFTER};
-use web::ureq::http::{HeaderMap, Method, Request};
+use std::time::Duration;
+use web::ureq::http::header::{CONTENT_TYPE, LOCATION};
+use web::ureq::http::{Method, Request};
 use web::ureq::{self, Agent};
 
 const MOST_REDIRECTS: usize = 10;
@@ -137,14 +137,5 @@ impl Client {
 fn asked_wait(reply: &Reply, template: &Template) -> Option<Duration> {
     let computed = template.retry_after.as_ref().and_then(|seconds| seconds.evaluate(&reply.scope()).ok());
     let computed = computed.and_then(|seconds| Duration::try_from_secs_f64(seconds.to_string().parse().ok()?).ok());
-    computed.or_else(|| retry_after_header(&reply.headers))
-}
-
-/// It gives seconds or a date.
-pub fn retry_after_header(headers: &HeaderMap) -> Option<Duration> {
-    let written = headers.get(RETRY_AFTER)?.to_str().ok()?.trim();
-    match written.parse() {
-        Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
-        Err(_) => Some(httpdate::parse_http_date(written).ok()?.duration_since(SystemTime::now()).unwrap_or_default()),
-    }
+    computed.or_else(|| web::retry_after(&reply.headers))
 }

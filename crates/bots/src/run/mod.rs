@@ -12,7 +12,6 @@ mod request;
 mod secrets;
 
 pub use exchange::Exchange;
-pub use http::retry_after_header;
 pub use reply::REPLY_NAMES;
 
 use crate::{Error, Template};

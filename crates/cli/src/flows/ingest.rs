@@ -7,7 +7,7 @@ use crate::failure::Failure;
 use clap::Args;
 use flows::Day;
 use indicatif::{ProgressBar, ProgressFinish};
-use logs::{Config, DateOrder, Listener, Options, Rejection, Summary};
+use logs::{Config, DateOrder, Listener, Log, Options, Rejection, Summary, Warehouse};
 use serde::Serialize;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, BufWriter, Write};
@@ -19,9 +19,20 @@ use text::{counted, grouped, printable};
 /// Of rejections, remarks and warnings each. A log that is wrong throughout would otherwise bury the result.
 const MOST_SHOWN: usize = 100;
 
+const WAREHOUSE: &str = "For a warehouse";
+
+pub const EXAMPLES: &str = "\
+With no [flows.log] in mantic.toml, the columns are time, content, tags, decision, actions and, optionally, count.
+
+Examples:
+  mantic flows ingest reviews.csv 'archive/*.jsonl.gz'
+  mantic flows ingest postgresql://reader@db/logs --table reviews --since 2024-03-01
+  mantic flows ingest trino://reader@trino:8080/hive/logs --table reviews";
+
 #[derive(Args)]
 pub struct IngestArgs {
-    /// CSV, TSV, JSON Lines or Parquet, plain or in gzip or zstd: a file, a folder, a glob, or - for standard input
+    /// CSV, TSV, JSON Lines or Parquet, plain or in gzip or zstd: a file, a folder, a glob, or - for standard input.
+    /// Or the postgresql:// or trino:// URL of a warehouse
     #[arg(value_name = "LOG", required = true)]
     logs: Vec<String>,
 
@@ -47,6 +58,37 @@ pub struct IngestArgs {
 
     #[arg(long, value_enum, default_value_t, help = "The format of the result")]
     format: Format,
+
+    /// The table or view that holds the log, as TABLE or SCHEMA.TABLE
+    #[arg(long, value_name = "NAME", help_heading = WAREHOUSE)]
+    table: Option<String>,
+
+    /// The first day to look at
+    #[arg(long, value_name = "DAY", help_heading = WAREHOUSE)]
+    since: Option<Day>,
+
+    /// The last day to look at
+    #[arg(long, value_name = "DAY", help_heading = WAREHOUSE)]
+    until: Option<Day>,
+}
+
+enum Input {
+    Files(Vec<Log>),
+    Table(Warehouse),
+}
+
+impl IngestArgs {
+    fn input(&self, dir: &Path) -> Result<Input, Failure> {
+        let refusal = |cause: &str| Err(Failure::Usage(cause.to_owned()));
+        match self.logs.iter().find_map(|word| Warehouse::parse(word).transpose()).transpose()? {
+            Some(warehouse) if self.logs.len() == 1 => Ok(Input::Table(warehouse)),
+            Some(_) => refusal("a warehouse is ingested by itself. Give other logs in a command of their own"),
+            None if self.table.is_some() || self.since.is_some() || self.until.is_some() => {
+                refusal("--table, --since and --until are for a warehouse. A file is ingested whole")
+            }
+            None => Ok(Input::Files(logs::find_logs(&self.logs, dir)?)),
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -55,7 +97,7 @@ struct Json<'a> {
     rows: u64,
     rejected: u64,
     days: usize,
-    tuples: usize,
+    tuples: u64,
     cases: u64,
     first_day: Option<&'a Day>,
     last_day: Option<&'a Day>,
@@ -66,12 +108,21 @@ struct Json<'a> {
 
 pub fn run(context: &Context, args: IngestArgs) -> Result<ExitCode, Failure> {
     let stored = context.settings.log.clone();
-    let config = Config { dates: args.dates.or(stored.dates), zone: args.zone.clone().or(stored.zone), ..stored };
+    let config = Config {
+        dates: args.dates.or(stored.dates),
+        zone: args.zone.clone().or(stored.zone),
+        table: args.table.clone().or(stored.table),
+        ..stored
+    };
     let options = Options { is_strict: args.strict, replaces: args.replace };
-    let logs = logs::find_logs(&args.logs, &context.dir)?;
+    let input = args.input(&context.dir)?;
 
     let mut watcher = Watcher::new(args.rejects.as_ref().map(|file| context.dir.join(file)))?;
-    let result = logs::ingest_files(&logs, &config, options, &mut context.create_ledger()?, &mut watcher);
+    let ledger = &mut context.create_ledger()?;
+    let result = match input {
+        Input::Files(logs) => logs::ingest_files(&logs, &config, options, ledger, &mut watcher),
+        Input::Table(it) => logs::ingest_table(&it, &config, args.since..=args.until, options, ledger, &mut watcher),
+    };
     // If the log cannot be read at all, that explains its rejected rows.
     let rejections = watcher.finish(matches!(result, Ok(_) | Err(logs::Error::Rejected(_))))?;
     let summary = result?;
@@ -89,7 +140,7 @@ fn text(summary: &Summary) -> String {
     let mut text = format!("{}, {} rejected", counted(summary.rows, "row"), grouped(summary.rejected));
     if let (Some(first), Some(last)) = (summary.days.first(), summary.days.last()) {
         let span = if first == last { first.to_string() } else { format!("{first} to {last}") };
-        let (cases, flows) = (counted(summary.cases, "case"), counted(summary.tuples(), "distinct flow"));
+        let (cases, flows) = (counted(summary.cases, "case"), counted(summary.tuples, "distinct flow"));
         text += &format!(": {cases} of {flows} on {}, {span}", counted(summary.days.len(), "day"));
     }
     text + "\n"
@@ -101,7 +152,7 @@ fn json<'a>(summary: &'a Summary, rejections: &'a [Rejection]) -> Json<'a> {
         rows: summary.rows,
         rejected: summary.rejected,
         days: summary.days.len(),
-        tuples: summary.tuples(),
+        tuples: summary.tuples,
         cases: summary.cases,
         first_day: summary.days.first(),
         last_day: summary.days.last(),
@@ -164,6 +215,10 @@ fn holds_only_rejections(path: &Path) -> bool {
 impl Listener for Watcher {
     fn reading(&mut self, what: &str) {
         self.spinner.set_message(format!("Reading {}", printable(what)));
+    }
+
+    fn retrying(&mut self, cause: &str) {
+        self.spinner.suspend(|| warn(&format!("{cause}; trying again")));
     }
 
     fn rejected(&mut self, rejection: Rejection) {

@@ -6,6 +6,7 @@ mod crew;
 mod deploy;
 mod findings;
 mod ingest;
+mod init;
 mod output;
 mod overview;
 mod report;
@@ -46,8 +47,13 @@ pub struct FlowsArgs {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Look at a log, and write a configuration and a template to start from
+    Init(init::InitArgs),
+
     /// Count the flows in production logs into the ledger
+    #[command(after_help = ingest::EXAMPLES)]
     Ingest(ingest::IngestArgs),
+
     /// Show which tests a round would explore, without running them
     Sample(sample::SampleArgs),
 
@@ -81,6 +87,7 @@ enum Format {
 pub fn run(args: FlowsArgs) -> Result<ExitCode, Failure> {
     let context = Context::new(&args.dir, args.ledger, args.run_day);
     match args.command {
+        Command::Init(args) => init::run(&context?, args),
         Command::Ingest(args) => ingest::run(&context?, args),
         Command::Sample(args) => sample::run(&context?, args),
         Command::Run(args) => run::run(&context?, args),

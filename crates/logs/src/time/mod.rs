@@ -149,7 +149,7 @@ fn timestamp(micros: i64) -> Result<Timestamp, Fault> {
     Timestamp::from_microsecond(micros).map_err(|_| NOT_A_TIME)
 }
 
-fn to_utc(local: i64, zone: &TimeZone) -> Result<i64, Fault> {
+pub fn to_utc(local: i64, zone: &TimeZone) -> Result<i64, Fault> {
     let on_the_clock = Offset::UTC.to_datetime(timestamp(local)?);
     zone.to_timestamp(on_the_clock).map(Timestamp::as_microsecond).map_err(|_| NOT_A_TIME)
 }

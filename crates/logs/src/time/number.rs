@@ -20,6 +20,7 @@ pub fn parse(text: &str) -> Option<Result<Stamp, Fault>> {
     let (micros, exponent) = fraction(rest.as_bytes());
     let float = || text.replace(',', ".").parse::<f64>().ok();
     match exponent {
+        _ if whole.is_empty() => return None,
         [] => {}
         [b'e' | b'E', ..] => {
             let significant = text.len() - exponent.len() - 1;
@@ -31,7 +32,6 @@ pub fn parse(text: &str) -> Option<Result<Stamp, Fault>> {
         _ => return None,
     }
     Some(match whole.len() {
-        0 => return None,
         5 => serial(float()?),
         8 | 14 => compact(whole.as_bytes()).map(Stamp::Local).ok_or(UNKNOWN_KIND),
         _ => whole.parse().map_err(|_| UNKNOWN_KIND).and_then(|number| epoch(number, micros)),

@@ -73,6 +73,7 @@ fn what_is_no_time_is_refused() {
     for text in [
         "",
         "Total",
+        "eBay",
         "0",
         "2024",
         "12345",

@@ -1,0 +1,168 @@
+#!/usr/bin/env python3
+"""Measures `mantic flows ingest` beside DuckDB, on Linux. Run it from the project's root.
+
+It fails if a figure misses its target, or if the two count differently. The binary is $MANTIC, or
+target/release/mantic. DuckDB is installed from PyPI into the folder of the data, which needs 10 GB.
+"""
+
+import argparse
+import json
+import os
+import pathlib
+import subprocess
+import sys
+import tempfile
+from dataclasses import dataclass
+
+MANTIC = os.environ.get("MANTIC", "target/release/mantic")
+DUCKDB = "duckdb==2.0.1"
+MOST_MEGABYTES = 200
+# What "linear" and "the same memory" allow for, at ten times the rows.
+MOST_TIME_PER_ROW = 1.25
+MOST_MEMORY = 1.25
+
+# Only the query is timed, and not the start of Python. One thread costs DuckDB the least CPU time.
+RUN_SQL = """
+import duckdb, json, sys, time
+database = duckdb.connect(config={"threads": 1, "autoinstall_known_extensions": False})
+database.execute("SET enable_progress_bar = false")
+start = time.process_time()
+rows = database.execute(sys.argv[1]).fetchall()
+print(json.dumps({"seconds": time.process_time() - start, "rows": rows}))
+"""
+
+# Simulated reviews of 30 days. The values are skewed, and lists are sorted, so that DuckDB need not sort them.
+REVIEWS = """
+SELECT i AS id,
+    TIMESTAMP '2024-03-01' + to_milliseconds(i * (30 * 86400000 // {rows})) AS time,
+    'user' || hash(i, 0) % 1000000 AS reporter,
+    ['text', 'image', 'video', 'comment', 'profile', 'link', 'story', 'audio'][1 + c] AS content,
+    [['spam'], ['hate'], ['nudity'], ['scam', 'spam'], ['violence'], ['bullying', 'hate'], ['fraud'], ['self_harm'],
+        ['drugs'], ['bullying', 'hate', 'violence'], ['copyright']][1 + r] AS tags,
+    ['ignore', 'remove', 'warn', 'restrict', 'suspend', 'escalate', 'ban'][1 + d] AS decision,
+    [[], ['delete'], ['delete', 'notify'], ['checkpoint', 'delete', 'notify']][1 + (d + a) % 4] AS actions
+FROM (SELECT i, {c} AS c, {r} AS r, {d} AS d, {a} AS a FROM range({rows}) AS numbers(i))
+"""
+JOINED = "* REPLACE (array_to_string(tags, '|') AS tags, array_to_string(actions, '|') AS actions)"
+COUNT = """
+SELECT count(DISTINCT day), count(DISTINCT (content, tags, decision, actions)), sum(n)::BIGINT
+FROM (SELECT time::DATE AS day, content, tags, decision, actions, count(*) AS n FROM {file} GROUP BY ALL)
+"""
+
+
+@dataclass
+class Format:
+    name: str
+    suffix: str
+    columns: str
+    most_ratio: float
+
+
+FORMATS = [
+    Format("CSV", "csv", JOINED, 1),
+    Format("JSON Lines", "jsonl", "*", 1),
+    Format("Parquet, lists as text", "text.parquet", JOINED, 2),
+    Format("Parquet, with lists", "parquet", "*", 2),
+]
+
+
+@dataclass
+class Usage:
+    cpu_seconds: float
+    megabytes: float
+    days_tuples_rows: list[int]
+
+
+def literal(path: pathlib.Path) -> str:
+    return "'" + str(path).replace("'", "''") + "'"
+
+
+def install_duckdb(folder: pathlib.Path) -> pathlib.Path:
+    python = folder / "venv" / "bin" / "python"
+    if not python.exists():
+        subprocess.run([sys.executable, "-m", "venv", folder / "venv"], check=True)
+    subprocess.run([python, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", DUCKDB], check=True)
+    return python
+
+
+def execute(*command: str | pathlib.Path) -> tuple[str, float, float]:
+    """What a command printed, its CPU seconds, and its peak of resident megabytes."""
+    with tempfile.TemporaryFile("w+") as output:
+        _, status, usage = os.wait4(subprocess.Popen(command, stdout=output).pid, 0)
+        if status != 0:
+            sys.exit(f"{command[0]} failed")
+        output.seek(0)
+        return output.read(), usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024 / 1e6
+
+
+def write_log(python: pathlib.Path, folder: pathlib.Path, rows: int, form: Format) -> pathlib.Path:
+    file = folder / f"{rows}.{form.suffix}"
+    if not file.exists():
+        sizes = {"c": 8, "r": 11, "d": 7, "a": 4}
+        picks = {name: f"floor({size} * (hash(i, '{name}') % 9973 / 9973) ** 2)::INT" for name, size in sizes.items()}
+        draft = file.with_name(f"draft.{form.suffix}")
+        query = f"SELECT {form.columns} FROM ({REVIEWS.format(rows=rows, **picks)})"
+        execute(python, "-c", RUN_SQL, f"COPY ({query}) TO {literal(draft)}")
+        draft.rename(file)
+    return file
+
+
+def duckdb(python: pathlib.Path, file: pathlib.Path) -> Usage:
+    output, _, megabytes = execute(python, "-c", RUN_SQL, COUNT.format(file=literal(file)))
+    result = json.loads(output)
+    return Usage(result["seconds"], megabytes, result["rows"][0])
+
+
+def mantic(file: pathlib.Path) -> Usage:
+    with tempfile.TemporaryDirectory() as folder:
+        output, seconds, megabytes = execute(MANTIC, "flows", "-C", folder, "ingest", file, "--format", "json")
+    result = json.loads(output)
+    return Usage(seconds, megabytes, [result["days"], result["tuples"], result["rows"]])
+
+
+def best(usages: list[Usage]) -> Usage:
+    """Other work on the machine only ever adds time."""
+    seconds, megabytes = min(it.cpu_seconds for it in usages), max(it.megabytes for it in usages)
+    return Usage(seconds, megabytes, usages[0].days_tuples_rows)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rows", type=int, nargs="+", default=[3_000_000, 30_000_000])
+    parser.add_argument("--repeat", type=int, default=3, help="runs of each, of which the fastest counts")
+    parser.add_argument("--data", type=pathlib.Path, default="target/ingest-benchmark", help="kept for the next run")
+    args = parser.parse_args()
+    folder = args.data.resolve()
+    python = install_duckdb(folder)
+
+    misses = []
+    print("| Format | Rows | File, MB | mantic, CPU s | DuckDB, CPU s | Ratio | mantic, MB | DuckDB, MB |")
+    print("| --- " * 8 + "|")
+    for form in FORMATS:
+        first: tuple[int, Usage] | None = None
+        for rows in args.rows:
+            file = write_log(python, folder, rows, form)
+            runs = [(mantic(file), duckdb(python, file)) for _ in range(args.repeat)]
+            ours, theirs = best([run[0] for run in runs]), best([run[1] for run in runs])
+            ratio = ours.cpu_seconds / theirs.cpu_seconds
+            print(
+                f"| {form.name} | {rows:,} | {file.stat().st_size / 1e6:,.0f} | {ours.cpu_seconds:.2f} "
+                f"| {theirs.cpu_seconds:.2f} | {ratio:.2f} | {ours.megabytes:.0f} | {theirs.megabytes:.0f} |",
+                flush=True,
+            )
+            first_rows, small = first = first or (rows, ours)
+            checks = {
+                "counts": ours.days_tuples_rows == theirs.days_tuples_rows,
+                "time": ratio <= form.most_ratio,
+                "memory": ours.megabytes < MOST_MEGABYTES,
+                "linear time": ours.cpu_seconds / rows <= MOST_TIME_PER_ROW * small.cpu_seconds / first_rows,
+                "constant memory": ours.megabytes <= MOST_MEMORY * small.megabytes,
+            }
+            misses += [f"{form.name}, {rows:,} rows: {name}" for name, is_met in checks.items() if not is_met]
+    for miss in misses:
+        print(f"missed: {miss}", file=sys.stderr)
+    return 1 if misses else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
