@@ -26,6 +26,8 @@ pub struct Target {
     pub twin: Option<MutantId>,
     /// It is run no more once it has changed or stopped so many calls.
     pub most_effects: usize,
+    /// When it first runs out of steps, it gets far more of them, to tell whether it is only slow.
+    pub may_be_slow: bool,
 }
 
 pub struct Mutation<'m> {
@@ -72,6 +74,12 @@ pub enum Effect {
     },
 }
 
+impl Target {
+    pub fn new(mutant: MutantId, most_effects: usize) -> Target {
+        Target { mutant, twin: None, most_effects, may_be_slow: true }
+    }
+}
+
 impl Plan {
     /// Names one of `mutants`, which must be all those of one class.
     pub fn id(&mut self, side: Side, mutants: &[Mutant], index: usize) -> MutantId {
@@ -106,12 +114,12 @@ impl Mutation<'_> {
         out.long(self.step_limit as i64).long(self.work_limit as i64).byte(self.side as u8).byte(self.looks.into());
         self.terms.write(&mut out);
         out.count(self.plan.classes.len()).bytes(&self.plan.encoded.0).count(self.targets.len());
-        for Target { mutant, twin, most_effects } in self.targets {
+        for Target { mutant, twin, most_effects, may_be_slow } in self.targets {
             out.count(mutant.class).count(mutant.index).byte(twin.is_some().into());
             if let Some(twin) = twin {
                 out.count(twin.class).count(twin.index);
             }
-            out.count(*most_effects);
+            out.count(*most_effects).byte((*may_be_slow).into());
         }
         out
     }

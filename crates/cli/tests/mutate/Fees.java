@@ -11,6 +11,12 @@ public class Fees {
 +   return base + 1; //: changed killed, changed killed
   }
 
+  // A line that only lost code has changed too.
+  public static int net(int amount, int tax) {
+-   return Math.abs(amount) - tax;
++   return amount - tax; //: changed killed, changed killed
+  }
+
   public static int untouched(int amount) {
     return amount + 1;
   }

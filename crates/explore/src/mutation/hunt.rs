@@ -13,7 +13,7 @@ use crate::run::Context;
 use crate::search::{Bench, Entry, Roster};
 use java::Side;
 use jvm::{Difference, Effect, Mutated, Mutation, Plan, Sight, Target, Worker};
-use report::{Breach, Fate, Report, Witness};
+use report::{Fate, Report, Witness};
 use spec::Record as _;
 
 /// In steps: about a second for each member, and as much again to simplify the calls that show its survivors.
@@ -28,6 +28,10 @@ const BATCHES_OF_VARIATIONS: usize = 24;
 const PATIENCE: u32 = 300;
 const WEIGHT_OF_STOP: u32 = 30;
 const MOST_LEADS: usize = 6;
+
+/// In one batch: for a mutant that is costly since it does not end, and while simpler inputs are looked for.
+const EFFECTS_OF_ENDLESS: usize = 4;
+const EFFECTS_TO_SHRINK: usize = 8;
 
 struct Hunt<'h, 'c, 'a> {
     generator: Generator<'c, 'a>,
@@ -46,6 +50,7 @@ struct Quarry {
     twin: Option<jvm::MutantId>,
     record: Record,
     patience: u32,
+    is_endless: bool,
     nearness: Nearness,
     /// The latest inputs that came that near.
     leads: Vec<Input>,
@@ -98,6 +103,7 @@ pub fn run(
             twin,
             record,
             patience,
+            is_endless: false,
             nearness: Nearness::Reached,
             leads: Vec::new(),
             shown: None,
@@ -192,10 +198,8 @@ impl Hunt<'_, '_, '_> {
         }
         let open = self.open();
         let target = |it: &Quarry| {
-            // One that is known not to end is costly to run.
-            let is_slow =
-                it.record.status == Fate::Stopped || it.record.breaches.values().any(|by| *by == Breach::Stop);
-            Target { mutant: it.entry.id, twin: it.twin, most_effects: if is_slow { 4 } else { inputs.len() } }
+            let most_effects = if it.is_endless { EFFECTS_OF_ENDLESS } else { inputs.len() };
+            Target { mutant: it.entry.id, twin: it.twin, most_effects, may_be_slow: !it.is_endless }
         };
         let targets: Vec<_> = open.iter().map(|&at| target(&self.quarry[at])).collect();
         let mutation = Mutation {
@@ -241,7 +245,8 @@ impl Hunt<'_, '_, '_> {
 
     fn shrunk(&mut self, at: usize, start: (Input, Difference)) -> Result<(Input, Difference), jvm::Error> {
         let Hunt { generator, bench, plan, quarry, work_left, .. } = self;
-        let (targets, terms) = ([Target { mutant: quarry[at].entry.id, twin: None, most_effects: 8 }], <_>::default());
+        let (targets, terms) =
+            ([Target { may_be_slow: false, ..Target::new(quarry[at].entry.id, EFFECTS_TO_SHRINK) }], <_>::default());
         shrink(generator, start, Shrinking::Everything, |generator, inputs| {
             if *work_left == 0 || bench.is_out_of_time() {
                 return Ok(Vec::new());
@@ -273,6 +278,7 @@ impl Quarry {
             Effect::Reached => (Nearness::Reached, 0, Vec::new(), None, false),
             Effect::Infected => (Nearness::Infected, 1, Vec::new(), None, false),
             Effect::Stopped { stop, differs_from_twin } => {
+                self.is_endless = true;
                 let thrown = original.and_then(|call| call.thrown().first());
                 let ending = thrown.map_or(Sight::Unprintable, |class| Sight::Throws(class.to_string()));
                 let symptom = Symptom::Stops([ending, Sight::Stopped(stop)]);

@@ -57,6 +57,7 @@ impl Bench<'_> {
             let target = |&at: &usize| Target {
                 mutant: roster.entries[at].id,
                 twin: None,
+                may_be_slow: false,
                 most_effects: (most - tallies[at].runs.len()).min(most.div_ceil(2)),
             };
             let mutation = Mutation {

@@ -100,6 +100,18 @@ public class Sample {
     return count;
   }
 
+  // A mutant that takes long is not yet endless.
+  //: slow(100000)
+  //:  negated the condition: `100000`
+  //:  returned 0: reached
+  public static int slow(int n) {
+    int count = 0;
+    for (int ignored : new int[n != 100000 ? n : 0]) {
+      count = n;
+    }
+    return count;
+  }
+
   interface Marker {
     default void mark(List<String> log) {
       log.clear();

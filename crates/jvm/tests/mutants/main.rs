@@ -56,7 +56,7 @@ fn effects(worker: &mut Worker, version: &ClassPath, call: &str) -> Vec<String> 
     for method in version.methods_run_by("Sample", member, 20) {
         let all = version.mutants(&method.owner);
         for (index, mutant) in all.iter().enumerate().filter(|(_, it)| it.method == (&*method).into()) {
-            targets.push(Target { mutant: plan.id(Side::New, &all, index), twin: None, most_effects: 1 });
+            targets.push(Target::new(plan.id(Side::New, &all, index), 1));
             mutants.push(mutant.clone());
         }
     }

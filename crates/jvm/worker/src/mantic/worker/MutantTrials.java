@@ -15,6 +15,9 @@ final class MutantTrials {
   /** A mutant may take this many times the steps of the original before it counts as endless. */
   private static final int PATIENCE = 10;
 
+  /** And this many the first time: about ten milliseconds. */
+  private static final long STEPS_OF_SLOW_MUTANT = 1_000_000;
+
   /** What things cost besides their counted steps. */
   private static final long WORK_OF_RUN = 500;
 
@@ -27,6 +30,7 @@ final class MutantTrials {
     int mutant;
     int twin;
     int effectsLeft;
+    boolean mayBeSlow;
   }
 
   private final Reply reply;
@@ -48,6 +52,7 @@ final class MutantTrials {
 
   private Case input;
   private long expected;
+  private long originalSteps;
   private long mutantStepLimit;
   private boolean isOriginalRecorded;
 
@@ -79,6 +84,7 @@ final class MutantTrials {
       target.twin =
           request.getFlag() ? classes[request.getInt()].first + request.getInt() : Mutants.NONE;
       target.effectsLeft = request.getInt();
+      target.mayBeSlow = request.getFlag();
       targets.add(target);
     }
   }
@@ -109,7 +115,7 @@ final class MutantTrials {
       traced = traceOnce();
       isPlainComparable = expected != before;
     }
-    mutantStepLimit = Math.max(stepLimit, PATIENCE * traced.steps);
+    originalSteps = traced.steps;
     return traced.isBuilt && traced.outcome.isObserved() && isUnspoilt();
   }
 
@@ -169,7 +175,15 @@ final class MutantTrials {
       reply.putByte(REACHED);
       return;
     }
+    mutantStepLimit = Math.max(stepLimit, PATIENCE * originalSteps);
     Run mutated = runMutant(side, target.mutant);
+    boolean isSlow = false;
+    if (target.mayBeSlow && mutated.isBuilt && ranOutOfSteps(mutated)) {
+      mutantStepLimit += STEPS_OF_SLOW_MUTANT;
+      mutated = runMutant(side, target.mutant);
+      isSlow = target.mayBeSlow = !ranOutOfSteps(mutated);
+      mutantStepLimit -= isSlow ? 0 : STEPS_OF_SLOW_MUTANT;
+    }
     boolean differs = Fingerprint.of(mutated) != expected;
     // Static state is spoilt, by this mutant or by an earlier one: only a fresh start tells which.
     boolean spoils = differs && !isUnspoilt();
@@ -184,8 +198,8 @@ final class MutantTrials {
       reply.putByte(INFECTED);
       return;
     }
-    // To reload for one mutant again and again would take all the work that there is.
-    target.effectsLeft = spoils ? 0 : target.effectsLeft - 1;
+    // To reload or to wait for one mutant again and again would take all the work that there is.
+    target.effectsLeft = spoils || isSlow ? 0 : target.effectsLeft - 1;
     if (mutated.outcome.stop() != null) {
       reply.putByte(STOPPED);
       Sight.stopped(mutated.outcome.stop()).write(reply);
@@ -197,6 +211,11 @@ final class MutantTrials {
     if (spoils) {
       discard(side);
     }
+  }
+
+  /** An allocation is counted in steps too. */
+  private static boolean ranOutOfSteps(Run run) {
+    return run.outcome.stop() == Stop.STEPS || run.outcome.stop() == Stop.HEAP;
   }
 
   private void writeChange(Target target, Run mutated) {

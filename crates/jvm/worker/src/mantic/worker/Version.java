@@ -91,7 +91,8 @@ final class Version {
 
     @Override
     protected Class<?> findClass(String name) throws ClassNotFoundException {
-      byte[] bytes = extra.containsKey(name) ? extra.get(name) : bytesOf(name, mutantsOf.apply(name));
+      byte[] bytes =
+          extra.containsKey(name) ? extra.get(name) : bytesOf(name, mutantsOf.apply(name));
       return defineClass(name, bytes, 0, bytes.length);
     }
 
