@@ -85,7 +85,8 @@ def change_of(name: str, report: Json) -> Change:
 
 
 def print_table(head: list[str], rows: Iterable[list[object]]) -> None:
-    for row in [head, ["---"] * len(head), *rows]:
+    table: list[Iterable[object]] = [head, ["---"] * len(head), *rows]
+    for row in table:
         print("| " + " | ".join(map(str, row)) + " |")
     print()
 
