@@ -68,7 +68,9 @@ pub fn blame(history: &[Run]) -> Option<Blame> {
     let mut blame = Blame::default();
     for runs in judged.chunk_by(|a, b| a.version == b.version).rev() {
         let passes = runs.iter().filter(|run| run.outcome == Outcome::Passed).count();
-        if 2 * passes > runs.len() {
+        // The failures that go on until now are no flakes, and say nothing against the passes before them.
+        let ongoing = runs.iter().rev().take_while(|run| blame.first_bad.is_none() && run.outcome != Outcome::Passed);
+        if 2 * passes > runs.len() - ongoing.count() {
             blame.last_good = runs[0].version.clone();
             // It passed and now fails on one version: something other than the code has changed.
             blame.first_bad = blame.first_bad.or(runs[0].version.clone());
