@@ -4,9 +4,10 @@ use super::context::Context;
 use crate::failure::Failure;
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use flows::{Day, Facets, Flow, Phase, Pick, Policy, Production, Sampler, Test, Tests, Thresholds, Weights};
+use flows::{Day, Facets, Flow, Phase, Pick, Policy, Production, Roles, Sampler, Test, Tests, Thresholds, Weights};
 use ledger::Ledger;
 use serde::{Deserialize, Deserializer, de};
+use std::collections::BTreeSet;
 use std::num::NonZeroU16;
 use std::ops::RangeInclusive;
 
@@ -71,10 +72,12 @@ pub struct Sample<'a> {
 
 impl Snapshot {
     pub fn read(context: &Context, ledger: &mut Ledger) -> Result<Snapshot, Failure> {
+        let (production, facets) = (ledger.production()?, context.settings.facets());
+        check_roles(&facets.roles, &production)?;
         Ok(Snapshot {
-            production: ledger.production()?,
+            production,
             tests: ledger.tests()?,
-            facets: context.settings.facets(),
+            facets,
             thresholds: context.settings.thresholds(),
             today: context.today(),
         })
@@ -141,6 +144,17 @@ impl Sampling {
         }
         Ok(start..=end)
     }
+}
+
+/// A misspelt role would give every flow the same type, and so a perfect coverage.
+fn check_roles(roles: &Roles, production: &Production) -> Result<(), Failure> {
+    let steps = production.flows().flat_map(|(flow, _)| &flow.steps);
+    let inputs: BTreeSet<&str> = steps.flat_map(|step| step.inputs.keys()).map(String::as_str).collect();
+    let given = [(flows::CONTENT, &roles.content), (flows::TAGS, &roles.tags), (flows::DECISION, &roles.decision)];
+    let unknown = given.into_iter().find(|(role, input)| role != input && !inputs.contains(input.as_str()));
+    let Some((_, input)) = unknown.filter(|_| production.flows().next().is_some()) else { return Ok(()) };
+    let remedy = text::did_you_mean(input, inputs).unwrap_or("Name one from [flows.log.inputs] or .sets".to_owned());
+    Err(Failure::Usage(format!("[flows.roles] in mantic.toml: the log has no input {input:?}. {remedy}")))
 }
 
 fn policy_parser() -> impl TypedValueParser<Value = Policy> {
