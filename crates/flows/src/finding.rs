@@ -19,7 +19,7 @@ pub enum Diagnosis {
     /// It fails, and production now does what was observed.
     Moved,
     /// It has never passed, and most of production's cases do what was observed.
-    RareDisagreement,
+    MinorityDisagreement,
     /// Its last run failed, but too few have to tell why.
     Unconfirmed,
     Flaky,
@@ -55,7 +55,7 @@ impl<'a> Finding<'a> {
         let usual = production.usual_with(flow, &mismatch).filter(|_| !has_passed);
         let diagnosis = match () {
             () if successor.is_some() => Diagnosis::Moved,
-            () if usual.is_some() => Diagnosis::RareDisagreement,
+            () if usual.is_some() => Diagnosis::MinorityDisagreement,
             () if is_sure && has_passed => Diagnosis::Regression,
             () if is_sure && is_prediction => Diagnosis::WrongPrediction,
             () if is_sure => Diagnosis::Disagreement,
@@ -63,7 +63,8 @@ impl<'a> Finding<'a> {
             () if failures > 0 => Diagnosis::Unconfirmed,
             () => return None,
         };
-        let is_blamed = matches!(diagnosis, Diagnosis::Regression | Diagnosis::Disagreement | Diagnosis::Moved);
+        // For a test that never passed, the first bad version says only when it was first sampled.
+        let is_blamed = has_passed && matches!(diagnosis, Diagnosis::Regression | Diagnosis::Moved);
         Some(Finding { diagnosis, mismatch, blame: blame(history).filter(|_| is_blamed), instead: successor.or(usual) })
     }
 

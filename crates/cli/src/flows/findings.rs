@@ -140,8 +140,8 @@ pub fn heading(kind: Diagnosis) -> (&'static str, &'static str) {
             "Production has moved",
             "it now does what this build does; `mantic flows test --update` mends deployed tests",
         ),
-        Diagnosis::RareDisagreement => (
-            "Production and this build disagree on rare cases",
+        Diagnosis::MinorityDisagreement => (
+            "Production and this build disagree in a minority of cases",
             "this build does what most cases with the same inputs did",
         ),
         Diagnosis::Unconfirmed => ("Failed, too seldom to tell why", "further rounds run these again"),

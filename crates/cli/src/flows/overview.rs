@@ -24,6 +24,8 @@ pub struct Overview<'a> {
     pub phases: BTreeMap<Phase, PhaseRow>,
     pub ready: usize,
     pub predictions: usize,
+    /// Runs that found the service down.
+    unavailable: u64,
     pub coverage: Vec<DayRow>,
     pub distributions: Distributions,
     pub findings: Vec<Group<'a>>,
@@ -107,6 +109,7 @@ impl<'a> Overview<'a> {
             phases: Phase::ALL.into_iter().map(|phase| (phase, phase_row(phase))).collect(),
             ready: tests.values().filter(|test| test.is_ready(thresholds)).count(),
             predictions: begun().filter(|(flow, _)| snapshot.is_prediction(flow)).count(),
+            unavailable: tests.values().map(|test| test.total().unavailable).sum(),
             coverage: coverage_by_day(production, tests, facets).into_iter().map(day_row).collect(),
             distributions: Distributions {
                 content: spread(&|flow| joined(facets.pair(flow).content)),
@@ -157,7 +160,7 @@ impl<'a> Overview<'a> {
     }
 
     pub fn remarks(&self) -> String {
-        let unavailable: u64 = self.phases.values().map(|row| row.runs.unavailable).sum();
+        let unavailable = self.unavailable;
         let remarks = [
             Some(format!("{} not run yet", counted(self.not_run, "logged flow"))),
             Some(format!("{} ready to deploy", counted(self.ready, "test"))),

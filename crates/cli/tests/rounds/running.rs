@@ -20,10 +20,10 @@ fn a_tuple_that_always_fails_is_a_finding_and_wastes_few_runs() {
     let team = Team::new("", &format!("{LOG}{rows}"));
     let expected = "\
 Production and this build disagree: these have never passed
-  missing muted; extra banned (1 test; no good version known, first bad v1)
+  missing muted; extra banned (1 test)
     video [gore] ban => [muted]  failed 3 of 3 runs, 8 logged cases
 
-Production and this build disagree on rare cases: this build does what most cases with the same inputs did
+Production and this build disagree in a minority of cases: this build does what most cases with the same inputs did
   missing muted; extra banned (1 test)
     text [hate] ban => [muted]  failed 3 of 3 runs, 1 logged case
       usual, with 10 cases: text [hate] ban => [banned]

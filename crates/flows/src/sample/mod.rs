@@ -8,9 +8,12 @@ pub use policy::Policy;
 pub use scores::{Scores, Weights};
 
 use crate::production::{is_outdated, total};
-use crate::{Day, Facets, Flow, Phase, Production, Tally, Test, Tests, Thresholds};
+use crate::{Day, FAILURES_TO_BE_SURE, Facets, Flow, Phase, Production, Tally, Test, Tests, Thresholds};
 use scores::{Counts, Place};
 use std::ops::RangeInclusive;
+
+/// A test that always fails rests this long, and is then run again to see whether it has been mended.
+const DAYS_OF_REST: i32 = 7;
 
 pub struct Sampler<'a> {
     pub production: &'a Production,
@@ -38,11 +41,33 @@ struct Candidate<'a> {
     place: Place,
     /// The paper's φ3.
     is_anomaly: bool,
-    /// Production has moved on to other actions.
-    is_outdated: bool,
+    need: Need,
     cases: u64,
     today: Tally,
     total: Tally,
+}
+
+/// How much one more run would tell, the most first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Need {
+    /// It has failed, too seldom for a finding.
+    High,
+    Usual,
+    /// It is known to fail, or production has moved on to other actions.
+    Low,
+}
+
+impl Need {
+    fn of(test: Option<&Test>, today: Day) -> Need {
+        let Some(test) = test else { return Need::Usual };
+        match test.runs.iter().rfind(|(_, tally)| tally.runs() > 0) {
+            Some((day, _)) if test.total().always_fails() && today.0 - day.0 < DAYS_OF_REST => Need::Low,
+            Some((_, last)) if (1..FAILURES_TO_BE_SURE).contains(&last.failed) && !test.total().always_fails() => {
+                Need::High
+            }
+            _ => Need::Usual,
+        }
+    }
 }
 
 impl<'a> Sampler<'a> {
@@ -75,7 +100,7 @@ impl<'a> Sampler<'a> {
                     flow,
                     place: counts.place(flow),
                     is_anomaly: answers.iter().any(|&(other, on)| other != flow && on.contains_key(&day.previous())),
-                    is_outdated: is_outdated(flow, cases, &answers),
+                    need: if is_outdated(flow, cases, &answers) { Need::Low } else { Need::of(test, self.today) },
                     cases: total(cases),
                     today: test.map(|test| test.on(self.today)).unwrap_or_default(),
                     total: test.map(Test::total).unwrap_or_default(),

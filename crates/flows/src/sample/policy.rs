@@ -83,20 +83,11 @@ fn most_wanted(candidates: &[Candidate], counts: &Counts, weights: Weights) -> O
         let candidate = &candidates[index];
         let pair_runs = counts.by_pair.of(candidate.place.pair);
         let is_covered = (counts.by_violation.of(candidate.place.violation) > 0, pair_runs > 0);
-        let is_futile = candidate.today.is_hopeless() || candidate.is_outdated;
+        let score = Reverse(rank(candidate, counts, weights));
         // Staging takes many runs in one day, so a test that has begun well goes on. Another day, others have a turn.
         let is_on_its_way = candidate.today.passed > 0 && candidate.today.failed == 0;
-        // A first failure needs a few more before it is a finding.
-        let is_in_doubt = candidate.total.passed == 0 && candidate.total.failed > 0 && !candidate.total.always_fails();
-        let turn = (!(is_on_its_way || is_in_doubt), candidate.total.runs(), Reverse(candidate.cases));
-        (
-            candidate.today.is_hopeless(),
-            is_covered,
-            is_futile,
-            Reverse(rank(candidate, counts, weights)),
-            pair_runs,
-            turn,
-        )
+        let turn = (!is_on_its_way, candidate.total.runs(), Reverse(candidate.cases));
+        (candidate.today.is_hopeless(), is_covered, candidate.need, score, pair_runs, turn)
     })
 }
 

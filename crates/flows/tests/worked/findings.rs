@@ -31,7 +31,7 @@ fn a_history_tells_what_is_wrong_and_since_when() {
         ("v1:ppp v2:ff", Some(Unconfirmed), ""),
         ("v1:ppfp", Some(Flaky), ""),
         ("v1:pfpf", Some(Flaky), ""),
-        ("v1:fufuf", Some(Disagreement), "no good version known, first bad v1"),
+        ("v1:fufuf", Some(Disagreement), ""),
         ("v1:pp v2:pfp v3:ff v4:uu v5:f", Some(Regression), "last good v2, first bad v3"),
         ("v1:pp v2:f v3:p v4:fff", Some(Regression), "last good v3, first bad v4"),
         ("v1:ppppfff", Some(Regression), "passed earlier on the same version, v1"),
@@ -58,7 +58,7 @@ fn only_a_production_that_has_moved_to_what_was_observed_excuses_a_failure() {
         (&[(1, TEST, 90), (2, muted, 20), (3, TEST, 20)], "v1:pp v2:fff", Regression),
         (&[(1, TEST, 90), (2, "text spam ban kicked", 50)], "v1:pp v2:fff", Regression),
         (&[(1, TEST, 90), (2, "image spam ban muted", 50)], "v1:pp v2:fff", Regression),
-        (&[(1, TEST, 2), (1, muted, 90)], "v1:fff", RareDisagreement),
+        (&[(1, TEST, 2), (1, muted, 90)], "v1:fff", MinorityDisagreement),
     ];
     for (rows, runs, diagnosis) in table {
         let production = log(rows);

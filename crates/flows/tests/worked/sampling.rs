@@ -145,17 +145,27 @@ fn the_default_policy_covers_as_much_as_any_sample_can() {
 #[test]
 fn among_equals_the_default_policy_finishes_what_it_began_and_else_takes_the_commonest() {
     let mut example = Example::of(&[(2, "a x common -", 9), (2, "a x rare -", 1)]);
-    let table: [(&str, &[(u64, u64)], &str); 6] = [
+    let table: [(&str, &[(u64, u64)], &str); 7] = [
         ("common", &[], "common"),
         ("rare", &[(1, 0)], "rare"),
         ("rare", &[(0, 1), (0, 0)], "rare"),
         ("common", &[(1, 0), (0, 0)], "rare"),
+        ("rare", &[(11, 2), (0, 0)], "rare"),
         ("common", &[(0, 3)], "rare"),
         ("common", &[(11, 0)], "rare"),
     ];
     for (decision, days, first) in table {
         example.tests = Tests::from([(flow(&format!("a x {decision} -")), test(days))]);
         assert_eq!(*example.sample(Policy::Coverage, 1, 1)[0].flow, flow(&format!("a x {first} -")), "{days:?}");
+    }
+}
+
+#[test]
+fn an_anomaly_that_always_fails_rests_for_a_week() {
+    let mut example = Example::of(&[(1, "a x d usual", 9), (2, "a x d usual", 9), (2, "a x d odd", 1)]);
+    for (days_ago, first) in [(6, "a x d usual"), (7, "a x d odd")] {
+        example.tests.insert(flow("a x d odd"), test(&[vec![(0, 3)], vec![(0, 0); days_ago]].concat()));
+        assert_eq!(*example.sample(Policy::Coverage, 1, 1)[0].flow, flow(first));
     }
 }
 
