@@ -59,7 +59,9 @@ Next: run more rounds. A staged test is ready after 5 runs
 
 #[test]
 fn text_from_a_log_or_a_service_stays_text() {
-    let team = Team::new("", "2020-01-01,<script>\x1b[2J,<img src=x>,<b>,removed,1\n2020-01-01,text,a,ban,<u>,1\n");
+    let team = Team::new("", "2020-01-01,<script>\x1b[2J,<img src=x>,ban,banned,1\n2020-01-01,text,a,<b>,<u>,1\n");
+    team.text("run");
+    team.release_regression();
     team.service().version = Some("<em>\x1b[2J");
     team.text("run --repeat 3");
     for line in ["sample", "sample --format json", "run", "status", "status --format json", "report --output -"] {

@@ -16,7 +16,8 @@ fn an_old_log_goes_through_all_phases_at_the_papers_thresholds() {
 
 #[test]
 fn a_tuple_that_always_fails_is_a_finding_and_wastes_few_runs() {
-    let rows = "2020-01-01,video,gore,ban,muted,8\n2020-01-01,text,hate,ban,muted,1\n2020-01-01,text,spam,shout,fled,2\n";
+    let rows =
+        "2020-01-01,video,gore,ban,muted,8\n2020-01-01,text,hate,ban,muted,1\n2020-01-01,text,spam,shout,fled,2\n";
     let team = Team::new("", &format!("{LOG}{rows}"));
     let expected = "\
 Production and this build disagree: these have never passed

@@ -17,7 +17,10 @@ fn the_papers_policy_takes_one_log_day_and_the_default_takes_all() {
 fn violation_types_and_roles_decide_what_is_spread() {
     let decisions = |settings| columns(&Team::new(settings, LOG).json("sample -n 2")["tests"], "content decision");
     assert_eq!(decisions(""), json!([["text", "remove"], ["text", "ban"]]));
-    assert_eq!(decisions("[flows.violations]\nAbuse = ['spam', 'hate']"), json!([["text", "remove"], ["image", "remove"]]));
+    assert_eq!(
+        decisions("[flows.violations]\nAbuse = ['spam', 'hate']"),
+        json!([["text", "remove"], ["image", "remove"]])
+    );
     assert_eq!(decisions("[flows.roles]\ntags = 'content'"), json!([["text", "remove"], ["image", "remove"]]));
 }
 

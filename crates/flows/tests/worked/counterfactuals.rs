@@ -48,7 +48,8 @@ fn few_tests_cover_every_new_pair() {
     let tests: Vec<Flow> = counterfactuals(&production, mantic_flows::DECISION, 1.0, |_| true).collect();
     let mut pairs = BTreeSet::new();
     for test in tests.iter().chain(production.flows().map(|(flow, _)| flow)) {
-        let [c, t, d] = [mantic_flows::CONTENT, mantic_flows::TAGS, mantic_flows::DECISION].map(|name| test.values(name).next().unwrap());
+        let [c, t, d] = [mantic_flows::CONTENT, mantic_flows::TAGS, mantic_flows::DECISION]
+            .map(|name| test.values(name).next().unwrap());
         assert_eq!(test.steps[0].actions, BTreeSet::from([d.replace('d', "a")]));
         pairs.extend([(c, t), (c, d), (t, d)]);
     }

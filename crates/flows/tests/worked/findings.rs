@@ -5,7 +5,8 @@ const TEST: &str = "text spam ban banned";
 
 /// Words such as `v1:ppf`: a version, and runs that passed, failed, found the service down or were inexpressible.
 fn history(text: &str) -> Vec<Run> {
-    let muted = Mismatch { step: 0, cause: "missing banned; extra muted".into(), observed: Some(["muted".into()].into()) };
+    let muted =
+        Mismatch { step: 0, cause: "missing banned; extra muted".into(), observed: Some(["muted".into()].into()) };
     let outcome = |letter| match letter {
         'p' => Outcome::Passed,
         'f' => Outcome::Failed(muted.clone()),

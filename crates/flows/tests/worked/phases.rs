@@ -52,7 +52,8 @@ fn coverage_is_a_share_of_all_production() {
         (flow("video hate ban banned"), outage),
     ]);
     let days = coverage_by_day(&production, &tests, &facets);
-    let shares = |day| [days[&day].violations, days[&day].pairs, days[&day].cases].map(|Share { covered, of }| (covered, of));
+    let shares =
+        |day| [days[&day].violations, days[&day].pairs, days[&day].cases].map(|Share { covered, of }| (covered, of));
     assert_eq!(shares(TODAY.previous()), [(1, 3), (1, 4), (60, 100)]);
     assert_eq!(shares(TODAY), [(2, 3), (2, 4), (75, 100)]);
     assert_eq!([60, 61, 80, 95, 100].map(|percent| production.flows_to_cover(percent)), [1, 2, 2, 4, 5]);

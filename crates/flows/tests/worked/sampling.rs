@@ -47,8 +47,11 @@ fn documented() -> Example {
         (2, "image nudity remove removed", 9),
         (2, "video hate ban banned", 1),
     ]);
-    example.tests =
-        passed_today(&[("text spam remove removed", 4), ("image nudity remove removed", 1), ("video hate ban banned", 2)]);
+    example.tests = passed_today(&[
+        ("text spam remove removed", 4),
+        ("image nudity remove removed", 1),
+        ("video hate ban banned", 2),
+    ]);
     example
 }
 
@@ -76,7 +79,8 @@ fn the_second_score_divides_by_the_busiest_cluster() {
     let mut example = Example::of(&rows.iter().map(|(day, text)| (*day, text.as_str(), 1)).collect::<Vec<_>>());
     example.tests = passed_today(&[("text spam d0 a", 3), ("image spam d0 a", 5), ("video hate d0 a", 2)]);
     let picks = example.sample(Policy::Paper, 100, 1);
-    let scores = |text| picks.iter().find(|pick| *pick.flow == flow(text)).map(|it| [it.scores.violation, it.scores.cluster]);
+    let scores =
+        |text| picks.iter().find(|pick| *pick.flow == flow(text)).map(|it| [it.scores.violation, it.scores.cluster]);
     assert_eq!(scores("text spam d1 a"), Some([0.0, 0.0]));
     assert_eq!(scores("video gore d0 a"), Some([1.0, 0.75]));
     assert_eq!(scores("file fraud d0 a"), Some([1.0, 1.0]));

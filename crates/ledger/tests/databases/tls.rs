@@ -15,7 +15,10 @@ fn each_mode_trusts_whom_libpq_would() {
     };
     certify("ours", "");
     certify("theirs", "");
-    certify("server", "-CA ours.crt -CAkey ours.key -addext subjectAltName=DNS:localhost -addext basicConstraints=CA:FALSE");
+    certify(
+        "server",
+        "-CA ours.crt -CAkey ours.key -addext subjectAltName=DNS:localhost -addext basicConstraints=CA:FALSE",
+    );
 
     let server = TestServer::start();
     let is_encrypted = |host: &str, query: &str| {

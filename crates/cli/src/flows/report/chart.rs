@@ -8,12 +8,14 @@ const MOST_DOTS: usize = 45;
 struct Series {
     class: &'static str,
     name: &'static str,
+    /// Of a dot. They differ, so that equal values hide neither.
+    radius: u8,
     value: fn(&DayRow) -> f64,
 }
 
 const SERIES: [Series; 2] = [
-    Series { class: "mu", name: "μ, violation types", value: |row| row.mu },
-    Series { class: "nu", name: "ν, pairs of content and violation type", value: |row| row.nu },
+    Series { class: "mu", name: "μ, violation types", radius: 5, value: |row| row.mu },
+    Series { class: "nu", name: "ν, pairs of content and violation type", radius: 3, value: |row| row.nu },
 ];
 
 /// `share` is from 0 to 1.
@@ -27,24 +29,25 @@ pub fn coverage(days: &[DayRow]) -> String {
     let span = f64::from(last.day.0 - first.0);
     let x = |row: &DayRow| if span == 0.0 { 50.0 } else { 100.0 * f64::from(row.day.0 - first.0) / span };
     let mut marks = Vec::new();
-    for level in [0, 25, 50, 75, 100] {
-        let y = 100 - level;
+    for level in [0.0, 0.25, 0.5, 0.75, 1.0] {
+        let y = 100.0 * (1.0 - level);
         marks.push(format!(r#"<line class="grid" x2="100%" y1="{y}%" y2="{y}%"/>"#));
-        marks.push(format!(r#"<text x="-10" y="{y}%" dy="4" text-anchor="end">{level}%</text>"#));
+        marks.push(format!(r#"<text x="-10" y="{y}%" dy="4" text-anchor="end">{level:.2}</text>"#));
     }
     let ends = if span == 0.0 { vec![(last, "middle")] } else { vec![(&days[0], "start"), (last, "end")] };
     for (row, anchor) in ends {
         marks.push(format!(r#"<text x="{}%" y="100%" dy="22" text-anchor="{anchor}">{}</text>"#, x(row), row.day));
     }
     let mut legend = String::new();
-    for Series { class, name, value } in SERIES {
+    for Series { class, name, radius, value } in SERIES {
         let y = |row: &DayRow| 100.0 * (1.0 - value(row));
         let points: Vec<String> = days.iter().map(|row| format!("{:.2},{:.2}", x(row), y(row))).collect();
         let line = format!(r#"<polyline class="{class}" points="{}"/>"#, points.join(" "));
         marks.push(format!(r#"<svg viewBox="0 0 100 100" preserveAspectRatio="none">{line}</svg>"#));
         for row in if days.len() <= MOST_DOTS { days } else { &days[days.len() - 1..] } {
             let (x, y, title) = (x(row), y(row), format!("{}: {name}: {:.2}", row.day, value(row)));
-            marks.push(format!(r#"<circle class="{class}" cx="{x:.2}%" cy="{y:.2}%"><title>{title}</title></circle>"#));
+            let place = format!(r#"cx="{x:.2}%" cy="{y:.2}%" r="{radius}""#);
+            marks.push(format!(r#"<circle class="{class}" {place}><title>{title}</title></circle>"#));
         }
         legend += &format!(r#"<span class="{class}"><i></i>{name}: {:.2}</span>"#, value(last));
     }
