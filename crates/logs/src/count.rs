@@ -14,6 +14,9 @@ use flows::Day;
 use std::io;
 use twox_hash::XxHash3_128;
 
+/// Of those that a single row can cause.
+const MOST_WARNINGS: usize = 50;
+
 /// Takes an event, and how many cases it stands for.
 pub trait Sink {
     fn add(&mut self, event: Event, cases: u64, vocabulary: &Vocabulary) -> io::Result<()>;
@@ -128,6 +131,12 @@ impl<S: Sink> Consumer for Reader<'_, '_, S> {
         self.counter.reject(Rejection { log: self.name.to_owned(), place: place.to_string(), cause, rows: 1 });
     }
 
+    fn warn(&mut self, place: Place, warning: String) {
+        if self.counter.summary.warnings.len() < MOST_WARNINGS {
+            self.counter.summary.warnings.push(format!("{}, {place}: {warning}", self.name));
+        }
+    }
+
     fn remark(&mut self, remark: String) {
         self.counter.summary.remarks.push(format!("{}: {remark}", self.name));
     }
@@ -179,8 +188,7 @@ impl<S: Sink> Reader<'_, '_, S> {
 
     #[cold]
     fn tell_of_gaps(&mut self, place: Place) {
-        let gaps = self.counter.vocabulary.gaps.drain(..);
-        self.counter.summary.warnings.extend(gaps.map(|gap| format!("{}, {place}: {gap}", self.name)));
+        std::mem::take(&mut self.counter.vocabulary.gaps).into_iter().for_each(|gap| self.warn(place, gap));
     }
 
     fn finish(mut self) -> Result<(), Stop> {

@@ -137,6 +137,13 @@ impl Parts {
             self.forget(&gone);
         }
 
+        let is_other_events = |part: &Part| part.origin.is_event_log && part.log != log && !proven.contains(&part.log);
+        if origin.is_event_log && self.by_day.values().flatten().any(is_other_events) {
+            summary.warnings.push(format!(
+                "{name}: the ledger has other event logs, and a case that spans two ingests counts as two short flows. \
+                 Give all files that share cases in one command"
+            ));
+        }
         if known_rows > 0 {
             summary.remarks.push(format!("{name}: {} had been counted before", counted(known_rows, "row")));
         }

@@ -43,6 +43,9 @@ pub trait Consumer {
 
     fn reject(&mut self, _place: Place, _cause: String) {}
 
+    /// Something that may have made the counts wrong.
+    fn warn(&mut self, _place: Place, _warning: String) {}
+
     /// Something that the user should know about how the log was read.
     fn remark(&mut self, _remark: String) {}
 

@@ -70,7 +70,8 @@ pub fn propose(log: &Log) -> Result<Starter> {
     let (categories, others): (Vec<_>, Vec<_>) =
         columns.into_iter().partition(|it| it.is_category() && !it.is_personal());
     for column in categories {
-        let name = column.name.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "_");
+        let words = column.name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+        let name = words.collect::<Vec<_>>().join("_").to_lowercase();
         if proposal.inputs.iter().all(|input| input.name != name) {
             proposal.inputs.push(Input { name, is_set: column.is_list(), is_chosen: takes_own, column });
         }

@@ -5,9 +5,9 @@ use std::borrow::Cow;
 use std::collections::BTreeSet;
 use unicode_normalization::UnicodeNormalization;
 
-const DEFAULT_SEPARATORS: [char; 3] = ['|', ';', ','];
-/// How databases export a missing value.
-const NULLS: [&str; 3] = ["\\N", "NULL", "null"];
+const DEFAULT_SEPARATORS: [char; 4] = ['|', ';', ',', '\n'];
+/// How databases and pandas export a missing value.
+const NULLS: [&str; 5] = ["\\N", "NULL", "null", "NaN", "nan"];
 /// Far beyond any real count, and small enough for sums to fit a database's integer.
 const LARGEST_COUNT: f64 = 1e15;
 
@@ -24,10 +24,12 @@ pub fn text(cell: &str) -> Result<String, String> {
 pub fn set(cell: &str, separator: Option<&str>) -> Result<BTreeSet<String>, String> {
     let cell = trimmed(cell);
     let within = |open, close| cell.strip_prefix(open).and_then(|rest: &str| rest.strip_suffix(close));
+    let python =
+        || within('(', ')').filter(|it| it.is_empty() || it.starts_with('\'')).or((cell == "set()").then_some(""));
     let is_broken = || format!("is a list that is cut short or wrongly quoted: {}", excerpt(cell));
     let items = if let Some(items) = json_items(cell) {
         items?
-    } else if let Some(content) = within('[', ']').or_else(|| within('{', '}')) {
+    } else if let Some(content) = within('[', ']').or_else(|| within('{', '}')).or_else(python) {
         quoted_items(content).ok_or_else(is_broken)?
     } else if cell.starts_with("[\"") || cell.starts_with("['") {
         return Err(is_broken());
@@ -160,6 +162,7 @@ mod tests {
             r#"["spam", "hate speech", null, "spam"]"#,
             "['spam', 'hate speech']",
             "['spam' 'hate speech']",
+            "('spam', 'hate speech',)",
             "[spam, hate speech]",
             r#"{spam,"hate speech",NULL}"#,
             " spam | hate speech |",
@@ -168,7 +171,7 @@ mod tests {
         ] {
             assert_eq!(set(cell, None), Ok(expected.clone()), "{cell}");
         }
-        for cell in ["", " ", "[]", "{}", "null", "\\N", "[\"\"]"] {
+        for cell in ["", " ", "[]", "{}", "set()", "NaN", "null", "\\N", "[\"\"]"] {
             assert_eq!(set(cell, None), Ok(BTreeSet::new()), "{cell}");
         }
         assert_eq!(set("a, b|c", Some("|")).unwrap().first().unwrap(), "a, b");

@@ -1,6 +1,6 @@
 //! Numbers the distinct values, steps and flows of a log, so that each is parsed and kept only once.
 
-use crate::mapping::{Column, Mapping, Role};
+use crate::mapping::{Column, Mapping, Role, folded};
 use crate::row::{Refusal, Row};
 use crate::value;
 use flows::{Flow, Input, Step};
@@ -104,8 +104,10 @@ impl Dictionary {
                 Input::Set(items) => items.iter().collect(),
             })
             .collect();
-        let mut by_lower_case = BTreeMap::new();
-        let twins = words.into_iter().find_map(|word| Some((by_lower_case.insert(word.to_lowercase(), word)?, word)));
+        // Punctuation tells numbers apart.
+        let look = |word: &str| if word.contains(char::is_numeric) { word.to_lowercase() } else { folded(word) };
+        let mut by_look = BTreeMap::new();
+        let twins = words.into_iter().find_map(|word| Some((by_look.insert(look(word), word)?, word)));
         let twins = twins.map(|(one, other)| {
             let (one, other) = (value::excerpt(one), value::excerpt(other));
             format!("`{name}` has both {one} and {other}, which are counted as different values")

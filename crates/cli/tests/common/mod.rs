@@ -58,7 +58,7 @@ impl Workspace {
         self.mantic(args).output().unwrap().into()
     }
 
-    fn mantic(&self, args: &[&str]) -> Command {
+    pub fn mantic(&self, args: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_mantic"));
         command.args(args).current_dir(self.path()).env("MANTIC_CACHE", cache());
         command.env_remove("NO_COLOR").env_remove("CLICOLOR_FORCE");

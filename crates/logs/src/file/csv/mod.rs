@@ -5,8 +5,9 @@ mod split;
 
 use super::json::Extractor;
 use super::window::{Window, first_line};
-use crate::mapping::Column;
+use crate::mapping::{Column, Mapping};
 use crate::row::{Consumer, Place, Refusal, Row, Stop};
+use crate::time::is_time;
 use header::{Layout, Origin};
 use split::{Quoting, Record, Split};
 use text::counted;
@@ -39,6 +40,13 @@ pub fn read(window: &mut Window, columns: &[Column], consumer: &mut impl Consume
         let (extent, cause) = match table.split(text, window.is_last()) {
             Reading::Row { bytes, lines } => match table.offer(text, place, consumer) {
                 Ok(()) => {
+                    if lines > 1 && table.has_row_inside(&text[..bytes]) {
+                        let last = window.line + lines - 1;
+                        consumer.warn(
+                            place,
+                            format!("a quote makes one row of lines that look like rows, up to line {last}"),
+                        );
+                    }
                     window.advance(bytes, lines);
                     continue;
                 }
@@ -133,11 +141,26 @@ impl Table {
         consumer.take(&mut Fields { table: self, text }, place)
     }
 
+    /// Two stray quotes in one column are valid CSV, and swallow the rows between them.
+    #[cold]
+    fn has_row_inside(&mut self, text: &[u8]) -> bool {
+        let Origin::Field(time) = self.layout.origins[Mapping::TIME] else { return false };
+        let lines = text.split(|&byte| byte == b'\n' || byte == b'\r');
+        let is_row = |line: &&[u8]| {
+            self.record.split(line, true, Quoting::None);
+            self.record.width() == self.layout.width && is_time(self.record.field(time, line, &mut self.scratch))
+        };
+        lines.filter(is_row).count() > 1
+    }
+
     /// Files that were joined with `cat` repeat their header, and not always with the columns in the same order.
     fn as_header(&mut self, line: &[u8], columns: &[Column]) -> Option<Layout> {
         let line = line.strip_prefix(BYTE_ORDER_MARK).unwrap_or(line);
         self.record.split(line, true, Quoting::Doubled);
-        Layout::new(columns, &self.record.texts(line)).ok()
+        let names = self.record.texts(line);
+        // Most lines fail here, which costs far less than a message that says why they are no header.
+        columns.iter().find(|column| !column.is_optional)?.find_outer(&names).ok()??;
+        Layout::new(columns, &names).ok()
     }
 }
 

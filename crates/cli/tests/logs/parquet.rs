@@ -1,0 +1,111 @@
+//! Parquet, as different writers lay it out.
+
+use crate::common::Workspace;
+use crate::{HEADER, gzip};
+use parquet::basic::Compression;
+use parquet::data_type::{ByteArray, ByteArrayType, DataType, Int64Type};
+use parquet::file::properties::{WriterProperties, WriterVersion};
+use parquet::file::writer::{SerializedFileWriter, SerializedRowGroupWriter};
+use parquet::schema::parser::parse_message_type;
+
+const SCHEMA: &str = "message log {
+    optional int64 Time (TIMESTAMP(MILLIS, true));
+    required binary content (STRING);
+    optional group tags (LIST) { repeated group list { optional binary element (STRING); } }
+    optional group review { optional binary decision (STRING); }
+    optional group done (LIST) { repeated group array { required binary type (STRING); } }
+}";
+const CONFIGURATION: &str =
+    "actions = 'done.type'\ninputs = { content = 'content', decision = 'review.decision' }\nsets.tags = 'tags'";
+const ROWS: i64 = 10_000;
+
+struct Review {
+    millis: Option<i64>,
+    content: String,
+    tags: &'static [&'static str],
+    decision: Option<&'static str>,
+    actions: &'static [&'static str],
+}
+
+fn reviews() -> Vec<Review> {
+    let lists: [&[&str]; 4] = [&[], &["a"], &["b", "a"], &["c", "a", "b"]];
+    let review = |n: i64| Review {
+        millis: (n != 6_000).then_some(1_709_251_200_000 + n * 30_000),
+        content: format!("content {}", n / 100),
+        tags: lists[n as usize % 4],
+        decision: (n % 7 > 0).then_some("remove"),
+        actions: lists[n as usize % 3],
+    };
+    (0..ROWS).map(review).collect()
+}
+
+/// Each row has its values, and the definition level that it has without any.
+fn column<T: DataType>(
+    group: &mut SerializedRowGroupWriter<&mut Vec<u8>>,
+    rows: impl Iterator<Item = (Vec<T::T>, i16)>,
+) {
+    let mut writer = group.next_column().unwrap().unwrap();
+    let present = writer.typed::<T>().get_descriptor().max_def_level();
+    for (values, absent) in rows {
+        let definition = if values.is_empty() { vec![absent] } else { vec![present; values.len()] };
+        let repetition: Vec<i16> = (0..definition.len()).map(|place| i16::from(place > 0)).collect();
+        writer.typed::<T>().write_batch(&values, Some(&definition), Some(&repetition)).unwrap();
+    }
+    writer.close().unwrap();
+}
+
+fn parquet(properties: WriterProperties) -> Vec<u8> {
+    let texts = |texts: &[&str]| texts.iter().map(|&text| ByteArray::from(text)).collect::<Vec<_>>();
+    let mut bytes = Vec::new();
+    let mut file =
+        SerializedFileWriter::new(&mut bytes, parse_message_type(SCHEMA).unwrap().into(), properties.into()).unwrap();
+    for rows in reviews().chunks(9_000) {
+        let mut group = file.next_row_group().unwrap();
+        column::<Int64Type>(&mut group, rows.iter().map(|it| (it.millis.into_iter().collect(), 0)));
+        column::<ByteArrayType>(&mut group, rows.iter().map(|it| (texts(&[&it.content]), 0)));
+        column::<ByteArrayType>(
+            &mut group,
+            rows.iter().zip([0, 1, 2].into_iter().cycle()).map(|(it, null)| (texts(it.tags), null)),
+        );
+        column::<ByteArrayType>(&mut group, rows.iter().map(|it| (texts(it.decision.as_slice()), 1)));
+        column::<ByteArrayType>(&mut group, rows.iter().map(|it| (texts(it.actions), 1)));
+        group.close().unwrap();
+    }
+    file.close().unwrap();
+    bytes
+}
+
+#[test]
+fn it_gives_what_the_same_rows_give_as_csv() {
+    let line = |it: Review| {
+        let (time, decision) = (it.millis.unwrap_or(0), it.decision.unwrap_or_default());
+        format!("{time},{},{},{decision},{}\n", it.content, it.tags.join("|"), it.actions.join("|"))
+    };
+    let csv = Workspace::with_log(HEADER.to_owned() + &reviews().into_iter().map(line).collect::<String>());
+    csv.ingest(&["log"]);
+    assert_eq!(csv.cases(), ROWS as u64 - 1);
+
+    let usual = WriterProperties::builder;
+    for (name, file) in [
+        ("Snappy", parquet(usual().set_compression(Compression::SNAPPY).build())),
+        ("no dictionary, inside gzip", gzip(parquet(usual().set_dictionary_enabled(false).build()))),
+        (
+            "a dictionary that is given up",
+            parquet(usual().set_dictionary_page_size_limit(700).set_data_page_row_count_limit(500).build()),
+        ),
+        (
+            "version 2",
+            parquet(
+                usual()
+                    .set_writer_version(WriterVersion::PARQUET_2_0)
+                    .set_compression(Compression::ZSTD(Default::default()))
+                    .build(),
+            ),
+        ),
+    ] {
+        let workspace = Workspace::with_log(file);
+        workspace.configure(CONFIGURATION);
+        workspace.try_ingest(&["log"]).assert_refused(0, &["log, row 6001: `time` is empty"]);
+        assert_eq!(workspace.counted(), csv.counted(), "{name}");
+    }
+}
