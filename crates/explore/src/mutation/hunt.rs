@@ -10,19 +10,21 @@ use crate::formulas::terms;
 use crate::input::{Catalog, Generator, Input, Shrinking, Style, View, shrink, witness_source};
 use crate::judge::{Claim, outcome};
 use crate::run::Context;
-use crate::search::{Bench, Entry, Roster};
+use crate::search::{Bench, Budget, Entry, Roster};
 use java::Side;
 use jvm::{Difference, Effect, Mutated, Mutation, Plan, Sight, Target, Worker};
-use report::{Fate, Report, Witness};
+use report::{Fate, Report, Verdict, Witness};
 use spec::Record as _;
 
-/// In steps: about a second for each member, and as much again to simplify the calls that show its survivors.
-const MOST_WORK: u64 = 60_000_000;
+/// Without `--calls`. Each call of the budget stands for so many steps under mutants, which makes about a second for a
+/// member, and as much again to simplify the calls that show its survivors.
+const DEFAULT_CALLS: u64 = 5_000;
+const STEPS_PER_CALL: u64 = 12_000;
+const CALLS_PER_VARIATION: u64 = 3;
 
 /// Most mutants die on the first inputs, so the first batches are small.
 const FIRST_BATCH: usize = 2;
 const LARGEST_BATCH: usize = 64;
-const BATCHES_OF_VARIATIONS: usize = 24;
 
 /// How many fruitless runs a mutant gets on the gathered inputs, and again on their variations.
 const PATIENCE: u32 = 300;
@@ -41,6 +43,7 @@ struct Hunt<'h, 'c, 'a> {
     plan: Plan,
     quarry: Vec<Quarry>,
     is_exhaustive: bool,
+    most_work: u64,
     work_left: u64,
 }
 
@@ -122,12 +125,17 @@ pub fn run(
     let bench = Bench::new(worker, options.deadline);
     let is_exhaustive = rules.is_exhaustive;
     let random = fastrand::Rng::with_seed(options.seed);
-    let mut hunt = Hunt { generator, bench, random, oracles, plan, quarry, is_exhaustive, work_left: MOST_WORK };
+    let calls = options.calls.unwrap_or(DEFAULT_CALLS);
+    let most_work = calls.max(DEFAULT_CALLS).saturating_mul(STEPS_PER_CALL).min(i64::MAX as u64);
+    let mut hunt = Hunt { generator, bench, random, oracles, plan, quarry, is_exhaustive, most_work, work_left: most_work };
     if hunt.goes_on() {
-        let groups = Groups::gather(&mut hunt.generator, &mut hunt.bench, &hunt.oracles, entry, options.deadline)?;
+        // A difference between the versions has to be found again, however long that took.
+        let searched = if entry.verdict == Verdict::Changed { entry.calls } else { entry.calls.min(calls) };
+        let budget = Budget { calls: searched, is_flexible: false, until: options.deadline };
+        let groups = Groups::gather(&mut hunt.generator, &mut hunt.bench, &hunt.oracles, budget)?;
         hunt.try_in_turn(groups.in_turn())?;
         if has_input {
-            hunt.try_variations(&groups)?;
+            hunt.try_variations(&groups, calls / CALLS_PER_VARIATION)?;
         }
         hunt.write_witnesses()?;
     }
@@ -159,13 +167,13 @@ impl Hunt<'_, '_, '_> {
             self.try_batch(inputs.drain(..size.min(inputs.len())).collect())?;
             size = (2 * size).min(LARGEST_BATCH);
         }
-        self.work_left += MOST_WORK / 2;
+        self.work_left += self.most_work / 2;
         hopeful.into_iter().for_each(|at| self.quarry[at].patience = PATIENCE);
         Ok(())
     }
 
-    fn try_variations(&mut self, groups: &Groups) -> Result<(), jvm::Error> {
-        for _ in 0..BATCHES_OF_VARIATIONS {
+    fn try_variations(&mut self, groups: &Groups, count: u64) -> Result<(), jvm::Error> {
+        for _ in 0..count.div_ceil(LARGEST_BATCH as u64) {
             if !self.goes_on() {
                 break;
             }
@@ -224,7 +232,7 @@ impl Hunt<'_, '_, '_> {
     }
 
     fn write_witnesses(&mut self) -> Result<(), jvm::Error> {
-        self.work_left = MOST_WORK;
+        self.work_left = self.most_work;
         for at in 0..self.quarry.len() {
             let Some((_, input, symptom)) = self.quarry[at].shown.take() else { continue };
             let record = &self.quarry[at].record;

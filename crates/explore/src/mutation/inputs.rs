@@ -3,11 +3,7 @@
 use super::oracles::Oracles;
 use crate::input::{Generator, Input};
 use crate::search::{Attribution, Bench, Budget, search};
-use report::Verdict;
 use std::collections::BTreeMap;
-
-/// A search only has to find the ways through the code, unless it must find a difference again.
-const CALLS_WITHOUT_DIFFERENCE: u64 = 5_000;
 
 const MOST_DIFFERING: usize = 200;
 const MOST_OF_CORPUS: usize = 500;
@@ -22,18 +18,15 @@ impl Groups {
         generator: &mut Generator,
         bench: &mut Bench,
         oracles: &Oracles,
-        entry: &report::Member,
-        until: Option<std::time::Instant>,
+        budget: Budget,
     ) -> Result<Groups, jvm::Error> {
-        let most_calls = if entry.verdict == Verdict::Changed { u64::MAX } else { CALLS_WITHOUT_DIFFERENCE };
-        let budget = Budget { calls: entry.calls.min(most_calls), is_flexible: false, until };
         let findings = search(generator, bench, Attribution::Anyone, budget, &|_| true, &|| ())?;
 
         let mut inputs: Vec<_> = findings.differences.into_iter().map(|(.., finding)| finding.input).collect();
         inputs.extend(thinned(findings.differing, MOST_DIFFERING));
         let differing = inputs.len();
         inputs.extend(thinned(findings.corpus, MOST_OF_CORPUS));
-        inputs.extend((0..FRESH.min(entry.calls as usize)).map(|_| generator.fresh()));
+        inputs.extend((0..FRESH.min(budget.calls as usize)).map(|_| generator.fresh()));
 
         let catalog = &*generator.catalog;
         let cases = catalog.encode(&inputs);
