@@ -131,14 +131,14 @@ pub fn members(api: &Api, scope: &dyn Scope) -> Vec<Member> {
 }
 
 /// The methods and constructors of a single version, in the order of [`members`]. An abstract one is left to its
-/// implementations, unless its class was asked for by name.
+/// implementations, unless its class was asked for by name, or is an enum, whose constants have no class to name.
 pub fn declared_members(api: &Api, scope: &dyn Scope) -> Vec<Member> {
     let mut members = Vec::new();
     for (class, source_name) in classes_in(api, scope) {
         let first = members.len();
         for callable in callables_in(&api.new, &class) {
-            let has_code =
-                callable.method().is_some_and(|it| !it.access.is_abstract() || scope.names_class(&source_name));
+            let is_wanted_if_abstract = scope.names_class(&source_name) || api.is_subclass(&class, "java.lang.Enum");
+            let has_code = callable.method().is_some_and(|it| !it.access.is_abstract() || is_wanted_if_abstract);
             let (old, new) = (Some(callable.clone()), Some(callable));
             let member = Member { class: source_name.clone(), old, new, reach: None, only_if: None };
             if has_code

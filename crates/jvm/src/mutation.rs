@@ -28,6 +28,8 @@ pub struct Target {
     pub most_effects: usize,
     /// When it first runs out of steps, it gets far more of them, to tell whether it is only slow.
     pub may_be_slow: bool,
+    /// If a static cache keeps it from running, it gets fresh class loaders, which is costly.
+    pub may_be_masked: bool,
 }
 
 pub struct Mutation<'m> {
@@ -76,7 +78,7 @@ pub enum Effect {
 
 impl Target {
     pub fn new(mutant: MutantId, most_effects: usize) -> Target {
-        Target { mutant, twin: None, most_effects, may_be_slow: true }
+        Target { mutant, twin: None, most_effects, may_be_slow: true, may_be_masked: true }
     }
 }
 
@@ -114,12 +116,12 @@ impl Mutation<'_> {
         out.long(self.step_limit as i64).long(self.work_limit as i64).byte(self.side as u8).byte(self.looks.into());
         self.terms.write(&mut out);
         out.count(self.plan.classes.len()).bytes(&self.plan.encoded.0).count(self.targets.len());
-        for Target { mutant, twin, most_effects, may_be_slow } in self.targets {
+        for Target { mutant, twin, most_effects, may_be_slow, may_be_masked } in self.targets {
             out.count(mutant.class).count(mutant.index).byte(twin.is_some().into());
             if let Some(twin) = twin {
                 out.count(twin.class).count(twin.index);
             }
-            out.count(*most_effects).byte((*may_be_slow).into());
+            out.count(*most_effects).byte((*may_be_slow).into()).byte((*may_be_masked).into());
         }
         out
     }

@@ -29,6 +29,7 @@ const LARGEST_BATCH: usize = 64;
 /// How many fruitless runs a mutant gets on the gathered inputs, and again on their variations.
 const PATIENCE: u32 = 300;
 const WEIGHT_OF_STOP: u32 = 30;
+const INFECTIONS_TO_UNMASK: u32 = 3;
 const MOST_LEADS: usize = 6;
 
 /// In one batch: for a mutant that is costly since it does not end, and while simpler inputs are looked for.
@@ -53,6 +54,7 @@ struct Quarry {
     twin: Option<jvm::MutantId>,
     record: Record,
     patience: u32,
+    infections: u32,
     is_endless: bool,
     nearness: Nearness,
     /// The latest inputs that came that near.
@@ -106,6 +108,7 @@ pub fn run(
             twin,
             record,
             patience,
+            infections: 0,
             is_endless: false,
             nearness: Nearness::Reached,
             leads: Vec::new(),
@@ -127,7 +130,8 @@ pub fn run(
     let random = fastrand::Rng::with_seed(options.seed);
     let calls = options.calls.unwrap_or(DEFAULT_CALLS);
     let most_work = calls.max(DEFAULT_CALLS).saturating_mul(STEPS_PER_CALL).min(i64::MAX as u64);
-    let mut hunt = Hunt { generator, bench, random, oracles, plan, quarry, is_exhaustive, most_work, work_left: most_work };
+    let mut hunt =
+        Hunt { generator, bench, random, oracles, plan, quarry, is_exhaustive, most_work, work_left: most_work };
     if hunt.goes_on() {
         // A difference between the versions has to be found again, however long that took.
         let searched = if entry.verdict == Verdict::Changed { entry.calls } else { entry.calls.min(calls) };
@@ -207,7 +211,8 @@ impl Hunt<'_, '_, '_> {
         let open = self.open();
         let target = |it: &Quarry| {
             let most_effects = if it.is_endless { EFFECTS_OF_ENDLESS } else { inputs.len() };
-            Target { mutant: it.entry.id, twin: it.twin, most_effects, may_be_slow: !it.is_endless }
+            let (may_be_slow, may_be_masked) = (!it.is_endless, it.infections < INFECTIONS_TO_UNMASK);
+            Target { mutant: it.entry.id, twin: it.twin, most_effects, may_be_slow, may_be_masked }
         };
         let targets: Vec<_> = open.iter().map(|&at| target(&self.quarry[at])).collect();
         let mutation = Mutation {
@@ -253,8 +258,14 @@ impl Hunt<'_, '_, '_> {
 
     fn shrunk(&mut self, at: usize, start: (Input, Difference)) -> Result<(Input, Difference), jvm::Error> {
         let Hunt { generator, bench, plan, quarry, work_left, .. } = self;
-        let (targets, terms) =
-            ([Target { may_be_slow: false, ..Target::new(quarry[at].entry.id, EFFECTS_TO_SHRINK) }], <_>::default());
+        let (targets, terms) = (
+            [Target {
+                may_be_slow: false,
+                may_be_masked: false,
+                ..Target::new(quarry[at].entry.id, EFFECTS_TO_SHRINK)
+            }],
+            <_>::default(),
+        );
         shrink(generator, start, Shrinking::Everything, |generator, inputs| {
             if *work_left == 0 || bench.is_out_of_time() {
                 return Ok(Vec::new());
@@ -301,6 +312,7 @@ impl Quarry {
             }
         };
         self.patience = self.patience.saturating_sub(weight);
+        self.infections += u32::from(nearness >= Nearness::Infected);
         self.follow(nearness, input);
         if differs_from_twin && symptom.is_some() {
             (self.record.interacts, self.twin) = (true, None);

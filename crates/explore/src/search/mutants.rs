@@ -58,6 +58,7 @@ impl Bench<'_> {
                 mutant: roster.entries[at].id,
                 twin: None,
                 may_be_slow: false,
+                may_be_masked: false,
                 most_effects: (most - tallies[at].runs.len()).min(most.div_ceil(2)),
             };
             let mutation = Mutation {

@@ -231,6 +231,17 @@ public class Sample {
     return seen;
   }
 
+  private static final Map<Integer, Integer> SUCCESSORS = new HashMap<>();
+
+  // The run that finds the mutants fills the cache, which must not hide them.
+  //: cached(5)
+  //:  returned 0: `0`
+  //:  replaced + with -: `4`
+  //:  returned 0: `0`
+  public static int cached(int a) {
+    return SUCCESSORS.computeIfAbsent(a, key -> key + 1);
+  }
+
   static class Table {
     static final int[] SQUARES = {square(2), unused(3)};
 

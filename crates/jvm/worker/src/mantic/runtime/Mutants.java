@@ -43,6 +43,9 @@ public final class Mutants {
 
   public static int active = NONE;
 
+  /** Set when the instruction of the active mutant runs. */
+  public static boolean hasRun;
+
   /** For each mutant, the last trace that reached it, and the last that it would have changed. */
   private static int[] reachedIn = {0};
 
@@ -83,6 +86,7 @@ public final class Mutants {
       reachedIn[mutant] = trace;
       infectedIn[mutant] = infects ? trace : infectedIn[mutant];
     }
+    hasRun |= active == mutant;
     return active == mutant;
   }
 

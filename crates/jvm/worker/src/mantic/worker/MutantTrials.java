@@ -31,6 +31,7 @@ final class MutantTrials {
     int twin;
     int effectsLeft;
     boolean mayBeSlow;
+    boolean mayBeMasked;
   }
 
   private final Reply reply;
@@ -55,6 +56,9 @@ final class MutantTrials {
   private long originalSteps;
   private long mutantStepLimit;
   private boolean isOriginalRecorded;
+
+  /** The present mutant runs only once for each loader, as in code that fills a static cache. */
+  private boolean isMasked;
 
   MutantTrials(Side[] sides, Request request, List<Symbol> symbols, Reply reply) {
     this.reply = reply;
@@ -85,6 +89,7 @@ final class MutantTrials {
           request.getFlag() ? classes[request.getInt()].first + request.getInt() : Mutants.NONE;
       target.effectsLeft = request.getInt();
       target.mayBeSlow = request.getFlag();
+      target.mayBeMasked = request.getFlag();
       targets.add(target);
     }
   }
@@ -158,13 +163,23 @@ final class MutantTrials {
     return run;
   }
 
-  private Run runMutant(MutatedSide on, int mutant) {
+  private void prepareForMutant(MutatedSide on) {
+    if (isMasked) {
+      discard(on);
+    }
     on.mayBeSpoilt = true;
+    Mutants.hasRun = false;
+  }
+
+  private Run runMutant(MutatedSide on, int mutant) {
+    prepareForMutant(on);
     return run(on.current(), mutant);
   }
 
   private void record(int mutant) {
-    side.mayBeSpoilt |= mutant != Mutants.NONE;
+    if (mutant != Mutants.NONE) {
+      prepareForMutant(side);
+    }
     Run run = start(side.current(), mutant);
     recorder.record(run);
     work += WORK_OF_RUN + termCount * WORK_OF_TERM + run.steps;
@@ -175,29 +190,25 @@ final class MutantTrials {
       reply.putByte(REACHED);
       return;
     }
-    mutantStepLimit = Math.max(stepLimit, PATIENCE * originalSteps);
-    Run mutated = runMutant(side, target.mutant);
-    boolean isSlow = false;
-    if (target.mayBeSlow && mutated.isBuilt && ranOutOfSteps(mutated)) {
-      mutantStepLimit += STEPS_OF_SLOW_MUTANT;
-      mutated = runMutant(side, target.mutant);
-      isSlow = target.mayBeSlow = !ranOutOfSteps(mutated);
-      mutantStepLimit -= isSlow ? 0 : STEPS_OF_SLOW_MUTANT;
-    }
+    Run mutated = runPatiently(target);
     boolean differs = Fingerprint.of(mutated) != expected;
     // Static state is spoilt, by this mutant or by an earlier one: only a fresh start tells which.
-    boolean spoils = differs && !isUnspoilt();
+    boolean spoils = differs ? !isUnspoilt() : target.mayBeMasked && !Mutants.hasRun;
     if (spoils) {
       discard(side);
       differs = isUnspoilt();
       mutated = runMutant(side, target.mutant);
+      isMasked = target.mayBeMasked && !Mutants.hasRun;
+      mutated = isMasked ? runMutant(side, target.mutant) : mutated;
       differs &= Fingerprint.of(mutated) != expected;
       discard(side);
     }
     if (!differs || !mutated.isBuilt) {
+      target.mayBeMasked &= !isMasked;
       reply.putByte(INFECTED);
       return;
     }
+    boolean isSlow = mutantStepLimit > usualStepLimit();
     // To reload or to wait for one mutant again and again would take all the work that there is.
     target.effectsLeft = spoils || isSlow ? 0 : target.effectsLeft - 1;
     if (mutated.outcome.stop() != null) {
@@ -211,6 +222,26 @@ final class MutantTrials {
     if (spoils) {
       discard(side);
     }
+  }
+
+  private long usualStepLimit() {
+    return Math.max(stepLimit, PATIENCE * originalSteps);
+  }
+
+  /** The first run of a mutant on a case, which settles the step limit of its others. */
+  private Run runPatiently(Target target) {
+    isMasked = false;
+    mutantStepLimit = usualStepLimit();
+    Run mutated = runMutant(side, target.mutant);
+    if (target.mayBeSlow && mutated.isBuilt && ranOutOfSteps(mutated)) {
+      mutantStepLimit += STEPS_OF_SLOW_MUTANT;
+      mutated = runMutant(side, target.mutant);
+      if (ranOutOfSteps(mutated)) {
+        target.mayBeSlow = false;
+        mutantStepLimit = usualStepLimit();
+      }
+    }
+    return mutated;
   }
 
   /** An allocation is counted in steps too. */
