@@ -130,7 +130,7 @@ impl<'i> Code<'i> {
             jobs: settings.jobs.map_or(cores, Into::into),
             shard: settings.shard.unwrap_or(Shard::WHOLE),
             suite: self.suite.as_ref(),
-            formulas: infer::Wanted { limit, preserved: settings.preserved },
+            formulas: infer::Wanted { limit, preserved: settings.preserved, pools: false },
             param_names: &|class, method| {
                 let names = source_names.get_or_init(|| SourceNames::new(&self.toolchain.sources(&self.builds[1])));
                 names.param_names(class, method)

@@ -83,6 +83,7 @@ pub fn run(args: MutateArgs) -> Result<ExitCode, Failure> {
 
 impl Plan {
     fn half<'o>(&self, half: usize, mut options: Options<'o>) -> Options<'o> {
+        options.formulas.pools = self.all_formulas;
         options.formulas.preserved = true;
         options.deadline = self.deadlines[half];
         options

@@ -15,6 +15,7 @@ pub struct Api {
     pub(crate) factories: Vec<Callable>,
     callables: Mutex<FxHashMap<Name, Arc<[Callable]>>>,
     sources: OnceLock<FxHashMap<Name, Vec<Source>>>,
+    affected: Mutex<FxHashMap<Name, bool>>,
     dependency_subclasses: Mutex<FxHashMap<Name, Arc<[Name]>>>,
 }
 
@@ -122,6 +123,7 @@ impl Api {
             factories: Vec::new(),
             callables: Mutex::default(),
             sources: OnceLock::new(),
+            affected: Mutex::default(),
             dependency_subclasses: Mutex::default(),
         }
     }
@@ -174,6 +176,13 @@ impl Api {
             Type::Array(element) => self.is_nameable(element),
             _ => true,
         }
+    }
+
+    /// The binary name of a class that callers of both versions can name.
+    pub(crate) fn class_named(&self, source_name: &str) -> Option<Name> {
+        let outward = |name: &String| name.rsplit_once('.').map(|(outer, inner)| format!("{outer}${inner}"));
+        let mut names = std::iter::successors(Some(source_name.to_owned()), outward);
+        names.find(|name| self.new.class(name).is_some() && self.is_nameable(&Type::class(&**name))).map(Name::from)
     }
 
     /// The erasure of a type without variables, as Java source spells it.
@@ -278,11 +287,16 @@ impl Api {
 
     /// Whether a change can affect what objects of that class do.
     pub(crate) fn is_affected(&self, class: &str) -> bool {
-        [&self.old, &self.new].into_iter().any(|version| {
+        if let Some(&known) = self.affected.lock().expect("no holder panics").get(class) {
+            return known;
+        }
+        let is_affected = [&self.old, &self.new].into_iter().any(|version| {
             let supertypes = version.supertypes(class);
             let mut classes =
                 supertypes.iter().filter(|name| !version.is_jdk(name)).filter_map(|name| version.class(name));
             classes.any(|class| class.methods.iter().any(|method| self.changes.distance(method).is_some()))
-        })
+        });
+        self.affected.lock().expect("no holder panics").insert(class.into(), is_affected);
+        is_affected
     }
 }

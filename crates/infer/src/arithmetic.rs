@@ -1,11 +1,12 @@
 //! Finds arithmetic on the inputs that gives an outcome on a sample of calls.
 //!
 //! Expressions are built bottom-up. Of those that agree on the whole sample only the cheapest is kept, so
-//! `Math.abs(x)` never stands where `x` would do.
+//! `Math.abs(x)` never stands where `x` would do. Deeper ones are too many to list, and are drawn at random.
 
 use crate::form::{Operation, form};
 use rustc_hash::{FxHashMap, FxHasher};
 use spec::{BinaryOp, Expr, Value};
+use std::cell::Cell;
 use std::hash::{Hash, Hasher};
 use std::ops::Range;
 
@@ -14,6 +15,9 @@ const MAX_TRIPLES: usize = 5000;
 /// How many of the first entries get a sign or a rounding.
 const MAX_WRAPPED: usize = 100;
 const MAX_FOUND: usize = 4;
+/// How many deeper expressions are drawn, and how much the cheap parts are favoured in them.
+const DRAWS: usize = 60_000;
+const BIAS: i32 = 2;
 
 /// Template, cost, and whether the order of the operands matters.
 const COMMON: [(&str, f64, bool); 7] = [
@@ -68,6 +72,9 @@ struct Operator {
     is_ordered: bool,
 }
 
+/// An expression, after its fit and its cost.
+type Found = (Fit, f64, Expr);
+
 pub struct Arithmetic {
     entries: Vec<Entry>,
     /// By the hash of an entry's values.
@@ -76,6 +83,7 @@ pub struct Arithmetic {
     operands: usize,
     short: usize,
     common: Vec<Operator>,
+    tried: Cell<usize>,
 }
 
 impl Arithmetic {
@@ -86,6 +94,7 @@ impl Arithmetic {
             short: 0,
             operands: 0,
             common: operators(&COMMON),
+            tried: Cell::new(0),
         };
         operands.sort_by(|a, b| a.cost.total_cmp(&b.cost));
         for Operand { expr, cost, values } in operands {
@@ -114,8 +123,12 @@ impl Arithmetic {
                 found.push((fit, entry.cost, self.expr(at)));
             }
         }
-        if found.iter().all(|(fit, ..)| fit.rows < wanted.len()) {
-            found.extend(self.one_step_further(&wanted));
+        self.tried.set(self.entries.len());
+        let probe = self.telling_row(&wanted);
+        for further in [Self::one_step_further, Self::fuzzed] {
+            if let Some(probe) = probe.filter(|_| found.iter().all(|(fit, ..)| fit.rows < wanted.len())) {
+                found.extend(further(self, &wanted, probe));
+            }
         }
         found.sort_by(|a, b| a.1.total_cmp(&b.1));
         // A longer expression has to fit more rows than every shorter one. An inner division that only adds zeros
@@ -132,25 +145,55 @@ impl Arithmetic {
         found.into_iter().rev().take(MAX_FOUND).map(|(.., expr)| expr).collect()
     }
 
-    /// Joins each computed entry with each operand, and looks further only at what fits one telling row.
-    fn one_step_further(&self, wanted: &[Option<Number>]) -> Vec<(Fit, f64, Expr)> {
+    /// How many expressions were compared with the outcome.
+    pub fn tried(&self) -> usize {
+        self.tried.get()
+    }
+
+    /// The row whose outcome the fewest entries give. A longer expression is looked at only if it fits there.
+    fn telling_row(&self, wanted: &[Option<Number>]) -> Option<usize> {
         let rivals =
             |row: &usize| self.entries.iter().filter(|it| Number::of(&it.values[*row]) == wanted[*row]).count();
-        let is_ordinary = |row: &usize| wanted[*row].is_some_and(Number::is_ordinary);
-        let Some(probe) = (0..wanted.len()).filter(is_ordinary).min_by_key(rivals) else { return Vec::new() };
+        (0..wanted.len()).filter(|row| wanted[*row].is_some_and(Number::is_ordinary)).min_by_key(rivals)
+    }
+
+    /// Joins each computed entry with each operand.
+    fn one_step_further(&self, wanted: &[Option<Number>], probe: usize) -> Vec<Found> {
         let mut found = Vec::new();
-        self.each_pair(&self.common, self.operands..self.entries.len(), |operator, [a, b]| {
-            let (left, right) = (&self.entries[a], &self.entries[b]);
-            let value = |row: usize| Number::of(&operator.operation.apply(&left.values[row], &right.values[row]));
-            if value(probe) == wanted[probe] {
-                let fit = Fit::of(wanted, value);
-                if fit.is_convincing(wanted.len(), false) {
-                    let expr = form(operator.template, &[&self.expr(a), &self.expr(b)]);
-                    found.push((fit, operator.cost + left.cost + right.cost, expr));
-                }
-            }
+        self.each_pair(&self.common, self.operands..self.entries.len(), |operator, operands| {
+            found.extend(self.joined(operator, operands, wanted, probe));
         });
         found
+    }
+
+    /// Joins computed entries at random, which gives expressions of up to six operands.
+    fn fuzzed(&self, wanted: &[Option<Number>], probe: usize) -> Vec<Found> {
+        let mut rng = fastrand::Rng::with_seed(0);
+        let computed = self.entries.len() - self.operands;
+        let draw = |_| {
+            let operands = [(); 2].map(|()| self.operands + (rng.f64().powi(BIAS) * computed as f64) as usize);
+            self.joined(&self.common[rng.usize(..self.common.len())], operands, wanted, probe)
+        };
+        (0..DRAWS.min(computed * computed * self.common.len())).filter_map(draw).collect()
+    }
+
+    fn joined(
+        &self,
+        operator: &Operator,
+        [a, b]: [usize; 2],
+        wanted: &[Option<Number>],
+        probe: usize,
+    ) -> Option<Found> {
+        self.tried.set(self.tried.get() + 1);
+        let (left, right) = (&self.entries[a], &self.entries[b]);
+        let value = |row: usize| Number::of(&operator.operation.apply(&left.values[row], &right.values[row]));
+        let fit = (value(probe) == wanted[probe]).then(|| Fit::of(wanted, value))?;
+        // With so many to choose from, one that joins two computed parts must fit every row.
+        let is_convincing =
+            fit.is_convincing(wanted.len(), false) && (a.min(b) < self.operands || fit.rows == wanted.len());
+        is_convincing.then(|| {
+            (fit, operator.cost + left.cost + right.cost, form(operator.template, &[&self.expr(a), &self.expr(b)]))
+        })
     }
 
     /// Each of `entries` with each operand, in the orders that matter. A constant stands last where it can.

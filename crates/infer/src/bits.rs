@@ -23,6 +23,10 @@ impl Bits {
         self.0[row / 64] |= 1 << (row % 64);
     }
 
+    pub fn contains(&self, row: usize) -> bool {
+        self.0[row / 64] >> (row % 64) & 1 == 1
+    }
+
     pub fn and(&self, other: &Bits) -> Bits {
         Bits(self.pairs(other).map(|(a, b)| a & b).collect())
     }
@@ -61,7 +65,7 @@ impl Bits {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = usize> + '_ {
-        (0..self.0.len() * 64).filter(|row| self.0[row / 64] >> (row % 64) & 1 == 1)
+        (0..self.0.len() * 64).filter(|row| self.contains(*row))
     }
 
     /// At most `most` members, evenly spread.

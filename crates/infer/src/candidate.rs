@@ -7,11 +7,12 @@ use crate::guard::{Allowance, Guard, Problem, names_corner};
 use crate::screen::{SAMPLE_SIZE, Screen};
 use crate::table::{Table, Truth, Version};
 use crate::vocabulary::Vocabulary;
-use crate::{Delta, Point, edges};
+use crate::{Delta, Point, edges, strata};
 use spec::Expr;
 
-/// How many kinds of difference, the most frequent first, are explained. As many kinds of agreement may be.
+/// How many kinds of difference, the most frequent first, are explained, and how many kinds of agreement.
 const MAX_CASES: usize = 5;
+const MAX_PRESERVED_CASES: usize = 8;
 /// Learning a guard is the costly step, so the cases share this many places on each side's shortlist.
 const SHORTLIST: usize = 24;
 const MIN_SHORTLIST: usize = 9;
@@ -21,8 +22,9 @@ const REGION_ALLOWANCE: Allowance = Allowance { alternatives: 3, conditions: 3 }
 
 /// A longer claim says more, but a longer guard says less.
 const GUARD_WEIGHT: f64 = 1.5;
-/// What did not change is background, and worth a short guard at most.
-const PRESERVED_ALLOWANCE: Allowance = Allowance { alternatives: 2, conditions: 2 };
+/// What did not change is worth a short guard at most.
+const PRESERVED_ALLOWANCE: Allowance = Allowance { alternatives: 3, conditions: 3 };
+const INVARIANT_ALLOWANCE: Allowance = Allowance { alternatives: 1, conditions: 1 };
 
 #[derive(Clone)]
 pub struct Candidate {
@@ -39,8 +41,11 @@ pub struct Candidate {
     pub was_challenged: bool,
     pub standing: Standing,
     claim_cost: f64,
+    is_claim_private: bool,
     truth: Truth,
     premise: Option<Truth>,
+    /// The mutants that break the claim, each with a row on which it does.
+    broken_by: Vec<(usize, usize)>,
 }
 
 /// How a candidate fares on the rows so far.
@@ -59,6 +64,10 @@ pub struct Standing {
     /// Of the guard and the claim together.
     pub cost: f64,
     pub names_corner: bool,
+    /// Each condition of the guard is the code's own or a null check.
+    pub follows_code: bool,
+    /// The guard or the claim reads what callers cannot.
+    pub is_private: bool,
     /// The guard's conditions, apart from null checks.
     pub tests: usize,
 }
@@ -71,12 +80,12 @@ pub fn propose(table: &Table, vocabulary: &Vocabulary, conditions: &Conditions, 
     for (differs, deltas) in kinds.into_iter().filter(|(differs, _)| *differs || preserved) {
         let mut cases: Vec<_> = (0..table.cases.len()).filter(|case| table.cases[*case].0.differs == differs).collect();
         cases.sort_by_key(|case| std::cmp::Reverse(table.cases[*case].1.count()));
-        cases.truncate(MAX_CASES);
+        cases.truncate(if differs { MAX_CASES } else { MAX_PRESERVED_CASES });
         let places = MIN_SHORTLIST.max(SHORTLIST / cases.len().max(1));
         for index in cases {
             let (case, rows) = &table.cases[index];
-            let sample = rows.sample(SAMPLE_SIZE);
-            let mut claims = claims::about_exceptions(case);
+            let sample = if differs { rows.sample(SAMPLE_SIZE) } else { strata::sample(rows, SAMPLE_SIZE, conditions) };
+            let mut claims = claims::about_exceptions(case, table);
             if Version::BOTH.iter().any(|version| case.thrown(*version).is_none()) {
                 claims.extend(claims::about_values(
                     &table.cases[index],
@@ -124,6 +133,7 @@ fn region(case: usize, table: &Table, conditions: &Conditions) -> Option<Guard> 
         forbidden: &forbidden,
         scope: &scope,
         allowance: REGION_ALLOWANCE,
+        is_exhaustive: false,
     };
     edges::sharp_guard(&problem, table)
         .filter(|guard| guard.passed_in_both(wanted, conditions).share_of(wanted) >= REGION_SHARE)
@@ -140,15 +150,38 @@ impl Candidate {
             was_challenged: false,
             standing: Standing::default(),
             claim_cost: vocabulary.cost(&claim.expr, table),
+            is_claim_private: table.reads_private(&claim.expr),
             truth: Truth::new(&claim.whole(), table)?,
             premise: claim.premise.as_ref().and_then(|premise| Truth::new(premise, table)),
+            broken_by: Vec::new(),
             claim,
         };
+        if delta == Delta::Preserved {
+            candidate.broken_by = candidate.breaking_mutants(table)?;
+        }
         candidate.catch_up(table);
         Some(candidate)
     }
 
-    fn is_same(&self, other: &Candidate) -> bool {
+    fn breaking_mutants(&self, table: &Table) -> Option<Vec<(usize, usize)>> {
+        let claim = table.bind_to_terms(&self.claim.whole())?;
+        let runs =
+            table.mutants.iter().enumerate().flat_map(|(mutant, runs)| runs.iter().map(move |run| (mutant, run)));
+        let breaks = |run: &crate::Run| (self.counts_throws || run.thrown.is_none()) && claim.truth(run) != Some(true);
+        Some(runs.filter(|(_, (_, run))| breaks(run)).map(|(mutant, (row, _))| (mutant, *row)).collect())
+    }
+
+    /// The mutants that break the claim where the guard holds. A mutant starts from the same state as its row did.
+    pub fn killed(&self, table: &Table) -> Bits {
+        let mut killed = Bits::none(table.mutants.len());
+        self.broken_by
+            .iter()
+            .filter(|(_, row)| self.standing.passed.contains(*row))
+            .for_each(|(it, _)| killed.insert(*it));
+        killed
+    }
+
+    pub fn is_same(&self, other: &Candidate) -> bool {
         (self.delta, self.counts_throws, &self.guard) == (other.delta, other.counts_throws, &other.guard)
             && self.claim.expr == other.claim.expr
     }
@@ -185,6 +218,10 @@ impl Candidate {
         standing.explained = self.guard.passed_in_both(&standing.explainable, conditions);
         standing.cost = self.claim_cost + GUARD_WEIGHT * self.guard.cost(conditions);
         standing.tests = self.guard.0.iter().flatten().filter(|id| !conditions[**id].is_null_check()).count();
+        let is_of_code = |id: &ConditionId| conditions[*id].is_of_code || conditions[*id].is_null_check();
+        standing.is_private =
+            self.is_claim_private || self.guard.0.iter().flatten().any(|id| conditions[*id].is_private);
+        standing.follows_code = self.guard.0.iter().flatten().all(is_of_code);
         standing.names_corner = self.guard.0.iter().all(|conjunction| names_corner(conjunction, conditions));
         !standing.passed.meets(&standing.forbidden) && !standing.explained.is_empty()
     }
@@ -202,7 +239,9 @@ impl Candidate {
             conditions.distinct.iter().copied().filter(|id| self.may_ask(*id, table, conditions)).collect();
         let allowance = match (self.delta, self.claim.strength) {
             (Delta::Preserved, Strength::Bound) => Allowance::NONE,
-            (Delta::Preserved, _) if self.claim.allowance != Allowance::NONE => PRESERVED_ALLOWANCE,
+            _ if self.claim.allowance == Allowance::NONE => Allowance::NONE,
+            (Delta::Preserved, _) if table.subject.point == Point::Object => INVARIANT_ALLOWANCE,
+            (Delta::Preserved, _) => PRESERVED_ALLOWANCE,
             _ => self.claim.allowance,
         };
         let problem = Problem {
@@ -213,6 +252,7 @@ impl Candidate {
             forbidden: &self.standing.forbidden,
             scope: &self.standing.scope,
             allowance,
+            is_exhaustive: self.delta == Delta::Preserved && self.claim.topic.is_none(),
         };
         let Some(guard) = edges::sharp_guard(&problem, table) else { return false };
         self.guard = guard;
@@ -246,6 +286,7 @@ impl Candidate {
         let condition = &conditions[id].expr;
         let is_far_fetched =
             self.claim.strength == Strength::Bound && self.claim.topic.is_some() && is_mismatched(condition);
-        !is_far_fetched && (table.subject.point == Point::Call || !condition.contains(&is_topic))
+        let is_admitted = self.delta != Delta::Preserved || conditions[id].is_plain;
+        is_admitted && !is_far_fetched && (table.subject.point == Point::Call || !condition.contains(&is_topic))
     }
 }

@@ -32,6 +32,6 @@ fn has_lucky_condition(conjunction: &[ConditionId], candidate: &Candidate, condi
         // Fisher's exact test: the chance that every failure falls among the rows that the condition keeps out.
         let chance: f64 = (0..failures).map(|nth| (rows - passing - nth) as f64 / (rows - nth) as f64).product();
         // With no failures it is there to match the difference, or to keep a later condition from throwing.
-        failures > 0 && chance > LUCK && !conditions[*id].is_null_check()
+        failures > 0 && chance > LUCK && !conditions[*id].is_null_check() && !conditions[*id].is_of_code
     })
 }

@@ -9,7 +9,7 @@ use crate::predicates::{COMMON_CLASSES, enum_constants};
 use crate::table::{Table, Version};
 use crate::vocabulary::{Quantity, Vocabulary, are_comparable, as_number};
 use crate::{Point, computed, fingerprint};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use spec::{Expr, Literal, Type, Value};
 
 /// How many of the cheapest outcomes are described at all, and how many of them as computed from the inputs.
@@ -17,6 +17,22 @@ const MAX_OUTCOMES: usize = 12;
 const MAX_COMPUTED: usize = 3;
 /// How many of the cheapest inputs an outcome is compared with.
 const MAX_COMPARED: usize = 48;
+
+/// A bound must be met for so many values of the outcome, among so many rows.
+const EDGE_VALUES: usize = 3;
+const EDGE_SAMPLE: usize = 256;
+
+pub const ANY_EXCEPTION: &str = "java.lang.Throwable";
+/// What the JVM and the JDK throw at code that was handed something it does not expect.
+const ACCIDENTS: [&str; 7] = [
+    "java.lang.NullPointerException",
+    "java.lang.ArrayIndexOutOfBoundsException",
+    "java.lang.StringIndexOutOfBoundsException",
+    "java.lang.ClassCastException",
+    "java.lang.NegativeArraySizeException",
+    "java.lang.ArithmeticException",
+    "java.lang.ArrayStoreException",
+];
 
 #[derive(Clone, Debug)]
 pub struct Claim {
@@ -29,6 +45,8 @@ pub struct Claim {
     pub topic: Option<usize>,
     pub allowance: Allowance,
     pub definition: Option<Definition>,
+    /// It gives an outcome as what the code returns or stores.
+    pub is_of_code: bool,
 }
 
 /// The parts of a claim that gives an outcome's value.
@@ -46,6 +64,16 @@ impl Claim {
         let outcome = self.definition.as_ref()?.outcome.clone();
         let expr = form(template, &[&outcome, &value]);
         Some(Claim { expr, definition: Some(Definition { template, outcome, value }), ..self.clone() })
+    }
+
+    /// What it says that the outcome is.
+    pub fn value(&self) -> Option<&Expr> {
+        self.definition.as_ref().map(|definition| &definition.value)
+    }
+
+    /// It reads nothing from before the call.
+    pub fn is_constant(&self) -> bool {
+        !self.expr.contains(&|part| matches!(part, Expr::Old(inner) if !matches!(**inner, Expr::Literal(_))))
     }
 
     /// The class that it says is thrown, or is not.
@@ -90,7 +118,8 @@ impl Strength {
 }
 
 /// That a version throws what it threw in this case, and that it does not throw what the other did.
-pub fn about_exceptions(case: &Case) -> Vec<Claim> {
+/// An accident that both have is a broken precondition, for which any exception will do.
+pub fn about_exceptions(case: &Case, table: &Table) -> Vec<Claim> {
     let mut classes: Vec<_> = Version::BOTH.iter().filter_map(|version| case.thrown(*version)).collect();
     classes.dedup();
     let claim = |expr, strength: Strength| Claim {
@@ -100,7 +129,16 @@ pub fn about_exceptions(case: &Case) -> Vec<Claim> {
         topic: None,
         allowance: strength.allowance(),
         definition: None,
+        is_of_code: false,
     };
+    if let [class] = classes[..]
+        && !case.differs
+        && ACCIDENTS.contains(&&**class)
+        && !table.subject.code.raised.contains(class)
+        && !table.returning(Version::New).is_empty()
+    {
+        return vec![claim(Expr::Throws(ANY_EXCEPTION.into()), Strength::Exact)];
+    }
     let both = |throws: Expr| [claim(throws.negated(), Strength::Bound), claim(throws, Strength::Exact)];
     classes.into_iter().flat_map(|class| both(Expr::Throws(class.clone()))).collect()
 }
@@ -122,11 +160,16 @@ pub fn about_values(
         // Content that agrees can still differ in whether it is shared with an argument.
         outcome.expr == Expr::Result || sample.iter().any(|row| value(Version::Old, *row) != value(Version::New, *row))
     };
-    let outcomes = vocabulary.outcomes.iter().filter(|outcome| !case.differs || tells_apart(outcome));
+    // What these give follows from the state that the other terms describe.
+    let is_described = |outcome: &&Quantity| !matches!(outcome.member(), Some("hashCode" | "toString"));
+    let outcomes =
+        vocabulary.outcomes.iter().filter(|it| if case.differs { tells_apart(it) } else { is_described(it) });
     let mut claims = Vec::new();
     for (rank, outcome) in outcomes.take(MAX_OUTCOMES).enumerate() {
+        let others = others(outcome, table, vocabulary);
         let mut list =
-            Catalogue { table, vocabulary, outcome, others: others(outcome, table, vocabulary), claims: &mut claims };
+            Catalogue { table, vocabulary, outcome, others, explains_change: case.differs, claims: &mut claims };
+        list.values_of_code();
         list.recurring_values(sample);
         match outcome.ty.unboxed() {
             Type::Boolean => list.truth_values(conditions, rank < MAX_COMPUTED && outcome.member() != Some("isEmpty")),
@@ -168,11 +211,18 @@ fn others(outcome: &Quantity, table: &Table, vocabulary: &Vocabulary) -> Vec<Qua
     others
 }
 
+/// Their classes may be related, which these types do not tell.
+fn are_objects(a: &Type, b: &Type) -> bool {
+    matches!((a, b), (Type::Object(_), Type::Object(_)))
+}
+
 struct Catalogue<'a> {
     table: &'a Table<'a>,
     vocabulary: &'a Vocabulary,
     outcome: &'a Quantity,
     others: Vec<Quantity>,
+    /// Then a weak claim may be all that there is to say. Otherwise it is mostly true by chance.
+    explains_change: bool,
     claims: &'a mut Vec<Claim>,
 }
 
@@ -184,7 +234,15 @@ impl Catalogue<'_> {
         let is_part = outcome.column != outcome.term || is_hash || is_flag || outcome.asks_about_result();
         let strength = if is_part { strength.min(Strength::Partial) } else { strength };
         let (topic, allowance) = (Some(outcome.term), strength.allowance());
-        self.claims.push(Claim { expr, premise: None, strength, topic, allowance, definition: None });
+        self.claims.push(Claim {
+            expr,
+            premise: None,
+            strength,
+            topic,
+            allowance,
+            definition: None,
+            is_of_code: false,
+        });
         self.claims.last_mut().expect("just pushed")
     }
 
@@ -199,6 +257,13 @@ impl Catalogue<'_> {
         self.relate(strength, templates, &self.outcome.expr);
     }
 
+    /// Bounds that are worth stating only to explain a change.
+    fn hint(&mut self, templates: &[&'static str], other: &Expr) {
+        if self.explains_change {
+            self.relate(Strength::Bound, templates, other);
+        }
+    }
+
     /// That the outcome is `value`. With floating point, `==` is the plainer and `compare` the one that survives NaN.
     fn is(&mut self, value: &Expr) {
         let templates: &[_] = match &self.outcome.ty {
@@ -207,11 +272,61 @@ impl Catalogue<'_> {
             number if number.is_floating() => &["$0 == $1", "Double.compare($0, $1) == 0"],
             _ => &["$0 == $1"],
         };
+        self.define(templates, value);
+    }
+
+    fn define(&mut self, templates: &[&'static str], value: &Expr) {
         for template in templates {
             let outcome = self.outcome.expr.clone();
             let claim = self.add(Strength::Exact, form(template, &[&outcome, value]));
             claim.definition = Some(Definition { template, outcome, value: value.clone() });
         }
+    }
+
+    /// That the outcome is something that the code returns or stores.
+    fn values_of_code(&mut self) {
+        let (outcome, first) = (self.outcome, self.claims.len());
+        let code = &self.table.subject.code;
+        let is_held = matches!(outcome.expr, Expr::This | Expr::Var(_));
+        for (value, ty) in code.values.iter().filter(|_| !is_held) {
+            let is_literal = matches!(value, Expr::Literal(_));
+            let is_stored = matches!(value, Expr::This | Expr::Var(_) | Expr::Field(..) | Expr::StaticField(..));
+            let templates: &[_] = match (&outcome.ty, ty) {
+                _ if is_literal => continue,
+                (own, _) if own.is_floating() && ty.is_numeric() => {
+                    &["$0 == $1", "Double.compare($0, $1) == 0", "near($0, $1)"][..if is_stored { 2 } else { 3 }]
+                }
+                (own, _) if own.is_integral() && ty.is_integral() => &["$0 == $1"],
+                (own, _) if !are_comparable(own, ty) && !are_objects(own, ty) => continue,
+                (own, _) if !own.is_reference() || !ty.is_reference() => &["$0 == $1"],
+                (Type::Boxed(_), _) | (_, Type::Boxed(_)) => &["java.util.Objects.equals($0, $1)"],
+                (Type::Array(_), Type::Array(_)) => &["$0 == $1", "java.util.Arrays.equals($0, $1)"],
+                (Type::String, _) if !is_stored => &["$0.equals($1)", "java.util.Objects.equals($0, $1)"],
+                (Type::String, _) => &["$0.equals($1)", "$0 == $1"],
+                _ if is_stored => &["$0 == $1"],
+                (Type::Object(_) | Type::Enum(_), _) => &["$0 == $1"],
+                _ => &["java.util.Objects.equals($0, $1)"],
+            };
+            self.define(templates, &value.clone().old());
+        }
+        for (value, ty) in &code.elements {
+            let templates: &[_] = match &outcome.ty {
+                Type::Array(own) if own.is_floating() && ty.is_numeric() => &[
+                    "forall(i, 0, $0.length, Double.compare($0[i], $1) == 0)",
+                    "forall(i, 0, $0.length, near($0[i], $1))",
+                ],
+                Type::Array(own) if own.is_reference() && ty.is_reference() => {
+                    &["forall(i, 0, $0.length, java.util.Objects.equals($0[i], $1))"]
+                }
+                Type::Array(own) if are_comparable(own, ty) => &["forall(i, 0, $0.length, $0[i] == $1)"],
+                _ => &[],
+            };
+            for claim in templates.iter().map(|template| form(template, &[&outcome.expr, &value.clone().old()])) {
+                let Expr::Range { var, .. } = &claim else { continue };
+                self.add(Strength::Exact, claim.replaced(&Expr::Var("$0".into()), &Expr::Var(var.clone())));
+            }
+        }
+        self.claims[first..].iter_mut().for_each(|claim| claim.is_of_code = true);
     }
 
     /// The constant that a version gives on much of the sample.
@@ -275,12 +390,59 @@ impl Catalogue<'_> {
             other.is_magnitude() && !is_position && !is_length_of_label && other.is_like(outcome)
         };
         for other in others.iter().filter(is_limit).collect::<Vec<_>>() {
-            self.relate(Strength::Bound, &["$0 < $1", "$0 > $1", "$0 <= $1", "$0 >= $1"], &other.expr);
+            let bounds = [
+                ("$0 < $1", "$0 == $1 - 1"),
+                ("$0 > $1", "$0 == $1 + 1"),
+                ("$0 <= $1", "$0 == $1"),
+                ("$0 >= $1", "$0 == $1"),
+            ];
+            for (bound, edge) in bounds {
+                // Other numbers overflow, or are NaN, more rarely than a sample shows.
+                let is_firm =
+                    outcome.is_size() || other.is_size() || outcome.expr == Expr::Result && outcome.ty.is_integral();
+                if self.explains_change || is_firm && self.is_often(&form(edge, &[&outcome.expr, &other.expr])) {
+                    self.relate(Strength::Bound, &[bound], &other.expr);
+                }
+            }
         }
+        self.position();
         // A counter or a size that takes few values gives the search for arithmetic too little to go on.
         let own_past = outcome.expr.clone().old();
         if others.iter().any(|other| other.expr == own_past) && outcome.ty.is_integral() {
             ["$0 + 1", "$0 - 1"].into_iter().for_each(|template| self.is(&form(template, &[&own_past])));
+        }
+    }
+
+    /// It holds for several values of the outcome. A bound that is never met is an accident of magnitudes.
+    fn is_often(&self, edge: &Expr) -> bool {
+        let Some(edge) = self.table.bind(edge) else { return false };
+        let rows = self.table.every_row().sample(EDGE_SAMPLE).into_iter();
+        let met = rows.filter(|row| edge.truth(&self.table.row(Version::New, *row)) == Some(true));
+        let values = met.map(|row| fingerprint::of_value(&self.table.values(Version::New, self.outcome.column)[row]));
+        values.collect::<FxHashSet<_>>().len() >= EDGE_VALUES
+    }
+
+    /// That a result is where an argument stands in an array.
+    fn position(&mut self) {
+        let inputs =
+            || self.others.iter().filter(|other| matches!(other.expr, Expr::Old(_)) && other.column == other.term);
+        let mut claims = Vec::new();
+        for (whole, part) in inputs().flat_map(|whole| inputs().map(move |part| (whole, part))) {
+            let template = match &whole.ty {
+                Type::Array(element) if **element != part.ty || !part.reads_parameter() => continue,
+                Type::Array(element) if element.is_reference() => "java.util.Objects.equals($1[$0], $2)",
+                Type::Array(_) => "$1[$0] == $2",
+                _ => continue,
+            };
+            claims.push(form(template, &[&Expr::Result, &whole.expr, &part.expr]));
+        }
+        for claim in claims
+            .into_iter()
+            .filter(|_| self.outcome.expr == Expr::Result && self.outcome.ty == Type::Int)
+            .collect::<Vec<_>>()
+        {
+            let claim = self.add(Strength::Partial, claim);
+            (claim.premise, claim.allowance) = (Some(form("result >= 0", &[])), Allowance::NONE);
         }
     }
 
@@ -298,18 +460,22 @@ impl Catalogue<'_> {
         // An empty container has a claim of its own, and no size is negative.
         if !self.outcome.is_size() || self.outcome.column == self.outcome.term {
             self.is(&Expr::Literal(Literal::Int(0)));
-            self.state(Strength::Bound, &["$0 > 0", "$0 < 0", "$0 >= 0", "$0 <= 0", "$0 != 0"]);
+            self.state(Strength::Bound, &["$0 > 0", "$0 < 0", "$0 >= 0", "$0 <= 0"]);
+            self.hint(&["$0 != 0"], &self.outcome.expr);
         }
     }
 
     fn special_values(&mut self) {
         self.state(Strength::Exact, &["Double.isNaN($0)"]);
         self.state(Strength::Partial, &["Double.isInfinite($0)"]);
-        self.state(
-            Strength::Bound,
-            &["!Double.isNaN($0)", "!Double.isInfinite($0)", "Double.isFinite($0)", "$0 == Math.rint($0)"],
-        );
         let outcome = &self.outcome.expr;
+        if !self.explains_change {
+            return self.state(Strength::Bound, &["!($0 < 0)"]);
+        }
+        self.hint(
+            &["!Double.isNaN($0)", "!Double.isInfinite($0)", "Double.isFinite($0)", "$0 == Math.rint($0)"],
+            outcome,
+        );
         for sign in ["1 / $0 > 0", "1 / $0 < 0"] {
             let claim = self.add(Strength::Exact, form(sign, &[outcome]));
             claim.premise = Some(form("$0 == 0", &[outcome]));
@@ -320,7 +486,7 @@ impl Catalogue<'_> {
     fn references(&mut self) {
         let outcome = self.outcome;
         // A call cannot make its receiver or an argument another object.
-        if !matches!(outcome.expr, Expr::This | Expr::Var(_)) {
+        if !matches!(outcome.expr, Expr::This | Expr::Var(_) | Expr::Reach(..)) {
             self.state(Strength::Exact, &["$0 == null"]);
             self.state(Strength::Bound, &["$0 != null"]);
         }
@@ -335,7 +501,7 @@ impl Catalogue<'_> {
         match &outcome.ty {
             Type::String => self.text(),
             Type::Array(element) => self.elements(element),
-            Type::Object(_) if outcome.expr == Expr::Result => self.classes(),
+            Type::Object(_) if outcome.expr == Expr::Result && self.explains_change => self.classes(),
             _ => {}
         }
     }
@@ -366,6 +532,7 @@ impl Catalogue<'_> {
     fn containment(&mut self, part: &Quantity) {
         let templates: &[_] = match &self.outcome.ty {
             _ if !matches!(&part.expr, Expr::Old(input) if matches!(**input, Expr::Var(_))) => &[],
+            whole if part.ty.element().is_some() && whole.element() != Some(&part.ty) => &[],
             Type::String if part.ty == Type::String => {
                 &["$0.startsWith($1)", "$0.endsWith($1)", "$0.contains($1)", "$1.contains($0)"]
             }
@@ -389,14 +556,11 @@ impl Catalogue<'_> {
             self.is(&constant);
             let templates =
                 ["$0.startsWith($1)", "$0.endsWith($1)", "$0.contains($1)", "!$0.contains($1)", "!$0.endsWith($1)"];
-            self.relate(Strength::Bound, &templates, &constant);
+            self.relate(Strength::Bound, &templates[..2], &constant);
+            self.hint(&templates[2..], &constant);
         }
         for constant in &vocabulary.chars {
-            self.relate(
-                Strength::Bound,
-                &["$0.indexOf($1) >= 0", "$0.indexOf($1) < 0"],
-                &Expr::Literal(constant.clone()),
-            );
+            self.hint(&["$0.indexOf($1) >= 0", "$0.indexOf($1) < 0"], &Expr::Literal(constant.clone()));
         }
         computed::texts(&self.others, vocabulary).iter().for_each(|text| self.is(text));
     }
@@ -412,7 +576,7 @@ impl Catalogue<'_> {
             );
         }
         if element.is_floating() {
-            self.state(Strength::Bound, &["forall(i, 0, $0.length, !Double.isNaN($0[i]))"]);
+            self.hint(&["forall(i, 0, $0.length, !Double.isNaN($0[i]))"], &self.outcome.expr);
         }
     }
 

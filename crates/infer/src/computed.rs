@@ -29,10 +29,11 @@ pub fn values(
     vocabulary: &Vocabulary,
 ) -> Vec<Expr> {
     let mut found = Vec::new();
+    let rows_are_alike = rows.iter().all(|row| table.is_alike(row));
     for version in Version::BOTH {
         let rows = varied_sample(table.values(version, outcome.column), rows);
         let mut sample = Sample { table, vocabulary, version, rows };
-        if sample.rows.is_empty() {
+        if sample.rows.is_empty() || version == Version::Old && rows_are_alike {
             continue;
         } else if outcome.ty == Type::String {
             found.extend(sample.joined(outcome, others));
@@ -98,7 +99,11 @@ impl Sample<'_> {
             Some(Operand { cost, values: self.values(&expr)?, expr })
         };
         let operands = inputs.map(|input| input.expr.clone()).chain(constants).filter_map(operand).collect();
-        self.values(&outcome.expr).map_or_else(Vec::new, |values| Arithmetic::new(operands).fitting(&values))
+        let Some(values) = self.values(&outcome.expr) else { return Vec::new() };
+        let arithmetic = Arithmetic::new(operands);
+        let found = arithmetic.fitting(&values);
+        self.table.count_tried(arithmetic.tried());
+        found
     }
 
     /// Some rows of the table on which `value` is not the outcome, if it is on most.

@@ -41,6 +41,10 @@ struct Check {
 pub struct Condition {
     /// Without its prerequisites, and without the `old` that it is read under.
     pub expr: Expr,
+    pub is_of_code: bool,
+    pub is_private: bool,
+    /// It may be asked of behaviour that did not change.
+    pub is_plain: bool,
     /// It holds where the predicate at this index has this value.
     source: (usize, bool),
     possible_checks: Vec<usize>,
@@ -122,7 +126,16 @@ impl Conditions {
             Conditions { truths: Vec::new(), checks: Vec::new(), conditions: Vec::new(), distinct: Vec::new() };
         let mut seen = FxHashSet::default();
         let mut check_ids = FxHashMap::default();
-        for Predicate { expr, opposite } in predicates::catalogue(table, vocabulary) {
+        let plain = predicates::plain(table, vocabulary);
+        let is_plain: FxHashSet<_> = plain.iter().map(|predicate| predicate.expr.clone()).collect();
+        let searched = if table.differing().is_empty() { Vec::new() } else { predicates::catalogue(table, vocabulary) };
+        let of_code = table.subject.code.tests.iter().cloned();
+        let of_code = of_code.map(|(expr, opposite)| Predicate { expr, opposite: Some(opposite) });
+        for Predicate { expr, opposite } in searched.into_iter().chain(plain).chain(of_code) {
+            if table.subject.code.is_called_in(&expr) {
+                continue;
+            }
+            let is_plain = is_plain.contains(&expr);
             let Some(truth) = seen.insert(expr.clone()).then(|| Truth::new(&expr.clone().old(), table)).flatten()
             else {
                 continue;
@@ -131,8 +144,13 @@ impl Conditions {
                 |check: Expr| *check_ids.entry(check).or_insert_with_key(|check| all.add_check(check, table));
             let possible_checks: Vec<_> = prerequisites::of(&expr).into_iter().filter_map(&mut check_id).collect();
             for (expr, value) in std::iter::once((expr, true)).chain(opposite.map(|opposite| (opposite, false))) {
+                let is_of_code = vocabulary.is_of_code(&expr);
+                let surcharge = if is_of_code { surcharge(&expr).min(0.0) } else { surcharge(&expr) };
                 all.conditions.push(Condition {
-                    own_cost: vocabulary.cost(&expr, table) + surcharge(&expr),
+                    own_cost: vocabulary.cost(&expr, table) + surcharge,
+                    is_of_code,
+                    is_private: table.reads_private(&expr),
+                    is_plain: is_plain || is_of_code,
                     expr,
                     source: (all.truths.len(), value),
                     possible_checks: possible_checks.clone(),
@@ -160,13 +178,19 @@ impl Conditions {
         }
         let mut ids: Vec<_> = (0..self.conditions.len()).collect();
         ids.sort_by(|a, b| self[*a].cost().total_cmp(&self[*b].cost()));
-        let mut seen = FxHashSet::default();
-        ids.retain(|id| {
-            let rows = &self[*id].rows;
-            let undefined = &rows.undefined[Delta::Preserved as usize];
-            !rows.in_both.is_empty() && rows.in_both != every_row && seen.insert((&rows.holds[..2], undefined))
-        });
-        self.distinct = ids;
+        ids.retain(|id| !self[*id].rows.in_both.is_empty() && self[*id].rows.in_both != every_row);
+        let mut cheapest = FxHashMap::default();
+        let mut stand_in = |id: ConditionId| {
+            let rows = &self[id].rows;
+            *cheapest.entry((&rows.holds[..2], &rows.undefined[Delta::Preserved as usize])).or_insert(id)
+        };
+        let stand_ins: Vec<_> = ids.into_iter().map(|id| (id, stand_in(id))).collect();
+        // `s.isEmpty()` is the code's own test if the code says `s.length() == 0`.
+        for &(id, stand_in) in &stand_ins {
+            self.conditions[stand_in].is_of_code |= self[id].is_of_code;
+            self.conditions[stand_in].is_plain |= self[id].is_plain;
+        }
+        self.distinct = stand_ins.into_iter().filter(|(id, stand_in)| id == stand_in).map(|(id, _)| id).collect();
     }
 
     fn rows(&self, condition: &Condition, every_row: &Bits) -> Rows {
@@ -190,6 +214,19 @@ impl Conditions {
             undefined: by_delta(&undefined[0], &undefined[1]),
             in_both: old.and(new),
         }
+    }
+
+    /// The opposite of a guard, with `n >= 0` for `n < 0` wherever a condition has that for its opposite.
+    pub fn opposite(&self, guard: &Expr) -> Expr {
+        let is_part = |whole: &Expr, part: &Expr| whole.contains(&|it| it == part);
+        guard.negated_with(&|ordering| {
+            let opposite = ordering.negated_over_integers();
+            let is_pair = |[one, other]: [&Condition; 2]| {
+                one.source.0 == other.source.0 && is_part(&one.expr, ordering) && is_part(&other.expr, &opposite)
+            };
+            self.conditions.windows(2).any(|two| is_pair([&two[0], &two[1]]) || is_pair([&two[1], &two[0]]))
+                || self.checks.iter().any(|check| check.expr == *ordering)
+        })
     }
 
     /// The checks that must stand in front of a condition.

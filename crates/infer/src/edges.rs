@@ -20,7 +20,7 @@ pub fn sharp_guard(problem: &Problem, table: &Table) -> Option<Guard> {
     let mut choices = problem.choices.to_vec();
     let is_vague = |id: &ConditionId| tests_magnitude(&problem.conditions[*id].expr);
     for _ in 0..MAX_ATTEMPTS {
-        let guard = Problem { choices: &choices, ..*problem }.solve()?;
+        let guard = Problem { choices: &choices, ..*problem }.solve(table)?;
         let is_whole =
             guard.passed_in_both(problem.wanted, problem.conditions).share_of(problem.wanted) >= REGION_SHARE;
         let before = choices.len();
@@ -36,7 +36,9 @@ pub fn sharp_guard(problem: &Problem, table: &Table) -> Option<Guard> {
                 let comparison = |id: ConditionId| Comparison::of(&problem.conditions[id].expr);
                 let is_blunt = |it: &Comparison| !it.is_sharp(&kept_out, problem, table);
                 // Two inputs seldom meet by chance, so their order counts if it accounts for the whole difference.
-                let Some(blunt) = comparison(id).filter(|it| (it.is_threshold() || !is_whole) && is_blunt(it)) else {
+                let needs_edge =
+                    |it: &Comparison| !problem.conditions[id].is_of_code && (it.is_threshold() || !is_whole);
+                let Some(blunt) = comparison(id).filter(|it| needs_edge(it) && is_blunt(it)) else {
                     continue;
                 };
                 // The next threshold along would only take its place.

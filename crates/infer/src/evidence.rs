@@ -11,6 +11,38 @@ pub struct Subject {
     pub terms: Vec<Term>,
     /// Literals of the member's code and of the changed code that it reaches, the nearest first.
     pub constants: Vec<Value>,
+    pub code: Code,
+}
+
+/// What was read from the member's code. It speaks of the moment before the call, without `old`.
+#[derive(Clone, Debug, Default)]
+pub struct Code {
+    /// The member's name and number of parameters, if it is called on `this`.
+    pub signature: Option<(Arc<str>, usize)>,
+    /// What it branches on, each with its opposite.
+    pub tests: Vec<(Expr, Expr)>,
+    /// What it returns or stores.
+    pub values: Vec<(Expr, Type)>,
+    /// What it stores in arrays, in terms of the index `$0`.
+    pub elements: Vec<(Expr, Type)>,
+    /// The qualified source names of the exceptions that it throws on purpose.
+    pub raised: Vec<Arc<str>>,
+    /// The terms that are recorded only because one of the above needs them.
+    pub parts: Vec<Expr>,
+}
+
+impl Code {
+    /// Whether `expr` calls the member, which would then be explained by itself.
+    pub(crate) fn is_called_in(&self, expr: &Expr) -> bool {
+        let Some((own, arity)) = &self.signature else { return false };
+        expr.contains(&|part| match part {
+            Expr::Call(object, name, args) => {
+                let object = if let Expr::Old(inner) = &**object { inner } else { object };
+                **object == Expr::This && name == own && args.len() == *arity
+            }
+            _ => false,
+        })
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,6 +64,8 @@ pub struct Term {
     pub phase: Phase,
     /// It reads a field that callers cannot, so a getter with the same values is preferred.
     pub is_private: bool,
+    /// It is computed from state that other terms show as it is stored, as `doubleValue()` is from a fraction's.
+    pub is_derived: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,11 +96,30 @@ pub struct Run {
     pub values: Vec<Value>,
 }
 
+/// Where a mutant behaves differently: for some of the inputs, their index and the mutant's run.
+pub type MutantRuns = Vec<(usize, Run)>;
+
 /// Runs more inputs on request. Its answers depend only on the seed and on the requests so far.
 pub trait Lab {
     /// About `count` new observations: variations of `near` that try the values in `hints`, or fresh inputs if `near`
     /// is empty. None once time is up.
     fn observe(&mut self, near: &[InputId], hints: &[Value], count: usize) -> Vec<Observation>;
+
+    /// Those that `keep` accepts among the observations that [`Lab::observe`] would give. It reads only the values in
+    /// `columns`, and not whether the versions differ, so a lab can do this much faster.
+    fn sift(
+        &mut self,
+        near: &[InputId],
+        hints: &[Value],
+        count: usize,
+        _columns: &[usize],
+        keep: &dyn Fn(&Observation) -> bool,
+    ) -> Vec<Observation> {
+        self.observe(near, hints, count).into_iter().filter(keep).collect()
+    }
+
+    /// What the mutants of the new version make of these inputs.
+    fn mutate(&mut self, inputs: &[InputId]) -> Vec<MutantRuns>;
 
     /// The simplest input that can be reached from `start` through observations that `keep` accepts.
     fn shrink(&mut self, start: &Observation, keep: &mut dyn FnMut(&Observation) -> bool) -> Observation;
@@ -81,11 +134,13 @@ pub struct Formula {
     pub counterexample: Option<InputId>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Kind {
-    Post,
+    /// When `expr` is false before the call, it throws, and not on purpose.
+    Pre,
     /// When `expr` holds before the call, it throws the class of this qualified source name.
     Throws(Arc<str>),
+    Post,
     Invariant,
 }
 
@@ -101,4 +156,13 @@ pub struct Wanted {
     /// The most added and removed formulas together; as many again may be preserved ones.
     pub limit: usize,
     pub preserved: bool,
+    /// Every formula that was not refuted, rather than the few that say the most.
+    pub pools: bool,
+}
+
+#[derive(Debug, Default)]
+pub struct Inferred {
+    pub formulas: Vec<Formula>,
+    /// How many formulas were tried on at least one observation.
+    pub candidates: u64,
 }

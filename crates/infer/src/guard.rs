@@ -3,6 +3,7 @@
 use crate::Delta;
 use crate::bits::Bits;
 use crate::conditions::{ConditionId, Conditions};
+use crate::table::Table;
 use rustc_hash::FxHashSet;
 
 const BEAM_WIDTH: usize = 3;
@@ -45,6 +46,8 @@ pub struct Problem<'a> {
     /// The rows on which the guard is evaluated, and so must not throw.
     pub scope: &'a Bits,
     pub allowance: Allowance,
+    /// An alternative that is the code's own or names a corner is wanted, however few rows it wins.
+    pub is_exhaustive: bool,
 }
 
 impl Guard {
@@ -115,7 +118,7 @@ struct Step {
 
 impl Problem<'_> {
     /// Covers the wanted rows one conjunction at a time, for as long as the next one pays for itself.
-    pub fn solve(&self) -> Option<Guard> {
+    pub fn solve(&self, table: &Table) -> Option<Guard> {
         if self.forbidden.is_empty() {
             return Some(Guard::always());
         }
@@ -123,14 +126,17 @@ impl Problem<'_> {
         let mut rest = self.wanted.clone();
         while alternatives.len() < self.allowance.alternatives && !rest.is_empty() {
             // The first has only to exist: whether it explains enough is for selection to say.
-            let least_score = if alternatives.is_empty() { f64::NEG_INFINITY } else { 0.0 };
-            let Some(conjunction) = self.best_conjunction(&rest, least_score) else { break };
+            let least_score = if alternatives.is_empty() || self.is_exhaustive { f64::NEG_INFINITY } else { 0.0 };
+            let Some(conjunction) = self.best_conjunction(&rest, least_score, table) else { break };
             let conjunction = self.tidied(self.improved(conjunction, &rest));
+            if self.is_exhaustive && !alternatives.is_empty() && !self.is_natural(&conjunction) {
+                break;
+            }
             rest = rest.without(&passed_in_both(&conjunction, &rest, self.conditions));
             alternatives.push(conjunction);
         }
         // Several alternatives that are long or still miss much are a list of examples, unless each names a corner.
-        let is_corner = |conjunction: &Vec<_>| names_corner(conjunction, self.conditions);
+        let is_corner = |conjunction: &Vec<_>| self.is_exhaustive || names_corner(conjunction, self.conditions);
         let tests = alternatives.iter().flatten().filter(|id| !self.conditions[**id].is_null_check()).count();
         if (rest.share_of(self.wanted) > MAX_MISSED || tests > MAX_TESTS) && !alternatives.iter().all(is_corner) {
             alternatives.truncate(1);
@@ -139,9 +145,14 @@ impl Problem<'_> {
         (!alternatives.is_empty()).then_some(Guard(alternatives))
     }
 
+    fn is_natural(&self, conjunction: &[ConditionId]) -> bool {
+        let is_of_code = |id: &ConditionId| self.conditions[*id].is_of_code || self.conditions[*id].is_null_check();
+        names_corner(conjunction, self.conditions) || conjunction.iter().all(is_of_code)
+    }
+
     /// A beam search among the rows that are still `wanted`. A conjunction scores its share of all, less its cost.
-    fn best_conjunction(&self, wanted: &Bits, mut best_score: f64) -> Option<Vec<ConditionId>> {
-        let total = self.wanted.count() as f64;
+    fn best_conjunction(&self, wanted: &Bits, mut best_score: f64, table: &Table) -> Option<Vec<ConditionId>> {
+        let total = if self.is_exhaustive { wanted } else { self.wanted }.count() as f64;
         let is_enough = |rows: usize| rows as f64 >= MIN_SHARE * total;
         let helps = |id: &ConditionId| {
             let condition = &self.conditions[*id];
@@ -155,6 +166,7 @@ impl Problem<'_> {
         let mut best = None;
         for length in 1..=self.allowance.conditions {
             let mut steps = Vec::new();
+            table.count_tried(beam.len() * choices.len());
             for (from, partial) in beam.iter().enumerate() {
                 let forbidden_before = partial.forbidden.count();
                 for &id in &choices {

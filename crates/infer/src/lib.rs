@@ -2,7 +2,7 @@
 //!
 //! A formula is `guard ==> claim`. [`delta`] lists what can be said of a call's inputs (`conditions`) and of its
 //! outcome (`claims`, `computed`), keeps the claims that tell the versions apart (`screen`), learns a guard for each
-//! (`guard`), tries to refute the best few (`select`, `refine`), and writes out the survivors (`report`).
+//! (`guard`), tries to refute the best few (`select`, `cover`, `refine`), and writes out the survivors (`report`).
 
 mod arithmetic;
 mod bits;
@@ -13,6 +13,7 @@ mod claims;
 mod computed;
 mod concatenation;
 mod conditions;
+mod cover;
 mod edges;
 mod evidence;
 mod fingerprint;
@@ -25,6 +26,7 @@ mod refine;
 mod report;
 mod screen;
 mod select;
+mod strata;
 mod table;
 mod vocabulary;
 
@@ -34,10 +36,14 @@ use conditions::Conditions;
 use table::Table;
 use vocabulary::Vocabulary;
 
-/// The formulas that hold in one version only, removed before added, and then those that hold in both if wanted.
-pub fn delta(subject: &Subject, observations: Vec<Observation>, lab: &mut dyn Lab, wanted: Wanted) -> Vec<Formula> {
+/// How many rows the mutants are tried on.
+const MUTATED_ROWS: usize = 192;
+
+/// The formulas that hold in one version only, removed before added, and then those that hold in both if wanted. With
+/// one version, its runs stand for both.
+pub fn delta(subject: &Subject, observations: Vec<Observation>, lab: &mut dyn Lab, wanted: Wanted) -> Inferred {
     if wanted.limit == 0 || !wanted.preserved && !observations.iter().any(|observation| observation.differs) {
-        return Vec::new();
+        return Inferred::default();
     }
     let mut table = Table::new(subject);
     table.add(observations);
@@ -45,13 +51,16 @@ pub fn delta(subject: &Subject, observations: Vec<Observation>, lab: &mut dyn La
 
     let vocabulary = Vocabulary::new(&mut table);
     let mut conditions = Conditions::new(&table, &vocabulary);
+    if wanted.preserved && subject.point == Point::Call {
+        let rows = strata::sample(&table.every_row().without(&table.differing()), MUTATED_ROWS, &conditions);
+        let in_table = |runs: MutantRuns| runs.into_iter().map(|(input, run)| (rows[input], run)).collect();
+        table.mutants = lab.mutate(&table.inputs(&rows)).into_iter().map(in_table).collect();
+    }
     let candidates = candidate::propose(&table, &vocabulary, &conditions, wanted.preserved);
-    let survivors = refine::survivors(candidates, &mut table, &vocabulary, &mut conditions, lab, wanted.limit);
+    let survivors = refine::survivors(candidates, &mut table, &vocabulary, &mut conditions, lab, wanted);
 
-    let mut formulas: Vec<_> = survivors
-        .iter()
-        .filter_map(|candidate| report::formula(candidate, &survivors, &table, &conditions, lab))
-        .collect();
-    formulas.sort_by_key(|formula| formula.delta as u8);
-    formulas
+    let written = |candidate| report::formula(candidate, &survivors, &table, &conditions, lab, wanted.pools);
+    let mut formulas: Vec<_> = survivors.iter().filter_map(written).collect();
+    formulas.sort_by_key(|it| (it.delta as u8, (it.delta == Delta::Preserved).then(|| it.kind.clone())));
+    Inferred { formulas, candidates: table.tried.get() }
 }

@@ -10,6 +10,8 @@ use std::sync::Arc;
 const MAX_COMPARED: usize = 10;
 /// How many of them go into sums and products.
 const MAX_COMBINED: usize = 4;
+/// How many of the cheapest inputs the plain questions are asked of.
+const MAX_PLAIN: usize = 16;
 
 /// Keeps overflow out of a guard where no constant of the code marks its edge.
 pub const MODERATE: i32 = 1_000_000;
@@ -39,6 +41,37 @@ pub struct Predicate {
     pub opposite: Option<Expr>,
 }
 
+/// What a maintainer would ask of any member's inputs, whatever its code: null, empty, the sign, an index in range.
+pub fn plain(table: &Table, vocabulary: &Vocabulary) -> Vec<Predicate> {
+    let mut list = Catalogue { table, vocabulary, predicates: Vec::new() };
+    let is_direct = |input: &&Quantity| {
+        (input.column == input.term || input.is_size()) && (input.ty == Type::Boolean || !input.is_derived(table))
+    };
+    let inputs: Vec<_> = vocabulary.inputs.iter().filter(is_direct).take(MAX_PLAIN).collect();
+    for &input in &inputs {
+        match input.ty.unboxed() {
+            Type::Boolean => list.add(input.expr.clone()),
+            _ if input.is_magnitude() => list.sign_and_kind(input),
+            _ => {}
+        }
+        if input.ty.is_reference() {
+            list.add(form("$0 == null", &[&input.expr]));
+            list.emptiness(input);
+        }
+        if matches!(input.expr, Expr::Var(_)) {
+            list.null_element(input);
+            list.constants_of_enum(input);
+            let sizes = inputs.iter().filter(|size| size.is_size() && input.ty == Type::Int && size.expr != input.expr);
+            sizes.for_each(|size| list.compare(input, &size.expr, true));
+            inputs.iter().filter(|whole| !whole.ty.is_text()).for_each(|whole| list.containment(whole, input));
+        }
+    }
+    let lengths: Vec<_> = inputs.iter().filter(|input| input.is_size() && input.reads_parameter()).collect();
+    pairs(&lengths).for_each(|(a, b)| list.compare(a, &b.expr, true));
+    list.predicates
+}
+
+/// All that may be the reason for a difference.
 pub fn catalogue(table: &Table, vocabulary: &Vocabulary) -> Vec<Predicate> {
     let mut list = Catalogue { table, vocabulary, predicates: Vec::new() };
     let inputs = |keep: fn(&Quantity) -> bool| vocabulary.inputs.iter().filter(|input| keep(input)).collect::<Vec<_>>();
@@ -47,10 +80,7 @@ pub fn catalogue(table: &Table, vocabulary: &Vocabulary) -> Vec<Predicate> {
     let everything = inputs(|_| true);
 
     references.iter().for_each(|input| list.nullness_and_class(input));
-    for (size, is_empty) in references.iter().filter_map(|input| input.size()) {
-        let opposite = if matches!(is_empty, Expr::Call(..)) { is_empty.negated() } else { form("$0 > 0", &[&size]) };
-        list.predicates.push(Predicate { expr: is_empty, opposite: Some(opposite) });
-    }
+    references.iter().for_each(|input| list.emptiness(input));
     inputs(|input| *input.ty.unboxed() == Type::Boolean).iter().for_each(|input| list.add(input.expr.clone()));
     numbers.iter().for_each(|input| list.sign_and_kind(input));
     cheapest(&numbers, MAX_COMPARED).iter().for_each(|input| list.thresholds(input));
@@ -115,14 +145,35 @@ impl Catalogue<'_> {
             .extend(templates.iter().map(|template| Predicate { expr: form(template, args), opposite: None }));
     }
 
+    fn emptiness(&mut self, input: &Quantity) {
+        if let Some((size, is_empty)) = input.size() {
+            let opposite =
+                if matches!(is_empty, Expr::Call(..)) { is_empty.negated() } else { form("$0 > 0", &[&size]) };
+            self.predicates.push(Predicate { expr: is_empty, opposite: Some(opposite) });
+        }
+    }
+
+    fn constants_of_enum(&mut self, input: &Quantity) {
+        if let Type::Enum(class) = &input.ty {
+            for constant in enum_constants(class, self.table.all_values(input.column)) {
+                self.add(form("$0 == $1", &[&input.expr, &constant]));
+            }
+        }
+    }
+
+    fn null_element(&mut self, input: &Quantity) {
+        let templates: &[_] = match &input.ty {
+            Type::Array(element) if element.is_reference() => &["exists(i, 0, $0.length, $0[i] == null)"],
+            Type::List(_) | Type::Collection(_) => &["$0.stream().anyMatch(e -> e == null)"],
+            _ => &[],
+        };
+        self.add_all(templates, &[&input.expr]);
+    }
+
     fn nullness_and_class(&mut self, input: &Quantity) {
         self.add(form("$0 == null", &[&input.expr]));
         match &input.ty {
-            Type::Enum(class) => {
-                for constant in enum_constants(class, self.table.all_values(input.column)) {
-                    self.add(form("$0 == $1", &[&input.expr, &constant]));
-                }
-            }
+            Type::Enum(_) => self.constants_of_enum(input),
             Type::Object(_) | Type::CharSequence | Type::Collection(_) if matches!(input.expr, Expr::Var(_)) => {
                 let own = self.table.subject.terms.iter().filter(|term| term.expr == Expr::This);
                 let own =
@@ -252,6 +303,7 @@ impl Catalogue<'_> {
 
     fn content(&mut self, input: &Quantity) {
         let vocabulary = self.vocabulary;
+        self.null_element(input);
         let templates: &[_] = match &input.ty {
             Type::String | Type::CharSequence => {
                 let text = input.string();
@@ -267,7 +319,6 @@ impl Catalogue<'_> {
                 }
                 &["exists(i, 0, $0.length(), $0.charAt(i) > 127)"]
             }
-            Type::Array(element) if element.is_reference() => &["exists(i, 0, $0.length, $0[i] == null)"],
             Type::Array(element) if element.is_numeric() => {
                 if element.is_floating() {
                     let kinds = [
@@ -284,17 +335,15 @@ impl Catalogue<'_> {
                     "forall(i, 1, $0.length, $0[i - 1] <= $0[i])",
                 ]
             }
-            Type::List(_) => {
-                &["$0.stream().anyMatch(e -> e == null)", "exists(i, 0, $0.size(), $0.indexOf($0.get(i)) != i)"]
-            }
-            Type::Collection(_) => &["$0.stream().anyMatch(e -> e == null)"],
+            Type::List(_) => &["exists(i, 0, $0.size(), $0.indexOf($0.get(i)) != i)"],
             _ => &[],
         };
         self.add_all(templates, &[&input.expr]);
     }
 
     fn containment(&mut self, whole: &Quantity, part: &Quantity) {
-        if whole.term == part.term || part.is_size() {
+        let is_other_container = part.ty.element().is_some() && whole.ty.element() != Some(&part.ty);
+        if whole.term == part.term || part.is_size() || is_other_container {
             return;
         }
         let template = match &whole.ty {

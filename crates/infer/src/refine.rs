@@ -5,7 +5,7 @@ use crate::candidate::Candidate;
 use crate::conditions::Conditions;
 use crate::table::Table;
 use crate::vocabulary::Vocabulary;
-use crate::{Lab, chance, guard, plainer, report, select};
+use crate::{Delta, Lab, Observation, Wanted, chance, guard, plainer, report, select};
 use spec::{Expr, Literal, Value};
 
 /// With fewer distinct examples of a difference, many guards fit it by chance.
@@ -19,10 +19,11 @@ const MAX_ROUNDS: usize = 8;
 const OBSERVED_PER_ROUND: usize = 700;
 /// How many rows a request starts from.
 const STARTS: usize = 16;
-const SWEPT: usize = 1500;
+const SWEPT: usize = 4000;
 const SWEEP_STARTS: usize = 200;
 /// A guard that needs more repairs is chasing a cause that the conditions cannot express.
 const MAX_REPAIRS: u32 = 3;
+const MAX_PRESERVED_REPAIRS: u32 = 2;
 
 /// Asks for more examples of each difference that has few, for as long as more turn up.
 pub fn gather_differences(table: &mut Table, lab: &mut dyn Lab) {
@@ -58,10 +59,37 @@ pub fn survivors(
     vocabulary: &Vocabulary,
     conditions: &mut Conditions,
     lab: &mut dyn Lab,
+    wanted: Wanted,
+) -> Vec<Candidate> {
+    let limit = wanted.limit;
+    let chosen = best(&mut candidates, table, vocabulary, conditions, lab, limit);
+    if !wanted.pools {
+        return chosen;
+    }
+    candidates.retain(|candidate| !chosen.iter().any(|other| other.is_same(candidate)));
+    candidates.splice(..0, chosen);
+    sweep(&candidates.iter().collect::<Vec<_>>(), table, conditions, lab);
+    conditions.catch_up(table);
+    let mut pool: Vec<Candidate> = Vec::new();
+    for candidate in candidates.into_iter().filter_map(|candidate| still_holding(candidate, table, conditions)) {
+        if !chance::is_overfitted(&candidate, conditions) && !pool.iter().any(|other| other.is_same(&candidate)) {
+            pool.push(candidate);
+        }
+    }
+    pool
+}
+
+/// Leaves in `candidates` those that were not refuted on the way.
+fn best(
+    candidates: &mut Vec<Candidate>,
+    table: &mut Table,
+    vocabulary: &Vocabulary,
+    conditions: &mut Conditions,
+    lab: &mut dyn Lab,
     limit: usize,
 ) -> Vec<Candidate> {
     for round in 1..=MAX_ROUNDS {
-        let chosen = select::choose(&candidates, table, limit);
+        let chosen = select::choose(candidates, table, limit);
         let mut pending: Vec<_> = chosen.iter().copied().filter(|index| !candidates[*index].was_challenged).collect();
         if pending.is_empty() {
             let chosen: Vec<_> = chosen.iter().map(|index| &candidates[*index]).collect();
@@ -73,7 +101,7 @@ pub fn survivors(
             continue;
         }
         if round == MAX_ROUNDS - 1 {
-            add_reserves(&mut pending, &candidates, table, limit);
+            add_reserves(&mut pending, candidates, table, limit);
         }
         for &index in &pending {
             if let Some(plainer) = plainer::restated(&candidates[index], table, vocabulary, conditions) {
@@ -91,17 +119,18 @@ pub fn survivors(
     }
 
     // The rounds ran out, so what fails now is not repaired.
-    candidates.retain(|candidate| candidate.was_challenged);
+    let challenged: Vec<_> = candidates.iter().filter(|candidate| candidate.was_challenged).cloned().collect();
     let chosen: Vec<_> =
-        select::choose(&candidates, table, limit).into_iter().map(|index| &candidates[index]).collect();
+        select::choose(&challenged, table, limit).into_iter().map(|index| &challenged[index]).collect();
     if sweep(&chosen, table, conditions, lab) {
         conditions.catch_up(table);
     }
-    let still_holding = |mut candidate: Candidate| {
-        candidate.catch_up(table);
-        candidate.check_guard(conditions).then_some(candidate)
-    };
-    chosen.into_iter().cloned().filter_map(still_holding).collect()
+    chosen.into_iter().filter_map(|candidate| still_holding(candidate.clone(), table, conditions)).collect()
+}
+
+fn still_holding(mut candidate: Candidate, table: &Table, conditions: &Conditions) -> Option<Candidate> {
+    candidate.catch_up(table);
+    candidate.check_guard(conditions).then_some(candidate)
 }
 
 /// Tries the formulas on many more calls, and tells whether any refuted one. Only those calls join the table, which
@@ -109,11 +138,13 @@ pub fn survivors(
 fn sweep(chosen: &[&Candidate], table: &mut Table, conditions: &Conditions, lab: &mut dyn Lab) -> bool {
     let guarded: Vec<_> = chosen.iter().flat_map(|candidate| candidate.standing.passed.sample(SWEEP_STARTS)).collect();
     let hints: Vec<_> = extremes().chain(table.subject.constants.iter().take(EDGES_TRIED).cloned()).collect();
-    let mut observations = lab.observe(&[], &[], SWEPT / 3);
-    observations.extend(lab.observe(&table.inputs(&guarded), &hints, SWEPT - SWEPT / 3));
-    let tests: Vec<_> =
-        chosen.iter().filter_map(|candidate| report::refutation(candidate, table, conditions)).collect();
-    observations.retain(|seen| tests.iter().any(|refutes| refutes(seen)));
+    let formulas: Vec<_> = chosen.iter().map(|candidate| report::implication(candidate, table, conditions)).collect();
+    let columns: Vec<_> = formulas.iter().flat_map(|formula| table.columns_read(formula)).collect();
+    let tests = chosen.iter().zip(&formulas).filter_map(|(it, formula)| Some((it, table.bind_to_terms(formula)?)));
+    let tests: Vec<_> = tests.collect();
+    let refutes = |seen: &Observation| tests.iter().any(|(it, formula)| report::is_refuted(it, formula, seen));
+    let mut observations = lab.sift(&[], &[], SWEPT / 3, &columns, &refutes);
+    observations.extend(lab.sift(&table.inputs(&guarded), &hints, SWEPT - SWEPT / 3, &columns, &refutes));
     let known = table.len();
     table.add(observations);
     table.len() > known
@@ -199,5 +230,6 @@ fn review(candidate: &mut Candidate, table: &Table, conditions: &Conditions) -> 
     }
     candidate.repairs += 1;
     candidate.was_challenged = false;
-    candidate.repairs <= MAX_REPAIRS && candidate.learn_guard(table, conditions)
+    let most = if candidate.delta == Delta::Preserved { MAX_PRESERVED_REPAIRS } else { MAX_REPAIRS };
+    candidate.repairs <= most && candidate.learn_guard(table, conditions)
 }

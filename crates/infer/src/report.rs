@@ -2,23 +2,25 @@
 
 use crate::candidate::Candidate;
 use crate::case::Case;
+use crate::claims::ANY_EXCEPTION;
 use crate::conditions::Conditions;
 use crate::form::form;
 use crate::guard::Guard;
 use crate::table::{Table, Version};
 use crate::{Formula, InputId, Kind, Lab, Observation, Point};
-use spec::{BinaryOp, Expr, Program, Record, UnaryOp};
+use spec::{BinaryOp, Expr, Program, Record, Type, UnaryOp};
 
 /// Two longer formulas are easier to read apart than merged.
 const MAX_BRANCHED_COST: f64 = 18.0;
 
-/// `None` if the search for a small counterexample refuted the formula itself.
+/// `None` if the search for a small counterexample refuted the formula itself. Those of a pool are too many to shrink.
 pub fn formula(
     candidate: &Candidate,
     chosen: &[Candidate],
     table: &Table,
     conditions: &Conditions,
     lab: &mut dyn Lab,
+    is_pooled: bool,
 ) -> Option<Formula> {
     let guard = guard(candidate, table, conditions);
     let implication = chosen
@@ -26,10 +28,14 @@ pub fn formula(
         .find_map(|other| with_both_branches(candidate, &guard, other, table))
         .unwrap_or_else(|| Expr::binary(BinaryOp::Implies, guard.clone().old(), candidate.claim.whole()));
     let counterexample = match candidate.delta.refuter() {
-        Some(refuter) => Some(counterexample(candidate, &table.bind_to_terms(&implication)?, refuter, table, lab)?),
+        Some(refuter) => {
+            let formula = table.bind_to_terms(&implication)?;
+            Some(counterexample(candidate, &formula, refuter, table, (!is_pooled).then_some(lab))?)
+        }
         None => None,
     };
     let (kind, expr) = match (&candidate.claim.expr, table.subject.point) {
+        (Expr::Throws(class), _) if &**class == ANY_EXCEPTION => (Kind::Pre, conditions.opposite(&guard)),
         (Expr::Throws(class), _) => (Kind::Throws(class.clone()), guard),
         (_, Point::Call) => (Kind::Post, readable(&implication, table)),
         (_, Point::Object) => (Kind::Invariant, readable(&implication, table)),
@@ -57,15 +63,13 @@ fn with_both_branches(candidate: &Candidate, guard: &Expr, other: &Candidate, ta
     (0..table.len()).all(|row| !fails(candidate, &program, &table.row(holder, row))).then_some(whole)
 }
 
-/// A test of whether an observation shows the formula to be false in a version in which it should hold.
-pub fn refutation<'a>(
-    candidate: &'a Candidate,
-    table: &Table,
-    conditions: &Conditions,
-) -> Option<impl Fn(&Observation) -> bool + use<'a>> {
-    let guard = guard(candidate, table, conditions).old();
-    let formula = table.bind_to_terms(&Expr::binary(BinaryOp::Implies, guard, candidate.claim.whole()))?;
-    Some(move |seen: &Observation| candidate.delta.holders().iter().any(|v| fails(candidate, &formula, seen.run(*v))))
+pub fn implication(candidate: &Candidate, table: &Table, conditions: &Conditions) -> Expr {
+    Expr::binary(BinaryOp::Implies, guard(candidate, table, conditions).old(), candidate.claim.whole())
+}
+
+/// Whether an observation shows the formula to be false in a version in which it should hold.
+pub fn is_refuted(candidate: &Candidate, formula: &Program, seen: &Observation) -> bool {
+    candidate.delta.holders().iter().any(|version| fails(candidate, formula, seen.run(*version)))
 }
 
 /// Whether the formula is false or undefined on a call that it speaks of.
@@ -89,8 +93,8 @@ fn guard(candidate: &Candidate, table: &Table, conditions: &Conditions) -> Expr 
     };
     let is_defined = |guard: Expr| {
         table.bind(&guard.old()).is_some_and(|program| {
-            let mut calls =
-                candidate.delta.holders().iter().flat_map(|v| (0..table.len()).map(|row| table.row(*v, row)));
+            let in_holders = |row| table.holders(candidate.delta, row).iter().map(move |v| table.row(*v, row));
+            let mut calls = (0..table.len()).flat_map(in_holders);
             calls.all(|call| !candidate.counts_throws && !call.thrown().is_empty() || program.truth(&call).is_some())
         })
     };
@@ -108,16 +112,16 @@ fn counterexample(
     formula: &Program,
     refuter: Version,
     table: &Table,
-    lab: &mut dyn Lab,
+    shrinker: Option<&mut dyn Lab>,
 ) -> Option<InputId> {
-    let is_refuted =
-        |seen: &Observation| candidate.delta.holders().iter().any(|v| fails(candidate, formula, seen.run(*v)));
+    let is_refuted = |seen: &Observation| is_refuted(candidate, formula, seen);
     let shows_change =
         |seen: &Observation| seen.differs && fails(candidate, formula, seen.run(refuter)) && !is_refuted(seen);
     let explained = &candidate.standing.explained;
     let own = explained.and(&table.cases[candidate.case].1);
     let start =
         own.iter().chain(explained.iter()).map(|row| &table.observations[row]).find(|seen| shows_change(seen))?;
+    let Some(lab) = shrinker else { return Some(start.input) };
     let case = Case::of(start, table.subject);
     let mut was_refuted = false;
     let shrunk = lab.shrink(start, &mut |seen| {
@@ -139,7 +143,9 @@ fn readable(expr: &Expr, table: &Table) -> Expr {
 
 fn before(expr: &Expr, table: &Table) -> Expr {
     let is_operator = matches!(expr, Expr::Binary(..) | Expr::Unary(..) | Expr::InstanceOf(..) | Expr::StaticCall(..));
-    if !table.can_change(expr) {
+    // Nothing of such an argument's content is spoken of, and it stays the same object.
+    let is_opaque = |column: usize| matches!(table.subject.terms[column].ty, Type::Object(_));
+    if !table.can_change(expr) || matches!(expr, Expr::Var(_)) && table.term_column(expr, true).is_some_and(is_opaque) {
         expr.clone()
     } else if is_operator && table.term_column(expr, true).is_none() {
         without_old_references(expr.map_children(|child| before(child, table)))

@@ -9,6 +9,7 @@ use crate::vocabulary::Vocabulary;
 use crate::{Delta, Point, select};
 use rustc_hash::{FxHashMap, FxHashSet};
 use spec::{Expr, Literal, Program};
+use std::collections::BTreeMap;
 
 /// Each sample fits the bits of one word.
 pub const SAMPLE_SIZE: usize = 64;
@@ -19,6 +20,9 @@ const PATIENCE: usize = 16;
 const MAX_LOOKALIKES: usize = 2;
 const MAX_CONTENDERS: usize = 400;
 const REPEAT_DISCOUNT: f64 = 0.8;
+/// Of behaviour that did not change, each term has its own places on the list. The result has more.
+const PLACES_OF_TERM: usize = 4;
+const PLACES_OF_RESULT: usize = 12;
 
 struct Screened<'a> {
     claim: &'a Claim,
@@ -41,7 +45,9 @@ impl Screen<'_> {
     /// For each of `deltas`, the `most` claims of greatest promise. A third of the places are kept for bounds.
     pub fn shortlist(&self, claims: &[Claim], deltas: &[Delta], most: usize) -> Vec<(Delta, Claim)> {
         let mut seen = FxHashSet::default();
-        let unique = claims.iter().filter(|claim| seen.insert(&claim.expr));
+        let unique = claims
+            .iter()
+            .filter(|claim| seen.insert(&claim.expr) && !self.table.subject.code.is_called_in(&claim.expr));
         let programs: Vec<_> = unique.filter_map(|claim| Some((claim, self.table.bind(&claim.whole())?))).collect();
         let general = self.table.every_row().sample(SAMPLE_SIZE);
         let mut shortlist = Vec::new();
@@ -56,11 +62,20 @@ impl Screen<'_> {
                 *count += 1;
                 *count <= MAX_LOOKALIKES
             });
-            let (bounds, strong) = screened.into_iter().partition(|one| one.claim.strength == Strength::Bound);
-            let mut picked = varied(strong, most - most / 3);
-            picked.extend(varied(bounds, most - picked.len()));
-            shortlist.extend(picked.into_iter().map(|claim| (delta, claim.clone())));
+            let mut groups = BTreeMap::<_, Vec<_>>::new();
+            for one in screened {
+                groups.entry(one.claim.topic.filter(|_| delta == Delta::Preserved)).or_default().push(one);
+            }
+            for (topic, group) in groups {
+                let is_result = |topic: usize| self.table.subject.terms[topic].expr == Expr::Result;
+                let most = topic.map_or(most, |topic| if is_result(topic) { PLACES_OF_RESULT } else { PLACES_OF_TERM });
+                let (bounds, strong) = group.into_iter().partition(|one| one.claim.strength == Strength::Bound);
+                let mut picked = varied(strong, most - most / 3);
+                picked.extend(varied(bounds, most - picked.len()));
+                shortlist.extend(picked.into_iter().map(|claim| (delta, claim.clone())));
+            }
         }
+        self.table.count_tried(deltas.len() * programs.len());
         shortlist
     }
 
@@ -78,9 +93,10 @@ impl Screen<'_> {
             (_, Some(_)) => true,
             (Some(topic), None) if claim.strength == Strength::Bound => {
                 let term = &self.table.subject.terms[topic];
-                // A bound on state is the business of the invariants, and of none if no caller can see it.
-                let is_own = self.table.subject.point == Point::Object || root(&term.expr) == &Expr::Result;
-                is_own && !term.is_private && !has_arbitrary_constant(&claim.expr)
+                // A fixed bound on state is the business of the invariants.
+                let is_own = self.table.subject.point == Point::Object
+                    || !term.is_private && (term.expr == Expr::Result || !claim.is_constant());
+                is_own && !has_arbitrary_constant(&claim.expr)
             }
             (_, None) => true,
         }
@@ -100,8 +116,7 @@ impl Screen<'_> {
 
     /// It speaks neither of the result nor of the inputs, as in "the new list is empty".
     fn is_fixed_state(&self, claim: &Claim) -> bool {
-        claim.topic.is_some_and(|topic| self.table.subject.terms[topic].expr != Expr::Result)
-            && !claim.expr.contains(&|part| matches!(part, Expr::Old(_)))
+        claim.topic.is_some_and(|topic| self.table.subject.terms[topic].expr != Expr::Result) && claim.is_constant()
     }
 
     fn screened<'c>(
@@ -114,11 +129,11 @@ impl Screen<'_> {
         let holds = |version: Version, row: usize| program.truth(&self.table.row(version, row)) == Some(true);
         let mut explained = 0u64;
         for nth in 0..self.sample.len() {
-            if nth == PATIENCE && explained == 0 && claim.strength == Strength::Exact {
+            if nth == PATIENCE && explained == 0 && claim.strength == Strength::Exact && !claim.is_of_code {
                 return None;
             }
             let row = self.sample[scattered(nth, self.sample.len())];
-            let explains = delta.holders().iter().all(|version| holds(*version, row))
+            let explains = self.table.holders(delta, row).iter().all(|version| holds(*version, row))
                 && !delta.refuter().is_some_and(|version| holds(version, row));
             explained |= u64::from(explains) << nth;
         }
@@ -128,7 +143,7 @@ impl Screen<'_> {
         let mut failing = 0u64;
         for (nth, &row) in general.iter().enumerate() {
             let applies = |version| claim.topic.is_none() || self.table.observations[row].run(version).thrown.is_none();
-            if delta.holders().iter().any(|&version| applies(version) && !holds(version, row)) {
+            if self.table.holders(delta, row).iter().any(|&version| applies(version) && !holds(version, row)) {
                 if claim.allowance == Allowance::NONE || delta == Delta::Preserved && claim.strength == Strength::Bound
                 {
                     return None;
@@ -139,11 +154,16 @@ impl Screen<'_> {
         if failing == 0 && self.is_refuted_by_throw(delta) && self.is_fixed_state(claim) {
             return None;
         }
+        // State that never varies is more likely one that no input reached than an invariant.
+        let is_unvarying = claim.strength != Strength::Bound && claim.is_constant() && failing == 0;
+        if is_unvarying && delta == Delta::Preserved && self.table.subject.point == Point::Object {
+            return None;
+        }
         let share = f64::from(explained.count_ones()) / self.sample.len() as f64;
         let generality = 1.0 - f64::from(failing.count_ones()) / general.len() as f64;
         let merit = select::merit(claim.strength, self.vocabulary.cost(&claim.expr, self.table));
         // What holds nearly everywhere needs little or no guard, and is seldom true by coincidence.
-        let worth = merit * share.sqrt();
+        let worth = merit * if claim.is_of_code { share.powf(0.25) } else { share.sqrt() };
         let promise = worth * (1.0 + generality.powi(4));
         Some(Screened { claim, worth, promise, signature: (explained, failing) })
     }
@@ -190,5 +210,5 @@ fn root(term: &Expr) -> &Expr {
 
 fn has_arbitrary_constant(claim: &Expr) -> bool {
     claim
-        .contains(&|part| matches!(part, Expr::Literal(literal) if !matches!(literal, Literal::Null | Literal::Int(0))))
+        .contains(&|part| matches!(part, Expr::Literal(literal) if !matches!(literal, Literal::Null | Literal::Int(-1..=0) | Literal::String(_))))
 }

@@ -1,11 +1,11 @@
-//! Chooses the few candidates that together explain the most, in the fewest words.
+//! Chooses the few candidates that together explain the most of a change, in the fewest words.
 
-use crate::Delta;
 use crate::bits::Bits;
 use crate::candidate::{Candidate, REGION_SHARE};
 use crate::claims::Strength;
 use crate::guard::Guard;
 use crate::table::Table;
+use crate::{Delta, cover};
 
 /// The cost at which a formula is worth half as much as one that is free to read.
 const HALVING_COST: f64 = 25.0;
@@ -20,9 +20,6 @@ const SIBLING_DISCOUNT: f64 = 0.4;
 const MIN_GAIN: f64 = 0.2;
 /// For the first line on a side, if its guard is complete.
 const MIN_OPENING_GAIN: f64 = 0.07;
-const MIN_PRESERVED_GAIN: f64 = 0.4;
-/// A longer preserved formula mostly describes where two different behaviours happen to coincide.
-const MAX_PRESERVED_COST: f64 = 18.0;
 /// A further line on one side must explain this share of some case anew.
 const MIN_NEW_SHARE: f64 = 0.15;
 
@@ -39,38 +36,33 @@ pub fn merit(strength: Strength, cost: f64) -> f64 {
 
 /// Indices of at most `limit` added or removed candidates and `limit` preserved ones, each kind best first.
 pub fn choose(candidates: &[Candidate], table: &Table, limit: usize) -> Vec<usize> {
-    let choose_among = |differs: bool| {
-        let mut selection = Selection {
-            candidates,
-            cases: weighted_cases(table, differs),
-            differing: table.differing(),
-            chosen: Vec::new(),
-        };
-        let pool: Vec<_> =
-            (0..candidates.len()).filter(|index| (candidates[*index].delta != Delta::Preserved) == differs).collect();
-        while selection.chosen.len() < limit {
-            let gains: Vec<_> = pool.iter().map(|index| (*index, selection.gain(&candidates[*index]))).collect();
-            let best_of = |is_eligible: &dyn Fn(&Candidate, f64) -> bool| {
-                let eligible = gains.iter().filter(|(index, gain)| is_eligible(&candidates[*index], *gain));
-                eligible.copied().reduce(|best, next| if next.1 > best.1 { next } else { best })
-            };
-            let worthy = best_of(&|candidate, gain| {
-                gain >= selection.least_gain(candidate, table) && !is_anecdote(candidate, table)
-            });
-            // Where nothing better can be said of a change, one true line beats none.
-            let is_tolerable = |it: &Candidate| it.standing.tests <= 1 || it.claim.strength == Strength::Exact;
-            let last_resort =
-                || best_of(&|it, gain| differs && selection.chosen.is_empty() && gain > 0.0 && is_tolerable(it));
-            let Some((best, _)) = worthy.or_else(last_resort) else { break };
-            selection.chosen.retain(|earlier| !supersedes(&candidates[best], &candidates[*earlier]));
-            selection.chosen.push(best);
-        }
-        selection.chosen
-    };
-    let changed = choose_among(true);
+    let changed = choose_changes(candidates, table, limit);
     // What one version breaks only by throwing, or only outside a guard, also counts as preserved. Once is enough.
     let is_new = |index: &usize| changed.iter().all(|other| !implies(&candidates[*other], &candidates[*index]));
-    changed.iter().copied().chain(choose_among(false).into_iter().filter(is_new)).collect()
+    changed.iter().copied().chain(cover::choose(candidates, table, limit).into_iter().filter(is_new)).collect()
+}
+
+fn choose_changes(candidates: &[Candidate], table: &Table, limit: usize) -> Vec<usize> {
+    let mut selection =
+        Selection { candidates, cases: weighted_cases(table, true), differing: table.differing(), chosen: Vec::new() };
+    let pool: Vec<_> = (0..candidates.len()).filter(|index| candidates[*index].delta != Delta::Preserved).collect();
+    while selection.chosen.len() < limit {
+        let gains: Vec<_> = pool.iter().map(|index| (*index, selection.gain(&candidates[*index]))).collect();
+        let best_of = |is_eligible: &dyn Fn(&Candidate, f64) -> bool| {
+            let eligible = gains.iter().filter(|(index, gain)| is_eligible(&candidates[*index], *gain));
+            eligible.copied().reduce(|best, next| if next.1 > best.1 { next } else { best })
+        };
+        let worthy = best_of(&|candidate, gain| {
+            gain >= selection.least_gain(candidate, table) && !is_anecdote(candidate, table)
+        });
+        // Where nothing better can be said of a change, one true line beats none.
+        let is_tolerable = |it: &Candidate| it.standing.tests <= 1 || it.claim.strength == Strength::Exact;
+        let last_resort = || best_of(&|it, gain| selection.chosen.is_empty() && gain > 0.0 && is_tolerable(it));
+        let Some((best, _)) = worthy.or_else(last_resort) else { break };
+        selection.chosen.retain(|earlier| !supersedes(&candidates[best], &candidates[*earlier]));
+        selection.chosen.push(best);
+    }
+    selection.chosen
 }
 
 fn is_anecdote(candidate: &Candidate, table: &Table) -> bool {
@@ -78,10 +70,6 @@ fn is_anecdote(candidate: &Candidate, table: &Table) -> bool {
     let standing = &candidate.standing;
     let is_beside_throw = candidate.claim.topic.is_some() && case.has_throw();
     let least_share = match candidate.claim.strength {
-        strength if candidate.delta == Delta::Preserved => {
-            let is_natural = standing.names_corner || candidate.is_complete(table);
-            return standing.tests > 0 && !(strength == Strength::Exact && is_natural);
-        }
         Strength::Partial if is_beside_throw && standing.tests > 1 => return true,
         _ if is_beside_throw || standing.tests > 2 => MIN_SHARE_IF_DOUBTFUL,
         _ if candidate.guard == Guard::always() => 0.0,
@@ -93,7 +81,7 @@ fn is_anecdote(candidate: &Candidate, table: &Table) -> bool {
 }
 
 /// A rare difference matters nearly as much as a frequent one: the frequency is the generator's doing.
-fn weighted_cases<'a>(table: &'a Table, differs: bool) -> Vec<(&'a Bits, f64)> {
+pub fn weighted_cases<'a>(table: &'a Table, differs: bool) -> Vec<(&'a Bits, f64)> {
     let cases = || table.cases.iter().filter(|(case, _)| case.differs == differs).map(|(_, rows)| rows);
     let largest = cases().map(Bits::count).max().unwrap_or(1) as f64;
     cases().map(|rows| (rows, 0.6 + 0.4 * rows.count() as f64 / largest)).collect()
@@ -109,9 +97,6 @@ struct Selection<'a> {
 impl Selection<'_> {
     fn gain(&self, candidate: &Candidate) -> f64 {
         let standing = &candidate.standing;
-        if candidate.delta == Delta::Preserved && standing.cost > MAX_PRESERVED_COST {
-            return 0.0;
-        }
         let chosen = self.chosen.iter().map(|index| &self.candidates[*index]);
         // An exception that came or went is named once, whatever else is said of those calls.
         let exception = candidate.claim.exception();
@@ -143,11 +128,7 @@ impl Selection<'_> {
 
     fn least_gain(&self, candidate: &Candidate, table: &Table) -> f64 {
         let opens_side = self.chosen.iter().all(|index| self.candidates[*index].delta != candidate.delta);
-        match candidate.delta {
-            Delta::Preserved => MIN_PRESERVED_GAIN,
-            _ if opens_side && candidate.is_complete(table) => MIN_OPENING_GAIN,
-            _ => MIN_GAIN,
-        }
+        if opens_side && candidate.is_complete(table) { MIN_OPENING_GAIN } else { MIN_GAIN }
     }
 
     fn has_exact_guard(&self, candidate: &Candidate) -> bool {
@@ -164,9 +145,7 @@ impl Selection<'_> {
 
 /// Whether the rows that `chosen` explains need no word from `candidate`.
 fn pre_empts(chosen: &Candidate, candidate: &Candidate) -> bool {
-    // Each term may have a preserved formula of its own, but one difference needs one explanation.
-    let is_related = chosen.delta != Delta::Preserved || chosen.claim.topic == candidate.claim.topic;
-    is_related && chosen.claim.strength >= candidate.claim.strength
+    chosen.claim.strength >= candidate.claim.strength
 }
 
 fn implies(one: &Candidate, other: &Candidate) -> bool {

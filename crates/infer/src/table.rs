@@ -2,9 +2,10 @@
 
 use crate::bits::Bits;
 use crate::case::Case;
-use crate::{Delta, InputId, Observation, Phase, Point, Run, Subject, fingerprint};
+use crate::{Delta, InputId, MutantRuns, Observation, Phase, Point, Run, Subject, fingerprint};
 use rustc_hash::{FxHashMap, FxHashSet};
 use spec::{Expr, Program, Record, Value};
+use std::cell::Cell;
 use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,6 +44,10 @@ pub struct Table<'a> {
     pub subject: &'a Subject,
     pub observations: Vec<Observation>,
     pub cases: Vec<(Case, Bits)>,
+    /// Their runs are by row.
+    pub mutants: Vec<MutantRuns>,
+    /// How many formulas have been tried on these rows.
+    pub tried: Cell<u64>,
     /// For each term with two phases: whether some call changed it.
     changed: FxHashMap<Expr, bool>,
     /// Where an expression stands, after the call and before it. The terms come first, then the `derived` columns.
@@ -51,6 +56,8 @@ pub struct Table<'a> {
     columns: [Vec<Vec<Value>>; 2],
     /// For each row: whether both versions started from the same values.
     shares_inputs: Vec<bool>,
+    /// For each row: whether no formula could tell the versions apart, so that one evaluation serves both.
+    is_alike: Vec<bool>,
     seen: FxHashSet<(u64, u64, usize)>,
 }
 
@@ -74,11 +81,14 @@ impl<'a> Table<'a> {
             subject,
             observations: Vec::new(),
             cases: Vec::new(),
+            mutants: Vec::new(),
+            tried: Cell::new(0),
             changed,
             places,
             derived: Vec::new(),
             columns: Version::BOTH.map(|_| vec![Vec::new(); subject.terms.len()]),
             shares_inputs: Vec::new(),
+            is_alike: Vec::new(),
             seen: FxHashSet::default(),
         }
     }
@@ -118,9 +128,12 @@ impl<'a> Table<'a> {
             self.cases.len() - 1
         });
         let [old, new] = [&observation.old, &observation.new];
-        if !self.seen.insert((fingerprint::with_aliasing(&old.values), fingerprint::with_aliasing(&new.values), case)) {
+        let prints = [old, new].map(|run| fingerprint::with_aliasing(&run.values));
+        if !self.seen.insert((prints[0], prints[1], case)) {
             return;
         }
+        let is_alike = prints[0] == prints[1] && old.thrown == new.thrown;
+        self.is_alike.push(is_alike);
         let row = self.len();
         self.cases[case].1.grow(row + 1);
         self.cases[case].1.insert(row);
@@ -128,7 +141,7 @@ impl<'a> Table<'a> {
             let values = self.subject.terms.iter().zip(&run.values);
             fingerprint::with_aliasing(values.filter(|(term, _)| term.phase == Phase::Before).map(|(_, value)| value))
         };
-        self.shares_inputs.push(self.subject.point == Point::Call && inputs(old) == inputs(new));
+        self.shares_inputs.push(self.subject.point == Point::Call && (is_alike || inputs(old) == inputs(new)));
         for (run, columns) in [old, new].into_iter().zip(&mut self.columns) {
             run.values.iter().zip(columns).for_each(|(value, column)| column.push(value.clone()));
         }
@@ -166,10 +179,13 @@ impl<'a> Table<'a> {
     }
 
     fn fill_derived(&mut self, nth: usize, start: usize) {
-        for version in Version::BOTH {
-            let values: Vec<_> =
-                (start..self.len()).map(|row| self.derived[nth].value(&self.row(version, row))).collect();
-            self.columns[version as usize][self.subject.terms.len() + nth].extend(values);
+        for row in start..self.len() {
+            let in_version = |version| self.derived[nth].value(&self.row(version, row));
+            let old = in_version(Version::Old);
+            let new = if self.is_alike[row] { old.clone() } else { in_version(Version::New) };
+            for (columns, value) in self.columns.iter_mut().zip([old, new]) {
+                columns[self.subject.terms.len() + nth].push(value);
+            }
         }
     }
 
@@ -204,8 +220,29 @@ impl<'a> Table<'a> {
         Row { columns: &self.columns[version as usize], run: self.observations[row].run(version), row }
     }
 
-    pub fn shares_inputs(&self, row: usize) -> bool {
-        self.shares_inputs[row]
+    pub fn is_alike(&self, row: usize) -> bool {
+        self.is_alike[row]
+    }
+
+    /// The versions that must be looked at to know whether a formula of this kind holds on a row.
+    pub fn holders(&self, delta: Delta, row: usize) -> &'static [Version] {
+        if self.is_alike[row] { &[Version::New] } else { delta.holders() }
+    }
+
+    pub fn count_tried(&self, formulas: usize) {
+        self.tried.set(self.tried.get() + formulas as u64);
+    }
+
+    pub fn reads_private(&self, expr: &Expr) -> bool {
+        expr.contains(&|part| self.term_column(part, false).is_some_and(|column| self.subject.terms[column].is_private))
+    }
+
+    /// The columns of the terms that `expr` reads.
+    pub fn columns_read(&self, expr: &Expr) -> Vec<usize> {
+        let read = std::cell::RefCell::new(Vec::new());
+        let note = |column: &usize| read.borrow_mut().push(*column);
+        let _ = Program::bind(expr, &|part, is_old| self.term_column(part, is_old).inspect(note));
+        read.into_inner()
     }
 
     pub fn every_row(&self) -> Bits {
@@ -277,7 +314,8 @@ impl Truth {
         for row in self.rows..table.len() {
             let in_version = |version| self.program.truth(&table.row(version, row));
             let old = in_version(Version::Old);
-            let new = if self.reads_inputs_only && table.shares_inputs(row) { old } else { in_version(Version::New) };
+            let is_shared = table.is_alike[row] || self.reads_inputs_only && table.shares_inputs[row];
+            let new = if is_shared { old } else { in_version(Version::New) };
             for (version, truth) in [old, new].into_iter().enumerate() {
                 match truth {
                     Some(true) => self.yes[version].insert(row),

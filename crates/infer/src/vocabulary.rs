@@ -3,7 +3,7 @@
 use crate::form::form;
 use crate::predicates::MODERATE;
 use crate::table::{Table, Version};
-use crate::{Phase, Point, fingerprint};
+use crate::{Phase, Point, Term, fingerprint};
 use rustc_hash::FxHashSet;
 use spec::{Expr, Literal, Type, UnaryOp, Value};
 
@@ -13,6 +13,10 @@ const MAX_CONSTANTS: usize = 10;
 const MAX_COMBINED: usize = 8;
 /// A mean or a norm often goes along with the true reason, but the stored value names it.
 const STATISTIC_COST: f64 = 0.9;
+/// What stands in the code is no coincidence, so beyond its first unit it costs only this share.
+const CODE_DISCOUNT: f64 = 0.6;
+/// `near` says less than `Double.compare`, so it must cost more.
+const NEAR_COST: f64 = 3.0;
 
 #[derive(Clone, Debug)]
 pub struct Quantity {
@@ -35,6 +39,8 @@ pub struct Vocabulary {
     /// The code's characters, and its numbers that may stand for one: bytecode does not tell them apart.
     pub chars: Vec<Literal>,
     known: FxHashSet<Literal>,
+    /// The tests and values of the code.
+    of_code: FxHashSet<Expr>,
     /// The columns of floating-point getters that compute their value, such as a mean or a norm.
     statistics: FxHashSet<usize>,
 }
@@ -46,7 +52,10 @@ impl Vocabulary {
             let mut seen = FxHashSet::default();
             constants.iter().filter_map(convert).filter(|c| seen.insert(c.clone())).take(MAX_CONSTANTS).collect()
         };
+        let code = &table.subject.code;
+        let tests = code.tests.iter().flat_map(|(test, opposite)| [test, opposite]);
         let mut vocabulary = Vocabulary {
+            of_code: tests.chain(code.values.iter().map(|(value, _)| value)).cloned().collect(),
             inputs: Vec::new(),
             outcomes: Vec::new(),
             numbers: pick(as_number),
@@ -65,7 +74,8 @@ impl Vocabulary {
     fn quantities(&self, table: &mut Table, is_old: bool) -> Vec<Quantity> {
         let subject = table.subject;
         let phase = if is_old && subject.point == Point::Call { Phase::Before } else { Phase::After };
-        let terms = subject.terms.iter().enumerate().filter(|(_, term)| term.phase == phase).map(|(column, term)| {
+        let is_noun = |term: &Term| term.phase == phase && !subject.code.parts.contains(&term.expr);
+        let terms = subject.terms.iter().enumerate().filter(|(_, term)| is_noun(term)).map(|(column, term)| {
             let cost = self.cost(&term.expr, table);
             Quantity { expr: term.expr.clone(), ty: term.ty.clone(), column, term: column, cost }
         });
@@ -82,6 +92,7 @@ impl Vocabulary {
         }
         for (expr, ty, term) in derived {
             if table.term_column(&expr, is_old).is_none()
+                && !subject.code.is_called_in(&expr)
                 && let Some(column) = table.column(&expr, is_old)
             {
                 quantities.push(Quantity { cost: self.cost(&expr, table), expr, ty, column, term });
@@ -92,11 +103,23 @@ impl Vocabulary {
 
     /// How much an expression asks of its reader. A parameter costs 1.
     pub fn cost(&self, expr: &Expr, table: &Table) -> f64 {
+        let whole = self.whole_cost(expr, table);
+        // A term is priced as it is elsewhere, or a private field would be as good as its getter.
+        let is_discounted = whole > 2.5 && self.is_of_code(expr) && table.term_column(expr, false).is_none();
+        if is_discounted { 1.0 + CODE_DISCOUNT * whole } else { whole }
+    }
+
+    pub fn is_of_code(&self, expr: &Expr) -> bool {
+        self.of_code.contains(expr)
+    }
+
+    fn whole_cost(&self, expr: &Expr, table: &Table) -> f64 {
         let term = table.term_column(expr, false).map(|column| &table.subject.terms[column]);
         let own = match expr {
             Expr::Literal(literal) => self.literal_cost(literal),
             Expr::Range { high, body, .. } => return self.cost(body, table) + self.cost(high, table) / 4.0,
-            Expr::Old(_) => 0.0,
+            Expr::Old(inner) => return self.cost(inner, table),
+            Expr::Near(_) => NEAR_COST,
             Expr::Unary(UnaryOp::Not, _) | Expr::Cast(..) => 0.25,
             Expr::Field(..) | Expr::Call(..) | Expr::Index(..) => 0.5,
             _ => 1.0,
@@ -104,7 +127,9 @@ impl Vocabulary {
         let privacy = if term.is_some_and(|term| term.is_private) { 1.0 } else { 0.0 };
         let is_statistic = table.term_column(expr, false).is_some_and(|column| self.statistics.contains(&column));
         let remoteness = if is_statistic { STATISTIC_COST } else { 0.0 };
-        own + privacy + remoteness + expr.children().into_iter().map(|child| self.cost(child, table)).sum::<f64>()
+        // The discount is given once, to the largest part that is the code's.
+        let of_child = if self.is_of_code(expr) { Self::whole_cost } else { Self::cost };
+        own + privacy + remoteness + expr.children().into_iter().map(|child| of_child(self, child, table)).sum::<f64>()
     }
 
     /// A constant that is neither plain nor in the code is probably an accident of the sample.
@@ -149,6 +174,10 @@ impl Quantity {
     pub fn is_like(&self, other: &Quantity) -> bool {
         let kind = |it: &Quantity| (*it.ty.unboxed() == Type::Char, it.ty.is_floating());
         kind(self) == kind(other)
+    }
+
+    pub fn is_derived(&self, table: &Table) -> bool {
+        table.subject.terms[self.term].is_derived
     }
 
     pub fn reads_parameter(&self) -> bool {
@@ -304,7 +333,11 @@ fn useful(mut quantities: Vec<Quantity>, table: &Table, is_old: bool) -> Vec<Qua
         // Objects with the same content may still differ in identity, which matters for those that a caller holds.
         let is_held = matches!(quantity.expr, Expr::This | Expr::Result | Expr::Var(_));
         let is_news = is_old || !is_bystander(quantity, table);
-        (is_first || is_held) && !is_missing(quantity, table) && is_news
+        // That a hidden structure has the size which a getter reports is an invariant.
+        let is_hidden_size =
+            quantity.is_size() && quantity.column != quantity.term && table.subject.terms[quantity.term].is_private;
+        let is_invariant = table.subject.point == Point::Object && is_hidden_size;
+        (is_first || is_held || is_invariant) && !is_missing(quantity, table) && is_news
     });
     quantities
 }

@@ -280,13 +280,13 @@ impl Frame {
 }
 
 /// In slots: a long or a double takes two.
-enum Effect {
+pub(crate) enum Effect {
     Replace(usize, usize),
     Duplicate { count: usize, under: usize },
     Swap,
 }
 
-fn stack_effect(opcode: u8) -> Effect {
+pub(crate) fn stack_effect(opcode: u8) -> Effect {
     use Effect::*;
     // Arithmetic comes in the order int, long, float, double, so odd opcodes are the wide ones.
     let width = 1 + usize::from(opcode & 1);

@@ -76,6 +76,11 @@ impl ClassPath {
         writes.params & !own_object == 0 && !writes.elsewhere
     }
 
+    /// Whether it returns a field and does nothing else.
+    pub fn is_getter(&self, method: &Method) -> bool {
+        self.with_code(method, |code| code.returned_field().is_some()) == Some(true)
+    }
+
     /// Whether it seems to write a static field, or into what one holds.
     pub fn writes_static_state(&self, method: &Method) -> bool {
         self.writes(method, HELPER_LEVELS).elsewhere

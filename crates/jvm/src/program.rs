@@ -121,6 +121,14 @@ impl Code {
         self.0.byte(17).byte(index);
     }
 
+    /// An object follows, from which these fields lead on.
+    pub fn reach(&mut self, fields: &[SymbolId]) {
+        self.0.byte(18).count(fields.len());
+        for field in fields {
+            self.0.int(field.0 as i32);
+        }
+    }
+
     /// Starts a case. Its arguments follow, then [`follow_ups`](Self::follow_ups). With no member, the result is the
     /// first argument.
     pub fn case(&mut self, member: Option<SymbolId>, arguments: usize) {

@@ -61,6 +61,9 @@ pub struct Member {
     /// The inputs that the project's tests gave, if those were run.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub test_inputs: Option<usize>,
+    /// How many formulas `infer` tried on those calls.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub candidates: Option<u64>,
     /// Why it is unexplored, flaky or exhausted.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
@@ -245,6 +248,7 @@ impl Member {
             is_acknowledged: false,
             calls: 0,
             test_inputs: None,
+            candidates: None,
             reason: None,
             witness: None,
             other_witnesses: Vec::new(),

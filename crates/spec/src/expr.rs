@@ -175,6 +175,16 @@ impl Expr {
         test(self) || self.children().into_iter().any(|child| child.contains(test))
     }
 
+    /// The number of its nodes.
+    pub fn size(&self) -> usize {
+        1 + self.children().into_iter().map(Expr::size).sum::<usize>()
+    }
+
+    /// The expression with `new` wherever `old` stands.
+    pub fn replaced(&self, old: &Expr, new: &Expr) -> Expr {
+        if self == old { new.clone() } else { self.map_children(|child| child.replaced(old, new)) }
+    }
+
     pub fn mentions(&self, name: &str) -> bool {
         self.contains(&|part| matches!(part, Expr::Var(var) if **var == *name))
     }

@@ -26,17 +26,34 @@ impl Expr {
 
     /// The opposite, with no `!` in front where that can be avoided. `!(a < b)` stays, because of NaN.
     pub fn negated(&self) -> Expr {
+        self.negated_with(&|_| false)
+    }
+
+    /// The opposite of comparisons of integers, which no NaN can upset: `a >= b` for `a < b`.
+    pub fn negated_over_integers(&self) -> Expr {
+        self.negated_with(&|_| true)
+    }
+
+    /// The opposite, given which of its comparisons are of integers.
+    pub fn negated_with(&self, is_of_integers: &dyn Fn(&Expr) -> bool) -> Expr {
+        let negated = |part: &Expr| part.negated_with(is_of_integers);
+        let has_opposite = |part: &Expr| !part.is_ordering() || is_of_integers(part);
         let mut opposite = self.clone();
         match &mut opposite {
+            _ if !has_opposite(self) => return Expr::Unary(UnaryOp::Not, opposite.into()),
             Expr::Literal(Literal::Bool(truth)) => *truth = !*truth,
             Expr::Unary(UnaryOp::Not, inner) => return (**inner).clone(),
             Expr::Binary(op @ BinaryOp::Eq, ..) => *op = BinaryOp::Ne,
             Expr::Binary(op @ BinaryOp::Ne, ..) => *op = BinaryOp::Eq,
-            Expr::Binary(BinaryOp::And, left, right) => return Expr::any([left.negated(), right.negated()]),
-            Expr::Binary(BinaryOp::Or, left, right) => return Expr::all([left.negated(), right.negated()]),
-            Expr::Range { fold: fold @ (Fold::Forall | Fold::Exists), body, .. } if !body.is_ordering() => {
+            Expr::Binary(op @ BinaryOp::Lt, ..) => *op = BinaryOp::Ge,
+            Expr::Binary(op @ BinaryOp::Le, ..) => *op = BinaryOp::Gt,
+            Expr::Binary(op @ BinaryOp::Gt, ..) => *op = BinaryOp::Le,
+            Expr::Binary(op @ BinaryOp::Ge, ..) => *op = BinaryOp::Lt,
+            Expr::Binary(BinaryOp::And, left, right) => return Expr::any([negated(left), negated(right)]),
+            Expr::Binary(BinaryOp::Or, left, right) => return Expr::all([negated(left), negated(right)]),
+            Expr::Range { fold: fold @ (Fold::Forall | Fold::Exists), body, .. } if has_opposite(body) => {
                 *fold = if *fold == Fold::Forall { Fold::Exists } else { Fold::Forall };
-                **body = body.negated();
+                **body = negated(body);
             }
             Expr::Stream { matcher: matcher @ Matcher::Any, .. } => *matcher = Matcher::None,
             Expr::Stream { matcher: matcher @ Matcher::None, .. } => *matcher = Matcher::Any,
@@ -45,25 +62,12 @@ impl Expr {
         opposite
     }
 
-    /// The opposite of a comparison of integers, which no NaN can upset: `a >= b` for `a < b`.
-    pub fn negated_over_integers(&self) -> Expr {
-        let Expr::Binary(op, left, right) = self else { return self.negated() };
-        let opposite = match op {
-            BinaryOp::Lt => BinaryOp::Ge,
-            BinaryOp::Le => BinaryOp::Gt,
-            BinaryOp::Gt => BinaryOp::Le,
-            BinaryOp::Ge => BinaryOp::Lt,
-            _ => return self.negated(),
-        };
-        Expr::Binary(opposite, left.clone(), right.clone())
-    }
-
     fn is_ordering(&self) -> bool {
         matches!(self, Expr::Binary(BinaryOp::Lt | BinaryOp::Le | BinaryOp::Gt | BinaryOp::Ge, ..))
     }
 
     /// The operands of a chain of `op`, from left to right.
-    fn operands(&self, op: BinaryOp) -> Vec<&Expr> {
+    pub fn operands(&self, op: BinaryOp) -> Vec<&Expr> {
         match self {
             Expr::Binary(own, left, right) if *own == op => [left.operands(op), right.operands(op)].concat(),
             _ => vec![self],

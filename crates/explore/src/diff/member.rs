@@ -76,7 +76,7 @@ pub fn explore<'m>(
         evidence.append(&mut findings.differing);
         evidence.extend(findings.corpus.iter().step_by(findings.corpus.len().div_ceil(EVIDENCE).max(1)).cloned());
         let evidence = formulas::Evidence { inputs: evidence, attribution, unsettled_roots: findings.unsettled_roots };
-        drafts = formulas::of_member(context, member, &approach, &mut generator, &mut bench, evidence)?;
+        drafts = formulas::of_member(context, member, &approach, &mut generator, &mut bench, evidence)?.drafts;
     }
     let unbuildable = approach.unbuildable(catalog, &findings);
     let missed = changed_code.missed(&findings.marks);

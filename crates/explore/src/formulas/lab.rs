@@ -1,16 +1,23 @@
 //! Runs inputs for inference, and records the values of its terms.
 
 use super::terms::LiveTerm;
+use super::values::{literal_of, look_alike};
 use crate::input::{Form, Generator, Input, OpId, Shrinking, shrink};
+use crate::judge::Claim;
 use crate::search::{Attribution, Bench, Finding};
-use infer::{InputId, Observation, Phase, Run};
-use jvm::{Code, Literal, Recording, Status};
-use spec::{Content, Expr, Value};
+use infer::{InputId, MutantRuns, Observation, Phase, Run};
+use java::Side;
+use jvm::{Recording, Status};
+use spec::{Expr, Value};
 
 /// Inputs on which each term is tried for side effects.
 const SCREENED: usize = 60;
 /// A call is left out if a term is too large to record, unless the term would cost more than this share of the calls.
 const MOST_OVERSIZED: f64 = 0.15;
+/// A formula with a narrow guard kills a mutant only if one of these passes it.
+const RUNS_OF_MUTANT: usize = 8;
+/// More inputs that refute a formula teach nothing more.
+const MOST_SIFTED: usize = 100;
 
 pub struct Lab<'l, 'c, 'a, 'w> {
     generator: &'l mut Generator<'c, 'a>,
@@ -27,6 +34,7 @@ struct Recorder<'l, 'w> {
     terms: Vec<LiveTerm>,
     /// By [`InputId`].
     inputs: Vec<Tried>,
+    calls: u64,
     /// The first failure of the worker, which the interface of a lab has no way to tell.
     failure: Option<jvm::Error>,
 }
@@ -52,7 +60,7 @@ impl<'l, 'c, 'a, 'w> Lab<'l, 'c, 'a, 'w> {
         terms: Vec<LiveTerm>,
         unsettled_roots: u32,
     ) -> Self {
-        let recorder = Recorder { bench, attribution, terms, inputs: Vec::new(), failure: None };
+        let recorder = Recorder { bench, attribution, terms, inputs: Vec::new(), calls: 0, failure: None };
         Lab { generator, recorder, unsettled_roots, inherited: Vec::new() }
     }
 
@@ -62,10 +70,11 @@ impl<'l, 'c, 'a, 'w> Lab<'l, 'c, 'a, 'w> {
         inputs.extend((0..fresh).map(|_| self.generator.fresh()));
         let screened: Vec<_> = inputs.iter().step_by(inputs.len().div_ceil(SCREENED).max(1)).cloned().collect();
         let recorder = &mut self.recorder;
+        let every = recorder.every_column();
         let recordings: Vec<_> =
-            recorder.record(self.generator, &screened, true)?.into_iter().flatten().flatten().collect();
+            recorder.record(self.generator, &screened, &every, true)?.into_iter().flatten().flatten().collect();
         let most_oversized = (MOST_OVERSIZED * recordings.len() as f64) as usize;
-        let readings: Vec<_> = recordings.into_iter().map(|recording| recorder.readings(recording)).collect();
+        let readings: Vec<_> = recordings.into_iter().map(|recording| recorder.readings(recording, &every)).collect();
         let is_fit = |at: usize| {
             readings.iter().all(|run| !matches!(run[at], Reading::Impure))
                 && readings.iter().filter(|run| matches!(run[at], Reading::Oversized)).count() <= most_oversized
@@ -84,12 +93,35 @@ impl<'l, 'c, 'a, 'w> Lab<'l, 'c, 'a, 'w> {
         Ok(observations)
     }
 
-    pub fn terms(&self) -> Vec<infer::Term> {
-        self.recorder.terms.iter().map(|live| live.term.clone()).collect()
+    pub fn terms(&self) -> &[LiveTerm] {
+        &self.recorder.terms
     }
 
-    pub fn finding(&self, id: InputId) -> Option<&Finding> {
-        self.recorder.inputs[id.0 as usize].finding.as_ref()
+    pub fn calls(&self) -> u64 {
+        self.recorder.calls
+    }
+
+    /// That the versions differ on an input, if they do.
+    pub fn claim(&self, id: InputId) -> Option<Claim> {
+        self.recorder.inputs[id.0 as usize].finding.as_ref().map(|finding| Claim::of(self.generator.catalog, finding))
+    }
+
+    fn draw(&mut self, near: &[InputId], hints: &[Value], count: usize) -> Vec<Input> {
+        let hints: Vec<_> = hints.iter().filter_map(literal_of).collect();
+        let next = |_| match near {
+            [] => self.generator.fresh(),
+            _ => {
+                let parent = &self.recorder.inputs[self.generator.literals.pick(near).0 as usize].input;
+                self.generator.mutate(parent, &hints)
+            }
+        };
+        (0..count).map(next).collect()
+    }
+
+    fn observe_all(&mut self, mut inputs: Vec<Input>) -> Vec<Observation> {
+        inputs.iter_mut().for_each(|input| self.dress(input));
+        let observed = self.recorder.observe(self.generator, &inputs);
+        self.recorder.or_nothing(observed).into_iter().flatten().collect()
     }
 
     pub fn failure(&mut self) -> Option<jvm::Error> {
@@ -98,6 +130,9 @@ impl<'l, 'c, 'a, 'w> Lab<'l, 'c, 'a, 'w> {
 
     /// Adds the follow-ups that let a witness show whatever a formula can speak of.
     fn dress(&mut self, input: &mut Input) {
+        if self.generator.catalog.api.is_single {
+            return;
+        }
         if input.follow_ups.is_empty() && self.unsettled_roots != 0 {
             self.generator.follow_up(input, self.unsettled_roots);
         }
@@ -109,22 +144,44 @@ impl<'l, 'c, 'a, 'w> Lab<'l, 'c, 'a, 'w> {
 
 impl infer::Lab for Lab<'_, '_, '_, '_> {
     fn observe(&mut self, near: &[InputId], hints: &[Value], count: usize) -> Vec<Observation> {
-        let hints: Vec<_> = hints.iter().filter_map(literal_of).collect();
-        let next = |_| {
-            let parent = match near {
-                [] => None,
-                _ => Some(&self.recorder.inputs[self.generator.literals.pick(near).0 as usize].input),
-            };
-            let mut input = match parent {
-                Some(parent) => self.generator.mutate(parent, &hints),
-                None => self.generator.fresh(),
-            };
-            self.dress(&mut input);
-            input
+        let inputs = self.draw(near, hints, count);
+        self.observe_all(inputs)
+    }
+
+    fn sift(
+        &mut self,
+        near: &[InputId],
+        hints: &[Value],
+        count: usize,
+        columns: &[usize],
+        keep: &dyn Fn(&Observation) -> bool,
+    ) -> Vec<Observation> {
+        if self.recorder.is_done() {
+            return Vec::new();
+        }
+        let inputs = self.draw(near, hints, count);
+        let recorder = &mut self.recorder;
+        let is_read: Vec<_> = (0..recorder.terms.len()).map(|at| columns.contains(&at)).collect();
+        let recordings = recorder.record(self.generator, &inputs.iter().map(bare).collect::<Vec<_>>(), &is_read, false);
+        let recordings = recorder.or_nothing(recordings);
+        let is_kept = |both: [Recording; 2]| match both.map(|recording| recorder.run(recording, &is_read)) {
+            [Some(old), Some(new)] => keep(&Observation { input: InputId(u32::MAX), old, new, differs: false }),
+            _ => false,
         };
-        let inputs: Vec<_> = (0..count).map(next).collect();
-        let observed = self.recorder.observe(self.generator, &inputs);
-        self.recorder.or_nothing(observed).into_iter().flatten().collect()
+        let kept = inputs.into_iter().zip(recordings).filter_map(|(input, both)| is_kept(both?).then_some(input));
+        let kept = kept.take(MOST_SIFTED).collect();
+        self.observe_all(kept).into_iter().filter(keep).collect()
+    }
+
+    fn mutate(&mut self, ids: &[InputId]) -> Vec<MutantRuns> {
+        let recorder = &mut self.recorder;
+        let every = recorder.every_column();
+        let inputs: Vec<_> = ids.iter().map(|id| bare(&recorder.inputs[id.0 as usize].input)).collect();
+        let terms = recorder.request(self.generator, &every);
+        let mutants = recorder.bench.mutant_runs(self.generator.catalog, Side::New, &inputs, &terms, RUNS_OF_MUTANT);
+        let mutants = recorder.or_nothing(mutants);
+        let run = |(input, recording)| Some((input, recorder.run(recording, &every)?));
+        mutants.into_iter().map(|runs| runs.into_iter().filter_map(run).collect()).collect()
     }
 
     fn shrink(&mut self, start: &Observation, keep: &mut dyn FnMut(&Observation) -> bool) -> Observation {
@@ -145,29 +202,41 @@ impl Recorder<'_, '_> {
         })
     }
 
+    fn is_done(&self) -> bool {
+        self.bench.is_out_of_time() || self.failure.is_some()
+    }
+
+    fn every_column(&self) -> Vec<bool> {
+        vec![true; self.terms.len()]
+    }
+
+    fn request(&self, generator: &Generator, is_read: &[bool]) -> jvm::Terms {
+        let mut terms = jvm::Terms::default();
+        let read = self.terms.iter().zip(is_read).filter(|(_, is_read)| **is_read);
+        read.for_each(|(live, _)| live.request(generator.catalog, &mut terms));
+        terms
+    }
+
     fn record(
         &mut self,
         generator: &Generator,
         inputs: &[Input],
+        is_read: &[bool],
         screens: bool,
     ) -> Result<Vec<Option<[Recording; 2]>>, jvm::Error> {
-        let catalog = &generator.catalog;
-        let mut terms = jvm::Terms::default();
-        for live in &self.terms {
-            for node in live.presence.iter().chain([&live.node]) {
-                let mut code = Code::default();
-                catalog.write(node, &mut code);
-                if live.term.phase == Phase::Before { terms.before.push(code) } else { terms.after.push(code) }
-            }
-        }
+        let (catalog, terms) = (&generator.catalog, self.request(generator, is_read));
+        self.calls += inputs.len() as u64;
         self.bench.worker.record(catalog.symbols(), &catalog.encode(inputs), &terms, self.bench.step_limit, screens)
     }
 
-    /// In the order of the terms.
-    fn readings(&self, recording: Recording) -> Vec<Reading> {
+    /// In the order of the terms. Those that were not read are undefined.
+    fn readings(&self, recording: Recording, is_read: &[bool]) -> Vec<Reading> {
         let mut before = recording.before.into_iter();
         let mut after = recording.after.unwrap_or_default().into_iter();
-        let reading = |live: &LiveTerm| {
+        let reading = |(live, is_read): (&LiveTerm, &bool)| {
+            if !is_read {
+                return Reading::Value(Value::Undefined);
+            }
             let values = if live.term.phase == Phase::Before { &mut before } else { &mut after };
             let mut next = || values.next().unwrap_or(Some(Value::Undefined));
             let presence = live.presence.as_ref().map(|_| next());
@@ -178,7 +247,7 @@ impl Recorder<'_, '_> {
                 (_, value) => Reading::Value(value.unwrap_or(Value::Undefined)),
             }
         };
-        self.terms.iter().map(reading).collect()
+        self.terms.iter().zip(is_read).map(reading).collect()
     }
 
     /// `readings` holds the old and then the new run of each input.
@@ -229,24 +298,19 @@ impl Recorder<'_, '_> {
     /// One observation for each input that both versions ran to a steady end.
     fn observe(&mut self, generator: &Generator, inputs: &[Input]) -> Result<Vec<Option<Observation>>, jvm::Error> {
         let mut observations = vec![None; inputs.len()];
-        if self.bench.is_out_of_time() || self.failure.is_some() {
+        if self.is_done() {
             return Ok(observations);
         }
-        let trials = self.bench.compare(generator.catalog, inputs, self.bench.step_limit)?;
-        let finding = |at: usize| Finding::of(generator.catalog, self.attribution, &inputs[at], &trials[at]);
-        let usable = (0..inputs.len()).filter_map(|at| match trials[at].status {
-            Status::Same { .. } => Some((at, None)),
-            _ => Some((at, Some(finding(at)?))),
-        });
-        let usable: Vec<_> = usable.collect();
-        let bare = |&(at, _): &(usize, _)| Input {
-            member: inputs[at].member,
-            args: inputs[at].args.clone(),
-            follow_ups: Vec::new(),
+        let usable = match generator.catalog.api.is_single {
+            true => (0..inputs.len()).map(|at| (at, None)).collect(),
+            false => self.compared(generator, inputs)?,
         };
-        let recordings = self.record(generator, &usable.iter().map(bare).collect::<Vec<_>>(), false)?;
+        let (every, bare) = (self.every_column(), usable.iter().map(|(at, _)| bare(&inputs[*at])));
+        let recordings = self.record(generator, &bare.collect::<Vec<_>>(), &every, false)?;
         for ((at, finding), recordings) in usable.into_iter().zip(recordings) {
-            let Some([Some(old), Some(new)]) = recordings.map(|both| both.map(|it| self.run(it))) else { continue };
+            let Some([Some(old), Some(new)]) = recordings.map(|both| both.map(|it| self.run(it, &every))) else {
+                continue;
+            };
             observations[at] =
                 Some(Observation { input: InputId(self.inputs.len() as u32), old, new, differs: finding.is_some() });
             let mut input = inputs[at].clone();
@@ -259,12 +323,30 @@ impl Recorder<'_, '_> {
         Ok(observations)
     }
 
+    /// The indices of the inputs on which the versions agree, or differ by the member's own doing.
+    fn compared(
+        &mut self,
+        generator: &Generator,
+        inputs: &[Input],
+    ) -> Result<Vec<(usize, Option<Finding>)>, jvm::Error> {
+        let trials = self.bench.compare(generator.catalog, inputs, self.bench.step_limit)?;
+        let usable = |at: usize| match trials[at].status {
+            Status::Same { .. } => Some((at, None)),
+            _ => Some((at, Some(Finding::of(generator.catalog, self.attribution, &inputs[at], &trials[at])?))),
+        };
+        Ok((0..inputs.len()).filter_map(usable).collect())
+    }
+
     /// `None` if a value was too large to record, since it would refute every formula about it.
-    fn run(&self, recording: Recording) -> Option<Run> {
+    fn run(&self, recording: Recording, is_read: &[bool]) -> Option<Run> {
         let thrown = recording.after.as_ref().err().cloned();
         let value = |reading| if let Reading::Value(value) = reading { Some(value) } else { None };
-        Some(Run { thrown, values: self.readings(recording).into_iter().map(value).collect::<Option<_>>()? })
+        Some(Run { thrown, values: self.readings(recording, is_read).into_iter().map(value).collect::<Option<_>>()? })
     }
+}
+
+fn bare(input: &Input) -> Input {
+    Input { member: input.member, args: input.args.clone(), follow_ups: Vec::new() }
 }
 
 /// A getter such as `this.toArray()`, which fails by running out of memory rather than by throwing.
@@ -276,34 +358,4 @@ fn copies_array(term: &infer::Term) -> bool {
 fn retain<T>(items: &mut Vec<T>, is_kept: &[bool]) {
     let mut flags = is_kept.iter();
     items.retain(|_| flags.next() == Some(&true));
-}
-
-/// Whether two recordings have the same content, whatever their classes and identities.
-fn look_alike(old: &Value, new: &Value) -> bool {
-    let all_alike =
-        |old: &[Value], new: &[Value]| old.len() == new.len() && old.iter().zip(new).all(|(a, b)| look_alike(a, b));
-    match (old.content(), new.content()) {
-        (Some(Content::Text(old)), Some(Content::Text(new))) => old == new,
-        (Some(Content::Items(old)), Some(Content::Items(new))) => all_alike(old, new),
-        (Some(Content::Entries(old)), Some(Content::Entries(new))) => {
-            let is_shared = |a: &(Value, Value)| new.iter().any(|b| look_alike(&a.0, &b.0) && look_alike(&a.1, &b.1));
-            old.len() == new.len() && old.iter().all(is_shared)
-        }
-        (Some(Content::Constant(old)), Some(Content::Constant(new))) => old == new,
-        (Some(_), Some(_)) => true,
-        _ => spec::Literal::of(old) == spec::Literal::of(new),
-    }
-}
-
-fn literal_of(value: &Value) -> Option<Literal> {
-    Some(match spec::Literal::of(value)? {
-        spec::Literal::Null => Literal::Null,
-        spec::Literal::Bool(value) => Literal::Boolean(value),
-        spec::Literal::Char(unit) => Literal::Char(unit),
-        spec::Literal::Int(value) => Literal::Int(value),
-        spec::Literal::Long(value) => Literal::Long(value),
-        spec::Literal::Float(bits) => Literal::Float(f32::from_bits(bits)),
-        spec::Literal::Double(bits) => Literal::Double(f64::from_bits(bits)),
-        spec::Literal::String(units) => Literal::String(units),
-    })
 }

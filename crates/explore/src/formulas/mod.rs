@@ -1,19 +1,21 @@
 //! Has formulas inferred, each with the claim that its counterexample makes.
 
+mod code;
 mod lab;
 pub(crate) mod terms;
+mod values;
 
 use crate::approach::{self, Approach};
 use crate::input::{Catalog, Generator, Input};
 use crate::judge::{Claim, Ruling};
 use crate::run::Context;
-use crate::search::{Attribution, Bench, Finding};
+use crate::search::{Attribution, Bench};
 use crate::{Api, Member};
 use infer::{Delta, Formula, Kind, Point, Subject};
 use java::{Constant, Type};
 use jvm::Worker;
 use lab::Lab;
-use spec::Value;
+use values::value_of;
 
 const FRESH_OBSERVATIONS: usize = 600;
 
@@ -22,6 +24,14 @@ pub struct Draft {
     formula: Formula,
     /// The counterexample of an added or removed formula.
     pub claim: Option<Claim>,
+}
+
+#[derive(Default)]
+pub struct Drafts {
+    pub drafts: Vec<Draft>,
+    /// How many calls were made, and how many formulas were tried on them.
+    pub calls: u64,
+    pub candidates: u64,
 }
 
 /// What a search left to start from.
@@ -39,12 +49,13 @@ pub fn of_member(
     generator: &mut Generator,
     bench: &mut Bench,
     evidence: Evidence,
-) -> Result<Vec<Draft>, jvm::Error> {
-    let Some(method) = member.callable().method() else { return Ok(Vec::new()) };
-    let terms = terms::of_member(generator.catalog, &approach.ops, &approach::param_names(context, member, method));
+) -> Result<Drafts, jvm::Error> {
+    let Some(method) = member.callable().method() else { return Ok(Drafts::default()) };
+    let param_names = approach::param_names(context, member, method);
+    let code = code::of_member(context.api, member, &param_names);
+    let terms = terms::of_member(generator.catalog, &approach.ops, &param_names, &code::expressions(&code));
     let mut lab = Lab::new(generator, bench, evidence.attribution, terms, evidence.unsettled_roots);
-    let formulas = formulas(context, &mut lab, Point::Call, evidence.inputs, &approach.constants)?;
-    Ok(formulas.into_iter().map(|formula| Draft::new(generator.catalog, formula)).collect())
+    drafts(context, &mut lab, Point::Call, evidence.inputs, &approach.constants, code)
 }
 
 /// The invariants of the member's class.
@@ -57,54 +68,43 @@ pub fn invariants(context: &Context, worker: &mut Worker, member: &Member) -> Re
     let telling = declared.iter().filter(|method| api.is_single || api.changes.is_changed(method));
     let constants: Vec<_> = telling.flat_map(|method| api.new.constants(method)).collect();
     let ty = catalog.type_id(&Type::class(class.clone()));
-    let terms = terms::of_object(&mut catalog, ty);
+    let terms = terms::of_object(&mut catalog, ty, &[]);
     let mut generator = Generator::for_objects(&mut catalog, approach::literals(options.seed, class, &constants), ty);
     let mut bench = Bench::new(worker, options.deadline);
     let mut lab = Lab::new(&mut generator, &mut bench, Attribution::Anyone, terms, 0);
-    let formulas = formulas(context, &mut lab, Point::Object, Vec::new(), &constants)?;
-    let drafts: Vec<_> = formulas.into_iter().map(|formula| Draft::new(&catalog, formula)).collect();
+    let drafts = drafts(context, &mut lab, Point::Object, Vec::new(), &constants, infer::Code::default())?.drafts;
     let claims: Vec<_> = drafts.iter().filter_map(|draft| draft.claim.clone()).collect();
     let mut rulings = judge.rule(&claims)?.into_iter();
     let oracles = drafts.into_iter().filter_map(|draft| draft.into_oracle(api, &mut rulings)).collect();
     Ok(report::Class { class: member.class.clone(), oracles })
 }
 
-fn formulas(
+fn drafts(
     context: &Context,
     lab: &mut Lab,
     point: Point,
     evidence: Vec<Input>,
     constants: &[Constant],
-) -> Result<Vec<(Formula, Option<Finding>)>, jvm::Error> {
+    code: infer::Code,
+) -> Result<Drafts, jvm::Error> {
     let observations = lab.start(evidence, FRESH_OBSERVATIONS)?;
-    let subject = Subject { point, terms: lab.terms(), constants: constants.iter().filter_map(value_of).collect() };
-    let formulas = infer::delta(&subject, observations, lab, context.options.formulas);
+    let parts = lab.terms().iter().filter(|live| live.is_part).map(|live| live.term.expr.clone()).collect();
+    let subject = Subject {
+        point,
+        terms: lab.terms().iter().map(|live| live.term.clone()).collect(),
+        constants: constants.iter().filter_map(value_of).collect(),
+        code: infer::Code { parts, ..code },
+    };
+    let inferred = infer::delta(&subject, observations, lab, context.options.formulas);
     if let Some(failure) = lab.failure() {
         return Err(failure);
     }
-    let with_finding = |formula: Formula| {
-        let finding = formula.counterexample.and_then(|id| lab.finding(id)).cloned();
-        (formula, finding)
-    };
-    Ok(formulas.into_iter().map(with_finding).collect())
-}
-
-fn value_of(constant: &Constant) -> Option<Value> {
-    Some(match constant {
-        Constant::Int(value) => Value::Int(*value),
-        Constant::Long(value) => Value::Long(*value),
-        Constant::Float(value) => Value::Float(*value),
-        Constant::Double(value) => Value::Double(*value),
-        Constant::String(units) => Value::string(units),
-        Constant::Class(_) => return None,
-    })
+    let draft = |formula: Formula| Draft { claim: formula.counterexample.and_then(|id| lab.claim(id)), formula };
+    let drafts = inferred.formulas.into_iter().map(draft).collect();
+    Ok(Drafts { drafts, calls: lab.calls(), candidates: inferred.candidates })
 }
 
 impl Draft {
-    fn new(catalog: &Catalog, (formula, finding): (Formula, Option<Finding>)) -> Draft {
-        Draft { formula, claim: finding.map(|finding| Claim::of(catalog, &finding)) }
-    }
-
     /// `None` for an added or removed formula whose counterexample did not replay.
     pub fn into_oracle(self, api: &Api, rulings: &mut impl Iterator<Item = Ruling>) -> Option<report::Oracle> {
         let witness = match (self.formula.delta, self.claim.and_then(|_| rulings.next())) {
@@ -113,6 +113,7 @@ impl Draft {
             _ => return None,
         };
         let (kind, exception) = match self.formula.kind {
+            Kind::Pre => (report::Kind::Pre, None),
             Kind::Post => (report::Kind::Post, None),
             Kind::Invariant => (report::Kind::Invariant, None),
             Kind::Throws(class) => (report::Kind::Throws, Some(class.to_string())),

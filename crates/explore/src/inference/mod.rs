@@ -11,7 +11,7 @@ use report::Verdict;
 use std::path::PathBuf;
 
 /// The search only has to find the ways through the code. Formulas are then tried on calls of their own.
-const DEFAULT_CALLS: u64 = 5_000;
+const DEFAULT_CALLS: u64 = 3_000;
 const CALLS_WITHOUT_INPUT: u64 = 50;
 
 /// The inputs of a search that serve as evidence for formulas.
@@ -94,8 +94,10 @@ fn describe(
         let inputs = findings.corpus.iter().step_by(findings.corpus.len().div_ceil(EVIDENCE).max(1)).cloned().collect();
         let evidence = formulas::Evidence { inputs, attribution: Attribution::Anyone, unsettled_roots: 0 };
         let drafts = formulas::of_member(context, member, &approach, &mut generator, &mut bench, evidence)?;
+        entry.calls += drafts.calls;
+        entry.candidates = Some(drafts.candidates);
         entry.oracles =
-            drafts.into_iter().filter_map(|draft| draft.into_oracle(api, &mut std::iter::empty())).collect();
+            drafts.drafts.into_iter().filter_map(|draft| draft.into_oracle(api, &mut std::iter::empty())).collect();
         entry.verdict = Verdict::Explored;
     }
     entry.cut_short = findings.ran_out_of_time;

@@ -20,7 +20,7 @@ mod source;
 mod strings;
 mod tree;
 
-pub(crate) use catalog::{Catalog, OpId, TypeId};
+pub(crate) use catalog::{Catalog, OpId, TypeId, prim_of};
 pub(crate) use generate::Generator;
 pub(crate) use history::History;
 pub(crate) use literals::Literals;

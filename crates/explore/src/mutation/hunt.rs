@@ -116,7 +116,10 @@ pub fn run(
         });
     }
 
-    let live = terms::of_member(catalog, &approach.ops, &approach::param_names(context, member, method));
+    let invariants = report.classes.iter().filter(|it| it.class == member.class).flat_map(|it| &it.oracles);
+    let formulas = report.members[at].oracles.iter().chain(invariants).filter_map(|oracle| oracle.expr.parse().ok());
+    let param_names = approach::param_names(context, member, method);
+    let live = terms::of_member(catalog, &approach.ops, &param_names, &formulas.collect::<Vec<_>>());
     let oracles = Oracles::of(catalog, live, report, at);
     let entry = &report.members[at];
     let warning = |formula| format!("`{formula}` of {}.{} could not be tried on mutants", entry.class, entry.name);

@@ -3,7 +3,7 @@
 use crate::formulas::terms::LiveTerm;
 use crate::input::{Catalog, FollowUp};
 use infer::Phase;
-use jvm::{Code, Recording};
+use jvm::Recording;
 use report::{Breach, Delta, Kind, OraclePlace, Report};
 use spec::{BinaryOp, Expr, Program, Value};
 use std::cell::RefCell;
@@ -82,13 +82,7 @@ impl Oracles {
         }
         let read = read.into_inner();
         let mut terms = jvm::Terms::default();
-        for LiveTerm { term, presence, node, .. } in read.iter().map(|&at| &live[at]) {
-            for node in presence.iter().chain([node]) {
-                let mut code = Code::default();
-                catalog.write(node, &mut code);
-                if term.phase == Phase::Before { terms.before.push(code) } else { terms.after.push(code) }
-            }
-        }
+        read.iter().for_each(|&at| live[at].request(catalog, &mut terms));
         Oracles { bound, live, read, terms, unreadable }
     }
 

@@ -4,7 +4,7 @@ use super::Bench;
 use super::bench::{STEPS_PER_BYTE, STEPS_PER_HANG};
 use super::roster::Roster;
 use crate::input::{Catalog, Input};
-use java::{Mutant, Side};
+use java::Side;
 use jvm::{Effect, Mutated, Mutation, Recording, Target, Terms};
 use spec::{Content, Value};
 
@@ -19,17 +19,14 @@ const WEIGHT_OF_STOP: usize = 10;
 
 const BATCH: usize = 32;
 
-pub(crate) struct MutantRuns {
-    pub mutant: Mutant,
-    /// The index of an input, and its terms under the mutant.
-    pub runs: Vec<(usize, Recording)>,
-}
+/// The index of each input, and its terms under a mutant.
+type MutantRuns = Vec<(usize, Recording)>;
 
 #[derive(Clone, Default)]
 struct Tally {
     is_reached: bool,
     fruitless_runs: usize,
-    runs: Vec<(usize, Recording)>,
+    runs: MutantRuns,
 }
 
 impl Bench<'_> {
@@ -77,11 +74,7 @@ impl Bench<'_> {
                 }
             }
         }
-        let with_runs = roster.entries.into_iter().zip(tallies).filter(|(_, tally)| !tally.runs.is_empty());
-        Ok(with_runs
-            .take(MOST_MUTANTS)
-            .map(|(entry, tally)| MutantRuns { mutant: entry.mutant, runs: tally.runs })
-            .collect())
+        Ok(tallies.into_iter().map(|tally| tally.runs).filter(|runs| !runs.is_empty()).take(MOST_MUTANTS).collect())
     }
 
     /// The work of each case includes what it cost to send, and to lose a worker to it.

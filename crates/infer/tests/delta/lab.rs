@@ -34,14 +34,20 @@ impl Change {
         let inputs = if self.point == Point::Call { self.inputs } else { "" };
         let terms =
             [terms(inputs, Phase::Before), terms(self.getters.0, Phase::Before), terms(self.outcomes, Phase::After)];
-        Subject { point: self.point, terms: terms.concat(), constants: self.constants.clone() }
+        Subject { point: self.point, terms: terms.concat(), constants: self.constants.clone(), code: Code::default() }
     }
 }
 
 fn terms(declarations: &str, phase: Phase) -> Vec<Term> {
     let term = |declaration: &str| {
         let (ty, expr) = declaration.trim_start_matches("private ").split_once(' ').unwrap();
-        Term { expr: expr.parse().unwrap(), ty: type_named(ty), phase, is_private: declaration.starts_with("private") }
+        Term {
+            expr: expr.parse().unwrap(),
+            ty: type_named(ty),
+            phase,
+            is_private: declaration.starts_with("private"),
+            is_derived: false,
+        }
     };
     declarations.split("; ").filter(|declaration| !declaration.is_empty()).map(term).collect()
 }
@@ -100,7 +106,10 @@ impl Simulation {
         };
         let outcomes = [change.old, change.new].map(|body| body(&inputs));
         let [old, new] = outcomes.clone().map(|outcome| Run {
-            thrown: outcome.as_ref().err().map(|class| [format!("java.lang.{class}").into()].into()),
+            thrown: outcome
+                .as_ref()
+                .err()
+                .map(|class| [format!("java.lang.{class}").into(), "java.lang.Throwable".into()].into()),
             values: [
                 before.clone(),
                 outcome.unwrap_or_else(|_| vec![Value::Undefined; change.outcomes.split(';').count()]),
@@ -180,6 +189,10 @@ impl Lab for Simulation {
             self.run(inputs)
         };
         (0..count).map(observe).collect()
+    }
+
+    fn mutate(&mut self, _: &[InputId]) -> Vec<MutantRuns> {
+        Vec::new()
     }
 
     /// Keeps random variations that are shorter to write.

@@ -8,13 +8,13 @@ use lab::{Change, Simulation};
 use mantic_infer::*;
 use spec::{BinaryOp, Expr, Program, Value};
 
-const CHANGES_ONLY: Wanted = Wanted { limit: 5, preserved: false };
+const CHANGES_ONLY: Wanted = Wanted { limit: 5, preserved: false, pools: false };
 
 /// The formulas, and the lab that knows their counterexamples.
 fn infer(change: &Change, seed: u64, wanted: Wanted) -> (Vec<Formula>, Simulation) {
     let mut lab = Simulation::new(change, seed);
     let observations = lab.observe(&[], &change.constants, 1500);
-    (delta(&change.subject(), observations, &mut lab, wanted), lab)
+    (delta(&change.subject(), observations, &mut lab, wanted).formulas, lab)
 }
 
 fn line(formula: &Formula) -> String {
@@ -25,6 +25,7 @@ fn line(formula: &Formula) -> String {
     };
     match &formula.kind {
         Kind::Throws(class) => format!("{sign} {} ==> {}", formula.expr, Expr::Throws(class.clone())),
+        Kind::Pre => format!("{sign} requires {}", formula.expr),
         Kind::Post | Kind::Invariant => format!("{sign} {}", formula.expr),
     }
 }
@@ -146,6 +147,7 @@ fn overlapping_match_is_found() {
 fn refutes(run: &Run, formula: &Formula, subject: &Subject) -> Option<bool> {
     let expr = match &formula.kind {
         Kind::Throws(class) => Expr::binary(BinaryOp::Implies, formula.expr.clone().old(), Expr::Throws(class.clone())),
+        Kind::Pre => Expr::any([formula.expr.clone().old(), Expr::Throws("java.lang.Throwable".into())]),
         Kind::Post | Kind::Invariant => formula.expr.clone(),
     };
     let column = |part: &Expr, is_old: bool| {
@@ -197,7 +199,7 @@ fn preserved_formulas_come_on_request() {
     let lines: Vec<_> = formulas.iter().map(line).collect();
     assert_eq!(
         lines[2..],
-        ["= result == list.size() / size", "= list != null && size <= 0 ==> throws(IllegalArgumentException)"]
+        ["= list != null && size <= 0 ==> throws(IllegalArgumentException)", "= result == list.size() / size"]
     );
 }
 
@@ -213,7 +215,7 @@ fn one_differing_observation_is_enough_to_start_from() {
     let (differing, mut observations): (Vec<_>, Vec<_>) =
         lab.observe(&[], &[], 1500).into_iter().partition(|seen| seen.differs);
     observations.push(differing[0].clone());
-    let formulas = delta(&change.subject(), observations, &mut lab, CHANGES_ONLY);
+    let formulas = delta(&change.subject(), observations, &mut lab, CHANGES_ONLY).formulas;
     assert_eq!(line(&formulas[0]), "- count < 0 ==> throws(NegativeArraySizeException)");
 }
 
@@ -227,5 +229,5 @@ fn the_same_seed_gives_the_same_answer() {
 fn no_observations_give_no_formulas() {
     let change = changes::overflow_now_throws();
     let wanted = Wanted { preserved: true, ..CHANGES_ONLY };
-    assert!(delta(&change.subject(), Vec::new(), &mut Simulation::new(&change, 1), wanted).is_empty());
+    assert!(delta(&change.subject(), Vec::new(), &mut Simulation::new(&change, 1), wanted).formulas.is_empty());
 }

@@ -3,4 +3,5 @@
 mod api;
 mod inputs;
 mod pairs;
+mod reading;
 mod support;

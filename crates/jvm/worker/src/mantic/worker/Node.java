@@ -1,6 +1,7 @@
 package mantic.worker;
 
 import java.lang.reflect.Array;
+import java.util.ArrayList;
 import java.util.List;
 
 /** An expression that builds an input, or that looks at what a call left behind. */
@@ -29,6 +30,7 @@ interface Node {
       case 15 -> new Shared(in.getByte(), read(in, symbols));
       case 16 -> new Lambda(symbols.get(in.getInt()), read(in, symbols));
       case 17 -> new Local(in.getByte());
+      case 18 -> new Reach(readSymbols(in, symbols), read(in, symbols));
       default -> throw new IllegalStateException("unknown node " + tag);
     };
   }
@@ -39,6 +41,14 @@ interface Node {
       nodes[i] = read(in, symbols);
     }
     return nodes;
+  }
+
+  private static Symbol[] readSymbols(Request in, List<Symbol> symbols) {
+    Symbol[] named = new Symbol[in.getInt()];
+    for (int i = 0; i < named.length; i++) {
+      named[i] = symbols.get(in.getInt());
+    }
+    return named;
   }
 
   static Object[] evaluateAll(Node[] nodes, Run run) throws Throwable {
@@ -133,6 +143,32 @@ interface Node {
     @Override
     public Object evaluate(Run run) throws Throwable {
       return new Callback(run, body).as(type.type(run.side));
+    }
+  }
+
+  /** The objects that some fields lead to, or more of them than can be recorded. */
+  record Reach(Symbol[] fields, Node start) implements Node {
+    @Override
+    public Object evaluate(Run run) throws Throwable {
+      List<Object> found = new ArrayList<>();
+      addNew(found, start.evaluate(run));
+      for (int i = 0; i < found.size() && i <= Recorder.LONGEST; i++) {
+        for (Symbol field : fields) {
+          addNew(found, field.apply(run.side, new Object[] {found.get(i)}));
+        }
+      }
+      return found;
+    }
+
+    private static void addNew(List<Object> found, Object next) {
+      for (Object known : found) {
+        if (known == next) {
+          return;
+        }
+      }
+      if (next != null) {
+        found.add(next);
+      }
     }
   }
 

@@ -26,7 +26,7 @@ final class Recorder {
   private static final int CONSTANT = 12;
   private static final int OPAQUE = 13;
 
-  private static final int LONGEST = 256;
+  static final int LONGEST = 256;
   private static final int DEPTH = 3;
 
   /** An object as it was at one moment: its text, or copies of its parts. */

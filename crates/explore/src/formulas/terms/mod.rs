@@ -1,10 +1,15 @@
 //! The expressions that formulas may speak of, each with the code that evaluates it on live objects.
 
+mod lift;
+
+use super::values::formula_type;
 use crate::api::{Callable, Callee};
 use crate::input::{Call, Catalog, FollowUp, Form, Link, Node, OpId, TypeId};
 use infer::{Phase, Term};
-use java::{Name, Prim, Type};
+use java::{Field, Name, Type};
+use jvm::Code;
 use spec::Expr;
+use std::sync::Arc;
 
 /// More terms mean more accidental formulas, and slower runs.
 const GETTERS_OF_THIS: usize = 16;
@@ -12,11 +17,14 @@ const GETTERS_OF_OTHERS: usize = 8;
 const MOST_FIELDS: usize = 10;
 const MOST_QUERIES: usize = 8;
 const MOST_EQUALITIES: usize = 8;
+const MOST_STRUCTURES: usize = 2;
 
 #[derive(Clone)]
 pub struct LiveTerm {
     pub term: Term,
     pub node: Node,
+    /// For `reach`: the fields that lead on from the node.
+    along: Vec<OpId>,
     /// The same as a follow-up, if a witness could show it.
     pub follow_up: Option<FollowUp>,
     /// For a term that gives an object: code that evaluates it without recording it. Recording fails on a large
@@ -24,6 +32,46 @@ pub struct LiveTerm {
     pub presence: Option<Node>,
     /// It calls a method that might have side effects.
     pub needs_screening: bool,
+    /// It is recorded only because a wanted expression needs it.
+    pub is_part: bool,
+}
+
+impl LiveTerm {
+    fn plain(term: Term, node: Node) -> LiveTerm {
+        LiveTerm {
+            term,
+            node,
+            along: Vec::new(),
+            follow_up: None,
+            presence: None,
+            needs_screening: false,
+            is_part: false,
+        }
+    }
+
+    /// Asks for its presence, if it has one, and then for its value.
+    pub fn request(&self, catalog: &Catalog, terms: &mut jvm::Terms) {
+        let list = if self.term.phase == Phase::Before { &mut terms.before } else { &mut terms.after };
+        for (node, along) in self.presence.iter().map(|node| (node, &[][..])).chain([(&self.node, &self.along[..])]) {
+            let mut code = Code::default();
+            if !along.is_empty() {
+                code.reach(&along.iter().map(|&field| catalog.op(field).symbol).collect::<Vec<_>>());
+            }
+            catalog.write(node, &mut code);
+            list.push(code);
+        }
+    }
+}
+
+struct Evaluation {
+    node: Node,
+    along: Vec<OpId>,
+}
+
+impl Evaluation {
+    fn of(node: Node) -> Evaluation {
+        Evaluation { node, along: Vec::new() }
+    }
 }
 
 /// A root of the call, as a formula names it.
@@ -39,13 +87,15 @@ struct Collector<'t, 'a> {
     catalog: &'t mut Catalog<'a>,
     /// The member itself: a formula must not explain it by itself.
     member: Option<Callable>,
+    roots: Vec<Root>,
     terms: Vec<LiveTerm>,
 }
 
 const BOTH: &[Phase] = &[Phase::Before, Phase::After];
 
-/// `ops` are the uses of one member; where their types differ, the erased ones hold.
-pub fn of_member(catalog: &mut Catalog, ops: &[OpId], param_names: &[Name]) -> Vec<LiveTerm> {
+/// The usual terms of a call, and those that the `wanted` expressions need. `ops` are the uses of one member; where
+/// their types differ, the erased ones hold.
+pub fn of_member(catalog: &mut Catalog, ops: &[OpId], param_names: &[Name], wanted: &[Expr]) -> Vec<LiveTerm> {
     let op = catalog.op(ops[0]).clone();
     let callable = &op.callable;
     let mut loosened = |ty: TypeId, erased: Type| if ops.len() > 1 { catalog.type_id(&erased) } else { ty };
@@ -73,18 +123,22 @@ pub fn of_member(catalog: &mut Catalog, ops: &[OpId], param_names: &[Name]) -> V
         phases: &[Phase::After],
     });
     // Whatever holds of a hash code's sign or size is an accident.
-    result.take_if(|_| &**callable.name() == "hashCode");
+    result.take_if(|_| {
+        &**callable.name() == "hashCode" && !wanted.iter().any(|it| it.contains(&|it| *it == Expr::Result))
+    });
     if callable.is_constructor() {
         this = result.take().map(|root| Root { expr: Expr::This, ..root });
     }
 
-    let mut collector = Collector { catalog, member: Some(callable.clone()), terms: Vec::new() };
+    let roots = params.iter().chain(&result).chain(&this).cloned().collect();
+    let mut collector = Collector { catalog, member: Some(callable.clone()), roots, terms: Vec::new() };
     for root in params.iter().chain(&result) {
         collector.add_root(root, GETTERS_OF_OTHERS);
     }
     if let Some(this) = &this {
         collector.add_root(this, GETTERS_OF_THIS);
         collector.add_fields(this);
+        collector.add_structures(this);
         collector.add_queries(this, &params.iter().chain(&result).collect::<Vec<_>>());
         if let ([other], true) = (&params[..], collector.is_equals()) {
             let expr = Expr::Cast(collector.catalog.api.source_name(&class).into(), Box::new(other.expr.clone()));
@@ -94,31 +148,38 @@ pub fn of_member(catalog: &mut Catalog, ops: &[OpId], param_names: &[Name]) -> V
         }
     }
     collector.add_equalities();
+    wanted.iter().for_each(|expr| collector.add_parts_of(expr));
     collector.terms
 }
 
 /// The state of an object. A getter whose own code changed is left to its own postconditions.
-pub fn of_object(catalog: &mut Catalog, ty: TypeId) -> Vec<LiveTerm> {
+pub fn of_object(catalog: &mut Catalog, ty: TypeId, wanted: &[Expr]) -> Vec<LiveTerm> {
     let this = Root { index: 0, expr: Expr::This, ty, phases: &[Phase::After] };
-    let mut collector = Collector { catalog, member: None, terms: Vec::new() };
+    let mut collector = Collector { catalog, member: None, roots: vec![this.clone()], terms: Vec::new() };
     collector.add_root(&this, GETTERS_OF_THIS);
     collector.add_fields(&this);
+    collector.add_structures(&this);
+    wanted.iter().for_each(|expr| collector.add_parts_of(expr));
     collector.terms
 }
 
 impl Collector<'_, '_> {
     fn add_root(&mut self, root: &Root, getters: usize) {
         let ty = self.formula_type(self.catalog.ty(root.ty));
-        let is_immutable =
-            !ty.is_reference() || matches!(ty, spec::Type::String | spec::Type::Boxed(_) | spec::Type::Enum(_));
+        let is_immutable = self.is_immutable(root);
         for &phase in &root.phases[..if is_immutable { 1 } else { root.phases.len() }] {
-            let term = Term { expr: root.expr.clone(), ty: ty.clone(), phase, is_private: false };
+            let term = Term { expr: root.expr.clone(), ty: ty.clone(), phase, is_private: false, is_derived: false };
             let node = Node::new(root.ty, Form::Local(root.index));
-            self.terms.push(LiveTerm { term, node, follow_up: None, presence: None, needs_screening: false });
+            self.terms.push(LiveTerm::plain(term, node));
         }
         if !is_immutable {
             self.add_getters(root, getters);
         }
+    }
+
+    fn is_immutable(&self, root: &Root) -> bool {
+        let ty = self.formula_type(self.catalog.ty(root.ty));
+        !ty.is_reference() || matches!(ty, spec::Type::String | spec::Type::Boxed(_) | spec::Type::Enum(_))
     }
 
     /// The observers of a type that give plain data and may be free of side effects, which a run then confirms.
@@ -149,19 +210,33 @@ impl Collector<'_, '_> {
     }
 
     fn add_getters(&mut self, root: &Root, most: usize) {
-        for op in self.queries(root.ty, 0).into_iter().take(most) {
-            self.add_call(root, op, None, false);
+        let getters: Vec<_> = self.queries(root.ty, 0).into_iter().take(most).collect();
+        let is_stored = |&op: &OpId| {
+            let callable = &self.catalog.op(op).callable;
+            matches!(&**callable.name(), "size" | "length")
+                || callable.method().is_none_or(|it| self.catalog.api.new.is_getter(it))
+        };
+        let stored: Vec<_> = getters.iter().copied().filter(is_stored).collect();
+        for op in getters {
+            let is_derived = !stored.is_empty() && !stored.contains(&op);
+            self.add_call(root, op, None).iter_mut().for_each(|live| live.term.is_derived = is_derived);
         }
     }
 
     /// Calls such as `this.contains(result)`, those whose parameter has the very type first.
     fn add_queries(&mut self, this: &Root, arguments: &[&Root]) {
+        let is_container = self.is_plain(self.catalog.ty(this.ty));
         let mut calls = Vec::new();
         for op in self.queries(this.ty, 1) {
             let param = self.catalog.ty(self.catalog.op(op).params[1]);
             for &argument in arguments {
                 let given = self.catalog.ty(argument.ty);
-                let is_pointless = &**self.catalog.op(op).callable.name() == "equals" && argument.ty != this.ty;
+                // A collection is asked about elements, not about another collection or its own iterator.
+                let is_element = given.is_class("java.lang.Object") || self.is_immutable(argument) || !is_container;
+                let is_pointless = match &**self.catalog.op(op).callable.name() {
+                    "equals" => argument.ty != this.ty,
+                    _ => param.is_class("java.lang.Object") && !is_element,
+                };
                 if self.catalog.api.is_assignable(given, param) && !is_pointless {
                     calls.push((given != param, op, argument));
                 }
@@ -173,44 +248,66 @@ impl Collector<'_, '_> {
             let spelling = (self.catalog.op(op).callable.name().clone(), argument.index);
             if taken.len() < MOST_QUERIES && !taken.contains(&spelling) {
                 taken.push(spelling);
-                self.add_call(this, op, Some(argument), false);
+                let is_derived = !reads_by_name(self.catalog.op(op).callable.name());
+                self.add_call(this, op, Some(argument)).iter_mut().for_each(|live| live.term.is_derived = is_derived);
             }
         }
     }
 
-    /// The fields that both versions have.
-    fn add_fields(&mut self, root: &Root) {
+    /// The fields of an object that both versions have, but for the JDK's hidden ones.
+    fn common_fields(&self, class: &Name) -> Vec<Arc<Field>> {
         let api = self.catalog.api;
-        let Some(class) = self.catalog.ty(root.ty).class_name().cloned() else { return };
-        let owners = api.new.supertypes(&class);
-        let owners = owners
-            .iter()
-            .filter(|name| !api.new.is_jdk(name))
-            .filter_map(|name| api.new.class(name).zip(api.old.class(name)));
         let mut fields = Vec::new();
-        for (new, old) in owners {
-            let is_common = |field: &&std::sync::Arc<java::Field>| {
-                old.fields.iter().any(|it| it.name == field.name && it.erased == field.erased)
-            };
-            let is_state = |field: &&std::sync::Arc<java::Field>| {
-                !field.access.is_static() && !field.access.is_synthetic() && !field.access.is_public()
+        for (new, old) in api.new.supertypes(class).iter().filter_map(|it| api.new.class(it).zip(api.old.class(it))) {
+            let is_common =
+                |field: &&Arc<Field>| old.fields.iter().any(|it| it.name == field.name && it.erased == field.erased);
+            let is_state = |field: &&Arc<Field>| {
+                let is_readable = field.access.is_public() || !api.new.is_jdk(&new.name);
+                is_readable && !field.access.is_static() && !field.access.is_synthetic()
             };
             fields.extend(new.fields.iter().filter(is_state).filter(is_common).cloned());
         }
+        fields
+    }
+
+    fn add_fields(&mut self, root: &Root) {
+        let Some(class) = self.catalog.ty(root.ty).class_name().cloned() else { return };
+        let mut fields = self.common_fields(&class);
+        fields.retain(|field| !field.access.is_public());
         fields.retain(|field| self.is_plain(&field.erased) || self.is_handled(&field.erased) || self.is_equals());
         fields.sort_by_key(|field| !self.is_plain(&field.erased));
         for field in fields.into_iter().take(MOST_FIELDS) {
             if let Some(op) =
                 self.catalog.member_of(root.ty, &Callable { class: class.clone(), callee: Callee::Field(field) })
             {
-                self.add_call(root, op, None, true);
+                self.add_call(root, op, None);
             }
         }
     }
 
-    fn add_call(&mut self, root: &Root, id: OpId, argument: Option<&Root>, is_private: bool) {
+    /// The nodes of the lists and trees that start at an object or at one of its fields.
+    fn add_structures(&mut self, root: &Root) {
+        let Some(class) = self.catalog.ty(root.ty).class_name().cloned() else { return };
+        let held = self.common_fields(&class).into_iter().filter(|field| !field.erased.is_class(&class));
+        let held = held.filter_map(|it| {
+            Some((Expr::Field(root.expr.clone().into(), it.name.clone()), it.erased.class_name()?.clone()))
+        });
+        let structure = |(start, class): (Expr, Name)| {
+            let links = self.common_fields(&class).into_iter().filter(|field| field.erased.is_class(&class));
+            let links: Vec<_> = links.map(|field| field.name.clone()).collect();
+            (!links.is_empty()).then(|| Expr::Reach(start.into(), links))
+        };
+        let starts = [(root.expr.clone(), class.clone())].into_iter().chain(held);
+        for reach in starts.filter_map(structure).take(MOST_STRUCTURES).collect::<Vec<_>>() {
+            let known = self.terms.len();
+            self.add_parts_of(&reach);
+            self.terms[known..].iter_mut().for_each(|live| live.is_part = false);
+        }
+    }
+
+    fn add_call(&mut self, root: &Root, id: OpId, argument: Option<&Root>) -> &mut [LiveTerm] {
         let op = self.catalog.op(id).clone();
-        let Some(result) = op.result else { return };
+        let Some(result) = op.result else { return &mut [] };
         let (target, name) = (Box::new(root.expr.clone()), op.callable.name().clone());
         let expr = match op.callable.method() {
             Some(_) => Expr::Call(target, name, argument.iter().map(|it| it.expr.clone()).collect()),
@@ -220,23 +317,39 @@ impl Collector<'_, '_> {
         let follow_up =
             FollowUp { root: root.index, links: vec![Link { call: Call { op: id, args }, is_step: false }] };
         let node = follow_up.to_node(root.ty, self.catalog);
+        let is_showable = argument.is_none() && self.is_plain(self.catalog.ty(result));
+        let phases = root.phases.iter().filter(|phase| argument.is_none_or(|it| it.phases.contains(phase)));
+        let added = self.add(expr, Evaluation::of(node), &phases.copied().collect::<Vec<_>>());
+        for live in added.iter_mut() {
+            live.follow_up =
+                (is_showable && !live.term.is_private && live.term.phase == Phase::After).then(|| follow_up.clone());
+        }
+        added
+    }
+
+    /// Adds a term that reads a member, and gives it back for each phase.
+    fn add(&mut self, expr: Expr, Evaluation { node, along }: Evaluation, phases: &[Phase]) -> &mut [LiveTerm] {
+        let callable = |node: &Node| {
+            if let Form::Call(call) = &node.form { Some(&self.catalog.op(call.op).callable) } else { None }
+        };
+        let is_hidden = |it: &Callable| matches!(&it.callee, Callee::Field(field) if !field.access.is_public());
+        let is_private = !along.is_empty() || node.any(&|node| callable(node).is_some_and(is_hidden));
+        let needs_screening = node.any(&|node| callable(node).is_some_and(|it| it.method().is_some()));
         // A generic member's other uses have other types, so only the erasure is sure.
-        let declared = op.callable.erased_result().filter(|it| it.is_class("java.lang.Object"));
-        let ty = self.formula_type(declared.as_ref().unwrap_or(self.catalog.ty(result)));
+        let declared = callable(&node).and_then(Callable::erased_result).filter(|it| it.is_class("java.lang.Object"));
+        let ty = self.formula_type(declared.as_ref().unwrap_or(self.catalog.ty(node.slot)));
+        let ty = if along.is_empty() { ty } else { spec::Type::Collection(ty.into()) };
         let is_object = ty.is_reference() && !matches!(ty, spec::Type::Boxed(_) | spec::Type::Enum(_));
         let presence = is_object.then(|| self.jdk_call("java.util.Objects", "isNull", vec![node.clone()])).flatten();
-        let is_showable = !is_private && argument.is_none() && self.is_plain(self.catalog.ty(result));
-        for &phase in root.phases.iter().filter(|phase| argument.is_none_or(|it| it.phases.contains(phase))) {
-            let term = Term { expr: expr.clone(), ty: ty.clone(), phase, is_private };
-            let follow_up = (is_showable && phase == Phase::After).then(|| follow_up.clone());
-            self.terms.push(LiveTerm {
-                term,
-                node: node.clone(),
-                follow_up,
-                presence: presence.clone(),
-                needs_screening: op.callable.method().is_some(),
-            });
+        let known = self.terms.len();
+        for &phase in phases {
+            let plain = LiveTerm::plain(
+                Term { expr: expr.clone(), ty: ty.clone(), phase, is_private, is_derived: false },
+                node.clone(),
+            );
+            self.terms.push(LiveTerm { along: along.clone(), presence: presence.clone(), needs_screening, ..plain });
         }
+        &mut self.terms[known..]
     }
 
     /// `a.equals(b)` where recorded content may not decide it: for two arguments, and in `equals` for a part of the
@@ -261,8 +374,9 @@ impl Collector<'_, '_> {
                 continue;
             };
             let expr = Expr::Call(a.term.expr.clone().into(), "equals".into(), vec![b.term.expr.clone()]);
-            let term = Term { expr, ty: spec::Type::Boolean, phase: Phase::Before, is_private: false };
-            self.terms.push(LiveTerm { term, node, follow_up: None, presence: None, needs_screening: false });
+            let term =
+                Term { expr, ty: spec::Type::Boolean, phase: Phase::Before, is_private: false, is_derived: false };
+            self.terms.push(LiveTerm::plain(term, node));
         }
     }
 
@@ -291,42 +405,7 @@ impl Collector<'_, '_> {
     }
 
     fn formula_type(&self, ty: &Type) -> spec::Type {
-        let api = self.catalog.api;
-        let name = match ty {
-            Type::Prim(Prim::Boolean) => return spec::Type::Boolean,
-            Type::Prim(Prim::Char) => return spec::Type::Char,
-            Type::Prim(Prim::Long) => return spec::Type::Long,
-            Type::Prim(Prim::Float) => return spec::Type::Float,
-            Type::Prim(Prim::Double) => return spec::Type::Double,
-            Type::Prim(_) => return spec::Type::Int,
-            Type::Array(element) => return spec::Type::Array(Box::new(self.formula_type(element))),
-            Type::Extends(bound) => return self.formula_type(bound),
-            Type::Var(_) | Type::Super(_) => return self.formula_type(&Type::object()),
-            Type::Class { name, .. } => name,
-        };
-        let argument = |of: &str, at: usize| {
-            let Some(Type::Class { args, .. }) = api.new.as_supertype(ty, of) else { return None };
-            // A class may be a collection of itself.
-            let element = args.get(at).filter(|arg| arg.class_name() != Some(name));
-            Some(Box::new(self.formula_type(element.unwrap_or(&Type::object()))))
-        };
-        if let Some(prim) = Prim::unboxing(name) {
-            spec::Type::Boxed(Box::new(self.formula_type(&Type::Prim(prim))))
-        } else if &**name == "java.lang.String" {
-            spec::Type::String
-        } else if api.is_subclass(name, "java.lang.CharSequence") {
-            spec::Type::CharSequence
-        } else if api.is_subclass(name, "java.lang.Enum") {
-            spec::Type::Enum(api.source_name(ty).into())
-        } else if let Some(element) = argument("java.util.List", 0) {
-            spec::Type::List(element)
-        } else if let Some(element) = argument("java.util.Collection", 0) {
-            spec::Type::Collection(element)
-        } else if let Some((key, value)) = argument("java.util.Map", 0).zip(argument("java.util.Map", 1)) {
-            spec::Type::Map(key, value)
-        } else {
-            spec::Type::Object(api.source_name(ty).into())
-        }
+        formula_type(self.catalog.api, ty)
     }
 }
 

@@ -1,0 +1,56 @@
+//! What a member's code, in either version, offers to formulas.
+
+use super::values::formula_type;
+use crate::{Api, Member};
+use java::{Known, Name, Type};
+use spec::Expr;
+
+/// Each costs time in every run, and those late in a long method seldom decide its outcome alone.
+const MOST_TESTS: usize = 48;
+const MOST_VALUES: usize = 24;
+
+/// Its `parts` are not yet known.
+pub fn of_member(api: &Api, member: &Member, param_names: &[Name]) -> infer::Code {
+    let versions =
+        [(&api.new, &member.new), (&api.old, &member.old)].into_iter().take(if api.is_single { 1 } else { 2 });
+    let callable = member.callable();
+    let signature = callable.has_receiver().then(|| (callable.name().clone(), param_names.len()));
+    let mut code = infer::Code { signature, ..infer::Code::default() };
+    for (version, callable) in versions {
+        let Some((class, method)) = callable.as_ref().and_then(|it| Some((&it.class, it.method()?))) else { continue };
+        let reading = version.read(class, method, param_names);
+        let typed = |known: Known| (known.expr, formula_type(api, &known.ty));
+        let is_nameable = |expr: &Expr| !expr.contains(&|part| names_hidden_class(api, part));
+        merge(&mut code.tests, reading.tests.into_iter().filter(|(test, _)| is_nameable(test)).take(MOST_TESTS));
+        merge(
+            &mut code.values,
+            reading.values.into_iter().filter(|it| is_nameable(&it.expr)).map(typed).take(MOST_VALUES),
+        );
+        merge(
+            &mut code.elements,
+            reading.elements.into_iter().filter(|it| is_nameable(&it.expr)).map(typed).take(MOST_VALUES),
+        );
+        merge(&mut code.raised, reading.raised.into_iter().map(|class| api.source_name(&Type::class(class)).into()));
+    }
+    code
+}
+
+pub fn expressions(code: &infer::Code) -> Vec<Expr> {
+    let values = code.values.iter().chain(&code.elements).map(|(value, _)| value);
+    code.tests.iter().map(|(test, _)| test).chain(values).cloned().collect()
+}
+
+fn merge<T: PartialEq>(known: &mut Vec<T>, more: impl Iterator<Item = T>) {
+    for item in more {
+        if !known.contains(&item) {
+            known.push(item);
+        }
+    }
+}
+
+/// Java that names it would not compile against both versions.
+fn names_hidden_class(api: &Api, expr: &Expr) -> bool {
+    let (Expr::Cast(class, _) | Expr::InstanceOf(_, class) | Expr::StaticField(class, _)) = expr else { return false };
+    let class = class.trim_end_matches("[]");
+    java::Prim::ALL.iter().all(|prim| prim.keyword() != class) && api.class_named(class).is_none()
+}
