@@ -7,7 +7,7 @@ use crate::guard::{Allowance, Guard, Problem, names_corner};
 use crate::screen::{SAMPLE_SIZE, Screen};
 use crate::table::{Table, Truth, Version};
 use crate::vocabulary::Vocabulary;
-use crate::{Delta, Point, edges, strata};
+use crate::{Delta, Point, Wanted, edges, strata};
 use spec::Expr;
 
 /// How many kinds of difference, the most frequent first, are explained, and how many kinds of agreement.
@@ -73,11 +73,11 @@ pub struct Standing {
 }
 
 /// The candidates that the rows so far do not refute.
-pub fn propose(table: &Table, vocabulary: &Vocabulary, conditions: &Conditions, preserved: bool) -> Vec<Candidate> {
+pub fn propose(table: &Table, vocabulary: &Vocabulary, conditions: &Conditions, wanted: Wanted) -> Vec<Candidate> {
     let mut candidates: Vec<Candidate> = Vec::new();
     let mut overall = claims::Overall::default();
     let kinds: [(bool, &[Delta]); 2] = [(true, &[Delta::Removed, Delta::Added]), (false, &[Delta::Preserved])];
-    for (differs, deltas) in kinds.into_iter().filter(|(differs, _)| *differs || preserved) {
+    for (differs, deltas) in kinds.into_iter().filter(|(differs, _)| *differs || wanted.preserved) {
         let mut cases: Vec<_> = (0..table.cases.len()).filter(|case| table.cases[*case].0.differs == differs).collect();
         cases.sort_by_key(|case| std::cmp::Reverse(table.cases[*case].1.count()));
         cases.truncate(if differs { MAX_CASES } else { MAX_PRESERVED_CASES });
@@ -97,8 +97,8 @@ pub fn propose(table: &Table, vocabulary: &Vocabulary, conditions: &Conditions, 
                 ));
             }
             let region = differs.then(|| region(index, table, conditions)).flatten();
-            for (delta, claim) in
-                (Screen { table, vocabulary, case, sample: &sample }).shortlist(&claims, deltas, places)
+            for (delta, claim) in (Screen { table, vocabulary, case, sample: &sample, is_pooled: wanted.pools })
+                .shortlist(&claims, deltas, places)
             {
                 let Some(mut candidate) = Candidate::new(claim, delta, index, table, vocabulary) else { continue };
                 let has_guard = candidate.learn_guard(table, conditions);
@@ -257,6 +257,29 @@ impl Candidate {
         let Some(guard) = edges::sharp_guard(&problem, table) else { return false };
         self.guard = guard;
         self.check_guard(conditions)
+    }
+
+    /// The same claim with further alternatives in its guard, for the calls on which it holds in either case.
+    pub fn widened(&self, table: &Table, conditions: &Conditions) -> Option<Candidate> {
+        let standing = &self.standing;
+        let wanted = standing.scope.without(&standing.forbidden).without(&standing.passed);
+        if wanted.is_empty() || self.claim.allowance == Allowance::NONE {
+            return None;
+        }
+        let choices: Vec<_> = conditions.distinct.iter().copied().filter(|id| conditions[*id].is_plain).collect();
+        let problem = Problem {
+            conditions,
+            choices: &choices,
+            delta: self.delta,
+            wanted: &wanted,
+            forbidden: &standing.forbidden,
+            scope: &standing.scope,
+            allowance: PRESERVED_ALLOWANCE,
+            is_exhaustive: true,
+        };
+        let mut wider = self.clone();
+        wider.guard.0.extend(edges::sharp_guard(&problem, table)?.0);
+        wider.check_guard(conditions).then_some(wider)
     }
 
     /// Another claim under the same guard, if it holds there.

@@ -20,6 +20,7 @@ mod fingerprint;
 mod form;
 mod guard;
 mod plainer;
+mod pool;
 mod predicates;
 mod prerequisites;
 mod refine;
@@ -56,8 +57,11 @@ pub fn delta(subject: &Subject, observations: Vec<Observation>, lab: &mut dyn La
         let in_table = |runs: MutantRuns| runs.into_iter().map(|(input, run)| (rows[input], run)).collect();
         table.mutants = lab.mutate(&table.inputs(&rows)).into_iter().map(in_table).collect();
     }
-    let candidates = candidate::propose(&table, &vocabulary, &conditions, wanted.preserved);
-    let survivors = refine::survivors(candidates, &mut table, &vocabulary, &mut conditions, lab, wanted);
+    let mut candidates = candidate::propose(&table, &vocabulary, &conditions, wanted);
+    let mut survivors = refine::survivors(&mut candidates, &mut table, &vocabulary, &mut conditions, lab, wanted.limit);
+    if wanted.pools {
+        survivors = pool::of([survivors, candidates].concat(), &mut table, &vocabulary, &mut conditions, lab);
+    }
 
     let written = |candidate| report::formula(candidate, &survivors, &table, &conditions, lab, wanted.pools);
     let mut formulas: Vec<_> = survivors.iter().filter_map(written).collect();

@@ -5,7 +5,7 @@ use crate::candidate::Candidate;
 use crate::conditions::Conditions;
 use crate::table::Table;
 use crate::vocabulary::Vocabulary;
-use crate::{Delta, Lab, Observation, Wanted, chance, guard, plainer, report, select};
+use crate::{Delta, Lab, Observation, chance, guard, plainer, report, select};
 use spec::{Expr, Literal, Value};
 
 /// With fewer distinct examples of a difference, many guards fit it by chance.
@@ -52,35 +52,9 @@ pub fn gather_differences(table: &mut Table, lab: &mut dyn Lab) {
     }
 }
 
-/// The candidates to report, best first. Each has survived a challenge aimed at it, and a sweep.
+/// The candidates to report, best first. Each has survived a challenge aimed at it, and a sweep. Those that were not
+/// refuted on the way stay in `candidates`.
 pub fn survivors(
-    mut candidates: Vec<Candidate>,
-    table: &mut Table,
-    vocabulary: &Vocabulary,
-    conditions: &mut Conditions,
-    lab: &mut dyn Lab,
-    wanted: Wanted,
-) -> Vec<Candidate> {
-    let limit = wanted.limit;
-    let chosen = best(&mut candidates, table, vocabulary, conditions, lab, limit);
-    if !wanted.pools {
-        return chosen;
-    }
-    candidates.retain(|candidate| !chosen.iter().any(|other| other.is_same(candidate)));
-    candidates.splice(..0, chosen);
-    sweep(&candidates.iter().collect::<Vec<_>>(), table, conditions, lab);
-    conditions.catch_up(table);
-    let mut pool: Vec<Candidate> = Vec::new();
-    for candidate in candidates.into_iter().filter_map(|candidate| still_holding(candidate, table, conditions)) {
-        if !chance::is_overfitted(&candidate, conditions) && !pool.iter().any(|other| other.is_same(&candidate)) {
-            pool.push(candidate);
-        }
-    }
-    pool
-}
-
-/// Leaves in `candidates` those that were not refuted on the way.
-fn best(
     candidates: &mut Vec<Candidate>,
     table: &mut Table,
     vocabulary: &Vocabulary,
@@ -128,14 +102,14 @@ fn best(
     chosen.into_iter().filter_map(|candidate| still_holding(candidate.clone(), table, conditions)).collect()
 }
 
-fn still_holding(mut candidate: Candidate, table: &Table, conditions: &Conditions) -> Option<Candidate> {
+pub fn still_holding(mut candidate: Candidate, table: &Table, conditions: &Conditions) -> Option<Candidate> {
     candidate.catch_up(table);
     candidate.check_guard(conditions).then_some(candidate)
 }
 
 /// Tries the formulas on many more calls, and tells whether any refuted one. Only those calls join the table, which
 /// makes this far cheaper than a round.
-fn sweep(chosen: &[&Candidate], table: &mut Table, conditions: &Conditions, lab: &mut dyn Lab) -> bool {
+pub fn sweep(chosen: &[&Candidate], table: &mut Table, conditions: &Conditions, lab: &mut dyn Lab) -> bool {
     let guarded: Vec<_> = chosen.iter().flat_map(|candidate| candidate.standing.passed.sample(SWEEP_STARTS)).collect();
     let hints: Vec<_> = extremes().chain(table.subject.constants.iter().take(EDGES_TRIED).cloned()).collect();
     let formulas: Vec<_> = chosen.iter().map(|candidate| report::implication(candidate, table, conditions)).collect();

@@ -78,7 +78,7 @@ fn fails(candidate: &Candidate, formula: &Program, call: &impl Record) -> bool {
 }
 
 /// The guard with those prerequisites that it needs where it stands: none in `a == null || a.length == 0`.
-fn guard(candidate: &Candidate, table: &Table, conditions: &Conditions) -> Expr {
+pub fn guard(candidate: &Candidate, table: &Table, conditions: &Conditions) -> Expr {
     // Each operand with its alternative, and whether it is a prerequisite.
     let mut operands = Vec::new();
     for (alternative, conjunction) in candidate.guard.0.iter().enumerate() {

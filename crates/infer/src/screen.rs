@@ -39,6 +39,8 @@ pub struct Screen<'a> {
     pub case: &'a Case,
     /// Rows of the case.
     pub sample: &'a [usize],
+    /// Then a claim need only be true, not worth reading.
+    pub is_pooled: bool,
 }
 
 impl Screen<'_> {
@@ -86,7 +88,7 @@ impl Screen<'_> {
             (None, _) => true,
             _ if holder_threw => false,
             // A throw refutes whatever is said of the values, however empty.
-            _ if self.is_refuted_by_throw(delta) => {
+            _ if self.is_refuted_by_throw(delta) && !self.is_pooled => {
                 let is_firm = claim.strength != Strength::Bound && claim.premise.is_none();
                 is_firm && !is_routine(&claim.expr) && !self.is_side_effect(claim)
             }
