@@ -7,11 +7,13 @@ target/release/mantic. DuckDB is installed from PyPI into the folder of the data
 
 import argparse
 import json
+import math
 import os
 import pathlib
 import subprocess
 import sys
 import tempfile
+import time
 from dataclasses import dataclass
 
 MANTIC = os.environ.get("MANTIC", "target/release/mantic")
@@ -49,6 +51,17 @@ SELECT count(DISTINCT day), count(DISTINCT (content, tags, decision, actions)), 
 FROM (SELECT time::DATE AS day, content, tags, decision, actions, count(*) AS n FROM {file} GROUP BY ALL)
 """
 
+# The same rows as an event log: a case has four events, which lie a thousand rows apart.
+EVENTS = "id // 4000 * 1000 + id % 1000 AS ticket, time, decision"
+EVENTS_CONFIGURATION = "[flows.log]\ncase = 'ticket'\nevent = 'decision'"
+COUNT_SEQUENCES = """
+SELECT count(DISTINCT day), count(DISTINCT steps), sum(len(steps))::BIGINT
+FROM (SELECT min(time)::DATE AS day, list(decision ORDER BY time) AS steps FROM {file} GROUP BY ticket)
+"""
+
+TABLE = "mantic_benchmark"
+COLUMNS = "id bigint, time timestamp, reporter text, content text, tags text, decision text, actions text"
+
 
 @dataclass
 class Format:
@@ -56,6 +69,8 @@ class Format:
     suffix: str
     columns: str
     most_ratio: float
+    configuration: str = ""
+    count: str = COUNT
 
 
 FORMATS = [
@@ -63,6 +78,7 @@ FORMATS = [
     Format("JSON Lines", "jsonl", "*", 1),
     Format("Parquet, lists as text", "text.parquet", JOINED, 2),
     Format("Parquet, with lists", "parquet", "*", 2),
+    Format("CSV, an event log", "events.csv", EVENTS, math.inf, EVENTS_CONFIGURATION, COUNT_SEQUENCES),
 ]
 
 
@@ -107,14 +123,15 @@ def write_log(python: pathlib.Path, folder: pathlib.Path, rows: int, form: Forma
     return file
 
 
-def duckdb(python: pathlib.Path, file: pathlib.Path) -> Usage:
-    output, _, megabytes = execute(python, "-c", RUN_SQL, COUNT.format(file=literal(file)))
+def duckdb(python: pathlib.Path, file: pathlib.Path, form: Format) -> Usage:
+    output, _, megabytes = execute(python, "-c", RUN_SQL, form.count.format(file=literal(file)))
     result = json.loads(output)
     return Usage(result["seconds"], megabytes, result["rows"][0])
 
 
-def mantic(file: pathlib.Path) -> Usage:
+def mantic(file: pathlib.Path, form: Format) -> Usage:
     with tempfile.TemporaryDirectory() as folder:
+        pathlib.Path(folder, "mantic.toml").write_text(form.configuration)
         output, seconds, megabytes = execute(MANTIC, "flows", "-C", folder, "ingest", file, "--format", "json")
     result = json.loads(output)
     return Usage(seconds, megabytes, [result["days"], result["tuples"], result["rows"]])
@@ -126,14 +143,44 @@ def best(usages: list[Usage]) -> Usage:
     return Usage(seconds, megabytes, usages[0].days_tuples_rows)
 
 
+def measure_postgres(url: str, file: pathlib.Path) -> None:
+    """Makes a table of the log in that database, and drops it again."""
+
+    def psql(sql: str) -> None:
+        with file.open() as rows:
+            subprocess.run(["psql", "--quiet", "--no-psqlrc", "--dbname", url, "--command", sql], stdin=rows, check=True)
+
+    late_row = f"INSERT INTO {TABLE} SELECT * FROM {TABLE} WHERE time < '2024-03-02' LIMIT 1"
+    psql(f"CREATE TABLE {TABLE} ({COLUMNS})")
+    try:
+        psql(f"COPY {TABLE} FROM STDIN (FORMAT csv, HEADER)")
+        psql(f"CREATE INDEX ON {TABLE} (time)")
+        print("| Ingest | Rows | Wall s | mantic, CPU s | mantic, MB |\n" + "| --- " * 5 + "|")
+        with tempfile.TemporaryDirectory() as folder:
+            for name, sql in [("The first", f"VACUUM ANALYZE {TABLE}"), ("After a late row", late_row)]:
+                psql(sql)
+                start = time.monotonic()
+                output, seconds, megabytes = execute(
+                    MANTIC, "flows", "-C", folder, "ingest", url, "--table", TABLE, "--format", "json"
+                )
+                rows, wall = json.loads(output)["rows"], time.monotonic() - start
+                print(f"| {name} | {rows:,} | {wall:.1f} | {seconds:.2f} | {megabytes:.0f} |")
+    finally:
+        psql(f"DROP TABLE {TABLE}")
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rows", type=int, nargs="+", default=[3_000_000, 30_000_000])
     parser.add_argument("--repeat", type=int, default=3, help="runs of each, of which the fastest counts")
     parser.add_argument("--data", type=pathlib.Path, default="target/ingest-benchmark", help="kept for the next run")
+    parser.add_argument("--postgres", metavar="URL", help="measure an ingest from that server instead")
     args = parser.parse_args()
     folder = args.data.resolve()
     python = install_duckdb(folder)
+    if args.postgres:
+        measure_postgres(args.postgres, write_log(python, folder, args.rows[0], FORMATS[0]))
+        return 0
 
     misses = []
     print("| Format | Rows | File, MB | mantic, CPU s | DuckDB, CPU s | Ratio | mantic, MB | DuckDB, MB |")
@@ -142,7 +189,7 @@ def main() -> int:
         first: tuple[int, Usage] | None = None
         for rows in args.rows:
             file = write_log(python, folder, rows, form)
-            runs = [(mantic(file), duckdb(python, file)) for _ in range(args.repeat)]
+            runs = [(mantic(file, form), duckdb(python, file, form)) for _ in range(args.repeat)]
             ours, theirs = best([run[0] for run in runs]), best([run[1] for run in runs])
             ratio = ours.cpu_seconds / theirs.cpu_seconds
             print(
