@@ -13,7 +13,7 @@ use std::num::{NonZeroU64, NonZeroUsize};
 use std::path::PathBuf;
 use std::time::Duration;
 
-const SCOPE: &str = "What to explore";
+pub const SCOPE: &str = "What to explore";
 const EFFORT: &str = "How hard to search";
 const JAVA: &str = "How to run Java";
 pub const REPORT: &str = "What to report";
@@ -62,7 +62,7 @@ pub enum Command {
     /// Runs generated calls on each public member, and reports preconditions, postconditions, conditions for
     /// exceptions and class invariants: the few that tell the code from the most of its mutants.
     #[command(after_help = INFER_EXAMPLES)]
-    Infer(TargetArgs),
+    Infer(crate::inference::InferArgs),
 
     /// Say which mutants of Java code the oracles kill, and which survive
     ///
@@ -70,6 +70,20 @@ pub enum Command {
     /// accepted oracles on each. A survivor comes with a call that shows what no oracle says.
     #[command(after_help = mutate::EXAMPLES)]
     Mutate(MutateArgs),
+
+    /// Go through new oracles, and accept or reject each
+    ///
+    /// Offers those that hold in further runs, with other seeds and in fresh JVMs. Each answer goes at once to the
+    /// class's file in the folder `oracles`, so no oracle is asked about twice.
+    #[command(after_help = crate::review::EXAMPLES)]
+    Review(crate::review::ReviewArgs),
+
+    /// Test the accepted oracles on generated calls
+    ///
+    /// Searches for a call that breaks each oracle in the folder `oracles`, shrinks it, and prints it as Java. It names
+    /// the oracles that no call reached, and never changes their files.
+    #[command(after_help = crate::check::EXAMPLES)]
+    Check(crate::check::CheckArgs),
 
     /// Join the reports of a run that was split with --shard
     ///
@@ -96,6 +110,9 @@ pub struct DiffArgs {
 
     #[command(flatten)]
     pub common: CommonArgs,
+
+    #[command(flatten)]
+    pub accept: crate::accept::AcceptArgs,
 }
 
 /// The arguments of a command about one version.
@@ -154,6 +171,10 @@ pub struct Settings {
     /// Also take inputs and objects from the project's own JUnit tests
     #[arg(long, help_heading = SCOPE)]
     pub with_tests: bool,
+
+    /// The folder of accepted oracles [default: the nearest called oracles]
+    #[arg(long, value_name = "DIR", help_heading = SCOPE)]
+    pub oracles: Option<PathBuf>,
 
     /// The same seed gives the same answer [default: 1]
     #[arg(long, value_name = "N", help_heading = EFFORT)]

@@ -4,13 +4,13 @@ use crate::failure::Failure;
 use crate::invocation::Invocation;
 use crate::merge;
 use crate::scope::Filter;
-use explore::{Api, Member, Options, Shard, Suite, Workers};
+use explore::{Api, Explored, Member, Options, Purpose, Shard, Suite, Workers};
 use java::{ClassPath, SourceNames};
 use jvm::{Installation, Launcher};
 use project::{Build, Cache, Jdk, Toolchain, Version};
 use report::Versions;
 use std::path::PathBuf;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 use std::thread;
 use std::time::Instant;
 
@@ -29,6 +29,7 @@ pub struct Code<'i> {
     pub warnings: Vec<String>,
     jdk_api: PathBuf,
     suite: Option<Suite>,
+    launcher: Arc<Launcher>,
 }
 
 impl<'i> Code<'i> {
@@ -63,7 +64,7 @@ impl<'i> Code<'i> {
             return Err(Failure::Usage(format!("there is no factory `{name}`.\n{remedy}")));
         }
         Filter(settings).check(&api)?;
-        let mut code = Code { invocation, toolchain, builds, api, warnings: Vec::new(), jdk_api, suite: None };
+        let mut code = Code { invocation, toolchain, builds, api, warnings: Vec::new(), jdk_api, suite: None, launcher: workers.launcher() };
         let of_builds = code.builds.iter().flat_map(|build| build.warnings.clone());
         let warnings: Vec<_> = of_builds.chain(code.api.old.warnings()).chain(code.api.new.warnings()).collect();
         warnings.into_iter().for_each(|warning| code.warn(warning));
@@ -98,15 +99,44 @@ impl<'i> Code<'i> {
 
     /// The members of a single version that are in scope: with `since`, those that are new or that a change reaches.
     pub fn declared_members(&self, since: Option<&Version>) -> Result<Vec<Member>, Failure> {
-        let filter = Filter(&self.invocation.settings);
-        let mut members = explore::declared_members(&self.api, &filter);
+        let mut members = explore::declared_members(&self.api, &Filter(&self.invocation.settings));
         if let Some(since) = since {
-            let builds = [build(self.invocation, &self.toolchain, since)?, self.builds[1].clone()];
-            let [old, new] = on_both(&builds, |it| ClassPath::open(&it.classes, &it.dependencies, &self.jdk_api))?;
-            let reached = explore::members(&Api::new(old, new), &filter);
+            let reached = self.reached_since(since)?;
             members.retain(|member| reached.iter().any(|other| other.is_same(member)));
         }
         Ok(members)
+    }
+
+    /// The members in scope that are new since that version, or that a change reaches.
+    pub fn reached_since(&self, since: &Version) -> Result<Vec<Member>, Failure> {
+        let [old, new] = self.opened_after(build(self.invocation, &self.toolchain, since)?)?;
+        Ok(explore::members(&Api::new(old, new), &Filter(&self.invocation.settings)))
+    }
+
+    /// The new version alone. `None` if [`Self::api`] is that already.
+    pub fn single_api(&self) -> Result<Option<Api>, Failure> {
+        if self.api.is_single {
+            return Ok(None);
+        }
+        let [new, again] = self.opened_after(self.builds[1].clone())?;
+        let mut api = Api::of_single(new, again);
+        self.invocation.settings.factory.iter().for_each(|name| _ = api.add_factories(name));
+        Ok(Some(api))
+    }
+
+    /// That build, and then the new version's.
+    fn opened_after(&self, first: Build) -> Result<[ClassPath; 2], java::Error> {
+        on_both(&[first, self.builds[1].clone()], |it| ClassPath::open(&it.classes, &it.dependencies, &self.jdk_api))
+    }
+
+    pub fn start_workers(&self) -> Result<Workers, Failure> {
+        Ok(Workers::start(self.launcher.clone())?)
+    }
+
+    /// Puts the oracles of a single version's entries to the test.
+    pub fn verify(&self, workers: Workers, entries: &Explored, purpose: Purpose) -> Result<Explored, Failure> {
+        let [_, class_path] = self.class_paths();
+        Ok(self.with_options(|options| explore::verify(&self.api, class_path, entries, workers, &options, purpose))?)
     }
 
     pub fn class_paths(&self) -> [Vec<PathBuf>; 2] {
@@ -139,8 +169,8 @@ impl<'i> Code<'i> {
         })
     }
 
-    pub fn report(&self, command: &'static str, versions: Versions, explored: explore::Explored) -> report::Report {
-        let explore::Explored { members, classes } = explored;
+    pub fn report(&self, command: &'static str, versions: Versions, explored: Explored) -> report::Report {
+        let Explored { members, classes } = explored;
         let of_tests: Vec<_> = self.suite.iter().flat_map(Suite::warnings).collect();
         of_tests.iter().for_each(|warning| self.invocation.progress.warn(warning));
         let mut report = report::Report {

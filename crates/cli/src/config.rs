@@ -20,9 +20,7 @@ pub fn settings(dir: &Path, given: Settings) -> Result<Settings, Failure> {
 
 /// The nearest `mantic.toml`, looked for from `dir` up to the root of its repository, after the folder that has it.
 pub fn nearest<T: DeserializeOwned>(dir: &Path) -> Result<Option<(&Path, T)>, Failure> {
-    let root = dir.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(dir);
-    let mut folders = dir.ancestors().take_while(|folder| folder.starts_with(root));
-    let Some(folder) = folders.find(|folder| folder.join(FILE_NAME).is_file()) else { return Ok(None) };
+    let Some(folder) = folders_above(dir).find(|folder| folder.join(FILE_NAME).is_file()) else { return Ok(None) };
     let file = folder.join(FILE_NAME);
     let refusal = |cause: String| Failure::Usage(format!("{}: {}", file.display(), cause.trim_end()));
     let bytes = fs::read(&file).map_err(|error| refusal(error.to_string()))?;
@@ -30,11 +28,18 @@ pub fn nearest<T: DeserializeOwned>(dir: &Path) -> Result<Option<(&Path, T)>, Fa
     Ok(Some((folder, stored)))
 }
 
+/// `dir` and its parents, up to the root of its repository.
+pub fn folders_above(dir: &Path) -> impl Iterator<Item = &Path> {
+    let root = dir.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(dir);
+    dir.ancestors().take_while(move |folder| folder.starts_with(root))
+}
+
 impl Settings {
     fn relative_to(self, dir: &Path) -> Settings {
         let entries = self.classpath.iter().flat_map(env::split_paths).filter(|entry| !entry.as_os_str().is_empty());
         Settings {
             classpath: entries.map(|entry| dir.join(entry).to_string_lossy().into_owned()).collect(),
+            oracles: self.oracles.map(|oracles| dir.join(oracles)),
             jdk: self.jdk.map(|jdk| dir.join(jdk)),
             output: self.output.map(|output| dir.join(output)),
             ..self
@@ -53,6 +58,7 @@ impl Settings {
             all: self.all || stored.all,
             factory: [stored.factory, self.factory].concat(),
             with_tests: self.with_tests || stored.with_tests,
+            oracles: self.oracles.or(stored.oracles),
             seed: self.seed.or(stored.seed),
             calls: self.calls.or(stored.calls),
             time: self.time.or(stored.time),

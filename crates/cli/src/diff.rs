@@ -1,5 +1,7 @@
 //! `mantic diff`, from the arguments to the exit status.
 
+use crate::accept;
+use crate::accepted::Accepted;
 use crate::args::DiffArgs;
 use crate::code::Code;
 use crate::failure::Failure;
@@ -14,6 +16,7 @@ const MOST_METHODS_NAMED: usize = 5;
 pub fn run(args: DiffArgs) -> Result<ExitCode, Failure> {
     let invocation = Invocation::new(args.common)?;
     let settings = &invocation.settings;
+    let (mut accepted, accepts) = (Accepted::read(&invocation)?, args.accept.accept);
     let versions: [Version; 2] = Version::pair(&invocation.dir, args.old.as_deref(), args.new.as_deref())?.into();
     let (mut code, workers) = Code::of_pair(&invocation, &versions)?;
     let members = explore::members(&code.api, &Filter(settings));
@@ -22,10 +25,12 @@ pub fn run(args: DiffArgs) -> Result<ExitCode, Failure> {
     {
         code.warn(warning);
     }
-    let explored =
+    let mut explored =
         code.with_options(|options| explore::diff(&code.api, code.class_paths(), &members, workers, &options))?;
+    accept::acknowledge(&code, &members, &mut explored.members, &mut accepted, accepts)?;
     let [old, new] = versions.map(|version| version.to_string());
-    invocation.conclude(&code.report("diff", Versions::Pair { old, new }, explored))
+    let report = code.report("diff", Versions::Pair { old, new }, explored);
+    accept::conclude(&invocation, &code, &report, accepts.then_some(accepted))
 }
 
 fn out_of_reach_warning(methods: &[String]) -> Option<String> {

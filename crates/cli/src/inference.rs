@@ -1,23 +1,48 @@
 //! `mantic infer`, from the arguments to the exit status.
 
+use crate::accept::{self, AcceptArgs};
+use crate::accepted::Accepted;
 use crate::args::TargetArgs;
 use crate::code::Code;
 use crate::failure::Failure;
 use crate::invocation::Invocation;
+use clap::Args;
+use explore::Workers;
 use project::Version;
-use report::Versions;
+use report::{Report, Versions};
 use std::process::ExitCode;
 
-pub fn run(args: TargetArgs) -> Result<ExitCode, Failure> {
+#[derive(Args)]
+pub struct InferArgs {
+    #[command(flatten)]
+    target: TargetArgs,
+
+    #[command(flatten)]
+    accept: AcceptArgs,
+}
+
+pub fn run(InferArgs { target: args, accept }: InferArgs) -> Result<ExitCode, Failure> {
     let invocation = Invocation::new(args.common)?;
+    let accepted = accept.accept.then(|| Accepted::read(&invocation)).transpose()?;
     let target = Version::single(&invocation.dir, args.target.as_deref())?;
-    let since = args.since.map(|name| Version::single(&invocation.dir, Some(&name))).transpose()?;
     let (code, workers) = Code::of_single(&invocation, &target)?;
+    let report = report(&invocation, &code, workers, &target, args.since)?;
+    accept::conclude(&invocation, &code, &report, accepted)
+}
+
+pub fn report(
+    invocation: &Invocation,
+    code: &Code,
+    workers: Workers,
+    target: &Version,
+    since: Option<String>,
+) -> Result<Report, Failure> {
+    let since = since.map(|name| Version::single(&invocation.dir, Some(&name))).transpose()?;
     let members = code.declared_members(since.as_ref())?;
     let explored = code.with_options(|mut options| {
         options.formulas.preserved = true;
         explore::infer(&code.api, code.class_paths(), &members, workers, &options)
     })?;
     let versions = Versions::Single { target: target.to_string(), since: since.map(|since| since.to_string()) };
-    invocation.conclude(&code.report("infer", versions, explored))
+    Ok(code.report("infer", versions, explored))
 }

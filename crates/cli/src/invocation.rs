@@ -4,7 +4,7 @@ use crate::args::{CommonArgs, Format, Settings};
 use crate::config;
 use crate::failure::Failure;
 use crate::progress::Progress;
-use report::{Report, Verdict};
+use report::{Report, Status, Verdict};
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -40,7 +40,9 @@ impl Invocation {
             Format::Text => report::text(report, self.started.map(|started| started.elapsed())),
             Format::Json => report::json(report),
         })?;
-        let is_failed = self.settings.fail_on.iter().any(|&verdict| report.count(verdict) > 0);
+        let is_unwanted = |it: &report::Member| self.settings.fail_on.contains(&it.verdict) && !it.is_acknowledged;
+        let is_broken = report.command == "check" && report.count_oracles(Status::Broken) > 0;
+        let is_failed = is_broken || report.members.iter().any(is_unwanted);
         // Whether any call ran is known only once the shards are merged.
         let was_unable = report.shard.is_none() && report.calls() == 0 && report.count(Verdict::Unexplored) > 0;
         if was_unable && !is_failed && report.count(Verdict::Exhausted) == 0 {

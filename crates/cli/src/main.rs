@@ -1,16 +1,21 @@
 //! The `mantic` command: arguments, configuration, progress and exit status.
 
+mod accept;
+mod accepted;
 mod args;
+mod check;
 mod code;
 mod config;
 mod diff;
 mod failure;
 mod flows;
+mod gate;
 mod inference;
 mod invocation;
 mod merge;
 mod mutate;
 mod progress;
+mod review;
 mod scope;
 
 use args::{Cli, Command};
@@ -36,6 +41,8 @@ fn main() -> ExitCode {
         Command::Diff(args) => diff::run(args),
         Command::Infer(args) => inference::run(args),
         Command::Mutate(args) => mutate::run(args),
+        Command::Review(args) => review::run(args),
+        Command::Check(args) => check::run(args),
         Command::Merge(args) => merge::run(args),
         Command::Flows(args) => flows::run(args),
     };

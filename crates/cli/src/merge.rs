@@ -80,7 +80,7 @@ fn files_in(path: &Path) -> Vec<PathBuf> {
     files
 }
 
-fn read(file: &Path) -> Result<Report, String> {
+pub fn read(file: &Path) -> Result<Report, String> {
     let bytes = fs::read(file).map_err(|error| format!("cannot be read: {error}"))?;
     report::from_json(&text::decoded(&bytes))
 }

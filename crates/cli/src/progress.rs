@@ -33,6 +33,7 @@ impl explore::Progress for Progress {
     fn planned(&self, members: usize) {
         let style = ProgressStyle::with_template("{bar:24.cyan} {pos}/{len} {elapsed} {wide_msg}");
         self.0.set_style(style.expect("the template is valid"));
+        self.0.reset();
         self.0.set_length(self.0.position() + members as u64);
     }
 

@@ -10,7 +10,7 @@ pub struct Api {
     pub new: ClassPath,
     pub changes: Changes,
     /// Both are the same version, so nothing is compared and each input runs once.
-    pub(crate) is_single: bool,
+    pub is_single: bool,
     /// The user's own ways to build objects.
     pub(crate) factories: Vec<Callable>,
     callables: Mutex<FxHashMap<Name, Arc<[Callable]>>>,
@@ -150,6 +150,11 @@ impl Api {
         let named: Vec<_> = self.callables(&class).iter().filter(is_named).cloned().collect();
         self.factories.extend(named);
         self.factories.len() > known
+    }
+
+    /// Both go by their source names, and a class is its own supertype.
+    pub fn has_supertype(&self, class: &str, supertype: &str) -> bool {
+        self.binary_name(class).zip(self.binary_name(supertype)).is_some_and(|(sub, sup)| self.new.is_subclass(&sub, &sup))
     }
 
     fn binary_name(&self, source_name: &str) -> Option<Name> {

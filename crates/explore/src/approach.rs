@@ -90,6 +90,12 @@ fn unbuildable(catalog: &mut Catalog, op: OpId, findings: &Findings) -> Vec<Stri
     types
 }
 
+/// As a report has them.
+pub fn reported_names(context: &Context, member: &Member) -> Vec<String> {
+    let names = member.callable().method().map(|method| param_names(context, member, method));
+    names.iter().flatten().map(ToString::to_string).collect()
+}
+
 pub fn param_names(context: &Context, member: &Member, method: &Method) -> Vec<Name> {
     let compiled = || member.old.as_ref()?.method()?.param_names.clone();
     let written = || (context.options.param_names)(&*context.api.new.class(&method.owner)?, method);

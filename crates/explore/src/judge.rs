@@ -120,6 +120,13 @@ impl Judge {
         self.worker.lock().expect("no holder panics")
     }
 
+    /// Lends its worker, with freshly loaded classes.
+    pub fn with_worker<R>(&self, work: impl FnOnce(&mut Worker) -> R) -> R {
+        let mut worker = self.worker();
+        worker.reload();
+        work(&mut worker)
+    }
+
     /// Loads javac while the search goes on. An error here shows again at the first real request.
     pub fn warm_up(&self) {
         self.warming.call_once(|| {
@@ -161,8 +168,6 @@ impl Judge {
         if inputs.is_empty() {
             return Ok(Vec::new());
         }
-        let mut worker = self.worker();
-        worker.reload();
-        worker.find_unsteady(catalog.symbols(), &catalog.encode(inputs.iter().copied()), step_limit)
+        self.with_worker(|it| it.find_unsteady(catalog.symbols(), &catalog.encode(inputs.iter().copied()), step_limit))
     }
 }

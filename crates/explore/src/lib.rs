@@ -5,6 +5,7 @@
 
 mod api;
 mod approach;
+mod check;
 mod diff;
 mod formulas;
 mod inference;
@@ -20,6 +21,7 @@ mod steadiness;
 mod suite;
 
 pub use api::Api;
+pub use check::{Purpose, change_id, verify};
 pub use diff::diff;
 pub use inference::infer;
 pub use members::{Member, Scope, class_names, declared_members, member_names, members, out_of_reach};

@@ -56,7 +56,7 @@ impl Member {
     }
 
     /// Its line in a report before any call: added, removed, or unexplored.
-    pub(crate) fn entry(&self, api: &Api) -> report::Member {
+    pub fn entry(&self, api: &Api) -> report::Member {
         let callable = self.callable();
         let verdict = match (&self.old, &self.new) {
             (None, _) => Verdict::Added,

@@ -13,7 +13,7 @@ use std::time::Instant;
 
 /// Members of one class share loaded classes, in groups of this size. The groups do not depend on the number of
 /// workers, so neither do the answers.
-const UNIT_SIZE: usize = 12;
+pub(crate) const UNIT_SIZE: usize = 12;
 
 /// Finds the names of a method's parameters where its class file has none.
 pub type ParamNames<'o> = &'o (dyn Fn(&Class, &Method) -> Option<Vec<Name>> + Sync);
@@ -42,6 +42,13 @@ pub trait Progress: Sync {
 pub struct Explored {
     pub members: Vec<report::Member>,
     pub classes: Vec<report::Class>,
+}
+
+impl Explored {
+    pub fn oracles_mut(&mut self) -> impl Iterator<Item = &mut report::Oracle> {
+        let of_classes = self.classes.iter_mut().flat_map(|class| &mut class.oracles);
+        of_classes.chain(self.members.iter_mut().flat_map(|member| &mut member.oracles))
+    }
 }
 
 /// The first JVMs, which start while the versions are still being read.

@@ -22,6 +22,12 @@ impl ClassPath {
         constants.list
     }
 
+    /// Its instructions and handlers in words, free of line numbers and of the constant pool's order.
+    pub fn code_text(&self, method: &crate::MethodRef) -> Option<String> {
+        let file = self.file(&method.owner)?;
+        file.code(&method.name, &method.descriptor).map(|code| format!("{:?}{:?}", code.ops, code.handlers))
+    }
+
     /// On which line, counted from its first, each stretch of its code lies. An edit that leaves the bytecode as it was
     /// usually shows here. `None` without debug data, and for a constructor, whose lines include the fields'.
     pub fn line_layout(&self, method: &Method) -> Option<Vec<i32>> {

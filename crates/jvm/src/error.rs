@@ -12,6 +12,8 @@ pub enum Error {
     Install(String),
     #[error("the worker JVM did not start: {0}\nCheck --jvm-arg and --jdk.")]
     Start(String),
+    #[error("could not compile the oracles: {0}\nIf a class is missing, add its jar with --classpath.")]
+    Generated(String),
     #[error(
         "the worker JVM sent a reply that mantic cannot read.\nRemove any --jvm-arg that prints to standard output."
     )]

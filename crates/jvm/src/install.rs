@@ -64,6 +64,14 @@ impl Installation {
         command
     }
 
+    /// javac, from the archive of parsed classes.
+    pub(crate) fn javac(&self) -> Command {
+        let mut command = self.java();
+        command.arg(option("-XX:SharedArchiveFile=", &self.class_archive));
+        command.args(["-Xlog:disable", "-Xss16m", "-Duser.language=en", "com.sun.tools.javac.Main"]);
+        command
+    }
+
     /// Parsed classes, javac's above all, halve the start-up time. A JVM works as well without them.
     fn archive_classes(&self, folder: &Path) {
         let mut command = self.java();
@@ -111,7 +119,7 @@ pub(crate) fn option(name: &str, path: &Path) -> OsString {
     option
 }
 
-fn joined(paths: &[PathBuf]) -> OsString {
+pub(crate) fn joined(paths: &[PathBuf]) -> OsString {
     let separator = if cfg!(windows) { ";" } else { ":" };
     paths.iter().map(|path| path.as_os_str()).collect::<Vec<_>>().join(separator.as_ref())
 }

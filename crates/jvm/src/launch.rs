@@ -48,8 +48,8 @@ pub struct Mark {
 
 /// All that it takes to start one more worker.
 pub struct Launcher {
-    installation: Installation,
-    cache: Cache,
+    pub(crate) installation: Installation,
+    pub(crate) cache: Cache,
     jvm_args: Vec<String>,
 }
 

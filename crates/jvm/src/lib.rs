@@ -4,6 +4,7 @@
 //! outcome of one case, and a new process takes over.
 
 mod error;
+mod generated;
 mod install;
 mod launch;
 mod mutation;
@@ -15,6 +16,7 @@ mod wire;
 mod worker;
 
 pub use error::Error;
+pub use generated::{Generated, Rejection};
 pub use install::Installation;
 pub use launch::{Launcher, Mark, Role, Versions};
 pub use mutation::{Effect, MutantId, Mutated, Mutation, Plan, Target};

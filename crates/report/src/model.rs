@@ -40,7 +40,7 @@ pub enum Versions {
     },
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Member {
     pub class: String,
     pub name: String,
@@ -81,7 +81,7 @@ pub struct Member {
     pub cut_short: bool,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Class {
     pub class: String,
     pub oracles: Vec<Oracle>,
@@ -224,6 +224,11 @@ impl Report {
         self.members.iter().map(|member| member.calls).sum()
     }
 
+    pub fn count_oracles(&self, status: Status) -> usize {
+        let all = self.members.iter().map(|it| &it.oracles).chain(self.classes.iter().map(|it| &it.oracles));
+        all.flatten().filter(|oracle| oracle.status() == Some(status)).count()
+    }
+
     pub fn count(&self, verdict: Verdict) -> usize {
         self.members.iter().filter(|member| member.verdict == verdict).count()
     }
@@ -261,6 +266,11 @@ impl Member {
 }
 
 impl Oracle {
+    /// One that has been neither compared nor tested.
+    pub fn new(kind: Kind, expr: String, short: String, exception: Option<String>, source: Source) -> Oracle {
+        Oracle { kind, expr, short, delta: None, source, exception, tag: None, witness: None, check: None }
+    }
+
     pub fn difference(&self) -> Option<&Witness> {
         if let Some(Proof::Difference(witness)) = &self.witness { Some(witness) } else { None }
     }

@@ -1,5 +1,6 @@
 //! The report for a terminal. It always holds colour codes, which the writer strips where they are not wanted.
 
+use crate::checked;
 use crate::{Delta, Kind, Member, Oracle, Outcome, Report, Verdict, Versions, Witness};
 use anstyle::{AnsiColor, Style};
 use std::collections::{BTreeMap, BTreeSet};
@@ -20,6 +21,9 @@ const LONGEST_VALUE: usize = 160;
 pub fn text(report: &Report, elapsed: Option<Duration>) -> String {
     if let Some(mutation) = &report.mutation {
         return crate::mutation::text::text(report, mutation, elapsed);
+    }
+    if report.command == "check" {
+        return checked::text(report, elapsed);
     }
     let lists_same = report.count(Verdict::Same) <= MOST_LISTED;
     let is_shown = |member: &&Member| member.verdict != Verdict::Same || lists_same || !member.oracles.is_empty();
@@ -85,6 +89,9 @@ fn member(member: &Member) -> Vec<String> {
     if member.verdict != Verdict::Explored {
         head += &format!("  {}", paint(style_of(member.verdict), member.verdict.word()));
     }
+    if member.is_acknowledged {
+        head += ", as acknowledged";
+    }
     match &member.reason {
         Some(reason) => head += &format!(": {}", escaped(reason)),
         None if member.verdict == Verdict::Same => {
@@ -96,18 +103,21 @@ fn member(member: &Member) -> Vec<String> {
     std::iter::once(head).chain(member.oracles.iter().map(oracle)).chain(witnesses.map(witness)).collect()
 }
 
-fn signature(member: &Member) -> String {
+pub(crate) fn signature(member: &Member) -> String {
     let name = if member.name == "<init>" { simple(&member.class) } else { &member.name };
     let params: Vec<_> = member.params.iter().map(|param| simple(param)).collect();
     if member.is_field { name.to_owned() } else { format!("{name}({})", params.join(", ")) }
 }
 
-fn oracle(oracle: &Oracle) -> String {
-    let formula = match oracle.exception.as_deref().map(simple) {
+pub(crate) fn formula(oracle: &Oracle) -> String {
+    match oracle.exception.as_deref().map(simple) {
         Some(class) if oracle.short == "true" => format!("throws({class})"),
         Some(class) => format!("{} ==> throws({class})", oracle.short),
         None => oracle.short.clone(),
-    };
+    }
+}
+
+fn oracle(oracle: &Oracle) -> String {
     let (sign, style) = match oracle.delta {
         Some(Delta::Removed) => ("- ", RED),
         Some(Delta::Added) => ("+ ", GREEN),
@@ -115,7 +125,7 @@ fn oracle(oracle: &Oracle) -> String {
         None if oracle.kind == Kind::Pre => ("requires ", Style::new()),
         None => ("", Style::new()),
     };
-    format!("    {}", paint(style, &format!("{sign}{formula}")))
+    format!("    {}{}", paint(style, &format!("{sign}{}", formula(oracle))), checked::finding(oracle))
 }
 
 fn witness(witness: &Witness) -> String {
@@ -232,7 +242,7 @@ fn simple(class: &str) -> &str {
     class.rsplit('.').next().unwrap_or(class)
 }
 
-pub(crate) fn counted(count: u64, noun: &str) -> String {
+pub fn counted(count: u64, noun: &str) -> String {
     let digits = count.to_string();
     let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
     format!("{} {noun}{}", groups.join(","), if count == 1 { "" } else { "s" })

@@ -170,6 +170,18 @@ impl Expr {
         }
     }
 
+    /// The same formula with the name of each class put through `rename`.
+    pub fn with_classes(&self, rename: &dyn Fn(&str) -> Arc<str>) -> Expr {
+        use Expr::*;
+        let mut renamed = self.map_children(|child| child.with_classes(rename));
+        if let StaticCall(class, ..) | StaticField(class, _) | Cast(class, _) | InstanceOf(_, class) | Throws(class) =
+            &mut renamed
+        {
+            *class = rename(class);
+        }
+        renamed
+    }
+
     /// Whether `test` accepts this expression or any below it.
     pub fn contains(&self, test: &impl Fn(&Expr) -> bool) -> bool {
         test(self) || self.children().into_iter().any(|child| child.contains(test))

@@ -24,5 +24,6 @@ pub use java::{JAVA_SUPPORT, Java, Variables, java_type};
 pub use java_type::{JavaType, Primitive};
 pub use library::{DOUBLE_TOLERANCE, FLOAT_TOLERANCE};
 pub use literal::Literal;
+pub use names::without_package;
 pub use parse::ParseError;
 pub use value::*;

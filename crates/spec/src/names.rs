@@ -34,7 +34,7 @@ pub(crate) fn without_java_lang(name: &str) -> &str {
 }
 
 /// The name without its package. A nested class keeps its outer class, as in `Map.Entry`.
-pub(crate) fn without_package(mut name: &str) -> &str {
+pub fn without_package(mut name: &str) -> &str {
     while let Some((first, rest)) = name.split_once('.')
         && !first.starts_with(char::is_uppercase)
     {

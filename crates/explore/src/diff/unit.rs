@@ -42,7 +42,10 @@ impl<'u> Unit<'u> {
         let mut result = UnitResult { members: Vec::new(), wants_invariants: false };
         for (gathered, unsteady) in gathered.into_iter().zip(unsteady) {
             let (member, changes_state) = (gathered.member, gathered.changes_state);
-            let entry = verdict::draw(&self.catalog, gathered, &mut rulings, unsteady);
+            let mut entry = verdict::draw(&self.catalog, gathered, &mut rulings, unsteady);
+            if entry.verdict == Verdict::Changed || !entry.oracles.is_empty() {
+                entry.param_names = crate::approach::reported_names(self.context, member);
+            }
             let is_stateful = member.callable().has_receiver() && options.formulas.preserved;
             result.wants_invariants |= (changes_state && entry.verdict == Verdict::Changed) || is_stateful;
             if member.only_if.is_none_or(|verdicts| verdicts.contains(&entry.verdict)) {

@@ -17,7 +17,7 @@ pub struct TypeId(u32);
 pub struct OpId(u32);
 
 /// A callable with concrete types.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Op {
     pub callable: Callable,
     pub symbol: SymbolId,
@@ -84,7 +84,7 @@ impl<'a> Catalog<'a> {
         &self.symbols
     }
 
-    fn symbol_id(&mut self, symbol: Symbol) -> SymbolId {
+    pub fn symbol_id(&mut self, symbol: Symbol) -> SymbolId {
         *self.symbol_ids.entry(symbol).or_insert_with_key(|symbol| {
             self.symbols.push(symbol.clone());
             SymbolId(self.symbols.len() as u32 - 1)
@@ -159,6 +159,11 @@ impl<'a> Catalog<'a> {
     pub(super) fn add_op(&mut self, op: Op) -> OpId {
         self.ops.push(Rc::new(op));
         OpId(self.ops.len() as u32 - 1)
+    }
+
+    /// The same operation to generate and to print, for which the worker calls `symbol` with the same arguments.
+    pub fn redirected(&mut self, op: OpId, symbol: SymbolId) -> OpId {
+        self.add_op(Op { symbol, ..Op::clone(self.op(op)) })
     }
 
     /// The operation that uses an instance member of an object of that type.

@@ -58,12 +58,7 @@ struct Printer<'p, 'a> {
 
 /// One expression, or statements that end in a `return`.
 pub fn witness_source(catalog: &Catalog, input: &Input, view: View, style: Style) -> String {
-    let labels = usize::from(jvm::Code::MOST_SHARED);
-    let mut label_uses = vec![0; labels];
-    input.nodes().iter().filter_map(|node| node.label).for_each(|label| label_uses[usize::from(label)] += 1);
-    let labelled = vec![None; labels];
-    let mut printer =
-        Printer { catalog, style, label_uses, labelled, locals: Vec::new(), names: Vec::new(), statements: Vec::new() };
+    let mut printer = Printer::new(catalog, input, style);
     let mut shown = printer.shown(input, view);
     if view.as_null_test {
         shown += " != null";
@@ -72,6 +67,14 @@ pub fn witness_source(catalog: &Catalog, input: &Input, view: View, style: Style
         true => shown,
         false => format!("{} return {shown};", printer.statements.join(" ")),
     }
+}
+
+/// Statements that build the receiver and the arguments, and put them in an `Object[]` of that name.
+pub fn arguments_source(catalog: &Catalog, input: &Input, name: &str) -> String {
+    let mut printer = Printer::new(catalog, input, Style::Cast);
+    let args: Vec<_> = input.args.iter().map(|arg| printer.node(arg).text).collect();
+    printer.statements.push(format!("Object[] {name} = {{{}}};", args.join(", ")));
+    printer.statements.join(" ")
 }
 
 impl Java {
@@ -84,7 +87,15 @@ impl Java {
     }
 }
 
-impl Printer<'_, '_> {
+impl<'p, 'a> Printer<'p, 'a> {
+    fn new(catalog: &'p Catalog<'a>, input: &Input, style: Style) -> Self {
+        let labels = usize::from(jvm::Code::MOST_SHARED);
+        let mut label_uses = vec![0; labels];
+        input.nodes().iter().filter_map(|node| node.label).for_each(|label| label_uses[usize::from(label)] += 1);
+        let labelled = vec![None; labels];
+        Printer { catalog, style, label_uses, labelled, locals: Vec::new(), names: Vec::new(), statements: Vec::new() }
+    }
+
     fn shown(&mut self, input: &Input, view: View) -> String {
         let follow_ups = match view.place {
             Place::FollowUp(last) => &input.follow_ups[..=usize::from(last)],

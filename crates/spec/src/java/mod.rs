@@ -34,6 +34,8 @@ pub struct Java<'j> {
     variables: &'j Variables,
     /// The statements so far, each with the text that it keeps.
     kept: Vec<(String, String)>,
+    /// The number under which the first of them keeps its value.
+    first_slot: usize,
     /// The variables of the enclosing quantifiers, outermost first.
     bound: Vec<Bound<'j>>,
     is_before_call: bool,
@@ -47,7 +49,7 @@ struct Bound<'j> {
 
 impl<'j> Java<'j> {
     pub fn new(classes: &'j dyn Classes, variables: &'j Variables) -> Self {
-        Java { classes, variables, kept: Vec::new(), bound: Vec::new(), is_before_call: false }
+        Java { classes, variables, kept: Vec::new(), first_slot: 0, bound: Vec::new(), is_before_call: false }
     }
 
     /// The expression to evaluate at the formula's moment. Where the formula is undefined, it throws.
@@ -55,9 +57,10 @@ impl<'j> Java<'j> {
         self.source(typed).text
     }
 
-    /// What must run before the call, for the `old` in the expressions so far. None of it throws.
-    pub fn statements_before(&self) -> impl Iterator<Item = &str> {
-        self.kept.iter().map(|(statement, _)| statement.as_str())
+    /// What must run before the call, for the `old` in the expressions since it was last taken. None of it throws.
+    pub fn take_statements_before(&mut self) -> Vec<String> {
+        self.first_slot += self.kept.len();
+        self.kept.drain(..).map(|(statement, _)| statement).collect()
     }
 
     fn source(&mut self, typed: &'j Typed) -> Source {
@@ -194,7 +197,7 @@ impl<'j> Java<'j> {
 
         let identity = format!("{loops}{value}");
         let slot = self.kept.iter().position(|(_, known)| *known == identity).unwrap_or_else(|| {
-            let keep = format!("{old}.keep(() -> {value}, {}{keys})", self.kept.len());
+            let keep = format!("{old}.keep(() -> {value}, {}{keys})", self.first_slot + self.kept.len());
             let statement = if needed == 0 {
                 format!("{keep};")
             } else {
@@ -203,6 +206,7 @@ impl<'j> Java<'j> {
             self.kept.push((statement, identity));
             self.kept.len() - 1
         });
+        let slot = self.first_slot + slot;
         self.narrowed(Source::primary(&format!("{old}.get({slot}{keys})")), &JavaType::object(), &typed.ty)
     }
 

@@ -1,0 +1,73 @@
+//! `mantic check`, from the arguments to the exit status.
+
+use crate::accepted::Accepted;
+use crate::args::TargetArgs;
+use crate::code::Code;
+use crate::failure::Failure;
+use crate::invocation::Invocation;
+use clap::Args;
+use explore::{Explored, Purpose};
+use oracles::Memory;
+use project::Version;
+use report::{Verdict, Versions};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+pub const EXAMPLES: &str = "\
+Examples:
+  mantic check                            all accepted oracles, on the work tree
+  mantic check --since main               those of the members that a branch reaches
+  mantic check --junit target/mantic.xml --calls 20000
+
+Exit status:
+  0  no oracle is broken
+  1  an oracle is broken, or a verdict named in --fail-on was given
+  2  wrong usage, or a mistake in a file of oracles
+  3  it could not do the job";
+
+#[derive(Args)]
+#[command(mut_arg("calls", |arg| arg.help("Calls for each member [default: 2000]")))]
+#[command(mut_arg("formulas", |arg| arg.hide(true)))]
+pub struct CheckArgs {
+    #[command(flatten)]
+    target: TargetArgs,
+
+    /// Also write the results to FILE as JUnit XML
+    #[arg(long, value_name = "FILE", help_heading = crate::args::REPORT)]
+    junit: Option<PathBuf>,
+}
+
+pub fn run(CheckArgs { target: args, junit }: CheckArgs) -> Result<ExitCode, Failure> {
+    let invocation = Invocation::new(args.common)?;
+    let accepted = Accepted::read(&invocation)?;
+    accepted.require_some()?;
+    let target = Version::single(&invocation.dir, args.target.as_deref())?;
+    let since = args.since.map(|name| Version::single(&invocation.dir, Some(&name))).transpose()?;
+    let (code, workers) = Code::of_single(&invocation, &target)?;
+    let mut entries = accepted.entries(&code.api.new)?;
+    if let Some(since) = &since {
+        keep_reached(&mut entries, &code.reached_since(since)?, &code);
+    }
+    let key = accepted.path.to_string_lossy();
+    let memory = Memory(code.toolchain.cache.entry("counterexamples", &key, |_| Ok::<_, Failure>(()))?);
+    let checked = code.verify(workers, &entries, Purpose::Report(Some(&memory)))?;
+    let versions = Versions::Single { target: target.to_string(), since: since.map(|since| since.to_string()) };
+    let report = code.report("check", versions, checked);
+    let written = junit.map_or(Ok(()), |file| {
+        let written = text::replace_file(&invocation.dir.join(&file), &report::junit(&report));
+        written.map_err(|error| Failure::Unable(format!("cannot write {}: {error}", file.display())))
+    });
+    let status = invocation.conclude(&report)?;
+    written.map(|()| status)
+}
+
+/// Whatever changes a member of a class may change what holds of its objects.
+fn keep_reached(entries: &mut Explored, reached: &[explore::Member], code: &Code) {
+    let reached: Vec<_> = reached.iter().map(|member| member.entry(&code.api)).collect();
+    let inherits = |class: &str, from: &report::Member| code.api.has_supertype(class, &from.class);
+    entries.classes.retain(|class| reached.iter().any(|other| inherits(&class.class, other)));
+    entries.members.retain(|member| {
+        let is_it = |other: &report::Member| (&other.name, &other.params) == (&member.name, &member.params);
+        member.verdict == Verdict::Removed || reached.iter().any(|other| is_it(other) && inherits(&member.class, other))
+    });
+}

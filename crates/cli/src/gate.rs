@@ -1,0 +1,34 @@
+//! The gate: an oracle is offered only after it has held in further runs, with other seeds and in fresh JVMs.
+
+use crate::code::Code;
+use crate::failure::Failure;
+use explore::{Explored, Purpose, Shard};
+use report::Status;
+
+const RUNS: u64 = 2;
+
+/// More than `mantic check` makes, so that what passes here does not fail there by luck.
+const CALLS: u64 = 6_000;
+
+/// The entries of `code`'s new version, in which an oracle has held only if it did so in every run.
+pub fn pass(code: &Code, entries: &Explored) -> Result<Explored, Failure> {
+    let single = code.single_api()?;
+    let mut worst: Option<Explored> = None;
+    for run in 1..=RUNS {
+        let workers = code.start_workers()?;
+        let mut judged = code.with_options(|mut options| {
+            // No small seed leads here, so the gate repeats no run that a user is likely to make.
+            options.seed = options.seed.wrapping_add(run << 32);
+            (options.calls, options.shard) = (Some(options.calls.unwrap_or(CALLS)), Shard::WHOLE);
+            let (api, [_, class_path]) = (single.as_ref().unwrap_or(&code.api), code.class_paths());
+            explore::verify(api, class_path, entries, workers, &options, Purpose::Gate)
+        })?;
+        for (now, before) in judged.oracles_mut().zip(worst.iter_mut().flat_map(Explored::oracles_mut)) {
+            if before.status() == Some(Status::Broken) || now.status() == Some(Status::Held) {
+                now.check = before.check.take();
+            }
+        }
+        worst = Some(judged);
+    }
+    Ok(worst.unwrap_or_default())
+}

@@ -1,0 +1,164 @@
+//! Writes the oracles of each member as a subclass of `ManticCall`, and has them compiled.
+//!
+//! Each way that an oracle can turn out is a branch of its own. So the search, which keeps the inputs that take a new
+//! branch and solves the comparisons on the way, is drawn into guards and keeps what breaks a claim.
+
+use super::Task;
+use java::ClassPath;
+use jvm::{Generated, Launcher, Symbol};
+use oracles::{Clause, Contract};
+use report::Kind;
+use spec::{Expr, Java, JavaType, Variables};
+use std::path::PathBuf;
+
+const FILE: &str = "ManticOracles.java";
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Verdict {
+    /// It does not speak of that call.
+    Silent,
+    Held,
+    False,
+    Undefined,
+}
+
+impl Verdict {
+    /// As `ManticCall` spells it.
+    pub fn of(letter: u16) -> Verdict {
+        match char::from_u32(letter.into()) {
+            Some('h') => Verdict::Held,
+            Some('f') => Verdict::False,
+            Some('u') => Verdict::Undefined,
+            _ => Verdict::Silent,
+        }
+    }
+
+    pub fn is_broken(self) -> bool {
+        matches!(self, Verdict::False | Verdict::Undefined)
+    }
+}
+
+/// A clause that javac rejects is taken out of its task, with the reason.
+pub fn compile(
+    launcher: &Launcher,
+    path: &ClassPath,
+    class_path: &[PathBuf],
+    tasks: &mut [Task],
+) -> Result<Generated, jvm::Error> {
+    loop {
+        let lines: Vec<_> = tasks.iter().enumerate().flat_map(|(at, task)| class(path, task).map(move |it| (at, it))).collect();
+        let source: String = lines.iter().map(|(_, (line, _))| format!("{line}\n")).collect();
+        let files = [("Formulas.java", spec::JAVA_SUPPORT), ("ManticCall.java", include_str!("ManticCall.java"))];
+        let rejections = match launcher.compile(&[files[0], files[1], (FILE, &source)], class_path)? {
+            Ok(generated) => return Ok(generated),
+            Err(rejections) => rejections,
+        };
+        let mut rejected = Vec::new();
+        for rejection in rejections {
+            let Some((task, (_, Some(clause)))) = lines.get(rejection.line - 1).filter(|_| rejection.file == FILE) else {
+                return Err(jvm::Error::Generated(format!("{}: {}", rejection.file, rejection.message)));
+            };
+            rejected.push((*task, *clause, rejection.message));
+        }
+        rejected.sort_by_key(|(task, clause, _)| std::cmp::Reverse((*task, *clause)));
+        rejected.dedup_by_key(|(task, clause, _)| (*task, *clause));
+        for (task, clause, message) in rejected {
+            let (oracle, _) = tasks[task].clauses.remove(clause);
+            tasks[task].unfit.push((oracle, format!("javac rejects it: {message}")));
+        }
+    }
+}
+
+/// It depends on the member alone, since coverage goes by the names of methods.
+pub fn class_name(task: &Task) -> String {
+    format!("ManticOracles{}", oracles::digest(&task.topic.to_string()))
+}
+
+/// The static method that takes the member's arguments, and gives a letter for each oracle.
+pub fn entry_point(task: &Task, contract: &Contract) -> Symbol {
+    let params = vec!["java.lang.Object".into(); arity(contract)];
+    Symbol::Method { owner: class_name(task), name: "call".into(), params }
+}
+
+pub fn selector() -> Symbol {
+    Symbol::Method { owner: "ManticCall".into(), name: "select".into(), params: vec!["int".into()] }
+}
+
+/// The methods in which the oracles compare.
+pub fn focus(task: &Task) -> impl Iterator<Item = String> {
+    let class = class_name(task);
+    (0..task.clauses.len()).flat_map(move |at| [format!("{class}.prepare{at}()V"), format!("{class}.judge{at}()C")])
+}
+
+fn has_receiver(contract: &Contract) -> bool {
+    !contract.site.is_static && !contract.site.is_constructor
+}
+
+fn arity(contract: &Contract) -> usize {
+    usize::from(has_receiver(contract)) + contract.site.params.len()
+}
+
+pub fn variables(path: &ClassPath, contract: &Contract) -> Variables {
+    let site = &contract.site;
+    let typed = |ty: &JavaType, value: &str| format!("(({}) {value})", spec::java_type(ty, path));
+    let params = site.params.iter().zip(usize::from(has_receiver(contract))..);
+    Variables {
+        this: typed(&site.class, if site.is_constructor { "result()" } else { "arguments[0]" }),
+        result: typed(site.result.as_ref().unwrap_or(&JavaType::object()), "result()"),
+        thrown: "thrown".into(),
+        old: "old".into(),
+        params: params.map(|((_, ty), at)| typed(ty, &format!("arguments[{at}]"))).collect(),
+    }
+}
+
+/// Its lines, each with the clause that it belongs to.
+fn class(path: &ClassPath, task: &Task) -> impl Iterator<Item = (String, Option<usize>)> + use<> {
+    let Some(contract) = task.contract.as_ref().filter(|_| !task.clauses.is_empty()) else { return Vec::new().into_iter() };
+    let (name, count) = (class_name(task), task.clauses.len());
+    let quoted = |text: &str| spec::Literal::String(text.encode_utf16().collect());
+    let member = contract.method.as_ref().map_or("null".into(), |it| {
+        format!("member({}, {}, {})", quoted(&it.owner), quoted(&it.name), quoted(&it.descriptor))
+    });
+    let listed = |prefix: &str| Vec::from_iter((0..arity(contract)).map(|at| format!("{prefix}a{at}"))).join(", ");
+    let cases = |method: &str| String::from_iter((0..count).map(|at| format!("case {at} -> {method}{at}(); ")));
+    let head = [
+        format!("class {name} extends ManticCall {{ static final java.lang.reflect.Executable MEMBER = {member};"),
+        format!("{name}(Object[] arguments) {{ super(MEMBER, {count}, arguments); }}"),
+        format!("public static String call({}) throws Throwable {{", listed("Object ")),
+        format!("return new {name}(new Object[] {{{}}}).verdicts(); }}", listed("")),
+        format!("void prepare(int at) throws Throwable {{ switch (at) {{ {} }} }}", cases("prepare")),
+        format!("char judge(int at) throws Throwable {{ return switch (at) {{ {} default -> SILENT; }}; }}", cases("judge")),
+    ];
+    let variables = variables(path, contract);
+    let mut java = Java::new(path, &variables);
+    let clauses = task.clauses.iter().enumerate().map(|(at, (_, clause))| (methods(&mut java, at, clause), Some(at)));
+    let lines = head.into_iter().map(|line| (line, None)).chain(clauses).chain([("}".into(), None)]);
+    Vec::from_iter(lines).into_iter()
+}
+
+/// `prepareN` and `judgeN`.
+fn methods<'j>(java: &mut Java<'j>, at: usize, clause: &'j Clause) -> String {
+    let Clause { oracle, formula, thrown } = clause;
+    let (before, guard, claim) = match oracle.kind {
+        Kind::Pre | Kind::Throws => {
+            let test = format!("{}({})", if oracle.kind == Kind::Pre { "!" } else { "" }, java.expression(formula));
+            let before = format!("try {{ if ({test}) applies[{at}] = true; }} catch (Throwable e) {{ isBrokenBy(e, false); }}");
+            let claim = thrown.as_ref().map_or("thrown != null".into(), |thrown| java.expression(thrown));
+            (before, format!("applies[{at}]"), claim)
+        }
+        Kind::Post | Kind::Invariant => {
+            let (guard, claim) = formula.implication().map_or((None, formula), |(guard, claim)| (Some(guard), claim));
+            let speaks_of_throws = oracle.expr.contains(&|part| matches!(part, Expr::Throws(_)));
+            let returned = if speaks_of_throws { "true" } else { "thrown == null" };
+            let guard = guard.map_or(returned.into(), |guard| format!("{returned} && ({})", java.expression(guard)));
+            let claim = java.expression(claim);
+            (java.take_statements_before().join(" "), guard, claim)
+        }
+    };
+    format!(
+        "void prepare{at}() throws Throwable {{ {before} }} \
+         char judge{at}() throws Throwable {{ boolean isInClaim = false; \
+         try {{ if (!({guard})) return SILENT; isInClaim = true; return ({claim}) ? HELD : FALSE; }} \
+         catch (Throwable e) {{ return isBrokenBy(e, isInClaim) ? UNDEFINED : SILENT; }} }}"
+    )
+}

@@ -1,0 +1,240 @@
+//! Searches for inputs that break the oracles of one member or class, and shrinks them.
+
+use super::harness::{self, Verdict};
+use super::{Purpose, Task};
+use crate::Member;
+use crate::api::{Callable, Callee};
+use crate::approach::{self, Approach};
+use crate::input::{Catalog, Generator, Input, Shrinking, Style, View, arguments_source, shrink, witness_source};
+use crate::reasons::too_few_calls;
+use crate::run::Context;
+use crate::search::{Attribution, Bench, Budget, Findings, search};
+use java::{Constant, Type};
+use jvm::{Code, Literal, SymbolId, Worker};
+use oracles::{Contract, Example};
+use spec::Expr;
+
+const DEFAULT_CALLS: u64 = 2_000;
+const CALLS_WITHOUT_INPUT: u64 = 20;
+
+/// A search has one clock and one stream of random numbers. For this many of its calls, one more has others.
+const CALLS_FOR_EACH_BY_CHANCE: u64 = 16;
+const FEWEST_BY_CHANCE: u64 = 20;
+
+const BATCH: usize = 256;
+const MOST_TRIES_TO_SHRINK: usize = 6_000;
+
+/// If the simplest input owes its failure to the searching JVM, one of the others may not.
+const MOST_EXAMPLES: usize = 3;
+
+/// The inputs of each member that the gate also runs in an ordinary JVM.
+const MOST_FOR_JUDGE: usize = 100;
+
+#[derive(Default)]
+pub struct Hunted {
+    pub calls: u64,
+    /// Why its calls say little.
+    pub reason: Option<String>,
+    pub needs_factories: Vec<String>,
+    pub cut_short: bool,
+    /// One for each clause.
+    pub tallies: Vec<Tally>,
+}
+
+#[derive(Clone, Default)]
+pub struct Tally {
+    pub has_held: bool,
+    pub has_failed: bool,
+    /// The simplest first. The gate needs none.
+    pub examples: Vec<Example>,
+}
+
+/// Has the oracles judge inputs.
+pub struct Examiner {
+    /// For invariants. A member's inputs call the harness themselves.
+    entry_point: Option<SymbolId>,
+    selector: SymbolId,
+    step_limit: u64,
+}
+
+/// A search that has ended.
+pub struct Searched<'c, 'a> {
+    pub generator: Generator<'c, 'a>,
+    pub examiner: Examiner,
+    /// Those that did something new come first.
+    pub inputs: Vec<Input>,
+    pub hunted: Hunted,
+}
+
+pub fn hunt(
+    context: &Context,
+    catalog: &mut Catalog,
+    worker: &mut Worker,
+    task: &Task,
+    purpose: Purpose,
+) -> Result<Hunted, jvm::Error> {
+    let Some(Searched { mut generator, examiner, inputs, mut hunted }) = searched(context, catalog, worker, task)? else {
+        return Ok(Hunted::default());
+    };
+    let mut verdicts = examiner.verdicts(worker, generator.catalog, &inputs, None)?;
+    if matches!(purpose, Purpose::Gate) {
+        let sample: Vec<_> = inputs.iter().step_by(inputs.len().div_ceil(MOST_FOR_JUDGE).max(1)).cloned().collect();
+        verdicts.extend(context.judge.with_worker(|judge| examiner.verdicts(judge, generator.catalog, &sample, None))?);
+    }
+    for at in 0..task.clauses.len() {
+        let of_clause = || verdicts.iter().map(|all| all.get(at).copied().unwrap_or(Verdict::Silent));
+        let mut tally = Tally {
+            has_held: of_clause().any(|verdict| verdict == Verdict::Held),
+            has_failed: of_clause().any(Verdict::is_broken),
+            examples: Vec::new(),
+        };
+        if !matches!(purpose, Purpose::Gate) {
+            let breaking = inputs.iter().zip(of_clause()).filter(|(_, verdict)| verdict.is_broken());
+            tally.examples = examiner.examples(worker, &mut generator, breaking.map(|(it, _)| it).collect(), at)?;
+        }
+        hunted.tallies.push(tally);
+    }
+    Ok(hunted)
+}
+
+/// `None` if it has no oracle to run.
+pub fn searched<'c, 'a>(
+    context: &Context,
+    catalog: &'c mut Catalog<'a>,
+    worker: &mut Worker,
+    task: &Task,
+) -> Result<Option<Searched<'c, 'a>>, jvm::Error> {
+    let Some(contract) = task.contract.as_ref().filter(|_| !task.clauses.is_empty()) else { return Ok(None) };
+    let options = context.options;
+    let entry_point = catalog.symbol_id(harness::entry_point(task, contract));
+    let selector = catalog.symbol_id(harness::selector());
+    let mut constants = Vec::new();
+    task.clauses.iter().for_each(|(_, clause)| gather_constants(&clause.oracle.expr, &mut constants));
+    let mut calls = options.calls.unwrap_or(DEFAULT_CALLS);
+    let (approach, mut generator) = match member_of(task, contract) {
+        Some(member) => {
+            let mut approach = Approach::of(catalog, &member);
+            approach.constants.splice(..0, constants);
+            approach.focus.extend(harness::focus(task));
+            approach.ops.iter_mut().for_each(|op| *op = catalog.redirected(*op, entry_point));
+            match approach.ops.first().map(|&op| catalog.op(op).params.len()) {
+                None => calls = 0,
+                Some(0) => calls = CALLS_WITHOUT_INPUT,
+                Some(_) => {}
+            }
+            let generator = approach.generator(catalog, &member, options.seed);
+            (Some(approach), generator)
+        }
+        None => {
+            let ty = catalog.type_id(&Type::class(contract.class.clone()));
+            (None, Generator::for_objects(catalog, approach::literals(options.seed, &contract.class, &constants), ty))
+        }
+    };
+    worker.focus(approach.as_ref().map(|approach| approach.focus.clone()).unwrap_or_default());
+    let mut bench = Bench::new(worker, options.deadline);
+    let budget = Budget { calls, is_flexible: false, until: options.deadline };
+    let findings = search(&mut generator, &mut bench, Attribution::Anyone, budget, &|_| true, &|| ())?;
+
+    let needs_factories = approach.as_ref().map(|it| it.unbuildable(generator.catalog, &findings)).unwrap_or_default();
+    let reason = too_few_calls(&findings, &needs_factories);
+    let hunted =
+        Hunted { calls: findings.calls, reason, needs_factories, cut_short: findings.ran_out_of_time, tallies: Vec::new() };
+    let examiner = Examiner { entry_point: approach.is_none().then_some(entry_point), selector, step_limit: bench.step_limit };
+    // The search for objects did not run the invariants, so they get as many calls again.
+    let more = if approach.is_some() { findings.calls / CALLS_FOR_EACH_BY_CHANCE } else { findings.calls };
+    let more = if findings.calls == 0 { 0 } else { more.max(FEWEST_BY_CHANCE) };
+    let inputs = with_more(&mut generator, findings, more);
+    Ok(Some(Searched { generator, examiner, inputs, hunted }))
+}
+
+fn member_of(task: &Task, contract: &Contract) -> Option<Member> {
+    let callable = Callable { class: contract.class.clone(), callee: Callee::Method(contract.method.clone()?) };
+    let (old, new) = (Some(callable.clone()), Some(callable));
+    Some(Member { class: task.topic.class().into(), old, new, reach: None, only_if: None })
+}
+
+fn with_more(generator: &mut Generator, findings: Findings, count: u64) -> Vec<Input> {
+    let mut inputs = findings.corpus;
+    let known = inputs.len();
+    for at in 0..count {
+        let parent = inputs[..known].get(at as usize / 2 % known.max(1)).filter(|_| at % 2 == 1);
+        inputs.push(match parent {
+            Some(parent) => generator.mutate(parent, &[]),
+            None => generator.fresh(),
+        });
+    }
+    inputs
+}
+
+fn gather_constants(expr: &Expr, constants: &mut Vec<Constant>) {
+    use spec::Literal::*;
+    constants.extend(match expr {
+        Expr::Literal(Char(unit)) => Some(Constant::Int((*unit).into())),
+        Expr::Literal(Int(number)) if !(-1..=5).contains(number) => Some(Constant::Int(*number)),
+        Expr::Literal(Long(number)) => Some(Constant::Long(*number)),
+        Expr::Literal(Float(bits)) => Some(Constant::Float(f32::from_bits(*bits))),
+        Expr::Literal(Double(bits)) => Some(Constant::Double(f64::from_bits(*bits))),
+        Expr::Literal(String(units)) => Some(Constant::String(units.clone())),
+        _ => None,
+    });
+    expr.children().into_iter().for_each(|child| gather_constants(child, constants));
+}
+
+impl Examiner {
+    /// For each input, the verdict of each oracle or of the `only` one. It has none if its call was not observed.
+    pub fn verdicts(
+        &self,
+        worker: &mut Worker,
+        catalog: &Catalog,
+        inputs: &[Input],
+        only: Option<usize>,
+    ) -> Result<Vec<Vec<Verdict>>, jvm::Error> {
+        let (mut selection, mut letters) = (Code::default(), Code::default());
+        selection.call(self.selector, 1);
+        selection.literal(&Literal::Int(only.map_or(-1, |only| only as i32)));
+        self.entry_point.inspect(|&entry_point| letters.call(entry_point, 1));
+        letters.local(0);
+        let terms = jvm::Terms { before: vec![selection], after: vec![letters] };
+        let read = |recordings: Option<[jvm::Recording; 2]>| {
+            let [_, recording] = recordings?;
+            Some(recording.after.ok()?.pop()??.text()?.iter().copied().map(Verdict::of).collect())
+        };
+        let mut verdicts = Vec::new();
+        for batch in inputs.chunks(BATCH) {
+            let recordings = worker.record(catalog.symbols(), &catalog.encode(batch), &terms, self.step_limit, false)?;
+            verdicts.extend(recordings.into_iter().map(|it| read(it).unwrap_or_default()));
+        }
+        Ok(verdicts)
+    }
+
+    fn examples(
+        &self,
+        worker: &mut Worker,
+        generator: &mut Generator,
+        mut breaking: Vec<&Input>,
+        clause: usize,
+    ) -> Result<Vec<Example>, jvm::Error> {
+        breaking.sort_by_cached_key(|input| generator.catalog.cost(input));
+        let Some(&simplest) = breaking.first() else { return Ok(Vec::new()) };
+        let mut tries = 0;
+        let (shrunk, ()) = shrink(generator, (simplest.clone(), ()), Shrinking::Everything, |generator, inputs| {
+            tries += inputs.len();
+            let inputs = if tries > MOST_TRIES_TO_SHRINK { &[] } else { inputs };
+            let verdicts = self.verdicts(worker, generator.catalog, inputs, Some(clause))?;
+            Ok::<_, jvm::Error>(verdicts.iter().map(|it| it.first().filter(|it| it.is_broken()).map(drop)).collect())
+        })?;
+        let others = breaking.iter().step_by(breaking.len().div_ceil(MOST_EXAMPLES - 1)).copied();
+        let mut examples: Vec<_> = [&shrunk].into_iter().chain(others).map(|it| example(generator.catalog, it)).collect();
+        examples.dedup();
+        Ok(examples)
+    }
+}
+
+fn example(catalog: &Catalog, input: &Input) -> Example {
+    let written = |style| witness_source(catalog, input, View::RESULT, style);
+    Example {
+        arguments: arguments_source(catalog, input, "manticArguments"),
+        witnesses: [Style::Plain, Style::Cast].map(written),
+        short: written(Style::Short),
+    }
+}

@@ -1,0 +1,137 @@
+//! Replays counterexamples as Java in an ordinary JVM. No oracle is reported as broken without that.
+
+use super::Task;
+use super::harness::{self, Verdict};
+use crate::judge::outcome;
+use crate::run::Context;
+use crate::search::GENEROUS_STEP_LIMIT;
+use java::ClassPath;
+use jvm::{Replay, Sight};
+use oracles::{Clause, Contract, Example};
+use report::{Counterexample, Kind};
+use spec::{Expr, Java, JavaType, Typed};
+
+const MOST_VALUES: usize = 6;
+
+/// An example that is said to break one clause of a task.
+pub struct Charge<'c> {
+    pub task: &'c Task<'c>,
+    pub clause: usize,
+    pub example: &'c Example,
+}
+
+pub struct Proven {
+    pub counterexample: Counterexample,
+    /// How it is broken, if it is not simply false.
+    pub reason: Option<String>,
+}
+
+/// For each example, the verdict of each of its task's clauses. It has none if it no longer compiles.
+pub fn verdicts(context: &Context, examples: &[(&Task, &Example)]) -> Result<Vec<Vec<Verdict>>, jvm::Error> {
+    let source = |(task, example): &(&Task, &Example)| format!("{}.verdicts();", construction(task, example));
+    let letters = |replay| match replay {
+        Replay::Gave(Sight::Value(letters)) => letters.encode_utf16().map(Verdict::of).collect(),
+        _ => Vec::new(),
+    };
+    Ok(replay(context, examples.iter().map(source).collect())?.into_iter().map(letters).collect())
+}
+
+/// `None` for a charge that does not replay.
+pub fn prove(context: &Context, charges: &[Charge]) -> Result<Vec<Option<Proven>>, jvm::Error> {
+    let path = &context.api.new;
+    let parts: Vec<_> = charges.iter().map(|charge| parts(path, charge.contract(), charge.clause())).collect();
+    let sources = charges.iter().zip(&parts).flat_map(|(charge, parts)| {
+        let verdict = format!("{}.verdict({});", construction(charge.task, charge.example), charge.clause);
+        let [plain, cast] = charge.example.witnesses.clone();
+        [verdict, values_source(path, charge, parts), plain, cast]
+    });
+    let replays = replay(context, sources.collect())?;
+    let each = charges.iter().zip(parts).zip(replays.as_chunks().0);
+    Ok(each.map(|((charge, parts), replays)| charge.proven(parts, replays)).collect())
+}
+
+fn replay(context: &Context, sources: Vec<String>) -> Result<Vec<Replay>, jvm::Error> {
+    if sources.is_empty() {
+        return Ok(Vec::new());
+    }
+    let replays = context.judge.with_worker(|judge| judge.replay(&sources, GENEROUS_STEP_LIMIT))?;
+    Ok(replays.into_iter().map(|[_, new]| new).collect())
+}
+
+/// Statements, the last of which is to return something of the harness.
+fn construction(task: &Task, example: &Example) -> String {
+    format!("{} return new {}(manticArguments)", example.arguments, harness::class_name(task))
+}
+
+fn values_source(path: &ClassPath, charge: &Charge, parts: &[(String, Typed)]) -> String {
+    let variables = harness::variables(path, charge.contract());
+    let mut java = Java::new(path, &variables);
+    let lambdas = Vec::from_iter(parts.iter().map(|(_, part)| format!("() -> {}", java.expression(part)))).join(", ");
+    let before = java.take_statements_before().join(" ");
+    let method = format!("String explained() throws Throwable {{ {before} return values({lambdas}); }}");
+    format!("{} {{ {method} }}.explained();", construction(charge.task, charge.example))
+}
+
+/// The terms that a reader needs the values of, each with its text.
+fn parts(path: &ClassPath, contract: &Contract, clause: &Clause) -> Vec<(String, Typed)> {
+    let is_before = matches!(clause.oracle.kind, Kind::Pre | Kind::Throws);
+    let (mut parts, mut bound, mut open) = (Vec::new(), Vec::new(), vec![&clause.oracle.expr]);
+    while let Some(expr) = open.pop() {
+        let moment = if is_before { expr.clone().old() } else { expr.clone() };
+        let is_free = !bound.iter().any(|name: &&str| expr.mentions(name));
+        let typed = spec::check(&moment, &contract.site, path).ok().filter(|_| is_free);
+        let is_term = match expr {
+            Expr::Literal(_) | Expr::StaticField(..) | Expr::Throws(_) | Expr::This => continue,
+            Expr::Range { var, .. } | Expr::Stream { var, .. } => {
+                bound.push(var);
+                false
+            }
+            Expr::Call(_, _, args) => args.is_empty(),
+            Expr::Var(_) | Expr::Result | Expr::Field(..) | Expr::Old(_) | Expr::Index(..) => true,
+            _ => false,
+        };
+        let text = format!("{expr:#}");
+        match typed.filter(|typed| is_term || typed.ty != JavaType::BOOLEAN) {
+            Some(typed) if parts.iter().all(|(known, _)| *known != text) => parts.push((text, typed)),
+            None if !matches!(expr, Expr::Old(_)) => open.extend(expr.children().into_iter().rev()),
+            _ => {}
+        }
+    }
+    // The claim stands last, and matters most.
+    parts.split_off(parts.len().saturating_sub(MOST_VALUES))
+}
+
+impl Charge<'_> {
+    fn contract(&self) -> &Contract {
+        self.task.contract.as_ref().expect("it has a clause")
+    }
+
+    fn clause(&self) -> &Clause {
+        &self.task.clauses[self.clause].1
+    }
+
+    fn proven(&self, parts: Vec<(String, Typed)>, [verdict, values, plain, cast]: &[Replay; 4]) -> Option<Proven> {
+        let reason = match verdict {
+            Replay::Unsteady => Some("it fails on some runs of this call".to_owned()),
+            Replay::Gave(Sight::Value(verdict)) => match Verdict::of(verdict.encode_utf16().next()?) {
+                Verdict::False => None,
+                Verdict::Undefined => Some(format!("the formula itself throws {}", &verdict[1..])),
+                Verdict::Held | Verdict::Silent => return None,
+            },
+            _ => return None,
+        };
+        let is_plain_right = plain == cast || matches!(cast, Replay::DoesNotCompile(_));
+        let gives = match if is_plain_right { plain } else { cast } {
+            Replay::Gave(sight) => outcome(sight, false).to_string(),
+            // Its text holds an identity hash, or it depends on chance.
+            Replay::Unsteady => crate::input::View::RETURNED.into(),
+            Replay::DoesNotCompile(_) | Replay::Lost => return None,
+        };
+        let java = self.example.witnesses[usize::from(!is_plain_right)].clone();
+        let short = if is_plain_right { self.example.short.clone() } else { java.clone() };
+        let lines = if let Replay::Gave(Sight::Value(lines)) = values { lines.as_str() } else { "" };
+        let values = parts.into_iter().zip(lines.split('\n')).filter(|(_, value)| !value.is_empty());
+        let values = values.map(|((part, _), value)| (part, value.to_owned())).collect();
+        Some(Proven { counterexample: Counterexample { java, short, gives, values }, reason })
+    }
+}

@@ -1,0 +1,54 @@
+//! Compiles Java that mantic wrote, so that workers can have it on their class path.
+
+use crate::install::joined;
+use crate::{Error, Launcher};
+use project::{Scratch, process};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+/// A folder of classes, which goes when this does.
+pub struct Generated(Scratch);
+
+/// An error of javac's.
+pub struct Rejection {
+    pub file: String,
+    /// From 1.
+    pub line: usize,
+    pub message: String,
+}
+
+impl Generated {
+    pub fn folder(&self) -> &Path {
+        self.0.path()
+    }
+}
+
+impl Launcher {
+    /// `sources` has the name and the text of each file.
+    pub fn compile(
+        &self,
+        sources: &[(&str, &str)],
+        class_path: &[PathBuf],
+    ) -> Result<Result<Generated, Vec<Rejection>>, Error> {
+        let scratch = self.cache.scratch()?;
+        let failed = |error: std::io::Error| Error::Generated(error.to_string());
+        sources.iter().try_for_each(|(name, text)| fs::write(scratch.path().join(name), text)).map_err(failed)?;
+        let mut javac = self.installation.javac();
+        javac.args(["-proc:none", "-nowarn", "-g:none", "-XDstringConcat=inline", "-Xmaxerrs", "10000"]);
+        javac.args(["-encoding", "UTF-8", "-d", ".", "-sourcepath", "", "-cp"]).arg(joined(class_path));
+        javac.args(sources.iter().map(|(name, _)| name)).current_dir(scratch.path());
+        let output = process::output(&mut javac, &[]).map_err(failed)?;
+        if output.status.success() {
+            return Ok(Ok(Generated(scratch)));
+        }
+        let log = process::transcript(&output);
+        let rejections: Vec<_> = log.lines().filter_map(rejection).collect();
+        if rejections.is_empty() { Err(Error::Generated(log.trim().into())) } else { Ok(Err(rejections)) }
+    }
+}
+
+fn rejection(line: &str) -> Option<Rejection> {
+    let (place, message) = line.split_once(": error: ")?;
+    let (file, number) = place.rsplit_once(':')?;
+    Some(Rejection { file: file.into(), line: number.parse().ok()?, message: message.into() })
+}

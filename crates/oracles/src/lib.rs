@@ -1,0 +1,25 @@
+//! Internal to mantic: the files of accepted oracles. `docs/oracles.md` has their format.
+//!
+//! A [`Folder`] reads and edits them, and hands their oracles out as entries of a report. A [`Contract`] is the oracles
+//! of one such entry, from whichever source, checked against the classes. Nothing here runs Java.
+
+mod contract;
+mod error;
+mod file;
+mod folder;
+mod line;
+mod memory;
+mod oracle;
+mod signature;
+
+pub use contract::{Clause, Contract, Topic};
+pub use error::{Error, Mistake};
+pub use folder::{Decision, Folder};
+pub use memory::{Example, Memory};
+pub use oracle::Oracle;
+
+/// A hash that is the same in every release and on every machine (FNV-1a).
+pub fn digest(text: &str) -> String {
+    let step = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01B3);
+    format!("{:016x}", text.bytes().fold(0xCBF2_9CE4_8422_2325, step))
+}

@@ -1,0 +1,110 @@
+//! What became of oracles that were put to the test, as text and as JUnit XML.
+
+use crate::text::{BOLD, DIM, GREEN, LINE_WIDTH, RED, YELLOW, clipped, counted, escaped, formula, notes, paint, signature};
+use crate::{Check, Counterexample, Kind, Oracle, Report, Status};
+use anstyle::Style;
+use std::time::Duration;
+use ::text::junit::{Case, Outcome};
+
+/// An oracle after its class and its member.
+type Placed<'r> = (&'r str, String, &'r Oracle);
+
+/// Those that are not held. Classes with a broken one stand last, where a terminal leaves the reader.
+pub(crate) fn text(report: &Report, elapsed: Option<Duration>) -> String {
+    let all = placed(report);
+    let open: Vec<_> = all.iter().filter(|(.., oracle)| oracle.status() != Some(Status::Held)).collect();
+    let mut classes: Vec<_> = open.chunk_by(|a, b| a.0 == b.0).collect();
+    classes.sort_by_key(|class| class.iter().any(|(.., oracle)| oracle.status() == Some(Status::Broken)));
+    let mut lines = Vec::new();
+    for class in classes {
+        lines.push(paint(BOLD, class[0].0));
+        for member in class.chunk_by(|a, b| a.1 == b.1) {
+            lines.push(format!("  {}", escaped(&member[0].1)));
+            lines.extend(member.iter().map(|(.., oracle)| format!("    {}{}", escaped(&stated(oracle)), finding(oracle))));
+        }
+        lines.push(String::new());
+    }
+    lines.extend(if all.is_empty() { vec!["No accepted oracle is in question.".into()] } else { Vec::new() });
+    lines.extend(if report.members.is_empty() { Vec::new() } else { notes(report) });
+    let time = elapsed.map(|elapsed| format!(" in {:.1} s", elapsed.as_secs_f64())).unwrap_or_default();
+    lines.push(format!("{}    {}", tally(report), paint(DIM, &(counted(report.calls(), "call") + &time))));
+    lines.join("\n") + "\n"
+}
+
+/// A test case for each oracle.
+pub fn junit(report: &Report) -> String {
+    let case = |(class, member, oracle): Placed| {
+        let check = oracle.check.as_ref()?;
+        let outcome = match check.status {
+            Status::Held => Outcome::Passed,
+            Status::Broken => Outcome::Failed(check.reason.clone().unwrap_or("the oracle is false".into())),
+            Status::Untested => Outcome::Skipped(check.reason.clone().unwrap_or_default()),
+        };
+        let shown = |it: &Counterexample| [it.java.clone(), format!("gives {}", it.gives), values(it)].join("\n");
+        let details = Vec::from_iter(oracle.counterexample().map(shown).into_iter().chain(place(check))).join("\n");
+        let name = format!("{member}: {}", stated(oracle));
+        Some(Case { class: class.into(), name, time: Duration::ZERO, outcome, details })
+    };
+    ::text::junit::xml("mantic check", &Vec::from_iter(placed(report).into_iter().filter_map(case)))
+}
+
+/// "12 held, 1 broken, 0 untested".
+pub(crate) fn tally(report: &Report) -> String {
+    let part = |status| {
+        let (count, (word, style)) = (report.count_oracles(status), worded(status));
+        paint(if count > 0 { style } else { Style::new() }, &format!("{count} {word}"))
+    };
+    [Status::Held, Status::Broken, Status::Untested].map(part).join(", ")
+}
+
+/// What follows the formula of an oracle that is broken or untested: the rest of its line, and more lines.
+pub(crate) fn finding(oracle: &Oracle) -> String {
+    let Some(check) = oracle.check.as_ref().filter(|check| check.status != Status::Held) else { return String::new() };
+    let (word, style) = worded(check.status);
+    let mut text = format!("\n      {}", paint(style, word));
+    text.extend(check.reason.iter().map(|reason| format!(": {}", escaped(reason))));
+    text.extend(place(check).map(|place| format!("    {}", paint(DIM, &place))));
+    if let Some(example) = oracle.counterexample() {
+        let gives = match example.gives.strip_prefix("throws ") {
+            Some(class) => format!("throws {}", class.rsplit('.').next().unwrap_or(class)),
+            None if example.gives == "returns" => example.gives.clone(),
+            None if example.gives.is_empty() || example.gives.trim() != example.gives => format!("gives \"{}\"", example.gives),
+            None => format!("gives {}", example.gives),
+        };
+        let gap = if example.short.len() + gives.len() + 10 > LINE_WIDTH { "\n          " } else { "    " };
+        text += &format!("\n      {}{gap}{}", escaped(&example.short), paint(BOLD, &clipped(&gives)));
+        text.extend((!example.values.is_empty()).then(|| format!("\n      {}", escaped(&values(example)))));
+    }
+    text
+}
+
+fn placed(report: &Report) -> Vec<Placed<'_>> {
+    let of_classes = report.classes.iter().map(|class| (&class.class, "invariants".to_owned(), &class.oracles));
+    let of_members = report.members.iter().map(|member| (&member.class, signature(member), &member.oracles));
+    let mut all = Vec::new();
+    for (class, member, oracles) in of_classes.chain(of_members) {
+        all.extend(oracles.iter().map(|oracle| (class.as_str(), member.clone(), oracle)));
+    }
+    all.sort_by_key(|(class, ..)| *class);
+    all
+}
+
+fn stated(oracle: &Oracle) -> String {
+    format!("{}{}", if oracle.kind == Kind::Pre { "requires " } else { "" }, formula(oracle))
+}
+
+fn worded(status: Status) -> (&'static str, Style) {
+    match status {
+        Status::Held => ("held", GREEN),
+        Status::Broken => ("broken", RED.bold()),
+        Status::Untested => ("untested", YELLOW),
+    }
+}
+
+fn place(check: &Check) -> Option<String> {
+    check.file.as_ref().zip(check.line).map(|(file, line)| format!("{file}:{line}"))
+}
+
+fn values(example: &Counterexample) -> String {
+    Vec::from_iter(example.values.iter().map(|(part, value)| format!("{part} is {value}"))).join(", ")
+}
