@@ -176,7 +176,7 @@ fn columns_and_compiled_java_agree() {
     let calls: Vec<_> = calls.into_iter().map(Columns::of).collect();
 
     let exprs = Columns::exprs();
-    let column = |expr: &Expr, is_old| Some(exprs.iter().position(|it| it == expr)? + usize::from(!is_old) * exprs.len());
+    let column = |expr: &Expr, is_old: bool| Some(exprs.iter().position(|it| it == expr)? + usize::from(!is_old) * exprs.len());
     let (mut disagreements, mut defined) = (Vec::new(), 0);
     for (name, formulas) in named {
         symbols.push(method(&name, "values", ["int"]));
