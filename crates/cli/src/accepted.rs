@@ -1,13 +1,15 @@
-//! Finds the accepted oracles of a run.
+//! Finds the oracles of a run: the accepted ones, or those of a saved report.
 
 use crate::config;
 use crate::failure::Failure;
 use crate::invocation::Invocation;
+use crate::merge;
 use crate::scope::Filter;
 use explore::{Explored, Scope};
 use java::ClassPath;
-use oracles::Folder;
-use std::path::PathBuf;
+use oracles::{Folder, Topic};
+use report::{Report, Verdict};
+use std::path::{Path, PathBuf};
 
 const DEFAULT_FOLDER: &str = "oracles";
 
@@ -15,6 +17,56 @@ pub struct Accepted<'i> {
     invocation: &'i Invocation,
     pub path: PathBuf,
     pub folder: Folder,
+}
+
+pub enum Origin<'i> {
+    Accepted(Accepted<'i>),
+    Saved(Report),
+}
+
+impl<'i> Origin<'i> {
+    pub fn read(invocation: &'i Invocation, from: Option<PathBuf>) -> Result<Origin<'i>, Failure> {
+        if let Some(file) = from {
+            return saved_report(invocation, &file).map(Origin::Saved);
+        }
+        let accepted = Accepted::read(invocation)?;
+        accepted.require_some()?;
+        Ok(Origin::Accepted(accepted))
+    }
+
+    /// Those that are in scope.
+    pub fn entries(&self, path: &ClassPath) -> Result<Explored, Failure> {
+        let report = match self {
+            Origin::Accepted(accepted) => return accepted.entries(path),
+            Origin::Saved(report) => report,
+        };
+        let unrun = |member: &report::Member| report::Member {
+            class: member.class.clone(),
+            name: member.name.clone(),
+            params: member.params.clone(),
+            param_names: member.param_names.clone(),
+            oracles: member.oracles.clone(),
+            ..report::Member::new(if Topic::Member(member).contract(path).is_some() { Verdict::Unexplored } else { Verdict::Removed })
+        };
+        let members = report.members.iter().filter(|member| !member.oracles.is_empty()).map(unrun).collect();
+        let mut entries = Explored { members, classes: report.classes.clone() };
+        entries.oracles_mut().for_each(|oracle| oracle.check = None);
+        Ok(entries)
+    }
+}
+
+/// Without the entries that are out of scope.
+pub fn saved_report(invocation: &Invocation, file: &Path) -> Result<Report, Failure> {
+    let read = merge::read(&invocation.dir.join(file));
+    let mut report = read.map_err(|cause| Failure::Usage(format!("{} {cause}", file.display())))?;
+    keep_in_scope(invocation, &mut report.members, &mut report.classes);
+    Ok(report)
+}
+
+fn keep_in_scope(invocation: &Invocation, members: &mut Vec<report::Member>, classes: &mut Vec<report::Class>) {
+    let filter = Filter(&invocation.settings);
+    members.retain(|member| filter.has_class(&member.class) && filter.has_member(&member.class, &member.name));
+    classes.retain(|class| filter.has_class(&class.class) && invocation.settings.method.is_empty());
 }
 
 impl<'i> Accepted<'i> {
@@ -32,7 +84,7 @@ impl<'i> Accepted<'i> {
     }
 
     /// A wrong folder would read as "nothing is broken".
-    pub fn require_some(&self) -> Result<(), Failure> {
+    fn require_some(&self) -> Result<(), Failure> {
         if !self.folder.is_empty() {
             return Ok(());
         }
@@ -42,11 +94,9 @@ impl<'i> Accepted<'i> {
 
     /// Those that are in scope.
     pub fn entries(&self, path: &ClassPath) -> Result<Explored, Failure> {
-        let settings = &self.invocation.settings;
-        let filter = Filter(settings);
+        let filter = Filter(&self.invocation.settings);
         let (mut members, mut classes) = self.folder.entries(path, &|class| filter.has_class(class))?;
-        members.retain(|member| filter.has_member(&member.class, &member.name));
-        classes.retain(|_| settings.method.is_empty());
+        keep_in_scope(self.invocation, &mut members, &mut classes);
         Ok(Explored { members, classes })
     }
 }

@@ -1,6 +1,6 @@
 //! `mantic check`, from the arguments to the exit status.
 
-use crate::accepted::Accepted;
+use crate::accepted::Origin;
 use crate::args::TargetArgs;
 use crate::code::Code;
 use crate::failure::Failure;
@@ -35,22 +35,30 @@ pub struct CheckArgs {
     /// Also write the results to FILE as JUnit XML
     #[arg(long, value_name = "FILE", help_heading = crate::args::REPORT)]
     junit: Option<PathBuf>,
+
+    /// Check the oracles of this JSON report instead; one with a witness is run on that alone
+    #[arg(long, value_name = "REPORT", help_heading = crate::args::SCOPE)]
+    from: Option<PathBuf>,
 }
 
-pub fn run(CheckArgs { target: args, junit }: CheckArgs) -> Result<ExitCode, Failure> {
+pub fn run(CheckArgs { target: args, junit, from }: CheckArgs) -> Result<ExitCode, Failure> {
     let invocation = Invocation::new(args.common)?;
-    let accepted = Accepted::read(&invocation)?;
-    accepted.require_some()?;
+    let origin = Origin::read(&invocation, from)?;
     let target = Version::single(&invocation.dir, args.target.as_deref())?;
     let since = args.since.map(|name| Version::single(&invocation.dir, Some(&name))).transpose()?;
     let (code, workers) = Code::of_single(&invocation, &target)?;
-    let mut entries = accepted.entries(&code.api.new)?;
+    let mut entries = origin.entries(&code.api.new)?;
     if let Some(since) = &since {
         keep_reached(&mut entries, &code.reached_since(since)?, &code);
     }
-    let key = accepted.path.to_string_lossy();
-    let memory = Memory(code.toolchain.cache.entry("counterexamples", &key, |_| Ok::<_, Failure>(()))?);
-    let checked = code.verify(workers, &entries, Purpose::Report(Some(&memory)))?;
+    let memory = match &origin {
+        Origin::Accepted(accepted) => {
+            let key = accepted.path.to_string_lossy();
+            Some(Memory(code.toolchain.cache.entry("counterexamples", &key, |_| Ok::<_, Failure>(()))?))
+        }
+        Origin::Saved(_) => None,
+    };
+    let checked = code.verify(workers, &entries, Purpose::Report(memory.as_ref()))?;
     let versions = Versions::Single { target: target.to_string(), since: since.map(|since| since.to_string()) };
     let report = code.report("check", versions, checked);
     let written = junit.map_or(Ok(()), |file| {

@@ -1,16 +1,14 @@
 //! `mantic review`: asks about each new oracle that passes the gate, and keeps each answer at once.
 
 use crate::accept::{gated, new_oracles, spelled};
-use crate::accepted::Accepted;
+use crate::accepted::{Accepted, saved_report};
 use crate::args::TargetArgs;
 use crate::code::Code;
 use crate::failure::Failure;
 use crate::invocation::Invocation;
-use crate::scope::Filter;
-use crate::{inference, merge};
+use crate::inference;
 use anstyle::Style;
 use clap::Args;
-use explore::Scope;
 use oracles::{Decision, Topic};
 use project::Version;
 use report::{Status, counted};
@@ -52,16 +50,10 @@ pub fn hidden_without_report(arg: clap::Arg) -> clap::Arg {
 pub fn run(ReviewArgs { target: args, from }: ReviewArgs) -> Result<ExitCode, Failure> {
     let invocation = Invocation::new(args.common)?;
     let mut accepted = Accepted::read(&invocation)?;
-    let saved = from.map(|file| {
-        merge::read(&invocation.dir.join(&file)).map_err(|cause| Failure::Usage(format!("{} {cause}", file.display())))
-    });
-    let saved = saved.transpose()?;
+    let saved = from.map(|file| saved_report(&invocation, &file)).transpose()?;
     let target = Version::single(&invocation.dir, args.target.as_deref())?;
     let (code, workers) = Code::of_single(&invocation, &target)?;
-    let mut report = saved.map_or_else(|| inference::report(&invocation, &code, workers, &target, args.since), Ok)?;
-    let filter = Filter(&invocation.settings);
-    report.members.retain(|member| filter.has_class(&member.class) && filter.has_member(&member.class, &member.name));
-    report.classes.retain(|class| filter.has_class(&class.class));
+    let report = saved.map_or_else(|| inference::report(&invocation, &code, workers, &target, args.since), Ok)?;
     let judged = gated(&invocation, &code, &new_oracles(&code, &report, &accepted))?;
     invocation.progress.clear();
 

@@ -1,6 +1,6 @@
 //! The second JVM, which is an ordinary one. Nothing is reported as changed until it has replayed there.
 
-use crate::input::{Catalog, Input, Style, View, witness_source};
+use crate::input::{Catalog, Input, Style, View, arguments_source, witness_source};
 use crate::search::{Finding, GENEROUS_STEP_LIMIT};
 use jvm::{Difference, Place, Replay, Sight, Stop, Worker};
 use std::sync::{Arc, Mutex, MutexGuard, Once};
@@ -17,6 +17,7 @@ pub struct Claim {
     /// The plain form first, then the one that javac cannot misread.
     sources: [String; 2],
     short: String,
+    arguments: String,
     expected: [Sight; 2],
     gives_text: bool,
 }
@@ -60,6 +61,7 @@ impl Claim {
         Claim {
             sources: [Style::Plain, Style::Cast].map(|style| witness_source(catalog, input, view, style)),
             short: witness_source(catalog, input, view, Style::Short),
+            arguments: arguments_source(catalog, input),
             expected,
             gives_text: !as_null_test
                 && !sights.contains(&Sight::Null)
@@ -74,7 +76,7 @@ impl Claim {
     /// For a mutant, which exists only in the worker that saw the difference.
     pub fn unreplayed(self) -> report::Witness {
         let ([java, _], [old, new]) = (self.sources, self.expected.map(|sight| outcome(&sight, self.gives_text)));
-        report::Witness { java, short: self.short, old, new }
+        report::Witness { java, short: self.short, old, new, arguments: None }
     }
 
     fn ruling(&self, form: usize, replays: &[Replay; 2]) -> Ruling {
@@ -96,7 +98,8 @@ impl Claim {
             return Ruling::Unwritable("both results print alike".into());
         }
         let short = if form == 0 { &self.short } else { &self.sources[form] };
-        Ruling::Confirmed(report::Witness { java: self.sources[form].clone(), short: short.clone(), old, new })
+        let (java, arguments) = (self.sources[form].clone(), Some(self.arguments.clone()));
+        Ruling::Confirmed(report::Witness { java, short: short.clone(), old, new, arguments })
     }
 }
 

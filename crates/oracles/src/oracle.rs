@@ -31,6 +31,11 @@ impl Oracle {
         report::Oracle::new(self.kind, expr.to_string(), format!("{expr:#}"), exception, self.source)
     }
 
+    /// Whether it leaves the calls that throw alone.
+    pub fn speaks_of_returns(&self) -> bool {
+        matches!(self.kind, Kind::Post | Kind::Invariant) && !self.expr.contains(&|part| matches!(part, Expr::Throws(_)))
+    }
+
     /// With the full name of each class that it names in a formula about `home`.
     pub(crate) fn qualified(&self, home: &str, classes: &dyn Classes) -> Oracle {
         self.with_classes(&|written| full_name(written, home, classes).unwrap_or_else(|| written.into()))

@@ -35,6 +35,8 @@ pub(crate) struct WrittenWitness {
     short: String,
     old_kind: OutcomeKind,
     new_kind: OutcomeKind,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    arguments: Option<String>,
 }
 
 /// What tells an exception from a string that reads like one.
@@ -68,14 +70,14 @@ impl OutcomeKind {
 }
 
 impl From<Witness> for WrittenWitness {
-    fn from(Witness { java, short, old, new }: Witness) -> WrittenWitness {
+    fn from(Witness { java, short, old, new, arguments }: Witness) -> WrittenWitness {
         let (old_kind, new_kind) = (OutcomeKind::of(&old), OutcomeKind::of(&new));
-        WrittenWitness { java, old: old.to_string(), new: new.to_string(), short, old_kind, new_kind }
+        WrittenWitness { java, old: old.to_string(), new: new.to_string(), short, old_kind, new_kind, arguments }
     }
 }
 
 impl From<WrittenWitness> for Witness {
-    fn from(WrittenWitness { java, old, new, short, old_kind, new_kind }: WrittenWitness) -> Witness {
-        Witness { java, short, old: old_kind.read(old), new: new_kind.read(new) }
+    fn from(WrittenWitness { java, old, new, short, old_kind, new_kind, arguments }: WrittenWitness) -> Witness {
+        Witness { java, short, old: old_kind.read(old), new: new_kind.read(new), arguments }
     }
 }

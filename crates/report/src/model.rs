@@ -109,6 +109,8 @@ pub struct Witness {
     pub short: String,
     pub old: Outcome,
     pub new: Outcome,
+    /// Statements that put the member's receiver and arguments in `Object[] manticArguments`.
+    pub arguments: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

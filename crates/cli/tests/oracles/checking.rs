@@ -67,6 +67,20 @@ fn since_checks_what_a_change_reaches() {
 }
 
 #[test]
+fn a_delta_fails_on_its_witness_in_one_version_and_holds_in_the_other() {
+    let source = "public class Half { public static int of(int n) {\n+if (n < 0) throw new IllegalStateException();\nreturn n; } }";
+    let workspace = Workspace::with_pair("Half.java", source);
+    workspace.write("delta.json", workspace.json(&["old", "new", "--calls", "1000"]).to_string());
+    for (version, failing) in [("old", "added"), ("new", "removed")] {
+        let (status, report) = check(&workspace, &[version, "--from", "delta.json"]);
+        assert_eq!(status, 1);
+        for (_, oracle) in oracles(&report) {
+            assert_eq!(oracle["status"], if oracle["delta"] == failing { "broken" } else { "held" }, "{oracle:#}");
+        }
+    }
+}
+
+#[test]
 fn a_typo_has_its_place_a_caret_and_a_suggestion() {
     let workspace = shop(of_price("ensures cod.isEmpty()\n\tensures code.lenght() > n\n\tthrows IlegalStateException if n\n\trequires result > 0"));
     let ran = workspace.run(&["check", "."]);

@@ -13,6 +13,8 @@ abstract class ManticCall extends Formulas {
   static final char FALSE = 'f';
   static final char UNDEFINED = 'u';
 
+  private static final char RETURNED = 'r';
+  private static final char THREW = 't';
   private static final int ALL = -1;
   private static final int LONGEST_VALUE = 160;
   private static int selected = ALL;
@@ -65,7 +67,7 @@ abstract class ManticCall extends Formulas {
     }
   }
 
-  /** A letter for each oracle, or for the one that was selected. */
+  /** A letter for each oracle, or for the one that was selected, and one for how the call ended. */
   final String verdicts() throws Throwable {
     int only = selected;
     selected = ALL;
@@ -78,10 +80,10 @@ abstract class ManticCall extends Formulas {
     for (int at = 0; at < verdicts.length; at++) {
       verdicts[at] = judge(first + at);
     }
-    return new String(verdicts);
+    return new String(verdicts) + (thrown == null ? RETURNED : THREW);
   }
 
-  /** The letter of one oracle, and what its formula threw if it is undefined. */
+  /** The letters for one oracle, and what its formula threw if it is undefined. */
   final String verdict(int oracle) throws Throwable {
     select(oracle);
     String verdict = verdicts();

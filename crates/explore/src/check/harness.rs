@@ -8,7 +8,7 @@ use java::ClassPath;
 use jvm::{Generated, Launcher, Symbol};
 use oracles::{Clause, Contract};
 use report::Kind;
-use spec::{Expr, Java, JavaType, Variables};
+use spec::{Java, JavaType, Variables};
 use std::path::PathBuf;
 
 const FILE: &str = "ManticOracles.java";
@@ -31,6 +31,11 @@ impl Verdict {
             Some('u') => Verdict::Undefined,
             _ => Verdict::Silent,
         }
+    }
+
+    /// Whether the letters of a call end in the one that says that it threw.
+    pub fn has_thrown(letters: &[u16]) -> bool {
+        letters.last() == Some(&u16::from(b't'))
     }
 
     pub fn is_broken(self) -> bool {
@@ -148,8 +153,7 @@ fn methods<'j>(java: &mut Java<'j>, at: usize, clause: &'j Clause) -> String {
         }
         Kind::Post | Kind::Invariant => {
             let (guard, claim) = formula.implication().map_or((None, formula), |(guard, claim)| (Some(guard), claim));
-            let speaks_of_throws = oracle.expr.contains(&|part| matches!(part, Expr::Throws(_)));
-            let returned = if speaks_of_throws { "true" } else { "thrown == null" };
+            let returned = if oracle.speaks_of_returns() { "thrown == null" } else { "true" };
             let guard = guard.map_or(returned.into(), |guard| format!("{returned} && ({})", java.expression(guard)));
             let claim = java.expression(claim);
             (java.take_statements_before().join(" "), guard, claim)

@@ -73,6 +73,11 @@ pub fn hunt(
     task: &Task,
     purpose: Purpose,
 ) -> Result<Hunted, jvm::Error> {
+    let witness = |at| task.witness(at).filter(|_| !matches!(purpose, Purpose::Gate));
+    let witnessed = |at| witness(at).map(|example| Tally { examples: vec![example], ..Tally::default() });
+    if let Some(tallies) = (0..task.clauses.len()).map(witnessed).collect::<Option<Vec<_>>>() {
+        return Ok(Hunted { calls: tallies.len() as u64, tallies, ..Hunted::default() });
+    }
     let Some(Searched { mut generator, examiner, inputs, mut hunted }) = searched(context, catalog, worker, task)? else {
         return Ok(Hunted::default());
     };
@@ -92,7 +97,7 @@ pub fn hunt(
             let breaking = inputs.iter().zip(of_clause()).filter(|(_, verdict)| verdict.is_broken());
             tally.examples = examiner.examples(worker, &mut generator, breaking.map(|(it, _)| it).collect(), at)?;
         }
-        hunted.tallies.push(tally);
+        hunted.tallies.push(witnessed(at).unwrap_or(tally));
     }
     Ok(hunted)
 }
@@ -233,7 +238,7 @@ impl Examiner {
 fn example(catalog: &Catalog, input: &Input) -> Example {
     let written = |style| witness_source(catalog, input, View::RESULT, style);
     Example {
-        arguments: arguments_source(catalog, input, "manticArguments"),
+        arguments: arguments_source(catalog, input),
         witnesses: [Style::Plain, Style::Cast].map(written),
         short: written(Style::Short),
     }

@@ -16,13 +16,14 @@ use crate::run::{Context, Explored, Options, UNIT_SIZE, Workers};
 use hunt::Hunted;
 use jvm::Worker;
 use oracles::{Clause, Contract, Example, Memory, Oracle, Topic};
-use proof::{Charge, Proven};
+use proof::{Charge, Proven, Replayed};
 use report::{Check, Proof, Status, Verdict};
 use std::path::PathBuf;
 
 #[derive(Clone, Copy)]
 pub enum Purpose<'p> {
-    /// An oracle is broken only with a counterexample that replays. Those in the memory are tried first.
+    /// An oracle is broken only with a counterexample that replays. Those in the memory are tried first. One
+    /// with a witness is tried on that alone.
     Report(Option<&'p Memory>),
     /// Any failure breaks an oracle, and some of the calls are also made in an ordinary JVM.
     Gate,
@@ -129,6 +130,13 @@ impl<'t> Task<'t> {
         }
         task
     }
+
+    /// The call that an added or a removed formula came with.
+    fn witness(&self, clause: usize) -> Option<Example> {
+        let witness = self.topic.oracles()[self.clauses[clause].0].difference()?;
+        let witnesses = [witness.java.clone(), witness.java.clone()];
+        Some(Example { arguments: witness.arguments.clone()?, witnesses, short: witness.short.clone() })
+    }
 }
 
 /// The past counterexamples that break an oracle again, each after its task and clause.
@@ -159,11 +167,18 @@ fn prove(context: &Context, tasks: &[Task], checked: &mut [Checked], memory: Opt
         if charges.is_empty() {
             break;
         }
-        let proofs = proof::prove(context, &charges)?;
-        for (charge, _) in charges.iter().zip(&proofs).filter(|(_, proof)| proof.is_some()) {
-            memory.inspect(|memory| memory.remember(charge.task.topic, charge.example));
+        for ((task, clause), replayed) in places.into_iter().zip(proof::prove(context, &charges)?) {
+            let Checked { hunted, proofs, .. } = &mut checked[task];
+            let tally = &mut hunted.tallies[clause];
+            match replayed {
+                Replayed::Broken(proven) => {
+                    memory.inspect(|memory| memory.remember(tasks[task].topic, &tally.examples[round]));
+                    proofs[clause] = Some(proven);
+                }
+                Replayed::Holds => tally.has_held |= tasks[task].witness(clause).is_some(),
+                Replayed::Unknown => {}
+            }
         }
-        places.into_iter().zip(proofs).for_each(|((task, clause), proof)| checked[task].proofs[clause] = proof);
     }
     Ok(())
 }

@@ -20,6 +20,14 @@ pub struct Charge<'c> {
     pub example: &'c Example,
 }
 
+/// What a charge came to.
+pub enum Replayed {
+    Broken(Proven),
+    Holds,
+    /// It does not compile, or did not end.
+    Unknown,
+}
+
 pub struct Proven {
     pub counterexample: Counterexample,
     /// How it is broken, if it is not simply false.
@@ -36,8 +44,7 @@ pub fn verdicts(context: &Context, examples: &[(&Task, &Example)]) -> Result<Vec
     Ok(replay(context, examples.iter().map(source).collect())?.into_iter().map(letters).collect())
 }
 
-/// `None` for a charge that does not replay.
-pub fn prove(context: &Context, charges: &[Charge]) -> Result<Vec<Option<Proven>>, jvm::Error> {
+pub fn prove(context: &Context, charges: &[Charge]) -> Result<Vec<Replayed>, jvm::Error> {
     let path = &context.api.new;
     let parts: Vec<_> = charges.iter().map(|charge| parts(path, charge.contract(), charge.clause())).collect();
     let sources = charges.iter().zip(&parts).flat_map(|(charge, parts)| {
@@ -47,7 +54,7 @@ pub fn prove(context: &Context, charges: &[Charge]) -> Result<Vec<Option<Proven>
     });
     let replays = replay(context, sources.collect())?;
     let each = charges.iter().zip(parts).zip(replays.as_chunks().0);
-    Ok(each.map(|((charge, parts), replays)| charge.proven(parts, replays)).collect())
+    Ok(each.map(|((charge, parts), replays)| charge.replayed(parts, replays)).collect())
 }
 
 fn replay(context: &Context, sources: Vec<String>) -> Result<Vec<Replay>, jvm::Error> {
@@ -110,28 +117,34 @@ impl Charge<'_> {
         &self.task.clauses[self.clause].1
     }
 
-    fn proven(&self, parts: Vec<(String, Typed)>, [verdict, values, plain, cast]: &[Replay; 4]) -> Option<Proven> {
+    fn replayed(&self, parts: Vec<(String, Typed)>, [verdict, values, plain, cast]: &[Replay; 4]) -> Replayed {
         let reason = match verdict {
             Replay::Unsteady => Some("it fails on some runs of this call".to_owned()),
-            Replay::Gave(Sight::Value(verdict)) => match Verdict::of(verdict.encode_utf16().next()?) {
-                Verdict::False => None,
-                Verdict::Undefined => Some(format!("the formula itself throws {}", &verdict[1..])),
-                Verdict::Held | Verdict::Silent => return None,
-            },
-            _ => return None,
+            Replay::Gave(Sight::Value(text)) => {
+                let letters: Vec<_> = text.encode_utf16().take(2).collect();
+                // A delta says of a postcondition that the call returns where it did not, or the reverse.
+                let must_return = self.task.witness(self.clause).is_some() && self.clause().oracle.speaks_of_returns();
+                match Verdict::of(letters[0]) {
+                    Verdict::False => None,
+                    Verdict::Undefined => Some(format!("the formula itself throws {}", &text[letters.len()..])),
+                    _ if must_return && Verdict::has_thrown(&letters) => Some("the call throws".into()),
+                    Verdict::Held | Verdict::Silent => return Replayed::Holds,
+                }
+            }
+            _ => return Replayed::Unknown,
         };
         let is_plain_right = plain == cast || matches!(cast, Replay::DoesNotCompile(_));
         let gives = match if is_plain_right { plain } else { cast } {
             Replay::Gave(sight) => outcome(sight, false).to_string(),
             // Its text holds an identity hash, or it depends on chance.
             Replay::Unsteady => crate::input::View::RETURNED.into(),
-            Replay::DoesNotCompile(_) | Replay::Lost => return None,
+            Replay::DoesNotCompile(_) | Replay::Lost => return Replayed::Unknown,
         };
         let java = self.example.witnesses[usize::from(!is_plain_right)].clone();
         let short = if is_plain_right { self.example.short.clone() } else { java.clone() };
         let lines = if let Replay::Gave(Sight::Value(lines)) = values { lines.as_str() } else { "" };
         let values = parts.into_iter().zip(lines.split('\n')).filter(|(_, value)| !value.is_empty());
         let values = values.map(|((part, _), value)| (part, value.to_owned())).collect();
-        Some(Proven { counterexample: Counterexample { java, short, gives, values }, reason })
+        Replayed::Broken(Proven { counterexample: Counterexample { java, short, gives, values }, reason })
     }
 }

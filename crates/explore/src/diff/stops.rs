@@ -56,7 +56,7 @@ pub fn examine(
         return Ok(lone_stop(&sights).map(|(side, stop)| Lopsided {
             side,
             stop,
-            witness: report::Witness { java, short, old, new },
+            witness: report::Witness { java, short, old, new, arguments: None },
         }));
     }
     Ok(None)

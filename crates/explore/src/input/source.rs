@@ -69,11 +69,11 @@ pub fn witness_source(catalog: &Catalog, input: &Input, view: View, style: Style
     }
 }
 
-/// Statements that build the receiver and the arguments, and put them in an `Object[]` of that name.
-pub fn arguments_source(catalog: &Catalog, input: &Input, name: &str) -> String {
+/// Statements that build the receiver and the arguments, and put them in `Object[] manticArguments`.
+pub fn arguments_source(catalog: &Catalog, input: &Input) -> String {
     let mut printer = Printer::new(catalog, input, Style::Cast);
     let args: Vec<_> = input.args.iter().map(|arg| printer.node(arg).text).collect();
-    printer.statements.push(format!("Object[] {name} = {{{}}};", args.join(", ")));
+    printer.statements.push(format!("Object[] manticArguments = {{{}}};", args.join(", ")));
     printer.statements.join(" ")
 }
 

@@ -352,5 +352,5 @@ impl Quarry {
 fn stopped_witness(catalog: &Catalog, input: &Input, sights: &[Sight; 2]) -> Witness {
     let [java, short] = [Style::Plain, Style::Short].map(|style| witness_source(catalog, input, View::RESULT, style));
     let [old, new] = sights.each_ref().map(|sight| outcome(sight, false));
-    Witness { java, short, old, new }
+    Witness { java, short, old, new, arguments: None }
 }
