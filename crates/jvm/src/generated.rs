@@ -34,7 +34,8 @@ impl Launcher {
         let failed = |error: std::io::Error| Error::Generated(error.to_string());
         sources.iter().try_for_each(|(name, text)| fs::write(scratch.path().join(name), text)).map_err(failed)?;
         let mut javac = self.installation.javac();
-        javac.args(["-proc:none", "-nowarn", "-g:none", "-XDstringConcat=inline", "-Xmaxerrs", "10000"]);
+        // Without line numbers javac merges lambdas, among them `() -> 0` and `() -> false`.
+        javac.args(["-proc:none", "-nowarn", "-g:lines", "-XDstringConcat=inline", "-Xmaxerrs", "10000"]);
         javac.args(["-encoding", "UTF-8", "-d", ".", "-sourcepath", "", "-cp"]).arg(joined(class_path));
         javac.args(sources.iter().map(|(name, _)| name)).current_dir(scratch.path());
         let output = process::output(&mut javac, &[]).map_err(failed)?;

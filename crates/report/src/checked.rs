@@ -40,7 +40,7 @@ pub fn junit(report: &Report) -> String {
             Status::Broken => Outcome::Failed(check.reason.clone().unwrap_or("the oracle is false".into())),
             Status::Untested => Outcome::Skipped(check.reason.clone().unwrap_or_default()),
         };
-        let shown = |it: &Counterexample| [it.java.clone(), format!("gives {}", it.gives), values(it)].join("\n");
+        let shown = |it: &Counterexample| [it.java.clone(), format!("gives {}", it.gives), values(it)].join("\n").trim_end().to_owned();
         let details = Vec::from_iter(oracle.counterexample().map(shown).into_iter().chain(place(check))).join("\n");
         let name = format!("{member}: {}", stated(oracle));
         Some(Case { class: class.into(), name, time: Duration::ZERO, outcome, details })

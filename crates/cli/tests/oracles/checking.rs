@@ -46,7 +46,7 @@ fn each_oracle_is_held_or_broken_or_untested() {
     assert_eq!(oracle("result != 1")["reason"], "no failure of it replays");
 
     let junit = read(&workspace, "out/junit.xml");
-    assert!(junit.contains(r#"tests="20" failures="7" errors="0" skipped="4""#), "{junit}");
+    assert!(junit.contains(r#"tests="21" failures="7" errors="0" skipped="4""#), "{junit}");
     assert!(junit.contains("invariants: this.size() &lt; 2"), "{junit}");
     assert_eq!(read(&workspace, FILE), saved);
 

@@ -74,9 +74,10 @@ pub fn compile(
     }
 }
 
-/// It depends on the member alone, since coverage goes by the names of methods.
+/// It depends on no other task, since coverage goes by the names of methods.
 pub fn class_name(task: &Task) -> String {
-    format!("ManticOracles{}", oracles::digest(&task.topic.to_string()))
+    let oracles = task.topic.oracles().iter().map(|it| (it.kind, &it.exception, &it.expr));
+    format!("ManticOracles{}", oracles::digest(&format!("{}{:?}", task.topic, Vec::from_iter(oracles))))
 }
 
 /// The static method that takes the member's arguments, and gives a letter for each oracle.

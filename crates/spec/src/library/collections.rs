@@ -35,7 +35,11 @@ pub(super) fn instance_method(name: &str, arity: usize) -> Option<Method> {
 pub(super) fn static_method(class: &str, name: &str, arity: usize) -> Option<Method> {
     Some(match (class, name, arity) {
         ("Arrays", "asList", 1) => |v| {
-            Some(Value::computed(&["java.util.List", "java.util.Collection"], Content::Items(v[0].items()?.to_vec())))
+            // An array of primitives is not spread.
+            let element = |class: &str| class.strip_suffix("[]").and_then(crate::Primitive::named);
+            let is_one_item = matches!(&v[0], Value::Object(array) if array.classes.iter().any(|it| element(it).is_some()));
+            let items = if is_one_item { v } else { v[0].items()? };
+            Some(Value::computed(&["java.util.List", "java.util.Collection"], Content::Items(items.to_vec())))
         },
         ("Arrays", "equals", 2) => |v| match (&v[0], &v[1]) {
             (Value::Null, _) | (_, Value::Null) => operators::same(&v[0], &v[1]).map(Value::Bool),
