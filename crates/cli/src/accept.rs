@@ -135,7 +135,8 @@ pub fn acknowledge(
     for entry in entries.iter_mut().filter(|entry| entry.verdict == Verdict::Changed) {
         let Some((_, member)) = explored.iter().find(|(other, _)| other.is_same(entry)) else { continue };
         let change = explore::change_id(&code.api, member, entry.witness.as_ref());
-        entry.is_acknowledged = folder.is_acknowledged(path, entry, &change) || accepts && folder.acknowledge(path, entry, &change);
+        entry.is_acknowledged =
+            folder.is_acknowledged(path, entry, &change) || accepts && folder.acknowledge(path, entry, &change);
     }
     Ok(())
 }

@@ -46,7 +46,11 @@ impl<'i> Origin<'i> {
             params: member.params.clone(),
             param_names: member.param_names.clone(),
             oracles: member.oracles.clone(),
-            ..report::Member::new(if Topic::Member(member).contract(path).is_some() { Verdict::Unexplored } else { Verdict::Removed })
+            ..report::Member::new(if Topic::Member(member).contract(path).is_some() {
+                Verdict::Unexplored
+            } else {
+                Verdict::Removed
+            })
         };
         let members = report.members.iter().filter(|member| !member.oracles.is_empty()).map(unrun).collect();
         let mut entries = Explored { members, classes: report.classes.clone() };
@@ -88,7 +92,8 @@ impl<'i> Accepted<'i> {
         if !self.folder.is_empty() {
             return Ok(());
         }
-        let remedy = "Accept some with `mantic infer --accept` or `mantic review`, or name their folder with --oracles.";
+        let remedy =
+            "Accept some with `mantic infer --accept` or `mantic review`, or name their folder with --oracles.";
         Err(Failure::Usage(format!("there are no accepted oracles in {}.\n{remedy}", self.folder.name())))
     }
 

@@ -64,7 +64,16 @@ impl<'i> Code<'i> {
             return Err(Failure::Usage(format!("there is no factory `{name}`.\n{remedy}")));
         }
         Filter(settings).check(&api)?;
-        let mut code = Code { invocation, toolchain, builds, api, warnings: Vec::new(), jdk_api, suite: None, launcher: workers.launcher() };
+        let mut code = Code {
+            invocation,
+            toolchain,
+            builds,
+            api,
+            warnings: Vec::new(),
+            jdk_api,
+            suite: None,
+            launcher: workers.launcher(),
+        };
         let of_builds = code.builds.iter().flat_map(|build| build.warnings.clone());
         let warnings: Vec<_> = of_builds.chain(code.api.old.warnings()).chain(code.api.new.warnings()).collect();
         warnings.into_iter().for_each(|warning| code.warn(warning));

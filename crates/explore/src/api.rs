@@ -154,7 +154,9 @@ impl Api {
 
     /// Both go by their source names, and a class is its own supertype.
     pub fn has_supertype(&self, class: &str, supertype: &str) -> bool {
-        self.binary_name(class).zip(self.binary_name(supertype)).is_some_and(|(sub, sup)| self.new.is_subclass(&sub, &sup))
+        self.binary_name(class)
+            .zip(self.binary_name(supertype))
+            .is_some_and(|(sub, sup)| self.new.is_subclass(&sub, &sup))
     }
 
     fn binary_name(&self, source_name: &str) -> Option<Name> {

@@ -79,7 +79,8 @@ impl Display for Topic<'_> {
             Topic::Member(member) if f.alternate() => {
                 let types = member.params.iter().map(|ty| spec::without_package(ty));
                 let params = Vec::from_iter(types.zip(&member.param_names).map(|(ty, name)| format!("{ty} {name}")));
-                let name = if member.name == "<init>" { format!("new {class}") } else { format!("{class}.{}", member.name) };
+                let name =
+                    if member.name == "<init>" { format!("new {class}") } else { format!("{class}.{}", member.name) };
                 write!(f, "{name}({})", params.join(", "))
             }
             Topic::Member(member) => write!(f, "{}.{}({})", member.class, member.name, member.params.join(", ")),

@@ -73,7 +73,9 @@ impl File {
                     continue;
                 }
                 Line::Format | Line::Class(_) => ("this has been said already", "Each class has a file of its own."),
-                _ if is_invariant && is_in_member => ("an invariant belongs to no member", "Move it above the first one."),
+                _ if is_invariant && is_in_member => {
+                    ("an invariant belongs to no member", "Move it above the first one.")
+                }
                 Line::Oracle(_) if !is_invariant && !is_in_member => {
                     ("this belongs to a member", "Put a line such as `push(int value)` above it.")
                 }
@@ -88,7 +90,9 @@ impl File {
     }
 
     fn lacks_head(name: &str) -> String {
-        format!("{name}:1: the file lacks its head.\nStart it with `mantic oracles {FORMAT}`, and then `class org.example.Name`.")
+        format!(
+            "{name}:1: the file lacks its head.\nStart it with `mantic oracles {FORMAT}`, and then `class org.example.Name`."
+        )
     }
 
     /// Adds a section for a member, before the first that sorts after it, and gives its index.
@@ -96,7 +100,8 @@ impl File {
         let key = |it: &Signature| (it.name != crate::signature::simple_name(&self.class), it.clone());
         let is_later = |section: &Section| section.signature().is_some_and(|other| key(other) > key(signature));
         let at = self.sections.iter().position(is_later).unwrap_or(self.sections.len());
-        let head = Entry { above: vec![String::new()], ..Entry::new(signature.to_string(), Line::Member(signature.clone())) };
+        let head =
+            Entry { above: vec![String::new()], ..Entry::new(signature.to_string(), Line::Member(signature.clone())) };
         self.sections.insert(at, Section { head, entries: Vec::new() });
         at
     }
@@ -227,7 +232,8 @@ requires()
     fn the_order_of_additions_does_not_show() {
         let mut random = fastrand::Rng::with_seed(1);
         let oracles = ["ensures b", "ensures a  @inferred", "throws X if a", "requires c"];
-        let mut additions: Vec<_> = ["pop()", "B()", "add(int a)"].into_iter().flat_map(|it| oracles.map(|o| (it, o))).collect();
+        let mut additions: Vec<_> =
+            ["pop()", "B()", "add(int a)"].into_iter().flat_map(|it| oracles.map(|o| (it, o))).collect();
         let body = "  requires c\n  throws X if a\n  ensures a  @inferred\n  ensures b\n";
         for _ in 0..20 {
             random.shuffle(&mut additions);
@@ -238,13 +244,19 @@ requires()
                 let at = known.unwrap_or_else(|| file.add_section(&signature));
                 file.sections[at].add_oracle(&oracle(text), false);
             }
-            assert_eq!(file.to_string(), format!("mantic oracles 1\nclass a.B\n\nB()\n{body}\nadd(int a)\n{body}\npop()\n{body}"));
+            assert_eq!(
+                file.to_string(),
+                format!("mantic oracles 1\nclass a.B\n\nB()\n{body}\nadd(int a)\n{body}\npop()\n{body}")
+            );
         }
     }
 
     #[test]
     fn a_mistake_has_its_line_a_caret_and_a_remedy() {
-        assert_eq!(mistake("f()\n\tensure a"), "f:4: expected an oracle or a member\n    ensure a\n    ^\nDid you mean ensures?");
+        assert_eq!(
+            mistake("f()\n\tensure a"),
+            "f:4: expected an oracle or a member\n    ensure a\n    ^\nDid you mean ensures?"
+        );
         assert_eq!(mistake("f()\n ensures g(a"), "f:4: expected `,`\n    ensures g(a\n               ^");
         for (lines, words) in [
             ("f(int)", "expected a type and a name"),

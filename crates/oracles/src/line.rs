@@ -152,7 +152,8 @@ impl<'l> Rest<'l> {
         if !class.is_empty() && (self.text().is_empty() || self.word() == "if") {
             return Ok(class);
         }
-        let mistake = Mistake::new(after_class, if class.is_empty() { "expected an exception" } else { "expected `if`" });
+        let mistake =
+            Mistake::new(after_class, if class.is_empty() { "expected an exception" } else { "expected `if`" });
         Err(mistake.remedy("Write `throws IllegalStateException if this.isEmpty()`."))
     }
 }

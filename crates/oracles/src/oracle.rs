@@ -33,7 +33,8 @@ impl Oracle {
 
     /// Whether it leaves the calls that throw alone.
     pub fn speaks_of_returns(&self) -> bool {
-        matches!(self.kind, Kind::Post | Kind::Invariant) && !self.expr.contains(&|part| matches!(part, Expr::Throws(_)))
+        matches!(self.kind, Kind::Post | Kind::Invariant)
+            && !self.expr.contains(&|part| matches!(part, Expr::Throws(_)))
     }
 
     /// With the full name of each class that it names in a formula about `home`.

@@ -18,7 +18,8 @@ impl Signature {
     /// `text` starts with the name.
     pub fn parse(text: &str) -> Result<Signature, Mistake> {
         let (name, rest) = text.split_once('(').expect("the caller saw the parenthesis");
-        let unclosed = || Mistake::new(text.rfind(')').map_or(text.len(), |at| at + 1), "expected the line to end with `)`");
+        let unclosed =
+            || Mistake::new(text.rfind(')').map_or(text.len(), |at| at + 1), "expected the line to end with `)`");
         let list = without_type_arguments(rest.strip_suffix(')').ok_or_else(unclosed)?);
         let mut signature = Signature { name: name.trim().into(), types: Vec::new(), param_names: Vec::new() };
         let mut offset = name.len() + 1;
@@ -108,7 +109,9 @@ fn written_name<'n>(class: &'n str, method: &'n Method) -> &'n str {
 pub(crate) fn source_name(path: &ClassPath, ty: &Type) -> String {
     match ty {
         Type::Prim(prim) => prim.keyword().into(),
-        Type::Class { name, .. } => path.class(name).map_or_else(|| name.replace('$', "."), |it| it.source_name.to_string()),
+        Type::Class { name, .. } => {
+            path.class(name).map_or_else(|| name.replace('$', "."), |it| it.source_name.to_string())
+        }
         Type::Array(element) => source_name(path, element) + "[]",
         Type::Var(name) => name.to_string(),
         Type::Extends(bound) | Type::Super(bound) => source_name(path, bound),

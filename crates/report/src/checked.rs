@@ -1,10 +1,12 @@
 //! What became of oracles that were put to the test, as text and as JUnit XML.
 
-use crate::text::{BOLD, DIM, GREEN, LINE_WIDTH, RED, YELLOW, clipped, counted, escaped, formula, notes, paint, signature};
+use crate::text::{
+    BOLD, DIM, GREEN, LINE_WIDTH, RED, YELLOW, clipped, counted, escaped, formula, notes, paint, signature,
+};
 use crate::{Check, Counterexample, Kind, Oracle, Report, Status};
+use ::text::junit::{Case, Outcome};
 use anstyle::Style;
 use std::time::Duration;
-use ::text::junit::{Case, Outcome};
 
 /// An oracle after its class and its member.
 type Placed<'r> = (&'r str, String, &'r Oracle);
@@ -20,7 +22,9 @@ pub(crate) fn text(report: &Report, elapsed: Option<Duration>) -> String {
         lines.push(paint(BOLD, class[0].0));
         for member in class.chunk_by(|a, b| a.1 == b.1) {
             lines.push(format!("  {}", escaped(&member[0].1)));
-            lines.extend(member.iter().map(|(.., oracle)| format!("    {}{}", escaped(&stated(oracle)), finding(oracle))));
+            lines.extend(
+                member.iter().map(|(.., oracle)| format!("    {}{}", escaped(&stated(oracle)), finding(oracle))),
+            );
         }
         lines.push(String::new());
     }
@@ -40,7 +44,9 @@ pub fn junit(report: &Report) -> String {
             Status::Broken => Outcome::Failed(check.reason.clone().unwrap_or("the oracle is false".into())),
             Status::Untested => Outcome::Skipped(check.reason.clone().unwrap_or_default()),
         };
-        let shown = |it: &Counterexample| [it.java.clone(), format!("gives {}", it.gives), values(it)].join("\n").trim_end().to_owned();
+        let shown = |it: &Counterexample| {
+            [it.java.clone(), format!("gives {}", it.gives), values(it)].join("\n").trim_end().to_owned()
+        };
         let details = Vec::from_iter(oracle.counterexample().map(shown).into_iter().chain(place(check))).join("\n");
         let name = format!("{member}: {}", stated(oracle));
         Some(Case { class: class.into(), name, time: Duration::ZERO, outcome, details })
@@ -68,7 +74,9 @@ pub(crate) fn finding(oracle: &Oracle) -> String {
         let gives = match example.gives.strip_prefix("throws ") {
             Some(class) => format!("throws {}", class.rsplit('.').next().unwrap_or(class)),
             None if example.gives == "returns" => example.gives.clone(),
-            None if example.gives.is_empty() || example.gives.trim() != example.gives => format!("gives \"{}\"", example.gives),
+            None if example.gives.is_empty() || example.gives.trim() != example.gives => {
+                format!("gives \"{}\"", example.gives)
+            }
             None => format!("gives {}", example.gives),
         };
         let gap = if example.short.len() + gives.len() + 10 > LINE_WIDTH { "\n          " } else { "    " };

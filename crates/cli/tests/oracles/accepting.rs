@@ -71,7 +71,10 @@ fn an_intended_change_replaces_what_was_inferred_and_fails_no_diff() {
     assert!(said.contains("bank.Account.oracles:7 does not hold"), "{said}");
     let rewritten = read(&workspace, FILE);
     assert!(rewritten.starts_with(head) && rewritten.contains(by_hand), "{rewritten}");
-    assert!(rewritten.contains("\tensures result == n + 2  @inferred\r\n") && !rewritten.contains("n + 1"), "{rewritten}");
+    assert!(
+        rewritten.contains("\tensures result == n + 2  @inferred\r\n") && !rewritten.contains("n + 1"),
+        "{rewritten}"
+    );
 
     let diff = ["diff", "--fail-on", "changed", "--seed", "5", "--calls", "300", "--formulas", "0"];
     assert!(expect(&workspace, 0, &diff).stdout.contains("changed, as acknowledged"));
@@ -90,8 +93,7 @@ fn review_offers_what_passes_the_gate_and_asks_once() {
         "class": "bank.Account", "name": "fee", "params": ["int"], "param_names": ["amount"], "verdict": "explored",
         "calls": 1, "other_witnesses": [], "oracles": exprs.map(oracle),
     });
-    let report =
-        json!({"format": 1, "command": "infer", "target": ".", "seed": 1, "members": [member], "classes": [], "warnings": []});
+    let report = json!({"format": 1, "command": "infer", "target": ".", "seed": 1, "members": [member], "classes": [], "warnings": []});
     workspace.write("report.json", report.to_string());
     let review = |answers: &str| {
         let mut command = workspace.mantic(&["review", "--from", "report.json", "--calls", "500"]);
@@ -100,7 +102,11 @@ fn review_offers_what_passes_the_gate_and_asks_once() {
 
     let first = review("a\nwhat?\nr\ns\n");
     assert!(first.stdout.ends_with("4 new oracles: 1 accepted, 1 rejected, 2 left for later\n"), "{}", first.stdout);
-    assert!(first.stderr.contains("Left out, as it failed: Account.fee(int amount) ensures result == 1"), "{}", first.stderr);
+    assert!(
+        first.stderr.contains("Left out, as it failed: Account.fee(int amount) ensures result == 1"),
+        "{}",
+        first.stderr
+    );
     let section = "fee(int amount)\n  ensures result >= 0  @inferred\n  rejected ensures result > -1\n";
     assert_eq!(read(&workspace, FILE), format!("mantic oracles 1\nclass bank.Account\n\n{section}"));
     assert!(review("q\n").stdout.starts_with("1/2  Account.fee(int amount)\n  ensures result > -2\n"));

@@ -88,7 +88,11 @@ impl Columns {
             code
         };
         let fields = (0..FIELDS.len() as u32).map(|field| term(1, Some(field)));
-        [term(0, None)].into_iter().chain(fields).chain((2..2 + PARAMS.len() as u8).map(|root| term(root, None))).collect()
+        [term(0, None)]
+            .into_iter()
+            .chain(fields)
+            .chain((2..2 + PARAMS.len() as u8).map(|root| term(root, None)))
+            .collect()
     }
 
     /// The call throws before it changes anything.
@@ -150,16 +154,22 @@ fn columns_and_compiled_java_agree() {
     let run = path.public_methods("sample.Sample").iter().find(|it| &*it.name == "run").unwrap().clone();
     let site = path.call_site("sample.Sample", &run, &PARAMS.map(Name::from), Moment::After);
 
-    let mut random = fastrand::Rng::with_seed(std::env::var("MANTIC_TEST_SEED").map_or(1, |seed| seed.parse().unwrap()));
+    let mut random =
+        fastrand::Rng::with_seed(std::env::var("MANTIC_TEST_SEED").map_or(1, |seed| seed.parse().unwrap()));
     let texts = "ZZZIILFDCS".chars().cycle().take(FORMULAS).map(|ty| formula(&mut random, ty, 3));
     let formulas: Vec<Expr> = texts.map(|text| text.parse().unwrap()).collect();
-    let named: Vec<_> = formulas.chunks(FORMULAS_IN_A_CLASS).enumerate().map(|(at, it)| (format!("Values{at}"), it)).collect();
+    let named: Vec<_> =
+        formulas.chunks(FORMULAS_IN_A_CLASS).enumerate().map(|(at, it)| (format!("Values{at}"), it)).collect();
     let source = String::from_iter(named.iter().map(|(name, formulas)| class(name, formulas, &site, &path)));
     let compiled = compile(&[("Values.java", &source), ("Formulas.java", spec::JAVA_SUPPORT)], &class_path);
     class_path.push(compiled.folder().to_owned());
 
     let mut worker = Worker::start(&launcher, Role::Judge).unwrap();
-    worker.open(&Arc::new(Versions { class_paths: [class_path.clone(), class_path], is_single: true, ..Versions::default() }));
+    worker.open(&Arc::new(Versions {
+        class_paths: [class_path.clone(), class_path],
+        is_single: true,
+        ..Versions::default()
+    }));
     let mut symbols = vec![
         method("sample.Sample", "argument", ["int", "int"]),
         method("sample.Sample", "run", run.erased_params.iter().map(binary_name)),
@@ -176,7 +186,8 @@ fn columns_and_compiled_java_agree() {
     let calls: Vec<_> = calls.into_iter().map(Columns::of).collect();
 
     let exprs = Columns::exprs();
-    let column = |expr: &Expr, is_old: bool| Some(exprs.iter().position(|it| it == expr)? + usize::from(!is_old) * exprs.len());
+    let column =
+        |expr: &Expr, is_old: bool| Some(exprs.iter().position(|it| it == expr)? + usize::from(!is_old) * exprs.len());
     let (mut disagreements, mut defined) = (Vec::new(), 0);
     for (name, formulas) in named {
         symbols.push(method(&name, "values", ["int"]));
@@ -187,14 +198,18 @@ fn columns_and_compiled_java_agree() {
         });
         let in_java: Vec<_> = in_java.into_iter().map(|it| it.after.unwrap().remove(0).unwrap()).collect();
         for (at, formula) in formulas.iter().enumerate() {
-            let qualified = formula.with_classes(&|class| spec::Classes::resolve(&path, class, "").unwrap_or(class.into()));
+            let qualified =
+                formula.with_classes(&|class| spec::Classes::resolve(&path, class, "").unwrap_or(class.into()));
             let program = Program::bind(&qualified, &column).unwrap();
-            let spelled = |value: &Value| spec::Literal::of(value).map_or(format!("{UNDEFINED:?}"), |it| it.to_string());
-            let pairs = calls.iter().zip(&in_java).map(|(call, java)| (program.value(call), &java.items().unwrap()[at]));
+            let spelled =
+                |value: &Value| spec::Literal::of(value).map_or(format!("{UNDEFINED:?}"), |it| it.to_string());
+            let pairs =
+                calls.iter().zip(&in_java).map(|(call, java)| (program.value(call), &java.items().unwrap()[at]));
             let pairs: Vec<_> = pairs.map(|(columns, java)| (spelled(&columns), spelled(java))).collect();
             defined += pairs.iter().filter(|(_, java)| !java.contains(UNDEFINED)).count();
             let first = pairs.iter().enumerate().find(|(_, (columns, java))| columns != java);
-            disagreements.extend(first.map(|(seed, (columns, java))| format!("{formula} on {seed}: {columns}, but {java}")));
+            disagreements
+                .extend(first.map(|(seed, (columns, java))| format!("{formula} on {seed}: {columns}, but {java}")));
         }
     }
     disagreements.sort_by_key(String::len);

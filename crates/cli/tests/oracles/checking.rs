@@ -40,7 +40,10 @@ fn each_oracle_is_held_or_broken_or_untested() {
     let oracle = |expr: &str| found.iter().find(|(_, oracle)| oracle["expr"] == expr).unwrap().1;
     let witness = &oracle("result == 2 * n")["witness"];
     assert!(witness["java"].as_str().unwrap().starts_with("shop.Shelf.price(7331, "), "{witness}");
-    assert_eq!((&witness["gives"], witness["values"].to_string()), (&"0".into(), r#"[["result","0"],["2 * n","14662"]]"#.into()));
+    assert_eq!(
+        (&witness["gives"], witness["values"].to_string()),
+        (&"0".into(), r#"[["result","0"],["2 * n","14662"]]"#.into())
+    );
     assert_eq!(oracle("code.length() >= 0")["reason"], "the formula itself throws NullPointerException");
     assert_eq!(oracle("result > 0")["reason"], "there is no such public member. Did you mean price?");
     assert_eq!(oracle("result != 1")["reason"], "no failure of it replays");
@@ -82,7 +85,9 @@ fn a_delta_fails_on_its_witness_in_one_version_and_holds_in_the_other() {
 
 #[test]
 fn a_typo_has_its_place_a_caret_and_a_suggestion() {
-    let workspace = shop(of_price("ensures cod.isEmpty()\n\tensures code.lenght() > n\n\tthrows IlegalStateException if n\n\trequires result > 0"));
+    let workspace = shop(of_price(
+        "ensures cod.isEmpty()\n\tensures code.lenght() > n\n\tthrows IlegalStateException if n\n\trequires result > 0",
+    ));
     let ran = workspace.run(&["check", "."]);
     ran.assert_refused(
         2,

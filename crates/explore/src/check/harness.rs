@@ -51,7 +51,8 @@ pub fn compile(
     tasks: &mut [Task],
 ) -> Result<Generated, jvm::Error> {
     loop {
-        let lines: Vec<_> = tasks.iter().enumerate().flat_map(|(at, task)| class(path, task).map(move |it| (at, it))).collect();
+        let lines: Vec<_> =
+            tasks.iter().enumerate().flat_map(|(at, task)| class(path, task).map(move |it| (at, it))).collect();
         let source: String = lines.iter().map(|(_, (line, _))| format!("{line}\n")).collect();
         let files = [("Formulas.java", spec::JAVA_SUPPORT), ("ManticCall.java", include_str!("ManticCall.java"))];
         let rejections = match launcher.compile(&[files[0], files[1], (FILE, &source)], class_path)? {
@@ -60,7 +61,8 @@ pub fn compile(
         };
         let mut rejected = Vec::new();
         for rejection in rejections {
-            let Some((task, (_, Some(clause)))) = lines.get(rejection.line - 1).filter(|_| rejection.file == FILE) else {
+            let Some((task, (_, Some(clause)))) = lines.get(rejection.line - 1).filter(|_| rejection.file == FILE)
+            else {
                 return Err(jvm::Error::Generated(format!("{}: {}", rejection.file, rejection.message)));
             };
             rejected.push((*task, *clause, rejection.message));
@@ -119,7 +121,9 @@ pub fn variables(path: &ClassPath, contract: &Contract) -> Variables {
 
 /// Its lines, each with the clause that it belongs to.
 fn class(path: &ClassPath, task: &Task) -> impl Iterator<Item = (String, Option<usize>)> + use<> {
-    let Some(contract) = task.contract.as_ref().filter(|_| !task.clauses.is_empty()) else { return Vec::new().into_iter() };
+    let Some(contract) = task.contract.as_ref().filter(|_| !task.clauses.is_empty()) else {
+        return Vec::new().into_iter();
+    };
     let (name, count) = (class_name(task), task.clauses.len());
     let quoted = |text: &str| spec::Literal::String(text.encode_utf16().collect());
     let member = contract.method.as_ref().map_or("null".into(), |it| {
@@ -133,7 +137,10 @@ fn class(path: &ClassPath, task: &Task) -> impl Iterator<Item = (String, Option<
         format!("public static String call({}) throws Throwable {{", listed("Object ")),
         format!("return new {name}(new Object[] {{{}}}).verdicts(); }}", listed("")),
         format!("void prepare(int at) throws Throwable {{ switch (at) {{ {} }} }}", cases("prepare")),
-        format!("char judge(int at) throws Throwable {{ return switch (at) {{ {} default -> SILENT; }}; }}", cases("judge")),
+        format!(
+            "char judge(int at) throws Throwable {{ return switch (at) {{ {} default -> SILENT; }}; }}",
+            cases("judge")
+        ),
     ];
     let variables = variables(path, contract);
     let mut java = Java::new(path, &variables);
@@ -148,7 +155,8 @@ fn methods<'j>(java: &mut Java<'j>, at: usize, clause: &'j Clause) -> String {
     let (before, guard, claim) = match oracle.kind {
         Kind::Pre | Kind::Throws => {
             let test = format!("{}({})", if oracle.kind == Kind::Pre { "!" } else { "" }, java.expression(formula));
-            let before = format!("try {{ if ({test}) applies[{at}] = true; }} catch (Throwable e) {{ isBrokenBy(e, false); }}");
+            let before =
+                format!("try {{ if ({test}) applies[{at}] = true; }} catch (Throwable e) {{ isBrokenBy(e, false); }}");
             let claim = thrown.as_ref().map_or("thrown != null".into(), |thrown| java.expression(thrown));
             (before, format!("applies[{at}]"), claim)
         }

@@ -78,7 +78,8 @@ pub fn hunt(
     if let Some(tallies) = (0..task.clauses.len()).map(witnessed).collect::<Option<Vec<_>>>() {
         return Ok(Hunted { calls: tallies.len() as u64, tallies, ..Hunted::default() });
     }
-    let Some(Searched { mut generator, examiner, inputs, mut hunted }) = searched(context, catalog, worker, task)? else {
+    let Some(Searched { mut generator, examiner, inputs, mut hunted }) = searched(context, catalog, worker, task)?
+    else {
         return Ok(Hunted::default());
     };
     let mut verdicts = examiner.verdicts(worker, generator.catalog, &inputs, None)?;
@@ -142,9 +143,15 @@ pub fn searched<'c, 'a>(
 
     let needs_factories = approach.as_ref().map(|it| it.unbuildable(generator.catalog, &findings)).unwrap_or_default();
     let reason = too_few_calls(&findings, &needs_factories);
-    let hunted =
-        Hunted { calls: findings.calls, reason, needs_factories, cut_short: findings.ran_out_of_time, tallies: Vec::new() };
-    let examiner = Examiner { entry_point: approach.is_none().then_some(entry_point), selector, step_limit: bench.step_limit };
+    let hunted = Hunted {
+        calls: findings.calls,
+        reason,
+        needs_factories,
+        cut_short: findings.ran_out_of_time,
+        tallies: Vec::new(),
+    };
+    let examiner =
+        Examiner { entry_point: approach.is_none().then_some(entry_point), selector, step_limit: bench.step_limit };
     // The search for objects did not run the invariants, so they get as many calls again.
     let more = if approach.is_some() { findings.calls / CALLS_FOR_EACH_BY_CHANCE } else { findings.calls };
     let more = if findings.calls == 0 { 0 } else { more.max(FEWEST_BY_CHANCE) };
@@ -206,7 +213,8 @@ impl Examiner {
         };
         let mut verdicts = Vec::new();
         for batch in inputs.chunks(BATCH) {
-            let recordings = worker.record(catalog.symbols(), &catalog.encode(batch), &terms, self.step_limit, false)?;
+            let recordings =
+                worker.record(catalog.symbols(), &catalog.encode(batch), &terms, self.step_limit, false)?;
             verdicts.extend(recordings.into_iter().map(|it| read(it).unwrap_or_default()));
         }
         Ok(verdicts)
@@ -229,7 +237,8 @@ impl Examiner {
             Ok::<_, jvm::Error>(verdicts.iter().map(|it| it.first().filter(|it| it.is_broken()).map(drop)).collect())
         })?;
         let others = breaking.iter().step_by(breaking.len().div_ceil(MOST_EXAMPLES - 1)).copied();
-        let mut examples: Vec<_> = [&shrunk].into_iter().chain(others).map(|it| example(generator.catalog, it)).collect();
+        let mut examples: Vec<_> =
+            [&shrunk].into_iter().chain(others).map(|it| example(generator.catalog, it)).collect();
         examples.dedup();
         Ok(examples)
     }

@@ -71,8 +71,10 @@ pub fn verify(
     let hunted = pool.map(&units(&tasks), |worker, unit| {
         in_unit(&context, worker, unit, |catalog, worker, task| hunt::hunt(&context, catalog, worker, task, purpose))
     })?;
-    let checked = |(task, hunted): (usize, Hunted)| {
-        Checked { task, proofs: tasks[task].clauses.iter().map(|_| None).collect(), hunted }
+    let checked = |(task, hunted): (usize, Hunted)| Checked {
+        task,
+        proofs: tasks[task].clauses.iter().map(|_| None).collect(),
+        hunted,
     };
     let mut checked: Vec<_> = hunted.into_iter().flatten().enumerate().map(checked).collect();
     for (task, clause, example) in past.into_iter().rev() {
@@ -88,7 +90,8 @@ fn tasks<'t>(api: &Api, given: &'t Explored, options: &Options) -> Vec<Task<'t>>
     topics.sort_by_key(|topic| topic.class());
     let tasks: Vec<_> = topics.into_iter().map(|topic| Task::new(api, topic)).collect();
     let own = options.shard.share(units(&tasks), |unit| unit.len() as u64);
-    let is_own: Vec<_> = tasks.iter().map(|it| own.iter().any(|unit| unit.as_ptr_range().contains(&&raw const *it))).collect();
+    let is_own: Vec<_> =
+        tasks.iter().map(|it| own.iter().any(|unit| unit.as_ptr_range().contains(&&raw const *it))).collect();
     tasks.into_iter().zip(is_own).filter_map(|(task, is_own)| is_own.then_some(task)).collect()
 }
 
@@ -119,7 +122,8 @@ impl<'t> Task<'t> {
         for (at, entry) in topic.oracles().iter().enumerate() {
             let clause = || {
                 let known = entry.check.as_ref().and_then(|check| check.reason.clone());
-                let contract = task.contract.as_ref().ok_or_else(|| known.unwrap_or("it has no public member".into()))?;
+                let contract =
+                    task.contract.as_ref().ok_or_else(|| known.unwrap_or("it has no public member".into()))?;
                 let oracle = Oracle::of_entry(entry).map_err(|error| format!("it does not parse: {error}"))?;
                 contract.clause(&api.new, oracle).map_err(|error| format!("it does not type-check: {error}"))
             };
@@ -140,9 +144,14 @@ impl<'t> Task<'t> {
 }
 
 /// The past counterexamples that break an oracle again, each after its task and clause.
-fn still_breaking(context: &Context, tasks: &[Task], memory: &Memory) -> Result<Vec<(usize, usize, Example)>, jvm::Error> {
+fn still_breaking(
+    context: &Context,
+    tasks: &[Task],
+    memory: &Memory,
+) -> Result<Vec<(usize, usize, Example)>, jvm::Error> {
     let running = tasks.iter().enumerate().filter(|(_, task)| !task.clauses.is_empty());
-    let past: Vec<_> = running.flat_map(|(at, task)| memory.recall(task.topic).into_iter().map(move |it| (at, it))).collect();
+    let past: Vec<_> =
+        running.flat_map(|(at, task)| memory.recall(task.topic).into_iter().map(move |it| (at, it))).collect();
     let verdicts = proof::verdicts(context, &Vec::from_iter(past.iter().map(|(at, example)| (&tasks[*at], example))))?;
     let mut breaking = Vec::new();
     for ((task, example), verdicts) in past.into_iter().zip(verdicts) {
@@ -153,7 +162,12 @@ fn still_breaking(context: &Context, tasks: &[Task], memory: &Memory) -> Result<
 }
 
 /// Tries the examples of each clause in turn, those of all clauses together, until one replays.
-fn prove(context: &Context, tasks: &[Task], checked: &mut [Checked], memory: Option<&Memory>) -> Result<(), jvm::Error> {
+fn prove(
+    context: &Context,
+    tasks: &[Task],
+    checked: &mut [Checked],
+    memory: Option<&Memory>,
+) -> Result<(), jvm::Error> {
     for round in 0.. {
         let (mut places, mut charges) = (Vec::new(), Vec::new());
         for Checked { task, hunted, proofs } in &*checked {

@@ -102,7 +102,8 @@ impl Folder {
 
     /// A file of the usual name may hold another class, which was renamed or differs only in case.
     fn add_file(&mut self, class: &str) -> usize {
-        let names = (1..).map(|n| if n == 1 { format!("{class}.{EXTENSION}") } else { format!("{class}-{n}.{EXTENSION}") });
+        let names =
+            (1..).map(|n| if n == 1 { format!("{class}.{EXTENSION}") } else { format!("{class}-{n}.{EXTENSION}") });
         let is_free = |path: &std::path::PathBuf| {
             self.files.iter().all(|stored| !stored.path.as_os_str().eq_ignore_ascii_case(path))
         };

@@ -92,7 +92,8 @@ impl Reader<'_> {
         let mut oracles = Vec::new();
         for entry in &section.entries {
             let Some(stated) = entry.stated().filter(|stated| !stated.is_rejected) else { continue };
-            let checked = contract.map_or_else(|| Ok(stated.oracle.clone()), |it| self.checked(it, stated, &entry.text));
+            let checked =
+                contract.map_or_else(|| Ok(stated.oracle.clone()), |it| self.checked(it, stated, &entry.text));
             match checked {
                 Ok(oracle) => {
                     let (file, line) = (Some(self.file.name.clone()), Some(entry.number));
@@ -107,7 +108,9 @@ impl Reader<'_> {
 
     fn checked(&self, contract: &Contract, stated: &Stated, line: &str) -> Result<Oracle, Mistake> {
         let Stated { oracle, formula, exception, .. } = stated;
-        contract.thrown(self.path, oracle).map_err(|error| Mistake { offset: *exception, ..Mistake::of_type(error, "") })?;
+        contract
+            .thrown(self.path, oracle)
+            .map_err(|error| Mistake { offset: *exception, ..Mistake::of_type(error, "") })?;
         let checked = contract.formula(self.path, oracle);
         checked.map_err(|error| Mistake::of_type(error, &line[formula.clone()]).after(formula.start))?;
         Ok(oracle.qualified(&contract.class, self.path))
@@ -118,12 +121,15 @@ impl Reader<'_> {
             (Some(class), Some(signature)) => ("member", signature.suggestion(self.path, class)),
             _ => {
                 let own = self.path.own_classes().iter().filter(|class| self.path.is_accessible(&class.name));
-                let (namesakes, others): (Vec<_>, Vec<_>) =
-                    own.map(|class| &*class.source_name).partition(|it| simple_name(it) == simple_name(&self.file.class));
+                let (namesakes, others): (Vec<_>, Vec<_>) = own
+                    .map(|class| &*class.source_name)
+                    .partition(|it| simple_name(it) == simple_name(&self.file.class));
                 let moved = namesakes.first().map(|name| format!("Did you mean {name}?"));
                 ("class", moved.or_else(|| text::did_you_mean(&self.file.class, others)))
             }
         };
-        format!("there is no such public {what}. {}", suggestion.unwrap_or_default()).trim_end_matches([' ', '.']).into()
+        format!("there is no such public {what}. {}", suggestion.unwrap_or_default())
+            .trim_end_matches([' ', '.'])
+            .into()
     }
 }

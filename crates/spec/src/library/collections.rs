@@ -37,7 +37,8 @@ pub(super) fn static_method(class: &str, name: &str, arity: usize) -> Option<Met
         ("Arrays", "asList", 1) => |v| {
             // An array of primitives is not spread.
             let element = |class: &str| class.strip_suffix("[]").and_then(crate::Primitive::named);
-            let is_one_item = matches!(&v[0], Value::Object(array) if array.classes.iter().any(|it| element(it).is_some()));
+            let is_one_item =
+                matches!(&v[0], Value::Object(array) if array.classes.iter().any(|it| element(it).is_some()));
             let items = if is_one_item { v } else { v[0].items()? };
             Some(Value::computed(&["java.util.List", "java.util.Collection"], Content::Items(items.to_vec())))
         },
