@@ -1,5 +1,6 @@
 //! `mantic mutate`, from the arguments to the exit status.
 
+use crate::accepted::Accepted;
 use crate::args::TargetArgs;
 use crate::code::Code;
 use crate::failure::Failure;
@@ -58,12 +59,14 @@ pub fn run(args: MutateArgs) -> Result<ExitCode, Failure> {
     let deadline = |share| invocation.settings.time.and_then(|time| Instant::now().checked_add(time / share));
     let plan = Plan { all_formulas: args.all_formulas, deadlines: [deadline(2), deadline(1)] };
 
+    let accepted = Accepted::read(&invocation)?.entries(&code.api.new)?;
     let launcher = workers.launcher();
     let members = if since.is_some() { explore::members(&code.api, &filter) } else { code.declared_members(None)? };
     let find = if since.is_some() { explore::diff } else { explore::infer };
     let mut explored =
         code.with_options(|options| find(&code.api, code.class_paths(), &members, workers, &plan.half(0, options)))?;
     let added = plan.explore_added(&invocation, &target, &members, &mut explored)?;
+    add_accepted(&mut explored, accepted);
 
     let mut report = code.report("mutate", versions, explored);
     let known_warnings = report.warnings.len();
@@ -114,6 +117,31 @@ impl Plan {
             }
         }
         Ok(Some((code, members)))
+    }
+}
+
+/// To the members that were explored, and in their words. One that was inferred again stands only once.
+fn add_accepted(explored: &mut Explored, accepted: Explored) {
+    fn add(known: &mut Vec<report::Oracle>, oracle: report::Oracle) {
+        if !known.iter().any(|it| (it.kind, &it.expr, &it.exception) == (oracle.kind, &oracle.expr, &oracle.exception))
+        {
+            known.push(oracle);
+        }
+    }
+    for member in accepted.members {
+        let Some(entry) = explored.members.iter_mut().find(|it| it.is_same(&member) && it.calls > 0) else { continue };
+        let names: Vec<_> = entry.param_names.iter().map(|name| name.as_str().into()).collect();
+        for oracle in member.oracles {
+            let Ok(parsed) = oracles::Oracle::of_entry(&oracle) else { continue };
+            let renamed = parsed.with_params(&member.param_names, &names).entry();
+            add(&mut entry.oracles, report::Oracle { check: oracle.check, ..renamed });
+        }
+    }
+    for class in accepted.classes {
+        match explored.classes.iter_mut().find(|it| it.class == class.class) {
+            Some(entry) => class.oracles.into_iter().for_each(|oracle| add(&mut entry.oracles, oracle)),
+            None => explored.classes.push(class),
+        }
     }
 }
 

@@ -58,7 +58,7 @@ impl Oracle {
     }
 
     /// For a member whose parameters are called `to` rather than `from`.
-    pub(crate) fn with_params(&self, from: &[String], to: &[Arc<str>]) -> Oracle {
+    pub fn with_params(&self, from: &[String], to: &[Arc<str>]) -> Oracle {
         fn numbered(expr: &Expr, names: &[String]) -> Expr {
             match expr {
                 Expr::Var(name) => {

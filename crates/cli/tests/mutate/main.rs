@@ -81,6 +81,29 @@ fn the_text_shows_a_survivor_under_its_line_and_a_low_score_fails() {
 }
 
 #[test]
+fn accepted_oracles_kill_under_their_own_names_for_parameters() {
+    let workspace = Workspace::with_pair("shop/Shop.java", SHOP);
+    let file = "\
+mantic oracles 1
+class shop.Shop
+
+total(int net, int vat)
+  ensures result == net + vat
+
+deliver(int n)
+  requires n >= 0
+  ensures this.stock == old(this.stock) + n
+";
+    workspace.write("oracles/shop.Shop.oracles", file);
+    let report = report(&workspace, &["--formulas", "0", "--method", "total", "--method", "deliver"]);
+    let fates: Vec<_> = mutants(&report).iter().map(|it| format!("{} {}", it["line"], it["status"])).collect();
+    assert_eq!(fates, [7, 7, 37, 38, 46, 46].map(|line| format!("{line} \"killed\"")));
+    let killer = report.pointer(mutants(&report)[0]["killed_by"][0]["oracle"].as_str().unwrap()).unwrap();
+    assert_eq!(killer["source"], "user");
+    assert!(killer["file"].as_str().unwrap().ends_with("Shop.oracles"));
+}
+
+#[test]
 fn wrong_options_are_refused() {
     let workspace = Workspace::with_pair("shop/Shop.java", SHOP);
     mutate(&workspace, &["--fail-under", "120"]).assert_refused(2, &["from 0 to 100"]);

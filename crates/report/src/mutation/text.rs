@@ -1,6 +1,6 @@
 //! The mutants for a terminal, by source line.
 
-use super::{Fate, Mutant, Mutation};
+use super::{Breach, Fate, Mutant, Mutation};
 use crate::text::{BOLD, DIM, GREEN, LINE_WIDTH, RED, YELLOW, clipped, counted, escaped, notes, paint, shown};
 use crate::{Delta, Outcome, Report, Versions};
 use anstyle::Style;
@@ -68,7 +68,15 @@ fn summary(report: &Report, mutation: &Mutation, elapsed: Option<Duration>) -> V
     let count = |fate| mutation.mutants.iter().filter(|it| it.status == fate).count();
     let fates = [Fate::Killed, Fate::Stopped, Fate::Survived, Fate::Alike, Fate::Unreached];
     let listed = fates.into_iter().filter(|&fate| count(fate) > 0);
-    let parts: Vec<_> = listed.map(|fate| paint(style_of(fate), &format!("{} {}", count(fate), fate.word()))).collect();
+    let is_crash = |it: &&Mutant| it.status == Fate::Killed && it.killed_by.iter().all(|it| it.by != Breach::Formula);
+    let part = |fate: Fate| {
+        let part = paint(style_of(fate), &format!("{} {}", count(fate), fate.word()));
+        match mutation.mutants.iter().filter(is_crash).count() {
+            crashes @ 1.. if fate == Fate::Killed => format!("{part} ({crashes} only by throwing)"),
+            _ => part,
+        }
+    };
+    let parts: Vec<_> = listed.map(part).collect();
 
     let valid: Vec<_> = report.placed_oracles().filter(|(_, it)| it.delta != Some(Delta::Removed)).collect();
     let mut scores = paint(BOLD, &format!("{relevant}mutation score {}", percent(score)));
