@@ -25,6 +25,8 @@ impl Invocation {
         let dir = args.dir.canonicalize().ok().filter(|dir| dir.is_dir());
         let dir =
             dir.ok_or_else(|| Failure::Usage(format!("there is no folder {}.\nCheck -C.", args.dir.display())))?;
+        // The project's mvnw or gradlew is looked for from here.
+        let _ = std::env::set_current_dir(&dir);
         let settings = config::settings(&dir, for_shard(args.settings)?)?;
         let is_unwritable = |file: &&Path| file.is_dir() || !file.parent().is_some_and(Path::is_dir);
         if let Some(file) = settings.output.as_deref().filter(is_unwritable) {

@@ -79,6 +79,11 @@ pub fn on_path(name: &str) -> Option<PathBuf> {
     env::split_paths(&env::var_os("PATH")?).map(|folder| folder.join(name)).find(|path| path.is_file())
 }
 
+/// A program on `PATH`, or else in `bin` of the folder that the variable `home` names.
+pub fn program(name: &str, home: &str) -> Option<PathBuf> {
+    on_path(name).or_else(|| Some(from_environment(home)?.join("bin").join(name)).filter(|path| path.is_file()))
+}
+
 /// An environment variable that holds a path. Empty counts as unset.
 pub fn from_environment(name: &str) -> Option<PathBuf> {
     env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from)

@@ -9,6 +9,7 @@ mod error;
 mod files;
 mod git;
 mod glob;
+mod gradle;
 mod jar;
 mod jdk;
 mod junit;
@@ -19,6 +20,7 @@ mod suite;
 mod toolchain;
 mod tree;
 mod version;
+mod wrapper;
 
 pub use cache::{Cache, Scratch};
 pub use error::Error;

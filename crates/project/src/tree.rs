@@ -9,7 +9,10 @@ use std::path::{Path, PathBuf};
 
 use crate::cache::digest;
 use crate::git::{Entry, Repository};
-use crate::{Cache, Error, files};
+use crate::{Cache, Error, files, gradle};
+
+/// How far above one of its projects the settings of a Gradle build are looked for.
+const GRADLE_NESTING: usize = 4;
 
 #[derive(Clone)]
 pub struct Tree {
@@ -59,9 +62,13 @@ impl Tree {
         while let Some(above) = root.ancestors().skip(1).take(2).find(|above| has_pom(root) && has_pom(above)) {
             root = above;
         }
+        let has_any = |folder: &Path, names: [&str; 2]| names.iter().any(|name| folder.join(name).is_file());
+        if !has_pom(folder) && has_any(folder, gradle::SCRIPTS) {
+            root = folder.ancestors().take(GRADLE_NESTING).find(|it| has_any(it, gradle::SETTINGS)).unwrap_or(folder);
+        }
         let is_noise = |path: &Path| match path.file_name().and_then(|name| name.to_str()).unwrap_or_default() {
             "target" => path.parent().is_some_and(has_pom),
-            "build" => ["build.gradle", "build.gradle.kts"].iter().any(|script| path.with_file_name(script).is_file()),
+            "build" => path.parent().is_some_and(|project| has_any(project, gradle::SCRIPTS)),
             name => name.starts_with('.') && name != ".mvn" || name == "node_modules" || path == cache.root(),
         };
         let mut tree = Tree { files: BTreeMap::new(), repository: None, project: relative(root, folder) };
@@ -171,11 +178,14 @@ fn read_once<'a>(path: &Path, content: &'a OnceCell<Vec<u8>>) -> Result<&'a [u8]
     Ok(content.get_or_init(|| bytes))
 }
 
-/// The nearest folder with a POM, at or above the user's. It is chosen on disk, so that all versions agree on it.
+/// The nearest folder with a build file, at or above the user's. It is chosen on disk, so that all versions agree on it.
 fn project_folder(repository: &Repository) -> String {
-    let with_pom = ancestors(&repository.scope).find(|folder| repository.root.join(folder).join("pom.xml").is_file());
+    let with = |names: &[&str]| {
+        let has_any = |folder: &&str| names.iter().any(|name| repository.root.join(folder).join(name).is_file());
+        ancestors(&repository.scope).find(has_any)
+    };
     let above_sources = || repository.scope.split('/').take_while(|&name| name != "src").collect::<Vec<_>>().join("/");
-    with_pom.map_or_else(above_sources, str::to_owned)
+    with(&["pom.xml"]).or_else(|| with(&gradle::SCRIPTS)).map_or_else(above_sources, str::to_owned)
 }
 
 /// The path in a tree of a file below its root on disk.

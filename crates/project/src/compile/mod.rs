@@ -1,17 +1,18 @@
-//! Turns a tree of sources into classes: with javac alone where that is enough, and else with Maven's plugins.
+//! Turns a tree of sources into classes: with javac alone where that is enough, and else with the build's plugins.
 
 mod casts;
 mod drift;
 mod javac;
 mod module;
+mod plugins;
 mod source;
 mod suite;
 
 use std::path::PathBuf;
 
-use crate::plan::{Level, Part, Plan};
+use crate::plan::{Level, Part, Plan, Tool};
 use crate::tree::{self, Tree};
-use crate::{Build, Error, Toolchain, files, maven};
+use crate::{Build, Error, Toolchain, files};
 use javac::Diagnostic;
 use module::Job;
 pub use suite::tests;
@@ -29,11 +30,12 @@ pub fn build(toolchain: &Toolchain, tree: Tree, extra: &[PathBuf], subject: &str
         }
         warnings.push(format!("{subject} has no folder {}", tree.project));
     }
-    warnings.extend(
-        plan.maven_refusal
-            .iter()
-            .map(|reason| format!("Maven cannot read the POM of {subject}, so it was taken as written: {reason}")),
-    );
+    warnings.extend(plan.refusal.iter().map(|reason| match plan.tool {
+        Tool::Maven => format!("Maven cannot read the POM of {subject}, so it was taken as written: {reason}"),
+        Tool::Gradle => {
+            format!("Gradle cannot read the build of {subject}, so it was taken as plain sources: {reason}")
+        }
+    }));
     warnings.extend(plan.class_path.gap.iter().map(|gap| format!("{subject}: {gap}")));
     let libraries = export_libraries(toolchain, &tree, &plan)?;
     let dependencies = [plan.class_path.jars.as_slice(), &libraries].concat();
@@ -41,7 +43,7 @@ pub fn build(toolchain: &Toolchain, tree: Tree, extra: &[PathBuf], subject: &str
 
     let mut builder = Builder { toolchain, tree, plan, class_path, subject };
     let mut build = builder.build().inspect_err(|_| {
-        let refusals = builder.plan.maven_refusal.iter().chain(&builder.plan.class_path.refusals);
+        let refusals = builder.plan.refusal.iter().chain(&builder.plan.class_path.refusals);
         refusals.for_each(|refusal| refusal.forget(&toolchain.cache));
     })?;
     build.dependencies.extend(dependencies);
@@ -66,10 +68,10 @@ struct Rejection {
 impl Builder<'_> {
     fn build(&mut self) -> Result<Build, Error> {
         let needs_plugins = self.plan.modules.iter().any(|module| module.needs_plugins);
-        let Some(root) = self.plan.maven_root.clone() else {
+        let Some(root) = self.plan.root.clone() else {
             return self.with_javac()?.map_err(|rejection| self.failure(&rejection, None));
         };
-        let mut rejected = None;
+        let (tool, mut rejected) = (self.plan.tool, None);
         if !needs_plugins {
             match self.with_javac()? {
                 Ok(build) => return Ok(build),
@@ -80,10 +82,11 @@ impl Builder<'_> {
             }
         }
         let folders: Vec<&str> = self.plan.modules.iter().map(|module| module.folder.as_str()).collect();
-        let compiled = match (maven::compile(self.toolchain, &self.tree, &root, &folders, self.subject), rejected) {
-            (Err(error), Some(rejection)) => return Err(self.failure(&rejection, Some(&error.to_string()))),
-            (compiled, _) => compiled?,
-        };
+        let compiled =
+            match (plugins::compile(self.toolchain, tool, (&self.tree, &root), &folders, self.subject), rejected) {
+                (Err(error), Some(rejection)) => return Err(self.failure(&rejection, Some(&error.to_string()))),
+                (compiled, _) => compiled?,
+            };
         for (place, module) in self.plan.modules.iter_mut().enumerate() {
             let generated = compiled.generated_sources(place);
             for path in files::below(&generated, &|_| false)? {
@@ -95,16 +98,16 @@ impl Builder<'_> {
             }
         }
         let Some(refusal) = &compiled.refusal else { return self.with_classes(|place| compiled.classes(place)) };
-        // Maven's own compiler refuses old levels, but only after the sources have been generated.
+        // The tool's own compiler refuses old levels, but only after the sources have been generated.
         let rejected = |rejection| {
             refusal.forget(&self.toolchain.cache);
-            // Maven's account of errors in the sources would only repeat javac's.
-            self.failure(&rejection, (!refusal.reason.contains(".java:")).then_some(&format!("Maven: {refusal}")))
+            // Its account of errors in the sources would only repeat javac's.
+            self.failure(&rejection, (!refusal.reason.contains(".java:")).then_some(&format!("{tool}: {refusal}")))
         };
         let mut build = self.with_javac()?.map_err(rejected)?;
         build
             .warnings
-            .push(format!("Maven failed on {}, so what its plugins add may be missing: {refusal}", self.subject));
+            .push(format!("{tool} failed on {}, so what its plugins add may be missing: {refusal}", self.subject));
         Ok(build)
     }
 
@@ -151,7 +154,7 @@ impl Builder<'_> {
         Ok(build)
     }
 
-    fn failure(&self, rejection: &Rejection, from_maven: Option<&str>) -> Error {
+    fn failure(&self, rejection: &Rejection, from_tool: Option<&str>) -> Error {
         if let Level::Declared(level) = rejection.level
             && level > self.toolchain.jdk.feature
         {
@@ -166,23 +169,18 @@ impl Builder<'_> {
         lines.extend(
             (errors.len() > MOST_ERRORS_SHOWN).then(|| format!("and {} more", errors.len() - MOST_ERRORS_SHOWN)),
         );
-        lines.extend(from_maven.map(str::to_owned));
+        lines.extend(from_tool.map(str::to_owned));
         lines.push(self.remedy(rejection));
         Error::failure(lines.join("\n"))
     }
 
     fn remedy(&self, rejection: &Rejection) -> String {
-        let is_gradle = |path: &str| matches!(tree::file_name(path), "build.gradle" | "build.gradle.kts");
         let lacks_something = rejection.errors.iter().any(Diagnostic::lacks_something);
-        match (rejection.level, &self.plan.maven_refusal, &self.plan.class_path.gap) {
-            (_, Some(reason), _) if lacks_something => format!("Maven cannot read its POM: {reason}"),
+        match (self.plan.tool, &self.plan.refusal, &self.plan.class_path.gap) {
+            (Tool::Maven, Some(reason), _) if lacks_something => format!("Maven cannot read its POM: {reason}"),
+            (Tool::Gradle, Some(reason), _) if lacks_something => format!("Gradle cannot read its build: {reason}"),
             (.., Some(gap)) if lacks_something => format!("A dependency is missing: {gap}"),
-            (Level::Current, ..) if self.tree.below(&self.tree.project).any(is_gradle) => {
-                "mantic does not run Gradle, and compiled this as plain sources. Name its dependencies with \
-                 --classpath, or build it and compare the jars."
-                    .to_owned()
-            }
-            _ if rejection.errors.iter().any(Diagnostic::lacks_package) && self.plan.maven_root.is_none() => {
+            _ if rejection.errors.iter().any(Diagnostic::lacks_package) && self.plan.root.is_none() => {
                 "Name the libraries that it needs with --classpath.".to_owned()
             }
             _ => "Fix the errors, or build it yourself and name the jar or the folder of classes.".to_owned(),

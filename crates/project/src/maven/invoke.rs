@@ -9,7 +9,7 @@ use std::time::Duration;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::{Cache, Error, Toolchain, files, process};
+use crate::{Cache, Error, Toolchain, files, process, wrapper};
 
 /// How long an answer that may change is believed. Maven itself looks again once a day.
 pub const RECHECK_AFTER: Duration = Duration::from_secs(24 * 60 * 60);
@@ -45,7 +45,9 @@ impl Refusal {
     pub fn remedy(&self, toolchain: &Toolchain) -> &'static str {
         match (self.unreachable, toolchain.offline) {
             (true, true) => "Run once without --offline.",
-            (true, false) => "Check the network, and the mirrors and proxies in Maven's settings.xml.",
+            (true, false) => {
+                "Check the network, and the mirrors and proxies in Maven's settings.xml or Gradle's init.d."
+            }
             (false, _) => "Check that one of the repositories in Maven's settings.xml has it.",
         }
     }
@@ -69,7 +71,7 @@ pub fn remembered<T: Serialize + DeserializeOwned>(
 
 /// Runs Maven on the POM in `folder`. The outer error means that Maven itself does not work.
 pub fn invoke(toolchain: &Toolchain, folder: &Path, arguments: &[&str]) -> Result<Result<(), Refusal>, Error> {
-    let program = find_maven()?;
+    let program = program_for(folder)?;
     let mut command = Command::new(&program);
     command.current_dir(folder).args(["--batch-mode", "--quiet", "-Dstyle.color=never"]);
     command.args(toolchain.offline.then_some("--offline")).args(arguments).env("JAVA_HOME", &toolchain.jdk.home);
@@ -91,12 +93,22 @@ pub fn invoke(toolchain: &Toolchain, folder: &Path, arguments: &[&str]) -> Resul
     Ok(Err(Refusal { unreachable: unreachable.iter().any(|sign| log.contains(sign)), ..Refusal::because(reason) }))
 }
 
-fn find_maven() -> Result<PathBuf, Error> {
-    let name = if cfg!(windows) { "mvn.cmd" } else { "mvn" };
-    let in_home = || Some(files::from_environment("MAVEN_HOME")?.join("bin").join(name)).filter(|path| path.is_file());
-    files::on_path(name)
-        .or_else(in_home)
-        .ok_or_else(|| Error::failure("Maven was not found\nInstall it, and put mvn on PATH or set MAVEN_HOME."))
+/// The one that would run for a project in the current folder.
+pub fn program() -> Option<PathBuf> {
+    installed().or_else(|| wrapper::MAVEN.find())
+}
+
+fn installed() -> Option<PathBuf> {
+    files::program(if cfg!(windows) { "mvn.cmd" } else { "mvn" }, "MAVEN_HOME")
+}
+
+fn program_for(folder: &Path) -> Result<PathBuf, Error> {
+    if let Some(program) = installed() {
+        return Ok(program);
+    }
+    wrapper::MAVEN.copy(folder)?;
+    let remedy = "Put mvn on PATH, set MAVEN_HOME, or run mantic in a project that has mvnw.";
+    wrapper::MAVEN.runnable_in(folder).ok_or_else(|| Error::failure(format!("Maven was not found\n{remedy}")))
 }
 
 fn first_errors(log: &str) -> String {

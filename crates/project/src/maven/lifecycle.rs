@@ -1,7 +1,7 @@
 //! A real `mvn compile` in a copy, for projects whose plugins write a part of the code.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::invoke::{Refusal, invoke};
 use crate::tree::{self, Tree};
@@ -24,56 +24,22 @@ const SKIPPED: [&str; 13] = [
     "spotless.check.skip",
 ];
 
-/// What Maven left behind.
-pub struct Compiled {
-    entry: PathBuf,
-    /// Maven's errors, if it did not get to the end. It may have generated the sources all the same.
-    pub refusal: Option<Refusal>,
-}
-
-impl Compiled {
-    pub fn classes(&self, module: usize) -> PathBuf {
-        self.entry.join(module.to_string()).join("classes")
-    }
-
-    pub fn generated_sources(&self, module: usize) -> PathBuf {
-        self.entry.join(module.to_string()).join("generated-sources")
-    }
-}
-
-/// Compiles the modules in these folders, of the reactor at `root`.
+/// Leaves the classes and the generated sources of the module in the Nth folder below `out/N`.
 pub fn compile(
     toolchain: &Toolchain,
-    tree: &Tree,
-    root: &str,
+    (tree, root): (&Tree, &str),
     modules: &[&str],
-    subject: &str,
-) -> Result<Compiled, Error> {
-    let paths: Vec<&str> = tree.below("").collect();
-    let key = format!("{root} {modules:?} {} {}", tree.identity(&paths)?, toolchain.jdk.identity);
-    let entry = toolchain.cache.entry("maven-builds", &key, |entry| {
-        (toolchain.progress)(&format!("Compiling {subject} with Maven"));
-        let copy = toolchain.cache.scratch()?;
-        tree.export(&paths, copy.path())?;
-        files::create_folder(&copy.path().join(".mvn"))?;
-        let arguments = arguments(root, modules);
-        let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
-        match invoke(toolchain, &copy.path().join(root), &arguments)? {
-            Err(refusal) if refusal.unreachable => {
-                let remedy = refusal.remedy(toolchain);
-                return Err(Error::failure(format!("Maven cannot compile {subject}: {}\n{remedy}", refusal.reason)));
-            }
-            Err(refusal) => files::write(&entry.join("refusal"), refusal.reason)?,
-            Ok(()) => {}
-        }
-        let mut modules = modules.iter().enumerate();
-        modules.try_for_each(|(index, folder)| keep(&copy.path().join(folder), &entry.join(index.to_string())))
-    })?;
-    let reason = fs::read_to_string(entry.join("refusal")).ok();
-    Ok(Compiled {
-        refusal: reason.map(|reason| Refusal { record: Some(entry.clone()), ..Refusal::because(reason) }),
-        entry,
-    })
+    out: &Path,
+) -> Result<Result<(), Refusal>, Error> {
+    let copy = toolchain.cache.scratch()?;
+    tree.export(&tree.below("").collect::<Vec<_>>(), copy.path())?;
+    files::create_folder(&copy.path().join(".mvn"))?;
+    let arguments = arguments(root, modules);
+    let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
+    let outcome = invoke(toolchain, &copy.path().join(root), &arguments)?;
+    let mut modules = modules.iter().enumerate();
+    modules.try_for_each(|(index, folder)| keep(&copy.path().join(folder), &out.join(index.to_string())))?;
+    Ok(outcome)
 }
 
 fn arguments(root: &str, modules: &[&str]) -> Vec<String> {

@@ -9,9 +9,9 @@ mod release;
 mod resolve;
 
 pub use dependency::Dependency;
-pub use invoke::Refusal;
+pub use invoke::{RECHECK_AFTER, Refusal, program, remembered};
 pub use lifecycle::compile;
-pub use pom::{Layout, Pom, interpolate};
+pub use pom::{Layout, Pom, Resources, interpolate};
 pub use reactor::{Reactor, folder_of};
 pub use release::{attachment, optional_class_path, release_class_path};
 pub use resolve::{ClassPath, Question};

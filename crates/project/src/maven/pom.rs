@@ -29,7 +29,8 @@ pub struct Pom {
     pub tests: Layout,
     pub level: Option<u32>,
     pub encoding: Option<String>,
-    pub names_annotation_processors: bool,
+    /// It names annotation processors, or sources that the build writes.
+    pub generates_code: bool,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -138,7 +139,7 @@ impl<'a> Reader<'a> {
             },
             level: self.level(&compiler),
             encoding: self.settings(&compiler, "encoding", &["project.build.sourceEncoding"]).into_iter().next(),
-            names_annotation_processors: compiler.iter().any(|&n| !select(n, "annotationProcessorPaths").is_empty()),
+            generates_code: compiler.iter().any(|&n| !select(n, "annotationProcessorPaths").is_empty()),
             properties: self.properties,
         }
     }

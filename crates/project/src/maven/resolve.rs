@@ -7,8 +7,9 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::dependency::{Dependency, element};
-use super::invoke::{RECHECK_AFTER, Refusal, invoke, remembered};
-use crate::{Error, Toolchain, files};
+use super::invoke::{RECHECK_AFTER, Refusal, invoke, program, remembered};
+use crate::plan::Tool;
+use crate::{Error, Toolchain, files, gradle};
 
 /// Pinned, so that Maven need not look for the newest, and old enough for any Maven 3 that runs on JDK 17.
 const BUILD_CLASSPATH: &str = "org.apache.maven.plugins:maven-dependency-plugin:3.6.1:build-classpath";
@@ -43,8 +44,14 @@ impl Question {
         let pom = self.to_pom();
         let holds = |jars: &Vec<Jar>, age| !self.afresh && jars.iter().all(|jar| jar.still_holds(age));
         let answer = remembered(&toolchain.cache, "class-paths", &pom, holds, || {
-            (toolchain.progress)(&format!("Resolving {subject} with Maven"));
-            build_class_path(toolchain, &pom)
+            let has_only_gradle = program().is_none() && gradle::program().is_some();
+            let tool = if has_only_gradle { Tool::Gradle } else { Tool::Maven };
+            (toolchain.progress)(&format!("Resolving {subject} with {tool}"));
+            let jars = match tool {
+                Tool::Maven => build_class_path(toolchain, &pom)?,
+                Tool::Gradle => gradle::resolve(toolchain, &self.dependencies)?,
+            };
+            Ok(jars.map(|jars| jars.into_iter().map(|path| Jar { stamp: files::stamp(&path), path }).collect()))
         })?;
         Ok(answer.map(|jars| jars.into_iter().map(|jar| jar.path).collect()))
     }
@@ -130,7 +137,7 @@ impl Jar {
     }
 }
 
-fn build_class_path(toolchain: &Toolchain, pom: &str) -> Result<Result<Vec<Jar>, Refusal>, Error> {
+fn build_class_path(toolchain: &Toolchain, pom: &str) -> Result<Result<Vec<PathBuf>, Refusal>, Error> {
     let scratch = toolchain.cache.scratch()?;
     files::write(&scratch.path().join("pom.xml"), pom)?;
     // Without it, Maven would take the configuration of whichever project lies above the cache.
@@ -141,6 +148,5 @@ fn build_class_path(toolchain: &Toolchain, pom: &str) -> Result<Result<Vec<Jar>,
     }
     let class_path = files::read_text(&scratch.path().join("class-path"))?;
     let is_jar = |path: &Path| path.is_file() && path.extension().is_some_and(|extension| extension != "pom");
-    let jars = env::split_paths(class_path.trim()).filter(|path| is_jar(path));
-    Ok(Ok(jars.map(|path| Jar { stamp: files::stamp(&path), path }).collect()))
+    Ok(Ok(env::split_paths(class_path.trim()).filter(|path| is_jar(path)).collect()))
 }

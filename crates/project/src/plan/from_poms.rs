@@ -39,7 +39,7 @@ pub fn plan(
         for dependency in dependencies(pom, part).filter(is_external) {
             match tree::join(folder, &dependency.system_path).filter(|path| tree.has(path)) {
                 Some(library) => plan.libraries.push(library),
-                None if dependency.scope == "system" => system_jars.push(PathBuf::from(&dependency.system_path)),
+                None if !dependency.system_path.is_empty() => system_jars.push(PathBuf::from(&dependency.system_path)),
                 None => add_once(&mut question.dependencies, dependency),
             }
         }
@@ -52,10 +52,12 @@ pub fn plan(
         }
     }
     plan.class_path = question.ask_leniently(toolchain, &format!("the dependencies of {subject}"))?;
-    // Mostly `tools.jar`, whose classes a JDK now has by itself.
-    plan.class_path.jars.extend(system_jars.into_iter().filter(|jar| jar.is_absolute() && jar.is_file()));
-    plan.maven_root = reactor.refusal.is_none().then_some(reactor.root);
-    plan.maven_refusal = reactor.refusal;
+    // Gradle names every jar so. In a POM it is mostly `tools.jar`, whose classes a JDK now has by itself.
+    system_jars.retain(|jar| jar.is_absolute() && jar.is_file());
+    let mut seen = BTreeSet::new();
+    plan.class_path.jars.extend(system_jars.into_iter().filter(|jar| seen.insert(jar.clone())));
+    plan.root = reactor.refusal.is_none().then_some(reactor.root);
+    plan.refusal = reactor.refusal;
     Ok(plan)
 }
 
@@ -133,7 +135,7 @@ fn main_module(tree: &Tree, folder: &str, pom: &Pom) -> Module {
     }
     let mut module = module(tree, folder, pom, &pom.main);
     let has_files = |name: &&str| tree.below(&tree::child(folder, &format!("src/main/{name}"))).next().is_some();
-    module.needs_plugins = pom.names_annotation_processors || FOREIGN_SOURCES.iter().any(has_files);
+    module.needs_plugins = pom.generates_code || FOREIGN_SOURCES.iter().any(has_files);
     // The folder may have been named in a parent that is gone.
     if module.sources.is_empty() && !module.needs_plugins && pom.modules.is_empty() && !has_files(&"resources") {
         let (sources, resources) = convention::files(tree, folder);

@@ -4,10 +4,11 @@ mod convention;
 mod from_poms;
 
 use std::collections::BTreeMap;
+use std::fmt;
 
 use crate::maven::{ClassPath, Pom, Reactor, Refusal};
 use crate::tree::{self, Tree};
-use crate::{Error, Toolchain};
+use crate::{Error, Toolchain, gradle};
 
 #[derive(Default)]
 pub struct Plan {
@@ -16,10 +17,24 @@ pub struct Plan {
     pub class_path: ClassPath,
     /// Jars that lie in the tree.
     pub libraries: Vec<String>,
-    /// Where Maven can be run, if it can read the project.
-    pub maven_root: Option<String>,
+    pub tool: Tool,
+    /// Where the tool can be run, if it can read the project.
+    pub root: Option<String>,
     /// Why it cannot.
-    pub maven_refusal: Option<Refusal>,
+    pub refusal: Option<Refusal>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Tool {
+    #[default]
+    Maven,
+    Gradle,
+}
+
+impl fmt::Display for Tool {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Debug::fmt(self, f)
+    }
 }
 
 #[derive(Debug, Default)]
@@ -77,16 +92,33 @@ impl Plan {
             );
         }
         let folder = &tree.project;
+        if let Some(root) = gradle::root(tree) {
+            let plan = match gradle::reactor(toolchain, tree, root, subject)? {
+                Ok((reactor, gap)) => {
+                    let mut plan = from_poms::plan(toolchain, tree, reactor, folder, subject, part)?;
+                    plan.class_path.gap = gap;
+                    plan
+                }
+                Err(refusal) => Plan { refusal: Some(refusal), ..Plan::by_convention(tree, part) },
+            };
+            return Ok(Plan { tool: Tool::Gradle, ..plan });
+        }
         if let Some(pom) = maven_1_project(tree)? {
             let reactor = Reactor { root: folder.clone(), poms: [(folder.clone(), pom)].into(), refusal: None };
-            return Ok(Plan { maven_root: None, ..from_poms::plan(toolchain, tree, reactor, folder, subject, part)? });
+            return Ok(Plan { root: None, ..from_poms::plan(toolchain, tree, reactor, folder, subject, part)? });
         }
+        Ok(Plan::by_convention(tree, part))
+    }
+
+    /// Without a look at any build file.
+    pub fn by_convention(tree: &Tree, part: Part) -> Plan {
+        let folder = &tree.project;
         let level = if tree.has(&tree::child(folder, "build.xml")) { Level::Unstated } else { Level::Current };
         let (sources, resources) = match part {
             Part::Main => convention::files(tree, folder),
             Part::Tests => convention::test_files(tree, folder),
         };
-        Ok(Plan {
+        Plan {
             modules: vec![Module {
                 folder: folder.clone(),
                 is_own: true,
@@ -97,7 +129,7 @@ impl Plan {
             }],
             libraries: convention::libraries(tree, folder),
             ..Plan::default()
-        })
+        }
     }
 }
 
@@ -106,6 +138,10 @@ fn maven_project(tree: &Tree) -> Option<&str> {
     let poms = tree.below(&tree.project).filter(|path| tree::file_name(path) == "pom.xml");
     let outermost = poms.map(tree::parent).min_by_key(|folder| folder.len())?;
     let mut sources = tree.below(&tree.project).filter(|path| path.ends_with(".java"));
+    // A Gradle build may keep a POM for one of its samples.
+    if outermost != tree.project && gradle::root(tree).is_some() {
+        return None;
+    }
     (outermost == tree.project || sources.all(|path| tree::is_within(path, outermost))).then_some(outermost)
 }
 

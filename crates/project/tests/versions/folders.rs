@@ -47,15 +47,6 @@ fn the_extra_class_path_is_compiled_against_as_it_is_now() {
 }
 
 #[test]
-fn a_gradle_project_that_needs_gradle_says_so() {
-    let fixture = Fixture::new();
-    fixture.write("build.gradle", "").write("src/main/java/p/Main.java", main_printing("q.Library.N"));
-    let error = fixture.build(".").unwrap_err();
-    assert_says(&error, &["does not run Gradle"]);
-    assert!(!error.is_usage());
-}
-
-#[test]
 fn what_holds_no_code_is_wrong_usage() {
     let fixture = Fixture::new();
     fixture.write("notes/todo.txt", "text");

@@ -2,6 +2,7 @@
 
 mod cache;
 mod folders;
+mod gradle;
 mod jdk;
 mod maven;
 mod names;

@@ -1,0 +1,73 @@
+//! Runs Gradle: the build's own wrapper, or else the one that is installed.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use crate::maven::Refusal;
+use crate::{Error, Toolchain, files, process, wrapper};
+
+/// What would keep the init script from seeing every project, or outlive the run.
+const SWITCHED_OFF: [&str; 5] = [
+    "org.gradle.configuration-cache",
+    "org.gradle.configureondemand",
+    "org.gradle.daemon",
+    "org.gradle.unsafe.isolated-projects",
+    "org.gradle.vfs.watch",
+];
+
+/// The one that would run for a project in the current folder.
+pub fn program() -> Option<PathBuf> {
+    wrapper::GRADLE.find().or_else(installed)
+}
+
+fn installed() -> Option<PathBuf> {
+    files::program(if cfg!(windows) { "gradle.bat" } else { "gradle" }, "GRADLE_HOME")
+}
+
+/// Runs the build in `root`, which lies in the copy of a tree at `tree`. The init script's tasks write to `out`.
+pub fn invoke(
+    toolchain: &Toolchain,
+    (tree, root): (&Path, &str),
+    out: &Path,
+    arguments: &[&str],
+) -> Result<Result<(), Refusal>, Error> {
+    let (root, script) = (tree.join(root), tree.join(".mantic.gradle"));
+    files::write(&script, include_str!("init.gradle"))?;
+    let mut refusal = None;
+    for program in wrapper::GRADLE.runnable_in(&root).into_iter().chain(installed()) {
+        let mut command = Command::new(&program);
+        command.current_dir(&root).env("JAVA_HOME", &toolchain.jdk.home).args(["--quiet", "--console=plain"]);
+        command.args(SWITCHED_OFF.map(|name| format!("-D{name}=false"))).arg("--init-script").arg(&script);
+        command.args([format!("-Dmantic.tree={}", tree.display()), format!("-Dmantic.out={}", out.display())]);
+        command.args(toolchain.offline.then_some("--offline")).args(arguments);
+        let (has_passed, log) = match process::output(&mut command, b"") {
+            Ok(output) => (output.status.success(), process::transcript(&output)),
+            Err(cause) => (false, format!("cannot run {}: {cause}", program.display())),
+        };
+        if has_passed {
+            return Ok(Ok(()));
+        }
+        let log = log.replace(&format!("{}{}", tree.display(), std::path::MAIN_SEPARATOR), "");
+        let (reason, has_started) = first_errors(&log);
+        let unreachable = ["Could not GET", "Could not HEAD", "offline mode"].iter().any(|sign| log.contains(sign));
+        refusal = Some(Refusal { unreachable: unreachable || !has_started, ..Refusal::because(reason) });
+        // A wrapper that cannot fetch its Gradle says nothing of the build.
+        if has_started {
+            break;
+        }
+    }
+    let missing = || Refusal {
+        unreachable: true,
+        ..Refusal::because("it has no gradlew, and there is no gradle on PATH or in GRADLE_HOME".into())
+    };
+    Ok(Err(refusal.unwrap_or_else(missing)))
+}
+
+/// With whether they are Gradle's own.
+fn first_errors(log: &str) -> (String, bool) {
+    const MOST_LINES: usize = 6;
+    let (before, after) = log.split_once("* What went wrong:").unwrap_or((log, ""));
+    let of_compiler = before.lines().filter(|line| after.is_empty() || line.contains(".java:"));
+    let lines = of_compiler.chain(after.lines().take_while(|line| !line.starts_with("* Try:"))).map(str::trim);
+    (lines.filter(|line| !line.is_empty()).take(MOST_LINES).collect::<Vec<_>>().join("\n"), !after.is_empty())
+}

@@ -1,0 +1,46 @@
+//! Has Gradle compile a project whose plugins write a part of the code, and fetch jars where there is no Maven.
+
+use std::path::{Path, PathBuf};
+
+use super::invoke::invoke;
+use crate::maven::{Dependency, Refusal};
+use crate::tree::Tree;
+use crate::{Error, Toolchain, files, wrapper};
+
+/// Leaves the classes and the generated sources of the module in the Nth folder below `out/N`.
+pub fn compile(
+    toolchain: &Toolchain,
+    (tree, root): (&Tree, &str),
+    modules: &[&str],
+    out: &Path,
+) -> Result<Result<(), Refusal>, Error> {
+    let copy = toolchain.cache.scratch()?;
+    tree.export(&tree.below("").collect::<Vec<_>>(), copy.path())?;
+    let folders: Vec<_> = modules.iter().map(|folder| format!("/{folder}")).collect();
+    invoke(toolchain, (copy.path(), root), out, &["manticClasses", &format!("-Dmantic.folders={}", folders.join("|"))])
+}
+
+/// The class path, the dependencies' own jars first.
+pub fn resolve(toolchain: &Toolchain, dependencies: &[Dependency]) -> Result<Result<Vec<PathBuf>, Refusal>, Error> {
+    const SCRIPT: &str = "
+        apply plugin: 'java-library'
+        repositories { mavenCentral() }
+        file('wanted').eachLine('UTF-8') { dependencies.add('runtimeOnly', it) }
+        tasks.register('resolve') {
+            doLast { file('class-path').setText(configurations.runtimeClasspath.files.join('\\n'), 'UTF-8') }
+        }";
+    let scratch = toolchain.cache.scratch()?;
+    let folder = scratch.path();
+    let notation = |wanted: &Dependency| {
+        let classifier = if wanted.classifier.is_empty() { String::new() } else { format!(":{}", wanted.classifier) };
+        format!("{wanted}{classifier}{}\n", if *wanted == wanted.alone() { "@jar" } else { "" })
+    };
+    files::write(&folder.join("wanted"), dependencies.iter().map(notation).collect::<String>())?;
+    files::write(&folder.join("build.gradle"), SCRIPT)?;
+    files::write(&folder.join("settings.gradle"), "")?;
+    wrapper::GRADLE.copy(folder)?;
+    if let Err(refusal) = invoke(toolchain, (folder, ""), folder, &["resolve"])? {
+        return Ok(Err(refusal));
+    }
+    Ok(Ok(files::read_text(&folder.join("class-path"))?.lines().map(PathBuf::from).collect()))
+}
