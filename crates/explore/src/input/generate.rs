@@ -29,6 +29,7 @@ pub struct Generator<'c, 'a> {
     /// The length that the present input's arrays tend to have, since many methods want equal lengths.
     usual_length: usize,
     nodes_made: usize,
+    uses_tests: bool,
     as_list: FxHashMap<TypeId, Option<OpId>>,
     lambda_bodies: FxHashMap<OpId, Vec<OpId>>,
 }
@@ -54,6 +55,7 @@ impl<'c, 'a> Generator<'c, 'a> {
             static_readers: Vec::new(),
             usual_length: 0,
             nodes_made: 0,
+            uses_tests: false,
             as_list: FxHashMap::default(),
             lambda_bodies: FxHashMap::default(),
         }
@@ -80,9 +82,10 @@ impl<'c, 'a> Generator<'c, 'a> {
         input
     }
 
-    /// The member's calls in the project's tests, or `None` if those were not run.
+    /// The member's calls in the project's tests, or `None` if those were not run. From now on, fresh inputs take
+    /// values from tests too.
     pub fn tested_inputs(&mut self) -> Option<Vec<Input>> {
-        self.catalog.histories.as_ref()?;
+        self.uses_tests = !self.catalog.histories.as_ref()?.is_empty();
         let ops: Vec<_> = self.goals.iter().filter_map(|(op, _)| *op).collect();
         let mut inputs = self.catalog.tested_inputs(&ops);
         for input in &mut inputs {
@@ -98,6 +101,10 @@ impl<'c, 'a> Generator<'c, 'a> {
         } else {
             node.children_mut().for_each(|child| self.fill_holes(child, depth));
         }
+    }
+
+    pub fn uses_tests(&self) -> bool {
+        self.uses_tests
     }
 
     /// Keeps the objects of an input that was built, as parts for later ones.
@@ -175,14 +182,17 @@ impl<'c, 'a> Generator<'c, 'a> {
 
     fn choose_maker(&mut self, slot: TypeId, depth: u8) -> Option<Maker> {
         let makers = self.catalog.makers(slot);
+        // A value from a test may be large, and may have holes for more such values.
+        if self.uses_tests && !makers.tested.is_empty() && depth > 0 && self.nodes_made <= CROWDED {
+            let is_jdk = self.catalog.ty(slot).class_name().is_none_or(|name| self.catalog.api.new.is_jdk(name));
+            if makers.groups.is_empty() || self.literals.one_in(if is_jdk { 4 } else { 2 }) {
+                return Some(self.literals.pick(&makers.tested));
+            }
+        }
         let mut fallback = None;
         for _ in 0..12 {
             let group = self.literals.weighted(makers.groups.iter().map(|(weight, group)| (*weight, group)))?;
             let maker = self.literals.pick(group);
-            // A value from a test may be large, and may have holes for more such values.
-            if matches!(maker, Maker::Tested(_)) && (depth == 0 || self.nodes_made > CROWDED) {
-                continue;
-            }
             let Maker::Op(op) = maker else { return Some(maker) };
             let needs_objects = self.catalog.op(op).params.iter().any(|&param| self.is_composite(param));
             if needs_objects && depth == 0 {

@@ -28,6 +28,8 @@ pub enum Maker {
 #[derive(Clone, Debug, Default)]
 pub struct Makers {
     pub groups: Vec<(u32, Vec<Maker>)>,
+    /// Apart from the others, since a search first does without them.
+    pub tested: Vec<Maker>,
 }
 
 /// How many ways to fill in open type variables are tried for one maker.
@@ -64,15 +66,6 @@ impl Makers {
         }
     }
 
-    /// They get one share of all.
-    fn add_tested(&mut self, values: Vec<Node>, shares: u32) {
-        if !values.is_empty() {
-            let total: u32 = self.groups.iter().map(|(weight, _)| weight).sum();
-            self.groups.iter_mut().for_each(|(weight, _)| *weight *= shares - 1);
-            self.add(total.max(1), values.into_iter().map(|value| Maker::Tested(value.into())).collect());
-        }
-    }
-
     pub fn all(&self) -> impl Iterator<Item = &Maker> {
         self.groups.iter().flat_map(|(_, group)| group)
     }
@@ -83,10 +76,8 @@ impl Catalog<'_> {
         if let Some(known) = &self.entry(id).makers {
             return known.clone();
         }
-        let mut makers = self.find_makers(&self.ty(id).clone());
-        let is_projects = self.ty(id).class_name().is_some_and(|name| !self.api.new.is_jdk(name));
-        makers.add_tested(self.tested_values(id), if is_projects { 2 } else { 4 });
-        let makers = Rc::new(makers);
+        let tested = self.tested_values(id).into_iter().map(|value| Maker::Tested(value.into())).collect();
+        let makers = Rc::new(Makers { tested, ..self.find_makers(&self.ty(id).clone()) });
         self.entry_mut(id).makers = Some(makers.clone());
         makers
     }
@@ -263,6 +254,7 @@ impl Catalog<'_> {
         all.groups
             .iter()
             .for_each(|(weight, group)| makers.add(*weight, group.iter().filter(runs_it).cloned().collect()));
+        makers.tested = all.tested.iter().filter(runs_it).cloned().collect();
         if makers.groups.is_empty() {
             // Every subclass overrides it, and may call it.
             return id;
@@ -274,7 +266,8 @@ impl Catalog<'_> {
 
     /// Whether anything but null can be passed for that type.
     pub fn can_make(&mut self, id: TypeId) -> bool {
-        !self.makers(id).groups.is_empty()
+        let makers = self.makers(id);
+        !makers.groups.is_empty() || !makers.tested.is_empty()
     }
 
     fn instance_ops(&mut self, id: TypeId, copies: impl Fn(&Callable) -> usize) -> Rc<[OpId]> {

@@ -60,6 +60,15 @@ struct Search<'s, 'c, 'a> {
     tried_since_tuning: u64,
     last_new_kind: u64,
     last_new_way: u64,
+    spent: Spent,
+}
+
+/// What an earlier round took, and the present one's budget does not count.
+#[derive(Default)]
+struct Spent {
+    calls: u64,
+    tried: u64,
+    work: u64,
 }
 
 /// `has_run_enough` tells from the marks reached so far whether the changed code was seen.
@@ -71,7 +80,6 @@ pub(crate) fn search(
     has_run_enough: &dyn Fn(&[u32]) -> bool,
     on_difference: &dyn Fn(),
 ) -> Result<Findings, jvm::Error> {
-    let tested = generator.tested_inputs();
     let mut search = Search {
         generator,
         attribution,
@@ -83,34 +91,17 @@ pub(crate) fn search(
         tried_since_tuning: 0,
         last_new_kind: 0,
         last_new_way: 0,
+        spent: Spent::default(),
     };
+    search.round(bench, budget, has_run_enough, on_difference)?;
+    // Objects from tests are often slow. With a round of their own, they take nothing from the plain search.
+    let tested = search.generator.tested_inputs();
     search.findings.test_inputs = tested.as_ref().map(Vec::len);
-    search.urgent.extend(tested.into_iter().flatten());
-    let mut batch = FIRST_BATCH;
-    let stretches: &[u64] = if budget.is_flexible { &[1, 2, 3, 4] } else { &[1] };
-    for stretch in stretches {
-        let start = search.tried;
-        while search.has_budget(bench, Budget { calls: budget.calls * stretch, ..budget }) {
-            if budget.until.is_some_and(|until| Instant::now() >= until) {
-                search.findings.ran_out_of_time = true;
-                break;
-            }
-            let size = batch.min((budget.calls * stretch - search.findings.calls) as usize);
-            search.run_batch(bench, size)?;
-            batch = (2 * batch).min(LARGEST_BATCH);
-            if !search.findings.differences.is_empty() {
-                on_difference();
-            }
-        }
-        search.findings.marks.extend(bench.worker.marks_reached()?);
-        // While inputs still find new ways through changed code, there is more to see.
-        let is_learning = search.last_new_way > start + (search.tried - start) * 2 / 3;
-        if search.findings.calls == 0
-            || !search.findings.differences.is_empty()
-            || (has_run_enough(&search.findings.marks) && !is_learning)
-        {
-            break;
-        }
+    if search.generator.uses_tests() {
+        search.urgent = tested.unwrap_or_default().into();
+        search.spent = Spent { calls: search.findings.calls, tried: search.tried, work: bench.work() };
+        search.last_new_kind = search.tried;
+        search.round(bench, budget, has_run_enough, on_difference)?;
     }
     bench.allow(WORK_TO_EXPLAIN);
     search.findings.corpus = search.corpus.into_inputs();
@@ -121,16 +112,56 @@ pub(crate) fn search(
 }
 
 impl Search<'_, '_, '_> {
+    fn round(
+        &mut self,
+        bench: &mut Bench,
+        budget: Budget,
+        has_run_enough: &dyn Fn(&[u32]) -> bool,
+        on_difference: &dyn Fn(),
+    ) -> Result<(), jvm::Error> {
+        let mut batch = FIRST_BATCH;
+        let stretches: &[u64] = if budget.is_flexible { &[1, 2, 3, 4] } else { &[1] };
+        for stretch in stretches {
+            let start = self.tried;
+            while self.has_budget(bench, Budget { calls: budget.calls * stretch, ..budget }) {
+                if budget.until.is_some_and(|until| Instant::now() >= until) {
+                    self.findings.ran_out_of_time = true;
+                    break;
+                }
+                let size = batch.min((budget.calls * stretch - self.calls()) as usize);
+                self.run_batch(bench, size)?;
+                batch = (2 * batch).min(LARGEST_BATCH);
+                if !self.findings.differences.is_empty() {
+                    on_difference();
+                }
+            }
+            self.findings.marks.extend(bench.worker.marks_reached()?);
+            // While inputs still find new ways through changed code, there is more to see.
+            let is_learning = self.last_new_way > start + (self.tried - start) * 2 / 3;
+            if self.calls() == 0
+                || !self.findings.differences.is_empty()
+                || (has_run_enough(&self.findings.marks) && !is_learning)
+            {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Those of the present round.
+    fn calls(&self) -> u64 {
+        self.findings.calls - self.spent.calls
+    }
+
     fn has_budget(&self, bench: &Bench, budget: Budget) -> bool {
-        let calls = self.findings.calls;
+        let (calls, tried) = (self.calls(), self.tried - self.spent.tried);
         let is_satisfied = budget.is_flexible
             && !self.findings.differences.is_empty()
             && self.tried > self.last_new_kind + CALLS_AFTER_FINDING.min(budget.calls / 4);
         // Inputs that cannot be built are no calls, but they must not go on for ever.
-        let is_hopeless =
-            self.tried > budget.calls.saturating_mul(3) || (calls == 0 && self.tried > budget.calls.min(4_000));
+        let is_hopeless = tried > budget.calls.saturating_mul(3) || (calls == 0 && tried > budget.calls.min(4_000));
         let work = budget.calls.saturating_mul(STEPS_PER_CALL).max(LEAST_WORK);
-        calls < budget.calls && bench.work() < work && !is_satisfied && !is_hopeless
+        calls < budget.calls && bench.work() - self.spent.work < work && !is_satisfied && !is_hopeless
     }
 
     fn next_input(&mut self) -> Input {
