@@ -97,6 +97,25 @@ pub enum Command {
     /// The logs supply the inputs and the expected actions, and one template says how to act on the service. Tests
     /// that pass often enough are written out as files, for CI.
     Flows(crate::flows::FlowsArgs),
+
+    /// Check that mantic can run here, and that it can build this project
+    Doctor(crate::doctor::DoctorArgs),
+
+    /// Show the cache's folder, size and limit, or clear it
+    ///
+    /// MANTIC_CACHE names the folder. MANTIC_CACHE_LIMIT, such as 500M, is the size beyond which the builds that were
+    /// used longest ago are removed.
+    Cache(crate::cache::CacheArgs),
+
+    /// Print the script with which a shell completes mantic's commands
+    #[command(after_help = crate::manual::COMPLETIONS_EXAMPLES)]
+    Completions { shell: clap_complete::Shell },
+
+    /// Write a man page for each command
+    Man {
+        /// Such as ~/.local/share/man/man1
+        dir: PathBuf,
+    },
 }
 
 #[derive(Args)]
@@ -212,7 +231,7 @@ pub struct Settings {
     #[serde(deserialize_with = "one_or_many")]
     pub jvm_arg: Vec<String>,
 
-    /// Let Maven download nothing
+    /// Let Maven and Gradle download nothing
     #[arg(long, help_heading = JAVA)]
     pub offline: bool,
 
@@ -247,6 +266,9 @@ pub struct Settings {
 pub enum Format {
     Text,
     Json,
+    Markdown,
+    Html,
+    Sarif,
 }
 
 fn hidden_without_pair(arg: clap::Arg) -> clap::Arg {

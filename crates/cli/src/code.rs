@@ -1,14 +1,16 @@
 //! The Java code that a command runs: built, read, and with its first JVMs started.
 
+use crate::args::Format;
 use crate::failure::Failure;
 use crate::invocation::Invocation;
 use crate::merge;
 use crate::scope::Filter;
-use explore::{Api, Explored, Member, Options, Purpose, Shard, Suite, Workers};
-use java::{ClassPath, SourceNames};
+use explore::{Api, Explored, Locator, Member, Options, Purpose, Shard, Suite, Workers};
+use java::{ClassPath, Side, SourceNames};
 use jvm::{Installation, Launcher};
 use project::{Build, Cache, Jdk, Toolchain, Version};
 use report::Versions;
+use std::cell::LazyCell;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 use std::thread;
@@ -194,11 +196,22 @@ impl<'i> Code<'i> {
             warnings: [self.warnings.clone(), of_tests].concat(),
         };
         report.sort();
+        if self.invocation.settings.format.is_some_and(|format| format != Format::Text) {
+            self.locate(&mut report.members);
+        }
         report
+    }
+
+    fn locate(&self, members: &mut [report::Member]) {
+        let sources = self.builds.each_ref().map(|it| LazyCell::new(|| SourceNames::new(&self.toolchain.sources(it))));
+        let sources = |side: Side| &*sources[side as usize];
+        let path_of = |side: Side, file: &str| self.builds[side as usize].path_of(file);
+        let mut locator = Locator::new(&self.api, &sources, &path_of);
+        members.iter_mut().for_each(|member| locator.locate(member));
     }
 }
 
-fn toolchain(invocation: &Invocation) -> Result<Toolchain, Failure> {
+pub fn toolchain(invocation: &Invocation) -> Result<Toolchain, Failure> {
     let steps = invocation.progress.clone();
     Ok(Toolchain {
         jdk: Jdk::find(invocation.settings.jdk.as_deref())?,
@@ -208,7 +221,7 @@ fn toolchain(invocation: &Invocation) -> Result<Toolchain, Failure> {
     })
 }
 
-fn build(invocation: &Invocation, toolchain: &Toolchain, version: &Version) -> Result<Build, project::Error> {
+pub fn build(invocation: &Invocation, toolchain: &Toolchain, version: &Version) -> Result<Build, project::Error> {
     toolchain.build(version, &invocation.settings.classpath.iter().map(PathBuf::from).collect::<Vec<_>>())
 }
 

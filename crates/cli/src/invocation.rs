@@ -1,9 +1,10 @@
 //! One run of a Java command: its folder and settings, and where its report goes.
 
 use crate::args::{CommonArgs, Format, Settings};
-use crate::config;
 use crate::failure::Failure;
 use crate::progress::Progress;
+use crate::{cache, config};
+use project::Cache;
 use report::{Report, Status, Verdict};
 use std::fs;
 use std::io::{self, Write};
@@ -17,6 +18,7 @@ pub struct Invocation {
     pub progress: Progress,
     /// `None` if the work was done by other runs.
     pub started: Option<Instant>,
+    cache_limit: u64,
 }
 
 impl Invocation {
@@ -33,7 +35,7 @@ impl Invocation {
             let remedy = "Name a file in a folder that exists.";
             return Err(Failure::Usage(format!("cannot write the report to {}.\n{remedy}", file.display())));
         }
-        Ok(Invocation { dir, settings, progress: Progress::new(), started })
+        Ok(Invocation { dir, settings, progress: Progress::new(), started, cache_limit: cache::limit()? })
     }
 
     /// Writes the report, and gives the exit status that it calls for.
@@ -41,6 +43,9 @@ impl Invocation {
         self.write(&match self.settings.format.unwrap_or(Format::Text) {
             Format::Text => report::text(report, self.started.map(|started| started.elapsed())),
             Format::Json => report::json(report),
+            Format::Markdown => report::markdown(report),
+            Format::Html => report::html(report),
+            Format::Sarif => report::sarif(report),
         })?;
         let is_unwanted = |it: &report::Member| self.settings.fail_on.contains(&it.verdict) && !it.is_acknowledged;
         let is_broken = report.command == "check" && report.count_oracles(Status::Broken) > 0;
@@ -55,16 +60,10 @@ impl Invocation {
 
     pub fn write(&self, rendered: &str) -> Result<(), Failure> {
         self.progress.clear();
-        let print = || match anstream::stdout().write_all(rendered.as_bytes()) {
-            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-                Err(Failure::Unable(format!("cannot print the report: {error}")))
-            }
-            _ => Ok(()),
-        };
-        let Some(file) = &self.settings.output else { return print() };
+        let Some(file) = &self.settings.output else { return print(rendered) };
         fs::write(file, anstream::adapter::strip_str(rendered).to_string()).or_else(|error| {
             // The search may have taken minutes, so its result is not thrown away.
-            print()?;
+            print(rendered)?;
             Err(Failure::Unable(format!(
                 "cannot write {}: {error}.\nThe report went to standard output instead.",
                 file.display()
@@ -82,8 +81,20 @@ fn for_shard(given: Settings) -> Result<Settings, Failure> {
     }
 }
 
+pub fn print(text: &str) -> Result<(), Failure> {
+    match anstream::stdout().write_all(text.as_bytes()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Failure::Unable(format!("cannot print the report: {error}")))
+        }
+        _ => Ok(()),
+    }
+}
+
 impl Drop for Invocation {
     fn drop(&mut self) {
         self.progress.clear();
+        if let Some(Ok(cache)) = self.started.map(|_| Cache::open()) {
+            cache.trim(self.cache_limit);
+        }
     }
 }

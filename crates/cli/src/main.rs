@@ -3,15 +3,18 @@
 mod accept;
 mod accepted;
 mod args;
+mod cache;
 mod check;
 mod code;
 mod config;
 mod diff;
+mod doctor;
 mod failure;
 mod flows;
 mod gate;
 mod inference;
 mod invocation;
+mod manual;
 mod merge;
 mod mutate;
 mod progress;
@@ -45,6 +48,10 @@ fn main() -> ExitCode {
         Command::Check(args) => check::run(args),
         Command::Merge(args) => merge::run(args),
         Command::Flows(args) => flows::run(args),
+        Command::Doctor(args) => doctor::run(args),
+        Command::Cache(args) => cache::run(args),
+        Command::Completions { shell } => manual::completions(shell),
+        Command::Man { dir } => manual::man(&dir),
     };
     // Whatever failed after Ctrl-C failed because of it, and the handler is about to exit.
     while IS_INTERRUPTED.load(Ordering::SeqCst) {

@@ -78,7 +78,9 @@ pub fn run(args: MutateArgs) -> Result<ExitCode, Failure> {
         })?;
     }
     report.warnings[known_warnings..].iter().for_each(|warning| invocation.progress.warn(warning));
-    report.mutation = Some(campaign.conclude(&SourceNames::new(&code.toolchain.sources(&code.builds[1]))));
+    let mut mutation = campaign.conclude(&SourceNames::new(&code.toolchain.sources(&code.builds[1])));
+    mutation.mutants.iter_mut().for_each(|mutant| mutant.path = Some(code.builds[1].path_of(&mutant.file)));
+    report.mutation = Some(mutation);
 
     let status = invocation.conclude(&report)?;
     Ok(if args.fail_under.is_some_and(|least| is_under(&report, least)) { ExitCode::from(1) } else { status })

@@ -28,6 +28,11 @@ impl ClassPath {
         file.code(&method.name, &method.descriptor).map(|code| format!("{:?}{:?}", code.ops, code.handlers))
     }
 
+    /// That of its first statement. `None` without code or debug data.
+    pub fn first_line(&self, method: &Method) -> Option<u32> {
+        self.with_code(method, |code| code.line_of(0))?
+    }
+
     /// On which line, counted from its first, each stretch of its code lies. An edit that leaves the bytecode as it was
     /// usually shows here. `None` without debug data, and for a constructor, whose lines include the fields'.
     pub fn line_layout(&self, method: &Method) -> Option<Vec<i32>> {

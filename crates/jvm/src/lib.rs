@@ -23,5 +23,6 @@ pub use mutation::{Effect, MutantId, Mutated, Mutation, Plan, Target};
 pub use program::{Cases, Code, Literal, Symbol, SymbolId};
 pub use project::Tests;
 pub use reply::{Difference, Novelty, Operands, Place, Recording, Replay, Sight, Status, Stop, Trial};
+pub use sandbox::has_landlock;
 pub use trace::{CallSite, Trace, Traced, TracedCall};
 pub use worker::{Terms, Worker};

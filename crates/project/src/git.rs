@@ -153,3 +153,7 @@ fn git(dir: &Path, arguments: &[&str], input: &[u8]) -> Result<Output, Error> {
 fn refusal(output: &Output) -> Error {
     Error::failure(format!("git failed: {}", String::from_utf8_lossy(&output.stderr).trim()))
 }
+
+pub fn program() -> Option<PathBuf> {
+    crate::files::on_path(if cfg!(windows) { "git.exe" } else { "git" })
+}

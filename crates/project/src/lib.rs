@@ -24,7 +24,10 @@ mod wrapper;
 
 pub use cache::{Cache, Scratch};
 pub use error::Error;
+pub use git::program as git_program;
+pub use gradle::program as gradle_program;
 pub use jdk::Jdk;
+pub use maven::program as maven_program;
 pub use suite::Tests;
 pub use toolchain::{Build, Toolchain};
 pub use version::Version;

@@ -27,8 +27,18 @@ pub struct Build {
     /// Where the build departs from what the project asks for.
     pub warnings: Vec<String>,
     pub(crate) sources: Vec<PathBuf>,
+    /// The paths of its source files in its tree.
+    pub(crate) source_paths: Vec<String>,
     /// The release whose sources jar is fetched on demand.
     pub(crate) release: Option<Dependency>,
+}
+
+impl Build {
+    /// Where the user finds the source file `org/example/A.java`. For a jar, that is all that can be said.
+    pub fn path_of(&self, file: &str) -> String {
+        let end = format!("/{file}");
+        self.source_paths.iter().find(|path| path.ends_with(&end)).map_or(file, String::as_str).to_owned()
+    }
 }
 
 impl Toolchain {

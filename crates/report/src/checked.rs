@@ -3,7 +3,7 @@
 use crate::text::{
     BOLD, DIM, GREEN, LINE_WIDTH, RED, YELLOW, clipped, counted, escaped, formula, notes, paint, signature,
 };
-use crate::{Check, Counterexample, Kind, Oracle, Report, Status};
+use crate::{Check, Counterexample, Oracle, Report, Status};
 use ::text::junit::{Case, Outcome};
 use anstyle::Style;
 use std::time::Duration;
@@ -23,7 +23,7 @@ pub(crate) fn text(report: &Report, elapsed: Option<Duration>) -> String {
         for member in class.chunk_by(|a, b| a.1 == b.1) {
             lines.push(format!("  {}", escaped(&member[0].1)));
             lines.extend(
-                member.iter().map(|(.., oracle)| format!("    {}{}", escaped(&stated(oracle)), finding(oracle))),
+                member.iter().map(|(.., oracle)| format!("    {}{}", escaped(&formula(oracle)), finding(oracle))),
             );
         }
         lines.push(String::new());
@@ -48,7 +48,7 @@ pub fn junit(report: &Report) -> String {
             [it.java.clone(), format!("gives {}", it.gives), values(it)].join("\n").trim_end().to_owned()
         };
         let details = Vec::from_iter(oracle.counterexample().map(shown).into_iter().chain(place(check))).join("\n");
-        let name = format!("{member}: {}", stated(oracle));
+        let name = format!("{member}: {}", formula(oracle));
         Some(Case { class: class.into(), name, time: Duration::ZERO, outcome, details })
     };
     ::text::junit::xml("mantic check", &Vec::from_iter(placed(report).into_iter().filter_map(case)))
@@ -95,10 +95,6 @@ fn placed(report: &Report) -> Vec<Placed<'_>> {
     }
     all.sort_by_key(|(class, ..)| *class);
     all
-}
-
-fn stated(oracle: &Oracle) -> String {
-    format!("{}{}", if oracle.kind == Kind::Pre { "requires " } else { "" }, formula(oracle))
 }
 
 fn worded(status: Status) -> (&'static str, Style) {

@@ -1,15 +1,22 @@
 //! Internal to mantic: one result model, rendered in each format.
 
 mod checked;
+mod html;
 mod json;
+mod markdown;
 mod merge;
 mod model;
 mod mutation;
+mod outline;
+mod sarif;
 mod text;
 
 pub use checked::junit;
+pub use html::html;
 pub use json::{from_json, json};
+pub use markdown::markdown;
 pub use merge::{Shard, merge};
 pub use model::*;
 pub use mutation::{Breach, Fate, Kill, Mutant, Mutation, OraclePlace, Relevance};
+pub use sarif::sarif;
 pub use text::{counted, text};

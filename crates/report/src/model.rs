@@ -79,6 +79,28 @@ pub struct Member {
     /// The time limit ended its search.
     #[serde(default, skip_serializing_if = "is_false")]
     pub cut_short: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub location: Option<Location>,
+    /// The changes of the source that it runs, the nearest first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub edits: Vec<Edit>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Location {
+    /// From the root of the repository or folder, or else from the root of the sources.
+    pub file: String,
+    pub line: Option<u32>,
+}
+
+/// A hunk of a unified diff.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Edit {
+    pub file: String,
+    pub old_line: u32,
+    pub new_line: u32,
+    /// Each starts with `-`, `+` or a space.
+    pub lines: Vec<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -263,6 +285,8 @@ impl Member {
             oracles: Vec::new(),
             needs_factories: Vec::new(),
             cut_short: false,
+            location: None,
+            edits: Vec::new(),
         }
     }
 }

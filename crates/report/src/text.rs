@@ -113,6 +113,7 @@ pub(crate) fn formula(oracle: &Oracle) -> String {
     match oracle.exception.as_deref().map(simple) {
         Some(class) if oracle.short == "true" => format!("throws({class})"),
         Some(class) => format!("{} ==> throws({class})", oracle.short),
+        None if oracle.kind == Kind::Pre && oracle.delta.is_none() => format!("requires {}", oracle.short),
         None => oracle.short.clone(),
     }
 }
@@ -122,20 +123,23 @@ fn oracle(oracle: &Oracle) -> String {
         Some(Delta::Removed) => ("- ", RED),
         Some(Delta::Added) => ("+ ", GREEN),
         Some(Delta::Preserved) => ("  ", DIM),
-        None if oracle.kind == Kind::Pre => ("requires ", Style::new()),
         None => ("", Style::new()),
     };
     format!("    {}{}", paint(style, &format!("{sign}{}", formula(oracle))), checked::finding(oracle))
 }
 
-fn witness(witness: &Witness) -> String {
+pub(crate) fn change(witness: &Witness) -> String {
     let was = match &witness.old {
         Outcome::Throws(class) => format!("threw {}", simple(class)),
         Outcome::Stopped(what) => format!("the old {what}"),
         Outcome::Value(value) if value == "returns" => "returned".into(),
         other => format!("was {}", shown(other)),
     };
-    let (java, change) = (escaped(&witness.short), format!("{was}, now {}", shown(&witness.new)));
+    format!("{was}, now {}", shown(&witness.new))
+}
+
+fn witness(witness: &Witness) -> String {
+    let (java, change) = (escaped(&witness.short), change(witness));
     let gap = if java.chars().count() + change.chars().count() + 8 > LINE_WIDTH { "\n        " } else { "    " };
     format!("    {java}{gap}{}", paint(BOLD, &change))
 }

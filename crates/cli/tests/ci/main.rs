@@ -2,5 +2,7 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod fitting_in;
+mod formats;
 mod shards;
 mod with_tests;

@@ -4,8 +4,6 @@ use crate::common::{Ran, Workspace, members};
 use serde_json::{Value, json};
 use std::fs;
 
-const FORMATS: [&str; 2] = ["json", "text"];
-
 /// Three classes, of which one has two units that both change its state; every verdict, and every kind of outcome.
 fn shop() -> Workspace {
     let workspace = Workspace::new();
@@ -54,23 +52,22 @@ fn run_shards(workspace: &Workspace, command: &[&str], count: usize) -> Vec<Ran>
 
 /// Gives the report of one run.
 #[track_caller]
-pub fn assert_merges_as_one_run(workspace: &Workspace, command: &[&str], count: usize) -> Value {
+pub fn assert_merges_as_one_run(workspace: &Workspace, command: &[&str], count: usize, formats: &[&str]) -> Value {
     run_shards(workspace, command, count);
     let run = |command: &[&str], format| workspace.run(&[command, &["--format", format]].concat());
-    let reports = FORMATS.map(|format| {
+    for &format in formats {
         let (one, merged) = (run(command, format), run(&["merge", "shards"], format));
         let timeless = if format == "text" { one.stdout.rsplit_once(" in ").unwrap().0 } else { &one.stdout };
         assert_eq!((merged.stdout.trim_end(), merged.status), (timeless.trim_end(), one.status), "{}", merged.stderr);
-        one.stdout
-    });
-    serde_json::from_str(&reports[0]).unwrap()
+    }
+    serde_json::from_str(&run(&["merge", "shards"], "json").stdout).unwrap()
 }
 
 #[test]
 fn merged_shards_of_diff_are_one_run_in_every_format() {
     let workspace = shop();
     let command = ["diff", "old", "new", "--calls", "300", "--formulas", "2", "--fail-on", "exhausted"];
-    let whole = assert_merges_as_one_run(&workspace, &command, 3);
+    let whole = assert_merges_as_one_run(&workspace, &command, 3, &["json", "text", "markdown", "sarif", "html"]);
     for verdict in ["changed", "exhausted", "same", "unexplored", "added", "removed"] {
         assert!(members(&whole).iter().any(|member| member["verdict"] == verdict), "no {verdict} in {whole}");
     }
@@ -87,7 +84,7 @@ fn merged_shards_of_diff_are_one_run_in_every_format() {
 #[test]
 fn merged_shards_of_infer_are_one_run() {
     let command = ["infer", "new", "--calls", "200", "--method", "add1", "--method", "total", "--method", "twice"];
-    let whole = assert_merges_as_one_run(&shop(), &command, 2);
+    let whole = assert_merges_as_one_run(&shop(), &command, 2, &["json"]);
     assert_eq!(members(&whole).len(), 3);
 }
 

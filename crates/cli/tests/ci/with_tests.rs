@@ -39,7 +39,7 @@ fn tests_give_what_no_search_finds_and_witnesses_need_no_test_code() {
 #[test]
 fn infer_observes_the_tests_and_gives_the_same_in_any_shard() {
     let command = ["infer", "new", "--with-tests", "--calls", "500", "--method", "renew", "--method", "admits"];
-    let report = assert_merges_as_one_run(&club(), &command, 2);
+    let report = assert_merges_as_one_run(&club(), &command, 2, &["json"]);
     assert_eq!(verdicts(&report), ["renew explored", "admits explored"]);
     assert_eq!(member(&report, "admits")["test_inputs"], 1);
 }

@@ -101,6 +101,13 @@ impl Workspace {
         }
     }
 
+    pub fn commit(&self) {
+        let identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid", "-c", "commit.gpgSign=false"];
+        for command in [&["init", "--quiet"][..], &["add", "--all"], &["commit", "--message=change"]] {
+            self.tool("git", &[&identity, command].concat());
+        }
+    }
+
     /// Runs a tool that must succeed, and gives what it printed.
     pub fn tool(&self, program: &str, args: &[&str]) -> String {
         let ran = Ran::from(Command::new(program).args(args).current_dir(self.path()).output().unwrap());

@@ -95,6 +95,7 @@ impl<'c> Campaign<'c> {
                     class: class.source_name.to_string(),
                     method: mutant.method.name.to_string(),
                     file: class.source_path(),
+                    path: None,
                     line: mutant.line,
                     code: line.map(|line| line.trim().to_owned()),
                     operator: mutant.operator.name().into(),

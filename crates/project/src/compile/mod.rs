@@ -47,6 +47,7 @@ pub fn build(toolchain: &Toolchain, tree: Tree, extra: &[PathBuf], subject: &str
         refusals.for_each(|refusal| refusal.forget(&toolchain.cache));
     })?;
     build.dependencies.extend(dependencies);
+    build.source_paths = builder.plan.modules.into_iter().flat_map(|module| module.sources).collect();
     build.warnings.splice(..0, warnings);
     Ok(build)
 }

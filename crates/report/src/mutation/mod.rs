@@ -19,6 +19,8 @@ pub struct Mutant {
     pub method: String,
     /// From the root of the sources: `org/example/Account.java`.
     pub file: String,
+    /// As a member's location gives it.
+    pub path: Option<String>,
     pub line: Option<u32>,
     /// The text of that line, if the sources are at hand.
     pub code: Option<String>,

@@ -2,7 +2,7 @@
 
 use super::{Breach, Fate, Mutant, Mutation};
 use crate::text::{BOLD, DIM, GREEN, LINE_WIDTH, RED, YELLOW, clipped, counted, escaped, notes, paint, shown};
-use crate::{Delta, Outcome, Report, Versions};
+use crate::{Delta, Outcome, Report, Versions, Witness};
 use anstyle::Style;
 use std::collections::BTreeSet;
 use std::time::Duration;
@@ -47,18 +47,22 @@ fn mutant(mutant: &Mutant) -> Vec<String> {
     let status = paint(style_of(mutant.status), mutant.status.word());
     let mut lines = vec![format!("          {status}: {}", escaped(&mutant.description))];
     if let Some(witness) = &mutant.witness {
-        let told = |outcome: &Outcome| match outcome {
-            Outcome::Throws(_) | Outcome::Stopped(_) => shown(outcome),
-            Outcome::Value(value) if value == "returns" => value.clone(),
-            _ => format!("gives {}", shown(outcome)),
-        };
         let java = escaped(&witness.short);
-        let change = format!("{}, the mutant {}", told(&witness.old), told(&witness.new));
+        let change = contrast(witness);
         let is_long = java.chars().count() + change.chars().count() + 16 > LINE_WIDTH;
         let gap = if is_long { "\n                " } else { "    " };
         lines.push(format!("            {java}{gap}{}", paint(BOLD, &change)));
     }
     lines
+}
+
+pub(crate) fn contrast(witness: &Witness) -> String {
+    let told = |outcome: &Outcome| match outcome {
+        Outcome::Throws(_) | Outcome::Stopped(_) => shown(outcome),
+        Outcome::Value(value) if value == "returns" => value.clone(),
+        _ => format!("gives {}", shown(outcome)),
+    };
+    format!("{}, the mutant {}", told(&witness.old), told(&witness.new))
 }
 
 fn summary(report: &Report, mutation: &Mutation, elapsed: Option<Duration>) -> Vec<String> {
@@ -94,7 +98,7 @@ fn summary(report: &Report, mutation: &Mutation, elapsed: Option<Duration>) -> V
 }
 
 /// Rounded down, so that 100% means all.
-fn percent(share: f64) -> String {
+pub(crate) fn percent(share: f64) -> String {
     format!("{:.1}%", (share * 1000.0 + 1e-9).floor() / 10.0)
 }
 

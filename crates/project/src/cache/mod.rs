@@ -1,8 +1,11 @@
 //! Work that is done once and kept, safely under concurrent runs and kills.
 
+mod upkeep;
+
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::sync::Arc;
+use std::time::{Duration, SystemTime};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -19,6 +22,8 @@ const ABANDONED_AFTER: Duration = Duration::from_secs(3 * 24 * 60 * 60);
 #[derive(Clone, Debug)]
 pub struct Cache {
     root: PathBuf,
+    /// Locked, in shared mode, by every run that may be using entries.
+    presence: Arc<File>,
 }
 
 impl Cache {
@@ -32,7 +37,9 @@ impl Cache {
         let root = folder.join(LAYOUT);
         files::create_folder(&root.join("scratch"))
             .map_err(|error| Error::failure(format!("{error}\nSet MANTIC_CACHE to a folder that you can write to.")))?;
-        let cache = Cache { root: files::resolve(&root)? };
+        let presence = lock_file(&root.join("runs.lock"))?;
+        let _ = presence.lock_shared();
+        let cache = Cache { root: files::resolve(&root)?, presence: Arc::new(presence) };
         cache.remove_abandoned_scratch();
         Ok(cache)
     }
@@ -46,6 +53,8 @@ impl Cache {
         fill: impl FnOnce(&Path) -> Result<(), E>,
     ) -> Result<PathBuf, E> {
         let entry = self.place(kind, key);
+        // The time of its lock file is that of its last use.
+        let _ = lock_file(&entry.with_extension("lock")).map(|file| file.set_modified(SystemTime::now()));
         if entry.is_dir() {
             return Ok(entry);
         }
@@ -54,6 +63,7 @@ impl Cache {
             let scratch = self.scratch()?;
             fill(scratch.path())?;
             publish(scratch.path(), &entry)?;
+            self.note_growth();
         }
         Ok(entry)
     }
@@ -108,8 +118,7 @@ impl Cache {
     pub(crate) fn lock(&self, kind: &str, key: &str) -> Result<File, Error> {
         let path = self.place(kind, key).with_extension("lock");
         files::create_folder(&self.root.join(kind))?;
-        let file = File::options().create(true).append(true).read(true).open(&path);
-        let file = file.map_err(Error::cannot("create", &path))?;
+        let file = lock_file(&path)?;
         // Where the file system has no locks, work is done twice at worst: publishing is atomic.
         let _ = file.lock();
         Ok(file)
@@ -151,6 +160,10 @@ impl Drop for Scratch {
 /// Half of a SHA-256 in hex, which keeps paths short.
 pub(crate) fn digest(content: &[u8]) -> String {
     Sha256::digest(content)[..16].iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+fn lock_file(path: &Path) -> Result<File, Error> {
+    File::options().create(true).append(true).read(true).open(path).map_err(Error::cannot("create", path))
 }
 
 fn publish(finished: &Path, place: &Path) -> Result<(), Error> {

@@ -1,0 +1,29 @@
+//! `mantic completions` and `mantic man`, made from the definition of the command line.
+
+use crate::args::Cli;
+use crate::failure::Failure;
+use clap::CommandFactory;
+use clap_complete::Shell;
+use std::path::Path;
+use std::process::ExitCode;
+
+pub const COMPLETIONS_EXAMPLES: &str = "\
+Examples:
+  mantic completions bash > ~/.local/share/bash-completion/completions/mantic
+  mantic completions fish > ~/.config/fish/completions/mantic.fish
+  source <(mantic completions zsh)";
+
+pub fn completions(shell: Shell) -> Result<ExitCode, Failure> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "mantic", &mut script);
+    crate::invocation::print(&String::from_utf8_lossy(&script)).map(|()| ExitCode::SUCCESS)
+}
+
+pub fn man(folder: &Path) -> Result<ExitCode, Failure> {
+    std::fs::create_dir_all(folder)
+        .and_then(|()| clap_mangen::generate_to(Cli::command(), folder))
+        .map(|()| ExitCode::SUCCESS)
+        .map_err(|error| {
+            Failure::Unable(format!("cannot write to {}: {error}.\nName another folder.", folder.display()))
+        })
+}

@@ -1,0 +1,97 @@
+//! The report as a comment on a pull request. Text from the code stands only in code spans and fences, where it can
+//! neither link, mention nor format.
+
+use crate::Report;
+use crate::outline::{Entry, Outline, Weight};
+
+/// GitHub refuses a comment of more than 65,536 characters.
+const MOST_BYTES: usize = 60_000;
+const MOST_NOTES: usize = 10;
+const LONGEST_NOTE: usize = 400;
+
+pub fn markdown(report: &Report) -> String {
+    let outline = Outline::of(report);
+    let mut page = format!("### mantic: {}\n\n{} · {}\n\n", outline.headline(), span(&outline.command), outline.effort);
+    for note in outline.notes.iter().take(MOST_NOTES) {
+        page += &format!("> {}\n\n", prose(&note.chars().take(LONGEST_NOTE).collect::<String>()));
+    }
+    let mut left_out = 0;
+    let mut room = MOST_BYTES.saturating_sub(page.len());
+    let mut fitting = |text: String| {
+        left_out += usize::from(text.len() > room);
+        room.checked_sub(text.len()).map(|left| room = left).map(|()| text)
+    };
+    for alike in outline.entries.chunk_by(|a, b| a.label == b.label) {
+        let (label, count) = (alike[0].label, alike.len());
+        let shown = alike.iter().map(|entry| if is_brief(entry) { item(entry) } else { section(entry) });
+        match label.weight {
+            Weight::Fine => {}
+            Weight::Doubt => {
+                let items: String = shown.filter_map(&mut fitting).collect();
+                page += &format!("<details><summary>{count} {}</summary>\n\n{items}\n</details>\n\n", label.word);
+            }
+            _ => page += &(shown.filter_map(&mut fitting).collect::<String>() + "\n"),
+        }
+    }
+    if left_out > 0 {
+        page += &format!("{left_out} more did not fit here. `--format html` shows all.\n");
+    }
+    page.trim_end().to_owned() + "\n"
+}
+
+fn is_brief(entry: &Entry) -> bool {
+    entry.formulas.is_empty() && entry.examples.is_empty()
+}
+
+fn item(entry: &Entry) -> String {
+    let remark = entry.remark.as_ref().map(|remark| format!(": {}", prose(remark)));
+    format!("- {} {}{}\n", span(&entry.title()), entry.label.word, remark.unwrap_or_default())
+}
+
+fn section(entry: &Entry) -> String {
+    let mut text = format!("\n#### {} {}\n\n", span(&entry.title()), entry.label.word);
+    let about: Vec<_> =
+        entry.place().map(|it| span(&it)).into_iter().chain(entry.remark.as_deref().map(prose)).collect();
+    if !about.is_empty() {
+        text += &(about.join(" · ") + "\n\n");
+    }
+    text += &fence("diff", entry.formulas.iter().map(|formula| formula.line()).collect());
+    text + &fence("java", entry.examples.iter().map(|it| format!("{}\n// {}", it.java, it.outcome)).collect())
+}
+
+fn ticks(text: &str, least: usize) -> String {
+    "`".repeat(text.split(|c| c != '`').map(|run| run.len() + 1).fold(least, usize::max))
+}
+
+fn span(text: &str) -> String {
+    let ticks = ticks(text, 1);
+    let pad = if ticks.len() > 1 { " " } else { "" };
+    format!("{ticks}{pad}{text}{pad}{ticks}")
+}
+
+fn fence(language: &str, lines: Vec<String>) -> String {
+    let code = lines.join("\n");
+    if code.is_empty() { code } else { format!("{0}{language}\n{code}\n{0}\n", ticks(&code, 3)) }
+}
+
+/// A sentence of mantic's, which may quote code between backticks or name anything.
+fn prose(text: &str) -> String {
+    let is_plain = |word: &str| {
+        word.chars().all(|c| c.is_alphanumeric() || ".,:;'()-".contains(c))
+            && !word.to_lowercase().contains("www.")
+            && word.matches(':').count() < 2
+    };
+    let words = |text: &str| {
+        text.split(' ')
+            .map(|word| if is_plain(word) { word.to_owned() } else { span(word) })
+            .collect::<Vec<_>>()
+            .join(" ")
+    };
+    let is_apart = |before: &str, after: &str| !before.ends_with(|c| c != ' ') && !after.starts_with(|c| c != ' ');
+    match text.split_once('`').and_then(|(before, rest)| Some((before, rest.rsplit_once('`')?))) {
+        Some((before, (code, after))) if !code.is_empty() && is_apart(before, after) => {
+            words(before) + &span(code) + &words(after)
+        }
+        _ => words(text),
+    }
+}

@@ -1,0 +1,233 @@
+//! The report of any command as a list of entries, from which Markdown, SARIF and HTML are made.
+//!
+//! Its text is plain, and has no character that hides itself or reorders a line. Each format adds its own escapes.
+
+use crate::text::{change, clipped, counted, escaped, formula, notes, signature};
+use crate::{Delta, Edit, Fate, Location, Member, Mutant, Oracle, Report, Status, Verdict, Versions, Witness};
+
+pub struct Outline<'r> {
+    /// Such as `diff HEAD~1 HEAD`.
+    pub command: String,
+    /// How many entries have each label, the gravest first.
+    pub tally: Vec<(Label, usize)>,
+    pub effort: String,
+    /// The gravest first.
+    pub entries: Vec<Entry<'r>>,
+    pub notes: Vec<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Label {
+    pub weight: Weight,
+    pub word: &'static str,
+    pub meaning: &'static str,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Weight {
+    Failure,
+    Finding,
+    Fact,
+    Doubt,
+    Fine,
+}
+
+pub struct Entry<'r> {
+    pub label: Label,
+    pub class: String,
+    /// The member, or the member with what was mutated.
+    pub name: String,
+    pub remark: Option<String>,
+    pub location: Option<Location>,
+    pub formulas: Vec<Formula>,
+    pub examples: Vec<Example>,
+    pub edits: &'r [Edit],
+}
+
+pub struct Formula {
+    /// `-`, `+` or a space.
+    pub sign: char,
+    pub text: String,
+    pub remark: Option<String>,
+}
+
+pub struct Example {
+    pub java: String,
+    pub outcome: String,
+}
+
+impl<'r> Outline<'r> {
+    pub fn of(report: &'r Report) -> Outline<'r> {
+        let mut entries: Vec<_> = match &report.mutation {
+            Some(mutation) => mutation.mutants.iter().map(Entry::of_mutant).collect(),
+            None => report.members.iter().map(Entry::of_member).collect(),
+        };
+        entries.sort_by_key(|entry| entry.label);
+        let tally = entries.chunk_by(|a, b| a.label == b.label).map(|alike| (alike[0].label, alike.len())).collect();
+        if report.mutation.is_none() {
+            entries.extend(report.classes.iter().map(|class| Entry::of_class(class, report)));
+            entries.sort_by_key(|entry| entry.label);
+        }
+        let versions = match &report.versions {
+            Versions::Pair { old, new } => format!("{old} → {new}"),
+            Versions::Single { target, since: Some(since) } => format!("{target} since {since}"),
+            Versions::Single { target, since: None } => target.clone(),
+        };
+        let score = report.mutation.as_ref().and_then(|mutation| mutation.score);
+        let score = score.map(|score| format!("mutation score {}, ", crate::mutation::text::percent(score)));
+        Outline {
+            command: format!("{} {}", escaped(&report.command), escaped(&versions).replacen("\\u2192", "→", 1)),
+            tally,
+            effort: format!("{}{}, seed {}", score.unwrap_or_default(), counted(report.calls(), "call"), report.seed),
+            entries,
+            notes: notes(report).into_iter().chain(report.warnings.iter().map(|it| escaped(it))).collect(),
+        }
+    }
+
+    pub fn headline(&self) -> String {
+        let parts: Vec<_> = self.tally.iter().map(|(label, count)| format!("{count} {}", label.word)).collect();
+        if parts.is_empty() { "nothing to report".into() } else { parts.join(", ") }
+    }
+}
+
+impl<'r> Entry<'r> {
+    fn new(label: Label, class: &str, name: &str, oracles: &[Oracle]) -> Entry<'r> {
+        let example = |it: &crate::Counterexample| {
+            let gives = if it.gives.starts_with("throws ") || it.gives == "returns" { "" } else { "gives " };
+            Example { java: escaped(&it.short), outcome: escaped(&format!("{gives}{}", clipped(&it.gives))) }
+        };
+        Entry {
+            label: Label::of_oracles(oracles).unwrap_or(label),
+            class: escaped(class),
+            name: escaped(name),
+            remark: None,
+            location: oracles.iter().find_map(Oracle::location),
+            formulas: oracles.iter().map(Formula::of).collect(),
+            examples: oracles.iter().filter_map(Oracle::counterexample).map(example).collect(),
+            edits: &[],
+        }
+    }
+
+    fn of_member(member: &'r Member) -> Entry<'r> {
+        let mut entry = Entry::new(Label::of_member(member), &member.class, &signature(member), &member.oracles);
+        let witnesses = member.witness.iter().chain(&member.other_witnesses).chain(&member.stopped);
+        entry.examples.extend(witnesses.map(|witness| Example::new(witness, change(witness))));
+        let indirect = member.is_indirect.then(|| "by the state that other members leave".to_owned());
+        entry.remark = member.reason.as_deref().map(escaped).or(indirect);
+        entry.location = member.location.clone().or(entry.location);
+        Entry { edits: &member.edits, ..entry }
+    }
+
+    fn of_class(class: &crate::Class, report: &Report) -> Entry<'r> {
+        let differences = class.oracles.iter().filter_map(Oracle::difference);
+        let verdict = if differences.clone().next().is_some() { Verdict::Changed } else { Verdict::Explored };
+        let label =
+            Label { word: "invariants", meaning: "What holds of every object of the class", ..Label::of(verdict) };
+        let mut entry = Entry::new(label, &class.class, "invariants", &class.oracles);
+        entry.examples.extend(differences.take(1).map(|witness| Example::new(witness, change(witness))));
+        let of_member = report.members.iter().filter(|it| it.class == class.class).find_map(|it| it.location.as_ref());
+        entry.location = entry.location.or(of_member.map(|it| Location { file: it.file.clone(), line: None }));
+        entry
+    }
+
+    fn of_mutant(mutant: &Mutant) -> Entry<'r> {
+        let (weight, meaning) = match mutant.status {
+            Fate::Survived => (Weight::Finding, "A call tells the mutant from the code, and no oracle does"),
+            Fate::Alike => (Weight::Doubt, "No call told the mutant from the code"),
+            Fate::Unreached => (Weight::Doubt, "No call ran the mutant"),
+            Fate::Stopped => (Weight::Fine, "The mutant does not end, or does what is forbidden"),
+            Fate::Killed => (Weight::Fine, "The mutant breaks an oracle"),
+        };
+        let label = Label { weight, word: mutant.status.word(), meaning };
+        let example = |witness| Example::new(witness, crate::mutation::text::contrast(witness));
+        Entry {
+            remark: mutant.code.as_deref().map(|code| format!("in `{}`", escaped(&clipped(code)))),
+            location: Some(Location { file: mutant.path.as_ref().unwrap_or(&mutant.file).clone(), line: mutant.line }),
+            examples: mutant.witness.iter().map(example).collect(),
+            ..Entry::new(label, &mutant.class, &format!("{}: {}", mutant.method, mutant.description), &[])
+        }
+    }
+
+    /// With the class's name, less its package.
+    pub fn title(&self) -> String {
+        let names = self.class.split('.').skip_while(|name| name.starts_with(char::is_lowercase));
+        let class = names.collect::<Vec<_>>().join(".");
+        format!("{}.{}", if class.is_empty() { &self.class } else { &class }, self.name)
+    }
+
+    pub fn place(&self) -> Option<String> {
+        let Location { file, line } = self.location.as_ref()?;
+        Some(escaped(file) + &line.map(|line| format!(":{line}")).unwrap_or_default())
+    }
+}
+
+impl Label {
+    fn of_member(member: &Member) -> Label {
+        match member.is_acknowledged {
+            true => {
+                Label { weight: Weight::Fact, word: "acknowledged", meaning: "It changed as the accepted oracles say" }
+            }
+            false => Label::of(member.verdict),
+        }
+    }
+
+    fn of(verdict: Verdict) -> Label {
+        let (weight, meaning) = match verdict {
+            Verdict::Exhausted => (Weight::Failure, "One version alone runs out of steps, heap or stack"),
+            Verdict::Changed => (Weight::Finding, "A caller can see a difference between the versions"),
+            Verdict::Flaky => (Weight::Doubt, "Two runs of one version differ"),
+            Verdict::Unexplored => (Weight::Doubt, "mantic could not tell what it does"),
+            Verdict::Same => (Weight::Fine, "No call differed, and the changed code ran"),
+            Verdict::Removed => (Weight::Finding, "Only the old version has it"),
+            Verdict::Added => (Weight::Fine, "Only the new version has it"),
+            _ => (Weight::Fact, "What it requires, gives and throws"),
+        };
+        Label { weight, word: verdict.word(), meaning }
+    }
+
+    /// The worst that became of them, if they were put to the test.
+    fn of_oracles(oracles: &[Oracle]) -> Option<Label> {
+        let label = |status| match status {
+            Status::Broken => Label { weight: Weight::Failure, word: "broken", meaning: "A call breaks an oracle" },
+            Status::Untested => Label { weight: Weight::Doubt, word: "untested", meaning: "No call tested an oracle" },
+            Status::Held => Label { weight: Weight::Fine, word: "held", meaning: "No call broke its oracles" },
+        };
+        oracles.iter().filter_map(Oracle::status).map(label).min()
+    }
+}
+
+impl Formula {
+    fn of(oracle: &Oracle) -> Formula {
+        let sign = match oracle.delta {
+            Some(Delta::Removed) => '-',
+            Some(Delta::Added) => '+',
+            Some(Delta::Preserved) | None => ' ',
+        };
+        let checked = oracle.check.as_ref().filter(|check| check.status != Status::Held).map(|check| {
+            let word = if check.status == Status::Broken { "broken" } else { "untested" };
+            check.reason.as_ref().map_or(word.to_owned(), |reason| format!("{word}: {reason}"))
+        });
+        let remarks: Vec<_> = checked.into_iter().collect();
+        let remark = (!remarks.is_empty()).then(|| escaped(&remarks.join("; ")));
+        Formula { sign, text: escaped(&formula(oracle)), remark }
+    }
+
+    pub fn line(&self) -> String {
+        let remark = self.remark.as_ref().map(|remark| format!("    // {remark}"));
+        format!("{} {}{}", self.sign, self.text, remark.unwrap_or_default())
+    }
+}
+
+impl Example {
+    fn new(witness: &Witness, outcome: String) -> Example {
+        Example { java: escaped(&witness.short), outcome: escaped(&outcome) }
+    }
+}
+
+impl Oracle {
+    fn location(&self) -> Option<Location> {
+        let accepted = self.check.as_ref().and_then(|check| check.file.as_ref().zip(check.line));
+        let (file, line) = accepted?;
+        Some(Location { file: file.clone(), line: u32::try_from(line).ok() })
+    }
+}
