@@ -32,6 +32,13 @@ impl Repository {
         Ok(Some(Repository { root: dir.ancestors().nth(depth).unwrap_or(dir).to_owned(), scope, has_work_tree }))
     }
 
+    /// `None` if none is checked out at that path.
+    pub fn submodule(&self, path: &str) -> Option<Repository> {
+        let root = self.root.join(path);
+        let is_below = root != self.root && !root.is_symlink();
+        (is_below && root.join(".git").exists()).then(|| Repository { root, scope: String::new(), has_work_tree: true })
+    }
+
     /// The id of the commit that `revision` names.
     pub fn commit(&self, revision: &str) -> Result<Option<String>, Error> {
         if revision.starts_with(['-', '^']) {
@@ -62,7 +69,7 @@ impl Repository {
         let entry = |record: String| {
             let (fields, path) = record.split_once('\t')?;
             let [mode, _kind, id] = fields.split(' ').collect::<Vec<_>>()[..] else { return None };
-            Entry::new(path, mode, id)
+            Some(Entry::new(path, mode, id))
         };
         Ok(records(&listing).filter_map(entry).collect())
     }
@@ -79,7 +86,7 @@ impl Repository {
             if stage != "0" || tag != "H" && self.root.join(path).exists() {
                 edited.insert(path.to_owned());
             } else if !edited.contains(path) {
-                clean.extend(Entry::new(path, mode, id));
+                clean.push(Entry::new(path, mode, id));
             }
         }
         Ok((clean, edited))
@@ -115,19 +122,20 @@ impl Repository {
     }
 }
 
-/// A file that git stores.
+/// A file or a submodule that git stores.
 pub struct Entry {
     pub path: String,
-    pub blob: String,
+    /// Of its blob, or of the submodule's commit.
+    pub id: String,
     pub is_executable: bool,
     pub is_link: bool,
+    pub is_submodule: bool,
 }
 
 impl Entry {
-    /// `None` for a submodule, whose files are in another repository.
-    fn new(path: &str, mode: &str, id: &str) -> Option<Entry> {
-        let (is_executable, is_link) = (mode == "100755", mode == "120000");
-        (mode != "160000").then(|| Entry { path: path.to_owned(), blob: id.to_owned(), is_executable, is_link })
+    fn new(path: &str, mode: &str, id: &str) -> Entry {
+        let [is_executable, is_link, is_submodule] = ["100755", "120000", "160000"].map(|it| it == mode);
+        Entry { path: path.to_owned(), id: id.to_owned(), is_executable, is_link, is_submodule }
     }
 }
 

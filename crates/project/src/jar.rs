@@ -7,8 +7,11 @@ use std::path::{Path, PathBuf};
 use zip::ZipArchive;
 
 use crate::maven::{self, Dependency};
-use crate::tree::Tree;
+use crate::tree::{self, Tree};
 use crate::{Build, Error, Toolchain, files};
+
+/// No class or POM comes near this; a jar that claims more would fill the heap.
+const LARGEST_FILE: u64 = 64 << 20;
 
 pub fn of_release(toolchain: &Toolchain, release: &Dependency) -> Result<Build, Error> {
     let (jar, mut dependencies) = maven::release_class_path(toolchain, release)?;
@@ -22,7 +25,12 @@ pub fn of_release(toolchain: &Toolchain, release: &Dependency) -> Result<Build, 
         let known: Vec<_> = dependencies.iter().chain([&jar]).map(|jar| artifact(jar)).collect();
         dependencies.extend(optional.into_iter().filter(|jar| !known.contains(&artifact(jar))));
     }
-    Ok(Build { classes: vec![jar], dependencies, release: Some(release.clone()), ..Build::default() })
+    Ok(Build {
+        classes: with_versioned(toolchain, &jar)?,
+        dependencies,
+        release: Some(release.clone()),
+        ..Build::default()
+    })
 }
 
 pub fn of_file(toolchain: &Toolchain, jar: &Path) -> Result<Build, Error> {
@@ -36,7 +44,7 @@ pub fn of_file(toolchain: &Toolchain, jar: &Path) -> Result<Build, Error> {
     let dependencies =
         embedded_pom(jar).map(|pom| maven::optional_class_path(toolchain, &pom, &subject, |it| !it.is_for_tests()));
     Ok(Build {
-        classes: vec![jar.to_owned()],
+        classes: with_versioned(toolchain, jar)?,
         dependencies: dependencies.unwrap_or_default(),
         sources: beside(jar, "sources").into_iter().collect(),
         ..Build::default()
@@ -60,15 +68,47 @@ pub fn of_folder(folder: &Path, tree: &Tree) -> Result<Build, Error> {
     })
 }
 
+/// The jar, after a folder with the classes that a multi-release jar has for this JDK. A JVM would find those by
+/// itself, but they must also be the ones that are compared.
+fn with_versioned(toolchain: &Toolchain, jar: &Path) -> Result<Vec<PathBuf>, Error> {
+    let archive = File::open(jar).ok().and_then(|file| ZipArchive::new(file).ok());
+    let Some(mut archive) = archive else { return Ok(vec![jar.to_owned()]) };
+    let manifest =
+        String::from_utf8_lossy(&content(&mut archive, "META-INF/MANIFEST.MF").unwrap_or_default()).to_lowercase();
+    let versioned = |name: &str| {
+        let (release, class) = name.strip_prefix("META-INF/versions/")?.split_once('/')?;
+        let release = release.parse::<u32>().ok().filter(|release| (9..=toolchain.jdk.feature).contains(release))?;
+        let class = tree::join("", class).filter(|it| it.ends_with(".class") && !it.ends_with("-info.class"))?;
+        Some((release, class, name.to_owned()))
+    };
+    let mut classes: Vec<_> = archive.file_names().filter_map(versioned).collect();
+    if classes.is_empty() || !manifest.lines().any(|line| line.trim_end() == "multi-release: true") {
+        return Ok(vec![jar.to_owned()]);
+    }
+    classes.sort();
+    let key = format!("{} {:?} {}", jar.display(), files::stamp(jar), toolchain.jdk.feature);
+    let folder = toolchain.cache.entry("versioned-classes", &key, |folder| {
+        let mut classes = classes.iter();
+        classes.try_for_each(|(_, class, name)| {
+            files::write(&folder.join(class), content(&mut archive, name).unwrap_or_default())
+        })
+    })?;
+    Ok(vec![folder, jar.to_owned()])
+}
+
+fn content(archive: &mut ZipArchive<File>, name: &str) -> Option<Vec<u8>> {
+    let mut bytes = Vec::new();
+    archive.by_name(name).ok()?.take(LARGEST_FILE).read_to_end(&mut bytes).ok()?;
+    Some(bytes)
+}
+
 /// A jar with several POMs has its dependencies inside.
 pub fn embedded_pom(jar: &Path) -> Option<String> {
     let mut archive = ZipArchive::new(File::open(jar).ok()?).ok()?;
     let is_pom = |name: &&str| name.starts_with("META-INF/maven/") && name.ends_with("/pom.xml");
     let names: Vec<String> = archive.file_names().filter(is_pom).map(str::to_owned).collect();
     let [name] = names.as_slice() else { return None };
-    let mut bytes = Vec::new();
-    archive.by_name(name).ok()?.read_to_end(&mut bytes).ok()?;
-    Some(String::from_utf8_lossy(&bytes).into_owned())
+    Some(String::from_utf8_lossy(&content(&mut archive, name)?).into_owned())
 }
 
 pub fn beside(jar: &Path, classifier: &str) -> Option<PathBuf> {

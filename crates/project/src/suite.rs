@@ -31,7 +31,7 @@ impl Toolchain {
         }
         let (jar, pom) = match &version.origin {
             Origin::Release(release) => {
-                let pom = files::read_text(&build.classes[0].with_extension("pom")).ok();
+                let pom = build.classes.last().and_then(|jar| files::read_text(&jar.with_extension("pom")).ok());
                 (maven::attachment(self, release, "tests"), pom)
             }
             Origin::Jar(path) => (jar::beside(path, "tests"), jar::embedded_pom(path)),

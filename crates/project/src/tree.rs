@@ -6,6 +6,7 @@ use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use crate::cache::digest;
 use crate::git::{Entry, Repository};
@@ -17,14 +18,19 @@ const GRADLE_NESTING: usize = 4;
 #[derive(Clone)]
 pub struct Tree {
     files: BTreeMap<String, File>,
-    repository: Option<Repository>,
     /// The folder of the project that the user means. The rest of the tree may hold what it depends on.
     pub project: String,
+    /// Those that are not checked out, or that lack the commit.
+    pub absent_submodules: Vec<String>,
 }
+
+/// Gives the files of a submodule, for the commit that its parent names.
+type ReadSubmodule<'a> = &'a dyn Fn(&Repository, &str) -> Result<Option<Tree>, Error>;
 
 #[derive(Clone)]
 enum File {
     Blob {
+        repository: Arc<Repository>,
         id: String,
         is_executable: bool,
     },
@@ -37,21 +43,26 @@ enum File {
 
 impl Tree {
     pub fn of_commit(repository: &Repository, commit: &str) -> Result<Tree, Error> {
-        let mut tree = Tree::empty(repository);
-        tree.add_entries(repository, repository.files_at(commit)?)?;
+        let mut tree = Tree::empty(project_folder(repository));
+        tree.add_entries(repository, repository.files_at(commit)?, &|submodule, commit| {
+            submodule.commit(commit)?.map(|commit| Tree::of_commit(submodule, &commit)).transpose()
+        })?;
         Ok(tree)
     }
 
     pub fn of_work_tree(repository: &Repository, cache: &Cache) -> Result<Tree, Error> {
-        let mut tree = Tree::empty(repository);
+        let mut tree = Tree::empty(project_folder(repository));
         let (clean, edited) = repository.work_tree_files()?;
         for name in edited {
             let path = repository.root.join(&name);
             if path.is_file() && !path.starts_with(cache.root()) {
                 tree.add_file(name, path);
+            } else if let Some(submodule) = repository.submodule(&name).filter(|_| !name.ends_with('/')) {
+                // Git ends the name of a repository that it does not track with a slash.
+                tree.graft(&name, Tree::of_work_tree(&submodule, cache)?);
             }
         }
-        tree.add_entries(repository, clean)?;
+        tree.add_entries(repository, clean, &|submodule, _| Tree::of_work_tree(submodule, cache).map(Some))?;
         Ok(tree)
     }
 
@@ -71,7 +82,7 @@ impl Tree {
             "build" => path.parent().is_some_and(|project| has_any(project, gradle::SCRIPTS)),
             name => name.starts_with('.') && name != ".mvn" || name == "node_modules" || path == cache.root(),
         };
-        let mut tree = Tree { files: BTreeMap::new(), repository: None, project: relative(root, folder) };
+        let mut tree = Tree::empty(relative(root, folder));
         for path in files::below(root, &is_noise)? {
             tree.add_file(relative(root, &path), path);
         }
@@ -112,9 +123,12 @@ impl Tree {
     /// The content of each of these files.
     pub fn read(&self, paths: &[&str]) -> Result<Vec<Vec<u8>>, Error> {
         let files = paths.iter().map(|path| &self.files[*path]);
-        let ids: Vec<&str> = files.clone().filter_map(File::blob_id).collect();
-        let blobs = self.repository.as_ref().map(|repository| repository.blobs(&ids)).transpose()?;
-        let mut blobs = blobs.into_iter().flatten();
+        let stored: Vec<_> = files.clone().filter_map(File::blob).collect();
+        let mut blobs = Vec::new();
+        for of_one in stored.chunk_by(|a, b| Arc::ptr_eq(a.0, b.0)) {
+            blobs.extend(of_one[0].0.blobs(&of_one.iter().map(|(_, id)| *id).collect::<Vec<_>>())?);
+        }
+        let mut blobs = blobs.into_iter();
         let content = |file: &File| match file {
             File::Blob { .. } => Ok(blobs.next().expect("git gave one blob for each id")),
             File::OnDisk { path, content } => read_once(path, content).map(<[u8]>::to_vec),
@@ -138,19 +152,36 @@ impl Tree {
         Ok(())
     }
 
-    fn empty(repository: &Repository) -> Tree {
-        Tree { files: BTreeMap::new(), repository: Some(repository.clone()), project: project_folder(repository) }
+    fn empty(project: String) -> Tree {
+        Tree { files: BTreeMap::new(), project, absent_submodules: Vec::new() }
+    }
+
+    fn graft(&mut self, folder: &str, submodule: Tree) {
+        self.files.extend(submodule.files.into_iter().map(|(path, file)| (child(folder, &path), file)));
+        self.absent_submodules.extend(submodule.absent_submodules.iter().map(|path| child(folder, path)));
     }
 
     /// A link becomes a copy of what it points to in the tree, so that no export can lead out of its folder.
-    fn add_entries(&mut self, repository: &Repository, mut entries: Vec<Entry>) -> Result<(), Error> {
+    fn add_entries(
+        &mut self,
+        repository: &Repository,
+        mut entries: Vec<Entry>,
+        read: ReadSubmodule,
+    ) -> Result<(), Error> {
         // Git stores any name, even `..`, and checks only when it writes a work tree.
         entries.retain(|entry| join("", &entry.path).as_ref() == Some(&entry.path));
         let (links, plain): (Vec<Entry>, Vec<Entry>) = entries.into_iter().partition(|entry| entry.is_link);
-        for entry in plain {
-            self.files.insert(entry.path, File::Blob { id: entry.blob, is_executable: entry.is_executable });
+        let shared = Arc::new(repository.clone());
+        for Entry { path, id, is_executable, is_submodule, .. } in plain {
+            if !is_submodule {
+                self.files.insert(path, File::Blob { repository: shared.clone(), id, is_executable });
+            } else if let Some(files) = repository.submodule(&path).map_or(Ok(None), |it| read(&it, &id))? {
+                self.graft(&path, files);
+            } else {
+                self.absent_submodules.push(path);
+            }
         }
-        let ids: Vec<&str> = links.iter().map(|link| link.blob.as_str()).collect();
+        let ids: Vec<&str> = links.iter().map(|link| link.id.as_str()).collect();
         let mut copies = Vec::new();
         for (link, target) in links.iter().zip(repository.blobs(&ids)?) {
             let target = join(parent(&link.path), &String::from_utf8_lossy(&target));
@@ -165,8 +196,8 @@ impl Tree {
 }
 
 impl File {
-    fn blob_id(&self) -> Option<&str> {
-        if let File::Blob { id, .. } = self { Some(id) } else { None }
+    fn blob(&self) -> Option<(&Arc<Repository>, &str)> {
+        if let File::Blob { repository, id, .. } = self { Some((repository, id)) } else { None }
     }
 }
 

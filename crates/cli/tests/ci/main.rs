@@ -2,6 +2,8 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+
+mod builds;
 mod fitting_in;
 mod formats;
 mod shards;

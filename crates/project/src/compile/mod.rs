@@ -177,6 +177,11 @@ impl Builder<'_> {
 
     fn remedy(&self, rejection: &Rejection) -> String {
         let lacks_something = rejection.errors.iter().any(Diagnostic::lacks_something);
+        if let Some(path) = self.tree.absent_submodules.first().filter(|_| lacks_something) {
+            return format!(
+                "The submodule {path} is missing. Run `git submodule update --init --recursive`, or fetch in it."
+            );
+        }
         match (self.plan.tool, &self.plan.refusal, &self.plan.class_path.gap) {
             (Tool::Maven, Some(reason), _) if lacks_something => format!("Maven cannot read its POM: {reason}"),
             (Tool::Gradle, Some(reason), _) if lacks_something => format!("Gradle cannot read its build: {reason}"),

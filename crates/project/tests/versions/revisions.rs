@@ -67,3 +67,21 @@ fn a_link_inside_the_repository_is_followed() {
     fixture.commit();
     assert_eq!(fixture.run(&fixture.build("HEAD").unwrap()), "7");
 }
+
+#[test]
+fn a_submodule_is_read_at_the_commit_that_each_version_names() {
+    let (fixture, shared) = (Fixture::repository(), Fixture::repository());
+    let word =
+        |word: &str| format!("package q; public class Word {{ public static String of() {{ return \"{word}\"; }} }}");
+    shared.write("Word.java", word("first")).commit();
+    fixture.git(&["-c", "protocol.file.allow=always", "submodule", "add", shared.root.to_str().unwrap(), "src/q"]);
+    fixture.write("src/p/Main.java", main_printing("q.Word.of()")).commit();
+    fixture.write("src/q/Word.java", word("second")).git(&["-C", "src/q", "commit", "--all", "--message=change"]);
+    assert_eq!(fixture.run(&fixture.build_work_tree().unwrap()), "second");
+    fixture.commit();
+    fixture.write("src/q/Word.java", word("third"));
+    assert_eq!(fixture.run(&fixture.build("HEAD~1").unwrap()), "first");
+    assert_eq!(fixture.run(&fixture.build_work_tree().unwrap()), "third");
+    fixture.git(&["submodule", "deinit", "--force", "src/q"]);
+    assert_says(&fixture.build("HEAD").unwrap_err(), &["submodule src/q is missing"]);
+}

@@ -1,0 +1,38 @@
+//! Kinds of build whose changes do not lie in the project's plain sources.
+
+use crate::common::{Workspace, members, verdicts};
+
+#[test]
+fn a_change_in_the_versioned_classes_of_a_jar_is_seen() {
+    let workspace = Workspace::new();
+    for (folder, result) in [("base", 1), ("old", 2), ("new", 3)] {
+        workspace
+            .write("A.java", format!("package p; public class A {{ public static int f() {{ return {result}; }} }}"));
+        workspace.tool("javac", &["--release", "11", "-d", folder, "A.java"]);
+    }
+    for version in ["old", "new"] {
+        let jar = format!("{version}.jar");
+        workspace.tool("jar", &["-cf", &jar, "-C", "base", ".", "--release", "11", "-C", version, "."]);
+    }
+    let report = workspace.json(&["old.jar", "new.jar", "--formulas", "0"]);
+    assert_eq!(verdicts(&report), ["f changed"]);
+    assert_eq!(members(&report)[0]["witness"]["new"], "3");
+}
+
+#[test]
+fn a_commit_that_only_bumps_a_dependency_shows_in_the_projects_own_members() {
+    let workspace = Workspace::new();
+    let form = "package p; public class Form { public static boolean isIncomplete(String... fields) {
+        return org.apache.commons.lang3.StringUtils.isAnyEmpty(fields); } }";
+    workspace.write("src/main/java/p/Form.java", form);
+    for version in ["3.5", "3.6"] {
+        let pom = format!(
+            "<project><modelVersion>4.0.0</modelVersion><groupId>p</groupId><artifactId>p</artifactId><version>1</version>
+            <dependencies><dependency><groupId>org.apache.commons</groupId><artifactId>commons-lang3</artifactId>
+            <version>{version}</version></dependency></dependencies></project>"
+        );
+        workspace.write("pom.xml", pom);
+        workspace.commit();
+    }
+    assert_eq!(verdicts(&workspace.json(&["HEAD~1", "HEAD", "--formulas", "0"])), ["isIncomplete changed"]);
+}
