@@ -79,7 +79,7 @@ fn check_sarif(workspace: &Workspace, sarif: &str) {
     };
     let uri = FILE.replace(' ', "%20");
     let expected =
-        json!([["changed", "warning", uri, 5], ["changed", "warning", uri, 16], ["unexplored", "note", uri, 12]]);
+        json!([["changed", "warning", uri, 5], ["changed", "warning", uri, 17], ["unexplored", "note", uri, 12]]);
     assert_eq!(results.as_array().unwrap().iter().map(place).collect::<Value>(), expected);
     assert!(results[1]["message"]["text"].as_str().unwrap().contains("[a] (b) {{0}}"));
 

@@ -89,6 +89,19 @@ fn merged_shards_of_infer_are_one_run() {
 }
 
 #[test]
+fn merged_shards_of_check_are_one_run() {
+    let workspace = shop();
+    let price = "mantic oracles 1\nclass shop.Price\ntwice(int n)\n  ensures result == n + n\n  ensures result >= n\n";
+    workspace.write("oracles/shop.Price.oracles", price);
+    let till = "mantic oracles 1\nclass shop.Till\nadd1()\n  ensures this.total() == old(this.total()) - 1\n";
+    workspace.write("oracles/shop.Till.oracles", till);
+    let whole = assert_merges_as_one_run(&workspace, &["check", "new", "--calls", "200"], 2, &["json", "sarif"]);
+    assert_eq!(members(&whole).len(), 2);
+    let merged = workspace.run(&["merge", "shards", "--format", "markdown"]);
+    assert!(merged.status == 1 && merged.stdout.starts_with("### mantic: 1 broken, 1 held"), "{}", merged.stdout);
+}
+
+#[test]
 fn only_the_merger_knows_that_no_call_ran() {
     let workspace = shop();
     let shards = run_shards(&workspace, &["diff", "old", "new", "--class", "Vault"], 2);
@@ -153,4 +166,7 @@ fn a_wrong_shard_is_refused_before_any_work() {
         workspace.diff(&["--shard", shard]).assert_refused(2, &["I counts from 1 to N"]);
     }
     workspace.diff(&["--shard", "1/2", "--format", "text"]).assert_refused(2, &["a shard writes JSON"]);
+    for command in [&["mutate"][..], &["review"], &["infer", "--accept"]] {
+        workspace.run(&[command, &["--shard", "1/2"]].concat()).assert_refused(2, &["--shard", "cannot be"]);
+    }
 }

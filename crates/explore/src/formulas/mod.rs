@@ -6,7 +6,7 @@ pub(crate) mod terms;
 mod values;
 
 use crate::approach::{self, Approach};
-use crate::input::{Catalog, Generator, Input};
+use crate::input::{Generator, Input};
 use crate::judge::{Claim, Ruling};
 use crate::run::Context;
 use crate::search::{Attribution, Bench};
