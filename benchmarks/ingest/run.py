@@ -36,7 +36,7 @@ print(json.dumps({"seconds": time.process_time() - start, "rows": rows}))
 # Simulated reviews of 30 days. The values are skewed, and lists are sorted, so that DuckDB need not sort them.
 REVIEWS = """
 SELECT i AS id,
-    TIMESTAMP '2024-03-01' + to_milliseconds(i * (30 * 86400000 // {rows})) AS time,
+    TIMESTAMP '2024-03-01' + to_milliseconds(i * (30 * 86400000::BIGINT // {rows})) AS time,
     'user' || hash(i, 0) % 1000000 AS reporter,
     ['text', 'image', 'video', 'comment', 'profile', 'link', 'story', 'audio'][1 + c] AS content,
     [['spam'], ['hate'], ['nudity'], ['scam', 'spam'], ['violence'], ['bullying', 'hate'], ['fraud'], ['self_harm'],

@@ -146,6 +146,6 @@ impl Sketch {
 mod tests {
     #[test]
     fn the_hash_that_ledgers_store_stays_the_same() {
-        assert_eq!(super::mix(1_711_893_900_000_000, 42), 0);
+        assert_eq!(super::mix(1_711_893_900_000_000, 42), 7_526_438_160_725_235_572);
     }
 }

@@ -14,6 +14,7 @@ const MOST_VALUES: usize = 100_000;
 /// The same set can be spelt in very many orders. Past this, the spellings seen so far are forgotten.
 const MOST_SPELLING_BYTES: usize = 8 << 20;
 const BYTES_AN_ENTRY: usize = 48;
+const ODD_MULTIPLIER: u128 = 0x9E37_79B9_7F4A_7C15_F39C_C060_5CED_C835;
 
 /// A value in a `Dictionary`.
 pub type Symbol = u32;
@@ -128,7 +129,8 @@ pub struct Vocabulary {
     is_event_log: bool,
     /// Of the row at hand.
     symbols: Vec<Symbol>,
-    step_numbers: FxHashMap<Box<[Symbol]>, u32>,
+    /// By a hash of the symbols that is too wide to collide, and quicker to compare than they are.
+    step_numbers: FxHashMap<u128, u32>,
     steps: Vec<Step>,
     step_hashes: Vec<u64>,
     sequence_numbers: FxHashMap<Box<[u32]>, u32>,
@@ -155,6 +157,7 @@ impl Vocabulary {
     /// The number of the row's step. Unless it is an event log, that is the number of its flow too.
     #[inline]
     pub fn step(&mut self, row: &mut impl Row) -> Result<u32, Refusal> {
+        let mut key = 0_u128;
         for (place, (dictionary, symbol)) in self.dictionaries.iter_mut().zip(&mut self.symbols).enumerate() {
             *symbol = match row.symbol(self.first_column + place, dictionary) {
                 Some(symbol) => symbol,
@@ -167,15 +170,16 @@ impl Vocabulary {
                 }
                 None => return Err(Refusal::Row(format!("`{}` is missing", dictionary.column.name))),
             };
+            key = key.wrapping_mul(ODD_MULTIPLIER).wrapping_add((*symbol).into());
         }
-        match self.step_numbers.get(self.symbols.as_slice()) {
+        match self.step_numbers.get(&key) {
             Some(&number) => Ok(number),
-            None => self.learn_step(),
+            None => self.learn_step(key),
         }
     }
 
     #[cold]
-    fn learn_step(&mut self) -> Result<u32, Refusal> {
+    fn learn_step(&mut self, key: u128) -> Result<u32, Refusal> {
         let mut step = Step { event: None, inputs: BTreeMap::new(), actions: BTreeSet::new() };
         for (Dictionary { column, meanings, .. }, &symbol) in self.dictionaries.iter().zip(&self.symbols) {
             if meanings.len() > MOST_VALUES {
@@ -200,7 +204,7 @@ impl Vocabulary {
         let number = self.steps.len() as u32;
         self.step_hashes.push(XxHash3_64::oneshot(&serde_json::to_vec(&step).expect("a step is valid JSON")));
         self.steps.push(step);
-        self.step_numbers.insert(self.symbols.as_slice().into(), number);
+        self.step_numbers.insert(key, number);
         Ok(number)
     }
 
