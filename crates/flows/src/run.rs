@@ -36,6 +36,12 @@ pub struct Mismatch {
     pub observed: Option<BTreeSet<String>>,
 }
 
+impl Run {
+    fn cause(&self) -> Option<&str> {
+        if let Outcome::Failed(mismatch) = &self.outcome { Some(&mismatch.cause) } else { None }
+    }
+}
+
 impl Outcome {
     pub fn word(&self) -> &'static str {
         match self {
@@ -56,6 +62,8 @@ impl Outcome {
 pub struct Blame {
     pub last_good: Option<String>,
     pub first_bad: Option<String>,
+    /// The first version with today's cause, if the test already failed for another.
+    pub cause_since: Option<String>,
 }
 
 /// For a test that fails now, from its runs in order. A version is good if most of its runs passed, so that a
@@ -64,6 +72,7 @@ pub fn blame(history: &[Run]) -> Option<Blame> {
     let mut judged: Vec<&Run> = history.iter().filter(|run| run.outcome.is_judged()).collect();
     let latest = judged.last().filter(|run| run.outcome != Outcome::Passed)?;
     latest.version.as_ref()?;
+    let cause = latest.cause();
     judged.retain(|run| run.version.is_some());
     let mut blame = Blame::default();
     for runs in judged.chunk_by(|a, b| a.version == b.version).rev() {
@@ -75,6 +84,9 @@ pub fn blame(history: &[Run]) -> Option<Blame> {
             // It passed and now fails on one version: something other than the code has changed.
             blame.first_bad = blame.first_bad.or(runs[0].version.clone());
             break;
+        }
+        if runs.iter().all(|run| run.cause() != cause) && blame.cause_since.is_none() {
+            blame.cause_since = blame.first_bad.take();
         }
         blame.first_bad = runs[0].version.clone();
     }
@@ -88,7 +100,8 @@ impl fmt::Display for Blame {
             (Some(good), Some(bad)) => write!(f, "last good {good}, first bad {bad}"),
             (None, Some(bad)) => write!(f, "no good version known, first bad {bad}"),
             (_, None) => f.write_str("no version recorded"),
-        }
+        }?;
+        self.cause_since.iter().try_for_each(|version| write!(f, ", with this cause since {version}"))
     }
 }
 
