@@ -59,13 +59,13 @@ class Example:
             traffic.simulate(port, self.server.secret, self.size.cases, self.folder / LOG)
             self.show("ingest", LOG)
             self.infer()
-            self.show("test", "--junit", "junit.xml")
+            self.show("test", "--junit", self.junit())
         self.trace_second_steps()
         for regressions in self.size.bad_releases:
             with self.release(*regressions):
                 self.catch(regressions)
         with self.release():
-            self.show("test", "--junit", "junit.xml")
+            self.show("test", "--junit", self.junit())
         self.show("status")
         self.show("report", "--output", "report.html")
         self.announce(f"Done. The log, the tests and report.html are in {self.folder}")
@@ -92,15 +92,13 @@ class Example:
 
     def catch(self, regressions: tuple[Regression, ...]) -> list[Any]:
         """Each regression must fail a test for the right cause, and no other test may fail. Gives the failed ones."""
-        failed = [
-            test
-            for test in self.ask("test", "--retries", str(self.size.retries), status=1)["tests"]
-            if test["verdict"] == "failed"
-        ]
+        report = self.ask("test", "--retries", str(self.size.retries), "--junit", self.junit(), status=1)
+        failed = [test for test in report["tests"] if test["verdict"] == "failed"]
         for test in failed:
             failure = test["failure"]
             print(f"{test['file']}, step {failure['step']}: {test['cause']}")
-            print(f"    last good {failure['last_good']}, first bad {failure['first_bad']}")
+            since = f", with this cause since {failure['cause_since']}" if failure["cause_since"] else ""
+            print(f"    last good {failure['last_good']}, first bad {failure['first_bad']}{since}")
             words = json.dumps(test["steps"])
             is_touched = any(f'"{word}"' in words for it in regressions for word in it.touches)
             require(is_touched, f"{test['file']} failed, although no regression touches it")
@@ -130,6 +128,9 @@ class Example:
         with self.server.running(Release(self.releases, regressions)) as port:
             self.environment |= {"SYNAPSE_URL": f"http://127.0.0.1:{port}", "SYNAPSE_SECRET": self.server.secret}
             yield port
+
+    def junit(self) -> str:
+        return f"junit/r{self.releases}.xml"
 
     def show(self, *arguments: str) -> None:
         self.mantic(arguments, 0, None)

@@ -1,6 +1,6 @@
 //! Makes the calls of a template, for one run.
 
-use super::exchange::Exchange;
+use super::exchange::{Condition, Exchange};
 use super::http::Client;
 use super::memory::Memory;
 use super::reply::Reply;
@@ -205,8 +205,11 @@ impl<'r> Bot<'r> {
             self.memory.credentials.entry(owner.to_owned()).or_default().extend(headers);
         }
         for (action, condition) in &call.actions {
-            if self.of_reply(call, condition)?.is_true() {
-                self.seen.insert(action.clone());
+            let holds = self.of_reply(call, condition)?.is_true();
+            self.seen.extend(holds.then(|| action.clone()));
+            if let Some(exchange) = self.exchanges.last_mut().filter(|_| call.has_reply()) {
+                let (action, expression) = (action.clone(), condition.source.clone());
+                exchange.conditions.push(Condition { action, expression, holds });
             }
         }
         Ok(())

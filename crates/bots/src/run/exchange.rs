@@ -9,6 +9,8 @@ const LONGEST_BODY: usize = 400;
 /// Headers are never recorded.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Exchange {
+    /// Counted from 1. Set-up and clean-up have none.
+    pub step: Option<usize>,
     pub actor: Option<String>,
     /// The method and URL, or the command line.
     pub request: String,
@@ -18,6 +20,16 @@ pub struct Exchange {
     pub received: String,
     /// Of a poll, only the last try is kept.
     pub tries: u32,
+    /// Those that it was read for. Once a run is judged, only those that explain its failure.
+    pub conditions: Vec<Condition>,
+}
+
+/// Under which an action is observed.
+#[derive(Clone, Debug, Serialize)]
+pub struct Condition {
+    pub action: String,
+    pub expression: String,
+    pub holds: bool,
 }
 
 impl Exchange {
@@ -39,6 +51,7 @@ impl Exchange {
             request: shown(&self.request),
             sent: shown(&self.sent),
             received: shown(&self.received),
+            conditions: self.conditions.clone(),
             ..*self
         }
     }
@@ -63,6 +76,7 @@ impl fmt::Display for Exchange {
         let tries = if self.tries > 1 { format!(" (try {})", self.tries) } else { String::new() };
         let request = format!("{actor}{} {}", self.request, self.sent);
         let answer = format!("{status}{tries} {}", self.received);
-        write!(f, "{}\n  -> {}", request.trim_end(), answer.trim_end())
+        write!(f, "{}\n  -> {}", request.trim_end(), answer.trim_end())?;
+        self.conditions.iter().try_for_each(|it| write!(f, "\n  !! {}: `{}` is {}", it.action, it.expression, it.holds))
     }
 }

@@ -14,7 +14,17 @@ pub fn judge(bot: &mut Bot, flow: &Flow) -> Outcome {
     for (index, step) in flow.steps.iter().enumerate() {
         let shadowed = bot.memory.shadow(template.scope_of(step, index + 1));
         let ready = if index == 0 { prepare(bot) } else { Ok(()) };
-        let outcome = match ready.and_then(|()| oracle.step(bot, &step.actions)) {
+        let first_exchange = bot.exchanges.len();
+        let result = ready.and_then(|()| oracle.step(bot, &step.actions));
+        let wrong: Actions = oracle.observed.iter().flat_map(|observed| observed ^ &step.actions).collect();
+        for exchange in &mut bot.exchanges[first_exchange..] {
+            exchange.step = Some(index + 1);
+            exchange.conditions.retain(|condition| {
+                wrong.contains(&condition.action)
+                    || template.undo.get(&condition.action).is_some_and(|undoing| wrong.contains(undoing))
+            });
+        }
+        let outcome = match result {
             Ok(()) => None,
             Err(Stop::Failed(cause)) => {
                 Some(Outcome::Failed(Mismatch { step: index, cause, observed: oracle.observed.take() }))

@@ -52,7 +52,14 @@ fn each_step_is_held_to_what_it_changed() {
     assert_has(&told(&["hidden", "hidden", "hidden banned", "banned"]), &["1 passed"]);
     assert_has(&told(&["hidden", ""]), &["failed: extra restored", "at step 2 of 4"]);
     assert_has(&told(&["hidden", "hidden", "hidden"]), &["failed: missing banned", "at step 3 of 4"]);
-    assert_has(&told(&["hidden", "hidden", "hidden banned", "hidden banned"]), &["missing restored", "step 4 of 4"]);
+    assert_has(
+        &told(&["hidden", "hidden", "hidden banned", "hidden banned"]),
+        &[
+            "missing restored",
+            "-- step 4\n    POST /4",
+            "hidden banned\n      !! hidden: `'hidden' in text` is true\n\n",
+        ],
+    );
 }
 
 #[test]

@@ -45,11 +45,16 @@ fn a_failure_shows_expected_against_observed_with_its_requests_and_versions() {
       -> 200 {}
     reporter: GET /posts/7
       -> 200 {}
+      !! post_deleted: `status == 404` is false
     reviewer: GET /users/12
       -> 200 {"suspended":false}
 
 0 passed, 1 failed    0 of 3 runs passed on v4"#;
     assert_eq!(test(4, 1).rsplit_once(" in ").unwrap().0, expected);
+
+    forum.state().loses_reports = true;
+    test(5, 1);
+    assert_has(&test(6, 1), &["failed: no review job", "last good v2, first bad v3, with this cause since v5"]);
 }
 
 #[test]

@@ -12,5 +12,5 @@ fn tests_are_inferred_on_synapse_and_catch_each_regression() {
     let ran = Ran::from(example.output().unwrap());
     assert_eq!(ran.status, 0, "{}{}", ran.stdout, ran.stderr);
     assert_has(&ran.stdout, &["Caught: a muted user can still post", "Caught: an appeal leaves the ban in place"]);
-    assert_has(&std::fs::read_to_string(workspace.path().join("junit.xml")).unwrap(), &["failures=\"0\""]);
+    assert_has(&std::fs::read_to_string(workspace.path().join("junit/r1.xml")).unwrap(), &["failures=\"0\""]);
 }

@@ -93,7 +93,14 @@ pub fn comparison(tested: &Tested) -> Vec<String> {
 }
 
 pub fn requests(tested: &Tested) -> Vec<String> {
-    tested.telling_run().iter().flat_map(|run| &run.exchanges).map(ToString::to_string).collect()
+    let exchanges = tested.telling_run().map_or(&[][..], |run| &run.exchanges);
+    let mut lines = Vec::new();
+    for of_step in exchanges.chunk_by(|a, b| a.step == b.step) {
+        let step = of_step[0].step.filter(|_| tested.test.flow.steps.len() > 1);
+        lines.extend(step.map(|step| format!("-- step {step}")));
+        lines.extend(of_step.iter().map(ToString::to_string));
+    }
+    lines
 }
 
 pub fn summary(results: &Results) -> String {
