@@ -22,6 +22,8 @@ const REGION_ALLOWANCE: Allowance = Allowance { alternatives: 3, conditions: 3 }
 
 /// A longer claim says more, but a longer guard says less.
 const GUARD_WEIGHT: f64 = 1.5;
+/// Of two claims that read alike, the code's own is the one.
+const CODE_BONUS: f64 = 0.2;
 /// What did not change is worth a short guard at most.
 const PRESERVED_ALLOWANCE: Allowance = Allowance { alternatives: 3, conditions: 3 };
 const INVARIANT_ALLOWANCE: Allowance = Allowance { alternatives: 1, conditions: 1 };
@@ -149,7 +151,7 @@ impl Candidate {
             repairs: 0,
             was_challenged: false,
             standing: Standing::default(),
-            claim_cost: vocabulary.cost(&claim.expr, table),
+            claim_cost: vocabulary.cost(&claim.expr, table) - if claim.is_of_code { CODE_BONUS } else { 0.0 },
             is_claim_private: table.reads_private(&claim.expr),
             truth: Truth::new(&claim.whole(), table)?,
             premise: claim.premise.as_ref().and_then(|premise| Truth::new(premise, table)),

@@ -10,7 +10,7 @@ use crate::table::{Table, Version};
 use crate::vocabulary::{Quantity, Vocabulary, are_comparable, as_number};
 use crate::{Point, computed, fingerprint};
 use rustc_hash::{FxHashMap, FxHashSet};
-use spec::{Expr, Literal, Type, Value};
+use spec::{Expr, Fold, Literal, Type, Value};
 
 /// How many of the cheapest outcomes are described at all, and how many of them as computed from the inputs.
 const MAX_OUTCOMES: usize = 12;
@@ -377,6 +377,11 @@ impl Catalogue<'_> {
         others.iter().for_each(|other| self.is(&other.expr));
         if !outcome.is_magnitude() {
             return;
+        }
+        // The order in which floating-point numbers are added shows in the last digits.
+        let is_sum = |part: &Expr| matches!(part, Expr::Range { fold: Fold::Sum, .. });
+        for sum in others.iter().filter(|other| outcome.ty.is_floating() && other.ty.is_floating() && other.expr.contains(&is_sum)) {
+            self.define(&["near($0, $1)"], &sum.expr);
         }
         self.constants();
         if outcome.ty.is_floating() {

@@ -65,6 +65,9 @@ pub fn delta(subject: &Subject, observations: Vec<Observation>, lab: &mut dyn La
 
     let written = |candidate| report::formula(candidate, &survivors, &table, &conditions, lab, wanted.pools);
     let mut formulas: Vec<_> = survivors.iter().filter_map(written).collect();
+    if !wanted.pools {
+        report::join_preconditions(&mut formulas);
+    }
     formulas.sort_by_key(|it| (it.delta as u8, (it.delta == Delta::Preserved).then(|| it.kind.clone())));
     Inferred { formulas, candidates: table.tried.get() }
 }

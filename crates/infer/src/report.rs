@@ -43,6 +43,18 @@ pub fn formula(
     Some(Formula { kind, expr: expr.simplified(), delta: candidate.delta, counterexample })
 }
 
+/// Makes one of them, in which each part relies on those before it: `a != null && a.length != 0`.
+pub fn join_preconditions(formulas: &mut Vec<Formula>) {
+    let mut preconditions: Vec<_> = formulas.extract_if(.., |formula| formula.kind == Kind::Pre).collect();
+    preconditions.sort_by_key(|formula| formula.expr.size());
+    let mut parts: Vec<Expr> = Vec::new();
+    for part in preconditions.iter().flat_map(|formula| formula.expr.operands(BinaryOp::And)) {
+        let is_open = |way: &&Expr| !parts.contains(&way.negated());
+        parts.push(Expr::any(part.operands(BinaryOp::Or).into_iter().filter(is_open).cloned()));
+    }
+    formulas.extend(preconditions.pop().map(|formula| Formula { expr: Expr::all(parts).simplified(), ..formula }));
+}
+
 /// `outcome == (guard ? value : usual)`, if `other` gives the usual value for the other version and it still holds
 /// outside the guard. It then shows that the guard is the whole of the change.
 fn with_both_branches(candidate: &Candidate, guard: &Expr, other: &Candidate, table: &Table) -> Option<Expr> {

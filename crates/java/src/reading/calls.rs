@@ -13,6 +13,7 @@ use spec::{BinaryOp, Expr, Literal};
 const DEEPEST: usize = 3;
 /// Of a callee that a formula can name, only the checks of its arguments matter. They come first.
 const OPENING_TESTS: usize = 3;
+const PLAIN_SIZE: usize = 9;
 const MATH: &str = "java.lang.Math";
 
 impl Reader<'_> {
@@ -111,7 +112,10 @@ impl Reader<'_> {
         if call.is_some() && !is_tail {
             self.found.tests.truncate(known + OPENING_TESTS);
         }
-        call.or(inside).into()
+        // `a == null || a.length == 0` spares the reader a look at the helper.
+        let is_hidden = |part: &Expr| matches!(part, Expr::Field(_, name) if &**name != "length") || matches!(part, Expr::StaticField(..));
+        let is_plainer = |it: &Known| kind == CallKind::Static && it.is_boolean() && it.expr.size() <= PLAIN_SIZE && !it.expr.contains(&is_hidden);
+        inside.clone().filter(is_plainer).or(call).or(inside).into()
     }
 
     fn is_member(&self, callee: &Method) -> bool {

@@ -12,7 +12,7 @@ public class Sample {
     public static boolean isEmpty(String s) { return s == null || s.length() == 0; }
     //: value s == null || s.length() == 0
     public static String left(String s, int n) { return isEmpty(s) || n >= s.length() ? s : s.substring(0, n); }
-    //: test !p.Sample.isEmpty(s) && n < s.length() / p.Sample.isEmpty(s) || n >= s.length()
+    //: test s != null && s.length() != 0 && n < s.length() / s == null || s.length() == 0 || n >= s.length()
     //: test s != null / s == null
     //: value s.substring(0, n)
     public void add(int n) { check(n > 0); count += 2 * n; }
@@ -43,6 +43,8 @@ public class Sample {
     //: value ~kind
     public boolean equals(Object other) { return other instanceof Sample && ((Sample) other).count == count; }
     //: value other instanceof p.Sample && ((p.Sample) other).getCount() == this.getCount()
+    public static int twice(int[] a) { return 2 * largest(a); }
+    //: value 2 * p.Sample.largest(a)
     public static int endless(int n) { while (true) { n = endless(n); } }
 }
 "#;

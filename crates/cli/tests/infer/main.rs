@@ -1,0 +1,57 @@
+//! `mantic infer`. In the Java files here, each `//:` line must be reported for the member or class that it stands in.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+use common::{Workspace, members};
+use serde_json::Value;
+
+const PILE: &str = include_str!("Pile.java");
+const PRICES: &str = include_str!("Prices.java");
+
+fn infer(workspace: &Workspace, args: &[&str]) -> String {
+    let ran = workspace.run(&[&["infer", "new"], args].concat());
+    assert_eq!(ran.status, 0, "{}", ran.stderr);
+    ran.stdout
+}
+
+#[track_caller]
+fn assert_as_stated(text: &str, source: &str) {
+    let mut heading = "  invariants".to_owned();
+    for line in source.lines().map(str::trim) {
+        if let Some((head, _)) = line.split_once('(').filter(|_| line.starts_with("public")) {
+            heading = format!("  {}(", head.rsplit(' ').next().unwrap());
+        } else if let Some(stated) = line.strip_prefix("//: ") {
+            let mut section = text.lines().skip_while(|line| !line.starts_with(&heading));
+            let is_verdict = section.next().is_some_and(|head| head.contains(&format!("  {stated}")));
+            let is_oracle = section.take_while(|line| line.starts_with("    ")).any(|line| line.trim() == stated);
+            assert!(is_verdict || is_oracle, "no `{stated}` under `{heading}` in:\n{text}");
+        }
+    }
+}
+
+#[test]
+fn an_object_has_invariants_and_its_methods_say_how_it_changes() {
+    assert_as_stated(&infer(&Workspace::with_pair("shop/Pile.java", PILE), &[]), PILE);
+}
+
+#[test]
+fn static_methods_have_conditions_values_and_quantifiers() {
+    assert_as_stated(&infer(&Workspace::with_pair("shop/Prices.java", PRICES), &[]), PRICES);
+}
+
+#[test]
+fn a_formula_that_kills_no_further_mutant_is_left_out_whatever_the_jobs() {
+    let workspace = Workspace::with_pair("shop/Prices.java", PRICES);
+    let json = |jobs| infer(&workspace, &["--method", "fee", "--method", "cheapest", "--format", "json", "--jobs", jobs]);
+    let alone = json("1");
+    assert_eq!(alone, json("2"));
+    let report: Value = serde_json::from_str(&alone).unwrap();
+    let kinds = |member: &Value| member["oracles"].as_array().unwrap().iter().map(|it| it["kind"].clone()).collect();
+    let kinds: Vec<Vec<_>> = members(&report).iter().map(kinds).collect();
+    assert_eq!(kinds, [["pre", "post"], ["throws", "post"]]);
+    for member in members(&report) {
+        assert_eq!(member["verdict"], "explored");
+        assert!(member["candidates"].as_u64().unwrap() > 100, "{member}");
+    }
+}
