@@ -2,12 +2,13 @@
 """Measures the share of inferred formulas that survive ten times the calls with another seed.
 
 `mantic infer` runs on each class of classes.txt. `mantic check` then compiles every formula as Java and searches for
-a counterexample. A formula survives only if it held: one that was not reached, or does not type-check, counts against
-the share. Run it from the project's root.
+a counterexample, with ten times the calls that inference made for the class's average member. A formula survives only
+if it held: one that was not reached, or does not type-check, counts against the share. Run it from the project's root.
 """
 
 import collections
 import pathlib
+import statistics
 import sys
 import tempfile
 
@@ -18,7 +19,6 @@ FACTOR = 10
 
 def main() -> None:
     parser = parser_for(__doc__)
-    parser.add_argument("--calls", type=int, default=5000, help="for each member in infer (default: its own, 5000)")
     parser.add_argument("--least", type=float, default=0.98, help="fail below this share (default: 0.98)")
     options = parser.parse_args()
     lines = pathlib.Path(__file__).with_name("classes.txt").read_text().splitlines()
@@ -26,8 +26,9 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         inferred, checked = pathlib.Path(folder, "inferred.json"), pathlib.Path(folder, "checked.json")
         for release, name in (line.split() for line in lines if is_chosen(line, options)):
-            run(options, inferred, "infer", release, "--class", name, "--seed", options.seed, "--calls", options.calls)
-            effort = ["--seed", options.seed + 1000, "--calls", FACTOR * options.calls]
+            members = run(options, inferred, "infer", release, "--class", name, "--seed", options.seed)["members"]
+            calls = statistics.mean(member["calls"] for member in members if member["oracles"])
+            effort = ["--seed", options.seed + 1000, "--calls", round(FACTOR * calls)]
             found = list(oracles(run(options, checked, "check", release, "--from", inferred, *effort)))
             tally = collections.Counter(oracle["status"] for _, oracle in found)
             total += tally

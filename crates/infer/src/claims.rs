@@ -380,7 +380,10 @@ impl Catalogue<'_> {
         }
         // The order in which floating-point numbers are added shows in the last digits.
         let is_sum = |part: &Expr| matches!(part, Expr::Range { fold: Fold::Sum, .. });
-        for sum in others.iter().filter(|other| outcome.ty.is_floating() && other.ty.is_floating() && other.expr.contains(&is_sum)) {
+        for sum in others
+            .iter()
+            .filter(|other| outcome.ty.is_floating() && other.ty.is_floating() && other.expr.contains(&is_sum))
+        {
             self.define(&["near($0, $1)"], &sum.expr);
         }
         self.constants();
@@ -567,7 +570,25 @@ impl Catalogue<'_> {
         for constant in &vocabulary.chars {
             self.hint(&["$0.indexOf($1) >= 0", "$0.indexOf($1) < 0"], &Expr::Literal(constant.clone()));
         }
+        self.absent_characters();
         computed::texts(&self.others, vocabulary).iter().for_each(|text| self.is(text));
+    }
+
+    /// That it has none of the code's characters which only the other version's has.
+    fn absent_characters(&mut self) {
+        let has = |version, unit: &u16| {
+            let mut texts = self.table.values(version, self.outcome.column).iter().filter_map(Value::text);
+            texts.any(|text| text.contains(unit))
+        };
+        let lacks =
+            |constant: &Literal| form("$0.indexOf($1) < 0", &[&self.outcome.expr, &Expr::Literal(constant.clone())]);
+        let lost = [(Version::Old, Version::New), (Version::New, Version::Old)].map(|(with, without)| {
+            let is_lost = |it: &&Literal| matches!(it, Literal::Char(unit) if has(with, unit) && !has(without, unit));
+            self.vocabulary.chars.iter().filter(is_lost).map(lacks).collect::<Vec<_>>()
+        });
+        for claims in lost.into_iter().filter(|claims| claims.len() > 1) {
+            self.add(Strength::Partial, Expr::all(claims));
+        }
     }
 
     fn elements(&mut self, element: &Type) {

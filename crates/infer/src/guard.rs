@@ -24,7 +24,7 @@ const MAX_TESTS: usize = 4;
 pub struct Guard(pub Vec<Vec<ConditionId>>);
 
 /// How large a guard may grow.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Allowance {
     pub alternatives: usize,
     /// In each alternative.

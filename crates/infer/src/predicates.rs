@@ -380,12 +380,12 @@ impl Catalogue<'_> {
             }
         }
         for (a, b) in ordered_pairs(cheapest(&integers, MAX_COMBINED)) {
-            let powers = match a.ty {
-                Type::Int => ["Math.pow($0, $1) > Integer.MAX_VALUE", "Math.pow($0, $1) < Integer.MIN_VALUE"],
-                _ => ["Math.pow($0, $1) > Long.MAX_VALUE", "Math.pow($0, $1) < Long.MIN_VALUE"],
+            let is_out_of_range = match a.ty {
+                Type::Int => "$0 > Integer.MAX_VALUE || $0 < Integer.MIN_VALUE",
+                _ => "$0 > Long.MAX_VALUE || $0 < Long.MIN_VALUE",
             };
             if matches!(b.expr, Expr::Var(_)) {
-                self.add_unnegated(&powers, &[&a.expr, &b.expr]);
+                self.add_unnegated(&[is_out_of_range], &[&form("Math.pow($0, $1)", &[&a.expr, &b.expr])]);
             }
             self.add(form("$1 != 0 && $0 % $1 == 0", &[&a.expr, &b.expr]));
         }

@@ -2,9 +2,10 @@
 
 use crate::bits::Bits;
 use crate::candidate::Candidate;
+use crate::claims::Strength;
 use crate::conditions::Conditions;
 use crate::table::Table;
-use crate::vocabulary::Vocabulary;
+use crate::vocabulary::{Vocabulary, as_char};
 use crate::{Delta, Lab, Observation, chance, guard, plainer, report, select};
 use spec::{Expr, Literal, Value};
 
@@ -30,7 +31,8 @@ pub fn gather_differences(table: &mut Table, lab: &mut dyn Lab) {
     // Calls just beside the code's constants show which of them are edges.
     let mut edges = Vec::new();
     for constant in table.subject.constants.iter().filter_map(Literal::of).take(EDGES_TRIED) {
-        collect_edges(&Expr::Literal(constant), &mut edges);
+        let constants = as_char(&constant).into_iter().chain([constant]);
+        constants.for_each(|constant| collect_edges(&Expr::Literal(constant), &mut edges));
     }
     let differing = table.cases.iter().filter(|(case, _)| case.differs);
     let starts: Vec<_> = differing.flat_map(|(_, rows)| rows.sample(STARTS)).collect();
@@ -82,6 +84,9 @@ pub fn survivors(
                 candidates[index] = plainer;
             }
         }
+        for &index in &pending {
+            candidates.extend(siblings(&candidates[index], candidates, table, vocabulary, conditions));
+        }
         let each = OBSERVED_PER_ROUND / (pending.len() + 1);
         table.add(lab.observe(&[], &[], each));
         for index in pending {
@@ -122,6 +127,31 @@ pub fn sweep(chosen: &[&Candidate], table: &mut Table, conditions: &Conditions, 
     let known = table.len();
     table.add(observations);
     table.len() > known
+}
+
+/// What other candidates say of other terms, under this one's guard: the numerator beside the denominator.
+fn siblings(
+    candidate: &Candidate,
+    others: &[Candidate],
+    table: &Table,
+    vocabulary: &Vocabulary,
+    conditions: &Conditions,
+) -> Vec<Candidate> {
+    let gives_value = |it: &Candidate| it.claim.strength == Strength::Exact && it.claim.definition.is_some();
+    let is_peer = |other: &&Candidate| {
+        (other.delta, other.case) == (candidate.delta, candidate.case) && other.claim.topic != candidate.claim.topic
+    };
+    let mut siblings: Vec<Candidate> = Vec::new();
+    for other in others.iter().filter(is_peer).filter(|other| gives_value(other) && gives_value(candidate)) {
+        if candidate.delta != Delta::Preserved
+            && !other.standing.forbidden.meets(&candidate.standing.passed)
+            && let Some(sibling) = candidate.with_claim(other.claim.clone(), table, vocabulary, conditions)
+            && !others.iter().chain(&siblings).any(|known| known.is_same(&sibling))
+        {
+            siblings.push(sibling);
+        }
+    }
+    siblings
 }
 
 /// When the favourites keep failing, those that never did get their turn before the rounds run out.

@@ -18,6 +18,7 @@ pub const SAMPLE_SIZE: usize = 64;
 const PATIENCE: usize = 16;
 /// Claims that agree on the samples mostly agree everywhere, and would fill the list.
 const MAX_LOOKALIKES: usize = 2;
+const ROWS_OF_ENDING: usize = 4;
 const MAX_CONTENDERS: usize = 400;
 const REPEAT_DISCOUNT: f64 = 0.8;
 /// Of behaviour that did not change, each term has its own places on the list. The result has more.
@@ -60,7 +61,9 @@ impl Screen<'_> {
             screened.sort_by(|a, b| b.promise.total_cmp(&a.promise));
             let mut lookalikes = FxHashMap::<_, usize>::default();
             screened.retain(|one| {
-                let count = lookalikes.entry((one.signature, one.claim.strength, one.claim.topic)).or_default();
+                let count = lookalikes
+                    .entry((one.signature, one.claim.strength, one.claim.topic, one.claim.allowance))
+                    .or_default();
                 *count += 1;
                 *count <= MAX_LOOKALIKES
             });
@@ -152,6 +155,15 @@ impl Screen<'_> {
                 }
                 failing |= 1 << nth;
             }
+        }
+        // A rare kind of ending tells a true definition from the many that are nearly always false.
+        let fails_on = |row: usize| {
+            let returned = |version: &&Version| self.table.observations[row].run(**version).thrown.is_none();
+            !self.table.holders(delta, row).iter().filter(returned).all(|version| holds(*version, row))
+        };
+        let mut endings = self.table.cases.iter().flat_map(|(_, rows)| rows.iter().take(ROWS_OF_ENDING));
+        if claim.allowance == Allowance::NONE && endings.any(fails_on) {
+            return None;
         }
         if failing == 0 && self.is_refuted_by_throw(delta) && self.is_fixed_state(claim) {
             return None;

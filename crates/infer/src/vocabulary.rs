@@ -5,7 +5,7 @@ use crate::predicates::MODERATE;
 use crate::table::{Table, Version};
 use crate::{Phase, Point, Term, fingerprint};
 use rustc_hash::FxHashSet;
-use spec::{Expr, Literal, Type, UnaryOp, Value};
+use spec::{BinaryOp, Expr, Literal, Type, UnaryOp, Value};
 
 /// Every constant multiplies the conditions, and the far ones rarely matter.
 const MAX_CONSTANTS: usize = 10;
@@ -119,6 +119,8 @@ impl Vocabulary {
             Expr::Literal(literal) => self.literal_cost(literal),
             Expr::Range { high, body, .. } => return self.cost(body, table) + self.cost(high, table) / 4.0,
             Expr::Old(inner) => return self.cost(inner, table),
+            // Both ends of a range are one thought.
+            Expr::Binary(BinaryOp::Or, above, below) if is_range(above, below) => return self.cost(above, table) + 1.0,
             Expr::Near(_) => NEAR_COST,
             Expr::Unary(UnaryOp::Not, _) | Expr::Cast(..) => 0.25,
             Expr::Field(..) | Expr::Call(..) | Expr::Index(..) => 0.5,
@@ -209,6 +211,10 @@ impl Quantity {
     }
 }
 
+fn is_range(above: &Expr, below: &Expr) -> bool {
+    matches!((above, below), (Expr::Binary(BinaryOp::Gt, a, _), Expr::Binary(BinaryOp::Lt, b, _)) if a == b)
+}
+
 /// Each two distinct items, in both orders.
 pub fn ordered_pairs<T>(items: &[T]) -> impl Iterator<Item = (&T, &T)> {
     pairs(items).flat_map(|(a, b)| [(a, b), (b, a)])
@@ -242,7 +248,7 @@ pub fn as_number(literal: &Literal) -> Option<Literal> {
     (!number.is_nan()).then(|| if f64::from(whole) == number { Literal::Int(whole) } else { literal.clone() })
 }
 
-fn as_char(literal: &Literal) -> Option<Literal> {
+pub fn as_char(literal: &Literal) -> Option<Literal> {
     match literal {
         Literal::Char(_) => Some(literal.clone()),
         Literal::Int(code @ (9 | 10 | 13 | 32..=0xffff)) => Some(Literal::Char(*code as u16)),

@@ -1,8 +1,9 @@
 //! What a member's code, in either version, offers to formulas.
 
 use super::values::formula_type;
+use crate::api::Callable;
 use crate::{Api, Member};
-use java::{Known, Name, Type};
+use java::{Known, Method, Name, Type};
 use spec::Expr;
 
 /// Each costs time in every run, and those late in a long method seldom decide its outcome alone.
@@ -16,9 +17,12 @@ pub fn of_member(api: &Api, member: &Member, param_names: &[Name]) -> infer::Cod
     let callable = member.callable();
     let signature = callable.has_receiver().then(|| (callable.name().clone(), param_names.len()));
     let mut code = infer::Code { signature, ..infer::Code::default() };
+    let is_common = |callee: &Method| {
+        api.callables(&callee.owner).iter().filter_map(Callable::method).any(|it| it.has_signature_of(callee))
+    };
     for (version, callable) in versions {
         let Some((class, method)) = callable.as_ref().and_then(|it| Some((&it.class, it.method()?))) else { continue };
-        let reading = version.read(class, method, param_names);
+        let reading = version.read(class, method, param_names, &is_common);
         let typed = |known: Known| (known.expr, formula_type(api, &known.ty));
         let is_nameable = |expr: &Expr| !expr.contains(&|part| names_hidden_class(api, part));
         merge(&mut code.tests, reading.tests.into_iter().filter(|(test, _)| is_nameable(test)).take(MOST_TESTS));

@@ -22,6 +22,11 @@ impl Reader<'_> {
         if kind != CallKind::Static {
             args.insert(0, state.pop(1));
         }
+        // `new Double(x)` leaves a copy of the new object below its argument.
+        if let (Some(prim), "<init>", [_, value]) = (Prim::unboxing(&method.owner), &*method.name, &args[..]) {
+            state.pop(1);
+            return state.push(boxed(value.known(), prim), 1);
+        }
         let returns = signature::return_descriptor(&method.descriptor);
         let item = if let Some(&Item::Builder(id)) = args.first().filter(|_| kind != CallKind::Static) {
             build(&mut state.builders[id], id, method, &args[1..])
@@ -73,10 +78,13 @@ impl Reader<'_> {
                 self.note_test(&Expr::binary(BinaryOp::Eq, first?.expr.clone(), Expr::Literal(Literal::Null)));
                 first.cloned()
             }
-            "valueOf"
-                if args.len() == 1 && wrapped.is_some_and(|prim| Some(&Type::Prim(prim)) == first.map(|it| &it.ty)) =>
-            {
-                first.cloned()
+            "valueOf" if args.len() == 1 && wrapped.is_some() => boxed(first, wrapped?),
+            // Boxes of floating-point numbers tell the zeros apart, and NaN equals itself.
+            "equals" if matches!(wrapped, Some(Prim::Float | Prim::Double)) => {
+                let other = args.get(1)?.known().filter(|other| other.ty.is_class(&method.owner))?;
+                let operands = vec![first?.expr.clone(), other.expr.clone()];
+                let order = Expr::StaticCall(method.owner.clone(), "compare".into(), operands);
+                Some(Known::primitive(Expr::binary(BinaryOp::Eq, order, Known::int(0).expr), Prim::Boolean))
             }
             name if wrapped.is_some_and(|prim| name.strip_suffix("Value") == Some(prim.keyword())) => {
                 Some(Known::primitive(first?.expr.clone(), wrapped?))
@@ -113,8 +121,12 @@ impl Reader<'_> {
             self.found.tests.truncate(known + OPENING_TESTS);
         }
         // `a == null || a.length == 0` spares the reader a look at the helper.
-        let is_hidden = |part: &Expr| matches!(part, Expr::Field(_, name) if &**name != "length") || matches!(part, Expr::StaticField(..));
-        let is_plainer = |it: &Known| kind == CallKind::Static && it.is_boolean() && it.expr.size() <= PLAIN_SIZE && !it.expr.contains(&is_hidden);
+        let is_hidden = |part: &Expr| {
+            matches!(part, Expr::Field(_, name) if &**name != "length") || matches!(part, Expr::StaticField(..))
+        };
+        let is_plainer = |it: &Known| {
+            kind == CallKind::Static && it.is_boolean() && it.expr.size() <= PLAIN_SIZE && !it.expr.contains(&is_hidden)
+        };
         inside.clone().filter(is_plainer).or(call).or(inside).into()
     }
 
@@ -124,8 +136,10 @@ impl Reader<'_> {
 
     /// A formula must not explain a member by itself, and cannot say `super`.
     fn may_name(&self, callee: &Method, kind: CallKind) -> bool {
-        let is_offered = callee.access.is_public() && self.version.is_accessible(&callee.owner);
-        is_offered && kind != CallKind::Special && !self.is_member(callee) && self.version.is_pure(callee)
+        (self.is_offered)(callee)
+            && kind != CallKind::Special
+            && !self.is_member(callee)
+            && self.version.is_pure(callee)
     }
 
     /// The call as source code.
@@ -138,6 +152,11 @@ impl Reader<'_> {
         };
         Some(Known::new(expr, type_of(returns)))
     }
+}
+
+fn boxed(value: Option<&Known>, prim: Prim) -> Option<Known> {
+    let is_primitive = |it: &&Known| matches!(it.ty, Type::Prim(_));
+    Some(Known::new(value.filter(is_primitive)?.expr.clone(), Type::class(prim.boxed())))
 }
 
 fn arguments(state: &mut State, descriptor: &str) -> Vec<Item> {

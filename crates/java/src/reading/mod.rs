@@ -40,6 +40,7 @@ struct Reader<'a> {
     class: &'a Name,
     member: &'a Method,
     param_names: &'a [Name],
+    is_offered: &'a dyn Fn(&Method) -> bool,
     found: Reading,
     /// The orderings that no NaN can upset, both ways round.
     of_integers: FxHashSet<Expr>,
@@ -51,13 +52,20 @@ struct Reader<'a> {
 }
 
 impl ClassPath {
-    /// Reads a method that is called through `class`.
-    pub fn read(&self, class: &Name, method: &Method, param_names: &[Name]) -> Reading {
+    /// Reads a method that is called through `class`. A callee is named if it `is_offered`, and else read in its turn.
+    pub fn read(
+        &self,
+        class: &Name,
+        method: &Method,
+        param_names: &[Name],
+        is_offered: &dyn Fn(&Method) -> bool,
+    ) -> Reading {
         let mut reader = Reader {
             version: self,
             class,
             member: method,
             param_names,
+            is_offered,
             found: Reading::default(),
             of_integers: FxHashSet::default(),
             visits: FxHashMap::default(),

@@ -45,6 +45,8 @@ public class Sample {
     //: value other instanceof p.Sample && ((p.Sample) other).getCount() == this.getCount()
     public static int twice(int[] a) { return 2 * largest(a); }
     //: value 2 * p.Sample.largest(a)
+    public static boolean same(double a, double b) { return Double.valueOf(a).equals(Double.valueOf(b)); }
+    //: value Double.compare(a, b) == 0
     public static int endless(int n) { while (true) { n = endless(n); } }
 }
 "#;
@@ -65,7 +67,8 @@ fn finds_conditions_values_and_loops_however_they_were_compiled() {
                 }
             } else if let Some(name) = line.split_once('(').and_then(|(head, _)| head.rsplit(' ').next()) {
                 let method = class.methods.iter().find(|method| &*method.name == name).unwrap();
-                let reading = version.read(&class.name, method, method.param_names.as_deref().unwrap_or_default());
+                let names = method.param_names.as_deref().unwrap_or_default();
+                let reading = version.read(&class.name, method, names, &|callee| callee.access.is_public());
                 found = reading.tests.iter().map(|(test, opposite)| format!("test {test} / {opposite}")).collect();
                 found.extend(reading.values.iter().map(|value| format!("value {}", value.expr)));
                 found.extend(reading.elements.iter().map(|value| format!("element {}", value.expr)));
