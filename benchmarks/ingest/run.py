@@ -148,7 +148,9 @@ def measure_postgres(url: str, file: pathlib.Path) -> None:
 
     def psql(sql: str) -> None:
         with file.open() as rows:
-            subprocess.run(["psql", "--quiet", "--no-psqlrc", "--dbname", url, "--command", sql], stdin=rows, check=True)
+            subprocess.run(
+                ["psql", "--quiet", "--no-psqlrc", "--dbname", url, "--command", sql], stdin=rows, check=True
+            )
 
     late_row = f"INSERT INTO {TABLE} SELECT * FROM {TABLE} WHERE time < '2024-03-02' LIMIT 1"
     psql(f"CREATE TABLE {TABLE} ({COLUMNS})")
