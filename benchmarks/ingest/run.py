@@ -177,6 +177,7 @@ def main() -> int:
     parser.add_argument("--repeat", type=int, default=3, help="runs of each, of which the fastest counts")
     parser.add_argument("--data", type=pathlib.Path, default="target/ingest-benchmark", help="kept for the next run")
     parser.add_argument("--postgres", metavar="URL", help="measure an ingest from that server instead")
+    parser.add_argument("--only", choices=[form.suffix for form in FORMATS], help="measure one format")
     args = parser.parse_args()
     folder = args.data.resolve()
     python = install_duckdb(folder)
@@ -187,7 +188,7 @@ def main() -> int:
     misses = []
     print("| Format | Rows | File, MB | mantic, CPU s | DuckDB, CPU s | Ratio | mantic, MB | DuckDB, MB |")
     print("| --- " * 8 + "|")
-    for form in FORMATS:
+    for form in (form for form in FORMATS if args.only in (None, form.suffix)):
         first: tuple[int, Usage] | None = None
         for rows in args.rows:
             file = write_log(python, folder, rows, form)

@@ -15,6 +15,9 @@ const EVENTS_A_READ: usize = 512;
 /// More than this in one case means that its id is a placeholder, such as "unknown".
 pub const MOST_STEPS: usize = 10_000;
 
+/// Without one of its steps, it would be a flow that never happened.
+pub const HAS_HOLE: &str = "the rest of a case that has a rejected row";
+
 /// The order of the fields is the order of a flow's steps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Event {
@@ -33,6 +36,15 @@ const WORDS: usize = 6;
 pub const EVENT_BYTES: usize = WORDS * 8;
 
 impl Event {
+    /// Stands for a rejected row. It comes before all events of its case.
+    pub fn hole(case: [u64; 2]) -> Event {
+        Event { case, micros: i64::MIN, order: 0, step: 0, day: Day(0), log: 0 }
+    }
+
+    pub fn is_hole(&self) -> bool {
+        self.micros == i64::MIN
+    }
+
     pub fn write(&self, to: &mut impl Write) -> io::Result<()> {
         let step_and_day = u64::from(self.step) << 32 | u64::from(self.day.0 as u32);
         let words = [self.case[0], self.case[1], self.micros as u64, self.order as u64, step_and_day, self.log.into()];

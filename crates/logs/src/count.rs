@@ -20,6 +20,11 @@ const MOST_WARNINGS: usize = 50;
 /// Takes an event, and how many cases it stands for.
 pub trait Sink {
     fn add(&mut self, event: Event, cases: u64, vocabulary: &Vocabulary) -> io::Result<()>;
+
+    /// A row of this case was rejected.
+    fn spoil(&mut self, _case: [u64; 2]) -> io::Result<()> {
+        Ok(())
+    }
 }
 
 /// What all files of an ingest share.
@@ -94,7 +99,34 @@ enum When {
 impl<S: Sink> Consumer for Reader<'_, '_, S> {
     #[inline]
     fn take(&mut self, row: &mut impl Row, place: Place) -> Result<(), Refusal> {
-        let (row, mapping) = (&mut WithConstants { row, constants: self.constants }, self.counter.mapping);
+        let row = &mut WithConstants { row, constants: self.constants };
+        self.count(row, place).or_else(|refusal| {
+            if let Some(case) = self.counter.mapping.case.and_then(|column| case(row.text(column))) {
+                self.sink.spoil(case).map_err(Stop::Scratch)?;
+            }
+            Err(refusal)
+        })
+    }
+
+    fn reject(&mut self, place: Place, cause: String) {
+        self.counter.reject(Rejection { log: self.name.to_owned(), place: place.to_string(), cause, rows: 1 });
+    }
+
+    fn warn(&mut self, place: Place, warning: String) {
+        if self.counter.summary.warnings.len() < MOST_WARNINGS {
+            self.counter.summary.warnings.push(format!("{}, {place}: {warning}", self.name));
+        }
+    }
+
+    fn remark(&mut self, remark: String) {
+        self.counter.summary.remarks.push(format!("{}: {remark}", self.name));
+    }
+}
+
+impl<S: Sink> Reader<'_, '_, S> {
+    #[inline]
+    fn count(&mut self, row: &mut impl Row, place: Place) -> Result<(), Refusal> {
+        let mapping = self.counter.mapping;
         let when = match row.stamp(Mapping::TIME).and_then(|stamp| self.clock.place(stamp).ok()) {
             Some(moment) => When::Known(moment),
             None => self.when(row.text(Mapping::TIME))?,
@@ -127,22 +159,6 @@ impl<S: Sink> Consumer for Reader<'_, '_, S> {
         added.map_err(|error| Stop::Scratch(error).into())
     }
 
-    fn reject(&mut self, place: Place, cause: String) {
-        self.counter.reject(Rejection { log: self.name.to_owned(), place: place.to_string(), cause, rows: 1 });
-    }
-
-    fn warn(&mut self, place: Place, warning: String) {
-        if self.counter.summary.warnings.len() < MOST_WARNINGS {
-            self.counter.summary.warnings.push(format!("{}, {place}: {warning}", self.name));
-        }
-    }
-
-    fn remark(&mut self, remark: String) {
-        self.counter.summary.remarks.push(format!("{}: {remark}", self.name));
-    }
-}
-
-impl<S: Sink> Reader<'_, '_, S> {
     #[inline]
     fn when(&mut self, cell: Option<&[u8]>) -> Result<When, Refusal> {
         let cell = cell.ok_or_else(|| self.counter.mapping.refusal(Mapping::TIME, "is missing"))?;
@@ -197,7 +213,7 @@ impl<S: Sink> Reader<'_, '_, S> {
         }
         if let (None, Some(order)) = (self.counter.mapping.dates, self.clock.order) {
             let first = if order == DateOrder::DayFirst { "day" } else { "month" };
-            self.remark(format!("dates were read with the {first} first, since some can be read no other way"));
+            self.remark(format!("dates were read with the {first} first, as the numbers above 12 show"));
         }
         Ok(())
     }

@@ -49,13 +49,13 @@ impl Fingerprint {
         self.sample.last_key_value().filter(|_| self.sample.len() >= SAMPLE_SIZE).map_or(u64::MAX, |(&key, _)| key)
     }
 
-    pub fn has_times_of_day(&self) -> bool {
-        self.first != self.last
+    pub fn goes_on_from(&self, old: &Fingerprint) -> bool {
+        self.first == old.first && self.last >= old.last
     }
 
     /// If not, logs of different servers or platforms share rows by chance.
     pub fn has_unique_rows(&self) -> bool {
-        self.has_times_of_day() && self.sample.values().filter(|&&cases| cases > 1).count() * 8 <= self.sample.len()
+        self.first != self.last && self.sample.values().filter(|&&cases| cases > 1).count() * 8 <= self.sample.len()
     }
 
     fn spans(&self, other: &Fingerprint) -> bool {

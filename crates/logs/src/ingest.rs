@@ -48,6 +48,11 @@ pub fn ingest_files(
         return Err(Error::Input(format!("{which} empty. Check the export that wrote it.")));
     }
 
+    if let Some(other) = parts.of_other_shape(mapping.shape()) {
+        summary.warnings.push(format!(
+            "the ledger has flows with other inputs, from {other}. Ingest that again with today's [flows.log]"
+        ));
+    }
     let (batches, mut forgotten) = parts.into_changes(&mut summary);
     check(&summary, options)?;
     if options.replaces {
@@ -91,7 +96,7 @@ fn count_rows(logs: &[Log], counter: &mut Counter, parts: &mut Parts) -> Result<
     for log in logs {
         let mut tally = Tally::new(parts);
         let Some(digest) = counter.read(log, 0, &mut tally)? else { continue };
-        let origin = Origin { path: path(log), digests: BTreeSet::from([digest]), is_event_log: false };
+        let origin = Origin::new(path(log), BTreeSet::from([digest]), counter.mapping);
         let days = tally.into_days();
         parts.add(&log.name, origin, days, &mut counter.summary);
         has_content = true;
@@ -109,6 +114,10 @@ struct Events {
 }
 
 impl Sink for Events {
+    fn spoil(&mut self, case: [u64; 2]) -> io::Result<()> {
+        self.cases.add(Event::hole(case))
+    }
+
     fn add(&mut self, event: Event, _: u64, _: &Vocabulary) -> io::Result<()> {
         if let Some(last) = self.last.replace(event).filter(|last| last.log == event.log) {
             self.drift[event.log as usize][usize::from(last.case != event.case)] +=
@@ -134,12 +143,14 @@ fn count_cases(logs: &[Log], counter: &mut Counter, parts: &mut Parts) -> Result
     let runs_backwards = counter.mapping.order.is_none() && events.drift.iter().all(|&drift| drift < [0, 0]);
     let (mut tally, mut steps, mut copies) = (Tally::new(parts), Vec::new(), 0);
     let visit = |case: &mut Vec<Event>, length: u64| {
-        if length > MOST_STEPS as u64 {
+        let holes = case.extract_if(.., |event| event.is_hole()).count() as u64;
+        let Some(first) = case.first() else { return };
+        if holes > 0 || length > MOST_STEPS as u64 {
             return counter.reject(Rejection {
                 log: name.clone(),
-                place: case[0].day.to_string(),
-                cause: cases::too_long(),
-                rows: length,
+                place: first.day.to_string(),
+                cause: if holes > 0 { cases::HAS_HOLE.into() } else { cases::too_long() },
+                rows: length - holes,
             });
         }
         copies += cases::drop_copies(case);
@@ -165,7 +176,7 @@ fn count_cases(logs: &[Log], counter: &mut Counter, parts: &mut Parts) -> Result
     let (days, has_content) = (tally.into_days(), !digests.is_empty());
     if has_content {
         let path = if let [log] = logs { path(log) } else { None };
-        parts.add(&name, Origin { path, digests, is_event_log: true }, days, &mut counter.summary);
+        parts.add(&name, Origin::new(path, digests, counter.mapping), days, &mut counter.summary);
     }
     Ok(has_content)
 }

@@ -4,10 +4,12 @@ use crate::config::{Config, DateOrder};
 use crate::error::{Error, Result};
 use crate::row::Refusal;
 use jiff::tz::TimeZone;
+use serde::Serialize;
 use std::ops::Range;
+use twox_hash::XxHash3_64;
 use unicode_normalization::UnicodeNormalization;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub enum Role {
     Time,
     Event,
@@ -88,11 +90,27 @@ impl Mapping {
         })
     }
 
+    /// A hash of what a step consists of. Flows of different shapes are never equal.
+    pub fn shape(&self) -> u64 {
+        hash(&self.columns[self.step.clone()].iter().map(|column| &column.role).collect::<Vec<_>>())
+    }
+
+    /// A hash of all that decides which flows a row gives.
+    pub fn reading(&self) -> u64 {
+        let names: Vec<&String> = self.columns.iter().map(|column| &column.name).collect();
+        hash(&(self.shape(), names, &self.separator, self.zone.iana_name()))
+    }
+
     /// `fault` completes a sentence that names the column.
     #[cold]
     pub fn refusal(&self, column: usize, fault: &str) -> Refusal {
         Refusal::Row(format!("`{}` {fault}", self.columns[column].name))
     }
+}
+
+/// Ledgers store it, so it goes by way of JSON, which does not change with the compiler.
+fn hash(value: &impl Serialize) -> u64 {
+    XxHash3_64::oneshot(&serde_json::to_vec(value).expect("it is plain data"))
 }
 
 fn check(config: &Config) -> Result<(), String> {

@@ -2,6 +2,7 @@
 
 use crate::error::Result;
 use crate::identity::{Fingerprint, Overlap, mix};
+use crate::mapping::Mapping;
 use crate::store;
 use crate::summary::Summary;
 use crate::tally::DayTally;
@@ -19,10 +20,25 @@ const ROWS_OF_PROOF: usize = 3;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Origin {
     /// `None` for standard input.
-    pub path: Option<String>,
+    path: Option<String>,
     /// Of the files' bytes, which stay the same when the configuration changes.
-    pub digests: BTreeSet<u64>,
-    pub is_event_log: bool,
+    digests: BTreeSet<u64>,
+    is_event_log: bool,
+    /// Of the mapping: see there.
+    shape: u64,
+    reading: u64,
+}
+
+impl Origin {
+    pub fn new(path: Option<String>, digests: BTreeSet<u64>, mapping: &Mapping) -> Origin {
+        Origin {
+            path,
+            digests,
+            is_event_log: mapping.case.is_some(),
+            shape: mapping.shape(),
+            reading: mapping.reading(),
+        }
+    }
 }
 
 /// One day of one log. This is its note in the ledger.
@@ -93,6 +109,7 @@ impl Parts {
             changed.insert(part.day);
         }
 
+        let mut beside_others = BTreeSet::new();
         let proven = self.proven(log, &origin, &days);
         let (mut doubled_rows, mut doubled_days, mut beside_own) = (0, 0, 0);
         for tally in days {
@@ -101,13 +118,21 @@ impl Parts {
             for old in self.on(tally.day) {
                 let overlap = tally.sketch.overlap(&old.fingerprint);
                 let is_same_path = origin.path.is_some() && origin.path == old.origin.path;
-                let verdict = judge(new, &old.fingerprint, &overlap, proven.contains(&old.log), is_same_path);
+                let is_proven = proven.contains(&old.log);
+                let verdict =
+                    if is_same_path && origin.reading != old.origin.reading && new.goes_on_from(&old.fingerprint) {
+                        Verdict::Replaces
+                    } else {
+                        judge(new, &old.fingerprint, &overlap, is_proven, is_same_path)
+                    };
                 let has_ids = origin.is_event_log || old.fingerprint.has_unique_rows();
                 if verdict == Verdict::Overlaps && has_ids && overlap.shared >= ROWS_OF_PROOF {
                     doubled_rows += old.fingerprint.rows * overlap.shared as u64 / overlap.sampled as u64;
                     doubled_days += 1;
                 } else if is_same_path && matches!(verdict, Verdict::Apart | Verdict::Overlaps) {
                     beside_own += 1;
+                } else if !has_ids && matches!(verdict, Verdict::Apart | Verdict::Overlaps) {
+                    beside_others.insert(tally.day);
                 }
                 verdicts.push(verdict);
             }
@@ -157,6 +182,13 @@ impl Parts {
                  If it corrects those, ingest it again with --replace"
             ));
         }
+        if let Some(first) = beside_others.first() {
+            summary.remarks.push(format!(
+                "{name}: its counts were added to another log's for {}, from {first} on, since nothing shows that \
+                 they are of the same rows. If they are, ingest it again with --replace",
+                counted(beside_others.len(), "day")
+            ));
+        }
         if doubled_days > 0 {
             summary.warnings.push(format!(
                 "{name}: on {} it overlaps another log in part, and about {} are now counted twice. \
@@ -165,6 +197,12 @@ impl Parts {
                 counted(doubled_rows, "row"),
             ));
         }
+    }
+
+    /// A stored log whose flows have other inputs than these.
+    pub fn of_other_shape(&self, shape: u64) -> Option<&str> {
+        let part = self.by_day.values().flatten().find(|part| part.origin.shape != shape)?;
+        Some(part.origin.path.as_deref().unwrap_or("an earlier log"))
     }
 
     /// If not, another log of this very ingest has the rows, and they are in its summary.
@@ -213,12 +251,11 @@ impl Parts {
 
 fn judge(new: &Fingerprint, old: &Fingerprint, overlap: &Overlap, is_proven: bool, is_same_path: bool) -> Verdict {
     let is_mostly_old = 2 * overlap.shared >= overlap.sampled;
-    let starts_alike = new.first == old.first && new.last >= old.last;
     if !is_proven && !is_same_path {
         if overlap.shared > 0 { Verdict::Overlaps } else { Verdict::Apart }
     } else if overlap.is_same {
         Verdict::Same
-    } else if is_same_path && starts_alike && (is_proven || is_mostly_old || old.has_times_of_day()) {
+    } else if is_same_path && new.goes_on_from(old) && (is_proven || is_mostly_old) {
         // The file was corrected, or has grown.
         Verdict::Replaces
     } else if overlap.has_nothing_new && (is_proven || overlap.shared > 0) {

@@ -1,4 +1,4 @@
-//! Proposes `[flows.log]` from the names in a log and from its first rows. No value of the log enters the proposal.
+//! Proposes `[flows.log]` from the names in a log and from its first rows.
 
 use crate::config::DateOrder;
 use crate::error::Result;
@@ -20,19 +20,28 @@ const TIMES: &str = "time timestamp ts datetime eventtime completetimestamp crea
 const CONTENTS: &str = "content contenttype mediatype contentkind posttype objecttype itemtype msgtype type kind";
 const TAGS: &str = "tags reporttags tag labels reasons reason reportreason categories category violations violation";
 const DECISIONS: &str = "decision verdict reviewdecision outcome resolution ruling";
-const ACTIONS: &str = "actions actionstaken enforcements enforcement effects sanctions action actionstype result";
+const ACTIONS: &str = "actions actionstaken enforcements enforcement effects sanctions action result";
 const COUNTS: &str = "count cnt n cases rowcount";
 const CASES: &str = "caseid case caseconceptname ticketid ticket reportid traceid correlationid orderid sessionid";
 const EVENTS: &str = "event activity activityid activityname conceptname eventtype eventname step stage";
 const ORDERS: &str = "seq sequence sequencenumber seqno eventindex stepnumber position";
+/// What names an item in a list of objects.
+const ITEM_KEYS: &str = "type kind code name value label id";
 /// A column with such a word in its name is never mapped unasked.
 const PERSONAL: &str = "user username name email mail phone ip address author reporter reviewer moderator account \
-                        customer resource agent password token secret body message comment text note id";
+                        customer resource agent password token secret body message comment text note id \
+                        gender sex age birth race ethnicity religion nationality health";
 
+#[derive(Default)]
 pub struct Starter {
     pub toml: String,
     /// What the user must still decide.
     pub open_questions: Vec<String>,
+    /// The names that a template has for the inputs.
+    pub inputs: Vec<String>,
+    /// As far as the first rows show them.
+    pub events: BTreeSet<String>,
+    pub actions: BTreeSet<String>,
 }
 
 pub fn propose(log: &Log) -> Result<Starter> {
@@ -43,13 +52,19 @@ pub fn propose(log: &Log) -> Result<Starter> {
     let repeats = |column: &Profile| column.distinct() < column.values.len() && !column.is_list();
     let is_event_log =
         best(&columns, CASES, repeats).is_some() && best(&columns, EVENTS, Profile::is_category).is_some();
+    let mut events = BTreeSet::new();
     if is_event_log {
         proposal.set("case", take(&mut columns, CASES, repeats), "the rows of one case are the steps of one flow");
-        proposal.set("event", take(&mut columns, EVENTS, Profile::is_category), "what kind of step a row is");
+        let event = take(&mut columns, EVENTS, Profile::is_category);
+        events.extend(event.iter().flat_map(|column| &column.values).filter_map(|cell| value::text(cell).ok()));
+        proposal.set("event", event, "what kind of step a row is");
         proposal.set("order", take(&mut columns, ORDERS, Profile::is_whole), "orders events that have the same time");
     } else {
         proposal.set("count", take(&mut columns, COUNTS, Profile::is_whole), "how many cases a row stands for");
     }
+    let actions = take(&mut columns, ACTIONS, |column| column.is_category() || column.is_list());
+    let cells = actions.iter().flat_map(|column| &column.values);
+    let action_names = cells.filter_map(|cell| value::set(cell, None).ok()).flatten().collect();
     for (input, names) in [(flows::CONTENT, CONTENTS), (flows::TAGS, TAGS), (flows::DECISION, DECISIONS)] {
         if let Some(column) = take(&mut columns, names, |column| column.is_category() || column.is_list()) {
             proposal.inputs.push(Input {
@@ -60,7 +75,6 @@ pub fn propose(log: &Log) -> Result<Starter> {
             });
         }
     }
-    let actions = take(&mut columns, ACTIONS, |column| column.is_category() || column.is_list());
     if actions.is_none() && !is_event_log {
         proposal.ask("actions", "the column with what the service did, which is the oracle");
     }
@@ -79,7 +93,7 @@ pub fn propose(log: &Log) -> Result<Starter> {
     if !is_event_log && !proposal.inputs.iter().any(|input| input.is_chosen) {
         proposal.open_questions.push("name the columns that a test must reproduce, under [flows.log.inputs]".into());
     }
-    Ok(proposal.finish(&others))
+    Ok(Starter { events, actions: action_names, ..proposal.finish(&others) })
 }
 
 struct Input {
@@ -151,19 +165,24 @@ impl Proposal {
             toml += "\n# These look like ids, times, free text or personal data. What is not mapped is never kept.\n";
             others.iter().for_each(|column| toml += &format!("#   {}\n", column.quoted()));
         }
-        Starter { toml, open_questions: self.open_questions }
+        let inputs = self.inputs.into_iter().filter(|input| input.is_chosen).map(|input| input.name).collect();
+        Starter { toml, open_questions: self.open_questions, inputs, ..Starter::default() }
     }
 }
 
 /// The place of the fitting column whose name, or the end of whose path, comes first among `names`.
 fn best(columns: &[Profile], names: &str, fits: impl Fn(&Profile) -> bool) -> Option<usize> {
-    let is_named = |column: &Profile, name: &str| {
-        let tails = column.name.match_indices('.').map(|(dot, _)| &column.name[dot..]);
-        tails.chain([column.name.as_str()]).any(|tail| folded(tail) == name)
+    let ends_with = |path: &str, name: &str| {
+        path.match_indices('.').map(|(dot, _)| &path[dot..]).chain([path]).any(|tail| folded(tail) == name)
     };
-    // `actions.type` is no kind of content.
-    let is_actions = |column: &Profile| names != ACTIONS && folded(&column.name).starts_with("actions");
-    names.split(' ').find_map(|name| columns.iter().position(|it| is_named(it, name) && !is_actions(it) && fits(it)))
+    // `reasons.code` holds the reasons, and `reasons.type` is no kind of content.
+    let is_named = |column: &Profile, name: &str| match column.name.rsplit_once('.') {
+        Some((outer, key)) if column.is_list() && ITEM_KEYS.split(' ').any(|it| it == folded(key)) => {
+            ends_with(outer, name)
+        }
+        _ => ends_with(&column.name, name),
+    };
+    names.split(' ').find_map(|name| columns.iter().position(|it| is_named(it, name) && fits(it)))
 }
 
 fn take(columns: &mut Vec<Profile>, names: &str, fits: impl Fn(&Profile) -> bool) -> Option<Profile> {

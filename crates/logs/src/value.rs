@@ -8,6 +8,10 @@ use unicode_normalization::UnicodeNormalization;
 const DEFAULT_SEPARATORS: [char; 4] = ['|', ';', ',', '\n'];
 /// How databases and pandas export a missing value.
 const NULLS: [&str; 5] = ["\\N", "NULL", "null", "NaN", "nan"];
+/// How Python, pandas and spreadsheets print a list that is not there. As one value among others, these stay.
+const NO_LISTS: [&str; 5] = ["None", "<NA>", "N/A", "#N/A", "()"];
+/// How Scala, R and Python print a list.
+const LIST_CALLS: [&str; 6] = ["WrappedArray", "ArraySeq", "List", "Set", "c", "set"];
 /// Far beyond any real count, and small enough for sums to fit a database's integer.
 const LARGEST_COUNT: f64 = 1e15;
 
@@ -24,12 +28,16 @@ pub fn text(cell: &str) -> Result<String, String> {
 pub fn set(cell: &str, separator: Option<&str>) -> Result<BTreeSet<String>, String> {
     let cell = trimmed(cell);
     let within = |open, close| cell.strip_prefix(open).and_then(|rest: &str| rest.strip_suffix(close));
-    let python =
-        || within('(', ')').filter(|it| it.is_empty() || it.starts_with('\'')).or((cell == "set()").then_some(""));
+    let call = || {
+        let (name, items) = cell.strip_suffix(')')?.split_once('(')?;
+        (LIST_CALLS.contains(&name) || (name.is_empty() && items.starts_with('\''))).then_some(items)
+    };
     let is_broken = || format!("is a list that is cut short or wrongly quoted: {}", excerpt(cell));
-    let items = if let Some(items) = json_items(cell) {
+    let items = if NO_LISTS.contains(&cell) {
+        Vec::new()
+    } else if let Some(items) = json_items(cell) {
         items?
-    } else if let Some(content) = within('[', ']').or_else(|| within('{', '}')).or_else(python) {
+    } else if let Some(content) = within('[', ']').or_else(|| within('{', '}')).or_else(call) {
         quoted_items(content).ok_or_else(is_broken)?
     } else if cell.starts_with("[\"") || cell.starts_with("['") {
         return Err(is_broken());
@@ -164,6 +172,8 @@ mod tests {
             "['spam' 'hate speech']",
             "('spam', 'hate speech',)",
             "[spam, hate speech]",
+            "WrappedArray(spam, hate speech)",
+            r#"c("spam", "hate speech")"#,
             r#"{spam,"hate speech",NULL}"#,
             " spam | hate speech |",
             "hate speech;spam",
@@ -171,7 +181,7 @@ mod tests {
         ] {
             assert_eq!(set(cell, None), Ok(expected.clone()), "{cell}");
         }
-        for cell in ["", " ", "[]", "{}", "set()", "NaN", "null", "\\N", "[\"\"]"] {
+        for cell in ["", " ", "[]", "{}", "set()", "None", "NaN", "null", "\\N", "[\"\"]"] {
             assert_eq!(set(cell, None), Ok(BTreeSet::new()), "{cell}");
         }
         assert_eq!(set("a, b|c", Some("|")).unwrap().first().unwrap(), "a, b");

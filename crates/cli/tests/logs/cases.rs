@@ -56,6 +56,15 @@ fn cases_that_were_cut_are_made_whole() {
 }
 
 #[test]
+fn a_case_with_a_rejected_row_is_rejected_whole() {
+    let mut events = EVENTS;
+    events[2] = "2,assign,soon\n";
+    let workspace = with_files(&[&events]);
+    assert_eq!(figures(&workspace.ingest(&["0.csv"])), [5, 3, 2, 2]);
+    assert_eq!(workspace.counted(), FLOWS[1..]);
+}
+
+#[test]
 fn each_step_has_its_own_inputs_and_actions() {
     let workspace = Workspace::with_log(
         r#"{"case": 7, "n": 2, "time": "2024-03-01", "event": "appeal", "decision": "restore", "actions": ["unban"]}

@@ -1,4 +1,4 @@
-//! What `flows init` proposes can be ingested as it is.
+//! What `flows init` proposes can be ingested as it is, and its template has a way for every flow.
 
 use crate::common::Workspace;
 use crate::{CLEAN, COUNTED};
@@ -14,7 +14,7 @@ fn the_proposal_reads_the_log() {
             &["2024-03-31 4 photo [spam] remove => [delete]"],
         ),
         (
-            r#"{"ts": 1709287200, "user": {"name": "ann"}, "post": {"type": "photo"}, "report": {"tags": ["spam"]}, "review": {"decision": "remove"}, "actions": [{"type": "delete"}]}"#,
+            r#"{"ts": 1709287200, "user": {"name": "ann"}, "post": {"type": "photo"}, "report": {"reasons": [{"code": "spam"}]}, "review": {"decision": "remove"}, "enforcement": [{"type": "delete"}]}"#,
             &["2024-03-01 1 photo [spam] remove => [delete]"],
         ),
         (
@@ -33,6 +33,8 @@ fn the_proposal_reads_the_log() {
         assert!(!ran.stdout.contains("ann"), "{}", ran.stdout);
         workspace.ingest(&["log"]);
         assert_eq!(workspace.counted(), counted, "{}", ran.stdout);
+        let template = bots::Template::load(&workspace.path().join("flows/template.toml")).unwrap();
+        workspace.production().flows().for_each(|(flow, _)| template.expresses(flow).unwrap());
     }
 }
 

@@ -49,10 +49,14 @@ impl Workspace {
         result(&self.try_ingest(args))
     }
 
+    fn production(&self) -> flows::Production {
+        let location = Location::parse(".mantic/ledger.db", self.path()).unwrap();
+        Ledger::open(&location).unwrap().unwrap().production().unwrap()
+    }
+
     /// What the ledger has, as sorted lines of a day, a count and a flow.
     fn counted(&self) -> Vec<String> {
-        let location = Location::parse(".mantic/ledger.db", self.path()).unwrap();
-        let production = Ledger::open(&location).unwrap().unwrap().production().unwrap();
+        let production = self.production();
         let mut lines: Vec<_> =
             production.counted().map(|(day, flow, count)| format!("{day} {count} {flow}")).collect();
         lines.sort();

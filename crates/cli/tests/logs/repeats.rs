@@ -26,13 +26,14 @@ fn later_exports_add_just_their_new_rows() {
     let totals =
         |platform: u64| format!("{},count\n2024-03-01,c,t,d,a,1\n2024-03-02,c,t,d,a,{platform}\n", HEADER.trim_end());
     let one = |content: &str| format!("{HEADER}2024-03-01T12:00:00Z,{content},t,d,a\n");
-    let histories: [(&str, Vec<(&str, String)>, u64); 13] = [
+    let histories: [(&str, Vec<(&str, String)>, u64); 14] = [
         ("it grows", vec![("a", log(0..150, 0)), ("a", log(0..260, 0))], 260),
         ("it grows from one row", vec![("a", log(0..1, 0)), ("a", log(0..2, 0))], 2),
         ("it is overwritten", vec![("a", log(0..150, 0)), ("a", log(150..260, 0))], 260),
         ("it is rotated", vec![("a", log(0..150, 0)), ("a.1", log(0..170, 0)), ("a", log(170..200, 0))], 200),
         ("the last days, daily", vec![("a", log(50..350, 0)), ("b", log(150..450, 0)), ("a", log(50..350, 0))], 400),
         ("an extract", vec![("a", log(0..300, 0)), ("b", log(120..180, 0))], 300),
+        ("other flows at the same times", vec![("a", log(0..50, 0)), ("a", log(0..50, 0).replace(",d,", ",e,"))], 100),
         ("two servers", vec![("a", log(0..150, 0)), ("b", log(0..150, 1))], 300),
         (
             "two servers, joined",
@@ -73,4 +74,14 @@ fn a_new_configuration_replaces_the_old_reading() {
     workspace.configure("dates = 'day-first'\ninputs.kind = 'content'");
     workspace.ingest(&["log"]);
     assert_eq!(workspace.counted(), ["2024-02-01 1 kind=c => [a]"]);
+}
+
+#[test]
+fn what_may_be_counted_wrongly_is_told() {
+    let workspace = Workspace::with_log(format!("{HEADER}2024-03-01,c,t,d,a\n"));
+    workspace.ingest(&["log"]);
+    workspace.write("next", format!("{HEADER}2024-03-01,c,t,d,a\n2024-03-02,c,t,d,a\n"));
+    workspace.try_ingest(&["next"]).assert_refused(0, &["added to another log's for 1 day", "--replace"]);
+    workspace.configure("inputs.kind = 'content'");
+    workspace.try_ingest(&["next"]).assert_refused(0, &["flows with other inputs", "log. Ingest that again"]);
 }

@@ -113,7 +113,7 @@ fn events() -> String {
             n / 10 % 24
         )
     };
-    "case,event,time\n".to_owned() + &(0..3_000).map(&mut event).collect::<String>()
+    "case,event,time\n30,s0,\n".to_owned() + &(0..3_000).map(&mut event).collect::<String>()
 }
 
 #[test]

@@ -5,6 +5,10 @@ use crate::error::{Error, Result};
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+/// How the names begin that Hadoop and Spark leave in a folder beside the data.
+const BOOKKEEPING: [&str; 8] =
+    [".", "_SUCCESS", "_metadata", "_common_metadata", "_spark_metadata", "_started_", "_committed_", "_temporary"];
+
 /// Each word is a file, a folder, a glob or `-`, and is taken from `dir`. A file that is named twice comes once.
 pub fn find_logs(words: &[String], dir: &Path) -> Result<Vec<Log>> {
     let mut logs = Vec::new();
@@ -49,17 +53,13 @@ fn matches(word: &str, dir: &Path) -> Result<Vec<PathBuf>> {
     if found.is_empty() { Err(refusal(&"no file matches")) } else { Ok(found) }
 }
 
-/// In a folder, names such as `_SUCCESS` and `.part-0.crc` are a writer's own bookkeeping.
 fn collect(path: PathBuf, files: &mut Vec<PathBuf>) -> std::io::Result<()> {
     if !path.is_dir() {
         files.push(path);
         return Ok(());
     }
     let mut entries = path.read_dir()?.collect::<Result<Vec<_>, _>>()?;
-    entries.retain(|entry| match entry.file_name().as_encoded_bytes() {
-        name @ [b'.' | b'_', ..] => name.contains(&b'=') && entry.path().is_dir(),
-        _ => true,
-    });
+    entries.retain(|entry| !BOOKKEEPING.iter().any(|start| entry.file_name().to_string_lossy().starts_with(start)));
     entries.sort_by_key(|entry| entry.file_name());
     entries.into_iter().try_for_each(|entry| collect(entry.path(), files))
 }

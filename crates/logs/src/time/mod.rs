@@ -14,7 +14,7 @@ use std::fmt;
 use std::ops::Range;
 use unicode_normalization::UnicodeNormalization;
 
-pub use number::micros_per_unit;
+pub use number::{micros_per_unit, parse as parse_number};
 
 pub const MICROS_A_SECOND: i64 = 1_000_000;
 pub const MICROS_A_DAY: i64 = 86_400 * MICROS_A_SECOND;
@@ -97,6 +97,11 @@ impl Clock {
         }
         let spelled = spelled::parse(text)?;
         let date = match spelled.date {
+            spelled::Dates::Either { .. } if spelled::may_begin_with_year(text) && !self.is_order_configured => {
+                return Err(Fault::Invalid(
+                    "ambiguous: its year may be first. Write it in full, or give --dates if it is last",
+                ));
+            }
             spelled::Dates::One(date) => date,
             spelled::Dates::Either { day_first, month_first } => self.choose(day_first, month_first)?,
         };

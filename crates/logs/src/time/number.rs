@@ -1,6 +1,7 @@
 //! Times that are numbers. Over the years that a log can have, the size of a number tells its kind.
 
 use super::{Fault, MICROS_A_DAY, MICROS_A_SECOND, Stamp, digits, fraction, midnight, time_of_day};
+use jiff::Timestamp;
 use jiff::civil::Date;
 use std::ops::Range;
 
@@ -31,6 +32,14 @@ pub fn parse(text: &str) -> Option<Result<Stamp, Fault>> {
         }
         _ => return None,
     }
+    // As an epoch, YYYYMMDDhhmm would lie in the 1970s, and YYYYMMDDhh after 2033.
+    let is_to_come = || whole.parse().is_ok_and(|second: i64| second > Timestamp::now().as_second());
+    if whole.starts_with("20")
+        && (whole.len() == 12 || (whole.len() == 10 && is_to_come()))
+        && let Some(written) = compact(whole.as_bytes())
+    {
+        return Some(Ok(Stamp::Local(written)));
+    }
     Some(match whole.len() {
         5 => serial(float()?),
         8 | 14 => compact(whole.as_bytes()).map(Stamp::Local).ok_or(UNKNOWN_KIND),
@@ -55,13 +64,9 @@ fn serial(days: f64) -> Result<Stamp, Fault> {
     if SERIAL_DAYS.contains(&days) { Ok(Stamp::Local(millis * 1_000)) } else { Err(UNKNOWN_KIND) }
 }
 
-/// YYYYMMDD, with HHMMSS or without.
+/// YYYYMMDD, and as much of hhmmss as there is.
 fn compact(bytes: &[u8]) -> Option<i64> {
-    let pair = |at: usize| digits(bytes.get(at..at + 2)?);
+    let pair = |at: usize| bytes.get(at..at + 2).map_or(Some(0), digits);
     let date = Date::new(digits(bytes.get(..4)?)? as i16, pair(4)? as i8, pair(6)? as i8).ok()?;
-    match bytes.len() {
-        8 => Some(midnight(date)),
-        14 => Some(midnight(date) + time_of_day(pair(8)?, pair(10)?, pair(12)?)?),
-        _ => None,
-    }
+    Some(midnight(date) + time_of_day(pair(8)?, pair(10)?, pair(12)?)?)
 }

@@ -92,6 +92,11 @@ pub fn parse(text: &str) -> Result<Spelled, Fault> {
     Ok(Spelled { date: date(before, year)?, time_of_day, zone })
 }
 
+/// Like 24-03-13. With slashes or points, a short year comes last.
+pub fn may_begin_with_year(text: &str) -> bool {
+    matches!(text.as_bytes(), [_, _, b'-', _, _, b'-', _, _, rest @ ..] if !rest.first().is_some_and(u8::is_ascii_digit))
+}
+
 /// The clock begins at the first one or two digits that a colon follows, or after the T of 20240331T100000.
 fn split_at_clock(text: &str) -> Option<(&str, &str)> {
     let bytes = text.as_bytes();

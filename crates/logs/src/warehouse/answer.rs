@@ -2,7 +2,7 @@
 
 use super::engine::TextRow;
 use super::time::read_day;
-use crate::cases::too_long;
+use crate::cases::{HAS_HOLE, too_long};
 use crate::error::{Error, Result};
 use crate::mapping::Mapping;
 use crate::row::{Refusal, Row};
@@ -63,6 +63,9 @@ impl Answer {
         self.tied_cases += number(row, 3)?;
         let Some(Some(steps)) = row.get(4) else { return self.add(row, Err(Refusal::Row(too_long()))) };
         let steps: Vec<TextRow> = serde_json::from_str(steps).map_err(|_| unexpected())?;
+        if steps.is_empty() {
+            return self.add(row, Err(Refusal::Row(HAS_HOLE.into())));
+        }
         let step = |texts: &TextRow| vocabulary.step(&mut Values { first_column: mapping.step.start, texts });
         let steps: Result<Vec<u32>, Refusal> = steps.iter().map(step).collect();
         self.add(row, steps.map(|steps| (vocabulary.sequence(&steps), cases)))

@@ -19,7 +19,6 @@ use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::{Range, RangeInclusive};
 use text::counted;
-use twox_hash::XxHash3_64;
 
 /// The latest days are counted again in any case, since their rows may still be changed in place.
 const UNSETTLED_DAYS: usize = 3;
@@ -33,7 +32,7 @@ struct Note {
     day: Day,
     rows: u64,
     rejected: u64,
-    /// A hash of the query and of whatever else decides what rows mean.
+    /// Of the mapping.
     reading: u64,
 }
 
@@ -60,14 +59,9 @@ pub fn ingest_table(
     let mut session = Session { engine: warehouse.connect(zone)?, listener };
     session.listener.reading(name);
     let table = Table::describe(&mut session, name, &mapping)?;
-    let reading = format!(
-        "{} {zone} {:?}",
-        queries::tuples(&table, &PLAUSIBLE_DAYS),
-        (&config.separator, &config.inputs, &config.sets)
-    );
     let ingest = Ingest {
         prefix: format!("table {}/{} ", warehouse.place(), table.name),
-        reading: XxHash3_64::oneshot(reading.as_bytes()),
+        reading: mapping.reading(),
         sources: ledger.sources()?,
         vocabulary: Vocabulary::new(&mapping),
         summary: Summary::default(),

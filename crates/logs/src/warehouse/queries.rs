@@ -45,7 +45,8 @@ pub fn tuples(table: &Table, days: &Range<Day>) -> String {
 }
 
 /// The cases that begin on these days, with all their events. After the day and the rows come the number of cases,
-/// how many of those have events at one time, and their steps as JSON, or null if there are too many.
+/// how many of those have events at one time, and their steps as JSON: none if an event has no time, and null if
+/// there are too many.
 pub fn sequences(table: &Table, mapping: &Mapping, days: &Range<Day>) -> String {
     let Table { sql: from, time, dialect, fields, .. } = table;
     let field = |column: Option<usize>| fields[column?].as_ref();
@@ -55,23 +56,24 @@ pub fn sequences(table: &Table, mapping: &Mapping, days: &Range<Day>) -> String 
     let text = |column: usize| fields[column].as_ref().map_or(as_text("NULL"), |it| dialect.text(&it.sql, it.kind));
     let step = join(mapping.step.clone().map(|column| format!("c{column}")), ", ");
 
-    let mut filter = vec![time.is_within(&time.sql, &PLAUSIBLE_DAYS)];
-    filter.extend(has_case(table, mapping));
+    let mut filter = Vec::from_iter(has_case(table, mapping));
     if *days != PLAUSIBLE_DAYS {
         filter.push(format!("{case} IN (SELECT {case} FROM {from} WHERE {})", time.is_within(&time.sql, days)));
     }
     let events = format!(
-        "SELECT {case} AS id, {} AS t, {} AS o, {} FROM {from} WHERE {}",
+        "SELECT {case} AS id, CASE WHEN {} THEN {} END AS t, {} AS o, {} FROM {from} WHERE {}",
+        time.is_within(&time.sql, &PLAUSIBLE_DAYS),
         time.sql,
         order.as_deref().unwrap_or("0"),
         join(mapping.step.clone().map(|column| format!("{} AS c{column}", text(column))), ", "),
         filter.join(" AND "),
     );
     let cases = format!(
-        "SELECT {} AS d, count(*) AS n, {} AS tied, CASE WHEN count(*) <= {MOST_STEPS} THEN {} END AS steps \
+        "SELECT {} AS d, count(t) AS n, {} AS tied, \
+         CASE WHEN count(t) < count(*) THEN '[]' WHEN count(*) <= {MOST_STEPS} THEN {} END AS steps \
          FROM ({events}) AS events GROUP BY id HAVING {}",
         time.day("min(t)"),
-        if order.is_some() { "0" } else { "CASE WHEN count(DISTINCT t) < count(*) THEN 1 ELSE 0 END" },
+        if order.is_some() { "0" } else { "CASE WHEN count(DISTINCT t) < count(t) THEN 1 ELSE 0 END" },
         dialect.gather(&step, &format!("t, o, {step}")),
         time.is_within("min(t)", days),
     );

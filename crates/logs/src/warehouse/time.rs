@@ -6,7 +6,7 @@ use super::sql::{Dialect, as_text};
 use super::table::Field;
 use crate::error::{Error, Result};
 use crate::mapping::Mapping;
-use crate::time::{self, Clock, MICROS_A_DAY, MICROS_A_SECOND};
+use crate::time::{self, Clock, MICROS_A_DAY, MICROS_A_SECOND, Stamp};
 use flows::Day;
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
@@ -99,6 +99,10 @@ fn scale_of_numbers(session: &mut Session, table: &str, Field { sql, .. }: &Fiel
     let mut numbers: Vec<i64> = rows.iter().flatten().flatten().map(|text| number(text)).collect();
     numbers.sort_unstable();
     let Some(&median) = numbers.get(numbers.len() / 2) else { return Ok(Some(Scale::Epoch { per_second: 1 })) };
+    if median > 22_000_101 && matches!(time::parse_number(&median.to_string()), Some(Ok(Stamp::Local(_)))) {
+        // YYYYMMDDhh and the like.
+        return Ok(None);
+    }
     let epoch =
         time::micros_per_unit(median).map(|(times, over)| Scale::Epoch { per_second: MICROS_A_SECOND * over / times });
     Ok(epoch.or((19_700_102..22_000_101).contains(&median).then_some(Scale::Compact)))

@@ -1,5 +1,7 @@
 //! `mantic flows init`: a configuration and a template to start from.
 
+mod template;
+
 use super::context::Context;
 use super::output::{print, warn};
 use crate::config::FILE_NAME;
@@ -37,7 +39,7 @@ pub fn run(context: &Context, args: InitArgs) -> Result<ExitCode, Failure> {
         shown += &format!("\nWrote this to {}. Check it, then run `mantic flows ingest {}`.\n", name(&file), args.log);
         let template = context.template_path();
         if !template.exists() {
-            write(&template, bots::STARTER_TEMPLATE)?;
+            write(&template, &template::for_log(&starter))?;
             shown +=
                 &format!("Wrote {}. Put your service's requests in it before `mantic flows run`.\n", name(&template));
         }
