@@ -71,6 +71,19 @@ pub enum Command {
     #[command(after_help = mutate::EXAMPLES)]
     Mutate(MutateArgs),
 
+    /// Turn Javadoc into oracles that compile
+    ///
+    /// Translates the tags and the descriptions of public members into preconditions, postconditions and conditions
+    /// for exceptions, with a small built-in model that can be wrong. The sources need not build.
+    #[command(after_help = crate::javadoc::EXAMPLES)]
+    Docs(crate::javadoc::DocsArgs),
+
+    /// Train the model of `mantic docs` on labelled Javadoc tags
+    ///
+    /// mantic ships with trained weights. Train only to add labels of your own, or to export the data sets.
+    #[command(after_help = crate::train::EXAMPLES)]
+    Train(crate::train::TrainArgs),
+
     /// Go through new oracles, and accept or reject each
     ///
     /// Offers those that hold in further runs, with other seeds and in fresh JVMs. Each answer goes at once to the

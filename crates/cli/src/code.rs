@@ -16,7 +16,7 @@ use std::sync::{Arc, OnceLock};
 use std::thread;
 use std::time::Instant;
 
-const DEFAULT_SEED: u64 = 1;
+pub const DEFAULT_SEED: u64 = 1;
 const DEFAULT_FORMULAS: usize = 5;
 
 /// Each job is a JVM of up to 250 MB, and all of them share one judge.

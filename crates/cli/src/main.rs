@@ -14,12 +14,14 @@ mod flows;
 mod gate;
 mod inference;
 mod invocation;
+mod javadoc;
 mod manual;
 mod merge;
 mod mutate;
 mod progress;
 mod review;
 mod scope;
+mod train;
 
 use args::{Cli, Command};
 use clap::Parser;
@@ -44,6 +46,8 @@ fn main() -> ExitCode {
         Command::Diff(args) => diff::run(args),
         Command::Infer(args) => inference::run(args),
         Command::Mutate(args) => mutate::run(args),
+        Command::Docs(args) => javadoc::run(args),
+        Command::Train(args) => train::run(args),
         Command::Review(args) => review::run(args),
         Command::Check(args) => check::run(args),
         Command::Merge(args) => merge::run(args),

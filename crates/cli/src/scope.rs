@@ -3,6 +3,7 @@
 use crate::args::Settings;
 use crate::failure::Failure;
 use explore::{Api, Scope};
+use std::collections::BTreeSet;
 use wildmatch::WildMatch;
 
 pub struct Filter<'s>(pub &'s Settings);
@@ -46,7 +47,11 @@ impl Scope for Filter<'_> {
 impl Filter<'_> {
     /// A name that matches nothing would read as "nothing changed".
     pub fn check(&self, api: &Api) -> Result<(), Failure> {
-        let classes = explore::class_names(api);
+        self.check_names(&explore::class_names(api), || explore::member_names(api, self))
+    }
+
+    /// `classes` are all that there are, each with whether it is public. `members` are those of the classes in scope.
+    pub fn check_names(&self, classes: &[(String, bool)], members: impl Fn() -> BTreeSet<String>) -> Result<(), Failure> {
         let public = || classes.iter().filter(|(_, is_public)| *is_public).map(|(name, _)| name.as_str());
         if let Some(pattern) = self.0.class.iter().find(|pattern| !public().any(|class| matches(pattern, class))) {
             let remedy = match classes.iter().find(|(class, _)| matches(pattern, class)) {
@@ -60,7 +65,7 @@ impl Filter<'_> {
         if self.0.method.is_empty() {
             return Ok(());
         }
-        let names = explore::member_names(api, self);
+        let names = members();
         let exists = |pattern: &str| {
             names.iter().any(|name| matches_member(pattern, "", name))
                 || public().any(|class| matches_member(pattern, class, "<init>"))

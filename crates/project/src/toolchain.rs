@@ -84,6 +84,6 @@ impl Toolchain {
     }
 }
 
-fn existing(entry: &Path) -> Result<PathBuf, Error> {
+pub(crate) fn existing(entry: &Path) -> Result<PathBuf, Error> {
     files::resolve(entry).map_err(|_| Error::usage(format!("--classpath: {} does not exist", entry.display())))
 }

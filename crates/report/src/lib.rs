@@ -2,6 +2,7 @@
 
 mod checked;
 mod html;
+mod javadoc;
 mod json;
 mod markdown;
 mod merge;

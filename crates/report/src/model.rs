@@ -48,6 +48,9 @@ pub struct Member {
     /// As its oracles name them.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub param_names: Vec<String>,
+    /// The erased type of `result`, in the report of `docs`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub returns: Option<String>,
     #[serde(rename = "field", default, skip_serializing_if = "is_false")]
     pub is_field: bool,
     pub verdict: Verdict,
@@ -119,6 +122,8 @@ pub enum Verdict {
     Same,
     /// Of one version: its calls ran.
     Explored,
+    /// Of one version: its source was read, and no call was made.
+    Read,
     Removed,
     Added,
 }
@@ -156,12 +161,27 @@ pub struct Oracle {
     pub delta: Option<Delta>,
     pub source: Source,
     pub exception: Option<String>,
-    /// Always null: only an oracle from Javadoc has a tag.
-    pub tag: Option<()>,
+    /// Only an oracle from Javadoc has one.
+    pub tag: Option<Tag>,
     pub witness: Option<Proof>,
     /// Only where the oracle was put to the test.
     #[serde(flatten)]
     pub check: Option<Check>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Tag {
+    /// `param`, `return`, `throws`, or `text` for a sentence of the description.
+    pub name: String,
+    /// The parameter, or the exception's simple name.
+    pub subject: Option<String>,
+    /// How many of the member's tags with that name and subject come before it.
+    pub nth: usize,
+    pub text: String,
+    pub file: String,
+    pub line: usize,
+    /// That the oracle is what the text says, from 0 to 1.
+    pub confidence: f64,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -227,6 +247,10 @@ pub enum Delta {
 pub enum Source {
     Execution,
     Javadoc,
+    /// A nullness annotation.
+    Annotation,
+    /// A check at the start of the member's body.
+    Guard,
     User,
 }
 
@@ -271,6 +295,7 @@ impl Member {
             name: String::new(),
             params: Vec::new(),
             param_names: Vec::new(),
+            returns: None,
             is_field: false,
             verdict,
             is_indirect: false,
@@ -324,6 +349,7 @@ impl Verdict {
             Verdict::Unexplored => "unexplored",
             Verdict::Same => "same",
             Verdict::Explored => "explored",
+            Verdict::Read => "read",
             Verdict::Removed => "removed",
             Verdict::Added => "added",
         }

@@ -207,7 +207,7 @@ impl Formula {
             let word = if check.status == Status::Broken { "broken" } else { "untested" };
             check.reason.as_ref().map_or(word.to_owned(), |reason| format!("{word}: {reason}"))
         });
-        let remarks: Vec<_> = checked.into_iter().collect();
+        let remarks: Vec<_> = checked.into_iter().chain(oracle.tag.as_ref().map(crate::javadoc::quoted)).collect();
         let remark = (!remarks.is_empty()).then(|| escaped(&remarks.join("; ")));
         Formula { sign, text: escaped(&formula(oracle)), remark }
     }
@@ -227,7 +227,7 @@ impl Example {
 impl Oracle {
     fn location(&self) -> Option<Location> {
         let accepted = self.check.as_ref().and_then(|check| check.file.as_ref().zip(check.line));
-        let (file, line) = accepted?;
+        let (file, line) = accepted.or(self.tag.as_ref().map(|tag| (&tag.file, tag.line)))?;
         Some(Location { file: file.clone(), line: u32::try_from(line).ok() })
     }
 }

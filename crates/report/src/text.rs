@@ -25,6 +25,9 @@ pub fn text(report: &Report, elapsed: Option<Duration>) -> String {
     if report.command == "check" {
         return checked::text(report, elapsed);
     }
+    if report.command == "docs" {
+        return crate::javadoc::text(report, elapsed);
+    }
     let lists_same = report.count(Verdict::Same) <= MOST_LISTED;
     let is_shown = |member: &&Member| member.verdict != Verdict::Same || lists_same || !member.oracles.is_empty();
     let mut by_class = BTreeMap::<&str, Vec<&Member>>::new();
@@ -221,7 +224,7 @@ fn style_of(verdict: Verdict) -> Style {
         Verdict::Changed => RED.bold(),
         Verdict::Flaky | Verdict::Unexplored | Verdict::Removed => YELLOW,
         Verdict::Same | Verdict::Explored => GREEN,
-        Verdict::Added => Style::new(),
+        Verdict::Added | Verdict::Read => Style::new(),
     }
 }
 

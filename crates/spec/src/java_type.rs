@@ -5,7 +5,7 @@ use std::fmt::{self, Display, Formatter};
 use std::sync::Arc;
 
 /// In the order in which they widen, but for `boolean` and `char`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Primitive {
     Boolean,
     Byte,
@@ -18,7 +18,7 @@ pub enum Primitive {
 }
 
 /// A wildcard, and a type variable of a class, stand as their upper bounds: a formula only reads values.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum JavaType {
     Primitive(Primitive),
     /// Of the literal `null`.

@@ -66,6 +66,11 @@ impl Sources {
         Some(Declaration { file: &self.files[file], syntax: &self.resolver.syntax(&method.owner)?.1.methods[place] })
     }
 
+    /// The path of the file that declares the class.
+    pub fn file_of(&self, class: &str) -> Option<&str> {
+        self.resolver.places.get(class).map(|&(file, _)| self.files[file].path.as_str())
+    }
+
     /// The class that `written`, a simple or a dotted name, stands for inside `class`.
     pub fn class_named(&self, class: &str, written: &str) -> Option<Name> {
         self.resolver.known(&self.classes, class, written)

@@ -199,7 +199,7 @@ fn add(build: &mut Build, is_own: bool, classes: PathBuf, sources: PathBuf) {
     build.sources.push(sources);
 }
 
-fn export_libraries(toolchain: &Toolchain, tree: &Tree, plan: &Plan) -> Result<Vec<PathBuf>, Error> {
+pub fn export_libraries(toolchain: &Toolchain, tree: &Tree, plan: &Plan) -> Result<Vec<PathBuf>, Error> {
     let export = |path: &String| {
         let entry =
             toolchain.cache.entry("libraries", &tree.identity(&[path])?, |entry| tree.export(&[path], entry))?;

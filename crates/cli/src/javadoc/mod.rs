@@ -1,0 +1,211 @@
+//! `mantic docs`, from the arguments to the exit status.
+
+mod verify;
+
+use crate::accept::{self, AcceptArgs};
+use crate::accepted::Accepted;
+use crate::args::{REPORT, TargetArgs};
+use crate::code::{self, Code};
+use crate::failure::Failure;
+use crate::invocation::Invocation;
+use crate::scope::Filter;
+use clap::Args;
+use docs::{BuiltIn, Evidence, Library, TagName};
+use explore::Scope;
+use java::Sources;
+use jvm::Installation;
+use project::{Reading, Version};
+use report::{Kind, Member, Oracle, Report, Source, Verdict, Versions};
+use spec::Expr;
+use std::collections::HashSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+pub const EXAMPLES: &str = "\
+Examples:
+  mantic docs --class Account    one class of the work tree
+  mantic docs --since main       what a branch touched
+  mantic docs org.apache.commons:commons-lang3:3.14.0 --class Fraction --verify
+
+";
+
+#[derive(Args)]
+#[command(mut_arg("formulas", |arg| arg.hide(true)))]
+pub struct DocsArgs {
+    #[command(flatten)]
+    target: TargetArgs,
+
+    /// Leave out translations that are less sure than this, from 0 to 1
+    #[arg(long, value_name = "P", default_value_t = docs::DEFAULT_CONFIDENCE, value_parser = parse_confidence, help_heading = REPORT)]
+    confidence: f32,
+
+    /// Translate with these weights, which `mantic train` wrote
+    #[arg(long, value_name = "FILE", help_heading = REPORT)]
+    weights: Option<PathBuf>,
+
+    /// Run the oracles on generated calls, and show where the code disagrees with its comments
+    #[arg(long, help_heading = REPORT)]
+    verify: bool,
+
+    #[command(flatten)]
+    accept: AcceptArgs,
+}
+
+/// A member in scope with its oracles.
+struct Translated<'t, 's> {
+    sources: &'s Sources,
+    member: &'t docs::Member<'s>,
+    oracles: Vec<docs::Oracle<'t>>,
+}
+
+pub fn run(DocsArgs { target: args, confidence, weights, verify, accept }: DocsArgs) -> Result<ExitCode, Failure> {
+    if args.common.settings.shard.is_some() {
+        let message = "`mantic docs` cannot be split with --shard.\nSplit the work with --class.";
+        return Err(Failure::Usage(message.into()));
+    }
+    let invocation = Invocation::new(args.common)?;
+    let accepted = accept.accept.then(|| Accepted::read(&invocation)).transpose()?;
+    let scorer = weights.map_or_else(|| Ok(BuiltIn::shipped()), |file| scorer(&invocation.dir.join(file)))?;
+    let target = Version::single(&invocation.dir, args.target.as_deref())?;
+    let since = args.since.map(|name| Version::single(&invocation.dir, Some(&name))).transpose()?;
+    let (sources, own_files, warnings) = read(&invocation, &target)?;
+    let mut members = in_scope(&invocation, &sources, &own_files)?;
+
+    let must_build = verify || accepted.is_some() || since.is_some();
+    let (code, workers) = must_build.then(|| Code::of_single(&invocation, &target)).transpose()?.unzip();
+    if let Some((code, since)) = code.as_ref().zip(since.as_ref()) {
+        let reached: Vec<Member> = code.reached_since(since)?.iter().map(|it| it.entry(&code.api)).collect();
+        members.retain(|member| reached.iter().any(|other| other.is_same(&member_entry(member))));
+    }
+    let library = Library::new(&sources);
+    let translated = members.iter().map(|member| Translated {
+        sources: &sources,
+        member,
+        oracles: library.oracles(member, &scorer, confidence),
+    });
+    let members = match code.as_ref().zip(workers.filter(|_| verify)) {
+        Some((code, workers)) => verify::verified(code, workers, &Vec::from_iter(translated))?,
+        None => translated.map(|it| it.entry()).collect(),
+    };
+    let mut report = Report {
+        format: report::FORMAT,
+        command: "docs".into(),
+        versions: Versions::Single { target: target.to_string(), since: since.map(|since| since.to_string()) },
+        seed: invocation.settings.seed.unwrap_or(code::DEFAULT_SEED),
+        shard: None,
+        members,
+        classes: Vec::new(),
+        mutation: None,
+        warnings,
+    };
+    report.sort();
+    match &code {
+        Some(code) => accept::conclude(&invocation, code, &report, accepted),
+        None => invocation.conclude(&report),
+    }
+}
+
+fn scorer(file: &Path) -> Result<BuiltIn, Failure> {
+    let refusal = |cause: String| Failure::Usage(format!("{}: {cause}", file.display()));
+    let bytes = fs::read(file).map_err(|error| refusal(format!("{error}.\nName a file that `mantic train` wrote.")))?;
+    BuiltIn::from_json(&text::decoded(&bytes)).map_err(refusal)
+}
+
+pub fn sources(reading: Reading, jdk_api: &Path) -> Result<Sources, Failure> {
+    let files = reading.files.into_iter().map(|file| (file.path, file.text)).collect();
+    Ok(Sources::read(files, &reading.dependencies, jdk_api)?)
+}
+
+/// With the paths of the target's own files, and the warnings.
+fn read(invocation: &Invocation, target: &Version) -> Result<(Sources, HashSet<String>, Vec<String>), Failure> {
+    let toolchain = code::toolchain(invocation)?;
+    let mut reading =
+        toolchain.read(target, &Vec::from_iter(invocation.settings.classpath.iter().map(PathBuf::from)))?;
+    let warnings = std::mem::take(&mut reading.warnings);
+    warnings.iter().for_each(|warning| invocation.progress.warn(warning));
+    let own_files = reading.files.iter().filter(|file| file.is_own).map(|file| file.path.clone()).collect();
+    Ok((sources(reading, &Installation::prepare(&toolchain)?.jdk_api())?, own_files, warnings))
+}
+
+fn in_scope<'s>(
+    invocation: &Invocation,
+    sources: &'s Sources,
+    own_files: &HashSet<String>,
+) -> Result<Vec<docs::Member<'s>>, Failure> {
+    let (filter, path) = (Filter(&invocation.settings), &sources.classes);
+    let is_own = |name: &str| sources.file_of(name).is_some_and(|file| own_files.contains(file));
+    let own = || path.own_classes().iter().filter(|class| is_own(&class.name));
+    let classes: Vec<_> =
+        own().filter(|it| path.is_accessible(&it.name) && filter.has_class(&it.source_name)).collect();
+    let names: Vec<_> = own().map(|class| (class.source_name.to_string(), path.is_accessible(&class.name))).collect();
+    let methods = || classes.iter().flat_map(|class| &class.methods).filter(|method| method.access.is_public());
+    filter.check_names(&names, || methods().map(|method| method.name.to_string()).collect())?;
+    let members = classes.iter().flat_map(|class| docs::members(sources, class));
+    Ok(members.filter(|it| filter.has_member(&it.class.source_name, &it.method.name)).collect())
+}
+
+impl Translated<'_, '_> {
+    fn entry(&self) -> Member {
+        let oracles = self.oracles.iter().map(|oracle| entry(oracle, &oracle.expr, oracle.confidence()));
+        Member { oracles: oracles.collect(), ..member_entry(self.member) }
+    }
+
+    /// Whether a tag names this class of exceptions, or one above it.
+    fn documents(&self, thrown: &str) -> bool {
+        let mut named = self.member.tags.iter().filter_map(|tag| tag.exception.as_ref());
+        named.any(|class| self.sources.classes.is_subclass(thrown, class))
+    }
+}
+
+fn member_entry(member: &docs::Member) -> Member {
+    Member {
+        class: member.class.source_name.to_string(),
+        name: member.method.name.to_string(),
+        params: member.param_types(),
+        param_names: member.param_names(),
+        returns: member.result_type(),
+        ..Member::new(Verdict::Read)
+    }
+}
+
+/// `claim` is the oracle's own formula, or one that stands for it.
+fn entry(oracle: &docs::Oracle, claim: &Expr, confidence: f32) -> Oracle {
+    let (source, tag) = match oracle.evidence {
+        Evidence::Javadoc { tag, .. } => (Source::Javadoc, Some(tag_entry(tag, confidence))),
+        Evidence::Annotation => (Source::Annotation, None),
+        Evidence::Guard => (Source::Guard, None),
+    };
+    Oracle {
+        kind: match oracle.kind {
+            docs::Kind::Pre => Kind::Pre,
+            docs::Kind::Post => Kind::Post,
+            docs::Kind::Throws => Kind::Throws,
+        },
+        expr: claim.to_string(),
+        short: format!("{claim:#}"),
+        delta: None,
+        source,
+        exception: oracle.exception.as_ref().map(|class| class.replace('$', ".")),
+        tag,
+        witness: None,
+        check: None,
+    }
+}
+
+fn tag_entry(tag: &docs::Tag, confidence: f32) -> report::Tag {
+    let name = match tag.name {
+        TagName::Param => "param",
+        TagName::Return => "return",
+        TagName::Throws => "throws",
+        TagName::Text => "text",
+    };
+    let docs::Tag { subject, nth, text, file, line, .. } = tag.clone();
+    let confidence = (f64::from(confidence) * 100.0).round() / 100.0;
+    report::Tag { name: name.into(), subject, nth, text, file, line, confidence }
+}
+
+fn parse_confidence(text: &str) -> Result<f32, String> {
+    let confidence = text.trim().parse().ok().filter(|confidence| (0.0..=1.0).contains(confidence));
+    confidence.ok_or_else(|| "write a number from 0 to 1, such as 0.8".into())
+}

@@ -1,0 +1,72 @@
+//! `--verify`: runs the translations, and tells a comment that is wrong from a translation that is.
+
+use super::{Translated, entry, member_entry};
+use crate::code::Code;
+use crate::failure::Failure;
+use docs::{Evidence, Oracle};
+use explore::{Explored, Purpose, Workers};
+use report::{Check, Member, Status};
+use spec::Expr;
+
+/// Below this, a broken oracle is more likely a wrong translation than a wrong comment.
+const CONFIDENT: f32 = 0.8;
+
+/// The members as a report has them, each oracle with its status.
+pub fn verified(code: &Code, workers: Workers, members: &[Translated]) -> Result<Vec<Member>, Failure> {
+    let trials = members.iter().map(trials).filter(|member| !member.oracles.is_empty()).collect();
+    let ran = code.verify(workers, &Explored { members: trials, classes: Vec::new() }, Purpose::Report(None))?.members;
+    let concluded = |translated: &Translated| {
+        let member = member_entry(translated.member);
+        let ran = ran.iter().find(|other| other.is_same(&member)).cloned().unwrap_or(member);
+        let mut outcomes = ran.oracles.iter();
+        let judged = |oracle| judged(translated, oracle, outcomes.by_ref().take(claims(oracle).count()).collect());
+        Member { oracles: translated.oracles.iter().filter_map(judged).collect(), ..ran.clone() }
+    };
+    Ok(members.iter().map(concluded).collect())
+}
+
+/// What is run for an oracle, each with its confidence: its formula, then its rivals. Nothing for a precondition.
+fn claims<'o>(oracle: &'o Oracle) -> impl Iterator<Item = (&'o Expr, f32)> {
+    let confidence = oracle.confidence();
+    let rivals = match &oracle.evidence {
+        Evidence::Javadoc { rivals, .. } if confidence < CONFIDENT => &rivals[..],
+        _ => &[],
+    };
+    let all =
+        [(&oracle.expr, confidence)].into_iter().chain(rivals.iter().map(|(expr, confidence)| (expr, *confidence)));
+    all.filter(|_| oracle.kind != docs::Kind::Pre)
+}
+
+fn trials(translated: &Translated) -> Member {
+    let Translated { member, oracles, .. } = translated;
+    let of_oracle = |oracle: &Oracle| -> Vec<report::Oracle> {
+        let trial = |(claim, confidence)| Some(entry(oracle, &oracle.trial(claim, member, oracles)?, confidence));
+        claims(oracle).filter_map(trial).collect()
+    };
+    Member { oracles: oracles.iter().flat_map(of_oracle).collect(), ..member_entry(member) }
+}
+
+/// `outcomes` are those of its [`claims`]. `None` if it is doubtful, and neither it nor a rival stands.
+fn judged(translated: &Translated, oracle: &Oracle, outcomes: Vec<&report::Oracle>) -> Option<report::Oracle> {
+    let untested =
+        |reason: &str| Some(Check { status: Status::Untested, reason: Some(reason.into()), file: None, line: None });
+    let Some(own) = outcomes.first() else {
+        let check = untested("a precondition only filters the inputs");
+        return Some(report::Oracle { check, ..entry(oracle, &oracle.expr, oracle.confidence()) });
+    };
+    let mut tried = claims(oracle).zip(&outcomes).map(|((claim, confidence), outcome)| {
+        let (check, witness) = (outcome.check.clone(), outcome.witness.clone());
+        (report::Oracle { check, witness, ..entry(oracle, claim, confidence) }, confidence)
+    });
+    let (first, confidence) = tried.next()?;
+    let thrown = own.counterexample().and_then(|example| example.gives.strip_prefix("throws "));
+    match own.status() {
+        Some(Status::Broken) if thrown.is_some_and(|class| translated.documents(class)) => {
+            Some(report::Oracle { check: untested("another documented exception came first"), witness: None, ..first })
+        }
+        Some(Status::Broken) if confidence < CONFIDENT => {
+            tried.map(|(rival, _)| rival).find(|rival| rival.status() == Some(Status::Held))
+        }
+        _ => Some(first),
+    }
+}

@@ -1,0 +1,30 @@
+import java.util.List;
+
+public abstract class Shelf {
+    public abstract boolean isEmpty();
+
+    /**
+     * @param title what is printed on the spine, not null
+     * @param copies how many there are, from 1 to 99
+     * @return this shelf, for chaining
+     * @throws IllegalArgumentException if {@code width} is less than or equal to zero
+     * @throws java.io.IOException if the catalogue cannot be written
+     */
+    public abstract Shelf add(String title, int copies, double width);
+    //: add pre title != null
+    //: add pre copies >= 1 && copies <= 99
+    //: add IllegalArgumentException width <= 0
+    //: add post result == this
+
+    /** @return the first title, or null if the shelf is empty */
+    public abstract String first();
+    //: first post this.isEmpty() ==> result == null
+
+    /** @throws NullPointerException if {@code titles} or {@code reader} is null */
+    public abstract void lend(List<String> titles, int days, Object reader);
+    //: lend NullPointerException titles == null || reader == null
+
+    /** Sorts the books. Throws an IllegalArgumentException if {@code rounds} is negative. */
+    public abstract void sort(int rounds);
+    //: sort IllegalArgumentException rounds < 0
+}

@@ -1,0 +1,113 @@
+//! Trains the built-in scorer. Its confidence is learned from drafts for libraries that the drafting model never saw.
+
+use super::features::Facts;
+use super::linear::{Lesson, Linear};
+use super::{BuiltIn, evaluator, judge, selector};
+use crate::data::{Example, Origin};
+use crate::decode::{self, Reading};
+use crate::oracles::DEFAULT_CONFIDENCE;
+
+pub struct Trained {
+    pub scorer: BuiltIn,
+    /// For block tags, and for sentences of descriptions.
+    pub held_out: [Tally; 2],
+}
+
+/// How labelled tags fared with weights that left their library out, at the default confidence.
+#[derive(Clone, Copy, Default)]
+pub struct Tally {
+    pub labelled: usize,
+    pub given: usize,
+    pub right: usize,
+}
+
+const FOLDS: usize = 3;
+
+/// A draft of a held-out example.
+struct Verdict {
+    example: usize,
+    lesson: Lesson,
+}
+
+/// `progress` is told of each stage.
+pub fn train(examples: &[Example], seed: u64, progress: &dyn Fn(&str)) -> Trained {
+    let lessons: Vec<Vec<Lesson>> = examples.iter().map(lessons).collect();
+    let folds = folds(examples);
+    let learned = |left_out: Option<usize>| {
+        let kept = lessons.iter().zip(&folds).filter(|(_, fold)| left_out.is_none() || **fold != left_out);
+        let mut model = Linear::zero();
+        model.learn(kept.flat_map(|(lessons, _)| lessons).collect(), seed);
+        BuiltIn(model)
+    };
+    let mut verdicts = Vec::new();
+    for fold in 0..FOLDS {
+        progress(&format!("Training without part {} of {FOLDS}, and translating that part", fold + 1));
+        let scorer = learned(Some(fold));
+        let held_out =
+            examples.iter().enumerate().filter(|(at, it)| folds[*at] == Some(fold) && it.origin == Origin::Label);
+        verdicts.extend(held_out.flat_map(|(at, example)| judged(&scorer, at, example)));
+    }
+    progress("Training on everything");
+    let mut scorer = learned(None);
+    scorer.0.learn(verdicts.iter().map(|verdict| &verdict.lesson).collect(), seed);
+    Trained { scorer, held_out: tallies(examples, &folds, &verdicts, seed) }
+}
+
+/// The part of each example. Libraries stay whole, because most tags of one repeat each other. Where there are too
+/// few, classes do. Paraphrases are in no part.
+fn folds(examples: &[Example]) -> Vec<Option<usize>> {
+    let mut artifacts: Vec<&str> =
+        examples.iter().filter(|it| it.origin == Origin::Label).map(|it| it.artifact).collect();
+    artifacts.sort_unstable();
+    artifacts.dedup();
+    let fold = |example: &Example| match artifacts.binary_search(&example.artifact) {
+        Ok(_) if artifacts.len() < FOLDS => {
+            Some(crate::words::word(&example.question.member.class.name) as usize % FOLDS)
+        }
+        place => place.ok().map(|place| place % FOLDS),
+    };
+    examples.iter().map(fold).collect()
+}
+
+fn lessons(example: &Example) -> Vec<Lesson> {
+    let facts = Facts::of(&example.question);
+    let weight = if example.origin == Origin::Label { 1.0 } else { 0.5 };
+    let mut lessons = Vec::new();
+    example.steps(|partial, legal, answer| {
+        lessons.push(Lesson { choice: selector::choice(&facts, partial, legal), answer, weight })
+    });
+    let answer = usize::from(example.oracle.is_some());
+    lessons.push(Lesson { choice: evaluator::choice(&example.question, &facts), answer, weight });
+    lessons
+}
+
+fn judged(scorer: &BuiltIn, at: usize, example: &Example) -> Vec<Verdict> {
+    let reading = scorer.reading(&example.question);
+    let verdict = |draft: &decode::Draft| {
+        let is_right = draft.partial.finished().is_some_and(|oracle| example.is_answered_by(oracle));
+        let choice = judge::choice(&reading.facts, reading.has_oracle(), draft);
+        Verdict { example: at, lesson: Lesson { choice, answer: usize::from(is_right), weight: 0.2 } }
+    };
+    decode::drafts(&example.question, &reading).iter().map(verdict).collect()
+}
+
+fn tallies(examples: &[Example], folds: &[Option<usize>], verdicts: &[Verdict], seed: u64) -> [Tally; 2] {
+    let mut tallies = [Tally::default(); 2];
+    let part = |example: &Example| usize::from(example.question.tag.name == crate::TagName::Text);
+    for example in examples.iter().filter(|it| it.origin == Origin::Label && it.oracle.is_some()) {
+        tallies[part(example)].labelled += 1;
+    }
+    for fold in 0..FOLDS {
+        let (own, others): (Vec<_>, Vec<_>) = verdicts.iter().partition(|verdict| folds[verdict.example] == Some(fold));
+        let mut model = Linear::zero();
+        model.learn(others.into_iter().map(|verdict| &verdict.lesson).collect(), seed);
+        for drafts in own.chunk_by(|a, b| a.example == b.example) {
+            let confidences = drafts.iter().map(|it| (model.probabilities(&it.lesson.choice)[1], it.lesson.answer));
+            let best = confidences.max_by(|a, b| a.0.total_cmp(&b.0)).filter(|best| best.0 >= DEFAULT_CONFIDENCE);
+            let tally = &mut tallies[part(&examples[drafts[0].example])];
+            tally.given += usize::from(best.is_some());
+            tally.right += best.map_or(0, |(_, is_right)| is_right);
+        }
+    }
+    tallies
+}

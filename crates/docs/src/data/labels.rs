@@ -1,0 +1,88 @@
+//! Labels: references to the tags of a library, each with its oracle or with none.
+
+use serde::Deserialize;
+use spec::Expr;
+
+use super::{Corpus, Example, Origin};
+use crate::question::Kind;
+use crate::read::{Member, TagName};
+use crate::tokens::{plain, simple_name};
+
+const FORMAT: u32 = 1;
+
+/// One line of a file of labels. Other keys are ignored.
+#[derive(Debug, Deserialize)]
+pub struct Label {
+    /// A label without one names no tag that could be found.
+    pub artifact: Option<String>,
+    class: String,
+    method: String,
+    params: Vec<String>,
+    tag: TagName,
+    subject: Option<String>,
+    #[serde(default)]
+    nth: usize,
+    kind: Option<Kind>,
+    #[serde(deserialize_with = "Option::deserialize")]
+    oracle: Option<String>,
+    #[serde(default)]
+    also: Vec<String>,
+}
+
+#[derive(Deserialize)]
+struct Header {
+    format: Option<u32>,
+}
+
+impl Label {
+    pub fn parse(line: &str) -> Result<Label, String> {
+        let refusal =
+            |cause: serde_json::Error| format!("this is not a label: {}", cause.to_string().replace("line 1 ", ""));
+        let header: Header = serde_json::from_str(line).map_err(refusal)?;
+        if let Some(newer) = header.format.filter(|format| *format > FORMAT) {
+            return Err(format!(
+                "the label has format {newer}, and this mantic reads format {FORMAT}.\nUpdate mantic."
+            ));
+        }
+        let label: Label = serde_json::from_str(line).map_err(refusal)?;
+        if label.tag == TagName::Text && label.oracle.is_some() && label.kind.is_none() {
+            return Err("the oracle of a sentence needs a `kind`: pre, post or throws".into());
+        }
+        Ok(label)
+    }
+
+    fn is_of(&self, member: &Member) -> bool {
+        let has_params =
+            || member.param_types().iter().map(|it| simple_name(it)).eq(self.params.iter().map(|it| simple_name(it)));
+        *member.method.name == *self.method && *member.class.source_name == *self.class && has_params()
+    }
+}
+
+impl<'s> Corpus<'s> {
+    /// An example for each question about the label's tag. The error says why there is none.
+    pub fn labelled<'e>(&'e self, label: &Label) -> Result<Vec<Example<'e, 's>>, String> {
+        let member = self.members.iter().find(|member| label.is_of(member));
+        let member = member.ok_or_else(|| {
+            format!("{} has no public member {}({})", label.class, label.method, label.params.join(", "))
+        })?;
+        let tag =
+            member.tags.iter().find(|it| (it.name, &it.subject, it.nth) == (label.tag, &label.subject, label.nth));
+        let tag = tag.ok_or("the member has no such tag")?;
+        let parsed =
+            |text: &String| text.parse::<Expr>().map(|it| plain(&it)).map_err(|cause| format!("in `{text}`, {cause}"));
+        let oracle = label.oracle.as_ref().map(parsed).transpose()?;
+        let also: Vec<Expr> = label.also.iter().map(parsed).collect::<Result<_, _>>()?;
+        let example = |question: crate::Question<'e, 's>| {
+            let oracle = oracle.clone().filter(|_| label.tag != TagName::Text || label.kind == Some(question.kind));
+            Example { artifact: self.artifact, origin: Origin::Label, question, oracle, also: also.clone() }
+        };
+        let examples: Vec<Example> = self.library.questions(member, tag).into_iter().map(example).collect();
+        if oracle.is_some() && examples.iter().all(|example| example.oracle.is_none()) {
+            return Err("the sentence cannot have an oracle of that kind".into());
+        }
+        match examples.iter().find_map(Example::illegal_token) {
+            Some(token) => Err(format!("the oracle cannot be written: the token `{token}` is not legal there")),
+            None => Ok(examples),
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! Writes an oracle token by token. A scorer only ranks what the filter offers, so it cannot make one that does not
+//! compile.
+
+use spec::Expr;
+
+use crate::question::Question;
+use crate::tokens::{Partial, Token, Vocabulary};
+
+pub trait Scorer {
+    /// Does the work that all steps for one question share.
+    fn read<'r>(&'r self, question: &'r Question<'r, '_>) -> Box<dyn Reading + 'r>;
+}
+
+/// A scorer's view of one question. All its answers are probabilities.
+pub trait Reading {
+    fn has_oracle(&self) -> f32;
+
+    /// For each of `legal`, that it comes next, given that there is an oracle.
+    fn next(&self, partial: &Partial, legal: &[Token]) -> Vec<f32>;
+
+    /// That the finished oracle is right.
+    fn confidence(&self, draft: &Draft) -> f32;
+}
+
+#[derive(Clone, Default)]
+pub struct Draft {
+    pub partial: Partial,
+    /// The product of its tokens' probabilities.
+    pub probability: f32,
+}
+
+const BEAM: usize = 4;
+const MOST_TOKENS: usize = 48;
+
+/// No draft below these ever becomes confident, and most tags end at the first.
+const LEAST_HAS_ORACLE: f32 = 0.02;
+const LEAST_PROBABILITY: f32 = 0.02;
+
+/// The oracles that the tag may state, each with its confidence, the most confident first.
+pub fn translations(question: &Question, scorer: &dyn Scorer) -> Vec<(Expr, f32)> {
+    let reading = scorer.read(question);
+    let judged = |draft: &Draft| Some((draft.partial.finished()?.clone(), reading.confidence(draft)));
+    let mut translations: Vec<_> = drafts(question, &*reading).iter().filter_map(judged).collect();
+    translations.sort_by(|a, b| b.1.total_cmp(&a.1));
+    translations
+}
+
+/// The finished oracles that a beam search finds.
+pub(crate) fn drafts(question: &Question, reading: &dyn Reading) -> Vec<Draft> {
+    if reading.has_oracle() < LEAST_HAS_ORACLE {
+        return Vec::new();
+    }
+    let vocabulary = Vocabulary::new(question);
+    let (mut beam, mut finished) = (vec![Draft { probability: 1.0, ..Draft::default() }], Vec::new());
+    for _ in 0..MOST_TOKENS {
+        let mut steps = Vec::new();
+        for draft in &beam {
+            let legal = draft.partial.legal(&vocabulary);
+            let probabilities = reading.next(&draft.partial, &legal);
+            let all =
+                legal.into_iter().zip(probabilities).map(|(token, next)| (draft, token, draft.probability * next));
+            steps.extend(all.filter(|(.., probability)| *probability >= LEAST_PROBABILITY));
+        }
+        steps.sort_by(|a, b| b.2.total_cmp(&a.2));
+        let taken = steps.into_iter().filter_map(|(draft, token, probability)| {
+            Some(Draft { partial: draft.partial.with(&token, &vocabulary)?, probability })
+        });
+        let (ended, open): (Vec<_>, Vec<_>) = taken.take(BEAM).partition(|draft| draft.partial.finished().is_some());
+        finished.extend(ended);
+        beam = open;
+    }
+    finished
+}

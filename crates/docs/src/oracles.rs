@@ -1,0 +1,101 @@
+//! All the oracles of a member: from its tags, and where those are silent, from its annotations and its guards.
+
+use java::Name;
+use spec::{BinaryOp, Expr};
+
+use crate::decode::{Scorer, translations};
+use crate::question::{Kind, Library};
+use crate::read::{Member, Tag, TagName, guards, nullness};
+use crate::tokens::operands;
+
+/// Chosen on the tuning set, for precision above recall.
+pub const DEFAULT_CONFIDENCE: f32 = 0.5;
+
+pub struct Oracle<'m> {
+    pub kind: Kind,
+    pub expr: Expr,
+    pub exception: Option<Name>,
+    pub evidence: Evidence<'m>,
+}
+
+pub enum Evidence<'m> {
+    /// `rivals` are the other translations that fit the text nearly as well, each with its confidence.
+    Javadoc {
+        tag: &'m Tag,
+        confidence: f32,
+        rivals: Vec<(Expr, f32)>,
+    },
+    Annotation,
+    Guard,
+}
+
+impl<'s> Library<'s> {
+    /// A translation that is less sure than `least_confidence` is left out.
+    pub fn oracles<'m>(&self, member: &'m Member<'s>, scorer: &dyn Scorer, least_confidence: f32) -> Vec<Oracle<'m>> {
+        let translated = |tag: &'m Tag| {
+            let questions = self.questions(member, tag).into_iter();
+            let answered = questions.map(|question| (translations(&question, scorer), question));
+            let (mut rivals, question) =
+                answered.filter(|(all, _)| !all.is_empty()).max_by(|a, b| a.0[0].1.total_cmp(&b.0[0].1))?;
+            let (expr, confidence) = rivals.remove(0);
+            rivals.retain(|(_, other)| *other >= confidence / 2.0);
+            let (kind, exception) = (question.kind, question.exception);
+            let evidence = Evidence::Javadoc { tag, confidence, rivals };
+            (confidence >= least_confidence).then_some(Oracle { kind, expr, exception, evidence })
+        };
+        let (sentences, blocks): (Vec<&Tag>, Vec<&Tag>) = member.tags.iter().partition(|tag| tag.name == TagName::Text);
+        let mut oracles: Vec<Oracle> = blocks.into_iter().filter_map(translated).collect();
+        for oracle in sentences.into_iter().filter_map(translated).chain(self.annotated(member)) {
+            if !oracles.iter().any(|known| known.includes(&oracle)) {
+                oracles.push(oracle);
+            }
+        }
+        let is_documented = |exception: &Name| {
+            let named = member.tags.iter().map(|tag| &tag.exception).chain(oracles.iter().map(|it| &it.exception));
+            named.flatten().any(|named| self.sources.classes.is_subclass(exception, named))
+        };
+        let guards: Vec<_> =
+            guards::guards(self, member).into_iter().filter(|it| !is_documented(&it.exception)).collect();
+        oracles.extend(guards.into_iter().map(|guard| Oracle {
+            kind: Kind::Throws,
+            expr: guard.condition,
+            exception: Some(guard.exception),
+            evidence: Evidence::Guard,
+        }));
+        oracles
+            .sort_by_key(|oracle| [Kind::Pre, Kind::Throws, Kind::Post].iter().position(|kind| *kind == oracle.kind));
+        oracles
+    }
+
+    fn annotated(&self, member: &Member) -> Vec<Oracle<'static>> {
+        let params = nullness::non_null_params(self.sources, member).into_iter().filter(|name| &**name != "result");
+        let result = nullness::has_non_null_result(self.sources, member).then_some((Kind::Post, Expr::Result));
+        let values = params.map(|name| (Kind::Pre, Expr::Var(name))).chain(result);
+        let oracle = |(kind, value)| Oracle {
+            kind,
+            expr: nullness::not_null(value),
+            exception: None,
+            evidence: Evidence::Annotation,
+        };
+        values.map(oracle).filter(|it| self.accepts(&it.expr, &self.site(member, it.kind))).collect()
+    }
+}
+
+impl Oracle<'_> {
+    /// That it says what the documentation means. A guard is no documentation.
+    pub fn confidence(&self) -> f32 {
+        match self.evidence {
+            Evidence::Javadoc { confidence, .. } => confidence,
+            Evidence::Annotation => 1.0,
+            Evidence::Guard => 0.0,
+        }
+    }
+
+    /// Whether it plainly says all that the other says.
+    fn includes(&self, other: &Oracle) -> bool {
+        let joint = if self.kind == Kind::Throws { BinaryOp::Or } else { BinaryOp::And };
+        let parts = operands(&self.expr, joint);
+        (self.kind, &self.exception) == (other.kind, &other.exception)
+            && operands(&other.expr, joint).iter().all(|part| parts.contains(part))
+    }
+}

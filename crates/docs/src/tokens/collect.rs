@@ -1,0 +1,167 @@
+//! The token collector: the names and the values that an oracle for one tag may use.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use spec::{Classes, Expr, JavaType, Literal, Method, Moment, Primitive};
+
+use super::types::{Sort, Type};
+use super::{LANGUAGE, Symbol, Token, member_text, simple_name};
+use crate::question::Question;
+use crate::words::{self, Lexeme, Word};
+
+/// The tokens that do not depend on what was written before them.
+pub(crate) struct Vocabulary<'v, 's> {
+    pub question: &'v Question<'v, 's>,
+    /// `this`, `result` and the parameters.
+    pub roots: Vec<(Token, Type)>,
+    /// Literals and constants.
+    pub values: Vec<(Token, Type)>,
+    /// Static methods, casts and `instanceof`, of the classes that the text or the signature names.
+    pub tests: Vec<Token>,
+}
+
+/// A method whose name starts with one of these probably changes something, or takes time.
+const VERBS: &str = "accept acquire add advance append apply await build call cancel clear clone close collect commit \
+    compact compute connect consume create decrement delete dequeue destroy drain enqueue execute fill flip flush for \
+    fork generate grow handle increment init insert intern invoke iterator join load lock mark merge mkdir mkdirs move \
+    new next normalize notify offer open parallel poll pop previous print process push put read receive register \
+    release remove rename replace reset retain reverse rewind run sample save send set shuffle shutdown skip sort \
+    spliterator start stop stream submit take transfer try unlock unregister update visit wait write";
+
+/// Static methods of the JDK, by the sort of their first argument.
+const FUNCTIONS: [(&[Sort], &str, &[&str]); 5] = [
+    (&[Sort::Decimal, Sort::Boxed], "java.lang.Double", &["isNaN", "isInfinite", "isFinite"]),
+    (&[Sort::Integer, Sort::Decimal], "java.lang.Math", &["abs", "max", "min"]),
+    (&[Sort::Character], "java.lang.Character", &["isDigit", "isLetter", "isWhitespace", "isUpperCase", "isLowerCase"]),
+    (&[Sort::Array], "java.util.Arrays", &["equals"]),
+    (&[Sort::Object, Sort::Text, Sort::Boxed], "java.util.Objects", &["equals"]),
+];
+
+/// Whether a method of that name may be taken to change nothing.
+pub(crate) fn is_observer(name: &str) -> bool {
+    let first = &name[..name.find(|c: char| !c.is_lowercase()).unwrap_or(name.len())];
+    !name.starts_with("getAnd") && !name.starts_with("getOr") && !VERBS.split(' ').any(|verb| verb == first)
+}
+
+impl<'v, 's> Vocabulary<'v, 's> {
+    pub fn new(question: &'v Question<'v, 's>) -> Self {
+        let (site, types) = (&question.site, &question.library.types);
+        let is_after = site.moment == Moment::After;
+        let this = (!site.is_static && (is_after || !site.is_constructor)).then_some((Token::This, &site.class));
+        let result = site.result.as_ref().filter(|_| is_after).map(|ty| (Token::Result, ty));
+        let params = site.params.iter().enumerate().filter(|(_, (name, _))| &**name != "result");
+        let params = params.map(|(place, (name, ty))| (Token::Param(name.clone(), place), ty));
+        let roots = this.into_iter().chain(result).chain(params).map(|(token, ty)| (token, types.of(ty))).collect();
+
+        let lexemes = words::lexemes(&question.tag.text);
+        let stems: Vec<Word> = lexemes.iter().flat_map(|lexeme| words::stems(lexeme.text)).collect();
+        let named = named_classes(question, &lexemes);
+        let mut values = literals(&lexemes);
+        let mut tests = Vec::new();
+        let mut owners = named.clone();
+        for ty in [&site.class].into_iter().chain(&site.result).chain(site.params.iter().map(|(_, ty)| ty)) {
+            owners.extend(ty.class_name().map(Arc::from).filter(|name| !owners.contains(name)));
+        }
+        for owner in &owners {
+            let Some(class) = types.classes.class(owner).filter(|class| class.is_public) else { continue };
+            let (class, ty) = (&class.source_name, types.of(&JavaType::class(owner)));
+            if named.contains(owner) {
+                let symbol = |name, text| Symbol::new(class, name, Vec::new(), ty.java.clone(), text);
+                let simple = simple_name(class);
+                tests.push(Token::InstanceOf(symbol(simple, format!("instanceof {simple}"))));
+                tests.push(Token::Cast(symbol(simple, format!("({simple})"))));
+                values.push(Token::Constant(symbol("class", member_text(class, "class", None))));
+            }
+            for token in types.statics(&ty) {
+                match token {
+                    Token::Constant(it) if it.stems.iter().all(|stem| stems.contains(stem)) => {
+                        values.push(token.clone())
+                    }
+                    Token::Function(it) if it.stems.iter().all(|stem| stems.contains(stem)) => {
+                        let is_itself = it.name == question.member.method.name;
+                        tests.extend((!is_itself).then(|| token.clone()));
+                    }
+                    _ => {}
+                }
+            }
+        }
+        let mut typed: Vec<(Token, Type)> = Vec::new();
+        for token in values {
+            if typed.iter().all(|(known, _)| known.text() != token.text()) {
+                typed.extend(types.result(&token, &[]).map(|ty| (token, ty)));
+            }
+        }
+        Vocabulary { question, roots, values: typed, tests }
+    }
+}
+
+fn named_classes(question: &Question, lexemes: &[Lexeme]) -> Vec<Arc<str>> {
+    let mut classes = Vec::new();
+    for lexeme in lexemes.iter().filter(|lexeme| lexeme.text.starts_with(char::is_uppercase)) {
+        let class = question.library.sources.class_named(&question.tag.author.owner, lexeme.text);
+        classes.extend(class.filter(|class| !classes.contains(class) && Some(class) != question.exception.as_ref()));
+    }
+    classes
+}
+
+fn literals(lexemes: &[Lexeme]) -> Vec<Token> {
+    let usual =
+        [Literal::Null, Literal::Bool(true), Literal::Bool(false), Literal::Int(0), Literal::Int(1), Literal::Int(-1)];
+    let is_parity = |lexeme: &Lexeme| matches!(lexeme.text, "even" | "odd");
+    let named = |three: &[Lexeme]| match [three[0].text, three[1].text, three[2].text].concat().parse() {
+        Ok(Expr::Literal(literal)) => Some(literal),
+        _ => None,
+    };
+    let of_text = lexemes.iter().filter_map(|it| if is_parity(it) { Some(Literal::Int(2)) } else { it.literal() });
+    let limits = lexemes.windows(3).filter(|three| three[1].text == ".").filter_map(named);
+    usual.into_iter().chain(of_text).chain(limits).map(Token::Literal).collect()
+}
+
+/// The public fields and observers of a value of that type, then the JDK's functions that take it.
+pub(super) fn members(classes: &dyn Classes, ty: &JavaType, sort: Sort) -> Vec<Token> {
+    let field = |name: &str, ty| Symbol::new("", name, Vec::new(), ty, member_text("", name, None));
+    let mut symbols = Vec::from_iter((sort == Sort::Array).then(|| field("length", JavaType::INT)));
+    if !ty.is_primitive() {
+        let fields = classes.fields(ty).into_iter().filter(|it| it.is_public && !it.is_static);
+        symbols.extend(fields.map(|it| field(&it.name, it.ty)));
+        symbols.extend(methods("", classes.methods(ty, &is_observer), false));
+    }
+    let mut tokens: Vec<Token> = symbols.into_iter().map(Token::Member).collect();
+    for (_, class, names) in FUNCTIONS.iter().filter(|(sorts, ..)| sorts.contains(&sort)) {
+        let found = classes.methods(&JavaType::class(class), &|name| names.contains(&name));
+        tokens.extend(methods(class, found, true).map(Token::Function));
+    }
+    if sort == Sort::Decimal {
+        let other = vec![vec![JavaType::Primitive(Primitive::Double)]];
+        let text = member_text(LANGUAGE, "near", Some(1));
+        tokens.push(Token::Function(Symbol::new(LANGUAGE, "near", other, JavaType::BOOLEAN, text)));
+    }
+    tokens
+}
+
+/// The public constants and static observers of a class.
+pub(super) fn statics(classes: &dyn Classes, ty: &JavaType) -> Vec<Token> {
+    let Some(class) = ty.class_name().and_then(|name| classes.class(name)) else { return Vec::new() };
+    let class = &class.source_name;
+    let constants =
+        classes.fields(ty).into_iter().filter(|it| it.is_public && it.is_static).map(|it| {
+            Token::Constant(Symbol::new(class, &it.name, Vec::new(), it.ty, member_text(class, &it.name, None)))
+        });
+    constants.chain(methods(class, classes.methods(ty, &is_observer), true).map(Token::Function)).collect()
+}
+
+/// A name gives up to two symbols: one that takes further arguments, and one that does not.
+fn methods(class: &str, methods: Vec<Method>, is_static: bool) -> impl Iterator<Item = Rc<Symbol>> {
+    let mut by_name = BTreeMap::new();
+    for method in methods.into_iter().filter(|it| it.through.is_some() && it.is_static == is_static) {
+        if let (Some(returns), Some(further)) = (method.returns, method.params.get(is_static.into()..)) {
+            let (_, overloads) = by_name.entry((method.name, further.len().min(1))).or_insert((returns, Vec::new()));
+            overloads.push(further.iter().map(JavaType::erased).collect());
+        }
+    }
+    by_name.into_iter().map(move |((name, more), (ty, overloads))| {
+        Symbol::new(class, &name, overloads, ty, member_text(class, &name, Some(more)))
+    })
+}

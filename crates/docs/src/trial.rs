@@ -1,0 +1,41 @@
+//! The form in which an oracle is run: held only to the calls of which its comment speaks.
+
+use spec::{BinaryOp, Expr, Literal};
+
+use crate::oracles::Oracle;
+use crate::question::Kind;
+use crate::read::{Member, nullness::not_null, param_names};
+
+impl Oracle<'_> {
+    /// `claim`, which is this oracle's formula or a rival of it, for the calls that keep to the rest of the contract:
+    /// the preconditions hold, no other exception is due, and no argument is null unless the claim says so.
+    ///
+    /// `None` for a precondition, since a comment that states one does not promise that the code checks it.
+    pub fn trial(&self, claim: &Expr, member: &Member, all: &[Oracle]) -> Option<Expr> {
+        let names = param_names(&member.method);
+        let is_null_test = |part: &Expr, name: &str| match part {
+            Expr::Binary(_, left, right) => **left == Expr::Var(name.into()) && **right == Expr::Literal(Literal::Null),
+            _ => false,
+        };
+        let objects = names.iter().zip(&member.method.params).filter(|(_, ty)| !matches!(ty, java::Type::Prim(_)));
+        let assumed =
+            objects.filter(|(name, _)| &***name != "result" && !claim.contains(&|part| is_null_test(part, name)));
+        let mut limits: Vec<Expr> = assumed.map(|(name, _)| not_null(Expr::Var(name.clone()))).collect();
+
+        // What a @throws describes is just what the precondition on the same parameter rules out.
+        let is_apart = |other: &Oracle| !names.iter().any(|name| other.expr.mentions(name) && claim.mentions(name));
+        for other in all.iter().filter(|other| !std::ptr::eq(*other, self)) {
+            match (self.kind, other.kind) {
+                (Kind::Post, Kind::Pre) => limits.push(other.expr.clone()),
+                (Kind::Throws, Kind::Pre) if is_apart(other) => limits.push(other.expr.clone()),
+                (Kind::Throws, Kind::Throws) if other.exception != self.exception => limits.push(other.expr.negated()),
+                _ => {}
+            }
+        }
+        match self.kind {
+            Kind::Pre => None,
+            Kind::Post => Some(Expr::binary(BinaryOp::Implies, Expr::all(limits), claim.clone()).simplified()),
+            Kind::Throws => Some(Expr::all([claim.clone()].into_iter().chain(limits)).simplified()),
+        }
+    }
+}

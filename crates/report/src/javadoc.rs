@@ -1,0 +1,66 @@
+//! The report of `mantic docs` for a terminal: each oracle beside the words that it comes from.
+
+use crate::checked;
+use crate::text::{BOLD, DIM, LINE_WIDTH, clipped, counted, escaped, formula, paint, signature};
+use crate::{Member, Oracle, Report, Source, Status, Tag};
+use std::time::Duration;
+
+/// Where the origins start, unless a formula is longer.
+const ORIGIN_COLUMN: usize = 48;
+
+/// Where they were run, only the broken ones are listed.
+pub(crate) fn text(report: &Report, elapsed: Option<Duration>) -> String {
+    let mut lines = Vec::new();
+    let is_shown = |oracle: &&Oracle| oracle.status().is_none_or(|status| status == Status::Broken);
+    let telling: Vec<&Member> = report.members.iter().filter(|it| it.oracles.iter().any(|it| is_shown(&it))).collect();
+    for members in telling.chunk_by(|a, b| a.class == b.class) {
+        lines.push(paint(BOLD, &members[0].class));
+        for member in members {
+            lines.push(format!("  {}", escaped(&signature(member))));
+            lines.extend(member.oracles.iter().filter(is_shown).map(oracle));
+        }
+        lines.push(String::new());
+    }
+    lines.push(summary(report, elapsed));
+    lines.join("\n") + "\n"
+}
+
+fn oracle(oracle: &Oracle) -> String {
+    let origin = match (&oracle.tag, oracle.source) {
+        (Some(tag), _) => quoted(tag),
+        (None, Source::Guard) => "from a guard in the body".to_owned(),
+        (None, _) => "from an annotation".to_owned(),
+    };
+    let formula = escaped(&formula(oracle));
+    let width = formula.chars().count().max(ORIGIN_COLUMN);
+    let gap = if width + origin.chars().count() + 6 > LINE_WIDTH {
+        "\n        ".into()
+    } else {
+        " ".repeat(width + 2 - formula.chars().count())
+    };
+    format!("    {formula}{gap}{}{}", paint(DIM, &origin), checked::finding(oracle))
+}
+
+pub(crate) fn quoted(tag: &Tag) -> String {
+    let name = (tag.name != "text").then(|| format!("@{}", tag.name));
+    let words: Vec<String> = name.into_iter().chain(tag.subject.clone()).chain([clipped(&tag.text)]).collect();
+    format!("{}:{} {}", tag.file.rsplit('/').next().unwrap_or_default(), tag.line, words.join(" "))
+}
+
+fn summary(report: &Report, elapsed: Option<Duration>) -> String {
+    let oracles = || report.members.iter().flat_map(|member| &member.oracles);
+    let count = |source| oracles().filter(|oracle| oracle.source == source).count() as u64;
+    let [javadoc, annotation, guard] = [Source::Javadoc, Source::Annotation, Source::Guard].map(count);
+    let time = elapsed.map_or(String::new(), |elapsed| format!(" in {:.1} s", elapsed.as_secs_f64()));
+    let work = if oracles().any(|oracle| oracle.check.is_some()) {
+        format!("\n{}    {}", checked::tally(report), paint(DIM, &(counted(report.calls(), "call") + &time)))
+    } else {
+        format!("    {}", paint(DIM, &format!("read{time}; none was run")))
+    };
+    format!(
+        "{} for {} of {}: {javadoc} from Javadoc, {annotation} from annotations, {guard} from guards{work}",
+        counted(javadoc + annotation + guard, "oracle"),
+        report.members.iter().filter(|member| !member.oracles.is_empty()).count(),
+        counted(report.members.len() as u64, "member"),
+    )
+}
