@@ -85,7 +85,7 @@ def best(pairs: set[Pair]) -> Counts:
 
 def show(title: str, table: Table, everything: set[Pair]) -> float:
     """Gives the default policy's lowest share of the bound, over all days and budgets."""
-    print(f"\n{title}\n\n| μ / ν | {' | '.join(map(str, BUDGETS))} |\n|{' --- |' * (len(BUDGETS) + 1)}")
+    print(f"\n{title}\n\n| mu / nu | {' | '.join(map(str, BUDGETS))} |\n|{' --- |' * (len(BUDGETS) + 1)}")
     for name, days in table.items():
         cells = [
             " / ".join(f"{mean(day[at][axis] for day in days) / of:.3f}" for axis, of in enumerate(variety(everything)))
