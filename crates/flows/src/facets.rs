@@ -57,6 +57,12 @@ impl TryFrom<BTreeMap<String, Input>> for Violations {
     }
 }
 
+impl Violations {
+    pub fn tags(&self) -> impl Iterator<Item = &str> {
+        self.0.keys().map(String::as_str)
+    }
+}
+
 impl Facets {
     pub fn pair<'a>(&'a self, flow: &'a Flow) -> Pair<'a> {
         let type_of = |tag: &'a str| self.violations.0.get(tag).map_or(tag, String::as_str);

@@ -62,6 +62,15 @@ impl Default for Thresholds {
 }
 
 impl Threshold {
+    /// The fewest further passes with which the tally would exceed it.
+    pub fn passes_needed(&self, tally: Tally) -> u64 {
+        let for_rate = (tally.failed as f64 / (1.0 - self.pass_rate)) as u64;
+        // Rounding may leave the estimate a little short.
+        let estimate = self.runs.max(for_rate).saturating_sub(tally.runs());
+        let is_enough = |&more: &u64| self.is_exceeded_by(Tally { passed: tally.passed + more, ..tally });
+        (estimate..estimate.saturating_add(3)).find(is_enough).unwrap_or(estimate)
+    }
+
     fn is_exceeded_by(&self, tally: Tally) -> bool {
         tally.runs() > self.runs && tally.pass_rate().is_some_and(|rate| rate > self.pass_rate)
     }

@@ -1,6 +1,6 @@
 //! What every command of `mantic flows` starts from: the folder, the configuration and the ledger.
 
-use super::output::warn;
+use super::output::{warn, write};
 use super::settings::{File, Settings};
 use crate::config;
 use crate::failure::Failure;
@@ -69,6 +69,10 @@ impl Context {
     }
 
     pub fn create_ledger(&self) -> Result<Ledger, Failure> {
+        let default = self.folder.join(DEFAULT_LEDGER);
+        if matches!(&self.location, Location::File(path) if *path == default && !path.exists()) {
+            write(&default.with_file_name(".gitignore"), "/.gitignore\n/ledger.db*\n")?;
+        }
         Ok(Ledger::create(&self.location)?.on_wait(tell_of_wait))
     }
 

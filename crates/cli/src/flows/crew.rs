@@ -1,5 +1,6 @@
 //! This process's share of a round: it leases runs from the ledger, has bots make them, and records them.
 
+use super::at_least_one;
 use super::context::Context;
 use super::output::warn;
 use crate::args::parse_time;
@@ -31,12 +32,12 @@ const OUTAGES_TO_STOP: usize = 10;
 #[derive(Args, Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Pace {
-    /// Runs of each test; one that fails its first three is not run again in this round [default: 1]
-    #[arg(long, value_name = "N", help_heading = HEADING)]
+    /// Runs of each test; no more are started once it has failed its first three [default: 1]
+    #[arg(long, value_name = "N", value_parser = at_least_one, help_heading = HEADING)]
     repeat: Option<NonZeroU16>,
 
     /// Runs that this runner makes at once [default: 4]
-    #[arg(long, value_name = "N", help_heading = HEADING)]
+    #[arg(long, value_name = "N", value_parser = at_least_one, help_heading = HEADING)]
     jobs: Option<NonZeroU16>,
 
     /// The most runs that this runner starts in a second, such as 0.5 [default: 10]

@@ -1,16 +1,16 @@
 //! `mantic flows deploy`: each ready test becomes a file, in the work tree or on a branch for review.
 
 use super::Format;
+use super::advice::next_step;
 use super::branch::Branch;
 use super::context::Context;
-use super::findings::finding;
 use super::output::{counted, grouped, print, print_json, warn, write};
-use super::overview::{Overview, percent};
-use super::sampling::Snapshot;
+use super::overview::percent;
 use super::shown::Shown;
+use super::snapshot::Snapshot;
 use crate::failure::Failure;
 use clap::Args;
-use flows::{Diagnosis, Flow};
+use flows::{Diagnosis, Flow, Tally};
 use ledger::Ledger;
 use serde::Serialize;
 use std::collections::BTreeSet;
@@ -74,6 +74,9 @@ pub fn run(context: &Context, args: DeployArgs) -> Result<ExitCode, Failure> {
         }
     }
 
+    if !tests.is_empty() {
+        warn_of_unseen_actions(&snapshot);
+    }
     let mut commit = None;
     if !args.dry_run {
         let files: Vec<_> = tests.iter().map(|it| (it.path.clone(), it.text(&comment(&snapshot, &it.flow)))).collect();
@@ -82,7 +85,7 @@ pub fn run(context: &Context, args: DeployArgs) -> Result<ExitCode, Failure> {
             _ => files.iter().try_for_each(|(path, content)| write(path, content))?,
         }
         // After the files, so that a crash in between loses no test. Tests written by hand need no exploring either.
-        let deployed: Vec<&Flow> = due.iter().copied().chain(existing).collect();
+        let deployed: Vec<&Flow> = due.iter().copied().chain(existing.iter().copied()).collect();
         ledger.mark_deployed(&deployed, snapshot.today)?;
     }
 
@@ -92,12 +95,7 @@ pub fn run(context: &Context, args: DeployArgs) -> Result<ExitCode, Failure> {
     let summary =
         Summary { format: 1, dry_run: args.dry_run, branch: args.branch.as_deref(), commit, tests: entries.collect() };
     match args.format {
-        Format::Text if tests.is_empty() => {
-            let snapshot = Snapshot::read(context, &mut ledger)?;
-            let overview = Overview::of(&snapshot, Vec::new());
-            let next_step = overview.next_step(&snapshot).filter(|_| overview.ready == 0);
-            print(&format!("No new test to deploy\n{}", next_step.map(|line| line + "\n").unwrap_or_default()))
-        }
+        Format::Text if tests.is_empty() => print(&nothing_new(&snapshot, &folder, &template, &existing)),
         Format::Text => print(&text::printable(&text(&summary))),
         Format::Json => print_json(&summary),
     }?;
@@ -107,11 +105,11 @@ pub fn run(context: &Context, args: DeployArgs) -> Result<ExitCode, Failure> {
 /// A long record of passes can keep a test above the threshold although it would fail in CI at once.
 fn due<'a>(ledger: &mut Ledger, snapshot: &'a Snapshot, with_deployed: bool) -> Result<Vec<&'a Flow>, Failure> {
     let mut due = Vec::new();
-    for (flow, test) in &snapshot.tests {
+    for (flow, test) in snapshot.current_tests() {
         if !(test.is_ready(&snapshot.thresholds) || (with_deployed && test.is_deployed)) {
             continue;
         }
-        match finding(ledger, snapshot, flow, test)? {
+        match snapshot.finding(ledger, flow)? {
             Some(found) if !matches!(found.diagnosis, Diagnosis::Flaky | Diagnosis::Unconfirmed) => {
                 warn(&format!("held back, since it does not pass now ({}): {flow}", found.mismatch.cause));
             }
@@ -119,6 +117,32 @@ fn due<'a>(ledger: &mut Ledger, snapshot: &'a Snapshot, with_deployed: bool) -> 
         }
     }
     Ok(due)
+}
+
+/// A misspelt observation is false for ever, so every test that expects no such action passes.
+fn warn_of_unseen_actions(snapshot: &Snapshot) {
+    let actions = |is_it: fn(Tally) -> bool| -> BTreeSet<&String> {
+        let tests = snapshot.tests.iter().filter(|(_, test)| is_it(test.total()));
+        tests.flat_map(|(flow, _)| &flow.steps).flat_map(|step| &step.actions).collect()
+    };
+    for action in actions(Tally::always_fails).difference(&actions(|total| total.passed > 0)) {
+        let doubt = "Check that the template can see it, or no test will notice when it happens wrongly";
+        warn(&format!("no test that expects the action {action:?} has ever passed. {doubt}"));
+    }
+}
+
+fn nothing_new(snapshot: &Snapshot, folder: &Path, template: &Path, existing: &BTreeSet<&Flow>) -> String {
+    let has_file =
+        |flow: &Flow| existing.contains(flow) || bots::Test::new(folder, template, flow.clone()).path.exists();
+    let absent = snapshot.current_tests().filter(|(flow, test)| test.is_deployed && !has_file(flow)).count();
+    let remedy = "Look on the branch that they were deployed to, or write them again with --restore";
+    let has_ready = snapshot.tests.values().any(|test| test.is_ready(&snapshot.thresholds));
+    let lines = [
+        Some("No new test to deploy".to_owned()),
+        (absent > 0).then(|| format!("There is no file here for {}. {remedy}", counted(absent, "deployed test"))),
+        next_step(snapshot, &[]).filter(|_| !has_ready),
+    ];
+    lines.into_iter().flatten().map(|line| line + "\n").collect()
 }
 
 /// The evidence, for the reviewer.
@@ -148,7 +172,9 @@ fn text(summary: &Summary) -> String {
     let tests = counted(summary.tests.len(), "test");
     let end = match (summary.dry_run, summary.branch) {
         (true, _) => format!("Would deploy {tests}"),
-        (false, Some(branch)) => format!("Committed {tests} on the branch {branch}\nNext: push it for review"),
+        (false, Some(branch)) => {
+            format!("Committed {tests} on the branch {branch}\nNext: push it for review, or switch to it to run them")
+        }
         (false, None) => format!("Deployed {tests}\nNext: commit the files, and run `mantic flows test` in CI"),
     };
     format!("{}\n{end}\n", summary.tests.iter().map(line).collect::<String>())

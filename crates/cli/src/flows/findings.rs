@@ -1,8 +1,8 @@
 //! The tests that do not simply pass, grouped by what is wrong with them.
 
 use super::output::{counted, grouped};
-use super::sampling::Snapshot;
 use super::shown::Shown;
+use super::snapshot::Snapshot;
 use crate::failure::Failure;
 use anstyle::{AnsiColor, Style};
 use bots::Template;
@@ -57,8 +57,8 @@ pub fn gather<'a>(
     is_wanted: impl Fn(&Flow) -> bool,
 ) -> Result<Vec<Group<'a>>, Failure> {
     let mut findings: BTreeMap<&Flow, Finding> = BTreeMap::new();
-    for (flow, test) in snapshot.tests.iter().filter(|(flow, _)| is_wanted(flow)) {
-        findings.extend(finding(ledger, snapshot, flow, test)?.map(|finding| (flow, finding)));
+    for (flow, _) in snapshot.current_tests().filter(|(flow, _)| is_wanted(flow)) {
+        findings.extend(snapshot.finding(ledger, flow)?.map(|finding| (flow, finding)));
     }
     for (flow, _) in snapshot.production.flows() {
         if let Some(Err(reason)) = template.map(|template| template.expresses(flow)) {
@@ -79,18 +79,6 @@ pub fn gather<'a>(
     }
     groups.sort_by_key(|group| (group.kind, Reverse(group.tests.len())));
     Ok(groups)
-}
-
-pub fn finding<'a>(
-    ledger: &mut Ledger,
-    snapshot: &'a Snapshot,
-    flow: &Flow,
-    test: &Test,
-) -> Result<Option<Finding<'a>>, Failure> {
-    if test.total().failed + test.total().inexpressible == 0 {
-        return Ok(None);
-    }
-    Ok(Finding::of(flow, snapshot.is_prediction(flow), &ledger.history(flow)?, &snapshot.production))
 }
 
 impl<'a> Member<'a> {

@@ -1,5 +1,6 @@
 //! `mantic flows`: end-to-end tests inferred from production logs. Each command has a file of its own.
 
+mod advice;
 mod branch;
 mod context;
 mod crew;
@@ -15,12 +16,14 @@ mod sample;
 mod sampling;
 mod settings;
 mod shown;
+mod snapshot;
 mod status;
 mod test;
 
 use crate::failure::Failure;
 use clap::{Args, Subcommand, ValueEnum};
 use context::Context;
+use std::num::NonZeroU16;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -82,6 +85,10 @@ enum Format {
     #[default]
     Text,
     Json,
+}
+
+fn at_least_one(text: &str) -> Result<NonZeroU16, &'static str> {
+    text.parse().map_err(|_| "give a whole number from 1 to 65535")
 }
 
 pub fn run(args: FlowsArgs) -> Result<ExitCode, Failure> {

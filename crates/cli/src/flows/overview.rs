@@ -3,7 +3,7 @@
 use super::context::Context;
 use super::findings::{self, Group};
 use super::output::{counted, grouped};
-use super::sampling::Snapshot;
+use super::snapshot::Snapshot;
 use crate::failure::Failure;
 use flows::{Day, Flow, Kind, Phase, Share, Tally, Test, Threshold, Thresholds, coverage_by_day};
 use ledger::Ledger;
@@ -85,6 +85,7 @@ pub struct ValueRow {
 impl<'a> Overview<'a> {
     /// With the findings of all tests.
     pub fn whole(context: &Context, ledger: &mut Ledger, snapshot: &'a Snapshot) -> Result<Overview<'a>, Failure> {
+        snapshot.warn_of_misspelt_tags();
         let findings = findings::gather(ledger, snapshot, context.template_if_any().as_ref(), |_| true)?;
         Ok(Overview::of(snapshot, findings))
     }
@@ -92,7 +93,7 @@ impl<'a> Overview<'a> {
     pub fn of(snapshot: &Snapshot, findings: Vec<Group<'a>>) -> Overview<'a> {
         let Snapshot { production, tests, facets, thresholds, .. } = snapshot;
         let is_begun = |test: &Test| test.is_deployed || test.total().runs() > 0;
-        let begun = || tests.iter().filter(|(_, test)| is_begun(test));
+        let begun = || snapshot.current_tests().filter(|(_, test)| is_begun(test));
         let phased: Vec<(&Flow, Phase)> = begun().map(|(flow, test)| (flow, test.phase(thresholds))).collect();
         let phase_row =
             |phase| PhaseRow::of(begun().map(|it| it.1).filter(|it| it.phase(thresholds) == phase).collect());
@@ -120,31 +121,6 @@ impl<'a> Overview<'a> {
             },
             findings,
         }
-    }
-
-    pub fn next_step(&self, snapshot: &Snapshot) -> Option<String> {
-        let Thresholds { staging, deployment } = self.thresholds;
-        let is_early = |test: &Test| test.total().passed > 0 && test.on(snapshot.today).runs() <= staging.runs;
-        let advice = if self.production.flows == 0 {
-            "add a log with `mantic flows ingest LOG`".to_owned()
-        } else if self.ready > 0 {
-            format!("write {} out with `mantic flows deploy`", counted(self.ready, "ready test"))
-        } else if self.phases[&Phase::Staging].tests > 0 {
-            format!(
-                "run more rounds. A staged test is ready after {}",
-                counted(deployment.runs.saturating_add(1), "run")
-            )
-        } else if snapshot.tests.is_empty() {
-            "explore with `mantic flows run`".to_owned()
-        } else if snapshot.tests.values().any(|test| !test.is_deployed && is_early(test)) {
-            let runs = staging.runs.saturating_add(1);
-            format!(
-                "staging takes {runs} runs in one day, so run more rounds today or `mantic flows run --repeat {runs}`"
-            )
-        } else {
-            return None;
-        };
-        Some(format!("Next: {advice}"))
     }
 
     /// What a test has done to be in the phase.

@@ -1,12 +1,14 @@
 //! `mantic flows run`: one round of exploration and staging.
 
 use super::Format;
+use super::advice::next_step;
 use super::context::Context;
-use super::crew::{Crew, Pace};
+use super::crew::{Crew, Pace, Shift};
 use super::findings::{self, Group};
 use super::output::{counted, grouped, print, print_json, warn};
 use super::overview::{self, Overview};
-use super::sampling::{Sampling, Snapshot};
+use super::sampling::Sampling;
+use super::snapshot::Snapshot;
 use crate::failure::Failure;
 use bots::{Runner, Template};
 use clap::Args;
@@ -68,7 +70,7 @@ pub fn run(context: &Context, args: RunArgs) -> Result<ExitCode, Failure> {
         None => plan(&Snapshot::read(context, &mut ledger)?, &sampling, &template)?,
     };
     if open.is_none() && plan.is_empty() {
-        return tell(context, &mut ledger, &template, None, 0, args.format);
+        return tell(context, &mut ledger, &template, None, &Shift::default(), args.format);
     }
 
     // Before a round is queued, so that a service that is down leaves none behind.
@@ -85,10 +87,10 @@ pub fn run(context: &Context, args: RunArgs) -> Result<ExitCode, Failure> {
         warn(&error.to_string());
     }
     let (round, shift) = worked?;
-    let status = tell(context, &mut ledger, &template, Some(round), shift.recorded, args.format)?;
+    let status = tell(context, &mut ledger, &template, Some(round), &shift, args.format)?;
     match shift.outage {
         Some(reason) => Err(Failure::Unable(format!(
-            "the service is down: {reason}\nThose runs count neither as passed nor as failed. Run again when it is up"
+            "the round stopped: {reason}\nSuch runs count neither as passed nor as failed. Run again when the service is up"
         ))),
         None => Ok(status),
     }
@@ -96,6 +98,7 @@ pub fn run(context: &Context, args: RunArgs) -> Result<ExitCode, Failure> {
 
 /// The sample, then the staged tests.
 fn plan(snapshot: &Snapshot, sampling: &Sampling, template: &Template) -> Result<Vec<Planned>, Failure> {
+    snapshot.warn_of_misspelt_tags();
     let can_run = |flow: &Flow| template.expresses(flow).is_ok();
     let sample = sampling.sample(snapshot, can_run)?;
     let staged = snapshot.tests.iter().filter(|(_, test)| test.phase(&snapshot.thresholds) == Phase::Staging);
@@ -124,7 +127,7 @@ fn tell(
     ledger: &mut Ledger,
     template: &Template,
     round: Option<i64>,
-    recorded_here: u64,
+    shift: &Shift,
     format: Format,
 ) -> Result<ExitCode, Failure> {
     let snapshot = Snapshot::read(context, ledger)?;
@@ -142,7 +145,7 @@ fn tell(
         day: snapshot.today,
         tests: flows.len(),
         runs: tally,
-        recorded_here,
+        recorded_here: shift.recorded,
         left,
         staged: overview.phases[&Phase::Staging].tests,
         ready: overview.ready,
@@ -150,7 +153,9 @@ fn tell(
         findings: findings::gather(ledger, &snapshot, Some(template), |flow| flows.contains(flow))?,
     };
     match format {
-        Format::Text => print(&text(&summary, overview.next_step(&snapshot))),
+        Format::Text => {
+            print(&text(&summary, next_step(&snapshot, &summary.findings).filter(|_| shift.outage.is_none())))
+        }
         Format::Json => print_json(&summary),
     }?;
     let can_run = |(flow, _)| template.expresses(flow).is_ok();

@@ -3,11 +3,12 @@
 use super::Format;
 use super::context::Context;
 use super::output::{counted, print, print_json, warn};
-use super::sampling::{Sample, Sampling, Snapshot};
+use super::sampling::{Sample, Sampling};
 use super::shown::Shown;
+use super::snapshot::Snapshot;
 use crate::failure::Failure;
 use clap::Args;
-use flows::{Day, Flow, Pick, Policy, Scores};
+use flows::{Day, Pick, Policy, Scores};
 use serde::Serialize;
 use std::process::ExitCode;
 
@@ -43,14 +44,16 @@ struct Entry<'a> {
 
 pub fn run(context: &Context, args: SampleArgs) -> Result<ExitCode, Failure> {
     let snapshot = Snapshot::read(context, &mut context.ledger()?)?;
-    let template = context.template_if_any();
-    let can_run = |flow: &Flow| template.as_ref().is_none_or(|template| template.expresses(flow).is_ok());
-    let left_out = snapshot.production.flows().filter(|(flow, _)| !can_run(flow)).count();
-    if left_out > 0 {
-        let flows = counted(left_out, "logged flow");
-        warn(&format!("the template cannot express {flows}, which `mantic flows status` lists"));
+    snapshot.warn_of_misspelt_tags();
+    let sample = args.sampling.over(&context.settings.sample).sample(&snapshot, |_| true)?;
+    if let Some(template) = context.template_if_any() {
+        let flows = sample.picks.iter().map(|pick| pick.flow).chain(&sample.counterfactuals);
+        let left_out = flows.filter(|flow| template.expresses(flow).is_err()).count();
+        if left_out > 0 {
+            let remedy = "`mantic flows status` says what it lacks";
+            warn(&format!("a round would pass over {left_out} of these, which the template cannot express. {remedy}"));
+        }
     }
-    let sample = args.sampling.over(&context.settings.sample).sample(&snapshot, can_run)?;
     match args.format {
         Format::Text => print(&text(&snapshot, &sample)),
         Format::Json => print_json(&json(&snapshot, &sample)),
@@ -72,7 +75,7 @@ fn json<'a>(snapshot: &Snapshot, sample: &'a Sample) -> Json<'a> {
 }
 
 fn text(snapshot: &Snapshot, sample: &Sample) -> String {
-    let mut lines = vec!["score    φ1    φ2  φ3       cases  test".to_owned()];
+    let mut lines = vec!["score    φ1    φ2  φ3   all cases  test".to_owned()];
     for &Pick { flow, scores } in &sample.picks {
         let Scores { violation, cluster, anomaly } = scores;
         let (score, cases) = (scores.combined(sample.weights), snapshot.production.cases(flow));

@@ -1,13 +1,12 @@
 //! The options that `sample` and `run` share, and the tests that they choose.
 
-use super::context::Context;
+use super::at_least_one;
+use super::snapshot::Snapshot;
 use crate::failure::Failure;
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use flows::{Day, Facets, Flow, Phase, Pick, Policy, Production, Roles, Sampler, Test, Tests, Thresholds, Weights};
-use ledger::Ledger;
+use flows::{Day, Flow, Phase, Pick, Policy, Production, Sampler, Test, Weights};
 use serde::{Deserialize, Deserializer, de};
-use std::collections::BTreeSet;
 use std::num::NonZeroU16;
 use std::ops::RangeInclusive;
 
@@ -32,7 +31,7 @@ pub struct Sampling {
     day: Option<Day>,
 
     /// Only flows of this many days, up to --day or the end of the log
-    #[arg(long, value_name = "N", help_heading = HEADING)]
+    #[arg(long, value_name = "N", value_parser = at_least_one, help_heading = HEADING)]
     days: Option<NonZeroU16>,
 
     /// Of the scores for a rare violation type, a rare cluster and an anomaly [default: 1,1,1]
@@ -53,40 +52,12 @@ pub struct Sampling {
     agreement: Option<f64>,
 }
 
-/// The ledger at one moment, with the settings by which it is read.
-pub struct Snapshot {
-    pub production: Production,
-    pub tests: Tests,
-    pub facets: Facets,
-    pub thresholds: Thresholds,
-    pub today: Day,
-}
-
 pub struct Sample<'a> {
     pub policy: Policy,
     pub weights: Weights,
     pub log_days: RangeInclusive<Day>,
     pub picks: Vec<Pick<'a>>,
     pub counterfactuals: Vec<Flow>,
-}
-
-impl Snapshot {
-    pub fn read(context: &Context, ledger: &mut Ledger) -> Result<Snapshot, Failure> {
-        let (production, facets) = (ledger.production()?, context.settings.facets());
-        check_roles(&facets.roles, &production)?;
-        Ok(Snapshot {
-            production,
-            tests: ledger.tests()?,
-            facets,
-            thresholds: context.settings.thresholds(),
-            today: context.today(),
-        })
-    }
-
-    /// A counterfactual is one only until production shows it.
-    pub fn is_prediction(&self, flow: &Flow) -> bool {
-        self.tests.get(flow).is_some_and(|test| test.is_counterfactual) && !self.production.contains(flow)
-    }
 }
 
 impl Sampling {
@@ -105,7 +76,7 @@ impl Sampling {
     }
 
     pub fn sample<'a>(&self, snapshot: &'a Snapshot, can_run: impl Fn(&Flow) -> bool) -> Result<Sample<'a>, Failure> {
-        let Snapshot { production, tests, facets, thresholds, today } = snapshot;
+        let Snapshot { production, tests, facets, thresholds, today, .. } = snapshot;
         let (policy, weights) = (self.policy.unwrap_or_default(), self.weights.unwrap_or_default());
         let log_days = self.log_days(production, policy)?;
         // With one seed for all rounds, a tie would go the same way for ever.
@@ -144,17 +115,6 @@ impl Sampling {
         }
         Ok(start..=end)
     }
-}
-
-/// A misspelt role would give every flow the same type, and so a perfect coverage.
-fn check_roles(roles: &Roles, production: &Production) -> Result<(), Failure> {
-    let steps = production.flows().flat_map(|(flow, _)| &flow.steps);
-    let inputs: BTreeSet<&str> = steps.flat_map(|step| step.inputs.keys()).map(String::as_str).collect();
-    let given = [(flows::CONTENT, &roles.content), (flows::TAGS, &roles.tags), (flows::DECISION, &roles.decision)];
-    let unknown = given.into_iter().find(|(role, input)| role != input && !inputs.contains(input.as_str()));
-    let Some((_, input)) = unknown.filter(|_| production.flows().next().is_some()) else { return Ok(()) };
-    let remedy = text::did_you_mean(input, inputs).unwrap_or("Name one from [flows.log.inputs] or .sets".to_owned());
-    Err(Failure::Usage(format!("[flows.roles] in mantic.toml: the log has no input {input:?}. {remedy}")))
 }
 
 fn policy_parser() -> impl TypedValueParser<Value = Policy> {

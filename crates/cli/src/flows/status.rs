@@ -1,11 +1,12 @@
 //! `mantic flows status`: the ledger, in the terminal.
 
 use super::Format;
+use super::advice::next_step;
 use super::context::Context;
 use super::findings::{self, more};
 use super::output::{grouped, print, print_json};
 use super::overview::{DayRow, Overview, ValueRow, fraction, percent};
-use super::sampling::Snapshot;
+use super::snapshot::Snapshot;
 use crate::failure::Failure;
 use anstyle::Style;
 use clap::Args;
@@ -31,7 +32,7 @@ pub fn run(context: &Context, args: StatusArgs) -> Result<ExitCode, Failure> {
     let snapshot = Snapshot::read(context, &mut ledger)?;
     let overview = Overview::whole(context, &mut ledger, &snapshot)?;
     match args.format {
-        Format::Text => print(&text(&overview, overview.next_step(&snapshot), args.all)),
+        Format::Text => print(&text(&overview, next_step(&snapshot, &overview.findings), args.all)),
         Format::Json => print_json(&overview),
     }?;
     Ok(ExitCode::SUCCESS)

@@ -34,7 +34,7 @@ actions = ["removed"]
     let path = |file: &str| team.workspace.path().join(file);
     fs::rename(path(&planned[1]), path("flows/tests/renamed.toml")).unwrap();
     fs::remove_file(path(&planned[2])).unwrap();
-    assert!(team.text("deploy").starts_with("No new test"));
+    assert!(team.text("deploy").starts_with("No new test to deploy\nThere is no file here for 1 deployed test."));
     assert_eq!(files(&team.json("deploy --restore")), planned[2..]);
     assert!(team.read(&planned[0]).contains("audio"));
     assert!(team.text("run").starts_with("Nothing to run"));
@@ -49,6 +49,29 @@ fn a_test_that_fails_now_is_held_back_whatever_its_record() {
     let ran = team.flows("deploy");
     ran.assert_refused(0, &["held back", "text [hate] ban"]);
     assert!(ran.stdout.contains("Deployed 2 tests"));
+}
+
+#[test]
+fn an_action_that_was_never_seen_casts_doubt_on_the_template() {
+    let team = Team::new(LOW_BARS, LOG);
+    team.edit("flows/template.toml", "== 'banned'", "== 'baned'");
+    team.text("run --repeat 5");
+    team.flows("deploy").assert_refused(0, &["no test that expects the action \"banned\" has ever passed"]);
+}
+
+#[test]
+fn a_test_that_has_been_updated_is_no_longer_counted_or_reported() {
+    let team = with_ready_tests();
+    team.text("deploy");
+    team.release_regression();
+    team.ingest("later.csv", "2020-01-02,text,hate,ban,muted,9\n");
+    team.text("test");
+    assert_eq!(columns(&team.json("status")["findings"], "kind"), json!([["moved"]]));
+    team.text("test --update");
+    let status = team.json("status");
+    assert_eq!((&status["findings"], &status["phases"]["deployment"]["tests"]), (&json!([]), &json!(3)));
+    let restored = team.flows("deploy --restore");
+    assert_eq!(restored.stdout + &restored.stderr, "No new test to deploy\n");
 }
 
 #[test]
@@ -67,6 +90,7 @@ fn a_branch_gets_the_tests_and_the_work_tree_stays_as_it_is() {
     team.flows("deploy --branch main/tests").assert_refused(3, &["nothing was deployed"]);
 
     let before = git("status --short --branch");
+    assert!(!before.contains(".mantic"), "the ledger is ignored");
     let deployed = team.json("deploy --branch flows/new");
     assert_eq!(git("status --short --branch"), before);
     assert_eq!(git("rev-parse flows/new").trim(), deployed["commit"]);

@@ -44,7 +44,7 @@ Failed, too seldom to tell why: further rounds run these again
   extra banned (1 test)
     video [gore, hate] ban => []  failed 1 of 1 run, 1 logged case
 
-Next: run more rounds. A staged test is ready after 5 runs
+Next: run more rounds. The nearest staged test needs 1 more passing run to have over 4 runs
 ";
     assert_eq!(team.text("status"), expected);
     let status = team.json("status");

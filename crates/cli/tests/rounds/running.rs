@@ -36,7 +36,7 @@ The template cannot express these: they count neither as passed nor as failed
 Round 1: 5 tests; runs: 33 passed, 6 failed
 Today: 3 of 3 violation types (μ 1.00), 4 of 4 pairs with content (ν 1.00)
 3 staged, 0 ready to deploy
-Next: run more rounds. A staged test is ready after 51 runs
+Next: run more rounds. The nearest staged test needs 40 more passing runs to have over 50 runs
 ";
     assert_eq!(team.text("run --repeat 11 --jobs 1"), expected);
 }
@@ -79,6 +79,10 @@ fn a_template_that_expresses_nothing_is_not_a_success() {
     let team = Team::new("", "2020-01-01,text,spam,shout,fled,2\n");
     team.flows("run").assert_refused(3, &["can express none"]);
     assert_eq!(team.service().requests, 0);
+    assert!(team.text("status").contains("Next: edit the template"));
+    let sample = team.flows("sample");
+    sample.assert_refused(0, &["would pass over 1"]);
+    assert!(sample.stdout.contains("shout"), "a sample does not depend on the template");
 }
 
 #[test]

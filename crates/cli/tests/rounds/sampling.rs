@@ -42,7 +42,9 @@ fn a_bad_setting_is_refused_with_its_line_and_a_remedy() {
     }
     team.workspace.write("mantic.toml", "[flows.roles]\ntags = 'decison'\n");
     team.flows("sample").assert_refused(2, &["[flows.roles]", "Did you mean decision?"]);
-    team.workspace.write("mantic.toml", "");
+    team.workspace.write("mantic.toml", "[flows.violations]\nA = ['Spamm', 'not yet logged']\n");
+    assert!(team.flows("sample").stderr.ends_with("no tag \"Spamm\". Did you mean spam?\n"));
+    team.flows("run --jobs 0").assert_refused(2, &["from 1 to"]);
     team.flows("sample --weights 1,x,1").assert_refused(2, &["three weights"]);
     team.flows("sample --ledger other.db").assert_refused(2, &["no ledger", "mantic flows ingest"]);
 }

@@ -25,6 +25,12 @@ fn thresholds_must_be_exceeded() {
 }
 
 #[test]
+fn the_passes_that_a_test_still_needs() {
+    let needed = |day| Thresholds::default().deployment.passes_needed(test(&[day]).total());
+    assert_eq!([(11, 0), (50, 0), (60, 0), (46, 4), (57, 3)].map(needed), [40, 1, 0, 31, 1]);
+}
+
+#[test]
 fn an_outage_is_neither_a_pass_nor_a_failure() {
     let tally = Tally { passed: 3, failed: 1, unavailable: 40, inexpressible: 7 };
     assert_eq!((tally.runs(), tally.pass_rate()), (4, Some(0.75)));

@@ -6,7 +6,7 @@ use super::context::Context;
 use super::findings::{Group, Member, heading};
 use super::output::{counted, grouped, print};
 use super::overview::{DayRow, Overview, ValueRow, fraction, percent};
-use super::sampling::Snapshot;
+use super::snapshot::Snapshot;
 use crate::failure::Failure;
 use clap::Args;
 use flows::{Day, Diagnosis, Phase};
