@@ -7,7 +7,7 @@ use crate::gate;
 use crate::invocation::Invocation;
 use clap::Args;
 use explore::Explored;
-use oracles::{Decision, Oracle, Topic};
+use oracles::{Decision, Topic};
 use report::{Delta, Report, Source, Status, Verdict, counted};
 use std::process::ExitCode;
 
@@ -47,7 +47,7 @@ pub fn conclude(
                 }
                 (Some(_), Some(Status::Broken), Source::Execution) => {
                     accepted.folder.remove(path, topic, oracle);
-                    progress.step(&format!("Removed, as it no longer holds: {}", described(topic, oracle)));
+                    progress.step(&format!("Removed, as it no longer holds: {}", topic.with_oracle(oracle)));
                     removed += 1;
                 }
                 (Some((file, line)), Some(Status::Broken), _) => {
@@ -104,21 +104,12 @@ pub fn gated(invocation: &Invocation, code: &Code, candidates: &Explored) -> Res
     for topic in Topic::all(&judged.members, &judged.classes) {
         for (oracle, check) in topic.oracles().iter().filter_map(|oracle| Some((oracle, oracle.check.as_ref()?))) {
             if check.file.is_none() && check.status != Status::Held {
-                let reason = check.reason.as_deref().unwrap_or("it failed");
-                invocation.progress.step(&format!("Left out, as {reason}: {}", described(topic, oracle)));
+                let reason = gate::reason(oracle);
+                invocation.progress.step(&format!("Left out, as {reason}: {}", topic.with_oracle(oracle)));
             }
         }
     }
     Ok(judged)
-}
-
-fn described(topic: Topic, oracle: &report::Oracle) -> String {
-    format!("{topic:#} {}", spelled(oracle))
-}
-
-/// As a file has it.
-pub fn spelled(oracle: &report::Oracle) -> String {
-    Oracle::of_entry(oracle).map_or_else(|_| oracle.short.clone(), |oracle| format!("{oracle:#}"))
 }
 
 /// Marks the changed members whose very change is acknowledged. If it `accepts`, they all are, once [`conclude`] has saved that.

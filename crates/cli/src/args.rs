@@ -98,6 +98,13 @@ pub enum Command {
     #[command(after_help = crate::check::EXAMPLES)]
     Check(crate::check::CheckArgs),
 
+    /// Write accepted oracles, or the witnesses of a diff, as tests that need no mantic
+    ///
+    /// JUnit tests get a few short calls for each member, chosen to reach each oracle and to kill mutants. Each test has
+    /// been compiled and run. What a target cannot express is named.
+    #[command(after_help = crate::exporting::EXAMPLES)]
+    Export(crate::exporting::ExportArgs),
+
     /// Join the reports of a run that was split with --shard
     ///
     /// Gives the report and the exit status of one run, and refuses shards that are missing or of another run. Given

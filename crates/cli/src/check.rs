@@ -49,7 +49,7 @@ pub fn run(CheckArgs { target: args, junit, from }: CheckArgs) -> Result<ExitCod
     let (code, workers) = Code::of_single(&invocation, &target)?;
     let mut entries = origin.entries(&code.api.new)?;
     if let Some(since) = &since {
-        keep_reached(&mut entries, &code.reached_since(since)?, &code);
+        keep_reached(&mut entries, since, &code)?;
     }
     let memory = match &origin {
         Origin::Accepted(accepted) => {
@@ -70,12 +70,13 @@ pub fn run(CheckArgs { target: args, junit, from }: CheckArgs) -> Result<ExitCod
 }
 
 /// Whatever changes a member of a class may change what holds of its objects.
-fn keep_reached(entries: &mut Explored, reached: &[explore::Member], code: &Code) {
-    let reached: Vec<_> = reached.iter().map(|member| member.entry(&code.api)).collect();
+pub fn keep_reached(entries: &mut Explored, since: &Version, code: &Code) -> Result<(), Failure> {
+    let reached: Vec<_> = code.reached_since(since)?.iter().map(|member| member.entry(&code.api)).collect();
     let inherits = |class: &str, from: &report::Member| code.api.has_supertype(class, &from.class);
     entries.classes.retain(|class| reached.iter().any(|other| inherits(&class.class, other)));
     entries.members.retain(|member| {
         let is_it = |other: &report::Member| (&other.name, &other.params) == (&member.name, &member.params);
         member.verdict == Verdict::Removed || reached.iter().any(|other| is_it(other) && inherits(&member.class, other))
     });
+    Ok(())
 }

@@ -7,6 +7,7 @@ use crate::merge;
 use crate::scope::Filter;
 use explore::{Api, Explored, Locator, Member, Options, Purpose, Shard, Suite, Workers};
 use java::{ClassPath, Side, SourceNames};
+use export::{Framework, Omission, TestClass};
 use jvm::{Installation, Launcher};
 use project::{Build, Cache, Jdk, Toolchain, Version};
 use report::Versions;
@@ -148,6 +149,11 @@ impl<'i> Code<'i> {
     pub fn verify(&self, workers: Workers, entries: &Explored, purpose: Purpose) -> Result<Explored, Failure> {
         let [_, class_path] = self.class_paths();
         Ok(self.with_options(|options| explore::verify(&self.api, class_path, entries, workers, &options, purpose))?)
+    }
+
+    /// Takes out the tests that do not compile and pass on the new version.
+    pub fn vet(&self, classes: &mut Vec<TestClass>, framework: Framework) -> Result<Vec<Omission>, Failure> {
+        Ok(explore::vet(&self.launcher, &self.api.new, &self.class_paths()[1], classes, framework)?)
     }
 
     pub fn class_paths(&self) -> [Vec<PathBuf>; 2] {

@@ -32,3 +32,8 @@ pub fn pass(code: &Code, entries: &Explored) -> Result<Explored, Failure> {
     }
     Ok(worst.unwrap_or_default())
 }
+
+/// Why an oracle did not pass, to follow "as".
+pub fn reason(oracle: &report::Oracle) -> &str {
+    oracle.check.as_ref().and_then(|check| check.reason.as_deref()).unwrap_or("it failed")
+}

@@ -9,6 +9,7 @@ mod code;
 mod config;
 mod diff;
 mod doctor;
+mod exporting;
 mod failure;
 mod flows;
 mod gate;
@@ -50,6 +51,7 @@ fn main() -> ExitCode {
         Command::Train(args) => train::run(args),
         Command::Review(args) => review::run(args),
         Command::Check(args) => check::run(args),
+        Command::Export(args) => exporting::run(args),
         Command::Merge(args) => merge::run(args),
         Command::Flows(args) => flows::run(args),
         Command::Doctor(args) => doctor::run(args),

@@ -1,6 +1,6 @@
 //! `mantic review`: asks about each new oracle that passes the gate, and keeps each answer at once.
 
-use crate::accept::{gated, new_oracles, spelled};
+use crate::accept::{gated, new_oracles};
 use crate::accepted::{Accepted, saved_report};
 use crate::args::TargetArgs;
 use crate::code::Code;
@@ -9,7 +9,7 @@ use crate::inference;
 use crate::invocation::Invocation;
 use anstyle::Style;
 use clap::Args;
-use oracles::{Decision, Topic};
+use oracles::{Decision, Oracle, Topic};
 use project::Version;
 use report::{Status, counted};
 use std::io::{self, Write};
@@ -67,7 +67,7 @@ pub fn run(ReviewArgs { target: args, from }: ReviewArgs) -> Result<ExitCode, Fa
     let offers: Vec<_> = all.filter(|(_, oracle)| oracle.status() == Some(Status::Held)).collect();
     let mut decisions = Vec::new();
     for (number, &(topic, oracle)) in (1..).zip(&offers) {
-        let (place, formula) = (printable(&format!("{topic:#}")), printable(&spelled(oracle)));
+        let (place, formula) = (printable(&format!("{topic:#}")), printable(&Oracle::spelled(oracle)));
         match ask(&format!("{number}/{}  {place}\n  {BOLD}{formula}{BOLD:#}\n", offers.len())) {
             Answer::Quit => break,
             Answer::Skip => {}

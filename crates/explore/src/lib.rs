@@ -22,7 +22,7 @@ mod steadiness;
 mod suite;
 
 pub use api::Api;
-pub use check::{Purpose, change_id, verify};
+pub use check::{Purpose, change_id, samples, verify, vet};
 pub use diff::diff;
 pub use inference::infer;
 pub use location::Locator;

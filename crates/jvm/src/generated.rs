@@ -24,7 +24,7 @@ impl Generated {
 }
 
 impl Launcher {
-    /// `sources` has the name and the text of each file.
+    /// `sources` has the path and the text of each file.
     pub fn compile(
         &self,
         sources: &[(&str, &str)],
@@ -32,7 +32,9 @@ impl Launcher {
     ) -> Result<Result<Generated, Vec<Rejection>>, Error> {
         let scratch = self.cache.scratch()?;
         let failed = |error: std::io::Error| Error::Generated(error.to_string());
-        sources.iter().try_for_each(|(name, text)| fs::write(scratch.path().join(name), text)).map_err(failed)?;
+        for (file, text) in sources.iter().map(|(name, text)| (scratch.path().join(name), text)) {
+            fs::create_dir_all(file.parent().unwrap_or(&file)).and_then(|()| fs::write(&file, text)).map_err(failed)?;
+        }
         let mut javac = self.installation.javac();
         // Without line numbers javac merges lambdas, among them `() -> 0` and `() -> false`.
         javac.args(["-proc:none", "-nowarn", "-g:lines", "-XDstringConcat=inline", "-Xmaxerrs", "10000"]);

@@ -52,6 +52,11 @@ impl<'r> Topic<'r> {
         }
     }
 
+    /// Itself and one of its oracles, for a reader.
+    pub fn with_oracle(self, oracle: &report::Oracle) -> String {
+        format!("{self:#} {}", Oracle::spelled(oracle))
+    }
+
     pub(crate) fn param_names(self) -> &'r [String] {
         if let Topic::Member(member) = self { &member.param_names } else { &[] }
     }

@@ -26,6 +26,11 @@ impl Oracle {
         Ok(Oracle { kind: entry.kind, expr: entry.expr.parse()?, exception, source: entry.source })
     }
 
+    /// An entry as a file has it, with simple names.
+    pub fn spelled(entry: &report::Oracle) -> String {
+        Oracle::of_entry(entry).map_or_else(|_| entry.short.clone(), |oracle| format!("{oracle:#}"))
+    }
+
     pub fn entry(&self) -> report::Oracle {
         let (expr, exception) = (&self.expr, self.exception.as_deref().map(str::to_owned));
         report::Oracle::new(self.kind, expr.to_string(), format!("{expr:#}"), exception, self.source)

@@ -5,6 +5,7 @@ mod back_ends;
 mod checking;
 #[path = "../common/mod.rs"]
 mod common;
+mod exporting;
 
 use common::Workspace;
 use serde_json::Value;

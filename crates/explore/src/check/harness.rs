@@ -4,11 +4,13 @@
 //! branch and solves the comparisons on the way, is drawn into guards and keeps what breaks a claim.
 
 use super::Task;
+use crate::Api;
+use crate::run::{Context, Options, Pool, Workers};
 use java::ClassPath;
-use jvm::{Generated, Launcher, Symbol};
+use jvm::{Generated, Launcher, Recording, Symbol};
 use oracles::{Clause, Contract};
 use report::Kind;
-use spec::{Java, JavaType, Variables};
+use spec::{Java, JavaType, Value, Variables};
 use std::path::PathBuf;
 
 const FILE: &str = "ManticOracles.java";
@@ -22,29 +24,66 @@ pub enum Verdict {
     Undefined,
 }
 
+/// What `ManticCall` says of one call: a letter for each oracle, and one for how it ended. None if it was not observed.
+#[derive(Clone, Default, PartialEq)]
+pub struct Letters(Vec<u8>);
+
 impl Verdict {
-    /// As `ManticCall` spells it.
-    pub fn of(letter: u16) -> Verdict {
-        match char::from_u32(letter.into()) {
-            Some('h') => Verdict::Held,
-            Some('f') => Verdict::False,
-            Some('u') => Verdict::Undefined,
-            _ => Verdict::Silent,
-        }
-    }
-
-    /// Whether the letters of a call end in the one that says that it threw.
-    pub fn has_thrown(letters: &[u16]) -> bool {
-        letters.last() == Some(&u16::from(b't'))
-    }
-
     pub fn is_broken(self) -> bool {
         matches!(self, Verdict::False | Verdict::Undefined)
     }
 }
 
+impl Letters {
+    pub fn new(text: &str) -> Letters {
+        Letters(text.into())
+    }
+
+    /// They are the last term after the call.
+    pub fn read(recording: Recording) -> Letters {
+        let value = recording.after.ok().and_then(|mut terms| terms.pop()).flatten();
+        Letters::new(&value.as_ref().and_then(Value::text).map(String::from_utf16_lossy).unwrap_or_default())
+    }
+
+    pub fn of(&self, clause: usize) -> Verdict {
+        match self.0.get(clause) {
+            Some(b'h') => Verdict::Held,
+            Some(b'f') => Verdict::False,
+            Some(b'u') => Verdict::Undefined,
+            _ => Verdict::Silent,
+        }
+    }
+
+    pub fn has_held(&self) -> bool {
+        (0..self.0.len()).any(|at| self.of(at) == Verdict::Held)
+    }
+
+    pub fn breaks_any(&self) -> bool {
+        (0..self.0.len()).any(|at| self.of(at).is_broken())
+    }
+
+    pub fn has_thrown(&self) -> bool {
+        self.0.last() == Some(&b't')
+    }
+}
+
+/// Has the workers open a single version with the tasks' classes, which last as long as the last of the results.
+pub fn open<'r>(
+    api: &'r Api,
+    class_path: Vec<PathBuf>,
+    workers: Workers,
+    options: &'r Options<'r>,
+    tasks: &mut [Task],
+) -> Result<(Context<'r>, Pool, Generated), jvm::Error> {
+    let generated = compile(&workers.launcher(), &api.new, &class_path, tasks)?;
+    let class_path = [vec![generated.folder().to_owned()], class_path].concat();
+    let (context, pool) = workers.open(api, [class_path.clone(), class_path], options);
+    options.progress.planned(tasks.len());
+    Ok((context, pool, generated))
+}
+
 /// A clause that javac rejects is taken out of its task, with the reason.
-pub fn compile(
+fn compile(
     launcher: &Launcher,
     path: &ClassPath,
     class_path: &[PathBuf],

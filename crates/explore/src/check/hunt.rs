@@ -1,6 +1,6 @@
 //! Searches for inputs that break the oracles of one member or class, and shrinks them.
 
-use super::harness::{self, Verdict};
+use super::harness::{self, Letters, Verdict};
 use super::{Purpose, Task};
 use crate::Member;
 use crate::api::{Callable, Callee};
@@ -54,7 +54,7 @@ pub struct Examiner {
     /// For invariants. A member's inputs call the harness themselves.
     entry_point: Option<SymbolId>,
     selector: SymbolId,
-    step_limit: u64,
+    pub step_limit: u64,
 }
 
 /// A search that has ended.
@@ -64,6 +64,8 @@ pub struct Searched<'c, 'a> {
     /// Those that did something new come first.
     pub inputs: Vec<Input>,
     pub hunted: Hunted,
+    /// Some call was stopped.
+    pub has_costly_inputs: bool,
 }
 
 pub fn hunt(
@@ -78,17 +80,16 @@ pub fn hunt(
     if let Some(tallies) = (0..task.clauses.len()).map(witnessed).collect::<Option<Vec<_>>>() {
         return Ok(Hunted { calls: tallies.len() as u64, tallies, ..Hunted::default() });
     }
-    let Some(Searched { mut generator, examiner, inputs, mut hunted }) = searched(context, catalog, worker, task)?
-    else {
+    let Some(Searched { mut generator, examiner, inputs, mut hunted, .. }) = searched(context, catalog, worker, task)? else {
         return Ok(Hunted::default());
     };
-    let mut verdicts = examiner.verdicts(worker, generator.catalog, &inputs, None)?;
+    let mut verdicts = examiner.letters(worker, generator.catalog, &inputs, None)?;
     if matches!(purpose, Purpose::Gate) {
         let sample: Vec<_> = inputs.iter().step_by(inputs.len().div_ceil(MOST_FOR_JUDGE).max(1)).cloned().collect();
-        verdicts.extend(context.judge.with_worker(|judge| examiner.verdicts(judge, generator.catalog, &sample, None))?);
+        verdicts.extend(context.judge.with_worker(|judge| examiner.letters(judge, generator.catalog, &sample, None))?);
     }
     for at in 0..task.clauses.len() {
-        let of_clause = || verdicts.iter().map(|all| all.get(at).copied().unwrap_or(Verdict::Silent));
+        let of_clause = || verdicts.iter().map(|all| all.of(at));
         let mut tally = Tally {
             has_held: of_clause().any(|verdict| verdict == Verdict::Held),
             has_failed: of_clause().any(Verdict::is_broken),
@@ -155,8 +156,9 @@ pub fn searched<'c, 'a>(
     // The search for objects did not run the invariants, so they get as many calls again.
     let more = if approach.is_some() { findings.calls / CALLS_FOR_EACH_BY_CHANCE } else { findings.calls };
     let more = if findings.calls == 0 { 0 } else { more.max(FEWEST_BY_CHANCE) };
+    let has_costly_inputs = findings.unobserved.is_some();
     let inputs = with_more(&mut generator, findings, more);
-    Ok(Some(Searched { generator, examiner, inputs, hunted }))
+    Ok(Some(Searched { generator, examiner, inputs, hunted, has_costly_inputs }))
 }
 
 fn member_of(task: &Task, contract: &Contract) -> Option<Member> {
@@ -193,31 +195,29 @@ fn gather_constants(expr: &Expr, constants: &mut Vec<Constant>) {
 }
 
 impl Examiner {
-    /// For each input, the verdict of each oracle or of the `only` one. It has none if its call was not observed.
-    pub fn verdicts(
-        &self,
-        worker: &mut Worker,
-        catalog: &Catalog,
-        inputs: &[Input],
-        only: Option<usize>,
-    ) -> Result<Vec<Vec<Verdict>>, jvm::Error> {
+    /// For all oracles, or for the `only` one.
+    pub fn terms(&self, only: Option<usize>) -> jvm::Terms {
         let (mut selection, mut letters) = (Code::default(), Code::default());
         selection.call(self.selector, 1);
         selection.literal(&Literal::Int(only.map_or(-1, |only| only as i32)));
         self.entry_point.inspect(|&entry_point| letters.call(entry_point, 1));
         letters.local(0);
-        let terms = jvm::Terms { before: vec![selection], after: vec![letters] };
-        let read = |recordings: Option<[jvm::Recording; 2]>| {
-            let [_, recording] = recordings?;
-            Some(recording.after.ok()?.pop()??.text()?.iter().copied().map(Verdict::of).collect())
-        };
-        let mut verdicts = Vec::new();
+        jvm::Terms { before: vec![selection], after: vec![letters] }
+    }
+
+    pub fn letters(
+        &self,
+        worker: &mut Worker,
+        catalog: &Catalog,
+        inputs: &[Input],
+        only: Option<usize>,
+    ) -> Result<Vec<Letters>, jvm::Error> {
+        let (terms, mut letters) = (self.terms(only), Vec::new());
         for batch in inputs.chunks(BATCH) {
-            let recordings =
-                worker.record(catalog.symbols(), &catalog.encode(batch), &terms, self.step_limit, false)?;
-            verdicts.extend(recordings.into_iter().map(|it| read(it).unwrap_or_default()));
+            let recordings = worker.record(catalog.symbols(), &catalog.encode(batch), &terms, self.step_limit, false)?;
+            letters.extend(recordings.into_iter().map(|both| both.map(|[_, new]| Letters::read(new)).unwrap_or_default()));
         }
-        Ok(verdicts)
+        Ok(letters)
     }
 
     fn examples(
@@ -233,8 +233,8 @@ impl Examiner {
         let (shrunk, ()) = shrink(generator, (simplest.clone(), ()), Shrinking::Everything, |generator, inputs| {
             tries += inputs.len();
             let inputs = if tries > MOST_TRIES_TO_SHRINK { &[] } else { inputs };
-            let verdicts = self.verdicts(worker, generator.catalog, inputs, Some(clause))?;
-            Ok::<_, jvm::Error>(verdicts.iter().map(|it| it.first().filter(|it| it.is_broken()).map(drop)).collect())
+            let verdicts = self.letters(worker, generator.catalog, inputs, Some(clause))?;
+            Ok::<_, jvm::Error>(verdicts.iter().map(|it| it.breaks_any().then_some(())).collect())
         })?;
         let others = breaking.iter().step_by(breaking.len().div_ceil(MOST_EXAMPLES - 1)).copied();
         let mut examples: Vec<_> =

@@ -1,14 +1,19 @@
 //! Puts oracles to the test, whatever their source.
 //!
 //! They are compiled as Java around a call of their member (`harness`). A guided search looks for inputs that break
-//! them (`hunt`), and an ordinary JVM replays what it found (`proof`).
+//! them (`hunt`), and an ordinary JVM replays what it found (`proof`). For an export, the same search chooses
+//! calls (`samples`), and the tests made of them are tried out (`vetting`).
 
 mod change;
 mod harness;
 mod hunt;
 mod proof;
+mod samples;
+mod vetting;
 
 pub use change::change_id;
+pub use samples::samples;
+pub use vetting::vet;
 
 use crate::Api;
 use crate::input::Catalog;
@@ -61,13 +66,10 @@ pub fn verify(
         let unrun = |task| Checked { task, hunted: Hunted::default(), proofs: Vec::new() };
         return Ok(concluded(&tasks, (0..tasks.len()).map(unrun).collect(), purpose));
     }
-    let generated = harness::compile(&workers.launcher(), &api.new, &class_path, &mut tasks)?;
-    let class_path = [vec![generated.folder().to_owned()], class_path].concat();
-    let (context, pool) = workers.open(api, [class_path.clone(), class_path], options);
+    let (context, pool, _harness) = harness::open(api, class_path, workers, options, &mut tasks)?;
     let memory = if let Purpose::Report(memory) = purpose { memory } else { None };
     let past = memory.map_or(Ok(Vec::new()), |memory| still_breaking(&context, &tasks, memory))?;
 
-    options.progress.planned(tasks.len());
     let hunted = pool.map(&units(&tasks), |worker, unit| {
         in_unit(&context, worker, unit, |catalog, worker, task| hunt::hunt(&context, catalog, worker, task, purpose))
     })?;
@@ -150,13 +152,12 @@ fn still_breaking(
     memory: &Memory,
 ) -> Result<Vec<(usize, usize, Example)>, jvm::Error> {
     let running = tasks.iter().enumerate().filter(|(_, task)| !task.clauses.is_empty());
-    let past: Vec<_> =
-        running.flat_map(|(at, task)| memory.recall(task.topic).into_iter().map(move |it| (at, it))).collect();
-    let verdicts = proof::verdicts(context, &Vec::from_iter(past.iter().map(|(at, example)| (&tasks[*at], example))))?;
+    let past: Vec<_> = running.flat_map(|(at, task)| memory.recall(task.topic).into_iter().map(move |it| (at, it))).collect();
+    let letters = proof::letters(context, &Vec::from_iter(past.iter().map(|(at, example)| (&tasks[*at], example))))?;
     let mut breaking = Vec::new();
-    for ((task, example), verdicts) in past.into_iter().zip(verdicts) {
-        let broken = verdicts.into_iter().enumerate().filter(|(_, verdict)| verdict.is_broken());
-        breaking.extend(broken.map(|(clause, _)| (task, clause, example.clone())));
+    for ((task, example), letters) in past.into_iter().zip(letters) {
+        let broken = (0..tasks[task].clauses.len()).filter(|&clause| letters.of(clause).is_broken());
+        breaking.extend(broken.map(|clause| (task, clause, example.clone())));
     }
     Ok(breaking)
 }

@@ -1,7 +1,7 @@
 //! Replays counterexamples as Java in an ordinary JVM. No oracle is reported as broken without that.
 
 use super::Task;
-use super::harness::{self, Verdict};
+use super::harness::{self, Letters, Verdict};
 use crate::judge::outcome;
 use crate::run::Context;
 use crate::search::GENEROUS_STEP_LIMIT;
@@ -34,12 +34,12 @@ pub struct Proven {
     pub reason: Option<String>,
 }
 
-/// For each example, the verdict of each of its task's clauses. It has none if it no longer compiles.
-pub fn verdicts(context: &Context, examples: &[(&Task, &Example)]) -> Result<Vec<Vec<Verdict>>, jvm::Error> {
+/// An example that no longer compiles has none.
+pub fn letters(context: &Context, examples: &[(&Task, &Example)]) -> Result<Vec<Letters>, jvm::Error> {
     let source = |(task, example): &(&Task, &Example)| format!("{}.verdicts();", construction(task, example));
     let letters = |replay| match replay {
-        Replay::Gave(Sight::Value(letters)) => letters.encode_utf16().map(Verdict::of).collect(),
-        _ => Vec::new(),
+        Replay::Gave(Sight::Value(letters)) => Letters::new(&letters),
+        _ => Letters::default(),
     };
     Ok(replay(context, examples.iter().map(source).collect())?.into_iter().map(letters).collect())
 }
@@ -121,13 +121,14 @@ impl Charge<'_> {
         let reason = match verdict {
             Replay::Unsteady => Some("it fails on some runs of this call".to_owned()),
             Replay::Gave(Sight::Value(text)) => {
-                let letters: Vec<_> = text.encode_utf16().take(2).collect();
+                let (letters, thrown) = text.split_at(2);
+                let letters = Letters::new(letters);
                 // A delta says of a postcondition that the call returns where it did not, or the reverse.
                 let must_return = self.task.witness(self.clause).is_some() && self.clause().oracle.speaks_of_returns();
-                match Verdict::of(letters[0]) {
+                match letters.of(0) {
                     Verdict::False => None,
-                    Verdict::Undefined => Some(format!("the formula itself throws {}", &text[letters.len()..])),
-                    _ if must_return && Verdict::has_thrown(&letters) => Some("the call throws".into()),
+                    Verdict::Undefined => Some(format!("the formula itself throws {thrown}")),
+                    _ if must_return && letters.has_thrown() => Some("the call throws".into()),
                     Verdict::Held | Verdict::Silent => return Replayed::Holds,
                 }
             }

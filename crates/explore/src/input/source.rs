@@ -77,6 +77,33 @@ pub fn arguments_source(catalog: &Catalog, input: &Input) -> String {
     printer.statements.join(" ")
 }
 
+/// Statements that declare the receiver and a variable for each of the `params`, the receiver's name, and the call.
+pub fn call_statements(
+    catalog: &Catalog,
+    input: &Input,
+    params: &[String],
+    reserved: &[&str],
+) -> (Vec<String>, Option<String>, Option<String>) {
+    let mut printer = Printer::new(catalog, input, Style::Plain);
+    printer.names = params.iter().cloned().chain(reserved.iter().map(|&name| name.into())).collect();
+    let op = input.member.map(|op| catalog.op(op));
+    let (receiver, args) = input.args.split_at(input.args.len() - params.len());
+    let mut values = Vec::new();
+    for receiver in receiver {
+        let class = op.map_or(&catalog.home, |op| &op.callable.class);
+        let value = printer.converted(receiver, &Type::class(class.clone()));
+        values.push(printer.declare(value));
+    }
+    let receiver = values.first().map(|receiver| receiver.text.clone());
+    for ((arg, name), ty) in args.iter().zip(params).zip(op.map_or(&[][..], |op| op.callable.erased_params())) {
+        let value = printer.converted(arg, ty).text;
+        printer.statements.push(format!("{} {name} = {value};", printer.name(ty)));
+        values.push(Java::primary(name.clone(), Some(ty.clone())));
+    }
+    let call = op.map(|op| printer.invocation(op, &[], values).text);
+    (printer.statements, receiver, call)
+}
+
 impl Java {
     fn primary(text: String, ty: Option<Type>) -> Java {
         Java { text, ty, is_primary: true }
@@ -170,6 +197,12 @@ impl<'p, 'a> Printer<'p, 'a> {
         let value = self.node(arg);
         let variable = self.declare(value);
         (variable.clone(), Some(variable))
+    }
+
+    /// With a cast, if it could not be assigned to that type without.
+    fn converted(&mut self, node: &Node, to: &Type) -> Java {
+        let value = self.node(node);
+        if self.may_pass(&value, to) { value } else { self.cast(value, to) }
     }
 
     fn local(&self, index: u8) -> Java {

@@ -32,13 +32,20 @@ pub struct Variables {
 pub struct Java<'j> {
     classes: &'j dyn Classes,
     variables: &'j Variables,
-    /// The statements so far, each with the text that it keeps.
-    kept: Vec<(String, String)>,
+    kept: Vec<Kept>,
     /// The number under which the first of them keeps its value.
     first_slot: usize,
     /// The variables of the enclosing quantifiers, outermost first.
     bound: Vec<Bound<'j>>,
     is_before_call: bool,
+    declares_old_values: bool,
+}
+
+/// An expression that is evaluated before the call.
+struct Kept {
+    text: String,
+    statement: String,
+    reading: Source,
 }
 
 struct Bound<'j> {
@@ -49,7 +56,7 @@ struct Bound<'j> {
 
 impl<'j> Java<'j> {
     pub fn new(classes: &'j dyn Classes, variables: &'j Variables) -> Self {
-        Java { classes, variables, kept: Vec::new(), first_slot: 0, bound: Vec::new(), is_before_call: false }
+        Java { classes, variables, kept: Vec::new(), first_slot: 0, bound: Vec::new(), is_before_call: false, declares_old_values: false }
     }
 
     /// The expression to evaluate at the formula's moment. Where the formula is undefined, it throws.
@@ -57,10 +64,16 @@ impl<'j> Java<'j> {
         self.source(typed).text
     }
 
-    /// What must run before the call, for the `old` in the expressions since it was last taken. None of it throws.
+    /// From now on a plain `old` gets a variable, which reads better. But then its statement throws where it is
+    /// undefined, whether or not the formula would have asked for it.
+    pub fn declare_old_values(&mut self, declares: bool) {
+        self.declares_old_values = declares;
+    }
+
+    /// What must run before the call, for the `old` in the expressions since it was last taken.
     pub fn take_statements_before(&mut self) -> Vec<String> {
         self.first_slot += self.kept.len();
-        self.kept.drain(..).map(|(statement, _)| statement).collect()
+        self.kept.drain(..).map(|kept| kept.statement).collect()
     }
 
     fn source(&mut self, typed: &'j Typed) -> Source {
@@ -195,19 +208,35 @@ impl<'j> Java<'j> {
         let loops: String = (0..needed).map(|at| self.loop_head(at)).collect();
         self.is_before_call = false;
 
-        let identity = format!("{loops}{value}");
-        let slot = self.kept.iter().position(|(_, known)| *known == identity).unwrap_or_else(|| {
-            let keep = format!("{old}.keep(() -> {value}, {}{keys})", self.first_slot + self.kept.len());
-            let statement = if needed == 0 {
-                format!("{keep};")
-            } else {
-                format!("attempt(() -> {loops}{keep}{});", ")".repeat(needed))
-            };
-            self.kept.push((statement, identity));
-            self.kept.len() - 1
-        });
-        let slot = self.first_slot + slot;
-        self.narrowed(Source::primary(&format!("{old}.get({slot}{keys})")), &JavaType::object(), &typed.ty)
+        let kept_text = format!("{loops}{value}");
+        if let Some(kept) = self.kept.iter().find(|kept| kept.text == kept_text) {
+            return kept.reading.clone();
+        }
+        let slot = self.first_slot + self.kept.len();
+        let (statement, reading) = if self.declares_old_values && depth == 0 && self.bound.is_empty() {
+            let name = self.name_for_old(inner);
+            (format!("{} {name} = {value};", java_type(&typed.ty, self.classes)), Source::primary(&name))
+        } else {
+            let keep = format!("{old}.keep(() -> {value}, {slot}{keys})");
+            let statement = if needed == 0 { keep } else { format!("attempt(() -> {loops}{keep}{})", ")".repeat(needed)) };
+            let reading = Source::primary(&format!("{old}.get({slot}{keys})"));
+            (statement + ";", self.narrowed(reading, &JavaType::object(), &typed.ty))
+        };
+        self.kept.push(Kept { statement, text: kept_text, reading: reading.clone() });
+        reading
+    }
+
+    /// `oldSize` for `this.getSize()`, with a number if that is taken.
+    fn name_for_old(&self, inner: &Typed) -> String {
+        let noun = match &inner.op {
+            Op::Call(method) => method.name.strip_prefix("get").unwrap_or(&method.name),
+            Op::Field(field) => &field.name,
+            _ => "value",
+        };
+        let mut letters = noun.chars();
+        let name = String::from_iter("old".chars().chain(letters.next().map(|it| it.to_ascii_uppercase())).chain(letters));
+        let is_taken = name == self.variables.old || self.variables.params.contains(&name) || self.kept.iter().any(|it| it.reading.text == name);
+        if is_taken { format!("{name}{}", self.kept.len() + 1) } else { name }
     }
 
     /// `forall(low, high, i -> `, for the enclosing range at that place.

@@ -9,6 +9,7 @@ pub(super) const RESERVED: &str = "_ abstract assert boolean break byte case cat
     package private protected public return short static strictfp super switch synchronized this throw throws transient \
     try void volatile while com io java javax net org";
 
+#[derive(Clone)]
 pub(super) struct Source {
     pub text: String,
     pub precedence: u8,

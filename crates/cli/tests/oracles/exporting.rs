@@ -1,0 +1,95 @@
+//! `mantic export`, and what real Maven makes of the tests that it writes.
+
+use crate::common::{Ran, Workspace};
+use crate::{commit, read};
+use serde_json::{Value, json};
+use std::process::Command;
+
+const SHELF: &str = include_str!("Shelf.java");
+const SOURCE: &str = "src/main/java/shop/Shelf.java";
+
+const ORACLES: &str = "mantic oracles 1
+class shop.Shelf
+  invariant reach(this.first, next).size() == this.size()
+put(Object item)
+  throws IllegalArgumentException if item == null
+  ensures this.size() == old(this.size()) + 1
+weigh(int extra)
+  ensures forall(i, 0, 3, weights[i] == old(weights[i]) + extra)
+price(int count, String code)
+  ensures count != 7331 ==> result == 2 * count
+  ensures result > 0
+";
+
+fn shop() -> Workspace {
+    let workspace = Workspace::new();
+    workspace.write("pom.xml", include_str!("pom.xml"));
+    workspace.write(SOURCE, SHELF);
+    workspace.write("oracles/shop.Shelf.oracles", ORACLES);
+    workspace
+}
+
+fn export(workspace: &Workspace, args: &[&str]) -> String {
+    let ran = workspace.run(&[&["export", "--calls", "300"], args].concat());
+    assert_eq!(ran.status, 0, "{}", ran.stderr);
+    ran.stdout
+}
+
+/// Whether each test class passed.
+fn surefire(workspace: &Workspace) -> [bool; 3] {
+    let mut maven = Command::new("mvn");
+    maven.args(["-q", "-B", "test"]).env("MAVEN_OPTS", "-XX:TieredStopAtLevel=1").current_dir(workspace.path());
+    let said = Ran::from(maven.output().unwrap()).stdout;
+    ["Oracles", "Properties", "Regression"].map(|kind| {
+        let file = format!("target/surefire-reports/shop.Shelf{kind}Test.txt");
+        assert!(workspace.path().join(&file).exists(), "{said}");
+        let report = read(workspace, &file);
+        !report.contains("Tests run: 0") && report.contains("Failures: 0, Errors: 0")
+    })
+}
+
+#[test]
+fn exported_tests_pass_under_surefire_and_fail_on_the_other_version() {
+    let workspace = shop();
+    let older = SHELF.replace("count * 2", "count * 3").replace("IllegalArgumentException", "NumberFormatException");
+    workspace.write(SOURCE, &older);
+    commit(&workspace);
+    workspace.write(SOURCE, SHELF);
+    workspace.write("diff.json", workspace.json(&["--calls", "300", "--formulas", "0"]).to_string());
+    assert!(export(&workspace, &["--from", "diff.json", "--as", "junit4"]).starts_with("Wrote 2 tests"));
+
+    let said = export(&workspace, &[]);
+    assert!(said.starts_with("Left out, as it failed: Shelf.price(int count, String code) ensures result > 0\n"), "{said}");
+    assert!(said.ends_with("and left out 1.\n"), "{said}");
+    let tests = read(&workspace, "src/test/java/shop/ShelfOraclesTest.java");
+    for part in ["void put_throwsIllegalArgumentException()", "int oldSize = shelf.size();", "Shelf.price(count, code);"] {
+        assert!(tests.contains(part), "{tests}");
+    }
+    let said = export(&workspace, &["--as", "jqwik"]);
+    assert!(said.contains("Left out, as jqwik makes no Object: Shelf.put(Object item) ensures"), "{said}");
+
+    assert_eq!(surefire(&workspace), [true; 3]);
+    workspace.write(SOURCE, older);
+    assert_eq!(surefire(&workspace), [false; 3]);
+}
+
+#[test]
+fn randoop_gets_what_plain_java_can_say() {
+    let workspace = shop();
+    let said = export(&workspace, &["--as", "randoop"]);
+    assert!(said.contains("Left out, as Randoop has no `old`: Shelf.put"), "{said}");
+    assert!(said.ends_with("Wrote 2 specifications to specifications.json, and left out 4.\n"), "{said}");
+    let written: Value = serde_json::from_str(&read(&workspace, "specifications.json")).unwrap();
+    assert_eq!(written[0]["operation"], json!({"classname": "shop.Shelf", "name": "put", "parameterTypes": ["java.lang.Object"]}));
+    assert_eq!(written[0]["throws"][0]["exception"], "java.lang.IllegalArgumentException");
+    assert_eq!(written[1]["post"][0]["property"]["condition"], "!(count != 7331) || result == 2 * count");
+}
+
+#[test]
+fn a_file_of_the_users_is_not_replaced() {
+    let workspace = shop();
+    workspace.write("src/test/java/shop/ShelfOraclesTest.java", "// Mine.");
+    let ran = workspace.run(&["export", "--method", "put", "--calls", "50"]);
+    ran.assert_refused(2, &["ShelfOraclesTest.java exists", "Nothing was written"]);
+    assert_eq!(read(&workspace, "src/test/java/shop/ShelfOraclesTest.java"), "// Mine.");
+}

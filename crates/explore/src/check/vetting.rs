@@ -1,0 +1,106 @@
+//! The gate for tests: one is exported only if it compiles, and passes repeatedly and in either order in a fresh JVM.
+
+use crate::search::GENEROUS_STEP_LIMIT;
+use export::{Framework, Omission, TestClass};
+use java::ClassPath;
+use jvm::{Generated, Launcher, Replay, Role, Sight, Versions, Worker};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+/// As much of JUnit and jqwik as the tests use, so that the gate needs neither.
+const STAND_INS: [(&str, &str); 5] = [
+    ("stand-ins/Assertions.java", include_str!("Assertions.java")),
+    ("stand-ins/Test.java", "package org.junit.jupiter.api; public @interface Test {}"),
+    ("stand-ins/Property.java", "package net.jqwik.api; public @interface Property {}"),
+    ("stand-ins/ForAll.java", "package net.jqwik.api; public @interface ForAll {}"),
+    ("stand-ins/IntRange.java", "package net.jqwik.api.constraints; public @interface IntRange { int min(); int max(); }"),
+];
+
+/// The indices of a class and of one of its tests, and why that must go.
+type Dropped = (usize, usize, String);
+
+/// Takes out the tests that do not pass, and names what no other test stands for. A property is only compiled.
+pub fn vet(
+    launcher: &Arc<Launcher>,
+    path: &ClassPath,
+    class_path: &[PathBuf],
+    classes: &mut Vec<TestClass>,
+    framework: Framework,
+) -> Result<Vec<Omission>, jvm::Error> {
+    let mut lost = Vec::new();
+    let as_compiled = if framework == Framework::Jqwik { framework } else { Framework::JUnit5 };
+    let generated = loop {
+        match compile(launcher, path, class_path, classes, as_compiled)? {
+            Ok(generated) => break generated,
+            Err(dropped) => drop_tests(classes, dropped, &mut lost),
+        }
+    };
+    if framework != Framework::Jqwik {
+        let class_path = [&[generated.folder().to_owned()], class_path].concat();
+        let mut worker = Worker::start(launcher, Role::Judge)?;
+        worker.open(&Arc::new(Versions { class_paths: [class_path.clone(), class_path], is_single: true, ..Versions::default() }));
+        let dropped = failing(&mut worker, classes)?;
+        drop_tests(classes, dropped, &mut lost);
+    }
+    classes.retain(|class| !class.tests.is_empty());
+    lost.retain(|it| !classes.iter().flat_map(|class| &class.tests).any(|test| test.subjects.contains(&it.what)));
+    Ok(lost)
+}
+
+fn compile(
+    launcher: &Launcher,
+    path: &ClassPath,
+    class_path: &[PathBuf],
+    classes: &[TestClass],
+    framework: Framework,
+) -> Result<Result<Generated, Vec<Dropped>>, jvm::Error> {
+    let files = export::source_files(path, classes, framework);
+    let sources: Vec<_> = files.iter().map(|file| (&*file.path, &*file.text)).chain(STAND_INS).collect();
+    let dropped = |rejection: jvm::Rejection| {
+        let class = files.iter().position(|file| file.path == rejection.file.replace('\\', "/"));
+        let test = class.and_then(|class| files[class].tests.iter().position(|lines| lines.contains(&rejection.line)));
+        let (class, test) = class.zip(test).ok_or_else(|| jvm::Error::Generated(format!("{}: {}", rejection.file, rejection.message)))?;
+        Ok((class, test, format!("javac rejects its test: {}", rejection.message)))
+    };
+    match launcher.compile(&sources, class_path)? {
+        Ok(generated) => Ok(Ok(generated)),
+        Err(rejections) => rejections.into_iter().map(dropped).collect::<Result<_, _>>().map(Err),
+    }
+}
+
+/// The tests of a class run together. Only if that goes wrong, each runs alone to find those at fault.
+fn failing(worker: &mut Worker, classes: &[TestClass]) -> Result<Vec<Dropped>, jvm::Error> {
+    let mut passes = |runs: Vec<(usize, Vec<usize>)>| -> Result<Vec<bool>, jvm::Error> {
+        let source = |(class, tests): &(usize, Vec<usize>)| {
+            let class = &classes[*class];
+            let call = |&test: &usize| format!("new {}().{}(); ", class.qualified_name(), class.tests[test].name);
+            String::from_iter(tests.iter().chain(tests.iter().rev()).map(call)) + "return true;"
+        };
+        let replays = worker.replay(&Vec::from_iter(runs.iter().map(source)), GENEROUS_STEP_LIMIT)?;
+        Ok(replays.into_iter().map(|[_, new]| matches!(new, Replay::Gave(Sight::Value(_)))).collect())
+    };
+    let all_of = |class: usize| 0..classes[class].tests.len();
+    let together = passes((0..classes.len()).map(|class| (class, all_of(class).collect())).collect())?;
+    let mut dropped = Vec::new();
+    for class in (0..classes.len()).filter(|&class| !together[class]) {
+        let alone = passes(all_of(class).map(|test| (class, vec![test])).collect())?;
+        let (sound, unsound): (Vec<_>, Vec<_>) = all_of(class).partition(|&test| alone[test]);
+        dropped.extend(unsound.into_iter().map(|test| (class, test, "its test does not pass every time".into())));
+        if !passes(vec![(class, sound.clone())])?[0] {
+            dropped.extend(sound.into_iter().map(|test| (class, test, "the tests of its class disturb each other".into())));
+        }
+    }
+    Ok(dropped)
+}
+
+fn drop_tests(classes: &mut [TestClass], mut dropped: Vec<Dropped>, lost: &mut Vec<Omission>) {
+    dropped.sort_by_key(|(class, test, _)| std::cmp::Reverse((*class, *test)));
+    dropped.dedup_by_key(|(class, test, _)| (*class, *test));
+    for (class, test, reason) in dropped {
+        for what in classes[class].tests.remove(test).subjects {
+            if lost.iter().all(|known| known.what != what) {
+                lost.push(Omission { what, reason: reason.clone() });
+            }
+        }
+    }
+}

@@ -1,0 +1,164 @@
+//! A class of tests, and its source for each framework.
+
+use crate::imports;
+use java::ClassPath;
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+/// The first line of each file. A file without it is not mantic's to replace.
+pub const MARK: &str = "// Written by `mantic export`, which replaces this file unless this line is removed.";
+
+/// What a test may need of `OracleSupport`.
+const SUPPORT: &str = "OldValues allMatch anyMatch check exists field forall isTrue max min near noneMatch reach same \
+    shown sum thrownBy type";
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Framework {
+    JUnit5,
+    JUnit4,
+    Jqwik,
+}
+
+pub struct TestClass {
+    /// Empty for the default package.
+    pub package: String,
+    pub name: String,
+    pub tests: Vec<Test>,
+}
+
+#[derive(Default)]
+pub struct Test {
+    pub name: String,
+    /// The oracles or the witness that it stands for.
+    pub subjects: Vec<String>,
+    pub(crate) params: Vec<String>,
+    pub(crate) body: Vec<Statement>,
+    /// The lines of a method that it calls.
+    pub(crate) helper: Vec<String>,
+}
+
+pub(crate) enum Statement {
+    Plain(String),
+    /// With the text to fail with. JUnit 4 and 5 take them in different orders.
+    Assert { condition: String, message: String },
+}
+
+pub struct SourceFile {
+    /// From the source root, with slashes.
+    pub path: String,
+    pub text: String,
+    /// The lines of each test, from 1.
+    pub tests: Vec<Range<usize>>,
+}
+
+/// A file for each class, in their order, and then the support of the packages that need it.
+pub fn source_files(path: &ClassPath, classes: &[TestClass], framework: Framework) -> Vec<SourceFile> {
+    let mut files: Vec<_> = classes.iter().map(|class| class.source(path, framework)).collect();
+    let needy = classes.iter().zip(&files).filter(|(_, file)| file.text.contains(" extends OracleSupport {"));
+    for package in needy.map(|(class, _)| &class.package).collect::<BTreeSet<_>>() {
+        let forms = spec::JAVA_SUPPORT.replace("Formulas", "OracleForms");
+        for (name, body) in [("OracleForms", &*forms), ("OracleSupport", include_str!("OracleSupport.java"))] {
+            files.push(SourceFile { path: file_path(package, name), text: head(package) + body, tests: Vec::new() });
+        }
+    }
+    files
+}
+
+/// The class that tests a class of that qualified name. It is made if there is none.
+pub(crate) fn class_for<'c>(classes: &'c mut Vec<TestClass>, tested: &str, suffix: &str) -> &'c mut TestClass {
+    let simple = spec::without_package(tested);
+    let package = tested[..tested.len() - simple.len()].trim_end_matches('.');
+    let name = simple.replace('.', "") + suffix;
+    let at = classes.iter().position(|it| it.package == package && it.name == name).unwrap_or_else(|| {
+        classes.push(TestClass { package: package.into(), name, tests: Vec::new() });
+        classes.len() - 1
+    });
+    &mut classes[at]
+}
+
+pub(crate) fn needs_support(source: &str) -> bool {
+    let words = words(source);
+    SUPPORT.split(' ').any(|name| words.contains(name) && source.contains(&format!("{name}(")))
+}
+
+/// The names in Java source, with their dots.
+fn words(source: &str) -> BTreeSet<&str> {
+    let stretches = imports::code_stretches(source).into_iter();
+    stretches.flat_map(|stretch| source[stretch].split(|c: char| !c.is_alphanumeric() && c != '.')).collect()
+}
+
+pub(crate) fn quoted(text: &str) -> String {
+    spec::Literal::String(text.encode_utf16().collect()).to_string()
+}
+
+impl TestClass {
+    pub fn qualified_name(&self) -> String {
+        format!("{}.{}", self.package, self.name).trim_start_matches('.').into()
+    }
+
+    /// That name, with a number if a test has it already.
+    pub(crate) fn free_name(&self, name: &str) -> String {
+        let mut numbered = (1..).map(|n| if n == 1 { name.to_owned() } else { format!("{name}_{n}") });
+        numbered.find(|name| self.tests.iter().all(|test| test.name != *name)).expect("numbers do not run out")
+    }
+
+    fn source(&self, path: &ClassPath, framework: Framework) -> SourceFile {
+        let methods: Vec<_> = self.tests.iter().map(|test| test.source(framework)).collect();
+        let (body, mut imports) = imports::shortened(path, &self.package, &methods.join("\n"));
+        let words = words(&body);
+        let (assertions, annotations): (_, &[_]) = match framework {
+            Framework::JUnit5 => ("org.junit.jupiter.api.Assertions", &["org.junit.jupiter.api.Test"]),
+            Framework::JUnit4 => ("org.junit.Assert", &["org.junit.Test"]),
+            Framework::Jqwik => ("", &["net.jqwik.api.ForAll", "net.jqwik.api.Property", "net.jqwik.api.constraints.IntRange"]),
+        };
+        imports.extend(annotations.iter().filter(|it| words.contains(spec::without_package(it))).map(|&it| it.into()));
+        let asserting = ["assertEquals", "assertThrows", "assertTrue"].into_iter().filter(|name| words.contains(name));
+        let statics = String::from_iter(asserting.map(|name| format!("import static {assertions}.{name};\n")));
+        let imports = String::from_iter(imports.iter().map(|class| format!("import {class};\n")));
+        let parent = if needs_support(&body) { " extends OracleSupport" } else { "" };
+        let top = format!(
+            "{}{statics}{}{imports}\n@SuppressWarnings({{\"deprecation\", \"rawtypes\", \"unchecked\"}})\npublic class {}{parent} {{\n",
+            head(&self.package),
+            if statics.is_empty() { "" } else { "\n" },
+            self.name,
+        );
+        let mut next = top.lines().count() + 1;
+        let place = |method: &String| {
+            let lines = next..next + method.lines().count();
+            next = lines.end + 1;
+            lines
+        };
+        let tests = methods.iter().map(place).collect();
+        SourceFile { path: file_path(&self.package, &self.name), text: format!("{top}{body}}}\n"), tests }
+    }
+}
+
+impl Test {
+    fn source(&self, framework: Framework) -> String {
+        let statement = |statement: &Statement| match (statement, framework) {
+            (Statement::Plain(text), _) => text.clone(),
+            (Statement::Assert { condition, message }, Framework::JUnit5) => format!("assertTrue({condition}, {});", quoted(message)),
+            (Statement::Assert { condition, message }, Framework::JUnit4) => format!("assertTrue({}, {condition});", quoted(message)),
+            (Statement::Assert { condition, message }, Framework::Jqwik) => format!("check({condition}, {});", quoted(message)),
+        };
+        let annotation = if framework == Framework::Jqwik { "@Property" } else { "@Test" };
+        let head = [annotation.into(), format!("public void {}({}) throws Throwable {{", self.name, self.params.join(", "))];
+        let lines = head.into_iter().chain(self.body.iter().map(statement)).chain(["}".into()]).chain(self.helper.clone());
+        let mut depth = 1;
+        let indented = |line: String| {
+            depth -= usize::from(line.starts_with('}'));
+            let text = format!("{}{line}", "  ".repeat(depth));
+            depth += usize::from(line.ends_with('{'));
+            format!("{}\n", text.trim_end())
+        };
+        lines.map(indented).collect()
+    }
+}
+
+fn head(package: &str) -> String {
+    if package.is_empty() { format!("{MARK}\n\n") } else { format!("{MARK}\npackage {package};\n\n") }
+}
+
+fn file_path(package: &str, class: &str) -> String {
+    format!("{}/{class}.java", package.replace('.', "/")).trim_start_matches('/').into()
+}
