@@ -276,6 +276,9 @@ pub struct Settings {
     #[serde(deserialize_with = "one_or_many")]
     pub fail_on: Vec<Verdict>,
 
+    #[arg(skip)]
+    pub hints: Vec<crate::hints::Hint>,
+
     /// `mantic flows` reads this table for itself.
     #[arg(skip)]
     pub flows: IgnoredAny,

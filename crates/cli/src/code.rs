@@ -178,6 +178,7 @@ impl<'i> Code<'i> {
             shard: settings.shard.unwrap_or(Shard::WHOLE),
             suite: self.suite.as_ref(),
             formulas: infer::Wanted { limit, preserved: settings.preserved, pools: false },
+            terms: &[],
             param_names: &|class, method| {
                 let names = source_names.get_or_init(|| SourceNames::new(&self.toolchain.sources(&self.builds[1])));
                 names.param_names(class, method)

@@ -73,6 +73,7 @@ impl Settings {
             formulas: self.formulas.or(stored.formulas),
             preserved: self.preserved || stored.preserved,
             fail_on: or(self.fail_on, stored.fail_on),
+            hints: stored.hints,
             flows: stored.flows,
         }
     }

@@ -5,8 +5,10 @@ use crate::accepted::Accepted;
 use crate::args::DiffArgs;
 use crate::code::Code;
 use crate::failure::Failure;
+use crate::hints::Hints;
 use crate::invocation::Invocation;
 use crate::scope::Filter;
+use explore::Options;
 use project::Version;
 use report::Versions;
 use std::process::ExitCode;
@@ -25,8 +27,9 @@ pub fn run(args: DiffArgs) -> Result<ExitCode, Failure> {
     {
         code.warn(warning);
     }
+    let terms = &Hints::read(&invocation, &code)?.terms;
     let mut explored =
-        code.with_options(|options| explore::diff(&code.api, code.class_paths(), &members, workers, &options))?;
+        code.with_options(|options| explore::diff(&code.api, code.class_paths(), &members, workers, &Options { terms, ..options }))?;
     accept::acknowledge(&code, &members, &mut explored.members, &mut accepted, accepts)?;
     let [old, new] = versions.map(|version| version.to_string());
     let report = code.report("diff", Versions::Pair { old, new }, explored);

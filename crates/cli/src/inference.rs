@@ -5,9 +5,10 @@ use crate::accepted::Accepted;
 use crate::args::TargetArgs;
 use crate::code::Code;
 use crate::failure::Failure;
+use crate::hints::Hints;
 use crate::invocation::Invocation;
 use clap::Args;
-use explore::Workers;
+use explore::{Options, Workers};
 use project::Version;
 use report::{Report, Versions};
 use std::process::ExitCode;
@@ -39,10 +40,12 @@ pub fn report(
 ) -> Result<Report, Failure> {
     let since = since.map(|name| Version::single(&invocation.dir, Some(&name))).transpose()?;
     let members = code.declared_members(since.as_ref())?;
-    let explored = code.with_options(|mut options| {
+    let hints = Hints::read(invocation, code)?;
+    let mut explored = code.with_options(|mut options| {
         options.formulas.preserved = true;
-        explore::infer(&code.api, code.class_paths(), &members, workers, &options)
+        explore::infer(&code.api, code.class_paths(), &members, workers, &Options { terms: &hints.terms, ..options })
     })?;
+    hints.add_candidates(invocation, code, &mut explored)?;
     let versions = Versions::Single { target: target.to_string(), since: since.map(|since| since.to_string()) };
     Ok(code.report("infer", versions, explored))
 }

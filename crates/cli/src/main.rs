@@ -13,6 +13,7 @@ mod exporting;
 mod failure;
 mod flows;
 mod gate;
+mod hints;
 mod inference;
 mod invocation;
 mod javadoc;

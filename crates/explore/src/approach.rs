@@ -1,6 +1,6 @@
 //! What a search needs to know of a member before it starts, and what it lacked once it has ended.
 
-use crate::Member;
+use crate::{Api, Member, Options};
 use crate::input::{Catalog, Generator, Literals, OpId, TypeId};
 use crate::run::{Context, method_key};
 use crate::search::Findings;
@@ -90,15 +90,21 @@ fn unbuildable(catalog: &mut Catalog, op: OpId, findings: &Findings) -> Vec<Stri
     types
 }
 
-/// As a report has them.
-pub fn reported_names(context: &Context, member: &Member) -> Vec<String> {
-    let names = member.callable().method().map(|method| param_names(context, member, method));
-    names.iter().flatten().map(ToString::to_string).collect()
+impl Member {
+    /// Its line in a report before any call, with the names that formulas give its parameters.
+    pub fn named_entry(&self, api: &Api, options: &Options) -> report::Member {
+        let names = self.callable().method().map(|method| names_in(api, options, self, method));
+        report::Member { param_names: names.iter().flatten().map(ToString::to_string).collect(), ..self.entry(api) }
+    }
 }
 
 pub fn param_names(context: &Context, member: &Member, method: &Method) -> Vec<Name> {
+    names_in(context.api, context.options, member, method)
+}
+
+fn names_in(api: &Api, options: &Options, member: &Member, method: &Method) -> Vec<Name> {
     let compiled = || member.old.as_ref()?.method()?.param_names.clone();
-    let written = || (context.options.param_names)(&*context.api.new.class(&method.owner)?, method);
+    let written = || (options.param_names)(&*api.new.class(&method.owner)?, method);
     let numbered = || (0..method.params.len()).map(|at| format!("arg{at}").into()).collect();
     let names: Vec<Name> = method.param_names.clone().or_else(compiled).or_else(written).unwrap_or_else(numbered);
     // These two words have a meaning of their own in a formula.

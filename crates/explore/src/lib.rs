@@ -24,6 +24,7 @@ mod suite;
 pub use api::Api;
 pub use check::{Purpose, change_id, samples, verify, vet};
 pub use diff::diff;
+pub use formulas::UserTerm;
 pub use inference::infer;
 pub use location::Locator;
 pub use members::{Member, Scope, class_names, declared_members, member_names, members, out_of_reach};

@@ -28,6 +28,7 @@ pub struct Options<'o> {
     /// The project's own tests, if they are to be a source of inputs.
     pub suite: Option<&'o Suite>,
     pub formulas: infer::Wanted,
+    pub terms: &'o [crate::UserTerm],
     pub param_names: ParamNames<'o>,
     pub progress: &'o dyn Progress,
 }

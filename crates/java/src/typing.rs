@@ -133,7 +133,7 @@ impl Classes for ClassPath {
     }
 
     fn as_supertype(&self, ty: &JavaType, class: &str) -> Option<JavaType> {
-        Some(Variables::NONE.filled_or(&ClassPath::as_supertype(self, &declared(ty), class)?, &Type::class(class)))
+        Some(Variables::NONE.filled_or(&ClassPath::as_supertype(self, &ty.into(), class)?, &Type::class(class)))
     }
 
     fn fields(&self, ty: &JavaType) -> Vec<spec::Field> {
@@ -227,15 +227,17 @@ fn searched_class(ty: &JavaType) -> Option<&str> {
     if matches!(ty, JavaType::Array(_)) { Some("java.lang.Object") } else { ty.class_name() }
 }
 
-fn declared(ty: &JavaType) -> Type {
+impl From<&JavaType> for Type {
+fn from(ty: &JavaType) -> Type {
     match ty {
-        JavaType::Class { name, args } => Type::Class { name: name.clone(), args: args.iter().map(declared).collect() },
-        JavaType::Array(element) => Type::Array(declared(element).into()),
-        JavaType::Variable { bound, .. } => declared(bound),
+        JavaType::Class { name, args } => Type::Class { name: name.clone(), args: args.iter().map(Type::from).collect() },
+        JavaType::Array(element) => Type::Array(Type::from(&**element).into()),
+        JavaType::Variable { bound, .. } => Type::from(&**bound),
         JavaType::Null => Type::object(),
         JavaType::Primitive(primitive) => {
             let mut prims = crate::Prim::ALL.into_iter();
             prims.find(|prim| prim.keyword() == primitive.keyword()).map_or_else(Type::object, Type::Prim)
         }
     }
+}
 }

@@ -1,6 +1,7 @@
 //! The oracles of one member or class, checked against the classes and ready to be written as Java.
 
-use crate::Oracle;
+use crate::line::Stated;
+use crate::{Mistake, Oracle};
 use crate::signature::source_name;
 use java::{ClassPath, Method, Name};
 use report::Kind;
@@ -114,12 +115,23 @@ impl Contract {
         Ok(Clause { formula: self.formula(path, &oracle)?, thrown, oracle })
     }
 
-    pub(crate) fn formula(&self, path: &ClassPath, oracle: &Oracle) -> Result<Typed, TypeError> {
+    /// The oracle of a line, with the full names of its classes.
+    pub(crate) fn checked(&self, path: &ClassPath, stated: &Stated, line: &str) -> Result<Oracle, Mistake> {
+        let Stated { oracle, formula, exception, .. } = stated;
+        self
+            .thrown(path, oracle)
+            .map_err(|error| Mistake { offset: *exception, ..Mistake::of_type(error, "") })?;
+        let checked = self.formula(path, oracle);
+        checked.map_err(|error| Mistake::of_type(error, &line[formula.clone()]).after(formula.start))?;
+        Ok(oracle.qualified(&self.class, path))
+    }
+
+    fn formula(&self, path: &ClassPath, oracle: &Oracle) -> Result<Typed, TypeError> {
         let moment = if matches!(oracle.kind, Kind::Pre | Kind::Throws) { Moment::Before } else { self.site.moment };
         spec::check_condition(&oracle.expr, &Site { moment, ..self.site.clone() }, path)
     }
 
-    pub(crate) fn thrown(&self, path: &ClassPath, oracle: &Oracle) -> Result<Option<Typed>, TypeError> {
+    fn thrown(&self, path: &ClassPath, oracle: &Oracle) -> Result<Option<Typed>, TypeError> {
         oracle.exception.clone().map(|class| spec::check(&Expr::Throws(class), &self.site, path)).transpose()
     }
 }

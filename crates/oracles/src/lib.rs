@@ -7,6 +7,7 @@ mod contract;
 mod error;
 mod file;
 mod folder;
+mod hint;
 mod line;
 mod memory;
 mod oracle;

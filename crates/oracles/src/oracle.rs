@@ -98,7 +98,7 @@ impl Oracle {
     }
 }
 
-fn full_name(written: &str, home: &str, classes: &dyn Classes) -> Option<Arc<str>> {
+pub(crate) fn full_name(written: &str, home: &str, classes: &dyn Classes) -> Option<Arc<str>> {
     let (element, dimensions) = written.split_at(written.find('[').unwrap_or(written.len()));
     let class = classes.class(&classes.resolve(element, home)?)?;
     Some(format!("{}{dimensions}", class.source_name).into())

@@ -6,6 +6,7 @@ mod checking;
 #[path = "../common/mod.rs"]
 mod common;
 mod exporting;
+mod hints;
 
 use common::Workspace;
 use serde_json::Value;

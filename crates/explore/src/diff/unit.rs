@@ -44,7 +44,7 @@ impl<'u> Unit<'u> {
             let (member, changes_state) = (gathered.member, gathered.changes_state);
             let mut entry = verdict::draw(&self.catalog, gathered, &mut rulings, unsteady);
             if entry.verdict == Verdict::Changed || !entry.oracles.is_empty() {
-                entry.param_names = crate::approach::reported_names(self.context, member);
+                entry.param_names = member.named_entry(self.context.api, options).param_names;
             }
             let is_stateful = member.callable().has_receiver() && options.formulas.preserved;
             result.wants_invariants |= (changes_state && entry.verdict == Verdict::Changed) || is_stateful;

@@ -1,9 +1,12 @@
 //! Has formulas inferred, each with the claim that its counterexample makes.
 
 mod code;
+mod hints;
 mod lab;
 pub(crate) mod terms;
 mod values;
+
+pub use hints::UserTerm;
 
 use crate::approach::{self, Approach};
 use crate::input::{Generator, Input};
@@ -52,8 +55,11 @@ pub fn of_member(
 ) -> Result<Drafts, jvm::Error> {
     let Some(method) = member.callable().method() else { return Ok(Drafts::default()) };
     let param_names = approach::param_names(context, member, method);
-    let code = code::of_member(context.api, member, &param_names);
-    let terms = terms::of_member(generator.catalog, &approach.ops, &param_names, &code::expressions(&code));
+    let mut code = code::of_member(context.api, member, &param_names);
+    let hinted = hints::terms(context, &member.class, Some(member));
+    let wanted = [hints::expressions(&hinted), code::expressions(&code)].concat();
+    hints::add_to(&mut code, context, &hinted);
+    let terms = hints::named(terms::of_member(generator.catalog, &approach.ops, &param_names, &wanted), &hinted);
     let mut lab = Lab::new(generator, bench, evidence.attribution, terms, evidence.unsettled_roots);
     drafts(context, &mut lab, Point::Call, evidence.inputs, &approach.constants, code)
 }
@@ -68,7 +74,8 @@ pub fn invariants(context: &Context, worker: &mut Worker, member: &Member) -> Re
     let telling = declared.iter().filter(|method| api.is_single || api.changes.is_changed(method));
     let constants: Vec<_> = telling.flat_map(|method| api.new.constants(method)).collect();
     let ty = catalog.type_id(&Type::class(class.clone()));
-    let terms = terms::of_object(&mut catalog, ty, &[]);
+    let hinted = hints::terms(context, &member.class, None);
+    let terms = hints::named(terms::of_object(&mut catalog, ty, &hints::expressions(&hinted)), &hinted);
     let mut generator = Generator::for_objects(&mut catalog, approach::literals(options.seed, class, &constants), ty);
     let mut bench = Bench::new(worker, options.deadline);
     let mut lab = Lab::new(&mut generator, &mut bench, Attribution::Anyone, terms, 0);

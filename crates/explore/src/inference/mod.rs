@@ -98,7 +98,7 @@ fn describe(
         entry.candidates = Some(drafts.candidates);
         entry.oracles =
             drafts.drafts.into_iter().filter_map(|draft| draft.into_oracle(api, &mut std::iter::empty())).collect();
-        entry.param_names = crate::approach::reported_names(context, member);
+        entry.param_names = member.named_entry(api, options).param_names;
         entry.verdict = Verdict::Explored;
     }
     entry.cut_short = findings.ran_out_of_time;

@@ -3,9 +3,8 @@
 use super::Folder;
 use crate::contract::public_class;
 use crate::file::{Entry, File, Section};
-use crate::line::Stated;
 use crate::signature::{Signature, simple_name, source_name};
-use crate::{Contract, Error, Mistake, Oracle};
+use crate::{Contract, Error, Mistake};
 use java::{ClassPath, Name};
 use report::{Check, Status, Verdict};
 
@@ -93,7 +92,7 @@ impl Reader<'_> {
         for entry in &section.entries {
             let Some(stated) = entry.stated().filter(|stated| !stated.is_rejected) else { continue };
             let checked =
-                contract.map_or_else(|| Ok(stated.oracle.clone()), |it| self.checked(it, stated, &entry.text));
+                contract.map_or_else(|| Ok(stated.oracle.clone()), |it| it.checked(self.path, stated, &entry.text));
             match checked {
                 Ok(oracle) => {
                     let (file, line) = (Some(self.file.name.clone()), Some(entry.number));
@@ -104,16 +103,6 @@ impl Reader<'_> {
             }
         }
         oracles
-    }
-
-    fn checked(&self, contract: &Contract, stated: &Stated, line: &str) -> Result<Oracle, Mistake> {
-        let Stated { oracle, formula, exception, .. } = stated;
-        contract
-            .thrown(self.path, oracle)
-            .map_err(|error| Mistake { offset: *exception, ..Mistake::of_type(error, "") })?;
-        let checked = contract.formula(self.path, oracle);
-        checked.map_err(|error| Mistake::of_type(error, &line[formula.clone()]).after(formula.start))?;
-        Ok(oracle.qualified(&contract.class, self.path))
     }
 
     fn why_gone(&self, section: &Section) -> String {

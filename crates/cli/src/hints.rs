@@ -1,0 +1,137 @@
+//! `[[hints]]` in `mantic.toml`: users' own terms and candidates.
+
+use crate::args::Settings;
+use crate::code::Code;
+use crate::config::one_or_many;
+use crate::failure::Failure;
+use crate::gate;
+use crate::invocation::Invocation;
+use crate::scope::Filter;
+use explore::{Explored, UserTerm};
+use oracles::{Contract, Mistake, Topic};
+use report::Status;
+use serde::Deserialize;
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Hint {
+    class: String,
+    method: Option<String>,
+    #[serde(default, deserialize_with = "one_or_many")]
+    terms: Vec<String>,
+    #[serde(default, deserialize_with = "one_or_many")]
+    candidates: Vec<String>,
+}
+
+/// Checked against the new version.
+#[derive(Default)]
+pub struct Hints {
+    pub terms: Vec<UserTerm>,
+    candidates: Explored,
+}
+
+impl Hints {
+    pub fn read(invocation: &Invocation, code: &Code) -> Result<Hints, Failure> {
+        let (mut hints, path) = (Hints::default(), &code.api.new);
+        for hint in &invocation.settings.hints {
+            let mut entries = match hint.entries(code) {
+                Ok(entries) => entries,
+                // The file may be meant for other code, or for a later version.
+                Err(Failure::Usage(cause) | Failure::Unable(cause)) => {
+                    invocation.progress.warn(&format!("a hint in mantic.toml is not used: {cause}"));
+                    continue;
+                }
+            };
+            let topics = Topic::all(&entries.members, &entries.classes);
+            let contracts: Vec<_> = topics.iter().map(|topic| topic.contract(path)).collect();
+            for text in &hint.terms {
+                for (at, (expr, ty)) in hint.where_it_fits(text, &contracts, |it| it.term(path, text))? {
+                    let (class, member) = (topics[at].class().into(), entries.members.get(at).cloned());
+                    hints.terms.push(UserTerm { class, member, expr, ty: (&ty).into() });
+                }
+            }
+            for text in &hint.candidates {
+                for (at, oracle) in hint.where_it_fits(text, &contracts, |it| it.candidate(path, text))? {
+                    let of_member = entries.members.get_mut(at).map(|member| &mut member.oracles);
+                    of_member.unwrap_or_else(|| &mut entries.classes[at].oracles).push(oracle.entry());
+                }
+            }
+            hints.candidates.members.extend(entries.members);
+            hints.candidates.classes.extend(entries.classes);
+        }
+        Ok(hints)
+    }
+
+    /// Adds the candidates that pass the gate to what was inferred, and names the others.
+    pub fn add_candidates(self, invocation: &Invocation, code: &Code, inferred: &mut Explored) -> Result<(), Failure> {
+        let Explored { mut members, mut classes } = self.candidates;
+        members.retain(|it| !it.oracles.is_empty() && inferred.members.iter().any(|other| other.is_same(it)));
+        classes.retain(|it| !it.oracles.is_empty() && inferred.members.iter().any(|other| other.class == it.class));
+        if members.is_empty() && classes.is_empty() {
+            return Ok(());
+        }
+        let judged = gate::pass(code, &Explored { members, classes })?;
+        for topic in Topic::all(&judged.members, &judged.classes) {
+            for oracle in topic.oracles() {
+                if oracle.status() == Some(Status::Held) {
+                    let known = oracles_of(inferred, topic);
+                    known.retain(|it| (it.kind, &it.expr, &it.exception) != (oracle.kind, &oracle.expr, &oracle.exception));
+                    known.push(report::Oracle { check: None, ..oracle.clone() });
+                } else {
+                    let (reason, candidate) = (gate::reason(oracle), topic.with_oracle(oracle));
+                    invocation.progress.warn(&format!("a candidate is left out, as {reason}: {candidate}"));
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+fn oracles_of<'e>(explored: &'e mut Explored, topic: Topic) -> &'e mut Vec<report::Oracle> {
+    if let Topic::Member(member) = topic {
+        let entry = explored.members.iter_mut().find(|entry| entry.is_same(member)).expect("it was explored");
+        entry.param_names.clone_from(&member.param_names);
+        return &mut entry.oracles;
+    }
+    let classes = &mut explored.classes;
+    let at = classes.iter().position(|class| class.class == topic.class()).unwrap_or_else(|| {
+        classes.push(report::Class { class: topic.class().into(), oracles: Vec::new() });
+        classes.len() - 1
+    });
+    &mut classes[at].oracles
+}
+
+impl Hint {
+    /// Without oracles: the members that it names, or else the classes.
+    fn entries(&self, code: &Code) -> Result<Explored, Failure> {
+        let (class, method) = (vec![self.class.clone()], Vec::from_iter(self.method.clone()));
+        let settings = Settings { class, method, ..Settings::default() };
+        Filter(&settings).check(&code.api)?;
+        let members = explore::declared_members(&code.api, &Filter(&settings));
+        if self.method.is_some() {
+            let members = code.with_options(|options| members.iter().map(|it| it.named_entry(&code.api, &options)).collect());
+            return Ok(Explored { members, classes: Vec::new() });
+        }
+        let mut names: Vec<_> = members.iter().map(|member| member.entry(&code.api).class).collect();
+        names.dedup();
+        let classes = names.into_iter().map(|class| report::Class { class, oracles: Vec::new() }).collect();
+        Ok(Explored { members: Vec::new(), classes })
+    }
+
+    /// What `read` makes of the text for each overload that it fits, after that one's index. It must fit some.
+    fn where_it_fits<T>(
+        &self,
+        text: &str,
+        contracts: &[Option<Contract>],
+        read: impl Fn(&Contract) -> Result<T, Mistake>,
+    ) -> Result<Vec<(usize, T)>, Failure> {
+        let (mut fitting, mut mistakes) = (Vec::new(), Vec::new());
+        for (at, contract) in contracts.iter().enumerate().filter_map(|(at, it)| Some((at, it.as_ref()?))) {
+            read(contract).map_or_else(|mistake| mistakes.push(mistake), |it| fitting.push((at, it)));
+        }
+        // The overload that it was meant for is the one with which it gets furthest.
+        let Some(mistake) = mistakes.iter().max_by_key(|it| it.offset).filter(|_| fitting.is_empty()) else { return Ok(fitting) };
+        let method = self.method.as_ref().map(|method| format!(".{method}")).unwrap_or_default();
+        Err(Failure::Usage(mistake.shown(&format!("mantic.toml, in the hint for {}{method}", self.class), text)))
+    }
+}
