@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times `mantic check` on the 500 oracles in this folder, which `mantic infer --accept` wrote for Commons Lang.
+"""Times `mantic check` on 500 oracles for Commons Lang: the templates in this folder, filled in for each type.
 
 Run it from the project's root on an idle machine. The binary is $MANTIC, or target/release/mantic.
 """
@@ -10,14 +10,27 @@ import os
 import pathlib
 import resource
 import statistics
+import string
 import subprocess
 import sys
+import tempfile
 import time
 
 RELEASE = "org.apache.commons:commons-lang3:3.6"
-ORACLES = pathlib.Path(__file__).resolve().with_name("oracles")
+HERE = pathlib.Path(__file__).resolve().parent
+INTEGRAL = ["byte", "short", "int", "long"]
 RUNS = 3
 MOST_SECONDS = 10
+
+
+def write_oracles(folder: pathlib.Path) -> None:
+    head, members = (HERE / "ArrayUtils.template").read_text().split("\n\n", 1)
+    filled = [string.Template(members).substitute(type=type) for type in [*INTEGRAL, "char", "boolean"]]
+    (folder / "ArrayUtils.oracles").write_text("\n".join([head, *filled]))
+    mutable = string.Template((HERE / "Mutable.template").read_text())
+    for type in INTEGRAL:
+        name = f"Mutable{type.title()}"
+        (folder / f"{name}.oracles").write_text(mutable.substitute(type=type, name=name))
 
 
 def cpu_seconds() -> float:
@@ -25,11 +38,11 @@ def cpu_seconds() -> float:
     return usage.ru_utime + usage.ru_stime
 
 
-def check(*options: str) -> tuple[float, float, str]:
+def check(folder: str, *options: str) -> tuple[float, float, str]:
     """Its wall time, its CPU time with that of its JVMs, and what it found."""
     mantic = os.environ.get("MANTIC", "target/release/mantic")
     started, cpu = time.monotonic(), cpu_seconds()
-    command = [mantic, "check", RELEASE, "--oracles", str(ORACLES), "--format", "json", *options]
+    command = [mantic, "check", RELEASE, "--oracles", folder, "--format", "json", *options]
     done = subprocess.run(command, stdout=subprocess.PIPE, timeout=600)
     wall = time.monotonic() - started
     report = json.loads(done.stdout)
@@ -41,9 +54,11 @@ def check(*options: str) -> tuple[float, float, str]:
 
 
 def main() -> None:
-    check("--calls", "1")  # Fills the cache.
-    fixed, fixed_cpu, _ = check("--calls", "1")
-    runs = [check() for _ in range(RUNS)]
+    with tempfile.TemporaryDirectory() as folder:
+        write_oracles(pathlib.Path(folder))
+        check(folder, "--method", "isEmpty", "--calls", "1")  # Fills the cache.
+        fixed, fixed_cpu, _ = check(folder, "--calls", "1")
+        runs = [check(folder) for _ in range(RUNS)]
     wall, cpu = (statistics.median(times) for times in ([run[0] for run in runs], [run[1] for run in runs]))
     print(runs[0][2])
     print(f"{wall:.1f} s, {cpu:.1f} CPU s; with one call a member {fixed:.1f} s, {fixed_cpu:.1f} CPU s")

@@ -26,6 +26,12 @@ def is_chosen(name: str, options: argparse.Namespace) -> bool:
     return any(text in name for text in options.only or [""])
 
 
+def chosen_classes(options: argparse.Namespace) -> list[list[str]]:
+    """Each as its release and its name."""
+    lines = pathlib.Path(__file__).with_name("classes.txt").read_text().splitlines()
+    return [line.split() for line in lines if is_chosen(line, options)]
+
+
 def run(options: argparse.Namespace, output: pathlib.Path, *arguments: object) -> Json:
     """The report, which stays in `output`. A run that gives none ends the benchmark."""
     command = [*shlex.split(options.mantic), *map(str, arguments), "--format", "json", "--output", str(output)]

@@ -12,7 +12,7 @@ import statistics
 import sys
 import tempfile
 
-from runs import is_chosen, oracles, outcome, parser_for, run
+from runs import chosen_classes, oracles, outcome, parser_for, run
 
 FACTOR = 10
 
@@ -21,11 +21,10 @@ def main() -> None:
     parser = parser_for(__doc__)
     parser.add_argument("--least", type=float, default=0.98, help="fail below this share (default: 0.98)")
     options = parser.parse_args()
-    lines = pathlib.Path(__file__).with_name("classes.txt").read_text().splitlines()
     total: collections.Counter[str] = collections.Counter()
     with tempfile.TemporaryDirectory() as folder:
         inferred, checked = pathlib.Path(folder, "inferred.json"), pathlib.Path(folder, "checked.json")
-        for release, name in (line.split() for line in lines if is_chosen(line, options)):
+        for release, name in chosen_classes(options):
             members = run(options, inferred, "infer", release, "--class", name, "--seed", options.seed)["members"]
             calls = statistics.mean(member["calls"] for member in members if member["oracles"])
             effort = ["--seed", options.seed + 1000, "--calls", round(FACTOR * calls)]

@@ -22,6 +22,10 @@ public class Shelf<T> {
     first = link;
   }
 
+  public static Shelf<String> none() {
+    return null;
+  }
+
   public T get(int index) {
     return items.get(index);
   }

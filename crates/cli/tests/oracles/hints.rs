@@ -4,7 +4,7 @@ use crate::common::Workspace;
 use crate::oracles;
 
 const GRID: &str = "public class Grid {
-    public static int cells(int rows) { int n = 0; for (int i = 0; i < (rows & 15); i++) n += i; return n; }
+    public static int cells(int rows) { int n = 0; for (int i = 0; i < 256; i++) if (i % 16 < i / 16 && i / 16 < (rows & 15)) n++; return n; }
     public static int triangle(int n, int m) { return n * (n - m) / 2; }
 }";
 

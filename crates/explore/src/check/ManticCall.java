@@ -122,6 +122,9 @@ abstract class ManticCall extends Formulas {
   }
 
   private void call() throws Throwable {
+    if (member == null && arguments[0] == null) {
+      throw new IllegalArgumentException("a factory gave no object for the invariants to speak of");
+    }
     try {
       if (member instanceof Constructor<?> constructor) {
         returned = constructor.newInstance(arguments);
