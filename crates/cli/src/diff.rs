@@ -28,8 +28,9 @@ pub fn run(args: DiffArgs) -> Result<ExitCode, Failure> {
         code.warn(warning);
     }
     let terms = &Hints::read(&invocation, &code)?.terms;
-    let mut explored =
-        code.with_options(|options| explore::diff(&code.api, code.class_paths(), &members, workers, &Options { terms, ..options }))?;
+    let mut explored = code.with_options(|options| {
+        explore::diff(&code.api, code.class_paths(), &members, workers, &Options { terms, ..options })
+    })?;
     accept::acknowledge(&code, &members, &mut explored.members, &mut accepted, accepts)?;
     let [old, new] = versions.map(|version| version.to_string());
     let report = code.report("diff", Versions::Pair { old, new }, explored);

@@ -53,9 +53,12 @@ enum Kind {
 }
 
 pub fn run(ExportArgs { target: args, kind, to, from }: ExportArgs) -> Result<ExitCode, Failure> {
+    if args.common.settings.shard.is_some() {
+        return Err(Failure::Usage("`mantic export` cannot be split with --shard.\nSplit it with --class.".into()));
+    }
     let mut invocation = Invocation::new(args.common)?;
-    // Those of mantic.toml are meant for reports.
-    (invocation.settings.output, invocation.settings.shard) = (None, None);
+    // That of mantic.toml is meant for reports.
+    invocation.settings.output = None;
     let origin = Origin::read(&invocation, from)?;
     let framework = match kind {
         Kind::Junit5 => Some(Framework::JUnit5),
@@ -65,7 +68,9 @@ pub fn run(ExportArgs { target: args, kind, to, from }: ExportArgs) -> Result<Ex
     };
     let diff = if let Origin::Saved(report) = &origin { Some(report).filter(|it| it.command == "diff") } else { None };
     if diff.is_some() && matches!(kind, Kind::Jqwik | Kind::Randoop) {
-        return Err(Failure::Usage("a diff's witnesses make JUnit tests.\nAccept its formulas, and export those.".into()));
+        return Err(Failure::Usage(
+            "a diff's witnesses make JUnit tests.\nAccept its formulas, and export those.".into(),
+        ));
     }
     let to = to.unwrap_or_else(|| if framework.is_some() { "src/test/java" } else { "specifications.json" }.into());
     let target = Version::single(&invocation.dir, args.target.as_deref())?;
@@ -80,7 +85,8 @@ pub fn run(ExportArgs { target: args, kind, to, from }: ExportArgs) -> Result<Ex
     }
     let done = match framework {
         Some(framework) => {
-            let (mut classes, left) = diff.map_or_else(|| tests(&code, workers, &entries, framework), |it| Ok(export::regressions(it)))?;
+            let (mut classes, left) =
+                diff.map_or_else(|| tests(&code, workers, &entries, framework), |it| Ok(export::regressions(it)))?;
             omissions.extend(left);
             omissions.extend(code.vet(&mut classes, framework)?);
             write_tests(&invocation.dir.join(&to), &export::source_files(&code.api.new, &classes, framework))?;
@@ -95,7 +101,11 @@ pub fn run(ExportArgs { target: args, kind, to, from }: ExportArgs) -> Result<Ex
         }
     };
     let named = String::from_iter(omissions.iter().map(|it| format!("Left out, as {}: {}\n", it.reason, it.what)));
-    invocation.write(&printable(&format!("{named}Wrote {done} to {}, and left out {}.\n", to.display(), omissions.len())))?;
+    invocation.write(&printable(&format!(
+        "{named}Wrote {done} to {}, and left out {}.\n",
+        to.display(),
+        omissions.len()
+    )))?;
     Ok(ExitCode::SUCCESS)
 }
 

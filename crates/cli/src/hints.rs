@@ -75,7 +75,9 @@ impl Hints {
             for oracle in topic.oracles() {
                 if oracle.status() == Some(Status::Held) {
                     let known = oracles_of(inferred, topic);
-                    known.retain(|it| (it.kind, &it.expr, &it.exception) != (oracle.kind, &oracle.expr, &oracle.exception));
+                    known.retain(|it| {
+                        (it.kind, &it.expr, &it.exception) != (oracle.kind, &oracle.expr, &oracle.exception)
+                    });
                     known.push(report::Oracle { check: None, ..oracle.clone() });
                 } else {
                     let (reason, candidate) = (gate::reason(oracle), topic.with_oracle(oracle));
@@ -109,7 +111,8 @@ impl Hint {
         Filter(&settings).check(&code.api)?;
         let members = explore::declared_members(&code.api, &Filter(&settings));
         if self.method.is_some() {
-            let members = code.with_options(|options| members.iter().map(|it| it.named_entry(&code.api, &options)).collect());
+            let members =
+                code.with_options(|options| members.iter().map(|it| it.named_entry(&code.api, &options)).collect());
             return Ok(Explored { members, classes: Vec::new() });
         }
         let mut names: Vec<_> = members.iter().map(|member| member.entry(&code.api).class).collect();
@@ -130,7 +133,9 @@ impl Hint {
             read(contract).map_or_else(|mistake| mistakes.push(mistake), |it| fitting.push((at, it)));
         }
         // The overload that it was meant for is the one with which it gets furthest.
-        let Some(mistake) = mistakes.iter().max_by_key(|it| it.offset).filter(|_| fitting.is_empty()) else { return Ok(fitting) };
+        let Some(mistake) = mistakes.iter().max_by_key(|it| it.offset).filter(|_| fitting.is_empty()) else {
+            return Ok(fitting);
+        };
         let method = self.method.as_ref().map(|method| format!(".{method}")).unwrap_or_default();
         Err(Failure::Usage(mistake.shown(&format!("mantic.toml, in the hint for {}{method}", self.class), text)))
     }

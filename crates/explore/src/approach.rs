@@ -1,9 +1,9 @@
 //! What a search needs to know of a member before it starts, and what it lacked once it has ended.
 
-use crate::{Api, Member, Options};
 use crate::input::{Catalog, Generator, Literals, OpId, TypeId};
 use crate::run::{Context, method_key};
 use crate::search::Findings;
+use crate::{Api, Member, Options};
 use java::{Constant, Method, MethodRef, Name, Type};
 
 pub struct Approach {

@@ -35,17 +35,25 @@ fn body(path: &ClassPath, contract: &Contract, sample: &Sample, clauses: &[&Clau
     let variables = call::variables(contract, sample.receiver.as_deref());
     let mut java = Java::new(path, &variables);
     let mut assertions = Vec::new();
-    for clause in clauses.iter().filter(|clause| matches!(clause.oracle.kind, report::Kind::Post | report::Kind::Invariant)) {
+    for clause in
+        clauses.iter().filter(|clause| matches!(clause.oracle.kind, report::Kind::Post | report::Kind::Invariant))
+    {
         let (expr, typed) = asserted(clause);
         java.declare_old_values(!expr.contains(&may_skip_a_part));
-        assertions.push(Statement::Assert { condition: java.expression(typed), message: format!("{:#}", clause.oracle.expr) });
+        assertions.push(Statement::Assert {
+            condition: java.expression(typed),
+            message: format!("{:#}", clause.oracle.expr),
+        });
     }
     let before = call::with_old_values(java.take_statements_before());
     let asks_thrown = clauses.iter().any(|it| it.oracle.kind == report::Kind::Post && !it.oracle.speaks_of_returns());
     let exception = clauses.iter().find_map(|clause| clause.oracle.exception.as_deref()).unwrap_or("Throwable");
     let exception = exception.strip_prefix("java.lang.").filter(|name| !name.contains('.')).unwrap_or(exception);
     let call = sample.call.as_ref().map(|call| match (sample.throws, call::result_type(path, contract)) {
-        (true, _) => format!("{}assertThrows({exception}.class, () -> {call});", if asks_thrown { "Throwable thrown = " } else { "" }),
+        (true, _) => format!(
+            "{}assertThrows({exception}.class, () -> {call});",
+            if asks_thrown { "Throwable thrown = " } else { "" }
+        ),
         (false, Some(ty)) => format!("{ty} result = {call};"),
         (false, None) => format!("{call};"),
     });

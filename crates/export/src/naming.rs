@@ -43,10 +43,13 @@ pub fn of_oracle(oracle: &oracles::Oracle) -> String {
 
 /// In camel case and in ASCII.
 fn phrase(formula: &str) -> String {
-    let spoken = OPERATORS.iter().fold(formula.to_owned(), |text, (sign, word)| text.replace(sign, &format!(" {word} ")));
+    let spoken =
+        OPERATORS.iter().fold(formula.to_owned(), |text, (sign, word)| text.replace(sign, &format!(" {word} ")));
     let words = spoken.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !matches!(*word, "" | "this"));
     let mut phrase = String::new();
-    for word in words.map(|word| word.strip_prefix("get").filter(|rest| rest.starts_with(char::is_uppercase)).unwrap_or(word)) {
+    for word in
+        words.map(|word| word.strip_prefix("get").filter(|rest| rest.starts_with(char::is_uppercase)).unwrap_or(word))
+    {
         if !phrase.is_empty() && phrase.len() + word.len() > LONGEST_PHRASE {
             break;
         }

@@ -59,7 +59,8 @@ fn property(path: &ClassPath, contract: &Contract, sampled: &Sampled, name: Stri
     receivers.dedup();
     let variables = call::variables(contract, (!receivers.is_empty()).then_some("subject"));
     let declared = variables.params.iter().zip(&site.params);
-    let mut params: Vec<_> = declared.map(|(name, (_, ty))| format!("@ForAll {} {name}", spec::java_type(ty, path))).collect();
+    let mut params: Vec<_> =
+        declared.map(|(name, (_, ty))| format!("@ForAll {} {name}", spec::java_type(ty, path))).collect();
     let (mut first, mut helper) = (Vec::new(), Vec::new());
     if !receivers.is_empty() {
         params.insert(0, format!("@ForAll @IntRange(min = 0, max = {}) int which", receivers.len() - 1));
@@ -89,7 +90,10 @@ fn property(path: &ClassPath, contract: &Contract, sampled: &Sampled, name: Stri
     let call = format!("{call}({})", variables.params.join(", "));
     let result = call::result_type(path, contract).filter(|_| !on_return.is_empty());
     first.extend(result.is_some().then(|| "Object[] returned = new Object[1];".into()));
-    first.push(format!("Throwable thrown = thrownBy(() -> {}{call});", if result.is_some() { "returned[0] = " } else { "" }));
+    first.push(format!(
+        "Throwable thrown = thrownBy(() -> {}{call});",
+        if result.is_some() { "returned[0] = " } else { "" }
+    ));
     let mut body: Vec<_> = first.into_iter().map(Statement::Plain).chain(always).collect();
     if !on_return.is_empty() {
         body.push(Statement::Plain("if (thrown == null) {".into()));

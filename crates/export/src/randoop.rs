@@ -43,7 +43,11 @@ fn operation(contract: &Contract, variables: &Variables) -> Value {
 }
 
 /// With the name of the list that it goes in.
-fn specification(path: &ClassPath, variables: &Variables, clause: &Clause) -> Result<(&'static str, Value), &'static str> {
+fn specification(
+    path: &ClassPath,
+    variables: &Variables,
+    clause: &Clause,
+) -> Result<(&'static str, Value), &'static str> {
     let Clause { oracle, formula, .. } = clause;
     if oracle.kind == Kind::Invariant {
         return Err("Randoop has no invariants");

@@ -20,11 +20,13 @@ pub fn regressions(report: &Report) -> (Vec<TestClass>, Vec<Omission>) {
             }
             seen.push(&witness.java);
             let Some((ending, body)) = test_of(witness) else {
-                omissions.push(Omission { what: witness.short.clone(), reason: "one version was stopped on it".into() });
+                omissions
+                    .push(Omission { what: witness.short.clone(), reason: "one version was stopped on it".into() });
                 continue;
             };
             let class = class_for(&mut classes, tested, "RegressionTest");
-            let (name, body) = (class.free_name(&format!("{stem}_{ending}")), body.into_iter().map(Statement::Plain).collect());
+            let (name, body) =
+                (class.free_name(&format!("{stem}_{ending}")), body.into_iter().map(Statement::Plain).collect());
             class.tests.push(Test { name, subjects: vec![witness.short.clone()], body, ..Test::default() });
         }
     }
@@ -41,7 +43,10 @@ fn test_of(witness: &Witness) -> Option<(String, Vec<String>)> {
             lines.insert(0, "Throwable failure = assertThrows(Throwable.class, () -> {".into());
             lines.extend((!is_void).then(|| format!("Object unreached = {value};")));
             // The old version may throw a subclass.
-            lines.extend(["});".into(), format!("assertEquals({}, failure.getClass().getCanonicalName());", quoted(class))]);
+            lines.extend([
+                "});".into(),
+                format!("assertEquals({}, failure.getClass().getCanonicalName());", quoted(class)),
+            ]);
             format!("nowThrows{}", class.rsplit('.').next()?)
         }
         (old, new) => {
@@ -75,8 +80,9 @@ pub(crate) fn statements_and_value(witness: &str) -> (Vec<String>, String) {
 mod tests {
     #[test]
     fn a_witness_is_split_outside_its_literals() {
-        let (statements, value) =
-            super::statements_and_value(r#"f("; \"", ';'); try { g(); } catch (Throwable thrown) { } return new int[] {1};"#);
+        let (statements, value) = super::statements_and_value(
+            r#"f("; \"", ';'); try { g(); } catch (Throwable thrown) { } return new int[] {1};"#,
+        );
         assert_eq!(statements, [r#"f("; \"", ';');"#, "try { g(); } catch (Throwable thrown) { }"]);
         assert_eq!(value, "new int[] {1}");
     }

@@ -40,7 +40,10 @@ pub struct Test {
 pub(crate) enum Statement {
     Plain(String),
     /// With the text to fail with. JUnit 4 and 5 take them in different orders.
-    Assert { condition: String, message: String },
+    Assert {
+        condition: String,
+        message: String,
+    },
 }
 
 pub struct SourceFile {
@@ -109,7 +112,9 @@ impl TestClass {
         let (assertions, annotations): (_, &[_]) = match framework {
             Framework::JUnit5 => ("org.junit.jupiter.api.Assertions", &["org.junit.jupiter.api.Test"]),
             Framework::JUnit4 => ("org.junit.Assert", &["org.junit.Test"]),
-            Framework::Jqwik => ("", &["net.jqwik.api.ForAll", "net.jqwik.api.Property", "net.jqwik.api.constraints.IntRange"]),
+            Framework::Jqwik => {
+                ("", &["net.jqwik.api.ForAll", "net.jqwik.api.Property", "net.jqwik.api.constraints.IntRange"])
+            }
         };
         imports.extend(annotations.iter().filter(|it| words.contains(spec::without_package(it))).map(|&it| it.into()));
         let asserting = ["assertEquals", "assertThrows", "assertTrue"].into_iter().filter(|name| words.contains(name));
@@ -137,13 +142,21 @@ impl Test {
     fn source(&self, framework: Framework) -> String {
         let statement = |statement: &Statement| match (statement, framework) {
             (Statement::Plain(text), _) => text.clone(),
-            (Statement::Assert { condition, message }, Framework::JUnit5) => format!("assertTrue({condition}, {});", quoted(message)),
-            (Statement::Assert { condition, message }, Framework::JUnit4) => format!("assertTrue({}, {condition});", quoted(message)),
-            (Statement::Assert { condition, message }, Framework::Jqwik) => format!("check({condition}, {});", quoted(message)),
+            (Statement::Assert { condition, message }, Framework::JUnit5) => {
+                format!("assertTrue({condition}, {});", quoted(message))
+            }
+            (Statement::Assert { condition, message }, Framework::JUnit4) => {
+                format!("assertTrue({}, {condition});", quoted(message))
+            }
+            (Statement::Assert { condition, message }, Framework::Jqwik) => {
+                format!("check({condition}, {});", quoted(message))
+            }
         };
         let annotation = if framework == Framework::Jqwik { "@Property" } else { "@Test" };
-        let head = [annotation.into(), format!("public void {}({}) throws Throwable {{", self.name, self.params.join(", "))];
-        let lines = head.into_iter().chain(self.body.iter().map(statement)).chain(["}".into()]).chain(self.helper.clone());
+        let head =
+            [annotation.into(), format!("public void {}({}) throws Throwable {{", self.name, self.params.join(", "))];
+        let lines =
+            head.into_iter().chain(self.body.iter().map(statement)).chain(["}".into()]).chain(self.helper.clone());
         let mut depth = 1;
         let indented = |line: String| {
             depth -= usize::from(line.starts_with('}'));

@@ -228,16 +228,18 @@ fn searched_class(ty: &JavaType) -> Option<&str> {
 }
 
 impl From<&JavaType> for Type {
-fn from(ty: &JavaType) -> Type {
-    match ty {
-        JavaType::Class { name, args } => Type::Class { name: name.clone(), args: args.iter().map(Type::from).collect() },
-        JavaType::Array(element) => Type::Array(Type::from(&**element).into()),
-        JavaType::Variable { bound, .. } => Type::from(&**bound),
-        JavaType::Null => Type::object(),
-        JavaType::Primitive(primitive) => {
-            let mut prims = crate::Prim::ALL.into_iter();
-            prims.find(|prim| prim.keyword() == primitive.keyword()).map_or_else(Type::object, Type::Prim)
+    fn from(ty: &JavaType) -> Type {
+        match ty {
+            JavaType::Class { name, args } => {
+                Type::Class { name: name.clone(), args: args.iter().map(Type::from).collect() }
+            }
+            JavaType::Array(element) => Type::Array(Type::from(&**element).into()),
+            JavaType::Variable { bound, .. } => Type::from(&**bound),
+            JavaType::Null => Type::object(),
+            JavaType::Primitive(primitive) => {
+                let mut prims = crate::Prim::ALL.into_iter();
+                prims.find(|prim| prim.keyword() == primitive.keyword()).map_or_else(Type::object, Type::Prim)
+            }
         }
     }
-}
 }

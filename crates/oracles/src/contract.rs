@@ -1,8 +1,8 @@
 //! The oracles of one member or class, checked against the classes and ready to be written as Java.
 
 use crate::line::Stated;
-use crate::{Mistake, Oracle};
 use crate::signature::source_name;
+use crate::{Mistake, Oracle};
 use java::{ClassPath, Method, Name};
 use report::Kind;
 use spec::{Classes, Expr, Moment, Site, TypeError, Typed};
@@ -118,9 +118,7 @@ impl Contract {
     /// The oracle of a line, with the full names of its classes.
     pub(crate) fn checked(&self, path: &ClassPath, stated: &Stated, line: &str) -> Result<Oracle, Mistake> {
         let Stated { oracle, formula, exception, .. } = stated;
-        self
-            .thrown(path, oracle)
-            .map_err(|error| Mistake { offset: *exception, ..Mistake::of_type(error, "") })?;
+        self.thrown(path, oracle).map_err(|error| Mistake { offset: *exception, ..Mistake::of_type(error, "") })?;
         let checked = self.formula(path, oracle);
         checked.map_err(|error| Mistake::of_type(error, &line[formula.clone()]).after(formula.start))?;
         Ok(oracle.qualified(&self.class, path))

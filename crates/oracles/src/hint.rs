@@ -21,7 +21,8 @@ impl Contract {
     }
 
     fn with_this(&self, expr: &Expr, bound: &[&str]) -> Expr {
-        let is_variable = |name: &str| bound.contains(&name) || self.site.params.iter().any(|(param, _)| **param == *name);
+        let is_variable =
+            |name: &str| bound.contains(&name) || self.site.params.iter().any(|(param, _)| **param == *name);
         match expr {
             Expr::Var(name) if !is_variable(name) => Expr::Field(Expr::This.into(), name.clone()),
             Expr::Range { var, .. } | Expr::Stream { var, .. } => {
@@ -43,7 +44,10 @@ impl Contract {
             }
         };
         if (stated.oracle.kind == Kind::Invariant) != (usual == Kind::Invariant) {
-            return Err(Mistake::new(0, "an invariant needs a hint without `method`, and any other oracle one with it"));
+            return Err(Mistake::new(
+                0,
+                "an invariant needs a hint without `method`, and any other oracle one with it",
+            ));
         }
         Ok(Oracle { source: Source::User, ..self.checked(path, &stated, text)? })
     }

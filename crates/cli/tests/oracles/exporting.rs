@@ -59,10 +59,15 @@ fn exported_tests_pass_under_surefire_and_fail_on_the_other_version() {
     assert!(export(&workspace, &["--from", "diff.json", "--as", "junit4"]).starts_with("Wrote 2 tests"));
 
     let said = export(&workspace, &[]);
-    assert!(said.starts_with("Left out, as it failed: Shelf.price(int count, String code) ensures result > 0\n"), "{said}");
+    assert!(
+        said.starts_with("Left out, as it failed: Shelf.price(int count, String code) ensures result > 0\n"),
+        "{said}"
+    );
     assert!(said.ends_with("and left out 1.\n"), "{said}");
     let tests = read(&workspace, "src/test/java/shop/ShelfOraclesTest.java");
-    for part in ["void put_throwsIllegalArgumentException()", "int oldSize = shelf.size();", "Shelf.price(count, code);"] {
+    for part in
+        ["void put_throwsIllegalArgumentException()", "int oldSize = shelf.size();", "Shelf.price(count, code);"]
+    {
         assert!(tests.contains(part), "{tests}");
     }
     let said = export(&workspace, &["--as", "jqwik"]);
@@ -80,7 +85,10 @@ fn randoop_gets_what_plain_java_can_say() {
     assert!(said.contains("Left out, as Randoop has no `old`: Shelf.put"), "{said}");
     assert!(said.ends_with("Wrote 2 specifications to specifications.json, and left out 4.\n"), "{said}");
     let written: Value = serde_json::from_str(&read(&workspace, "specifications.json")).unwrap();
-    assert_eq!(written[0]["operation"], json!({"classname": "shop.Shelf", "name": "put", "parameterTypes": ["java.lang.Object"]}));
+    assert_eq!(
+        written[0]["operation"],
+        json!({"classname": "shop.Shelf", "name": "put", "parameterTypes": ["java.lang.Object"]})
+    );
     assert_eq!(written[0]["throws"][0]["exception"], "java.lang.IllegalArgumentException");
     assert_eq!(written[1]["post"][0]["property"]["condition"], "!(count != 7331) || result == 2 * count");
 }

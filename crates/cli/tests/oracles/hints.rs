@@ -17,7 +17,8 @@ fn with_hint(lines: &str) -> Workspace {
 
 #[test]
 fn a_term_enters_formulas_and_a_candidate_that_holds_is_reported() {
-    let workspace = with_hint("terms = 'Grid.triangle(rows & 15, 1)'\ncandidates = ['result <= 105', 'requires rows > 0']");
+    let workspace =
+        with_hint("terms = 'Grid.triangle(rows & 15, 1)'\ncandidates = ['result <= 105', 'requires rows > 0']");
     let ran = workspace.run(&["infer", ".", "--method", "cells", "--calls", "500", "--format", "json"]);
     assert!(ran.stderr.contains("as it failed: Grid.cells(int rows) requires rows > 0"), "{}", ran.stderr);
     let report = serde_json::from_str(&ran.stdout).unwrap();
@@ -28,6 +29,7 @@ fn a_term_enters_formulas_and_a_candidate_that_holds_is_reported() {
 
 #[test]
 fn a_hint_that_does_not_type_check_is_refused() {
-    let words = ["hint for Grid.cells: there is no parameter or field `row`\n    1 + row\n        ^\nDid you mean rows?"];
+    let words =
+        ["hint for Grid.cells: there is no parameter or field `row`\n    1 + row\n        ^\nDid you mean rows?"];
     with_hint("terms = ['1 + row']").run(&["infer", "."]).assert_refused(2, &words);
 }

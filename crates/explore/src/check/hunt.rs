@@ -80,7 +80,8 @@ pub fn hunt(
     if let Some(tallies) = (0..task.clauses.len()).map(witnessed).collect::<Option<Vec<_>>>() {
         return Ok(Hunted { calls: tallies.len() as u64, tallies, ..Hunted::default() });
     }
-    let Some(Searched { mut generator, examiner, inputs, mut hunted, .. }) = searched(context, catalog, worker, task)? else {
+    let Some(Searched { mut generator, examiner, inputs, mut hunted, .. }) = searched(context, catalog, worker, task)?
+    else {
         return Ok(Hunted::default());
     };
     let mut verdicts = examiner.letters(worker, generator.catalog, &inputs, None)?;
@@ -214,8 +215,10 @@ impl Examiner {
     ) -> Result<Vec<Letters>, jvm::Error> {
         let (terms, mut letters) = (self.terms(only), Vec::new());
         for batch in inputs.chunks(BATCH) {
-            let recordings = worker.record(catalog.symbols(), &catalog.encode(batch), &terms, self.step_limit, false)?;
-            letters.extend(recordings.into_iter().map(|both| both.map(|[_, new]| Letters::read(new)).unwrap_or_default()));
+            let recordings =
+                worker.record(catalog.symbols(), &catalog.encode(batch), &terms, self.step_limit, false)?;
+            letters
+                .extend(recordings.into_iter().map(|both| both.map(|[_, new]| Letters::read(new)).unwrap_or_default()));
         }
         Ok(letters)
     }

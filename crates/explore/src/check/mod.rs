@@ -152,7 +152,8 @@ fn still_breaking(
     memory: &Memory,
 ) -> Result<Vec<(usize, usize, Example)>, jvm::Error> {
     let running = tasks.iter().enumerate().filter(|(_, task)| !task.clauses.is_empty());
-    let past: Vec<_> = running.flat_map(|(at, task)| memory.recall(task.topic).into_iter().map(move |it| (at, it))).collect();
+    let past: Vec<_> =
+        running.flat_map(|(at, task)| memory.recall(task.topic).into_iter().map(move |it| (at, it))).collect();
     let letters = proof::letters(context, &Vec::from_iter(past.iter().map(|(at, example)| (&tasks[*at], example))))?;
     let mut breaking = Vec::new();
     for ((task, example), letters) in past.into_iter().zip(letters) {

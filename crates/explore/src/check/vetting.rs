@@ -13,7 +13,10 @@ const STAND_INS: [(&str, &str); 5] = [
     ("stand-ins/Test.java", "package org.junit.jupiter.api; public @interface Test {}"),
     ("stand-ins/Property.java", "package net.jqwik.api; public @interface Property {}"),
     ("stand-ins/ForAll.java", "package net.jqwik.api; public @interface ForAll {}"),
-    ("stand-ins/IntRange.java", "package net.jqwik.api.constraints; public @interface IntRange { int min(); int max(); }"),
+    (
+        "stand-ins/IntRange.java",
+        "package net.jqwik.api.constraints; public @interface IntRange { int min(); int max(); }",
+    ),
 ];
 
 /// The indices of a class and of one of its tests, and why that must go.
@@ -38,7 +41,11 @@ pub fn vet(
     if framework != Framework::Jqwik {
         let class_path = [&[generated.folder().to_owned()], class_path].concat();
         let mut worker = Worker::start(launcher, Role::Judge)?;
-        worker.open(&Arc::new(Versions { class_paths: [class_path.clone(), class_path], is_single: true, ..Versions::default() }));
+        worker.open(&Arc::new(Versions {
+            class_paths: [class_path.clone(), class_path],
+            is_single: true,
+            ..Versions::default()
+        }));
         let dropped = failing(&mut worker, classes)?;
         drop_tests(classes, dropped, &mut lost);
     }
@@ -59,7 +66,9 @@ fn compile(
     let dropped = |rejection: jvm::Rejection| {
         let class = files.iter().position(|file| file.path == rejection.file.replace('\\', "/"));
         let test = class.and_then(|class| files[class].tests.iter().position(|lines| lines.contains(&rejection.line)));
-        let (class, test) = class.zip(test).ok_or_else(|| jvm::Error::Generated(format!("{}: {}", rejection.file, rejection.message)))?;
+        let (class, test) = class
+            .zip(test)
+            .ok_or_else(|| jvm::Error::Generated(format!("{}: {}", rejection.file, rejection.message)))?;
         Ok((class, test, format!("javac rejects its test: {}", rejection.message)))
     };
     match launcher.compile(&sources, class_path)? {
@@ -87,7 +96,9 @@ fn failing(worker: &mut Worker, classes: &[TestClass]) -> Result<Vec<Dropped>, j
         let (sound, unsound): (Vec<_>, Vec<_>) = all_of(class).partition(|&test| alone[test]);
         dropped.extend(unsound.into_iter().map(|test| (class, test, "its test does not pass every time".into())));
         if !passes(vec![(class, sound.clone())])?[0] {
-            dropped.extend(sound.into_iter().map(|test| (class, test, "the tests of its class disturb each other".into())));
+            dropped.extend(
+                sound.into_iter().map(|test| (class, test, "the tests of its class disturb each other".into())),
+            );
         }
     }
     Ok(dropped)

@@ -56,7 +56,15 @@ struct Bound<'j> {
 
 impl<'j> Java<'j> {
     pub fn new(classes: &'j dyn Classes, variables: &'j Variables) -> Self {
-        Java { classes, variables, kept: Vec::new(), first_slot: 0, bound: Vec::new(), is_before_call: false, declares_old_values: false }
+        Java {
+            classes,
+            variables,
+            kept: Vec::new(),
+            first_slot: 0,
+            bound: Vec::new(),
+            is_before_call: false,
+            declares_old_values: false,
+        }
     }
 
     /// The expression to evaluate at the formula's moment. Where the formula is undefined, it throws.
@@ -218,7 +226,8 @@ impl<'j> Java<'j> {
             (format!("{} {name} = {value};", java_type(&typed.ty, self.classes)), Source::primary(&name))
         } else {
             let keep = format!("{old}.keep(() -> {value}, {slot}{keys})");
-            let statement = if needed == 0 { keep } else { format!("attempt(() -> {loops}{keep}{})", ")".repeat(needed)) };
+            let statement =
+                if needed == 0 { keep } else { format!("attempt(() -> {loops}{keep}{})", ")".repeat(needed)) };
             let reading = Source::primary(&format!("{old}.get({slot}{keys})"));
             (statement + ";", self.narrowed(reading, &JavaType::object(), &typed.ty))
         };
@@ -234,8 +243,11 @@ impl<'j> Java<'j> {
             _ => "value",
         };
         let mut letters = noun.chars();
-        let name = String::from_iter("old".chars().chain(letters.next().map(|it| it.to_ascii_uppercase())).chain(letters));
-        let is_taken = name == self.variables.old || self.variables.params.contains(&name) || self.kept.iter().any(|it| it.reading.text == name);
+        let name =
+            String::from_iter("old".chars().chain(letters.next().map(|it| it.to_ascii_uppercase())).chain(letters));
+        let is_taken = name == self.variables.old
+            || self.variables.params.contains(&name)
+            || self.kept.iter().any(|it| it.reading.text == name);
         if is_taken { format!("{name}{}", self.kept.len() + 1) } else { name }
     }
 
