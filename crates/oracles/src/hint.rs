@@ -5,7 +5,7 @@ use crate::oracle::{KEYWORDS, full_name};
 use crate::{Contract, Mistake, Oracle};
 use java::ClassPath;
 use report::{Kind, Source};
-use spec::{Expr, JavaType};
+use spec::{Expr, JavaType, Program};
 
 impl Contract {
     /// An expression of any type, with the full names of its classes and with `this` before its fields.
@@ -17,6 +17,10 @@ impl Contract {
             return Err(mistake.remedy("It is read both before the call and after it."));
         }
         let qualified = expr.with_classes(&|class| full_name(class, &self.class, path).unwrap_or_else(|| class.into()));
+        if qualified.contains(&needs_object_of_computed_value) {
+            let mistake = Mistake::new(0, "a term cannot pass a computed value to a method of the project");
+            return Err(mistake.remedy("Pass parameters, literals, fields and calls, or make it a candidate."));
+        }
         Ok((self.with_this(&qualified, &[]), typed.ty))
     }
 
@@ -51,4 +55,15 @@ impl Contract {
         }
         Ok(Oracle { source: Source::User, ..self.checked(path, &stated, text)? })
     }
+}
+
+/// Inference has the JVM evaluate members and literals, and computes the rest from what that recorded.
+fn needs_object_of_computed_value(expr: &Expr) -> bool {
+    use Expr::*;
+    let operands = expr.children();
+    let is_computed = |it: &&Expr| matches!(it, Unary(..) | Binary(..) | Conditional(..) | Index(..) | Range { .. });
+    let column = |part: &Expr, _| operands.iter().position(|it| *it == part);
+    matches!(expr, Call(..) | StaticCall(..))
+        && operands.iter().any(is_computed)
+        && Program::bind(expr, &column).is_err()
 }

@@ -5,7 +5,7 @@ use crate::oracles;
 
 const GRID: &str = "public class Grid {
     public static int cells(int rows) { int n = 0; for (int i = 0; i < 256; i++) if (i % 16 < i / 16 && i / 16 < (rows & 15)) n++; return n; }
-    public static int triangle(int n, int m) { return n * (n - m) / 2; }
+    public static int triangle(int n) { return (n & 15) * ((n & 15) - 1) / 2; }
 }";
 
 fn with_hint(lines: &str) -> Workspace {
@@ -17,13 +17,12 @@ fn with_hint(lines: &str) -> Workspace {
 
 #[test]
 fn a_term_enters_formulas_and_a_candidate_that_holds_is_reported() {
-    let workspace =
-        with_hint("terms = 'Grid.triangle(rows & 15, 1)'\ncandidates = ['result <= 105', 'requires rows > 0']");
+    let workspace = with_hint("terms = 'Grid.triangle(rows)'\ncandidates = ['result <= 105', 'requires rows > 0']");
     let ran = workspace.run(&["infer", ".", "--method", "cells", "--calls", "500", "--format", "json"]);
     assert!(ran.stderr.contains("as it failed: Grid.cells(int rows) requires rows > 0"), "{}", ran.stderr);
     let report = serde_json::from_str(&ran.stdout).unwrap();
     let found: Vec<_> = oracles(&report).iter().map(|(_, it)| format!("{} {}", it["source"], it["expr"])).collect();
-    assert!(found.contains(&r#""execution" "result == Grid.triangle(rows & 15, 1)""#.into()), "{found:?}");
+    assert!(found.contains(&r#""execution" "result == Grid.triangle(rows)""#.into()), "{found:?}");
     assert!(found.contains(&r#""user" "result <= 105""#.into()), "{found:?}");
 }
 
@@ -32,4 +31,5 @@ fn a_hint_that_does_not_type_check_is_refused() {
     let words =
         ["hint for Grid.cells: there is no parameter or field `row`\n    1 + row\n        ^\nDid you mean rows?"];
     with_hint("terms = ['1 + row']").run(&["infer", "."]).assert_refused(2, &words);
+    with_hint("terms = 'Grid.triangle(rows + 1)'").run(&["infer", "."]).assert_refused(2, &["a computed value"]);
 }
