@@ -42,7 +42,10 @@ impl Expression {
         {
             return Err(problem(error));
         }
-        Ok(Expression { paths: compiled.undeclared_variables(true).into_iter().collect(), source, line, compiled })
+        // MiniJinja does not list what a slice is taken of, but does list what is indexed.
+        let indexed = ENVIRONMENT.compile_expression_owned(slices_as_indexes(&source)).map_err(problem)?;
+        let paths = indexed.undeclared_variables(true).into_iter().collect();
+        Ok(Expression { paths, source, line, compiled })
     }
 
     /// The first part of each path.
@@ -77,6 +80,34 @@ impl Expression {
             fields.try_fold(root, |value, field| value.get_attr(field).ok())
         })
     }
+}
+
+/// `name[a:b]` becomes `name[[b, a]]`, which has the same names.
+fn slices_as_indexes(source: &str) -> String {
+    let mut result = String::new();
+    // For each open bracket, its place and those of its colons.
+    let mut open: Vec<Vec<usize>> = Vec::new();
+    let (mut quote, mut is_escaped) = (None, false);
+    for c in source.chars() {
+        match (quote, c) {
+            (Some(_), _) if is_escaped => is_escaped = false,
+            (Some(_), '\\') => is_escaped = true,
+            (Some(opening), _) => quote = quote.filter(|_| c != opening),
+            (None, '\'' | '"') => quote = Some(c),
+            (None, '[' | '{' | '(') => open.push(vec![result.len()]),
+            (None, ':') => open.last_mut().into_iter().for_each(|marks| marks.push(result.len())),
+            (None, ']' | '}' | ')') => {
+                if let Some(marks) = open.pop().filter(|marks| c == ']' && marks.len() > 1) {
+                    let bounds = marks.iter().rev().map(|&mark| result.split_off(mark)[1..].trim().to_owned());
+                    let bounds: Vec<String> = bounds.filter(|bound| !bound.is_empty()).collect();
+                    result += &format!("[[{}]", bounds.join(", "));
+                }
+            }
+            (None, _) => {}
+        }
+        result.push(c);
+    }
+    result
 }
 
 fn explanation(error: &minijinja::Error) -> String {

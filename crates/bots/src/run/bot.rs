@@ -30,11 +30,14 @@ pub struct Bot<'r> {
     actor: Option<&'r str>,
     /// The actor who is being made, and who gets all credentials meanwhile.
     newcomer: Option<&'r str>,
+    /// The call to which the service gave no answer.
+    dropped: Option<&'r Call>,
 }
 
 impl<'r> Bot<'r> {
     pub fn new(template: &'r Template, client: &'r Client, memory: Memory) -> Bot<'r> {
-        Bot { template, client, memory, exchanges: Vec::new(), seen: BTreeSet::new(), actor: None, newcomer: None }
+        let (exchanges, seen) = Default::default();
+        Bot { template, client, memory, exchanges, seen, actor: None, newcomer: None, dropped: None }
     }
 
     /// What an actor's calls capture becomes its fields, and is not left in the scope.
@@ -137,15 +140,41 @@ impl<'r> Bot<'r> {
         if call.has_reply() {
             self.exchanges[first_exchange..].iter_mut().for_each(|it| it.actor = self.actor.map(str::to_owned));
         }
-        let Some(reply) = reply? else { return self.read(call) };
-        if !accepts(call, reply.status) {
-            let verb = if matches!(call.deed, Deed::Command(_)) { "exited with" } else { "answered" };
-            return Err(Stop::Failed(format!("{} {verb} {}", call.title(), reply.status)));
+        if matches!(call.deed, Deed::Request(_)) && reply.is_err() {
+            self.dropped = self.exchanges[first_exchange..].last().filter(|it| it.is_dropped()).map(|_| call);
         }
+        let Some(reply) = reply? else { return self.read(call) };
         let shadowed = self.memory.shadow(reply.scope());
-        let result = self.read(call);
+        let result = if self.accepts(call, reply.status) {
+            self.read(call)
+        } else {
+            let verb = if matches!(call.deed, Deed::Command(_)) { "exited with" } else { "answered" };
+            Err(Stop::Failed(format!("{} {verb} {}", call.title(), reply.status)))
+        };
         self.memory.restore(shadowed);
         result
+    }
+
+    /// A refusal is an observation only if it shows an action. Else an expired token would read as "nothing happened".
+    fn accepts(&mut self, call: &Call, status: i32) -> bool {
+        let mut shows_action =
+            || call.actions.iter().any(|(_, it)| self.memory.evaluate(it).is_ok_and(|it| it.is_true()));
+        match (&call.statuses, &call.deed, status) {
+            (Some(statuses), ..) => statuses.contains(&status),
+            (None, Deed::Command(_), 0) | (None, Deed::Request(_), 200..300) => true,
+            // As grep and test say no.
+            (None, Deed::Command(_), 1) => !call.actions.is_empty(),
+            (None, _, ..500) => shows_action(),
+            (None, ..) => false,
+        }
+    }
+
+    /// The cause of a failure, if the run was stopped by one request that got no answer from a service that is up.
+    pub fn crash(&mut self) -> Option<String> {
+        let (call, recorded) = (self.dropped?, self.exchanges.len());
+        let has_version = self.perform(&self.template.version).is_ok();
+        let has_asked = self.exchanges.split_off(recorded).iter().any(Exchange::is_with_service);
+        (has_version && has_asked).then(|| format!("{} got no answer, although the service is up", call.title()))
     }
 
     fn deed(&mut self, call: &'r Call) -> Result<Option<Reply>, Stop> {
@@ -224,15 +253,5 @@ impl<'r> Bot<'r> {
         if let Some(text) = as_text(value).filter(|_| is_sensitive(name)) {
             self.memory.secrets.add(&text);
         }
-    }
-}
-
-/// For a call that observes, a refusal is an answer like any other.
-fn accepts(call: &Call, status: i32) -> bool {
-    let observes = !call.actions.is_empty();
-    match (&call.statuses, &call.deed) {
-        (Some(statuses), _) => statuses.contains(&status),
-        (None, Deed::Command(_)) => status == 0 || observes,
-        (None, _) => (200..if observes { 500 } else { 300 }).contains(&status),
     }
 }

@@ -37,6 +37,16 @@ impl Exchange {
         Exchange { request, sent, tries: 1, ..Exchange::default() }
     }
 
+    /// Rather than with another host, or a command.
+    pub(super) fn is_with_service(&self) -> bool {
+        self.request.split_once(' ').is_some_and(|(method, url)| method != "$" && url.starts_with('/'))
+    }
+
+    /// A gateway answers 502 or 504 when the service behind it does not.
+    pub(super) fn is_dropped(&self) -> bool {
+        self.is_with_service() && matches!(self.status, None | Some(502 | 504))
+    }
+
     /// Cuts only after hiding, or half a secret could be left.
     pub(super) fn without(&self, secrets: &Secrets) -> Exchange {
         let shown = |body: &str| {

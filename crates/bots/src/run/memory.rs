@@ -5,6 +5,7 @@ use super::secrets::Secrets;
 use crate::Template;
 use crate::document::Problem;
 use crate::language::{Expression, Json, Part, Pattern, Scope, as_text};
+use crate::template::Deed;
 use minijinja::Value;
 use minijinja::value::Serde;
 use std::collections::{BTreeMap, BTreeSet};
@@ -28,6 +29,9 @@ impl Memory {
             template.address_expressions().flat_map(Expression::environment_variables).collect();
         let mut environment = Scope::new();
         let mut secrets = Secrets::default();
+        if template.all_calls().any(|call| matches!(call.deed, Deed::Command(_))) {
+            secrets.add_inherited();
+        }
         for expression in template.all_expressions() {
             for name in expression.environment_variables() {
                 // A CI server gives an empty value for a secret that it does not have.

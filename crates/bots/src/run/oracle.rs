@@ -15,7 +15,8 @@ pub fn judge(bot: &mut Bot, flow: &Flow) -> Outcome {
         let shadowed = bot.memory.shadow(template.scope_of(step, index + 1));
         let ready = if index == 0 { prepare(bot) } else { Ok(()) };
         let first_exchange = bot.exchanges.len();
-        let result = ready.and_then(|()| oracle.step(bot, &step.actions));
+        let result =
+            ready.and_then(|()| oracle.step(bot, &step.actions).map_err(|stop| bot.crash().map_or(stop, Stop::Failed)));
         let wrong: Actions = oracle.observed.iter().flat_map(|observed| observed ^ &step.actions).collect();
         for exchange in &mut bot.exchanges[first_exchange..] {
             exchange.step = Some(index + 1);

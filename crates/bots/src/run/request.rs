@@ -145,14 +145,20 @@ impl Outgoing {
 }
 
 fn content(content: &Content, media_type: &str, memory: &mut Memory) -> Result<Vec<u8>, Stop> {
+    let pattern = match content {
+        Content::Text(pattern) => pattern,
+        Content::File(bytes) => return Ok(bytes.clone()),
+    };
+    // Many services read JSON or XML whatever its stated type.
+    let start = match pattern.parts.first() {
+        Some(Part::Literal(start)) if media_type.is_empty() || media_type == BYTES => start.trim_start(),
+        _ => "",
+    };
     let escape = match media_type {
-        _ if media_type.contains("json") => json_escaped,
-        _ if media_type.contains("xml") || media_type.contains("html") => text::markup,
+        _ if media_type.contains("json") || start.starts_with(['{', '[']) => json_escaped,
+        _ if media_type.contains("xml") || media_type.contains("html") || start.starts_with('<') => text::markup,
         _ if media_type.starts_with(FORM) => url_escaped,
         _ => str::to_owned,
     };
-    match content {
-        Content::Text(pattern) => memory.escaped(pattern, escape).map(String::into_bytes),
-        Content::File(bytes) => Ok(bytes.clone()),
-    }
+    memory.escaped(pattern, escape).map(String::into_bytes)
 }

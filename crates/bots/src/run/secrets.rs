@@ -20,6 +20,12 @@ const SENSITIVE_WORDS: [&str; 11] = [
     "token",
 ];
 
+/// Too short to be looked for within a name, but telling as one of its words.
+const SENSITIVE_PARTS: [&str; 6] = ["AUTH", "DSN", "KEY", "PASS", "PW", "PWD"];
+
+/// A shorter text is bound to occur within others, such as a version or a status.
+const SHORTEST_UNMISTAKABLE: usize = 6;
+
 /// Each secret, in each spelling that a request or an echo of it may have.
 #[derive(Clone, Default)]
 pub struct Secrets(BTreeSet<String>);
@@ -33,14 +39,34 @@ impl Secrets {
         }
     }
 
+    /// A command inherits the whole environment, and may print what the template never named.
+    pub fn add_inherited(&mut self) {
+        for (name, value) in std::env::vars_os() {
+            let (name, value) = (name.to_string_lossy(), value.to_string_lossy());
+            let has_sensitive_part = name != "PWD" && name.split('_').any(|part| SENSITIVE_PARTS.contains(&part));
+            let has_password = value.split_once("://").is_some_and(|(_, rest)| rest.contains('@'));
+            let is_secret = is_sensitive(&name) || has_sensitive_part || has_password || name == "MANTIC_WEBHOOK";
+            if is_secret && value.len() >= SHORTEST_UNMISTAKABLE {
+                self.add(&value);
+            }
+        }
+    }
+
+    fn occurrences<'a>(&'a self, text: &'a str) -> impl Iterator<Item = (usize, usize)> {
+        let found = self.0.iter().flat_map(|secret| text.match_indices(secret));
+        found.map(|(start, secret)| (start, start + secret.len())).filter(|&(start, end)| {
+            end - start >= SHORTEST_UNMISTAKABLE
+                || !(goes_on(text[..start].chars().rev()) || goes_on(text[end..].chars()))
+        })
+    }
+
     pub fn contains(&self, text: &str) -> bool {
-        self.0.iter().any(|secret| text.contains(secret))
+        self.occurrences(text).next().is_some()
     }
 
     /// Secrets that overlap are hidden together, so that no part of either is left.
     pub fn hide(&self, text: &str) -> String {
-        let found = self.0.iter().flat_map(|secret| text.match_indices(secret));
-        let ranges: BTreeSet<_> = found.map(|(start, secret)| (start, start + secret.len())).collect();
+        let ranges: BTreeSet<_> = self.occurrences(text).collect();
         let (mut shown, mut done) = (String::new(), 0);
         for (start, end) in ranges {
             if start >= done {
@@ -50,6 +76,11 @@ impl Secrets {
         }
         shown + &text[done..]
     }
+}
+
+/// Whether these characters continue a word, which may have dots within it as 1.7.0 has.
+fn goes_on(mut beside: impl Iterator<Item = char>) -> bool {
+    beside.next().is_some_and(|c| c.is_alphanumeric() || (c == '.' && beside.next().is_some_and(char::is_alphanumeric)))
 }
 
 /// Whether a field, a header or a capture of this name is taken for a secret.
@@ -87,14 +118,21 @@ mod tests {
     #[test]
     fn no_secret_is_left_however_they_overlap() {
         let mut random = fastrand::Rng::with_seed(1);
-        let mut word = |length| (0..random.usize(length)).filter_map(|_| random.choice(['a', 'b', 'é', '"'])).collect();
+        let mut word = |length| (0..random.usize(length)).filter_map(|_| random.choice(['é', '"'])).collect();
         for _ in 0..2000 {
-            let (known, text): ([String; 2], String) = ([word(2..5), word(2..5)], word(0..30));
+            let (known, text): ([String; 2], String) = ([word(6..8), word(6..8)], word(0..60));
             let mut secrets = Secrets::default();
             known.iter().for_each(|secret| secrets.add(secret));
             let shown = secrets.hide(&text);
             assert!(!known.iter().any(|secret| shown.contains(secret)), "{known:?} in {shown}");
             assert_eq!(shown == text, !secrets.contains(&text));
         }
+    }
+
+    #[test]
+    fn a_short_secret_is_hidden_only_as_a_whole_word() {
+        let mut secrets = Secrets::default();
+        secrets.add("1");
+        assert_eq!(secrets.hide("v1.7.1 gave 401 for /1?k=1."), "v1.7.1 gave 401 for /[hidden]?k=[hidden].");
     }
 }

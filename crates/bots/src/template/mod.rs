@@ -5,6 +5,7 @@ mod check;
 mod command;
 mod expresses;
 mod request;
+mod script;
 
 pub use call::{Call, Deed, Poll};
 pub use command::Command;

@@ -80,6 +80,7 @@ fn values_are_unique_and_signatures_agree_with_rfc_2202_and_4231() {
         json.sha1 = "{{ hmac('sha1', env.KEY, 'what do ya want for nothing?') }}"
         json.sha256 = "{{ hmac('sha256', env.KEY, 'what do ya want for nothing?') }}"
         json.basic = "{{ base64('a:b') }}"
+        json.slices = "{{ [env.KEY[1:], {'a:]': env.KEY[step:][:2]}] }}"
         json.names = ["{{ unique() }}", "{{ unique() }}", "{{ uuid() }}"]
         actions.done = "true""#;
     Project::new(&server.url, template).with("KEY", "Jefe").report(&["--repeat", "2"], 0);
@@ -87,6 +88,7 @@ fn values_are_unique_and_signatures_agree_with_rfc_2202_and_4231() {
     assert_eq!(bodies[0]["sha1"], "effcdf6ae5eb2fa2d27416d5f184df9c259a7c79");
     assert_eq!(bodies[0]["sha256"], "5bdcc146bf60754e6a042426089575c75a003f089d2739839dec58b964ec3843");
     assert_eq!(bodies[0]["basic"], "YTpi");
+    assert_eq!(bodies[0]["slices"], json!(["efe", {"a:]": "ef"}]));
     let names = bodies.iter().flat_map(|body| body["names"].as_array().unwrap()).map(ToString::to_string);
     assert_eq!(names.collect::<std::collections::BTreeSet<_>>().len(), 6);
 }
@@ -152,6 +154,8 @@ fn a_refusal_is_an_observation_but_fails_a_stimulus() {
         ("actions.done = 'status == 403 and not body.ok'", "passed"),
         ("status = 403, check = 'text == \"Forbidden\"', actions.done = 'true'", "passed"),
         ("status = [200, 404], actions.done = 'true'", "failed: POST / answered 403"),
+        ("actions.done = 'status == 404 or body.hidden'", "failed: POST / answered 403"),
+        ("status = [200, 403], actions.done = 'status == 200'", "failed: missing done"),
         ("check = 'true' }, { actions.done = 'true'", "failed: POST / answered 403"),
     ] {
         assert_eq!(Project::new(&server.url, &format!("step = [{{ post = '/', {call} }}]")).outcome(), outcome);
@@ -190,6 +194,20 @@ fn a_service_that_is_down_neither_passes_nor_fails() {
     });
     let project = Project::new(&slow.url, &format!("timeout = '50ms'\n{ONE_CALL}"));
     assert_has(&project.outcome(), &["unavailable", "within `timeout`"]);
+}
+
+#[test]
+fn a_request_that_alone_gets_no_answer_is_a_failure() {
+    let template = format!("version = {{ get = '/version', capture.version = 'text' }}\n{ONE_CALL}");
+    for dropped in [Reply::none, || Reply::new(502, "")] {
+        let server = scripted([Reply::ok("v1"), dropped(), Reply::ok("v1")]);
+        let outcome = Project::new(&server.url, &template).outcome();
+        assert_eq!(outcome, "failed: GET /thing got no answer, although the service is up");
+
+        let server = scripted([Reply::ok("v1"), dropped(), dropped()]);
+        let ran = Project::new(&server.url, &template).test(&["--retries", "0"]);
+        assert_has(&ran.stdout, &["unavailable", "one.toml\n    GET /thing\n"]);
+    }
 }
 
 #[test]

@@ -32,6 +32,7 @@ fn a_logged_value_stays_text_in_a_request() {
 
     let raw = |kind, body| sent(&format!("post = '/'\nheaders.Content-Type = 'application/{kind}'\nbody = '{body}'"));
     assert_eq!(raw("json", "[\"{{ content }}\"]").json(), json!([AWKWARD]));
+    assert_eq!(sent("post = '/'\nbody = '{\"a\": \"{{ content }}\"}'").json(), json!({"a": AWKWARD}));
     assert_eq!(raw("xml", "<a>{{ content }}</a>").text(), format!("<a>{}</a>", text::markup(AWKWARD)));
 }
 
@@ -106,6 +107,14 @@ fn no_secret_reaches_a_report_an_alert_or_the_ledger() {
     for secret in ["Hunter2", "bWU6SHVudGVy", "Zq81", "Xw42", "Yv77", "Uu13"] {
         assert!(!shown.contains(secret), "{secret} in {shown}");
     }
+}
+
+#[test]
+fn a_secret_that_a_command_inherits_is_hidden_too() {
+    let project =
+        with_content("http://unused.test", "run = ['sh', '-c', 'echo $PW $STORE $REGION; exit 2']\nstatus = 0", "");
+    let project = project.with("PW", "hunter2xyz").with("STORE", "db://me:pw@db.test").with("REGION", "northern");
+    assert_has(&project.test(&["--retries", "0"]).stdout, &["-> 2 [hidden] [hidden] northern"]);
 }
 
 #[test]

@@ -102,6 +102,7 @@ fn junit_has_each_test_even_when_the_service_is_down() {
         });
         cases.collect::<Vec<_>>()
     };
+    assert_eq!(project.test(&["flows/tests/old.toml"]).status, 3, "nothing was tested");
     forum.state().is_down = true;
     assert_has(&results(3)[1], &["delete error: could not set the service up", "503"]);
     assert!(hook.requests().is_empty());

@@ -32,8 +32,8 @@ If MANTIC_WEBHOOK holds a URL, consistent failures are posted to it.
 Exit status:
   0  no test failed consistently
   1  one did, or had a verdict named in --fail-on
-  2  wrong usage or bad input (128 with --bisect)
-  3  a test could not be run, as when the service is down (125 with --bisect)";
+  2  wrong usage, or a mistake in a file (that gives 128 with --bisect)
+  3  a test could not be run, as when the service is down, or all are skipped (125 with --bisect)";
 
 #[derive(Args)]
 pub struct TestArgs {
@@ -157,7 +157,7 @@ fn status(results: &Results, fail_on: &[Tolerated]) -> u8 {
     };
     if has(Verdict::Failed) || fail_on.iter().any(is_refused) {
         FAILED
-    } else if has(Verdict::Unavailable) || has(Verdict::Inexpressible) {
+    } else if has(Verdict::Unavailable) || has(Verdict::Inexpressible) || results.judged_runs() == 0 {
         UNABLE
     } else {
         0

@@ -32,10 +32,14 @@ fn indented(lines: Vec<String>) -> Vec<String> {
     lines.iter().flat_map(|line| line.lines()).map(|line| format!("  {line}")).collect()
 }
 
+/// Each with the last request that its steps made.
 fn unjudged(results: &Results, verdict: Verdict) -> Vec<String> {
     let mut files_by_reason: BTreeMap<&str, Vec<String>> = BTreeMap::new();
     for tested in results.with(verdict) {
-        files_by_reason.entry(tested.cause().unwrap_or_default()).or_default().push(tested.file.clone());
+        let mut exchanges = tested.telling_run().into_iter().flat_map(|run| &run.exchanges);
+        let last = exchanges.rfind(|exchange| exchange.step.is_some()).map(ToString::to_string);
+        let lines = files_by_reason.entry(tested.cause().unwrap_or_default()).or_default();
+        lines.extend([tested.file.clone()].into_iter().chain(indented(last.into_iter().collect())));
     }
     files_by_reason.into_iter().map(|(reason, files)| paragraph(verdict, reason, files)).collect()
 }
