@@ -100,7 +100,7 @@ def show(title: str, table: Table, everything: set[Pair]) -> float:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("log", type=Path)
-    parser.add_argument("--every", type=int, default=20, help="run the paper's policy in rounds on each Nth day")
+    parser.add_argument("--every", type=int, default=40, help="run the paper's policy in rounds on each Nth day")
     args = parser.parse_args()
     with args.log.open(encoding="utf-8", newline="") as file:
         rows = list(csv.DictReader(file))
