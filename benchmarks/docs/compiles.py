@@ -77,7 +77,9 @@ def method(number: int, member: Json, oracle: Json) -> str:
         names = [pair for pair in names if pair[1] != "result"] + [(member["returns"], "result")]
     params = ", ".join(f"{kind} {name}" for kind, name in names)
     thrown = f"Throwable $thrown = ({oracle['exception']}) null; " if oracle["exception"] else ""
-    return f"boolean m{number}({params}) throws Throwable {{ {thrown}return {java(TOKEN.findall(oracle['expr']))[0]}; }}"
+    return (
+        f"boolean m{number}({params}) throws Throwable {{ {thrown}return {java(TOKEN.findall(oracle['expr']))[0]}; }}"
+    )
 
 
 def faults(release: str, options: list[str], folder: pathlib.Path) -> int:

@@ -18,8 +18,18 @@ TOKEN = re.compile(
     r"""\s*("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|0[xX][\da-fA-F_]+[lL]?"""
     r"""|\d[\d_]*\.?\d*(?:[eE][-+]?\d+)?[lLfFdD]?|[\w$]+|==>|->|::|>>>|<<|>>|[=!<>]=|&&|\|\||\S)"""
 )
-LEVELS = [["||"], ["&&"], ["|"], ["^"], ["&"], ["==", "!="], ["<", ">", "<=", ">=", "instanceof"],
-          ["<<", ">>", ">>>"], ["+", "-"], ["*", "/", "%"]]
+LEVELS = [
+    ["||"],
+    ["&&"],
+    ["|"],
+    ["^"],
+    ["&"],
+    ["==", "!="],
+    ["<", ">", "<=", ">=", "instanceof"],
+    ["<<", ">>", ">>>"],
+    ["+", "-"],
+    ["*", "/", "%"],
+]
 PRIMITIVES = {"byte", "short", "char", "int", "long", "float", "double"}
 PACKAGE = re.compile(r"\b(?:java|javax|org|com|net|io)(?:\.[a-z_]\w*)+\.(?=[A-Z])")
 TYPE_ARGUMENTS = re.compile(r"(?<=[a-z])<(?:\?|[A-Z][\w.]*)?(?:, ?(?:\?|[A-Z][\w.]*))*>")
@@ -40,8 +50,9 @@ class Parser:
         for noise in (PACKAGE, TYPE_ARGUMENTS, CAST_OR_NEW):
             text = noise.sub("", text)
         self.tokens: list[str] = TOKEN.findall(text.strip().rstrip(";"))
-        self.shadowed = {name for name in re.findall(r"\bthis\.(\w+)\b(?!\()", text)
-                         if re.search(rf"(?<![.\w]){name}\b(?!\()", text)}
+        self.shadowed = {
+            name for name in re.findall(r"\bthis\.(\w+)\b(?!\()", text) if re.search(rf"(?<![.\w]){name}\b(?!\()", text)
+        }
 
     def peek(self, ahead: int = 0) -> str | None:
         return self.tokens[ahead] if ahead < len(self.tokens) else None
@@ -160,12 +171,15 @@ def boolean_leaves(trees: list[Tree]) -> set[str]:
     found = set(trees)
 
     def is_boolean(tree: Tree) -> bool:
-        return (tree in found or tree in (("lit", "true"), ("lit", "false"))
-                or tree[0] in LOGICAL | ORDERING | {"==", "!=", "instanceof"})
+        return (
+            tree in found
+            or tree in (("lit", "true"), ("lit", "false"))
+            or tree[0] in LOGICAL | ORDERING | {"==", "!=", "instanceof"}
+        )
 
     for _ in range(4):
         for node in (node for tree in trees for node in walk(tree)):
-            if node[0] in LOGICAL or node[0] in "?&|^" and node in found:
+            if node[0] in LOGICAL or (node[0] in "?&|^" and node in found):
                 found.update(node[1:])
             elif node[0] == "?":
                 found.add(node[1])
@@ -196,10 +210,20 @@ def evaluate(tree: Tree, value_of: Valuation) -> Any:
         return op != "&&" if bool(a) == (op == "||") else bool(evaluate(tree[2], value_of))
     b = evaluate(tree[2], value_of)
     operations: dict[str, Callable[[], Any]] = {
-        "==": lambda: a == b, "!=": lambda: a != b, "<": lambda: a < b, ">": lambda: a > b,
-        "<=": lambda: a <= b, ">=": lambda: a >= b, "+": lambda: a + b, "-": lambda: a - b,
-        "*": lambda: a * b, "/": lambda: a / b if b else 0, "%": lambda: a % b if b else 0,
-        "&": lambda: int(a) & int(b), "|": lambda: int(a) | int(b), "^": lambda: int(a) ^ int(b),
+        "==": lambda: a == b,
+        "!=": lambda: a != b,
+        "<": lambda: a < b,
+        ">": lambda: a > b,
+        "<=": lambda: a <= b,
+        ">=": lambda: a >= b,
+        "+": lambda: a + b,
+        "-": lambda: a - b,
+        "*": lambda: a * b,
+        "/": lambda: a / b if b else 0,
+        "%": lambda: a % b if b else 0,
+        "&": lambda: int(a) & int(b),
+        "|": lambda: int(a) | int(b),
+        "^": lambda: int(a) ^ int(b),
     }
     return operations.get(op, lambda: value_of(spell(tree), "value"))()
 
@@ -222,14 +246,21 @@ def equivalent(left: str, right: str, fractional: bool) -> bool:
     steps = (-2, -1, 0, 1, 2) + ((-0.5, 0.5) if fractional else ())
     numbers = sorted({sign * c + step for c in constants for step in steps for sign in (1, -1)})
     lengths = [n for n in numbers if n >= 0 and n == int(n)]
-    nullable = {spell(operand) for tree in trees for node in walk(tree)
-                if node[0] in ("==", "!=") and ("lit", "null") in node[1:] for operand in node[1:]}
+    nullable = {
+        spell(operand)
+        for tree in trees
+        for node in walk(tree)
+        if node[0] in ("==", "!=") and ("lit", "null") in node[1:]
+        for operand in node[1:]
+    }
     rng = random.Random(0)
     values: dict[str, Any] = {}
 
     def value_of(name: str, use: str) -> Any:
-        if any(name.startswith((f"{owner}.", f"{owner}[")) and value_of(f"{owner} is null", "flag")
-               for owner in sorted(nullable)):
+        if any(
+            name.startswith((f"{owner}.", f"{owner}[")) and value_of(f"{owner} is null", "flag")
+            for owner in sorted(nullable)
+        ):
             raise NullDereference
         if name not in values:
             is_flag = use == "flag" or name in booleans

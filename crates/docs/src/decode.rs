@@ -1,10 +1,10 @@
 //! Writes an oracle token by token. A scorer only ranks what the filter offers, so it cannot make one that does not
 //! compile.
 
-use spec::Expr;
+use spec::{BinaryOp, Expr, Literal};
 
 use crate::question::Question;
-use crate::tokens::{Partial, Token, Vocabulary};
+use crate::tokens::{Partial, Token, Vocabulary, operands};
 
 pub trait Scorer {
     /// Does the work that all steps for one question share.
@@ -41,8 +41,25 @@ pub fn translations(question: &Question, scorer: &dyn Scorer) -> Vec<(Expr, f32)
     let reading = scorer.read(question);
     let judged = |draft: &Draft| Some((draft.partial.finished()?.clone(), reading.confidence(draft)));
     let mut translations: Vec<_> = drafts(question, &*reading).iter().filter_map(judged).collect();
+    translations.retain(|(oracle, _)| !oracle.contains(&uses_known_null));
     translations.sort_by(|a, b| b.1.total_cmp(&a.1));
     translations
+}
+
+/// As `s == null && s.isEmpty()` does, which is what "null and empty strings" says word for word.
+fn uses_known_null(expr: &Expr) -> bool {
+    let (joint, test, before, after) = match expr {
+        Expr::Binary(BinaryOp::And, left, right) => (BinaryOp::And, BinaryOp::Eq, left, right),
+        Expr::Binary(BinaryOp::Or, left, right) => (BinaryOp::Or, BinaryOp::Ne, left, right),
+        _ => return false,
+    };
+    after.contains(&|part| match part {
+        Expr::Field(value, _) | Expr::Call(value, ..) | Expr::Index(value, _) => {
+            let known = Expr::binary(test, (**value).clone(), Expr::Literal(Literal::Null));
+            operands(before, joint).contains(&&known)
+        }
+        _ => false,
+    })
 }
 
 /// The finished oracles that a beam search finds.
@@ -70,4 +87,16 @@ pub(crate) fn drafts(question: &Question, reading: &dyn Reading) -> Vec<Draft> {
         beam = open;
     }
     finished
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_value_that_is_known_to_be_null_is_not_used() {
+        let uses = |text: &str| text.parse::<Expr>().unwrap().contains(&uses_known_null);
+        assert!(uses("s == null && s.isEmpty() ==> !result") && uses("n < 0 || xs != null || xs.length > 0"));
+        assert!(!uses("s == null || s.isEmpty()") && !uses("s == null && t.isEmpty()"));
+    }
 }

@@ -60,11 +60,13 @@ fn judged(translated: &Translated, oracle: &Oracle, outcomes: Vec<&report::Oracl
     });
     let (first, confidence) = tried.next()?;
     let thrown = own.counterexample().and_then(|example| example.gives.strip_prefix("throws "));
+    // Only a formula that throws is broken for a reason, and that is no fault of the comment.
+    let is_undefined = own.check.as_ref().is_some_and(|check| check.reason.is_some());
     match own.status() {
         Some(Status::Broken) if thrown.is_some_and(|class| translated.documents(class)) => {
             Some(report::Oracle { check: untested("another documented exception came first"), witness: None, ..first })
         }
-        Some(Status::Broken) if confidence < CONFIDENT => {
+        Some(Status::Broken) if confidence < CONFIDENT || is_undefined => {
             tried.map(|(rival, _)| rival).find(|rival| rival.status() == Some(Status::Held))
         }
         _ => Some(first),
