@@ -5,7 +5,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use spec::{Classes, Expr, JavaType, Moment, Primitive, Site};
+use spec::{BinaryOp, Classes, Expr, JavaType, Moment, Primitive, Site};
 
 use super::{Token, collect};
 
@@ -113,6 +113,12 @@ impl<'c> Types<'c> {
 
     /// The operands stand as the parameters of a method that exists for this question alone.
     fn checked(&self, token: &Token, operands: &[&Type]) -> Option<JavaType> {
+        // The language lets a number equal an `Object`, but Java does not, and no comment means it.
+        let has = |test: fn(Sort) -> bool| operands.iter().any(|ty| test(ty.sort));
+        let is_equality = matches!(token, Token::Binary(BinaryOp::Eq | BinaryOp::Ne) | Token::Iff);
+        if is_equality && has(Sort::is_primitive) && has(|sort| sort == Sort::Object) {
+            return None;
+        }
         let named = |(place, ty): (usize, &&Type)| (Arc::from(format!("p{place}")), ty.java.clone());
         let params: Vec<(Arc<str>, JavaType)> = operands.iter().enumerate().map(named).collect();
         let expr = token.applied(params.iter().map(|(name, _)| Expr::Var(name.clone())).collect(), &"v".into());

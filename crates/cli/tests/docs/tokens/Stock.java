@@ -25,6 +25,7 @@ public abstract class Stock {
     //: legal result == (near(d, sum(i, 0, n, xs[i])) && Stock.isSorted(xs) && !Double.isNaN(d))
     //: illegal null result == (n == null)
     //: illegal < result == (o < 1)
+    //: illegal 1 result == (o == 1)
     //: illegal .hidden this.hidden > 0
     //: illegal .secret() this.secret() > 0
     //: illegal .remove( result == this.remove(o)
