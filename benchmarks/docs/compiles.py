@@ -82,21 +82,40 @@ def method(number: int, member: Json, oracle: Json) -> str:
     )
 
 
-def faults(release: str, options: list[str], folder: pathlib.Path) -> int:
-    oracles = [(member, oracle) for member in members_of(release, *options) for oracle in member["oracles"]]
-    maven = ["mvn", "-q", "-B", "dependency:copy", f"-Dartifact={release}", f"-DoutputDirectory={folder}"]
-    subprocess.run(maven, cwd=folder, check=True, stdout=sys.stderr)
+def generic(member: Json, folder: pathlib.Path) -> Json:
+    """With the parameters' types as they are declared, since a report has them erased."""
+    javap = ["javap", "-cp", *map(str, folder.glob("*.jar")), member["class"]]
+    listing = subprocess.run(javap, capture_output=True, text=True, check=False).stdout
+    name = member["class"] if member["name"] == "<init>" else member["name"]
+    for declared in re.findall(rf" {re.escape(name)}\((.*)\)", listing):
+        params = re.split(r", (?![^<]*>)", declared)
+        if [re.sub("<.*>", "", param) for param in params] == member["params"]:
+            return {**member, "params": params}
+    return member
+
+
+def errors_of(oracles: list[tuple[Json, Json]], folder: pathlib.Path) -> dict[int, str]:
+    """By the oracle's index."""
     methods = [method(number, *pair) for number, pair in enumerate(oracles)]
     source = "\n".join(["class Oracles extends Forms {", *methods, "}"])
     (folder / "Oracles.java").write_text(source, encoding="utf-8")
     (folder / "Forms.java").write_text(FORMS, encoding="utf-8")
     javac = ["javac", "-nowarn", "-encoding", "UTF-8", "-Xmaxerrs", "10000", "-cp", "*", "Oracles.java", "Forms.java"]
     compiled = subprocess.run(javac, cwd=folder, capture_output=True, text=True, check=False)
-    errors = dict(re.findall(r"^Oracles\.java:(\d+): error: (.*)", compiled.stderr, re.MULTILINE))
+    errors = re.findall(r"^Oracles\.java:(\d+): error: (.*)", compiled.stderr, re.MULTILINE)
     if compiled.returncode and not errors:
         sys.exit(compiled.stderr)
-    for line, error in errors.items():
-        member, oracle = oracles[int(line) - 2]
+    return {int(line) - 2: error for line, error in errors}
+
+
+def faults(release: str, options: list[str], folder: pathlib.Path) -> int:
+    oracles = [(member, oracle) for member in members_of(release, *options) for oracle in member["oracles"]]
+    maven = ["mvn", "-q", "-B", "dependency:copy", f"-Dartifact={release}", f"-DoutputDirectory={folder}"]
+    subprocess.run(maven, cwd=folder, check=True, stdout=sys.stderr)
+    failed = [(generic(oracles[at][0], folder), oracles[at][1]) for at in errors_of(oracles, folder)]
+    errors = errors_of(failed, folder) if failed else {}
+    for at, error in errors.items():
+        member, oracle = failed[at]
         print(f"{member['class']}.{member['name']}: {oracle['expr']}\n    {error}")
     print(f"{release}: {len(oracles) - len(errors)} of {len(oracles)} oracles compile")
     return len(errors)
