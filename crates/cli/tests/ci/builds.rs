@@ -36,3 +36,35 @@ fn a_commit_that_only_bumps_a_dependency_shows_in_the_projects_own_members() {
     }
     assert_eq!(verdicts(&workspace.json(&["HEAD~1", "HEAD", "--formulas", "0"])), ["isIncomplete changed"]);
 }
+
+#[cfg(unix)]
+#[test]
+fn mvnw_stands_in_for_a_missing_maven_and_runs_in_a_copy() {
+    let workspace = Workspace::new();
+    let (path, log) = (std::env::var("PATH").unwrap(), workspace.write("log", ""));
+    let mvnw = format!(
+        "#!/bin/sh\nexport PATH='{path}'\ncat .mvn/wrapper/name >>'{}'\n: >litter\nexec mvn \"$@\"",
+        log.display()
+    );
+    // A POM that the cache has not seen.
+    let pom = format!(
+        "<project><modelVersion>4.0.0</modelVersion><groupId>p</groupId><artifactId>p</artifactId><version>1</version>
+        <name>{}</name></project>",
+        workspace.path().display()
+    );
+    workspace.write("app/mvnw", mvnw);
+    workspace.write("app/.mvn/wrapper/name", "wrapper");
+    workspace.write("app/pom.xml", pom);
+    workspace.write("app/src/main/java/A.java", "public class A { }");
+    let git = workspace.tool("sh", &["-c", "command -v git"]);
+    std::os::unix::fs::symlink(git.trim(), workspace.path().join("git")).unwrap();
+    let mut doctor = workspace.mantic(&["doctor", "-C", "app"]);
+    doctor
+        .env("PATH", workspace.path())
+        .env_remove("MAVEN_HOME")
+        .env("JAVA_HOME", project::Jdk::find(None).unwrap().home);
+    let ran = crate::common::Ran::from(doctor.output().unwrap());
+    assert!(ran.stdout.contains("app/mvnw") && ran.stdout.contains("ok    project"), "{}{}", ran.stdout, ran.stderr);
+    assert!(std::fs::read_to_string(log).unwrap().starts_with("wrapper"));
+    assert!(!workspace.path().join("app/litter").exists());
+}

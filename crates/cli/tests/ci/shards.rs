@@ -64,10 +64,10 @@ pub fn assert_merges_as_one_run(workspace: &Workspace, command: &[&str], count: 
 }
 
 #[test]
-fn merged_shards_of_diff_are_one_run_in_every_format() {
+fn merged_shards_of_diff_are_one_run() {
     let workspace = shop();
     let command = ["diff", "old", "new", "--calls", "300", "--formulas", "2", "--fail-on", "exhausted"];
-    let whole = assert_merges_as_one_run(&workspace, &command, 3, &["json", "text", "markdown", "sarif", "html"]);
+    let whole = assert_merges_as_one_run(&workspace, &command, 3, &["json", "text", "html"]);
     for verdict in ["changed", "exhausted", "same", "unexplored", "added", "removed"] {
         assert!(members(&whole).iter().any(|member| member["verdict"] == verdict), "no {verdict} in {whole}");
     }

@@ -43,7 +43,8 @@ fn static_methods_have_conditions_values_and_quantifiers() {
 #[test]
 fn a_formula_that_kills_no_further_mutant_is_left_out_whatever_the_jobs() {
     let workspace = Workspace::with_pair("shop/Prices.java", PRICES);
-    let json = |jobs| infer(&workspace, &["--method", "fee", "--method", "cheapest", "--format", "json", "--jobs", jobs]);
+    let json =
+        |jobs| infer(&workspace, &["--method", "fee", "--method", "cheapest", "--format", "json", "--jobs", jobs]);
     let alone = json("1");
     assert_eq!(alone, json("2"));
     let report: Value = serde_json::from_str(&alone).unwrap();

@@ -54,7 +54,11 @@ fn entry(entry: &Entry) -> String {
     html.extend(entry.remark.iter().map(|remark| format!("<p>{}</p>\n", markup(remark))));
     let behaviour = part("Formulas", entry.formulas.iter().map(formula).collect())
         + &part("Witnesses", entry.examples.iter().map(example).collect());
-    let source = part("Source change", entry.edits.iter().map(edit).collect());
+    let mut edits = entry.edits.iter().map(edit);
+    let (nearest, further) = (edits.next().unwrap_or_default(), edits.collect::<String>());
+    let further =
+        if further.is_empty() { further } else { format!("<details><summary>More</summary>{further}</details>") };
+    let source = part("Source change", nearest + &further);
     let columns: String =
         [behaviour, source].iter().filter(|it| !it.is_empty()).map(|it| format!("<div>{it}</div>")).collect();
     if !columns.is_empty() {
