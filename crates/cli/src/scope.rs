@@ -51,7 +51,11 @@ impl Filter<'_> {
     }
 
     /// `classes` are all that there are, each with whether it is public. `members` are those of the classes in scope.
-    pub fn check_names(&self, classes: &[(String, bool)], members: impl Fn() -> BTreeSet<String>) -> Result<(), Failure> {
+    pub fn check_names(
+        &self,
+        classes: &[(String, bool)],
+        members: impl Fn() -> BTreeSet<String>,
+    ) -> Result<(), Failure> {
         let public = || classes.iter().filter(|(_, is_public)| *is_public).map(|(name, _)| name.as_str());
         if let Some(pattern) = self.0.class.iter().find(|pattern| !public().any(|class| matches(pattern, class))) {
             let remedy = match classes.iter().find(|(class, _)| matches(pattern, class)) {

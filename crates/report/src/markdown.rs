@@ -23,7 +23,7 @@ pub fn markdown(report: &Report) -> String {
     };
     for alike in outline.entries.chunk_by(|a, b| a.label == b.label) {
         let (label, count) = (alike[0].label, alike.len());
-        let shown = alike.iter().map(|entry| if is_brief(entry) { item(entry) } else { section(entry) });
+        let shown = alike.iter().map(|entry| if entry.is_brief() { item(entry) } else { section(entry) });
         match label.weight {
             Weight::Fine => {}
             Weight::Doubt => {
@@ -37,10 +37,6 @@ pub fn markdown(report: &Report) -> String {
         page += &format!("{left_out} more did not fit here. `--format html` shows all.\n");
     }
     page.trim_end().to_owned() + "\n"
-}
-
-fn is_brief(entry: &Entry) -> bool {
-    entry.formulas.is_empty() && entry.examples.is_empty()
 }
 
 fn item(entry: &Entry) -> String {

@@ -101,7 +101,11 @@ impl<'r> Entry<'r> {
             class: escaped(class),
             name: escaped(name),
             remark: None,
-            location: oracles.iter().find_map(Oracle::location),
+            location: oracles
+                .iter()
+                .filter(|it| it.counterexample().is_some())
+                .chain(oracles)
+                .find_map(Oracle::location),
             formulas: oracles.iter().map(Formula::of).collect(),
             examples: oracles.iter().filter_map(Oracle::counterexample).map(example).collect(),
             edits: &[],
@@ -146,6 +150,10 @@ impl<'r> Entry<'r> {
             examples: mutant.witness.iter().map(example).collect(),
             ..Entry::new(label, &mutant.class, &format!("{}: {}", mutant.method, mutant.description), &[])
         }
+    }
+
+    pub fn is_brief(&self) -> bool {
+        self.formulas.is_empty() && self.examples.is_empty()
     }
 
     /// With the class's name, less its package.

@@ -1,14 +1,19 @@
 //! The report as SARIF 2.1.0, for code scanning.
 
-use crate::Report;
 use crate::outline::{Entry, Label, Outline, Weight};
+use crate::{Location, Report};
 use serde_json::{Value, json};
 
 const SCHEMA: &str = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 
 pub fn sarif(report: &Report) -> String {
     let outline = Outline::of(report);
-    let entries: Vec<_> = outline.entries.iter().filter(|entry| entry.label.weight != Weight::Fine).collect();
+    let is_result = |entry: &&Entry| match entry.label.weight {
+        Weight::Fine => false,
+        Weight::Fact => !entry.is_brief(),
+        _ => true,
+    };
+    let entries: Vec<_> = outline.entries.iter().filter(is_result).collect();
     let mut labels: Vec<_> = entries.iter().map(|entry| entry.label).collect();
     labels.sort_by_key(|label| label.word);
     labels.dedup_by_key(|label| label.word);
@@ -44,13 +49,15 @@ fn result(entry: &Entry) -> Value {
     lines.extend(entry.examples.iter().map(|example| format!("{}    {}", example.java, example.outcome)));
 
     let name = format!("{}.{}", entry.class, entry.name);
-    let mut location = json!({"logicalLocations": [{"fullyQualifiedName": name}]});
-    if let Some(place) = &entry.location {
-        location["physicalLocation"] = json!({
+    // GitHub refuses a whole file in which one result has no place.
+    let place = entry.location.clone().unwrap_or_else(|| Location { file: usual_file(&entry.class), line: None });
+    let location = json!({
+        "logicalLocations": [{"fullyQualifiedName": name}],
+        "physicalLocation": {
             "artifactLocation": {"uri": uri(&place.file), "uriBaseId": "%SRCROOT%"},
             "region": {"startLine": place.line.unwrap_or(1).max(1)},
-        });
-    }
+        },
+    });
     json!({
         "ruleId": entry.label.word,
         "level": level(&entry.label),
@@ -62,6 +69,12 @@ fn result(entry: &Entry) -> Value {
 /// In a message, braces stand for arguments and `[text](target)` for a link.
 fn message(text: &str) -> Value {
     json!({"text": text.replace('{', "{{").replace('}', "}}").replace("](", "] (")})
+}
+
+fn usual_file(class: &str) -> String {
+    let names: Vec<_> = class.split('.').collect();
+    let outermost = names.iter().position(|name| name.starts_with(char::is_uppercase)).unwrap_or(names.len() - 1);
+    names[..=outermost].join("/") + ".java"
 }
 
 fn uri(path: &str) -> String {

@@ -166,7 +166,7 @@ fn a_wrong_shard_is_refused_before_any_work() {
         workspace.diff(&["--shard", shard]).assert_refused(2, &["I counts from 1 to N"]);
     }
     workspace.diff(&["--shard", "1/2", "--format", "text"]).assert_refused(2, &["a shard writes JSON"]);
-    for command in [&["mutate"][..], &["review"], &["infer", "--accept"]] {
+    for command in [&["mutate"][..], &["docs"], &["review"], &["infer", "--accept"]] {
         workspace.run(&[command, &["--shard", "1/2"]].concat()).assert_refused(2, &["--shard", "cannot be"]);
     }
 }
