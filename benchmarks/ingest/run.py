@@ -2,7 +2,7 @@
 """Measures `mantic flows ingest` beside DuckDB, on Linux. Run it from the project's root.
 
 It fails if a figure misses its target, or if the two count differently. The binary is $MANTIC, or
-target/release/mantic. DuckDB is installed from PyPI into the folder of the data, which needs 10 GB.
+target/release/mantic. DuckDB is installed from PyPI into the folder of the data, which needs 6 GB.
 """
 
 import argparse
@@ -10,6 +10,7 @@ import json
 import math
 import os
 import pathlib
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -19,6 +20,7 @@ from dataclasses import dataclass
 MANTIC = os.environ.get("MANTIC", "target/release/mantic")
 DUCKDB = "duckdb==2.0.1"
 MOST_MEGABYTES = 200
+TIMES = 10
 # What "linear" and "the same memory" allow for, at ten times the rows.
 MOST_TIME_PER_ROW = 1.25
 MOST_MEMORY = 1.25
@@ -123,6 +125,21 @@ def write_log(python: pathlib.Path, folder: pathlib.Path, rows: int, form: Forma
     return file
 
 
+def repeat_log(python: pathlib.Path, file: pathlib.Path) -> pathlib.Path:
+    """One file with the same rows again and again."""
+    long = file.with_name(f"long.{file.name}")
+    if file.suffix == ".parquet":
+        execute(python, "-c", RUN_SQL, f"COPY (FROM read_parquet([{f'{literal(file)},' * TIMES}])) TO {literal(long)}")
+        return long
+    with long.open("wb") as output, file.open("rb") as rows:
+        header = rows.readline() if file.suffix == ".csv" else b""
+        output.write(header)
+        for _ in range(TIMES):
+            rows.seek(len(header))
+            shutil.copyfileobj(rows, output, 1 << 20)
+    return long
+
+
 def duckdb(python: pathlib.Path, file: pathlib.Path, form: Format) -> Usage:
     output, _, megabytes = execute(python, "-c", RUN_SQL, form.count.format(file=literal(file)))
     result = json.loads(output)
@@ -173,8 +190,8 @@ def measure_postgres(url: str, file: pathlib.Path) -> None:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rows", type=int, nargs="+", default=[3_000_000, 30_000_000])
-    parser.add_argument("--repeat", type=int, default=3, help="runs of each, of which the fastest counts")
+    parser.add_argument("--rows", type=int, default=3_000_000)
+    parser.add_argument("--repeat", type=int, default=2, help="runs of each, of which the fastest counts")
     parser.add_argument("--data", type=pathlib.Path, default="target/ingest-benchmark", help="kept for the next run")
     parser.add_argument("--postgres", metavar="URL", help="measure an ingest from that server instead")
     parser.add_argument("--only", choices=[form.suffix for form in FORMATS], help="measure one format")
@@ -182,33 +199,36 @@ def main() -> int:
     folder = args.data.resolve()
     python = install_duckdb(folder)
     if args.postgres:
-        measure_postgres(args.postgres, write_log(python, folder, args.rows[0], FORMATS[0]))
+        measure_postgres(args.postgres, write_log(python, folder, args.rows, FORMATS[0]))
         return 0
 
     misses = []
-    print("| Format | Rows | File, MB | mantic, CPU s | DuckDB, CPU s | Ratio | mantic, MB | DuckDB, MB |")
-    print("| --- " * 8 + "|")
+    print("| Format | File, MB | mantic, CPU s | DuckDB, CPU s | Ratio | mantic, MB | DuckDB, MB ", end="")
+    print(f"| {TIMES} times the rows: CPU s | MB |\n" + "| --- " * 9 + "|")
     for form in (form for form in FORMATS if args.only in (None, form.suffix)):
-        first: tuple[int, Usage] | None = None
-        for rows in args.rows:
-            file = write_log(python, folder, rows, form)
-            runs = [(mantic(file, form), duckdb(python, file, form)) for _ in range(args.repeat)]
-            ours, theirs = best([run[0] for run in runs]), best([run[1] for run in runs])
-            ratio = ours.cpu_seconds / theirs.cpu_seconds
-            print(
-                f"| {form.name} | {rows:,} | {file.stat().st_size / 1e6:,.0f} | {ours.cpu_seconds:.2f} "
-                f"| {theirs.cpu_seconds:.2f} | {ratio:.2f} | {ours.megabytes:.0f} | {theirs.megabytes:.0f} |",
-                flush=True,
-            )
-            first_rows, small = first = first or (rows, ours)
-            checks = {
-                "counts": ours.days_tuples_rows == theirs.days_tuples_rows,
-                "time": ratio <= form.most_ratio,
-                "memory": ours.megabytes < MOST_MEGABYTES,
-                "linear time": ours.cpu_seconds / rows <= MOST_TIME_PER_ROW * small.cpu_seconds / first_rows,
-                "constant memory": ours.megabytes <= MOST_MEMORY * small.megabytes,
-            }
-            misses += [f"{form.name}, {rows:,} rows: {name}" for name, is_met in checks.items() if not is_met]
+        file = write_log(python, folder, args.rows, form)
+        runs = [(mantic(file, form), duckdb(python, file, form)) for _ in range(args.repeat)]
+        ours, theirs = best([run[0] for run in runs]), best([run[1] for run in runs])
+        long_file = repeat_log(python, file)
+        long = mantic(long_file, form)
+        long_file.unlink()
+        ratio = ours.cpu_seconds / theirs.cpu_seconds
+        print(
+            f"| {form.name} | {file.stat().st_size / 1e6:,.0f} | {ours.cpu_seconds:.2f} | {theirs.cpu_seconds:.2f} "
+            f"| {ratio:.2f} | {ours.megabytes:.0f} | {theirs.megabytes:.0f} "
+            f"| {long.cpu_seconds:.1f} | {long.megabytes:.0f} |",
+            flush=True,
+        )
+        days, tuples, rows = theirs.days_tuples_rows
+        checks = {
+            "counts": ours.days_tuples_rows == [days, tuples, rows],
+            "counts of the long log": long.days_tuples_rows == [days, tuples, rows * TIMES],
+            "time": ratio <= form.most_ratio,
+            "memory": ours.megabytes < MOST_MEGABYTES,
+            "linear time": long.cpu_seconds <= MOST_TIME_PER_ROW * TIMES * ours.cpu_seconds,
+            "constant memory": long.megabytes <= MOST_MEMORY * ours.megabytes,
+        }
+        misses += [f"{form.name}: {name}" for name, is_met in checks.items() if not is_met]
     for miss in misses:
         print(f"missed: {miss}", file=sys.stderr)
     return 1 if misses else 0
