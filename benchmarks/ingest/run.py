@@ -14,7 +14,6 @@ import shutil
 import subprocess
 import sys
 import tempfile
-import time
 from dataclasses import dataclass
 
 MANTIC = os.environ.get("MANTIC", "target/release/mantic")
@@ -60,9 +59,6 @@ COUNT_SEQUENCES = """
 SELECT count(DISTINCT day), count(DISTINCT steps), sum(len(steps))::BIGINT
 FROM (SELECT min(time)::DATE AS day, list(decision ORDER BY time) AS steps FROM {file} GROUP BY ticket)
 """
-
-TABLE = "mantic_benchmark"
-COLUMNS = "id bigint, time timestamp, reporter text, content text, tags text, decision text, actions text"
 
 
 @dataclass
@@ -160,47 +156,15 @@ def best(usages: list[Usage]) -> Usage:
     return Usage(seconds, megabytes, usages[0].days_tuples_rows)
 
 
-def measure_postgres(url: str, file: pathlib.Path) -> None:
-    """Makes a table of the log in that database, and drops it again."""
-
-    def psql(sql: str) -> None:
-        with file.open() as rows:
-            subprocess.run(
-                ["psql", "--quiet", "--no-psqlrc", "--dbname", url, "--command", sql], stdin=rows, check=True
-            )
-
-    late_row = f"INSERT INTO {TABLE} SELECT * FROM {TABLE} WHERE time < '2024-03-02' LIMIT 1"
-    psql(f"CREATE TABLE {TABLE} ({COLUMNS})")
-    try:
-        psql(f"COPY {TABLE} FROM STDIN (FORMAT csv, HEADER)")
-        psql(f"CREATE INDEX ON {TABLE} (time)")
-        print("| Ingest | Rows | Wall s | mantic, CPU s | mantic, MB |\n" + "| --- " * 5 + "|")
-        with tempfile.TemporaryDirectory() as folder:
-            for name, sql in [("The first", f"VACUUM ANALYZE {TABLE}"), ("After a late row", late_row)]:
-                psql(sql)
-                start = time.monotonic()
-                output, seconds, megabytes = execute(
-                    MANTIC, "flows", "-C", folder, "ingest", url, "--table", TABLE, "--format", "json"
-                )
-                rows, wall = json.loads(output)["rows"], time.monotonic() - start
-                print(f"| {name} | {rows:,} | {wall:.1f} | {seconds:.2f} | {megabytes:.0f} |")
-    finally:
-        psql(f"DROP TABLE {TABLE}")
-
-
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rows", type=int, default=3_000_000)
     parser.add_argument("--repeat", type=int, default=2, help="runs of each, of which the fastest counts")
     parser.add_argument("--data", type=pathlib.Path, default="target/ingest-benchmark", help="kept for the next run")
-    parser.add_argument("--postgres", metavar="URL", help="measure an ingest from that server instead")
     parser.add_argument("--only", choices=[form.suffix for form in FORMATS], help="measure one format")
     args = parser.parse_args()
     folder = args.data.resolve()
     python = install_duckdb(folder)
-    if args.postgres:
-        measure_postgres(args.postgres, write_log(python, folder, args.rows, FORMATS[0]))
-        return 0
 
     misses = []
     print("| Format | File, MB | mantic, CPU s | DuckDB, CPU s | Ratio | mantic, MB | DuckDB, MB ", end="")
