@@ -61,8 +61,7 @@ def main() -> None:
 
     tallies: dict[str, Counter[str]] = defaultdict(Counter)
     for artifact, labels in by_artifact.items():
-        classes = [f"--class={name}" for name in sorted({label["class"] for label in labels})]
-        given = by_tag(members_of(artifact, *classes, *sys.argv[split + 1 :]))
+        given = by_tag(members_of(artifact, *sys.argv[split + 1 :]))
         for label in labels:
             params = simple_names(label["params"])
             oracle = given.get((label["class"], label["method"], params, label["tag"], label["subject"], label["nth"]))
