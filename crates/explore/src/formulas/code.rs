@@ -1,17 +1,18 @@
 //! What a member's code, in either version, offers to formulas.
 
+use super::typing::Sites;
 use super::values::formula_type;
 use crate::api::Callable;
 use crate::{Api, Member};
 use java::{Known, Method, Name, Type};
-use spec::Expr;
+use spec::{Expr, Literal};
 
 /// Each costs time in every run, and those late in a long method seldom decide its outcome alone.
 const MOST_TESTS: usize = 48;
 const MOST_VALUES: usize = 24;
 
 /// Its `parts` are not yet known.
-pub fn of_member(api: &Api, member: &Member, param_names: &[Name]) -> infer::Code {
+pub fn of_member(api: &Api, member: &Member, param_names: &[Name], sites: &Sites) -> infer::Code {
     let versions =
         [(&api.new, &member.new), (&api.old, &member.old)].into_iter().take(if api.is_single { 1 } else { 2 });
     let callable = member.callable();
@@ -24,15 +25,16 @@ pub fn of_member(api: &Api, member: &Member, param_names: &[Name]) -> infer::Cod
         let Some((class, method)) = callable.as_ref().and_then(|it| Some((&it.class, it.method()?))) else { continue };
         let reading = version.read(class, method, param_names, &is_common);
         let typed = |known: Known| (known.expr, formula_type(api, &known.ty));
-        let is_nameable = |expr: &Expr| !expr.contains(&|part| names_hidden_class(api, part));
-        merge(&mut code.tests, reading.tests.into_iter().filter(|(test, _)| is_nameable(test)).take(MOST_TESTS));
+        let (index, zero) = (Expr::Var("$0".into()), Expr::Literal(Literal::Int(0)));
+        let compiles = |expr: &Expr| sites.admit_input(&expr.replaced(&index, &zero));
+        merge(&mut code.tests, reading.tests.into_iter().filter(|(test, _)| compiles(test)).take(MOST_TESTS));
         merge(
             &mut code.values,
-            reading.values.into_iter().filter(|it| is_nameable(&it.expr)).map(typed).take(MOST_VALUES),
+            reading.values.into_iter().filter(|it| compiles(&it.expr)).map(typed).take(MOST_VALUES),
         );
         merge(
             &mut code.elements,
-            reading.elements.into_iter().filter(|it| is_nameable(&it.expr)).map(typed).take(MOST_VALUES),
+            reading.elements.into_iter().filter(|it| compiles(&it.expr)).map(typed).take(MOST_VALUES),
         );
         merge(&mut code.raised, reading.raised.into_iter().map(|class| api.source_name(&Type::class(class)).into()));
     }
@@ -50,11 +52,4 @@ fn merge<T: PartialEq>(known: &mut Vec<T>, more: impl Iterator<Item = T>) {
             known.push(item);
         }
     }
-}
-
-/// Java that names it would not compile against both versions.
-fn names_hidden_class(api: &Api, expr: &Expr) -> bool {
-    let (Expr::Cast(class, _) | Expr::InstanceOf(_, class) | Expr::StaticField(class, _)) = expr else { return false };
-    let class = class.trim_end_matches("[]");
-    java::Prim::ALL.iter().all(|prim| prim.keyword() != class) && api.class_named(class).is_none()
 }

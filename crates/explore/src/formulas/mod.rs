@@ -4,6 +4,7 @@ mod code;
 mod hints;
 mod lab;
 pub(crate) mod terms;
+mod typing;
 mod values;
 
 pub use hints::UserTerm;
@@ -18,6 +19,7 @@ use infer::{Delta, Formula, Kind, Point, Subject};
 use java::{Constant, Type};
 use jvm::Worker;
 use lab::Lab;
+use typing::Sites;
 use values::value_of;
 
 const FRESH_OBSERVATIONS: usize = 600;
@@ -55,13 +57,14 @@ pub fn of_member(
 ) -> Result<Drafts, jvm::Error> {
     let Some(method) = member.callable().method() else { return Ok(Drafts::default()) };
     let param_names = approach::param_names(context, member, method);
-    let mut code = code::of_member(context.api, member, &param_names);
+    let sites = Sites::of_member(context.api, member, &param_names);
+    let mut code = code::of_member(context.api, member, &param_names, &sites);
     let hinted = hints::terms(context, &member.class, Some(member));
     let wanted = [hints::expressions(&hinted), code::expressions(&code)].concat();
     hints::add_to(&mut code, context, &hinted);
     let terms = hints::named(terms::of_member(generator.catalog, &approach.ops, &param_names, &wanted), &hinted);
     let mut lab = Lab::new(generator, bench, evidence.attribution, terms, evidence.unsettled_roots);
-    drafts(context, &mut lab, Point::Call, evidence.inputs, &approach.constants, code)
+    drafts(context, &mut lab, Point::Call, evidence.inputs, &approach.constants, code, &sites)
 }
 
 /// The invariants of the member's class.
@@ -79,7 +82,9 @@ pub fn invariants(context: &Context, worker: &mut Worker, member: &Member) -> Re
     let mut generator = Generator::for_objects(&mut catalog, approach::literals(options.seed, class, &constants), ty);
     let mut bench = Bench::new(worker, options.deadline);
     let mut lab = Lab::new(&mut generator, &mut bench, Attribution::Anyone, terms, 0);
-    let drafts = drafts(context, &mut lab, Point::Object, Vec::new(), &constants, infer::Code::default())?.drafts;
+    let sites = Sites::of_object(api, class);
+    let drafts =
+        drafts(context, &mut lab, Point::Object, Vec::new(), &constants, infer::Code::default(), &sites)?.drafts;
     let claims: Vec<_> = drafts.iter().filter_map(|draft| draft.claim.clone()).collect();
     let mut rulings = judge.rule(&claims)?.into_iter();
     let oracles = drafts.into_iter().filter_map(|draft| draft.into_oracle(api, &mut rulings)).collect();
@@ -93,6 +98,7 @@ fn drafts(
     evidence: Vec<Input>,
     constants: &[Constant],
     code: infer::Code,
+    sites: &Sites,
 ) -> Result<Drafts, jvm::Error> {
     let observations = lab.start(evidence, FRESH_OBSERVATIONS)?;
     let parts = lab.terms().iter().filter(|live| live.is_part).map(|live| live.term.expr.clone()).collect();
@@ -107,7 +113,7 @@ fn drafts(
         return Err(failure);
     }
     let draft = |formula: Formula| Draft { claim: formula.counterexample.and_then(|id| lab.claim(id)), formula };
-    let drafts = inferred.formulas.into_iter().map(draft).collect();
+    let drafts = inferred.formulas.into_iter().filter(|formula| sites.admit(formula)).map(draft).collect();
     Ok(Drafts { drafts, calls: lab.calls(), candidates: inferred.candidates })
 }
 

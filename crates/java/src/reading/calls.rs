@@ -89,6 +89,9 @@ impl Reader<'_> {
             name if wrapped.is_some_and(|prim| name.strip_suffix("Value") == Some(prim.keyword())) => {
                 Some(Known::primitive(first?.expr.clone(), wrapped?))
             }
+            "getLength" if matches!(first?.ty, Type::Array(_)) => {
+                Some(Known::primitive(Expr::Field(first?.expr.clone().into(), "length".into()), Prim::Int))
+            }
             "clone" => first.cloned(),
             "next" => loops::next_item(first?),
             _ if jdk::written_operands(method, kind) == 0 => self.written(method, kind, args),
@@ -125,7 +128,8 @@ impl Reader<'_> {
             matches!(part, Expr::Field(_, name) if &**name != "length") || matches!(part, Expr::StaticField(..))
         };
         let is_plainer = |it: &Known| {
-            kind == CallKind::Static && it.is_boolean() && it.expr.size() <= PLAIN_SIZE && !it.expr.contains(&is_hidden)
+            let is_check = it.is_boolean() || it.expr.contains(&|part| *part == Expr::Literal(Literal::Null));
+            kind == CallKind::Static && is_check && it.expr.size() <= PLAIN_SIZE && !it.expr.contains(&is_hidden)
         };
         inside.clone().filter(is_plainer).or(call).or(inside).into()
     }

@@ -104,12 +104,7 @@ impl Reader<'_> {
     fn place(&self, state: &mut State, field: &MemberRef, is_static: bool) -> Option<Known> {
         let ty = type_of(&field.descriptor);
         if is_static {
-            return Some(match (&*field.owner, &*field.name) {
-                ("java.lang.Boolean", name @ ("TRUE" | "FALSE")) => {
-                    Known::primitive(Expr::Literal(Literal::Bool(name == "TRUE")), Prim::Boolean)
-                }
-                _ => Known::new(Expr::StaticField(self.named(&field.owner).1, field.name.clone()), ty),
-            });
+            return Some(Known::new(Expr::StaticField(self.named(&field.owner).1, field.name.clone()), ty));
         }
         let object = state.pop_known(1)?;
         let owner = self.version.class(&field.owner)?;

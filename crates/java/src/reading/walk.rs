@@ -5,7 +5,7 @@ use super::state::{Item, State, slots};
 use super::way::Way;
 use super::{Known, Reader};
 use crate::code::{Code, Op, Switch, opcode};
-use crate::{Method, Type};
+use crate::{Method, Prim, Type};
 use rustc_hash::FxHashMap;
 use spec::{BinaryOp, Expr, Literal};
 use std::ops::RangeInclusive;
@@ -165,6 +165,20 @@ impl Reader<'_> {
             Item::Compared(operands, None) => (*operands).into(),
             _ => (left.known()?.clone(), right?),
         };
+        self.comparison(falls, left, right)
+    }
+
+    fn comparison(&mut self, falls: BinaryOp, left: Known, right: Known) -> Option<Expr> {
+        // `(a == null ? 0 : a.length) == 0` is `a == null || a.length == 0`.
+        if let Expr::Conditional(test, yes, no) = &left.expr
+            && right.as_int().is_some()
+            && [yes, no].iter().any(|branch| matches!(***branch, Expr::Literal(Literal::Int(_))))
+        {
+            let [yes, no] =
+                [yes, no].map(|it| self.comparison(falls, Known::new((**it).clone(), left.ty.clone()), right.clone()));
+            let [yes, no] = [yes?, no?].map(|it| Known::primitive(it, Prim::Boolean));
+            return Some(self.conditional(test, &yes, &no).expr);
+        }
         if let Some((left, right)) = left.as_int().zip(right.as_int()) {
             return Some(Expr::Literal(Literal::Bool(holds(falls, left, right))));
         } else if left.expr == right.expr {

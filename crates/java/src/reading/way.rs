@@ -58,7 +58,7 @@ impl Reader<'_> {
         }
     }
 
-    fn conditional(&self, test: &Expr, yes: &Known, no: &Known) -> Known {
+    pub(super) fn conditional(&self, test: &Expr, yes: &Known, no: &Known) -> Known {
         let (yes, no) = (yes.clone().taken_as(&no.ty), no.clone().taken_as(&yes.ty));
         let ty = if yes.expr == Expr::Literal(Literal::Null) { no.ty } else { yes.ty };
         let truth = |expr: &Expr| if let Expr::Literal(Literal::Bool(truth)) = expr { Some(*truth) } else { None };

@@ -47,6 +47,11 @@ public class Sample {
     //: value 2 * p.Sample.largest(a)
     public static boolean same(double a, double b) { return Double.valueOf(a).equals(Double.valueOf(b)); }
     //: value Double.compare(a, b) == 0
+    public static int count(Object array) { return array == null ? 0 : java.lang.reflect.Array.getLength(array); }
+    public static boolean lacks(int[] a) { return count(a) == 0; }
+    //: value a == null || a.length == 0
+    public static boolean isOn(Boolean flag) { return Boolean.TRUE.equals(flag); }
+    //: value Boolean.TRUE.equals(flag)
     public static int endless(int n) { while (true) { n = endless(n); } }
 }
 "#;
