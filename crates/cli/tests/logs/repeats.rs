@@ -26,7 +26,7 @@ fn later_exports_add_just_their_new_rows() {
     let totals =
         |platform: u64| format!("{},count\n2024-03-01,c,t,d,a,1\n2024-03-02,c,t,d,a,{platform}\n", HEADER.trim_end());
     let one = |content: &str| format!("{HEADER}2024-03-01T12:00:00Z,{content},t,d,a\n");
-    let histories: [(&str, Vec<(&str, String)>, u64); 14] = [
+    let histories: [(_, Vec<_>, u64); 14] = [
         ("it grows", vec![("a", log(0..150, 0)), ("a", log(0..260, 0))], 260),
         ("it grows from one row", vec![("a", log(0..1, 0)), ("a", log(0..2, 0))], 2),
         ("it is overwritten", vec![("a", log(0..150, 0)), ("a", log(150..260, 0))], 260),

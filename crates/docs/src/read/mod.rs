@@ -174,7 +174,7 @@ fn merged(own: Vec<Tag>, mut inherited: Vec<Tag>, method: &Method) -> Vec<Tag> {
     }
     let has_block_tags = own.iter().any(|tag| tag.name != TagName::Text);
     let is_lacking =
-        |tag: &Tag| !own.iter().any(|it| it.is_about(tag)) && !(tag.name == TagName::Throws && has_block_tags);
+        |tag: &Tag| !(own.iter().any(|it| it.is_about(tag)) || tag.name == TagName::Throws && has_block_tags);
     let lacking: Vec<Tag> = inherited.iter().filter(|tag| is_lacking(tag)).cloned().collect();
     let mut tags = Vec::new();
     for mut tag in own {

@@ -12,6 +12,8 @@ const POOL_SIZE: usize = 48;
 
 /// Past this many nodes an input gets only the simplest values, so that it stays quick to run and to shrink.
 const CROWDED: usize = 40;
+/// Depth alone does not end every recursion: the body of a lambda starts afresh, and may need another lambda.
+const DEEPEST_NESTING: u8 = 12;
 
 pub struct Generator<'c, 'a> {
     pub catalog: &'c mut Catalog<'a>,
@@ -29,6 +31,8 @@ pub struct Generator<'c, 'a> {
     /// The length that the present input's arrays tend to have, since many methods want equal lengths.
     usual_length: usize,
     nodes_made: usize,
+    /// How many objects are being made around the one at hand.
+    nesting: u8,
     uses_tests: bool,
     as_list: FxHashMap<TypeId, Option<OpId>>,
     lambda_bodies: FxHashMap<OpId, Vec<OpId>>,
@@ -55,6 +59,7 @@ impl<'c, 'a> Generator<'c, 'a> {
             static_readers: Vec::new(),
             usual_length: 0,
             nodes_made: 0,
+            nesting: 0,
             uses_tests: false,
             as_list: FxHashMap::default(),
             lambda_bodies: FxHashMap::default(),
@@ -146,7 +151,13 @@ impl<'c, 'a> Generator<'c, 'a> {
             {
                 Node::new(slot, Form::Literal(Literal::Null))
             }
-            _ => self.object(slot, if self.nodes_made > CROWDED { depth.min(1) } else { depth }),
+            _ if self.nesting == DEEPEST_NESTING => Node::new(slot, Form::Literal(Literal::Null)),
+            _ => {
+                self.nesting += 1;
+                let node = self.object(slot, if self.nodes_made > CROWDED { depth.min(1) } else { depth });
+                self.nesting -= 1;
+                node
+            }
         };
         Node { slot, may_be_null, ..node }
     }

@@ -52,7 +52,7 @@ fn a_history_tells_what_is_wrong_and_since_when() {
 fn only_a_production_that_has_moved_to_what_was_observed_excuses_a_failure() {
     use Diagnosis::*;
     let muted = "text spam ban muted";
-    let table: [(&[(i32, &str, u64)], &str, Diagnosis); 7] = [
+    let table: [(&[_], _, _); 7] = [
         (&[(1, TEST, 90), (2, muted, 5)], "v1:pp v2:fff", Moved),
         (&[(1, TEST, 90), (2, muted, 4)], "v1:pp v2:fff", Regression),
         (&[(1, TEST, 90), (2, TEST, 90), (2, muted, 20)], "v1:pp v2:fff", Regression),

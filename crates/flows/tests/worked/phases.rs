@@ -4,7 +4,7 @@ use mantic_flows::{Facets, Phase, Share, Thresholds, coverage_by_day};
 #[test]
 fn thresholds_must_be_exceeded() {
     use Phase::{Exploration, Staging};
-    let table: [(&[(u64, u64)], Phase, bool); 12] = [
+    let table: [(&[_], _, _); 12] = [
         (&[(10, 0)], Exploration, false),
         (&[(11, 0)], Staging, false),
         (&[(10, 1)], Staging, false),

@@ -149,7 +149,7 @@ fn the_default_policy_covers_as_much_as_any_sample_can() {
 #[test]
 fn among_equals_the_default_policy_finishes_what_it_began_and_else_takes_the_commonest() {
     let mut example = Example::of(&[(2, "a x common -", 9), (2, "a x rare -", 1)]);
-    let table: [(&str, &[(u64, u64)], &str); 7] = [
+    let table: [(_, &[_], _); 7] = [
         ("common", &[], "common"),
         ("rare", &[(1, 0)], "rare"),
         ("rare", &[(0, 1), (0, 0)], "rare"),

@@ -64,7 +64,8 @@ impl Reader<'_> {
             _ => None,
         };
         if let Some((span, _)) = &counted {
-            for (test, opposite) in self.found.tests[first_test..].to_vec().into_iter().skip(1) {
+            let within: Vec<_> = self.found.tests.iter().skip(first_test + 1).cloned().collect();
+            for (test, opposite) in within {
                 let found = [test, opposite].map(|test| self.exists(span, &test));
                 found.iter().flatten().for_each(|exists| self.note_test(exists));
             }

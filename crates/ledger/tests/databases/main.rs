@@ -129,7 +129,7 @@ fn a_source_replaces_its_own_counts(location: &Location) {
     let all = || (0..flows.len()).map(|place| (place, 2)).collect();
     for _ in 0..2 {
         ledger.ingest(&flows, &[batch("a", DAY, all()), batch("b", DAY.next(), vec![(0, 5)])], &[]).unwrap();
-        assert_eq!(ledger.totals().unwrap(), Totals { cases: 905, days: 2, flows: 450 });
+        assert_eq!(ledger.totals_of(|_| true).unwrap(), Totals { cases: 905, days: 2, flows: 450 });
     }
     assert_eq!(ledger.production().unwrap().cases(&flows[0]), 7);
     ledger.ingest(&flows, &[batch("a", DAY, vec![(1, 3)])], &["b".to_owned()]).unwrap();

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 impl Checker<'_> {
     pub(super) fn has_this(&self) -> bool {
-        !self.site.is_static && !(self.site.is_constructor && self.moment == Moment::Before)
+        !(self.site.is_static || self.site.is_constructor && self.moment == Moment::Before)
     }
 
     pub(super) fn this<'e>(&self, expr: &'e Expr) -> Checked<'e> {

@@ -11,11 +11,13 @@ use parquet::errors::{ParquetError, Result};
 use parquet::schema::types::{ColumnDescriptor, Type};
 use std::sync::Arc;
 
+type Dictionary = Vec<Vec<u8>>;
+
 /// `None` if the column has no dictionary. The reader fails at a page for which the writer gave the dictionary up.
 pub fn open(
     column: &ColumnDescriptor,
     mut pages: Box<dyn PageReader>,
-) -> Result<Option<(ColumnReaderImpl<Int32Type>, Vec<Vec<u8>>)>> {
+) -> Result<Option<(ColumnReaderImpl<Int32Type>, Dictionary)>> {
     let Some(Page::DictionaryPage { buf, num_values, encoding, is_sorted }) = pages.get_next_page()? else {
         return Ok(None);
     };
