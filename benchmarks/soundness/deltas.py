@@ -36,7 +36,9 @@ def main() -> None:
             right, count = right + len(formulas) - len(wrong), count + len(formulas)
             print(f"{len(formulas) - len(wrong):2} of {len(formulas):2}    {case['id']}", flush=True)
             for said, old, new in wrong:
-                print(f"    {old['delta']} {said}\n        old: {outcome(old)}\n        new: {outcome(new)}", flush=True)
+                print(
+                    f"    {old['delta']} {said}\n        old: {outcome(old)}\n        new: {outcome(new)}", flush=True
+                )
     print(f"{right} of {count} formulas fail on their witness in one version and hold in the other")
     sys.exit(count == 0 or right < count)
 

@@ -33,7 +33,9 @@ def main() -> None:
         counts = [member.get("candidates", 0) for member in json.loads(usage.output)["members"]]
         spent = usage.cpu_seconds - start_up
         figures = [round(sum(counts) / len(counts), -3), round(max(counts), -3)]
-        row = f"{figures[0]:,.0f} | {figures[1]:,.0f} | {spent / len(counts):.2f} | {round(sum(counts) / spent, -4):,.0f}"
+        row = (
+            f"{figures[0]:,.0f} | {figures[1]:,.0f} | {spent / len(counts):.2f} | {round(sum(counts) / spent, -4):,.0f}"
+        )
         print(f"| `{name}` | {len(counts)} | {row} |", flush=True)
         candidates, seconds = candidates + sum(counts), seconds + spent
     print(f"{round(candidates / seconds, -4):,.0f} candidates per CPU second in all")

@@ -87,7 +87,9 @@ abstract class ManticCall extends Formulas {
   final String verdict(int oracle) throws Throwable {
     select(oracle);
     String verdict = verdicts();
-    return verdict.charAt(0) == UNDEFINED ? verdict + undefinedBy.getClass().getSimpleName() : verdict;
+    return verdict.charAt(0) == UNDEFINED
+        ? verdict + undefinedBy.getClass().getSimpleName()
+        : verdict;
   }
 
   /** Makes the call, and gives a line with the value of each part of a formula. */

@@ -16,7 +16,9 @@ macro_rules! cases {
     ($($case:ident),* $(,)?) => { [$((stringify!($case), $case as fn(&Location))),*] };
 }
 
-const SUITE: [(&str, fn(&Location)); 11] = cases![
+type Case = (&'static str, fn(&Location));
+
+const SUITE: [Case; 11] = cases![
     only_create_makes_a_ledger,
     many_may_create_it_at_once,
     a_newer_schema_is_refused,
