@@ -99,16 +99,7 @@ impl Condition {
 
     /// It picks out a corner, such as null or empty, in which few inputs may be all that there are.
     pub fn is_corner(&self) -> bool {
-        match &self.expr {
-            Expr::Binary(op, _, right) => {
-                self.is_null_check()
-                    || *op == BinaryOp::Eq && matches!(**right, Expr::Literal(_) | Expr::StaticField(..))
-            }
-            Expr::Range { .. } | Expr::Stream { .. } => false,
-            Expr::Call(constant, ..) if matches!(**constant, Expr::Literal(_)) => true,
-            // A test such as `isEmpty()` or `Double.isNaN(x)`, but not one that relates two inputs.
-            test => test.children().len() == 1 && test.children()[0].children().len() <= 1,
-        }
+        is_corner(&self.expr)
     }
 }
 
@@ -236,6 +227,20 @@ impl Conditions {
 
     pub fn with_prerequisites(&self, id: ConditionId) -> Expr {
         Expr::all(self.prerequisites(id).chain([&self[id].expr]).cloned())
+    }
+}
+
+fn is_corner(condition: &Expr) -> bool {
+    match condition {
+        Expr::Binary(BinaryOp::Or, left, right) => is_corner(left) && is_corner(right),
+        Expr::Binary(op, _, right) => {
+            **right == Expr::Literal(Literal::Null)
+                || *op == BinaryOp::Eq && matches!(**right, Expr::Literal(_) | Expr::StaticField(..))
+        }
+        Expr::Range { .. } | Expr::Stream { .. } => false,
+        Expr::Call(constant, ..) if matches!(**constant, Expr::Literal(_)) => true,
+        // A test such as `isEmpty()` or `Double.isNaN(x)`, but not one that relates two inputs.
+        test => test.children().len() == 1 && test.children()[0].children().len() <= 1,
     }
 }
 

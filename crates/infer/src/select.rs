@@ -12,9 +12,11 @@ const HALVING_COST: f64 = 25.0;
 const UNGUARDED_BONUS: f64 = 1.35;
 /// For a guard that is true only where the versions differ: "when this, it was that and is now that".
 const EXACT_GUARD_BONUS: f64 = 1.2;
+/// A corner says more of a change than the whole method restated does.
+const EXACT_CORNER_BONUS: f64 = 1.33;
 const REPAIR_PENALTY: f64 = 0.9;
 /// What a second fact under the same guard is worth, such as the denominator after the numerator.
-const SIBLING_DISCOUNT: f64 = 0.4;
+const SIBLING_DISCOUNT: f64 = 0.5;
 
 /// A line must gain this much. For scale: a short exact formula for a whole difference gains about 1.
 const MIN_GAIN: f64 = 0.2;
@@ -62,7 +64,20 @@ fn choose_changes(candidates: &[Candidate], table: &Table, limit: usize) -> Vec<
         selection.chosen.retain(|earlier| !supersedes(&candidates[best], &candidates[*earlier]));
         selection.chosen.push(best);
     }
-    selection.chosen
+    selection.chosen.iter().map(|&index| more_general(index, &selection.chosen, candidates).unwrap_or(index)).collect()
+}
+
+/// Where the added formula's guard locates the change, the removed one may leave out what its claim does not need.
+fn more_general(index: usize, chosen: &[usize], candidates: &[Candidate]) -> Option<usize> {
+    let own = &candidates[index];
+    let is_located =
+        chosen.iter().any(|it| candidates[*it].delta == Delta::Added && candidates[*it].guard == own.guard);
+    let is_shorter = |other: &Candidate| {
+        (1..own.standing.tests).contains(&other.standing.tests) && own.standing.passed.is_within(&other.standing.passed)
+    };
+    let says_same = |other: &Candidate| (other.delta, &other.claim.expr) == (Delta::Removed, &own.claim.expr);
+    let general = candidates.iter().position(|other| says_same(other) && is_shorter(other));
+    general.filter(|_| own.delta == Delta::Removed && is_located)
 }
 
 fn is_anecdote(candidate: &Candidate, table: &Table) -> bool {
@@ -119,6 +134,7 @@ impl Selection<'_> {
         let (bonus, exponent) = match candidate.guard == Guard::always() {
             // A formula that always holds is worth knowing even if the other version seldom breaks it.
             true => (UNGUARDED_BONUS, 0.5),
+            false if self.has_exact_guard(candidate) && standing.names_corner => (EXACT_CORNER_BONUS, 0.8),
             false if self.has_exact_guard(candidate) => (EXACT_GUARD_BONUS, 0.8),
             false => (1.0, 0.8),
         };
