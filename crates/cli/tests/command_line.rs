@@ -43,7 +43,8 @@ fn json_has_the_fields_of_the_contract() {
         (&json!("shop.Price"), &json!(["int"]), &json!("changed"))
     );
     let witness = json!({"java": "shop.Price.discount(100)", "old": "0", "new": "10",
-                         "short": "Price.discount(100)", "old_kind": "value", "new_kind": "value"});
+                         "short": "Price.discount(100)", "old_kind": "value", "new_kind": "value",
+                         "arguments": "Object[] manticArguments = {100};"});
     assert_eq!(member["witness"], witness);
     assert!(member["calls"].as_u64().unwrap() > 0);
     let added = member["oracles"].as_array().unwrap().iter().find(|oracle| oracle["delta"] == "added").unwrap();
