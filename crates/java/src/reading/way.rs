@@ -2,7 +2,7 @@
 
 use super::state::Item;
 use super::{Known, LARGEST, Reader};
-use spec::{Expr, Literal};
+use spec::{BinaryOp, Expr, Literal};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Way {
@@ -41,7 +41,12 @@ impl Reader<'_> {
             _ => return Way::Fork(Some(test), [yes, no].into()),
         };
         let joined = joined.simplified();
-        self.note_test(&joined);
+        // Two tests that end alike may have been two statements, so each start of the chain is a test too.
+        let mut start = &joined;
+        while let Expr::Binary(BinaryOp::And | BinaryOp::Or, shorter, _) = start {
+            self.note_test(start);
+            start = shorter;
+        }
         Way::Fork(Some(joined), [yes.clone(), no.clone()].into())
     }
 
