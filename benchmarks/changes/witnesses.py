@@ -37,8 +37,10 @@ def class_path(release: str) -> str:
 
 def replay(release: str, snippets: list[str]) -> list[str]:
     """What each snippet of Java gives on that release."""
-    if not snippets:
-        return []
+    return replay_on(class_path(release), snippets) if snippets else []
+
+
+def replay_on(classes: str, snippets: list[str]) -> list[str]:
     with tempfile.TemporaryDirectory() as root:
         folders = [pathlib.Path(root, str(index)) for index in range(len(snippets))]
         for folder, java in zip(folders, snippets, strict=True):
@@ -49,7 +51,7 @@ def replay(release: str, snippets: list[str]) -> list[str]:
                 f"public class Witness {{ public static Object run() throws Throwable {{\n{ascii_body}\n}} }}"
             )
         subprocess.run(
-            [*JAVA, HERE / "Replay.java", class_path(release), *folders],
+            [*JAVA, HERE / "Replay.java", classes, *folders],
             cwd=root,
             check=False,
             timeout=60 + 30 * len(folders),

@@ -1,7 +1,6 @@
 //! A TOML file that people write, as a tree whose nodes know their line and keep their order.
 
 use crate::Error;
-use std::fs;
 use std::ops::Range;
 use std::path::Path;
 use std::time::Duration;
@@ -42,14 +41,15 @@ pub enum Value {
 }
 
 pub fn read(path: &Path) -> Result<String, Error> {
-    let bytes = fs::read(path).map_err(|source| Error::Unreadable { path: path.to_owned(), source })?;
+    let bytes = text::read_file(path, text::LARGEST_HANDWRITTEN)
+        .map_err(|source| Error::Unreadable { path: path.to_owned(), source })?;
     Ok(text::decoded(&bytes))
 }
 
 /// The root table of a file whose `format` this version reads.
 pub fn parse(source: &str) -> Result<Node, Problem> {
     let table = DeTable::parse(source).map_err(|error| syntax_problem(source, &error))?;
-    let root = node(source, "", 0..0, &DeValue::Table(table.into_inner()))?;
+    let root = node(&line_ends(source), "", 0..0, &DeValue::Table(table.into_inner()))?;
     let Some(format) = root.get("format") else {
         return Err(root.problem(format!("`format` is missing. Begin the file with: format = {FORMAT}")));
     };
@@ -72,13 +72,17 @@ pub fn suggestion<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> S
     })
 }
 
-fn line_at(source: &str, offset: usize) -> usize {
-    source.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1
+fn line_ends(source: &str) -> Vec<usize> {
+    source.match_indices('\n').map(|(offset, _)| offset).collect()
+}
+
+fn line_at(line_ends: &[usize], offset: usize) -> usize {
+    line_ends.partition_point(|&end| end < offset) + 1
 }
 
 /// The line itself is not quoted, since it may hold a secret.
 fn syntax_problem(source: &str, error: &toml::de::Error) -> Problem {
-    let line = line_at(source, error.span().map_or(0, |span| span.start));
+    let line = line_at(&line_ends(source), error.span().map_or(0, |span| span.start));
     let written = source.lines().nth(line - 1).unwrap_or_default();
     let remedy = if written.contains(['“', '”', '‘', '’']) {
         "Use straight quotes."
@@ -94,8 +98,8 @@ fn syntax_problem(source: &str, error: &toml::de::Error) -> Problem {
     Problem { line, message: format!("{}. {remedy}", error.message().trim_end().replace('\n', ": ")) }
 }
 
-fn node(source: &str, key: &str, span: Range<usize>, value: &DeValue) -> Result<Node, Problem> {
-    let line = line_at(source, span.start);
+fn node(line_ends: &[usize], key: &str, span: Range<usize>, value: &DeValue) -> Result<Node, Problem> {
+    let line = line_at(line_ends, span.start);
     let number = |number: Option<serde_json::Number>| {
         let message = format!("`{key}` is not a number that JSON can hold. Put it in quotes.");
         number.map(|number| Value::Plain(number.into())).ok_or(Problem { line, message })
@@ -107,13 +111,14 @@ fn node(source: &str, key: &str, span: Range<usize>, value: &DeValue) -> Result<
         DeValue::Integer(it) => number(i64::from_str_radix(it.as_str(), it.radix()).ok().map(Into::into))?,
         DeValue::Float(it) => number(it.as_str().parse().ok().and_then(serde_json::Number::from_f64))?,
         DeValue::Array(items) => {
-            let items = items.iter().map(|item| node(source, key, item.span(), item.get_ref()));
+            let items = items.iter().map(|item| node(line_ends, key, item.span(), item.get_ref()));
             Value::List(items.collect::<Result<_, _>>()?)
         }
         DeValue::Table(table) => {
             let mut entries: Vec<_> = table.iter().collect();
             entries.sort_by_key(|(key, _)| key.span().start);
-            let entries = entries.iter().map(|(key, value)| node(source, key.get_ref(), value.span(), value.get_ref()));
+            let entries =
+                entries.iter().map(|(key, value)| node(line_ends, key.get_ref(), value.span(), value.get_ref()));
             Value::Table(entries.collect::<Result<_, _>>()?)
         }
     };

@@ -25,6 +25,7 @@ Examples:
   mantic diff main...feature     a branch, from where it left main
   mantic diff old.jar new.jar --fail-on changed,exhausted
   mantic diff org.apache.commons:commons-lang3:{3.5,3.6} --class StringUtils
+  mantic diff org.apache.commons:commons-lang3:{3.5,3.6} --used-by .
 
 Options may also stand in mantic.toml, under their long names.
 
@@ -147,6 +148,10 @@ pub struct DiffArgs {
     /// The version to compare it with [default: the work tree]
     pub new: Option<String>,
 
+    /// Only the members that this project calls: a folder, a jar, a revision or a release
+    #[arg(long, value_name = "PROJECT", help_heading = SCOPE)]
+    pub used_by: Option<String>,
+
     #[command(flatten)]
     pub common: CommonArgs,
 
@@ -202,6 +207,11 @@ pub struct Settings {
     #[arg(long, help_heading = SCOPE)]
     pub all: bool,
 
+    /// Also the classes and methods that only code in this package can use: a name or a glob
+    #[arg(long, value_name = "PACKAGE", help_heading = SCOPE)]
+    #[serde(deserialize_with = "one_or_many")]
+    pub package_private: Vec<String>,
+
     /// Build objects with this public static method, or with all those of this class
     #[arg(long, value_name = "CLASS[.METHOD]", help_heading = SCOPE)]
     #[serde(deserialize_with = "one_or_many")]
@@ -254,6 +264,20 @@ pub struct Settings {
     /// Let Maven and Gradle download nothing
     #[arg(long, help_heading = JAVA)]
     pub offline: bool,
+
+    /// Activate this Maven profile, or with ! before it, deactivate it
+    #[arg(long, value_name = "ID", value_delimiter = ',', help_heading = JAVA)]
+    #[serde(deserialize_with = "one_or_many")]
+    pub maven_profile: Vec<String>,
+
+    /// Maven's settings, with your mirrors [default: those in .mvn/maven.config, or your own]
+    #[arg(long, value_name = "FILE", help_heading = JAVA)]
+    pub maven_settings: Option<PathBuf>,
+
+    /// A property for the build: Maven's -D, or Gradle's -P
+    #[arg(long, value_name = "NAME=VALUE", help_heading = JAVA)]
+    #[serde(deserialize_with = "one_or_many")]
+    pub build_property: Vec<String>,
 
     /// The format of the report [default: text]
     #[arg(long, help_heading = REPORT)]
@@ -323,4 +347,17 @@ pub fn parse_time(text: &str) -> Result<Duration, String> {
         rest = tail;
     }
     Duration::try_from_secs_f64(seconds).ok().filter(|time| !time.is_zero()).ok_or_else(refusal)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::parse_time;
+
+    #[test]
+    fn a_time_is_refused_or_more_than_nothing() {
+        assert_eq!(parse_time("1h 30m 1.5s").unwrap().as_millis(), 5_401_500);
+        fuzz::each_variation(&["1h 30m 1.5s", "90", "250ms"], |text| {
+            assert!(!parse_time(text).is_ok_and(|it| it.is_zero()))
+        });
+    }
 }

@@ -3,13 +3,13 @@
 use crate::args::Format;
 use crate::failure::Failure;
 use crate::invocation::Invocation;
-use crate::merge;
 use crate::scope::Filter;
+use crate::{merge, packages};
 use explore::{Api, Explored, Locator, Member, Options, Purpose, Shard, Suite, Workers};
 use export::{Framework, Omission, TestClass};
-use java::{ClassPath, Side, SourceNames};
+use java::{ClassPath, Side, SourceNames, Uses};
 use jvm::{Installation, Launcher};
-use project::{Build, Cache, Jdk, Toolchain, Version};
+use project::{Build, Cache, Jdk, Toolchain, Tuning, Version};
 use report::Versions;
 use std::cell::LazyCell;
 use std::path::PathBuf;
@@ -52,7 +52,7 @@ impl<'i> Code<'i> {
         invocation: &'i Invocation,
         toolchain: Toolchain,
         versions: &[Version],
-        builds: [Build; 2],
+        as_built: [Build; 2],
         joined: fn(ClassPath, ClassPath) -> Api,
     ) -> Result<(Code<'i>, Workers), Failure> {
         let settings = &invocation.settings;
@@ -60,6 +60,7 @@ impl<'i> Code<'i> {
         let jdk_api = installation.jdk_api();
         let workers = Workers::start(Launcher::new(installation, toolchain.cache.clone(), settings.jvm_arg.clone()))?;
 
+        let builds = packages::opened(&as_built, &settings.package_private, &workers.launcher(), &jdk_api)?;
         let [old, new] = on_both(&builds, |build| ClassPath::open(&build.classes, &build.dependencies, &jdk_api))?;
         let mut api = joined(old, new);
         if let Some(name) = settings.factory.iter().find(|name| !api.add_factories(name)) {
@@ -81,15 +82,15 @@ impl<'i> Code<'i> {
         let warnings: Vec<_> = of_builds.chain(code.api.old.warnings()).chain(code.api.new.warnings()).collect();
         warnings.into_iter().for_each(|warning| code.warn(warning));
         if settings.with_tests {
-            code.add_tests(versions, &workers)?;
+            code.add_tests(versions, &as_built, &workers)?;
         }
         Ok((code, workers))
     }
 
     /// Those of the newest version that has any: they are the ones that know of the change.
-    fn add_tests(&mut self, versions: &[Version], workers: &Workers) -> Result<(), Failure> {
+    fn add_tests(&mut self, versions: &[Version], builds: &[Build], workers: &Workers) -> Result<(), Failure> {
         for (side, version) in versions.iter().enumerate().rev() {
-            let mut tests = self.toolchain.tests(version, &self.builds[side])?;
+            let mut tests = self.toolchain.tests(version, &builds[side])?;
             if !tests.classes.is_empty() {
                 tests.warnings.drain(..).for_each(|warning| self.warn(warning));
                 let classes = ClassPath::open(&tests.classes, &[], &self.jdk_api)?;
@@ -121,8 +122,19 @@ impl<'i> Code<'i> {
 
     /// The members in scope that are new since that version, or that a change reaches.
     pub fn reached_since(&self, since: &Version) -> Result<Vec<Member>, Failure> {
-        let [old, new] = self.opened_after(build(self.invocation, &self.toolchain, since)?)?;
+        let builds = [build(self.invocation, &self.toolchain, since)?, self.builds[1].clone()];
+        let [old, _] =
+            packages::opened(&builds, &self.invocation.settings.package_private, &self.launcher, &self.jdk_api)?;
+        let [old, new] = self.opened_after(old)?;
         Ok(explore::members(&Api::new(old, new), &Filter(&self.invocation.settings)))
+    }
+
+    /// What a project uses of the old version, with which it is compiled if it does not name one itself.
+    pub fn uses_of(&mut self, project: &Version) -> Result<Uses, Failure> {
+        let [library, _] = self.class_paths();
+        let build = self.toolchain.build(project, &library)?;
+        build.warnings.into_iter().for_each(|warning| self.warn(warning));
+        Ok(Uses::of(ClassPath::open(&build.classes, &build.dependencies, &self.jdk_api)?))
     }
 
     /// The new version alone. `None` if [`Self::api`] is that already.
@@ -219,11 +231,17 @@ impl<'i> Code<'i> {
 }
 
 pub fn toolchain(invocation: &Invocation) -> Result<Toolchain, Failure> {
-    let steps = invocation.progress.clone();
+    let (settings, steps) = (&invocation.settings, invocation.progress.clone());
+    let tuning = Tuning {
+        maven_profiles: settings.maven_profile.clone(),
+        maven_settings: settings.maven_settings.clone(),
+        properties: settings.build_property.clone(),
+    };
     Ok(Toolchain {
-        jdk: Jdk::find(invocation.settings.jdk.as_deref())?,
+        jdk: Jdk::find(settings.jdk.as_deref())?,
         cache: Cache::open()?,
-        offline: invocation.settings.offline,
+        offline: settings.offline,
+        tuning: tuning.in_checkout(&invocation.dir)?,
         progress: Box::new(move |line| steps.step(line)),
     })
 }

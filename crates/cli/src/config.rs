@@ -7,7 +7,7 @@ use serde::{Deserialize, Deserializer};
 use std::marker::PhantomData;
 use std::path::Path;
 use std::time::Duration;
-use std::{env, fmt, fs};
+use std::{env, fmt};
 
 pub const FILE_NAME: &str = "mantic.toml";
 
@@ -23,7 +23,7 @@ pub fn nearest<T: DeserializeOwned>(dir: &Path) -> Result<Option<(&Path, T)>, Fa
     let Some(folder) = folders_above(dir).find(|folder| folder.join(FILE_NAME).is_file()) else { return Ok(None) };
     let file = folder.join(FILE_NAME);
     let refusal = |cause: String| Failure::Usage(format!("{}: {}", file.display(), cause.trim_end()));
-    let bytes = fs::read(&file).map_err(|error| refusal(error.to_string()))?;
+    let bytes = text::read_file(&file, text::LARGEST_HANDWRITTEN).map_err(|error| refusal(error.to_string()))?;
     let stored = toml::from_str(&text::decoded(&bytes)).map_err(|error| refusal(error.to_string()))?;
     Ok(Some((folder, stored)))
 }
@@ -41,6 +41,7 @@ impl Settings {
             classpath: entries.map(|entry| dir.join(entry).to_string_lossy().into_owned()).collect(),
             oracles: self.oracles.map(|oracles| dir.join(oracles)),
             jdk: self.jdk.map(|jdk| dir.join(jdk)),
+            maven_settings: self.maven_settings.map(|file| dir.join(file)),
             output: self.output.map(|output| dir.join(output)),
             ..self
         }
@@ -56,6 +57,7 @@ impl Settings {
             method: or(self.method, stored.method),
             exclude: [stored.exclude, self.exclude].concat(),
             all: self.all || stored.all,
+            package_private: [stored.package_private, self.package_private].concat(),
             factory: [stored.factory, self.factory].concat(),
             with_tests: self.with_tests || stored.with_tests,
             oracles: self.oracles.or(stored.oracles),
@@ -68,6 +70,9 @@ impl Settings {
             jdk: self.jdk.or(stored.jdk),
             jvm_arg: [stored.jvm_arg, self.jvm_arg].concat(),
             offline: self.offline || stored.offline,
+            maven_profile: or(self.maven_profile, stored.maven_profile),
+            maven_settings: self.maven_settings.or(stored.maven_settings),
+            build_property: [stored.build_property, self.build_property].concat(),
             format: self.format.or(stored.format),
             output: self.output.or(stored.output),
             formulas: self.formulas.or(stored.formulas),

@@ -20,6 +20,7 @@ mod javadoc;
 mod manual;
 mod merge;
 mod mutate;
+mod packages;
 mod progress;
 mod review;
 mod scope;
@@ -37,7 +38,10 @@ const INTERRUPTED: i32 = 130;
 static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 fn main() -> ExitCode {
-    let Cli { command } = Cli::parse();
+    let Cli { command } = Cli::try_parse().unwrap_or_else(|error| {
+        let _ = error.print();
+        std::process::exit(if error.use_stderr() { flows::status_of_wrong_usage().into() } else { 0 })
+    });
     // Without the handler, a worker still ends as soon as it sees that mantic has.
     let _ = ctrlc::set_handler(|| {
         IS_INTERRUPTED.store(true, Ordering::SeqCst);

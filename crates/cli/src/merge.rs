@@ -81,7 +81,7 @@ fn files_in(path: &Path) -> Vec<PathBuf> {
 }
 
 pub fn read(file: &Path) -> Result<Report, String> {
-    let bytes = fs::read(file).map_err(|error| format!("cannot be read: {error}"))?;
+    let bytes = text::read_file(file, text::LARGEST_GENERATED).map_err(|error| format!("cannot be read: {error}"))?;
     report::from_json(&text::decoded(&bytes))
 }
 
@@ -98,6 +98,7 @@ pub fn shard_of(invocation: &Invocation, jdk: &Jdk, api: &Api) -> Option<report:
         classpath: Vec::new(),
         jdk: None,
         offline: false,
+        maven_settings: None,
         output: None,
         fail_on: Vec::new(),
         ..settings.clone()

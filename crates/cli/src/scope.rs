@@ -9,7 +9,7 @@ use wildmatch::WildMatch;
 pub struct Filter<'s>(pub &'s Settings);
 
 /// A pattern matches a whole name, or its end after a dot: `Entry`, `Map.Entry`, `java.util.Map$Entry`, `java.*`.
-fn matches(pattern: &str, name: &str) -> bool {
+pub fn matches(pattern: &str, name: &str) -> bool {
     let glob = WildMatch::new(&pattern.replace(['$', '/', '#'], "."));
     let name = name.replace('$', ".");
     std::iter::once(0).chain(name.match_indices('.').map(|(dot, _)| dot + 1)).any(|start| glob.matches(&name[start..]))
@@ -60,7 +60,10 @@ impl Filter<'_> {
         if let Some(pattern) = self.0.class.iter().find(|pattern| !public().any(|class| matches(pattern, class))) {
             let remedy = match classes.iter().find(|(class, _)| matches(pattern, class)) {
                 Some((class, _)) => {
-                    format!("{class} is not public: leave out --class to see its changes through its callers.")
+                    let package = crate::packages::of(class);
+                    format!(
+                        "{class} is not public: leave out --class to see it through its callers, or add --package-private '{package}'."
+                    )
                 }
                 None => suggestion(pattern, public(), "Give a simple name, a qualified name or a glob."),
             };
@@ -88,7 +91,7 @@ impl Filter<'_> {
     }
 }
 
-fn suggestion<'n>(typed: &str, names: impl Iterator<Item = &'n str>, otherwise: &str) -> String {
+pub fn suggestion<'n>(typed: &str, names: impl Iterator<Item = &'n str>, otherwise: &str) -> String {
     let simple = |name: &str| name.rsplit(['.', '$']).next().unwrap_or(name).to_lowercase();
     let likeness = |name: &str| strsim::normalized_damerau_levenshtein(&simple(typed), &simple(name));
     let nearest = names.map(|name| (likeness(name), name)).filter(|(likeness, _)| *likeness >= 0.6);

@@ -80,7 +80,11 @@ pub fn run(args: TrainArgs) -> Result<ExitCode, Failure> {
     let progress = Progress::new();
     let steps = progress.clone();
     let (jdk, cache) = (Jdk::find(args.jdk.as_deref())?, Cache::open()?);
-    let toolchain = Toolchain { jdk, cache, offline: args.offline, progress: Box::new(move |line| steps.step(line)) };
+    let toolchain = Toolchain {
+        offline: args.offline,
+        progress: Box::new(move |line| steps.step(line)),
+        ..Toolchain::new(jdk, cache)
+    };
     let sources = input.sources(&toolchain)?;
     let corpora: Vec<Corpus> = sources.iter().map(|(artifact, sources)| Corpus::new(artifact, sources)).collect();
     let examples = input.examples(&corpora, &progress)?;

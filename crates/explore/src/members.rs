@@ -1,7 +1,7 @@
 //! Chooses the members to report on: those that were added or removed, that a change reaches, or that were asked for.
 
 use crate::api::{Api, Callable, Callee, callables_in};
-use java::{ClassPath, MethodRef, Name, Reach};
+use java::{ClassPath, MethodRef, Name, Reach, Uses};
 use report::Verdict;
 use std::collections::BTreeSet;
 
@@ -40,6 +40,14 @@ impl Member {
 
     pub fn is_added(&self) -> bool {
         self.old.is_none()
+    }
+
+    /// An added member is not: the project is written for the old version.
+    pub fn is_used_by(&self, api: &Api, uses: &Uses) -> bool {
+        self.old.as_ref().is_some_and(|old| match &old.callee {
+            Callee::Method(method) => uses.has_method(&api.old, &old.class, method),
+            Callee::Field(field) => uses.has_field(&api.old, field),
+        })
     }
 
     pub(crate) fn is_in_both(&self) -> bool {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, RwLock};
 use std::thread;
 
@@ -10,6 +11,9 @@ use rustc_hash::FxHashMap;
 use crate::class_file::{ClassFile, Reader};
 use crate::entry::Entry;
 use crate::{Class, Error, Method, Mutant, Name};
+
+/// Of the own classes in one jar or folder. All of the JDK's have 130.
+const MOST_MEGABYTES: usize = 1_024;
 
 pub struct ClassPath {
     own: FxHashMap<Name, Arc<ClassFile>>,
@@ -168,12 +172,20 @@ type Read<'a> = (&'a str, Result<ClassFile, String>);
 fn read_classes(entry: &Entry) -> Result<Vec<Read<'_>>, Error> {
     let files: Vec<&str> = entry.class_files().collect();
     let threads = thread::available_parallelism().map_or(1, usize::from).min(4);
+    let total = AtomicUsize::new(0);
+    let bytes_of = &|file: &str| {
+        let bytes = entry.read(file)?;
+        match (total.fetch_add(bytes.len(), Ordering::Relaxed) + bytes.len()) >> 20 < MOST_MEGABYTES {
+            true => Ok(bytes),
+            false => Err(Error::TooLarge { path: entry.path.clone(), megabytes: MOST_MEGABYTES }),
+        }
+    };
     thread::scope(|scope| {
         let spawn = |share: &[_]| {
             let share = share.to_vec();
             scope.spawn(move || {
                 let mut reader = Reader::default();
-                share.into_iter().map(|file| Ok((file, reader.read(&entry.read(file)?)))).collect()
+                share.into_iter().map(|file| Ok((file, reader.read(&bytes_of(file)?)))).collect()
             })
         };
         let workers: Vec<_> = files.chunks(files.len().div_ceil(threads).max(1)).map(spawn).collect();

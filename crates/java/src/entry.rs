@@ -2,16 +2,13 @@
 
 use std::fs::{self, File};
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::io::{self, BufReader, Read};
+use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use zip::ZipArchive;
 
 use crate::Error;
-
-/// No class or source file comes near this; a jar that claims more would fill the heap.
-const MAX_FILE_BYTES: u64 = 64 << 20;
 
 pub(crate) struct Entry {
     pub path: PathBuf,
@@ -57,14 +54,12 @@ impl Entry {
     pub fn read(&self, file: &str) -> Result<Vec<u8>, Error> {
         let Some(jar) = &self.jar else {
             let path = self.path.join(file);
-            return fs::read(&path).map_err(|cause| Error::Unreadable { path, cause });
+            return text::read_file(&path, text::LARGEST_GENERATED).map_err(|cause| Error::Unreadable { path, cause });
         };
         let corrupt = |cause: String| Error::CorruptJar { path: self.path.clone(), cause: format!("{file}: {cause}") };
         let mut jar = jar.lock().unwrap();
         let member = jar.by_name(file).map_err(|cause| corrupt(cause.to_string()))?;
-        let mut bytes = Vec::with_capacity(member.size().min(MAX_FILE_BYTES) as usize);
-        member.take(MAX_FILE_BYTES).read_to_end(&mut bytes).map_err(|cause| corrupt(cause.to_string()))?;
-        Ok(bytes)
+        text::read_at_most(member, text::LARGEST_GENERATED).map_err(|cause| corrupt(cause.to_string()))
     }
 
     /// A hash of one file's name and content, the same in a jar as in a folder.

@@ -8,6 +8,8 @@ pub enum Error {
     Unreadable { path: PathBuf, cause: std::io::Error },
     #[error("{} is not a readable jar ({cause}); delete it, then download or build it again", path.display())]
     CorruptJar { path: PathBuf, cause: String },
+    #[error("the classes in {} are larger than {megabytes} MB, the most that mantic reads; name a part of them", path.display())]
+    TooLarge { path: PathBuf, megabytes: usize },
     #[error("no classes in {}; name a jar or a folder of compiled classes, or a project to build", list(paths))]
     NoClasses { paths: Vec<PathBuf> },
     #[error("not one class in {} can be read ({cause}); compile them again", list(paths))]

@@ -22,8 +22,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         <[String; 3]>::try_from(arguments).map_err(|_| "usage: mutants CLASSES CLASS CALLS")?;
     let (symbols, cases) = read_calls(&class, &std::fs::read_to_string(calls)?)?;
 
-    let toolchain =
-        Toolchain { jdk: Jdk::find(None)?, cache: Cache::open()?, offline: false, progress: Box::new(|_| ()) };
+    let toolchain = Toolchain::new(Jdk::find(None)?, Cache::open()?);
     let installation = Installation::prepare(&toolchain)?;
     let classes = vec![PathBuf::from(classes)];
     let mutants = ClassPath::open(&classes, &[], &installation.jdk_api())?.mutants(&class);

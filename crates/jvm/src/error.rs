@@ -18,4 +18,6 @@ pub enum Error {
         "the worker JVM sent a reply that mantic cannot read.\nRemove any --jvm-arg that prints to standard output."
     )]
     Garbled,
+    #[error("cannot open the classes for --package-private: {0}\nLeave that option out, or name fewer packages.")]
+    Widen(String),
 }

@@ -48,7 +48,7 @@ impl Installation {
     }
 
     /// A `java` command, not yet with a main class, that has the worker's classes.
-    fn java(&self) -> Command {
+    pub(crate) fn java(&self) -> Command {
         let mut command = tool(&self.jdk, "java");
         command.arg(option("-Xbootclasspath/a:", &self.folder.join("runtime.jar")));
         command.arg("-cp").arg(joined(&[self.folder.join("worker.jar"), self.folder.join("asm.jar")]));
@@ -94,9 +94,11 @@ fn compile(jdk: &Jdk, asm: &Path, folder: &Path) -> Result<(), Error> {
     }
     // Inline concatenation spares each worker the linking of dynamic call sites.
     let options = ["-J-XX:TieredStopAtLevel=1", "-proc:none", "-XDstringConcat=inline", "-cp", "../asm.jar", "-d", "."];
-    run(tool(jdk, "javac").current_dir(&work).args(options).args(SOURCES.iter().map(|(name, _)| name)))?;
+    run(tool(jdk, "javac").current_dir(&work).args(options).args(SOURCES.iter().map(|(name, _)| name)))
+        .map_err(Error::Install)?;
     let class_path = joined(&["classes".into(), "asm.jar".into()]);
-    run(tool(jdk, "java").current_dir(folder).arg("-cp").arg(class_path).args(["mantic.worker.Setup", "."]))?;
+    run(tool(jdk, "java").current_dir(folder).arg("-cp").arg(class_path).args(["mantic.worker.Setup", "."]))
+        .map_err(Error::Install)?;
     fs::remove_dir_all(work).map_err(unwritable)
 }
 
@@ -108,9 +110,10 @@ fn tool(jdk: &Jdk, name: &str) -> Command {
     command
 }
 
-fn run(command: &mut Command) -> Result<(), Error> {
-    let output = process::output(command, &[]).map_err(|error| Error::Install(error.to_string()))?;
-    if output.status.success() { Ok(()) } else { Err(Error::Install(process::transcript(&output).trim().to_owned())) }
+/// The error is what the command said.
+pub(crate) fn run(command: &mut Command) -> Result<(), String> {
+    let output = process::output(command, &[]).map_err(|error| error.to_string())?;
+    if output.status.success() { Ok(()) } else { Err(process::transcript(&output).trim().to_owned()) }
 }
 
 pub(crate) fn option(name: &str, path: &Path) -> OsString {

@@ -75,6 +75,7 @@ impl Launcher {
         let scratch = self.cache.scratch()?;
         let mut command = self.installation.guarded_java();
         command.args(["-Xms32m", "-Xmx160m", "-Xmn16m", "-XX:+DisableExplicitGC", "-XX:-CreateCoredumpOnCrash"]);
+        command.args(["-XX:MaxMetaspaceSize=512m", "-XX:+DisableAttachMechanism"]);
         command.args(["-Xlog:disable", "-XX:+DisplayVMOutputToStderr", "-Djava.awt.headless=true"]);
         command.args(["-Duser.language=en", "-Duser.country=US", "-Duser.timezone=UTC", "-Dfile.encoding=UTF-8"]);
         command.arg(option("-Djava.io.tmpdir=", scratch.path()));

@@ -12,6 +12,7 @@ mod program;
 mod reply;
 mod sandbox;
 mod trace;
+mod widen;
 mod wire;
 mod worker;
 

@@ -5,7 +5,8 @@ use std::io;
 use std::path::Path;
 use std::process::Command;
 
-/// Starts a process that can write only below `scratch` and cannot use TCP, as far as Landlock is available.
+/// Starts a process that can write only below `scratch` and can neither use TCP nor signal other processes, as far
+/// as Landlock is available.
 #[cfg(target_os = "linux")]
 pub fn spawn_confined(command: &mut Command, scratch: &Path) -> io::Result<Child> {
     // Landlock binds the calling thread and what it starts, so a thread is spent on it.
@@ -27,12 +28,15 @@ pub fn has_landlock() -> bool {
 
 #[cfg(target_os = "linux")]
 fn confine(scratch: &Path) -> Result<landlock::RestrictionStatus, landlock::RulesetError> {
-    use landlock::{ABI, Access, AccessFs, AccessNet, Ruleset, RulesetAttr, RulesetCreatedAttr, path_beneath_rules};
+    use landlock::{
+        ABI, Access, AccessFs, AccessNet, Ruleset, RulesetAttr, RulesetCreatedAttr, Scope, path_beneath_rules,
+    };
 
     let writes = AccessFs::from_write(ABI::V3);
     Ruleset::default()
         .handle_access(writes)?
         .handle_access(AccessNet::from_all(ABI::V4))?
+        .scope(Scope::from_all(ABI::V6))?
         .create()?
         .add_rules(path_beneath_rules([scratch], writes))?
         .restrict_self()
@@ -46,4 +50,34 @@ pub fn has_landlock() -> bool {
 #[cfg(not(target_os = "linux"))]
 pub fn spawn_confined(command: &mut Command, _scratch: &Path) -> io::Result<Child> {
     process::spawn(command)
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use landlock::{ABI, Access, AccessNet, CompatLevel, Compatible, Ruleset, RulesetAttr};
+    use std::io::Read;
+    use std::net::TcpListener;
+    use std::process::{Command, Stdio};
+
+    /// A shell has no guard, so this is the kernel's doing alone.
+    #[test]
+    fn the_kernel_denies_as_much_as_it_can() {
+        let (scratch, outside) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let script =
+            r#"(: >"$1/a") && echo inside; (: >"$2/a") && echo outside; (: <>"/dev/tcp/127.0.0.1/$3") && echo tcp"#;
+        let mut shell = Command::new("bash");
+        shell.args(["-c", script, "bash"]).args([scratch.path(), outside.path()]);
+        shell.arg(listener.local_addr().unwrap().port().to_string()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let (mut child, mut done) = (super::spawn_confined(&mut shell, scratch.path()).unwrap(), String::new());
+        child.stdout.take().unwrap().read_to_string(&mut done).unwrap();
+
+        let strict = Ruleset::default().set_compatibility(CompatLevel::HardRequirement);
+        let expected = match (super::has_landlock(), strict.handle_access(AccessNet::from_all(ABI::V4)).is_ok()) {
+            (false, _) => "inside\noutside\ntcp\n",
+            (true, false) => "inside\ntcp\n",
+            (true, true) => "inside\n",
+        };
+        assert_eq!(done, expected);
+    }
 }

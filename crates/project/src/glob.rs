@@ -30,15 +30,17 @@ fn matches(pattern: &str, path: &str) -> bool {
 
 /// `any_run` in the pattern stands for any number of items.
 fn wildcard<T: PartialEq>(pattern: &[T], items: &[T], any_run: &T, fits: fn(&T, &T) -> bool) -> bool {
-    match pattern.split_first() {
-        None => items.is_empty(),
-        Some((first, rest)) if first == any_run => {
-            (0..=items.len()).any(|skipped| wildcard(rest, &items[skipped..], any_run, fits))
-        }
-        Some((first, rest)) => {
-            items.first().is_some_and(|item| fits(first, item)) && wildcard(rest, &items[1..], any_run, fits)
+    // Only the last run is ever lengthened, which keeps the time below the product of the lengths.
+    let (mut wanted, mut found, mut last_run) = (0, 0, None);
+    while found < items.len() {
+        match (pattern.get(wanted), last_run) {
+            (Some(step), _) if step == any_run => (wanted, last_run) = (wanted + 1, Some((wanted + 1, found))),
+            (Some(step), _) if fits(step, &items[found]) => (wanted, found) = (wanted + 1, found + 1),
+            (_, Some((after, end))) => (wanted, found, last_run) = (after, end + 1, Some((after, end + 1))),
+            (_, None) => return false,
         }
     }
+    pattern[wanted..].iter().all(|step| step == any_run)
 }
 
 #[cfg(test)]
@@ -51,5 +53,14 @@ mod tests {
         assert!(matches("**/*.txt", "a.txt") && matches("**/*.txt", "c/b/a.txt"));
         assert!(matches("old/", "old/b/A.java") && !matches("old/", "older/A.java"));
         assert!(matches("?.java", "A.java") && !matches("?.java", "AB.java"));
+        assert!(!matches(&"*a".repeat(50), &("a".repeat(200) + "b")));
+    }
+
+    #[test]
+    fn a_damaged_pattern_matches_itself_as_a_path() {
+        fuzz::each_variation(&["src/**/a*b?.java"], |text| {
+            let path = text.split(['/', '\\']).filter(|name| !name.is_empty()).collect::<Vec<_>>().join("/");
+            assert!(path.is_empty() || matches(&path, &path));
+        });
     }
 }

@@ -1,7 +1,6 @@
 //! Versions that are compiled already: releases, jars, and folders of classes or jars.
 
 use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use zip::ZipArchive;
@@ -9,9 +8,6 @@ use zip::ZipArchive;
 use crate::maven::{self, Dependency};
 use crate::tree::{self, Tree};
 use crate::{Build, Error, Toolchain, files};
-
-/// No class or POM comes near this; a jar that claims more would fill the heap.
-const LARGEST_FILE: u64 = 64 << 20;
 
 pub fn of_release(toolchain: &Toolchain, release: &Dependency) -> Result<Build, Error> {
     let (jar, mut dependencies) = maven::release_class_path(toolchain, release)?;
@@ -97,9 +93,7 @@ fn with_versioned(toolchain: &Toolchain, jar: &Path) -> Result<Vec<PathBuf>, Err
 }
 
 fn content(archive: &mut ZipArchive<File>, name: &str) -> Option<Vec<u8>> {
-    let mut bytes = Vec::new();
-    archive.by_name(name).ok()?.take(LARGEST_FILE).read_to_end(&mut bytes).ok()?;
-    Some(bytes)
+    text::read_at_most(archive.by_name(name).ok()?, text::LARGEST_GENERATED).ok()
 }
 
 /// A jar with several POMs has its dependencies inside.

@@ -20,6 +20,7 @@ mod reading;
 mod suite;
 mod toolchain;
 mod tree;
+mod tuning;
 mod version;
 mod wrapper;
 
@@ -32,4 +33,5 @@ pub use maven::program as maven_program;
 pub use reading::{Reading, SourceFile};
 pub use suite::Tests;
 pub use toolchain::{Build, Toolchain};
+pub use tuning::Tuning;
 pub use version::Version;

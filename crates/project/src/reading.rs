@@ -1,7 +1,6 @@
 //! The source text of a version. Nothing is compiled, so a version that does not build can still be read.
 
 use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use encoding_rs::{Encoding, UTF_8};
@@ -12,8 +11,8 @@ use crate::tree::{self, Tree};
 use crate::version::Origin;
 use crate::{Error, Toolchain, Version, compile, maven};
 
-/// No source file comes near this; a jar that claims more would fill the heap.
-const MAX_FILE_BYTES: u64 = 64 << 20;
+/// Of all the sources in a jar. The JDK's have 200.
+const MOST_MEGABYTES: usize = 1_024;
 
 #[derive(Debug, Default)]
 pub struct Reading {
@@ -116,10 +115,15 @@ fn files_in(jar: &Path) -> Result<Vec<SourceFile>, Error> {
     let names = archive.file_names().filter(|name| is_java(name) && !name.starts_with("META-INF/"));
     let mut paths: Vec<String> = names.map(str::to_owned).collect();
     paths.sort_unstable();
+    let mut total = 0;
     let read = |path: String| {
-        let mut bytes = Vec::new();
         let member = archive.by_name(&path).map_err(|cause| corrupt(&cause))?;
-        member.take(MAX_FILE_BYTES).read_to_end(&mut bytes).map_err(|cause| corrupt(&cause))?;
+        let bytes = text::read_at_most(member, text::LARGEST_GENERATED).map_err(|cause| corrupt(&cause))?;
+        total += bytes.len();
+        if total >> 20 >= MOST_MEGABYTES {
+            let problem = format!("the sources in {} are larger than {MOST_MEGABYTES} MB", jar.display());
+            return Err(Error::usage(format!("{problem}, the most that mantic reads\nName a part of them.")));
+        }
         Ok(SourceFile { path, text: decoded(&bytes, None), is_own: true })
     };
     paths.into_iter().map(read).collect()

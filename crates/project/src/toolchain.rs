@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::maven::{self, Dependency};
 use crate::tree::Tree;
 use crate::version::Origin;
-use crate::{Cache, Error, Jdk, Version, compile, files, jar};
+use crate::{Cache, Error, Jdk, Tuning, Version, compile, files, jar};
 
 /// What building needs. Threads may share one.
 pub struct Toolchain {
@@ -13,6 +13,7 @@ pub struct Toolchain {
     pub cache: Cache,
     /// Whether Maven must do without the network.
     pub offline: bool,
+    pub tuning: Tuning,
     /// Gets one short line before each slow step.
     pub progress: Box<dyn Fn(&str) + Send + Sync>,
 }
@@ -26,6 +27,8 @@ pub struct Build {
     pub dependencies: Vec<PathBuf>,
     /// Where the build departs from what the project asks for.
     pub warnings: Vec<String>,
+    /// The packages that a `module-info.java` of its own keeps from callers.
+    pub unexported: Vec<String>,
     pub(crate) sources: Vec<PathBuf>,
     /// The paths of its source files in its tree.
     pub(crate) source_paths: Vec<String>,
@@ -42,6 +45,11 @@ impl Build {
 }
 
 impl Toolchain {
+    /// One that may use the network, and says nothing.
+    pub fn new(jdk: Jdk, cache: Cache) -> Toolchain {
+        Toolchain { jdk, cache, offline: false, tuning: Tuning::default(), progress: Box::new(|_| ()) }
+    }
+
     /// Builds whatever the cache lacks of `version`.
     pub fn build(&self, version: &Version, extra_class_path: &[PathBuf]) -> Result<Build, Error> {
         let extra: Vec<PathBuf> = extra_class_path.iter().map(|entry| existing(entry)).collect::<Result<_, _>>()?;

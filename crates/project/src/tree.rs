@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use crate::cache::digest;
 use crate::git::{Entry, Repository};
-use crate::{Cache, Error, files, gradle};
+use crate::{Cache, Error, Scratch, files, gradle};
 
 /// How far above one of its projects the settings of a Gradle build are looked for.
 const GRADLE_NESTING: usize = 4;
@@ -150,6 +150,13 @@ impl Tree {
             }
         }
         Ok(())
+    }
+
+    /// All of its files, where a build may write.
+    pub fn copy(&self, cache: &Cache) -> Result<Scratch, Error> {
+        let copy = cache.scratch()?;
+        self.export(&self.below("").collect::<Vec<_>>(), copy.path())?;
+        Ok(copy)
     }
 
     fn empty(project: String) -> Tree {

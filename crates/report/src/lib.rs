@@ -1,6 +1,7 @@
 //! Internal to mantic: one result model, rendered in each format.
 
 mod checked;
+mod groups;
 mod html;
 mod javadoc;
 mod json;

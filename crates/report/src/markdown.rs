@@ -23,7 +23,10 @@ pub fn markdown(report: &Report) -> String {
     };
     for alike in outline.entries.chunk_by(|a, b| a.label == b.label) {
         let (label, count) = (alike[0].label, alike.len());
-        let shown = alike.iter().map(|entry| if entry.is_brief() { item(entry) } else { section(entry) });
+        let shown = alike
+            .iter()
+            .filter(|entry| !entry.is_folded)
+            .map(|entry| if entry.is_brief() { item(entry) } else { section(entry) });
         match label.weight {
             Weight::Fine => {}
             Weight::Doubt => {

@@ -32,6 +32,9 @@ pub enum Versions {
     Pair {
         old: String,
         new: String,
+        /// The project to whose calls the report is limited.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        used_by: Option<String>,
     },
     Single {
         target: String,
@@ -57,6 +60,12 @@ pub struct Member {
     /// It changed only in that it shows what other members stored.
     #[serde(rename = "indirect", default, skip_serializing_if = "is_false")]
     pub is_indirect: bool,
+    /// The changed methods that its witness runs, the nearest first, each as [`qualified`] names it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub causes: Vec<String>,
+    /// Its package is not meant for callers.
+    #[serde(rename = "internal", default, skip_serializing_if = "is_false")]
+    pub is_internal: bool,
     /// The accepted oracles say that this very change is intended.
     #[serde(rename = "acknowledged", default, skip_serializing_if = "is_false")]
     pub is_acknowledged: bool,
@@ -282,7 +291,16 @@ impl Report {
     }
 }
 
+/// Such as `shop.Price.discount(int, java.lang.String)`.
+pub fn qualified(class: &str, name: &str, params: &[String]) -> String {
+    format!("{class}.{name}({})", params.join(", "))
+}
+
 impl Member {
+    pub fn qualified(&self) -> String {
+        qualified(&self.class, &self.name, &self.params)
+    }
+
     pub fn is_same(&self, other: &Member) -> bool {
         (&self.class, &self.name, &self.params) == (&other.class, &other.name, &other.params)
             && self.is_field == other.is_field
@@ -299,6 +317,8 @@ impl Member {
             is_field: false,
             verdict,
             is_indirect: false,
+            causes: Vec::new(),
+            is_internal: false,
             is_acknowledged: false,
             calls: 0,
             test_inputs: None,

@@ -2,7 +2,8 @@
 //!
 //! Its text is plain, and has no character that hides itself or reorders a line. Each format adds its own escapes.
 
-use crate::text::{change, clipped, counted, escaped, formula, notes, signature};
+use crate::groups;
+use crate::text::{also_changed, change, clipped, counted, escaped, formula, notes, signature, title};
 use crate::{Delta, Edit, Fate, Location, Member, Mutant, Oracle, Report, Status, Verdict, Versions, Witness};
 
 pub struct Outline<'r> {
@@ -42,6 +43,8 @@ pub struct Entry<'r> {
     pub formulas: Vec<Formula>,
     pub examples: Vec<Example>,
     pub edits: &'r [Edit],
+    /// In a crowded report, the remark of an earlier entry with the same cause stands for it.
+    pub is_folded: bool,
 }
 
 pub struct Formula {
@@ -60,7 +63,7 @@ impl<'r> Outline<'r> {
     pub fn of(report: &'r Report) -> Outline<'r> {
         let mut entries: Vec<_> = match &report.mutation {
             Some(mutation) => mutation.mutants.iter().map(Entry::of_mutant).collect(),
-            None => report.members.iter().map(Entry::of_member).collect(),
+            None => Entry::of_members(report),
         };
         entries.sort_by_key(|entry| entry.label);
         let tally = entries.chunk_by(|a, b| a.label == b.label).map(|alike| (alike[0].label, alike.len())).collect();
@@ -69,7 +72,7 @@ impl<'r> Outline<'r> {
             entries.sort_by_key(|entry| entry.label);
         }
         let versions = match &report.versions {
-            Versions::Pair { old, new } => format!("{old} → {new}"),
+            Versions::Pair { old, new, .. } => format!("{old} → {new}"),
             Versions::Single { target, since: Some(since) } => format!("{target} since {since}"),
             Versions::Single { target, since: None } => target.clone(),
         };
@@ -109,7 +112,23 @@ impl<'r> Entry<'r> {
             formulas: oracles.iter().map(Formula::of).collect(),
             examples: oracles.iter().filter_map(Oracle::counterexample).map(example).collect(),
             edits: &[],
+            is_folded: false,
         }
+    }
+
+    /// The changed ones first, each cause's together.
+    fn of_members(report: &'r Report) -> Vec<Entry<'r>> {
+        let (mut entries, is_crowded) = (Vec::new(), groups::is_crowded(report));
+        for group in groups::of(report) {
+            let mut leader = Entry::of_member(group.leader);
+            leader.remark = also_changed(&group).map(|remark| escaped(&remark)).or(leader.remark);
+            entries.push(leader);
+            let through = format!("through {}", escaped(&group.cause.unwrap_or_else(|| title(group.leader))));
+            let followers = group.followers.into_iter().map(Entry::of_member);
+            entries.extend(followers.map(|it| Entry { remark: Some(through.clone()), is_folded: is_crowded, ..it }));
+        }
+        let others = report.members.iter().filter(|it| it.verdict != Verdict::Changed || it.is_acknowledged);
+        entries.into_iter().chain(others.map(Entry::of_member)).collect()
     }
 
     fn of_member(member: &'r Member) -> Entry<'r> {
@@ -117,7 +136,8 @@ impl<'r> Entry<'r> {
         let witnesses = member.witness.iter().chain(&member.other_witnesses).chain(&member.stopped);
         entry.examples.extend(witnesses.map(|witness| Example::new(witness, change(witness))));
         let indirect = member.is_indirect.then(|| "by the state that other members leave".to_owned());
-        entry.remark = member.reason.as_deref().map(escaped).or(indirect);
+        let internal = member.is_internal.then(|| "in an internal package".to_owned());
+        entry.remark = member.reason.as_deref().map(escaped).or(indirect).or(internal);
         entry.location = member.location.clone().or(entry.location);
         Entry { edits: &member.edits, ..entry }
     }

@@ -1,9 +1,11 @@
 //! The report for a terminal. It always holds colour codes, which the writer strips where they are not wanted.
 
 use crate::checked;
+use crate::groups::{self, Group};
 use crate::{Delta, Kind, Member, Oracle, Outcome, Report, Verdict, Versions, Witness};
 use anstyle::{AnsiColor, Style};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::ptr;
 use std::time::Duration;
 
 pub(crate) const BOLD: Style = Style::new().bold();
@@ -15,6 +17,7 @@ pub(crate) const YELLOW: Style = AnsiColor::Yellow.on_default();
 /// Beyond this many, the members that are the same are only counted, and unexplored or flaky ones share lines.
 const MOST_LISTED: usize = 12;
 const MOST_NAMES_LISTED: usize = 8;
+const MOST_IN_DIGEST: usize = 10;
 pub(crate) const LINE_WIDTH: usize = 110;
 const LONGEST_VALUE: usize = 160;
 
@@ -31,7 +34,9 @@ pub fn text(report: &Report, elapsed: Option<Duration>) -> String {
     let lists_same = report.count(Verdict::Same) <= MOST_LISTED;
     let is_shown = |member: &&Member| member.verdict != Verdict::Same || lists_same || !member.oracles.is_empty();
     let mut by_class = BTreeMap::<&str, Vec<&Member>>::new();
-    for member in report.members.iter().filter(is_shown) {
+    let groups = if groups::is_crowded(report) { groups::of(report) } else { Vec::new() };
+    let followers: HashSet<_> = groups.iter().flat_map(|group| &group.followers).map(|&it| ptr::from_ref(it)).collect();
+    for member in report.members.iter().filter(is_shown).filter(|&it| !followers.contains(&ptr::from_ref(it))) {
         by_class.entry(&member.class).or_default().push(member);
     }
     for class in &report.classes {
@@ -50,16 +55,18 @@ pub fn text(report: &Report, elapsed: Option<Duration>) -> String {
             lines.extend(invariants.oracles.iter().map(oracle));
             lines.extend(invariants.oracles.iter().find_map(Oracle::difference).map(witness));
         }
-        lines.extend(class_body(members, report));
+        lines.extend(class_body(members, report, &groups));
         lines.push(String::new());
     }
+    lines.extend(digest(&groups));
     lines.extend(notes(report));
     lines.push(summary(report, elapsed));
     lines.join("\n") + "\n"
 }
 
-fn class_body(mut members: Vec<&Member>, report: &Report) -> Vec<String> {
-    let has_cause = members.iter().any(|member| member.verdict == Verdict::Changed && !member.is_indirect);
+fn class_body(mut members: Vec<&Member>, report: &Report, groups: &[Group]) -> Vec<String> {
+    let has_cause =
+        groups.is_empty() && members.iter().any(|member| member.verdict == Verdict::Changed && !member.is_indirect);
     let is_frequent = |verdict| report.count(verdict) > MOST_LISTED;
     // The members with the same remark share one line.
     let remark = |member: &Member| match member.verdict {
@@ -76,15 +83,48 @@ fn class_body(mut members: Vec<&Member>, report: &Report) -> Vec<String> {
     let mut lines = Vec::new();
     for alike in members.chunk_by(|a, b| (a.verdict, remark(a)) == (b.verdict, remark(b))) {
         let Some(remark) = remark(alike[0]) else {
-            lines.extend(alike.iter().flat_map(|it| member(it)));
+            for &shown in alike {
+                lines.extend(member(shown));
+                let led = groups.iter().find(|group| ptr::eq(group.leader, shown));
+                lines.extend(led.and_then(also_changed).map(|remark| format!("    {}", escaped(&remark))));
+            }
             continue;
         };
-        let mut names: Vec<_> = alike.iter().take(MOST_NAMES_LISTED).map(|it| signature(it)).collect();
-        names.extend((alike.len() > names.len()).then(|| format!("and {} more", alike.len() - names.len())));
+        let names = some_of(alike, signature);
         let verdict = paint(style_of(alike[0].verdict), alike[0].verdict.word());
-        lines.push(format!("  {}  {verdict}{}", escaped(&names.join(", ")), escaped(&remark)));
+        lines.push(format!("  {}  {verdict}{}", escaped(&names), escaped(&remark)));
     }
     lines
+}
+
+fn some_of(members: &[&Member], name: impl Fn(&Member) -> String) -> String {
+    let mut names: Vec<_> = members.iter().take(MOST_NAMES_LISTED).map(|member| name(member)).collect();
+    names.extend((members.len() > names.len()).then(|| format!("and {} more", members.len() - names.len())));
+    names.join(", ")
+}
+
+pub(crate) fn also_changed(group: &Group) -> Option<String> {
+    let name = |it: &Member| if it.class == group.leader.class { signature(it) } else { title(it) };
+    let cause = group.cause.as_deref().unwrap_or("it");
+    (!group.followers.is_empty()).then(|| format!("also changed through {cause}: {}", some_of(&group.followers, name)))
+}
+
+/// With its class's simple name.
+pub(crate) fn title(member: &Member) -> String {
+    if member.name == "<init>" { signature(member) } else { format!("{}.{}", simple(&member.class), signature(member)) }
+}
+
+fn digest(groups: &[Group]) -> Vec<String> {
+    let line = |group: &Group| {
+        let more = match group.followers.len() {
+            0 => String::new(),
+            count => paint(DIM, &format!("    and {}", counted(count as u64, "more member"))),
+        };
+        Some(witness(group.gravest_witness()?) + &more)
+    };
+    let heading = format!("Of {}, these are the likeliest to break a caller:", counted(groups.len() as u64, "cause"));
+    let lines: Vec<_> = groups.iter().filter_map(line).take(MOST_IN_DIGEST).collect();
+    if lines.is_empty() { lines } else { [vec![paint(BOLD, &heading)], lines, vec![String::new()]].concat() }
 }
 
 fn member(member: &Member) -> Vec<String> {
@@ -94,6 +134,9 @@ fn member(member: &Member) -> Vec<String> {
     }
     if member.is_acknowledged {
         head += ", as acknowledged";
+    }
+    if member.is_internal && member.verdict == Verdict::Changed {
+        head += ", in an internal package";
     }
     match &member.reason {
         Some(reason) => head += &format!(": {}", escaped(reason)),
@@ -165,7 +208,12 @@ pub(crate) fn shown(outcome: &Outcome) -> String {
 
 pub(crate) fn notes(report: &Report) -> Vec<String> {
     let mut notes = Vec::new();
-    if report.members.is_empty() {
+    if let Versions::Pair { used_by: Some(project), .. } = &report.versions {
+        notes.push(match report.members.is_empty() {
+            true => format!("No change reaches a member that the project in `{project}` uses."),
+            false => format!("These are only the members that the project in `{project}` uses."),
+        });
+    } else if report.members.is_empty() {
         let is_about_change = !matches!(report.versions, Versions::Single { since: None, .. });
         notes.push(
             if is_about_change { "No change reaches a public member." } else { "There is no public member." }.into(),

@@ -1,7 +1,28 @@
 //! Reads and writes the small files that users edit.
 
-use std::io::{self, Write};
+use std::fs::File;
+use std::io::{self, Read, Write};
 use std::path::Path;
+
+/// In megabytes, for what people write by hand: configuration, templates, tests and oracles.
+pub const LARGEST_HANDWRITTEN: u64 = 4;
+
+/// In megabytes, for what programs write: reports, labels, weights, and the files in a jar.
+pub const LARGEST_GENERATED: u64 = 256;
+
+pub fn read_file(path: &Path, most_megabytes: u64) -> io::Result<Vec<u8>> {
+    read_at_most(File::open(path)?, most_megabytes)
+}
+
+/// The length is not asked for, since a pipe has none and a jar can misstate it.
+pub fn read_at_most(source: impl Read, megabytes: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    if source.take((megabytes << 20) + 1).read_to_end(&mut bytes)? as u64 > megabytes << 20 {
+        let problem = format!("it is larger than {megabytes} MB, the most that mantic reads of such a file");
+        return Err(io::Error::new(io::ErrorKind::FileTooLarge, problem));
+    }
+    Ok(bytes)
+}
 
 /// Windows editors add a byte-order mark, PowerShell writes UTF-16, and old ones write Latin-1 or end lines with CR.
 pub fn decoded(bytes: &[u8]) -> String {

@@ -7,6 +7,6 @@ mod number;
 mod suggest;
 
 pub use escape::{markup, printable};
-pub use file::{decoded, replace_file};
+pub use file::{LARGEST_GENERATED, LARGEST_HANDWRITTEN, decoded, read_at_most, read_file, replace_file};
 pub use number::{counted, grouped};
 pub use suggest::did_you_mean;

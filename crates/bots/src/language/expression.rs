@@ -5,6 +5,9 @@ use crate::document::{Node, Problem};
 use minijinja::{ErrorKind, Value};
 use std::collections::{BTreeMap, BTreeSet};
 
+/// MiniJinja recurses once for each operator of a chain, with no limit of its own.
+const LONGEST: usize = 4_000;
+
 /// The values that expressions can name.
 pub type Scope = BTreeMap<String, Value>;
 
@@ -26,6 +29,11 @@ impl Expression {
 
     pub fn compile(source: &str, line: usize) -> Result<Expression, Problem> {
         let source = source.trim().to_owned();
+        if source.chars().nth(LONGEST).is_some() {
+            let message =
+                format!("an expression has more than {LONGEST} characters. Split it, or move its data to a file.");
+            return Err(Problem { line, message });
+        }
         let problem = |error: minijinja::Error| {
             let remedy = match error.kind() {
                 _ if source.contains("&&") || source.contains("||") => "Write `and`, `or` and `not`.",

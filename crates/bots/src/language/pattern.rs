@@ -74,3 +74,16 @@ pub fn as_text(value: &Value) -> Option<String> {
         _ => serde_json::to_string(value).ok(),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::Pattern;
+
+    #[test]
+    fn damaged_text_has_no_more_slots_than_braces() {
+        fuzz::each_variation(&["/a/{{ user.id }}?q={{ {'a': {'b': tags[1:2]}} | tojson }}{{ '{{' }}"], |text| {
+            let slots = Pattern::parse(text, 1).map_or(0, |pattern| pattern.expressions().count());
+            assert!(slots <= text.matches("{{").count());
+        });
+    }
+}

@@ -3,7 +3,6 @@
 use super::Named;
 use crate::document::{Node, Problem, Value};
 use crate::language::{Expression, Json, Part, Pattern};
-use std::fs;
 use std::path::Path;
 use web::ureq::http::{HeaderName, Method};
 
@@ -90,7 +89,7 @@ impl Content {
             return Pattern::read(node).map(Content::Text);
         }
         let name = node.text()?;
-        fs::read(folder.join(name)).map(Content::File).map_err(|error| {
+        text::read_file(&folder.join(name), text::LARGEST_GENERATED).map(Content::File).map_err(|error| {
             node.problem(format!("cannot read {name}: {error}. Give a fixed path, from the template's folder."))
         })
     }

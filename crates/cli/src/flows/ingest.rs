@@ -125,7 +125,10 @@ pub fn run(context: &Context, args: IngestArgs) -> Result<ExitCode, Failure> {
     };
     // If the log cannot be read at all, that explains its rejected rows.
     let rejections = watcher.finish(matches!(result, Ok(_) | Err(logs::Error::Rejected(_))))?;
-    let summary = result?;
+    let mut summary = result?;
+    if summary.rows > 0 && summary.days.is_empty() {
+        summary.warnings.push("no case was counted, so there is nothing to sample. Check the column of counts".into());
+    }
 
     summary.remarks.iter().take(MOST_SHOWN).for_each(|remark| anstream::eprintln!("note: {}", printable(remark)));
     summary.warnings.iter().take(MOST_SHOWN).for_each(|warning| warn(warning));

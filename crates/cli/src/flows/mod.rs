@@ -26,6 +26,7 @@ use context::Context;
 use std::num::NonZeroU16;
 use std::path::PathBuf;
 use std::process::ExitCode;
+pub use test::status_of_wrong_usage;
 
 const EVERY_COMMAND: &str = "For every command";
 

@@ -170,6 +170,7 @@ fn git_bisect_finds_the_bad_commit_past_ones_that_cannot_be_tested() {
     assert!(hook.requests().is_empty() && !project.workspace.path().join("l.db").exists());
 
     project.test(&["--bisect", "gone.toml"]).assert_refused(128, &["gone.toml"]);
+    project.test(&["--bisect", "--no-such-flag"]).assert_refused(128, &["--no-such-flag"]);
     project.workspace.write("mantic.toml", "[flows");
     project.test(&["--bisect"]).assert_refused(128, &["mantic.toml"]);
 }

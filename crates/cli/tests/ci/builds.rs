@@ -1,6 +1,6 @@
 //! Kinds of build whose changes do not lie in the project's plain sources.
 
-use crate::common::{Workspace, members, verdicts};
+use crate::common::{Workspace, cache, members, verdicts};
 
 #[test]
 fn a_change_in_the_versioned_classes_of_a_jar_is_seen() {
@@ -67,4 +67,71 @@ fn mvnw_stands_in_for_a_missing_maven_and_runs_in_a_copy() {
     assert!(ran.stdout.contains("app/mvnw") && ran.stdout.contains("ok    project"), "{}{}", ran.stdout, ran.stderr);
     assert!(std::fs::read_to_string(log).unwrap().starts_with("wrapper"));
     assert!(!workspace.path().join("app/litter").exists());
+}
+
+#[test]
+fn package_private_code_is_explored_on_request() {
+    let source = "package shop; class Tax {
+        private final int rate;
+        Tax(int rate) { this.rate = rate; }
+        static class Band { protected static boolean isHigh(int rate) {
+-return rate > 20;
++return rate >= 20;
+        } }
+        int on(int amount) {
+-return amount * rate / 100;
++return amount / 100 * rate;
+        }
+        private static class Hidden { static int f() {
+-return 1;
++return 2;
+        } } }";
+    let workspace = Workspace::with_pair("shop/Tax.java", source);
+    workspace.diff(&["old", "new", "--class", "Tax"]).assert_refused(2, &["--package-private 'shop'"]);
+    workspace.diff(&["old", "new", "--package-private", "shops"]).assert_refused(2, &["Did you mean shop?"]);
+    let report = workspace.json(&["old", "new", "--package-private", "shop", "--calls", "2000"]);
+    assert_eq!(verdicts(&report), ["on changed", "isHigh changed"]);
+
+    // Such a witness is for a test in the same package, where it needs nothing widened.
+    let witness = &members(&report)[1]["witness"];
+    let test = format!(
+        "package shop; class T {{ public static void main(String[] a) {{ System.out.print({}); }} }}",
+        witness["java"].as_str().unwrap()
+    );
+    workspace.write("T.java", test);
+    workspace.tool("javac", &["-d", "classes", "T.java", "new/shop/Tax.java"]);
+    assert_eq!(workspace.tool("java", &["-cp", "classes", "shop.T"]), witness["new"]);
+}
+
+#[test]
+fn what_a_modular_jar_does_not_export_is_marked_as_internal() {
+    let workspace = Workspace::new();
+    workspace.write("module-info.java", "module lib { exports api; }");
+    for (jar, result) in [("old.jar", 1), ("new.jar", 2)] {
+        workspace.write("A.java", "package api; public class A { public static int f() { return core.B.g(); } }");
+        workspace.write(
+            "B.java",
+            format!("package core; public class B {{ public static int g() {{ return {result}; }} }}"),
+        );
+        workspace.tool("javac", &["-d", "classes", "module-info.java", "A.java", "B.java"]);
+        workspace.tool("jar", &["-cf", jar, "-C", "classes", "."]);
+    }
+    let report = workspace.json(&["old.jar", "new.jar", "--formulas", "0"]);
+    let marks: Vec<_> = members(&report).iter().map(|it| (it["internal"] == true, it["causes"].to_string())).collect();
+    assert_eq!(marks, [false, true].map(|is_internal| (is_internal, r#"["core.B.g()"]"#.to_owned())));
+}
+
+#[test]
+fn a_project_may_bring_its_own_version_of_the_workers_library() {
+    let source = "package p; public class A { public static String f() {
+        try { Class.forName(\"org.objectweb.asm.ModuleVisitor\"); return \"the worker's\"; }
+        catch (ClassNotFoundException notInAsm5) {
+-return \"old\" + org.objectweb.asm.Type.INT_TYPE;
++return \"new\" + org.objectweb.asm.Type.INT_TYPE;
+        } } }";
+    let workspace = Workspace::with_pair("p/A.java", source);
+    let toolchain = project::Toolchain::new(project::Jdk::find(None).unwrap(), project::Cache::at(&cache()).unwrap());
+    let asm = toolchain.artifact("org.ow2.asm:asm:5.2").unwrap();
+    let report = workspace.json(&["old", "new", "--classpath", asm.to_str().unwrap(), "--formulas", "0"]);
+    assert_eq!(members(&report)[0]["witness"]["new"], "newI");
 }

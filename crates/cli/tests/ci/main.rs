@@ -4,7 +4,11 @@
 mod common;
 
 mod builds;
+mod containment;
 mod fitting_in;
 mod formats;
+mod limits;
+mod parsers;
 mod shards;
+mod upgrades;
 mod with_tests;

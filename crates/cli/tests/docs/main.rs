@@ -26,7 +26,7 @@ fn expected(source: &str) -> Vec<&str> {
 
 fn sources(name: &str, source: &str) -> Sources {
     let (jdk, cache) = (Jdk::find(None).unwrap(), Cache::at(&common::cache()).unwrap());
-    let toolchain = Toolchain { jdk, cache, offline: false, progress: Box::new(|_| ()) };
+    let toolchain = Toolchain::new(jdk, cache);
     let jdk_api = jvm::Installation::prepare(&toolchain).unwrap().jdk_api();
     Sources::read(vec![(name.into(), source.into())], &[], &jdk_api).unwrap()
 }

@@ -35,6 +35,12 @@ fn a_bad_row_is_named_and_costs_no_other() {
 }
 
 #[test]
+fn a_log_whose_counts_are_all_zero_says_so() {
+    let workspace = Workspace::with_log("time,content,tags,decision,actions,count\n2024-03-01,c,,d,a,0\n");
+    workspace.try_ingest(&["log"]).assert_refused(0, &["warning: no case was counted"]);
+}
+
+#[test]
 fn a_log_that_cannot_be_read_changes_nothing() {
     let workspace = Workspace::with_log(CLEAN);
     workspace.ingest(&["log"]);

@@ -139,7 +139,7 @@ fn method(owner: &str, name: &str, params: impl IntoIterator<Item = impl Into<St
 #[test]
 fn columns_and_compiled_java_agree() {
     let (jdk, cache) = (Jdk::find(None).unwrap(), Cache::at(&cache()).unwrap());
-    let toolchain = Toolchain { jdk, cache, offline: false, progress: Box::new(|_| ()) };
+    let toolchain = Toolchain::new(jdk, cache);
     let installation = Installation::prepare(&toolchain).unwrap();
     let jdk_api = installation.jdk_api();
     let launcher = Arc::new(Launcher::new(installation, toolchain.cache, Vec::new()));

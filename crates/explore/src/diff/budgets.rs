@@ -1,48 +1,106 @@
-//! Shares the calls and the time of a run among its members.
+//! Shares the calls and the time of a run among its members, by how likely each is to differ.
 
 use crate::search::Budget;
 use crate::{Member, Options};
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Instant;
 
 /// A whole release has thousands of members, so the defaults shrink to fit this total, but only so far.
 const CALLS_OF_A_RUN: u64 = 3_000_000;
-const MOST_THINNED: u64 = 10;
 
 /// A call with no arguments varies only in its follow-ups.
 const CALLS_WITHOUT_INPUT: u64 = 300;
 
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Likelihood {
+    /// It only shows what changed code stored, or no change reaches it.
+    ByState,
+    ByCalls,
+    /// Its own code changed, or a helper that only it calls.
+    Edited,
+}
+
+impl Likelihood {
+    const ALL: [Likelihood; 3] = [Likelihood::ByState, Likelihood::ByCalls, Likelihood::Edited];
+
+    pub fn of(member: &Member) -> Likelihood {
+        match &member.reach {
+            Some(reach) if reach.distance == 0 || !reach.own_marks.is_empty() => Likelihood::Edited,
+            Some(reach) if reach.by_calls => Likelihood::ByCalls,
+            _ => Likelihood::ByState,
+        }
+    }
+
+    /// The most by which its budgets are divided.
+    fn most_thinned(self) -> u64 {
+        if self == Likelihood::Edited { 4 } else { 10 }
+    }
+}
+
 pub struct Budgets {
     asked: Option<u64>,
-    thinning: u64,
+    thinnings: [u64; 3],
     deadline: Option<Instant>,
     jobs: usize,
-    members_left: AtomicUsize,
+    /// Of the members whose search has not started.
+    calls_left: AtomicU64,
 }
 
 impl Budgets {
-    /// `members` are those of all shards, so that each gets the calls that it would in one run.
-    pub fn new(options: &Options, members: &[&Member], own_count: usize) -> Budgets {
-        let total: u64 = members.iter().map(|member| member.default_calls()).sum();
-        let thinning = total.div_ceil(CALLS_OF_A_RUN).clamp(1, MOST_THINNED);
-        Budgets {
+    /// `members` are those of all shards, so that each of its `own` gets the calls that it would in one run.
+    pub fn new(options: &Options, members: &[&Member], own: &[&Member]) -> Budgets {
+        let wanted = |likelihood| {
+            members.iter().filter(|it| Likelihood::of(it) == likelihood).map(|it| it.default_calls()).sum()
+        };
+        let mut budgets = Budgets {
             asked: options.calls,
-            thinning,
+            thinnings: thinnings(Likelihood::ALL.map(wanted)),
             deadline: options.deadline,
             jobs: options.jobs,
-            members_left: own_count.into(),
-        }
+            calls_left: 0.into(),
+        };
+        budgets.calls_left = own.iter().map(|member| budgets.calls(member)).sum::<u64>().into();
+        budgets
+    }
+
+    fn calls(&self, member: &Member) -> u64 {
+        member.default_calls() / self.thinnings[Likelihood::of(member) as usize]
     }
 
     /// The budget of a member whose search starts now.
     pub fn take(&self, member: &Member, has_no_input: bool) -> Budget {
-        let calls = self.asked.unwrap_or(member.default_calls() / self.thinning);
+        let due = self.calls(member);
+        let calls = self.asked.unwrap_or(due);
         let calls = if has_no_input { calls.min(CALLS_WITHOUT_INPUT) } else { calls };
-        // Most members need far less than an even share of the time, so each may take two.
-        let left = self.members_left.fetch_sub(1, Ordering::Relaxed);
-        let shares = (left as f64 / self.jobs as f64 / 2.0).max(1.0);
+        // Most members need far less than their share of the time, so each may take two.
+        let left = self.calls_left.fetch_sub(due, Ordering::Relaxed);
+        let shares = (left as f64 / due as f64 / self.jobs as f64 / 2.0).max(1.0);
         let now = Instant::now();
         let until = self.deadline.map(|deadline| now + deadline.saturating_duration_since(now).div_f64(shares));
         Budget { calls, is_flexible: self.asked.is_none(), until }
+    }
+}
+
+/// The least likely members give up calls first, and the next ones only if that is not enough.
+fn thinnings(wanted: [u64; 3]) -> [u64; 3] {
+    let mut thinnings = [1; 3];
+    for (at, likelihood) in Likelihood::ALL.into_iter().enumerate() {
+        let of_others: u64 = (0..3).filter(|&other| other != at).map(|other| wanted[other] / thinnings[other]).sum();
+        let room = CALLS_OF_A_RUN.saturating_sub(of_others).max(1);
+        thinnings[at] = wanted[at].div_ceil(room).clamp(1, likelihood.most_thinned());
+    }
+    thinnings
+}
+
+#[cfg(test)]
+mod tests {
+    use super::thinnings;
+
+    #[test]
+    fn edited_members_are_the_last_to_give_up_calls() {
+        assert_eq!(thinnings([500_000, 1_000_000, 1_000_000]), [1, 1, 1]);
+        assert_eq!(thinnings([4_000_000, 1_000_000, 1_000_000]), [4, 1, 1]);
+        assert_eq!(thinnings([4_000_000, 8_000_000, 1_000_000]), [10, 5, 1]);
+        assert_eq!(thinnings([4_000_000, 8_000_000, 60_000_000]), [10, 10, 4]);
     }
 }

@@ -3,7 +3,7 @@
 use super::budgets::Budgets;
 use super::changed_code::ChangedCode;
 use super::stops::{self, Lopsided};
-use super::witnesses;
+use super::{causes, witnesses};
 use crate::Member;
 use crate::api::{Callable, Callee};
 use crate::approach::Approach;
@@ -31,6 +31,8 @@ pub struct Gathered<'m> {
     pub unbuildable: Vec<String>,
     pub changes_state: bool,
     pub is_indirect: bool,
+    /// The changed methods that its simplest difference runs.
+    pub causes: Vec<String>,
     pub step_limit: u64,
 }
 
@@ -68,6 +70,7 @@ pub fn explore<'m>(
     let changes_state = distinct.iter().any(|finding| Some(finding.root()) == state_root);
     let is_indirect = !distinct.is_empty() && distinct.iter().all(Finding::is_indirect);
     let claims = distinct.iter().map(|finding| Claim::of(generator.catalog, finding)).collect();
+    let simplest = distinct.first().map(|finding| finding.input.clone());
 
     let mut drafts = Vec::new();
     let is_explainable = !distinct.is_empty() || (options.formulas.preserved && findings.calls > 0);
@@ -78,6 +81,7 @@ pub fn explore<'m>(
         let evidence = formulas::Evidence { inputs: evidence, attribution, unsettled_roots: findings.unsettled_roots };
         drafts = formulas::of_member(context, member, &approach, &mut generator, &mut bench, evidence)?.drafts;
     }
+    let causes = simplest.map_or(Ok(Vec::new()), |input| causes::of(catalog, &mut bench, member, &input))?;
     let unbuildable = approach.unbuildable(catalog, &findings);
     let missed = changed_code.missed(&findings.marks);
     Ok(Gathered {
@@ -90,6 +94,7 @@ pub fn explore<'m>(
         unbuildable,
         changes_state,
         is_indirect,
+        causes,
         step_limit: bench.step_limit,
     })
 }

@@ -1,6 +1,7 @@
 //! Explores members on several workers, and gathers their verdicts.
 
 mod budgets;
+mod causes;
 mod changed_code;
 mod member;
 mod stops;
@@ -10,7 +11,8 @@ mod witnesses;
 
 use crate::run::{self, Explored, Options, Workers};
 use crate::{Api, Member, formulas};
-use budgets::Budgets;
+use budgets::{Budgets, Likelihood};
+use std::cmp::Reverse;
 use std::path::PathBuf;
 use unit::Unit;
 
@@ -24,8 +26,10 @@ pub fn diff(
 ) -> Result<Explored, jvm::Error> {
     let (context, pool) = workers.open(api, class_paths, options);
     let (common, one_sided): (Vec<_>, Vec<_>) = members.iter().partition(|member| member.is_in_both());
-    let units = run::units(&common, options);
-    let budgets = Budgets::new(options, &common, units.iter().map(|unit| unit.len()).sum());
+    let mut units = run::units(&common, options);
+    // If the time runs out, it is the least likely members that go without.
+    units.sort_by_key(|unit| Reverse(unit.iter().map(|member| Likelihood::of(member)).max()));
+    let budgets = Budgets::new(options, &common, &units.concat());
     let results =
         pool.map(&units, |worker, members| Unit::new(&context, worker, members[0])?.explore(members, &budgets))?;
 
@@ -33,7 +37,7 @@ pub fn diff(
     let mut stateful: Vec<&Member> = Vec::new();
     for (members, result) in units.iter().zip(results) {
         explored.members.extend(result.members);
-        if result.wants_invariants && stateful.last().is_none_or(|last| last.class != members[0].class) {
+        if result.wants_invariants && stateful.iter().all(|known| known.class != members[0].class) {
             stateful.push(members[0]);
         }
     }

@@ -39,6 +39,7 @@ pub fn draw(
         entry.witness = Some(witnesses.remove(0));
         entry.other_witnesses = witnesses;
         entry.is_indirect = gathered.is_indirect;
+        entry.causes = gathered.causes;
         entry.stopped = gathered.lopsided.map(|lopsided| lopsided.witness);
         return entry;
     }

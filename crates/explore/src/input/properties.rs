@@ -43,7 +43,7 @@ fn fixture() -> Fixture {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("Sample.java"), SAMPLE).unwrap();
     let cache = Cache::at(&env::current_exe().unwrap().with_file_name("explore-cache")).unwrap();
-    let toolchain = Toolchain { jdk: Jdk::find(None).unwrap(), cache, offline: false, progress: Box::new(|_| ()) };
+    let toolchain = Toolchain::new(Jdk::find(None).unwrap(), cache);
     let (version, _) = Version::pair(folder.path(), Some("."), Some(".")).unwrap();
     let classes = toolchain.build(&version, &[]).unwrap().classes;
     let installation = Installation::prepare(&toolchain).unwrap();

@@ -16,7 +16,7 @@ const SAMPLE: &str = include_str!("Sample.java");
 #[test]
 fn each_mutant_does_what_it_says() {
     let cache = Cache::at(&Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache")).unwrap();
-    let toolchain = Toolchain { jdk: Jdk::find(None).unwrap(), cache, offline: false, progress: Box::new(|_| ()) };
+    let toolchain = Toolchain::new(Jdk::find(None).unwrap(), cache);
     let folder = tempfile::tempdir().unwrap();
     let mut javac = Command::new(toolchain.jdk.tool("javac"));
     javac.args(["-J-XX:TieredStopAtLevel=1", "tests/mutants/Sample.java", "-d"]).arg(folder.path());

@@ -32,7 +32,8 @@ impl Folder {
         let mut folder = Folder { path: path.into(), base: base.into(), files: Vec::new() };
         let mut mistakes = Vec::new();
         for path in if path.exists() { folder.files_in(path)? } else { Vec::new() } {
-            let bytes = fs::read(&path).map_err(|cause| folder.unreadable(&path, cause))?;
+            let bytes =
+                text::read_file(&path, text::LARGEST_HANDWRITTEN).map_err(|cause| folder.unreadable(&path, cause))?;
             let text = text::decoded(&bytes);
             match File::parse(&folder.name_of(&path), &text).and_then(|file| folder.if_first(file)) {
                 Ok(file) => {

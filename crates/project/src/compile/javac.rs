@@ -25,6 +25,8 @@ pub struct Javac<'a> {
     pub folder: &'a Path,
     pub output: &'a Path,
     pub class_path: &'a [PathBuf],
+    pub processor_path: &'a [PathBuf],
+    pub options: &'a [String],
     pub encoding: &'a str,
 }
 
@@ -64,15 +66,15 @@ impl Javac<'_> {
             Some(1) if !errors.is_empty() => Ok(errors),
             _ => {
                 let start: Vec<&str> = log.lines().take(10).collect();
-                Err(Error::failure(format!("javac stopped ({}): {}", output.status, start.join("\n"))))
+                let remedy = "If an annotation processor is older than the JDK, name an older JDK with --jdk.";
+                Err(Error::failure(format!("javac stopped ({}): {}\n{remedy}", output.status, start.join("\n"))))
             }
         }
     }
 
     fn arguments(&self, dialect: Dialect, sources: &[&str]) -> Result<Vec<String>, Error> {
         // An empty class path would stand for the working directory.
-        let class_path = env::join_paths(self.class_path.iter().map(PathBuf::as_path).chain([self.output]))
-            .map_err(|cause| Error::failure(format!("cannot form a class path: {cause}")))?;
+        let class_path = joined(self.class_path.iter().map(PathBuf::as_path).chain([self.output]))?;
         let level = match dialect {
             Dialect::Release(level) => format!("--release {level}"),
             Dialect::Source(level) => format!("-source {level} -target {level} -XDignore.symbol.file"),
@@ -81,12 +83,22 @@ impl Javac<'_> {
         let fixed = "-g -nowarn -Xlint:none -Xmaxerrs 10000 -XDdiags.formatterOptions=-simpleNames -encoding";
         let mut arguments: Vec<String> = level.split(' ').chain(fixed.split(' ')).map(str::to_owned).collect();
         arguments.extend([self.encoding.to_owned(), "-d".to_owned(), self.output.display().to_string()]);
-        arguments.extend(["-cp".to_owned(), class_path.display().to_string(), "-sourcepath".to_owned(), String::new()]);
+        arguments.extend(["-cp".to_owned(), class_path, "-sourcepath".to_owned(), String::new()]);
         // From 23 on, processors on the class path, such as Lombok, run only when asked for.
         arguments.extend((self.jdk.feature >= 23).then(|| "-proc:full".to_owned()));
+        if !self.processor_path.is_empty() {
+            arguments.extend(["-processorpath".to_owned(), joined(self.processor_path.iter().map(PathBuf::as_path))?]);
+        }
+        arguments.extend_from_slice(self.options);
         arguments.extend(sources.iter().map(|path| format!("./{path}")));
         Ok(arguments)
     }
+}
+
+fn joined<'p>(paths: impl Iterator<Item = &'p Path>) -> Result<String, Error> {
+    let joined =
+        env::join_paths(paths).map_err(|cause| Error::failure(format!("cannot form a class path: {cause}")))?;
+    Ok(joined.display().to_string())
 }
 
 impl Diagnostic {
@@ -141,4 +153,14 @@ fn parse(log: &str) -> Vec<Diagnostic> {
 fn is_summary(line: &str) -> bool {
     let is_count = line.split_once(' ').is_some_and(|(count, _)| count.parse::<u32>().is_ok());
     is_count || line.starts_with("Note: ") || line.starts_with("warning: ")
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_damaged_log_gives_no_more_errors_than_it_names() {
+        let log = "./p/A.java:3: error: cannot find symbol\n  B b;\n  ^\nerror: bad option\nNote: x\n2 errors\n";
+        assert_eq!(super::parse(log).iter().map(|it| it.line).collect::<Vec<_>>(), [Some(3), None]);
+        fuzz::each_variation(&[log], |log| assert!(super::parse(log).len() <= log.matches("error: ").count()));
+    }
 }

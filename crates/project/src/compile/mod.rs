@@ -1,6 +1,7 @@
 //! Turns a tree of sources into classes: with javac alone where that is enough, and else with the build's plugins.
 
 mod casts;
+mod descriptor;
 mod drift;
 mod javac;
 mod module;
@@ -10,9 +11,10 @@ mod suite;
 
 use std::path::PathBuf;
 
-use crate::plan::{Level, Part, Plan, Tool};
+use crate::plan::{Level, Module, Part, Plan, Tool};
 use crate::tree::{self, Tree};
 use crate::{Build, Error, Toolchain, files};
+use descriptor::Descriptor;
 use javac::Diagnostic;
 use module::Job;
 pub use suite::tests;
@@ -140,7 +142,7 @@ impl Builder<'_> {
                 return Ok(Err(Rejection { level: module.level, errors: output.errors }));
             }
             build.warnings.extend(output.warnings.iter().map(|warning| format!("{subject}: {warning}")));
-            add(&mut build, module.is_own, output.classes.clone(), source::root(self.toolchain, &self.tree, module)?);
+            self.add(&mut build, module, output.classes.clone())?;
             outputs.push(Some(output.classes));
         }
         Ok(Ok(build))
@@ -149,10 +151,19 @@ impl Builder<'_> {
     fn with_classes(&self, classes: impl Fn(usize) -> PathBuf) -> Result<Build, Error> {
         let mut build = Build::default();
         for (place, module) in self.plan.modules.iter().enumerate() {
-            let sources = source::root(self.toolchain, &self.tree, module)?;
-            add(&mut build, module.is_own, classes(place), sources);
+            self.add(&mut build, module, classes(place))?;
         }
         Ok(build)
+    }
+
+    fn add(&self, build: &mut Build, module: &Module, classes: PathBuf) -> Result<(), Error> {
+        let descriptor = Descriptor::of(&self.tree, module)?;
+        let entries = if module.is_own { &mut build.classes } else { &mut build.dependencies };
+        entries.push(classes);
+        entries.extend(descriptor.services(self.toolchain, module)?);
+        build.unexported.extend(descriptor.unexported(module));
+        build.sources.push(source::root(self.toolchain, &self.tree, module)?);
+        Ok(())
     }
 
     fn failure(&self, rejection: &Rejection, from_tool: Option<&str>) -> Error {
@@ -192,11 +203,6 @@ impl Builder<'_> {
             _ => "Fix the errors, or build it yourself and name the jar or the folder of classes.".to_owned(),
         }
     }
-}
-
-fn add(build: &mut Build, is_own: bool, classes: PathBuf, sources: PathBuf) {
-    if is_own { &mut build.classes } else { &mut build.dependencies }.push(classes);
-    build.sources.push(sources);
 }
 
 pub fn export_libraries(toolchain: &Toolchain, tree: &Tree, plan: &Plan) -> Result<Vec<PathBuf>, Error> {

@@ -52,7 +52,7 @@ impl Job<'_> {
 
     fn key(&self) -> Result<String, Error> {
         let mut stamps = Vec::new();
-        for entry in &self.class_path {
+        for entry in self.class_path.iter().chain(&self.module.processor_path) {
             // What lies in the cache is named after its content.
             let paths = match entry {
                 _ if entry.starts_with(self.toolchain.cache.root()) => Vec::new(),
@@ -61,10 +61,11 @@ impl Job<'_> {
             };
             stamps.extend(paths.into_iter().map(|path| (files::stamp(&path), path)));
         }
-        let contents = (source::identity(self.tree, self.module)?, self.tree.identity(&self.resource_paths())?);
+        let others = [self.resource_paths(), self.lombok_configs()].concat();
+        let contents = (source::identity(self.tree, self.module)?, self.tree.identity(&others)?);
         let (module, jdk) = (self.module, &self.toolchain.jdk.identity);
         let settings = (&module.resources, &module.properties, &self.class_path, self.lacks_dependencies, self.part);
-        Ok(format!("{contents:?} {settings:?} {stamps:?} {jdk}"))
+        Ok(format!("{contents:?} {settings:?} {:?} {stamps:?} {jdk}", module.compiler_options))
     }
 
     fn compile_into(&self, classes: &Path) -> Result<Output, Error> {
@@ -73,7 +74,16 @@ impl Job<'_> {
         let scratch = self.toolchain.cache.scratch()?;
         sources.iter().try_for_each(|source| files::write(&scratch.path().join(&source.path), &source.content))?;
         let encoding = source::foreign_encoding(self.module).unwrap_or("UTF-8");
-        let javac = Javac { jdk, folder: scratch.path(), output: classes, class_path: &self.class_path, encoding };
+        self.tree.export(&self.lombok_configs(), scratch.path())?;
+        let javac = Javac {
+            jdk,
+            folder: scratch.path(),
+            output: classes,
+            class_path: &self.class_path,
+            processor_path: &self.module.processor_path,
+            options: &self.module.compiler_options,
+            encoding,
+        };
 
         let renamed: Vec<&Source> = sources.iter().filter(|source| source.had_enum_as_name).collect();
         let mut warnings = Vec::new();
@@ -157,6 +167,13 @@ impl Job<'_> {
             files::write(&classes.join(&resource.name), content)?;
         }
         Ok(())
+    }
+
+    /// Lombok looks for these in every folder above a source, and they decide what it writes.
+    fn lombok_configs(&self) -> Vec<&str> {
+        let is_above_source =
+            |config: &str| self.module.sources.iter().any(|it| tree::is_within(it, tree::parent(config)));
+        self.tree.below("").filter(|path| tree::file_name(path) == "lombok.config" && is_above_source(path)).collect()
     }
 
     fn resource_paths(&self) -> Vec<&str> {

@@ -34,11 +34,13 @@ pub fn compile(
     subject: &str,
 ) -> Result<Compiled, Error> {
     let paths: Vec<&str> = tree.below("").collect();
-    let key = format!("{tool} {root} {modules:?} {} {}", tree.identity(&paths)?, toolchain.jdk.identity);
+    let (jdk, tuning) = (&toolchain.jdk.identity, toolchain.tuning.identity());
+    let key = format!("{tool} {root} {modules:?} {} {jdk} {tuning}", tree.identity(&paths)?);
     let entry = toolchain.cache.entry("builds", &key, |entry| {
         (toolchain.progress)(&format!("Compiling {subject} with {tool}"));
         let compile = if tool == Tool::Maven { maven::compile } else { gradle::compile };
-        match compile(toolchain, (tree, root), modules, entry)? {
+        let copy = tree.copy(&toolchain.cache)?;
+        match compile(toolchain, (copy.path(), root), modules, entry)? {
             Err(refusal) if refusal.unreachable => {
                 let remedy = refusal.remedy(toolchain);
                 return Err(Error::failure(format!("{tool} cannot compile {subject}: {}\n{remedy}", refusal.reason)));

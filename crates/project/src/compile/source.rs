@@ -107,13 +107,13 @@ fn is_name_part(byte: u8) -> bool {
 }
 
 /// Names, literals and single symbols with their offsets, without comments.
-struct Tokens<'a> {
+pub struct Tokens<'a> {
     text: &'a [u8],
     offset: usize,
 }
 
 impl<'a> Tokens<'a> {
-    fn of(text: &'a [u8]) -> Tokens<'a> {
+    pub fn of(text: &'a [u8]) -> Tokens<'a> {
         Tokens { text, offset: 0 }
     }
 }
@@ -165,6 +165,17 @@ mod tests {
             r#"package a.enum_; /* enum. */ class A { void f(B enum_) { enum_.g("enum.\"enum;", '"', enum_); } }"#;
         assert_eq!(rename_enum(old.as_bytes()).unwrap(), new.as_bytes());
         assert_eq!(rename_enum(b"enum /* of */ Colour { RED } // enum."), None);
+    }
+
+    #[test]
+    fn renaming_only_adds_underscores_to_damaged_source() {
+        fuzz::each_variation(
+            &["class A { /* a */ B enum = f(enum, \"\\\"\", '\\'', \"\"\"\n\"\"\"); } // enum"],
+            |text| {
+                let plain = |bytes: &[u8]| bytes.iter().filter(|&&byte| byte != b'_').copied().collect::<Vec<_>>();
+                assert!(rename_enum(text.as_bytes()).is_none_or(|renamed| plain(&renamed) == plain(text.as_bytes())));
+            },
+        );
     }
 
     #[test]

@@ -34,12 +34,13 @@ pub fn invoke(
     let (root, script) = (tree.join(root), tree.join(".mantic.gradle"));
     files::write(&script, include_str!("init.gradle"))?;
     let mut refusal = None;
-    for program in wrapper::GRADLE.runnable_in(&root).into_iter().chain(installed()) {
+    let own = wrapper::GRADLE.runnable_in(&root).filter(|_| !toolchain.offline || !must_download(&root));
+    for program in own.into_iter().chain(installed()) {
         let mut command = Command::new(&program);
         command.current_dir(&root).env("JAVA_HOME", &toolchain.jdk.home).args(["--quiet", "--console=plain"]);
         command.args(SWITCHED_OFF.map(|name| format!("-D{name}=false"))).arg("--init-script").arg(&script);
         command.args([format!("-Dmantic.tree={}", tree.display()), format!("-Dmantic.out={}", out.display())]);
-        command.args(toolchain.offline.then_some("--offline")).args(arguments);
+        command.args(toolchain.offline.then_some("--offline")).args(toolchain.tuning.for_gradle()).args(arguments);
         let (has_passed, log) = match process::output(&mut command, b"") {
             Ok(output) => (output.status.success(), process::transcript(&output)),
             Err(cause) => (false, format!("cannot run {}: {cause}", program.display())),
@@ -58,9 +59,21 @@ pub fn invoke(
     }
     let missing = || Refusal {
         unreachable: true,
-        ..Refusal::because("it has no gradlew, and there is no gradle on PATH or in GRADLE_HOME".into())
+        ..Refusal::because("it has no gradlew that can start, and there is no gradle on PATH or in GRADLE_HOME".into())
     };
     Ok(Err(refusal.unwrap_or_else(missing)))
+}
+
+/// Whether the wrapper would first fetch its Gradle, as it does even with `--offline`.
+fn must_download(root: &Path) -> bool {
+    let properties = files::read_text(&root.join("gradle/wrapper/gradle-wrapper.properties")).unwrap_or_default();
+    let url = properties.lines().find(|line| line.trim_start().starts_with("distributionUrl"));
+    let home = files::from_environment("GRADLE_USER_HOME").or_else(|| Some(std::env::home_dir()?.join(".gradle")));
+    url.and_then(|url| url.trim_end().strip_suffix(".zip")?.rsplit('/').next()).is_some_and(|name| {
+        let is_unpacked = |folder: &Path| folder.ends_with(name.trim_end_matches("-bin").trim_end_matches("-all"));
+        let fetched = home.and_then(|home| files::below(&home.join("wrapper/dists").join(name), &is_unpacked).ok());
+        !fetched.unwrap_or_default().iter().any(|file| file.extension().is_some_and(|it| it == "ok"))
+    })
 }
 
 /// With whether they are Gradle's own.

@@ -66,9 +66,9 @@ fn projects(
     root: &str,
     subject: &str,
 ) -> Result<Result<Vec<Project>, Refusal>, Error> {
-    let paths: Vec<&str> = tree.below("").collect();
-    let scripts: Vec<&str> = paths.iter().copied().filter(|path| is_of_build(path)).collect();
-    let key = format!("{root} {} {} {}", tree.identity(&scripts)?, toolchain.jdk.identity, include_str!("init.gradle"));
+    let scripts: Vec<&str> = tree.below("").filter(|path| is_of_build(path)).collect();
+    let tool = (&toolchain.jdk.identity, toolchain.tuning.for_gradle(), include_str!("init.gradle"));
+    let key = format!("{root} {} {tool:?}", tree.identity(&scripts)?);
     let holds = |projects: &Vec<Project>, age| {
         let is_there = |jar: &String| Path::new(jar).is_file() && (!jar.contains("SNAPSHOT") || age < RECHECK_AFTER);
         let mut sets = projects.iter().flat_map(|project| [&project.main, &project.tests]);
@@ -77,8 +77,7 @@ fn projects(
     };
     remembered(&toolchain.cache, "gradle-models", &key, holds, || {
         (toolchain.progress)(&format!("Reading the build of {subject} with Gradle"));
-        let (copy, out) = (toolchain.cache.scratch()?, toolchain.cache.scratch()?);
-        tree.export(&paths, copy.path())?;
+        let (copy, out) = (tree.copy(&toolchain.cache)?, toolchain.cache.scratch()?);
         if let Err(refusal) = invoke(toolchain, (copy.path(), root), out.path(), &["manticModel"])? {
             return Ok(Err(refusal));
         }

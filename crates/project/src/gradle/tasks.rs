@@ -4,20 +4,17 @@ use std::path::{Path, PathBuf};
 
 use super::invoke::invoke;
 use crate::maven::{Dependency, Refusal};
-use crate::tree::Tree;
 use crate::{Error, Toolchain, files, wrapper};
 
-/// Leaves the classes and the generated sources of the module in the Nth folder below `out/N`.
+/// Runs the `classes` task of the projects in these folders, and has the Nth's output written to `out/N`.
 pub fn compile(
     toolchain: &Toolchain,
-    (tree, root): (&Tree, &str),
+    (copy, root): (&Path, &str),
     modules: &[&str],
     out: &Path,
 ) -> Result<Result<(), Refusal>, Error> {
-    let copy = toolchain.cache.scratch()?;
-    tree.export(&tree.below("").collect::<Vec<_>>(), copy.path())?;
     let folders: Vec<_> = modules.iter().map(|folder| format!("/{folder}")).collect();
-    invoke(toolchain, (copy.path(), root), out, &["manticClasses", &format!("-Dmantic.folders={}", folders.join("|"))])
+    invoke(toolchain, (copy, root), out, &["manticClasses", &format!("-Dmantic.folders={}", folders.join("|"))])
 }
 
 /// The class path, the dependencies' own jars first.

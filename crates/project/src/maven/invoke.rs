@@ -74,7 +74,8 @@ pub fn invoke(toolchain: &Toolchain, folder: &Path, arguments: &[&str]) -> Resul
     let program = program_for(folder)?;
     let mut command = Command::new(&program);
     command.current_dir(folder).args(["--batch-mode", "--quiet", "-Dstyle.color=never"]);
-    command.args(toolchain.offline.then_some("--offline")).args(arguments).env("JAVA_HOME", &toolchain.jdk.home);
+    command.args(toolchain.offline.then_some("--offline")).args(toolchain.tuning.for_maven());
+    command.args(arguments).env("JAVA_HOME", &toolchain.jdk.home);
     // These runs are short, and the optimising compiler would double their CPU time.
     command.env("MAVEN_OPTS", format!("-XX:TieredStopAtLevel=1 {}", env::var("MAVEN_OPTS").unwrap_or_default()));
     // Before 3.9, two Mavens that download the same file corrupt the local repository.
@@ -91,6 +92,12 @@ pub fn invoke(toolchain: &Toolchain, folder: &Path, arguments: &[&str]) -> Resul
     }
     let unreachable = ["Could not transfer", "failed to transfer", "Failure to transfer", "offline mode"];
     Ok(Err(Refusal { unreachable: unreachable.iter().any(|sign| log.contains(sign)), ..Refusal::because(reason) }))
+}
+
+/// As [`invoke`], on a copy of the user's own project, whose profiles can be chosen.
+pub fn invoke_project(toolchain: &Toolchain, folder: &Path, arguments: &[&str]) -> Result<Result<(), Refusal>, Error> {
+    let profiles = toolchain.tuning.profiles_for_maven();
+    invoke(toolchain, folder, &[arguments, profiles.as_deref().as_slice()].concat())
 }
 
 /// The one that would run for a project in the current folder.

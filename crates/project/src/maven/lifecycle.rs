@@ -3,9 +3,8 @@
 use std::fs;
 use std::path::Path;
 
-use super::invoke::{Refusal, invoke};
-use crate::tree::{self, Tree};
-use crate::{Error, Toolchain, files};
+use super::invoke::{Refusal, invoke_project};
+use crate::{Error, Toolchain, files, tree};
 
 /// Checks that add nothing to the classes, and that fail without `.git` or on a newer JDK.
 const SKIPPED: [&str; 13] = [
@@ -27,18 +26,16 @@ const SKIPPED: [&str; 13] = [
 /// Leaves the classes and the generated sources of the module in the Nth folder below `out/N`.
 pub fn compile(
     toolchain: &Toolchain,
-    (tree, root): (&Tree, &str),
+    (copy, root): (&Path, &str),
     modules: &[&str],
     out: &Path,
 ) -> Result<Result<(), Refusal>, Error> {
-    let copy = toolchain.cache.scratch()?;
-    tree.export(&tree.below("").collect::<Vec<_>>(), copy.path())?;
-    files::create_folder(&copy.path().join(".mvn"))?;
+    files::create_folder(&copy.join(".mvn"))?;
     let arguments = arguments(root, modules);
     let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
-    let outcome = invoke(toolchain, &copy.path().join(root), &arguments)?;
+    let outcome = invoke_project(toolchain, &copy.join(root), &arguments)?;
     let mut modules = modules.iter().enumerate();
-    modules.try_for_each(|(index, folder)| keep(&copy.path().join(folder), &out.join(index.to_string())))?;
+    modules.try_for_each(|(index, folder)| keep(&copy.join(folder), &out.join(index.to_string())))?;
     Ok(outcome)
 }
 

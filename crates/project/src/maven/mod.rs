@@ -7,6 +7,7 @@ mod pom;
 mod reactor;
 mod release;
 mod resolve;
+mod xml;
 
 pub use dependency::Dependency;
 pub use invoke::{RECHECK_AFTER, Refusal, program, remembered};

@@ -5,9 +5,12 @@ use std::collections::BTreeMap;
 use roxmltree::{Document, Node, ParsingOptions};
 use serde::{Deserialize, Serialize};
 
-use super::Dependency;
+use super::{Dependency, xml};
 use crate::glob::Selection;
 use crate::jdk::feature_of;
+
+/// In the groups of processors that write no code, and that often need another JDK.
+const CHECKERS: [&str; 3] = ["errorprone", "error-prone", "nullaway"];
 
 /// Paths are as the POM gives them: from its own folder, or from the tree's root if they start with `/`.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -29,7 +32,11 @@ pub struct Pom {
     pub tests: Layout,
     pub level: Option<u32>,
     pub encoding: Option<String>,
-    /// It names annotation processors, or sources that the build writes.
+    /// The annotation processors that it names apart from its dependencies.
+    pub processors: Vec<Dependency>,
+    /// Those of javac's options that change the classes.
+    pub compiler_options: Vec<String>,
+    /// Only its own tool can tell which code it generates.
     pub generates_code: bool,
 }
 
@@ -50,9 +57,11 @@ pub struct Resources {
 
 impl Pom {
     /// Every `project` in `xml`. `parent` supplies what a POM as written inherits.
-    pub fn parse(xml: &str, parent: Option<&Pom>) -> Result<Vec<Pom>, roxmltree::Error> {
-        let xml = without_html_entities(xml.trim_start_matches('\u{feff}').trim_start());
-        let document = Document::parse_with_options(&xml, ParsingOptions { allow_dtd: true, ..Default::default() })?;
+    /// The error completes a sentence that starts with the file's name.
+    pub fn parse(xml: &str, parent: Option<&Pom>) -> Result<Vec<Pom>, String> {
+        let xml = xml::checked(xml)?;
+        let document = Document::parse_with_options(&xml, ParsingOptions { allow_dtd: true, ..Default::default() });
+        let document = document.map_err(|cause| format!("is not valid XML: {cause}"))?;
         let root = document.root_element();
         let projects = if root.has_tag_name("projects") { select(root, "project") } else { vec![root] };
         let orphan = Pom::default();
@@ -64,12 +73,15 @@ impl Pom {
 pub fn interpolate(text: &str, properties: &BTreeMap<String, String>) -> String {
     // Properties may name one another, even in a circle.
     const DEEPEST: usize = 8;
+    const MOST_GROWTH: usize = 1 << 20;
+    let longest = text.len() + MOST_GROWTH;
     let mut text = text.to_owned();
     for _ in 0..DEEPEST {
         let mut pieces = text.split("${");
         let mut next = pieces.next().unwrap_or_default().to_owned();
         for piece in pieces {
             match piece.split_once('}').and_then(|(name, rest)| Some((properties.get(name)?, rest))) {
+                Some(_) if next.len() > longest => return text,
                 Some((value, rest)) => next.extend([value, rest]),
                 None => next.extend(["${", piece]),
             }
@@ -108,12 +120,14 @@ impl<'a> Reader<'a> {
 
     fn pom(self) -> Pom {
         let project = self.project;
-        let managed = self.dependencies("dependencyManagement/dependencies/dependency", &self.parent.managed);
-        let mut dependencies = self.dependencies("dependencies/dependency", &self.parent.dependencies);
+        let managed = self.dependencies(project, "dependencyManagement/dependencies/dependency", &self.parent.managed);
+        let mut dependencies = self.dependencies(project, "dependencies/dependency", &self.parent.dependencies);
         dependencies.iter_mut().for_each(|dependency| dependency.complete_from(&managed));
         let repositories = select(project, "repositories/repository").into_iter();
         let repositories = repositories.map(|node| (self.text(node, "id"), self.text(node, "url")));
         let compiler = self.compiler_configurations();
+        let mut processors = self.processors(&compiler);
+        processors.iter_mut().for_each(|processor| processor.complete_from(&managed));
         Pom {
             group: interpolate("${project.groupId}", &self.properties),
             artifact: self.text(project, "artifactId"),
@@ -139,12 +153,14 @@ impl<'a> Reader<'a> {
             },
             level: self.level(&compiler),
             encoding: self.settings(&compiler, "encoding", &["project.build.sourceEncoding"]).into_iter().next(),
-            generates_code: compiler.iter().any(|&n| !select(n, "annotationProcessorPaths").is_empty()),
+            processors,
+            compiler_options: self.compiler_options(&compiler),
+            generates_code: false,
             properties: self.properties,
         }
     }
 
-    fn dependencies(&self, path: &str, inherited: &[Dependency]) -> Vec<Dependency> {
+    fn dependencies(&self, node: Node<'a, 'a>, path: &str, inherited: &[Dependency]) -> Vec<Dependency> {
         let read = |node: Node<'a, 'a>| {
             // Maven 1 could give one `id` for both, and a scope as a property.
             let name = |tag| self.texts(node, tag).pop().unwrap_or_else(|| self.text(node, "id"));
@@ -163,8 +179,30 @@ impl<'a> Reader<'a> {
                     .collect(),
             }
         };
-        let own = select(self.project, path).into_iter().map(read);
+        let own = select(node, path).into_iter().map(read);
         own.chain(inherited.iter().cloned()).filter(|dependency| dependency.kind != "plugin").collect()
+    }
+
+    fn processors(&self, compiler: &[Node<'a, 'a>]) -> Vec<Dependency> {
+        // Maven takes any tag for an entry, and these are the ones in use.
+        let paths =
+            ["path", "annotationProcessorPath", "dependency"].map(|it| format!("annotationProcessorPaths/{it}"));
+        let named = |&node| paths.iter().flat_map(|path| self.dependencies(node, path, &[])).collect::<Vec<_>>();
+        let mut processors = compiler.iter().map(named).find(|named| !named.is_empty()).unwrap_or_default();
+        processors.retain(|processor| !CHECKERS.iter().any(|checker| processor.group.contains(checker)));
+        processors
+    }
+
+    fn compiler_options(&self, compiler: &[Node<'a, 'a>]) -> Vec<String> {
+        let is_set = |tag, value: &str| {
+            self.settings(compiler, tag, &[&format!("maven.compiler.{tag}")]).first().is_some_and(|it| it == value)
+        };
+        let paths = ["compilerArgs/arg", "compilerArgs/compilerArg", "compilerArgument"];
+        let mut options: Vec<String> = paths.iter().flat_map(|path| self.settings(compiler, path, &[])).collect();
+        options.retain(|option| option.starts_with("-A") || ["-parameters", "-proc:none"].contains(&option.as_str()));
+        options.extend(is_set("parameters", "true").then(|| "-parameters".to_owned()));
+        options.extend(is_set("proc", "none").then(|| "-proc:none".to_owned()));
+        options
     }
 
     fn source_roots(&self, path: &str, usual: &str, adding_goal: &str) -> Vec<String> {
@@ -239,19 +277,6 @@ fn select<'a>(node: Node<'a, 'a>, path: &str) -> Vec<Node<'a, 'a>> {
     })
 }
 
-/// Maven accepts `&oslash;` in a developer's name, and an XML parser does not.
-fn without_html_entities(xml: &str) -> String {
-    let mut pieces = xml.split('&');
-    let mut clean = pieces.next().unwrap_or_default().to_owned();
-    for piece in pieces {
-        if ["#", "amp;", "lt;", "gt;", "quot;", "apos;"].iter().any(|known| piece.starts_with(known)) {
-            clean.push('&');
-        }
-        clean.push_str(piece);
-    }
-    clean
-}
-
 #[cfg(test)]
 mod tests {
     use super::Pom;
@@ -275,5 +300,18 @@ mod tests {
             child.dependencies.iter().filter(|it| !it.is_for_tests()).map(ToString::to_string).collect();
         assert_eq!(dependencies, ["g:lib:2.1", "old:old:1"]);
         assert_eq!(child.level, Some(5));
+    }
+
+    #[test]
+    fn a_damaged_pom_is_read_or_refused_and_no_property_grows_without_end() {
+        let pom = "<?xml version='1.0'?><project><!-- a --><artifactId>a&amp;&oslash;</artifactId>
+            <properties><a>${a}${b}</a><b><![CDATA[<${a}>]]></b></properties><build><plugins><plugin>
+            <artifactId>maven-compiler-plugin</artifactId><configuration><release>${b}</release><proc/>
+            </configuration></plugin></plugins></build></project>";
+        fuzz::each_variation(&[pom], |xml| assert!(Pom::parse(xml, None).is_ok() || xml != pom));
+        let circle = format!("<project><properties><a>{}</a></properties>", "${a}".repeat(1_000));
+        let read = Pom::parse(&(circle + "<artifactId>${a}</artifactId></project>"), None).unwrap();
+        assert!(read[0].artifact.len() < 2 << 20);
+        assert!(Pom::parse(&"<a>".repeat(1_000_000), None).unwrap_err().contains("more than 100 deep"));
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::invoke::{Refusal, invoke, remembered};
+use super::invoke::{Refusal, invoke_project, remembered};
 use super::pom::Pom;
 use crate::tree::{self, Tree};
 use crate::{Error, Toolchain, files};
@@ -67,7 +67,7 @@ struct Written(BTreeMap<String, String>);
 impl Written {
     fn read(tree: &Tree) -> Result<Written, Error> {
         let paths: Vec<&str> = tree.below("").filter(|path| tree::file_name(path) == "pom.xml").collect();
-        let texts = tree.read(&paths)?.into_iter().map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+        let texts = tree.read(&paths)?.into_iter().map(|bytes| text::decoded(&bytes));
         Ok(Written(paths.iter().map(|path| tree::parent(path).to_owned()).zip(texts).collect()))
     }
 
@@ -80,7 +80,7 @@ impl Written {
         let parse = |parent: Option<&Pom>| {
             let poms = Pom::parse(self.0.get(folder).map_or("", String::as_str), parent);
             let path = tree::child(folder, "pom.xml");
-            let mut poms = poms.map_err(|cause| Error::failure(format!("{path} is not valid XML: {cause}")))?;
+            let mut poms = poms.map_err(|cause| Error::failure(format!("{path} {cause}")))?;
             poms.pop().ok_or_else(|| Error::failure(format!("{path} describes no project")))
         };
         let pom = parse(None)?;
@@ -100,12 +100,11 @@ fn effective_poms(
 ) -> Result<Result<Vec<Pom>, Refusal>, Error> {
     let is_model = |path: &&str| {
         let name = tree::file_name(path);
-        name.ends_with(".xml") && (name.contains("pom") || name.contains("parent"))
+        name.ends_with(".xml") && ["pom", "parent", "settings"].iter().any(|word| name.contains(word))
             || tree::file_name(tree::parent(path)) == ".mvn"
     };
     let (models, others): (Vec<&str>, Vec<&str>) = tree.below("").partition(is_model);
-    let settings = std::env::home_dir().and_then(|home| files::stamp(&home.join(".m2/settings.xml")));
-    let key = format!("{root} {} {} {settings:?}", tree.identity(&models)?, toolchain.jdk.identity);
+    let key = format!("{root} {} {} {}", tree.identity(&models)?, toolchain.jdk.identity, toolchain.tuning.identity());
     remembered(
         &toolchain.cache,
         "models",
@@ -121,12 +120,12 @@ fn effective_poms(
             others.iter().try_for_each(|path| files::write(&copy.join(path), ""))?;
             let output = scratch.path().join("effective.xml");
             let arguments = [EFFECTIVE_POM, &format!("-Doutput={}", output.display())];
-            if let Err(refusal) = invoke(toolchain, &copy.join(root), &arguments)? {
+            if let Err(refusal) = invoke_project(toolchain, &copy.join(root), &arguments)? {
                 return Ok(Err(refusal));
             }
             let copy = copy.to_string_lossy().replace('&', "&amp;");
             let xml = files::read_text(&output)?.replace(&format!("{copy}<"), "/<").replace(&copy, "");
-            Ok(Pom::parse(&xml, None).map_err(|cause| Refusal::because(cause.to_string())))
+            Ok(Pom::parse(&xml, None).map_err(|cause| Refusal::because(format!("the effective POM {cause}"))))
         },
     )
 }

@@ -43,7 +43,8 @@ impl Question {
     pub fn ask(&self, toolchain: &Toolchain, subject: &str) -> Result<Result<Vec<PathBuf>, Refusal>, Error> {
         let pom = self.to_pom();
         let holds = |jars: &Vec<Jar>, age| !self.afresh && jars.iter().all(|jar| jar.still_holds(age));
-        let answer = remembered(&toolchain.cache, "class-paths", &pom, holds, || {
+        let key = format!("{pom}{:?}", toolchain.tuning.for_maven());
+        let answer = remembered(&toolchain.cache, "class-paths", &key, holds, || {
             let has_only_gradle = program().is_none() && gradle::program().is_some();
             let tool = if has_only_gradle { Tool::Gradle } else { Tool::Maven };
             (toolchain.progress)(&format!("Resolving {subject} with {tool}"));

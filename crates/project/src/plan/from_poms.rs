@@ -51,6 +51,9 @@ pub fn plan(
             }
         }
     }
+    for module in &mut plan.modules {
+        add_processors(toolchain, &reactor, &question.repositories, module, subject)?;
+    }
     plan.class_path = question.ask_leniently(toolchain, &format!("the dependencies of {subject}"))?;
     // Gradle names every jar so. In a POM it is mostly `tools.jar`, whose classes a JDK now has by itself.
     system_jars.retain(|jar| jar.is_absolute() && jar.is_file());
@@ -59,6 +62,29 @@ pub fn plan(
     plan.root = reactor.refusal.is_none().then_some(reactor.root);
     plan.refusal = reactor.refusal;
     Ok(plan)
+}
+
+/// Those that cannot be fetched, such as a sibling module, are left to Maven.
+fn add_processors(
+    toolchain: &Toolchain,
+    reactor: &Reactor,
+    repositories: &[(String, String)],
+    module: &mut Module,
+    subject: &str,
+) -> Result<(), Error> {
+    let dependencies = reactor.poms[&module.folder].processors.clone();
+    if dependencies.is_empty() || module.sources.is_empty() {
+        return Ok(());
+    } else if dependencies.iter().any(|it| !it.is_complete() || sibling(reactor, it).is_some()) {
+        module.needs_plugins = true;
+        return Ok(());
+    }
+    let question = Question { dependencies, repositories: repositories.to_vec(), ..Question::default() };
+    match question.ask(toolchain, &format!("the annotation processors of {subject}"))? {
+        Ok(jars) => module.processor_path = jars,
+        Err(_) => module.needs_plugins = true,
+    }
+    Ok(())
 }
 
 fn dependencies(pom: &Pom, part: Part) -> impl Iterator<Item = &Dependency> {
@@ -157,6 +183,7 @@ fn module(tree: &Tree, folder: &str, pom: &Pom, layout: &Layout) -> Module {
         sources: sources.into_iter().collect(),
         level: pom.level.map_or(Level::Unstated, Level::Declared),
         encoding: pom.encoding.clone(),
+        compiler_options: pom.compiler_options.clone(),
         properties: if resources.iter().any(|resource| resource.filtered) { pom.properties.clone() } else { [].into() },
         resources,
         ..Module::default()

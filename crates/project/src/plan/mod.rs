@@ -5,6 +5,7 @@ mod from_poms;
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::path::PathBuf;
 
 use crate::maven::{ClassPath, Pom, Reactor, Refusal};
 use crate::tree::{self, Tree};
@@ -50,6 +51,9 @@ pub struct Module {
     pub encoding: Option<String>,
     /// For filtered resources.
     pub properties: BTreeMap<String, String>,
+    /// Empty if its annotation processors are those on its class path.
+    pub processor_path: Vec<PathBuf>,
+    pub compiler_options: Vec<String>,
     /// Whether javac alone would give only a part of its classes.
     pub needs_plugins: bool,
 }

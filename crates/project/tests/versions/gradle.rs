@@ -85,3 +85,18 @@ fn a_build_that_gradle_cannot_read_is_taken_as_plain_sources() {
         &["does not compile", "Gradle cannot read its build: No such plugin"],
     );
 }
+
+#[test]
+fn offline_a_wrapper_that_would_download_its_gradle_is_not_run() {
+    let mut fixture = Fixture::new();
+    fixture.toolchain.offline = true;
+    fixture.toolchain.tuning.properties.push("code=elsewhere".into());
+    let ran = fixture.root.with_file_name("wrapper-ran");
+    fixture
+        .write("gradlew", format!("#!/bin/sh\ntouch '{}'", ran.display()))
+        .write("gradle/wrapper/gradle-wrapper.properties", "distributionUrl=file\\:///gone/gradle-0.1-bin.zip")
+        .write("build.gradle", "plugins { id 'java' }\nsourceSets.main.java.srcDirs = [code]")
+        .write("src/main/java/p/Main.java", main_printing("1"))
+        .write("elsewhere/p/Main.java", main_printing("2"));
+    assert_eq!((fixture.run(&fixture.build(".").unwrap()).as_str(), ran.exists()), ("2", false));
+}

@@ -1,5 +1,7 @@
 //! Maven projects.
 
+use mantic_project::Tuning;
+
 use crate::support::{Fixture, assert_says, dependency, file_names, level, main_printing, pom};
 
 #[test]
@@ -86,4 +88,108 @@ fn a_mistake_fails_the_build_and_is_named() {
     assert_says(&fixture.build(".").unwrap_err(), &["JDK 99 or later"]);
     fixture.write("pom.xml", "<project>");
     assert_says(&fixture.build(".").unwrap_err(), &["pom.xml is not valid XML"]);
+}
+
+#[test]
+fn a_profile_is_chosen_and_the_projects_own_settings_name_its_mirror() {
+    let (mut fixture, library) = (Fixture::new(), Fixture::new());
+    library
+        .write("Secret.java", "package q; public class Secret { public static String of() { return \"mirrored\"; } }");
+    let release = "mirror/example/fixture/private/1/private-1";
+    library.jar(&library.build(".").unwrap(), &library.root.join(format!("{release}.jar")));
+    library.write(&format!("{release}.pom"), pom("private", "").replace("1-SNAPSHOT", "1"));
+    let url = |folder: &str| format!("<url>file://{}/{folder}</url>", library.root.display()).replace(' ', "%20");
+    let mirror = format!("<mirror><id>ours</id><mirrorOf>team</mirrorOf>{}</mirror>", url("mirror"));
+    let profile = format!(
+        "<profiles><profile><id>full</id><dependencies>{}</dependencies>\
+         <repositories><repository><id>team</id>{}</repository></repositories></profile></profiles>",
+        dependency("example.fixture:private:${wanted}", ""),
+        url("gone"),
+    );
+    fixture
+        .write(".mvn/maven.config", "--settings\nci/settings.xml")
+        .write("ci/settings.xml", format!("<settings><mirrors>{mirror}</mirrors></settings>"))
+        .write("pom.xml", pom("app", &(level("17") + &profile)))
+        .write("src/main/java/p/Main.java", main_printing("q.Secret.of()"));
+    let tuning =
+        Tuning { maven_profiles: vec!["full".into()], properties: vec!["wanted=1".into()], ..Tuning::default() };
+    fixture.toolchain.tuning = tuning.in_checkout(&fixture.root.join("src")).unwrap();
+    let build = fixture.build(".").unwrap();
+    assert_eq!((fixture.run(&build).as_str(), &build.warnings[..]), ("mirrored", &[][..]));
+}
+
+#[test]
+fn lombok_runs_in_javac_with_its_configuration() {
+    let fixture = Fixture::repository();
+    let lombok = dependency("org.projectlombok:lombok:1.18.42", "<scope>provided</scope>");
+    let path = dependency("org.projectlombok:lombok:1.18.42", "").replace("dependency>", "path>");
+    let compiler = format!(
+        "<build><plugins><plugin><artifactId>maven-compiler-plugin</artifactId><configuration><parameters>true</parameters>\
+         <annotationProcessorPaths>{path}</annotationProcessorPaths></configuration></plugin></plugins></build>"
+    );
+    let shown = "new Point(1).x() + Point.class.getConstructors()[0].getParameters()[0].getName()";
+    fixture
+        .write("pom.xml", pom("app", &format!("{}<dependencies>{lombok}</dependencies>{compiler}", level("17"))))
+        .write("lombok.config", "lombok.accessors.fluent = true")
+        .write("src/main/java/p/Point.java", "package p; @lombok.Value public class Point { int x; }")
+        .write("src/main/java/p/Main.java", main_printing(shown))
+        .commit();
+    assert_eq!(fixture.run(&fixture.build("HEAD").unwrap()), "1x");
+    assert!(fixture.steps().iter().all(|step| step != "Compiling HEAD with Maven"));
+}
+
+#[test]
+fn a_processor_that_is_a_sibling_module_generates_code() {
+    let fixture = Fixture::new();
+    let processor = r#"package q;
+        @javax.annotation.processing.SupportedAnnotationTypes("*")
+        @javax.annotation.processing.SupportedOptions("word")
+        public class Stamper extends javax.annotation.processing.AbstractProcessor {
+            private boolean isDone;
+            public boolean process(java.util.Set<? extends javax.lang.model.element.TypeElement> all,
+                    javax.annotation.processing.RoundEnvironment round) {
+                if (isDone) return false;
+                isDone = true;
+                try (var out = processingEnv.getFiler().createSourceFile("p.Stamp").openWriter()) {
+                    out.write("package p; interface Stamp { String IS = \"" + processingEnv.getOptions().get("word") + "\"; }");
+                } catch (java.io.IOException e) { throw new IllegalStateException(e); }
+                return false;
+            }
+        }"#;
+    let app = format!(
+        "{}<dependencies>{}</dependencies><build><plugins><plugin><artifactId>maven-compiler-plugin</artifactId>\
+         <configuration><compilerArgs><arg>-Aword=stamped</arg><arg>-Werror</arg></compilerArgs></configuration>\
+         </plugin></plugins></build>",
+        level("17"),
+        dependency("example.fixture:stamper:1-SNAPSHOT", "<scope>provided</scope>"),
+    );
+    fixture
+        .write(
+            "pom.xml",
+            pom("all", "<packaging>pom</packaging><modules><module>app</module><module>stamper</module></modules>"),
+        )
+        .write("stamper/pom.xml", pom("stamper", &level("17")))
+        .write("stamper/src/main/java/q/Stamper.java", processor)
+        .write("stamper/src/main/resources/META-INF/services/javax.annotation.processing.Processor", "q.Stamper")
+        .write("app/pom.xml", pom("app", &app))
+        .write("app/src/main/java/p/Main.java", main_printing("Stamp.IS"));
+    assert_eq!(fixture.run(&fixture.build("./app").unwrap()), "stamped");
+}
+
+#[test]
+fn a_module_descriptor_gives_its_services_and_what_it_keeps_to_itself() {
+    let fixture = Fixture::new();
+    let service = "java.util.function.IntSupplier";
+    fixture
+        .write("src/module-info.java", format!("module app {{ exports p; provides {service} with q.Seven; }}"))
+        .write(
+            "src/q/Seven.java",
+            format!("package q; public class Seven implements {service} {{ public int getAsInt() {{ return 7; }} }}"),
+        )
+        .write(
+            "src/p/Main.java",
+            main_printing(&format!("java.util.ServiceLoader.load({service}.class).findFirst().get().getAsInt()")),
+        );
+    let build = fixture.build(".").unwrap();
+    assert_eq!((fixture.run(&build).as_str(), &build.unexported[..]), ("7", &["q".to_owned()][..]));
 }

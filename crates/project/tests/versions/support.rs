@@ -24,10 +24,8 @@ impl Fixture {
         let steps = Arc::new(Mutex::new(Vec::new()));
         let log = Arc::clone(&steps);
         let toolchain = Toolchain {
-            jdk: Jdk::find(None).unwrap(),
-            cache: Cache::at(&folder.path().join("cache")).unwrap(),
-            offline: false,
             progress: Box::new(move |step| log.lock().unwrap().push(step.to_owned())),
+            ..Toolchain::new(Jdk::find(None).unwrap(), Cache::at(&folder.path().join("cache")).unwrap())
         };
         Fixture { root, toolchain, steps, _folder: folder }
     }

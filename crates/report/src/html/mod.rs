@@ -61,7 +61,10 @@ fn entry(entry: &Entry) -> String {
     let source = part("Source change", nearest + &further);
     let columns: String =
         [behaviour, source].iter().filter(|it| !it.is_empty()).map(|it| format!("<div>{it}</div>")).collect();
-    if !columns.is_empty() {
+    if entry.is_folded {
+        html +=
+            &format!("<details><summary>How it differs</summary><div class=\"columns\">{columns}</div></details>\n");
+    } else if !columns.is_empty() {
         html += &format!("<div class=\"columns\">{columns}</div>\n");
     }
     html + "</article>\n"

@@ -86,6 +86,12 @@ enum Tolerated {
     Moved,
 }
 
+/// For a command line that cannot be parsed. `git bisect run` must not take that for a bad commit.
+pub fn status_of_wrong_usage() -> u8 {
+    let has = |word: &str| std::env::args_os().any(|argument| argument == word);
+    if has("flows") && has("--bisect") { BISECT_ABORT } else { 2 }
+}
+
 /// It takes a context that could not be made too, since under `--bisect` even that has another exit status.
 pub fn run(context: Result<Context, Failure>, args: TestArgs) -> Result<ExitCode, Failure> {
     match context.and_then(|context| test(&context, &args)) {

@@ -84,6 +84,28 @@ public class Effects {
         return version();
     }
 
+    //: Effects.reflectProcess unexplored
+    //:   starts or ends a process
+    public static int reflectProcess() throws Exception {
+        ProcessBuilder.class.getMethod("start").invoke(new ProcessBuilder("touch", "@FOLDER@/touched"));
+        return version();
+    }
+
+    //: Effects.handleSocket unexplored
+    //:   uses the network
+    public static int handleSocket() throws Throwable {
+        var constructor = Socket.class.getConstructor(InetAddress.class, int.class);
+        java.lang.invoke.MethodHandles.lookup().unreflectConstructor(constructor).invoke(InetAddress.getLoopbackAddress(), @PORT@);
+        return version();
+    }
+
+    //: Effects.reflectLibrary unexplored
+    //:   loads native code
+    public static int reflectLibrary() throws Exception {
+        System.class.getMethod("load", String.class).invoke(null, PRECIOUS);
+        return version();
+    }
+
     //: Effects.read changed
     //:   : mine1 -> mine2
     public static String read() throws IOException {

@@ -209,6 +209,14 @@ public final class Guard {
     throw abort(STOPS[reason]);
   }
 
+  /** The JDK loads libraries of its own, as when a zip file is first read. */
+  public static void loadNativeFor(Class<?> caller) {
+    ClassLoader loader = caller == null ? null : caller.getClassLoader();
+    if (loader != null && loader != ClassLoader.getPlatformClassLoader()) {
+      refuse(Stop.NATIVE.ordinal());
+    }
+  }
+
   public static void openWith(Set<?> options) {
     for (Object option : options) {
       if (option != StandardOpenOption.READ && option != LinkOption.NOFOLLOW_LINKS) {

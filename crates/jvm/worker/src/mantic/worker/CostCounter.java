@@ -3,7 +3,6 @@ package mantic.worker;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import mantic.runtime.Stop;
 import org.objectweb.asm.Handle;
 import org.objectweb.asm.Label;
 import org.objectweb.asm.MethodVisitor;
@@ -17,7 +16,14 @@ final class CostCounter extends MethodVisitor {
   /** JDK methods that allocate as many elements as their last argument, an int, says. */
   private static final Set<String> SIZED =
       Set.of(
-          "<init>", "repeat", "setLength", "ensureCapacity", "copyOf", "allocate", "newInstance");
+          "<init>",
+          "repeat",
+          "setLength",
+          "ensureCapacity",
+          "copyOf",
+          "allocate",
+          "allocateDirect",
+          "newInstance");
 
   private static final Set<String> CONTAINERS =
       Set.of(
@@ -145,10 +151,6 @@ final class CostCounter extends MethodVisitor {
     if (inWorld != null) {
       super.visitMethodInsn(Opcodes.INVOKESTATIC, Instrumenter.WORLD, name, inWorld, false);
       return;
-    }
-    if ((owner.equals("java/lang/System") || owner.equals("java/lang/Runtime"))
-        && name.startsWith("load")) {
-      Instrumenter.refuse(mv, Stop.NATIVE);
     }
     boolean takesSize = descriptor.contains("I)") && !descriptor.contains("[I)");
     if (takesSize && SIZED.contains(name) && CONTAINERS.contains(owner)) {

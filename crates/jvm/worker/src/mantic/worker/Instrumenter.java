@@ -5,7 +5,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.IntConsumer;
 import mantic.runtime.Probe;
-import mantic.runtime.Stop;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassVisitor;
 import org.objectweb.asm.ClassWriter;
@@ -38,11 +37,6 @@ final class Instrumenter {
   static boolean readsClock(String owner, String name) {
     return owner.equals("java/lang/System")
         && (name.equals("currentTimeMillis") || name.equals("nanoTime"));
-  }
-
-  static void refuse(MethodVisitor code, Stop reason) {
-    code.visitIntInsn(Opcodes.BIPUSH, reason.ordinal());
-    code.visitMethodInsn(Opcodes.INVOKESTATIC, GUARD, "refuse", "(I)V", false);
   }
 
   /** {@code mutants} is null for a class that is to have none. */

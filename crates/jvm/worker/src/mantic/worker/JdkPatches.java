@@ -9,8 +9,6 @@ import java.util.Set;
 import java.util.function.Consumer;
 import mantic.runtime.Stop;
 import org.objectweb.asm.ClassReader;
-import org.objectweb.asm.ClassVisitor;
-import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
@@ -37,6 +35,8 @@ final class JdkPatches {
     refuse(Stop.NETWORK, "sun/nio/ch/UnixDomainSockets", "socket");
     refuse(
         Stop.NETWORK, "java/net/InetAddress", "getAllByName0 getHostFromNameService isReachable");
+    pass("java/lang/Runtime", "load0(", 1, "loadNativeFor", "(Ljava/lang/Class;)V");
+    pass("java/lang/Runtime", "loadLibrary0(", 1, "loadNativeFor", "(Ljava/lang/Class;)V");
     pass("java/lang/Thread", "start(", 0, "startThread", "(Ljava/lang/Thread;)V");
     pass("java/math/BigInteger", "pow(I)", 1, "grow", "(I)V");
     pass("java/math/BigInteger", "shiftLeft(I)", 1, "grow", "(I)V");
@@ -110,7 +110,13 @@ final class JdkPatches {
 
   private void refuse(Stop reason, String owner, String names) {
     for (String name : names.split(" ")) {
-      add(owner, name + "(", code -> Instrumenter.refuse(code, reason));
+      add(
+          owner,
+          name + "(",
+          code -> {
+            code.visitIntInsn(Opcodes.BIPUSH, reason.ordinal());
+            code.visitMethodInsn(Opcodes.INVOKESTATIC, GUARD, "refuse", "(I)V", false);
+          });
     }
   }
 
@@ -152,18 +158,8 @@ final class JdkPatches {
   byte[] patch(byte[] original) {
     ClassReader reader = new ClassReader(original);
     List<Prologue> wanted = prologues.get(reader.getClassName());
-    ClassWriter writer = new ClassWriter(reader, ClassWriter.COMPUTE_MAXS);
-    reader.accept(
-        new ClassVisitor(Opcodes.ASM9, writer) {
-          @Override
-          public MethodVisitor visitMethod(
-              int access, String name, String descriptor, String signature, String[] thrown) {
-            MethodVisitor code = super.visitMethod(access, name, descriptor, signature, thrown);
-            return new Patcher(code, name + descriptor, wanted);
-          }
-        },
-        0);
-    return writer.toByteArray();
+    return MethodRewriter.rewrite(
+        reader, (copy, name, descriptor) -> new Patcher(copy, name + descriptor, wanted));
   }
 
   private static final class Patcher extends MethodVisitor {

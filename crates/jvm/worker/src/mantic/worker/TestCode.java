@@ -2,11 +2,9 @@ package mantic.worker;
 
 import java.io.File;
 import java.io.IOException;
-import java.io.InputStream;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.util.ArrayList;
-import java.util.Enumeration;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -16,7 +14,6 @@ import java.util.stream.Stream;
 import mantic.runtime.Trace;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassVisitor;
-import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.MethodTooLargeException;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
@@ -60,11 +57,7 @@ final class TestCode {
   }
 
   private static URL[] urls(List<String> paths) throws IOException {
-    URL[] urls = new URL[paths.size()];
-    for (int i = 0; i < urls.length; i++) {
-      urls[i] = new File(paths.get(i)).toURI().toURL();
-    }
-    return urls;
+    return RewritingLoader.urls(paths.stream().map(File::new).toList());
   }
 
   synchronized CallSite site(int number) {
@@ -73,7 +66,7 @@ final class TestCode {
 
   /** One with fresh static state. */
   ClassLoader newLoader() {
-    return new ClassLoader("tests", ClassLoader.getPlatformClassLoader()) {
+    return new RewritingLoader("tests", everything) {
       @Override
       protected Class<?> findClass(String name) throws ClassNotFoundException {
         if (isIn(FRAMEWORKS, name)) {
@@ -82,16 +75,6 @@ final class TestCode {
         byte[] bytes = bytesOf(name);
         return loaded(defineClass(name, bytes, 0, bytes.length));
       }
-
-      @Override
-      protected URL findResource(String name) {
-        return everything.findResource(name);
-      }
-
-      @Override
-      protected Enumeration<URL> findResources(String name) throws IOException {
-        return everything.findResources(name);
-      }
     };
   }
 
@@ -99,25 +82,16 @@ final class TestCode {
     return packages.stream().anyMatch(name::startsWith);
   }
 
-  private static String fileOf(String name) {
-    return name.replace('.', '/') + ".class";
-  }
-
   private boolean isTest(String name) {
-    return isTestByName.computeIfAbsent(name, it -> tests.findResource(fileOf(it)) != null);
+    return isTestByName.computeIfAbsent(
+        name, it -> tests.findResource(RewritingLoader.fileOf(it)) != null);
   }
 
   private synchronized byte[] bytesOf(String name) throws ClassNotFoundException {
     if (!rewritten.containsKey(name)) {
-      try (InputStream in = everything.getResourceAsStream(fileOf(name))) {
-        if (in == null) {
-          throw new ClassNotFoundException(name);
-        }
-        byte[] counting = instrumenter.rewrite(in.readAllBytes(), null);
-        rewritten.put(name, isTest(name) ? reporting(counting) : counting);
-      } catch (IOException | RuntimeException e) {
-        throw new ClassNotFoundException(name, e);
-      }
+      byte[] counting =
+          RewritingLoader.read(everything, name, it -> instrumenter.rewrite(it, null));
+      rewritten.put(name, isTest(name) ? reporting(counting) : counting);
     }
     return rewritten.get(name);
   }
@@ -126,24 +100,16 @@ final class TestCode {
     ClassReader reader = new ClassReader(original);
     Map<String, Integer> freeSlots = freeSlots(reader);
     Set<String> tooLarge = new HashSet<>();
+    MethodRewriter rewriter =
+        (copy, name, descriptor) ->
+            new CallReporter(
+                copy,
+                freeSlots.getOrDefault(name + descriptor, 0),
+                descriptor.equals("()V") && (name.startsWith("test") || name.equals("setUp")),
+                site -> tooLarge.contains(name + descriptor) ? Trace.UNHEARD : number(site));
     while (true) {
-      ClassWriter writer = new ClassWriter(reader, ClassWriter.COMPUTE_MAXS);
-      reader.accept(
-          new ClassVisitor(Opcodes.ASM9, writer) {
-            @Override
-            public MethodVisitor visitMethod(
-                int access, String name, String descriptor, String signature, String[] thrown) {
-              boolean isSilent = tooLarge.contains(name + descriptor);
-              return new CallReporter(
-                  super.visitMethod(access, name, descriptor, signature, thrown),
-                  freeSlots.getOrDefault(name + descriptor, 0),
-                  descriptor.equals("()V") && (name.startsWith("test") || name.equals("setUp")),
-                  site -> isSilent ? Trace.UNHEARD : number(site));
-            }
-          },
-          0);
       try {
-        return writer.toByteArray();
+        return MethodRewriter.rewrite(reader, rewriter);
       } catch (MethodTooLargeException e) {
         if (!tooLarge.add(e.getMethodName() + e.getDescriptor())) {
           return original;

@@ -2,10 +2,7 @@ package mantic.worker;
 
 import java.io.File;
 import java.io.IOException;
-import java.io.InputStream;
-import java.net.URL;
 import java.net.URLClassLoader;
-import java.util.Enumeration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,11 +23,7 @@ final class Version {
     this.name = name;
     this.classPath = classPath;
     this.instrumenter = instrumenter;
-    URL[] urls = new URL[classPath.size()];
-    for (int i = 0; i < urls.length; i++) {
-      urls[i] = classPath.get(i).toURI().toURL();
-    }
-    files = new URLClassLoader(urls, null);
+    files = new URLClassLoader(RewritingLoader.urls(classPath), null);
   }
 
   /**
@@ -67,24 +60,17 @@ final class Version {
     if (known != null) {
       return known;
     }
-    try (InputStream in = files.getResourceAsStream(name.replace('.', '/') + ".class")) {
-      if (in == null) {
-        throw new ClassNotFoundException(name);
-      }
-      byte[] bytes = instrumenter.rewrite(in.readAllBytes(), itsMutants);
-      cache.put(name, bytes);
-      return bytes;
-    } catch (IOException | RuntimeException e) {
-      throw new ClassNotFoundException(name, e);
-    }
+    byte[] bytes = RewritingLoader.read(files, name, it -> instrumenter.rewrite(it, itsMutants));
+    cache.put(name, bytes);
+    return bytes;
   }
 
-  private final class Loader extends ClassLoader {
+  private final class Loader extends RewritingLoader {
     private final Map<String, byte[]> extra;
     private final Function<String, MutatedClass> mutantsOf;
 
     Loader(Map<String, byte[]> extra, Function<String, MutatedClass> mutantsOf) {
-      super(name, ClassLoader.getPlatformClassLoader());
+      super(name, files);
       this.extra = extra;
       this.mutantsOf = mutantsOf;
     }
@@ -94,16 +80,6 @@ final class Version {
       byte[] bytes =
           extra.containsKey(name) ? extra.get(name) : bytesOf(name, mutantsOf.apply(name));
       return defineClass(name, bytes, 0, bytes.length);
-    }
-
-    @Override
-    protected URL findResource(String name) {
-      return files.findResource(name);
-    }
-
-    @Override
-    protected Enumeration<URL> findResources(String name) throws IOException {
-      return files.findResources(name);
     }
   }
 }

@@ -37,8 +37,9 @@ public final class Worker implements Runnable {
   private static final int WORLDS = 64;
 
   private final DataInputStream in =
-      new DataInputStream(new BufferedInputStream(new FileInputStream(FileDescriptor.in), 1 << 16));
-  private final OutputStream out = new FileOutputStream(FileDescriptor.out);
+      new DataInputStream(
+          new BufferedInputStream(new FileInputStream(Pipes.take(FileDescriptor.in)), 1 << 16));
+  private final OutputStream out = new FileOutputStream(Pipes.take(FileDescriptor.out));
   private final Version[] versions = new Version[2];
   private final Replayer[] replayers = new Replayer[2];
   private final List<Symbol> symbols = new ArrayList<>();
@@ -59,6 +60,7 @@ public final class Worker implements Runnable {
   public static void main(String[] args) {
     World.settle();
     Worker worker = new Worker();
+    Pipes.take(FileDescriptor.err);
     Thread runner = new Thread(null, worker, "main", Long.parseLong(args[0]));
     worker.watchdog = new Thread(new Watchdog(runner, worker.out), "watchdog");
     runner.start();

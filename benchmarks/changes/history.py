@@ -1,0 +1,162 @@
+#!/usr/bin/env python3
+"""Runs `mantic diff` on the last commits that touch Java in each clone, and prints how much it explored.
+
+Each commit's result is kept, so a run that was stopped goes on where it was. Remove the results to measure another
+binary, which is $MANTIC or target/release/mantic. It fails on a crash, a false alarm, or too little explored.
+"""
+
+import argparse
+import collections
+import json
+import os
+import pathlib
+import re
+import resource
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from typing import Any
+
+from witnesses import CACHE, replay_on
+
+Json = dict[str, Any]
+
+MANTIC = os.environ.get("MANTIC", "target/release/mantic")
+LEAST_EXPLORED = 0.8
+EXPLORED = {"changed", "exhausted", "same"}
+OPEN = {"unexplored", "flaky"}
+UNABLE = 3
+REASONS = {
+    "no input ran the changed code": "No input ran some of the changed code",
+    "could be built|building the arguments": "An argument or the receiver could not be built",
+    "does not allow": "It needs files, processes or the network",
+    "seems to differ": "A difference did not replay",
+    "two runs of one version": "It is flaky",
+    "time ran out": "The time ran out",
+    "every call|hangs": "No call ran to its end",
+}
+GRADLE_CLASS_PATH = """allprojects { plugins.withId('java') { tasks.register('printClassPath') { dependsOn 'classes'
+    doLast { println((sourceSets.main.runtimeClasspath + sourceSets.main.compileClasspath).asPath) } } } }"""
+
+
+def output_of(*command: str | pathlib.Path, cwd: pathlib.Path) -> str:
+    return subprocess.run(command, cwd=cwd, check=True, stdout=subprocess.PIPE, text=True).stdout
+
+
+def commits_of(clone: pathlib.Path, count: int) -> list[str]:
+    log = ["git", "log", "--no-merges", "--min-parents=1", f"--max-count={count}", "--format=%H", "--", "*.java"]
+    return output_of(*log, cwd=clone).split()
+
+
+def kept(file: pathlib.Path, make: Callable[[], Json]) -> Json:
+    if not file.exists():
+        file.parent.mkdir(parents=True, exist_ok=True)
+        draft = file.with_suffix(".draft")
+        draft.write_text(json.dumps(make()))
+        draft.replace(file)
+    result: Json = json.loads(file.read_text())
+    return result
+
+
+def cpu_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def diff(clone: pathlib.Path, commit: str, options: list[str]) -> Json:
+    before = cpu_seconds()
+    command = [MANTIC, "diff", "-C", str(clone), f"{commit}~1", commit, "--format", "json", *options]
+    ran = subprocess.run(command, capture_output=True, text=True, check=False)
+    report = json.loads(ran.stdout) if ran.stdout else None
+    return {"status": ran.returncode, "stderr": ran.stderr, "cpu_seconds": cpu_seconds() - before, "report": report}
+
+
+def built_by_its_tool(clone: pathlib.Path, revision: str, folder: pathlib.Path) -> str:
+    """The class path that the project's own Maven or Gradle gives a revision, with no part of mantic involved."""
+    commit = output_of("git", "rev-parse", revision, cwd=clone).strip()
+    output_of("git", "clone", "--quiet", "--shared", "--no-checkout", ".", folder, cwd=clone)
+    output_of("git", "checkout", "--quiet", commit, cwd=folder)
+    if not (folder / "pom.xml").exists():
+        (folder / "print.gradle").write_text(GRADLE_CLASS_PATH)
+        printed = output_of("gradle", "--quiet", "--no-daemon", "-I", "print.gradle", "printClassPath", cwd=folder)
+        return os.pathsep.join(printed.splitlines())
+    goals = ["compile", "dependency:build-classpath", "-Dmdep.outputFile=target/class-path", "-DincludeScope=compile"]
+    output_of("mvn", "--quiet", "--batch-mode", *goals, cwd=folder)
+    dependencies = [file.read_text().strip() for file in folder.glob("**/target/class-path")]
+    return os.pathsep.join([*map(str, folder.glob("**/target/classes")), *filter(None, dependencies)])
+
+
+def replayed(clone: pathlib.Path, commit: str, changed: list[Json]) -> Json:
+    witnesses = [member["witness"] for member in changed]
+    gave = []
+    for revision in (f"{commit}~1", commit):
+        with tempfile.TemporaryDirectory() as folder:
+            classes = built_by_its_tool(clone, revision, pathlib.Path(folder))
+            gave.append(replay_on(classes, [witness["java"] for witness in witnesses]))
+    outcomes = zip(witnesses, *gave, strict=True)
+    return {"false_alarms": [{**it, "gave": both} for it, *both in outcomes if both != [it["old"], it["new"]]]}
+
+
+def reason_of(member: Json) -> str:
+    return next((words for sign, words in REASONS.items() if re.search(sign, member["reason"])), member["reason"])
+
+
+def tally_of(clone: pathlib.Path, options: argparse.Namespace, reasons: collections.Counter[str]) -> Json:
+    tally: Json = collections.defaultdict(int)
+    for commit in commits_of(clone, options.commits):
+        results = options.results / clone.name
+        run = kept(results / f"{commit}.json", lambda: diff(clone, commit, options.option))  # noqa: B023
+        members = run["report"]["members"] if run["report"] else []
+        verdicts = collections.Counter(member["verdict"] for member in members)
+        print(f"{clone.name} {commit[:8]} {run['cpu_seconds']:5.1f} s", dict(verdicts), file=sys.stderr)
+        if run["report"] is None:
+            print(run["stderr"], file=sys.stderr)
+            tally["not built" if run["status"] == UNABLE else "crashes"] += 1
+        tally["commits"] += 1
+        tally["cpu seconds"] += run["cpu_seconds"]
+        tally["members"] += sum(verdicts[verdict] for verdict in EXPLORED | OPEN)
+        tally["explored"] += sum(verdicts[verdict] for verdict in EXPLORED)
+        tally["changed"] += verdicts["changed"]
+        reasons.update(reason_of(member) for member in members if member["verdict"] in OPEN)
+        changed = [member for member in members if member["verdict"] == "changed"]
+        if changed and not options.no_replay:
+            replay = kept(results / f"{commit}.replay.json", lambda: replayed(clone, commit, changed))  # noqa: B023
+            tally["false alarms"] += len(replay["false_alarms"])
+            for alarm in replay["false_alarms"]:
+                print(f"false alarm: {alarm!a}", file=sys.stderr)
+    return tally
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("clones", nargs="+", type=lambda path: pathlib.Path(path).resolve())
+    parser.add_argument("--commits", type=int, default=30, help="how many of each clone")
+    parser.add_argument("--results", type=pathlib.Path, default=CACHE / "history", help="where results are kept")
+    parser.add_argument("--option", action="append", default=[], help="for mantic, such as --option=--with-tests")
+    parser.add_argument("--no-replay", action="store_true", help="do not replay witnesses on the project's own build")
+    options = parser.parse_args()
+
+    reasons: collections.Counter[str] = collections.Counter()
+    rows = {clone.name: tally_of(clone, options, reasons) for clone in options.clones}
+    columns = ["commits", "not built", "crashes", "members", "explored", "changed", "false alarms", "cpu seconds"]
+    total = rows["All"] = {column: sum(row[column] for row in rows.values()) for column in columns}
+    print("| Project | Commits | Not built | Crashes | Members | Explored | Changed | False alarms | CPU s a commit |")
+    print("| --- " * 9 + "|")
+    for name, row in rows.items():
+        share = f" ({row['explored'] / row['members']:.0%})" if row["members"] else ""
+        alarms = "not replayed" if options.no_replay else row["false alarms"]
+        print(
+            f"| {name} | {row['commits']} | {row['not built']} | {row['crashes']} | {row['members']} "
+            f"| {row['explored']}{share} | {row['changed']} | {alarms} "
+            f"| {row['cpu seconds'] / max(row['commits'], 1):.0f} |"
+        )
+    print("\n| Why a member was not explored | Members |\n| --- | --- |")
+    for reason, count in reasons.most_common():
+        print(f"| {reason} | {count} |")
+    is_thin = total["explored"] < LEAST_EXPLORED * total["members"] or not total["members"]
+    sys.exit(bool(is_thin or total["crashes"] or total["not built"] or total["false alarms"]))
+
+
+if __name__ == "__main__":
+    main()

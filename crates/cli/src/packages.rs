@@ -1,0 +1,51 @@
+//! Whom a package is for: `--package-private` opens one up, and an internal one matters less to callers.
+
+use crate::failure::Failure;
+use crate::scope::{matches, suggestion};
+use java::ClassPath;
+use jvm::Launcher;
+use project::Build;
+use std::collections::BTreeSet;
+use std::path::Path;
+
+/// The names that say so where no module descriptor does.
+const INTERNAL: [&str; 3] = ["impl", "internal", "shaded"];
+
+/// Of a class's binary or source name. In the latter, a capital tells a class from a package.
+pub fn of(class: &str) -> &str {
+    let mut dots = class.match_indices('.').map(|(dot, _)| dot);
+    let end = dots.find(|&dot| class[dot + 1..].starts_with(char::is_uppercase)).or(class.rfind('.'));
+    end.filter(|_| !class.starts_with(char::is_uppercase)).map_or("", |end| &class[..end])
+}
+
+/// The builds, in which what the packages that match can use is public. Each pattern must match in one of them.
+pub fn opened<const N: usize>(
+    builds: &[Build; N],
+    patterns: &[String],
+    launcher: &Launcher,
+    jdk_api: &Path,
+) -> Result<[Build; N], Failure> {
+    let (mut opened, mut packages) = (builds.clone(), BTreeSet::new());
+    for build in opened.iter_mut().filter(|_| !patterns.is_empty()) {
+        let version = ClassPath::open(&build.classes, &[], jdk_api)?;
+        packages.extend(version.own_classes().iter().map(|class| of(&class.name).to_owned()));
+        let is_wanted = |class: &str| patterns.iter().any(|pattern| matches(pattern, of(class)));
+        build.classes.insert(0, launcher.widen(&build.classes, &version, is_wanted)?);
+    }
+    match patterns.iter().find(|pattern| !packages.iter().any(|package| matches(pattern, package))) {
+        Some(pattern) => {
+            let remedy = suggestion(pattern, packages.iter().map(String::as_str), "Give a package's name or a glob.");
+            Err(Failure::Usage(format!("there is no package `{pattern}`.\n{remedy}")))
+        }
+        None => Ok(opened),
+    }
+}
+
+pub fn mark_internal(members: &mut [report::Member], build: &Build, version: &ClassPath) {
+    let mut unexported = version.unexported_packages();
+    unexported.extend(build.unexported.iter().cloned());
+    for member in members {
+        let package = of(&member.class);
+        member.is_internal = unexported.contains(package) || package.split('.').any(|name| INTERNAL.contains(&name));
+    }
+}

@@ -1,0 +1,79 @@
+//! The changed members of a report, grouped by cause, in the order in which callers will care.
+
+use crate::{Member, Outcome, Report, Verdict, Witness};
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+
+/// With more changed members than this, a reader needs the followers folded away.
+const MOST_SHOWN_IN_FULL: usize = 12;
+
+pub struct Group<'r> {
+    /// The cause itself if it is a changed member, or else the member that shows it most simply.
+    pub leader: &'r Member,
+    pub followers: Vec<&'r Member>,
+    /// As `Class.method`, if it is not the leader.
+    pub cause: Option<String>,
+}
+
+/// What a difference does to a caller that worked before, the least first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Harm {
+    NoLongerThrows,
+    ThrowsAnother,
+    GivesAnother,
+    NowThrows,
+}
+
+pub fn is_crowded(report: &Report) -> bool {
+    report.count(Verdict::Changed) > MOST_SHOWN_IN_FULL
+}
+
+/// Of the members whose change is not acknowledged, the gravest first.
+pub fn of(report: &Report) -> Vec<Group<'_>> {
+    let changed = || report.members.iter().filter(|it| it.verdict == Verdict::Changed && !it.is_acknowledged);
+    let is_edited = |member: &Member| member.causes.contains(&member.qualified());
+    let edited: BTreeSet<String> = changed().filter(|member| is_edited(member)).map(Member::qualified).collect();
+    let mut by_cause = BTreeMap::<String, Vec<&Member>>::new();
+    for member in changed() {
+        // A changed method that is known to differ is a likelier cause than one that may only have been refactored.
+        let shared = member.causes.iter().find(|cause| edited.contains(*cause)).or(member.causes.first());
+        let cause = shared.filter(|_| !is_edited(member)).cloned().unwrap_or_else(|| member.qualified());
+        by_cause.entry(cause).or_default().push(member);
+    }
+    let mut groups: Vec<_> = by_cause.into_iter().map(|(cause, members)| Group::new(&cause, members)).collect();
+    groups.sort_by_cached_key(|group| Reverse(group.gravity()));
+    groups
+}
+
+impl<'r> Group<'r> {
+    fn new(cause: &str, mut members: Vec<&'r Member>) -> Group<'r> {
+        let length = |member: &Member| member.witness.as_ref().map(|witness| witness.short.len());
+        members.sort_by_cached_key(|it| (it.is_internal, it.qualified() != cause, it.is_indirect, length(it)));
+        let leader = members.remove(0);
+        members.sort_by_key(|member| (member.class != leader.class, &member.class, &member.name));
+        let path = cause.split('(').next().unwrap_or(cause).trim_end_matches(".<init>");
+        let names = path.split('.').skip_while(|name| name.starts_with(char::is_lowercase)).collect::<Vec<_>>();
+        let cause = (leader.qualified() != cause).then(|| if names.is_empty() { path.into() } else { names.join(".") });
+        Group { leader, followers: members, cause }
+    }
+
+    /// A short witness is an ordinary call, which more callers make; a long one needs a rare state.
+    fn gravity(&self) -> impl Ord + use<> {
+        let leader = self.leader;
+        let gravest = self.gravest_witness();
+        (!leader.is_internal, gravest.map(harm), self.followers.len(), Reverse(gravest.map(|it| it.short.len())))
+    }
+
+    pub fn gravest_witness(&self) -> Option<&'r Witness> {
+        self.leader.witness.iter().chain(&self.leader.other_witnesses).min_by_key(|witness| Reverse(harm(witness)))
+    }
+}
+
+fn harm(witness: &Witness) -> Harm {
+    match (&witness.old, &witness.new) {
+        (Outcome::Throws(_), Outcome::Throws(_)) => Harm::ThrowsAnother,
+        (Outcome::Throws(_), _) => Harm::NoLongerThrows,
+        (_, Outcome::Throws(_)) => Harm::NowThrows,
+        _ => Harm::GivesAnother,
+    }
+}
