@@ -106,6 +106,19 @@ pub enum Command {
     #[command(after_help = crate::exporting::EXAMPLES)]
     Export(crate::exporting::ExportArgs),
 
+    /// Copy the sources of your tests, with the accepted oracles around each call
+    ///
+    /// Every line of the copy keeps its number. A call that breaks an oracle fails its test as a possible bug, and a
+    /// test that violates a precondition is reported as invalid.
+    #[command(after_help = crate::wrapping::WRAP_EXAMPLES)]
+    Wrap(crate::wrapping::WrapArgs),
+
+    /// Write a Java agent that puts the accepted oracles around each call of your tests
+    ///
+    /// It does at run time what `mantic wrap` does in a copy, and needs no edit of the tests or of the build.
+    #[command(after_help = crate::wrapping::AGENT_EXAMPLES)]
+    Agent(crate::wrapping::AgentArgs),
+
     /// Join the reports of a run that was split with --shard
     ///
     /// Gives the report and the exit status of one run, and refuses shards that are missing or of another run. Given

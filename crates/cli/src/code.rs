@@ -32,7 +32,7 @@ pub struct Code<'i> {
     pub warnings: Vec<String>,
     jdk_api: PathBuf,
     suite: Option<Suite>,
-    launcher: Arc<Launcher>,
+    pub launcher: Arc<Launcher>,
 }
 
 impl<'i> Code<'i> {

@@ -100,7 +100,7 @@ pub fn run(ExportArgs { target: args, kind, to, from }: ExportArgs) -> Result<Ex
             counted(count as u64, "specification")
         }
     };
-    let named = String::from_iter(omissions.iter().map(|it| format!("Left out, as {}: {}\n", it.reason, it.what)));
+    let named = String::from_iter(omissions.iter().map(|omission| format!("{omission}\n")));
     invocation.write(&printable(&format!(
         "{named}Wrote {done} to {}, and left out {}.\n",
         to.display(),

@@ -25,6 +25,7 @@ mod progress;
 mod review;
 mod scope;
 mod train;
+mod wrapping;
 
 use args::{Cli, Command};
 use clap::Parser;
@@ -57,6 +58,8 @@ fn main() -> ExitCode {
         Command::Review(args) => review::run(args),
         Command::Check(args) => check::run(args),
         Command::Export(args) => exporting::run(args),
+        Command::Wrap(args) => wrapping::wrap(args),
+        Command::Agent(args) => wrapping::agent(args),
         Command::Merge(args) => merge::run(args),
         Command::Flows(args) => flows::run(args),
         Command::Doctor(args) => doctor::run(args),

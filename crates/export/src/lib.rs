@@ -5,6 +5,7 @@
 mod call;
 mod examples;
 mod imports;
+pub mod judging;
 mod naming;
 mod properties;
 mod randoop;
@@ -28,5 +29,11 @@ pub struct Omission {
 impl Omission {
     pub fn of_oracle(topic: oracles::Topic, oracle: &report::Oracle, reason: &str) -> Omission {
         Omission { what: topic.with_oracle(oracle), reason: reason.into() }
+    }
+}
+
+impl std::fmt::Display for Omission {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Left out, as {}: {}", self.reason, self.what)
     }
 }

@@ -14,6 +14,8 @@ pub enum Error {
     Start(String),
     #[error("could not compile the oracles: {0}\nIf a class is missing, add its jar with --classpath.")]
     Generated(String),
+    #[error("javac could not read the sources: {0}\nCheck that they compile, and --jdk.")]
+    Tool(String),
     #[error(
         "the worker JVM sent a reply that mantic cannot read.\nRemove any --jvm-arg that prints to standard output."
     )]

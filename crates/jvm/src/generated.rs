@@ -35,7 +35,8 @@ impl Launcher {
         for (file, text) in sources.iter().map(|(name, text)| (scratch.path().join(name), text)) {
             fs::create_dir_all(file.parent().unwrap_or(&file)).and_then(|()| fs::write(&file, text)).map_err(failed)?;
         }
-        let mut javac = self.installation.javac();
+        let mut javac = self.installation.with_javac();
+        javac.arg("com.sun.tools.javac.Main");
         // Without line numbers javac merges lambdas, among them `() -> 0` and `() -> false`.
         javac.args(["-proc:none", "-nowarn", "-g:lines", "-XDstringConcat=inline", "-Xmaxerrs", "10000"]);
         javac.args(["-encoding", "UTF-8", "-d", ".", "-sourcepath", "", "-cp"]).arg(joined(class_path));
@@ -47,6 +48,24 @@ impl Launcher {
         let log = process::transcript(&output);
         let rejections: Vec<_> = log.lines().filter_map(rejection).collect();
         if rejections.is_empty() { Err(Error::Generated(log.trim().into())) } else { Ok(Err(rejections)) }
+    }
+
+    /// What a generated tool printed. It has javac at hand, and no guard: it must run none of the user's code.
+    pub fn run_tool(&self, generated: &Generated, main: &str, args: &[&Path]) -> Result<String, Error> {
+        let mut java = self.installation.with_javac();
+        // The archive of parsed classes serves only a class path that starts as its own does.
+        let class_path = [&self.installation.class_path()[..], &[generated.folder().into()]].concat();
+        java.arg("-cp").arg(joined(&class_path)).arg(main).args(args);
+        let output = process::output(&mut java, &[]).map_err(|error| Error::Tool(error.to_string()))?;
+        if !output.status.success() {
+            return Err(Error::Tool(String::from_utf8_lossy(&output.stderr).trim().into()));
+        }
+        Ok(String::from_utf8_lossy(&output.stdout).into())
+    }
+
+    /// The jar of ASM.
+    pub fn asm(&self) -> PathBuf {
+        self.installation.asm()
     }
 }
 

@@ -47,11 +47,19 @@ impl Installation {
         self.folder.join("jdk-api.jar")
     }
 
+    pub(crate) fn asm(&self) -> PathBuf {
+        self.folder.join("asm.jar")
+    }
+
+    pub(crate) fn class_path(&self) -> [PathBuf; 2] {
+        [self.folder.join("worker.jar"), self.asm()]
+    }
+
     /// A `java` command, not yet with a main class, that has the worker's classes.
     pub(crate) fn java(&self) -> Command {
         let mut command = tool(&self.jdk, "java");
         command.arg(option("-Xbootclasspath/a:", &self.folder.join("runtime.jar")));
-        command.arg("-cp").arg(joined(&[self.folder.join("worker.jar"), self.folder.join("asm.jar")]));
+        command.arg("-cp").arg(joined(&self.class_path()));
         command.args(["-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData"]);
         command
     }
@@ -64,11 +72,11 @@ impl Installation {
         command
     }
 
-    /// javac, from the archive of parsed classes.
-    pub(crate) fn javac(&self) -> Command {
+    /// As [`Self::java`], with what javac needs, from the archive of parsed classes.
+    pub(crate) fn with_javac(&self) -> Command {
         let mut command = self.java();
         command.arg(option("-XX:SharedArchiveFile=", &self.class_archive));
-        command.args(["-Xlog:disable", "-Xss16m", "-Duser.language=en", "com.sun.tools.javac.Main"]);
+        command.args(["-Xlog:disable", "-Xss16m", "-Duser.language=en"]);
         command
     }
 

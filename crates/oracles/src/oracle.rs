@@ -92,7 +92,8 @@ impl Oracle {
     pub(crate) fn tag(&self) -> Option<&'static str> {
         match self.source {
             Source::User => None,
-            Source::Execution => Some(TAGS[0].1),
+            // A guard is read off the code, so it goes when the code changes.
+            Source::Execution | Source::Guard => Some(TAGS[0].1),
             _ => Some(TAGS[1].1),
         }
     }

@@ -42,4 +42,17 @@ impl Toolchain {
         let needed = maven::optional_class_path(self, &pom.unwrap_or_default(), &subject, Dependency::is_for_tests);
         Ok(Tests { classes: vec![jar], class_path: with(&needed)?, warnings: Vec::new() })
     }
+
+    /// What the sources of tests compile against, whether or not the version has any. Nothing is compiled.
+    pub fn test_class_path(&self, version: &Version, build: &Build) -> Result<Vec<PathBuf>, Error> {
+        let subject = format!("the tests of {version}");
+        let jars = match self.tree_of_sources(version)? {
+            Some(tree) => {
+                let plan = Plan::of(self, &tree, &subject, Part::Tests)?;
+                [compile::export_libraries(self, &tree, &plan)?, plan.class_path.jars].concat()
+            }
+            None => self.tests(version, build)?.class_path,
+        };
+        junit::complete(self, [&build.classes[..], &build.dependencies, &jars].concat())
+    }
 }

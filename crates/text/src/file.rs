@@ -38,7 +38,7 @@ pub fn decoded(bytes: &[u8]) -> String {
 }
 
 /// Whatever happens meanwhile, the file has either its old content or the new. Missing folders are made.
-pub fn replace_file(path: &Path, content: &str) -> io::Result<()> {
+pub fn replace_file(path: &Path, content: &(impl AsRef<[u8]> + ?Sized)) -> io::Result<()> {
     let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
     let folder = path.parent().ok_or(io::ErrorKind::IsADirectory)?;
     std::fs::create_dir_all(folder)?;
@@ -49,7 +49,7 @@ pub fn replace_file(path: &Path, content: &str) -> io::Result<()> {
     if let Ok(existing) = path.metadata() {
         draft.as_file().set_permissions(existing.permissions())?;
     }
-    draft.write_all(content.as_bytes())?;
+    draft.write_all(content.as_ref())?;
     draft.as_file().sync_all()?;
     draft.persist(&path).map(drop).map_err(|failure| failure.error)
 }

@@ -1,9 +1,8 @@
 //! `mantic export`, and what real Maven makes of the tests that it writes.
 
-use crate::common::{Ran, Workspace};
-use crate::{commit, read};
+use crate::common::Workspace;
+use crate::{commit, maven, read};
 use serde_json::{Value, json};
-use std::process::Command;
 
 const SHELF: &str = include_str!("Shelf.java");
 const SOURCE: &str = "src/main/java/shop/Shelf.java";
@@ -37,9 +36,7 @@ fn export(workspace: &Workspace, args: &[&str]) -> String {
 
 /// Whether each test class passed.
 fn surefire(workspace: &Workspace) -> [bool; 3] {
-    let mut maven = Command::new("mvn");
-    maven.args(["-q", "-B", "test"]).env("MAVEN_OPTS", "-XX:TieredStopAtLevel=1").current_dir(workspace.path());
-    let said = Ran::from(maven.output().unwrap()).stdout;
+    let said = maven(workspace, &[]).stdout;
     ["Oracles", "Properties", "Regression"].map(|kind| {
         let file = format!("target/surefire-reports/shop.Shelf{kind}Test.txt");
         assert!(workspace.path().join(&file).exists(), "{said}");

@@ -7,10 +7,12 @@ mod checking;
 mod common;
 mod exporting;
 mod hints;
+mod wrapping;
 
-use common::Workspace;
+use common::{Ran, Workspace};
 use serde_json::Value;
 use std::fs;
+use std::process::Command;
 
 /// Each oracle of a JSON report, after the name of its member.
 fn oracles(report: &Value) -> Vec<(&str, &Value)> {
@@ -25,6 +27,13 @@ fn oracles(report: &Value) -> Vec<(&str, &Value)> {
 
 fn read(workspace: &Workspace, path: &str) -> String {
     fs::read_to_string(workspace.path().join(path)).unwrap()
+}
+
+/// Runs the tests, which may fail.
+fn maven(workspace: &Workspace, options: &[&str]) -> Ran {
+    let mut maven = Command::new("mvn");
+    maven.args(["-q", "-B", "test"]).args(options).env("MAVEN_OPTS", "-XX:TieredStopAtLevel=1");
+    maven.current_dir(workspace.path()).output().unwrap().into()
 }
 
 fn commit(workspace: &Workspace) {

@@ -6,43 +6,20 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.Arrays;
 
-/** One call of a member, with its oracles around it. A generated subclass supplies them. */
-abstract class ManticCall extends Formulas {
-  static final char SILENT = '-';
-  static final char HELD = 'h';
-  static final char FALSE = 'f';
-  static final char UNDEFINED = 'u';
-
+/** Makes one call of a member, with its oracles around it. */
+abstract class ManticCall extends OracleJudge {
   private static final char RETURNED = 'r';
   private static final char THREW = 't';
   private static final int ALL = -1;
-  private static final int LONGEST_VALUE = 160;
   private static int selected = ALL;
-
-  final OldValues old = new OldValues();
-
-  /** The receiver comes first. */
-  final Object[] arguments;
-
-  /** For each oracle, whether what it asks of the moment before the call was so. */
-  final boolean[] applies;
-
-  Throwable thrown;
-  private Object returned;
-  private Throwable undefinedBy;
 
   /** Null for invariants, whose one argument is the object. */
   private final Executable member;
 
   ManticCall(Executable member, int oracles, Object[] arguments) {
+    super(oracles, arguments);
     this.member = member;
-    this.arguments = arguments;
-    applies = new boolean[oracles];
   }
-
-  abstract void prepare(int oracle) throws Throwable;
-
-  abstract char judge(int oracle) throws Throwable;
 
   /** The next call has this oracle alone, so that no other can have touched its objects. */
   public static int select(int oracle) {
@@ -97,30 +74,9 @@ abstract class ManticCall extends Formulas {
     call();
     StringBuilder lines = new StringBuilder();
     for (Evaluation part : parts) {
-      try {
-        lines.append(shown(part.value()));
-      } catch (Exception undefined) {
-        // An empty line says that it has no value.
-      }
-      lines.append('\n');
+      lines.append(valueOf(part)).append('\n');
     }
     return lines.toString();
-  }
-
-  private static String shown(Object value) {
-    String wrapped = Arrays.deepToString(new Object[] {value});
-    String text = wrapped.substring(1, wrapped.length() - 1);
-    if (text.length() > LONGEST_VALUE) {
-      text = text.substring(0, LONGEST_VALUE) + "...";
-    }
-    text = text.replace("\\", "\\\\").replace("\n", "\\n").replace("\r", "\\r");
-    if (value instanceof CharSequence) {
-      return '"' + text.replace("\"", "\\\"") + '"';
-    }
-    // An identity hash would differ in each run.
-    return value instanceof Character
-        ? "'" + text + "'"
-        : text.replaceAll("(?:\\w+\\.)*+([\\w$]+)@[0-9a-f]+", "a $1");
   }
 
   private void call() throws Throwable {
@@ -138,26 +94,5 @@ abstract class ManticCall extends Formulas {
     } catch (InvocationTargetException e) {
       thrown = ofItsOwnAccord(e.getCause());
     }
-  }
-
-  /** A call that ran out of something, or lacks a class, says nothing about an oracle. */
-  private static Throwable ofItsOwnAccord(Throwable failure) throws Throwable {
-    if (failure instanceof VirtualMachineError || failure instanceof LinkageError) {
-      throw failure;
-    }
-    return failure;
-  }
-
-  final Object result() {
-    if (thrown != null) {
-      throw new IllegalStateException("the call threw");
-    }
-    return returned;
-  }
-
-  /** A guard need not be defined on a call that throws, as it may well do for that very reason. */
-  final boolean isBrokenBy(Throwable failure, boolean isInClaim) throws Throwable {
-    undefinedBy = ofItsOwnAccord(failure);
-    return isInClaim || thrown == null;
   }
 }

@@ -6,14 +6,19 @@
 use super::Task;
 use crate::Api;
 use crate::run::{Context, Options, Pool, Workers};
+use export::judging;
 use java::ClassPath;
 use jvm::{Generated, Launcher, Recording, Symbol};
-use oracles::{Clause, Contract};
-use report::Kind;
-use spec::{Java, JavaType, Value, Variables};
+use oracles::Contract;
+use spec::{Java, Value};
 use std::path::PathBuf;
 
 const FILE: &str = "ManticOracles.java";
+const SUPPORT: [(&str, &str); 3] = [
+    ("Formulas.java", spec::JAVA_SUPPORT),
+    ("OracleJudge.java", judging::JUDGE),
+    ("ManticCall.java", include_str!("ManticCall.java")),
+];
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Verdict {
@@ -93,8 +98,7 @@ fn compile(
         let lines: Vec<_> =
             tasks.iter().enumerate().flat_map(|(at, task)| class(path, task).map(move |it| (at, it))).collect();
         let source: String = lines.iter().map(|(_, (line, _))| format!("{line}\n")).collect();
-        let files = [("Formulas.java", spec::JAVA_SUPPORT), ("ManticCall.java", include_str!("ManticCall.java"))];
-        let rejections = match launcher.compile(&[files[0], files[1], (FILE, &source)], class_path)? {
+        let rejections = match launcher.compile(&[&SUPPORT[..], &[(FILE, &source)]].concat(), class_path)? {
             Ok(generated) => return Ok(generated),
             Err(rejections) => rejections,
         };
@@ -123,7 +127,7 @@ pub fn class_name(task: &Task) -> String {
 
 /// The static method that takes the member's arguments, and gives a letter for each oracle.
 pub fn entry_point(task: &Task, contract: &Contract) -> Symbol {
-    let params = vec!["java.lang.Object".into(); arity(contract)];
+    let params = vec!["java.lang.Object".into(); judging::arity(contract)];
     Symbol::Method { owner: class_name(task), name: "call".into(), params }
 }
 
@@ -137,27 +141,6 @@ pub fn focus(task: &Task) -> impl Iterator<Item = String> {
     (0..task.clauses.len()).flat_map(move |at| [format!("{class}.prepare{at}()V"), format!("{class}.judge{at}()C")])
 }
 
-fn has_receiver(contract: &Contract) -> bool {
-    !contract.site.is_static && !contract.site.is_constructor
-}
-
-fn arity(contract: &Contract) -> usize {
-    usize::from(has_receiver(contract)) + contract.site.params.len()
-}
-
-pub fn variables(path: &ClassPath, contract: &Contract) -> Variables {
-    let site = &contract.site;
-    let typed = |ty: &JavaType, value: &str| format!("(({}) {value})", spec::java_type(ty, path));
-    let params = site.params.iter().zip(usize::from(has_receiver(contract))..);
-    Variables {
-        this: typed(&site.class, if site.is_constructor { "result()" } else { "arguments[0]" }),
-        result: typed(site.result.as_ref().unwrap_or(&JavaType::object()), "result()"),
-        thrown: "thrown".into(),
-        old: "old".into(),
-        params: params.map(|((_, ty), at)| typed(ty, &format!("arguments[{at}]"))).collect(),
-    }
-}
-
 /// Its lines, each with the clause that it belongs to.
 fn class(path: &ClassPath, task: &Task) -> impl Iterator<Item = (String, Option<usize>)> + use<> {
     let Some(contract) = task.contract.as_ref().filter(|_| !task.clauses.is_empty()) else {
@@ -168,49 +151,17 @@ fn class(path: &ClassPath, task: &Task) -> impl Iterator<Item = (String, Option<
     let member = contract.method.as_ref().map_or("null".into(), |it| {
         format!("member({}, {}, {})", quoted(&it.owner), quoted(&it.name), quoted(&it.descriptor))
     });
-    let listed = |prefix: &str| Vec::from_iter((0..arity(contract)).map(|at| format!("{prefix}a{at}"))).join(", ");
-    let cases = |method: &str| String::from_iter((0..count).map(|at| format!("case {at} -> {method}{at}(); ")));
+    let listed = |prefix: &str| Vec::from_iter((0..judging::arity(contract)).map(|at| format!("{prefix}a{at}"))).join(", ");
     let head = [
         format!("class {name} extends ManticCall {{ static final java.lang.reflect.Executable MEMBER = {member};"),
         format!("{name}(Object[] arguments) {{ super(MEMBER, {count}, arguments); }}"),
         format!("public static String call({}) throws Throwable {{", listed("Object ")),
         format!("return new {name}(new Object[] {{{}}}).verdicts(); }}", listed("")),
-        format!("void prepare(int at) throws Throwable {{ switch (at) {{ {} }} }}", cases("prepare")),
-        format!(
-            "char judge(int at) throws Throwable {{ return switch (at) {{ {} default -> SILENT; }}; }}",
-            cases("judge")
-        ),
+        judging::dispatch(count),
     ];
-    let variables = variables(path, contract);
+    let variables = judging::variables(path, contract);
     let mut java = Java::new(path, &variables);
-    let clauses = task.clauses.iter().enumerate().map(|(at, (_, clause))| (methods(&mut java, at, clause), Some(at)));
+    let clauses = task.clauses.iter().enumerate().map(|(at, (_, clause))| (judging::methods(&mut java, at, clause), Some(at)));
     let lines = head.into_iter().map(|line| (line, None)).chain(clauses).chain([("}".into(), None)]);
     Vec::from_iter(lines).into_iter()
-}
-
-/// `prepareN` and `judgeN`.
-fn methods<'j>(java: &mut Java<'j>, at: usize, clause: &'j Clause) -> String {
-    let Clause { oracle, formula, thrown } = clause;
-    let (before, guard, claim) = match oracle.kind {
-        Kind::Pre | Kind::Throws => {
-            let test = format!("{}({})", if oracle.kind == Kind::Pre { "!" } else { "" }, java.expression(formula));
-            let before =
-                format!("try {{ if ({test}) applies[{at}] = true; }} catch (Throwable e) {{ isBrokenBy(e, false); }}");
-            let claim = thrown.as_ref().map_or("thrown != null".into(), |thrown| java.expression(thrown));
-            (before, format!("applies[{at}]"), claim)
-        }
-        Kind::Post | Kind::Invariant => {
-            let (guard, claim) = formula.implication().map_or((None, formula), |(guard, claim)| (Some(guard), claim));
-            let returned = if oracle.speaks_of_returns() { "thrown == null" } else { "true" };
-            let guard = guard.map_or(returned.into(), |guard| format!("{returned} && ({})", java.expression(guard)));
-            let claim = java.expression(claim);
-            (java.take_statements_before().join(" "), guard, claim)
-        }
-    };
-    format!(
-        "void prepare{at}() throws Throwable {{ {before} }} \
-         char judge{at}() throws Throwable {{ boolean isInClaim = false; \
-         try {{ if (!({guard})) return SILENT; isInClaim = true; return ({claim}) ? HELD : FALSE; }} \
-         catch (Throwable e) {{ return isBrokenBy(e, isInClaim) ? UNDEFINED : SILENT; }} }}"
-    )
 }

@@ -5,13 +5,12 @@ use super::harness::{self, Letters, Verdict};
 use crate::judge::outcome;
 use crate::run::Context;
 use crate::search::GENEROUS_STEP_LIMIT;
+use export::judging;
 use java::ClassPath;
 use jvm::{Replay, Sight};
 use oracles::{Clause, Contract, Example};
-use report::{Counterexample, Kind};
-use spec::{Expr, Java, JavaType, Typed};
-
-const MOST_VALUES: usize = 6;
+use report::Counterexample;
+use spec::{Java, Typed};
 
 /// An example that is said to break one clause of a task.
 pub struct Charge<'c> {
@@ -46,7 +45,7 @@ pub fn letters(context: &Context, examples: &[(&Task, &Example)]) -> Result<Vec<
 
 pub fn prove(context: &Context, charges: &[Charge]) -> Result<Vec<Replayed>, jvm::Error> {
     let path = &context.api.new;
-    let parts: Vec<_> = charges.iter().map(|charge| parts(path, charge.contract(), charge.clause())).collect();
+    let parts: Vec<_> = charges.iter().map(|charge| judging::parts(path, charge.contract(), charge.clause())).collect();
     let sources = charges.iter().zip(&parts).flat_map(|(charge, parts)| {
         let verdict = format!("{}.verdict({});", construction(charge.task, charge.example), charge.clause);
         let [plain, cast] = charge.example.witnesses.clone();
@@ -71,41 +70,12 @@ fn construction(task: &Task, example: &Example) -> String {
 }
 
 fn values_source(path: &ClassPath, charge: &Charge, parts: &[(String, Typed)]) -> String {
-    let variables = harness::variables(path, charge.contract());
+    let variables = judging::variables(path, charge.contract());
     let mut java = Java::new(path, &variables);
     let lambdas = Vec::from_iter(parts.iter().map(|(_, part)| format!("() -> {}", java.expression(part)))).join(", ");
     let before = java.take_statements_before().join(" ");
     let method = format!("String explained() throws Throwable {{ {before} return values({lambdas}); }}");
     format!("{} {{ {method} }}.explained();", construction(charge.task, charge.example))
-}
-
-/// The terms that a reader needs the values of, each with its text.
-fn parts(path: &ClassPath, contract: &Contract, clause: &Clause) -> Vec<(String, Typed)> {
-    let is_before = matches!(clause.oracle.kind, Kind::Pre | Kind::Throws);
-    let (mut parts, mut bound, mut open) = (Vec::new(), Vec::new(), vec![&clause.oracle.expr]);
-    while let Some(expr) = open.pop() {
-        let moment = if is_before { expr.clone().old() } else { expr.clone() };
-        let is_free = !bound.iter().any(|name: &&str| expr.mentions(name));
-        let typed = spec::check(&moment, &contract.site, path).ok().filter(|_| is_free);
-        let is_term = match expr {
-            Expr::Literal(_) | Expr::StaticField(..) | Expr::Throws(_) | Expr::This => continue,
-            Expr::Range { var, .. } | Expr::Stream { var, .. } => {
-                bound.push(var);
-                false
-            }
-            Expr::Call(_, _, args) => args.is_empty(),
-            Expr::Var(_) | Expr::Result | Expr::Field(..) | Expr::Old(_) | Expr::Index(..) => true,
-            _ => false,
-        };
-        let text = format!("{expr:#}");
-        match typed.filter(|typed| is_term || typed.ty != JavaType::BOOLEAN) {
-            Some(typed) if parts.iter().all(|(known, _)| *known != text) => parts.push((text, typed)),
-            None if !matches!(expr, Expr::Old(_)) => open.extend(expr.children().into_iter().rev()),
-            _ => {}
-        }
-    }
-    // The claim stands last, and matters most.
-    parts.split_off(parts.len().saturating_sub(MOST_VALUES))
 }
 
 impl Charge<'_> {

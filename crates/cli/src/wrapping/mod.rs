@@ -1,0 +1,157 @@
+//! `mantic wrap` and `mantic agent`, from the arguments to the files.
+
+mod copy;
+
+use crate::accepted::Origin;
+use crate::args::{REPORT, SCOPE, TargetArgs};
+use crate::code::Code;
+use crate::failure::Failure;
+use crate::invocation::Invocation;
+use crate::review::hidden_without_report;
+use clap::Args;
+use copy::Destination;
+use oracles::Topic;
+use project::Version;
+use report::counted;
+use std::path::PathBuf;
+use std::process::ExitCode;
+use text::printable;
+use wrap::Watches;
+
+pub const WRAP_EXAMPLES: &str = "\
+Examples:
+  mantic wrap                                    a copy of src/test/java in target/wrapped-tests
+  mantic wrap --class Account --tests evosuite-tests --to checked-tests";
+
+pub const AGENT_EXAMPLES: &str = "\
+Examples:
+  mantic agent
+  mvn test -DargLine=-javaagent:target/mantic-agent.jar";
+
+#[derive(Args)]
+pub struct WrapArgs {
+    #[command(flatten)]
+    oracles: OracleArgs,
+
+    /// The source root of the tests, which is not changed
+    #[arg(long, value_name = "DIR", default_value = "src/test/java", help_heading = SCOPE)]
+    tests: PathBuf,
+
+    /// The folder for the copy
+    #[arg(long, value_name = "DIR", default_value = "target/wrapped-tests", help_heading = REPORT)]
+    to: PathBuf,
+}
+
+#[derive(Args)]
+pub struct AgentArgs {
+    #[command(flatten)]
+    oracles: OracleArgs,
+
+    /// The jar to write
+    #[arg(long, value_name = "FILE", default_value = "target/mantic-agent.jar", help_heading = REPORT)]
+    to: PathBuf,
+}
+
+#[derive(Args)]
+#[command(mut_args(hidden_without_report), mut_args(hidden_without_search))]
+struct OracleArgs {
+    #[command(flatten)]
+    target: TargetArgs,
+
+    /// Take the oracles of this JSON report instead of the accepted ones
+    #[arg(long, value_name = "REPORT", help_heading = SCOPE)]
+    from: Option<PathBuf>,
+}
+
+fn hidden_without_search(arg: clap::Arg) -> clap::Arg {
+    let of_search = ["factory", "with_tests", "seed", "calls", "time", "jobs", "jvm_arg", "formulas"];
+    if of_search.contains(&arg.get_id().as_str()) { arg.hide(true) } else { arg }
+}
+
+pub fn wrap(WrapArgs { oracles, tests, to }: WrapArgs) -> Result<ExitCode, Failure> {
+    let (invocation, choice) = oracles.read()?;
+    let destination = Destination::new(&invocation.dir, &tests, &to)?;
+    let (code, target, watches) = choice.watches(&invocation)?;
+    let class_path = code.toolchain.test_class_path(&target, &code.builds[1])?;
+    invocation.progress.step(&format!("Reading {}", tests.display()));
+    let wrapped = wrap::wrapped(&code.launcher, &watches, &invocation.dir.join(&tests), &class_path)?;
+    if let Some(first) = wrapped.errors.first() {
+        invocation.progress.warn(&format!(
+            "javac finds {} in the tests as they are, so calls may have been missed. The first is at {first}\n\
+             If a class is missing, add its jar with --classpath.",
+            counted(wrapped.errors.len() as u64, "error")
+        ));
+    }
+    destination.write(&wrapped.files)?;
+    let named = |it: &wrap::Call| Some(format!("Not wrapped, as {}: {} at {}\n", it.obstacle.as_ref()?, it.member, it.place));
+    let left = Vec::from_iter(wrapped.calls.iter().filter_map(named));
+    let calls = counted((wrapped.calls.len() - left.len()) as u64, "call");
+    let (oracles, to, others) = (counted(watches.oracles as u64, "oracle"), to.display(), left.len());
+    let done = format!("Wrapped {calls} with {oracles} in {to}, and left {others} as they were.\n");
+    conclude(&invocation, &watches, &(left.concat() + &done))
+}
+
+pub fn agent(AgentArgs { oracles, to }: AgentArgs) -> Result<ExitCode, Failure> {
+    let (invocation, choice) = oracles.read()?;
+    let (code, _, watches) = choice.watches(&invocation)?;
+    let jar = invocation.dir.join(&to);
+    copy::write(&jar, &wrap::agent(&code.launcher, &watches)?)?;
+    // Each module's tests run in its own folder, and Surefire splits its line at spaces outside quotes.
+    let option = format!("-javaagent:{}", jar.display());
+    let line = if option.contains(' ') { format!("\"-DargLine='{option}'\"") } else { format!("-DargLine={option}") };
+    let oracles = counted(watches.oracles as u64, "oracle");
+    conclude(&invocation, &watches, &format!("Wrote {oracles} to {}. To run them:\n  mvn test {line}\n", to.display()))
+}
+
+/// Which oracles, and of which version.
+struct Choice {
+    target: Option<String>,
+    since: Option<String>,
+    from: Option<PathBuf>,
+}
+
+impl OracleArgs {
+    fn read(self) -> Result<(Invocation, Choice), Failure> {
+        let OracleArgs { target: TargetArgs { target, since, common }, from } = self;
+        if common.settings.shard.is_some() {
+            return Err(Failure::Usage("this command cannot be split with --shard.\nSplit it with --class.".into()));
+        }
+        let mut invocation = Invocation::new(common)?;
+        // Those of mantic.toml are meant for reports and searches.
+        (invocation.settings.output, invocation.settings.with_tests) = (None, false);
+        Ok((invocation, Choice { target, since, from }))
+    }
+}
+
+impl Choice {
+    fn watches(self, invocation: &Invocation) -> Result<(Code<'_>, Version, Watches), Failure> {
+        let origin = Origin::read(invocation, self.from)?;
+        let target = Version::single(&invocation.dir, self.target.as_deref())?;
+        let (code, _) = Code::of_single(invocation, &target)?;
+        let mut entries = origin.entries(&code.api.new)?;
+        if let Some(since) = &self.since {
+            crate::check::keep_reached(&mut entries, &Version::single(&invocation.dir, Some(since))?, &code)?;
+        }
+        let stands = |oracle: &report::Oracle| oracle.delta != Some(report::Delta::Removed);
+        entries.members.iter_mut().for_each(|member| member.oracles.retain(stands));
+        entries.classes.iter_mut().for_each(|class| class.oracles.retain(stands));
+        let topics = Topic::all(&entries.members, &entries.classes);
+        let watches = Watches::compile(&code.launcher, &code.api.new, &code.class_paths()[1], &topics)?;
+        Ok((code, target, watches))
+    }
+}
+
+fn conclude(invocation: &Invocation, watches: &Watches, done: &str) -> Result<ExitCode, Failure> {
+    let named = String::from_iter(watches.omissions.iter().map(|omission| format!("{omission}\n")));
+    invocation.write(&printable(&(named + done)))?;
+    Ok(ExitCode::SUCCESS)
+}
+
+impl From<wrap::Error> for Failure {
+    fn from(error: wrap::Error) -> Failure {
+        match error {
+            wrap::Error::Jvm(error) => error.into(),
+            wrap::Error::File { .. } => Failure::Unable(error.to_string()),
+        }
+    }
+}
