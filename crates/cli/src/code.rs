@@ -165,7 +165,13 @@ impl<'i> Code<'i> {
 
     /// Takes out the tests that do not compile and pass on the new version.
     pub fn vet(&self, classes: &mut Vec<TestClass>, framework: Framework) -> Result<Vec<Omission>, Failure> {
-        Ok(explore::vet(&self.launcher, &self.api.new, &self.class_paths()[1], classes, framework)?)
+        let mut class_path = Vec::new();
+        for release in explore::JQWIK.into_iter().filter(|_| framework == Framework::Jqwik) {
+            let build = self.toolchain.build(&Version::single(&self.invocation.dir, Some(release))?, &[])?;
+            class_path.extend([build.classes, build.dependencies].concat());
+        }
+        let [_, own] = self.class_paths();
+        Ok(explore::vet(&self.launcher, &self.api.new, &[class_path, own].concat(), classes, framework)?)
     }
 
     pub fn class_paths(&self) -> [Vec<PathBuf>; 2] {

@@ -63,6 +63,11 @@ impl Launcher {
         Ok(String::from_utf8_lossy(&output.stdout).into())
     }
 
+    /// The jar of the guard.
+    pub fn runtime(&self) -> PathBuf {
+        self.installation.runtime()
+    }
+
     /// The jar of ASM.
     pub fn asm(&self) -> PathBuf {
         self.installation.asm()

@@ -47,6 +47,10 @@ impl Installation {
         self.folder.join("jdk-api.jar")
     }
 
+    pub(crate) fn runtime(&self) -> PathBuf {
+        self.folder.join("runtime.jar")
+    }
+
     pub(crate) fn asm(&self) -> PathBuf {
         self.folder.join("asm.jar")
     }
@@ -58,7 +62,7 @@ impl Installation {
     /// A `java` command, not yet with a main class, that has the worker's classes.
     pub(crate) fn java(&self) -> Command {
         let mut command = tool(&self.jdk, "java");
-        command.arg(option("-Xbootclasspath/a:", &self.folder.join("runtime.jar")));
+        command.arg(option("-Xbootclasspath/a:", &self.runtime()));
         command.arg("-cp").arg(joined(&self.class_path()));
         command.args(["-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData"]);
         command

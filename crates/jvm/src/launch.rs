@@ -1,6 +1,6 @@
 //! Starts worker processes and exchanges frames with them.
 
-use crate::install::option;
+use crate::install::{joined, option};
 use crate::wire::{Reader, Writer};
 use crate::worker::request;
 use crate::{Error, Installation, sandbox};
@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::PathBuf;
-use std::process::Stdio;
+use std::process::{Command, Stdio};
 
 /// No reply comes near this; a larger length is some other output of the JVM.
 const LARGEST_FRAME: usize = 1 << 28;
@@ -72,6 +72,21 @@ impl Launcher {
 
     /// Returns at once: the JVM starts while the caller goes on.
     pub(crate) fn launch(&self, role: Role) -> Result<Process, Error> {
+        self.start(role, |command, stack_bytes| _ = command.arg("mantic.worker.Worker").arg(stack_bytes.to_string()))
+    }
+
+    /// What a main class printed, however it ended. It has a worker's confinement, and must engage the guard itself.
+    pub fn run_guarded(&self, class_path: &[PathBuf], main: &str, input: &str) -> Result<String, Error> {
+        let mut process =
+            self.start(Role::Judge, |command, _| _ = command.arg("-cp").arg(joined(class_path)).arg(main))?;
+        let mut said = String::new();
+        let written = process.child.stdin.take().expect("it is piped").write_all(input.as_bytes());
+        let read = written.and_then(|()| process.child.stdout.as_mut().expect("it is piped").read_to_string(&mut said));
+        read.map(|_| said).map_err(|_| Error::Start(process.last_words()))
+    }
+
+    /// `add_main` also gets the size of the stack for that role.
+    fn start(&self, role: Role, add_main: impl FnOnce(&mut Command, usize)) -> Result<Process, Error> {
         let scratch = self.cache.scratch()?;
         let mut command = self.installation.guarded_java();
         command.args(["-Xms32m", "-Xmx160m", "-Xmn16m", "-XX:+DisableExplicitGC", "-XX:-CreateCoredumpOnCrash"]);
@@ -88,7 +103,7 @@ impl Launcher {
             }
             Role::Judge => 768 << 10,
         };
-        command.args(&self.jvm_args).arg("mantic.worker.Worker").arg(stack_bytes.to_string());
+        add_main(command.args(&self.jvm_args), stack_bytes);
         let unstarted = |error: io::Error| Error::Start(error.to_string());
         let errors = File::create(scratch.path().join("errors")).map_err(unstarted)?;
         command.current_dir(scratch.path()).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(errors);

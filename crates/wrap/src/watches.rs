@@ -2,13 +2,14 @@
 
 use crate::{Error, embedded, unexpected};
 use export::{Omission, judging};
-use java::{ClassPath, Type};
+use java::{ClassPath, Method, Type};
 use jvm::{Generated, Launcher};
 use oracles::{Clause, Contract, Oracle, Topic};
 use report::Kind;
 use spec::Java;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
+use std::sync::Arc;
 
 const PACKAGE: &str = "mantic.oracles";
 const RUNTIME: [(&str, &str); 4] = embedded!("oracles": "OracleCall", "OracleFindings", "OracleIndex", "OracleWatch");
@@ -57,7 +58,9 @@ impl Watches {
             let rejections = match launcher.compile(&borrowed, class_path)? {
                 Ok(classes) => {
                     let oracles = watches.iter().map(|watch| watch.clauses.len()).sum();
-                    let owned = |it: &Watch| Vec::from_iter(it.members().map(|name| (name, it.topic.class().into())));
+                    let owned = |it: &Watch| {
+                        Vec::from_iter(it.members(path).into_iter().map(|name| (name, it.topic.class().into())))
+                    };
                     let members = watches.iter().flat_map(owned).collect();
                     return Ok(Watches { prefix, sources, classes, members, oracles, omissions });
                 }
@@ -72,7 +75,11 @@ impl Watches {
             }
             for ((watch, clause), message) in rejected.into_iter().rev() {
                 let (entry, _) = watches[watch].clauses.remove(clause);
-                omissions.push(Omission::of_oracle(watches[watch].topic, entry, &format!("javac rejects it: {message}")));
+                omissions.push(Omission::of_oracle(
+                    watches[watch].topic,
+                    entry,
+                    &format!("javac rejects it: {message}"),
+                ));
             }
         }
     }
@@ -96,17 +103,21 @@ impl<'t> Watch<'t> {
         Some(Watch { topic, contract: contract?, clauses })
     }
 
-    /// As `OracleCall` names it. A static method may also be called through the class that declares it.
-    fn members(&self) -> impl Iterator<Item = String> {
-        let mut members = Vec::new();
-        if let Some(method) = &self.contract.method {
-            let own = format!("{}({})", method.name, Vec::from_iter(method.erased_params.iter().map(name)).join(","));
-            let through = |class: &str| format!("{class}.{own}");
-            let has_receiver = judging::has_receiver(&self.contract);
-            members = if has_receiver { vec![own] } else { vec![through(&self.contract.class), through(&method.owner)] };
+    /// As `OracleCall` names it, in each way that it can be called: a static method also through the class that
+    /// declares it, and another also as the methods that it overrides, whose parameters may be wider.
+    fn members(&self, path: &ClassPath) -> BTreeSet<String> {
+        let Contract { class, method: Some(method), .. } = &self.contract else { return BTreeSet::new() };
+        let named =
+            |it: &Method| format!("{}({})", it.name, Vec::from_iter(it.erased_params.iter().map(name)).join(","));
+        if !judging::has_receiver(&self.contract) {
+            return [class, &method.owner].map(|class| format!("{class}.{}", named(method))).into();
         }
-        members.dedup();
-        members.into_iter()
+        let above = Vec::from_iter(path.supertypes(class).iter().filter_map(|name| path.class(name)));
+        let namesakes = above.iter().flat_map(|class| &class.methods).filter(|other| other.name == method.name);
+        let leads_here = |other: &&Arc<Method>| {
+            path.implementation(class, other).is_some_and(|target| target.descriptor == method.descriptor)
+        };
+        namesakes.filter(|other| other.is_virtual()).filter(leads_here).chain([method]).map(|it| named(it)).collect()
     }
 
     fn lines(&self, path: &ClassPath, index: usize) -> Vec<Line> {
@@ -140,7 +151,8 @@ impl<'t> Watch<'t> {
         for (at, ((_, clause), parts)) in self.clauses.iter().zip(&parts).enumerate() {
             let texts = listed(parts.iter().map(|(text, _)| quoted(text)));
             let values = String::from_iter(parts.iter().map(|(_, part)| format!(", () -> {}", java.expression(part))));
-            let parts = format!("String parts{at}() throws Throwable {{ return listed(new String[] {{{texts}}}{values}); }}");
+            let parts =
+                format!("String parts{at}() throws Throwable {{ return listed(new String[] {{{texts}}}{values}); }}");
             lines.push((format!("    {} {parts}", judging::methods(&mut java, at, clause)), Some((index, at))));
         }
         lines.push(("  }".into(), None));
@@ -151,7 +163,10 @@ impl<'t> Watch<'t> {
 /// By the name of its file: a class with the watches of each class that has oracles, and `OracleTable`.
 fn classes(path: &ClassPath, watches: &[Watch]) -> BTreeMap<String, Vec<Line>> {
     let mut by_class = BTreeMap::<&str, Vec<_>>::new();
-    watches.iter().enumerate().for_each(|(at, watch)| by_class.entry(&watch.contract.class).or_default().push((at, watch)));
+    watches
+        .iter()
+        .enumerate()
+        .for_each(|(at, watch)| by_class.entry(&watch.contract.class).or_default().push((at, watch)));
     let (mut classes, mut fillings) = (BTreeMap::new(), String::new());
     for (class, watches) in by_class {
         let mut name = format!("OraclesOf{}", class.rsplit('.').next().unwrap_or(class).replace('$', ""));
@@ -159,7 +174,8 @@ fn classes(path: &ClassPath, watches: &[Watch]) -> BTreeMap<String, Vec<Line>> {
             name += &format!("_{}", classes.len());
         }
         let named = |at: usize| quoted(&format!("{name}$Watch{at}"));
-        let invariants = watches.iter().find(|(_, it)| it.contract.method.is_none()).map_or("null".into(), |it| named(it.0));
+        let invariants =
+            watches.iter().find(|(_, it)| it.contract.method.is_none()).map_or("null".into(), |it| named(it.0));
         let mut head = vec![
             r#"@SuppressWarnings({"cast", "deprecation", "rawtypes", "removal", "static", "unchecked"})"#.into(),
             format!("final class {name} {{"),
@@ -167,7 +183,7 @@ fn classes(path: &ClassPath, watches: &[Watch]) -> BTreeMap<String, Vec<Line>> {
         ];
         for (at, watch) in &watches {
             let row = |member: String| listed([quoted(&member), quoted(class), named(*at), invariants.clone()]);
-            head.extend(watch.members().map(|member| format!("    OracleIndex.add({});", row(member))));
+            head.extend(watch.members(path).into_iter().map(|member| format!("    OracleIndex.add({});", row(member))));
         }
         head.push("  }".into());
         let nested = watches.iter().flat_map(|(at, watch)| watch.lines(path, *at));
@@ -189,7 +205,8 @@ fn sources(prefix: &str, classes: &BTreeMap<String, Vec<Line>>) -> Vec<(String, 
     let head = if prefix.is_empty() { "" } else { &package };
     let placed = |(file, text): (&str, String)| {
         let renamed = |text: &str| text.replace("Formulas", "OracleForms");
-        let (file, text) = if classes.contains_key(file) { (file.into(), text) } else { (renamed(file), renamed(&text)) };
+        let (file, text) =
+            if classes.contains_key(file) { (file.into(), text) } else { (renamed(file), renamed(&text)) };
         (format!("{}{file}", prefix.replace('.', "/")), format!("{head}\n{text}"))
     };
     runtime.chain(support).chain(generated).map(placed).collect()

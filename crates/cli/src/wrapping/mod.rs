@@ -83,7 +83,8 @@ pub fn wrap(WrapArgs { oracles, tests, to }: WrapArgs) -> Result<ExitCode, Failu
         ));
     }
     destination.write(&wrapped.files)?;
-    let named = |it: &wrap::Call| Some(format!("Not wrapped, as {}: {} at {}\n", it.obstacle.as_ref()?, it.member, it.place));
+    let named =
+        |it: &wrap::Call| Some(format!("Not wrapped, as {}: {} at {}\n", it.obstacle.as_ref()?, it.member, it.place));
     let left = Vec::from_iter(wrapped.calls.iter().filter_map(named));
     let calls = counted((wrapped.calls.len() - left.len()) as u64, "call");
     let (oracles, to, others) = (counted(watches.oracles as u64, "oracle"), to.display(), left.len());

@@ -62,9 +62,11 @@ fn exported_tests_pass_under_surefire_and_fail_on_the_other_version() {
     );
     assert!(said.ends_with("and left out 1.\n"), "{said}");
     let tests = read(&workspace, "src/test/java/shop/ShelfOraclesTest.java");
-    for part in
-        ["void put_throwsIllegalArgumentException()", "int oldSize = shelf.size();", "Shelf.price(count, code);"]
-    {
+    for part in [
+        "void put_throwsIllegalArgumentException_whenItemIsNull()",
+        "int oldSize = shelf.size();",
+        "Shelf.price(count, code);",
+    ] {
         assert!(tests.contains(part), "{tests}");
     }
     let said = export(&workspace, &["--as", "jqwik"]);

@@ -88,7 +88,10 @@ fn a_call_that_cannot_be_wrapped_stays_and_is_named() {
     let workspace = Workspace::new();
     let source = "public class Box<T> { public class Lid { public T top(int n) { return null; } public int size() { return 1; } } }";
     workspace.write("src/Box.java", source);
-    workspace.write("oracles/Lid.oracles", "mantic oracles 1\nclass Box.Lid\ntop(int n)\nrequires n > 0\nsize()\nensures result == 2");
+    workspace.write(
+        "oracles/Lid.oracles",
+        "mantic oracles 1\nclass Box.Lid\ntop(int n)\nrequires n > 0\nsize()\nensures result == 2",
+    );
     let main = "class Try { public static void main(String[] args) { Box<String>.Lid lid = new Box<String>().new Lid();
         lid.top(0);
         lid.size(); } }";
@@ -96,9 +99,14 @@ fn a_call_that_cannot_be_wrapped_stays_and_is_named() {
     let said = succeeding(&workspace, &["wrap", ".", "--tests", "test", "--to", "copy"]);
     assert!(said.starts_with("Not wrapped, as javac rejects the wrapped call ("), "{said}");
     assert!(said.contains("Lid.top at Try.java:2\nWrapped 1 call with"), "{said}");
-    workspace.tool("javac", &["-d", "classes", "-sourcepath", "copy", "src/Box.java", "copy/Try.java", "copy/OraclesOfBoxLid.java"]);
+    workspace.tool(
+        "javac",
+        &["-d", "classes", "-sourcepath", "copy", "src/Box.java", "copy/Try.java", "copy/OraclesOfBoxLid.java"],
+    );
     let mut java = std::process::Command::new("java");
-    let ran = Ran::from(java.args(["-Dmantic.fail=false", "-cp", "classes", "Try"]).current_dir(workspace.path()).output().unwrap());
+    let ran = Ran::from(
+        java.args(["-Dmantic.fail=false", "-cp", "classes", "Try"]).current_dir(workspace.path()).output().unwrap(),
+    );
     assert_eq!(ran.status, 0, "{}", ran.stderr);
     assert!(ran.stderr.starts_with("mantic: possible bug at Try.main(Try.java:3)\n"), "{}", ran.stderr);
 }

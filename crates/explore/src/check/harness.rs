@@ -151,7 +151,8 @@ fn class(path: &ClassPath, task: &Task) -> impl Iterator<Item = (String, Option<
     let member = contract.method.as_ref().map_or("null".into(), |it| {
         format!("member({}, {}, {})", quoted(&it.owner), quoted(&it.name), quoted(&it.descriptor))
     });
-    let listed = |prefix: &str| Vec::from_iter((0..judging::arity(contract)).map(|at| format!("{prefix}a{at}"))).join(", ");
+    let listed =
+        |prefix: &str| Vec::from_iter((0..judging::arity(contract)).map(|at| format!("{prefix}a{at}"))).join(", ");
     let head = [
         format!("class {name} extends ManticCall {{ static final java.lang.reflect.Executable MEMBER = {member};"),
         format!("{name}(Object[] arguments) {{ super(MEMBER, {count}, arguments); }}"),
@@ -161,7 +162,8 @@ fn class(path: &ClassPath, task: &Task) -> impl Iterator<Item = (String, Option<
     ];
     let variables = judging::variables(path, contract);
     let mut java = Java::new(path, &variables);
-    let clauses = task.clauses.iter().enumerate().map(|(at, (_, clause))| (judging::methods(&mut java, at, clause), Some(at)));
+    let clauses =
+        task.clauses.iter().enumerate().map(|(at, (_, clause))| (judging::methods(&mut java, at, clause), Some(at)));
     let lines = head.into_iter().map(|line| (line, None)).chain(clauses).chain([("}".into(), None)]);
     Vec::from_iter(lines).into_iter()
 }

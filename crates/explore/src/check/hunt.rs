@@ -63,6 +63,8 @@ pub struct Searched<'c, 'a> {
     pub examiner: Examiner,
     /// Those that did something new come first.
     pub inputs: Vec<Input>,
+    /// How many those are.
+    pub novel: usize,
     pub hunted: Hunted,
     /// Some call was stopped.
     pub has_costly_inputs: bool,
@@ -158,8 +160,9 @@ pub fn searched<'c, 'a>(
     let more = if approach.is_some() { findings.calls / CALLS_FOR_EACH_BY_CHANCE } else { findings.calls };
     let more = if findings.calls == 0 { 0 } else { more.max(FEWEST_BY_CHANCE) };
     let has_costly_inputs = findings.unobserved.is_some();
+    let novel = findings.corpus.len();
     let inputs = with_more(&mut generator, findings, more);
-    Ok(Some(Searched { generator, examiner, inputs, hunted, has_costly_inputs }))
+    Ok(Some(Searched { generator, examiner, inputs, novel, hunted, has_costly_inputs }))
 }
 
 fn member_of(task: &Task, contract: &Contract) -> Option<Member> {

@@ -5,6 +5,7 @@
 //! calls (`samples`), and the tests made of them are tried out (`vetting`).
 
 mod change;
+mod goals;
 mod harness;
 mod hunt;
 mod proof;
@@ -13,7 +14,7 @@ mod vetting;
 
 pub use change::change_id;
 pub use samples::samples;
-pub use vetting::vet;
+pub use vetting::{JQWIK, vet};
 
 use crate::Api;
 use crate::input::Catalog;

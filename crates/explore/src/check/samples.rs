@@ -1,31 +1,24 @@
-//! Chooses the few, short calls that an exported test class makes: those that reach each oracle and kill mutants.
+//! Chooses the few, short calls that an exported test class makes: see `goals`.
 
+use super::goals::{Goal, Goals, Quarry, cover};
 use super::harness::{self, Letters, Verdict};
-use super::hunt::{Searched, searched};
+use super::hunt::{Examiner, Searched, searched};
 use super::{Task, in_unit, tasks, units};
 use crate::Api;
-use crate::input::{Catalog, Input, Shrinking, Style, View, call_statements, shrink, witness_source};
+use crate::input::{Catalog, Generator, Input, Shrinking, Style, View, call_statements, shrink, witness_source};
 use crate::run::{Context, Explored, Options, Workers};
 use crate::search::Bench;
 use export::{Sample, Sampled};
 use jvm::Worker;
-use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-/// Of the calls with one set of verdicts, the shortest are tried on mutants.
+/// Of the calls with one set of verdicts, the shortest are tried on mutants, and so are those that ran new code.
 const MOST_ALIKE: usize = 40;
+const MOST_NOVEL: usize = 300;
 const MOST_SHRUNK: usize = 12;
-const RUNS_FOR_A_MUTANT: usize = 8;
+const MOST_TRIES_TO_SHRINK: usize = 500;
 
-/// Beyond this many, a call is added only for an oracle that no other reaches.
-const MOST_FOR_MUTANTS: usize = 6;
-
-/// What a call may be chosen for.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Goal {
-    Oracle(usize),
-    Mutant(usize),
-}
+type Call = (Input, Letters);
 
 pub fn samples<'t>(
     api: &Api,
@@ -56,79 +49,75 @@ fn choose(
 ) -> Result<(Vec<Sample>, bool), jvm::Error> {
     let Some(mut search) = searched(context, catalog, worker, task)? else { return Ok(Default::default()) };
     let pool = candidates(&mut search, worker)?;
-    let Searched { generator, examiner, has_costly_inputs, .. } = search;
+    let Searched { mut generator, examiner, has_costly_inputs, .. } = search;
     let held = |letters: &Letters| -> Vec<_> {
         (0..task.clauses.len()).filter(|&at| letters.of(at) == Verdict::Held).collect()
     };
-    let mut goals: Vec<BTreeSet<_>> =
-        pool.iter().map(|(_, it)| held(it).into_iter().map(Goal::Oracle).collect()).collect();
-
-    let inputs: Vec<_> = pool.iter().map(|(input, _)| input.clone()).collect();
     let mut bench = Bench::new(worker, context.options.deadline);
     bench.step_limit = examiner.step_limit;
-    let mutants =
-        bench.mutant_runs(generator.catalog, java::Side::New, &inputs, &examiner.terms(None), RUNS_FOR_A_MUTANT)?;
-    for (mutant, runs) in mutants.into_iter().enumerate() {
-        for (input, recording) in runs {
-            let letters = Letters::read(recording);
-            if letters.breaks_any() || letters.has_thrown() != pool[input].1.has_thrown() {
-                goals[input].insert(Goal::Mutant(mutant));
-            }
-        }
-    }
-    let sample = |at: usize| {
-        let (input, letters) = &pool[at];
-        let oracles = held(letters).into_iter().map(|clause| task.clauses[clause].0).collect();
-        Some(Sample {
-            oracles,
-            throws: letters.has_thrown(),
-            ..written(generator.catalog, task.contract.as_ref()?, input)
-        })
+    let mut quarry = pool.first().and_then(|(input, _)| Quarry::of(generator.catalog, input, examiner.terms(None)));
+    let mut goals = match &mut quarry {
+        Some(quarry) => quarry.goals(&mut bench, generator.catalog, &pool)?,
+        None => vec![Goals::new(); pool.len()],
     };
-    Ok((cover(goals).into_iter().filter_map(sample).collect(), has_costly_inputs))
+    goals.iter_mut().zip(&pool).for_each(|(goals, (_, it))| goals.extend(held(it).into_iter().map(Goal::Oracle)));
+
+    let mut samples = Vec::new();
+    for (at, own) in cover(goals) {
+        let (input, letters) = match quarry.as_mut().filter(|_| !matches!(own.first(), Some(Goal::Oracle(_)))) {
+            Some(quarry) => shortened(&mut generator, &examiner, &mut bench, pool[at].clone(), (quarry, &own))?,
+            None => pool[at].clone(),
+        };
+        let oracles = held(&letters).into_iter().map(|clause| task.clauses[clause].0).collect();
+        let written = written(generator.catalog, task.contract.as_ref().expect("it has a clause"), &input);
+        samples.push(Sample { oracles, throws: letters.has_thrown(), ..written });
+    }
+    Ok((samples, has_costly_inputs))
 }
 
 /// Calls on which some oracle held and none failed, the shortest first.
-fn candidates(search: &mut Searched, worker: &mut Worker) -> Result<Vec<(Input, Letters)>, jvm::Error> {
-    let Searched { generator, examiner, inputs, .. } = search;
-    inputs.sort_by_cached_key(|input| generator.catalog.cost(input));
-    inputs.dedup();
-    let judged = inputs.iter().cloned().zip(examiner.letters(worker, generator.catalog, inputs, None)?);
-    let (mut pool, mut shrunk) = (Vec::<(Input, Letters)>::new(), Vec::new());
-    for (input, letters) in judged.filter(|(_, letters)| letters.has_held() && !letters.breaks_any()) {
-        let alike = pool.iter().filter(|(_, other)| *other == letters).count();
+fn candidates(search: &mut Searched, worker: &mut Worker) -> Result<Vec<Call>, jvm::Error> {
+    let Searched { generator, examiner, inputs, novel, .. } = search;
+    let letters = examiner.letters(worker, generator.catalog, inputs, None)?;
+    let mut judged = Vec::from_iter(inputs.iter().cloned().zip(letters).enumerate());
+    judged.retain(|(_, (_, letters))| letters.has_held() && !letters.breaks_any());
+    judged.sort_by_cached_key(|(_, (input, _))| generator.catalog.cost(input));
+    let (mut pool, mut shrunk) = (Vec::<Call>::new(), Vec::new());
+    for (at, call) in judged {
+        let alike = pool.iter().filter(|(_, other)| *other == call.1).count();
         if alike == 0 && shrunk.len() < MOST_SHRUNK {
-            shrunk.push(shrink(
-                generator,
-                (input.clone(), letters.clone()),
-                Shrinking::Everything,
-                |generator, inputs| {
-                    let all = examiner.letters(worker, generator.catalog, inputs, None)?;
-                    Ok::<_, jvm::Error>(all.into_iter().map(|other| (other == letters).then_some(other)).collect())
-                },
-            )?);
+            let letters = &call.1;
+            shrunk.push(shrink(generator, call.clone(), Shrinking::Everything, |generator, inputs| {
+                let all = examiner.letters(worker, generator.catalog, inputs, None)?;
+                Ok::<_, jvm::Error>(all.into_iter().map(|other| (other == *letters).then_some(other)).collect())
+            })?);
         }
-        pool.extend((alike < MOST_ALIKE).then_some((input, letters)));
+        if alike < if at < *novel { MOST_NOVEL } else { MOST_ALIKE } && !pool.contains(&call) {
+            pool.push(call);
+        }
     }
     pool.extend(shrunk);
     pool.sort_by_cached_key(|(input, _)| generator.catalog.cost(input));
     Ok(pool)
 }
 
-/// Each oracle gets the first call that reaches it. Then come those that kill the most of the remaining mutants.
-fn cover(mut goals: Vec<BTreeSet<Goal>>) -> Vec<usize> {
-    let mut chosen = Vec::new();
-    loop {
-        let for_oracle = goals.iter().position(|goals| matches!(goals.first(), Some(Goal::Oracle(_))));
-        let for_mutants =
-            || (0..goals.len()).rev().max_by_key(|&at| goals[at].len()).filter(|&at| !goals[at].is_empty());
-        let Some(next) = for_oracle.or_else(|| for_mutants().filter(|_| chosen.len() < MOST_FOR_MUTANTS)) else {
-            return chosen;
-        };
-        let reached = goals[next].clone();
-        goals.iter_mut().for_each(|goals| goals.retain(|goal| !reached.contains(goal)));
-        chosen.push(next);
-    }
+/// A simpler call with the same verdicts, which still meets the goals that it was chosen for.
+fn shortened(
+    generator: &mut Generator,
+    examiner: &Examiner,
+    bench: &mut Bench,
+    call: Call,
+    (quarry, goals): (&mut Quarry, &Goals),
+) -> Result<Call, jvm::Error> {
+    let (letters, mut tries) = (call.1.clone(), 0);
+    shrink(generator, call, Shrinking::Everything, |generator, inputs| {
+        tries += inputs.len();
+        let inputs = if tries > MOST_TRIES_TO_SHRINK { &[] } else { inputs };
+        let all = examiner.letters(bench.worker, generator.catalog, inputs, None)?;
+        let alike = Vec::from_iter(inputs.iter().cloned().zip(all.clone()).filter(|(_, other)| *other == letters));
+        let mut meets = quarry.meet(bench, generator.catalog, &alike, goals)?.into_iter();
+        Ok(all.into_iter().map(|other| (other == letters && meets.next() == Some(true)).then_some(other)).collect())
+    })
 }
 
 fn written(catalog: &Catalog, contract: &oracles::Contract, input: &Input) -> Sample {

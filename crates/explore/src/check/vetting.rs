@@ -7,22 +7,21 @@ use jvm::{Generated, Launcher, Replay, Role, Sight, Versions, Worker};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-/// As much of JUnit and jqwik as the tests use, so that the gate needs neither.
-const STAND_INS: [(&str, &str); 5] = [
+/// As much of JUnit as the tests use, so that the gate needs none.
+const STAND_INS: [(&str, &str); 2] = [
     ("stand-ins/Assertions.java", include_str!("Assertions.java")),
     ("stand-ins/Test.java", "package org.junit.jupiter.api; public @interface Test {}"),
-    ("stand-ins/Property.java", "package net.jqwik.api; public @interface Property {}"),
-    ("stand-ins/ForAll.java", "package net.jqwik.api; public @interface ForAll {}"),
-    (
-        "stand-ins/IntRange.java",
-        "package net.jqwik.api.constraints; public @interface IntRange { int min(); int max(); }",
-    ),
 ];
+
+/// Properties are run by the real jqwik, since what matters is whether its inputs break them.
+pub const JQWIK: [&str; 2] = ["net.jqwik:jqwik:1.8.5", "org.junit.platform:junit-platform-launcher:1.10.2"];
+const PROPERTY_RUN: [(&str, &str); 1] = [("stand-ins/PropertyRun.java", include_str!("PropertyRun.java"))];
 
 /// The indices of a class and of one of its tests, and why that must go.
 type Dropped = (usize, usize, String);
 
-/// Takes out the tests that do not pass, and names what no other test stands for. A property is only compiled.
+/// Takes out the tests that do not pass, and names what no other test stands for. For properties,
+/// `class_path` has [`JQWIK`].
 pub fn vet(
     launcher: &Arc<Launcher>,
     path: &ClassPath,
@@ -38,17 +37,19 @@ pub fn vet(
             Err(dropped) => drop_tests(classes, dropped, &mut lost),
         }
     };
-    if framework != Framework::Jqwik {
-        let class_path = [&[generated.folder().to_owned()], class_path].concat();
+    let class_path = [&[generated.folder().to_owned()], class_path].concat();
+    let dropped = if framework == Framework::Jqwik {
+        falsified(launcher, &class_path, classes)?
+    } else {
         let mut worker = Worker::start(launcher, Role::Judge)?;
         worker.open(&Arc::new(Versions {
             class_paths: [class_path.clone(), class_path],
             is_single: true,
             ..Versions::default()
         }));
-        let dropped = failing(&mut worker, classes)?;
-        drop_tests(classes, dropped, &mut lost);
-    }
+        failing(&mut worker, classes)?
+    };
+    drop_tests(classes, dropped, &mut lost);
     classes.retain(|class| !class.tests.is_empty());
     lost.retain(|it| !classes.iter().flat_map(|class| &class.tests).any(|test| test.subjects.contains(&it.what)));
     Ok(lost)
@@ -62,7 +63,8 @@ fn compile(
     framework: Framework,
 ) -> Result<Result<Generated, Vec<Dropped>>, jvm::Error> {
     let files = export::source_files(path, classes, framework);
-    let sources: Vec<_> = files.iter().map(|file| (&*file.path, &*file.text)).chain(STAND_INS).collect();
+    let own = if framework == Framework::Jqwik { &PROPERTY_RUN[..] } else { &STAND_INS };
+    let sources: Vec<_> = files.iter().map(|file| (&*file.path, &*file.text)).chain(own.iter().copied()).collect();
     let dropped = |rejection: jvm::Rejection| {
         let class = files.iter().position(|file| file.path == rejection.file.replace('\\', "/"));
         let test = class.and_then(|class| files[class].tests.iter().position(|lines| lines.contains(&rejection.line)));
@@ -71,7 +73,7 @@ fn compile(
             .ok_or_else(|| jvm::Error::Generated(format!("{}: {}", rejection.file, rejection.message)))?;
         Ok((class, test, format!("javac rejects its test: {}", rejection.message)))
     };
-    match launcher.compile(&sources, class_path)? {
+    match launcher.compile(&sources, &[class_path, &[launcher.runtime()]].concat())? {
         Ok(generated) => Ok(Ok(generated)),
         Err(rejections) => rejections.into_iter().map(dropped).collect::<Result<_, _>>().map(Err),
     }
@@ -102,6 +104,32 @@ fn failing(worker: &mut Worker, classes: &[TestClass]) -> Result<Vec<Dropped>, j
         }
     }
     Ok(dropped)
+}
+
+/// A property that ends the JVM is dropped, and another JVM takes the rest.
+fn falsified(launcher: &Launcher, class_path: &[PathBuf], classes: &[TestClass]) -> Result<Vec<Dropped>, jvm::Error> {
+    let places = classes.iter().enumerate().flat_map(|(at, class)| (0..class.tests.len()).map(move |test| (at, test)));
+    let places = Vec::from_iter(places);
+    let name = |&(class, test): &(usize, usize)| {
+        format!("{}#{}\n", classes[class].qualified_name(), classes[class].tests[test].name)
+    };
+    let mut reasons = Vec::new();
+    while reasons.len() < places.len() {
+        let said = launcher.run_guarded(
+            class_path,
+            "PropertyRun",
+            &String::from_iter(places[reasons.len()..].iter().map(name)),
+        )?;
+        reasons.extend(
+            said.lines().map(|line| (line != "true").then_some("jqwik finds an input on which its property fails")),
+        );
+        reasons.extend((reasons.len() < places.len()).then_some(Some("its property does not end on jqwik's inputs")));
+    }
+    Ok(places
+        .into_iter()
+        .zip(reasons)
+        .filter_map(|((class, test), reason)| Some((class, test, reason?.into())))
+        .collect())
 }
 
 fn drop_tests(classes: &mut [TestClass], mut dropped: Vec<Dropped>, lost: &mut Vec<Omission>) {

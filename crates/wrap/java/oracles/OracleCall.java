@@ -71,7 +71,7 @@ public final class OracleCall {
     if (this != UNWATCHED) {
       judging(() -> judge(result, thrown, bugs));
     }
-    if (!bugs.isEmpty() && OracleFindings.FAILS_TESTS) {
+    if (!bugs.isEmpty() && OracleFindings.failsTests()) {
       bugs.get(0).initCause(thrown);
       throw bugs.get(0);
     }

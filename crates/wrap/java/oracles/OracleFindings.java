@@ -15,10 +15,7 @@ import java.util.concurrent.atomic.LongAdder;
 
 /** Reports invalid tests and possible bugs: each once for a line of a test and an oracle. */
 final class OracleFindings {
-  static final boolean FAILS_TESTS = !"false".equals(System.getProperty("mantic.fail"));
-
   private static final int FORMAT = 1;
-  private static final String FILE = System.getProperty("mantic.findings");
 
   /** Tests replace {@code System.err} to assert on it, and Surefire's is gone before the end. */
   private static final PrintStream ERRORS =
@@ -37,6 +34,11 @@ final class OracleFindings {
   }
 
   private OracleFindings() {}
+
+  /** Surefire sets properties only after an agent has started, so none is read early. */
+  static boolean failsTests() {
+    return !"false".equals(System.getProperty("mantic.fail"));
+  }
 
   static void countCall() {
     CALLS.increment();
@@ -109,10 +111,11 @@ final class OracleFindings {
 
   /** In one write, since several JVMs may share the file. */
   private static void append(String line) {
-    if (FILE == null) {
+    String file = System.getProperty("mantic.findings");
+    if (file == null) {
       return;
     }
-    try (OutputStream out = new FileOutputStream(FILE, true)) {
+    try (OutputStream out = new FileOutputStream(file, true)) {
       out.write(line.getBytes(StandardCharsets.UTF_8));
     } catch (IOException failure) {
       say("cannot write the findings: " + failure.getMessage() + ". Check -Dmantic.findings.");

@@ -173,7 +173,8 @@ final class Proxies {
       names.add("a" + names.size());
       boolean isSpread = method.isVarArgs() && names.size() == method.getParameters().size();
       String written = isSpread ? written(param).replaceFirst("\\[]$", "...") : written(param);
-      params.add(written.replaceFirst("\\.\\.\\.$", isSpread ? "..." : "[]") + " a" + params.size());
+      params.add(
+          written.replaceFirst("\\.\\.\\.$", isSpread ? "..." : "[]") + " a" + params.size());
     }
     String name = creates ? makerName(type, isRaw) : method.getSimpleName().toString();
     String result = written(creates ? own : signature.getReturnType());
@@ -226,7 +227,8 @@ final class Proxies {
   private static String declaration(List<TypeMirror> variables) {
     Function<TypeMirror, String> declared =
         it -> written(it) + " extends " + written(((TypeVariable) it).getUpperBound());
-    String list = joined(variables, ", ", declared).replaceAll(" extends java.lang.Object(?=,|$)", "");
+    String list =
+        joined(variables, ", ", declared).replaceAll(" extends java.lang.Object(?=,|$)", "");
     return list.isEmpty() ? "" : bracketed(list) + " ";
   }
 
