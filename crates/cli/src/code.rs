@@ -30,7 +30,7 @@ pub struct Code<'i> {
     pub builds: [Build; 2],
     pub api: Api,
     pub warnings: Vec<String>,
-    jdk_api: PathBuf,
+    pub jdk_api: PathBuf,
     suite: Option<Suite>,
     pub launcher: Arc<Launcher>,
 }

@@ -35,6 +35,7 @@ pub fn run(args: DiffArgs) -> Result<ExitCode, Failure> {
     let mut explored = code.with_options(|options| {
         explore::diff(&code.api, code.class_paths(), &members, workers, &Options { terms, ..options })
     })?;
+    crate::javadoc::add_promises(&code, &mut explored.members)?;
     accept::acknowledge(&code, &members, &mut explored.members, &mut accepted, accepts)?;
     packages::mark_internal(&mut explored.members, &code.builds[1], &code.api.new);
     let [old, new] = versions.map(|version| version.to_string());

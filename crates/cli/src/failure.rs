@@ -36,6 +36,15 @@ impl From<java::Error> for Failure {
     }
 }
 
+impl From<model::Error> for Failure {
+    fn from(error: model::Error) -> Failure {
+        match error {
+            model::Error::Usage(message) => Failure::Usage(message),
+            model::Error::Failure(message) => Failure::Unable(message),
+        }
+    }
+}
+
 impl From<jvm::Error> for Failure {
     fn from(error: jvm::Error) -> Failure {
         match error {

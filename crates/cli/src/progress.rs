@@ -29,6 +29,23 @@ impl Progress {
     }
 }
 
+impl model::Progress for Progress {
+    fn step(&self, line: &str) {
+        Progress::step(self, line);
+    }
+
+    fn downloading(&self, done_of_all: Option<(u64, u64)>) {
+        let Some((done, all)) = done_of_all else {
+            self.0.set_style(ProgressStyle::default_spinner());
+            return self.0.reset();
+        };
+        let style = ProgressStyle::with_template("{bar:24.cyan} {decimal_bytes} of {decimal_total_bytes}, {eta} left");
+        self.0.set_style(style.expect("the template is valid"));
+        self.0.set_length(all);
+        self.0.set_position(done);
+    }
+}
+
 impl explore::Progress for Progress {
     fn planned(&self, members: usize) {
         let style = ProgressStyle::with_template("{bar:24.cyan} {pos}/{len} {elapsed} {wide_msg}");

@@ -6,9 +6,12 @@ use spec::{BinaryOp, Expr, Literal};
 use crate::question::Question;
 use crate::tokens::{Partial, Token, Vocabulary, operands};
 
+/// The error gives the cause and the remedy.
+pub type Answer<T> = Result<T, String>;
+
 pub trait Scorer {
-    /// Does the work that all steps for one question share.
-    fn read<'r>(&'r self, question: &'r Question<'r, '_>) -> Box<dyn Reading + 'r>;
+    /// Does the work that all steps for one question share. It gets many, since a transformer is faster in batches.
+    fn read<'r>(&'r self, questions: &'r [Question<'r, '_>]) -> Answer<Vec<Box<dyn Reading + 'r>>>;
 }
 
 /// A scorer's view of one question. All its answers are probabilities.
@@ -16,7 +19,7 @@ pub trait Reading {
     fn has_oracle(&self) -> f32;
 
     /// For each of `legal`, that it comes next, given that there is an oracle.
-    fn next(&self, partial: &Partial, legal: &[Token]) -> Vec<f32>;
+    fn next(&self, partial: &Partial, legal: &[Token]) -> Answer<Vec<f32>>;
 
     /// That the finished oracle is right.
     fn confidence(&self, draft: &Draft) -> f32;
@@ -37,13 +40,12 @@ const LEAST_HAS_ORACLE: f32 = 0.02;
 const LEAST_PROBABILITY: f32 = 0.02;
 
 /// The oracles that the tag may state, each with its confidence, the most confident first.
-pub fn translations(question: &Question, scorer: &dyn Scorer) -> Vec<(Expr, f32)> {
-    let reading = scorer.read(question);
+pub(crate) fn translations(question: &Question, reading: &dyn Reading) -> Answer<Vec<(Expr, f32)>> {
     let judged = |draft: &Draft| Some((draft.partial.finished()?.clone(), reading.confidence(draft)));
-    let mut translations: Vec<_> = drafts(question, &*reading).iter().filter_map(judged).collect();
+    let mut translations: Vec<_> = drafts(question, reading)?.iter().filter_map(judged).collect();
     translations.retain(|(oracle, _)| !oracle.contains(&uses_known_null));
     translations.sort_by(|a, b| b.1.total_cmp(&a.1));
-    translations
+    Ok(translations)
 }
 
 /// As `s == null && s.isEmpty()` does, which is what "null and empty strings" says word for word.
@@ -63,9 +65,9 @@ fn uses_known_null(expr: &Expr) -> bool {
 }
 
 /// The finished oracles that a beam search finds.
-pub(crate) fn drafts(question: &Question, reading: &dyn Reading) -> Vec<Draft> {
+pub fn drafts(question: &Question, reading: &dyn Reading) -> Answer<Vec<Draft>> {
     if reading.has_oracle() < LEAST_HAS_ORACLE {
-        return Vec::new();
+        return Ok(Vec::new());
     }
     let vocabulary = Vocabulary::new(question);
     let (mut beam, mut finished) = (vec![Draft { probability: 1.0, ..Draft::default() }], Vec::new());
@@ -73,7 +75,7 @@ pub(crate) fn drafts(question: &Question, reading: &dyn Reading) -> Vec<Draft> {
         let mut steps = Vec::new();
         for draft in &beam {
             let legal = draft.partial.legal(&vocabulary);
-            let probabilities = reading.next(&draft.partial, &legal);
+            let probabilities = reading.next(&draft.partial, &legal)?;
             let all =
                 legal.into_iter().zip(probabilities).map(|(token, next)| (draft, token, draft.probability * next));
             steps.extend(all.filter(|(.., probability)| *probability >= LEAST_PROBABILITY));
@@ -86,7 +88,7 @@ pub(crate) fn drafts(question: &Question, reading: &dyn Reading) -> Vec<Draft> {
         finished.extend(ended);
         beam = open;
     }
-    finished
+    Ok(finished)
 }
 
 #[cfg(test)]

@@ -12,10 +12,10 @@ mod tokens;
 mod trial;
 mod words;
 
-pub use builtin::{BuiltIn, Tally, Trained, train};
-pub use data::{Corpus, Example, Label, Origin, Paraphrases, oracle_lines, token_lines};
-pub use decode::{Draft, Reading, Scorer};
+pub use builtin::{BuiltIn, BuiltInReading, Clue, Clues, Role, Tally, Trained, train, unrehearsed};
+pub use data::{Corpus, Example, Formula, Label, Origin, Paraphrases, oracle_lines, token_lines};
+pub use decode::{Answer, Draft, Reading, Scorer, drafts};
 pub use oracles::{DEFAULT_CONFIDENCE, Evidence, Oracle};
 pub use question::{Kind, Library, Question};
-pub use read::{Member, Tag, TagName, members};
+pub use read::{Member, Tag, TagName, member, members};
 pub use tokens::{Partial, Symbol, Token};

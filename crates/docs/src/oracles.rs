@@ -3,8 +3,8 @@
 use java::Name;
 use spec::{BinaryOp, Expr};
 
-use crate::decode::{Scorer, translations};
-use crate::question::{Kind, Library};
+use crate::decode::{Answer, Scorer, translations};
+use crate::question::{Kind, Library, Question};
 use crate::read::{Member, Tag, TagName, guards, nullness};
 use crate::tokens::operands;
 
@@ -30,22 +30,35 @@ pub enum Evidence<'m> {
 }
 
 impl<'s> Library<'s> {
-    /// A translation that is less sure than `least_confidence` is left out.
-    pub fn oracles<'m>(&self, member: &'m Member<'s>, scorer: &dyn Scorer, least_confidence: f32) -> Vec<Oracle<'m>> {
-        let translated = |tag: &'m Tag| {
-            let questions = self.questions(member, tag).into_iter();
-            let answered = questions.map(|question| (translations(&question, scorer), question));
-            let (mut rivals, question) =
-                answered.filter(|(all, _)| !all.is_empty()).max_by(|a, b| a.0[0].1.total_cmp(&b.0[0].1))?;
+    /// Those of each member. A translation that is less sure than `least_confidence` is left out.
+    pub fn oracles<'m>(
+        &self,
+        members: &'m [Member<'s>],
+        scorer: &dyn Scorer,
+        least_confidence: f32,
+    ) -> Answer<Vec<Vec<Oracle<'m>>>> {
+        let tags = members.iter().flat_map(|member| member.tags.iter().map(move |tag| (member, tag)));
+        let questions: Vec<Question> = tags.flat_map(|(member, tag)| self.questions(member, tag)).collect();
+        let answer = |(question, reading): (_, Box<_>)| Ok((translations(question, &*reading)?, question));
+        let answers = questions.iter().zip(scorer.read(&questions)?).map(answer).collect::<Answer<Vec<_>>>()?;
+        let mut answers = answers.into_iter().filter(|(all, _)| !all.is_empty()).peekable();
+        let mut translated = |tag: &'m Tag| {
+            let own = std::iter::from_fn(|| answers.next_if(|(_, question)| std::ptr::eq(question.tag, tag)));
+            let (mut rivals, question) = own.max_by(|a, b| a.0[0].1.total_cmp(&b.0[0].1))?;
             let (expr, confidence) = rivals.remove(0);
             rivals.retain(|(_, other)| *other >= confidence / 2.0);
-            let (kind, exception) = (question.kind, question.exception);
+            let (kind, exception) = (question.kind, question.exception.clone());
             let evidence = Evidence::Javadoc { tag, confidence, rivals };
             (confidence >= least_confidence).then_some(Oracle { kind, expr, exception, evidence })
         };
-        let (sentences, blocks): (Vec<&Tag>, Vec<&Tag>) = member.tags.iter().partition(|tag| tag.name == TagName::Text);
-        let mut oracles: Vec<Oracle> = blocks.into_iter().filter_map(translated).collect();
-        for oracle in sentences.into_iter().filter_map(translated).chain(self.annotated(member)) {
+        Ok(members.iter().map(|it| self.completed(it, it.tags.iter().filter_map(&mut translated).collect())).collect())
+    }
+
+    fn completed<'m>(&self, member: &'m Member<'s>, translated: Vec<Oracle<'m>>) -> Vec<Oracle<'m>> {
+        let is_sentence =
+            |it: &Oracle| matches!(it.evidence, Evidence::Javadoc { tag, .. } if tag.name == TagName::Text);
+        let (sentences, mut oracles): (Vec<_>, Vec<_>) = translated.into_iter().partition(is_sentence);
+        for oracle in sentences.into_iter().chain(self.annotated(member)) {
             if !oracles.iter().any(|known| known.includes(&oracle)) {
                 oracles.push(oracle);
             }

@@ -2,7 +2,7 @@
 
 use spec::{BinaryOp, Expr, Literal};
 
-use crate::oracles::Oracle;
+use crate::oracles::{Evidence, Oracle};
 use crate::question::Kind;
 use crate::read::{Member, nullness::not_null, param_names};
 
@@ -24,10 +24,13 @@ impl Oracle<'_> {
 
         // What a @throws describes is just what the precondition on the same parameter rules out.
         let is_apart = |other: &Oracle| !names.iter().any(|name| other.expr.mentions(name) && claim.mentions(name));
+        let is_guard = |other: &Oracle| matches!(other.evidence, Evidence::Guard) && self.confidence() > 0.0;
         for other in all.iter().filter(|other| !std::ptr::eq(*other, self)) {
             match (self.kind, other.kind) {
                 (Kind::Post, Kind::Pre) => limits.push(other.expr.clone()),
                 (Kind::Throws, Kind::Pre) if is_apart(other) => limits.push(other.expr.clone()),
+                // The code's own guard is no excuse for throwing the wrong exception in the very case that a tag names.
+                (Kind::Throws, Kind::Throws) if is_guard(other) && (!is_apart(other) || other.expr == *claim) => {}
                 (Kind::Throws, Kind::Throws) if other.exception != self.exception => limits.push(other.expr.negated()),
                 _ => {}
             }

@@ -8,6 +8,8 @@ pub(crate) type Word = u32;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Lexeme<'t> {
     pub text: &'t str,
+    /// Its offset in the whole text.
+    pub start: usize,
     /// It stands between backticks.
     pub is_code: bool,
 }
@@ -50,7 +52,7 @@ pub(crate) fn lexemes(text: &str) -> Vec<Lexeme<'_>> {
             && after.trim_start_matches('`').starts_with(char::is_alphabetic);
         let is_joint = is_inside && (first == '\'' || first == '-' && !is_code);
         if !first.is_whitespace() && first != '`' && !is_joint {
-            lexemes.push(Lexeme { text: &rest[..length], is_code });
+            lexemes.push(Lexeme { text: &rest[..length], start: at, is_code });
         }
         at += length;
     }

@@ -22,7 +22,7 @@ mod steadiness;
 mod suite;
 
 pub use api::Api;
-pub use check::{JQWIK, Purpose, change_id, samples, verify, vet};
+pub use check::{JQWIK, Purpose, Testimony, change_id, on_witnesses, samples, verify, vet};
 pub use diff::diff;
 pub use formulas::UserTerm;
 pub use inference::infer;

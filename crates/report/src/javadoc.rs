@@ -41,6 +41,11 @@ fn oracle(oracle: &Oracle) -> String {
     format!("    {formula}{gap}{}{}", paint(DIM, &origin), checked::finding(oracle))
 }
 
+/// What a change did to one of a member's `promises`.
+pub(crate) fn fate(promise: &Oracle) -> &'static str {
+    if promise.status() == Some(Status::Broken) { "breaks its Javadoc" } else { "now keeps its Javadoc" }
+}
+
 pub(crate) fn quoted(tag: &Tag) -> String {
     let name = (tag.name != "text").then(|| format!("@{}", tag.name));
     let words: Vec<String> = name.into_iter().chain(tag.subject.clone()).chain([clipped(&tag.text)]).collect();

@@ -85,6 +85,9 @@ pub struct Member {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stopped: Option<Witness>,
     pub oracles: Vec<Oracle>,
+    /// What its Javadoc promises, where the change makes that `broken`, or `held` though it was not.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub promises: Vec<Oracle>,
     /// Types for which a factory method would help.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub needs_factories: Vec<String>,
@@ -328,6 +331,7 @@ impl Member {
             other_witnesses: Vec::new(),
             stopped: None,
             oracles: Vec::new(),
+            promises: Vec::new(),
             needs_factories: Vec::new(),
             cut_short: false,
             location: None,

@@ -134,7 +134,14 @@ impl<'r> Entry<'r> {
     fn of_member(member: &'r Member) -> Entry<'r> {
         let mut entry = Entry::new(Label::of_member(member), &member.class, &signature(member), &member.oracles);
         let witnesses = member.witness.iter().chain(&member.other_witnesses).chain(&member.stopped);
-        entry.examples.extend(witnesses.map(|witness| Example::new(witness, change(witness))));
+        let mut witnesses: Vec<&Witness> = witnesses.collect();
+        for promise in &member.promises {
+            let quoted = promise.tag.as_ref().map(crate::javadoc::quoted).unwrap_or_default();
+            let remark = Some(escaped(&format!("{}: {quoted}", crate::javadoc::fate(promise))));
+            entry.formulas.push(Formula { remark, ..Formula::of(promise) });
+            witnesses.extend(promise.difference().filter(|witness| !witnesses.contains(witness)));
+        }
+        entry.examples.extend(witnesses.into_iter().map(|witness| Example::new(witness, change(witness))));
         let indirect = member.is_indirect.then(|| "by the state that other members leave".to_owned());
         let internal = member.is_internal.then(|| "in an internal package".to_owned());
         entry.remark = member.reason.as_deref().map(escaped).or(indirect).or(internal);

@@ -1,8 +1,7 @@
 //! The report for a terminal. It always holds colour codes, which the writer strips where they are not wanted.
 
-use crate::checked;
 use crate::groups::{self, Group};
-use crate::{Delta, Kind, Member, Oracle, Outcome, Report, Verdict, Versions, Witness};
+use crate::{Delta, Kind, Member, Oracle, Outcome, Report, Status, Verdict, Versions, Witness, checked, javadoc};
 use anstyle::{AnsiColor, Style};
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::ptr;
@@ -29,7 +28,7 @@ pub fn text(report: &Report, elapsed: Option<Duration>) -> String {
         return checked::text(report, elapsed);
     }
     if report.command == "docs" {
-        return crate::javadoc::text(report, elapsed);
+        return javadoc::text(report, elapsed);
     }
     let lists_same = report.count(Verdict::Same) <= MOST_LISTED;
     let is_shown = |member: &&Member| member.verdict != Verdict::Same || lists_same || !member.oracles.is_empty();
@@ -70,7 +69,9 @@ fn class_body(mut members: Vec<&Member>, report: &Report, groups: &[Group]) -> V
     let is_frequent = |verdict| report.count(verdict) > MOST_LISTED;
     // The members with the same remark share one line.
     let remark = |member: &Member| match member.verdict {
-        Verdict::Changed if has_cause && member.is_indirect => Some(", by the state that the above leave".to_owned()),
+        Verdict::Changed if has_cause && member.is_indirect && member.promises.is_empty() => {
+            Some(", by the state that the above leave".to_owned())
+        }
         Verdict::Flaky if is_frequent(Verdict::Flaky) => Some(": two runs of one version differ".to_owned()),
         Verdict::Unexplored if is_frequent(Verdict::Unexplored) && member.witness.is_none() => {
             member.reason.as_ref().map(|reason| format!(": {reason}"))
@@ -146,7 +147,17 @@ fn member(member: &Member) -> Vec<String> {
         None => {}
     }
     let witnesses = member.witness.iter().chain(&member.other_witnesses).chain(&member.stopped);
-    std::iter::once(head).chain(member.oracles.iter().map(oracle)).chain(witnesses.map(witness)).collect()
+    let lines = std::iter::once(head).chain(member.oracles.iter().map(oracle)).chain(witnesses.map(witness));
+    lines.chain(member.promises.iter().flat_map(|it| promise(member, it))).collect()
+}
+
+fn promise(member: &Member, promise: &Oracle) -> Vec<String> {
+    let style = if promise.status() == Some(Status::Broken) { RED.bold() } else { GREEN };
+    let mut lines = vec![format!("    {}: {}", paint(style, javadoc::fate(promise)), escaped(&formula(promise)))];
+    lines.extend(promise.tag.iter().map(|tag| format!("      {}", paint(DIM, &javadoc::quoted(tag)))));
+    let is_new = |it: &&Witness| member.witness.as_ref() != Some(it) || !member.other_witnesses.is_empty();
+    lines.extend(promise.difference().filter(is_new).map(|it| format!("  {}", witness(it))));
+    lines
 }
 
 pub(crate) fn signature(member: &Member) -> String {
@@ -218,6 +229,11 @@ pub(crate) fn notes(report: &Report) -> Vec<String> {
         notes.push(
             if is_about_change { "No change reaches a public member." } else { "There is no public member." }.into(),
         );
+    }
+    let breaks_promise = |member: &&Member| member.promises.iter().any(|it| it.status() == Some(Status::Broken));
+    let breaking = report.members.iter().filter(breaks_promise).count() as u64;
+    if breaking > 0 {
+        notes.push(format!("The change breaks what the Javadoc of {} promises.", counted(breaking, "member")));
     }
     let wanted: BTreeSet<_> =
         report.members.iter().flat_map(|member| &member.needs_factories).map(String::as_str).collect();

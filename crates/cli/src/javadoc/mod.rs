@@ -1,5 +1,7 @@
 //! `mantic docs`, from the arguments to the exit status.
 
+mod promises;
+mod scorer;
 mod verify;
 
 use crate::accept::{self, AcceptArgs};
@@ -10,15 +12,17 @@ use crate::failure::Failure;
 use crate::invocation::Invocation;
 use crate::scope::Filter;
 use clap::Args;
-use docs::{BuiltIn, Evidence, Library, TagName};
-use explore::Scope;
+use docs::{Evidence, Library, Scorer, TagName};
+use explore::{Progress, Scope};
 use java::Sources;
 use jvm::Installation;
 use project::{Reading, Version};
+pub use promises::add_promises;
 use report::{Kind, Member, Oracle, Report, Source, Verdict, Versions};
+pub use scorer::BUILT_IN;
+use scorer::{Model, ModelArgs};
 use spec::Expr;
 use std::collections::HashSet;
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -30,6 +34,9 @@ Examples:
 
 ";
 
+/// Enough for full batches of the transformer, and few enough for the progress bar to move.
+const MEMBERS_AT_ONCE: usize = 48;
+
 #[derive(Args)]
 #[command(mut_arg("formulas", |arg| arg.hide(true)))]
 pub struct DocsArgs {
@@ -40,16 +47,15 @@ pub struct DocsArgs {
     #[arg(long, value_name = "P", default_value_t = docs::DEFAULT_CONFIDENCE, value_parser = parse_confidence, help_heading = REPORT)]
     confidence: f32,
 
-    /// Translate with these weights, which `mantic train` wrote
-    #[arg(long, value_name = "FILE", help_heading = REPORT)]
-    weights: Option<PathBuf>,
-
     /// Run the oracles on generated calls, and show where the code disagrees with its comments
     #[arg(long, help_heading = REPORT)]
     verify: bool,
 
     #[command(flatten)]
     accept: AcceptArgs,
+
+    #[command(flatten)]
+    model: ModelArgs,
 }
 
 /// A member in scope with its oracles.
@@ -59,18 +65,18 @@ struct Translated<'t, 's> {
     oracles: Vec<docs::Oracle<'t>>,
 }
 
-pub fn run(DocsArgs { target: args, confidence, weights, verify, accept }: DocsArgs) -> Result<ExitCode, Failure> {
+pub fn run(DocsArgs { target: args, confidence, verify, accept, model }: DocsArgs) -> Result<ExitCode, Failure> {
     if args.common.settings.shard.is_some() {
         let message = "`mantic docs` cannot be split with --shard.\nSplit the work with --class.";
         return Err(Failure::Usage(message.into()));
     }
     let invocation = Invocation::new(args.common)?;
     let accepted = accept.accept.then(|| Accepted::read(&invocation)).transpose()?;
-    let scorer = weights.map_or_else(|| Ok(BuiltIn::shipped()), |file| scorer(&invocation.dir.join(file)))?;
     let target = Version::single(&invocation.dir, args.target.as_deref())?;
     let since = args.since.map(|name| Version::single(&invocation.dir, Some(&name))).transpose()?;
-    let (sources, own_files, warnings) = read(&invocation, &target)?;
+    let (sources, own_files, mut warnings) = read(&invocation, &target)?;
     let mut members = in_scope(&invocation, &sources, &own_files)?;
+    let model = Model::open(model, &invocation, &mut warnings)?;
 
     let must_build = verify || accepted.is_some() || since.is_some();
     let (code, workers) = must_build.then(|| Code::of_single(&invocation, &target)).transpose()?.unzip();
@@ -78,15 +84,13 @@ pub fn run(DocsArgs { target: args, confidence, weights, verify, accept }: DocsA
         let reached: Vec<Member> = code.reached_since(since)?.iter().map(|it| it.entry(&code.api)).collect();
         members.retain(|member| reached.iter().any(|other| other.is_same(&member_entry(member))));
     }
-    let library = Library::new(&sources);
-    let translated = members.iter().map(|member| Translated {
-        sources: &sources,
-        member,
-        oracles: library.oracles(member, &scorer, confidence),
-    });
+    // An oracle that is to be run must not come from the code, or that would vouch for itself.
+    let reads_code = !verify && accepted.is_none();
+    let translated = model
+        .with_scorer(reads_code, |scorer| translated(&sources, &members, scorer, confidence, &invocation.progress))?;
     let members = match code.as_ref().zip(workers.filter(|_| verify)) {
-        Some((code, workers)) => verify::verified(code, workers, &Vec::from_iter(translated))?,
-        None => translated.map(|it| it.entry()).collect(),
+        Some((code, workers)) => verify::verified(code, workers, &translated)?,
+        None => translated.iter().map(Translated::entry).collect(),
     };
     let mut report = Report {
         format: report::FORMAT,
@@ -106,10 +110,22 @@ pub fn run(DocsArgs { target: args, confidence, weights, verify, accept }: DocsA
     }
 }
 
-fn scorer(file: &Path) -> Result<BuiltIn, Failure> {
-    let refusal = |cause: String| Failure::Usage(format!("{}: {cause}", file.display()));
-    let bytes = fs::read(file).map_err(|error| refusal(format!("{error}.\nName a file that `mantic train` wrote.")))?;
-    BuiltIn::from_json(&text::decoded(&bytes)).map_err(refusal)
+fn translated<'t, 's>(
+    sources: &'s Sources,
+    members: &'t [docs::Member<'s>],
+    scorer: &dyn Scorer,
+    confidence: f32,
+    progress: &dyn Progress,
+) -> Result<Vec<Translated<'t, 's>>, Failure> {
+    let (library, mut all) = (Library::new(sources), Vec::new());
+    progress.planned(members.len());
+    for part in members.chunks(MEMBERS_AT_ONCE) {
+        progress.started(&part[0].class.source_name);
+        let oracles = library.oracles(part, scorer, confidence).map_err(Failure::Unable)?;
+        all.extend(part.iter().zip(oracles).map(|(member, oracles)| Translated { sources, member, oracles }));
+        part.iter().for_each(|_| progress.finished());
+    }
+    Ok(all)
 }
 
 pub fn sources(reading: Reading, jdk_api: &Path) -> Result<Sources, Failure> {

@@ -9,7 +9,7 @@ use report::{Check, Member, Status};
 use spec::Expr;
 
 /// Below this, a broken oracle is more likely a wrong translation than a wrong comment.
-const CONFIDENT: f32 = 0.8;
+pub const CONFIDENT: f32 = 0.8;
 
 /// The members as a report has them, each oracle with its status.
 pub fn verified(code: &Code, workers: Workers, members: &[Translated]) -> Result<Vec<Member>, Failure> {

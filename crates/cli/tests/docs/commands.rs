@@ -2,8 +2,7 @@
 
 use crate::common::{Workspace, members};
 use crate::{oracles, report};
-use serde_json::{Value, json};
-use std::fs;
+use serde_json::json;
 
 const TILL: &str = "package shop;
 public class Till extends missing.Machine {
@@ -60,52 +59,4 @@ fn mistakes_are_refused_with_a_remedy() {
     workspace.run(&["docs", "app", "--confidence", "80"]).assert_refused(2, &["from 0 to 1"]);
     workspace.run(&["docs", "app", "--weights", "newer.json"]).assert_refused(2, &["format 99", "Update mantic"]);
     workspace.run(&["train", "bad.jsonl", "--output", "w.json"]).assert_refused(2, &["bad.jsonl:2", "`method`"]);
-}
-
-/// A team whose comments have a word of their own for "not null".
-fn jargon() -> Workspace {
-    let (workspace, mut labels) = (Workspace::new(), String::new());
-    for number in 0..60 {
-        let (text, oracle) = if number % 2 == 0 { ("solid", json!("item != null")) } else { ("loose", Value::Null) };
-        let method = format!("/** @param item {text} */ public void put(int size, Object item) {{}}");
-        workspace.write(&format!("app/Box{number}.java"), format!("public class Box{number} {{ {method} }}"));
-        let (class, params) = (format!("Box{number}"), ["int", "Object"]);
-        let label = json!({"artifact": "./app", "class": class, "method": "put", "params": params,
-                           "tag": "param", "subject": "item", "oracle": oracle});
-        labels += &format!("{label}\n");
-    }
-    workspace.write("ours.jsonl", labels);
-    workspace
-}
-
-#[test]
-fn a_team_trains_on_its_own_labels_and_gets_the_same_weights_again() {
-    let workspace = jargon();
-    let weights = ["one.json", "two.json"].map(|file| {
-        let ran = workspace.run(&["train", "ours.jsonl", "--output", file]);
-        assert!(ran.stdout.contains("60 labelled (30 with an oracle)"), "{}{}", ran.stdout, ran.stderr);
-        fs::read(workspace.path().join(file)).unwrap()
-    });
-    assert!(weights[0] == weights[1]);
-    let given =
-        |weights: &[&str]| oracles(&report(&workspace, &[&["app", "--class=Box0", "--class=Box1"], weights].concat()));
-    assert_eq!(given(&["--weights", "one.json"]), ["put pre item != null"]);
-    assert!(given(&[]).is_empty());
-}
-
-#[test]
-fn the_data_sets_are_exported() {
-    let workspace = jargon();
-    assert_eq!(workspace.run(&["train", "ours.jsonl", "--export", "data"]).status, 0);
-    let lines = |file: &str| -> Vec<Value> {
-        let content = fs::read_to_string(workspace.path().join("data").join(file)).unwrap();
-        content.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
-    };
-    let (oracles, tokens) = (lines("oracles.jsonl"), lines("tokens.jsonl"));
-    assert_eq!(
-        (oracles.len(), &oracles[0]["text"], &oracles[0]["oracle"]),
-        (60, &json!("solid"), &json!("item != null"))
-    );
-    assert_eq!(tokens[..4].iter().map(|it| &it["next"]).collect::<Vec<_>>(), ["item", "!=", "null", ";"]);
-    assert!(tokens.iter().all(|it| it["legal"].as_array().unwrap().contains(&it["next"])));
 }

@@ -2,7 +2,7 @@
 
 use crate::common::Workspace;
 use crate::{expected, fixtures, sources};
-use docs::{Corpus, Draft, Kind, Label, Library, Partial, Question, Reading, Scorer, Token};
+use docs::{Answer, Corpus, Draft, Kind, Label, Library, Partial, Question, Reading, Scorer, Token};
 use serde_json::json;
 use std::cell::RefCell;
 use std::collections::BTreeSet;
@@ -34,8 +34,8 @@ fn it_offers_the_legal_tokens_only() {
 struct Wanderer(RefCell<fastrand::Rng>);
 
 impl Scorer for Wanderer {
-    fn read<'r>(&'r self, _: &'r Question<'r, '_>) -> Box<dyn Reading + 'r> {
-        Box::new(Wanderer(RefCell::new(self.0.borrow_mut().fork())))
+    fn read<'r>(&'r self, questions: &'r [Question<'r, '_>]) -> Answer<Vec<Box<dyn Reading + 'r>>> {
+        Ok(questions.iter().map(|_| Box::new(Wanderer(RefCell::new(self.0.borrow_mut().fork()))) as _).collect())
     }
 }
 
@@ -44,13 +44,13 @@ impl Reading for Wanderer {
         1.0
     }
 
-    fn next(&self, partial: &Partial, legal: &[Token]) -> Vec<f32> {
+    fn next(&self, partial: &Partial, legal: &[Token]) -> Answer<Vec<f32>> {
         let mut random = self.0.borrow_mut();
         let closer =
             legal.iter().position(|token| matches!(token, Token::End | Token::Close | Token::Comma | Token::Else));
         let chosen =
             closer.filter(|_| partial.tokens.len() > random.usize(..6)).or_else(|| random.choice(0..legal.len()));
-        (0..legal.len()).map(|at| f32::from(Some(at) == chosen)).collect()
+        Ok((0..legal.len()).map(|at| f32::from(Some(at) == chosen)).collect())
     }
 
     fn confidence(&self, _: &Draft) -> f32 {
@@ -65,7 +65,8 @@ fn whatever_a_scorer_chooses_compiles() {
     let (library, path) = (Library::new(&sources), &sources.classes);
     let member = docs::members(&sources, &path.class("Stock").unwrap()).pop().unwrap();
     let scorer = Wanderer(RefCell::new(fastrand::Rng::with_seed(1)));
-    let walks = (0..RANDOM_WALKS).flat_map(|_| library.oracles(&member, &scorer, 0.0));
+    let walks =
+        (0..RANDOM_WALKS).flat_map(|_| library.oracles(std::slice::from_ref(&member), &scorer, 0.0).unwrap().remove(0));
     let oracles: BTreeSet<String> = walks.map(|oracle| oracle.expr.to_string()).collect();
     assert!(oracles.len() > RANDOM_WALKS / 20, "only {} walks ended", oracles.len());
 

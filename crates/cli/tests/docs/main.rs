@@ -4,7 +4,12 @@ mod commands;
 #[path = "../common/mod.rs"]
 mod common;
 mod filter;
+mod models;
+mod remote;
 mod running;
+#[path = "../common/server.rs"]
+mod server;
+mod training;
 
 use common::{Workspace, members};
 use java::Sources;
@@ -80,6 +85,8 @@ fn comments_annotations_and_guards_give_their_oracles() {
     for (name, source) in fixtures("oracles") {
         let workspace = Workspace::new();
         workspace.write(&format!("app/{name}"), &source);
-        assert_same_lines(oracles(&report(&workspace, &["app"])), &source);
+        for model in [&[][..], &["--model=built-in"]] {
+            assert_same_lines(oracles(&report(&workspace, &[&["app"], model].concat())), &source);
+        }
     }
 }

@@ -1,6 +1,7 @@
-//! `--verify` and `--accept`, on a class with two comments that are wrong.
+//! `--verify` and `--accept`, on a class with two comments that are wrong, and what `diff` says of comments.
 
-use crate::common::Workspace;
+use crate::assert_same_lines;
+use crate::common::{Workspace, members};
 use std::fs;
 
 fn gauge() -> Workspace {
@@ -30,4 +31,29 @@ fn accept_keeps_what_holds_for_check() {
         "{file}"
     );
     assert_eq!(workspace.run(&["check", "app"]).status, 0);
+}
+
+#[test]
+fn diff_says_which_promises_a_change_breaks_or_comes_to_keep() {
+    let source = include_str!("Purse.java");
+    let workspace = Workspace::with_pair("Purse.java", source);
+    let report = workspace.json(&["old", "new"]);
+    let (mut found, mut witnesses) = (Vec::new(), Vec::new());
+    for member in members(&report) {
+        for promise in member["promises"].as_array().into_iter().flatten() {
+            found
+                .push([&member["name"], &promise["status"], &promise["expr"]].map(|it| it.as_str().unwrap()).join(" "));
+            witnesses.push(&promise["witness"]);
+        }
+    }
+    assert_same_lines(found, source);
+    workspace.assert_replay(&witnesses);
+
+    workspace.write("report.json", report.to_string());
+    for format in ["text", "markdown"] {
+        let shown = workspace.run(&["merge", "report.json", "--format", format]).stdout;
+        for words in ["breaks its Javadoc", "now keeps its Javadoc", "Purse.java:11 @return the label, never null"] {
+            assert!(shown.contains(words), "no `{words}` in {shown}");
+        }
+    }
 }

@@ -5,16 +5,16 @@ use spec::{BinaryOp, JavaType, UnaryOp};
 use super::features::{Facts, add, class, first, opposite, outline, shape, skeleton};
 use super::linear::{Choice, Feature, feature};
 use super::text::{Item, Mention, cue};
-use super::trail::{self, Place, Trail};
+use super::trail::{self, Anchor, Place, Trail};
 use crate::tokens::{Partial, Token};
 use crate::words::{Word, word};
 
 /// How far features look from the cursor, in items.
 const WINDOW: usize = 14;
 
-struct Step<'s> {
+pub(super) struct Step<'s> {
     facts: &'s Facts,
-    trail: Trail<'s>,
+    pub trail: Trail<'s>,
     /// 0 at the start of a clause, 1 before any other operand, 2 after an operand, 3 where the clause may end.
     slot: u32,
     /// The class of the last token.
@@ -27,35 +27,39 @@ struct Step<'s> {
 }
 
 pub(super) fn choice(facts: &Facts, partial: &Partial, legal: &[Token]) -> Choice {
-    let trail = Trail::new(&facts.items, &partial.tokens);
-    let slot = match partial.sort() {
-        None => u32::from(!trail.is_at_clause_start()),
-        Some(_) => 2 + u32::from(legal.contains(&Token::Binary(BinaryOp::And))),
-    };
-    let next = trail.predicate();
-    let latest =
-        trail.anchors.iter().rev().take(trail.clause().len().saturating_sub(1)).flatten().next().map(|it| it.at);
-    let step = Step {
-        facts,
-        slot,
-        last: partial.tokens.last().map_or(99, class) as u32,
-        sort: partial.sort().map_or(99, |sort| sort as u32),
-        predicate: skeleton(facts.items[next.unwrap_or(facts.items.len())..].iter().take(WINDOW)),
-        negation: if slot == 3 { latest.or(next) } else { next.or(latest) }.map_or(0, |at| trail.negation(at)),
-        trail,
-    };
+    let step = Step::new(facts, partial, legal);
     let mut choice = Choice::default();
     step.state(partial, &mut choice.shared);
     step.text(&mut choice.shared);
     for token in legal {
-        choice.add(class(token), |found| step.candidate(token, found));
+        choice.add(class(token), |found| _ = step.candidate(token, found));
     }
     choice
 }
 
-impl Step<'_> {
+impl<'s> Step<'s> {
+    pub fn new(facts: &'s Facts, partial: &'s Partial, legal: &[Token]) -> Step<'s> {
+        let trail = Trail::new(&facts.items, &partial.tokens);
+        let slot = match partial.sort() {
+            None => u32::from(!trail.is_at_clause_start()),
+            Some(_) => 2 + u32::from(legal.contains(&Token::Binary(BinaryOp::And))),
+        };
+        let next = trail.predicate();
+        let latest =
+            trail.anchors.iter().rev().take(trail.clause().len().saturating_sub(1)).flatten().next().map(|it| it.at);
+        Step {
+            facts,
+            slot,
+            last: partial.tokens.last().map_or(99, class) as u32,
+            sort: partial.sort().map_or(99, |sort| sort as u32),
+            predicate: skeleton(facts.items[next.unwrap_or(facts.items.len())..].iter().take(WINDOW)),
+            negation: if slot == 3 { latest.or(next) } else { next.or(latest) }.map_or(0, |at| trail.negation(at)),
+            trail,
+        }
+    }
+
     /// What has been written, and what of the text is left.
-    fn state(&self, partial: &Partial, found: &mut Vec<Feature>) {
+    pub fn state(&self, partial: &Partial, found: &mut Vec<Feature>) {
         let &Step { facts, ref trail, slot, last, sort, negation, .. } = self;
         let (kind, clause, previous) = (facts.kind, shape(trail.clause()), shape(trail.previous_clause()));
         let connective = trail.tokens.iter().rfind(|token| trail::is_connective(token)).map_or(99, class);
@@ -146,7 +150,8 @@ impl Step<'_> {
         }
     }
 
-    fn candidate(&self, token: &Token, found: &mut Vec<Feature>) {
+    /// Gives the place in the text that accounts for the token.
+    pub fn candidate(&self, token: &Token, found: &mut Vec<Feature>) -> Option<Anchor> {
         let &Step { facts, ref trail, ref predicate, slot, last, negation, .. } = self;
         let (class, anchor) = (class(token), trail.anchor(token));
         let (place, fit) = anchor.map_or((99, 99), |anchor| (anchor.place as u32, anchor.fit));
@@ -213,6 +218,7 @@ impl Step<'_> {
                 add!(found, "anchored name", name, place);
             }
         }
+        anchor
     }
 
     fn param(&self, param: usize, place: u32, uses: usize, found: &mut Vec<Feature>) {

@@ -1,5 +1,6 @@
 //! A tag's text as the built-in scorer sees it: phrases reduced to cues, and the places that name a parameter.
 
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
@@ -32,6 +33,8 @@ pub(super) struct Item {
     pub form: Word,
     pub stems: Vec<Word>,
     pub is_plural: bool,
+    /// Its bytes in the text.
+    pub span: Range<usize>,
     pub literal: Option<Literal>,
     /// The parameters that it may stand for.
     pub params: Vec<(usize, Mention)>,
@@ -137,7 +140,17 @@ fn phrases(text: &str, names: &[&[java::Name]]) -> Vec<Item> {
         let length = named.map(|(_, length)| length).or(phrase.map(|(words, _)| words.len())).unwrap_or(1);
         let stems: Vec<Word> = lexemes[at..at + length].iter().flat_map(|lexeme| words::stems(lexeme.text)).collect();
         let is_plural = rest[length - 1].ends_with('s') && !rest[length - 1].ends_with("ss");
-        let item = |cue, form| Item { cue, form, stems: stems.clone(), is_plural, literal: None, params: Vec::new() };
+        let last = lexemes[at + length - 1];
+        let span = lexemes[at].start..last.start + last.text.len();
+        let item = |cue, form| Item {
+            cue,
+            form,
+            stems: stems.clone(),
+            is_plural,
+            span: span.clone(),
+            literal: None,
+            params: Vec::new(),
+        };
         match (named, phrase, lexemes[at].literal()) {
             (Some((place, _)), ..) => {
                 items.push(Item { params: vec![(place, Mention::Name)], ..item(cue::PARAM, cue::PARAM) })

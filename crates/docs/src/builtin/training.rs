@@ -1,5 +1,7 @@
 //! Trains the built-in scorer. Its confidence is learned from drafts for libraries that the drafting model never saw.
 
+use serde::{Deserialize, Serialize};
+
 use super::features::Facts;
 use super::linear::{Lesson, Linear};
 use super::{BuiltIn, evaluator, judge, selector};
@@ -11,10 +13,12 @@ pub struct Trained {
     pub scorer: BuiltIn,
     /// For block tags, and for sentences of descriptions.
     pub held_out: [Tally; 2],
+    /// One that never saw the examples of [`unrehearsed`].
+    pub rehearsal: BuiltIn,
 }
 
 /// How labelled tags fared with weights that left their library out, at the default confidence.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub struct Tally {
     pub labelled: usize,
     pub given: usize,
@@ -39,28 +43,36 @@ pub fn train(examples: &[Example], seed: u64, progress: &dyn Fn(&str)) -> Traine
         model.learn(kept.flat_map(|(lessons, _)| lessons).collect(), seed);
         BuiltIn(model)
     };
-    let mut verdicts = Vec::new();
+    let (mut verdicts, mut rehearsal) = (Vec::new(), BuiltIn(Linear::zero()));
     for fold in 0..FOLDS {
         progress(&format!("Training without part {} of {FOLDS}, and translating that part", fold + 1));
         let scorer = learned(Some(fold));
         let held_out =
             examples.iter().enumerate().filter(|(at, it)| folds[*at] == Some(fold) && it.origin == Origin::Label);
         verdicts.extend(held_out.flat_map(|(at, example)| judged(&scorer, at, example)));
+        rehearsal = scorer;
     }
+    let of_others = verdicts.iter().filter(|verdict| folds[verdict.example] != Some(FOLDS - 1));
+    rehearsal.0.learn(of_others.map(|verdict| &verdict.lesson).collect(), seed);
     progress("Training on everything");
     let mut scorer = learned(None);
     scorer.0.learn(verdicts.iter().map(|verdict| &verdict.lesson).collect(), seed);
-    Trained { scorer, held_out: tallies(examples, &folds, &verdicts, seed) }
+    Trained { scorer, held_out: tallies(examples, &folds, &verdicts, seed), rehearsal }
+}
+
+/// For each example, whether it is of the libraries that [`Trained::rehearsal`] leaves out.
+pub fn unrehearsed(examples: &[Example]) -> Vec<bool> {
+    folds(examples).into_iter().map(|fold| fold == Some(FOLDS - 1)).collect()
 }
 
 /// The part of each example. Libraries stay whole, because most tags of one repeat each other. Where there are too
 /// few, classes do. Paraphrases are in no part.
 fn folds(examples: &[Example]) -> Vec<Option<usize>> {
     let mut artifacts: Vec<&str> =
-        examples.iter().filter(|it| it.origin == Origin::Label).map(|it| it.artifact).collect();
+        examples.iter().filter(|it| it.origin != Origin::Paraphrase).map(|it| it.library()).collect();
     artifacts.sort_unstable();
     artifacts.dedup();
-    let fold = |example: &Example| match artifacts.binary_search(&example.artifact) {
+    let fold = |example: &Example| match artifacts.binary_search(&example.library()) {
         Ok(_) if artifacts.len() < FOLDS => {
             Some(crate::words::word(&example.question.member.class.name) as usize % FOLDS)
         }
@@ -71,7 +83,7 @@ fn folds(examples: &[Example]) -> Vec<Option<usize>> {
 
 fn lessons(example: &Example) -> Vec<Lesson> {
     let facts = Facts::of(&example.question);
-    let weight = if example.origin == Origin::Label { 1.0 } else { 0.5 };
+    let weight = example.weight();
     let mut lessons = Vec::new();
     example.steps(|partial, legal, answer| {
         lessons.push(Lesson { choice: selector::choice(&facts, partial, legal), answer, weight })
@@ -88,7 +100,7 @@ fn judged(scorer: &BuiltIn, at: usize, example: &Example) -> Vec<Verdict> {
         let choice = judge::choice(&reading.facts, reading.has_oracle(), draft);
         Verdict { example: at, lesson: Lesson { choice, answer: usize::from(is_right), weight: 0.2 } }
     };
-    decode::drafts(&example.question, &reading).iter().map(verdict).collect()
+    decode::drafts(&example.question, &reading).iter().flatten().map(verdict).collect()
 }
 
 fn tallies(examples: &[Example], folds: &[Option<usize>], verdicts: &[Verdict], seed: u64) -> [Tally; 2] {

@@ -30,11 +30,6 @@ struct File {
 }
 
 impl BuiltIn {
-    /// With the weights that ship with mantic.
-    pub fn shipped() -> BuiltIn {
-        BuiltIn::from_json(include_str!("weights.json")).expect("a test reads the shipped weights")
-    }
-
     /// The error gives the cause and the remedy.
     pub fn from_json(json: &str) -> Result<BuiltIn, String> {
         let damaged =
@@ -69,11 +64,6 @@ impl BuiltIn {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn the_shipped_weights_read_back_unchanged() {
-        assert!(BuiltIn::shipped().to_json() == include_str!("weights.json"));
-    }
 
     #[test]
     fn other_files_are_refused_with_a_remedy() {

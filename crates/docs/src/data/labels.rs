@@ -27,6 +27,8 @@ pub struct Label {
     oracle: Option<String>,
     #[serde(default)]
     also: Vec<String>,
+    #[serde(default)]
+    pub origin: Origin,
 }
 
 #[derive(Deserialize)]
@@ -51,17 +53,22 @@ impl Label {
         Ok(label)
     }
 
-    fn is_of(&self, member: &Member) -> bool {
-        let has_params =
-            || member.param_types().iter().map(|it| simple_name(it)).eq(self.params.iter().map(|it| simple_name(it)));
-        *member.method.name == *self.method && *member.class.source_name == *self.class && has_params()
+    pub fn has_oracle(&self) -> bool {
+        self.oracle.is_some()
     }
 }
 
 impl<'s> Corpus<'s> {
+    pub(super) fn member(&self, class: &str, method: &str, params: &[String]) -> Option<&Member<'s>> {
+        let has_params = |member: &Member| {
+            member.param_types().iter().map(|it| simple_name(it)).eq(params.iter().map(|it| simple_name(it)))
+        };
+        self.members.iter().find(|it| *it.method.name == *method && *it.class.source_name == *class && has_params(it))
+    }
+
     /// An example for each question about the label's tag. The error says why there is none.
     pub fn labelled<'e>(&'e self, label: &Label) -> Result<Vec<Example<'e, 's>>, String> {
-        let member = self.members.iter().find(|member| label.is_of(member));
+        let member = self.member(&label.class, &label.method, &label.params);
         let member = member.ok_or_else(|| {
             format!("{} has no public member {}({})", label.class, label.method, label.params.join(", "))
         })?;
@@ -74,7 +81,7 @@ impl<'s> Corpus<'s> {
         let also: Vec<Expr> = label.also.iter().map(parsed).collect::<Result<_, _>>()?;
         let example = |question: crate::Question<'e, 's>| {
             let oracle = oracle.clone().filter(|_| label.tag != TagName::Text || label.kind == Some(question.kind));
-            Example { artifact: self.artifact, origin: Origin::Label, question, oracle, also: also.clone() }
+            Example { artifact: self.artifact, origin: label.origin, question, oracle, also: also.clone() }
         };
         let examples: Vec<Example> = self.library.questions(member, tag).into_iter().map(example).collect();
         if oracle.is_some() && examples.iter().all(|example| example.oracle.is_none()) {

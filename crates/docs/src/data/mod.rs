@@ -5,14 +5,15 @@ mod labels;
 mod mined;
 mod paraphrases;
 
-use serde::Serialize;
-use spec::{BinaryOp, Expr, JavaType};
+use serde::{Deserialize, Serialize};
+use spec::{BinaryOp, Expr};
 
 use crate::question::{Library, Question};
 use crate::read::Member;
-use crate::tokens::{Partial, Token, Vocabulary, mirrored, operands, plain, simple_name, spelled};
+use crate::tokens::{Partial, Token, Vocabulary, mirrored, operands, plain, simple_name};
 pub use export::{oracle_lines, token_lines};
 pub use labels::Label;
+pub use mined::Formula;
 pub use paraphrases::Paraphrases;
 
 pub struct Example<'e, 's> {
@@ -24,11 +25,16 @@ pub struct Example<'e, 's> {
     also: Vec<Expr>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Origin {
+    #[default]
     Label,
+    /// A label of a file that misses oracles.
+    Partial,
     Guard,
+    /// A formula that `mantic infer` found.
+    Formula,
     Paraphrase,
 }
 
@@ -47,13 +53,23 @@ impl<'s> Corpus<'s> {
 }
 
 impl Example<'_, '_> {
+    /// How much it counts in training.
+    pub fn weight(&self) -> f32 {
+        if self.origin == Origin::Label { 1.0 } else { 0.5 }
+    }
+
+    /// Its artifact, without the version of a release.
+    pub(crate) fn library(&self) -> &str {
+        self.artifact.rsplit_once(':').map_or(self.artifact, |(name, _)| name)
+    }
+
     /// Calls `visit` with each partial oracle, its legal tokens and the place of the right one. If the filter does not
     /// offer a token, gives that token's text.
-    pub(crate) fn steps(&self, mut visit: impl FnMut(&Partial, &[Token], usize)) -> Option<String> {
+    pub fn steps(&self, mut visit: impl FnMut(&Partial, &[Token], usize)) -> Option<String> {
         let oracle = self.oracle.as_ref()?;
         let vocabulary = Vocabulary::new(&self.question);
         let mut partial = Partial::default();
-        for text in spelled(oracle, self.question.site.result == Some(JavaType::BOOLEAN)) {
+        for text in self.question.spelled(oracle) {
             let legal = partial.legal(&vocabulary);
             let Some(answer) = legal.iter().position(|token| token.text() == text) else { return Some(text) };
             visit(&partial, &legal, answer);
@@ -69,7 +85,7 @@ impl Example<'_, '_> {
     }
 
     /// Whether `given` is its oracle but for the order of operands and the spelling of a size.
-    pub(crate) fn is_answered_by(&self, given: &Expr) -> bool {
+    pub fn is_answered_by(&self, given: &Expr) -> bool {
         let given = canonical(&plain(given));
         self.oracle.iter().chain(&self.also).any(|right| canonical(right) == given)
     }

@@ -50,11 +50,19 @@ pub struct Tag {
 
 /// The public methods and constructors that the class itself declares in the sources.
 pub fn members<'s>(sources: &'s Sources, class: &Arc<Class>) -> Vec<Member<'s>> {
-    let member = |method: &Arc<Method>| {
-        let declaration = sources.declaration(method)?;
-        Some(Member { class: class.clone(), method: method.clone(), declaration, tags: tags(sources, class, method) })
-    };
-    class.methods.iter().filter(|method| method.access.is_public()).filter_map(member).collect()
+    class.methods.iter().filter_map(|method| declared(sources, class, method)).collect()
+}
+
+/// The one of [`members`] that has the name and the [`Member::param_types`].
+pub fn member<'s>(sources: &'s Sources, class: &Arc<Class>, name: &str, params: &[String]) -> Option<Member<'s>> {
+    let is_it =
+        |it: &&Arc<Method>| *it.name == *name && it.erased_params.iter().map(type_name).eq(params.iter().cloned());
+    declared(sources, class, class.methods.iter().find(is_it)?)
+}
+
+fn declared<'s>(sources: &'s Sources, class: &Arc<Class>, method: &Arc<Method>) -> Option<Member<'s>> {
+    let declaration = method.access.is_public().then(|| sources.declaration(method))??;
+    Some(Member { class: class.clone(), method: method.clone(), declaration, tags: tags(sources, class, method) })
 }
 
 impl Member<'_> {

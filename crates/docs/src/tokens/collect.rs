@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use spec::{Classes, Expr, JavaType, Literal, Method, Moment, Primitive};
+use rustc_hash::FxHashSet;
+use spec::{BinaryOp, Classes, Expr, Fold, JavaType, Literal, Matcher, Method, Moment, Primitive, UnaryOp};
 
 use super::types::{Sort, Type};
 use super::{LANGUAGE, Symbol, Token, member_text, simple_name};
@@ -94,6 +95,23 @@ impl<'v, 's> Vocabulary<'v, 's> {
             }
         }
         Vocabulary { question, roots, values: typed, tests }
+    }
+}
+
+impl Question<'_, '_> {
+    /// All that the collector knows, wherever in an oracle it may stand. It is what a scorer would face with no filter.
+    pub fn unfiltered(&self) -> Vec<Token> {
+        use Token::*;
+        let Vocabulary { roots, values, tests, .. } = Vocabulary::new(self);
+        let mut all = vec![Open, Index, Old, Iff, If, Also, Then, Else, Comma, Close, End, Bound(0)];
+        all.extend(BinaryOp::ALL.iter().filter(|op| **op != BinaryOp::Implies).map(|op| Binary(*op)));
+        all.extend(UnaryOp::ALL.iter().map(|op| Unary(*op)));
+        all.extend(Fold::ALL.iter().map(|fold| Range(*fold)).chain(Matcher::ALL.iter().map(|it| Stream(*it))));
+        let members = roots.iter().flat_map(|(_, ty)| self.library.types.members(ty));
+        let mut seen = FxHashSet::default();
+        let named = roots.iter().chain(&values).map(|(token, _)| token).chain(&tests).chain(members);
+        all.extend(named.filter(|token| seen.insert(*token)).cloned());
+        all
     }
 }
 

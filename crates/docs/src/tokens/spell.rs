@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use spec::{BinaryOp, Expr, Literal, UnaryOp};
+use spec::{BinaryOp, Expr, JavaType, Literal, UnaryOp};
 
 use super::{LANGUAGE, Token, member_text, simple_name};
+use crate::question::Question;
 use crate::words::whole;
 
 /// One form for the ways in which labels and guards say one thing: `!` on single tests only, a literal on the right,
@@ -60,6 +61,13 @@ pub(crate) fn operands(expr: &Expr, op: BinaryOp) -> Vec<&Expr> {
     match expr {
         Expr::Binary(own, left, right) if *own == op => [operands(left, op), operands(right, op)].concat(),
         _ => vec![expr],
+    }
+}
+
+impl Question<'_, '_> {
+    /// The text of each token that writes the oracle here, whether or not the filter allows it.
+    pub fn spelled(&self, oracle: &Expr) -> Vec<String> {
+        spelled(&plain(oracle), self.site.result == Some(JavaType::BOOLEAN))
     }
 }
 

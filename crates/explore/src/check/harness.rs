@@ -88,7 +88,7 @@ pub fn open<'r>(
 }
 
 /// A clause that javac rejects is taken out of its task, with the reason.
-fn compile(
+pub fn compile(
     launcher: &Launcher,
     path: &ClassPath,
     class_path: &[PathBuf],

@@ -11,10 +11,12 @@ mod hunt;
 mod proof;
 mod samples;
 mod vetting;
+mod witnessed;
 
 pub use change::change_id;
 pub use samples::samples;
 pub use vetting::{JQWIK, vet};
+pub use witnessed::{Testimony, on_witnesses};
 
 use crate::Api;
 use crate::input::Catalog;

@@ -35,7 +35,8 @@ pub struct Proven {
 
 /// An example that no longer compiles has none.
 pub fn letters(context: &Context, examples: &[(&Task, &Example)]) -> Result<Vec<Letters>, jvm::Error> {
-    let source = |(task, example): &(&Task, &Example)| format!("{}.verdicts();", construction(task, example));
+    let source =
+        |(task, example): &(&Task, &Example)| format!("{}.verdicts();", construction(task, &example.arguments));
     let letters = |replay| match replay {
         Replay::Gave(Sight::Value(letters)) => Letters::new(&letters),
         _ => Letters::default(),
@@ -47,7 +48,7 @@ pub fn prove(context: &Context, charges: &[Charge]) -> Result<Vec<Replayed>, jvm
     let path = &context.api.new;
     let parts: Vec<_> = charges.iter().map(|charge| judging::parts(path, charge.contract(), charge.clause())).collect();
     let sources = charges.iter().zip(&parts).flat_map(|(charge, parts)| {
-        let verdict = format!("{}.verdict({});", construction(charge.task, charge.example), charge.clause);
+        let verdict = format!("{}.verdict({});", construction(charge.task, &charge.example.arguments), charge.clause);
         let [plain, cast] = charge.example.witnesses.clone();
         [verdict, values_source(path, charge, parts), plain, cast]
     });
@@ -65,8 +66,8 @@ fn replay(context: &Context, sources: Vec<String>) -> Result<Vec<Replay>, jvm::E
 }
 
 /// Statements, the last of which is to return something of the harness.
-fn construction(task: &Task, example: &Example) -> String {
-    format!("{} return new {}(manticArguments)", example.arguments, harness::class_name(task))
+pub fn construction(task: &Task, arguments: &str) -> String {
+    format!("{arguments} return new {}(manticArguments)", harness::class_name(task))
 }
 
 fn values_source(path: &ClassPath, charge: &Charge, parts: &[(String, Typed)]) -> String {
@@ -75,7 +76,7 @@ fn values_source(path: &ClassPath, charge: &Charge, parts: &[(String, Typed)]) -
     let lambdas = Vec::from_iter(parts.iter().map(|(_, part)| format!("() -> {}", java.expression(part)))).join(", ");
     let before = java.take_statements_before().join(" ");
     let method = format!("String explained() throws Throwable {{ {before} return values({lambdas}); }}");
-    format!("{} {{ {method} }}.explained();", construction(charge.task, charge.example))
+    format!("{} {{ {method} }}.explained();", construction(charge.task, &charge.example.arguments))
 }
 
 impl Charge<'_> {

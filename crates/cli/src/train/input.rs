@@ -1,0 +1,158 @@
+//! The files that `mantic train` reads, and the examples that they give.
+
+use crate::failure::Failure;
+use crate::javadoc;
+use crate::progress::Progress;
+use docs::{Corpus, Example, Formula, Label, Origin, Paraphrases};
+use java::Sources;
+use jvm::Installation;
+use project::{Toolchain, Version};
+use report::{Kind, Report, Versions, counted};
+use std::collections::{BTreeMap, HashSet};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+const PARAPHRASES: &str = "paraphrases";
+const MOST_WARNINGS: usize = 10;
+
+#[derive(Default)]
+pub struct Input {
+    /// By artifact.
+    libraries: BTreeMap<String, Library>,
+    paraphrases: Vec<Paraphrases>,
+}
+
+#[derive(Default)]
+struct Library {
+    /// The first that names it. A path counts from there.
+    file: PathBuf,
+    /// Each after its file and line.
+    labels: Vec<(String, Label)>,
+    formulas: Vec<Formula>,
+}
+
+impl Input {
+    pub fn read(paths: &[PathBuf], partial: &[PathBuf], seed: u64) -> Result<Input, Failure> {
+        let mut input = Input::default();
+        let all = files(paths).into_iter().map(|it| (it, false)).chain(files(partial).into_iter().map(|it| (it, true)));
+        for (file, is_partial) in all {
+            let refusal = |cause: String| Failure::Usage(format!("{}: {cause}", file.display()));
+            let content = text::decoded(
+                &text::read_file(&file, text::LARGEST_GENERATED).map_err(|error| refusal(error.to_string()))?,
+            );
+            match file.extension().and_then(|extension| extension.to_str()) {
+                Some("txt") => input.paraphrases.push(Paraphrases::sample(&content, seed).map_err(refusal)?),
+                Some("json") => report::from_json(&content)
+                    .and_then(|it| input.add_report(&file, it))
+                    .map_err(|cause| Failure::Usage(format!("{} {cause}", file.display())))?,
+                _ => input.add_labels(&file, &content, is_partial)?,
+            }
+        }
+        Ok(input)
+    }
+
+    fn add_labels(&mut self, file: &Path, content: &str, is_partial: bool) -> Result<(), Failure> {
+        for (text, line) in content.lines().zip(1..).filter(|(text, _)| !text.trim().is_empty()) {
+            let place = format!("{}:{line}", file.display());
+            let mut label = Label::parse(text).map_err(|cause| Failure::Usage(format!("{place}: {cause}")))?;
+            if is_partial {
+                label.origin = Origin::Partial;
+            }
+            if let Some(artifact) = label.artifact.clone().filter(|_| !is_partial || label.has_oracle()) {
+                self.library(artifact, file).labels.push((place, label));
+            }
+        }
+        Ok(())
+    }
+
+    fn add_report(&mut self, file: &Path, report: Report) -> Result<(), String> {
+        let ("infer", Versions::Single { target, .. }) = (&*report.command, report.versions) else {
+            return Err("is no report of `mantic infer`.\nLabels go in a file that ends in .jsonl.".into());
+        };
+        let library = self.library(target, file);
+        for member in report.members {
+            let oracles = member.oracles.into_iter().filter(|oracle| matches!(oracle.kind, Kind::Post | Kind::Throws));
+            library.formulas.extend(oracles.filter_map(|oracle| {
+                let (class, method, params) = (member.class.clone(), member.name.clone(), member.params.clone());
+                Some(Formula { class, method, params, exception: oracle.exception, expr: oracle.expr.parse().ok()? })
+            }));
+        }
+        Ok(())
+    }
+
+    fn library(&mut self, artifact: String, file: &Path) -> &mut Library {
+        self.libraries.entry(artifact).or_insert_with(|| Library { file: file.to_owned(), ..Library::default() })
+    }
+
+    /// Those whose name contains one of the texts.
+    pub fn leave_out(&mut self, texts: &[String]) -> Result<(), Failure> {
+        if let Some(unknown) = texts.iter().find(|text| !self.libraries.keys().any(|name| name.contains(*text))) {
+            let message = format!("no label is of a library whose name contains `{unknown}`.\nCheck --without.");
+            return Err(Failure::Usage(message));
+        }
+        self.libraries.retain(|artifact, _| !texts.iter().any(|text| artifact.contains(text)));
+        Ok(())
+    }
+
+    /// Those of each library, and then those of each file of paraphrases.
+    pub fn sources(&self, toolchain: &Toolchain) -> Result<Vec<(&str, Sources)>, Failure> {
+        let jdk_api = Installation::prepare(toolchain)?.jdk_api();
+        let mut all = Vec::new();
+        for (artifact, library) in &self.libraries {
+            let file = std::path::absolute(&library.file).unwrap_or_default();
+            let version = Version::single(file.parent().unwrap_or(&file), Some(artifact))?;
+            all.push((artifact.as_str(), javadoc::sources(toolchain.read_alone(&version)?, &jdk_api)?));
+        }
+        for paraphrases in &self.paraphrases {
+            let files = vec![(PARAPHRASES.into(), paraphrases.source.clone())];
+            all.push((PARAPHRASES, Sources::read(files, &[], &jdk_api)?));
+        }
+        Ok(all)
+    }
+
+    /// `corpora` are those of [`Self::sources`].
+    pub fn examples<'e, 's>(
+        &self,
+        corpora: &'e [Corpus<'s>],
+        progress: &Progress,
+    ) -> Result<Vec<Example<'e, 's>>, Failure> {
+        let (of_libraries, samples) = corpora.split_at(self.libraries.len());
+        let libraries = || of_libraries.iter().zip(self.libraries.values());
+        let (mut examples, mut faults) = (Vec::new(), Vec::new());
+        for (corpus, library) in libraries() {
+            for (place, label) in &library.labels {
+                match corpus.labelled(label) {
+                    Ok(labelled) => examples.extend(labelled),
+                    Err(cause) => faults.push(format!("{place} is left out: {cause}")),
+                }
+            }
+        }
+        faults.iter().take(MOST_WARNINGS).for_each(|fault| progress.warn(fault));
+        if faults.len() > MOST_WARNINGS {
+            progress.warn(&format!("{} left out in all", counted(faults.len() as u64, "label")));
+        }
+        if !examples.iter().any(|example| example.origin == Origin::Label && example.oracle.is_some()) {
+            let remedy = "Name the folder `labels` of mantic's repository, and your own files after it.";
+            return Err(Failure::Usage(format!("there is no usable label with an oracle.\n{remedy}")));
+        }
+        let text = |example: &Example<'e, 's>| example.question.tag.text.as_str();
+        let mut texts: HashSet<&str> = examples.iter().filter(|it| it.origin == Origin::Label).map(text).collect();
+        examples.retain(|example| example.origin == Origin::Label || texts.insert(text(example)));
+        for (corpus, library) in libraries() {
+            examples.extend(corpus.mined(&library.formulas, &examples));
+        }
+        examples.extend(samples.iter().zip(&self.paraphrases).flat_map(|(corpus, it)| corpus.paraphrased(it)));
+        Ok(examples)
+    }
+}
+
+fn files(paths: &[PathBuf]) -> Vec<PathBuf> {
+    let of_path = |path: &PathBuf| {
+        let Ok(entries) = fs::read_dir(path) else { return vec![path.clone()] };
+        let is_data = |file: &PathBuf| file.extension().is_some_and(|it| it == "jsonl" || it == "txt");
+        let mut inside: Vec<PathBuf> = entries.flatten().map(|entry| entry.path()).filter(is_data).collect();
+        inside.sort_unstable();
+        inside
+    };
+    paths.iter().flat_map(of_path).collect()
+}

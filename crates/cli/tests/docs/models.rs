@@ -1,0 +1,62 @@
+//! Where the transformer's base model comes from, and what stands in for it.
+
+use crate::common::{self, Ran, Workspace};
+use crate::server::{Reply, Server};
+use crate::{oracles, report};
+use serde_json::Value;
+use std::fs;
+
+const ORACLE: [&str; 1] = ["open pre size > 0"];
+
+/// With weights that are the shipped ones, but that they name a base model which no cache has.
+fn till() -> Workspace {
+    let workspace = Workspace::new();
+    workspace.write(
+        "app/Till.java",
+        "public class Till { /** @param size must be positive */ public void open(int size) {} }",
+    );
+    let (mut weights, name) = (include_bytes!("../../../model/weights.safetensors").to_vec(), b"L6-v2");
+    let at = weights.windows(name.len()).position(|bytes| bytes == name).unwrap();
+    weights[at..at + name.len()].copy_from_slice(b"L6-v0");
+    workspace.write("uncached", weights);
+    workspace
+}
+
+#[track_caller]
+fn assert_fell_back(ran: Ran, cause: &str) {
+    ran.assert_refused(0, &["the smaller built-in scorer stands in", cause]);
+    let report: Value = serde_json::from_str(&ran.stdout).unwrap();
+    assert_eq!(oracles(&report), ORACLE);
+    assert!(report["warnings"][0].as_str().unwrap().contains(cause));
+}
+
+#[test]
+fn without_the_base_model_the_built_in_scorer_stands_in_and_says_so() {
+    let workspace = till();
+    let with_hub = |hub: &Server, more: &[&str]| {
+        let args = [&["docs", "app", "--weights=uncached", "--format=json"], more].concat();
+        Ran::from(workspace.mantic(&args).env("HF_ENDPOINT", &hub.url).output().unwrap())
+    };
+    let (dead, wrong) = (Server::start(|_| Reply::none()), Server::start(|_| Reply::ok("{}")));
+    assert_fell_back(with_hub(&dead, &[]), "cannot download");
+    assert_fell_back(with_hub(&wrong, &[]), "vocab.txt has the SHA-256 checksum");
+    assert_eq!(wrong.lines()[1], "GET /sentence-transformers/all-MiniLM-L6-v0/resolve/main/vocab.txt");
+    assert_fell_back(with_hub(&wrong, &["--offline"]), "is not in the cache");
+    assert_eq!(with_hub(&wrong, &["--model=built-in"]).stderr, "");
+    assert_eq!(wrong.lines().len(), 3);
+}
+
+#[test]
+fn the_base_model_is_downloaded_or_taken_from_a_folder() {
+    let workspace = till();
+    let downloaded = report(&workspace, &["app"]);
+    assert_eq!(oracles(&downloaded), ORACLE);
+    assert_eq!(downloaded["warnings"], serde_json::json!([]));
+
+    let cached = fs::read_dir(common::cache().join("v1/models")).unwrap().map(|entry| entry.unwrap().path());
+    let folder = cached.into_iter().find(|entry| entry.is_dir()).unwrap();
+    let named =
+        report(&workspace, &["app", "--weights=uncached", "--offline", "--base-model", folder.to_str().unwrap()]);
+    assert_eq!(named, downloaded);
+    workspace.run(&["docs", "app", "--base-model=app"]).assert_refused(2, &["cannot read config.json", "all-MiniLM"]);
+}

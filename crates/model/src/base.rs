@@ -1,0 +1,131 @@
+//! The pretrained base model: from a folder, from the cache, or from the hub.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::Path;
+use std::time::Duration;
+
+use project::Cache;
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+use transformer::Bert;
+
+use crate::Error;
+
+pub struct Base {
+    pub(crate) bert: Bert,
+    pub identity: Identity,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Identity {
+    /// On the hub, or the folder that it was trained from.
+    pub name: String,
+    /// Of `vocab.txt` and `model.safetensors`. Unknown before a model's first training.
+    pub sha256: Option<[String; 2]>,
+}
+
+pub trait Progress {
+    fn step(&self, line: &str);
+
+    /// A download, in bytes, or `None` once it has ended.
+    fn downloading(&self, done_of_all: Option<(u64, u64)>);
+}
+
+const FILES: [&str; 3] = ["config.json", "vocab.txt", "model.safetensors"];
+const HUB: &str = "https://huggingface.co";
+
+/// Behind a firewall that drops packets, this is how long the fallback takes.
+const CONNECTING: Duration = Duration::from_secs(10);
+const ANSWERING: Duration = Duration::from_secs(60);
+const RECEIVING: Duration = Duration::from_secs(30 * 60);
+
+impl Identity {
+    /// That of the shipped weights.
+    pub fn usual() -> Identity {
+        let sha256 = [
+            "07eced375cec144d27c900241f3e339478dec958f92fddbc551f295c992038a3",
+            "53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db",
+        ];
+        Identity { name: "sentence-transformers/all-MiniLM-L6-v2".into(), sha256: Some(sha256.map(String::from)) }
+    }
+
+    pub fn named(name: &str) -> Identity {
+        Identity { name: name.into(), sha256: None }
+    }
+}
+
+impl Base {
+    pub fn in_folder(folder: &Path, wanted: &Identity) -> Result<Base, Error> {
+        Base::read(folder, wanted).map_err(|cause| {
+            let remedy = format!("Name a folder that has {} of {}.", FILES.join(", "), wanted.name);
+            Error::Usage(format!("{}: {cause}.\n{remedy}", folder.display()))
+        })
+    }
+
+    /// Downloads it, unless the cache has it.
+    pub fn from_hub(wanted: &Identity, cache: &Cache, offline: bool, progress: &dyn Progress) -> Result<Base, Error> {
+        let name = &wanted.name;
+        let is_part = |part: &str| {
+            part.starts_with(|c: char| c.is_ascii_alphanumeric())
+                && part.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
+        };
+        if !name.split_once('/').is_some_and(|(owner, model)| is_part(owner) && is_part(model)) {
+            return Err(Error::Usage(format!(
+                "the base model `{name}` is neither a folder nor OWNER/NAME on the hub.\nName its folder with --base-model."
+            )));
+        }
+        let mut fresh = None;
+        let folder = cache.entry("models", name, |folder| {
+            let failure = |cause: String| Error::Failure(format!("cannot download {name}: {cause}"));
+            if offline {
+                return Err(Error::Failure(format!("{name} is not in the cache, and --offline forbids its download")));
+            }
+            let hub = std::env::var("HF_ENDPOINT").ok().filter(|hub| !hub.is_empty()).unwrap_or(HUB.into());
+            progress.step(&format!("Downloading {name}, once"));
+            let fetch = |file: &&str| {
+                let url = format!("{}/{name}/resolve/main/{file}", hub.trim_end_matches('/'));
+                download(&url, &folder.join(file), progress).map_err(|cause| failure(format!("{file}: {cause}")))
+            };
+            let fetched = FILES.iter().try_for_each(fetch);
+            progress.downloading(None);
+            fresh = Some(fetched.and_then(|()| Base::read(folder, wanted).map_err(failure))?);
+            Ok(())
+        })?;
+        let damaged = |cause| Error::Failure(format!("{name} in the cache: {cause}.\nDelete {}.", folder.display()));
+        fresh.map_or_else(|| Base::read(&folder, wanted).map_err(damaged), Ok)
+    }
+
+    fn read(folder: &Path, wanted: &Identity) -> Result<Base, String> {
+        let [config, vocabulary, weights] =
+            FILES.map(|file| fs::read(folder.join(file)).map_err(|cause| format!("cannot read {file}: {cause}")));
+        // Git on Windows changes the ends of the vocabulary's lines.
+        let (config, vocabulary, weights) = (text::decoded(&config?), text::decoded(&vocabulary?), weights?);
+        let found = [vocabulary.as_bytes(), &weights].map(|content| format!("{:x}", Sha256::digest(content)));
+        for ((file, found), expected) in FILES[1..].iter().zip(&found).zip(wanted.sha256.iter().flatten()) {
+            if found != expected {
+                return Err(format!("{file} has the SHA-256 checksum {found}, not {expected}"));
+            }
+        }
+        let bert = Bert::new(&config, &vocabulary, &weights).map_err(|cause| cause.to_string())?;
+        let (found, usual) = (Identity { name: wanted.name.clone(), sha256: Some(found) }, Identity::usual());
+        Ok(Base { bert, identity: if found.sha256 == usual.sha256 { usual } else { found } })
+    }
+}
+
+fn download(url: &str, file: &Path, progress: &dyn Progress) -> io::Result<()> {
+    let client = web::client().timeout_resolve(Some(CONNECTING)).timeout_connect(Some(CONNECTING));
+    let agent = client.timeout_send_request(Some(ANSWERING)).timeout_recv_body(Some(RECEIVING)).build().new_agent();
+    let body = agent.get(url).call().map_err(web::ureq::Error::into_io)?.into_body();
+    let (length, mut reader) = (body.content_length(), body.into_reader());
+    let (mut file, mut buffer, mut done) = (File::create(file)?, vec![0; 1 << 16], 0);
+    loop {
+        let count = reader.read(&mut buffer)?;
+        if count == 0 {
+            return Ok(());
+        }
+        file.write_all(&buffer[..count])?;
+        done += count as u64;
+        progress.downloading(Some((done, length.unwrap_or(done))));
+    }
+}

@@ -1,0 +1,99 @@
+//! All that training learns, as one file.
+
+use docs::BuiltIn;
+use serde::{Deserialize, Serialize};
+use transformer::{Network, Stored};
+
+use crate::calibration::Calibration;
+use crate::{Error, Identity};
+
+pub struct Weights {
+    pub built_in: BuiltIn,
+    /// `None` if only the built-in scorer was trained.
+    pub transformer: Option<Transformer>,
+}
+
+pub struct Transformer {
+    pub base: Identity,
+    pub(crate) network: Network,
+    pub(crate) calibration: Calibration,
+}
+
+/// Weights mean nothing to another network or with other clues, so a change to those needs a new format.
+pub(crate) const FORMAT: u32 = 1;
+const BUILT_IN: &str = "built-in";
+
+#[derive(Deserialize)]
+struct Header {
+    format: u32,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Note {
+    format: u32,
+    base: Identity,
+    calibration: Calibration,
+}
+
+impl Weights {
+    pub fn shipped() -> Weights {
+        Weights::from_bytes(include_bytes!("../weights.safetensors")).expect("a test reads the shipped weights")
+    }
+
+    /// A safetensors file, or the built-in scorer's JSON. The error gives the cause and the remedy.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Weights, String> {
+        // Safetensors start with the length of their header, in eight bytes.
+        if bytes.get(4..9) != Some(b"\0\0\0\0{") {
+            return Ok(Weights { built_in: BuiltIn::from_json(&text::decoded(bytes))?, transformer: None });
+        }
+        let damaged = |cause: &dyn std::error::Error| {
+            format!("these are not weights, or not all of them ({cause}).\nName a file that `mantic train` wrote.")
+        };
+        let stored = Stored::from_bytes(bytes).map_err(|cause| damaged(&cause))?;
+        let Header { format } = serde_json::from_str(&stored.note).map_err(|cause| damaged(&cause))?;
+        if format != FORMAT {
+            return Err(format!(
+                "the weights have format {format}; this mantic reads format {FORMAT}.\nUpdate mantic, or train them again."
+            ));
+        }
+        let Note { base, calibration, .. } = serde_json::from_str(&stored.note).map_err(|cause| damaged(&cause))?;
+        let network = Network::from_stored(&stored).map_err(|cause| damaged(&cause))?;
+        let built_in = BuiltIn::from_json(&stored.text(BUILT_IN).map_err(|cause| damaged(&cause))?)?;
+        Ok(Weights { built_in, transformer: Some(Transformer { base, network, calibration }) })
+    }
+
+    pub fn to_bytes(&self) -> Result<Vec<u8>, Error> {
+        let built_in = self.built_in.to_json();
+        let Some(Transformer { base, network, calibration }) = &self.transformer else { return Ok(built_in.into()) };
+        let mut stored = network.stored()?.halved()?;
+        let note = Note { format: FORMAT, base: base.clone(), calibration: *calibration };
+        stored.note = serde_json::to_string(&note).expect("numbers and text always serialise");
+        stored.put_text(BUILT_IN, &built_in)?;
+        Ok(stored.to_bytes()?)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const SHIPPED: &[u8] = include_bytes!("../weights.safetensors");
+
+    #[test]
+    fn the_shipped_weights_are_small_and_read_back_unchanged() {
+        assert!(SHIPPED.len() < 10_000_000 && Weights::shipped().to_bytes().unwrap() == SHIPPED);
+    }
+
+    #[test]
+    fn newer_foreign_and_cut_files_are_refused() {
+        let with_note = |note: &str| {
+            let mut stored = Stored::from_bytes(SHIPPED).unwrap();
+            stored.note = note.into();
+            stored.to_bytes().unwrap()
+        };
+        let refusal = |bytes: &[u8]| Weights::from_bytes(bytes).err().unwrap();
+        assert!(refusal(&with_note(r#"{"format": 2}"#)).contains("Update mantic"));
+        assert!(refusal(&with_note("")).contains("not weights"));
+        assert!(refusal(&SHIPPED[..SHIPPED.len() / 2]).contains("not weights"));
+    }
+}
