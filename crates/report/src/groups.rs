@@ -37,7 +37,10 @@ pub fn of(report: &Report) -> Vec<Group<'_>> {
     for member in changed() {
         // A changed method that is known to differ is a likelier cause than one that may only have been refactored.
         let shared = member.causes.iter().find(|cause| edited.contains(*cause)).or(member.causes.first());
-        let cause = shared.filter(|_| !is_edited(member)).cloned().unwrap_or_else(|| member.qualified());
+        let cause = shared
+            .filter(|_| !is_edited(member) && member.promises.is_empty())
+            .cloned()
+            .unwrap_or_else(|| member.qualified());
         by_cause.entry(cause).or_default().push(member);
     }
     let mut groups: Vec<_> = by_cause.into_iter().map(|(cause, members)| Group::new(&cause, members)).collect();
