@@ -1,19 +1,25 @@
 #!/usr/bin/env python3
 """Checks that exported tests pass under Maven Surefire, every time, in random order, on each JDK.
 
-For each class of classes.txt it runs `mantic infer --accept` and `mantic export` into one Maven project. Run it from
-the project's root.
+It runs `mantic infer --accept` and `mantic export` on the classes of classes.txt, into one Maven project. With
+--regressions it exports the witnesses of the changes in ../changes instead, each of which must pass on the new release
+and fail on the old. Run it from the project's root.
 """
 
+import argparse
+import collections
+import json
 import os
 import pathlib
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 import tempfile
 
-from runs import chosen_classes, parser_for
+from deltas import CASES
+from runs import chosen_classes, is_chosen, parser_for
 
 POM = """<project><modelVersion>4.0.0</modelVersion>
 <groupId>benchmark</groupId><artifactId>exported</artifactId><version>0</version>
@@ -31,38 +37,80 @@ RANDOM_ORDER = [
 ]
 
 
-def passes(project: str, jdk: str | None, goal: str) -> bool:
-    environment = {**os.environ, "JAVA_HOME": jdk} if jdk else None
+def surefire(project: pathlib.Path, releases: set[str], goal: str, jdk: str | None = None) -> tuple[int, int]:
+    """How many tests ran, and how many of them passed."""
+    dependencies = "".join(DEPENDENCY.format(*release.split(":")) for release in sorted(releases | {JUNIT}))
+    (project / "pom.xml").write_text(POM.format(dependencies))
+    environment = os.environ | {"MAVEN_OPTS": "-XX:TieredStopAtLevel=1"} | ({"JAVA_HOME": jdk} if jdk else {})
     command = ["mvn", "-B", goal, *RANDOM_ORDER]
-    done = subprocess.run(command, cwd=project, env=environment, capture_output=True, text=True, timeout=1800)
+    said = subprocess.run(command, cwd=project, env=environment, capture_output=True, text=True, timeout=1800).stdout
+    (project / "maven.log").write_text(said)
+    total = re.search(r"Tests run: (\d+), Failures: (\d+), Errors: (\d+), Skipped: (\d+)$", said, re.MULTILINE)
+    if not total:
+        sys.exit("no test ran:\n" + said[-3000:])
+    ran, *others = map(int, total.groups())
+    return ran, ran - sum(others)
+
+
+def mantic(options: argparse.Namespace, project: pathlib.Path, *arguments: str) -> str:
+    effort = ["--seed", str(options.seed), *(["--calls", options.calls] if options.calls else [])]
+    command = [*shlex.split(options.mantic), *arguments, "-C", str(project), *effort]
+    done = subprocess.run(command, capture_output=True, text=True)
     if done.returncode != 0:
-        print(*re.findall(r"^\[ERROR\] .+", done.stdout, re.MULTILINE)[:12], sep="\n")
-    return done.returncode == 0 and re.search(r"Tests run: [1-9]", done.stdout) is not None
+        sys.exit(f"{shlex.join(command)} failed: {done.stderr.strip()[-500:]}")
+    return done.stdout
+
+
+def oracles_pass(options: argparse.Namespace, project: pathlib.Path) -> bool:
+    classes = chosen_classes(options)
+    releases = {release for release, _ in classes}
+    for release in sorted(releases):
+        scope = [release, *(f"--class={name}" for own, name in classes if own == release)]
+        mantic(options, project, "infer", "--accept", *scope)
+        print(release, mantic(options, project, "export", *scope), sep="\n", flush=True)
+    tested = len(list(project.glob("src/**/*OraclesTest.java")))
+    is_sound = tested == len(classes)
+    for jdk in options.jdk or [None]:
+        shutil.rmtree(project / "target", ignore_errors=True)
+        passes = 0
+        for run in range(options.runs):
+            ran, passed = surefire(project, releases, "surefire:test" if run else "test", jdk)
+            passes += ran == passed
+            if ran != passed:
+                print(*re.findall(r"^\[ERROR\]   .+", (project / "maven.log").read_text(), re.MULTILINE), sep="\n")
+        print(f"{ran} tests of {tested} classes: {passes} of {options.runs} runs pass on {jdk or 'the default JDK'}")
+        is_sound &= passes == options.runs
+    return is_sound
+
+
+def regressions_tell(options: argparse.Namespace, work: pathlib.Path) -> bool:
+    """The cases of two releases share one diff."""
+    pairs = collections.defaultdict(list)
+    for case in map(json.loads, CASES.read_text(encoding="utf-8").splitlines()):
+        if case["verdict"] == "changed" and is_chosen(case["id"], options):
+            pairs[case["old"], case["new"]] += [f"--class={case['class']}", f"--method={case['method']}"]
+    is_sound = True
+    for (old, new), scope in pairs.items():
+        project = pathlib.Path(tempfile.mkdtemp(dir=work))
+        mantic(options, project, "diff", old, new, *scope, "--formulas=0", "--format=json", "--output=diff.json")
+        print(f"{old} to {new}:", mantic(options, project, "export", new, "--from=diff.json"), end="")
+        if (project / "src").exists():
+            (ran, on_new), (_, on_old) = surefire(project, {new}, "test"), surefire(project, {old}, "surefire:test")
+            print(f"    {on_new} of {ran} pass on the new release, and {on_old} on the old", flush=True)
+            is_sound &= (on_new, on_old) == (ran, 0)
+    return is_sound
 
 
 def main() -> None:
     parser = parser_for(__doc__)
     parser.add_argument("--runs", type=int, default=20, help="on each JDK (default: 20)")
     parser.add_argument("--jdk", action="append", metavar="HOME", help="repeatable (default: Maven's own)")
+    parser.add_argument("--calls", metavar="N", help="for each member (default: mantic's own)")
+    parser.add_argument("--regressions", action="store_true", help="test the witnesses of diffs instead")
     options = parser.parse_args()
-    classes = chosen_classes(options)
-    failures = 0
     with tempfile.TemporaryDirectory() as project:
-        releases = sorted({release for release, _ in classes} | {JUNIT})
-        dependencies = "".join(DEPENDENCY.format(*release.split(":")) for release in releases)
-        pathlib.Path(project, "pom.xml").write_text(POM.format(dependencies))
-        for release, name in classes:
-            scope = [release, "-C", project, "--class", name, "--seed", str(options.seed)]
-            for command in (["infer", "--accept"], ["export"]):
-                done = subprocess.run([*shlex.split(options.mantic), *command, *scope], capture_output=True, text=True)
-                if done.returncode != 0:
-                    sys.exit(f"{command[0]} failed on {name}: {done.stderr.strip()[-500:]}")
-            print(name, *done.stdout.splitlines(), sep="\n    ", flush=True)
-        for jdk in options.jdk or [None]:
-            passed = sum(passes(project, jdk, "surefire:test" if run else "test") for run in range(options.runs))
-            print(f"{passed} of {options.runs} runs pass on {jdk or 'the default JDK'}", flush=True)
-            failures += options.runs - passed
-    sys.exit(failures > 0)
+        is_sound = (regressions_tell if options.regressions else oracles_pass)(options, pathlib.Path(project))
+    sys.exit(not is_sound)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """The libraries whose suites are measured, and the ten classes of each."""
 
+import os
 import pathlib
 import re
 import shutil
@@ -42,6 +43,10 @@ def run(*command: object, cwd: pathlib.Path | None = None) -> str:
     if done.returncode != 0:
         sys.exit(f"{command[0]} exited with {done.returncode}:\n{done.stdout[-3000:]}{done.stderr[-3000:]}")
     return done.stdout + done.stderr
+
+
+def joined(paths: list[pathlib.Path]) -> str:
+    return os.pathsep.join(map(str, paths))
 
 
 def jars(folder: pathlib.Path, *artifacts: str) -> list[pathlib.Path]:

@@ -3,7 +3,7 @@
 use super::harness::Letters;
 use crate::input::{Catalog, Input};
 use crate::search::{Bench, Roster};
-use java::Side;
+use java::{Name, Side};
 use jvm::{Effect, Mutation, Target, Terms};
 use std::collections::BTreeSet;
 
@@ -31,6 +31,9 @@ pub enum Goal {
 }
 
 pub type Goals = BTreeSet<Goal>;
+
+/// What a call does for its whole class: it kills, or only runs, the mutant with that index in that class.
+pub type Merits = BTreeSet<(bool, Name, usize)>;
 
 /// The mutants of one member, and of the code that only its class can call.
 pub struct Quarry {
@@ -69,6 +72,15 @@ impl Quarry {
         }
         self.work = 0;
         Ok(goals)
+    }
+
+    pub fn merits(&self, goals: &Goals) -> Merits {
+        let merit = |goal: &Goal| {
+            let (Goal::Kill(at) | Goal::Cover(at)) = goal else { return None };
+            let entry = &self.roster.entries[*at];
+            Some((matches!(goal, Goal::Kill(_)), entry.mutant.method.owner.clone(), entry.index))
+        };
+        goals.iter().filter_map(merit).collect()
     }
 
     /// For each call, whether it has all these goals that concern mutants.

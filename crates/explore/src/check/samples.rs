@@ -1,6 +1,6 @@
 //! Chooses the few, short calls that an exported test class makes: see `goals`.
 
-use super::goals::{Goal, Goals, Quarry, cover};
+use super::goals::{Goal, Goals, Merits, Quarry, cover};
 use super::harness::{self, Letters, Verdict};
 use super::hunt::{Examiner, Searched, searched};
 use super::{Task, in_unit, tasks, units};
@@ -20,6 +20,12 @@ const MOST_TRIES_TO_SHRINK: usize = 500;
 
 type Call = (Input, Letters);
 
+struct Choice {
+    sample: Sample,
+    is_for_oracle: bool,
+    merits: Merits,
+}
+
 pub fn samples<'t>(
     api: &Api,
     class_path: Vec<PathBuf>,
@@ -32,12 +38,23 @@ pub fn samples<'t>(
     let chosen = pool.map(&units(&tasks), |worker, unit| {
         in_unit(&context, worker, unit, |catalog, worker, task| choose(&context, catalog, worker, task))
     })?;
-    let sampled = |(task, (samples, has_costly_inputs)): (&Task<'t>, _)| Sampled {
-        topic: task.topic,
-        samples,
-        has_costly_inputs,
-    };
-    Ok(tasks.iter().zip(chosen.into_iter().flatten()).map(sampled).collect())
+    let mut chosen = Vec::from_iter(tasks.iter().zip(chosen.into_iter().flatten()));
+    let mut sampled = Vec::new();
+    for class in chosen.chunk_by_mut(|(a, _), (b, _)| a.topic.class() == b.topic.class()) {
+        // Members share code, and one call is enough for each of its mutants.
+        let needed = class.iter().flat_map(|(_, (choices, _))| choices).filter(|choice| choice.is_for_oracle);
+        let mut met = Merits::from_iter(needed.flat_map(|choice| choice.merits.clone()));
+        for (task, (choices, has_costly_inputs)) in class {
+            choices.retain(|choice| {
+                let adds = !choice.merits.is_subset(&met);
+                met.extend(choice.merits.iter().cloned());
+                choice.is_for_oracle || adds
+            });
+            let samples = choices.drain(..).map(|choice| choice.sample).collect();
+            sampled.push(Sampled { topic: task.topic, samples, has_costly_inputs: *has_costly_inputs });
+        }
+    }
+    Ok(sampled)
 }
 
 /// With whether some inputs were too costly.
@@ -46,7 +63,7 @@ fn choose(
     catalog: &mut Catalog,
     worker: &mut Worker,
     task: &Task,
-) -> Result<(Vec<Sample>, bool), jvm::Error> {
+) -> Result<(Vec<Choice>, bool), jvm::Error> {
     let Some(mut search) = searched(context, catalog, worker, task)? else { return Ok(Default::default()) };
     let pool = candidates(&mut search, worker)?;
     let Searched { mut generator, examiner, has_costly_inputs, .. } = search;
@@ -62,17 +79,20 @@ fn choose(
     };
     goals.iter_mut().zip(&pool).for_each(|(goals, (_, it))| goals.extend(held(it).into_iter().map(Goal::Oracle)));
 
-    let mut samples = Vec::new();
+    let mut choices = Vec::new();
     for (at, own) in cover(goals) {
-        let (input, letters) = match quarry.as_mut().filter(|_| !matches!(own.first(), Some(Goal::Oracle(_)))) {
+        let is_for_oracle = matches!(own.first(), Some(Goal::Oracle(_)));
+        let (input, letters) = match quarry.as_mut().filter(|_| !is_for_oracle) {
             Some(quarry) => shortened(&mut generator, &examiner, &mut bench, pool[at].clone(), (quarry, &own))?,
             None => pool[at].clone(),
         };
         let oracles = held(&letters).into_iter().map(|clause| task.clauses[clause].0).collect();
         let written = written(generator.catalog, task.contract.as_ref().expect("it has a clause"), &input);
-        samples.push(Sample { oracles, throws: letters.has_thrown(), ..written });
+        let sample = Sample { oracles, throws: letters.has_thrown(), ..written };
+        let merits = quarry.as_ref().map(|quarry| quarry.merits(&own)).unwrap_or_default();
+        choices.push(Choice { sample, is_for_oracle, merits });
     }
-    Ok((samples, has_costly_inputs))
+    Ok((choices, has_costly_inputs))
 }
 
 /// Calls on which some oracle held and none failed, the shortest first.

@@ -26,6 +26,7 @@ public final class World {
   /** Changes the year, month, weekday and time of day from one world to the next. */
   private static final long MILLIS_BETWEEN_WORLDS = 12_345_678_901L;
 
+  private static final int MICROS_OF_QUICK_LOOK = 20;
   private static final int SLEEP_STEPS = 100;
   private static final long LONGEST_SLEEP_MILLIS = 10_000;
 
@@ -34,6 +35,7 @@ public final class World {
 
   private static int number;
   private static long elapsedMillis;
+  private static long micros;
   private static long sleptMillis;
   private static long entropy;
   private static boolean consulted;
@@ -58,6 +60,7 @@ public final class World {
   public static void enter(int world) {
     number = world;
     elapsedMillis = 0;
+    micros = 0;
     sleptMillis = 0;
     entropy = world * 0x2545F4914F6CDD1DL;
     consulted = false;
@@ -103,12 +106,15 @@ public final class World {
       return System.currentTimeMillis() + elapsedMillis;
     }
     // Each look takes time, and more in some worlds, so that durations are flaky too.
-    elapsedMillis += 1 + number * 7L;
+    // In others it takes far less than a millisecond, as it does on a real machine.
+    micros += number % 4 == 2 ? MICROS_OF_QUICK_LOOK : 1_000 + number * 7_000L;
+    elapsedMillis += micros / 1_000;
+    micros %= 1_000;
     return FIRST_CLOCK_MILLIS + number * MILLIS_BETWEEN_WORLDS + elapsedMillis;
   }
 
   public static long nanoTime() {
-    return currentTimeMillis() * 1_000_003;
+    return currentTimeMillis() * 1_000_003 + micros * 1_000;
   }
 
   public static Instant instant() {

@@ -1,0 +1,76 @@
+"""Has mantic find the oracles of a class: those of its Javadoc, and all."""
+
+import os
+import pathlib
+import shutil
+import tempfile
+from collections.abc import Callable, Iterable
+
+from subjects import RELEASES, Subject, run
+
+MANTIC = str(pathlib.Path(os.environ.get("MANTIC", "target/release/mantic")).resolve())
+
+# The gate weeds out wrong translations, and nobody has to read these oracles.
+CONFIDENCE = 0.1
+FORMULAS = 20
+
+
+def once(path: pathlib.Path, make: Callable[[pathlib.Path], object]) -> pathlib.Path:
+    """Makes a folder unless it is there. One that was interrupted is made again."""
+    if not path.exists():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
+            draft = pathlib.Path(scratch, path.name)
+            draft.mkdir()
+            make(draft)
+            draft.rename(path)
+    return path
+
+
+def weights(work: pathlib.Path) -> pathlib.Path:
+    """The shipped scorer was trained on tags of these very libraries."""
+    without = [f"--without={release.split(':')[1]}" for release in RELEASES]
+    return once(work / "scorer", lambda to: run(MANTIC, "train", "labels", *without, "--output", to / "weights.json"))
+
+
+def scope(subjects: list[Subject]) -> list[str]:
+    return [subjects[0].release, *(f"--class={subject.name}" for subject in subjects)]
+
+
+def from_docs(subjects: list[Subject]) -> pathlib.Path:
+    library = subjects[0].library
+    options = ["--weights", weights(library.parent) / "weights.json", "--confidence", CONFIDENCE, "--accept"]
+    return once(library / "docs", lambda to: run(MANTIC, "docs", *scope(subjects), *options, "--oracles", to))
+
+
+def inferred(subject: Subject) -> pathlib.Path:
+    options = ["--formulas", FORMULAS, "--time", "2m", "--accept"]
+    return once(subject.folder / "inferred", lambda to: run(MANTIC, "infer", *scope([subject]), *options, "--oracles", to))
+
+
+def join(folders: Iterable[pathlib.Path], to: pathlib.Path, tag: str = "") -> None:
+    """Writes one file for each class, with the oracles of all folders whose tag ends like that."""
+    classes: dict[str, dict[str, dict[str, str]]] = {}
+    for file in (file for folder in folders for file in folder.glob("*.oracles")):
+        sections, head = classes.setdefault(file.name, {}), ""
+        for line in filter(None, file.read_text().splitlines()):
+            if not line.startswith(" "):
+                head = line
+                sections.setdefault(head, {})
+            elif line.endswith(tag):
+                sections[head].setdefault(line.rsplit("  @", 1)[0], line)
+    shutil.rmtree(to, ignore_errors=True)
+    to.mkdir(parents=True)
+    for name, sections in classes.items():
+        (to / name).write_text("".join(f"{it}\n" for head, own in sections.items() for it in [head, *own.values()]))
+
+
+def write_sets(subjects: list[Subject], folder: pathlib.Path) -> None:
+    """`mantic docs` also reads guards in the code, which are no Javadoc and have another tag."""
+    docs = [from_docs(subjects)]
+    join(docs, folder / "javadoc", "@javadoc")
+    join(docs + [inferred(subject) for subject in subjects], folder / "all")
+
+
+def count(folder: pathlib.Path) -> int:
+    return sum(line.startswith(" ") for file in folder.glob("*.oracles") for line in file.read_text().splitlines())

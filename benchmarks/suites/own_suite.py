@@ -1,0 +1,65 @@
+"""A library's own tests, as they are and with mantic's agent."""
+
+import functools
+import json
+import pathlib
+import shutil
+import subprocess
+
+from oracle_sets import MANTIC, count, once
+from pit_runs import QUICK_START, Fates, junit, mutate
+from subjects import Subject, jars, joined, run
+
+# What their POMs name, besides JUnit.
+FOR_TESTS = ["org.hamcrest:hamcrest-all:1.3", "org.easymock:easymock:4.0.2", "org.apache.commons:commons-lang3:3.9"]
+MOST_USERS = 3
+
+
+def tests_of(subject: Subject) -> list[str]:
+    """Those that are named after it, or else the smallest that mention it."""
+    root, path = subject.library / "tests", subject.name.replace(".", "/")
+    files = list(root.glob(f"{path}Test.class"))
+    if not files:
+        mention = len(path).to_bytes(2) + path.encode()
+        users = (it for it in root.rglob("*Test.class") if "Abstract" not in it.name and mention in it.read_bytes())
+        files = sorted(users, key=lambda file: (file.stat().st_size, file))[:MOST_USERS]
+    return [".".join(file.relative_to(root).with_suffix("").parts) for file in files]
+
+
+def class_path(library: pathlib.Path) -> list[pathlib.Path]:
+    return [library / "tests", *junit(library), *jars(library.parent / "for-tests", *FOR_TESTS)]
+
+
+def build_agent(subjects: list[Subject], sets: pathlib.Path, tests: list[str], to: pathlib.Path) -> None:
+    """As in the paper, the oracles that fail on the original code are discarded."""
+    library, oracles, findings = subjects[0].library, to / "oracles", to / "findings.jsonl"
+    shutil.copytree(sets / "all", oracles)
+    agent = [MANTIC, "agent", subjects[0].release, "-C", to]
+    run(*agent, "--to", "agent.jar")
+    jvm = [f"-javaagent:{to / 'agent.jar'}={library / 'tests'}", "-Dmantic.fail=false", f"-Dmantic.findings={findings}"]
+    path = joined([library / "classes", *class_path(library)])
+    findings.touch()
+    # A few of their tests fail on today's JDKs.
+    command = ["java", *QUICK_START, *jvm, "-cp", path, "org.junit.runner.JUnitCore", *tests]
+    said = subprocess.run(command, cwd=to, capture_output=True, text=True, errors="replace")
+    (to / "tests.log").write_text(said.stdout + said.stderr)
+    found = map(json.loads, findings.read_text().splitlines())
+    failing = {(to / it["file"], it["line"]) for it in found if it["kind"] == "possible bug"}
+    print(f"{said.stderr.splitlines()[-1]}; {len(failing)} of {count(oracles)} oracles are discarded", flush=True)
+    for file in oracles.iterdir():
+        lines = enumerate(file.read_text().splitlines(keepends=True), 1)
+        file.write_text("".join(line for number, line in lines if (file, number) not in failing))
+    run(*agent, "--to", "agent.jar")
+
+
+def fates(subjects: list[Subject], sets: pathlib.Path) -> tuple[Fates, Fates]:
+    """Without the agent, and with it. The second run leaves out the methods whose mutants are all dead."""
+    library = subjects[0].library
+    tests = sorted({test for subject in subjects for test in tests_of(subject)})
+    options = {"targetTests": ",".join(tests), "skipFailingTests": "true"}
+    plain = mutate(subjects, library / "own-mutations.xml", class_path(library), [], **options)
+    alive = {mutant[1] for mutant, fate in plain.items() if fate.status != "KILLED" and not fate.is_stopped()}
+    options["excludedMethods"] = ",".join(sorted({mutant[1] for mutant in plain} - alive))
+    folder = once(library / "agent", functools.partial(build_agent, subjects, sets, tests))
+    jvm = [f"-javaagent:{folder / 'agent.jar'}={library / 'tests'}"]
+    return plain, mutate(subjects, folder / "mutations.xml", class_path(library), jvm, **options)

@@ -1,0 +1,88 @@
+#!/usr/bin/env python3
+"""Measures with PIT what oracles add to test suites, on ten classes of each of three libraries.
+
+Run it from the project's root. The binary is $MANTIC, or target/release/mantic. Each step leaves its result in the
+work folder, and a later run goes on from there: delete a result, and those after it, to have it made again.
+"""
+
+import argparse
+import collections
+import pathlib
+import sys
+
+import generated_suite
+import oracle_sets
+import own_suite
+from subjects import RELEASES, Subject, subjects_of
+
+LEAST_GAIN_OF_JAVADOC = 7
+LEAST_WITH_ALL = 75
+
+# Each with the columns of the generated suite whose kills it unites.
+GENERATED = {
+    "No assertions": ["bare"],
+    "Javadoc oracles": ["bare", "javadoc"],
+    "All oracles": ["bare", "all"],
+    "Regression assertions": ["regression"],
+    "and Javadoc oracles": ["regression", "javadoc"],
+    "and all oracles": ["regression", "all"],
+}
+COLUMNS = ["Reached", *GENERATED, "Own suite", "and all oracles "]
+Tally = collections.Counter[str]
+
+
+def tallies(subjects: list[Subject]) -> dict[str, Tally]:
+    """For each class, its mutants and those that each column detects."""
+    sets = subjects[0].library / "oracles"
+    oracle_sets.write_sets(subjects, sets)
+    generated = generated_suite.fates(subjects, sets)
+    plain, with_agent = own_suite.fates(subjects, sets)
+    counts: dict[str, Tally] = {subject.simple_name: Tally() for subject in subjects}
+    for mutant, fate in generated.items():
+        name = mutant[0].rsplit(".", 1)[-1]
+        detected = {"Mutants": True, "Reached": fate.status != "NO_COVERAGE", "Stopped": fate.is_stopped()}
+        for column, parts in GENERATED.items():
+            tests = tuple(f"{part}_{name}_" for part in parts)
+            detected[column] = fate.is_stopped() or any(killer.startswith(tests) for killer in fate.killers)
+        detected["Own suite"] = plain[mutant].status == "KILLED" or plain[mutant].is_stopped()
+        # A mutant that the agent only slows down is no gain.
+        is_gain = mutant in with_agent and with_agent[mutant].status == "KILLED"
+        detected[COLUMNS[-1]] = detected["Own suite"] or is_gain
+        counts[name].update(column for column, is_so in detected.items() if is_so)
+    return counts
+
+
+def score(tally: Tally, column: str) -> float:
+    return 100 * tally[column] / max(tally["Mutants"], 1)
+
+
+def row(name: str, tally: Tally) -> str:
+    return f"| {name} | {tally['Mutants']:,} | " + " | ".join(f"{score(tally, it):.1f}%" for it in COLUMNS) + " |"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--work", type=pathlib.Path, default="target/suites", help="(default: target/suites)")
+    parser.add_argument("--only", default="", metavar="TEXT", help="the libraries whose name contains this")
+    options = parser.parse_args()
+    rows, total = [], Tally()
+    for release in (release for release in RELEASES if options.only in release):
+        print(release, flush=True)
+        counts = tallies(subjects_of(release, options.work.resolve()))
+        rows += [row(f"`{name}`", tally) for name, tally in counts.items()]
+        rows.append(row(f"**{release.split(':')[1]}**", sum(counts.values(), Tally())))
+        total = sum(counts.values(), total)
+    print(f"\n| Class | Mutants | {' | '.join(map(str.strip, COLUMNS))} |", "| --- " * (len(COLUMNS) + 2) + "|", sep="\n")
+    print(*rows, row("**All**", total), sep="\n")
+    print(f"\n{total['Stopped']} mutants hang on the generated inputs, and count in each of their columns.")
+    gain = score(total, "Javadoc oracles") - score(total, "No assertions")
+    bars = {
+        f"more than {LEAST_GAIN_OF_JAVADOC} points from Javadoc": gain > LEAST_GAIN_OF_JAVADOC,
+        f"{LEAST_WITH_ALL}% with all oracles": score(total, "All oracles") >= LEAST_WITH_ALL,
+    }
+    if missed := [bar for bar, is_met in bars.items() if not is_met]:
+        sys.exit(f"missed: {', and '.join(missed)}")
+
+
+if __name__ == "__main__":
+    main()
