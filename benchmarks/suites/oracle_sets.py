@@ -30,6 +30,7 @@ def once(path: pathlib.Path, make: Callable[[pathlib.Path], object]) -> pathlib.
 def weights(work: pathlib.Path) -> pathlib.Path:
     """The shipped scorer was trained on tags of these very libraries."""
     without = [f"--without={release.split(':')[1]}" for release in RELEASES]
+    without.append("--model=built-in")
     return once(work / "scorer", lambda to: run(MANTIC, "train", "labels", *without, "--output", to / "weights.json"))
 
 
@@ -44,7 +45,7 @@ def from_docs(subjects: list[Subject]) -> pathlib.Path:
 
 
 def inferred(subject: Subject) -> pathlib.Path:
-    options = ["--formulas", FORMULAS, "--time", "2m", "--accept"]
+    options = ["--formulas", FORMULAS, "--time", "1m", "--accept"]
     return once(subject.folder / "inferred", lambda to: run(MANTIC, "infer", *scope([subject]), *options, "--oracles", to))
 
 

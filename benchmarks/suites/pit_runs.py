@@ -52,6 +52,7 @@ def mutate(
             "timeoutConst": str(TIMEOUT_MILLISECONDS),
             "jvmArgs": ",".join([*QUICK_START, "-Xmx256m", *jvm]),
             "failWhenNoMutations": "false",
+            "threads": "2",
         } | options
         main = "org.pitest.mutationtest.commandline.MutationCoverageReport"
         flags = (f"--{name}={value}" for name, value in settings.items() if value)

@@ -87,7 +87,8 @@ fn the_gate_knows_that_two_looks_at_the_clock_may_fall_in_one_millisecond() {
     let workspace = bank();
     let lapse = "(int) ((-System.nanoTime() + System.nanoTime()) / 1_000_000)";
     workspace.write(SOURCE, ACCOUNT.replace("amount + 1", lapse));
-    workspace.write(FILE, "mantic oracles 1\nclass bank.Account\nfee(int n)\n  ensures result >= 0\n  ensures result != 0");
+    workspace
+        .write(FILE, "mantic oracles 1\nclass bank.Account\nfee(int n)\n  ensures result >= 0\n  ensures result != 0");
     let said = expect(&workspace, 0, &["export", "--as", "randoop", "--calls", "100"]).stdout;
     assert!(said.starts_with("Left out, as it failed: Account.fee(int n) ensures result != 0\nWrote 1 "), "{said}");
 }

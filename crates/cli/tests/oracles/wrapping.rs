@@ -55,7 +55,8 @@ fn assert_findings(workspace: &Workspace, option: &str) {
 fn the_agent_watches_unchanged_tests() {
     let workspace = shop();
     let said = succeeding(&workspace, &["agent"]);
-    assert!(said.starts_with("Left out, as there is no such public member: Till.refund(int amount)"), "{said}");
+    assert!(said.contains("Left out, as there is no such public member: Till.refund(int amount)"), "{said}");
+    assert!(said.contains("could disturb a test: Till.pay(int amount) ensures !this.receipt()"), "{said}");
     let (_, option) = said.trim_end().split_once("mvn test ").unwrap();
     assert_findings(&workspace, option.trim_matches('"'));
 }

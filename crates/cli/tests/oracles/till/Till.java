@@ -8,6 +8,7 @@ import java.util.List;
 public class Till<T extends Comparable<T>> extends AbstractList<T> {
   private final List<T> items = new ArrayList<>();
   private long total;
+  private String receipt;
 
   public Till() {}
 
@@ -30,6 +31,10 @@ public class Till<T extends Comparable<T>> extends AbstractList<T> {
 
   public long total() {
     return total;
+  }
+
+  public String receipt() {
+    return receipt == null ? receipt = "paid " + total : receipt;
   }
 
   /** It drops the empty string. */

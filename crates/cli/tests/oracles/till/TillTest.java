@@ -29,7 +29,7 @@ class TillTest {
 	.pay('a')
 	.pay(2L);
     assertEquals(2, evaluations);
-    assertEquals(105, till.total());
+    assertEquals("paid 105", till.receipt());
     assertEquals(1, count("a"));
     assertEquals(2, Till.<Object>count(new String[] {"a", "b"}));
     assertThrows(NullPointerException.class, () -> till.add(null));
