@@ -31,6 +31,9 @@ pub fn run(args: DiffArgs) -> Result<ExitCode, Failure> {
     {
         code.warn(warning);
     }
+    if settings.class.is_empty() && settings.method.is_empty() && !settings.all {
+        remove_far_readers(&mut code, &mut members);
+    }
     let terms = &Hints::read(&invocation, &code)?.terms;
     let mut explored = code.with_options(|options| {
         explore::diff(&code.api, code.class_paths(), &members, workers, &Options { terms, ..options })
@@ -53,6 +56,16 @@ fn keep_used(code: &mut Code, user: &Version, members: &mut Vec<Member>) -> Resu
     }
     members.retain(|member| member.is_used_by(&code.api, &uses));
     Ok(())
+}
+
+fn remove_far_readers(code: &mut Code, members: &mut Vec<Member>) {
+    let count = explore::remove_far_readers(members);
+    if count > 0 {
+        code.warn(format!(
+            "{} far from any change could only show the state that others leave, and were not run; --class runs those of a class",
+            text::counted(count, "member")
+        ));
+    }
 }
 
 fn out_of_reach_warning(methods: &[String]) -> Option<String> {

@@ -27,7 +27,9 @@ pub use diff::diff;
 pub use formulas::UserTerm;
 pub use inference::infer;
 pub use location::Locator;
-pub use members::{Member, Scope, class_names, declared_members, member_names, members, out_of_reach};
+pub use members::{
+    Member, Scope, class_names, declared_members, member_names, members, out_of_reach, remove_far_readers,
+};
 pub use mutation::Campaign;
 pub use run::{Explored, Options, Progress, Workers};
 pub use shard::Shard;

@@ -11,6 +11,10 @@ const CALLS_WHEN_NEAR: u64 = 60_000;
 const CALLS_WHEN_FAR: u64 = 10_000;
 const CALLS_WHEN_REMOTE: u64 = 2_000;
 
+/// A field is one thing for all objects, so in a library of decorators one change leads to thousands of its readers.
+const MOST_READERS: usize = 100;
+const FARTHEST_READER_IN_A_CROWD: u32 = 3;
+
 /// What the user asked for. Classes are named as in Java source, and a constructor is `<init>`.
 pub trait Scope {
     fn has_class(&self, class: &str) -> bool;
@@ -165,6 +169,16 @@ fn sort(of_one_class: &mut [Member]) {
     of_one_class.sort_by_cached_key(|it| {
         (it.callable().name().clone(), it.callable().erased_params().len(), it.callable().erased_params().to_vec())
     });
+}
+
+/// If they are many, removes the members that are far from a change and could only show the state that another call
+/// left. That call's own member is explored, with these as its follow-ups. Tells how many it removed.
+pub fn remove_far_readers(members: &mut Vec<Member>) -> usize {
+    let is_far_reader = |member: &Member| {
+        member.reach.as_ref().is_some_and(|reach| reach.is_only_by_state && reach.distance > FARTHEST_READER_IN_A_CROWD)
+    };
+    let is_crowd = members.iter().filter(|member| is_far_reader(member)).count() > MOST_READERS;
+    members.extract_if(.., |member| is_crowd && is_far_reader(member)).count()
 }
 
 /// Changed methods to which none of the members leads, as `Class.method`. Nothing can be said of them.

@@ -19,7 +19,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let changes = Changes::between(&old, &new);
     let compared = start.elapsed();
 
-    let (mut members, mut reached, mut by_calls) = (0, 0, 0);
+    let (mut members, mut reached, mut by_calls, mut by_state) = (0, 0, 0, 0);
     for class in new.own_classes().iter().filter(|it| new.is_accessible(&it.name) && old.is_accessible(&it.name)) {
         let old_methods = old.public_methods(&class.name);
         for method in new.public_methods(&class.name).iter() {
@@ -31,6 +31,7 @@ fn main() -> Result<(), Box<dyn Error>> {
             let Some(reach) = changes.reach(old_method, method) else { continue };
             reached += 1;
             by_calls += usize::from(reach.by_calls);
+            by_state += usize::from(reach.is_only_by_state);
             let way: Vec<&str> =
                 reach.methods.iter().skip(1).take(reach.distance as usize).map(|it| &*it.name).collect();
             println!("{} {}.{}{} {}", reach.distance, class.name, method.name, method.descriptor, way.join(" > "));
@@ -38,7 +39,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     }
     old.warnings().iter().chain(&new.warnings()).for_each(|warning| eprintln!("warning: {warning}"));
     eprintln!(
-        "{reached} of {members} members reached, {by_calls} by calls; {} marks; \
+        "{reached} of {members} members reached, {by_calls} by calls, {by_state} only by state; {} marks; \
          read in {opened:.0?}, compared in {:.0?}, queried in {:.0?}",
         changes.marks().len(),
         compared - opened,

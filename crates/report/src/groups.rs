@@ -31,14 +31,15 @@ pub fn is_crowded(report: &Report) -> bool {
 /// Of the members whose change is not acknowledged, the gravest first.
 pub fn of(report: &Report) -> Vec<Group<'_>> {
     let changed = || report.members.iter().filter(|it| it.verdict == Verdict::Changed && !it.is_acknowledged);
-    let is_edited = |member: &Member| member.causes.contains(&member.qualified());
-    let edited: BTreeSet<String> = changed().filter(|member| is_edited(member)).map(Member::qualified).collect();
+    let runs_own_change = |member: &Member| member.causes.contains(&member.qualified());
+    let own_causes: BTreeSet<String> =
+        changed().filter(|member| runs_own_change(member)).map(Member::qualified).collect();
     let mut by_cause = BTreeMap::<String, Vec<&Member>>::new();
     for member in changed() {
         // A changed method that is known to differ is a likelier cause than one that may only have been refactored.
-        let shared = member.causes.iter().find(|cause| edited.contains(*cause)).or(member.causes.first());
+        let shared = member.causes.iter().find(|cause| own_causes.contains(*cause)).or(member.causes.first());
         let cause = shared
-            .filter(|_| !is_edited(member) && member.promises.is_empty())
+            .filter(|_| !runs_own_change(member) && member.promises.is_empty())
             .cloned()
             .unwrap_or_else(|| member.qualified());
         by_cause.entry(cause).or_default().push(member);

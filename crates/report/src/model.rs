@@ -60,6 +60,9 @@ pub struct Member {
     /// It changed only in that it shows what other members stored.
     #[serde(rename = "indirect", default, skip_serializing_if = "is_false")]
     pub is_indirect: bool,
+    /// Its own code changed, or a private helper that only it calls.
+    #[serde(rename = "edited", default, skip_serializing_if = "is_false")]
+    pub is_edited: bool,
     /// The changed methods that its witness runs, the nearest first, each as [`qualified`] names it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub causes: Vec<String>,
@@ -320,6 +323,7 @@ impl Member {
             is_field: false,
             verdict,
             is_indirect: false,
+            is_edited: false,
             causes: Vec::new(),
             is_internal: false,
             is_acknowledged: false,

@@ -1,6 +1,6 @@
 //! Whole releases: what shares a cause, what comes first, and what a project uses.
 
-use crate::common::{Workspace, members};
+use crate::common::{Workspace, members, verdicts};
 
 const LIBRARY: &str = "package lib;
 public class Text {
@@ -78,4 +78,23 @@ fn an_upgrade_is_limited_to_what_a_project_uses() {
     let ran = workspace.diff(&["old", "new", "--used-by", "other"]);
     ran.assert_refused(0, &["calls nothing of the old version"]);
     assert!(ran.stdout.starts_with("No change reaches a member that the project in `other` uses."));
+}
+
+#[test]
+fn a_crowd_of_far_readers_is_left_to_the_member_that_writes() {
+    let readers: String = (0..101).map(|n| format!("public int plus{n}() {{ return far() + {n}; }}\n")).collect();
+    let source = format!(
+        "package lib; public class Total {{ private int sum; {readers}
+        private int far() {{ return farther(); }}
+        private int farther() {{ return farthest(); }}
+        private int farthest() {{ return sum; }}
+-       public void add(int n) {{ sum += n; }}
++       public void add(int n) {{ sum += 2 * n; }}
+        }}"
+    );
+    let report =
+        Workspace::with_pair("lib/Total.java", &source).json(&["old", "new", "--formulas", "0", "--calls", "500"]);
+    assert_eq!(verdicts(&report), ["add changed"]);
+    assert_eq!(members(&report)[0]["edited"], true);
+    assert!(report["warnings"][0].as_str().unwrap().starts_with("101 members far from any change"), "{report}");
 }

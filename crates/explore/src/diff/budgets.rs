@@ -15,6 +15,7 @@ const CALLS_WITHOUT_INPUT: u64 = 300;
 pub enum Likelihood {
     /// It only shows what changed code stored, or no change reaches it.
     ByState,
+    /// It calls changed code, makes an object that does, or reads a static field that such code sets.
     ByCalls,
     /// Its own code changed, or a helper that only it calls.
     Edited,
@@ -26,7 +27,7 @@ impl Likelihood {
     pub fn of(member: &Member) -> Likelihood {
         match &member.reach {
             Some(reach) if reach.distance == 0 || !reach.own_marks.is_empty() => Likelihood::Edited,
-            Some(reach) if reach.by_calls => Likelihood::ByCalls,
+            Some(reach) if !reach.is_only_by_state => Likelihood::ByCalls,
             _ => Likelihood::ByState,
         }
     }

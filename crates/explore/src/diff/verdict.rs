@@ -1,5 +1,6 @@
 //! Draws a member's verdict from what was gathered and how the judge ruled.
 
+use super::budgets::Likelihood;
 use super::member::Gathered;
 use crate::input::{Catalog, Input, Style, View, witness_source};
 use crate::judge::Ruling;
@@ -17,6 +18,7 @@ pub fn draw(
     unsteady: Option<Input>,
 ) -> report::Member {
     let mut entry = gathered.member.entry(catalog.api);
+    entry.is_edited = Likelihood::of(gathered.member) == Likelihood::Edited;
     entry.calls = gathered.findings.calls;
     entry.test_inputs = gathered.findings.test_inputs;
     entry.cut_short = gathered.findings.ran_out_of_time;

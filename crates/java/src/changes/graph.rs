@@ -36,8 +36,10 @@ pub(super) enum Step {
     /// interface's method to its lambdas.
     Make,
     Read,
-    /// From a field to what is written to it, and on to the writer.
+    /// From a static field to what is written to it, and from whatever is written on to the writer.
     Write,
+    /// From an instance field to what is written to it.
+    Store,
     /// From what a callee writes to its caller, which decides the values.
     Delegate,
     /// From a member to the initialiser of its class, which may fail.
@@ -46,7 +48,7 @@ pub(super) enum Step {
 
 impl Step {
     pub fn length(self) -> u32 {
-        u32::from(!matches!(self, Step::Choice | Step::Write))
+        u32::from(!matches!(self, Step::Choice | Step::Write | Step::Store))
     }
 
     pub fn is_call(self) -> bool {
@@ -66,6 +68,7 @@ pub(super) struct Distances {
     pub to_change: Vec<Option<u32>>,
     pub by_calls: Vec<Option<u32>>,
     pub by_direct_calls: Vec<Option<u32>>,
+    pub without_stores: Vec<Option<u32>>,
     pub to_changed_state: Vec<Option<u32>>,
     /// The nodes whose own code changed.
     pub changed: FxHashSet<Node>,

@@ -31,6 +31,8 @@ pub struct Reach {
     pub by_direct_calls: bool,
     /// It, or what it calls, reads an instance field that reached code writes.
     pub reads_changed_state: bool,
+    /// It reaches changed code in no other way, so it can only show what another call left behind.
+    pub is_only_by_state: bool,
 }
 
 impl Reach {
@@ -97,7 +99,17 @@ impl Changes {
         let by_calls = is_replaced || any_root(|version| &version.distances.by_calls);
         let by_direct_calls = is_replaced || any_root(|version| &version.distances.by_direct_calls);
         let reads_changed_state = any_root(|version| &version.distances.to_changed_state);
-        Some(Reach { distance, marks, own_marks, methods, by_calls, by_direct_calls, reads_changed_state })
+        let is_only_by_state = !is_replaced && !any_root(|version| &version.distances.without_stores);
+        Some(Reach {
+            distance,
+            marks,
+            own_marks,
+            methods,
+            by_calls,
+            by_direct_calls,
+            reads_changed_state,
+            is_only_by_state,
+        })
     }
 
     pub(super) fn roots(&self, old: &Method, new: &Method) -> Vec<Root> {

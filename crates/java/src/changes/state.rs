@@ -60,7 +60,9 @@ pub(super) fn link_writes(graph: &mut Graph, changed: &[Node], accesses: &Access
             }
         });
     });
-    counted.iter().for_each(|write| graph.link(write.field, write.writer.writes(), Step::Write));
+    for write in counted {
+        graph.link(write.field, write.writer.writes(), if write.is_static { Step::Write } else { Step::Store });
+    }
     changed_state
 }
 
