@@ -55,6 +55,7 @@ lint_action() {
   ensure_from_conda actionlint 1.7.12
   mkdir -p "$copy/.git" "$copy/.github/workflows"
   cp action.yml "$copy"
+  cp .github/workflows/*.yml "$copy/.github/workflows"
   sed 's#OWNER/mantic@REF#./#' examples/ci/github.yml >"$copy/.github/workflows/example.yml"
   (cd "$copy" && actionlint)
 }
