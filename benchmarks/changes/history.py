@@ -36,6 +36,7 @@ REASONS = {
     "time ran out": "The time ran out",
     "every call|hangs": "No call ran to its end",
 }
+CHECKS = ["checkstyle", "enforcer", "jacoco", "spotless.check", "spring-javaformat"]
 GRADLE_CLASS_PATH = """allprojects { plugins.withId('java') { tasks.register('printClassPath') { dependsOn 'classes'
     doLast { println((sourceSets.main.runtimeClasspath + sourceSets.main.compileClasspath).asPath) } } } }"""
 
@@ -82,7 +83,7 @@ def built_by_its_tool(clone: pathlib.Path, revision: str, folder: pathlib.Path) 
         printed = output_of("gradle", "--quiet", "--no-daemon", "-I", "print.gradle", "printClassPath", cwd=folder)
         return os.pathsep.join(printed.splitlines())
     goals = ["compile", "dependency:build-classpath", "-Dmdep.outputFile=target/class-path", "-DincludeScope=compile"]
-    output_of("mvn", "--quiet", "--batch-mode", *goals, cwd=folder)
+    output_of("mvn", "--quiet", "--batch-mode", *goals, *(f"-D{check}.skip" for check in CHECKS), cwd=folder)
     dependencies = [file.read_text().strip() for file in folder.glob("**/target/class-path")]
     return os.pathsep.join([*map(str, folder.glob("**/target/classes")), *filter(None, dependencies)])
 
@@ -117,6 +118,9 @@ def tally_of(clone: pathlib.Path, options: argparse.Namespace, reasons: collecti
         tally["cpu seconds"] += run["cpu_seconds"]
         tally["members"] += sum(verdicts[verdict] for verdict in EXPLORED | OPEN)
         tally["explored"] += sum(verdicts[verdict] for verdict in EXPLORED)
+        edited = [member["verdict"] for member in members if member.get("edited")]
+        tally["edited"] += len(edited)
+        tally["edited and explored"] += sum(verdict in EXPLORED for verdict in edited)
         tally["changed"] += verdicts["changed"]
         reasons.update(reason_of(member) for member in members if member["verdict"] in OPEN)
         changed = [member for member in members if member["verdict"] == "changed"]
@@ -126,6 +130,10 @@ def tally_of(clone: pathlib.Path, options: argparse.Namespace, reasons: collecti
             for alarm in replay["false_alarms"]:
                 print(f"false alarm: {alarm!a}", file=sys.stderr)
     return tally
+
+
+def share(part: int, whole: int) -> str:
+    return f"{part} of {whole} ({part / whole:.0%})" if whole else "none"
 
 
 def main() -> None:
@@ -139,17 +147,19 @@ def main() -> None:
 
     reasons: collections.Counter[str] = collections.Counter()
     rows = {clone.name: tally_of(clone, options, reasons) for clone in options.clones}
-    columns = ["commits", "not built", "crashes", "members", "explored", "changed", "false alarms", "cpu seconds"]
-    total = rows["All"] = {column: sum(row[column] for row in rows.values()) for column in columns}
-    print("| Project | Commits | Not built | Crashes | Members | Explored | Changed | False alarms | CPU s a commit |")
-    print("| --- " * 9 + "|")
+    total = rows["All"] = collections.defaultdict(
+        int, {key: sum(row[key] for row in rows.values()) for key in set().union(*rows.values())}
+    )
+    print(
+        "| Project | Commits | Failed | Explored, of those edited | Of all reached | Changed | False alarms | CPU s |"
+    )
+    print("| --- " * 8 + "|")
     for name, row in rows.items():
-        share = f" ({row['explored'] / row['members']:.0%})" if row["members"] else ""
-        alarms = "not replayed" if options.no_replay else row["false alarms"]
         print(
-            f"| {name} | {row['commits']} | {row['not built']} | {row['crashes']} | {row['members']} "
-            f"| {row['explored']}{share} | {row['changed']} | {alarms} "
-            f"| {row['cpu seconds'] / max(row['commits'], 1):.0f} |"
+            f"| {name} | {row['commits']} | {row['not built'] + row['crashes']} "
+            f"| {share(row['edited and explored'], row['edited'])} | {share(row['explored'], row['members'])} "
+            f"| {row['changed']} | {'not replayed' if options.no_replay else row['false alarms']} "
+            f"| {row['cpu seconds']:.0f} |"
         )
     print("\n| Why a member was not explored | Members |\n| --- | --- |")
     for reason, count in reasons.most_common():
