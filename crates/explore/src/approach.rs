@@ -30,7 +30,8 @@ impl Approach {
         let callable = member.callable();
         let suspects = suspects(catalog, member, &self.ops, &self.constants);
         let subject = format!("{}.{}{:?}", member.class, callable.name(), callable.erased_params());
-        Generator::for_member(catalog, literals(seed, &subject, &self.constants), &self.ops, suspects)
+        let leads = catalog.leads(callable);
+        Generator::for_member(catalog, literals(seed, &subject, &self.constants), &self.ops, suspects, leads)
     }
 
     /// The types of the arguments that were never anything but null.

@@ -220,10 +220,9 @@ impl Candidate {
         standing.explained = self.guard.passed_in_both(&standing.explainable, conditions);
         standing.cost = self.claim_cost + GUARD_WEIGHT * self.guard.cost(conditions);
         standing.tests = self.guard.0.iter().flatten().filter(|id| !conditions[**id].is_null_check()).count();
-        let is_of_code = |id: &ConditionId| conditions[*id].is_of_code || conditions[*id].is_null_check();
         standing.is_private =
             self.is_claim_private || self.guard.0.iter().flatten().any(|id| conditions[*id].is_private);
-        standing.follows_code = self.guard.0.iter().flatten().all(is_of_code);
+        standing.follows_code = self.guard.0.iter().flatten().all(|id| conditions[*id].follows_code());
         standing.names_corner = self.guard.0.iter().all(|conjunction| names_corner(conjunction, conditions));
         !standing.passed.meets(&standing.forbidden) && !standing.explained.is_empty()
     }
@@ -305,13 +304,16 @@ impl Candidate {
     }
 
     /// An invariant's guard must not read the term that it describes, or it would assume its own claim. A bound
-    /// under a far-fetched comparison is two coincidences.
+    /// under a far-fetched comparison is two coincidences. Under its own test, one branch of a claim says it all.
     fn may_ask(&self, id: ConditionId, table: &Table, conditions: &Conditions) -> bool {
         let is_topic = |part: &Expr| self.claim.topic.is_some_and(|topic| table.subject.terms[topic].expr == *part);
         let condition = &conditions[id].expr;
         let is_far_fetched =
             self.claim.strength == Strength::Bound && self.claim.topic.is_some() && is_mismatched(condition);
         let is_admitted = self.delta != Delta::Preserved || conditions[id].is_plain;
-        is_admitted && !is_far_fetched && (table.subject.point == Point::Call || !condition.contains(&is_topic))
+        is_admitted
+            && !is_far_fetched
+            && !self.claim.branches_on(condition)
+            && (table.subject.point == Point::Call || !condition.contains(&is_topic))
     }
 }

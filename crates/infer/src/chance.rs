@@ -1,18 +1,51 @@
 //! The filters for guards that fit the sample by chance. They apply after the lab has looked for more inputs.
 
 use crate::candidate::Candidate;
+use crate::claims::Strength;
 use crate::conditions::{ConditionId, Conditions};
-use crate::guard::{names_corner, passed_in_both};
+use crate::fingerprint;
+use crate::guard::{Guard, names_corner, passed_in_both};
+use crate::table::{Table, Version};
+use rustc_hash::FxHashSet;
+use spec::Expr;
 
 /// The distinct inputs that must pass a conjunction, for each of its conditions.
 const SUPPORT_PER_CONDITION: usize = 5;
 /// A condition is picked from about a thousand, so one in a thousand is what luck alone achieves.
 const LUCK: f64 = 1e-3;
+const MOST_CALLS: f64 = 0.5;
+const MANY_INPUTS: usize = 100;
+const FEW_RESULTS: usize = 8;
 
 pub fn is_overfitted(candidate: &Candidate, conditions: &Conditions) -> bool {
     candidate.guard.0.iter().filter(|conjunction| !names_corner(conjunction, conditions)).any(|conjunction| {
         restates_inputs(conjunction, candidate, conditions) || has_lucky_condition(conjunction, candidate, conditions)
     })
+}
+
+/// It looks true only because the inputs did not get far: no call returned, or all gave one of the code's several
+/// results, or many inputs gave hardly any distinct objects.
+pub fn owes_to_reach(candidate: &Candidate, table: &Table) -> bool {
+    let claim = &candidate.claim;
+    let Some(topic) = claim.topic.map(|topic| &table.subject.terms[topic].expr) else {
+        return table.has_never_returned() && candidate.standing.passed.share_of(&table.every_row()) > MOST_CALLS;
+    };
+    let is_fixed = candidate.guard == Guard::always() && claim.strength != Strength::Bound && claim.is_constant();
+    match topic {
+        Expr::Result => is_fixed && table.subject.code.ways_out > 1,
+        _ => is_fixed && reads_result(topic) && table.len() > MANY_INPUTS && distinct_results(table) < FEW_RESULTS,
+    }
+}
+
+fn reads_result(term: &Expr) -> bool {
+    term.contains(&|part| *part == Expr::Result)
+}
+
+fn distinct_results(table: &Table) -> usize {
+    let terms = &table.subject.terms;
+    let columns: Vec<_> = (0..terms.len()).filter(|at| reads_result(&terms[*at].expr)).collect();
+    let print = |row: usize| fingerprint::of_values(columns.iter().map(|at| &table.values(Version::New, *at)[row]));
+    table.returning(Version::New).iter().map(print).collect::<FxHashSet<_>>().len()
 }
 
 /// Few inputs pass it, where there could be many.
@@ -32,6 +65,6 @@ fn has_lucky_condition(conjunction: &[ConditionId], candidate: &Candidate, condi
         // Fisher's exact test: the chance that every failure falls among the rows that the condition keeps out.
         let chance: f64 = (0..failures).map(|nth| (rows - passing - nth) as f64 / (rows - nth) as f64).product();
         // With no failures it is there to match the difference, or to keep a later condition from throwing.
-        failures > 0 && chance > LUCK && !conditions[*id].is_null_check() && !conditions[*id].is_of_code
+        failures > 0 && chance > LUCK && !conditions[*id].follows_code()
     })
 }

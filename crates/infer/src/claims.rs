@@ -76,6 +76,14 @@ impl Claim {
         !self.expr.contains(&|part| matches!(part, Expr::Old(inner) if !matches!(**inner, Expr::Literal(_))))
     }
 
+    /// Whether it has a `?:` that tests this condition or its opposite.
+    pub fn branches_on(&self, condition: &Expr) -> bool {
+        self.expr.contains(&|part| {
+            let Expr::Conditional(test, ..) = part else { return false };
+            **test == *condition || [test.negated(), test.negated_over_integers()].contains(condition)
+        })
+    }
+
     /// The class that it says is thrown, or is not.
     pub fn exception(&self) -> Option<&str> {
         let throws = if let Expr::Unary(_, inner) = &self.expr { inner } else { &self.expr };

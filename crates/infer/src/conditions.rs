@@ -97,6 +97,16 @@ impl Condition {
         matches!(&self.expr, Expr::Binary(_, _, right) if **right == Expr::Literal(Literal::Null))
     }
 
+    fn is_type_check(&self) -> bool {
+        let test = if let Expr::Unary(_, test) = &self.expr { test } else { &self.expr };
+        matches!(test, Expr::InstanceOf(..))
+    }
+
+    /// It is the code's own, or a null check.
+    pub fn follows_code(&self) -> bool {
+        self.is_of_code || self.is_null_check()
+    }
+
     /// It picks out a corner, such as null or empty, in which few inputs may be all that there are.
     pub fn is_corner(&self) -> bool {
         is_corner(&self.expr)
@@ -168,7 +178,9 @@ impl Conditions {
             self.conditions[id].rows = self.rows(&self.conditions[id], &every_row);
         }
         let mut ids: Vec<_> = (0..self.conditions.len()).collect();
-        ids.sort_by(|a, b| self[*a].cost().total_cmp(&self[*b].cost()));
+        // `!(x instanceof T)` is a roundabout null check if every `x` is a `T`.
+        let cost = |id: ConditionId| self[id].cost() + if self[id].is_type_check() { INDIRECTION_COST } else { 0.0 };
+        ids.sort_by(|a, b| cost(*a).total_cmp(&cost(*b)));
         ids.retain(|id| !self[*id].rows.in_both.is_empty() && self[*id].rows.in_both != every_row);
         let mut cheapest = FxHashMap::default();
         let mut stand_in = |id: ConditionId| {

@@ -8,7 +8,7 @@ use crate::claims::Strength;
 use crate::guard::Guard;
 use crate::select::{merit, weighted_cases};
 use crate::table::Table;
-use crate::{Delta, Point, Term};
+use crate::{Delta, Point, Term, chance};
 use spec::Expr;
 
 /// A longer formula mostly describes where two different behaviours happen to coincide.
@@ -45,6 +45,13 @@ fn is_natural(candidate: &Candidate, table: &Table) -> bool {
     let standing = &candidate.standing;
     let topic = candidate.claim.topic.map(|topic| &table.subject.terms[topic]);
     match table.subject.point {
+        Point::Call if chance::owes_to_reach(candidate, table) => false,
+        // What every object of a class has in common says nothing of the call.
+        Point::Call
+            if topic.is_some_and(|it| it.is_derived && it.ty.is_reference()) && candidate.claim.is_constant() =>
+        {
+            false
+        }
         _ if candidate.guard == Guard::always() => true,
         Point::Object => standing.names_corner && standing.tests <= 1 && candidate.claim.strength == Strength::Exact,
         // How hidden state moves in this or that case is the implementation's own business.

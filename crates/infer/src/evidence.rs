@@ -25,6 +25,8 @@ pub struct Code {
     pub values: Vec<(Expr, Type)>,
     /// What it stores in arrays, in terms of the index `$0`.
     pub elements: Vec<(Expr, Type)>,
+    /// How many `return` statements give different things, as far as can be told.
+    pub ways_out: usize,
     /// The qualified source names of the exceptions that it throws on purpose.
     pub raised: Vec<Arc<str>>,
     /// The terms that are recorded only because one of the above needs them.
@@ -165,4 +167,6 @@ pub struct Inferred {
     pub formulas: Vec<Formula>,
     /// How many formulas were tried on at least one observation.
     pub candidates: u64,
+    /// Every call threw, although the code can return.
+    pub has_never_returned: bool,
 }

@@ -20,7 +20,7 @@ const MAX_MISSED: f64 = 0.1;
 const MAX_TESTS: usize = 4;
 
 /// Its alternatives. One empty alternative is the guard `true`.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Guard(pub Vec<Vec<ConditionId>>);
 
 /// How large a guard may grow.
@@ -146,8 +146,7 @@ impl Problem<'_> {
     }
 
     fn is_natural(&self, conjunction: &[ConditionId]) -> bool {
-        let is_of_code = |id: &ConditionId| self.conditions[*id].is_of_code || self.conditions[*id].is_null_check();
-        names_corner(conjunction, self.conditions) || conjunction.iter().all(is_of_code)
+        names_corner(conjunction, self.conditions) || conjunction.iter().all(|id| self.conditions[*id].follows_code())
     }
 
     /// A beam search among the rows that are still `wanted`. A conjunction scores its share of all, less its cost.

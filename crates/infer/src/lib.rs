@@ -69,5 +69,5 @@ pub fn delta(subject: &Subject, observations: Vec<Observation>, lab: &mut dyn La
         report::join_preconditions(&mut formulas);
     }
     formulas.sort_by_key(|it| (it.delta as u8, (it.delta == Delta::Preserved).then(|| it.kind.clone())));
-    Inferred { formulas, candidates: table.tried.get() }
+    Inferred { formulas, candidates: table.tried.get(), has_never_returned: table.has_never_returned() }
 }

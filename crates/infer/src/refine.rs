@@ -7,7 +7,8 @@ use crate::conditions::Conditions;
 use crate::table::Table;
 use crate::vocabulary::{Vocabulary, as_char};
 use crate::{Delta, Lab, Observation, chance, guard, plainer, report, select};
-use spec::{Expr, Literal, Value};
+use spec::{Expr, Literal, Program, Value};
+use std::cell::RefCell;
 
 /// With fewer distinct examples of a difference, many guards fit it by chance.
 const ENOUGH_EXAMPLES: usize = 60;
@@ -109,7 +110,11 @@ pub fn survivors(
 
 pub fn still_holding(mut candidate: Candidate, table: &Table, conditions: &Conditions) -> Option<Candidate> {
     candidate.catch_up(table);
-    candidate.check_guard(conditions).then_some(candidate)
+    (candidate.check_guard(conditions) && !is_disproved(&candidate, table)).then_some(candidate)
+}
+
+fn is_disproved(candidate: &Candidate, table: &Table) -> bool {
+    table.disproved.contains(&(candidate.guard.clone(), candidate.claim.expr.clone()))
 }
 
 /// Tries the formulas on many more calls, and tells whether any refuted one. Only those calls join the table, which
@@ -121,12 +126,25 @@ pub fn sweep(chosen: &[&Candidate], table: &mut Table, conditions: &Conditions, 
     let columns: Vec<_> = formulas.iter().flat_map(|formula| table.columns_read(formula)).collect();
     let tests = chosen.iter().zip(&formulas).filter_map(|(it, formula)| Some((it, table.bind_to_terms(formula)?)));
     let tests: Vec<_> = tests.collect();
-    let refutes = |seen: &Observation| tests.iter().any(|(it, formula)| report::is_refuted(it, formula, seen));
+    let disproved = RefCell::new(Vec::new());
+    let refutes = |seen: &Observation| {
+        let refuted: Vec<_> = tests.iter().filter(|(it, formula)| report::is_refuted(it, formula, seen)).collect();
+        // A call that is too large for the table would still break an accepted oracle.
+        let is_false = |(it, formula): &&&(&&Candidate, Program)| {
+            it.delta == Delta::Preserved && formula.truth(&seen.new) == Some(false)
+        };
+        let false_ones = refuted.iter().filter(is_false).map(|(it, _)| (it.guard.clone(), it.claim.expr.clone()));
+        disproved.borrow_mut().extend(false_ones);
+        !refuted.is_empty()
+    };
     let mut observations = lab.sift(&[], &[], SWEPT / 3, &columns, &refutes);
     observations.extend(lab.sift(&table.inputs(&guarded), &hints, SWEPT - SWEPT / 3, &columns, &refutes));
     let known = table.len();
     table.add(observations);
-    table.len() > known
+    let disproved = disproved.into_inner();
+    let has_refuted = table.len() > known || !disproved.is_empty();
+    table.disproved.extend(disproved);
+    has_refuted
 }
 
 /// What other candidates say of other terms, under this one's guard: the numerator beside the denominator.
@@ -230,7 +248,8 @@ fn extremes() -> impl Iterator<Item = Value> {
 fn review(candidate: &mut Candidate, table: &Table, conditions: &Conditions) -> bool {
     candidate.catch_up(table);
     if candidate.check_guard(conditions) {
-        return !candidate.was_challenged || !chance::is_overfitted(candidate, conditions);
+        let is_overfitted = candidate.was_challenged && chance::is_overfitted(candidate, conditions);
+        return !is_overfitted && !is_disproved(candidate, table);
     }
     candidate.repairs += 1;
     candidate.was_challenged = false;

@@ -24,6 +24,8 @@ const REPEAT_DISCOUNT: f64 = 0.8;
 /// Of behaviour that did not change, each term has its own places on the list. The result has more.
 const PLACES_OF_TERM: usize = 4;
 const PLACES_OF_RESULT: usize = 12;
+/// Further ones for what the code computes, if that needs no guard.
+const PLACES_OF_CODE: usize = 2;
 
 struct Screened<'a> {
     claim: &'a Claim,
@@ -62,7 +64,13 @@ impl Screen<'_> {
             let mut lookalikes = FxHashMap::<_, usize>::default();
             screened.retain(|one| {
                 let count = lookalikes
-                    .entry((one.signature, one.claim.strength, one.claim.topic, one.claim.allowance))
+                    .entry((
+                        one.signature,
+                        one.claim.strength,
+                        one.claim.topic,
+                        one.claim.allowance,
+                        one.claim.is_of_code,
+                    ))
                     .or_default();
                 *count += 1;
                 *count <= MAX_LOOKALIKES
@@ -71,9 +79,13 @@ impl Screen<'_> {
             for one in screened {
                 groups.entry(one.claim.topic.filter(|_| delta == Delta::Preserved)).or_default().push(one);
             }
-            for (topic, group) in groups {
+            for (topic, mut group) in groups {
                 let is_result = |topic: usize| self.table.subject.terms[topic].expr == Expr::Result;
                 let most = topic.map_or(most, |topic| if is_result(topic) { PLACES_OF_RESULT } else { PLACES_OF_TERM });
+                // A shorter lookalike, such as `Math.min(a, b)` for `a < b ? a : b`, may fail on a rarer input.
+                let is_own = |one: &mut Screened| one.claim.is_of_code && one.signature.1 == 0;
+                let own: Vec<_> = group.extract_if(.., is_own).take(PLACES_OF_CODE).collect();
+                shortlist.extend(own.into_iter().map(|one| (delta, one.claim.clone())));
                 let (bounds, strong) = group.into_iter().partition(|one| one.claim.strength == Strength::Bound);
                 let mut picked = varied(strong, most - most / 3);
                 picked.extend(varied(bounds, most - picked.len()));

@@ -124,7 +124,7 @@ impl Selection<'_> {
         let same_side: Vec<_> = chosen.filter(|other| other.delta == candidate.delta).collect();
         let fresh = same_side
             .iter()
-            .filter(|other| pre_empts(other, candidate) && !(is_unnamed && is_worth_naming(other)))
+            .filter(|other| other.claim.strength >= candidate.claim.strength && !(is_unnamed && is_worth_naming(other)))
             .fold(standing.explained.clone(), |fresh, other| fresh.without(&other.standing.explained));
         let least_share = if same_side.is_empty() { 0.0 } else { MIN_NEW_SHARE };
         let mut coverage = self.coverage(&fresh, least_share);
@@ -159,11 +159,6 @@ impl Selection<'_> {
     }
 }
 
-/// Whether the rows that `chosen` explains need no word from `candidate`.
-fn pre_empts(chosen: &Candidate, candidate: &Candidate) -> bool {
-    chosen.claim.strength >= candidate.claim.strength
-}
-
 fn implies(one: &Candidate, other: &Candidate) -> bool {
     one.claim.expr == other.claim.expr && (one.guard == other.guard || one.guard == Guard::always())
 }
@@ -173,7 +168,6 @@ fn supersedes(later: &Candidate, earlier: &Candidate) -> bool {
     later.delta == earlier.delta
         && earlier.claim.exception().is_none()
         && later.claim.strength > earlier.claim.strength
-        && pre_empts(later, earlier)
         && earlier.standing.explained.is_within(&later.standing.explained)
 }
 

@@ -2,6 +2,7 @@
 
 use crate::bits::Bits;
 use crate::case::Case;
+use crate::guard::Guard;
 use crate::{Delta, InputId, MutantRuns, Observation, Phase, Point, Run, Subject, fingerprint};
 use rustc_hash::{FxHashMap, FxHashSet};
 use spec::{Expr, Program, Record, Value};
@@ -48,6 +49,8 @@ pub struct Table<'a> {
     pub mutants: Vec<MutantRuns>,
     /// How many formulas have been tried on these rows.
     pub tried: Cell<u64>,
+    /// The guards and claims that were false on a call, whether or not it could become a row.
+    pub disproved: FxHashSet<(Guard, Expr)>,
     /// For each term with two phases: whether some call changed it.
     changed: FxHashMap<Expr, bool>,
     /// Where an expression stands, after the call and before it. The terms come first, then the `derived` columns.
@@ -83,6 +86,7 @@ impl<'a> Table<'a> {
             cases: Vec::new(),
             mutants: Vec::new(),
             tried: Cell::new(0),
+            disproved: FxHashSet::default(),
             changed,
             places,
             derived: Vec::new(),
@@ -255,6 +259,11 @@ impl<'a> Table<'a> {
 
     pub fn returning(&self, version: Version) -> Bits {
         Bits::of(self.len(), |row| self.observations[row].run(version).thrown.is_none())
+    }
+
+    /// Every call threw, although the code can return.
+    pub fn has_never_returned(&self) -> bool {
+        self.subject.code.ways_out > 0 && self.returning(Version::New).is_empty()
     }
 
     pub fn inputs(&self, rows: &[usize]) -> Vec<InputId> {

@@ -13,6 +13,8 @@ const MAX_CONSTANTS: usize = 10;
 const MAX_COMBINED: usize = 8;
 /// A mean or a norm often goes along with the true reason, but the stored value names it.
 const STATISTIC_COST: f64 = 0.9;
+/// Of two getters with the same values, the one that gives a field is the plainer.
+const TIE_BREAK: f64 = 0.01;
 /// What stands in the code is no coincidence, so beyond its first unit it costs only this share.
 const CODE_DISCOUNT: f64 = 0.6;
 /// `near` says less than `Double.compare`, so it must cost more.
@@ -128,7 +130,11 @@ impl Vocabulary {
         };
         let privacy = if term.is_some_and(|term| term.is_private) { 1.0 } else { 0.0 };
         let is_statistic = table.term_column(expr, false).is_some_and(|column| self.statistics.contains(&column));
-        let remoteness = if is_statistic { STATISTIC_COST } else { 0.0 };
+        let remoteness = match term {
+            _ if is_statistic => STATISTIC_COST,
+            Some(term) if term.is_derived => TIE_BREAK,
+            _ => 0.0,
+        };
         // The discount is given once, to the largest part that is the code's.
         let of_child = if self.is_of_code(expr) { Self::whole_cost } else { Self::cost };
         own + privacy + remoteness + expr.children().into_iter().map(|child| of_child(self, child, table)).sum::<f64>()
@@ -335,10 +341,10 @@ fn useful(mut quantities: Vec<Quantity>, table: &Table, is_old: bool) -> Vec<Qua
     }
     let mut seen = FxHashSet::default();
     quantities.retain(|quantity| {
-        let is_first = seen.insert(fingerprint::of_values(table.all_values(quantity.column)));
         // Objects with the same content may still differ in identity, which matters for those that a caller holds.
         let is_held = matches!(quantity.expr, Expr::This | Expr::Result | Expr::Var(_));
         let is_news = is_old || !is_bystander(quantity, table);
+        let is_first = is_news && seen.insert(fingerprint::of_values(table.all_values(quantity.column)));
         // That a hidden structure has the size which a getter reports is an invariant.
         let is_hidden_size =
             quantity.is_size() && quantity.column != quantity.term && table.subject.terms[quantity.term].is_private;

@@ -8,7 +8,7 @@ use crate::code::{CallKind, Code, Literal, Op, SiteArgument};
 use crate::flow::Flow;
 use crate::{ClassPath, Constant, Method, Name, Type, jdk};
 
-/// How many levels of callees `instantiates` and `is_pure` look into.
+/// How many levels of callees are looked into.
 const HELPER_LEVELS: usize = 2;
 
 impl ClassPath {
@@ -49,35 +49,49 @@ impl ClassPath {
 
     /// The classes that it makes, itself or through private and static helpers; its own come first.
     pub fn instantiates(&self, method: &Method) -> Vec<Name> {
-        let mut classes = Vec::new();
-        let mut helpers = Vec::new();
-        self.scan_for_new(method, &mut classes, &mut helpers);
+        let made = |op: &Op| if let Op::New(class) = op { Some(class.clone()) } else { None };
+        self.gathered(method, &|helper| !helper.is_virtual() && !helper.is_constructor(), &made)
+    }
+
+    /// The static fields that it or its callees read, each as its class and its name; its own come first.
+    pub fn static_fields_read(&self, method: &Method) -> Vec<(Name, Name)> {
+        self.gathered(method, &|_| true, &|op| match op {
+            Op::Get { field, is_static: true } => Some((field.owner.clone(), field.name.clone())),
+            _ => None,
+        })
+    }
+
+    /// What `pick` finds in a method, and then level by level in the callees that are helpers.
+    fn gathered<T: PartialEq>(
+        &self,
+        method: &Method,
+        is_helper: &dyn Fn(&Method) -> bool,
+        pick: &dyn Fn(&Op) -> Option<T>,
+    ) -> Vec<T> {
+        let mut found = Vec::new();
+        let mut helpers: Vec<Arc<Method>> = Vec::new();
+        let mut scan = |method: &Method, helpers: &mut Vec<Arc<Method>>| {
+            self.with_code(method, |code| {
+                for op in &code.ops {
+                    found.extend(pick(op).filter(|item| !found.contains(item)));
+                    if let Op::Call { method, .. } = op
+                        && !jdk::is_platform(&method.owner)
+                    {
+                        let callee = self.resolve(&method.owner, &method.name, &method.descriptor);
+                        let is_new = |it: &Arc<Method>| !helpers.iter().any(|seen| Arc::ptr_eq(seen, it));
+                        helpers.extend(callee.filter(|it| is_helper(it) && is_new(it)));
+                    }
+                }
+            });
+        };
+        scan(method, &mut helpers);
         let mut scanned = 0;
         for _ in 0..HELPER_LEVELS {
             let level = helpers[scanned..].to_vec();
             scanned = helpers.len();
-            level.iter().for_each(|helper| self.scan_for_new(helper, &mut classes, &mut helpers));
+            level.iter().for_each(|helper| scan(helper, &mut helpers));
         }
-        classes
-    }
-
-    fn scan_for_new(&self, method: &Method, classes: &mut Vec<Name>, helpers: &mut Vec<Arc<Method>>) {
-        self.with_code(method, |code| {
-            for op in &code.ops {
-                match op {
-                    Op::New(class) if !classes.contains(class) => classes.push(class.clone()),
-                    Op::Call { method, .. } if !jdk::is_platform(&method.owner) => {
-                        let helper = self.resolve(&method.owner, &method.name, &method.descriptor).filter(|it| {
-                            !it.is_virtual()
-                                && !it.is_constructor()
-                                && !helpers.iter().any(|seen| Arc::ptr_eq(seen, it))
-                        });
-                        helpers.extend(helper);
-                    }
-                    _ => {}
-                }
-            }
-        });
+        found
     }
 
     /// An optimistic guess that it writes no field, array or collection that it did not make.

@@ -129,6 +129,11 @@ impl Code {
         }
     }
 
+    /// An object follows. If it is a collection or a map, it must keep its interface's contract.
+    pub fn lawful(&mut self) {
+        self.0.byte(19);
+    }
+
     /// Starts a case. Its arguments follow, then [`follow_ups`](Self::follow_ups). With no member, the result is the
     /// first argument.
     pub fn case(&mut self, member: Option<SymbolId>, arguments: usize) {

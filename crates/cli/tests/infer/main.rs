@@ -1,4 +1,5 @@
-//! `mantic infer`. In the Java files here, each `//:` line must be reported for the member or class that it stands in.
+//! `mantic infer`. In the Java files here, each `//:` line must be reported for the member or class that it stands in,
+//! and no `//!` text.
 
 #[path = "../common/mod.rs"]
 mod common;
@@ -7,6 +8,7 @@ use common::{Workspace, members};
 use serde_json::Value;
 
 const PILE: &str = include_str!("Pile.java");
+const SHELF: &str = include_str!("Shelf.java");
 const PRICES: &str = include_str!("Prices.java");
 
 fn infer(workspace: &Workspace, args: &[&str]) -> String {
@@ -21,11 +23,15 @@ fn assert_as_stated(text: &str, source: &str) {
     for line in source.lines().map(str::trim) {
         if let Some((head, _)) = line.split_once('(').filter(|_| line.starts_with("public")) {
             heading = format!("  {}(", head.rsplit(' ').next().unwrap());
-        } else if let Some(stated) = line.strip_prefix("//: ") {
-            let mut section = text.lines().skip_while(|line| !line.starts_with(&heading));
-            let is_verdict = section.next().is_some_and(|head| head.contains(&format!("  {stated}")));
-            let is_oracle = section.take_while(|line| line.starts_with("    ")).any(|line| line.trim() == stated);
-            assert!(is_verdict || is_oracle, "no `{stated}` under `{heading}` in:\n{text}");
+        }
+        let mut section = text.lines().skip_while(|line| !line.starts_with(&heading));
+        let head = section.next().unwrap_or_default();
+        let oracles: Vec<_> = section.take_while(|line| line.starts_with("    ")).map(str::trim).collect();
+        if let Some(stated) = line.strip_prefix("//: ") {
+            let is_verdict = head.contains(&format!("  {stated}"));
+            assert!(is_verdict || oracles.contains(&stated), "no `{stated}` under `{heading}` in:\n{text}");
+        } else if let Some(denied) = line.strip_prefix("//! ") {
+            assert!(!oracles.iter().any(|it| it.starts_with(denied)), "`{denied}` under `{heading}` in:\n{text}");
         }
     }
 }
@@ -38,6 +44,24 @@ fn an_object_has_invariants_and_its_methods_say_how_it_changes() {
 #[test]
 fn static_methods_have_conditions_values_and_quantifiers() {
     assert_as_stated(&infer(&Workspace::with_pair("shop/Prices.java", PRICES), &[]), PRICES);
+}
+
+#[test]
+fn what_only_narrow_inputs_suggest_is_refuted_or_withheld() {
+    assert_as_stated(&infer(&Workspace::with_pair("shop/Shelf.java", SHELF), &["--class", "Shelf"]), SHELF);
+}
+
+#[test]
+fn a_callback_that_gives_its_own_kind_is_built_to_a_finite_depth() {
+    let source = "package shop;
+        public class Walk {
+            public interface Step { Step next(); }
+            public static boolean goesOn(Step step) {
+                //: requires step != null
+                return step.next() != null;
+            }
+        }";
+    assert_as_stated(&infer(&Workspace::with_pair("shop/Walk.java", source), &["--method", "goesOn"]), source);
 }
 
 #[test]

@@ -36,6 +36,7 @@ pub fn of_member(api: &Api, member: &Member, param_names: &[Name], sites: &Sites
             &mut code.elements,
             reading.elements.into_iter().filter(|it| compiles(&it.expr)).map(typed).take(MOST_VALUES),
         );
+        code.ways_out = code.ways_out.max(reading.results.len());
         merge(&mut code.raised, reading.raised.into_iter().map(|class| api.source_name(&Type::class(class)).into()));
     }
     code

@@ -37,6 +37,7 @@ pub struct Drafts {
     /// How many calls were made, and how many formulas were tried on them.
     pub calls: u64,
     pub candidates: u64,
+    pub has_never_returned: bool,
 }
 
 /// What a search left to start from.
@@ -114,7 +115,12 @@ fn drafts(
     }
     let draft = |formula: Formula| Draft { claim: formula.counterexample.and_then(|id| lab.claim(id)), formula };
     let drafts = inferred.formulas.into_iter().filter(|formula| sites.admit(formula)).map(draft).collect();
-    Ok(Drafts { drafts, calls: lab.calls(), candidates: inferred.candidates })
+    Ok(Drafts {
+        drafts,
+        calls: lab.calls(),
+        candidates: inferred.candidates,
+        has_never_returned: inferred.has_never_returned,
+    })
 }
 
 impl Draft {

@@ -99,7 +99,8 @@ fn describe(
         entry.oracles =
             drafts.drafts.into_iter().filter_map(|draft| draft.into_oracle(api, &mut std::iter::empty())).collect();
         entry.param_names = member.named_entry(api, options).param_names;
-        entry.verdict = Verdict::Explored;
+        entry.verdict = if drafts.has_never_returned { Verdict::Unexplored } else { Verdict::Explored };
+        entry.reason = drafts.has_never_returned.then(|| "every call threw".into());
     }
     entry.cut_short = findings.ran_out_of_time;
     Ok(Described { entry, certain: findings.certain, step_limit: bench.step_limit })

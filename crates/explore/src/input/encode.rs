@@ -1,6 +1,7 @@
 //! Writes inputs for the worker.
 
 use super::{Call, Catalog, Form, Input, Node};
+use java::Name;
 use jvm::{Cases, Code};
 
 impl Catalog<'_> {
@@ -26,6 +27,9 @@ impl Catalog<'_> {
     pub fn write(&self, node: &Node, code: &mut Code) {
         if let Some(label) = node.label {
             code.share(label);
+        }
+        if self.stands_in_for_jdk(node) {
+            code.lawful();
         }
         if !node.steps.is_empty() {
             code.steps();
@@ -54,6 +58,17 @@ impl Catalog<'_> {
             code.list(node.steps.len());
             node.steps.iter().for_each(|step| self.write_call(step, true, code));
         }
+    }
+
+    /// It builds an object with other code than the explored class's, for a place that asks for a type of the JDK.
+    fn stands_in_for_jdk(&self, node: &Node) -> bool {
+        let Form::Call(call) = &node.form else { return false };
+        let maker = &self.op(call.op).callable.class;
+        let is_jdk = |class: &Name| class.starts_with("java.");
+        !is_jdk(maker)
+            && self.ty(node.slot).class_name().is_some_and(is_jdk)
+            && !node.any(&|part| matches!(part.form, Form::Local(_)))
+            && !self.api.is_subclass(maker, &self.home)
     }
 
     fn write_call(&self, call: &Call, is_step: bool, code: &mut Code) {

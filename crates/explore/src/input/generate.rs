@@ -26,6 +26,8 @@ pub struct Generator<'c, 'a> {
     record: Vec<(u32, u32)>,
     /// Types that the member's code looks for, to pass where a supertype is accepted.
     suspects: Vec<TypeId>,
+    /// Operations whose results the member is likely to treat apart.
+    leads: Vec<OpId>,
     /// Static members that show the static state which the member writes.
     pub static_readers: Vec<OpId>,
     /// The length that the present input's arrays tend to have, since many methods want equal lengths.
@@ -39,9 +41,15 @@ pub struct Generator<'c, 'a> {
 }
 
 impl<'c, 'a> Generator<'c, 'a> {
-    pub fn for_member(catalog: &'c mut Catalog<'a>, literals: Literals, ops: &[OpId], suspects: Vec<TypeId>) -> Self {
+    pub fn for_member(
+        catalog: &'c mut Catalog<'a>,
+        literals: Literals,
+        ops: &[OpId],
+        suspects: Vec<TypeId>,
+        leads: Vec<OpId>,
+    ) -> Self {
         let goals = ops.iter().map(|&op| (Some(op), catalog.op(op).params.clone())).collect();
-        Generator { goals, suspects, ..Self::new(catalog, literals) }
+        Generator { goals, suspects, leads, ..Self::new(catalog, literals) }
     }
 
     pub fn for_objects(catalog: &'c mut Catalog<'a>, literals: Literals, ty: TypeId) -> Self {
@@ -56,6 +64,7 @@ impl<'c, 'a> Generator<'c, 'a> {
             pool: FxHashMap::default(),
             record: Vec::new(),
             suspects: Vec::new(),
+            leads: Vec::new(),
             static_readers: Vec::new(),
             usual_length: 0,
             nodes_made: 0,
@@ -83,6 +92,8 @@ impl<'c, 'a> Generator<'c, 'a> {
         }
         if input.args.len() > 1 && self.literals.one_in(6) {
             self.relate_nodes(&mut input);
+        } else if input.args.len() > 1 && has_receiver && self.literals.one_in(6) {
+            self.echo_step(&mut input);
         }
         input
     }
@@ -176,10 +187,22 @@ impl<'c, 'a> Generator<'c, 'a> {
                 return self.object(suspect, depth - 1);
             }
         }
-        match self.choose_maker(slot, depth) {
+        match self.choose_lead(slot, depth).or_else(|| self.choose_maker(slot, depth)) {
             Some(maker) => self.make(slot, &maker, depth),
             None => Node::new(slot, Form::Literal(Literal::Null)),
         }
+    }
+
+    fn choose_lead(&mut self, slot: TypeId, depth: u8) -> Option<Maker> {
+        if depth < DEPTH - 1 || self.leads.is_empty() || !self.literals.one_in(4) {
+            return None;
+        }
+        // Anything fits `Object`, where a lead would only crowd out the plain values.
+        let catalog = &mut *self.catalog;
+        let is_specific = !catalog.ty(slot).is_class("java.lang.Object");
+        let fits = |op: &OpId| catalog.op(*op).result.is_some_and(|given| is_specific && catalog.conforms(given, slot));
+        let fitting: Vec<_> = self.leads.iter().copied().filter(fits).collect();
+        (!fitting.is_empty()).then(|| Maker::Op(self.literals.pick(&fitting)))
     }
 
     fn note_reuse(&mut self, node: &Node) {

@@ -102,7 +102,13 @@ const MAKERS: &str = "
 ";
 
 /// Classes whose constants are of another type than their own.
-const CONSTANT_HOLDERS: [&str; 2] = ["java.nio.charset.StandardCharsets", "java.time.ZoneOffset"];
+const CONSTANT_HOLDERS: [&str; 5] = [
+    "java.nio.charset.StandardCharsets",
+    "java.time.ZoneOffset",
+    "java.time.temporal.ChronoField",
+    "java.time.temporal.ChronoUnit",
+    "java.time.temporal.IsoFields",
+];
 
 /// Packages of values, whose own constructors and methods are safe to try where the list above has nothing.
 const VALUE_PACKAGES: [&str; 13] = [

@@ -9,6 +9,7 @@ mod generate;
 mod generics;
 mod history;
 mod jdk;
+mod leads;
 mod literals;
 mod makers;
 mod mutate;

@@ -5,6 +5,7 @@ use super::generate::DEPTH;
 use super::literals::{as_double, as_integer, floating, integral};
 use super::{Form, Generator, Input, Node};
 use jvm::{Code, Literal, Operands};
+use std::mem::discriminant;
 
 /// An input that has grown past this only loses parts.
 const LARGEST: usize = 80;
@@ -32,7 +33,12 @@ impl Generator<'_, '_> {
                 break;
             }
             if self.literals.one_in(8) && count < LARGEST {
-                self.relate_nodes(&mut input);
+                if !self.literals.one_in(3) || !self.echo_step(&mut input) {
+                    self.relate_nodes(&mut input);
+                }
+                continue;
+            }
+            if !hints.is_empty() && self.literals.one_in(6) && self.plant_alike(&mut input, hints) {
                 continue;
             }
             // Half of the time an argument itself, which a large receiver would otherwise crowd out.
@@ -45,6 +51,38 @@ impl Generator<'_, '_> {
             }
         }
         input
+    }
+
+    /// Puts a hint in the place of a literal of its own type, however deep that lies.
+    fn plant_alike(&mut self, input: &mut Input, hints: &[Literal]) -> bool {
+        let nodes = input.nodes().into_iter().enumerate();
+        let literals =
+            nodes.filter_map(|(at, node)| if let Form::Literal(it) = &node.form { Some((at, it)) } else { None });
+        let alike = |(at, literal): (usize, &Literal)| {
+            let kind = discriminant(literal);
+            hints.iter().filter(move |hint| discriminant(*hint) == kind).map(move |hint| (at, hint))
+        };
+        let choices: Vec<_> = literals.filter(|(_, it)| **it != Literal::Null).flat_map(alike).collect();
+        let Some((at, hint)) = self.literals.rng.choice(choices) else { return false };
+        input.node_mut(at).form = Form::Literal(hint.clone());
+        true
+    }
+
+    /// Gives the member the arguments of a call that built its receiver, as `get(a, b)` after `put(a, b, value)`.
+    pub(super) fn echo_step(&mut self, input: &mut Input) -> bool {
+        let Some((receiver, args)) = input.args.split_first_mut() else { return false };
+        let maker = if let Form::Call(call) = &receiver.form { Some(call) } else { None };
+        let mut calls: Vec<_> = maker.into_iter().chain(&receiver.steps).collect();
+        calls.retain(|call| {
+            call.args.first().zip(args.first()).is_some_and(|(given, arg)| self.catalog.fits(given, arg))
+        });
+        let Some(call) = self.literals.rng.choice(calls) else { return false };
+        for (given, arg) in call.args.iter().zip(args) {
+            if self.catalog.fits(given, arg) {
+                arg.replace(given.detached());
+            }
+        }
+        true
     }
 
     fn plant(&mut self, node: &mut Node, hints: &[Literal]) -> bool {

@@ -2,7 +2,7 @@
 
 use super::loops;
 use super::operations::type_of;
-use super::state::{Item, State};
+use super::state::{Item, State, Stores};
 use super::walk::Frame;
 use super::{Known, Reader};
 use crate::code::{CallKind, CallSite, MemberRef, Op, SiteArgument, opcode};
@@ -37,7 +37,9 @@ impl Reader<'_> {
         } else {
             let after = frame.code.ops[at + 1..].iter().find(|op| !matches!(op, Op::Cast(_)));
             let is_returned = matches!(after, Some(Op::Plain(code)) if opcode::RETURNS.contains(code));
-            self.of_project(frame, method, kind, args, frame.is_tail && is_returned)
+            let (item, stored) = self.of_project(frame, method, kind, args, frame.is_tail && is_returned);
+            state.stored.extend(stored);
+            item
         };
         state.push(item, signature::slots(returns));
     }
@@ -110,16 +112,17 @@ impl Reader<'_> {
         kind: CallKind,
         args: Vec<Item>,
         is_tail: bool,
-    ) -> Item {
+    ) -> (Item, Stores) {
         let is_on_this = kind == CallKind::Virtual && args[0].known().is_some_and(|it| it.expr == Expr::This);
         let overriding = is_on_this.then(|| self.version.select(self.class, &method.name, &method.descriptor));
         let callee =
             overriding.flatten().or_else(|| self.version.resolve(&method.owner, &method.name, &method.descriptor));
-        let Some(callee) = callee.filter(|_| !self.is_exception(method)) else { return Item::Unknown };
+        let Some(callee) = callee.filter(|_| !self.is_exception(method)) else { return Default::default() };
         let call = self.may_name(&callee, kind).then(|| self.written(method, kind, &args)).flatten();
         let is_read = frame.depth < DEEPEST && !self.is_member(&callee);
         let known = self.found.tests.len();
-        let inside = is_read.then(|| self.read(&callee, args, frame.depth + 1, is_tail)).flatten();
+        let (inside, stored) =
+            if is_read { self.read(&callee, args, frame.depth + 1, is_tail) } else { Default::default() };
         if call.is_some() && !is_tail {
             self.found.tests.truncate(known + OPENING_TESTS);
         }
@@ -131,7 +134,7 @@ impl Reader<'_> {
             let is_check = it.is_boolean() || it.expr.contains(&|part| *part == Expr::Literal(Literal::Null));
             kind == CallKind::Static && is_check && it.expr.size() <= PLAIN_SIZE && !it.expr.contains(&is_hidden)
         };
-        inside.clone().filter(is_plainer).or(call).or(inside).into()
+        (inside.clone().filter(is_plainer).or(call).or(inside).into(), stored)
     }
 
     fn is_member(&self, callee: &Method) -> bool {

@@ -80,23 +80,23 @@ impl Reader<'_> {
         }
         let exit =
             way.ends().into_iter().rev().find_map(|end| if let Way::Leaves(at) = end { Some(*at) } else { None });
-        let Some(exit) = exit else { return Way::Returns(Item::Unknown) };
+        let Some(exit) = exit else { return Way::LOST };
         let after = self.walk(frame, state, exit);
         self.with_early_end(counted.as_ref().map(|(span, step)| (span, *step)), &way, after)
     }
 
     /// The way on from a loop that may return or throw from within.
     fn with_early_end(&mut self, counted: Option<(&Span, &Way)>, body: &Way, after: Way) -> Way {
-        let is_early = |end: &Way| matches!(end, Way::Returns(_) | Way::Throws);
+        let is_early = |end: &Way| matches!(end, Way::Returns(..) | Way::Throws);
         let early: Vec<_> = body.ends().into_iter().filter(|end| is_early(end)).collect();
         let Some(&first) = early.first() else { return after };
-        let varies = matches!(first, Way::Returns(Item::Known(it)) if it.expr.contains(&is_placeholder));
-        let is_one = !varies && early.iter().all(|end| *end == first);
+        let varies = matches!(first, Way::Returns(Item::Known(it), _) if it.expr.contains(&is_placeholder));
+        let is_one = !varies && early.iter().all(|end| end.returned() == first.returned());
         let ends_early =
             |end: &Way| Some(Item::Known(Known::primitive(Expr::Literal(Literal::Bool(is_early(end))), Prim::Boolean)));
         let test = counted.and_then(|(span, step)| self.exists(span, &self.value_of(step, &ends_early)?.known()?.expr));
         test.iter().for_each(|test| self.note_test(test));
-        self.fork(test, if is_one { first.clone() } else { Way::Returns(Item::Unknown) }, after)
+        self.fork(test, if is_one { first.clone() } else { Way::LOST }, after)
     }
 
     fn exists(&mut self, span: &Span, test: &Expr) -> Option<Expr> {

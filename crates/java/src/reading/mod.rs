@@ -18,8 +18,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use spec::Expr;
 use state::Item;
 
-/// No formula with more nodes is worth reading.
-const LARGEST: usize = 36;
+/// No result with more nodes is worth reading. An `equals` of four fields takes most of them.
+const LARGEST: usize = 72;
+/// For anything but a boolean result.
+const LARGEST_PART: usize = 36;
 
 /// Each list is in the order of the code.
 #[derive(Debug, Default)]
@@ -28,6 +30,8 @@ pub struct Reading {
     pub tests: Vec<(Expr, Expr)>,
     /// What it returns, stores in fields, or makes objects and arrays from.
     pub values: Vec<Known>,
+    /// What its own `return` statements give, each once. `None` stands for no value, and for one that is not known.
+    pub results: Vec<Option<Expr>>,
     /// What its loops store in arrays, in terms of the index `$0`.
     pub elements: Vec<Known>,
     /// The exceptions that it or its helpers make on purpose.
@@ -75,13 +79,14 @@ impl ClassPath {
         let this = (!method.access.is_static()).then(|| Known::new(Expr::This, Type::class(class.clone())));
         let params = param_names.iter().zip(&method.erased_params);
         let params = params.map(|(name, ty)| Known::new(Expr::Var(name.clone()), ty.clone()));
-        reader.read(method, this.into_iter().chain(params).map(Item::Known).collect(), 0, true);
+        let (_, stored) = reader.read(method, this.into_iter().chain(params).map(Item::Known).collect(), 0, true);
+        stored.iter().for_each(|(_, item)| reader.note_value(item));
 
         let mut found = reader.found;
-        let is_fit = |expr: &Expr| expr.size() <= LARGEST && !expr.contains(&loops::is_placeholder);
-        found.tests.retain(|(test, _)| is_fit(test));
-        found.values.retain(|value| is_fit(&value.expr));
-        found.elements.retain(|value| is_fit(&value.expr));
+        let is_fit = |expr: &Expr, most| expr.size() <= most && !expr.contains(&loops::is_placeholder);
+        found.tests.retain(|(test, _)| is_fit(test, LARGEST_PART));
+        found.values.retain(|value| is_fit(&value.expr, if value.is_boolean() { LARGEST } else { LARGEST_PART }));
+        found.elements.retain(|value| is_fit(&value.expr, LARGEST_PART));
         found
     }
 }

@@ -2,7 +2,7 @@
 
 use super::known::{joined, shifted};
 use super::loops::is_placeholder;
-use super::state::{Item, State, slots};
+use super::state::{Item, State, latest, slots};
 use super::walk::Frame;
 use super::{Known, Reader};
 use crate::code::{MemberRef, Op, opcode};
@@ -35,15 +35,14 @@ impl Reader<'_> {
             }
             Op::Get { field, is_static } => {
                 let place = self.place(state, field, *is_static);
-                let stored = state.stored.iter().rfind(|(at, _)| Some(at) == place.as_ref().map(|it| &it.expr));
-                let item = stored.map_or_else(|| place.into(), |(_, item)| item.clone());
+                let item = place.map(|place| latest(&state.stored, &place)).unwrap_or_default();
                 state.push(item, signature::slots(&field.descriptor));
             }
             Op::Put { field, is_static } => {
                 let item = state.pop(signature::slots(&field.descriptor)).taken_as(&type_of(&field.descriptor));
                 self.note_value(&item);
                 let place = self.place(state, field, *is_static);
-                state.stored.extend(place.map(|place| (place.expr, item)));
+                state.stored.extend(place.map(|place| (place, item)));
             }
             Op::Call { method, kind } => self.call(frame, state, method, *kind, at),
             Op::Dynamic(site) => self.call_site(state, site),
@@ -111,7 +110,8 @@ impl Reader<'_> {
         let getter = owner.methods.iter().find(|method| {
             let returns_it = |code: &crate::code::Code| code.returned_field().is_some_and(|it| it.name == field.name);
             let is_offered = method.access.is_public() && !method.access.is_static() && method.params.is_empty();
-            is_offered && method.name != self.member.name && self.version.with_code(method, returns_it) == Some(true)
+            let is_other = method.name != self.member.name && &*method.name != "hashCode";
+            is_offered && is_other && self.version.with_code(method, returns_it) == Some(true)
         });
         let expr = match getter {
             Some(getter) => Expr::Call(object.expr.into(), getter.name.clone(), Vec::new()),

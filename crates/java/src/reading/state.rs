@@ -2,7 +2,6 @@
 
 use super::{Known, LARGEST};
 use crate::{Prim, Type};
-use spec::Expr;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) enum Item {
@@ -15,13 +14,19 @@ pub(super) enum Item {
     Builder(usize),
 }
 
+/// The fields that were written on one way, the latest last.
+pub(super) type Stores = Vec<(Known, Item)>;
+
+pub(super) fn latest(stores: &Stores, place: &Known) -> Item {
+    stores.iter().rfind(|(at, _)| at == place).map_or_else(|| Item::Known(place.clone()), |(_, item)| item.clone())
+}
+
 #[derive(Clone, Default)]
 pub(super) struct State {
     pub locals: Vec<Item>,
     /// A long or a double takes two places, the second of them unknown.
     pub stack: Vec<Item>,
-    /// The fields that were written on this way, the latest last.
-    pub stored: Vec<(Expr, Item)>,
+    pub stored: Stores,
     /// What was appended to each `StringBuilder`.
     pub builders: Vec<Vec<Item>>,
 }

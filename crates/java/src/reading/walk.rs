@@ -1,7 +1,7 @@
 //! Follows the jumps of a method, down both sides of each branch.
 
 use super::known::joined;
-use super::state::{Item, State, slots};
+use super::state::{Item, State, Stores, slots};
 use super::way::Way;
 use super::{Known, Reader};
 use crate::code::{Code, Op, Switch, opcode};
@@ -35,8 +35,14 @@ pub(super) struct Frame<'f> {
 }
 
 impl Reader<'_> {
-    /// What a method returns for these arguments, the receiver first.
-    pub(super) fn read(&mut self, method: &Method, args: Vec<Item>, depth: usize, is_tail: bool) -> Option<Known> {
+    /// What a method returns and stores for these arguments, the receiver first.
+    pub(super) fn read(
+        &mut self,
+        method: &Method,
+        args: Vec<Item>,
+        depth: usize,
+        is_tail: bool,
+    ) -> (Option<Known>, Stores) {
         let receiver = (!method.access.is_static()).then_some(1);
         let mut state = State::default();
         for (arg, slots) in args.into_iter().zip(receiver.into_iter().chain(method.erased_params.iter().map(slots))) {
@@ -50,12 +56,12 @@ impl Reader<'_> {
                 0,
             )
         });
-        let returned = |end: &Way| if let Way::Returns(item) = end { Some(item.clone()) } else { None };
-        let whole = way.and_then(|way| self.value_of(&way, &returned)).unwrap_or_default();
+        let way = way.unwrap_or(Way::LOST);
+        let whole = self.value_of(&way, &Way::returned).unwrap_or_default();
         if is_tail {
             self.note_value(&whole);
         }
-        whole.known().cloned()
+        (whole.known().cloned(), self.stored_by(&way))
     }
 
     /// Goes on at `at`, which may be the head of a loop or lie outside the one at hand.
@@ -97,7 +103,7 @@ impl Reader<'_> {
                 Err(state) => state,
             };
         }
-        Way::Returns(Item::Unknown)
+        Way::LOST
     }
 
     fn may_fork(&mut self, frame: &Frame, op: &Op) -> bool {
@@ -112,7 +118,11 @@ impl Reader<'_> {
         if frame.is_tail {
             self.note_value(&item);
         }
-        Way::Returns(item)
+        let result = item.known().map(|known| known.expr.clone());
+        if frame.depth == 0 && !self.found.results.contains(&result) {
+            self.found.results.push(result);
+        }
+        Way::Returns(item, state.stored)
     }
 
     fn branch(&mut self, frame: &Frame, mut state: State, opcode: u8, [next, target]: [usize; 2]) -> Way {

@@ -1,12 +1,13 @@
 //! The ways through a stretch of code as a tree of decisions, and the one expression that such a tree amounts to.
 
-use super::state::Item;
+use super::state::{Item, Stores, latest};
 use super::{Known, LARGEST, Reader};
 use spec::{BinaryOp, Expr, Literal};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Way {
-    Returns(Item),
+    /// With the fields that it has written.
+    Returns(Item, Stores),
     Throws,
     /// It comes to the head of the loop at hand again, with these locals.
     Repeats(Vec<Item>),
@@ -17,6 +18,17 @@ pub(super) enum Way {
 }
 
 impl Way {
+    /// It was not followed to its end.
+    pub const LOST: Way = Way::Returns(Item::Unknown, Vec::new());
+
+    pub fn returned(&self) -> Option<Item> {
+        if let Way::Returns(item, _) = self { Some(item.clone()) } else { None }
+    }
+
+    fn stores(&self) -> Option<&Stores> {
+        if let Way::Returns(_, stores) = self { Some(stores) } else { None }
+    }
+
     pub fn ends(&self) -> Vec<&Way> {
         match self {
             Way::Fork(_, ways) => ways.iter().flat_map(Way::ends).collect(),
@@ -61,6 +73,19 @@ impl Reader<'_> {
             }
             (yes, no) => yes.or(no),
         }
+    }
+
+    /// What each field that some way writes holds in the end, where that is known.
+    pub(super) fn stored_by(&self, way: &Way) -> Stores {
+        let mut stored = Stores::new();
+        for (place, _) in way.ends().into_iter().filter_map(Way::stores).flatten() {
+            if stored.iter().all(|(known, _)| known != place) {
+                let held = |end: &Way| Some(latest(end.stores()?, place));
+                stored.push((place.clone(), self.value_of(way, &held).unwrap_or_default()));
+            }
+        }
+        stored.retain(|(_, item)| item.known().is_some());
+        stored
     }
 
     pub(super) fn conditional(&self, test: &Expr, yes: &Known, no: &Known) -> Known {

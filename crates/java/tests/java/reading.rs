@@ -19,6 +19,9 @@ public class Sample {
     //: test n > 0 / n <= 0
     //: raised java.lang.IllegalArgumentException
     //: value this.getCount() + 2 * n
+    public void raise(int n) { if (n > count) put(n); }
+    //: value n > this.getCount() ? n : this.getCount()
+    private void put(int n) { count = n; }
     private static void check(boolean holds) { if (!holds) throw new IllegalArgumentException("no"); }
     public double share(int part) { if (part < 0.5) return Double.NaN; return (double) part / count * 100; }
     //: test part < 0.5 / !(part < 0.5)

@@ -32,6 +32,8 @@ impl Collector<'_, '_> {
             collector.node(operand).is_none_or(|node| collector.is_plain(collector.catalog.ty(node.slot)))
         };
         match expr {
+            // An enum's constants are recorded by name, without their order.
+            Expr::Call(object, name, _) if &**name == "compareTo" && self.is_enum(object) => false,
             Expr::StaticField(class, name) => {
                 let class = self.catalog.api.class_named(class).and_then(|name| self.catalog.api.new.class(&name));
                 let field = class.and_then(|class| class.fields.iter().find(|field| field.name == *name).cloned());
@@ -39,6 +41,10 @@ impl Collector<'_, '_> {
             }
             _ => is_computable && operands.into_iter().all(|operand| has_content(self, operand)),
         }
+    }
+
+    fn is_enum(&mut self, expr: &Expr) -> bool {
+        self.node(expr).is_some_and(|node| matches!(self.formula_type(self.catalog.ty(node.slot)), spec::Type::Enum(_)))
     }
 
     /// When all the roots that it reads exist. What reads no mutable root has one value.

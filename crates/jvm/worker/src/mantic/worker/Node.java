@@ -31,6 +31,7 @@ interface Node {
       case 16 -> new Lambda(symbols.get(in.getInt()), read(in, symbols));
       case 17 -> new Local(in.getByte());
       case 18 -> new Reach(readSymbols(in, symbols), read(in, symbols));
+      case 19 -> new Lawful(read(in, symbols));
       default -> throw new IllegalStateException("unknown node " + tag);
     };
   }
@@ -107,6 +108,18 @@ interface Node {
     @Override
     public Object evaluate(Run run) throws Throwable {
       return type.type(run.side).cast(operand.evaluate(run));
+    }
+  }
+
+  /** An argument that cannot be built unless it keeps the contract of the type that is asked for. */
+  record Lawful(Node object) implements Node {
+    @Override
+    public Object evaluate(Run run) throws Throwable {
+      Object value = object.evaluate(run);
+      if (!Containers.keepsContract(value)) {
+        throw new IllegalArgumentException("it breaks the contract of its interface");
+      }
+      return value;
     }
   }
 

@@ -1,0 +1,59 @@
+package mantic.worker;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Tells whether a collection or a map keeps the contract of its JDK interface. A decorator whose
+ * parts disagree would otherwise break whatever is said of the code that it is passed to.
+ */
+final class Containers {
+  /** A bag can claim billions of elements, for which the JDK would allocate uncounted. */
+  private static final int LARGEST = 10_000;
+
+  private Containers() {}
+
+  /** It compares with a plain copy, and looks nothing up: that could reorder or fill a cache. */
+  static boolean keepsContract(Object value) {
+    if (value instanceof Map<?, ?> map) {
+      return isModest(map.size()) && agree(map, copyOf(map));
+    } else if (value instanceof Collection<?> items) {
+      return isModest(items.size()) && agreesWithCopy(items);
+    }
+    return true;
+  }
+
+  private static boolean isModest(int size) {
+    return size >= 0 && size <= LARGEST;
+  }
+
+  private static boolean agreesWithCopy(Collection<?> items) {
+    List<Object> copy = new ArrayList<>();
+    for (Object item : items) {
+      copy.add(item);
+    }
+    if (copy.size() != items.size()) {
+      return false;
+    } else if (items instanceof Set) {
+      return agree(items, new HashSet<>(copy));
+    }
+    return !(items instanceof List) || agree(items, copy);
+  }
+
+  private static Map<Object, Object> copyOf(Map<?, ?> map) {
+    Map<Object, Object> copy = new HashMap<>();
+    for (Map.Entry<?, ?> entry : map.entrySet()) {
+      copy.put(entry.getKey(), entry.getValue());
+    }
+    return copy;
+  }
+
+  private static boolean agree(Object value, Object copy) {
+    return value.equals(copy) && value.hashCode() == copy.hashCode();
+  }
+}
