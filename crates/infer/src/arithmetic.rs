@@ -15,8 +15,10 @@ const MAX_TRIPLES: usize = 5000;
 /// How many of the first entries get a sign or a rounding.
 const MAX_WRAPPED: usize = 100;
 const MAX_FOUND: usize = 4;
+/// How many of the cheapest computed entries are all joined with each other, as in `(a + b) * (c - d)`.
+const MAX_CROSSED: usize = 100;
 /// How many deeper expressions are drawn, and how much the cheap parts are favoured in them.
-const DRAWS: usize = 60_000;
+const DRAWS: usize = 30_000;
 const BIAS: i32 = 2;
 
 /// Template, cost, and whether the order of the operands matters.
@@ -125,7 +127,7 @@ impl Arithmetic {
         }
         self.tried.set(self.entries.len());
         let probe = self.telling_row(&wanted);
-        for further in [Self::one_step_further, Self::fuzzed] {
+        for further in [Self::one_step_further, Self::crossed, Self::fuzzed] {
             if let Some(probe) = probe.filter(|_| found.iter().all(|(fit, ..)| fit.rows < wanted.len())) {
                 found.extend(further(self, &wanted, probe));
             }
@@ -164,6 +166,16 @@ impl Arithmetic {
             found.extend(self.joined(operator, operands, wanted, probe));
         });
         found
+    }
+
+    fn crossed(&self, wanted: &[Option<Number>], probe: usize) -> Vec<Found> {
+        let cheapest = self.operands..self.short.min(self.operands + MAX_CROSSED);
+        let pairs = cheapest.clone().flat_map(|a| cheapest.clone().map(move |b| [a, b]));
+        let joined = |[a, b]: [usize; 2]| {
+            let operators = self.common.iter().filter(move |operator| operator.is_ordered || a <= b);
+            operators.filter_map(move |operator| self.joined(operator, [a, b], wanted, probe))
+        };
+        pairs.flat_map(joined).collect()
     }
 
     /// Joins computed entries at random, which gives expressions of up to six operands.
