@@ -11,6 +11,9 @@ use crate::tokens::operands;
 /// Chosen on the tuning set, for precision above recall.
 pub const DEFAULT_CONFIDENCE: f32 = 0.5;
 
+/// Below this, a broken oracle is more likely a wrong translation than a wrong comment.
+const SURE: f32 = 0.8;
+
 pub struct Oracle<'m> {
     pub kind: Kind,
     pub expr: Expr,
@@ -55,9 +58,7 @@ impl<'s> Library<'s> {
     }
 
     fn completed<'m>(&self, member: &'m Member<'s>, translated: Vec<Oracle<'m>>) -> Vec<Oracle<'m>> {
-        let is_sentence =
-            |it: &Oracle| matches!(it.evidence, Evidence::Javadoc { tag, .. } if tag.name == TagName::Text);
-        let (sentences, mut oracles): (Vec<_>, Vec<_>) = translated.into_iter().partition(is_sentence);
+        let (sentences, mut oracles): (Vec<_>, Vec<_>) = translated.into_iter().partition(Oracle::is_of_sentence);
         for oracle in sentences.into_iter().chain(self.annotated(member)) {
             if !oracles.iter().any(|known| known.includes(&oracle)) {
                 oracles.push(oracle);
@@ -102,6 +103,16 @@ impl Oracle<'_> {
             Evidence::Annotation => 1.0,
             Evidence::Guard => 0.0,
         }
+    }
+
+    /// Whether a call that breaks it shows the documentation to be wrong. What a sentence says of the result often holds
+    /// only in a case that another sentence names.
+    pub fn is_sure(&self) -> bool {
+        self.confidence() >= SURE && !(self.kind == Kind::Post && self.is_of_sentence())
+    }
+
+    fn is_of_sentence(&self) -> bool {
+        matches!(self.evidence, Evidence::Javadoc { tag, .. } if tag.name == TagName::Text)
     }
 
     /// Whether it plainly says all that the other says.

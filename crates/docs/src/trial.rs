@@ -8,7 +8,7 @@ use crate::read::{Member, nullness::not_null, param_names};
 
 impl Oracle<'_> {
     /// `claim`, which is this oracle's formula or a rival of it, for the calls that keep to the rest of the contract:
-    /// the preconditions hold, no other exception is due, and no argument is null unless the claim says so.
+    /// the preconditions hold, no other exception is due, and no argument is null or NaN unless the claim says so.
     ///
     /// `None` for a precondition, since a comment that states one does not promise that the code checks it.
     pub fn trial(&self, claim: &Expr, member: &Member, all: &[Oracle]) -> Option<Expr> {
@@ -21,10 +21,18 @@ impl Oracle<'_> {
         let assumed =
             objects.filter(|(name, _)| &***name != "result" && !claim.contains(&|part| is_null_test(part, name)));
         let mut limits: Vec<Expr> = assumed.map(|(name, _)| not_null(Expr::Var(name.clone()))).collect();
+        let is_nan_test = |part: &Expr| matches!(part, Expr::StaticCall(_, name, _) if &**name == "isNaN");
+        let decimals = names.iter().zip(member.param_types()).filter(|(_, ty)| matches!(&**ty, "float" | "double"));
+        let compared = decimals
+            .filter(|(name, _)| self.kind == Kind::Post && claim.mentions(name) && !claim.contains(&is_nan_test));
+        limits.extend(compared.map(|(name, _)| {
+            Expr::StaticCall("java.lang.Double".into(), "isNaN".into(), vec![Expr::Var(name.clone())]).negated()
+        }));
 
         // What a @throws describes is just what the precondition on the same parameter rules out.
         let is_apart = |other: &Oracle| !names.iter().any(|name| other.expr.mentions(name) && claim.mentions(name));
-        let is_guard = |other: &Oracle| matches!(other.evidence, Evidence::Guard) && self.confidence() > 0.0;
+        let is_guard =
+            |other: &Oracle| matches!(other.evidence, Evidence::Guard) && !matches!(self.evidence, Evidence::Guard);
         for other in all.iter().filter(|other| !std::ptr::eq(*other, self)) {
             match (self.kind, other.kind) {
                 (Kind::Post, Kind::Pre) => limits.push(other.expr.clone()),

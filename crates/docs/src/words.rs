@@ -40,7 +40,11 @@ pub(crate) fn lexemes(text: &str) -> Vec<Lexeme<'_>> {
         let follows_name = text[..at].ends_with(|c| is_name_part(c) || c == ')');
         let is_signed = first == '-' && !follows_name && after.starts_with(|c: char| c.is_ascii_digit());
         let length = match first {
-            _ if first.is_ascii_digit() || is_signed => 1 + number_length(after),
+            _ if first.is_ascii_digit() || is_signed => {
+                let length = 1 + number_length(after);
+                let is_in_range = first == '0' || text[..at].ends_with(['[', '(']);
+                length + if is_in_range { 0 } else { thousands_length(&rest[length..]) }
+            }
             _ if is_name_part(first) => rest.find(|c| !is_name_part(c)).unwrap_or(rest.len()),
             '"' | '\'' if !follows_name => {
                 after.find(first).filter(|&end| end <= LONGEST_STRING).map_or(1, |end| end + 2)
@@ -63,9 +67,19 @@ fn number_length(text: &str) -> usize {
     let bytes = text.as_bytes();
     let is_point = |at: usize| bytes[at] == b'.' && bytes.get(at + 1).is_some_and(u8::is_ascii_digit);
     let is_dots = |at: usize| at > 0 && bytes[at - 1] == b'.';
+    let is_exponent_sign = |at: usize| {
+        matches!(bytes[..=at], [.., b'e' | b'E', b'-' | b'+']) && bytes.get(at + 1).is_some_and(u8::is_ascii_digit)
+    };
     (0..bytes.len())
-        .find(|&at| !(bytes[at].is_ascii_alphanumeric() || is_point(at) && !is_dots(at)))
+        .find(|&at| !(bytes[at].is_ascii_alphanumeric() || is_exponent_sign(at) || is_point(at) && !is_dots(at)))
         .unwrap_or(bytes.len())
+}
+
+/// Of the `,000,000` that the text starts with.
+fn thousands_length(text: &str) -> usize {
+    let is_group = |group: &&str| group.bytes().take_while(u8::is_ascii_digit).count() == 3;
+    let Some(rest) = text.strip_prefix(',').filter(is_group) else { return 0 };
+    ",000".len() + thousands_length(&rest[3..])
 }
 
 impl Lexeme<'_> {
@@ -75,7 +89,8 @@ impl Lexeme<'_> {
             return Some(Literal::Int(number as i32));
         }
         self.text.starts_with(|c: char| c.is_ascii_digit() || "-\"'".contains(c)).then_some(())?;
-        if let Ok(Expr::Literal(literal)) = self.text.parse() { Some(whole(literal)) } else { None }
+        let text = if self.text.starts_with(['"', '\'']) { self.text.into() } else { self.text.replace(',', "") };
+        if let Ok(Expr::Literal(literal)) = text.parse() { Some(whole(literal)) } else { None }
     }
 }
 
@@ -125,8 +140,14 @@ mod tests {
     #[test]
     fn signs_ranges_and_quotes_are_told_from_punctuation() {
         let found: Vec<_> =
-            lexemes("non-`null`, `n-1` isn't in -2..3.5 or \"a b\".").iter().map(|it| it.text).collect();
-        assert_eq!(found.join("|"), "non|null|,|n|-|1|isn|t|in|-2|..|3.5|or|\"a b\"|.");
+            lexemes("non-`null`, `n-1` isn't in -2..3.5e-9 or \"a b\".").iter().map(|it| it.text).collect();
+        assert_eq!(found.join("|"), "non|null|,|n|-|1|isn|t|in|-2|..|3.5e-9|or|\"a b\"|.");
+    }
+
+    #[test]
+    fn a_comma_groups_digits_but_not_in_a_range() {
+        let numbers = lexemes("to 1,000,000, in [1,100] or 2,30").into_iter().filter_map(|it| it.literal());
+        assert_eq!(Vec::from_iter(numbers), [1_000_000, 1, 100, 2, 30].map(Literal::Int));
     }
 
     #[test]

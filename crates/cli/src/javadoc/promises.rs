@@ -2,7 +2,6 @@
 //!
 //! It translates with the built-in scorer, which needs no download, takes milliseconds and never sees the code.
 
-use super::verify::CONFIDENT;
 use super::{Translated, entry, member_entry};
 use crate::code::Code;
 use crate::failure::Failure;
@@ -94,7 +93,7 @@ fn at_stake<'t>(entry: &Member, translated: &'t Translated) -> impl Iterator<Ite
         docs::Kind::Throws => outcomes().any(|outcome| matches!(outcome, Outcome::Throws(_))),
         docs::Kind::Post => true,
     };
-    let is_sure = |it: &&Oracle| matches!(it.evidence, Evidence::Javadoc { confidence, .. } if confidence >= CONFIDENT);
+    let is_sure = |it: &&Oracle| it.is_sure() && matches!(it.evidence, Evidence::Javadoc { .. });
     translated.oracles.iter().filter(is_sure).filter(may_bear)
 }
 

@@ -8,9 +8,6 @@ use explore::{Explored, Purpose, Workers};
 use report::{Check, Member, Status};
 use spec::Expr;
 
-/// Below this, a broken oracle is more likely a wrong translation than a wrong comment.
-pub const CONFIDENT: f32 = 0.8;
-
 /// The members as a report has them, each oracle with its status.
 pub fn verified(code: &Code, workers: Workers, members: &[Translated]) -> Result<Vec<Member>, Failure> {
     let trials = members.iter().map(trials).filter(|member| !member.oracles.is_empty()).collect();
@@ -29,7 +26,7 @@ pub fn verified(code: &Code, workers: Workers, members: &[Translated]) -> Result
 fn claims<'o>(oracle: &'o Oracle) -> impl Iterator<Item = (&'o Expr, f32)> {
     let confidence = oracle.confidence();
     let rivals = match &oracle.evidence {
-        Evidence::Javadoc { rivals, .. } if confidence < CONFIDENT => &rivals[..],
+        Evidence::Javadoc { rivals, .. } if !oracle.is_sure() => &rivals[..],
         _ => &[],
     };
     let all =
@@ -56,18 +53,23 @@ fn judged(translated: &Translated, oracle: &Oracle, outcomes: Vec<&report::Oracl
     };
     let mut tried = claims(oracle).zip(&outcomes).map(|((claim, confidence), outcome)| {
         let (check, witness) = (outcome.check.clone(), outcome.witness.clone());
-        (report::Oracle { check, witness, ..entry(oracle, claim, confidence) }, confidence)
+        report::Oracle { check, witness, ..entry(oracle, claim, confidence) }
     });
-    let (first, confidence) = tried.next()?;
+    let first = tried.next()?;
     let thrown = own.counterexample().and_then(|example| example.gives.strip_prefix("throws "));
     // Only a formula that throws is broken for a reason, and that is no fault of the comment.
     let is_undefined = own.check.as_ref().is_some_and(|check| check.reason.is_some());
+    let is_of_stub = translated.member.method.access.is_abstract()
+        && own.counterexample().is_some_and(|example| example.java.contains("->"));
     match own.status() {
+        Some(Status::Broken) if is_of_stub => {
+            Some(report::Oracle { check: untested("only a lambda of mantic's broke it"), witness: None, ..first })
+        }
         Some(Status::Broken) if thrown.is_some_and(|class| translated.documents(class)) => {
             Some(report::Oracle { check: untested("another documented exception came first"), witness: None, ..first })
         }
-        Some(Status::Broken) if confidence < CONFIDENT || is_undefined => {
-            tried.map(|(rival, _)| rival).find(|rival| rival.status() == Some(Status::Held))
+        Some(Status::Broken) if !oracle.is_sure() || is_undefined => {
+            tried.find(|rival| rival.status() == Some(Status::Held))
         }
         _ => Some(first),
     }

@@ -121,3 +121,27 @@ impl Passage {
         sentences
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_comment_is_read_within_its_lines() {
+        let samples = [
+            "Adds <b>one</b>, e.g. {@link a.B#c(int) it} &lt; &#x41;.\n * <pre>{@code\n * @Override}</pre>\n * @param x 'a'",
+            "{@return {@code 1e-9}} <!-- no -->\n * @throws {@link Oops} if -1..2 {@inheritDoc}\n * @exception a.B: \"x\"",
+            "Takes [#it] **now**, `a` [b](c).\n///\n/// ```\n/// @x\n/// ```\n/// @param n in [0, 1]",
+        ];
+        fuzz::each_variation(&samples, |inside| {
+            for text in [format!("/** {inside} */"), format!("/// {inside}")] {
+                let Javadoc { description, tags } = Javadoc::parse(java::Comment { text: &text, line: 1 });
+                for passage in tags.iter().map(|tag| &tag.passage).chain(&description.sentences()) {
+                    let plain = passage.on_one_line();
+                    assert!(crate::words::lexemes(&plain).iter().all(|it| plain[it.start..].starts_with(it.text)));
+                }
+                assert!(tags.iter().all(|tag| (1..=text.lines().count()).contains(&tag.passage.line)));
+            }
+        });
+    }
+}

@@ -60,7 +60,7 @@ impl<'v, 's> Vocabulary<'v, 's> {
         let stems: Vec<Word> = lexemes.iter().flat_map(|lexeme| words::stems(lexeme.text)).collect();
         let named = named_classes(question, &lexemes);
         let mut values = literals(&lexemes);
-        let mut tests = Vec::new();
+        let mut tests = array_tests(question, &lexemes);
         let mut owners = named.clone();
         for ty in [&site.class].into_iter().chain(&site.result).chain(site.params.iter().map(|(_, ty)| ty)) {
             owners.extend(ty.class_name().map(Arc::from).filter(|name| !owners.contains(name)));
@@ -122,6 +122,23 @@ fn named_classes(question: &Question, lexemes: &[Lexeme]) -> Vec<Arc<str>> {
         classes.extend(class.filter(|class| !classes.contains(class) && Some(class) != question.exception.as_ref()));
     }
     classes
+}
+
+/// `instanceof` and a cast for each type that the text writes as `Name[]`.
+fn array_tests(question: &Question, lexemes: &[Lexeme]) -> Vec<Token> {
+    let Question { library, tag, .. } = question;
+    let mut tests = Vec::new();
+    for three in lexemes.windows(3).filter(|three| [three[1].text, three[2].text] == ["[", "]"]) {
+        let class = library.sources.class_named(&tag.author.owner, three[0].text);
+        let class = class.and_then(|name| library.types.classes.class(&name));
+        let name = format!("{}[]", class.as_ref().map_or(three[0].text, |class| &class.source_name));
+        let (simple, object) = (simple_name(&name), JavaType::object());
+        let symbol = |text| Symbol::new(&name, simple, Vec::new(), object.clone(), text);
+        let both =
+            [Token::InstanceOf(symbol(format!("instanceof {simple}"))), Token::Cast(symbol(format!("({simple})")))];
+        tests.extend(Vec::from_iter(both.into_iter().filter(|test| !tests.contains(test))));
+    }
+    tests
 }
 
 fn literals(lexemes: &[Lexeme]) -> Vec<Token> {

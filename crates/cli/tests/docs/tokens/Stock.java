@@ -10,7 +10,7 @@ public abstract class Stock {
     public abstract boolean remove(Object item);
     protected abstract int secret();
 
-    /** @return for a String, "x", 'c', 2, 2.5 and Integer.MAX_VALUE: the max size, if sorted */
+    /** @return for a String, a long[], a List[], 1e-9, 0xFF, 3000000000L, "x", 'c', 2, 2.5 and Integer.MAX_VALUE: the max size, if sorted */
     public abstract boolean take(int n, double d, Object o, int[] xs, List<String> names, Map<String, Stock> byName);
     //: legal result == (n > 0 && d <= 2.5)
     //: legal (n < 0 ==> !result) && (o == null ==> this.size() == 0)
@@ -23,6 +23,8 @@ public abstract class Stock {
     //: legal result == byName.values().stream().noneMatch(s -> s.size() > n)
     //: legal result == forall(i, 1, xs.length, xs[i - 1] <= xs[i])
     //: legal result == (near(d, sum(i, 0, n, xs[i])) && Stock.isSorted(xs) && !Double.isNaN(d))
+    //: legal result == (o instanceof long[] && ((long[]) o).length > 0xFF || o instanceof java.util.List[])
+    //: legal result ? (d < 1e-9 ? n : 1 + n) < 3000000000L : false
     //: illegal null result == (n == null)
     //: illegal < result == (o < 1)
     //: illegal 1 result == (o == 1)
