@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Plants disagreements between code and Javadoc in released classes, and counts those that `mantic docs --verify` finds.
+"""Plants disagreements between code and Javadoc in released classes, and counts what `mantic docs --verify` finds.
 
 Each line of planted.jsonl changes one member's code, and leaves its comment. It counts as found if that very member has
 a broken oracle from Javadoc which the release itself does not break. Options after `--` go to mantic.
@@ -40,7 +40,9 @@ def named(case: Json) -> tuple[str, list[str]]:
 
 def findings(case: Json, members: list[Json]) -> set[tuple[str, int]]:
     """Each as its formula and its tag's line, which tells overloads apart."""
-    own = [it for it in members if (it["class"], it["name"], it.get("param_names", [])) == (case["class"], *named(case))]
+    own = [
+        it for it in members if (it["class"], it["name"], it.get("param_names", [])) == (case["class"], *named(case))
+    ]
     broken = [oracle for member in own for oracle in member["oracles"] if oracle["status"] == "broken"]
     return {(oracle["short"], oracle["tag"]["line"]) for oracle in broken if oracle["tag"]}
 

@@ -34,12 +34,16 @@ def main() -> None:
         for number, (member, tag, _, text) in enumerate(cases):
             source = CLASS.format(number=number, member=member.replace("Buffer", f"Buffer{number}"), tag=tag, text=text)
             pathlib.Path(folder, f"Buffer{number}.java").write_text(source, encoding="utf-8")
-        given = {it["class"]: oracle["expr"] for it in members_of(folder, *sys.argv[split + 1 :]) for oracle in it["oracles"]}
+        given = {
+            it["class"]: oracle["expr"] for it in members_of(folder, *sys.argv[split + 1 :]) for oracle in it["oracles"]
+        }
 
     outcomes = []
     for number, (member, tag, oracle, text) in enumerate(cases):
         answer = given.get(f"Buffer{number}")
-        outcomes.append("none" if not answer else "right" if equivalent(answer, oracle, "double" in member) else "wrong")
+        outcomes.append(
+            "none" if not answer else "right" if equivalent(answer, oracle, "double" in member) else "wrong"
+        )
         if options.show and outcomes[-1] != "right":
             print(f"{KINDS[number % len(KINDS)]}: {tag} {text}\n    label {oracle}\n    given {answer}")
     rows = [outcomes[at : at + len(KINDS)] for at in range(0, len(outcomes), len(KINDS))]
@@ -47,7 +51,9 @@ def main() -> None:
     columns = {kind: [row[at] for row in (counted if at else rows)] for at, kind in enumerate(KINDS)}
     for kind, column in {**columns, "all variations": [it for row in counted for it in row[1:]]}.items():
         right = column.count("right")
-        print(f"{kind:16}{right:4} of {len(column):3} ({right / (len(column) or 1):.0%}), {column.count('wrong')} wrong")
+        print(
+            f"{kind:16}{right:4} of {len(column):3} ({right / (len(column) or 1):.0%}), {column.count('wrong')} wrong"
+        )
 
 
 if __name__ == "__main__":

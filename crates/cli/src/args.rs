@@ -75,8 +75,8 @@ pub enum Command {
     /// Turn Javadoc into oracles that compile
     ///
     /// Translates the tags and the descriptions of public members into preconditions, postconditions and conditions
-    /// for exceptions, with a small transformer that can be wrong. Its base model (91 MB) is downloaded once.
-    /// The sources need not build.
+    /// for exceptions, with a small transformer that can be wrong. Its base model (91 MB) is downloaded once. The
+    /// sources need not build.
     #[command(after_help = crate::javadoc::EXAMPLES)]
     Docs(crate::javadoc::DocsArgs),
 

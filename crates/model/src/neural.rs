@@ -91,6 +91,10 @@ impl<'n> Neural<'n> {
 
 impl Scorer for Neural<'_> {
     fn read<'r>(&'r self, questions: &'r [Question<'r, '_>]) -> Answer<Vec<Box<dyn Reading + 'r>>> {
+        let is_english = |word: &str| self.base.bert.knows(word);
+        let tags: Vec<_> = questions.iter().map(|question| question.respelled(&is_english)).collect();
+        let questions = questions.iter().zip(&tags).map(|(it, tag)| it.of(tag.as_ref().unwrap_or(it.tag)));
+        let questions: Vec<Question> = questions.collect();
         let begun = |question| {
             let built_in = self.built_in.reading(question);
             let clues = Neural::is_worth_asking(&built_in).then(|| self.clues(question));

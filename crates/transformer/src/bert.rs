@@ -101,6 +101,11 @@ impl Bert {
         self.config.hidden_size
     }
 
+    /// Whether its vocabulary has the word as a whole.
+    pub fn knows(&self, word: &str) -> bool {
+        self.pieces.has(word)
+    }
+
     /// For each text, a row for each of its spans: what the words there mean in that text.
     pub fn encode(&self, texts: &[&Text]) -> Result<Vec<Vec<f32>>> {
         let (mut encoded, mut batch, mut rows) = (Vec::new(), Vec::new(), 0);

@@ -24,6 +24,10 @@ impl WordPiece {
         Some(WordPiece { numbers, unknown: unknown?, start: start?, end: end? })
     }
 
+    pub fn has(&self, piece: &str) -> bool {
+        self.numbers.contains_key(piece)
+    }
+
     /// Each after the offset of its word.
     pub fn pieces(&self, text: &str) -> Vec<(usize, u32)> {
         let of_word = |word: Range<usize>| {

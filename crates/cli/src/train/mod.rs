@@ -155,6 +155,9 @@ fn table(rows: &[(&str, Accuracy)]) -> Vec<String> {
     let row = |(name, it): &(&str, Accuracy)| {
         line(name, cells(it).map(|(right, all)| format!("{:.1}%", 100.0 * share(right, all))))
     };
-    let head = line("\nHeld-out accuracy           ", ["next token", "whole oracle", "whole answer"].map(String::from));
-    [head, line("", cells(first).map(|(_, all)| format!("of {all}")))].into_iter().chain(rows.iter().map(row)).collect()
+    let head = line("Held-out accuracy", ["next token", "whole oracle", "whole answer"].map(String::from));
+    [String::new(), head, line("", cells(first).map(|(_, all)| format!("of {all}")))]
+        .into_iter()
+        .chain(rows.iter().map(row))
+        .collect()
 }

@@ -1,4 +1,4 @@
-//! The command lines of `docs` and `train`.
+//! The command line of `docs`, and what `train` refuses.
 
 use crate::common::{Workspace, members};
 use crate::{oracles, report};

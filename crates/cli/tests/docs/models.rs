@@ -47,6 +47,15 @@ fn without_the_base_model_the_built_in_scorer_stands_in_and_says_so() {
 }
 
 #[test]
+fn a_typo_is_mended_and_an_english_word_is_not() {
+    let workspace = Workspace::new();
+    let methods = "/** @param text must not be nul */ public void typo(String text) {}
+                   /** @param text must not be dull */ public void word(String text) {}";
+    workspace.write("app/Till.java", format!("public class Till {{ {methods} }}"));
+    assert_eq!(oracles(&report(&workspace, &["app"])), ["typo pre text != null"]);
+}
+
+#[test]
 fn the_base_model_is_downloaded_or_taken_from_a_folder() {
     let workspace = till();
     let downloaded = report(&workspace, &["app"]);

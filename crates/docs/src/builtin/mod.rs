@@ -7,6 +7,7 @@ mod features;
 mod judge;
 mod linear;
 mod selector;
+mod spelling;
 mod text;
 mod trail;
 mod training;

@@ -64,8 +64,7 @@ type Phrase = (Vec<String>, Vec<Word>);
 /// By their first word, the longest first.
 static PHRASES: LazyLock<FxHashMap<String, Vec<Phrase>>> = LazyLock::new(|| {
     let mut phrases = FxHashMap::<String, Vec<Phrase>>::default();
-    let lines = include_str!("cues.txt").lines().filter(|line| !line.starts_with('#'));
-    for (cues, listed) in lines.filter_map(|line| line.split_once(": ")).chain([("COMMA", ",")]) {
+    for (cues, listed) in listed().chain([("COMMA", ",")]) {
         for phrase in listed.split(", ") {
             let words: Vec<String> = phrase.split(' ').map(str::to_owned).collect();
             phrases.entry(words[0].clone()).or_default().push((words, cues.split_whitespace().map(word).collect()));
@@ -74,6 +73,16 @@ static PHRASES: LazyLock<FxHashMap<String, Vec<Phrase>>> = LazyLock::new(|| {
     phrases.values_mut().for_each(|alike| alike.sort_by_key(|(words, _)| std::cmp::Reverse(words.len())));
     phrases
 });
+
+/// The words of all phrases, in the order of their list.
+pub(super) fn cue_words<'w>() -> impl Iterator<Item = &'w str> {
+    listed().flat_map(|(_, phrases)| phrases.split([',', ' ']))
+}
+
+/// Each line's cues, and its phrases.
+fn listed<'l>() -> impl Iterator<Item = (&'l str, &'l str)> {
+    include_str!("cues.txt").lines().filter(|line| !line.starts_with('#')).filter_map(|line| line.split_once(": "))
+}
 
 pub(super) fn items(question: &Question) -> Vec<Item> {
     let mut items =
