@@ -79,13 +79,14 @@ def oracles_pass(options: argparse.Namespace, project: pathlib.Path) -> bool:
             if ran != passed:
                 print(*re.findall(r"^\[ERROR\]   .+", (project / "maven.log").read_text(), re.MULTILINE), sep="\n")
         print(f"{ran} tests of {tested} classes: {passes} of {options.runs} runs pass on {jdk or 'the default JDK'}")
+        sys.stdout.flush()
         is_sound &= passes == options.runs
     return is_sound
 
 
 def regressions_tell(options: argparse.Namespace, work: pathlib.Path) -> bool:
     """The cases of two releases share one diff."""
-    pairs = collections.defaultdict(list)
+    pairs: dict[tuple[str, str], list[str]] = collections.defaultdict(list)
     for case in map(json.loads, CASES.read_text(encoding="utf-8").splitlines()):
         if case["verdict"] == "changed" and is_chosen(case["id"], options):
             pairs[case["old"], case["new"]] += [f"--class={case['class']}", f"--method={case['method']}"]

@@ -14,14 +14,18 @@ VARIANTS = ["bare", "javadoc", "all"]
 COLUMNS = [*VARIANTS, "regression"]
 
 TEST = re.compile(r"  @Test\n  public void (\w+)\(\) throws Throwable \{\n(.*?)\n  \}\n", re.DOTALL)
-OF_ORACLES = re.compile(r"assertTrue\(|OldValues old |old\.keep\(|attempt\(|\S+ old[A-Z]\w* = |Throwable thrown = null;")
+OF_ORACLES = re.compile(
+    r"assertTrue\(|OldValues old |old\.keep\(|attempt\(|\S+ old[A-Z]\w* = |Throwable thrown = null;"
+)
 EXPECTS_EXCEPTION = re.compile(r"(?:Throwable thrown = )?assertThrows\([\w.]+, \(\) -> (.*)\);")
 DECLARATION = re.compile(r"[\w.\[\]]+ (\w+) = ")
 
 
 def exported(subjects: list[Subject], oracles: pathlib.Path) -> pathlib.Path:
     options = ["--oracles", oracles, "--as", "junit4", "--calls", 2000, "--time", "3m"]
-    return once(subjects[0].library / "exported", lambda to: run(MANTIC, "export", *scope(subjects), *options, "--to", to))
+    return once(
+        subjects[0].library / "exported", lambda to: run(MANTIC, "export", *scope(subjects), *options, "--to", to)
+    )
 
 
 def without_assertions(subject: Subject, tests: str) -> str:
@@ -51,7 +55,9 @@ def write_sources(subjects: list[Subject], sets: pathlib.Path, to: pathlib.Path)
             for column in COLUMNS:
                 inputs, asserts = ("bare", "true") if column == "regression" else (column, "false")
                 call = f'Inputs.test("{inputs}.{name}Inputs", "{member}_", {asserts});'
-                drivers[f"{column}_{name}_Test"].append(f"@org.junit.Test public void {member}_() throws Exception {{ {call} }}")
+                drivers[f"{column}_{name}_Test"].append(
+                    f"@org.junit.Test public void {member}_() throws Exception {{ {call} }}"
+                )
     for variant in VARIANTS[1:]:
         options = ["--oracles", sets / variant, "--tests", to / "bare", "--to", to / variant]
         run(MANTIC, "wrap", subjects[0].release, *options)
@@ -67,7 +73,18 @@ def build(subjects: list[Subject], sets: pathlib.Path, to: pathlib.Path) -> None
     library = subjects[0].library
     sources = once(library / "inputs", functools.partial(write_sources, subjects, sets)).rglob("*.java")
     class_path = joined([library / "classes", to / "classes", *junit(library)])
-    run("javac", "-nowarn", "-encoding", "UTF-8", "-cp", class_path, "-d", to / "classes", HERE / "Inputs.java", *sources)
+    run(
+        "javac",
+        "-nowarn",
+        "-encoding",
+        "UTF-8",
+        "-cp",
+        class_path,
+        "-d",
+        to / "classes",
+        HERE / "Inputs.java",
+        *sources,
+    )
     names = [f"{variant}.{subject.simple_name}Inputs" for variant in VARIANTS for subject in subjects]
     first, second = (run("java", "-cp", class_path, "Inputs", *names).splitlines() for _ in range(2))
     facts = sorted(fact for fact in set(first) & set(second) if re.fullmatch(r"\S+#\w+\t.+\t.+", fact))

@@ -46,7 +46,9 @@ def from_docs(subjects: list[Subject]) -> pathlib.Path:
 
 def inferred(subject: Subject) -> pathlib.Path:
     options = ["--formulas", FORMULAS, "--time", "1m", "--accept"]
-    return once(subject.folder / "inferred", lambda to: run(MANTIC, "infer", *scope([subject]), *options, "--oracles", to))
+    return once(
+        subject.folder / "inferred", lambda to: run(MANTIC, "infer", *scope([subject]), *options, "--oracles", to)
+    )
 
 
 def join(folders: Iterable[pathlib.Path], to: pathlib.Path, tag: str = "") -> None:

@@ -72,7 +72,9 @@ def main() -> None:
         rows += [row(f"`{name}`", tally) for name, tally in counts.items()]
         rows.append(row(f"**{release.split(':')[1]}**", sum(counts.values(), Tally())))
         total = sum(counts.values(), total)
-    print(f"\n| Class | Mutants | {' | '.join(map(str.strip, COLUMNS))} |", "| --- " * (len(COLUMNS) + 2) + "|", sep="\n")
+    print(
+        f"\n| Class | Mutants | {' | '.join(map(str.strip, COLUMNS))} |", "| --- " * (len(COLUMNS) + 2) + "|", sep="\n"
+    )
     print(*rows, row("**All**", total), sep="\n")
     print(f"\n{total['Stopped']} mutants hang on the generated inputs, and count in each of their columns.")
     gain = score(total, "Javadoc oracles") - score(total, "No assertions")

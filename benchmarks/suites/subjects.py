@@ -53,7 +53,8 @@ def jars(folder: pathlib.Path, *artifacts: str) -> list[pathlib.Path]:
     """Each is group:artifact:version, and perhaps a classifier. They are fetched once, with their dependencies."""
     if not folder.exists():
         tags = ["groupId", "artifactId", "version", "classifier"]
-        elements = ["".join(f"<{tag}>{part}</{tag}>" for tag, part in zip(tags, it.split(":"))) for it in artifacts]
+        tagged = (zip(tags, artifact.split(":"), strict=False) for artifact in artifacts)
+        elements = ["".join(f"<{tag}>{part}</{tag}>" for tag, part in parts) for parts in tagged]
         with tempfile.TemporaryDirectory() as project:
             pathlib.Path(project, "pom.xml").write_text(
                 "<project><modelVersion>4.0.0</modelVersion><groupId>a</groupId><artifactId>b</artifactId>"
