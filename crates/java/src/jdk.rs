@@ -1,7 +1,7 @@
 //! What the JDK's methods do, told by their names, since its code is not analysed.
 
 use crate::code::{CallKind, MemberRef};
-use crate::{Prim, signature};
+use crate::{Primitive, signature};
 
 /// Only the JDK may define classes in these packages. Arrays have its methods too.
 pub(crate) fn is_platform(class: &str) -> bool {
@@ -24,7 +24,7 @@ pub(crate) fn is_value(class: &str) -> bool {
         "java.util.UUID",
         "java.util.regex.Pattern",
     ];
-    VALUES.contains(&class) || class.starts_with("java.time.") || Prim::unboxing(class).is_some()
+    VALUES.contains(&class) || class.starts_with("java.time.") || Primitive::unboxing(class).is_some()
 }
 
 /// The operands whose content the call may change, one bit each, with the receiver first.
@@ -107,7 +107,7 @@ pub(crate) fn is_harmless(method: &MemberRef) -> bool {
         "java.math.BigDecimal" | "java.math.BigInteger" => {
             matches!(&*method.name, "valueOf" | "<init>") && !takes_text()
         }
-        owner if Prim::unboxing(owner).is_some() => !takes_text(),
+        owner if Primitive::unboxing(owner).is_some() => !takes_text(),
         owner if owner.starts_with("java.util.") => {
             matches!(&*method.name, "<init>" | "add" | "addAll" | "put" | "putAll")
         }

@@ -2,24 +2,14 @@
 
 use std::sync::Arc;
 
+pub use spec::Primitive;
+
 /// A class's binary name, with dots between packages: `java.util.Map$Entry`. Also a member's name.
 pub type Name = Arc<str>;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Prim {
-    Boolean,
-    Byte,
-    Char,
-    Short,
-    Int,
-    Long,
-    Float,
-    Double,
-}
-
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Type {
-    Prim(Prim),
+    Prim(Primitive),
     /// `args` is empty for a raw or non-generic type.
     Class {
         name: Name,
@@ -155,33 +145,6 @@ impl Access {
     }
 }
 
-impl Prim {
-    pub const ALL: [Prim; 8] =
-        [Prim::Boolean, Prim::Byte, Prim::Char, Prim::Short, Prim::Int, Prim::Long, Prim::Float, Prim::Double];
-
-    pub fn keyword(self) -> &'static str {
-        ["boolean", "byte", "char", "short", "int", "long", "float", "double"][self as usize]
-    }
-
-    /// The name of the wrapper class.
-    pub fn boxed(self) -> &'static str {
-        match self {
-            Prim::Boolean => "java.lang.Boolean",
-            Prim::Byte => "java.lang.Byte",
-            Prim::Char => "java.lang.Character",
-            Prim::Short => "java.lang.Short",
-            Prim::Int => "java.lang.Integer",
-            Prim::Long => "java.lang.Long",
-            Prim::Float => "java.lang.Float",
-            Prim::Double => "java.lang.Double",
-        }
-    }
-
-    pub fn unboxing(class: &str) -> Option<Prim> {
-        Prim::ALL.into_iter().find(|prim| prim.boxed() == class)
-    }
-}
-
 impl Type {
     /// The raw type of that name.
     pub fn class(name: impl Into<Name>) -> Type {
@@ -201,6 +164,22 @@ impl Type {
 
     pub fn is_class(&self, class: &str) -> bool {
         self.class_name().is_some_and(|name| &**name == class)
+    }
+
+    /// Without type arguments. `class` spells a class by its binary name, and a variable keeps its own.
+    pub fn spelled(&self, class: &dyn Fn(&str) -> String) -> String {
+        match self {
+            Type::Prim(prim) => prim.keyword().to_owned(),
+            Type::Class { name, .. } => class(name),
+            Type::Array(element) => element.spelled(class) + "[]",
+            Type::Var(name) => name.to_string(),
+            Type::Extends(bound) | Type::Super(bound) => bound.spelled(class),
+        }
+    }
+
+    /// Of an erased type, as `Class.getTypeName` gives it.
+    pub fn type_name(&self) -> String {
+        self.spelled(&str::to_owned)
     }
 
     /// Replaces each type variable for which `binding` has an answer.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::{Name, Prim, Type, TypeParam};
+use crate::{Name, Primitive, Type, TypeParam};
 
 /// An array has at most 255 dimensions; anything deeper is garbage that would overflow the stack.
 const MAX_DEPTH: usize = 300;
@@ -156,7 +156,7 @@ impl<'a> Parser<'a> {
                 let name = self.identifier()?;
                 self.eat(';').then(|| Type::Var(self.names.plain(name)))
             }
-            _ => "ZBCSIJFD".find(tag).map(|index| Type::Prim(Prim::ALL[index])),
+            _ => "ZBCSIJFD".find(tag).map(|index| Type::Prim(Primitive::ALL[index])),
         }
     }
 
@@ -199,7 +199,7 @@ mod tests {
     fn random_type(random: &mut fastrand::Rng, depth: u32) -> (String, Type) {
         match random.u32(..if depth == 0 { 2 } else { 4 }) {
             0 => ("TÉ;".to_owned(), Type::Var("É".into())),
-            1 => ("[J".to_owned(), Type::Array(Arc::new(Type::Prim(Prim::Long)))),
+            1 => ("[J".to_owned(), Type::Array(Arc::new(Type::Prim(Primitive::Long)))),
             2 => {
                 let (text, element) = random_type(random, depth - 1);
                 (format!("[{text}"), Type::Array(Arc::new(element)))
@@ -241,7 +241,7 @@ mod tests {
     fn a_method_has_bounds_params_and_a_result() {
         let parsed = method("<T::Lp/A;:Lp/B;>(TT;I)V^Lp/E;", &mut Names::default());
         let type_params = vec![TypeParam { name: "T".into(), bounds: vec![Type::class("p.A"), Type::class("p.B")] }];
-        let params = vec![Type::Var("T".into()), Type::Prim(Prim::Int)];
+        let params = vec![Type::Var("T".into()), Type::Prim(Primitive::Int)];
         assert_eq!(parsed, Some(MethodSignature { type_params, params, returns: None }));
     }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use spec::{Classes, JavaType, Moment, Primitive, Site};
+use spec::{Classes, JavaType, Moment, Site};
 
 use crate::{Class, ClassPath, Method, Name, Type, TypeParam};
 
@@ -185,7 +185,7 @@ impl Variables<'_> {
 
     fn filled(&self, ty: &Type) -> Option<JavaType> {
         Some(match ty {
-            Type::Prim(prim) => JavaType::Primitive(Primitive::named(prim.keyword())?),
+            Type::Prim(prim) => JavaType::Primitive(*prim),
             Type::Class { name, args } => {
                 let args = args.iter().map(|arg| self.filled(arg).unwrap_or_else(JavaType::object)).collect();
                 JavaType::Class { name: name.clone(), args }
@@ -236,10 +236,7 @@ impl From<&JavaType> for Type {
             JavaType::Array(element) => Type::Array(Type::from(&**element).into()),
             JavaType::Variable { bound, .. } => Type::from(&**bound),
             JavaType::Null => Type::object(),
-            JavaType::Primitive(primitive) => {
-                let mut prims = crate::Prim::ALL.into_iter();
-                prims.find(|prim| prim.keyword() == primitive.keyword()).map_or_else(Type::object, Type::Prim)
-            }
+            JavaType::Primitive(primitive) => Type::Prim(*primitive),
         }
     }
 }

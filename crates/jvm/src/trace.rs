@@ -3,7 +3,7 @@
 use crate::wire::{Reader, Writer};
 use crate::worker::request;
 use crate::{Cases, Error, Literal, Worker};
-use java::{Name, Prim, Type};
+use java::{Name, Primitive, Type};
 use project::Tests;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -123,6 +123,6 @@ fn value(reader: &mut Reader, objects: usize) -> Result<Traced, Error> {
 fn type_named(name: &str) -> Type {
     match name.strip_suffix("[]") {
         Some(element) => Type::Array(Arc::new(type_named(element))),
-        None => Prim::ALL.into_iter().find(|prim| prim.keyword() == name).map_or_else(|| Type::class(name), Type::Prim),
+        None => Primitive::named(name).map_or_else(|| Type::class(name), Type::Prim),
     }
 }

@@ -107,15 +107,7 @@ fn written_name<'n>(class: &'n str, method: &'n Method) -> &'n str {
 
 /// As a report names a type. A variable keeps its name.
 pub(crate) fn source_name(path: &ClassPath, ty: &Type) -> String {
-    match ty {
-        Type::Prim(prim) => prim.keyword().into(),
-        Type::Class { name, .. } => {
-            path.class(name).map_or_else(|| name.replace('$', "."), |it| it.source_name.to_string())
-        }
-        Type::Array(element) => source_name(path, element) + "[]",
-        Type::Var(name) => name.to_string(),
-        Type::Extends(bound) | Type::Super(bound) => source_name(path, bound),
-    }
+    ty.spelled(&|name| path.class(name).map_or_else(|| name.replace('$', "."), |it| it.source_name.to_string()))
 }
 
 /// They give way to spaces, so that offsets stay.

@@ -36,24 +36,36 @@ pub enum JavaType {
     },
 }
 
-const PRIMITIVES: [(Primitive, &str, &str); 8] = [
-    (Primitive::Boolean, "boolean", "java.lang.Boolean"),
-    (Primitive::Byte, "byte", "java.lang.Byte"),
-    (Primitive::Char, "char", "java.lang.Character"),
-    (Primitive::Short, "short", "java.lang.Short"),
-    (Primitive::Int, "int", "java.lang.Integer"),
-    (Primitive::Long, "long", "java.lang.Long"),
-    (Primitive::Float, "float", "java.lang.Float"),
-    (Primitive::Double, "double", "java.lang.Double"),
-];
-
 impl Primitive {
+    pub const ALL: [Primitive; 8] = {
+        use Primitive::*;
+        [Boolean, Byte, Char, Short, Int, Long, Float, Double]
+    };
+
     pub fn named(keyword: &str) -> Option<Primitive> {
-        PRIMITIVES.iter().find(|(_, own, _)| *own == keyword).map(|(primitive, ..)| *primitive)
+        Primitive::ALL.into_iter().find(|primitive| primitive.keyword() == keyword)
+    }
+
+    pub fn unboxing(class: &str) -> Option<Primitive> {
+        Primitive::ALL.into_iter().find(|primitive| primitive.boxed() == class)
     }
 
     pub fn keyword(self) -> &'static str {
-        PRIMITIVES[self as usize].1
+        ["boolean", "byte", "char", "short", "int", "long", "float", "double"][self as usize]
+    }
+
+    /// The name of the wrapper class.
+    pub fn boxed(self) -> &'static str {
+        match self {
+            Primitive::Boolean => "java.lang.Boolean",
+            Primitive::Byte => "java.lang.Byte",
+            Primitive::Char => "java.lang.Character",
+            Primitive::Short => "java.lang.Short",
+            Primitive::Int => "java.lang.Integer",
+            Primitive::Long => "java.lang.Long",
+            Primitive::Float => "java.lang.Float",
+            Primitive::Double => "java.lang.Double",
+        }
     }
 
     pub(crate) fn widens_to(self, wider: Primitive) -> bool {
@@ -91,13 +103,13 @@ impl JavaType {
     pub fn unboxed(&self) -> Option<Primitive> {
         match self {
             JavaType::Primitive(primitive) => Some(*primitive),
-            _ => PRIMITIVES.iter().find(|(.., wrapper)| self.is_class(wrapper)).map(|(primitive, ..)| *primitive),
+            _ => self.class_name().and_then(Primitive::unboxing),
         }
     }
 
     pub fn boxed(&self) -> JavaType {
         match self {
-            JavaType::Primitive(primitive) => JavaType::class(PRIMITIVES[*primitive as usize].2),
+            JavaType::Primitive(primitive) => JavaType::class(primitive.boxed()),
             _ => self.clone(),
         }
     }

@@ -110,8 +110,9 @@ impl<'t> Watch<'t> {
     /// declares it, and another also as the methods that it overrides, whose parameters may be wider.
     fn members(&self, path: &ClassPath) -> BTreeSet<String> {
         let Contract { class, method: Some(method), .. } = &self.contract else { return BTreeSet::new() };
-        let named =
-            |it: &Method| format!("{}({})", it.name, Vec::from_iter(it.erased_params.iter().map(name)).join(","));
+        let named = |it: &Method| {
+            format!("{}({})", it.name, Vec::from_iter(it.erased_params.iter().map(Type::type_name)).join(","))
+        };
         if !judging::has_receiver(&self.contract) {
             return [class, &method.owner].map(|class| format!("{class}.{}", named(method))).into();
         }
@@ -223,15 +224,6 @@ fn sources(prefix: &str, classes: &BTreeMap<String, Vec<Line>>) -> Vec<(String, 
         (format!("{}{file}", prefix.replace('.', "/")), format!("{head}\n{text}"))
     };
     runtime.chain(support).chain(generated).map(placed).collect()
-}
-
-/// As `Class.getTypeName` gives it.
-fn name(ty: &Type) -> String {
-    match ty {
-        Type::Prim(prim) => prim.keyword().into(),
-        Type::Array(element) => name(element) + "[]",
-        _ => ty.class_name().map_or_else(String::new, ToString::to_string),
-    }
 }
 
 fn quoted(text: &str) -> String {

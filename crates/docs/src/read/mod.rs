@@ -81,11 +81,7 @@ impl Member<'_> {
 }
 
 fn type_name(erased: &Type) -> String {
-    match erased {
-        Type::Prim(prim) => prim.keyword().to_owned(),
-        Type::Array(element) => type_name(element) + "[]",
-        _ => erased.class_name().map_or(String::new(), |name| name.replace('$', ".")),
-    }
+    erased.type_name().replace('$', ".")
 }
 
 pub(crate) fn param_names(method: &Method) -> &[Name] {

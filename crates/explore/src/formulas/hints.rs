@@ -3,7 +3,7 @@
 use super::terms::LiveTerm;
 use super::values::formula_type;
 use crate::run::Context;
-use java::{Prim, Type};
+use java::{Primitive, Type};
 use spec::Expr;
 
 pub struct UserTerm {
@@ -27,7 +27,7 @@ pub fn terms<'c>(context: &Context<'c>, class: &str, member: Option<&crate::Memb
 /// A condition may serve as a guard, and any other term as the value of an outcome, as the code's own do.
 pub fn add_to(code: &mut infer::Code, context: &Context, terms: &[&UserTerm]) {
     for UserTerm { expr, ty, .. } in terms.iter().filter(|term| !term.expr.contains(&|part| *part == Expr::Result)) {
-        if *ty == Type::Prim(Prim::Boolean) {
+        if *ty == Type::Prim(Primitive::Boolean) {
             code.tests.insert(0, (expr.clone(), Expr::Unary(spec::UnaryOp::Not, expr.clone().into())));
         }
         code.values.insert(0, (expr.clone(), formula_type(context.api, ty)));

@@ -1,7 +1,7 @@
 //! Carries values and types between the class files, the worker and the oracle language.
 
 use crate::Api;
-use java::{Constant, Prim, Type};
+use java::{Constant, Primitive, Type};
 use jvm::Literal;
 use spec::{Content, Value};
 
@@ -48,11 +48,11 @@ pub fn literal_of(value: &Value) -> Option<Literal> {
 
 pub fn formula_type(api: &Api, ty: &Type) -> spec::Type {
     let name = match ty {
-        Type::Prim(Prim::Boolean) => return spec::Type::Boolean,
-        Type::Prim(Prim::Char) => return spec::Type::Char,
-        Type::Prim(Prim::Long) => return spec::Type::Long,
-        Type::Prim(Prim::Float) => return spec::Type::Float,
-        Type::Prim(Prim::Double) => return spec::Type::Double,
+        Type::Prim(Primitive::Boolean) => return spec::Type::Boolean,
+        Type::Prim(Primitive::Char) => return spec::Type::Char,
+        Type::Prim(Primitive::Long) => return spec::Type::Long,
+        Type::Prim(Primitive::Float) => return spec::Type::Float,
+        Type::Prim(Primitive::Double) => return spec::Type::Double,
         Type::Prim(_) => return spec::Type::Int,
         Type::Array(element) => return spec::Type::Array(Box::new(formula_type(api, element))),
         Type::Extends(bound) => return formula_type(api, bound),
@@ -65,7 +65,7 @@ pub fn formula_type(api: &Api, ty: &Type) -> spec::Type {
         let element = args.get(at).filter(|arg| arg.class_name() != Some(name));
         Some(Box::new(formula_type(api, element.unwrap_or(&Type::object()))))
     };
-    if let Some(prim) = Prim::unboxing(name) {
+    if let Some(prim) = Primitive::unboxing(name) {
         spec::Type::Boxed(Box::new(formula_type(api, &Type::Prim(prim))))
     } else if &**name == "java.lang.String" {
         spec::Type::String

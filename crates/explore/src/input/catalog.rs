@@ -4,7 +4,7 @@ use super::generics::{self, FLAVOUR_COUNT, Use};
 use super::makers::Makers;
 use super::{Form, History, Node};
 use crate::api::{Api, Callable, Callee};
-use java::{Name, Prim, Type};
+use java::{Name, Primitive, Type};
 use jvm::{CallSite, Literal, Symbol, SymbolId};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
@@ -75,7 +75,7 @@ impl<'a> Catalog<'a> {
             fitting: FxHashMap::default(),
             literal_types: Vec::new(),
         };
-        let names = Prim::ALL.map(Prim::boxed).into_iter().chain(["java.lang.String", "java.lang.Class"]);
+        let names = Primitive::ALL.map(Primitive::boxed).into_iter().chain(["java.lang.String", "java.lang.Class"]);
         catalog.literal_types = names.map(|name| catalog.type_id(&Type::class(name))).collect();
         catalog
     }
@@ -186,14 +186,14 @@ impl<'a> Catalog<'a> {
     }
 
     pub(super) fn class_type(&self) -> TypeId {
-        self.literal_types[Prim::ALL.len() + 1]
+        self.literal_types[Primitive::ALL.len() + 1]
     }
 
     /// The declared type of a node's value, boxed if it is a primitive literal. `None` for null.
     pub fn type_of(&self, node: &Node) -> Option<TypeId> {
         let index = match &node.form {
             Form::Literal(Literal::Null) => return None,
-            Form::Literal(literal) => prim_of(literal).map_or(Prim::ALL.len(), |prim| prim as usize),
+            Form::Literal(literal) => prim_of(literal).map_or(Primitive::ALL.len(), |prim| prim as usize),
             Form::Class(_) => return Some(self.class_type()),
             Form::Array { element, .. } => {
                 return self.type_ids.get(&Type::Array(self.ty(*element).clone().into())).copied();
@@ -226,16 +226,16 @@ impl<'a> Catalog<'a> {
     }
 }
 
-pub fn prim_of(literal: &Literal) -> Option<Prim> {
+pub fn prim_of(literal: &Literal) -> Option<Primitive> {
     Some(match literal {
-        Literal::Boolean(_) => Prim::Boolean,
-        Literal::Byte(_) => Prim::Byte,
-        Literal::Char(_) => Prim::Char,
-        Literal::Short(_) => Prim::Short,
-        Literal::Int(_) => Prim::Int,
-        Literal::Long(_) => Prim::Long,
-        Literal::Float(_) => Prim::Float,
-        Literal::Double(_) => Prim::Double,
+        Literal::Boolean(_) => Primitive::Boolean,
+        Literal::Byte(_) => Primitive::Byte,
+        Literal::Char(_) => Primitive::Char,
+        Literal::Short(_) => Primitive::Short,
+        Literal::Int(_) => Primitive::Int,
+        Literal::Long(_) => Primitive::Long,
+        Literal::Float(_) => Primitive::Float,
+        Literal::Double(_) => Primitive::Double,
         Literal::Null | Literal::String(_) => return None,
     })
 }

@@ -2,7 +2,7 @@
 
 use super::makers::Maker;
 use super::{Call, Catalog, Form, Input, Literals, Node, OpId, TypeId, jdk};
-use java::{Prim, Type};
+use java::{Primitive, Type};
 use jvm::{Literal, SymbolId};
 use rustc_hash::FxHashMap;
 
@@ -390,17 +390,17 @@ impl<'c, 'a> Generator<'c, 'a> {
         let find = || {
             let first = catalog.op(method).callable.erased_params().first().cloned();
             let entries: &[&str] = match (first, catalog.ty(result)) {
-                (Some(Type::Prim(Prim::Double)), Type::Prim(Prim::Double)) => &[
+                (Some(Type::Prim(Primitive::Double)), Type::Prim(Primitive::Double)) => &[
                     "java.lang.Math.sin(double)",
                     "java.lang.Math.abs(double)",
                     "java.lang.Math.exp(double)",
                     "java.lang.Math.pow(double,double)",
                     "java.lang.Double.sum(double,double)",
                 ],
-                (Some(Type::Prim(Prim::Int)), Type::Prim(Prim::Int)) => {
+                (Some(Type::Prim(Primitive::Int)), Type::Prim(Primitive::Int)) => {
                     &["java.lang.Integer.sum(int,int)", "java.lang.Math.max(int,int)"]
                 }
-                (Some(Type::Class { .. }), Type::Prim(Prim::Boolean)) => {
+                (Some(Type::Class { .. }), Type::Prim(Primitive::Boolean)) => {
                     &["java.util.Objects.equals(Object,Object)", "java.util.Objects.nonNull(Object)"]
                 }
                 (Some(Type::Class { .. }), ty)
@@ -408,7 +408,9 @@ impl<'c, 'a> Generator<'c, 'a> {
                 {
                     &["java.util.Objects.toString(Object)"]
                 }
-                (Some(Type::Class { .. }), ty) if *ty == Type::Prim(Prim::Int) || ty.is_class("java.lang.Integer") => {
+                (Some(Type::Class { .. }), ty)
+                    if *ty == Type::Prim(Primitive::Int) || ty.is_class("java.lang.Integer") =>
+                {
                     &["java.util.Objects.hashCode(Object)"]
                 }
                 _ => &[],

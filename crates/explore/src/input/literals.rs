@@ -2,7 +2,7 @@
 
 use super::catalog::prim_of;
 use fastrand::Rng;
-use java::{Constant, Prim};
+use java::{Constant, Primitive};
 use jvm::{Literal, Operands};
 use std::sync::Arc;
 
@@ -143,13 +143,13 @@ impl Literals {
         (!self.recent.is_empty()).then(|| self.recent[self.rng.usize(..self.recent.len())].clone())
     }
 
-    pub(super) fn primitive(&mut self, prim: Prim) -> Literal {
+    pub(super) fn primitive(&mut self, prim: Primitive) -> Literal {
         let reused = if self.one_in(4) { self.recent_literal() } else { None };
         let literal = reused.filter(|it| prim_of(it) == Some(prim)).unwrap_or_else(|| match prim {
-            Prim::Boolean => Literal::Boolean(self.rng.bool()),
-            Prim::Char => Literal::Char(self.unit()),
-            Prim::Float | Prim::Double => floating(prim, self.double()),
-            _ => integral(prim, self.integer(prim == Prim::Long)),
+            Primitive::Boolean => Literal::Boolean(self.rng.bool()),
+            Primitive::Char => Literal::Char(self.unit()),
+            Primitive::Float | Primitive::Double => floating(prim, self.double()),
+            _ => integral(prim, self.integer(prim == Primitive::Long)),
         });
         self.recent.push(literal.clone());
         literal
@@ -262,7 +262,7 @@ impl Literals {
             0 | 1 => -value,
             2 => value + self.pick(&[-1.0, 1.0, 0.5, -0.5]),
             3 => value * self.pick(&[2.0, 0.5, 10.0, 0.1]),
-            4 if prim == Prim::Float => self.pick(&[(value as f32).next_up(), (value as f32).next_down()]).into(),
+            4 if prim == Primitive::Float => self.pick(&[(value as f32).next_up(), (value as f32).next_down()]).into(),
             4 => self.pick(&[value.next_up(), value.next_down()]),
             5 => value.round(),
             6 => value + self.pick(&[1e-3, -1e-6, 1e-9, -1e-12]),
@@ -279,22 +279,22 @@ fn remember<T: PartialEq>(dictionary: &mut Vec<T>, value: T) {
 }
 
 /// Narrowed as a cast would.
-pub fn integral(prim: Prim, value: i64) -> Literal {
+pub fn integral(prim: Primitive, value: i64) -> Literal {
     match prim {
-        Prim::Byte => Literal::Byte(value as i8),
-        Prim::Char => Literal::Char(value as u16),
-        Prim::Short => Literal::Short(value as i16),
-        Prim::Long => Literal::Long(value),
+        Primitive::Byte => Literal::Byte(value as i8),
+        Primitive::Char => Literal::Char(value as u16),
+        Primitive::Short => Literal::Short(value as i16),
+        Primitive::Long => Literal::Long(value),
         _ => Literal::Int(value as i32),
     }
 }
 
-pub fn floating(prim: Prim, value: f64) -> Literal {
+pub fn floating(prim: Primitive, value: f64) -> Literal {
     // Java source can name only one NaN.
     let value = if value.is_nan() { f64::NAN } else { value };
     match prim {
-        Prim::Float if value.abs() == f64::MAX => Literal::Float(f32::MAX.copysign(value as f32)),
-        Prim::Float => Literal::Float(value as f32),
+        Primitive::Float if value.abs() == f64::MAX => Literal::Float(f32::MAX.copysign(value as f32)),
+        Primitive::Float => Literal::Float(value as f32),
         _ => Literal::Double(value),
     }
 }

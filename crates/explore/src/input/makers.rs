@@ -4,13 +4,13 @@ use super::catalog::Op;
 use super::generics::{self, Use, without_wildcard};
 use super::{Catalog, Form, Node, OpId, TypeId, jdk};
 use crate::api::{Callable, Callee, Source};
-use java::{Method, Name, Prim, Type};
+use java::{Method, Name, Primitive, Type};
 use std::rc::Rc;
 use std::sync::Arc;
 
 #[derive(Clone, Debug)]
 pub enum Maker {
-    Prim(Prim),
+    Prim(Primitive),
     Text,
     Class(TypeId),
     Array {
@@ -42,9 +42,11 @@ fn common_types() -> Vec<(u32, Type)> {
     let array = |element: Type| Type::Array(Arc::new(element));
     let (string, integer) = (class("java.lang.String"), class("java.lang.Integer"));
     let mut types = vec![(30, string.clone()), (25, integer.clone())];
-    types.extend([Prim::Long, Prim::Double, Prim::Char, Prim::Boolean].map(|prim| (4, class(prim.boxed()))));
-    types.extend([Prim::Float, Prim::Short, Prim::Byte].map(|prim| (1, class(prim.boxed()))));
-    types.extend(Prim::ALL.map(|prim| (1, array(Type::Prim(prim)))));
+    types.extend(
+        [Primitive::Long, Primitive::Double, Primitive::Char, Primitive::Boolean].map(|prim| (4, class(prim.boxed()))),
+    );
+    types.extend([Primitive::Float, Primitive::Short, Primitive::Byte].map(|prim| (1, class(prim.boxed()))));
+    types.extend(Primitive::ALL.map(|prim| (1, array(Type::Prim(prim)))));
     types.extend([
         (5, generic("java.util.List", std::slice::from_ref(&integer))),
         (2, generic("java.util.ArrayList", std::slice::from_ref(&integer))),
@@ -87,7 +89,7 @@ impl Catalog<'_> {
         match ty {
             Type::Prim(prim) => makers.add(1, vec![Maker::Prim(*prim)]),
             Type::Array(element) if self.api.is_nameable(element) => self.add_array_makers(element, &mut makers),
-            Type::Class { name, args } => match Prim::unboxing(name) {
+            Type::Class { name, args } => match Primitive::unboxing(name) {
                 Some(prim) => makers.add(1, vec![Maker::Prim(prim)]),
                 None if &**name == "java.lang.String" => makers.add(1, vec![Maker::Text]),
                 None if &**name == "java.lang.Class" => makers.add(1, self.class_literals(args.first())),
@@ -100,7 +102,7 @@ impl Catalog<'_> {
 
     fn add_array_makers(&mut self, element: &Type, makers: &mut Makers) {
         makers.add(100, vec![Maker::Array { element: self.type_id(element) }]);
-        if *element == Type::Prim(Prim::Byte) {
+        if *element == Type::Prim(Primitive::Byte) {
             let bytes_of_text = jdk::find(self.api, "java.lang.String.getBytes()");
             makers.add(60, self.ops_giving(bytes_of_text.iter(), None));
         }
@@ -127,7 +129,7 @@ impl Catalog<'_> {
             types.extend(self.api.new.own_classes().iter().take(8).map(|class| Type::class(class.name.clone())));
             types.retain(|ty| self.api.is_assignable(ty, &bound));
             if bound.is_class("java.lang.Object") {
-                types.extend(Prim::ALL.map(Type::Prim));
+                types.extend(Primitive::ALL.map(Type::Prim));
             }
         }
         types.retain(|ty| self.api.is_nameable(ty));

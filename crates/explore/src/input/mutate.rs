@@ -230,7 +230,7 @@ fn solutions(literal: &Literal, operands: &Operands) -> Vec<Literal> {
     found.into_iter().map(|text| Literal::String(text.into())).collect()
 }
 
-fn numeric_solutions(prim: java::Prim, literal: &Literal, operands: &Operands) -> Vec<Literal> {
+fn numeric_solutions(prim: java::Primitive, literal: &Literal, operands: &Operands) -> Vec<Literal> {
     match (as_integer(literal), as_double(literal), operands) {
         (Some(value), _, &Operands::Integers(left, right)) => {
             let exact = [(left, right), (right, left)].into_iter().filter(|(seen, _)| *seen == value);

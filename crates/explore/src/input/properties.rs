@@ -59,7 +59,13 @@ fn fixture() -> Fixture {
 fn for_each_overload(catalog: &mut Catalog, name: &str, mut check: impl FnMut(&mut Generator)) {
     for callable in catalog.api.callables(&"sample.Sample".into()).iter().filter(|it| &**it.name() == name) {
         let ops = catalog.member_ops(callable);
-        check(&mut Generator::for_member(catalog, Literals::new(fastrand::Rng::with_seed(1), &[]), &ops, Vec::new()));
+        check(&mut Generator::for_member(
+            catalog,
+            Literals::new(fastrand::Rng::with_seed(1), &[]),
+            &ops,
+            Vec::new(),
+            Vec::new(),
+        ));
     }
 }
 

@@ -3,7 +3,7 @@
 use super::catalog::{Op, prim_of};
 use super::{Call, Catalog, Form, Input, Node};
 use crate::api::{Callable, callables_in};
-use java::{Prim, Type};
+use java::{Primitive, Type};
 use jvm::{Literal, Place};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -401,9 +401,9 @@ impl<'p, 'a> Printer<'p, 'a> {
         let api = self.catalog.api;
         match (&arg.ty, param) {
             (None, param) => !matches!(param, Type::Prim(_)),
-            (Some(Type::Prim(from)), Type::Prim(to)) => from == to || (*from != Prim::Boolean && from < to),
+            (Some(Type::Prim(from)), Type::Prim(to)) => from == to || (*from != Primitive::Boolean && from < to),
             (Some(Type::Prim(from)), to) => api.is_assignable(&Type::class(from.boxed()), to),
-            (Some(from), Type::Prim(_)) => from.class_name().is_some_and(|name| Prim::unboxing(name).is_some()),
+            (Some(from), Type::Prim(_)) => from.class_name().is_some_and(|name| Primitive::unboxing(name).is_some()),
             (Some(from), to) => api.is_assignable(from, to),
         }
     }

@@ -2,7 +2,7 @@
 
 use crate::code::{Code, Literal, Op, opcode};
 use crate::signature::{param_descriptors, return_descriptor, slots};
-use crate::{Constant, Method, Prim, Type};
+use crate::{Constant, Method, Primitive, Type};
 
 /// In the order of `MutatedClass.java`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -94,7 +94,7 @@ pub(super) fn at(method: &Method, code: &Code, at: usize) -> Vec<(Operator, Stri
 }
 
 fn other_results(ty: &Type) -> Vec<(Operator, &'static str)> {
-    if *ty == Type::Prim(Prim::Boolean) || ty.is_class("java.lang.Boolean") {
+    if *ty == Type::Prim(Primitive::Boolean) || ty.is_class("java.lang.Boolean") {
         return vec![(Operator::FalseReturns, "false"), (Operator::TrueReturns, "true")];
     }
     vec![match EMPTY.iter().find(|(class, _)| ty.is_class(class)) {
@@ -129,7 +129,7 @@ fn is_given(code: &Code, at: usize, value: &str) -> bool {
         },
         Some(Op::Get { field, .. }) if &*field.owner == "java.lang.Boolean" => field.name.eq_ignore_ascii_case(value),
         Some(Op::Get { field, .. }) => &*field.owner == "java.util.Collections",
-        Some(Op::Call { method, .. }) if &*method.name == "valueOf" && Prim::unboxing(&method.owner).is_some() => {
+        Some(Op::Call { method, .. }) if &*method.name == "valueOf" && Primitive::unboxing(&method.owner).is_some() => {
             is_given(code, at - 1, value)
         }
         Some(Op::Call { method, .. }) if method.owner.starts_with("java.util.") => {

@@ -6,7 +6,7 @@ use super::state::{Item, State, Stores};
 use super::walk::Frame;
 use super::{Known, Reader};
 use crate::code::{CallKind, CallSite, MemberRef, Op, SiteArgument, opcode};
-use crate::{Constant, Method, Prim, Type, jdk, signature};
+use crate::{Constant, Method, Primitive, Type, jdk, signature};
 use spec::{BinaryOp, Expr, Literal};
 
 /// How many levels of callees are read.
@@ -23,7 +23,7 @@ impl Reader<'_> {
             args.insert(0, state.pop(1));
         }
         // `new Double(x)` leaves a copy of the new object below its argument.
-        if let (Some(prim), "<init>", [_, value]) = (Prim::unboxing(&method.owner), &*method.name, &args[..]) {
+        if let (Some(prim), "<init>", [_, value]) = (Primitive::unboxing(&method.owner), &*method.name, &args[..]) {
             state.pop(1);
             return state.push(boxed(value.known(), prim), 1);
         }
@@ -67,7 +67,7 @@ impl Reader<'_> {
     }
 
     fn of_jdk(&mut self, method: &MemberRef, kind: CallKind, args: &[Item]) -> Option<Known> {
-        let wrapped = Prim::unboxing(&method.owner);
+        let wrapped = Primitive::unboxing(&method.owner);
         let first = args.first().and_then(Item::known);
         match &*method.name {
             "<init>" if self.is_exception(method) => None,
@@ -82,17 +82,17 @@ impl Reader<'_> {
             }
             "valueOf" if args.len() == 1 && wrapped.is_some() => boxed(first, wrapped?),
             // Boxes of floating-point numbers tell the zeros apart, and NaN equals itself.
-            "equals" if matches!(wrapped, Some(Prim::Float | Prim::Double)) => {
+            "equals" if matches!(wrapped, Some(Primitive::Float | Primitive::Double)) => {
                 let other = args.get(1)?.known().filter(|other| other.ty.is_class(&method.owner))?;
                 let operands = vec![first?.expr.clone(), other.expr.clone()];
                 let order = Expr::StaticCall(method.owner.clone(), "compare".into(), operands);
-                Some(Known::primitive(Expr::binary(BinaryOp::Eq, order, Known::int(0).expr), Prim::Boolean))
+                Some(Known::primitive(Expr::binary(BinaryOp::Eq, order, Known::int(0).expr), Primitive::Boolean))
             }
             name if wrapped.is_some_and(|prim| name.strip_suffix("Value") == Some(prim.keyword())) => {
                 Some(Known::primitive(first?.expr.clone(), wrapped?))
             }
             "getLength" if matches!(first?.ty, Type::Array(_)) => {
-                Some(Known::primitive(Expr::Field(first?.expr.clone().into(), "length".into()), Prim::Int))
+                Some(Known::primitive(Expr::Field(first?.expr.clone().into(), "length".into()), Primitive::Int))
             }
             "clone" => first.cloned(),
             "next" => loops::next_item(first?),
@@ -161,7 +161,7 @@ impl Reader<'_> {
     }
 }
 
-fn boxed(value: Option<&Known>, prim: Prim) -> Option<Known> {
+fn boxed(value: Option<&Known>, prim: Primitive) -> Option<Known> {
     let is_primitive = |it: &&Known| matches!(it.ty, Type::Prim(_));
     Some(Known::new(value.filter(is_primitive)?.expr.clone(), Type::class(prim.boxed())))
 }

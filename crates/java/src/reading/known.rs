@@ -1,6 +1,6 @@
 //! A value that can be written in the oracle language, and how the JVM's view of it differs from Java's.
 
-use crate::{Constant, Prim, Type};
+use crate::{Constant, Primitive, Type};
 use spec::{BinaryOp, Expr, Literal};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -16,12 +16,12 @@ impl Known {
         Known { expr, ty, is_widened: false }
     }
 
-    pub(super) fn primitive(expr: Expr, prim: Prim) -> Known {
+    pub(super) fn primitive(expr: Expr, prim: Primitive) -> Known {
         Known::new(expr, Type::Prim(prim))
     }
 
     pub(super) fn int(number: i32) -> Known {
-        Known::primitive(Expr::Literal(Literal::Int(number)), Prim::Int)
+        Known::primitive(Expr::Literal(Literal::Int(number)), Primitive::Int)
     }
 
     pub(super) fn text(expr: Expr) -> Known {
@@ -30,10 +30,10 @@ impl Known {
 
     pub(super) fn constant(constant: &Constant) -> Option<Known> {
         let (literal, prim) = match constant {
-            Constant::Int(number) => (Literal::Int(*number), Prim::Int),
-            Constant::Long(number) => (Literal::Long(*number), Prim::Long),
-            Constant::Float(number) => (Literal::float(*number), Prim::Float),
-            Constant::Double(number) => (Literal::double(*number), Prim::Double),
+            Constant::Int(number) => (Literal::Int(*number), Primitive::Int),
+            Constant::Long(number) => (Literal::Long(*number), Primitive::Long),
+            Constant::Float(number) => (Literal::float(*number), Primitive::Float),
+            Constant::Double(number) => (Literal::double(*number), Primitive::Double),
             Constant::String(units) => return Some(Known::text(Expr::Literal(Literal::String(units.clone())))),
             Constant::Class(_) => return None,
         };
@@ -41,7 +41,7 @@ impl Known {
     }
 
     pub(super) fn is_boolean(&self) -> bool {
-        self.ty == Type::Prim(Prim::Boolean)
+        self.ty == Type::Prim(Primitive::Boolean)
     }
 
     pub(super) fn as_int(&self) -> Option<i32> {
@@ -55,16 +55,16 @@ impl Known {
     /// The value where one of that type is wanted: to the JVM, `true` and `'a'` are ints.
     pub(super) fn taken_as(self, ty: &Type) -> Known {
         let literal = match (self.as_int(), ty) {
-            (Some(number), Type::Prim(Prim::Boolean)) => Literal::Bool(number != 0),
-            (Some(number @ 0..=0xffff), Type::Prim(Prim::Char)) => Literal::Char(number as u16),
+            (Some(number), Type::Prim(Primitive::Boolean)) => Literal::Bool(number != 0),
+            (Some(number @ 0..=0xffff), Type::Prim(Primitive::Char)) => Literal::Char(number as u16),
             _ if self.expr == Expr::Literal(Literal::Null) => Literal::Null,
             _ => return self,
         };
         Known::new(Expr::Literal(literal), ty.clone())
     }
 
-    pub(super) fn converted(self, to: Prim) -> Known {
-        let is_widened = matches!(self.ty, Type::Prim(from) if from < to && to >= Prim::Long);
+    pub(super) fn converted(self, to: Primitive) -> Known {
+        let is_widened = matches!(self.ty, Type::Prim(from) if from < to && to >= Primitive::Long);
         Known { expr: Expr::Cast(to.keyword().into(), self.expr.into()), ty: Type::Prim(to), is_widened }
     }
 

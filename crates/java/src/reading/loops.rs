@@ -7,7 +7,7 @@ use super::walk::Frame;
 use super::way::Way;
 use super::{Known, Reader};
 use crate::code::Op;
-use crate::{Name, Prim, Type};
+use crate::{Name, Primitive, Type};
 use spec::{BinaryOp, Expr, Fold, Literal, Matcher};
 use std::ops::RangeInclusive;
 
@@ -92,8 +92,9 @@ impl Reader<'_> {
         let Some(&first) = early.first() else { return after };
         let varies = matches!(first, Way::Returns(Item::Known(it), _) if it.expr.contains(&is_placeholder));
         let is_one = !varies && early.iter().all(|end| end.returned() == first.returned());
-        let ends_early =
-            |end: &Way| Some(Item::Known(Known::primitive(Expr::Literal(Literal::Bool(is_early(end))), Prim::Boolean)));
+        let ends_early = |end: &Way| {
+            Some(Item::Known(Known::primitive(Expr::Literal(Literal::Bool(is_early(end))), Primitive::Boolean)))
+        };
         let test = counted.and_then(|(span, step)| self.exists(span, &self.value_of(step, &ends_early)?.known()?.expr));
         test.iter().for_each(|test| self.note_test(test));
         self.fork(test, if is_one { first.clone() } else { Way::LOST }, after)

@@ -8,11 +8,11 @@ use super::{Known, Reader};
 use crate::code::{MemberRef, Op, opcode};
 use crate::flow::{Effect, stack_effect};
 use crate::signature::{self, Names};
-use crate::{Name, Prim, Type};
+use crate::{Name, Primitive, Type};
 use spec::{BinaryOp, Expr, Literal, UnaryOp};
 
 /// Arithmetic instructions come in this order of types.
-const NUMBERS: [Prim; 4] = [Prim::Int, Prim::Long, Prim::Float, Prim::Double];
+const NUMBERS: [Primitive; 4] = [Primitive::Int, Primitive::Long, Primitive::Float, Primitive::Double];
 
 impl Reader<'_> {
     pub(super) fn apply(&mut self, frame: &Frame, state: &mut State, at: usize) {
@@ -31,7 +31,7 @@ impl Reader<'_> {
             }
             Op::Increment { slot, by } => {
                 let sum = state.local(*slot).known().map(|it| shifted(&it.expr, (*by).into()));
-                state.set_local(*slot, sum.map(|sum| Known::primitive(sum, Prim::Int)).into());
+                state.set_local(*slot, sum.map(|sum| Known::primitive(sum, Primitive::Int)).into());
             }
             Op::Get { field, is_static } => {
                 let place = self.place(state, field, *is_static);
@@ -63,7 +63,7 @@ impl Reader<'_> {
             }
             Op::InstanceOf(class) => {
                 let test = state.pop_known(1).map(|it| Expr::InstanceOf(it.expr.into(), self.named(class).1));
-                state.push(test.map(|test| Known::primitive(test, Prim::Boolean)), 1);
+                state.push(test.map(|test| Known::primitive(test, Primitive::Boolean)), 1);
             }
             Op::Jump { .. } | Op::Switch(_) | Op::Ret { .. } => unreachable!("the walk follows jumps itself"),
         }
@@ -84,19 +84,9 @@ impl Reader<'_> {
     /// A class or an array's descriptor, as a type and as source code spells it.
     pub(super) fn named(&self, class: &Name) -> (Type, Name) {
         let ty = if class.starts_with('[') { type_of(class) } else { Type::class(class.clone()) };
-        let name = self.spelled(&ty).into();
+        let in_source = |name: &str| self.version.class(name).map_or(name, |it| &it.source_name).to_owned();
+        let name = ty.spelled(&in_source).into();
         (ty, name)
-    }
-
-    fn spelled(&self, ty: &Type) -> String {
-        match ty {
-            Type::Prim(prim) => prim.keyword().to_owned(),
-            Type::Array(element) => self.spelled(element) + "[]",
-            _ => {
-                let name = ty.class_name().map_or("java.lang.Object", |name| name);
-                self.version.class(name).map_or_else(|| name.to_owned(), |class| class.source_name.to_string())
-            }
-        }
     }
 
     /// Takes the object of a field from the stack, and names the field: by its getter, if there is one.
@@ -189,15 +179,15 @@ fn computed<'k>(code: u8, operand: &dyn Fn(usize) -> Option<&'k Known>, width: u
                 }
                 _ => joined(op, first, second),
             };
-            Known::primitive(expr, if first.is_boolean() || second.is_boolean() { Prim::Boolean } else { integer })
+            Known::primitive(expr, if first.is_boolean() || second.is_boolean() { Primitive::Boolean } else { integer })
         }
         0x85..=0x93 => {
-            use Prim::*;
+            use Primitive::*;
             let targets =
                 [Long, Float, Double, Int, Float, Double, Int, Long, Double, Int, Long, Float, Byte, Char, Short];
             first.clone().converted(targets[usize::from(code - 0x85)])
         }
-        0xbe => Known::primitive(Expr::Field(first.expr.clone().into(), "length".into()), Prim::Int),
+        0xbe => Known::primitive(Expr::Field(first.expr.clone().into(), "length".into()), Primitive::Int),
         _ => return None,
     })
 }

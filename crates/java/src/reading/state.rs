@@ -1,7 +1,7 @@
 //! What the locals, the stack and the fields hold at one point of one way through a method.
 
 use super::{Known, LARGEST};
-use crate::{Prim, Type};
+use crate::{Primitive, Type};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) enum Item {
@@ -72,5 +72,5 @@ impl State {
 }
 
 pub(super) fn slots(ty: &Type) -> usize {
-    if matches!(ty, Type::Prim(Prim::Long | Prim::Double)) { 2 } else { 1 }
+    if matches!(ty, Type::Prim(Primitive::Long | Primitive::Double)) { 2 } else { 1 }
 }

@@ -5,7 +5,7 @@ use super::state::{Item, State, Stores, slots};
 use super::way::Way;
 use super::{Known, Reader};
 use crate::code::{Code, Op, Switch, opcode};
-use crate::{Method, Prim, Type};
+use crate::{Method, Primitive, Type};
 use rustc_hash::FxHashMap;
 use spec::{BinaryOp, Expr, Literal};
 use std::ops::RangeInclusive;
@@ -186,7 +186,7 @@ impl Reader<'_> {
         {
             let [yes, no] =
                 [yes, no].map(|it| self.comparison(falls, Known::new((**it).clone(), left.ty.clone()), right.clone()));
-            let [yes, no] = [yes?, no?].map(|it| Known::primitive(it, Prim::Boolean));
+            let [yes, no] = [yes?, no?].map(|it| Known::primitive(it, Primitive::Boolean));
             return Some(self.conditional(test, &yes, &no).expr);
         }
         if let Some((left, right)) = left.as_int().zip(right.as_int()) {

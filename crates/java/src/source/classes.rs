@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::resolve::Resolver;
 use super::syntax::{ClassSyntax, MethodSyntax};
 use crate::hierarchy::erasure;
-use crate::{Class, ClassPath, Field, Method, Name, Prim, Type, TypeParam};
+use crate::{Class, ClassPath, Field, Method, Name, Primitive, Type, TypeParam};
 
 pub(super) fn class(resolver: &Resolver, others: &ClassPath, name: &Name) -> Option<Class> {
     let (unit, syntax) = resolver.syntax(name)?;
@@ -109,8 +109,8 @@ impl Scope<'_> {
 
 fn descriptor(erased: &Type) -> String {
     match erased {
-        Type::Prim(Prim::Boolean) => "Z".to_owned(),
-        Type::Prim(Prim::Long) => "J".to_owned(),
+        Type::Prim(Primitive::Boolean) => "Z".to_owned(),
+        Type::Prim(Primitive::Long) => "J".to_owned(),
         Type::Prim(prim) => prim.keyword()[..1].to_uppercase(),
         Type::Array(element) => format!("[{}", descriptor(element)),
         _ => format!("L{};", erased.class_name().map_or("", |name| name).replace('.', "/")),

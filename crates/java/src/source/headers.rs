@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::lexer::Cursor;
 use super::syntax::{ABSTRACT, FINAL, PRIVATE, PROTECTED, PUBLIC, ParamSyntax, STATIC};
-use crate::{Name, Prim, Type, TypeParam};
+use crate::{Name, Primitive, Type, TypeParam};
 
 /// Deeper nesting is passed over, so that no file can overflow the stack.
 pub(super) const MAX_DEPTH: usize = 64;
@@ -93,7 +93,7 @@ impl Cursor<'_, '_> {
             args.clear();
         }
         let name = names.join(".");
-        let prim = Prim::ALL.into_iter().find(|prim| prim.keyword() == name);
+        let prim = Primitive::named(&name);
         let element = prim.map_or_else(|| Type::Class { name: name.into(), args: args.into() }, Type::Prim);
         annotations.extend(self.annotations());
         Some(self.dimensions(element))

@@ -69,10 +69,5 @@ impl Class {
 }
 
 fn simple_name(ty: &Type) -> String {
-    match ty {
-        Type::Prim(prim) => prim.keyword().to_owned(),
-        Type::Class { name, .. } | Type::Var(name) => name.rsplit(['.', '$']).next().unwrap_or(name).to_owned(),
-        Type::Array(element) => simple_name(element) + "[]",
-        Type::Extends(bound) | Type::Super(bound) => simple_name(bound),
-    }
+    ty.spelled(&|name| name.rsplit(['.', '$']).next().unwrap_or(name).to_owned())
 }

@@ -5,7 +5,7 @@ use crate::api::{Callable, Callee};
 use crate::formulas::values::literal_of;
 use crate::input::{Call, Form, Node, OpId, TypeId, prim_of};
 use infer::Phase;
-use java::{Name, Prim, Type};
+use java::{Name, Primitive, Type};
 use jvm::Literal;
 use spec::{Expr, Program};
 
@@ -84,7 +84,7 @@ impl Collector<'_, '_> {
                 return Some(Node::new(self.catalog.type_id(&ty), Form::Literal(literal)));
             }
             Expr::Cast(class, inner) => {
-                let ty = match Prim::ALL.into_iter().find(|prim| prim.keyword() == &**class) {
+                let ty = match Primitive::named(class) {
                     Some(prim) => Type::Prim(prim),
                     None => Type::class(self.catalog.api.class_named(class)?),
                 };
@@ -157,5 +157,5 @@ impl Collector<'_, '_> {
 }
 
 fn widens(from: &Type, to: &Type) -> bool {
-    matches!((from, to), (Type::Prim(from), Type::Prim(to)) if from <= to && *from != Prim::Boolean && *to >= Prim::Int)
+    matches!((from, to), (Type::Prim(from), Type::Prim(to)) if from <= to && *from != Primitive::Boolean && *to >= Primitive::Int)
 }
