@@ -16,13 +16,10 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
-from typing import Any
 
+from report import MANTIC, Json
 from witnesses import CACHE, replay_on
 
-Json = dict[str, Any]
-
-MANTIC = os.environ.get("MANTIC", "target/release/mantic")
 LEAST_EXPLORED = 0.8
 EXPLORED = {"changed", "exhausted", "same"}
 OPEN = {"unexplored", "flaky"}

@@ -9,10 +9,12 @@ from typing import Any
 
 Json = dict[str, Any]
 
+MANTIC = os.environ.get("MANTIC", "target/release/mantic")
+
 
 def members_of(*arguments: str) -> list[Json]:
     """Runs $MANTIC (default target/release/mantic). A run that fails reports no members."""
-    command = [*shlex.split(os.environ.get("MANTIC", "target/release/mantic")), *arguments, "--format", "json"]
+    command = [MANTIC, *arguments, "--format", "json"]
     try:
         done = subprocess.run(command, capture_output=True, text=True, timeout=1800)
         members: list[Json] = json.loads(done.stdout)["members"]

@@ -17,7 +17,7 @@ import statistics
 import sys
 import time
 
-from formula import parses
+from formula import parsed
 from report import Json, members_of
 from witnesses import NO_RESULT, replay
 
@@ -48,7 +48,7 @@ def confirm(old: str, new: str, members: list[Json]) -> None:
 def explains(oracle: Json) -> bool:
     about_outcome = oracle["kind"] == "throws" or re.search(r"\b(result|this|old|throws)\b", oracle["expr"])
     is_delta = oracle.get("delta") in ("added", "removed")
-    return bool(is_delta and oracle.get("confirmed") and about_outcome and parses(oracle["expr"]))
+    return bool(is_delta and oracle.get("confirmed") and about_outcome and parsed(oracle["expr"]))
 
 
 def formulas(members: list[Json], delta: str) -> list[str]:

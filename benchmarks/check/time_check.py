@@ -16,6 +16,7 @@ import sys
 import tempfile
 import time
 
+MANTIC = os.environ.get("MANTIC", "target/release/mantic")
 RELEASE = "org.apache.commons:commons-lang3:3.6"
 HERE = pathlib.Path(__file__).resolve().parent
 INTEGRAL = ["byte", "short", "int", "long"]
@@ -40,9 +41,8 @@ def cpu_seconds() -> float:
 
 def check(folder: str, *options: str) -> tuple[float, float, str]:
     """Its wall time, its CPU time with that of its JVMs, and what it found."""
-    mantic = os.environ.get("MANTIC", "target/release/mantic")
     started, cpu = time.monotonic(), cpu_seconds()
-    command = [mantic, "check", RELEASE, "--oracles", folder, "--format", "json", *options]
+    command = [MANTIC, "check", RELEASE, "--oracles", folder, "--format", "json", *options]
     done = subprocess.run(command, stdout=subprocess.PIPE, timeout=600)
     wall = time.monotonic() - started
     report = json.loads(done.stdout)

@@ -8,11 +8,10 @@ and recall. Only labelled tags are scored. Options after `--` go to mantic.
 import argparse
 import json
 import pathlib
-import sys
 from collections import Counter, defaultdict
 
 from equivalence import equivalent
-from translations import Json, members_of
+from translations import Json, members_of, options_of
 
 FRACTIONAL = {"float", "double", "Float", "Double"}
 
@@ -47,12 +46,11 @@ def line(name: str, tally: Counter[str]) -> str:
 
 
 def main() -> None:
-    split = sys.argv.index("--") if "--" in sys.argv else len(sys.argv)
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("labels", type=pathlib.Path)
     parser.add_argument("--only", default="", help="the artifacts whose coordinate contains this")
     parser.add_argument("--show", action="store_true", help="print each disagreement")
-    options = parser.parse_args(sys.argv[1:split])
+    options, for_mantic = options_of(parser)
 
     by_artifact: dict[str, list[Json]] = defaultdict(list)
     for label in map(json.loads, options.labels.read_text(encoding="utf-8").splitlines()):
@@ -61,7 +59,7 @@ def main() -> None:
 
     tallies: dict[str, Counter[str]] = defaultdict(Counter)
     for artifact, labels in by_artifact.items():
-        given = by_tag(members_of(artifact, *sys.argv[split + 1 :]))
+        given = by_tag(members_of(artifact, *for_mantic))
         for label in labels:
             params = simple_names(label["params"])
             oracle = given.get((label["class"], label["method"], params, label["tag"], label["subject"], label["nth"]))

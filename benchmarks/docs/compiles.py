@@ -12,7 +12,7 @@ import subprocess
 import sys
 import tempfile
 
-from translations import Json, members_of
+from translations import Json, members_of, options_of
 
 RELEASES = [
     "org.apache.commons:commons-lang3:3.14.0",
@@ -122,13 +122,13 @@ def faults(release: str, options: list[str], folder: pathlib.Path) -> int:
 
 
 def main() -> None:
-    split = sys.argv.index("--") if "--" in sys.argv else len(sys.argv)
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("releases", nargs="*", default=RELEASES)
+    options, for_mantic = options_of(parser)
     failed = 0
-    for release in parser.parse_args(sys.argv[1:split]).releases:
+    for release in options.releases:
         with tempfile.TemporaryDirectory() as folder:
-            failed += faults(release, sys.argv[split + 1 :], pathlib.Path(folder))
+            failed += faults(release, for_mantic, pathlib.Path(folder))
     sys.exit(failed > 0)
 
 

@@ -15,7 +15,7 @@ import tempfile
 import zipfile
 from itertools import groupby
 
-from translations import Json, members_of
+from translations import Json, members_of, options_of
 
 
 def fetched(artifact: str, folder: pathlib.Path) -> pathlib.Path:
@@ -67,14 +67,13 @@ def found_in(artifact: str, cases: list[Json], options: list[str], folder: pathl
 
 
 def main() -> None:
-    split = sys.argv.index("--") if "--" in sys.argv else len(sys.argv)
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.parse_args(sys.argv[1:split])
+    _, for_mantic = options_of(parser)
     lines = pathlib.Path(__file__).with_suffix(".jsonl").read_text(encoding="utf-8").splitlines()
     found = 0
     for artifact, cases in groupby(map(json.loads, lines), key=lambda case: str(case["artifact"])):
         with tempfile.TemporaryDirectory() as folder:
-            found += found_in(artifact, list(cases), sys.argv[split + 1 :], pathlib.Path(folder))
+            found += found_in(artifact, list(cases), for_mantic, pathlib.Path(folder))
     print(f"{found} of {len(lines)} found")
 
 

@@ -7,11 +7,10 @@ right. Options after `--` go to mantic.
 
 import argparse
 import pathlib
-import sys
 import tempfile
 
 from equivalence import equivalent
-from translations import members_of
+from translations import members_of, options_of
 
 KINDS = ["original", "synonyms", "order", "typos", "less explicit"]
 CLASS = """import java.io.File; import java.sql.*; import java.util.*;
@@ -23,10 +22,9 @@ public abstract class Buffer{number} {{
 
 
 def main() -> None:
-    split = sys.argv.index("--") if "--" in sys.argv else len(sys.argv)
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--show", action="store_true", help="print each miss")
-    options = parser.parse_args(sys.argv[1:split])
+    options, for_mantic = options_of(parser)
 
     blocks = pathlib.Path(__file__).with_name("variations.txt").read_text(encoding="utf-8").strip().split("\n\n")[1:]
     cases = [(*head.split(" ; "), text) for head, *texts in map(str.splitlines, blocks) for text in texts]
@@ -34,9 +32,7 @@ def main() -> None:
         for number, (member, tag, _, text) in enumerate(cases):
             source = CLASS.format(number=number, member=member.replace("Buffer", f"Buffer{number}"), tag=tag, text=text)
             pathlib.Path(folder, f"Buffer{number}.java").write_text(source, encoding="utf-8")
-        given = {
-            it["class"]: oracle["expr"] for it in members_of(folder, *sys.argv[split + 1 :]) for oracle in it["oracles"]
-        }
+        given = {it["class"]: oracle["expr"] for it in members_of(folder, *for_mantic) for oracle in it["oracles"]}
 
     outcomes = []
     for number, (member, tag, oracle, text) in enumerate(cases):

@@ -27,10 +27,10 @@ def main() -> None:
         for case in (case for case in cases if case["verdict"] == "changed" and is_chosen(case["id"], options)):
             versions = [case["old"], case["new"]]
             scope = ["--class", case["class"], "--method", case["method"], "--seed", options.seed]
-            if not list(oracles(run(options, delta, "diff", *versions, *scope))):
+            if not list(oracles(run(delta, "diff", *versions, *scope))):
                 print(f"no formula  {case['id']}", flush=True)
                 continue
-            sides = [oracles(run(options, checked, "check", version, "--from", delta)) for version in versions]
+            sides = [oracles(run(checked, "check", version, "--from", delta)) for version in versions]
             formulas = [(said, old, new) for (said, old), (_, new) in zip(*sides, strict=True)]
             wrong = [it for it in formulas if [it[1]["status"], it[2]["status"]] != EXPECTED[it[1]["delta"]]]
             right, count = right + len(formulas) - len(wrong), count + len(formulas)

@@ -19,7 +19,7 @@ import sys
 import tempfile
 
 from deltas import CASES
-from runs import chosen_classes, is_chosen, parser_for
+from runs import MANTIC, chosen_classes, is_chosen, parser_for
 
 POM = """<project><modelVersion>4.0.0</modelVersion>
 <groupId>benchmark</groupId><artifactId>exported</artifactId><version>0</version>
@@ -54,7 +54,7 @@ def surefire(project: pathlib.Path, releases: set[str], goal: str, jdk: str | No
 
 def mantic(options: argparse.Namespace, project: pathlib.Path, *arguments: str) -> str:
     effort = ["--seed", str(options.seed), *(["--calls", options.calls] if options.calls else [])]
-    command = [*shlex.split(options.mantic), *arguments, "-C", str(project), *effort]
+    command = [MANTIC, *arguments, "-C", str(project), *effort]
     done = subprocess.run(command, capture_output=True, text=True)
     if done.returncode != 0:
         sys.exit(f"{shlex.join(command)} failed: {done.stderr.strip()[-500:]}")

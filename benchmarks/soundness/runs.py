@@ -1,4 +1,4 @@
-"""Runs mantic, and walks the oracles of its JSON reports."""
+"""Runs $MANTIC, or target/release/mantic, and walks the oracles of its JSON reports."""
 
 import argparse
 import json
@@ -12,11 +12,11 @@ from typing import Any
 
 Json = dict[str, Any]
 
+MANTIC = os.environ.get("MANTIC", "target/release/mantic")
+
 
 def parser_for(description: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawDescriptionHelpFormatter)
-    binary = os.environ.get("MANTIC", "target/release/mantic")
-    parser.add_argument("--mantic", default=binary, help="the binary (default: $MANTIC, or target/release/mantic)")
     parser.add_argument("--only", action="append", metavar="TEXT", help="those whose name contains this; repeatable")
     parser.add_argument("--seed", type=int, default=1)
     return parser
@@ -32,9 +32,9 @@ def chosen_classes(options: argparse.Namespace) -> list[list[str]]:
     return [line.split() for line in lines if is_chosen(line, options)]
 
 
-def run(options: argparse.Namespace, output: pathlib.Path, *arguments: object) -> Json:
+def run(output: pathlib.Path, *arguments: object) -> Json:
     """The report, which stays in `output`. A run that gives none ends the benchmark."""
-    command = [*shlex.split(options.mantic), *map(str, arguments), "--format", "json", "--output", str(output)]
+    command = [MANTIC, *map(str, arguments), "--format", "json", "--output", str(output)]
     output.unlink(missing_ok=True)
     done = subprocess.run(command, capture_output=True, text=True, timeout=3600)
     if not output.exists():

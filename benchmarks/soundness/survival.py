@@ -25,10 +25,10 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         inferred, checked = pathlib.Path(folder, "inferred.json"), pathlib.Path(folder, "checked.json")
         for release, name in chosen_classes(options):
-            members = run(options, inferred, "infer", release, "--class", name, "--seed", options.seed)["members"]
+            members = run(inferred, "infer", release, "--class", name, "--seed", options.seed)["members"]
             calls = statistics.mean(member["calls"] for member in members if member["oracles"])
             effort = ["--seed", options.seed + 1000, "--calls", round(FACTOR * calls)]
-            found = list(oracles(run(options, checked, "check", release, "--from", inferred, *effort)))
+            found = list(oracles(run(checked, "check", release, "--from", inferred, *effort)))
             tally = collections.Counter(oracle["status"] for _, oracle in found)
             total += tally
             print(f"{tally['held']:4} of {len(found):4}  {name}", flush=True)

@@ -1,0 +1,1 @@
+../changes/formula.py
