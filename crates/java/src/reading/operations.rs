@@ -84,7 +84,7 @@ impl Reader<'_> {
     /// A class or an array's descriptor, as a type and as source code spells it.
     pub(super) fn named(&self, class: &Name) -> (Type, Name) {
         let ty = if class.starts_with('[') { type_of(class) } else { Type::class(class.clone()) };
-        let in_source = |name: &str| self.version.class(name).map_or(name, |it| &it.source_name).to_owned();
+        let in_source = |name: &str| self.version.class(name).map_or(name.to_owned(), |it| it.source_name.to_string());
         let name = ty.spelled(&in_source).into();
         (ty, name)
     }
