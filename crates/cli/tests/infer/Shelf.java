@@ -23,6 +23,11 @@ public class Shelf {
         @Override public Iterator<T> iterator() { return items.stream().filter(Objects::nonNull).iterator(); }
     }
 
+    /** It gives a value for keys that it says it lacks. */
+    public static class Inventor<K> extends HashMap<K, String> {
+        @Override public String get(Object key) { return containsKey(key) ? super.get(key) : "new"; }
+    }
+
     private int width;
     private final Map<List<String>, String> labels = new HashMap<>();
 
@@ -78,6 +83,11 @@ public class Shelf {
             count++;
         }
         return count;
+    }
+
+    public static String find(Map<String, String> names, String key) {
+        //: result == names.get(key)
+        return names.containsKey(key) ? names.get(key) : null;
     }
 
     public static int unlock(String key) {

@@ -33,6 +33,7 @@ const MAKERS: &str = "
     java.util.Optional.of(Object)
     java.util.Comparator.naturalOrder()
     java.util.Comparator.reverseOrder()
+    java.util.Comparator.comparingInt(ToIntFunction)
     java.util.BitSet.valueOf(long[])
     java.util.Random.<init>(long)
     java.util.UUID.<init>(long,long)

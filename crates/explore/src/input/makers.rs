@@ -35,6 +35,10 @@ pub struct Makers {
 /// How many ways to fill in open type variables are tried for one maker.
 const MAKER_FLAVOURS: usize = 2;
 
+/// Interfaces of one method whose contracts a made-up lambda would break.
+const WITH_LAWS: [&str; 4] =
+    ["java.lang.Iterable", "java.lang.Comparable", "java.lang.Readable", "java.util.Comparator"];
+
 /// What to pass for `Object` and other wide types, with weights.
 fn common_types() -> Vec<(u32, Type)> {
     let class = |name: &str| Type::class(name);
@@ -227,10 +231,8 @@ impl Catalog<'_> {
     }
 
     fn lambda_maker(&mut self, name: &Name, ty: &Type) -> Option<Maker> {
-        // These have one method only by accident, and a lambda would break their contracts.
-        let is_accidental = ["java.lang.Iterable", "java.lang.Comparable", "java.lang.Readable"].contains(&&**name)
-            || self.api.is_subclass(name, "java.lang.annotation.Annotation");
-        let method = self.api.new.functional_method(name).filter(|_| !is_accidental && self.api.is_nameable(ty))?;
+        let has_laws = WITH_LAWS.contains(&&**name) || self.api.is_subclass(name, "java.lang.annotation.Annotation");
+        let method = self.api.new.functional_method(name).filter(|_| !has_laws && self.api.is_nameable(ty))?;
         self.api.old.functional_method(name).filter(|old| old.has_signature_of(&method))?;
         let callable = Callable { class: name.clone(), callee: Callee::Method(method) };
         let draft = self.draft(&callable, Use { receiver: Some(ty), ..Use::default() })?;

@@ -22,6 +22,7 @@ public class Sample<T extends Comparable<T>> {
     public static String plain(int[] numbers, String text) { return Arrays.toString(numbers) + text; }
     public static String pick(Object value) { return "object"; }
     public static String pick(CharSequence value) { return "sequence"; }
+    public static boolean pick(Comparator<String> order, String other) { return order.compare("a", other) < 0; }
     public static String pick(Long value) { return "box"; }
     public static String pick(long value) { return "long"; }
     public static String pick(char value) { return "char"; }

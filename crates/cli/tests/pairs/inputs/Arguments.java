@@ -134,6 +134,12 @@ public class Arguments {
 +       return (a, b) -> a.compareToIgnoreCase(b);
     }
 
+    //: Arguments.lesser same
+    public static String lesser(Comparator<String> order, String a, String b) {
+-       return order.compare(a, b) <= 0 ? a : b;
++       return order.compare(b, a) >= 0 ? a : b;
+    }
+
     //: Arguments.evens changed
     public static IntStream evens(byte below) {
 -       return IntStream.range(0, below).filter(n -> n % 2 == 0);

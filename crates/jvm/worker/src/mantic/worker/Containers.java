@@ -16,12 +16,15 @@ final class Containers {
   /** A bag can claim billions of elements, for which the JDK would allocate uncounted. */
   private static final int LARGEST = 10_000;
 
+  /** Keys that hardly any input holds, of the types that sorted maps mostly take. */
+  private static final List<Object> STRANGE_KEYS = List.of("\uffff absent", -1_234_567_891);
+
   private Containers() {}
 
-  /** It compares with a plain copy, and looks nothing up: that could reorder or fill a cache. */
+  /** It compares with a plain copy, and never gets a key that is there: that could reorder a cache. */
   static boolean keepsContract(Object value) {
     if (value instanceof Map<?, ?> map) {
-      return isModest(map.size()) && agree(map, copyOf(map));
+      return isModest(map.size()) && agreesWithCopy(map) && !inventsValues(map);
     } else if (value instanceof Collection<?> items) {
       return isModest(items.size()) && agreesWithCopy(items);
     }
@@ -37,7 +40,7 @@ final class Containers {
     for (Object item : items) {
       copy.add(item);
     }
-    if (copy.size() != items.size()) {
+    if (copy.size() != items.size() || !copy.stream().allMatch(items::contains)) {
       return false;
     } else if (items instanceof Set) {
       return agree(items, new HashSet<>(copy));
@@ -45,12 +48,25 @@ final class Containers {
     return !(items instanceof List) || agree(items, copy);
   }
 
-  private static Map<Object, Object> copyOf(Map<?, ?> map) {
+  private static boolean agreesWithCopy(Map<?, ?> map) {
     Map<Object, Object> copy = new HashMap<>();
     for (Map.Entry<?, ?> entry : map.entrySet()) {
       copy.put(entry.getKey(), entry.getValue());
     }
-    return copy;
+    return agree(map, copy) && copy.keySet().stream().allMatch(map::containsKey);
+  }
+
+  private static boolean inventsValues(Map<?, ?> map) {
+    for (Object key : STRANGE_KEYS) {
+      try {
+        if (!map.containsKey(key) && map.get(key) != null) {
+          return true;
+        }
+      } catch (ClassCastException e) {
+        // A map may refuse a key of another type.
+      }
+    }
+    return false;
   }
 
   private static boolean agree(Object value, Object copy) {
