@@ -1,6 +1,7 @@
 //! `mantic cache`, and the cache's limit.
 
 use crate::failure::Failure;
+use crate::output::print;
 use clap::{Args, Subcommand};
 use project::Cache;
 use std::process::ExitCode;
@@ -30,7 +31,7 @@ pub fn run(args: CacheArgs) -> Result<ExitCode, Failure> {
             line
         }
     };
-    crate::invocation::print(&(line + "\n")).map(|()| ExitCode::SUCCESS)
+    print(&(line + "\n")).map(|()| ExitCode::SUCCESS)
 }
 
 pub fn described(cache: &Cache) -> Result<String, Failure> {

@@ -5,6 +5,7 @@ use crate::args::TargetArgs;
 use crate::code::Code;
 use crate::failure::Failure;
 use crate::invocation::Invocation;
+use crate::output::write;
 use clap::Args;
 use explore::{Explored, Purpose};
 use oracles::Memory;
@@ -61,10 +62,7 @@ pub fn run(CheckArgs { target: args, junit, from }: CheckArgs) -> Result<ExitCod
     let checked = code.verify(workers, &entries, Purpose::Report(memory.as_ref()))?;
     let versions = Versions::Single { target: target.to_string(), since: since.map(|since| since.to_string()) };
     let report = code.report("check", versions, checked);
-    let written = junit.map_or(Ok(()), |file| {
-        let written = text::replace_file(&invocation.dir.join(&file), &report::junit(&report));
-        written.map_err(|error| Failure::Unable(format!("cannot write {}: {error}", file.display())))
-    });
+    let written = junit.map_or(Ok(()), |file| write(&invocation.dir.join(file), &report::junit(&report)));
     let status = invocation.conclude(&report)?;
     written.map(|()| status)
 }

@@ -2,7 +2,8 @@
 
 use crate::args::{CommonArgs, Settings};
 use crate::failure::Failure;
-use crate::invocation::{self, Invocation};
+use crate::invocation::Invocation;
+use crate::output::print;
 use crate::{cache, code};
 use anstyle::AnsiColor;
 use clap::Args;
@@ -48,7 +49,7 @@ pub fn run(DoctorArgs { dir, jdk, offline }: DoctorArgs) -> Result<ExitCode, Fai
         let (style, said) = (colour.on_default(), text::printable(said).replace('\n', &format!("\n{:15}", "")));
         format!("{style}{word:6}{style:#}{subject:9}{said}\n")
     };
-    invocation::print(&findings.iter().map(line).collect::<String>())?;
+    print(&findings.iter().map(line).collect::<String>())?;
     match findings.iter().any(|(_, finding)| matches!(finding, Finding::Broken(_))) {
         true => Err(Failure::Unable("mantic cannot run here until the above is mended.".into())),
         false => Ok(ExitCode::SUCCESS),

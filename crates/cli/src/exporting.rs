@@ -6,6 +6,7 @@ use crate::code::Code;
 use crate::failure::Failure;
 use crate::gate;
 use crate::invocation::Invocation;
+use crate::output::write;
 use crate::review::hidden_without_report;
 use clap::{Args, ValueEnum};
 use explore::{Explored, Workers};
@@ -142,8 +143,4 @@ fn write_tests(root: &Path, files: &[export::SourceFile]) -> Result<(), Failure>
         return Err(Failure::Usage(format!("{} exists, and is not mantic's to replace.\n{remedy}", path.display())));
     }
     files.iter().try_for_each(|file| write(&root.join(&file.path), &file.text))
-}
-
-fn write(path: &Path, text: &str) -> Result<(), Failure> {
-    text::replace_file(path, text).map_err(|error| Failure::Unable(format!("cannot write {}: {error}", path.display())))
 }

@@ -2,12 +2,12 @@
 
 use crate::args::{CommonArgs, Format, Settings};
 use crate::failure::Failure;
+use crate::output::print;
 use crate::progress::Progress;
 use crate::{cache, config};
 use project::Cache;
 use report::{Report, Status, Verdict};
 use std::fs;
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Instant;
@@ -61,6 +61,7 @@ impl Invocation {
     pub fn write(&self, rendered: &str) -> Result<(), Failure> {
         self.progress.clear();
         let Some(file) = &self.settings.output else { return print(rendered) };
+        // Written in place, since it may be a pipe or a device such as /dev/stdout.
         fs::write(file, anstream::adapter::strip_str(rendered).to_string()).or_else(|error| {
             // The search may have taken minutes, so its result is not thrown away.
             print(rendered)?;
@@ -78,15 +79,6 @@ fn for_shard(given: Settings) -> Result<Settings, Failure> {
         (None, _) => Ok(given),
         (_, None | Some(Format::Json)) => Ok(Settings { format: Some(Format::Json), ..given }),
         _ => Err(Failure::Usage("a shard writes JSON.\nGive --format to `mantic merge` instead.".into())),
-    }
-}
-
-pub fn print(text: &str) -> Result<(), Failure> {
-    match anstream::stdout().write_all(text.as_bytes()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            Err(Failure::Unable(format!("cannot print the report: {error}")))
-        }
-        _ => Ok(()),
     }
 }
 

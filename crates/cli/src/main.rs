@@ -20,6 +20,7 @@ mod javadoc;
 mod manual;
 mod merge;
 mod mutate;
+mod output;
 mod packages;
 mod progress;
 mod review;

@@ -2,6 +2,7 @@
 
 use crate::args::Cli;
 use crate::failure::Failure;
+use crate::output::print;
 use clap::CommandFactory;
 use clap_complete::Shell;
 use std::path::Path;
@@ -16,7 +17,7 @@ Examples:
 pub fn completions(shell: Shell) -> Result<ExitCode, Failure> {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Cli::command(), "mantic", &mut script);
-    crate::invocation::print(&String::from_utf8_lossy(&script)).map(|()| ExitCode::SUCCESS)
+    print(&String::from_utf8_lossy(&script)).map(|()| ExitCode::SUCCESS)
 }
 
 pub fn man(folder: &Path) -> Result<ExitCode, Failure> {

@@ -1,6 +1,6 @@
 //! Progress on standard error: a bar on a terminal, and elsewhere only a line for each slow step.
 
-use anstyle::AnsiColor;
+use crate::output;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use std::time::Duration;
 use text::printable;
@@ -16,12 +16,11 @@ impl Progress {
     }
 
     pub fn step(&self, line: &str) {
-        self.0.suspend(|| anstream::eprintln!("{}", printable(line)));
+        self.0.suspend(|| output::remark(line));
     }
 
     pub fn warn(&self, warning: &str) {
-        let style = AnsiColor::Yellow.on_default().bold();
-        self.0.suspend(|| anstream::eprintln!("{style}warning:{style:#} {}", printable(warning)));
+        self.0.suspend(|| output::warn(warning));
     }
 
     pub fn clear(&self) {

@@ -7,12 +7,13 @@ use crate::code::Code;
 use crate::failure::Failure;
 use crate::inference;
 use crate::invocation::Invocation;
+use crate::output::print;
 use anstyle::Style;
 use clap::Args;
 use oracles::{Decision, Oracle, Topic};
 use project::Version;
 use report::{Status, counted};
-use std::io::{self, Write};
+use std::io;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use text::printable;
@@ -109,6 +110,5 @@ fn ask(offer: &str) -> Answer {
 
 /// If nobody reads it, the answers still count.
 fn say(text: &str) {
-    let mut out = anstream::stdout();
-    let _ = out.write_all(text.as_bytes()).and_then(|()| out.flush());
+    let _ = print(text);
 }

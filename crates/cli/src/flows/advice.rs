@@ -1,10 +1,10 @@
 //! The one thing that would bring the team's tests nearer to deployment.
 
 use super::findings::Group;
-use super::output::counted;
 use super::overview::percent;
 use super::snapshot::Snapshot;
 use flows::{Diagnosis, Phase, Test, Thresholds};
+use text::counted;
 
 /// A line, if there is anything to do.
 pub fn next_step(snapshot: &Snapshot, findings: &[Group]) -> Option<String> {

@@ -1,9 +1,9 @@
 //! What every command of `mantic flows` starts from: the folder, the configuration and the ledger.
 
-use super::output::{warn, write};
 use super::settings::{File, Settings};
 use crate::config;
 use crate::failure::Failure;
+use crate::output::{warn, write};
 use bots::Template;
 use flows::Day;
 use ledger::{Ledger, Location};

@@ -2,10 +2,10 @@
 
 use super::at_least_one;
 use super::context::Context;
-use super::output::warn;
 use crate::args::parse_time;
 use crate::config::time_limit;
 use crate::failure::Failure;
+use crate::output::warn;
 use bots::Runner;
 use clap::Args;
 use flows::{Flow, Outcome, Run, Tally};

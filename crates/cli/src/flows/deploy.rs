@@ -4,11 +4,11 @@ use super::Format;
 use super::advice::next_step;
 use super::branch::Branch;
 use super::context::Context;
-use super::output::{counted, grouped, print, print_json, warn, write};
 use super::overview::percent;
 use super::shown::Shown;
 use super::snapshot::Snapshot;
 use crate::failure::Failure;
+use crate::output::{print, print_json, warn, write};
 use clap::Args;
 use flows::{Diagnosis, Flow, Tally};
 use ledger::Ledger;
@@ -16,6 +16,7 @@ use serde::Serialize;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use text::{counted, grouped};
 
 #[derive(Args)]
 pub struct DeployArgs {

@@ -1,6 +1,5 @@
 //! The tests that do not simply pass, grouped by what is wrong with them.
 
-use super::output::{counted, grouped};
 use super::shown::Shown;
 use super::snapshot::Snapshot;
 use crate::failure::Failure;
@@ -11,7 +10,7 @@ use ledger::Ledger;
 use serde::Serialize;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
-use text::printable;
+use text::{counted, grouped, printable};
 
 const GROUPS_SHOWN: usize = 8;
 const TESTS_SHOWN: usize = 3;

@@ -2,8 +2,8 @@
 
 use super::Format;
 use super::context::Context;
-use super::output::{print, print_json, warn};
 use crate::failure::Failure;
+use crate::output::{print, print_json, tell, warn};
 use clap::Args;
 use flows::Day;
 use indicatif::{ProgressBar, ProgressFinish};
@@ -130,7 +130,7 @@ pub fn run(context: &Context, args: IngestArgs) -> Result<ExitCode, Failure> {
         summary.warnings.push("no case was counted, so there is nothing to sample. Check the column of counts".into());
     }
 
-    summary.remarks.iter().take(MOST_SHOWN).for_each(|remark| anstream::eprintln!("note: {}", printable(remark)));
+    summary.remarks.iter().take(MOST_SHOWN).for_each(|remark| tell(&format!("note: {remark}")));
     summary.warnings.iter().take(MOST_SHOWN).for_each(|warning| warn(warning));
     match args.format {
         Format::Text => print(&text(&summary)),
@@ -194,12 +194,10 @@ impl Watcher {
     fn finish(self, shows_rejections: bool) -> Result<Vec<Rejection>, Failure> {
         self.spinner.finish_and_clear();
         if shows_rejections {
-            self.first
-                .iter()
-                .for_each(|rejection| anstream::eprintln!("rejected: {}", printable(&rejection.to_string())));
+            self.first.iter().for_each(|rejection| tell(&format!("rejected: {rejection}")));
             if self.further_rows > 0 {
                 let list = self.file.as_ref().map_or("--rejects FILE".into(), |(path, _)| path.display().to_string());
-                anstream::eprintln!("rejected: {}; {list} lists all", counted(self.further_rows, "more row"));
+                tell(&format!("rejected: {}; {list} lists all", counted(self.further_rows, "more row")));
             }
         }
         if let Some((path, file)) = self.file {

@@ -8,7 +8,6 @@ mod deploy;
 mod findings;
 mod ingest;
 mod init;
-mod output;
 mod overview;
 mod report;
 mod run;

@@ -2,7 +2,6 @@
 
 use super::context::Context;
 use super::findings::{self, Group};
-use super::output::{counted, grouped};
 use super::snapshot::Snapshot;
 use crate::failure::Failure;
 use flows::{Day, Flow, Kind, Phase, Share, Tally, Test, Threshold, Thresholds, coverage_by_day};
@@ -10,6 +9,7 @@ use ledger::Ledger;
 use serde::Serialize;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use text::{counted, grouped};
 
 /// Stands for an empty set of tags or actions.
 const NONE: &str = "(none)";

@@ -5,11 +5,11 @@ use super::advice::next_step;
 use super::context::Context;
 use super::crew::{Crew, Pace, Shift};
 use super::findings::{self, Group};
-use super::output::{counted, grouped, print, print_json, warn};
 use super::overview::{self, Overview};
 use super::sampling::Sampling;
 use super::snapshot::Snapshot;
 use crate::failure::Failure;
+use crate::output::{print, print_json, remark, warn};
 use bots::{Runner, Template};
 use clap::Args;
 use flows::{Day, Flow, Phase, Tally};
@@ -17,6 +17,7 @@ use ledger::{Ledger, Plan, Planned, Round};
 use serde::Serialize;
 use std::collections::BTreeSet;
 use std::process::ExitCode;
+use text::{counted, grouped};
 
 pub const EXAMPLES: &str = "\
 Examples:
@@ -112,13 +113,13 @@ fn plan(snapshot: &Snapshot, sampling: &Sampling, template: &Template) -> Result
 
 fn start(ledger: &mut Ledger, plan: &Plan) -> Result<Round, Failure> {
     let round = ledger.start_round(plan)?;
-    anstream::eprintln!("Round {}: {} to make", round.number, counted(round.left, "run"));
+    remark(&format!("Round {}: {} to make", round.number, counted(round.left, "run")));
     Ok(round)
 }
 
 fn join(round: Round) -> Round {
     let (number, left) = (round.number, counted(round.left, "run"));
-    anstream::eprintln!("Round {number} is unfinished, with {left} to make: taking it up instead of a new sample");
+    remark(&format!("Round {number} is unfinished, with {left} to make: taking it up instead of a new sample"));
     round
 }
 

@@ -2,15 +2,16 @@
 
 use super::Format;
 use super::context::Context;
-use super::output::{counted, print, print_json, warn};
 use super::sampling::{Sample, Sampling};
 use super::shown::Shown;
 use super::snapshot::Snapshot;
 use crate::failure::Failure;
+use crate::output::{print, print_json, warn};
 use clap::Args;
 use flows::{Day, Pick, Policy, Scores};
 use serde::Serialize;
 use std::process::ExitCode;
+use text::counted;
 
 #[derive(Args)]
 pub struct SampleArgs {

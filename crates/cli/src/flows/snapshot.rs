@@ -1,8 +1,8 @@
 //! The ledger at one moment, with the settings by which it is read.
 
 use super::context::Context;
-use super::output::warn;
 use crate::failure::Failure;
+use crate::output::warn;
 use flows::{Day, Diagnosis, Facets, Finding, Flow, Production, Roles, Test, Tests, Thresholds};
 use ledger::Ledger;
 use std::collections::BTreeSet;

@@ -4,13 +4,14 @@ use super::Format;
 use super::advice::next_step;
 use super::context::Context;
 use super::findings::{self, more};
-use super::output::{grouped, print, print_json};
 use super::overview::{DayRow, Overview, ValueRow, fraction, percent};
 use super::snapshot::Snapshot;
 use crate::failure::Failure;
+use crate::output::{print, print_json};
 use anstyle::Style;
 use clap::Args;
 use std::process::ExitCode;
+use text::grouped;
 
 const DAYS_SHOWN: usize = 7;
 const VALUES_SHOWN: usize = 6;

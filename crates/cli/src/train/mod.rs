@@ -5,6 +5,7 @@ mod input;
 use crate::code::DEFAULT_SEED;
 use crate::failure::Failure;
 use crate::javadoc::BUILT_IN;
+use crate::output::{print, write};
 use crate::progress::Progress;
 use clap::{ArgGroup, Args};
 use docs::{Corpus, Example, Origin, Tally};
@@ -104,7 +105,7 @@ pub fn run(args: TrainArgs) -> Result<ExitCode, Failure> {
         lines.extend(table(&trained.accuracies));
     }
     progress.clear();
-    crate::invocation::print(&(lines.join("\n") + "\n"))?;
+    print(&(lines.join("\n") + "\n"))?;
     Ok(ExitCode::SUCCESS)
 }
 
@@ -113,11 +114,6 @@ fn base(args: &TrainArgs, cache: &Cache, progress: &Progress) -> Result<Base, mo
         Some(folder) if Path::new(folder).is_dir() => Base::in_folder(Path::new(folder), &Identity::named(folder)),
         name => Base::from_hub(&name.map_or_else(Identity::usual, Identity::named), cache, args.offline, progress),
     }
-}
-
-fn write(file: &Path, content: &[u8]) -> Result<(), Failure> {
-    text::replace_file(file, content)
-        .map_err(|error| Failure::Unable(format!("cannot write {}: {error}", file.display())))
 }
 
 fn census(examples: &[Example]) -> String {

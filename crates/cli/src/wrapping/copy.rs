@@ -1,6 +1,7 @@
 //! The folder that `mantic wrap` writes. It replaces only what an earlier run wrote there.
 
 use crate::failure::Failure;
+use crate::output::write;
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
@@ -50,11 +51,6 @@ impl Destination {
             _ => write(&path, content),
         })
     }
-}
-
-pub fn write(path: &Path, content: &[u8]) -> Result<(), Failure> {
-    text::replace_file(path, content)
-        .map_err(|error| Failure::Unable(format!("cannot write {}: {error}", path.display())))
 }
 
 /// Without links and dots, as far as it exists.

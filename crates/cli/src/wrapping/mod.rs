@@ -7,6 +7,7 @@ use crate::args::{REPORT, SCOPE, TargetArgs};
 use crate::code::Code;
 use crate::failure::Failure;
 use crate::invocation::Invocation;
+use crate::output::write;
 use crate::review::hidden_without_report;
 use clap::Args;
 use copy::Destination;
@@ -96,7 +97,7 @@ pub fn agent(AgentArgs { oracles, to }: AgentArgs) -> Result<ExitCode, Failure> 
     let (invocation, choice) = oracles.read()?;
     let (code, _, watches) = choice.watches(&invocation)?;
     let jar = invocation.dir.join(&to);
-    copy::write(&jar, &wrap::agent(&code.launcher, &watches)?)?;
+    write(&jar, &wrap::agent(&code.launcher, &watches)?)?;
     // Each module's tests run in its own folder, and Surefire splits its line at spaces outside quotes.
     let option = format!("-javaagent:{}", jar.display());
     let line = if option.contains(' ') { format!("\"-DargLine='{option}'\"") } else { format!("-DargLine={option}") };

@@ -73,3 +73,8 @@ fn text_from_a_log_or_a_service_stays_text() {
         assert!(!page.contains(&format!("<{tag}")) && page.contains(&format!("&lt;{}", text::markup(tag))), "{tag}");
     }
 }
+
+#[test]
+fn a_page_that_cannot_be_written_is_no_wrong_usage() {
+    Team::new("", LOG).flows("report --output log.csv/page.html").assert_refused(3, &["cannot write", "page.html"]);
+}

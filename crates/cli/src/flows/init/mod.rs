@@ -3,9 +3,9 @@
 mod template;
 
 use super::context::Context;
-use super::output::{print, warn};
 use crate::config::FILE_NAME;
 use crate::failure::Failure;
+use crate::output::{print, warn, write};
 use clap::Args;
 use std::path::Path;
 use std::process::ExitCode;
@@ -65,9 +65,4 @@ fn with_table(file: &Path, table: &str) -> Result<String, Failure> {
         )));
     }
     Ok(content.trim_start().to_owned())
-}
-
-fn write(path: &Path, content: &str) -> Result<(), Failure> {
-    text::replace_file(path, content)
-        .map_err(|error| Failure::Unable(format!("cannot write {}: {error}", path.display())))
 }

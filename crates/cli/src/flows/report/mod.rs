@@ -4,15 +4,15 @@ mod chart;
 
 use super::context::Context;
 use super::findings::{Group, Member, heading};
-use super::output::{counted, grouped, print};
 use super::overview::{DayRow, Overview, ValueRow, fraction, percent};
 use super::snapshot::Snapshot;
 use crate::failure::Failure;
+use crate::output::{print, write};
 use clap::Args;
 use flows::{Day, Diagnosis, Phase};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use text::markup;
+use text::{counted, grouped, markup};
 
 const STYLE: &str = include_str!("page.css");
 /// The rest of a list is folded away.
@@ -36,8 +36,7 @@ pub fn run(context: &Context, args: ReportArgs) -> Result<ExitCode, Failure> {
         print(&page)?;
     } else {
         let path = context.dir.join(args.output);
-        text::replace_file(&path, &page)
-            .map_err(|error| Failure::Usage(format!("cannot write {}: {error}", path.display())))?;
+        write(&path, &page)?;
         print(&text::printable(&format!("Wrote {}\n", path.display())))?;
     }
     Ok(ExitCode::SUCCESS)

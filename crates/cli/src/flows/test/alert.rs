@@ -4,11 +4,11 @@ use super::json::failure;
 use super::results::{Results, Tested};
 use super::terminal::summary;
 use crate::failure::Failure;
-use crate::flows::output::counted;
 use bots::Webhook;
 use serde_json::{Value, json};
 use std::collections::BTreeSet;
 use std::env;
+use text::counted;
 
 const VARIABLE: &str = "MANTIC_WEBHOOK";
 /// Chat services refuse or cut a long text.

@@ -9,8 +9,8 @@ mod terminal;
 
 use super::Format;
 use super::context::Context;
-use super::output::{print, print_json, warn, write};
 use crate::failure::Failure;
+use crate::output::{print, print_json, warn, write};
 use bots::{Attempts, Test};
 use clap::{Args, ValueEnum};
 use ledger::Ledger;

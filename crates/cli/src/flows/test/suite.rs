@@ -4,7 +4,7 @@ use super::results::{Results, Tested, Verdict};
 use crate::failure::Failure;
 use crate::flows::context::Context;
 use crate::flows::crew::progress_bar;
-use crate::flows::output::{warn, write};
+use crate::output::{warn, write};
 use bots::{Attempts, Runner, Template, Test, Trial};
 use flows::{Flow, Outcome};
 use ledger::Ledger;

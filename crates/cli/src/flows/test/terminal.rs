@@ -1,11 +1,10 @@
 //! The results as text. Tests that simply passed are only counted.
 
 use super::results::{Results, Tested, Verdict};
-use crate::flows::output::counted;
 use anstyle::AnsiColor;
 use flows::Input;
 use std::collections::{BTreeMap, BTreeSet};
-use text::printable;
+use text::{counted, printable};
 
 pub fn text(results: &Results) -> String {
     let mut paragraphs = Vec::new();

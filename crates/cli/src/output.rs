@@ -1,4 +1,4 @@
-//! Results on standard output, and warnings on standard error.
+//! Results on standard output and in files, and remarks on standard error.
 
 use crate::failure::Failure;
 use anstyle::AnsiColor;
@@ -7,11 +7,10 @@ use std::io::{ErrorKind, Write};
 use std::path::Path;
 use text::printable;
 
-pub use text::{counted, grouped};
-
 /// As it is, with no line end added. A reader that has seen enough, such as `head`, is no error.
 pub fn print(text: &str) -> Result<(), Failure> {
-    match anstream::stdout().write_all(text.as_bytes()) {
+    let mut out = anstream::stdout();
+    match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {
             Err(Failure::Unable(format!("cannot write to standard output: {error}")))
         }
@@ -37,7 +36,7 @@ pub fn json(value: &impl Serialize) -> String {
     escaped
 }
 
-pub fn write(path: &Path, content: &str) -> Result<(), Failure> {
+pub fn write(path: &Path, content: &(impl AsRef<[u8]> + ?Sized)) -> Result<(), Failure> {
     text::replace_file(path, content)
         .map_err(|error| Failure::Unable(format!("cannot write {}: {error}", path.display())))
 }
@@ -45,4 +44,9 @@ pub fn write(path: &Path, content: &str) -> Result<(), Failure> {
 pub fn warn(warning: &str) {
     let style = AnsiColor::Yellow.on_default().bold();
     anstream::eprintln!("{style}warning:{style:#} {}", printable(warning));
+}
+
+/// A line that is neither a result nor a warning.
+pub fn remark(line: &str) {
+    anstream::eprintln!("{}", printable(line));
 }
