@@ -105,12 +105,3 @@ impl<'i> Accepted<'i> {
         Ok(Explored { members, classes })
     }
 }
-
-impl From<oracles::Error> for Failure {
-    fn from(error: oracles::Error) -> Failure {
-        match error {
-            oracles::Error::Unwritable { .. } => Failure::Unable(error.to_string()),
-            _ => Failure::Usage(error.to_string()),
-        }
-    }
-}

@@ -1,6 +1,7 @@
 //! The command line. Flags are a public contract: add to them, but never change one.
 
 use crate::config::{one_or_many, time_limit};
+use crate::failure::Failure;
 use crate::merge::{self, MergeArgs};
 use crate::mutate::{self, MutateArgs};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -190,12 +191,26 @@ pub struct TargetArgs {
 
 #[derive(Args)]
 pub struct CommonArgs {
-    /// Run as if started in DIR
-    #[arg(short = 'C', value_name = "DIR", default_value = ".", hide_default_value = true)]
-    pub dir: PathBuf,
+    #[command(flatten)]
+    pub start: Start,
 
     #[command(flatten)]
     pub settings: Settings,
+}
+
+#[derive(Args)]
+pub struct Start {
+    /// Run as if started in DIR
+    #[arg(short = 'C', value_name = "DIR", default_value = ".", hide_default_value = true)]
+    pub dir: PathBuf,
+}
+
+impl Start {
+    /// Absolute, and without links.
+    pub fn folder(&self) -> Result<PathBuf, Failure> {
+        let folder = self.dir.canonicalize().ok().filter(|dir| dir.is_dir());
+        folder.ok_or_else(|| Failure::Usage(format!("there is no folder {}.\nCheck -C.", self.dir.display())))
+    }
 }
 
 /// What both the command line and `mantic.toml` can say.

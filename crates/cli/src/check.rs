@@ -7,10 +7,10 @@ use crate::failure::Failure;
 use crate::invocation::Invocation;
 use crate::output::write;
 use clap::Args;
-use explore::{Explored, Purpose};
+use explore::Purpose;
 use oracles::Memory;
 use project::Version;
-use report::{Verdict, Versions};
+use report::Versions;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -46,12 +46,10 @@ pub fn run(CheckArgs { target: args, junit, from }: CheckArgs) -> Result<ExitCod
     let invocation = Invocation::new(args.common)?;
     let origin = Origin::read(&invocation, from)?;
     let target = Version::single(&invocation.dir, args.target.as_deref())?;
-    let since = args.since.map(|name| Version::single(&invocation.dir, Some(&name))).transpose()?;
+    let since = invocation.since(args.since.as_deref())?;
     let (code, workers) = Code::of_single(&invocation, &target)?;
     let mut entries = origin.entries(&code.api.new)?;
-    if let Some(since) = &since {
-        keep_reached(&mut entries, since, &code)?;
-    }
+    code.keep_reached(&mut entries, since.as_ref())?;
     let memory = match &origin {
         Origin::Accepted(accepted) => {
             let key = accepted.path.to_string_lossy();
@@ -65,16 +63,4 @@ pub fn run(CheckArgs { target: args, junit, from }: CheckArgs) -> Result<ExitCod
     let written = junit.map_or(Ok(()), |file| write(&invocation.dir.join(file), &report::junit(&report)));
     let status = invocation.conclude(&report)?;
     written.map(|()| status)
-}
-
-/// Whatever changes a member of a class may change what holds of its objects.
-pub fn keep_reached(entries: &mut Explored, since: &Version, code: &Code) -> Result<(), Failure> {
-    let reached: Vec<_> = code.reached_since(since)?.iter().map(|member| member.entry(&code.api)).collect();
-    let inherits = |class: &str, from: &report::Member| code.api.has_supertype(class, &from.class);
-    entries.classes.retain(|class| reached.iter().any(|other| inherits(&class.class, other)));
-    entries.members.retain(|member| {
-        let is_it = |other: &report::Member| (&other.name, &other.params) == (&member.name, &member.params);
-        member.verdict == Verdict::Removed || reached.iter().any(|other| is_it(other) && inherits(&member.class, other))
-    });
-    Ok(())
 }

@@ -10,7 +10,7 @@ use export::{Framework, Omission, TestClass};
 use java::{ClassPath, Side, SourceNames, Uses};
 use jvm::{Installation, Launcher};
 use project::{Build, Cache, Jdk, Toolchain, Tuning, Version};
-use report::Versions;
+use report::{Verdict, Versions};
 use std::cell::LazyCell;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
@@ -118,6 +118,21 @@ impl<'i> Code<'i> {
             members.retain(|member| reached.iter().any(|other| other.is_same(member)));
         }
         Ok(members)
+    }
+
+    /// Leaves the entries that a change since that version reaches, or all if there is none. Whatever changes a member
+    /// of a class may change what holds of its objects.
+    pub fn keep_reached(&self, entries: &mut Explored, since: Option<&Version>) -> Result<(), Failure> {
+        let Some(since) = since else { return Ok(()) };
+        let reached: Vec<_> = self.reached_since(since)?.iter().map(|member| member.entry(&self.api)).collect();
+        let inherits = |class: &str, from: &report::Member| self.api.has_supertype(class, &from.class);
+        entries.classes.retain(|class| reached.iter().any(|other| inherits(&class.class, other)));
+        entries.members.retain(|member| {
+            let is_it = |other: &report::Member| (&other.name, &other.params) == (&member.name, &member.params);
+            member.verdict == Verdict::Removed
+                || reached.iter().any(|other| is_it(other) && inherits(&member.class, other))
+        });
+        Ok(())
     }
 
     /// The members in scope that are new since that version, or that a change reaches.

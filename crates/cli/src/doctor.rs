@@ -1,6 +1,6 @@
 //! `mantic doctor`: tries each thing that the Java commands need, and says what to do about one that fails.
 
-use crate::args::{CommonArgs, Settings};
+use crate::args::{CommonArgs, Settings, Start};
 use crate::failure::Failure;
 use crate::invocation::Invocation;
 use crate::output::print;
@@ -16,9 +16,8 @@ use std::sync::Arc;
 
 #[derive(Args)]
 pub struct DoctorArgs {
-    /// Run as if started in DIR
-    #[arg(short = 'C', value_name = "DIR", default_value = ".", hide_default_value = true)]
-    dir: PathBuf,
+    #[command(flatten)]
+    start: Start,
 
     /// The JDK, 17 or later [default: JAVA_HOME, or the one on the PATH]
     #[arg(long, value_name = "DIR")]
@@ -36,8 +35,8 @@ enum Finding {
     Broken(Failure),
 }
 
-pub fn run(DoctorArgs { dir, jdk, offline }: DoctorArgs) -> Result<ExitCode, Failure> {
-    let invocation = Invocation::new(CommonArgs { dir, settings: Settings { jdk, offline, ..Settings::default() } })?;
+pub fn run(DoctorArgs { start, jdk, offline }: DoctorArgs) -> Result<ExitCode, Failure> {
+    let invocation = Invocation::new(CommonArgs { start, settings: Settings { jdk, offline, ..Settings::default() } })?;
     let findings = examine(&invocation);
     invocation.progress.clear();
     let line = |(subject, finding): &(&str, Finding)| {

@@ -5,7 +5,7 @@ use crate::args::{REPORT, SCOPE, TargetArgs};
 use crate::code::Code;
 use crate::failure::Failure;
 use crate::gate;
-use crate::invocation::Invocation;
+use crate::invocation::{Invocation, SPLIT_BY_CLASS};
 use crate::output::write;
 use crate::review::hidden_without_report;
 use clap::{Args, ValueEnum};
@@ -54,10 +54,7 @@ enum Kind {
 }
 
 pub fn run(ExportArgs { target: args, kind, to, from }: ExportArgs) -> Result<ExitCode, Failure> {
-    if args.common.settings.shard.is_some() {
-        return Err(Failure::Usage("`mantic export` cannot be split with --shard.\nSplit it with --class.".into()));
-    }
-    let mut invocation = Invocation::new(args.common)?;
+    let mut invocation = Invocation::unsplit(args.common, SPLIT_BY_CLASS)?;
     // That of mantic.toml is meant for reports.
     invocation.settings.output = None;
     let origin = Origin::read(&invocation, from)?;
@@ -75,13 +72,12 @@ pub fn run(ExportArgs { target: args, kind, to, from }: ExportArgs) -> Result<Ex
     }
     let to = to.unwrap_or_else(|| if framework.is_some() { "src/test/java" } else { "specifications.json" }.into());
     let target = Version::single(&invocation.dir, args.target.as_deref())?;
+    let since = invocation.since(args.since.as_deref())?;
     let (code, workers) = Code::of_single(&invocation, &target)?;
     let (mut omissions, mut entries) = (Vec::new(), Explored::default());
     if diff.is_none() {
         entries = origin.entries(&code.api.new)?;
-        if let Some(since) = &args.since {
-            crate::check::keep_reached(&mut entries, &Version::single(&invocation.dir, Some(since))?, &code)?;
-        }
+        code.keep_reached(&mut entries, since.as_ref())?;
         entries = holding(&code, &entries, &mut omissions)?;
     }
     let done = match framework {

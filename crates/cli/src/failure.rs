@@ -1,6 +1,7 @@
 //! Why a run gave no answer, and with which exit status.
 
 use anstyle::AnsiColor;
+use std::error::Error;
 use std::process::ExitCode;
 use text::printable;
 
@@ -13,6 +14,10 @@ pub enum Failure {
 }
 
 impl Failure {
+    fn of(error: &dyn Error, is_usage: bool) -> Failure {
+        if is_usage { Failure::Usage(error.to_string()) } else { Failure::Unable(error.to_string()) }
+    }
+
     pub fn report(self) -> ExitCode {
         let (status, message) = match self {
             Failure::Usage(message) => (2, message),
@@ -26,7 +31,7 @@ impl Failure {
 
 impl From<project::Error> for Failure {
     fn from(error: project::Error) -> Failure {
-        if error.is_usage() { Failure::Usage(error.to_string()) } else { Failure::Unable(error.to_string()) }
+        Failure::of(&error, error.is_usage())
     }
 }
 
@@ -50,6 +55,42 @@ impl From<jvm::Error> for Failure {
         match error {
             jvm::Error::Project(error) => error.into(),
             _ => Failure::Unable(error.to_string()),
+        }
+    }
+}
+
+impl From<oracles::Error> for Failure {
+    fn from(error: oracles::Error) -> Failure {
+        match error {
+            oracles::Error::Unwritable { .. } => Failure::Unable(error.to_string()),
+            _ => Failure::Usage(error.to_string()),
+        }
+    }
+}
+
+impl From<ledger::Error> for Failure {
+    fn from(error: ledger::Error) -> Failure {
+        Failure::of(&error, error.is_usage())
+    }
+}
+
+impl From<bots::Error> for Failure {
+    fn from(error: bots::Error) -> Failure {
+        Failure::of(&error, error.is_usage())
+    }
+}
+
+impl From<logs::Error> for Failure {
+    fn from(error: logs::Error) -> Failure {
+        Failure::of(&error, error.is_usage())
+    }
+}
+
+impl From<wrap::Error> for Failure {
+    fn from(error: wrap::Error) -> Failure {
+        match error {
+            wrap::Error::Jvm(error) => error.into(),
+            wrap::Error::File { .. } => Failure::Unable(error.to_string()),
         }
     }
 }

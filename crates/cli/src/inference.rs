@@ -38,7 +38,7 @@ pub fn report(
     target: &Version,
     since: Option<String>,
 ) -> Result<Report, Failure> {
-    let since = since.map(|name| Version::single(&invocation.dir, Some(&name))).transpose()?;
+    let since = invocation.since(since.as_deref())?;
     let members = code.declared_members(since.as_ref())?;
     let hints = Hints::read(invocation, code)?;
     let mut explored = code.with_options(|mut options| {

@@ -5,12 +5,14 @@ use crate::failure::Failure;
 use crate::output::print;
 use crate::progress::Progress;
 use crate::{cache, config};
-use project::Cache;
+use project::{Cache, Version};
 use report::{Report, Status, Verdict};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Instant;
+
+pub const SPLIT_BY_CLASS: &str = "Split the work with --class.";
 
 pub struct Invocation {
     pub dir: PathBuf,
@@ -24,9 +26,7 @@ pub struct Invocation {
 impl Invocation {
     pub fn new(args: CommonArgs) -> Result<Invocation, Failure> {
         let started = Some(Instant::now());
-        let dir = args.dir.canonicalize().ok().filter(|dir| dir.is_dir());
-        let dir =
-            dir.ok_or_else(|| Failure::Usage(format!("there is no folder {}.\nCheck -C.", args.dir.display())))?;
+        let dir = args.start.folder()?;
         // The project's mvnw or gradlew is looked for from here.
         let _ = std::env::set_current_dir(&dir);
         let settings = config::settings(&dir, for_shard(args.settings)?)?;
@@ -36,6 +36,19 @@ impl Invocation {
             return Err(Failure::Usage(format!("cannot write the report to {}.\n{remedy}", file.display())));
         }
         Ok(Invocation { dir, settings, progress: Progress::new(), started, cache_limit: cache::limit()? })
+    }
+
+    /// For a command whose work --shard cannot split.
+    pub fn unsplit(args: CommonArgs, remedy: &str) -> Result<Invocation, Failure> {
+        if args.settings.shard.is_some() {
+            return Err(Failure::Usage(format!("this command cannot be split with --shard.\n{remedy}")));
+        }
+        Invocation::new(args)
+    }
+
+    /// The version that --since names.
+    pub fn since(&self, name: Option<&str>) -> Result<Option<Version>, project::Error> {
+        name.map(|name| Version::single(&self.dir, Some(name))).transpose()
     }
 
     /// Writes the report, and gives the exit status that it calls for.

@@ -1,6 +1,6 @@
 //! `mantic merge`, and what a shard's report must say for it.
 
-use crate::args::{CommonArgs, Format, Settings, verdict_parser};
+use crate::args::{CommonArgs, Format, Settings, Start, verdict_parser};
 use crate::failure::Failure;
 use crate::invocation::Invocation;
 use clap::Args;
@@ -25,9 +25,8 @@ pub struct MergeArgs {
     #[arg(required = true, value_name = "REPORT")]
     reports: Vec<PathBuf>,
 
-    /// Run as if started in DIR
-    #[arg(short = 'C', value_name = "DIR", default_value = ".", hide_default_value = true)]
-    dir: PathBuf,
+    #[command(flatten)]
+    start: Start,
 
     /// The format of the report [default: text]
     #[arg(long)]
@@ -42,16 +41,16 @@ pub struct MergeArgs {
     fail_on: Vec<Verdict>,
 }
 
-pub fn run(MergeArgs { reports, dir, format, output, mut fail_on }: MergeArgs) -> Result<ExitCode, Failure> {
+pub fn run(MergeArgs { reports, start, format, output, mut fail_on }: MergeArgs) -> Result<ExitCode, Failure> {
     let mut parts = Vec::new();
     for named in reports {
-        let files = files_in(&dir.join(&named));
+        let files = files_in(&start.dir.join(&named));
         if files.is_empty() {
             let remedy = "Name the files that the shards wrote with --output.";
             return Err(Failure::Usage(format!("there is no .json file in {}.\n{remedy}", named.display())));
         }
         for file in files {
-            let name = file.strip_prefix(&dir).unwrap_or(&file).display().to_string();
+            let name = file.strip_prefix(&start.dir).unwrap_or(&file).display().to_string();
             let report = read(&file).map_err(|cause| Failure::Usage(format!("{name} {cause}")))?;
             parts.push((name, report));
         }
@@ -60,7 +59,7 @@ pub fn run(MergeArgs { reports, dir, format, output, mut fail_on }: MergeArgs) -
         fail_on = parts.iter().flat_map(|(_, report)| &report.shard).flat_map(|shard| shard.fail_on.clone()).collect();
     }
     let settings = Settings { format, output, fail_on, ..Settings::default() };
-    let mut invocation = Invocation::new(CommonArgs { dir, settings })?;
+    let mut invocation = Invocation::new(CommonArgs { start, settings })?;
     invocation.started = None;
     let report = report::merge(parts).map_err(Failure::Usage)?;
     report.warnings.iter().for_each(|warning| invocation.progress.warn(warning));

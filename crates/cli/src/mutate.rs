@@ -43,14 +43,11 @@ struct Plan {
 }
 
 pub fn run(args: MutateArgs) -> Result<ExitCode, Failure> {
-    if args.target.common.settings.shard.is_some() {
-        let remedy = "Any member may kill a mutant, so split the work with --class instead.";
-        return Err(Failure::Usage(format!("`mantic mutate` cannot be split with --shard.\n{remedy}")));
-    }
-    let invocation = Invocation::new(args.target.common)?;
+    let remedy = "Any member may kill a mutant, so split the work with --class instead.";
+    let invocation = Invocation::unsplit(args.target.common, remedy)?;
     let filter = Filter(&invocation.settings);
     let target = Version::single(&invocation.dir, args.target.target.as_deref())?;
-    let since = args.target.since.map(|name| Version::single(&invocation.dir, Some(&name))).transpose()?;
+    let since = invocation.since(args.target.since.as_deref())?;
     let versions = Versions::Single { target: target.to_string(), since: since.as_ref().map(Version::to_string) };
     let (code, workers) = match &since {
         Some(since) => Code::of_pair(&invocation, &[since.clone(), target.clone()])?,
@@ -125,8 +122,7 @@ impl Plan {
 /// To the members that were explored, and in their words. One that was inferred again stands only once.
 fn add_accepted(explored: &mut Explored, accepted: Explored) {
     fn add(known: &mut Vec<report::Oracle>, oracle: report::Oracle) {
-        if !known.iter().any(|it| (it.kind, &it.expr, &it.exception) == (oracle.kind, &oracle.expr, &oracle.exception))
-        {
+        if !known.iter().any(|it| it.says_the_same(&oracle)) {
             known.push(oracle);
         }
     }

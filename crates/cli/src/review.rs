@@ -49,11 +49,8 @@ pub fn hidden_without_report(arg: clap::Arg) -> clap::Arg {
 }
 
 pub fn run(ReviewArgs { target: args, from }: ReviewArgs) -> Result<ExitCode, Failure> {
-    if args.common.settings.shard.is_some() {
-        let remedy = "Merge the shards of `mantic infer` as JSON, and name that report with --from.";
-        return Err(Failure::Usage(format!("`mantic review` cannot be split with --shard.\n{remedy}")));
-    }
-    let invocation = Invocation::new(args.common)?;
+    let remedy = "Merge the shards of `mantic infer` as JSON, and name that report with --from.";
+    let invocation = Invocation::unsplit(args.common, remedy)?;
     let mut accepted = Accepted::read(&invocation)?;
     let saved = from.map(|file| saved_report(&invocation, &file)).transpose()?;
     let target = Version::single(&invocation.dir, args.target.as_deref())?;

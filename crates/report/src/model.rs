@@ -345,6 +345,11 @@ impl Member {
 }
 
 impl Oracle {
+    /// Whatever its source, and whatever became of it.
+    pub fn says_the_same(&self, other: &Oracle) -> bool {
+        (self.kind, &self.expr, &self.exception) == (other.kind, &other.expr, &other.exception)
+    }
+
     /// One that has been neither compared nor tested.
     pub fn new(kind: Kind, expr: String, short: String, exception: Option<String>, source: Source) -> Oracle {
         Oracle { kind, expr, short, delta: None, source, exception, tag: None, witness: None, check: None }

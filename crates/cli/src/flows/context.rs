@@ -1,6 +1,7 @@
 //! What every command of `mantic flows` starts from: the folder, the configuration and the ledger.
 
 use super::settings::{File, Settings};
+use crate::args::Start;
 use crate::config;
 use crate::failure::Failure;
 use crate::output::{warn, write};
@@ -27,9 +28,8 @@ pub struct Context {
 }
 
 impl Context {
-    pub fn new(dir: &Path, ledger: Option<String>, run_day: Option<Day>) -> Result<Context, Failure> {
-        let refusal = || Failure::Usage(format!("-C {}: there is no such folder", dir.display()));
-        let dir = dir.canonicalize().ok().filter(|dir| dir.is_dir()).ok_or_else(refusal)?;
+    pub fn new(start: &Start, ledger: Option<String>, run_day: Option<Day>) -> Result<Context, Failure> {
+        let dir = start.folder()?;
         let (folder, File { flows: settings }) = config::nearest(&dir)?.unwrap_or((&dir, File::default()));
         let ledger = ledger.or_else(|| env::var("MANTIC_LEDGER").ok().filter(|text| !text.is_empty()));
         let is_ledger_named = ledger.is_some() || settings.ledger.is_some();
@@ -89,16 +89,4 @@ impl Context {
 
 fn tell_of_wait(cause: &str) {
     warn(&format!("waiting for the ledger: {cause}"));
-}
-
-impl From<ledger::Error> for Failure {
-    fn from(error: ledger::Error) -> Failure {
-        if error.is_usage() { Failure::Usage(error.to_string()) } else { Failure::Unable(error.to_string()) }
-    }
-}
-
-impl From<bots::Error> for Failure {
-    fn from(error: bots::Error) -> Failure {
-        if error.is_usage() { Failure::Usage(error.to_string()) } else { Failure::Unable(error.to_string()) }
-    }
 }

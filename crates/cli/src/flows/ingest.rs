@@ -3,7 +3,7 @@
 use super::Format;
 use super::context::Context;
 use crate::failure::Failure;
-use crate::output::{print, print_json, tell, warn};
+use crate::output::{print, print_json, remark, warn};
 use clap::Args;
 use flows::Day;
 use indicatif::{ProgressBar, ProgressFinish};
@@ -130,7 +130,7 @@ pub fn run(context: &Context, args: IngestArgs) -> Result<ExitCode, Failure> {
         summary.warnings.push("no case was counted, so there is nothing to sample. Check the column of counts".into());
     }
 
-    summary.remarks.iter().take(MOST_SHOWN).for_each(|remark| tell(&format!("note: {remark}")));
+    summary.remarks.iter().take(MOST_SHOWN).for_each(|note| remark(&format!("note: {note}")));
     summary.warnings.iter().take(MOST_SHOWN).for_each(|warning| warn(warning));
     match args.format {
         Format::Text => print(&text(&summary)),
@@ -194,10 +194,10 @@ impl Watcher {
     fn finish(self, shows_rejections: bool) -> Result<Vec<Rejection>, Failure> {
         self.spinner.finish_and_clear();
         if shows_rejections {
-            self.first.iter().for_each(|rejection| tell(&format!("rejected: {rejection}")));
+            self.first.iter().for_each(|rejection| remark(&format!("rejected: {rejection}")));
             if self.further_rows > 0 {
                 let list = self.file.as_ref().map_or("--rejects FILE".into(), |(path, _)| path.display().to_string());
-                tell(&format!("rejected: {}; {list} lists all", counted(self.further_rows, "more row")));
+                remark(&format!("rejected: {}; {list} lists all", counted(self.further_rows, "more row")));
             }
         }
         if let Some((path, file)) = self.file {
@@ -234,11 +234,5 @@ impl Listener for Watcher {
         } else {
             self.further_rows += rejection.rows;
         }
-    }
-}
-
-impl From<logs::Error> for Failure {
-    fn from(error: logs::Error) -> Failure {
-        if error.is_usage() { Failure::Usage(error.to_string()) } else { Failure::Unable(error.to_string()) }
     }
 }

@@ -19,25 +19,24 @@ mod snapshot;
 mod status;
 mod test;
 
+use crate::args::Start;
 use crate::failure::Failure;
 use clap::{Args, Subcommand, ValueEnum};
 use context::Context;
 use std::num::NonZeroU16;
-use std::path::PathBuf;
 use std::process::ExitCode;
 pub use test::status_of_wrong_usage;
 
 const EVERY_COMMAND: &str = "For every command";
 
 #[derive(Args)]
+#[command(mut_arg("dir", |arg| arg.global(true).help_heading(EVERY_COMMAND)))]
 pub struct FlowsArgs {
     #[command(subcommand)]
     command: Command,
 
-    /// Run as if started in DIR
-    #[arg(short = 'C', value_name = "DIR", default_value = ".", hide_default_value = true)]
-    #[arg(global = true, help_heading = EVERY_COMMAND)]
-    dir: PathBuf,
+    #[command(flatten)]
+    start: Start,
 
     /// An SQLite file or a postgresql:// URL [env: MANTIC_LEDGER] [default: .mantic/ledger.db]
     #[arg(long, value_name = "FILE|URL", global = true, help_heading = EVERY_COMMAND)]
@@ -92,7 +91,7 @@ fn at_least_one(text: &str) -> Result<NonZeroU16, &'static str> {
 }
 
 pub fn run(args: FlowsArgs) -> Result<ExitCode, Failure> {
-    let context = Context::new(&args.dir, args.ledger, args.run_day);
+    let context = Context::new(&args.start, args.ledger, args.run_day);
     match args.command {
         Command::Init(args) => init::run(&context?, args),
         Command::Ingest(args) => ingest::run(&context?, args),

@@ -9,7 +9,7 @@ use crate::accepted::Accepted;
 use crate::args::{REPORT, TargetArgs};
 use crate::code::{self, Code};
 use crate::failure::Failure;
-use crate::invocation::Invocation;
+use crate::invocation::{Invocation, SPLIT_BY_CLASS};
 use crate::scope::Filter;
 use clap::Args;
 use docs::{Evidence, Library, Scorer, TagName};
@@ -66,14 +66,10 @@ struct Translated<'t, 's> {
 }
 
 pub fn run(DocsArgs { target: args, confidence, verify, accept, model }: DocsArgs) -> Result<ExitCode, Failure> {
-    if args.common.settings.shard.is_some() {
-        let message = "`mantic docs` cannot be split with --shard.\nSplit the work with --class.";
-        return Err(Failure::Usage(message.into()));
-    }
-    let invocation = Invocation::new(args.common)?;
+    let invocation = Invocation::unsplit(args.common, SPLIT_BY_CLASS)?;
     let accepted = accept.accept.then(|| Accepted::read(&invocation)).transpose()?;
     let target = Version::single(&invocation.dir, args.target.as_deref())?;
-    let since = args.since.map(|name| Version::single(&invocation.dir, Some(&name))).transpose()?;
+    let since = invocation.since(args.since.as_deref())?;
     let (sources, own_files, mut warnings) = read(&invocation, &target)?;
     let mut members = in_scope(&invocation, &sources, &own_files)?;
     let model = Model::open(model, &invocation, &mut warnings)?;

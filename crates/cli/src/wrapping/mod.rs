@@ -6,7 +6,7 @@ use crate::accepted::Origin;
 use crate::args::{REPORT, SCOPE, TargetArgs};
 use crate::code::Code;
 use crate::failure::Failure;
-use crate::invocation::Invocation;
+use crate::invocation::{Invocation, SPLIT_BY_CLASS};
 use crate::output::write;
 use crate::review::hidden_without_report;
 use clap::Args;
@@ -115,10 +115,7 @@ struct Choice {
 impl OracleArgs {
     fn read(self) -> Result<(Invocation, Choice), Failure> {
         let OracleArgs { target: TargetArgs { target, since, common }, from } = self;
-        if common.settings.shard.is_some() {
-            return Err(Failure::Usage("this command cannot be split with --shard.\nSplit it with --class.".into()));
-        }
-        let mut invocation = Invocation::new(common)?;
+        let mut invocation = Invocation::unsplit(common, SPLIT_BY_CLASS)?;
         // Those of mantic.toml are meant for reports and searches.
         (invocation.settings.output, invocation.settings.with_tests) = (None, false);
         Ok((invocation, Choice { target, since, from }))
@@ -131,9 +128,7 @@ impl Choice {
         let target = Version::single(&invocation.dir, self.target.as_deref())?;
         let (code, _) = Code::of_single(invocation, &target)?;
         let mut entries = origin.entries(&code.api.new)?;
-        if let Some(since) = &self.since {
-            crate::check::keep_reached(&mut entries, &Version::single(&invocation.dir, Some(since))?, &code)?;
-        }
+        code.keep_reached(&mut entries, invocation.since(self.since.as_deref())?.as_ref())?;
         let stands = |oracle: &report::Oracle| oracle.delta != Some(report::Delta::Removed);
         entries.members.iter_mut().for_each(|member| member.oracles.retain(stands));
         entries.classes.iter_mut().for_each(|class| class.oracles.retain(stands));
@@ -147,13 +142,4 @@ fn conclude(invocation: &Invocation, watches: &Watches, done: &str) -> Result<Ex
     let named = String::from_iter(watches.omissions.iter().map(|omission| format!("{omission}\n")));
     invocation.write(&printable(&(named + done)))?;
     Ok(ExitCode::SUCCESS)
-}
-
-impl From<wrap::Error> for Failure {
-    fn from(error: wrap::Error) -> Failure {
-        match error {
-            wrap::Error::Jvm(error) => error.into(),
-            wrap::Error::File { .. } => Failure::Unable(error.to_string()),
-        }
-    }
 }
