@@ -15,6 +15,7 @@ use oracles::Topic;
 use project::Version;
 use report::{Status, counted};
 use std::fs;
+use std::mem::take;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use text::printable;
@@ -57,15 +58,15 @@ pub fn run(ExportArgs { target: args, kind, to, from }: ExportArgs) -> Result<Ex
     let mut invocation = Invocation::unsplit(args.common, SPLIT_BY_CLASS)?;
     // That of mantic.toml is meant for reports.
     invocation.settings.output = None;
-    let origin = Origin::read(&invocation, from)?;
+    let mut origin = Origin::read(&invocation, from)?;
     let framework = match kind {
         Kind::Junit5 => Some(Framework::JUnit5),
         Kind::Junit4 => Some(Framework::JUnit4),
         Kind::Jqwik => Some(Framework::Jqwik),
         Kind::Randoop => None,
     };
-    let diff = if let Origin::Saved(report) = &origin { Some(report).filter(|it| it.command == "diff") } else { None };
-    if diff.is_some() && matches!(kind, Kind::Jqwik | Kind::Randoop) {
+    let is_diff = matches!(&origin, Origin::Saved(report) if report.command == "diff");
+    if is_diff && matches!(kind, Kind::Jqwik | Kind::Randoop) {
         return Err(Failure::Usage(
             "a diff's witnesses make JUnit tests.\nAccept its formulas, and export those.".into(),
         ));
@@ -75,11 +76,20 @@ pub fn run(ExportArgs { target: args, kind, to, from }: ExportArgs) -> Result<Ex
     let since = invocation.since(args.since.as_deref())?;
     let (code, workers) = Code::of_single(&invocation, &target)?;
     let (mut omissions, mut entries) = (Vec::new(), Explored::default());
-    if diff.is_none() {
-        entries = origin.entries(&code.api.new)?;
-        code.keep_reached(&mut entries, since.as_ref())?;
-        entries = holding(&code, &entries, &mut omissions)?;
-    }
+    let diff = match &mut origin {
+        Origin::Saved(report) if is_diff => {
+            let mut reached = Explored { members: take(&mut report.members), classes: take(&mut report.classes) };
+            code.keep_reached(&mut reached, since.as_ref())?;
+            (report.members, report.classes) = (reached.members, reached.classes);
+            Some(&*report)
+        }
+        origin => {
+            entries = origin.entries(&code.api.new)?;
+            code.keep_reached(&mut entries, since.as_ref())?;
+            entries = holding(&code, &entries, &mut omissions)?;
+            None
+        }
+    };
     let done = match framework {
         Some(framework) => {
             let (mut classes, left) =

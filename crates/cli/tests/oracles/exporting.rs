@@ -54,6 +54,12 @@ fn exported_tests_pass_under_surefire_and_fail_on_the_other_version() {
     workspace.write(SOURCE, SHELF);
     workspace.write("diff.json", workspace.json(&["--calls", "300", "--formulas", "0"]).to_string());
     assert!(export(&workspace, &["--from", "diff.json", "--as", "junit4"]).starts_with("Wrote 2 tests"));
+    workspace.write(SOURCE, SHELF.replace("count * 2", "count * 3"));
+    commit(&workspace);
+    workspace.write(SOURCE, SHELF);
+    assert!(
+        export(&workspace, &["--from", "diff.json", "--since", "HEAD", "--to", "some"]).starts_with("Wrote 1 test ")
+    );
 
     let said = export(&workspace, &[]);
     assert!(
