@@ -146,13 +146,18 @@ fn records(listing: &[u8]) -> impl Iterator<Item = String> {
         .map(|r| String::from_utf8_lossy(r).into_owned())
 }
 
-fn git(dir: &Path, arguments: &[&str], input: &[u8]) -> Result<Output, Error> {
+/// For the repository that `dir` is in, whatever the environment says.
+pub fn command(dir: &Path, arguments: &[&str]) -> Command {
     let mut command = Command::new("git");
     command.current_dir(dir).args(arguments).env("LC_ALL", "C");
     command.env("GIT_OPTIONAL_LOCKS", "0").env("GIT_TERMINAL_PROMPT", "0");
     // A git hook sets these for its own folder, which need not be `dir`.
     command.env_remove("GIT_DIR").env_remove("GIT_WORK_TREE").env_remove("GIT_INDEX_FILE");
-    process::output(&mut command, input).map_err(|cause| match cause.kind() {
+    command
+}
+
+fn git(dir: &Path, arguments: &[&str], input: &[u8]) -> Result<Output, Error> {
+    process::output(&mut command(dir, arguments), input).map_err(|cause| match cause.kind() {
         io::ErrorKind::NotFound => Error::failure("git was not found\nInstall git, or name folders, jars or releases."),
         _ => Error::failure(format!("cannot run git: {cause}")),
     })

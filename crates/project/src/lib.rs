@@ -26,7 +26,7 @@ mod wrapper;
 
 pub use cache::{Cache, Scratch};
 pub use error::Error;
-pub use git::program as git_program;
+pub use git::{command as git_command, program as git_program};
 pub use gradle::program as gradle_program;
 pub use jdk::Jdk;
 pub use maven::program as maven_program;

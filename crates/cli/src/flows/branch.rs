@@ -1,7 +1,7 @@
 //! Commits files on a git branch without touching the work tree, the index or HEAD.
 
 use crate::failure::Failure;
-use project::process;
+use project::{git_command, process};
 use std::path::{Component, Path, PathBuf};
 use std::process::{Command, Output};
 
@@ -42,7 +42,8 @@ impl Branch {
     pub fn commit(&self, files: &[(PathBuf, String)], message: &str) -> Result<String, Failure> {
         let scratch = tempfile::tempdir().map_err(|error| Failure::Unable(format!("no temporary folder: {error}")))?;
         let run = |args: &[&str], input: &str| {
-            let output = output(git(&self.root, args).env("GIT_INDEX_FILE", scratch.path().join("index")), input)?;
+            let output =
+                output(git_command(&self.root, args).env("GIT_INDEX_FILE", scratch.path().join("index")), input)?;
             let cause = String::from_utf8_lossy(&output.stderr);
             printed(&output).ok_or_else(|| Failure::Unable(format!("nothing was deployed: git says\n{}", cause.trim())))
         };
@@ -75,19 +76,13 @@ impl Branch {
     }
 }
 
-fn git(folder: &Path, args: &[&str]) -> Command {
-    let mut command = Command::new("git");
-    command.args(args).current_dir(folder);
-    command
-}
-
 fn output(command: &mut Command, input: &str) -> Result<Output, Failure> {
     process::output(command, input.as_bytes()).map_err(|error| Failure::Unable(format!("cannot run git: {error}")))
 }
 
 /// `None` if git's answer is no.
 fn answer(folder: &Path, args: &[&str]) -> Result<Option<String>, Failure> {
-    Ok(printed(&output(&mut git(folder, args), "")?))
+    Ok(printed(&output(&mut git_command(folder, args), "")?))
 }
 
 fn printed(output: &Output) -> Option<String> {

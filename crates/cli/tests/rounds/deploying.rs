@@ -103,3 +103,19 @@ fn a_branch_gets_the_tests_and_the_work_tree_stays_as_it_is() {
     git("checkout -q flows/new");
     team.text("test");
 }
+
+#[test]
+fn the_variables_of_a_git_hook_do_not_lead_to_another_repository() {
+    let (team, other) = (with_ready_tests(), Workspace::new());
+    other.write("file", "");
+    for workspace in [&team.workspace, &other] {
+        workspace.commit();
+        workspace.tool("git", &["config", "user.name", "Test"]);
+        workspace.tool("git", &["config", "user.email", "test@example.org"]);
+    }
+    let mut command = team.command("deploy --branch new");
+    command.env("GIT_DIR", other.path().join(".git")).env("GIT_WORK_TREE", other.path());
+    Ran::from(command.output().unwrap()).assert_refused(0, &[]);
+    assert_eq!(team.workspace.tool("git", &["branch", "--list", "new"]).trim(), "new");
+    assert_eq!(other.tool("git", &["branch", "--list", "new"]), "");
+}
