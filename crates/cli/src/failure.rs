@@ -90,6 +90,7 @@ impl From<wrap::Error> for Failure {
     fn from(error: wrap::Error) -> Failure {
         match error {
             wrap::Error::Jvm(error) => error.into(),
+            wrap::Error::TooLarge(_) => Failure::Usage(error.to_string()),
             wrap::Error::File { .. } => Failure::Unable(error.to_string()),
         }
     }

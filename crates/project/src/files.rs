@@ -37,34 +37,9 @@ pub fn resolve(path: &Path) -> Result<PathBuf, Error> {
 
 /// Every file below `root`, sorted, except in the folders that `skip` names.
 pub fn below(root: &Path, skip: &dyn Fn(&Path) -> bool) -> Result<Vec<PathBuf>, Error> {
-    let mut found = Vec::new();
-    collect(root, skip, &mut Vec::new(), &mut found)?;
-    found.sort();
+    let mut found = text::paths_below(root, skip).map_err(|it| Error::cannot("list", &it.folder)(it.cause))?;
+    found.retain(|path| path.is_file());
     Ok(found)
-}
-
-fn collect(
-    folder: &Path,
-    skip: &dyn Fn(&Path) -> bool,
-    ancestors: &mut Vec<PathBuf>,
-    found: &mut Vec<PathBuf>,
-) -> Result<(), Error> {
-    // Links are followed, so one that points upwards would never end.
-    let real = resolve(folder)?;
-    if ancestors.iter().any(|ancestor| ancestor.starts_with(&real)) {
-        return Ok(());
-    }
-    ancestors.push(real);
-    for entry in fs::read_dir(folder).map_err(Error::cannot("list", folder))? {
-        let path = entry.map_err(Error::cannot("list", folder))?.path();
-        if path.is_file() {
-            found.push(path);
-        } else if path.is_dir() && !skip(&path) {
-            collect(&path, skip, ancestors, found)?;
-        }
-    }
-    ancestors.pop();
-    Ok(())
 }
 
 /// Changes whenever the file is replaced. `None` if it is gone.

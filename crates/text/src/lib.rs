@@ -2,11 +2,13 @@
 
 mod escape;
 mod file;
+mod folder;
 pub mod junit;
 mod number;
 mod suggest;
 
 pub use escape::{markup, printable};
 pub use file::{LARGEST_GENERATED, LARGEST_HANDWRITTEN, decoded, read_at_most, read_file, replace_file};
+pub use folder::{Unlisted, paths_below};
 pub use number::{counted, grouped};
 pub use suggest::did_you_mean;

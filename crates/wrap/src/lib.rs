@@ -12,8 +12,11 @@ pub use sources::{Call, Wrapped, wrapped};
 pub use watches::Watches;
 
 use std::collections::BTreeMap;
+use std::io;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
+
+/// In megabytes. All the files of the tests are held in memory.
+const LARGEST_FOLDER: u64 = 1024;
 
 /// The content of each, by its path from a root, with slashes.
 pub type Files = BTreeMap<String, Vec<u8>>;
@@ -24,6 +27,8 @@ pub enum Error {
     Jvm(#[from] jvm::Error),
     #[error("cannot use {}: {cause}", path.display())]
     File { path: PathBuf, cause: io::Error },
+    #[error("{} holds more than {LARGEST_FOLDER} MB, the most that mantic copies.\nName a smaller folder with --tests.", .0.display())]
+    TooLarge(PathBuf),
 }
 
 /// The source of each of these classes of a folder in `java`, after its file's name.
@@ -40,19 +45,17 @@ fn failed(path: &Path) -> impl Fn(io::Error) -> Error {
 
 /// At any depth.
 fn files_below(root: &Path) -> Result<Files, Error> {
-    let (mut files, mut open) = (Files::new(), vec![(root.to_owned(), String::new())]);
-    while let Some((folder, prefix)) = open.pop() {
-        for entry in fs::read_dir(&folder).map_err(failed(&folder))? {
-            let entry = entry.map_err(failed(&folder))?;
-            let (path, name) = (entry.path(), format!("{prefix}{}", entry.file_name().to_string_lossy()));
-            if path.is_dir() {
-                open.push((path, name + "/"));
-            } else if path.is_file() {
-                files.insert(name, fs::read(&path).map_err(failed(&path))?);
-            }
-        }
+    let mut paths = text::paths_below(root, &|_| false).map_err(|it| failed(&it.folder)(it.cause))?;
+    paths.retain(|path| path.is_file());
+    let size: u64 = paths.iter().filter_map(|path| path.metadata().ok()).map(|it| it.len()).sum();
+    if size > LARGEST_FOLDER << 20 {
+        return Err(Error::TooLarge(root.into()));
     }
-    Ok(files)
+    let read = |path: &PathBuf| {
+        let parts = Vec::from_iter(path.iter().skip(root.iter().count()).map(|part| part.to_string_lossy()));
+        Ok((parts.join("/"), text::read_file(path, LARGEST_FOLDER).map_err(failed(path))?))
+    };
+    paths.iter().map(read).collect()
 }
 
 /// Of mantic's own Java, which javac has no reason to reject.
@@ -62,4 +65,25 @@ fn compiled(launcher: &jvm::Launcher, sources: &[(&str, &str)]) -> Result<jvm::G
 
 fn unexpected(rejection: &jvm::Rejection) -> jvm::Error {
     jvm::Error::Generated(format!("{}: {}", rejection.file, rejection.message))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[cfg(unix)]
+    #[test]
+    fn links_that_lead_back_up_are_not_followed() {
+        let root = tempfile::tempdir().unwrap();
+        text::replace_file(&root.path().join("a/B.java"), "").unwrap();
+        std::os::unix::fs::symlink("..", root.path().join("a/up")).unwrap();
+        assert_eq!(Vec::from_iter(files_below(root.path()).unwrap().into_keys()), ["a/B.java"]);
+    }
+
+    #[test]
+    fn too_large_a_folder_is_refused() {
+        let root = tempfile::tempdir().unwrap();
+        std::fs::File::create(root.path().join("A.java")).unwrap().set_len((LARGEST_FOLDER << 20) + 1).unwrap();
+        assert!(matches!(files_below(root.path()), Err(Error::TooLarge(_))));
+    }
 }

@@ -98,3 +98,15 @@ fn doubts_are_warned_of_and_every_rejection_can_be_listed() {
         assert_eq!(std::fs::read_to_string(workspace.path().join("rejects")).unwrap().lines().count(), 150);
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn links_that_lead_back_up_are_not_followed() {
+    let workspace = Workspace::new();
+    workspace.write("logs/march/log", CLEAN);
+    for (target, link) in [("..", "logs/march/up"), (".", "logs/here"), ("..", "logs/out")] {
+        std::os::unix::fs::symlink(target, workspace.path().join(link)).unwrap();
+    }
+    workspace.ingest(&["logs"]);
+    assert_eq!(workspace.counted(), COUNTED);
+}

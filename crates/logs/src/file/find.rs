@@ -19,7 +19,8 @@ pub fn find_logs(words: &[String], dir: &Path) -> Result<Vec<Log>> {
         }
         let mut files = Vec::new();
         for path in matches(word, dir)? {
-            collect(path, &mut files).map_err(|cause| Error::Input(format!("{word}: it cannot be read: {cause}")))?;
+            files
+                .extend(files_at(path).map_err(|it| Error::Input(format!("{word}: it cannot be read: {}", it.cause)))?);
         }
         if files.is_empty() {
             return Err(Error::Input(format!("{word}: there is no log in it")));
@@ -53,13 +54,15 @@ fn matches(word: &str, dir: &Path) -> Result<Vec<PathBuf>> {
     if found.is_empty() { Err(refusal(&"no file matches")) } else { Ok(found) }
 }
 
-fn collect(path: PathBuf, files: &mut Vec<PathBuf>) -> std::io::Result<()> {
+fn files_at(path: PathBuf) -> Result<Vec<PathBuf>, text::Unlisted> {
     if !path.is_dir() {
-        files.push(path);
-        return Ok(());
+        return Ok(vec![path]);
     }
-    let mut entries = path.read_dir()?.collect::<Result<Vec<_>, _>>()?;
-    entries.retain(|entry| !BOOKKEEPING.iter().any(|start| entry.file_name().to_string_lossy().starts_with(start)));
-    entries.sort_by_key(|entry| entry.file_name());
-    entries.into_iter().try_for_each(|entry| collect(entry.path(), files))
+    let is_bookkeeping = |path: &Path| {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        BOOKKEEPING.iter().any(|start| name.starts_with(start))
+    };
+    let mut files = text::paths_below(&path, &is_bookkeeping)?;
+    files.retain(|file| !is_bookkeeping(file));
+    Ok(files)
 }
