@@ -210,18 +210,21 @@ impl Node {
     }
 
     pub fn duration(&self) -> Result<Duration, Problem> {
-        let written = self.scalar()?.to_lowercase();
-        let (number, unit) = written.split_at(written.find(char::is_alphabetic).unwrap_or(written.len()));
-        let unit = match unit.trim() {
-            "ms" => Some(0.001),
-            "" | "s" => Some(1.0),
-            "m" | "min" => Some(60.0),
-            _ => None,
-        };
-        let seconds = number.trim().parse::<f64>().ok().zip(unit).map(|(number, unit)| number * unit);
-        let duration = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-        duration
+        text::duration(&self.scalar()?)
             .filter(|&duration| duration <= LONGEST_DURATION)
             .ok_or_else(|| self.must_be("a time of at most a day, such as \"500ms\", \"5s\" or \"2m\""))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_time_may_be_in_hours_up_to_a_day() {
+        let time = |written: &str| {
+            parse(&format!("format = 1\ntime = '{written}'")).unwrap().get("time").unwrap().duration().ok()
+        };
+        assert_eq!(["1h", "0", "25h"].map(time), [Some(Duration::from_secs(3600)), Some(Duration::ZERO), None]);
     }
 }

@@ -357,36 +357,7 @@ pub fn verdict_parser() -> impl TypedValueParser<Value = Verdict> {
     PossibleValuesParser::new(Verdict::ALL.map(Verdict::word)).map(named)
 }
 
-/// A number with `ms`, `s`, `m` or `h`, or several of those. A bare number is seconds.
-pub fn parse_time(text: &str) -> Result<Duration, String> {
-    let refusal = || format!("`{text}` is not a time; write it as 90s, 5m or 1h30m");
-    let mut rest = text.trim();
-    let mut seconds = 0.0;
-    while !rest.is_empty() {
-        let (number, tail) = rest.split_at(rest.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(rest.len()));
-        let (unit, tail) = tail.split_at(tail.find(|c: char| c.is_ascii_digit()).unwrap_or(tail.len()));
-        let scale = match unit.trim() {
-            "ms" => 0.001,
-            "" | "s" | "sec" => 1.0,
-            "m" | "min" => 60.0,
-            "h" => 3600.0,
-            _ => return Err(refusal()),
-        };
-        seconds += scale * number.parse::<f64>().map_err(|_| refusal())?;
-        rest = tail;
-    }
-    Duration::try_from_secs_f64(seconds).ok().filter(|time| !time.is_zero()).ok_or_else(refusal)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::parse_time;
-
-    #[test]
-    fn a_time_is_refused_or_more_than_nothing() {
-        assert_eq!(parse_time("1h 30m 1.5s").unwrap().as_millis(), 5_401_500);
-        fuzz::each_variation(&["1h 30m 1.5s", "90", "250ms"], |text| {
-            assert!(!parse_time(text).is_ok_and(|it| it.is_zero()))
-        });
-    }
+pub fn parse_time(written: &str) -> Result<Duration, String> {
+    let time = text::duration(written).filter(|time| !time.is_zero());
+    time.ok_or_else(|| format!("`{written}` is not a time; write it as 90s, 5m or 1h30m"))
 }

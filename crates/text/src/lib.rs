@@ -1,5 +1,6 @@
 //! Internal to mantic: text as users save it, and as it is shown to them.
 
+mod duration;
 mod escape;
 mod file;
 mod folder;
@@ -7,6 +8,7 @@ pub mod junit;
 mod number;
 mod suggest;
 
+pub use duration::duration;
 pub use escape::{markup, printable};
 pub use file::{LARGEST_GENERATED, LARGEST_HANDWRITTEN, decoded, read_at_most, read_file, replace_file};
 pub use folder::{Unlisted, paths_below};
