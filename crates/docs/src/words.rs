@@ -78,8 +78,11 @@ fn number_length(text: &str) -> usize {
 /// Of the `,000,000` that the text starts with.
 fn thousands_length(text: &str) -> usize {
     let is_group = |group: &&str| group.bytes().take_while(u8::is_ascii_digit).count() == 3;
-    let Some(rest) = text.strip_prefix(',').filter(is_group) else { return 0 };
-    ",000".len() + thousands_length(&rest[3..])
+    let mut rest = text;
+    while let Some(group) = rest.strip_prefix(',').filter(is_group) {
+        rest = &group[3..];
+    }
+    text.len() - rest.len()
 }
 
 impl Lexeme<'_> {
@@ -154,5 +157,10 @@ mod tests {
     fn names_split_at_humps() {
         assert_eq!(parts("maxURLLength2_b"), ["max", "url", "length", "2", "b"]);
         assert_eq!(stems("closedEntries"), stems("CLOSE_ENTRY"));
+    }
+
+    #[test]
+    fn a_number_may_have_any_count_of_groups() {
+        assert_eq!(lexemes(&format!("1{}", ",000".repeat(1_000_000))).len(), 1);
     }
 }

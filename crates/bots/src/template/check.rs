@@ -6,6 +6,9 @@ use crate::language::{Expression, FUNCTIONS};
 use crate::run::REPLY_NAMES;
 use std::collections::BTreeSet;
 
+/// Checking a call and making it both recurse for each routine or variant that it hands over to.
+const DEEPEST_CALL: usize = 50;
+
 pub fn check(template: &Template, root: &Node) -> Result<(), Problem> {
     for call in template.all_calls() {
         check_references(template, call)?;
@@ -49,6 +52,11 @@ fn check_references(template: &Template, call: &Call) -> Result<(), Problem> {
 fn check_ends<'t>(template: &'t Template, call: &'t Call, callers: &mut Vec<&'t Call>) -> Result<(), Problem> {
     if callers.iter().any(|&caller| std::ptr::eq(caller, call)) {
         return problem(call.line, "this call leads back to itself. To repeat a call, give it `poll`.".to_owned());
+    }
+    if callers.len() > DEEPEST_CALL {
+        let message =
+            format!("routines and variants lead here through more than {DEEPEST_CALL} levels. Join some of them.");
+        return problem(call.line, message);
     }
     callers.push(call);
     template.callees(call).into_iter().flatten().try_for_each(|callee| check_ends(template, callee, callers))?;

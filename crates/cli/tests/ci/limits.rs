@@ -10,6 +10,9 @@ fn files_that_are_too_large_or_too_deep_are_refused() {
     let formula = format!("mantic oracles 1\nclass A\nf()\n  ensures {}", "(".repeat(100_000));
     let template =
         |expression: String| format!("format = 1\nstep = {{ run = ['true'], actions.done = '{expression}' }}");
+    let chain = String::from_iter((0..20_000).map(|at| format!("r{at} = 'r{}'\n", at + 1)));
+    let chain =
+        format!("format = 1\nstep = 'r0'\n[routines]\n{chain}r20000 = {{ run = ['true'], actions.done = 'true' }}");
     let test = ["flows", "test"];
     for (file, content, command, cause) in [
         ("mantic.toml", &large, &["diff"][..], "larger than 4 MB"),
@@ -21,6 +24,7 @@ fn files_that_are_too_large_or_too_deep_are_refused() {
         ("flows/template.toml", &template("(".repeat(3_000)), &["flows", "run"], "recursion"),
         ("flows/template.toml", &template("1+".repeat(100_000) + "1"), &["flows", "run"], "characters"),
         ("flows/template.toml", &template("1+".repeat(1_999) + "x"), &["flows", "run"], "`x`"),
+        ("flows/template.toml", &chain, &["flows", "run"], "more than 50 levels"),
         ("report.json", &"[".repeat(100_000), &["merge", "report.json"], "not a JSON report"),
     ] {
         let workspace = Workspace::new();

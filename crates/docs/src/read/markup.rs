@@ -39,12 +39,19 @@ const ENTITIES: [(&str, &str); 18] = [
     ("deg", "°"),
 ];
 
+/// The label of a link may hold links. Those below so many levels stay as they are written.
+const DEEPEST_LABEL: usize = 16;
+
 pub(super) fn plain(text: &str, syntax: Syntax) -> String {
+    plain_at(text, syntax, 0)
+}
+
+fn plain_at(text: &str, syntax: Syntax, depth: usize) -> String {
     let mut plain = String::new();
     let mut rest = text;
     while let Some(first) = rest.chars().next() {
         let special = match first {
-            '{' => inline_tag(rest),
+            '{' if depth < DEEPEST_LABEL => inline_tag(rest, depth),
             '<' => element(rest),
             '&' => entity(rest),
             _ if syntax == Syntax::Markdown => markdown(rest),
@@ -81,7 +88,7 @@ pub(super) fn line_ends(text: &str) -> String {
 /// The length of some markup, and what a reader sees of it.
 type Shown = Option<(usize, String)>;
 
-fn inline_tag(text: &str) -> Shown {
+fn inline_tag(text: &str, depth: usize) -> Shown {
     let inside = text.starts_with("{@").then(|| braced(text)).flatten()?;
     let (name, content) = first_word(inside);
     let shown = match name {
@@ -89,7 +96,7 @@ fn inline_tag(text: &str) -> Shown {
         "@link" | "@linkplain" | "@value" => {
             let end = content.find(')').map_or(0, |end| if content[..end].contains('#') { end } else { 0 });
             let (target, label) = content.split_at(end + first_word(&content[end..]).0.len());
-            if label.trim().is_empty() { reference(target) } else { plain(label.trim(), Syntax::Html) }
+            if label.trim().is_empty() { reference(target) } else { plain_at(label.trim(), Syntax::Html, depth + 1) }
         }
         "@inheritDoc" => INHERITED.to_owned(),
         "@snippet" => BREAK.to_string(),
@@ -162,5 +169,17 @@ fn markdown(text: &str) -> Shown {
         Some('[') => Some((length + after.find(']')? + 1, label.to_owned())),
         // `[0, 1]` is a range, not a reference.
         _ => label.starts_with(|c: char| c == '#' || c.is_uppercase()).then(|| (length, reference(label))),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn links_in_labels_are_read_to_a_finite_depth() {
+        let nested = |depth| plain(&format!("{}word{}", "{@link A ".repeat(depth), "}".repeat(depth)), Syntax::Html);
+        assert_eq!(nested(DEEPEST_LABEL), "word");
+        assert!(nested(50_000).starts_with("{@link A "));
     }
 }
