@@ -1,6 +1,6 @@
 //! The pretrained base model: from a folder, from the cache, or from the hub.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::Path;
 use std::time::Duration;
@@ -33,6 +33,10 @@ pub trait Progress {
 }
 
 const FILES: [&str; 3] = ["config.json", "vocab.txt", "model.safetensors"];
+
+/// In megabytes, for each of the files. A large BERT has 1,340 MB of weights, and a vocabulary for all languages 1 MB.
+const LARGEST: [u64; 3] = [16, 16, 2048];
+
 const HUB: &str = "https://huggingface.co";
 
 /// Behind a firewall that drops packets, this is how long the fallback takes.
@@ -83,11 +87,12 @@ impl Base {
             }
             let hub = std::env::var("HF_ENDPOINT").ok().filter(|hub| !hub.is_empty()).unwrap_or(HUB.into());
             progress.step(&format!("Downloading {name}, once"));
-            let fetch = |file: &&str| {
+            let fetch = |(file, largest): (&str, u64)| {
                 let url = format!("{}/{name}/resolve/main/{file}", hub.trim_end_matches('/'));
-                download(&url, &folder.join(file), progress).map_err(|cause| failure(format!("{file}: {cause}")))
+                download(&url, &folder.join(file), largest, progress)
+                    .map_err(|cause| failure(format!("{file}: {cause}")))
             };
-            let fetched = FILES.iter().try_for_each(fetch);
+            let fetched = FILES.into_iter().zip(LARGEST).try_for_each(fetch);
             progress.downloading(None);
             fresh = Some(fetched.and_then(|()| Base::read(folder, wanted).map_err(failure))?);
             Ok(())
@@ -97,8 +102,10 @@ impl Base {
     }
 
     fn read(folder: &Path, wanted: &Identity) -> Result<Base, String> {
-        let [config, vocabulary, weights] =
-            FILES.map(|file| fs::read(folder.join(file)).map_err(|cause| format!("cannot read {file}: {cause}")));
+        let [config, vocabulary, weights] = std::array::from_fn(|at| {
+            let file = FILES[at];
+            text::read_file(&folder.join(file), LARGEST[at]).map_err(|cause| format!("cannot read {file}: {cause}"))
+        });
         // Git on Windows changes the ends of the vocabulary's lines.
         let (config, vocabulary, weights) = (text::decoded(&config?), text::decoded(&vocabulary?), weights?);
         let found = [vocabulary.as_bytes(), &weights].map(|content| format!("{:x}", Sha256::digest(content)));
@@ -113,7 +120,7 @@ impl Base {
     }
 }
 
-fn download(url: &str, file: &Path, progress: &dyn Progress) -> io::Result<()> {
+fn download(url: &str, file: &Path, most_megabytes: u64, progress: &dyn Progress) -> io::Result<()> {
     let client = web::client().timeout_resolve(Some(CONNECTING)).timeout_connect(Some(CONNECTING));
     let agent = client.timeout_send_request(Some(ANSWERING)).timeout_recv_body(Some(RECEIVING)).build().new_agent();
     let body = agent.get(url).call().map_err(web::ureq::Error::into_io)?.into_body();
@@ -124,8 +131,11 @@ fn download(url: &str, file: &Path, progress: &dyn Progress) -> io::Result<()> {
         if count == 0 {
             return Ok(());
         }
-        file.write_all(&buffer[..count])?;
         done += count as u64;
+        if done > most_megabytes << 20 {
+            return Err(text::too_large(most_megabytes));
+        }
+        file.write_all(&buffer[..count])?;
         progress.downloading(Some((done, length.unwrap_or(done))));
     }
 }

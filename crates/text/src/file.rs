@@ -18,10 +18,14 @@ pub fn read_file(path: &Path, most_megabytes: u64) -> io::Result<Vec<u8>> {
 pub fn read_at_most(source: impl Read, megabytes: u64) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     if source.take((megabytes << 20) + 1).read_to_end(&mut bytes)? as u64 > megabytes << 20 {
-        let problem = format!("it is larger than {megabytes} MB, the most that mantic reads of such a file");
-        return Err(io::Error::new(io::ErrorKind::FileTooLarge, problem));
+        return Err(too_large(megabytes));
     }
     Ok(bytes)
+}
+
+pub fn too_large(megabytes: u64) -> io::Error {
+    let problem = format!("it is larger than {megabytes} MB, the most that mantic reads of such a file");
+    io::Error::new(io::ErrorKind::FileTooLarge, problem)
 }
 
 /// Windows editors add a byte-order mark, PowerShell writes UTF-16, and old ones write Latin-1 or end lines with CR.

@@ -10,7 +10,7 @@ mod suggest;
 
 pub use duration::duration;
 pub use escape::{markup, printable};
-pub use file::{LARGEST_GENERATED, LARGEST_HANDWRITTEN, decoded, read_at_most, read_file, replace_file};
+pub use file::{LARGEST_GENERATED, LARGEST_HANDWRITTEN, decoded, read_at_most, read_file, replace_file, too_large};
 pub use folder::{Unlisted, paths_below};
 pub use number::{counted, grouped};
 pub use suggest::did_you_mean;

@@ -37,10 +37,10 @@ impl Input {
         let all = files(paths).into_iter().map(|it| (it, false)).chain(files(partial).into_iter().map(|it| (it, true)));
         for (file, is_partial) in all {
             let refusal = |cause: String| Failure::Usage(format!("{}: {cause}", file.display()));
-            let content = text::decoded(
-                &text::read_file(&file, text::LARGEST_GENERATED).map_err(|error| refusal(error.to_string()))?,
-            );
-            match file.extension().and_then(|extension| extension.to_str()) {
+            let extension = file.extension().and_then(|extension| extension.to_str());
+            let largest = if extension == Some("txt") { text::LARGEST_HANDWRITTEN } else { text::LARGEST_GENERATED };
+            let content = text::decoded(&text::read_file(&file, largest).map_err(|error| refusal(error.to_string()))?);
+            match extension {
                 Some("txt") => input.paraphrases.push(Paraphrases::sample(&content, seed).map_err(refusal)?),
                 Some("json") => report::from_json(&content)
                     .and_then(|it| input.add_report(&file, it))

@@ -44,6 +44,15 @@ fn without_the_base_model_the_built_in_scorer_stands_in_and_says_so() {
     assert_fell_back(with_hub(&wrong, &["--offline"]), "is not in the cache");
     assert_eq!(with_hub(&wrong, &["--model=built-in"]).stderr, "");
     assert_eq!(wrong.lines().len(), 3);
+    let endless = Server::start(|_| Reply::ok(" ".repeat(17 << 20)));
+    assert_fell_back(with_hub(&endless, &[]), "config.json: it is larger than 16 MB");
+}
+
+#[test]
+fn too_large_a_file_of_a_base_model_is_refused() {
+    let workspace = till();
+    workspace.write("base/config.json", " ".repeat(17 << 20));
+    workspace.run(&["docs", "app", "--base-model=base"]).assert_refused(2, &["config.json", "larger than 16 MB"]);
 }
 
 #[test]

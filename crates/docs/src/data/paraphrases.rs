@@ -28,6 +28,7 @@ struct Sample<'s> {
     random: &'s mut Rng,
     /// Each as its declaration.
     params: Vec<String>,
+    rules_used: usize,
 }
 
 const HEADER: &str = "format 1";
@@ -37,6 +38,13 @@ const SAMPLES: usize = 6000;
 const SAMPLES_A_CLASS: usize = 100;
 const MOST_DEPTH: usize = 12;
 
+/// Rules that name each other grow a sample exponentially, and weights multiply the grammar itself.
+const MOST_RULES_A_SAMPLE: usize = 1_000;
+const MOST_WEIGHT: usize = 1_000_000;
+
+/// In bytes, for a line of the grammar, and for the text and the oracle of a sample.
+const LONGEST: usize = 4_000;
+
 impl Paraphrases {
     pub fn sample(grammar: &str, seed: u64) -> Result<Paraphrases, String> {
         let grammar = Grammar::parse(grammar)?;
@@ -45,7 +53,7 @@ impl Paraphrases {
         let mut methods = Vec::new();
         let (mut random, mut oracles, mut seen) = (Rng::with_seed(seed), Vec::new(), FxHashSet::default());
         for _ in 0..SAMPLES {
-            let mut sample = Sample { grammar: &grammar, random: &mut random, params: Vec::new() };
+            let mut sample = Sample { grammar: &grammar, random: &mut random, params: Vec::new(), rules_used: 0 };
             let (text, oracle) = sample.expand("tag", "", 0)?;
             let mut params = sample.params;
             let names: FxHashSet<&str> = params.iter().filter_map(|param| param.rsplit(' ').next()).collect();
@@ -85,7 +93,11 @@ impl<'g> Grammar<'g> {
             ));
         }
         let mut rules = FxHashMap::<&str, Vec<Rule>>::default();
+        let mut total_weight = 0;
         for (index, line) in lines {
+            if line.len() > LONGEST {
+                return Err(format!("line {}: a rule has at most {LONGEST} bytes", index + 1));
+            }
             let (head, body) = line
                 .split_once(" = ")
                 .ok_or_else(|| format!("line {}: a rule reads `name = text => oracle`", index + 1))?;
@@ -94,6 +106,10 @@ impl<'g> Grammar<'g> {
             let weight: u8 =
                 weight.parse().map_err(|_| format!("line {}: `{weight}` is not a weight from 0 to 255", index + 1))?;
             for name in names.split(' ').filter(|_| weight > 0) {
+                total_weight += usize::from(weight);
+                if total_weight > MOST_WEIGHT {
+                    return Err(format!("line {}: the weights add up to more than {MOST_WEIGHT}", index + 1));
+                }
                 rules.entry(name).or_default().extend(vec![Rule { text, oracle }; weight.into()]);
             }
         }
@@ -110,6 +126,10 @@ impl Sample<'_> {
         if depth == MOST_DEPTH {
             return Err(format!("the rule `{name}` is nested too deeply"));
         }
+        self.rules_used += 1;
+        if self.rules_used > MOST_RULES_A_SAMPLE {
+            return Err(format!("a sample with the rule `{name}` takes more than {MOST_RULES_A_SAMPLE} rules"));
+        }
         let rule = rules[self.random.usize(..rules.len())];
         let chosen = self.chosen(rule.text);
         let (mut text, mut oracles, mut rest) = (String::new(), Vec::new(), chosen.as_str());
@@ -123,7 +143,8 @@ impl Sample<'_> {
             oracles.push(oracle);
             rest = after;
         }
-        Ok((text + rest, filled(rule.oracle, &oracles)))
+        let sample = Some(text + rest).filter(|text| text.len() <= LONGEST).zip(filled(rule.oracle, &oracles));
+        sample.ok_or_else(|| format!("the rule `{name}` gives more than {LONGEST} bytes"))
     }
 
     /// With one alternative for each `{a|b}`.
@@ -153,7 +174,8 @@ impl Sample<'_> {
 }
 
 /// `$1` is the oracle of the rule's first part, and `$2$1` is that of the second with `$1` in the place of each `#`.
-fn filled(template: &str, parts: &[String]) -> String {
+/// `None` if it grows too long.
+fn filled(template: &str, parts: &[String]) -> Option<String> {
     let part = |piece: &str| {
         piece
             .get(..1)
@@ -166,12 +188,15 @@ fn filled(template: &str, parts: &[String]) -> String {
     while let Some(piece) = pieces.next() {
         let own = format!("({})", part(piece));
         let whole = outer.take().map_or(own.clone(), |outer| outer.replace('#', &own));
+        if filled.len() + whole.len() > LONGEST {
+            return None;
+        }
         match piece.get(1..).unwrap_or_default() {
             "" if pieces.peek().is_some() => outer = Some(whole),
             after => filled.extend([whole.as_str(), after]),
         }
     }
-    filled
+    Some(filled)
 }
 
 impl<'s> Corpus<'s> {
@@ -195,5 +220,42 @@ impl<'s> Corpus<'s> {
             );
         }
         examples
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_grammar_that_grows_beyond_the_limits_is_refused() {
+        let levels = |rule: &dyn Fn(usize) -> String| {
+            format!(
+                "tag = <r0>\n{}r10 = word => ##",
+                String::from_iter((0..10).map(|at| format!("r{at} = {}\n", rule(at + 1))))
+            )
+        };
+        for (rules, cause) in [
+            (levels(&|next| format!("<~r{next}>").repeat(9)), "more than 1000 rules"),
+            (levels(&|next| format!("<r{next}> => {}", "$1".repeat(40))), "more than 4000 bytes"),
+            (format!("tag = {}", "a".repeat(LONGEST)), "at most 4000 bytes"),
+            ("tag * 255 = a\n".repeat(4_000), "add up to more"),
+        ] {
+            let refusal = Paraphrases::sample(&format!("{HEADER}\n{rules}"), 1).err().unwrap();
+            assert!(refusal.contains(cause), "{refusal}");
+        }
+    }
+
+    #[test]
+    fn a_damaged_grammar_is_sampled_or_refused() {
+        let whole = "format 1\n# A remark\ntag * 2 = void @param <int size> <int.bound> => $2$1\n\
+            int.bound long.bound = {must|should} be <T.sign><~int other>\nint.sign = positive => # > 0\n";
+        fuzz::each_variation(&[whole], |text| {
+            let sampled = Grammar::parse(text).and_then(|grammar| {
+                let random = &mut Rng::with_seed(1);
+                Sample { grammar: &grammar, random, params: Vec::new(), rules_used: 0 }.expand("tag", "", 0)
+            });
+            assert!(sampled.is_ok() || text != whole);
+        });
     }
 }
