@@ -12,8 +12,9 @@ pub fn read(path: &Path) -> Result<Vec<u8>, Error> {
     fs::read(path).map_err(Error::cannot("read", path))
 }
 
+/// In whichever encoding it was saved, and with `\n` as the end of each line.
 pub fn read_text(path: &Path) -> Result<String, Error> {
-    Ok(String::from_utf8_lossy(&read(path)?).into_owned())
+    Ok(text::decoded(&read(path)?))
 }
 
 /// Writes a file, and the folders above it.

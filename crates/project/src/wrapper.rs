@@ -35,7 +35,7 @@ impl Wrapper {
     pub fn runnable_in(&self, copy: &Path) -> Option<PathBuf> {
         let script = copy.join(self.script);
         if cfg!(unix) {
-            files::write(&script, files::read_text(&script).ok()?.replace("\r\n", "\n")).ok()?;
+            files::write(&script, files::read_text(&script).ok()?).ok()?;
         }
         files::make_executable(&script).ok().filter(|()| script.is_file()).map(|()| script)
     }

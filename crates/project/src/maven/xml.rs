@@ -6,14 +6,14 @@ const LARGEST: usize = 256 << 20;
 /// The parser recurses for each level.
 const DEEPEST: usize = 100;
 
-/// The error completes a sentence that starts with the file's name.
+/// `xml` is what `text::decoded` gave. The error completes a sentence that starts with the file's name.
 pub fn checked(xml: &str) -> Result<String, String> {
     if xml.len() > LARGEST {
         return Err(format!("is larger than {} MB, the most that mantic reads of a POM", LARGEST >> 20));
     } else if is_too_deep(xml) {
         return Err(format!("nests its elements more than {DEEPEST} deep, the most that mantic reads"));
     }
-    Ok(without_html_entities(xml.trim_start_matches('\u{feff}').trim_start()))
+    Ok(without_html_entities(xml.trim_start()))
 }
 
 fn is_too_deep(xml: &str) -> bool {

@@ -155,5 +155,5 @@ fn maven_1_project(tree: &Tree) -> Result<Option<Pom>, Error> {
         return Ok(None);
     }
     let xml = tree.read(&[&path])?.concat();
-    Ok(Pom::parse(&String::from_utf8_lossy(&xml), None).unwrap_or_default().pop())
+    Ok(Pom::parse(&text::decoded(&xml), None).unwrap_or_default().pop())
 }

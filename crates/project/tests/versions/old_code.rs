@@ -85,3 +85,13 @@ fn a_comparison_from_before_generics_gets_its_cast() {
     assert_eq!(fixture.run(&build), "-4");
     assert_eq!(build.warnings, [""; 0]);
 }
+
+#[test]
+fn a_project_file_in_utf_16_is_read() {
+    let fixture = Fixture::new();
+    let xml = "\u{feff}<project><build><sourceDirectory>code</sourceDirectory></build></project>";
+    fixture.write("project.xml", Vec::from_iter(xml.encode_utf16().flat_map(u16::to_le_bytes)));
+    fixture.write("code/p/Main.java", main_printing("\"named\""));
+    fixture.write("src/main/java/p/Main.java", main_printing("\"usual\""));
+    assert_eq!(fixture.run(&fixture.build(".").unwrap()), "named");
+}
