@@ -119,7 +119,9 @@ impl ClassPath {
     }
 
     pub fn is_jdk(&self, name: &str) -> bool {
-        name.starts_with("java") && !self.is_own(name) && self.jdk.contains(&file_name(name))
+        // The packages that `Setup.java` puts into the API. Most names are ruled out here, without a look-up.
+        let may_be = ["java", "org.w3c.", "org.xml."].iter().any(|start| name.starts_with(start));
+        may_be && !self.is_own(name) && self.jdk.contains(&file_name(name))
     }
 
     /// Sorted, without those that the project or the JDK hides.
