@@ -1,20 +1,51 @@
 //! What an installation gives: the JDK's API, and workers.
 
 use java::ClassPath;
-use mantic_jvm::Installation;
+use mantic_jvm::{Cases, Installation, Launcher, Role, Symbol, SymbolId, Versions, Worker};
 use project::{Cache, Jdk, Toolchain};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::Arc;
 
 fn toolchain() -> Toolchain {
     let cache = Cache::at(&Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache")).unwrap();
     Toolchain::new(Jdk::find(None).unwrap(), cache)
 }
 
+/// The class path of a `Die` whose `roll` gives that value.
+fn die(toolchain: &Toolchain, folder: PathBuf, value: &str) -> Vec<PathBuf> {
+    let file = folder.join("Die.java");
+    std::fs::create_dir_all(&folder).unwrap();
+    std::fs::write(&file, format!("public class Die {{ public static double roll() {{ return {value}; }} }}")).unwrap();
+    assert!(Command::new(toolchain.jdk.tool("javac")).arg(&file).status().unwrap().success());
+    vec![folder]
+}
+
 #[test]
 fn every_package_of_the_api_counts_as_the_jdks() {
-    let path = ClassPath::open(&[], &[], &Installation::prepare(&toolchain()).unwrap().jdk_api()).unwrap();
+    let (toolchain, root) = (toolchain(), tempfile::tempdir().unwrap());
+    let classes = die(&toolchain, root.path().into(), "1");
+    let path = ClassPath::open(&classes, &[], &Installation::prepare(&toolchain).unwrap().jdk_api()).unwrap();
     for class in ["java.util.List", "javax.xml.namespace.QName", "org.w3c.dom.Node", "org.xml.sax.InputSource"] {
         assert!(path.is_jdk(class), "{class}");
     }
     assert!(!path.is_jdk("org.w3c.css.sac.Parser"));
+}
+
+#[test]
+fn the_steadiness_of_a_single_version_is_that_of_the_new_side() {
+    let (toolchain, root) = (toolchain(), tempfile::tempdir().unwrap());
+    let class_paths =
+        [("old", "Math.random()"), ("new", "1")].map(|(side, value)| die(&toolchain, root.path().join(side), value));
+    let launcher = Arc::new(Launcher::new(Installation::prepare(&toolchain).unwrap(), toolchain.cache, Vec::new()));
+    let symbols = [Symbol::Method { owner: "Die".into(), name: "roll".into(), params: Vec::new() }];
+    let mut cases = Cases::default();
+    let code = cases.push();
+    code.case(Some(SymbolId(0)), 0);
+    code.follow_ups(0);
+    for is_single in [false, true] {
+        let mut worker = Worker::start(&launcher, Role::Judge).unwrap();
+        worker.open(&Arc::new(Versions { class_paths: class_paths.clone(), is_single, ..Versions::default() }));
+        assert_eq!(worker.find_unsteady(&symbols, &cases, 100_000).unwrap(), [!is_single]);
+    }
 }

@@ -205,7 +205,7 @@ public final class Worker implements Runnable {
     long stepLimit = request.getLong();
     for (int i = 0, count = request.getInt(); i < count; i++) {
       Case input = nextCase(request, i);
-      boolean isOldSteady = Steadiness.isSteady(sides[0], input, stepLimit);
+      boolean isOldSteady = isSingle || Steadiness.isSteady(sides[0], input, stepLimit);
       reply.putFlag(isOldSteady && Steadiness.isSteady(sides[1], input, stepLimit));
     }
   }
