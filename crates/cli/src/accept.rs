@@ -8,8 +8,9 @@ use crate::invocation::Invocation;
 use clap::Args;
 use explore::Explored;
 use oracles::{Decision, Topic};
-use report::{Delta, Report, Source, Status, Verdict, counted};
+use report::{Delta, Report, Source, Status, Verdict};
 use std::process::ExitCode;
+use text::counted;
 
 #[derive(Args)]
 pub struct AcceptArgs {
@@ -99,7 +100,7 @@ pub fn gated(invocation: &Invocation, code: &Code, candidates: &Explored) -> Res
     if count == 0 {
         return Ok(Explored::default());
     }
-    invocation.progress.step(&format!("Trying {} with other seeds, in fresh JVMs", counted(count as u64, "oracle")));
+    invocation.progress.step(&format!("Trying {} with other seeds, in fresh JVMs", counted(count, "oracle")));
     let judged = gate::pass(code, candidates)?;
     for topic in Topic::all(&judged.members, &judged.classes) {
         for (oracle, check) in topic.oracles().iter().filter_map(|oracle| Some((oracle, oracle.check.as_ref()?))) {

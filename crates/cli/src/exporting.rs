@@ -13,12 +13,12 @@ use explore::{Explored, Workers};
 use export::{Framework, MARK, Omission, TestClass};
 use oracles::Topic;
 use project::Version;
-use report::{Status, counted};
+use report::Status;
 use std::fs;
 use std::mem::take;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use text::printable;
+use text::{counted, printable};
 
 pub const EXAMPLES: &str = "\
 Examples:
@@ -98,13 +98,13 @@ pub fn run(ExportArgs { target: args, kind, to, from }: ExportArgs) -> Result<Ex
             omissions.extend(code.vet(&mut classes, framework)?);
             write_tests(&invocation.dir.join(&to), &export::source_files(&code.api.new, &classes, framework))?;
             let count: usize = classes.iter().map(|class| class.tests.len()).sum();
-            counted(count as u64, "test")
+            counted(count, "test")
         }
         None => {
             let (json, count, left) = export::randoop(&code.api.new, &Topic::all(&entries.members, &entries.classes));
             omissions.extend(left);
             write(&invocation.dir.join(&to), &json)?;
-            counted(count as u64, "specification")
+            counted(count, "specification")
         }
     };
     let named = String::from_iter(omissions.iter().map(|omission| format!("{omission}\n")));

@@ -75,9 +75,7 @@ impl Hints {
             for oracle in topic.oracles() {
                 if oracle.status() == Some(Status::Held) {
                     let known = oracles_of(inferred, topic);
-                    known.retain(|it| {
-                        (it.kind, &it.expr, &it.exception) != (oracle.kind, &oracle.expr, &oracle.exception)
-                    });
+                    known.retain(|it| !it.says_the_same(oracle));
                     known.push(report::Oracle { check: None, ..oracle.clone() });
                 } else {
                     let (reason, candidate) = (gate::reason(oracle), topic.with_oracle(oracle));

@@ -12,11 +12,11 @@ use anstyle::Style;
 use clap::Args;
 use oracles::{Decision, Oracle, Topic};
 use project::Version;
-use report::{Status, counted};
+use report::Status;
 use std::io;
 use std::path::PathBuf;
 use std::process::ExitCode;
-use text::printable;
+use text::{counted, printable};
 
 pub const EXAMPLES: &str = "\
 Examples:
@@ -79,7 +79,7 @@ pub fn run(ReviewArgs { target: args, from }: ReviewArgs) -> Result<ExitCode, Fa
     }
     let accepts = decisions.iter().filter(|decision| **decision == Decision::Accept).count();
     let (rejects, open) = (decisions.len() - accepts, offers.len() - decisions.len());
-    let total = counted(offers.len() as u64, "new oracle");
+    let total = counted(offers.len(), "new oracle");
     say(&format!("{total}: {accepts} accepted, {rejects} rejected, {open} left for later\n"));
     Ok(ExitCode::SUCCESS)
 }

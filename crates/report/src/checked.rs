@@ -1,12 +1,12 @@
 //! What became of oracles that were put to the test, as text and as JUnit XML.
 
-use crate::text::{
-    BOLD, DIM, GREEN, LINE_WIDTH, RED, YELLOW, clipped, counted, escaped, formula, notes, paint, signature,
-};
+use crate::style::{BOLD, DIM, GREEN, LINE_WIDTH, RED, YELLOW, escaped, paint};
+use crate::wording::{clipped, formula, notes, signature, simple};
 use crate::{Check, Counterexample, Oracle, Report, Status};
-use ::text::junit::{Case, Outcome};
 use anstyle::Style;
 use std::time::Duration;
+use text::counted;
+use text::junit::{Case, Outcome};
 
 /// An oracle after its class and its member.
 type Placed<'r> = (&'r str, String, &'r Oracle);
@@ -51,7 +51,7 @@ pub fn junit(report: &Report) -> String {
         let name = format!("{member}: {}", formula(oracle));
         Some(Case { class: class.into(), name, time: Duration::ZERO, outcome, details })
     };
-    ::text::junit::xml("mantic check", &Vec::from_iter(placed(report).into_iter().filter_map(case)))
+    text::junit::xml("mantic check", &Vec::from_iter(placed(report).into_iter().filter_map(case)))
 }
 
 /// "12 held, 1 broken, 0 untested".
@@ -72,7 +72,7 @@ pub(crate) fn finding(oracle: &Oracle) -> String {
     text.extend(place(check).map(|place| format!("    {}", paint(DIM, &place))));
     if let Some(example) = oracle.counterexample() {
         let gives = match example.gives.strip_prefix("throws ") {
-            Some(class) => format!("throws {}", class.rsplit('.').next().unwrap_or(class)),
+            Some(class) => format!("throws {}", simple(class)),
             None if example.gives == "returns" => example.gives.clone(),
             None if example.gives.is_empty() || example.gives.trim() != example.gives => {
                 format!("gives \"{}\"", example.gives)

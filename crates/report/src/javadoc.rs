@@ -1,9 +1,11 @@
 //! The report of `mantic docs` for a terminal: each oracle beside the words that it comes from.
 
 use crate::checked;
-use crate::text::{BOLD, DIM, LINE_WIDTH, clipped, counted, escaped, formula, paint, signature};
+use crate::style::{BOLD, DIM, LINE_WIDTH, escaped, paint};
+use crate::wording::{clipped, formula, signature};
 use crate::{Member, Oracle, Report, Source, Status, Tag};
 use std::time::Duration;
+use text::counted;
 
 /// Where the origins start, unless a formula is longer.
 const ORIGIN_COLUMN: usize = 48;
@@ -66,6 +68,6 @@ fn summary(report: &Report, elapsed: Option<Duration>) -> String {
         "{} for {} of {}: {javadoc} from Javadoc, {annotation} from annotations, {guard} from guards{work}",
         counted(javadoc + annotation + guard, "oracle"),
         report.members.iter().filter(|member| !member.oracles.is_empty()).count(),
-        counted(report.members.len() as u64, "member"),
+        counted(report.members.len(), "member"),
     )
 }

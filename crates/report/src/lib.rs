@@ -11,7 +11,9 @@ mod model;
 mod mutation;
 mod outline;
 mod sarif;
-mod text;
+mod style;
+mod terminal;
+mod wording;
 
 pub use checked::junit;
 pub use html::html;
@@ -21,4 +23,4 @@ pub use merge::{Shard, merge};
 pub use model::*;
 pub use mutation::{Breach, Fate, Kill, Mutant, Mutation, OraclePlace, Relevance};
 pub use sarif::sarif;
-pub use text::{counted, text};
+pub use terminal::text;

@@ -3,8 +3,10 @@
 //! Its text is plain, and has no character that hides itself or reorders a line. Each format adds its own escapes.
 
 use crate::groups;
-use crate::text::{also_changed, change, clipped, counted, escaped, formula, notes, signature, title};
+use crate::style::escaped;
+use crate::wording::{also_changed, change, clipped, formula, notes, signature, title};
 use crate::{Delta, Edit, Fate, Location, Member, Mutant, Oracle, Report, Status, Verdict, Versions, Witness};
+use text::counted;
 
 pub struct Outline<'r> {
     /// Such as `diff HEAD~1 HEAD`.

@@ -7,10 +7,11 @@ use docs::{Corpus, Example, Formula, Label, Origin, Paraphrases};
 use java::Sources;
 use jvm::Installation;
 use project::{Toolchain, Version};
-use report::{Kind, Report, Versions, counted};
+use report::{Kind, Report, Versions};
 use std::collections::{BTreeMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
+use text::counted;
 
 const PARAPHRASES: &str = "paraphrases";
 const MOST_WARNINGS: usize = 10;
@@ -129,7 +130,7 @@ impl Input {
         }
         faults.iter().take(MOST_WARNINGS).for_each(|fault| progress.warn(fault));
         if faults.len() > MOST_WARNINGS {
-            progress.warn(&format!("{} left out in all", counted(faults.len() as u64, "label")));
+            progress.warn(&format!("{} left out in all", counted(faults.len(), "label")));
         }
         if !examples.iter().any(|example| example.origin == Origin::Label && example.oracle.is_some()) {
             let remedy = "Name the folder `labels` of mantic's repository, and your own files after it.";

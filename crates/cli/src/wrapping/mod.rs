@@ -13,10 +13,9 @@ use clap::Args;
 use copy::Destination;
 use oracles::Topic;
 use project::Version;
-use report::counted;
 use std::path::PathBuf;
 use std::process::ExitCode;
-use text::printable;
+use text::{counted, printable};
 use wrap::Watches;
 
 pub const WRAP_EXAMPLES: &str = "\
@@ -80,15 +79,15 @@ pub fn wrap(WrapArgs { oracles, tests, to }: WrapArgs) -> Result<ExitCode, Failu
         invocation.progress.warn(&format!(
             "javac finds {} in the tests as they are, so calls may have been missed. The first is at {first}\n\
              If a class is missing, add its jar with --classpath.",
-            counted(wrapped.errors.len() as u64, "error")
+            counted(wrapped.errors.len(), "error")
         ));
     }
     destination.write(&wrapped.files)?;
     let named =
         |it: &wrap::Call| Some(format!("Not wrapped, as {}: {} at {}\n", it.obstacle.as_ref()?, it.member, it.place));
     let left = Vec::from_iter(wrapped.calls.iter().filter_map(named));
-    let calls = counted((wrapped.calls.len() - left.len()) as u64, "call");
-    let (oracles, to, others) = (counted(watches.oracles as u64, "oracle"), to.display(), left.len());
+    let calls = counted(wrapped.calls.len() - left.len(), "call");
+    let (oracles, to, others) = (counted(watches.oracles, "oracle"), to.display(), left.len());
     let done = format!("Wrapped {calls} with {oracles} in {to}, and left {others} as they were.\n");
     conclude(&invocation, &watches, &(left.concat() + &done))
 }
@@ -101,7 +100,7 @@ pub fn agent(AgentArgs { oracles, to }: AgentArgs) -> Result<ExitCode, Failure> 
     // Each module's tests run in its own folder, and Surefire splits its line at spaces outside quotes.
     let option = format!("-javaagent:{}", jar.display());
     let line = if option.contains(' ') { format!("\"-DargLine='{option}'\"") } else { format!("-DargLine={option}") };
-    let oracles = counted(watches.oracles as u64, "oracle");
+    let oracles = counted(watches.oracles, "oracle");
     conclude(&invocation, &watches, &format!("Wrote {oracles} to {}. To run them:\n  mvn test {line}\n", to.display()))
 }
 

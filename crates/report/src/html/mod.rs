@@ -1,9 +1,9 @@
 //! The report as one page that needs nothing else.
 
 use crate::outline::{Entry, Example, Formula, Label, Outline, Weight};
-use crate::text::escaped;
+use crate::style::escaped;
 use crate::{Edit, Report};
-use ::text::markup;
+use text::markup;
 
 pub fn html(report: &Report) -> String {
     let outline = Outline::of(report);

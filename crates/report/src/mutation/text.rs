@@ -1,11 +1,13 @@
 //! The mutants for a terminal, by source line.
 
 use super::{Breach, Fate, Mutant, Mutation};
-use crate::text::{BOLD, DIM, GREEN, LINE_WIDTH, RED, YELLOW, clipped, counted, escaped, notes, paint, shown};
+use crate::style::{BOLD, DIM, GREEN, LINE_WIDTH, RED, YELLOW, escaped, paint};
+use crate::wording::{clipped, notes, shown};
 use crate::{Delta, Outcome, Report, Versions, Witness};
 use anstyle::Style;
 use std::collections::BTreeSet;
 use std::time::Duration;
+use text::counted;
 
 /// Beyond this many, the lines whose mutants were all killed are only counted.
 const MOST_LINES_LISTED: usize = 60;
@@ -92,7 +94,7 @@ fn summary(report: &Report, mutation: &Mutation, elapsed: Option<Duration>) -> V
             &format!(", {} by added oracles alone", percent(killed.count() as f64 / mutation.mutants.len() as f64));
     }
     let time = elapsed.map(|elapsed| format!(" in {:.1} s", elapsed.as_secs_f64()));
-    let effort = counted(valid.len() as u64, "oracle") + &time.unwrap_or_default();
+    let effort = counted(valid.len(), "oracle") + &time.unwrap_or_default();
     let total = counted(mutation.mutants.len() as u64, &format!("{relevant}mutant"));
     vec![format!("{total}: {}", parts.join(", ")), format!("{scores}    {}", paint(DIM, &effort))]
 }

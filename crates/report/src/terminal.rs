@@ -1,24 +1,18 @@
 //! The report for a terminal. It always holds colour codes, which the writer strips where they are not wanted.
 
 use crate::groups::{self, Group};
-use crate::{Delta, Kind, Member, Oracle, Outcome, Report, Status, Verdict, Versions, Witness, checked, javadoc};
-use anstyle::{AnsiColor, Style};
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use crate::style::{BOLD, DIM, GREEN, LINE_WIDTH, RED, YELLOW, escaped, paint};
+use crate::wording::{also_changed, change, formula, notes, signature, some_of};
+use crate::{Delta, Member, Oracle, Report, Status, Verdict, Versions, Witness, checked, javadoc};
+use anstyle::Style;
+use std::collections::{BTreeMap, HashSet};
 use std::ptr;
 use std::time::Duration;
-
-pub(crate) const BOLD: Style = Style::new().bold();
-pub(crate) const DIM: Style = Style::new().dimmed();
-pub(crate) const RED: Style = AnsiColor::Red.on_default();
-pub(crate) const GREEN: Style = AnsiColor::Green.on_default();
-pub(crate) const YELLOW: Style = AnsiColor::Yellow.on_default();
+use text::counted;
 
 /// Beyond this many, the members that are the same are only counted, and unexplored or flaky ones share lines.
 const MOST_LISTED: usize = 12;
-const MOST_NAMES_LISTED: usize = 8;
 const MOST_IN_DIGEST: usize = 10;
-pub(crate) const LINE_WIDTH: usize = 110;
-const LONGEST_VALUE: usize = 160;
 
 pub fn text(report: &Report, elapsed: Option<Duration>) -> String {
     if let Some(mutation) = &report.mutation {
@@ -98,32 +92,15 @@ fn class_body(mut members: Vec<&Member>, report: &Report, groups: &[Group]) -> V
     lines
 }
 
-fn some_of(members: &[&Member], name: impl Fn(&Member) -> String) -> String {
-    let mut names: Vec<_> = members.iter().take(MOST_NAMES_LISTED).map(|member| name(member)).collect();
-    names.extend((members.len() > names.len()).then(|| format!("and {} more", members.len() - names.len())));
-    names.join(", ")
-}
-
-pub(crate) fn also_changed(group: &Group) -> Option<String> {
-    let name = |it: &Member| if it.class == group.leader.class { signature(it) } else { title(it) };
-    let cause = group.cause.as_deref().unwrap_or("it");
-    (!group.followers.is_empty()).then(|| format!("also changed through {cause}: {}", some_of(&group.followers, name)))
-}
-
-/// With its class's simple name.
-pub(crate) fn title(member: &Member) -> String {
-    if member.name == "<init>" { signature(member) } else { format!("{}.{}", simple(&member.class), signature(member)) }
-}
-
 fn digest(groups: &[Group]) -> Vec<String> {
     let line = |group: &Group| {
         let more = match group.followers.len() {
             0 => String::new(),
-            count => paint(DIM, &format!("    and {}", counted(count as u64, "more member"))),
+            count => paint(DIM, &format!("    and {}", counted(count, "more member"))),
         };
         Some(witness(group.gravest_witness()?) + &more)
     };
-    let heading = format!("Of {}, these are the likeliest to break a caller:", counted(groups.len() as u64, "cause"));
+    let heading = format!("Of {}, these are the likeliest to break a caller:", counted(groups.len(), "cause"));
     let lines: Vec<_> = groups.iter().filter_map(line).take(MOST_IN_DIGEST).collect();
     if lines.is_empty() { lines } else { [vec![paint(BOLD, &heading)], lines, vec![String::new()]].concat() }
 }
@@ -160,21 +137,6 @@ fn promise(member: &Member, promise: &Oracle) -> Vec<String> {
     lines
 }
 
-pub(crate) fn signature(member: &Member) -> String {
-    let name = if member.name == "<init>" { simple(&member.class) } else { &member.name };
-    let params: Vec<_> = member.params.iter().map(|param| simple(param)).collect();
-    if member.is_field { name.to_owned() } else { format!("{name}({})", params.join(", ")) }
-}
-
-pub(crate) fn formula(oracle: &Oracle) -> String {
-    match oracle.exception.as_deref().map(simple) {
-        Some(class) if oracle.short == "true" => format!("throws({class})"),
-        Some(class) => format!("{} ==> throws({class})", oracle.short),
-        None if oracle.kind == Kind::Pre && oracle.delta.is_none() => format!("requires {}", oracle.short),
-        None => oracle.short.clone(),
-    }
-}
-
 fn oracle(oracle: &Oracle) -> String {
     let (sign, style) = match oracle.delta {
         Some(Delta::Removed) => ("- ", RED),
@@ -185,78 +147,10 @@ fn oracle(oracle: &Oracle) -> String {
     format!("    {}{}", paint(style, &format!("{sign}{}", formula(oracle))), checked::finding(oracle))
 }
 
-pub(crate) fn change(witness: &Witness) -> String {
-    let was = match &witness.old {
-        Outcome::Throws(class) => format!("threw {}", simple(class)),
-        Outcome::Stopped(what) => format!("the old {what}"),
-        Outcome::Value(value) if value == "returns" => "returned".into(),
-        other => format!("was {}", shown(other)),
-    };
-    format!("{was}, now {}", shown(&witness.new))
-}
-
 fn witness(witness: &Witness) -> String {
     let (java, change) = (escaped(&witness.short), change(witness));
     let gap = if java.chars().count() + change.chars().count() + 8 > LINE_WIDTH { "\n        " } else { "    " };
     format!("    {java}{gap}{}", paint(BOLD, &change))
-}
-
-pub(crate) fn clipped(text: &str) -> String {
-    match text.char_indices().nth(LONGEST_VALUE) {
-        Some((end, _)) => format!("{}…", &text[..end]),
-        None => text.to_owned(),
-    }
-}
-
-pub(crate) fn shown(outcome: &Outcome) -> String {
-    match outcome {
-        Outcome::Text(text) => format!("\"{}\"", clipped(text).replace('\\', "\\\\").replace('"', "\\\"")),
-        Outcome::Value(text) if text.trim() != text || text.is_empty() => format!("\"{}\"", clipped(text)),
-        Outcome::Value(text) | Outcome::Stopped(text) => clipped(text),
-        Outcome::Throws(class) => format!("throws {}", simple(class)),
-    }
-}
-
-pub(crate) fn notes(report: &Report) -> Vec<String> {
-    let mut notes = Vec::new();
-    if let Versions::Pair { used_by: Some(project), .. } = &report.versions {
-        notes.push(match report.members.is_empty() {
-            true => format!("No change reaches a member that the project in `{project}` uses."),
-            false => format!("These are only the members that the project in `{project}` uses."),
-        });
-    } else if report.members.is_empty() {
-        let is_about_change = !matches!(report.versions, Versions::Single { since: None, .. });
-        notes.push(
-            if is_about_change { "No change reaches a public member." } else { "There is no public member." }.into(),
-        );
-    }
-    let breaks_promise = |member: &&Member| member.promises.iter().any(|it| it.status() == Some(Status::Broken));
-    let breaking = report.members.iter().filter(breaks_promise).count() as u64;
-    if breaking > 0 {
-        notes.push(format!("The change breaks what the Javadoc of {} promises.", counted(breaking, "member")));
-    }
-    let wanted: BTreeSet<_> =
-        report.members.iter().flat_map(|member| &member.needs_factories).map(String::as_str).collect();
-    if !wanted.is_empty() {
-        let types = wanted.into_iter().collect::<Vec<_>>().join(", ");
-        let has_tests = report.members.iter().any(|member| member.test_inputs.is_some());
-        let other_way = if has_tests { "" } else { ", or try --with-tests" };
-        notes.push(format!("A factory method would help for {types}. Name one with --factory{other_way}."));
-    }
-    let tested: Vec<_> = report.members.iter().filter_map(|member| member.test_inputs).collect();
-    if !tested.is_empty() {
-        let inputs = counted(tested.iter().sum::<usize>() as u64, "input");
-        let called = tested.iter().filter(|&&inputs| inputs > 0).count();
-        notes.push(format!(
-            "The project's tests gave {inputs} for {called} of {}.",
-            counted(tested.len() as u64, "member")
-        ));
-    }
-    let cut_short = report.members.iter().filter(|member| member.cut_short).count() as u64;
-    if cut_short > 0 {
-        notes.push(format!("--time cut the search short for {}.", counted(cut_short, "member")));
-    }
-    notes.iter().map(|note| escaped(note)).collect()
 }
 
 fn summary(report: &Report, elapsed: Option<Duration>) -> String {
@@ -274,8 +168,8 @@ fn summary(report: &Report, elapsed: Option<Duration>) -> String {
     if !is_pair {
         let of_members = report.members.iter().map(|member| member.oracles.len());
         let oracles: usize = of_members.chain(report.classes.iter().map(|class| class.oracles.len())).sum();
-        let members = counted(report.count(Verdict::Explored) as u64, "member");
-        parts.insert(0, format!("{} for {members}", counted(oracles as u64, "oracle")));
+        let members = counted(report.count(Verdict::Explored), "member");
+        parts.insert(0, format!("{} for {members}", counted(oracles, "oracle")));
     }
     let time = elapsed.map(|elapsed| format!(" in {:.1} s", elapsed.as_secs_f64())).unwrap_or_default();
     let effort = counted(report.calls(), "call") + &time;
@@ -290,31 +184,4 @@ fn style_of(verdict: Verdict) -> Style {
         Verdict::Same | Verdict::Explored => GREEN,
         Verdict::Added | Verdict::Read => Style::new(),
     }
-}
-
-pub(crate) fn paint(style: Style, text: &str) -> String {
-    format!("{style}{}{style:#}", escaped(text))
-}
-
-/// Text from the code under test must not move the cursor, hide itself or reorder the line.
-pub(crate) fn escaped(text: &str) -> String {
-    let escape = |c: char| match c {
-        '\n' => "\\n".into(),
-        '\r' => "\\r".into(),
-        '\t' => "\\t".into(),
-        ' '..='~' | '…' | '\u{FFFD}' => c.to_string(),
-        _ if c.is_alphanumeric() => c.to_string(),
-        _ => c.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")).collect(),
-    };
-    text.chars().map(escape).collect()
-}
-
-fn simple(class: &str) -> &str {
-    class.rsplit('.').next().unwrap_or(class)
-}
-
-pub fn counted(count: u64, noun: &str) -> String {
-    let digits = count.to_string();
-    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
-    format!("{} {noun}{}", groups.join(","), if count == 1 { "" } else { "s" })
 }

@@ -1,0 +1,111 @@
+//! What every format says of members, oracles and witnesses, in plain words.
+
+use crate::groups::Group;
+use crate::style::escaped;
+use crate::{Kind, Member, Oracle, Outcome, Report, Status, Versions, Witness};
+use std::collections::BTreeSet;
+use text::counted;
+
+const MOST_NAMES_LISTED: usize = 8;
+const LONGEST_VALUE: usize = 160;
+
+/// With its class's simple name.
+pub(crate) fn title(member: &Member) -> String {
+    if member.name == "<init>" { signature(member) } else { format!("{}.{}", simple(&member.class), signature(member)) }
+}
+
+pub(crate) fn signature(member: &Member) -> String {
+    let name = if member.name == "<init>" { simple(&member.class) } else { &member.name };
+    let params: Vec<_> = member.params.iter().map(|param| simple(param)).collect();
+    if member.is_field { name.to_owned() } else { format!("{name}({})", params.join(", ")) }
+}
+
+pub(crate) fn formula(oracle: &Oracle) -> String {
+    match oracle.exception.as_deref().map(simple) {
+        Some(class) if oracle.short == "true" => format!("throws({class})"),
+        Some(class) => format!("{} ==> throws({class})", oracle.short),
+        None if oracle.kind == Kind::Pre && oracle.delta.is_none() => format!("requires {}", oracle.short),
+        None => oracle.short.clone(),
+    }
+}
+
+pub(crate) fn change(witness: &Witness) -> String {
+    let was = match &witness.old {
+        Outcome::Throws(class) => format!("threw {}", simple(class)),
+        Outcome::Stopped(what) => format!("the old {what}"),
+        Outcome::Value(value) if value == "returns" => "returned".into(),
+        other => format!("was {}", shown(other)),
+    };
+    format!("{was}, now {}", shown(&witness.new))
+}
+
+pub(crate) fn clipped(text: &str) -> String {
+    match text.char_indices().nth(LONGEST_VALUE) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}
+
+pub(crate) fn shown(outcome: &Outcome) -> String {
+    match outcome {
+        Outcome::Text(text) => format!("\"{}\"", clipped(text).replace('\\', "\\\\").replace('"', "\\\"")),
+        Outcome::Value(text) if text.trim() != text || text.is_empty() => format!("\"{}\"", clipped(text)),
+        Outcome::Value(text) | Outcome::Stopped(text) => clipped(text),
+        Outcome::Throws(class) => format!("throws {}", simple(class)),
+    }
+}
+
+pub(crate) fn some_of(members: &[&Member], name: impl Fn(&Member) -> String) -> String {
+    let mut names: Vec<_> = members.iter().take(MOST_NAMES_LISTED).map(|member| name(member)).collect();
+    names.extend((members.len() > names.len()).then(|| format!("and {} more", members.len() - names.len())));
+    names.join(", ")
+}
+
+pub(crate) fn also_changed(group: &Group) -> Option<String> {
+    let name = |it: &Member| if it.class == group.leader.class { signature(it) } else { title(it) };
+    let cause = group.cause.as_deref().unwrap_or("it");
+    (!group.followers.is_empty()).then(|| format!("also changed through {cause}: {}", some_of(&group.followers, name)))
+}
+
+pub(crate) fn notes(report: &Report) -> Vec<String> {
+    let mut notes = Vec::new();
+    if let Versions::Pair { used_by: Some(project), .. } = &report.versions {
+        notes.push(match report.members.is_empty() {
+            true => format!("No change reaches a member that the project in `{project}` uses."),
+            false => format!("These are only the members that the project in `{project}` uses."),
+        });
+    } else if report.members.is_empty() {
+        let is_about_change = !matches!(report.versions, Versions::Single { since: None, .. });
+        notes.push(
+            if is_about_change { "No change reaches a public member." } else { "There is no public member." }.into(),
+        );
+    }
+    let breaks_promise = |member: &&Member| member.promises.iter().any(|it| it.status() == Some(Status::Broken));
+    let breaking = report.members.iter().filter(breaks_promise).count();
+    if breaking > 0 {
+        notes.push(format!("The change breaks what the Javadoc of {} promises.", counted(breaking, "member")));
+    }
+    let wanted: BTreeSet<_> =
+        report.members.iter().flat_map(|member| &member.needs_factories).map(String::as_str).collect();
+    if !wanted.is_empty() {
+        let types = wanted.into_iter().collect::<Vec<_>>().join(", ");
+        let has_tests = report.members.iter().any(|member| member.test_inputs.is_some());
+        let other_way = if has_tests { "" } else { ", or try --with-tests" };
+        notes.push(format!("A factory method would help for {types}. Name one with --factory{other_way}."));
+    }
+    let tested: Vec<_> = report.members.iter().filter_map(|member| member.test_inputs).collect();
+    if !tested.is_empty() {
+        let inputs = counted(tested.iter().sum::<usize>(), "input");
+        let called = tested.iter().filter(|&&inputs| inputs > 0).count();
+        notes.push(format!("The project's tests gave {inputs} for {called} of {}.", counted(tested.len(), "member")));
+    }
+    let cut_short = report.members.iter().filter(|member| member.cut_short).count();
+    if cut_short > 0 {
+        notes.push(format!("--time cut the search short for {}.", counted(cut_short, "member")));
+    }
+    notes.iter().map(|note| escaped(note)).collect()
+}
+
+pub(crate) fn simple(class: &str) -> &str {
+    class.rsplit('.').next().unwrap_or(class)
+}
