@@ -92,7 +92,7 @@ impl Filter<'_> {
 }
 
 pub fn suggestion<'n>(typed: &str, names: impl Iterator<Item = &'n str>, otherwise: &str) -> String {
-    let simple = |name: &str| name.rsplit(['.', '$']).next().unwrap_or(name).to_lowercase();
+    let simple = |name: &str| spec::simple_name(name).to_lowercase();
     let likeness = |name: &str| strsim::normalized_damerau_levenshtein(&simple(typed), &simple(name));
     let nearest = names.map(|name| (likeness(name), name)).filter(|(likeness, _)| *likeness >= 0.6);
     nearest.max_by(|a, b| a.0.total_cmp(&b.0)).map_or(otherwise.to_owned(), |(_, name)| format!("Did you mean {name}?"))

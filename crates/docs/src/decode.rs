@@ -4,7 +4,7 @@
 use spec::{BinaryOp, Expr, Literal};
 
 use crate::question::Question;
-use crate::tokens::{Partial, Token, Vocabulary, operands};
+use crate::tokens::{Partial, Token, Vocabulary};
 
 /// The error gives the cause and the remedy.
 pub type Answer<T> = Result<T, String>;
@@ -58,7 +58,7 @@ fn uses_known_null(expr: &Expr) -> bool {
     after.contains(&|part| match part {
         Expr::Field(value, _) | Expr::Call(value, ..) | Expr::Index(value, _) => {
             let known = Expr::binary(test, (**value).clone(), Expr::Literal(Literal::Null));
-            operands(before, joint).contains(&&known)
+            before.operands(joint).contains(&&known)
         }
         _ => false,
     })

@@ -6,7 +6,6 @@ use spec::{BinaryOp, Expr};
 use crate::decode::{Answer, Scorer, translations};
 use crate::question::{Kind, Library, Question};
 use crate::read::{Member, Tag, TagName, guards, nullness};
-use crate::tokens::operands;
 
 /// Chosen on the tuning set, for precision above recall.
 pub const DEFAULT_CONFIDENCE: f32 = 0.5;
@@ -118,8 +117,8 @@ impl Oracle<'_> {
     /// Whether it plainly says all that the other says.
     fn includes(&self, other: &Oracle) -> bool {
         let joint = if self.kind == Kind::Throws { BinaryOp::Or } else { BinaryOp::And };
-        let parts = operands(&self.expr, joint);
+        let parts = self.expr.operands(joint);
         (self.kind, &self.exception) == (other.kind, &other.exception)
-            && operands(&other.expr, joint).iter().all(|part| parts.contains(part))
+            && other.expr.operands(joint).iter().all(|part| parts.contains(part))
     }
 }

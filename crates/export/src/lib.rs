@@ -17,7 +17,7 @@ pub use examples::examples;
 pub use properties::properties;
 pub use randoop::randoop;
 pub use regression::regressions;
-pub use test_class::{Framework, MARK, SourceFile, Test, TestClass, source_files};
+pub use test_class::{Framework, MARK, SourceFile, Test, TestClass, quoted, source_files};
 
 /// An oracle or a witness that is not in the export.
 pub struct Omission {

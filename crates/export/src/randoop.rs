@@ -5,7 +5,7 @@ use java::{ClassPath, Type};
 use oracles::{Clause, Contract, Topic};
 use report::Kind;
 use serde_json::{Value, json};
-use spec::{Expr, Java, Variables};
+use spec::{Java, Variables};
 
 const RECEIVER: &str = "receiver";
 
@@ -57,7 +57,7 @@ fn specification(
     if !java.take_statements_before().is_empty() {
         return Err("Randoop has no `old`");
     }
-    if crate::test_class::needs_support(&source) || oracle.expr.contains(&|part| matches!(part, Expr::Throws(_))) {
+    if crate::test_class::needs_support(&source) || oracle.expr.mentions_throws() {
         return Err("it is more than plain Java over public members");
     }
     let description = format!("{oracle:#}");

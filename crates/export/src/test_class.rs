@@ -90,8 +90,9 @@ fn words(source: &str) -> BTreeSet<&str> {
     stretches.flat_map(|stretch| source[stretch].split(|c: char| !c.is_alphanumeric() && c != '.')).collect()
 }
 
-pub(crate) fn quoted(text: &str) -> String {
-    spec::Literal::String(text.encode_utf16().collect()).to_string()
+/// As a literal of Java.
+pub fn quoted(text: &str) -> String {
+    spec::Literal::string(text).to_string()
 }
 
 impl TestClass {

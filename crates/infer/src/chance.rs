@@ -38,7 +38,7 @@ pub fn owes_to_reach(candidate: &Candidate, table: &Table) -> bool {
 }
 
 fn reads_result(term: &Expr) -> bool {
-    term.contains(&|part| *part == Expr::Result)
+    term.has(&Expr::Result)
 }
 
 fn distinct_results(table: &Table) -> usize {

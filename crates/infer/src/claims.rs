@@ -366,7 +366,7 @@ impl Catalogue<'_> {
     fn truth_values(&mut self, conditions: &Conditions, is_computed: bool) {
         self.state(Strength::Exact, &["$0", "!$0"]);
         let is_invariant = self.table.subject.point == Point::Object;
-        let restates = |condition: &Expr| is_invariant && condition.contains(&|part| *part == self.outcome.expr);
+        let restates = |condition: &Expr| is_invariant && condition.has(&self.outcome.expr);
         let definitions: Vec<_> =
             conditions.distinct.iter().filter(|id| is_computed && !restates(&conditions[**id].expr)).collect();
         for id in definitions {

@@ -221,7 +221,7 @@ impl Conditions {
 
     /// The opposite of a guard, with `n >= 0` for `n < 0` wherever a condition has that for its opposite.
     pub fn opposite(&self, guard: &Expr) -> Expr {
-        let is_part = |whole: &Expr, part: &Expr| whole.contains(&|it| it == part);
+        let is_part = |whole: &Expr, part: &Expr| whole.has(part);
         guard.negated_with(&|ordering| {
             let opposite = ordering.negated_over_integers();
             let is_pair = |[one, other]: [&Condition; 2]| {

@@ -119,11 +119,11 @@ impl Cover<'_> {
         let (Some(said), Some(topic)) = (self.topic(other), self.topic(candidate)) else {
             return other.claim.topic == candidate.claim.topic;
         };
-        let reads = |it: &Candidate, term: &Term| it.claim.expr.contains(&|part| *part == term.expr);
+        let reads = |it: &Candidate, term: &Term| it.claim.expr.has(&term.expr);
         let is_converse = said.expr != topic.expr && reads(other, topic) && reads(candidate, said);
         let is_restated = other.claim.value().is_some() && other.claim.value() == candidate.claim.value();
         // What an object is settles what its getters give. A bound from each side is no repeat.
-        let is_within = topic.expr.contains(&|part| *part == said.expr);
+        let is_within = topic.expr.has(&said.expr);
         let is_other_bound =
             other.claim.strength == Strength::Bound && other.claim.is_constant() != candidate.claim.is_constant();
         let is_related = is_within && !is_other_bound || is_restated && !candidate.claim.is_constant();

@@ -337,7 +337,7 @@ fn lookups(whole: &Quantity, key: &Quantity) -> Vec<(Expr, Type)> {
 fn useful(mut quantities: Vec<Quantity>, table: &Table, is_old: bool) -> Vec<Quantity> {
     quantities.sort_by(|a, b| a.cost.total_cmp(&b.cost));
     if !is_old && returns_receiver(table) {
-        quantities.retain(|it| it.expr == Expr::Result || !it.expr.contains(&|part| *part == Expr::Result));
+        quantities.retain(|it| it.expr == Expr::Result || !it.expr.has(&Expr::Result));
     }
     let mut seen = FxHashSet::default();
     quantities.retain(|quantity| {

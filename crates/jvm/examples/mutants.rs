@@ -86,6 +86,6 @@ fn literal(ty: &str, text: &str) -> Result<Literal, Box<dyn Error>> {
         "long" => Literal::Long(text.parse()?),
         "double" => Literal::Double(text.parse()?),
         _ if text == "null" => Literal::Null,
-        _ => Literal::String(text.encode_utf16().collect()),
+        _ => Literal::string(text),
     })
 }

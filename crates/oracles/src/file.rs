@@ -97,7 +97,7 @@ impl File {
 
     /// Adds a section for a member, before the first that sorts after it, and gives its index.
     pub fn add_section(&mut self, signature: &Signature) -> usize {
-        let key = |it: &Signature| (it.name != crate::signature::simple_name(&self.class), it.clone());
+        let key = |it: &Signature| (it.name != spec::simple_name(&self.class), it.clone());
         let is_later = |section: &Section| section.signature().is_some_and(|other| key(other) > key(signature));
         let at = self.sections.iter().position(is_later).unwrap_or(self.sections.len());
         let head =

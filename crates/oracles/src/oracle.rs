@@ -38,8 +38,7 @@ impl Oracle {
 
     /// Whether it leaves the calls that throw alone.
     pub fn speaks_of_returns(&self) -> bool {
-        matches!(self.kind, Kind::Post | Kind::Invariant)
-            && !self.expr.contains(&|part| matches!(part, Expr::Throws(_)))
+        matches!(self.kind, Kind::Post | Kind::Invariant) && !self.expr.mentions_throws()
     }
 
     /// With the full name of each class that it names in a formula about `home`.

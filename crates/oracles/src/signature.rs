@@ -2,6 +2,7 @@
 
 use crate::Mistake;
 use java::{ClassPath, Method, Type};
+use spec::simple_name;
 use std::fmt::{self, Display, Formatter};
 use std::sync::Arc;
 
@@ -95,10 +96,6 @@ impl Display for Signature {
 
 pub(crate) fn is_word_part(c: char) -> bool {
     c.is_alphanumeric() || c == '_' || c == '$'
-}
-
-pub(crate) fn simple_name(class: &str) -> &str {
-    class.rsplit(['.', '$']).next().unwrap_or(class)
 }
 
 fn written_name<'n>(class: &'n str, method: &'n Method) -> &'n str {

@@ -187,6 +187,15 @@ impl Expr {
         test(self) || self.children().into_iter().any(|child| child.contains(test))
     }
 
+    /// Whether `part` is this expression or any below it.
+    pub fn has(&self, part: &Expr) -> bool {
+        self.contains(&|it| it == part)
+    }
+
+    pub fn mentions_throws(&self) -> bool {
+        self.contains(&|part| matches!(part, Expr::Throws(_)))
+    }
+
     /// The number of its nodes.
     pub fn size(&self) -> usize {
         1 + self.children().into_iter().map(Expr::size).sum::<usize>()

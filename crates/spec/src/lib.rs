@@ -15,6 +15,7 @@ mod parse;
 mod print;
 mod simplify;
 mod value;
+mod value_type;
 
 pub use check::{Moment, Site, TypeError, Typed, check, check_condition};
 pub use classes::{Class, Classes, Field, Method};
@@ -24,6 +25,7 @@ pub use java::{JAVA_SUPPORT, Java, Variables, java_type};
 pub use java_type::{JavaType, Primitive};
 pub use library::{DOUBLE_TOLERANCE, FLOAT_TOLERANCE};
 pub use literal::Literal;
-pub use names::without_package;
+pub use names::{is_reserved, simple_name, without_package};
 pub use parse::ParseError;
 pub use value::*;
+pub use value_type::Type;

@@ -46,6 +46,10 @@ impl Literal {
         Literal::Double(if number.is_nan() { f64::NAN } else { number }.to_bits())
     }
 
+    pub fn string(text: &str) -> Literal {
+        Literal::String(text.encode_utf16().collect())
+    }
+
     /// The literal that denotes a value, if there is one.
     pub fn of(value: &Value) -> Option<Literal> {
         Some(match value {

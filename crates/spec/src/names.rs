@@ -1,4 +1,4 @@
-//! Class names: which are written without their package.
+//! Names in Java: how those of classes are shortened, and which a variable may have.
 
 use crate::Primitive;
 use std::sync::Arc;
@@ -13,6 +13,17 @@ const JAVA_LANG: &str = "Appendable ArithmeticException ArrayIndexOutOfBoundsExc
     NumberFormatException Object OutOfMemoryError Record Runnable RuntimeException SecurityException Short \
     StackOverflowError StrictMath String StringBuffer StringBuilder StringIndexOutOfBoundsException System Thread \
     Throwable UnsupportedOperationException Void";
+
+/// Java's keywords and literals, and the packages that a variable would hide.
+const RESERVED: &str = "_ abstract assert boolean break byte case catch char class const continue default do double \
+    else enum extends false final finally float for goto if implements import instanceof int interface long native new \
+    null package private protected public record return short static strictfp super switch synchronized this throw \
+    throws transient true try var void volatile while yield com io java javax net org";
+
+/// Whether no variable may be called so.
+pub fn is_reserved(name: &str) -> bool {
+    RESERVED.split(' ').any(|word| word == name)
+}
 
 pub(crate) fn is_primitive(name: &str) -> bool {
     Primitive::named(name).is_some()
@@ -41,4 +52,9 @@ pub fn without_package(mut name: &str) -> &str {
         name = rest;
     }
     name
+}
+
+/// Of a source name or a binary one, without its package and its outer classes.
+pub fn simple_name(class: &str) -> &str {
+    class.rsplit(['.', '$']).next().unwrap_or(class)
 }

@@ -1,6 +1,7 @@
 //! Writes the oracles of each member as a subclass of `OracleWatch`, and has them compiled.
 
 use crate::{Error, embedded, unexpected};
+use export::quoted;
 use export::{Omission, judging};
 use java::{ClassPath, Method, Type};
 use jvm::{Generated, Launcher};
@@ -224,10 +225,6 @@ fn sources(prefix: &str, classes: &BTreeMap<String, Vec<Line>>) -> Vec<(String, 
         (format!("{}{file}", prefix.replace('.', "/")), format!("{head}\n{text}"))
     };
     runtime.chain(support).chain(generated).map(placed).collect()
-}
-
-fn quoted(text: &str) -> String {
-    spec::Literal::String(text.encode_utf16().collect()).to_string()
 }
 
 fn listed(items: impl IntoIterator<Item = String>) -> String {

@@ -1,5 +1,6 @@
 //! A question as a neural scorer reads it: rows of symbolic features, with the words and names that they stand for.
 
+use spec::simple_name;
 use std::ops::Range;
 
 use fastrand::Rng;
@@ -10,7 +11,7 @@ use super::selector::Step;
 use super::text::cue;
 use super::trail;
 use crate::question::Question;
-use crate::tokens::{Partial, Token, simple_name};
+use crate::tokens::{Partial, Token};
 use crate::words::word;
 
 pub struct Clues {

@@ -3,8 +3,8 @@
 use super::text::cue_words;
 use crate::question::Question;
 use crate::read::Tag;
-use crate::tokens::simple_name;
 use crate::words::{lexemes, parts};
+use spec::simple_name;
 
 /// Shorter words are one slip away from too many others.
 const SHORTEST: usize = 3;

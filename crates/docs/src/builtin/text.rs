@@ -4,11 +4,10 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
-use spec::{JavaType, Literal};
+use spec::{JavaType, Literal, simple_name};
 
 use crate::question::Question;
 use crate::read::{TagName, param_names};
-use crate::tokens::simple_name;
 use crate::words::{self, Lexeme, Word, word};
 
 /// The cues that the features know by name. All but the first few are those of `cues.txt`.

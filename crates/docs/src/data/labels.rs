@@ -1,12 +1,12 @@
 //! Labels: references to the tags of a library, each with its oracle or with none.
 
 use serde::Deserialize;
-use spec::Expr;
+use spec::{Expr, simple_name};
 
 use super::{Corpus, Example, Origin};
 use crate::question::Kind;
 use crate::read::{Member, TagName};
-use crate::tokens::{plain, simple_name};
+use crate::tokens::plain;
 
 const FORMAT: u32 = 1;
 

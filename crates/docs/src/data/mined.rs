@@ -1,11 +1,11 @@
 //! Examples that need no labelling: a tag, paired with a guard or an inferred formula that says the same.
 
 use rustc_hash::FxHashSet;
-use spec::{BinaryOp, Expr, Literal};
+use spec::{BinaryOp, Expr, Literal, simple_name};
 
 use super::{Corpus, Example, Origin};
 use crate::read::{Member, Tag, TagName, guards::guards, param_names};
-use crate::tokens::{operands, plain, simple_name};
+use crate::tokens::plain;
 use crate::words::{Word, lexemes, stems};
 
 /// What `mantic infer` found of a member: a postcondition, or the condition for an exception.
@@ -86,10 +86,10 @@ fn agrees(member: &Member, tag: &Tag, oracle: &Expr) -> bool {
     let place = |name: &str| words.iter().position(|word| word.text.eq_ignore_ascii_case(name));
     let names = param_names(&member.method);
     let has_same_params = names.len() == 1 || names.iter().all(|name| place(name).is_some() == oracle.mentions(name));
-    let cases = operands(oracle, BinaryOp::Or);
+    let cases = oracle.operands(BinaryOp::Or);
     let places =
         cases.iter().map(|case| names.iter().filter(|name| case.mentions(name)).filter_map(|name| place(name)).min());
-    let has_null = oracle.contains(&|part| *part == Expr::Literal(Literal::Null));
+    let has_null = oracle.has(&Expr::Literal(Literal::Null));
     let is_unsaid = |part: &Expr| match part {
         Expr::Call(_, name, _) | Expr::StaticCall(_, name, _) => {
             !stems(name).iter().skip_while(|it| stems("is").contains(it)).any(|it| said.contains(it))

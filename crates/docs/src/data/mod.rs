@@ -6,11 +6,11 @@ mod mined;
 mod paraphrases;
 
 use serde::{Deserialize, Serialize};
-use spec::{BinaryOp, Expr};
+use spec::{BinaryOp, Expr, simple_name};
 
 use crate::question::{Library, Question};
 use crate::read::Member;
-use crate::tokens::{Partial, Token, Vocabulary, mirrored, operands, plain, simple_name};
+use crate::tokens::{Partial, Token, Vocabulary, mirrored, plain};
 pub use export::{oracle_lines, token_lines};
 pub use labels::Label;
 pub use mined::Formula;
@@ -104,7 +104,7 @@ fn canonical(expr: &Expr) -> String {
             format!("({} {} {right})", canonical(left), op.spelling())
         }
         Expr::Binary(op @ (BinaryOp::And | BinaryOp::Or), ..) => {
-            let mut parts: Vec<String> = operands(expr, *op).into_iter().map(canonical).collect();
+            let mut parts: Vec<String> = expr.operands(*op).into_iter().map(canonical).collect();
             parts.sort_unstable();
             parts.dedup();
             if parts.len() == 1 { parts.remove(0) } else { format!("({})", parts.join(op.spelling())) }

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use java::{Call, Code, Method, Name, Statement};
-use spec::{BinaryOp, Expr, Literal, Site, UnaryOp};
+use spec::{BinaryOp, Expr, Literal, Site, UnaryOp, simple_name};
 
 use super::{Member, param_names};
 use crate::question::{Kind, Library};
-use crate::tokens::{Sort, is_observer, operands, simple_name};
+use crate::tokens::{Sort, is_observer};
 
 pub(crate) struct Guard {
     pub condition: Expr,
@@ -197,7 +197,7 @@ impl Walk<'_, '_> {
 
     fn record(&mut self, path: Vec<Expr>, exception: Name) {
         let is_constant = |part: &Expr| !part.contains(&|it| matches!(it, Expr::Var(_) | Expr::This));
-        let parts = || path.iter().flat_map(|it| operands(it, BinaryOp::And)).flat_map(|it| operands(it, BinaryOp::Or));
+        let parts = || path.iter().flat_map(|it| it.operands(BinaryOp::And)).flat_map(|it| it.operands(BinaryOp::Or));
         let is_telling = path.len() <= LONGEST_PATH && !parts().any(is_constant);
         let condition = Expr::all(path.iter().cloned());
         if is_telling && self.library.accepts(&condition, &self.site) {

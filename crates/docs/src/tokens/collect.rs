@@ -5,10 +5,12 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
-use spec::{BinaryOp, Classes, Expr, Fold, JavaType, Literal, Matcher, Method, Moment, Primitive, UnaryOp};
+use spec::{
+    BinaryOp, Classes, Expr, Fold, JavaType, Literal, Matcher, Method, Moment, Primitive, UnaryOp, simple_name,
+};
 
 use super::types::{Sort, Type};
-use super::{LANGUAGE, Symbol, Token, member_text, simple_name};
+use super::{LANGUAGE, Symbol, Token, member_text};
 use crate::question::Question;
 use crate::words::{self, Lexeme, Word};
 

@@ -283,7 +283,7 @@ impl Partial {
         operands.extend(self.operand.take());
         if let (Token::Binary(op @ (BinaryOp::And | BinaryOp::Or)), [left, right]) = (&token, &operands[..]) {
             let is_idle = |earlier: &Expr| *earlier == right.expr || *earlier == right.expr.negated_over_integers();
-            (!super::operands(&left.expr, *op).into_iter().any(is_idle)).then_some(())?;
+            (!left.expr.operands(*op).into_iter().any(is_idle)).then_some(())?;
         }
         let ty = types.result(&token, &operands.iter().map(|operand| &operand.ty).collect::<Vec<_>>())?;
         let expr = token.applied(operands.into_iter().map(|operand| operand.expr).collect(), &var);

@@ -14,12 +14,12 @@ use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use spec::{BinaryOp, Expr, Fold, JavaType, Literal, Matcher, UnaryOp};
+use spec::{BinaryOp, Expr, Fold, JavaType, Literal, Matcher, UnaryOp, simple_name};
 
 use crate::words::{self, Word};
 pub(crate) use collect::{Vocabulary, is_observer};
 pub use filter::Partial;
-pub(crate) use spell::{mirrored, operands, plain, spelled};
+pub(crate) use spell::{mirrored, plain, spelled};
 pub(crate) use types::{Sort, Types};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -110,10 +110,6 @@ impl Hash for Symbol {
 /// `.name` for a field, `.name()` for a call with no more arguments, and `.name(` otherwise. `more` counts those.
 fn member_text(class: &str, name: &str, more: Option<usize>) -> String {
     format!("{}.{name}{}", simple_name(class), more.map_or("", |more| if more == 0 { "()" } else { "(" }))
-}
-
-pub(crate) fn simple_name(class: &str) -> &str {
-    class.rsplit(['.', '$']).next().unwrap_or(class)
 }
 
 impl Token {

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use spec::{BinaryOp, Expr, JavaType, Literal, UnaryOp};
+use spec::{BinaryOp, Expr, JavaType, Literal, UnaryOp, simple_name};
 
-use super::{LANGUAGE, Token, member_text, simple_name};
+use super::{LANGUAGE, Token, member_text};
 use crate::question::Question;
 use crate::words::whole;
 
@@ -23,8 +23,8 @@ pub(crate) fn plain(expr: &Expr) -> Expr {
             (Eq | Ne | Lt | Le | Gt | Ge, _) if matches!(**left, Expr::Literal(_)) => {
                 Expr::Binary(mirrored(*op), right.clone(), left.clone())
             }
-            (And, _) => Expr::all(operands(&expr, And).into_iter().cloned()),
-            (Or, _) => Expr::any(operands(&expr, Or).into_iter().cloned()),
+            (And, _) => Expr::all(expr.operands(And).into_iter().cloned()),
+            (Or, _) => Expr::any(expr.operands(Or).into_iter().cloned()),
             _ => expr,
         },
         Expr::Conditional(test, then, otherwise) => match (&**then, truth(test), truth(otherwise)) {
@@ -39,8 +39,8 @@ pub(crate) fn plain(expr: &Expr) -> Expr {
 
 fn opposite(expr: &Expr) -> Expr {
     match expr {
-        Expr::Binary(BinaryOp::And, ..) => Expr::any(operands(expr, BinaryOp::And).into_iter().map(opposite)),
-        Expr::Binary(BinaryOp::Or, ..) => Expr::all(operands(expr, BinaryOp::Or).into_iter().map(opposite)),
+        Expr::Binary(BinaryOp::And, ..) => Expr::any(expr.operands(BinaryOp::And).into_iter().map(opposite)),
+        Expr::Binary(BinaryOp::Or, ..) => Expr::all(expr.operands(BinaryOp::Or).into_iter().map(opposite)),
         _ => expr.negated_over_integers(),
     }
 }
@@ -53,14 +53,6 @@ pub(crate) fn mirrored(op: BinaryOp) -> BinaryOp {
         BinaryOp::Gt => BinaryOp::Lt,
         BinaryOp::Ge => BinaryOp::Le,
         _ => op,
-    }
-}
-
-/// The operands of a chain of `op`.
-pub(crate) fn operands(expr: &Expr, op: BinaryOp) -> Vec<&Expr> {
-    match expr {
-        Expr::Binary(own, left, right) if *own == op => [operands(left, op), operands(right, op)].concat(),
-        _ => vec![expr],
     }
 }
 
@@ -97,7 +89,7 @@ impl Speller {
         let is_case = |part: &&Expr| matches!(part, Expr::Binary(BinaryOp::Implies, ..));
         let (token, left, right) = match expr {
             Expr::Binary(BinaryOp::Implies, condition, claim) => (Token::If, claim, condition),
-            Expr::Binary(BinaryOp::And, left, right) if operands(expr, BinaryOp::And).iter().any(is_case) => {
+            Expr::Binary(BinaryOp::And, left, right) if expr.operands(BinaryOp::And).iter().any(is_case) => {
                 (Token::Also, left, right)
             }
             Expr::Binary(BinaryOp::Eq, left, right) if self.is_result_boolean && **left == Expr::Result => {

@@ -7,6 +7,7 @@ use super::Task;
 use crate::Api;
 use crate::run::{Context, Options, Pool, Workers};
 use export::judging;
+use export::quoted;
 use java::ClassPath;
 use jvm::{Generated, Launcher, Recording, Symbol};
 use oracles::Contract;
@@ -147,7 +148,6 @@ fn class(path: &ClassPath, task: &Task) -> impl Iterator<Item = (String, Option<
         return Vec::new().into_iter();
     };
     let (name, count) = (class_name(task), task.clauses.len());
-    let quoted = |text: &str| spec::Literal::String(text.encode_utf16().collect());
     let member = contract.method.as_ref().map_or("null".into(), |it| {
         format!("member({}, {}, {})", quoted(&it.owner), quoted(&it.name), quoted(&it.descriptor))
     });

@@ -26,7 +26,7 @@ pub fn terms<'c>(context: &Context<'c>, class: &str, member: Option<&crate::Memb
 
 /// A condition may serve as a guard, and any other term as the value of an outcome, as the code's own do.
 pub fn add_to(code: &mut infer::Code, context: &Context, terms: &[&UserTerm]) {
-    for UserTerm { expr, ty, .. } in terms.iter().filter(|term| !term.expr.contains(&|part| *part == Expr::Result)) {
+    for UserTerm { expr, ty, .. } in terms.iter().filter(|term| !term.expr.has(&Expr::Result)) {
         if *ty == Type::Prim(Primitive::Boolean) {
             code.tests.insert(0, (expr.clone(), Expr::Unary(spec::UnaryOp::Not, expr.clone().into())));
         }
@@ -41,7 +41,7 @@ pub fn expressions(terms: &[&UserTerm]) -> Vec<Expr> {
 /// Lets formulas speak of each recorded part by itself that a user has named.
 pub fn named(mut recorded: Vec<LiveTerm>, terms: &[&UserTerm]) -> Vec<LiveTerm> {
     for live in &mut recorded {
-        live.is_part &= !terms.iter().any(|term| term.expr.contains(&|part| *part == live.term.expr));
+        live.is_part &= !terms.iter().any(|term| term.expr.has(&live.term.expr));
     }
     recorded
 }

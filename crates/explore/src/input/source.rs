@@ -31,11 +31,6 @@ impl View {
     pub const RESULT: View = View { place: Place::Root(0), after_throw: false, as_null_test: false };
 }
 
-const RESERVED: &str = "abstract assert boolean break byte case catch char class com const continue default do double else \
-    enum extends false final finally float for goto if implements import instanceof int interface io java javax long native \
-    net new null org package private protected public record return short static super switch synchronized this throw \
-    throws transient true try var void volatile while yield";
-
 #[derive(Clone)]
 struct Java {
     text: String,
@@ -222,8 +217,7 @@ impl<'p, 'a> Printer<'p, 'a> {
 
     fn fresh_name(&mut self, stem: &str) -> String {
         let numbered = (1..).map(|n| if n == 1 { stem.to_owned() } else { format!("{stem}{n}") });
-        let is_free =
-            |name: &String| !self.names.contains(name) && !RESERVED.split_whitespace().any(|word| word == name);
+        let is_free = |name: &String| !self.names.contains(name) && !spec::is_reserved(name);
         let name = { numbered }.find(is_free).expect("numbers do not run out");
         self.names.push(name.clone());
         name
@@ -235,7 +229,7 @@ impl<'p, 'a> Printer<'p, 'a> {
             return value;
         }
         let ty = value.ty.unwrap_or_else(Type::object);
-        let class = ty.class_name().map_or("array", |name| name.rsplit(['.', '$']).next().unwrap_or_default());
+        let class = ty.class_name().map_or("array", |name| spec::simple_name(name));
         let word = class.rfind(char::is_uppercase).map(|start| &class[start..]).filter(|word| word.len() > 2);
         let name = self.fresh_name(&word.unwrap_or(class).to_lowercase());
         let declared = if self.catalog.api.is_nameable(&ty) { self.name(&ty) } else { "var".into() };

@@ -130,9 +130,7 @@ impl Bound {
             Kind::Pre => (Expr::Unary(spec::UnaryOp::Not, expr.into()).old(), Demand::Throws(None)),
             Kind::Throws => (expr.old(), Demand::Throws(oracle.exception.as_deref().map(Into::into))),
             Kind::Invariant => (guard_of(&expr), Demand::Keeps(bind(&expr)?)),
-            Kind::Post if expr.contains(&|it| matches!(it, Expr::Throws(_))) => {
-                (guard_of(&expr), Demand::Holds(bind(&expr)?))
-            }
+            Kind::Post if expr.mentions_throws() => (guard_of(&expr), Demand::Holds(bind(&expr)?)),
             Kind::Post => (guard_of(&expr), Demand::Gives(bind(&expr)?)),
         };
         Some(Bound { place, guard: bind(&guard)?, demand })

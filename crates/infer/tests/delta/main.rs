@@ -154,7 +154,7 @@ fn refutes(run: &Run, formula: &Formula, subject: &Subject) -> Option<bool> {
         let at = |phase| subject.terms.iter().position(|term| term.expr == *part && term.phase == phase);
         if is_old { at(Phase::Before) } else { at(Phase::After).or(at(Phase::Before)) }
     };
-    let is_in_scope = run.thrown.is_none() || expr.contains(&|part| matches!(part, Expr::Throws(_)));
+    let is_in_scope = run.thrown.is_none() || expr.mentions_throws();
     is_in_scope.then(|| Program::bind(&expr, &column).unwrap().truth(run) != Some(true))
 }
 

@@ -131,7 +131,7 @@ impl Reader<'_> {
             matches!(part, Expr::Field(_, name) if &**name != "length") || matches!(part, Expr::StaticField(..))
         };
         let is_plainer = |it: &Known| {
-            let is_check = it.is_boolean() || it.expr.contains(&|part| *part == Expr::Literal(Literal::Null));
+            let is_check = it.is_boolean() || it.expr.has(&Expr::Literal(Literal::Null));
             kind == CallKind::Static && is_check && it.expr.size() <= PLAIN_SIZE && !it.expr.contains(&is_hidden)
         };
         (inside.clone().filter(is_plainer).or(call).or(inside).into(), stored)

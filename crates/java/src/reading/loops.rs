@@ -102,7 +102,7 @@ impl Reader<'_> {
 
     fn exists(&mut self, span: &Span, test: &Expr) -> Option<Expr> {
         let (Span::Range { index: varying, .. } | Span::Items { item: varying, .. }) = span;
-        if !test.contains(&|part| part == varying) {
+        if !test.has(varying) {
             return None;
         }
         let var = self.free_name(if matches!(span, Span::Range { .. }) { "ijk" } else { "exy" });

@@ -30,14 +30,14 @@ impl SourceNames {
 
         let has_outer = method.is_constructor() && class.outer.is_some() && !class.access.is_static();
         let types_of =
-            |method: &Method| method.params.iter().skip(has_outer.into()).map(simple_name).collect::<Vec<_>>();
+            |method: &Method| method.params.iter().skip(has_outer.into()).map(simply_spelled).collect::<Vec<_>>();
         let types = types_of(method);
         // Overloads such as `f(T)` with different bounds read alike; the class file has them in source order.
         let overloads = class.methods.iter().filter(|it| it.name == method.name && !it.access.is_synthetic());
         let earlier = overloads.take_while(|it| it.descriptor != method.descriptor).filter(|it| types_of(it) == types);
         let declared = &unit.classes.iter().find(|it| it.source_name == nested_name)?.methods;
         let mut alike = declared.iter().filter(|it| {
-            it.name == method.name && it.params.iter().map(|param| simple_name(&param.ty)).eq(types.iter().cloned())
+            it.name == method.name && it.params.iter().map(|param| simply_spelled(&param.ty)).eq(types.iter().cloned())
         });
         let found = alike.nth(earlier.count())?;
         let names = found.params.iter().map(|param| param.name.clone());
@@ -68,6 +68,6 @@ impl Class {
     }
 }
 
-fn simple_name(ty: &Type) -> String {
-    ty.spelled(&|name| name.rsplit(['.', '$']).next().unwrap_or(name).to_owned())
+fn simply_spelled(ty: &Type) -> String {
+    ty.spelled(&|name| spec::simple_name(name).to_owned())
 }

@@ -3,10 +3,11 @@
 use super::Folder;
 use crate::contract::public_class;
 use crate::file::{Entry, File, Section};
-use crate::signature::{Signature, simple_name, source_name};
+use crate::signature::{Signature, source_name};
 use crate::{Contract, Error, Mistake};
 use java::{ClassPath, Name};
 use report::{Check, Status, Verdict};
+use spec::simple_name;
 
 struct Reader<'r> {
     path: &'r ClassPath,

@@ -8,9 +8,10 @@ mod source;
 
 use crate::check::Op;
 use crate::expr::precedence::{CONDITIONAL, RELATIONAL, UNARY};
+use crate::is_reserved;
 use crate::{BinaryOp, Classes, DOUBLE_TOLERANCE, FLOAT_TOLERANCE, Fold, JavaType, Literal, Primitive, Typed, UnaryOp};
+use source::Source;
 pub use source::java_type;
-use source::{RESERVED, Source};
 use std::sync::Arc;
 
 /// The class `Formulas`, whose static methods the generated Java calls.
@@ -180,13 +181,10 @@ impl<'j> Java<'j> {
         let Variables { this, result, thrown, old, params } = self.variables;
         let in_use =
             [this, result, thrown, old].into_iter().chain(params).chain(self.bound.iter().map(|it| &it.java_name));
-        let words = in_use
-            .map(String::as_str)
-            .chain([RESERVED])
-            .flat_map(|it| it.split(|c: char| !c.is_alphanumeric() && c != '_'));
+        let words = in_use.map(String::as_str).flat_map(|it| it.split(|c: char| !c.is_alphanumeric() && c != '_'));
         let words: Vec<_> = words.collect();
         let mut java_name = name.to_string();
-        while words.contains(&java_name.as_str()) {
+        while is_reserved(&java_name) || words.contains(&java_name.as_str()) {
             java_name.push('_');
         }
         self.bound.push(Bound { name: name.clone(), java_name: java_name.clone(), quantifier });

@@ -3,12 +3,6 @@
 use crate::expr::precedence::{POSTFIX, UNARY};
 use crate::{BinaryOp, Classes, JavaType, Literal, UnaryOp, names};
 
-/// What a variable may not be called: Java's keywords, and the packages that it would hide.
-pub(super) const RESERVED: &str = "_ abstract assert boolean break byte case catch char class const continue default do \
-    double else enum extends final finally float for goto if implements import instanceof int interface long native new \
-    package private protected public return short static strictfp super switch synchronized this throw throws transient \
-    try void volatile while com io java javax net org";
-
 #[derive(Clone)]
 pub(super) struct Source {
     pub text: String,
@@ -26,7 +20,7 @@ impl Source {
     }
 
     pub fn string(text: &str) -> Source {
-        Source::literal(&Literal::String(text.encode_utf16().collect()))
+        Source::literal(&Literal::string(text))
     }
 
     pub fn call(callee: &str, args: impl IntoIterator<Item = String>) -> Source {

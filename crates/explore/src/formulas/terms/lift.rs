@@ -49,7 +49,7 @@ impl Collector<'_, '_> {
 
     /// When all the roots that it reads exist. What reads no mutable root has one value.
     fn phases_of(&self, expr: &Expr) -> Vec<Phase> {
-        let roots: Vec<_> = self.roots.iter().filter(|root| expr.contains(&|part| *part == root.expr)).collect();
+        let roots: Vec<_> = self.roots.iter().filter(|root| expr.has(&root.expr)).collect();
         let mut phases = vec![Phase::Before, Phase::After];
         phases.retain(|phase| roots.iter().all(|root| root.phases.contains(phase)));
         phases.retain(|phase| self.member.is_some() || *phase == Phase::After);

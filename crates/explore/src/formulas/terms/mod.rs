@@ -123,9 +123,7 @@ pub fn of_member(catalog: &mut Catalog, ops: &[OpId], param_names: &[Name], want
         phases: &[Phase::After],
     });
     // Whatever holds of a hash code's sign or size is an accident.
-    result.take_if(|_| {
-        &**callable.name() == "hashCode" && !wanted.iter().any(|it| it.contains(&|it| *it == Expr::Result))
-    });
+    result.take_if(|_| &**callable.name() == "hashCode" && !wanted.iter().any(|it| it.has(&Expr::Result)));
     if callable.is_constructor() {
         this = result.take().map(|root| Root { expr: Expr::This, ..root });
     }
