@@ -3,10 +3,12 @@
 //! [`ClassPath`] is one version of a project, read from its class files. [`Changes`] compares two of them.
 //! [`Sources`] is one version as its source files declare it. Nothing here runs Java.
 
+mod access;
 mod changes;
 mod class_file;
 mod class_path;
 mod code;
+mod constants;
 mod entry;
 mod error;
 mod exports;
@@ -21,7 +23,9 @@ mod signature;
 mod source;
 mod typing;
 mod uses;
+mod writes;
 
+pub use access::Access;
 pub use changes::{Changes, Mark, Reach, Side};
 pub use class_path::ClassPath;
 pub use error::Error;

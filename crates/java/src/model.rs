@@ -1,5 +1,6 @@
 //! Classes, members and types, as a class file declares them.
 
+use crate::Access;
 use std::sync::Arc;
 
 pub use spec::Primitive;
@@ -29,10 +30,6 @@ pub struct TypeParam {
     /// Never empty; the first one is the erasure.
     pub bounds: Vec<Type>,
 }
-
-/// The JVM's access flags. For a nested class they are those of its `InnerClasses` entry.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Access(pub u16);
 
 #[derive(Debug)]
 pub struct Class {
@@ -99,50 +96,6 @@ pub enum Constant {
     /// UTF-16 units, since a Java string may hold lone surrogates.
     String(Arc<[u16]>),
     Class(Type),
-}
-
-impl Access {
-    pub fn is_public(self) -> bool {
-        self.0 & 0x0001 != 0
-    }
-
-    pub fn is_private(self) -> bool {
-        self.0 & 0x0002 != 0
-    }
-
-    pub fn is_static(self) -> bool {
-        self.0 & 0x0008 != 0
-    }
-
-    pub fn is_final(self) -> bool {
-        self.0 & 0x0010 != 0
-    }
-
-    /// For methods only.
-    pub fn is_bridge(self) -> bool {
-        self.0 & 0x0040 != 0
-    }
-
-    /// For methods only.
-    pub fn is_varargs(self) -> bool {
-        self.0 & 0x0080 != 0
-    }
-
-    pub fn is_interface(self) -> bool {
-        self.0 & 0x0200 != 0
-    }
-
-    pub fn is_abstract(self) -> bool {
-        self.0 & 0x0400 != 0
-    }
-
-    pub fn is_synthetic(self) -> bool {
-        self.0 & 0x1000 != 0
-    }
-
-    pub fn is_enum(self) -> bool {
-        self.0 & 0x4000 != 0
-    }
 }
 
 impl Type {

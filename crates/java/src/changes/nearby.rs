@@ -8,8 +8,8 @@ use rustc_hash::FxHashSet;
 use super::reach::Visit;
 use super::{Changes, initialiser};
 use crate::code::{Code, Op};
+use crate::constants::{Distinct, literals, pushes_small_number};
 use crate::flow::Flow;
-use crate::inspect::{Distinct, literals, pushes_small_number};
 use crate::{ClassPath, Constant, Field, Method, jdk};
 
 const MAX_CONSTANTS: usize = 200;

@@ -10,12 +10,10 @@ use cafebabe::constant_pool::{LiteralConstant, NameAndType};
 use cafebabe::{FieldInfo, MethodInfo};
 use rustc_hash::FxHashMap;
 
+use crate::access::{SUPER, SYNTHETIC};
 use crate::code::{Code, MemberRef};
 use crate::signature::{self, ClassSignature, MethodSignature, Names};
 use crate::{Access, Class, Constant, Field, Method, Name, Type};
-
-const ACC_SYNTHETIC: u16 = 0x1000;
-const ACC_SUPER: u16 = 0x0020;
 
 pub(crate) struct ClassFile {
     pub class: Arc<Class>,
@@ -77,7 +75,7 @@ impl Reader {
             superclass: Type::class(self.names.class(parsed.super_class.as_deref().unwrap_or("java/lang/Object"))),
             interfaces: parsed.interfaces.iter().map(|name| Type::class(self.names.class(name))).collect(),
         });
-        let flags = nesting.map_or(parsed.access_flags.bits() & !ACC_SUPER, |entry| entry.access_flags.bits());
+        let flags = nesting.map_or(parsed.access_flags.bits() & !SUPER, |entry| entry.access_flags.bits());
         let class = Class {
             source_name: source_name.map_or_else(|| name.clone(), Name::from),
             access: access(flags, attributes),
@@ -176,7 +174,7 @@ fn code_in<'a>(info: &'a MethodInfo) -> Option<&'a CodeData<'a>> {
 
 /// Before Java 5, an attribute stood for the synthetic flag.
 fn access(flags: u16, attributes: &[AttributeInfo]) -> Access {
-    Access(flags | attribute!(attributes, AttributeData::Synthetic => ACC_SYNTHETIC).unwrap_or(0))
+    Access(flags | attribute!(attributes, AttributeData::Synthetic => SYNTHETIC).unwrap_or(0))
 }
 
 fn is_deprecated(attributes: &[AttributeInfo]) -> bool {

@@ -32,7 +32,7 @@ impl Reader<'_> {
             build(&mut state.builders[id], id, method, &args[1..])
         } else if self.is_like_math(method, kind) {
             self.written(&MemberRef { owner: MATH.into(), ..method.clone() }, kind, &args).into()
-        } else if jdk::is_platform(&method.owner) || method.owner.starts_with('[') {
+        } else if jdk::is_platform(&method.owner) {
             self.of_jdk(method, kind, &args).into()
         } else {
             let after = frame.code.ops[at + 1..].iter().find(|op| !matches!(op, Op::Cast(_)));

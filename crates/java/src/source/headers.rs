@@ -4,7 +4,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::lexer::Cursor;
-use super::syntax::{ABSTRACT, FINAL, PRIVATE, PROTECTED, PUBLIC, ParamSyntax, STATIC};
+use super::syntax::ParamSyntax;
+use crate::access::{ABSTRACT, FINAL, PRIVATE, PROTECTED, PUBLIC, STATIC};
 use crate::{Name, Primitive, Type, TypeParam};
 
 /// Deeper nesting is passed over, so that no file can overflow the stack.

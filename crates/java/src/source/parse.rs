@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::headers::{MAX_DEPTH, Modifiers};
 use super::lexer::{Cursor, tokens};
 use super::syntax::*;
+use crate::access::{ABSTRACT, ENUM, FINAL, INTERFACE, PRIVATE, PUBLIC, STATIC, VARARGS};
 use crate::{Access, Type};
 
 pub(super) fn unit(source: &str) -> Unit {

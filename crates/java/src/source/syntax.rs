@@ -4,16 +4,6 @@ use std::ops::Range;
 
 use crate::{Access, Name, Type, TypeParam};
 
-pub(super) const PUBLIC: u16 = 0x0001;
-pub(super) const PRIVATE: u16 = 0x0002;
-pub(super) const PROTECTED: u16 = 0x0004;
-pub(super) const STATIC: u16 = 0x0008;
-pub(super) const FINAL: u16 = 0x0010;
-pub(super) const VARARGS: u16 = 0x0080;
-pub(super) const INTERFACE: u16 = 0x0200;
-pub(super) const ABSTRACT: u16 = 0x0400;
-pub(super) const ENUM: u16 = 0x4000;
-
 #[derive(Debug, Default)]
 pub(super) struct Unit {
     /// With a dot at its end, unless it is the default package.
