@@ -17,6 +17,7 @@ mod maven;
 mod plan;
 pub mod process;
 mod reading;
+mod refusal;
 mod suite;
 mod toolchain;
 mod tree;

@@ -3,8 +3,8 @@
 use std::fs;
 use std::path::PathBuf;
 
-use crate::maven::Refusal;
 use crate::plan::Tool;
+use crate::refusal::Refusal;
 use crate::tree::Tree;
 use crate::{Error, Toolchain, files, gradle, maven};
 

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use crate::maven::Refusal;
+use crate::refusal::Refusal;
 use crate::{Error, Toolchain, files, process, wrapper};
 
 /// What would keep the init script from seeing every project, or outlive the run.

@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 use super::invoke::invoke;
 use crate::glob::Selection;
 use crate::jdk::feature_of;
-use crate::maven::{Dependency, Layout, Pom, RECHECK_AFTER, Reactor, Refusal, Resources, remembered};
+use crate::maven::{Dependency, Layout, Pom, Reactor, Resources};
+use crate::refusal::{RECHECK_AFTER, Refusal, remembered};
 use crate::tree::{self, Tree};
 use crate::{Error, Toolchain, files};
 

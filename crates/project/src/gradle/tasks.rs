@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::invoke::invoke;
-use crate::maven::{Dependency, Refusal};
+use crate::maven::Dependency;
+use crate::refusal::Refusal;
 use crate::{Error, Toolchain, files, wrapper};
 
 /// Runs the `classes` task of the projects in these folders, and has the Nth's output written to `out/N`.

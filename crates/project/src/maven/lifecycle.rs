@@ -3,7 +3,8 @@
 use std::fs;
 use std::path::Path;
 
-use super::invoke::{Refusal, invoke_project};
+use super::invoke::invoke_project;
+use crate::refusal::Refusal;
 use crate::{Error, Toolchain, files, tree};
 
 /// Checks that add nothing to the classes, and that fail without `.git` or on a newer JDK.

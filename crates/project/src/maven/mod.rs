@@ -10,7 +10,7 @@ mod resolve;
 mod xml;
 
 pub use dependency::Dependency;
-pub use invoke::{RECHECK_AFTER, Refusal, program, remembered};
+pub use invoke::program;
 pub use lifecycle::compile;
 pub use pom::{Layout, Pom, Resources, interpolate};
 pub use reactor::{Reactor, folder_of};

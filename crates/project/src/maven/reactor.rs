@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::invoke::{Refusal, invoke_project, remembered};
+use super::invoke::invoke_project;
 use super::pom::Pom;
+use crate::refusal::{Refusal, remembered};
 use crate::tree::{self, Tree};
 use crate::{Error, Toolchain, files};
 

@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use super::dependency::Dependency;
-use super::invoke::Refusal;
 use super::pom::Pom;
 use super::resolve::Question;
+use crate::refusal::Refusal;
 use crate::{Error, Toolchain, files};
 use text::did_you_mean;
 

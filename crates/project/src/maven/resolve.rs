@@ -7,8 +7,9 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::dependency::{Dependency, element};
-use super::invoke::{RECHECK_AFTER, Refusal, invoke, program, remembered};
+use super::invoke::{invoke, program};
 use crate::plan::Tool;
+use crate::refusal::{RECHECK_AFTER, Refusal, remembered};
 use crate::{Error, Toolchain, files, gradle};
 
 /// Pinned, so that Maven need not look for the newest, and old enough for any Maven 3 that runs on JDK 17.

@@ -7,7 +7,8 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::path::PathBuf;
 
-use crate::maven::{ClassPath, Pom, Reactor, Refusal};
+use crate::maven::{ClassPath, Pom, Reactor};
+use crate::refusal::Refusal;
 use crate::tree::{self, Tree};
 use crate::{Error, Toolchain, gradle};
 
