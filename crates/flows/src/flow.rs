@@ -1,6 +1,5 @@
 //! What production did for one case, which is also what a test does and expects.
 
-use crate::Day;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use std::collections::{BTreeMap, BTreeSet};
@@ -33,14 +32,6 @@ pub struct Step {
 pub enum Input {
     Text(String),
     Set(BTreeSet<String>),
-}
-
-/// How often production showed a flow on one day.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Counted {
-    pub day: Day,
-    pub flow: Flow,
-    pub count: u64,
 }
 
 impl Flow {

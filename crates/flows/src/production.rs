@@ -1,6 +1,6 @@
 //! All that the logs have shown: which flows, on which days, how often.
 
-use crate::{Counted, Day, Flow, Mismatch, Step};
+use crate::{Day, Flow, Mismatch, Step};
 use std::collections::{BTreeMap, BTreeSet};
 use std::mem;
 
@@ -92,16 +92,6 @@ fn is_observed(other: &Flow, flow: &Flow, Mismatch { step, observed, .. }: &Mism
     observed.as_ref() == Some(actions)
         && *actions != flow.steps[*step].actions
         && other.steps[..*step] == flow.steps[..*step]
-}
-
-impl FromIterator<Counted> for Production {
-    fn from_iter<I: IntoIterator<Item = Counted>>(counted: I) -> Production {
-        let mut production = Production::default();
-        for Counted { day, flow, count } in counted {
-            production.add(flow, [(day, count)]);
-        }
-        production
-    }
 }
 
 pub(crate) fn total(cases: &Cases) -> u64 {

@@ -43,8 +43,8 @@ fn a_second_decision_is_predicted_from_what_followed_the_first() {
 
 #[test]
 fn few_tests_cover_every_new_pair() {
-    let rows = (0..6).map(|i| Counted { day: Day(1), flow: flow(&format!("c{i} t{i} d{i} a{i}")), count: 1 });
-    let production: Production = rows.collect();
+    let rows = (0..6).map(|i| (Day(1), flow(&format!("c{i} t{i} d{i} a{i}")), 1));
+    let production = production(rows);
     let tests: Vec<Flow> = counterfactuals(&production, mantic_flows::DECISION, 1.0, |_| true).collect();
     let mut pairs = BTreeSet::new();
     for test in tests.iter().chain(production.flows().map(|(flow, _)| flow)) {

@@ -5,7 +5,7 @@ mod findings;
 mod phases;
 mod sampling;
 
-use mantic_flows::{Counted, Day, Flow, Production, Tally, Test, Tests};
+use mantic_flows::{Day, Flow, Production, Tally, Test, Tests};
 
 /// The day of the runs, long after those of the logs.
 const TODAY: Day = Day(1000);
@@ -22,7 +22,13 @@ fn flow(text: &str) -> Flow {
 
 /// Rows of day, flow and count.
 fn log(rows: &[(i32, &str, u64)]) -> Production {
-    rows.iter().map(|&(day, text, count)| Counted { day: Day(day), flow: flow(text), count }).collect()
+    production(rows.iter().map(|&(day, text, count)| (Day(day), flow(text), count)))
+}
+
+fn production(rows: impl Iterator<Item = (Day, Flow, u64)>) -> Production {
+    let mut production = Production::default();
+    rows.for_each(|(day, flow, count)| production.add(flow, [(day, count)]));
+    production
 }
 
 /// The passes and failures of each day, up to today.

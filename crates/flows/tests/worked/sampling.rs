@@ -133,9 +133,9 @@ fn the_default_policy_covers_as_much_as_any_sample_can() {
         let mut skewed = |most: u32| random.u32(0..most).min(random.u32(0..most));
         let mut row = || {
             let text = format!("c{} t{} d{} a{}", skewed(5), skewed(12), skewed(2), skewed(2));
-            Counted { day: Day(2 - skewed(2) as i32), flow: flow(&text), count: 1 }
+            (Day(2 - skewed(2) as i32), flow(&text), 1)
         };
-        let example = Example { production: (0..120).map(|_| row()).collect(), ..Example::default() };
+        let example = Example { production: production((0..120).map(|_| row())), ..Example::default() };
         let all: Vec<&Flow> = example.production.counted().filter(|it| it.0 == Day(2)).map(|it| it.1).collect();
         let (violations, pairs) = example.variety(&all);
         for n in [1, 5, 12, 30, 200] {
