@@ -70,13 +70,17 @@ impl Bits {
 
     /// At most `most` members, evenly spread.
     pub fn sample(&self, most: usize) -> Vec<usize> {
-        let members: Vec<_> = self.iter().collect();
-        let size = most.min(members.len());
-        (0..size).map(|nth| members[nth * members.len() / size]).collect()
+        spread(&Vec::from_iter(self.iter()), most)
     }
 
     fn pairs<'a>(&'a self, other: &'a Bits) -> impl Iterator<Item = (&'a u64, &'a u64)> {
         debug_assert_eq!(self.0.len(), other.0.len());
         self.0.iter().zip(&other.0)
     }
+}
+
+/// At most `most` of the rows, evenly spread.
+pub fn spread(rows: &[usize], most: usize) -> Vec<usize> {
+    let size = most.min(rows.len());
+    (0..size).map(|nth| rows[nth * rows.len() / size]).collect()
 }

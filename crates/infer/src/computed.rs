@@ -1,7 +1,7 @@
 //! The values that outcomes may have been computed as: what `arithmetic` and `concatenation` find on samples.
 
 use crate::arithmetic::{Arithmetic, Operand};
-use crate::bits::Bits;
+use crate::bits::{Bits, spread};
 use crate::concatenation::{self, Piece};
 use crate::form::form;
 use crate::table::{Table, Version};
@@ -70,8 +70,7 @@ fn varied_sample(outcomes: &[Value], rows: &Bits) -> Vec<usize> {
         !matches!(value, Value::Undefined | Value::Null)
             && (0..2).any(|nth| seen.insert((fingerprint::of_value(value), nth)))
     });
-    let size = varied.len().min(SAMPLE_SIZE);
-    (0..size).map(|nth| varied[nth * varied.len() / size]).collect()
+    spread(&varied, SAMPLE_SIZE)
 }
 
 struct Sample<'a> {

@@ -114,11 +114,9 @@ pub trait Lab {
         near: &[InputId],
         hints: &[Value],
         count: usize,
-        _columns: &[usize],
+        columns: &[usize],
         keep: &dyn Fn(&Observation) -> bool,
-    ) -> Vec<Observation> {
-        self.observe(near, hints, count).into_iter().filter(keep).collect()
-    }
+    ) -> Vec<Observation>;
 
     /// What the mutants of the new version make of these inputs.
     fn mutate(&mut self, inputs: &[InputId]) -> Vec<MutantRuns>;

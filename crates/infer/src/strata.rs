@@ -1,6 +1,6 @@
 //! Samples rows so that each way through the code is among them, however rarely the inputs take it.
 
-use crate::bits::Bits;
+use crate::bits::{Bits, spread};
 use crate::conditions::Conditions;
 use std::collections::BTreeMap;
 
@@ -21,10 +21,7 @@ pub fn sample(rows: &Bits, most: usize, conditions: &Conditions) -> Vec<usize> {
         .filter(|(turn, stratum)| *turn < strata[*stratum].len())
         .take(most)
         .for_each(|(_, stratum)| places[stratum] += 1);
-    let spread = |(stratum, size): (&Vec<usize>, usize)| {
-        (0..size).map(|nth| stratum[nth * stratum.len() / size]).collect::<Vec<_>>()
-    };
-    let mut sample: Vec<_> = strata.iter().zip(places).flat_map(spread).collect();
+    let mut sample: Vec<_> = strata.iter().zip(places).flat_map(|(stratum, size)| spread(stratum, size)).collect();
     sample.sort_unstable();
     sample
 }

@@ -171,6 +171,17 @@ pub fn shown(value: &Value) -> String {
 }
 
 impl Lab for Simulation {
+    fn sift(
+        &mut self,
+        near: &[InputId],
+        hints: &[Value],
+        count: usize,
+        _: &[usize],
+        keep: &dyn Fn(&Observation) -> bool,
+    ) -> Vec<Observation> {
+        self.observe(near, hints, count).into_iter().filter(keep).collect()
+    }
+
     fn observe(&mut self, near: &[InputId], hints: &[Value], count: usize) -> Vec<Observation> {
         let types = self.types.clone();
         let observe = |_| {
