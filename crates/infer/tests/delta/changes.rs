@@ -64,6 +64,18 @@ pub fn overflow_now_throws() -> Change {
     )
 }
 
+/// Savings that grow by a whole factor each year. The old version saturates.
+pub fn growth_beyond_an_int_now_throws() -> Change {
+    fn grown(v: &[Value]) -> f64 {
+        f64::from(int(&v[0])).powf(int(&v[1]).into())
+    }
+    let new: crate::lab::Body = |v| match grown(v) {
+        total if total > i32::MAX.into() || total < i32::MIN.into() => Err("ArithmeticException"),
+        total => gives(Int(total as i32)),
+    };
+    Change::new("int factor; int years", "int result", |v| gives(Int(grown(v) as i32)), new)
+}
+
 pub fn single_element_is_fixed() -> Change {
     fn dot(v: &[Value], fails_on_one: bool) -> Outcome {
         let (a, b) = (doubles(&v[0])?, doubles(&v[1])?);

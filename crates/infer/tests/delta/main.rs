@@ -143,6 +143,16 @@ fn overlapping_match_is_found() {
     }
 }
 
+#[test]
+fn a_power_that_leaves_its_type_is_a_guard() {
+    for seed in 1..=3 {
+        let (formulas, _) = infer(&changes::growth_beyond_an_int_now_throws(), seed, CHANGES_ONLY);
+        let added: Vec<_> = formulas.iter().filter(|formula| formula.delta == Delta::Added).map(line).collect();
+        let guard = "Math.pow(factor, years) > Integer.MAX_VALUE || Math.pow(factor, years) < Integer.MIN_VALUE";
+        assert_eq!(added, [format!("+ {guard} ==> throws(ArithmeticException)")], "seed {seed}");
+    }
+}
+
 /// Whether a call refutes the formula as it is reported. `None` if it threw and the formula is about values.
 fn refutes(run: &Run, formula: &Formula, subject: &Subject) -> Option<bool> {
     let expr = match &formula.kind {
