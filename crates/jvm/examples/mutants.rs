@@ -30,10 +30,13 @@ fn main() -> Result<(), Box<dyn Error>> {
     worker.open(&Arc::new(Versions { class_paths: [classes.clone(), classes], ..Versions::default() }));
 
     let mut plan = Plan::default();
-    let target = |index| Target::new(plan.id(Side::New, &mutants, index), 1);
+    let target = |index| Target {
+        may_be_slow: true,
+        may_be_masked: true,
+        ..Target::new(plan.id(Side::New, &mutants, index), 1)
+    };
     let targets: Vec<_> = (0..mutants.len()).map(target).collect();
     let mutation = Mutation {
-        side: Side::New,
         plan: &plan,
         targets: &targets,
         terms: &Terms::default(),
@@ -86,6 +89,6 @@ fn literal(ty: &str, text: &str) -> Result<Literal, Box<dyn Error>> {
         "long" => Literal::Long(text.parse()?),
         "double" => Literal::Double(text.parse()?),
         _ if text == "null" => Literal::Null,
-        _ => Literal::string(text),
+        _ => Literal::String(text.encode_utf16().collect()),
     })
 }

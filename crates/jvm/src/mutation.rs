@@ -32,8 +32,8 @@ pub struct Target {
     pub may_be_masked: bool,
 }
 
+/// The targets are mutants of the new version, and their twins of the old.
 pub struct Mutation<'m> {
-    pub side: Side,
     pub plan: &'m Plan,
     pub targets: &'m [Target],
     pub terms: &'m Terms,
@@ -77,8 +77,9 @@ pub enum Effect {
 }
 
 impl Target {
+    /// The cheapest way to run it.
     pub fn new(mutant: MutantId, most_effects: usize) -> Target {
-        Target { mutant, twin: None, most_effects, may_be_slow: true, may_be_masked: true }
+        Target { mutant, twin: None, most_effects, may_be_slow: false, may_be_masked: false }
     }
 }
 
@@ -113,7 +114,7 @@ fn sites(mutants: &[Mutant]) -> Writer {
 impl Mutation<'_> {
     fn head(&self) -> Writer {
         let mut out = Writer::default();
-        out.long(self.step_limit as i64).long(self.work_limit as i64).byte(self.side as u8).byte(self.looks.into());
+        out.long(self.step_limit as i64).long(self.work_limit as i64).byte(self.looks.into());
         self.terms.write(&mut out);
         out.count(self.plan.classes.len()).bytes(&self.plan.encoded.0).count(self.targets.len());
         for Target { mutant, twin, most_effects, may_be_slow, may_be_masked } in self.targets {

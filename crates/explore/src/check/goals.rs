@@ -3,7 +3,7 @@
 use super::harness::Letters;
 use crate::input::{Catalog, Input};
 use crate::search::{Bench, Roster};
-use java::{Name, Side};
+use java::Name;
 use jvm::{Effect, Mutation, Target, Terms};
 use std::collections::BTreeSet;
 
@@ -47,7 +47,7 @@ impl Quarry {
     pub fn of(catalog: &Catalog, input: &Input, terms: Terms) -> Option<Quarry> {
         let (path, callable) = (&catalog.api.new, &catalog.op(input.member?).callable);
         let is_own = |owner: &str| path.is_subclass(&callable.class, owner) || !path.is_accessible(owner);
-        let roster = Roster::of(path, Side::New, callable, &[], |mutant| is_own(&mutant.method.owner));
+        let roster = Roster::of(path, callable, &[], |mutant| is_own(&mutant.method.owner));
         Some(Quarry { roster, terms, work: 0 })
     }
 
@@ -108,13 +108,8 @@ impl Quarry {
         if calls.is_empty() || mutants.is_empty() || self.work >= MOST_WORK || bench.is_out_of_time() {
             return Ok(vec![Vec::new(); calls.len()]);
         }
-        let target = |&at: &usize| Target {
-            may_be_slow: false,
-            may_be_masked: false,
-            ..Target::new(self.roster.entries[at].id, calls.len())
-        };
+        let target = |&at: &usize| Target::new(self.roster.entries[at].id, calls.len());
         let mutation = Mutation {
-            side: Side::New,
             plan: &self.roster.plan,
             targets: &Vec::from_iter(mutants.iter().map(target)),
             terms: &self.terms,

@@ -6,7 +6,6 @@ use crate::input::{Form, Generator, Input, OpId, Shrinking, shrink};
 use crate::judge::Claim;
 use crate::search::{Attribution, Bench, Finding};
 use infer::{InputId, MutantRuns, Observation, Phase, Run};
-use java::Side;
 use jvm::{Recording, Status};
 use spec::{Expr, Value};
 
@@ -178,7 +177,7 @@ impl infer::Lab for Lab<'_, '_, '_, '_> {
         let every = recorder.every_column();
         let inputs: Vec<_> = ids.iter().map(|id| bare(&recorder.inputs[id.0 as usize].input)).collect();
         let terms = recorder.request(self.generator, &every);
-        let mutants = recorder.bench.mutant_runs(self.generator.catalog, Side::New, &inputs, &terms, RUNS_OF_MUTANT);
+        let mutants = recorder.bench.mutant_runs(self.generator.catalog, &inputs, &terms, RUNS_OF_MUTANT);
         let mutants = recorder.or_nothing(mutants);
         let run = |(input, recording)| Some((input, recorder.run(recording, &every)?));
         mutants.into_iter().map(|runs| runs.into_iter().filter_map(run).collect()).collect()

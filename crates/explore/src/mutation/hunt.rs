@@ -92,12 +92,11 @@ pub fn run(
     let approach = Approach::of(catalog, member);
     let Some(method) = member.callable().method().filter(|_| !approach.ops.is_empty()) else { return Ok(()) };
     let further = member.reach.as_ref().map_or(&[][..], |reach| &reach.methods);
-    let Roster { mut plan, entries } =
-        Roster::of(&api.new, Side::New, member.callable(), further, |it| rules.wants(it));
+    let Roster { mut plan, entries } = Roster::of(&api.new, member.callable(), further, |it| rules.wants(it));
     let mut quarry = Vec::new();
     for entry in entries {
         let needs_twin = !rules.api.is_single && !rules.lies_in_change(&entry.mutant);
-        let twin = (needs_twin && !api.is_single).then(|| api.changes.twin(&api.old, &entry.mutant)).flatten();
+        let twin = needs_twin.then(|| api.changes.twin(&api.old, &entry.mutant)).flatten();
         let twin = twin.map(|(method, index)| plan.id(Side::Old, &api.old.mutants(&method.owner), index));
         let record = haul.records.take(&entry.mutant.method.owner, entry.index);
         // With no twin to compare it with, this member cannot show that it is relevant.
@@ -219,7 +218,6 @@ impl Hunt<'_, '_, '_> {
         };
         let targets: Vec<_> = open.iter().map(|&at| target(&self.quarry[at])).collect();
         let mutation = Mutation {
-            side: Side::New,
             plan: &self.plan,
             targets: &targets,
             terms: &self.oracles.terms,
@@ -261,28 +259,13 @@ impl Hunt<'_, '_, '_> {
 
     fn shrunk(&mut self, at: usize, start: (Input, Difference)) -> Result<(Input, Difference), jvm::Error> {
         let Hunt { generator, bench, plan, quarry, work_left, .. } = self;
-        let (targets, terms) = (
-            [Target {
-                may_be_slow: false,
-                may_be_masked: false,
-                ..Target::new(quarry[at].entry.id, EFFECTS_TO_SHRINK)
-            }],
-            <_>::default(),
-        );
+        let (targets, terms) = ([Target::new(quarry[at].entry.id, EFFECTS_TO_SHRINK)], <_>::default());
         shrink(generator, start, Shrinking::Everything, |generator, inputs| {
             if *work_left == 0 || bench.is_out_of_time() {
                 return Ok(Vec::new());
             }
             let (step_limit, work_limit) = (bench.step_limit, *work_left);
-            let mutation = Mutation {
-                side: Side::New,
-                plan,
-                targets: &targets,
-                terms: &terms,
-                looks: true,
-                step_limit,
-                work_limit,
-            };
+            let mutation = Mutation { plan, targets: &targets, terms: &terms, looks: true, step_limit, work_limit };
             let difference = |mut mutated: Mutated| {
                 *work_left = work_left.saturating_sub(mutated.work);
                 if let (_, Effect::Changed { difference, .. }) = mutated.effects.pop()? { difference } else { None }

@@ -4,7 +4,6 @@ use super::Bench;
 use super::bench::{STEPS_PER_BYTE, STEPS_PER_HANG};
 use super::roster::Roster;
 use crate::input::{Catalog, Input};
-use java::Side;
 use jvm::{Effect, Mutated, Mutation, Recording, Target, Terms};
 use spec::{Content, Value};
 
@@ -35,14 +34,12 @@ impl Bench<'_> {
     pub fn mutant_runs(
         &mut self,
         catalog: &Catalog,
-        side: Side,
         inputs: &[Input],
         terms: &Terms,
         most: usize,
     ) -> Result<Vec<MutantRuns>, jvm::Error> {
         let Some(member) = inputs.first().and_then(|input| input.member) else { return Ok(Vec::new()) };
-        let version = [&catalog.api.old, &catalog.api.new][side as usize];
-        let roster = Roster::of(version, side, &catalog.op(member).callable, &[], |_| true);
+        let roster = Roster::of(&catalog.api.new, &catalog.op(member).callable, &[], |_| true);
         let mut tallies = vec![Tally::default(); roster.entries.len()];
         let mut work = 0;
         for (batch, inputs) in inputs.chunks(BATCH).enumerate() {
@@ -51,15 +48,9 @@ impl Bench<'_> {
                 break;
             }
             // A few runs from each batch are more diverse than the first ones that come.
-            let target = |&at: &usize| Target {
-                mutant: roster.entries[at].id,
-                twin: None,
-                may_be_slow: false,
-                may_be_masked: false,
-                most_effects: (most - tallies[at].runs.len()).min(most.div_ceil(2)),
-            };
+            let target =
+                |&at: &usize| Target::new(roster.entries[at].id, (most - tallies[at].runs.len()).min(most.div_ceil(2)));
             let mutation = Mutation {
-                side,
                 plan: &roster.plan,
                 targets: &open.iter().map(target).collect::<Vec<_>>(),
                 terms,

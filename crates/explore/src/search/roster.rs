@@ -21,10 +21,9 @@ pub struct Entry {
 }
 
 impl Roster {
-    /// `further` are methods that the member is known to lead to, however deep they lie.
+    /// `version` is the new one. `further` are methods that the member is known to lead to, however deep they lie.
     pub fn of(
         version: &ClassPath,
-        side: Side,
         member: &Callable,
         further: &[MethodRef],
         is_wanted: impl Fn(&Mutant) -> bool,
@@ -40,7 +39,7 @@ impl Roster {
         for method in methods {
             let of_class = version.mutants(&method.owner);
             for (index, mutant) in of_class.iter().enumerate().filter(|(_, it)| it.method == method && is_wanted(it)) {
-                let id = roster.plan.id(side, &of_class, index);
+                let id = roster.plan.id(Side::New, &of_class, index);
                 roster.entries.push(Entry { mutant: mutant.clone(), index, id });
             }
         }

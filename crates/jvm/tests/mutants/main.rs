@@ -56,12 +56,15 @@ fn effects(worker: &mut Worker, version: &ClassPath, call: &str) -> Vec<String> 
     for method in version.methods_run_by("Sample", member, 20) {
         let all = version.mutants(&method.owner);
         for (index, mutant) in all.iter().enumerate().filter(|(_, it)| it.method == (&*method).into()) {
-            targets.push(Target::new(plan.id(Side::New, &all, index), 1));
+            targets.push(Target {
+                may_be_slow: true,
+                may_be_masked: true,
+                ..Target::new(plan.id(Side::New, &all, index), 1)
+            });
             mutants.push(mutant.clone());
         }
     }
     let mutation = Mutation {
-        side: Side::New,
         plan: &plan,
         targets: &targets,
         terms: &Terms::default(),

@@ -64,9 +64,8 @@ final class MutantTrials {
     this.reply = reply;
     stepLimit = request.getLong();
     workLimit = request.getLong();
-    int index = request.getByte();
-    side = sides[index].mutated();
-    otherSide = sides[1 - index].mutated();
+    side = sides[1].mutated();
+    otherSide = sides[0].mutated();
     looks = request.getFlag();
     Node[] before = Node.readAll(request, symbols);
     Node[] after = Node.readAll(request, symbols);
