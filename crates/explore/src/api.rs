@@ -1,6 +1,6 @@
 //! What both versions offer. A witness must compile against both, so inputs use nothing else.
 
-use java::{Changes, ClassPath, Field, Method, Name, Type};
+use java::{Changes, ClassPath, Field, Method, Name, Side, Type};
 use rustc_hash::FxHashMap;
 use std::sync::{Arc, Mutex, OnceLock};
 
@@ -140,6 +140,13 @@ impl Api {
     /// One version, opened twice, so that whatever serves a pair serves it too.
     pub fn of_single(version: ClassPath, again: ClassPath) -> Api {
         Api { is_single: true, ..Api::new(version, again) }
+    }
+
+    pub(crate) fn version(&self, side: Side) -> &ClassPath {
+        match side {
+            Side::Old => &self.old,
+            Side::New => &self.new,
+        }
     }
 
     /// Adds the public static methods that `name` stands for: `org.example.Samples.order`, or all of a class's.

@@ -1,10 +1,10 @@
 //! What a search needs to know of a member before it starts, and what it lacked once it has ended.
 
+use crate::Member;
 use crate::input::{Catalog, Generator, Literals, OpId, TypeId};
-use crate::run::{Context, method_key};
+use crate::run::method_key;
 use crate::search::Findings;
-use crate::{Api, Member, Options};
-use java::{Constant, Method, MethodRef, Name, Type};
+use java::{Constant, MethodRef, Name, Type};
 
 pub struct Approach {
     /// The ways to call the member. There are none if its types allow no call.
@@ -42,8 +42,7 @@ impl Approach {
 
 /// Random numbers that depend on the seed and on what is explored, but not on what was explored before.
 pub fn literals(seed: u64, subject: &str, constants: &[Constant]) -> Literals {
-    let mixed = subject.bytes().fold(seed, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01B3));
-    Literals::new(fastrand::Rng::with_seed(mixed), constants)
+    Literals::new(fastrand::Rng::with_seed(text::stable_hash(seed, subject)), constants)
 }
 
 /// Types worth passing where a supertype is accepted: the receiver's, and those that the code names.
@@ -89,28 +88,4 @@ fn unbuildable(catalog: &mut Catalog, op: OpId, findings: &Findings) -> Vec<Stri
         }
     }
     types
-}
-
-impl Member {
-    /// Its line in a report before any call, with the names that formulas give its parameters.
-    pub fn named_entry(&self, api: &Api, options: &Options) -> report::Member {
-        let names = self.callable().method().map(|method| names_in(api, options, self, method));
-        report::Member { param_names: names.iter().flatten().map(ToString::to_string).collect(), ..self.entry(api) }
-    }
-}
-
-pub fn param_names(context: &Context, member: &Member, method: &Method) -> Vec<Name> {
-    names_in(context.api, context.options, member, method)
-}
-
-fn names_in(api: &Api, options: &Options, member: &Member, method: &Method) -> Vec<Name> {
-    let compiled = || member.old.as_ref()?.method()?.param_names.clone();
-    let written = || (options.param_names)(&*api.new.class(&method.owner)?, method);
-    let numbered = || (0..method.params.len()).map(|at| format!("arg{at}").into()).collect();
-    let names: Vec<Name> = method.param_names.clone().or_else(compiled).or_else(written).unwrap_or_else(numbered);
-    // These two words have a meaning of their own in a formula.
-    names
-        .into_iter()
-        .map(|name| if matches!(&*name, "result" | "old") { format!("{name}_").into() } else { name })
-        .collect()
 }

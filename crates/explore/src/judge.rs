@@ -103,6 +103,13 @@ impl Claim {
     }
 }
 
+/// For a call that was stopped on one side, which cannot be replayed.
+pub fn stopped_witness(catalog: &Catalog, input: &Input, sights: &[Sight; 2]) -> report::Witness {
+    let [java, short] = [Style::Plain, Style::Short].map(|style| witness_source(catalog, input, View::RESULT, style));
+    let [old, new] = sights.each_ref().map(|sight| outcome(sight, false));
+    report::Witness { java, short, old, new, arguments: None }
+}
+
 pub fn outcome(sight: &Sight, is_text: bool) -> report::Outcome {
     match sight {
         Sight::Value(text) if is_text => report::Outcome::Text(text.clone()),

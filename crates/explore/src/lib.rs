@@ -14,12 +14,14 @@ mod judge;
 mod location;
 mod members;
 mod mutation;
+mod param_names;
 mod reasons;
 mod run;
 mod search;
 mod shard;
 mod steadiness;
 mod suite;
+mod thinning;
 
 pub use api::Api;
 pub use check::{JQWIK, Purpose, Testimony, change_id, on_witnesses, samples, verify, vet};

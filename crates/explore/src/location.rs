@@ -41,7 +41,7 @@ impl<'l> Locator<'l> {
         let api = self.api;
         let [old, new] = [&api.old, &api.new].map(|version| callable_of(api, version, entry));
         let side = if entry.verdict == Verdict::Removed { Side::Old } else { Side::New };
-        let version = [&api.old, &api.new][side as usize];
+        let version = api.version(side);
         let Some(callable) = [&old, &new][side as usize] else { return };
         let Some(class) = version.class(callable.owner()).filter(|class| version.is_own(&class.name)) else { return };
 
@@ -72,7 +72,7 @@ impl<'l> Locator<'l> {
 
     /// After its file and its place among that file's edits.
     fn edit_at(&mut self, mark: &Mark) -> Option<((String, usize), Edit)> {
-        let version = [&self.api.old, &self.api.new][mark.side as usize];
+        let version = self.api.version(mark.side);
         let class = version.class(&mark.method.owner).filter(|class| version.is_own(&class.name))?;
         let (line, path, sources) = (mark.line?, class.source_path(), self.sources);
         let hunks = self.diffs.entry(path.clone()).or_insert_with(|| hunks(sources, &class).unwrap_or_default());

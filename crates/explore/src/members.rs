@@ -60,7 +60,7 @@ impl Member {
 
     pub(crate) fn default_calls(&self) -> u64 {
         match &self.reach {
-            Some(reach) if reach.distance == 0 || !reach.own_marks.is_empty() => CALLS_WHEN_NEAR,
+            Some(reach) if reach.is_edited() => CALLS_WHEN_NEAR,
             Some(reach) if reach.by_calls && reach.distance <= 2 => CALLS_WHEN_NEAR,
             Some(reach) if reach.by_calls || reach.distance <= 2 => CALLS_WHEN_FAR,
             _ => CALLS_WHEN_REMOTE,

@@ -102,8 +102,9 @@ pub(crate) struct Context<'r> {
 }
 
 impl<'r> Context<'r> {
-    /// For the inputs of a class's members.
-    pub fn catalog(&self, class: &Name) -> Result<Catalog<'r>, jvm::Error> {
+    /// Gives the worker freshly loaded classes, and makes the catalog for the inputs of a class's members.
+    pub fn start_unit(&self, worker: &mut Worker, class: &Name) -> Result<Catalog<'r>, jvm::Error> {
+        worker.reload();
         let mut catalog = Catalog::new(self.api, class.clone());
         if let Some(suite) = self.options.suite {
             self.options.progress.started(&format!("the tests of {class}"));
@@ -130,7 +131,7 @@ fn describe(api: &Api, class_paths: [Vec<PathBuf>; 2]) -> Versions {
         side: it.side as usize,
         method: method_key(&it.method),
         instruction: it.instruction,
-        is_public: [&api.old, &api.new][it.side as usize].is_accessible(&it.method.owner),
+        is_public: api.version(it.side).is_accessible(&it.method.owner),
     };
     Versions {
         class_paths,

@@ -2,6 +2,7 @@
 
 use crate::input::{Catalog, Form, Input, Node};
 use crate::judge::Judge;
+use crate::thinning::thinned;
 
 /// The inputs of each member that the judge runs again.
 const SAMPLE: usize = 12;
@@ -15,7 +16,7 @@ pub fn unsteady_inputs<'i>(
 ) -> Result<Vec<Option<Input>>, jvm::Error> {
     let sample = |corpus: &'i [Input]| -> Vec<&Input> {
         let plain: Vec<_> = corpus.iter().filter(|input| !brings_own_chance(catalog, input)).collect();
-        plain.iter().step_by(plain.len().div_ceil(SAMPLE).max(1)).copied().collect()
+        thinned(&plain, SAMPLE).copied().collect()
     };
     let samples: Vec<_> = corpora.map(sample).collect();
     let mut answers = judge.find_unsteady(catalog, &samples.concat(), step_limit)?.into_iter();

@@ -21,6 +21,5 @@ pub use oracle::Oracle;
 
 /// A hash that is the same in every release and on every machine (FNV-1a).
 pub fn digest(text: &str) -> String {
-    let step = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01B3);
-    format!("{:016x}", text.bytes().fold(0xCBF2_9CE4_8422_2325, step))
+    format!("{:016x}", text::stable_hash(0xCBF2_9CE4_8422_2325, text))
 }

@@ -124,14 +124,6 @@ fn record(worker: &mut Worker, symbols: &[Symbol], terms: &Terms, write: impl Fn
     recordings.into_iter().map(|both| both.unwrap()[1].clone()).collect()
 }
 
-fn binary_name(ty: &Type) -> String {
-    match ty {
-        Type::Prim(prim) => prim.keyword().into(),
-        Type::Array(element) => binary_name(element) + "[]",
-        _ => ty.class_name().unwrap().to_string(),
-    }
-}
-
 fn method(owner: &str, name: &str, params: impl IntoIterator<Item = impl Into<String>>) -> Symbol {
     Symbol::Method { owner: owner.into(), name: name.into(), params: params.into_iter().map(Into::into).collect() }
 }
@@ -172,7 +164,7 @@ fn columns_and_compiled_java_agree() {
     }));
     let mut symbols = vec![
         method("sample.Sample", "argument", ["int", "int"]),
-        method("sample.Sample", "run", run.erased_params.iter().map(binary_name)),
+        method("sample.Sample", "run", run.erased_params.iter().map(Type::type_name)),
     ];
     symbols.extend(FIELDS.map(|name| Symbol::Field { owner: "sample.Sample".into(), name: name.into() }));
     let terms = Terms { before: Columns::terms(), after: Columns::terms() };

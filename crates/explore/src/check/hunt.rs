@@ -8,7 +8,8 @@ use crate::approach::{self, Approach};
 use crate::input::{Catalog, Generator, Input, Shrinking, Style, View, arguments_source, shrink, witness_source};
 use crate::reasons::too_few_calls;
 use crate::run::Context;
-use crate::search::{Attribution, Bench, Budget, Findings, search};
+use crate::search::{Bench, Budget, Findings, plain_search};
+use crate::thinning::thinned;
 use java::{Constant, Type};
 use jvm::{Code, Literal, SymbolId, Worker};
 use oracles::{Contract, Example};
@@ -88,7 +89,7 @@ pub fn hunt(
     };
     let mut verdicts = examiner.letters(worker, generator.catalog, &inputs, None)?;
     if matches!(purpose, Purpose::Gate) {
-        let sample: Vec<_> = inputs.iter().step_by(inputs.len().div_ceil(MOST_FOR_JUDGE).max(1)).cloned().collect();
+        let sample: Vec<_> = thinned(&inputs, MOST_FOR_JUDGE).cloned().collect();
         verdicts.extend(context.judge.with_worker(|judge| examiner.letters(judge, generator.catalog, &sample, None))?);
     }
     for at in 0..task.clauses.len() {
@@ -143,7 +144,7 @@ pub fn searched<'c, 'a>(
     worker.focus(approach.as_ref().map(|approach| approach.focus.clone()).unwrap_or_default());
     let mut bench = Bench::new(worker, options.deadline);
     let budget = Budget { calls, is_flexible: false, until: options.deadline };
-    let findings = search(&mut generator, &mut bench, Attribution::Anyone, budget, &|_| true, &|| ())?;
+    let findings = plain_search(&mut generator, &mut bench, budget)?;
 
     let needs_factories = approach.as_ref().map(|it| it.unbuildable(generator.catalog, &findings)).unwrap_or_default();
     let reason = too_few_calls(&findings, &needs_factories);
@@ -242,7 +243,7 @@ impl Examiner {
             let verdicts = self.letters(worker, generator.catalog, inputs, Some(clause))?;
             Ok::<_, jvm::Error>(verdicts.iter().map(|it| it.breaks_any().then_some(())).collect())
         })?;
-        let others = breaking.iter().step_by(breaking.len().div_ceil(MOST_EXAMPLES - 1)).copied();
+        let others = thinned(&breaking, MOST_EXAMPLES - 1).copied();
         let mut examples: Vec<_> =
             [&shrunk].into_iter().chain(others).map(|it| example(generator.catalog, it)).collect();
         examples.dedup();

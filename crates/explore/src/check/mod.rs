@@ -111,9 +111,8 @@ fn in_unit<R>(
     unit: &[Task],
     work: impl Fn(&mut Catalog, &mut Worker, &Task) -> Result<R, jvm::Error>,
 ) -> Result<Vec<R>, jvm::Error> {
-    worker.reload();
     let home = unit.iter().find_map(|task| Some(task.contract.as_ref()?.class.clone()));
-    let mut catalog = context.catalog(&home.unwrap_or_default())?;
+    let mut catalog = context.start_unit(worker, &home.unwrap_or_default())?;
     let done = |task: &Task| {
         context.options.progress.started(&task.topic.to_string());
         work(&mut catalog, worker, task).inspect(|_| context.options.progress.finished())

@@ -26,7 +26,7 @@ impl Likelihood {
 
     pub fn of(member: &Member) -> Likelihood {
         match &member.reach {
-            Some(reach) if reach.distance == 0 || !reach.own_marks.is_empty() => Likelihood::Edited,
+            Some(reach) if reach.is_edited() => Likelihood::Edited,
             Some(reach) if !reach.is_only_by_state => Likelihood::ByCalls,
             _ => Likelihood::ByState,
         }

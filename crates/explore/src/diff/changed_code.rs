@@ -1,7 +1,7 @@
 //! Whether enough of the changed code ran for "same" to mean something.
 
 use crate::Api;
-use java::{ClassPath, Mark, Reach, Side};
+use java::{Mark, Reach, Side};
 use std::collections::BTreeSet;
 
 /// Further off than this, some other public member is nearer to the change.
@@ -48,7 +48,7 @@ impl<'a> ChangedCode<'a> {
     }
 
     fn place(&self, mark: &Mark) -> (String, Option<u32>) {
-        let file = version_of(self.api, mark).class(&mark.method.owner).and_then(|class| class.source_file.clone());
+        let file = self.api.version(mark.side).class(&mark.method.owner).and_then(|class| class.source_file.clone());
         match (file, mark.line) {
             (Some(file), Some(line)) if mark.side == Side::Old => (format!("the old {file}"), Some(line)),
             (Some(file), Some(line)) => (file.to_string(), Some(line)),
@@ -57,12 +57,8 @@ impl<'a> ChangedCode<'a> {
     }
 }
 
-fn version_of<'a>(api: &'a Api, mark: &Mark) -> &'a ClassPath {
-    if mark.side == Side::Old { &api.old } else { &api.new }
-}
-
 fn is_public(api: &Api, mark: &Mark) -> bool {
-    let (version, method) = (version_of(api, mark), &mark.method);
+    let (version, method) = (api.version(mark.side), &mark.method);
     let class = version.class(&method.owner).filter(|_| version.is_accessible(&method.owner));
     class.is_some_and(|class| class.method(&method.name, &method.descriptor).is_some_and(|it| it.access.is_public()))
 }

@@ -12,6 +12,7 @@ use crate::input::{Catalog, OpId};
 use crate::judge::Claim;
 use crate::run::Context;
 use crate::search::{Attribution, Bench, Finding, Findings, search};
+use crate::thinning::thinned;
 use java::ClassPath;
 use jvm::Worker;
 
@@ -77,7 +78,7 @@ pub fn explore<'m>(
     if is_explainable && options.formulas.limit > 0 {
         let mut evidence: Vec<_> = distinct.into_iter().map(|finding| finding.input).collect();
         evidence.append(&mut findings.differing);
-        evidence.extend(findings.corpus.iter().step_by(findings.corpus.len().div_ceil(EVIDENCE).max(1)).cloned());
+        evidence.extend(thinned(&findings.corpus, EVIDENCE).cloned());
         let evidence = formulas::Evidence { inputs: evidence, attribution, unsettled_roots: findings.unsettled_roots };
         drafts = formulas::of_member(context, member, &approach, &mut generator, &mut bench, evidence)?.drafts;
     }

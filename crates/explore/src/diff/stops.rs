@@ -1,7 +1,7 @@
 //! Calls that were stopped in one version only. They have no witness that replays, but a reviewer must see them.
 
-use crate::input::{Generator, Input, Shrinking, Style, View, shrink, witness_source};
-use crate::judge::outcome;
+use crate::input::{Generator, Input, Shrinking, shrink};
+use crate::judge::stopped_witness;
 use crate::search::{Attribution, Bench, Finding, Findings, GENEROUS_STEP_LIMIT, lone_stop};
 use jvm::{Sight, Status, Stop, Trial};
 
@@ -47,17 +47,10 @@ pub fn examine(
             }
         }
         let (input, sights) = shown;
-        let [java, short] =
-            [Style::Plain, Style::Short].map(|style| witness_source(generator.catalog, &input, View::RESULT, style));
         let is_void = generator.catalog.root_type(&input, 0).is_none();
-        let [old, new] = sights
-            .each_ref()
-            .map(|it| outcome(if is_void && *it == Sight::Null { &Sight::Unprintable } else { it }, false));
-        return Ok(lone_stop(&sights).map(|(side, stop)| Lopsided {
-            side,
-            stop,
-            witness: report::Witness { java, short, old, new, arguments: None },
-        }));
+        let seen = sights.clone().map(|it| if is_void && it == Sight::Null { Sight::Unprintable } else { it });
+        let witness = stopped_witness(generator.catalog, &input, &seen);
+        return Ok(lone_stop(&sights).map(|(side, stop)| Lopsided { side, stop, witness }));
     }
     Ok(None)
 }

@@ -22,8 +22,8 @@ pub struct UnitResult {
 
 impl<'u> Unit<'u> {
     pub fn new(context: &'u Context, worker: &'u mut Worker, of: &Member) -> Result<Unit<'u>, jvm::Error> {
-        worker.reload();
-        Ok(Unit { context, worker, catalog: context.catalog(&of.callable().class)? })
+        let catalog = context.start_unit(worker, &of.callable().class)?;
+        Ok(Unit { context, worker, catalog })
     }
 
     pub fn explore(mut self, members: &[&Member], budgets: &Budgets) -> Result<UnitResult, jvm::Error> {

@@ -5,6 +5,7 @@ use super::values::{literal_of, look_alike};
 use crate::input::{Form, Generator, Input, OpId, Shrinking, shrink};
 use crate::judge::Claim;
 use crate::search::{Attribution, Bench, Finding};
+use crate::thinning::thinned;
 use infer::{InputId, MutantRuns, Observation, Phase, Run};
 use jvm::{Recording, Status};
 use spec::{Expr, Value};
@@ -67,7 +68,7 @@ impl<'l, 'c, 'a, 'w> Lab<'l, 'c, 'a, 'w> {
     pub fn start(&mut self, mut inputs: Vec<Input>, fresh: usize) -> Result<Vec<Observation>, jvm::Error> {
         inputs.extend(self.generator.tested_inputs().into_iter().flatten());
         inputs.extend((0..fresh).map(|_| self.generator.fresh()));
-        let screened: Vec<_> = inputs.iter().step_by(inputs.len().div_ceil(SCREENED).max(1)).cloned().collect();
+        let screened: Vec<_> = thinned(&inputs, SCREENED).cloned().collect();
         let recorder = &mut self.recorder;
         let every = recorder.every_column();
         let recordings: Vec<_> =
@@ -161,7 +162,8 @@ impl infer::Lab for Lab<'_, '_, '_, '_> {
         let inputs = self.draw(near, hints, count);
         let recorder = &mut self.recorder;
         let is_read: Vec<_> = (0..recorder.terms.len()).map(|at| columns.contains(&at)).collect();
-        let recordings = recorder.record(self.generator, &inputs.iter().map(bare).collect::<Vec<_>>(), &is_read, false);
+        let recordings =
+            recorder.record(self.generator, &inputs.iter().map(Input::bare).collect::<Vec<_>>(), &is_read, false);
         let recordings = recorder.or_nothing(recordings);
         let is_kept = |both: [Recording; 2]| match both.map(|recording| recorder.run(recording, &is_read)) {
             [Some(old), Some(new)] => keep(&Observation { input: InputId(u32::MAX), old, new, differs: false }),
@@ -175,7 +177,7 @@ impl infer::Lab for Lab<'_, '_, '_, '_> {
     fn mutate(&mut self, ids: &[InputId]) -> Vec<MutantRuns> {
         let recorder = &mut self.recorder;
         let every = recorder.every_column();
-        let inputs: Vec<_> = ids.iter().map(|id| bare(&recorder.inputs[id.0 as usize].input)).collect();
+        let inputs: Vec<_> = ids.iter().map(|id| recorder.inputs[id.0 as usize].input.bare()).collect();
         let terms = recorder.request(self.generator, &every);
         let mutants = recorder.bench.mutant_runs(self.generator.catalog, &inputs, &terms, RUNS_OF_MUTANT);
         let mutants = recorder.or_nothing(mutants);
@@ -304,7 +306,7 @@ impl Recorder<'_, '_> {
             true => (0..inputs.len()).map(|at| (at, None)).collect(),
             false => self.compared(generator, inputs)?,
         };
-        let (every, bare) = (self.every_column(), usable.iter().map(|(at, _)| bare(&inputs[*at])));
+        let (every, bare) = (self.every_column(), usable.iter().map(|(at, _)| inputs[*at].bare()));
         let recordings = self.record(generator, &bare.collect::<Vec<_>>(), &every, false)?;
         for ((at, finding), recordings) in usable.into_iter().zip(recordings) {
             let Some([Some(old), Some(new)]) = recordings.map(|both| both.map(|it| self.run(it, &every))) else {
@@ -342,10 +344,6 @@ impl Recorder<'_, '_> {
         let value = |reading| if let Reading::Value(value) = reading { Some(value) } else { None };
         Some(Run { thrown, values: self.readings(recording, is_read).into_iter().map(value).collect::<Option<_>>()? })
     }
-}
-
-fn bare(input: &Input) -> Input {
-    Input { member: input.member, args: input.args.clone(), follow_ups: Vec::new() }
 }
 
 /// A getter such as `this.toArray()`, which fails by running out of memory rather than by throwing.

@@ -12,6 +12,7 @@ pub use hints::UserTerm;
 use crate::approach::{self, Approach};
 use crate::input::{Generator, Input};
 use crate::judge::{Claim, Ruling};
+use crate::param_names::param_names;
 use crate::run::Context;
 use crate::search::{Attribution, Bench};
 use crate::{Api, Member};
@@ -57,7 +58,7 @@ pub fn of_member(
     evidence: Evidence,
 ) -> Result<Drafts, jvm::Error> {
     let Some(method) = member.callable().method() else { return Ok(Drafts::default()) };
-    let param_names = approach::param_names(context, member, method);
+    let param_names = param_names(context.api, context.options, member, method);
     let sites = Sites::of_member(context.api, member, &param_names);
     let mut code = code::of_member(context.api, member, &param_names, &sites);
     let hinted = hints::terms(context, &member.class, Some(member));
@@ -72,8 +73,7 @@ pub fn of_member(
 pub fn invariants(context: &Context, worker: &mut Worker, member: &Member) -> Result<report::Class, jvm::Error> {
     let Context { api, options, judge } = context;
     let class = &member.callable().class;
-    worker.reload();
-    let mut catalog = context.catalog(class)?;
+    let mut catalog = context.start_unit(worker, class)?;
     let declared = api.new.class(class).map(|class| class.methods.clone()).unwrap_or_default();
     let telling = declared.iter().filter(|method| api.is_single || api.changes.is_changed(method));
     let constants: Vec<_> = telling.flat_map(|method| api.new.constants(method)).collect();

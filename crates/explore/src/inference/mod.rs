@@ -4,7 +4,8 @@ use crate::approach::Approach;
 use crate::input::{Catalog, Input, Style, View, witness_source};
 use crate::reasons::too_few_calls;
 use crate::run::{self, Context, Explored, Options, Workers};
-use crate::search::{Attribution, Bench, Budget, search};
+use crate::search::{Attribution, Bench, Budget, plain_search};
+use crate::thinning::thinned;
 use crate::{Api, Member, formulas, steadiness};
 use jvm::Worker;
 use report::Verdict;
@@ -44,8 +45,7 @@ struct Described {
 }
 
 fn unit(context: &Context, worker: &mut Worker, members: &[&Member]) -> Result<Vec<report::Member>, jvm::Error> {
-    worker.reload();
-    let mut catalog = context.catalog(&members[0].callable().class)?;
+    let mut catalog = context.start_unit(worker, &members[0].callable().class)?;
     let mut described = Vec::new();
     for member in members {
         context.options.progress.started(&format!("{}.{}", member.class, member.callable().name()));
@@ -83,7 +83,7 @@ fn describe(
         Some(_) => options.calls.unwrap_or(DEFAULT_CALLS),
     };
     let budget = Budget { calls, is_flexible: false, until: options.deadline };
-    let findings = search(&mut generator, &mut bench, Attribution::Anyone, budget, &|_| true, &|| ())?;
+    let findings = plain_search(&mut generator, &mut bench, budget)?;
 
     let mut entry = member.entry(api);
     entry.calls = findings.calls;
@@ -91,7 +91,7 @@ fn describe(
     entry.needs_factories = approach.unbuildable(generator.catalog, &findings);
     entry.reason = too_few_calls(&findings, &entry.needs_factories);
     if entry.reason.is_none() {
-        let inputs = findings.corpus.iter().step_by(findings.corpus.len().div_ceil(EVIDENCE).max(1)).cloned().collect();
+        let inputs = thinned(&findings.corpus, EVIDENCE).cloned().collect();
         let evidence = formulas::Evidence { inputs, attribution: Attribution::Anyone, unsettled_roots: 0 };
         let drafts = formulas::of_member(context, member, &approach, &mut generator, &mut bench, evidence)?;
         entry.calls += drafts.calls;

@@ -101,7 +101,7 @@ impl<'a> Catalog<'a> {
 
     /// A number of its own for a type, so that it can have makers of its own.
     pub(super) fn add_type(&mut self, ty: Type) -> TypeId {
-        let symbol = self.symbol_id(Symbol::Type(binary_name(&ty)));
+        let symbol = self.symbol_id(Symbol::Type(ty.substitute(&|_| Some(Type::object())).type_name()));
         self.types.push(TypeEntry { ty, symbol, makers: None, mutators: None, observers: None, overwriter: None });
         TypeId(self.types.len() as u32 - 1)
     }
@@ -129,7 +129,7 @@ impl<'a> Catalog<'a> {
             Callee::Method(method) => Symbol::Method {
                 owner: callable.class.to_string(),
                 name: method.name.to_string(),
-                params: method.erased_params.iter().map(binary_name).collect(),
+                params: method.erased_params.iter().map(Type::type_name).collect(),
             },
             Callee::Field(field) => Symbol::Field { owner: field.owner.to_string(), name: field.name.to_string() },
         });
@@ -238,14 +238,4 @@ pub fn prim_of(literal: &Literal) -> Option<Primitive> {
         Literal::Double(_) => Primitive::Double,
         Literal::Null | Literal::String(_) => return None,
     })
-}
-
-fn binary_name(ty: &Type) -> String {
-    match ty {
-        Type::Prim(prim) => prim.keyword().to_owned(),
-        Type::Class { name, .. } => name.to_string(),
-        Type::Array(element) => binary_name(element) + "[]",
-        Type::Extends(bound) | Type::Super(bound) => binary_name(bound),
-        Type::Var(_) => "java.lang.Object".to_owned(),
-    }
 }

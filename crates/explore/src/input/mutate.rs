@@ -25,7 +25,7 @@ impl Generator<'_, '_> {
 
     /// A variation that favours the values in `hints`.
     pub fn mutate(&mut self, parent: &Input, hints: &[Literal]) -> Input {
-        let mut input = Input { member: parent.member, args: parent.args.clone(), follow_ups: Vec::new() };
+        let mut input = parent.bare();
         self.recall(&input);
         for _ in 0..self.literals.pick(&[1, 1, 1, 2, 2, 3]) {
             let count = input.nodes().len();

@@ -4,6 +4,7 @@ use super::catalog::prim_of;
 use super::cost::literal_cost;
 use super::literals::{as_double, as_integer, floating, integral};
 use super::{Catalog, Form, Generator, Input, Link, Node};
+use crate::thinning::thinned;
 use jvm::Literal;
 
 const MOST_ROUNDS: usize = 120;
@@ -40,8 +41,7 @@ pub fn shrink<T, E>(
         candidates.sort_by_key(|(cost, _)| *cost);
         candidates.dedup();
         // Bold candidates sort first and mostly fail, so a long list is thinned rather than cut.
-        let stride = candidates.len().div_ceil(MOST_CANDIDATES).max(1);
-        let candidates: Vec<_> = candidates.into_iter().step_by(stride).map(|(_, candidate)| candidate).collect();
+        let candidates: Vec<_> = thinned(candidates, MOST_CANDIDATES).map(|(_, candidate)| candidate).collect();
         let mut passed = None;
         for batch in candidates.chunks(BATCH) {
             passed = batch.iter().zip(test(generator, batch)?).find_map(|(input, shown)| Some((input.clone(), shown?)));
@@ -68,7 +68,7 @@ fn simplifications(generator: &mut Generator, input: &Input, how: Shrinking) -> 
 }
 
 fn fewer_follow_ups(catalog: &Catalog, input: &Input) -> Vec<Input> {
-    let with = |follow_ups| Input { member: input.member, args: input.args.clone(), follow_ups };
+    let with = |follow_ups| Input { follow_ups, ..input.bare() };
     let mut found: Vec<_> = shorter(&input.follow_ups).into_iter().map(with).collect();
     found.extend(input.follow_ups.iter().map(|only| with(vec![only.clone()])));
     for (at, follow_up) in input.follow_ups.iter().enumerate() {
@@ -108,7 +108,7 @@ fn simpler_values(generator: &mut Generator, input: &Input, node: &Node, how: Sh
     values.push(Node { label: None, ..node.clone() });
     let plain =
         [Literal::Null, Literal::Int(0), Literal::Int(1), Literal::String([].into()), Literal::String([97].into())];
-    let mut others = Vec::from(plain.map(|literal| Node::new(node.slot, Form::Literal(literal))));
+    let plain = plain.map(|literal| Node::new(node.slot, Form::Literal(literal)));
     match &node.form {
         Form::Literal(literal) => {
             values.extend(simpler_literals(literal, how).into_iter().map(Form::Literal).map(with_form))
@@ -118,10 +118,11 @@ fn simpler_values(generator: &mut Generator, input: &Input, node: &Node, how: Sh
         }
         _ => {}
     }
-    node.children().for_each(|child| child.visit(&mut |part| others.push(part.detached())));
-    values.extend(others.iter().filter(|other| generator.catalog.fits(other, node)).cloned());
+    let mut parts = Vec::new();
+    node.children().for_each(|child| child.visit(&mut |part| parts.push(part.detached())));
+    values.extend(plain.iter().chain(&parts).filter(|other| generator.catalog.fits(other, node)).cloned());
     if !matches!(node.form, Form::Literal(_)) && how == Shrinking::Everything {
-        values.extend(rebuilt(generator, input, node, &others));
+        values.extend(rebuilt(generator, input, node, &parts));
     }
     values
 }
@@ -138,7 +139,7 @@ fn rebuilt(generator: &mut Generator, input: &Input, node: &Node, parts: &[Node]
             value.steps = node.steps.clone();
         }
         if let (Form::Call(call), 0) = (&mut value.form, attempt % 2) {
-            let mut unused = parts.iter().skip(5);
+            let mut unused = parts.iter();
             for arg in &mut call.args {
                 if let Some(part) = unused.find(|part| generator.catalog.fits(part, arg)) {
                     arg.replace(part.clone());

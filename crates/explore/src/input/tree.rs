@@ -183,6 +183,11 @@ impl Input {
         })
     }
 
+    /// A copy without the follow-ups.
+    pub fn bare(&self) -> Input {
+        Input { member: self.member, args: self.args.clone(), follow_ups: Vec::new() }
+    }
+
     /// A copy with one node edited.
     pub fn edited(&self, index: usize, edit: impl FnOnce(&mut Node)) -> Input {
         let mut copy = self.clone();

@@ -5,15 +5,16 @@ use super::oracles::{Call, Oracles};
 use super::record::Record;
 use super::{Haul, Rules};
 use crate::Member;
-use crate::approach::{self, Approach};
+use crate::approach::Approach;
 use crate::formulas::terms;
-use crate::input::{Catalog, Generator, Input, Shrinking, Style, View, shrink, witness_source};
-use crate::judge::{Claim, outcome};
+use crate::input::{Catalog, Generator, Input, Shrinking, shrink};
+use crate::judge::{Claim, stopped_witness};
+use crate::param_names::param_names;
 use crate::run::Context;
 use crate::search::{Bench, Budget, Entry, Roster};
 use java::Side;
 use jvm::{Difference, Effect, Mutated, Mutation, Plan, Sight, Target, Worker};
-use report::{Fate, Report, Verdict, Witness};
+use report::{Fate, Report, Verdict};
 use spec::Record as _;
 
 /// Without `--calls`. Each call of the budget stands for so many steps under mutants, which makes about a second for a
@@ -117,7 +118,7 @@ pub fn run(
 
     let invariants = report.classes.iter().filter(|it| it.class == member.class).flat_map(|it| &it.oracles);
     let formulas = report.members[at].oracles.iter().chain(invariants).filter_map(|oracle| oracle.expr.parse().ok());
-    let param_names = approach::param_names(context, member, method);
+    let param_names = param_names(context.api, context.options, member, method);
     let live = terms::of_member(catalog, &approach.ops, &param_names, &formulas.collect::<Vec<_>>());
     let oracles = Oracles::of(catalog, live, report, at);
     let entry = &report.members[at];
@@ -327,13 +328,7 @@ impl Quarry {
             if self.leads.len() == MOST_LEADS {
                 self.leads.remove(1);
             }
-            self.leads.push(Input { member: input.member, args: input.args.clone(), follow_ups: Vec::new() });
+            self.leads.push(input.bare());
         }
     }
-}
-
-fn stopped_witness(catalog: &Catalog, input: &Input, sights: &[Sight; 2]) -> Witness {
-    let [java, short] = [Style::Plain, Style::Short].map(|style| witness_source(catalog, input, View::RESULT, style));
-    let [old, new] = sights.each_ref().map(|sight| outcome(sight, false));
-    Witness { java, short, old, new, arguments: None }
 }

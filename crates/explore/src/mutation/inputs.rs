@@ -2,7 +2,8 @@
 
 use super::oracles::Oracles;
 use crate::input::{Generator, Input};
-use crate::search::{Attribution, Bench, Budget, search};
+use crate::search::{Bench, Budget, plain_search};
+use crate::thinning::thinned;
 use std::collections::BTreeMap;
 
 const MOST_DIFFERING: usize = 200;
@@ -20,7 +21,7 @@ impl Groups {
         oracles: &Oracles,
         budget: Budget,
     ) -> Result<Groups, jvm::Error> {
-        let findings = search(generator, bench, Attribution::Anyone, budget, &|_| true, &|| ())?;
+        let findings = plain_search(generator, bench, budget)?;
 
         let mut inputs: Vec<_> = findings.differences.into_iter().map(|(.., finding)| finding.input).collect();
         inputs.extend(thinned(findings.differing, MOST_DIFFERING));
@@ -59,9 +60,4 @@ impl Groups {
         let group = random.choice(&self.0)?;
         random.choice(group)
     }
-}
-
-fn thinned(inputs: Vec<Input>, most: usize) -> impl Iterator<Item = Input> {
-    let stride = inputs.len().div_ceil(most).max(1);
-    inputs.into_iter().step_by(stride)
 }

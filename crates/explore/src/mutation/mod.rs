@@ -140,8 +140,7 @@ impl Rules<'_> {
         members: &[&Member],
         report: &Report,
     ) -> Result<Haul, jvm::Error> {
-        worker.reload();
-        let mut catalog = context.catalog(&members[0].callable().class)?;
+        let mut catalog = context.start_unit(worker, &members[0].callable().class)?;
         let mut haul = Haul::default();
         for member in members {
             let progress = context.options.progress;

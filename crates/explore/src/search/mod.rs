@@ -111,6 +111,15 @@ pub(crate) fn search(
     Ok(search.findings)
 }
 
+/// For a search that has no changed code to reach, and nobody waiting for a difference.
+pub(crate) fn plain_search(
+    generator: &mut Generator,
+    bench: &mut Bench,
+    budget: Budget,
+) -> Result<Findings, jvm::Error> {
+    search(generator, bench, Attribution::Anyone, budget, &|_| true, &|| ())
+}
+
 impl Search<'_, '_, '_> {
     fn round(
         &mut self,

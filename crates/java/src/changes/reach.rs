@@ -36,6 +36,11 @@ pub struct Reach {
 }
 
 impl Reach {
+    /// Whether the member's own code changed, or a helper that only it calls.
+    pub fn is_edited(&self) -> bool {
+        self.distance == 0 || !self.own_marks.is_empty()
+    }
+
     /// Whether a cap may have left out some of what the member reaches.
     pub fn is_abridged(&self) -> bool {
         self.methods.len() >= MAX_METHODS || self.marks.len() >= MAX_MARKS
