@@ -64,3 +64,21 @@ pub fn code_stretches(source: &str) -> Vec<Range<usize>> {
     stretches.push(start..source.len());
     stretches
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_and_stretches_lie_in_order_in_damaged_source() {
+        let whole = r#"java.util.List<é.B> a = f("x.Y \" '", '"', '\'').g;"#;
+        let names = Vec::from_iter(dotted_names(whole).into_iter().map(|name| &whole[name]));
+        assert_eq!(names, ["java.util.List", "é.B", "a", "f"]);
+        fuzz::each_variation(&[whole], |source| {
+            for places in [dotted_names(source), code_stretches(source)] {
+                assert!(places.windows(2).all(|pair| pair[0].end <= pair[1].start));
+                assert!(places.into_iter().all(|place| !source[place].contains(['"', '\''])));
+            }
+        });
+    }
+}

@@ -96,4 +96,22 @@ mod tests {
         assert!(refusal(&with_note("")).contains("not weights"));
         assert!(refusal(&SHIPPED[..SHIPPED.len() / 2]).contains("not weights"));
     }
+
+    #[test]
+    fn damaged_weights_are_read_or_refused_with_a_remedy() {
+        let check = |bytes: &[u8]| assert!(Weights::from_bytes(bytes).err().is_none_or(|error| error.contains('\n')));
+        let json = r#"{"format": 1, "scorer": "built-in", "weights": [3, 50, 2147483647, -7]}"#;
+        fuzz::each_variation(&[json, &json.replace("2147483647", "4")], |json| check(json.as_bytes()));
+
+        let mut stored = Stored::default();
+        stored.note = Stored::from_bytes(SHIPPED).unwrap().note;
+        stored.put_floats("known features", vec![1.0; 2]).unwrap();
+        stored.put_text(BUILT_IN, json).unwrap();
+        let bytes = stored.to_bytes().unwrap();
+        let (length, rest) = bytes.split_first_chunk().unwrap();
+        let (header, data) = rest.split_at(u64::from_le_bytes(*length) as usize);
+        fuzz::each_variation(&[str::from_utf8(header).unwrap()], |header| {
+            check(&[&(header.len() as u64).to_le_bytes(), header.as_bytes(), data].concat());
+        });
+    }
 }

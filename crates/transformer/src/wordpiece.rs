@@ -76,4 +76,15 @@ mod tests {
         let shown: Vec<_> = pieces.iter().map(|(at, piece)| format!("{at}{}", vocabulary[*piece as usize])).collect();
         assert_eq!(shown.join(" "), "1max 4size 9< 10cafe 10##s 17null 17##able 26[UNK]");
     }
+
+    #[test]
+    fn a_damaged_vocabulary_is_refused_or_splits_any_text_into_its_own_pieces() {
+        fuzz::each_variation(&["[UNK]\n[CLS]\n[SEP]\nmax\nsize\n##s\ncafe\n`maxSizes` İ Cafés"], |text| {
+            let Some(pieces) = WordPiece::new(text).map(|it| it.pieces(text)) else { return };
+            assert!(pieces.is_sorted_by_key(|(at, _)| at));
+            assert!(
+                pieces.iter().all(|&(at, piece)| text.is_char_boundary(at) && (piece as usize) < text.lines().count())
+            );
+        });
+    }
 }

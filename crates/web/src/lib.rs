@@ -26,3 +26,19 @@ pub fn retry_after(headers: &HeaderMap) -> Option<Duration> {
         Err(_) => Some(httpdate::parse_http_date(written).ok()?.duration_since(SystemTime::now()).unwrap_or_default()),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_damaged_retry_after_gives_a_wait_or_none() {
+        let wait = |text: &str| retry_after(&HeaderMap::from_iter([(RETRY_AFTER, text.parse().ok()?)]));
+        let samples = ["1.5", "Wed, 21 Oct 2015 07:28:00 GMT", "Wednesday, 21-Oct-15 07:28:00 GMT", "-1", "inf"];
+        let [some, past] = [1500, 0].map(|millis| Some(Duration::from_millis(millis)));
+        assert_eq!(samples.map(wait), [some, past, past, None, None]);
+        fuzz::each_variation(&samples, |text| {
+            assert!(wait(text).is_none() || text.contains(|c: char| c.is_ascii_digit()))
+        });
+    }
+}

@@ -153,4 +153,18 @@ mod tests {
             assert_eq!(follow(link), None, "{link}");
         }
     }
+
+    /// Nothing is requested here either.
+    #[test]
+    fn a_damaged_link_is_refused_or_stays_with_the_service() {
+        let from: Uri = "https://service.test/a/b?q".parse().unwrap();
+        let addresses = Addresses(vec![from.clone()]);
+        let links = ["../d?token=1#top", "//service.test:443/d", "https://service.test/d", "https://me@other.test:8/"];
+        fuzz::each_variation(&links, |link| {
+            let Ok(url) = addresses.follow(&from, link) else { return };
+            assert_eq!(url.host().map(str::to_lowercase).as_deref(), Some("service.test"));
+            assert_eq!((url.scheme_str(), url.port_u16().unwrap_or(443)), (Some("https"), 443));
+            assert!(addresses.shown(&url).starts_with('/'));
+        });
+    }
 }

@@ -27,3 +27,21 @@ impl Reply {
         REPLY_NAMES.into_iter().map(str::to_owned).zip(values).collect()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_damaged_cookie_is_left_out_or_comes_without_its_attributes() {
+        let whole = "session=a=1; Path=/; HttpOnly";
+        fuzz::each_variation(&[whole], |cookie| {
+            let Ok(header) = cookie.parse() else { return };
+            let reply =
+                Reply { status: 200, headers: HeaderMap::from_iter([(SET_COOKIE, header)]), body: cookie.into() };
+            let session = reply.scope()["cookies"].get_attr("session").unwrap_or_default();
+            assert!(session.as_str().is_none_or(|value| cookie.contains(value) && !value.contains(';')));
+            assert!(session.as_str() == Some("a=1") || cookie != whole);
+        });
+    }
+}

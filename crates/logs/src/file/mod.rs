@@ -152,3 +152,61 @@ impl Content {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    use crate::mapping::Role;
+    use crate::row::{Place, Refusal, Row};
+
+    /// Reads every cell, and counts the rows that were taken or rejected.
+    struct Rows {
+        columns: usize,
+        count: usize,
+    }
+
+    impl Consumer for Rows {
+        fn take(&mut self, row: &mut impl Row, _: Place) -> Result<(), Refusal> {
+            (0..self.columns).for_each(|column| _ = row.text(column));
+            self.count += 1;
+            Ok(())
+        }
+
+        fn reject(&mut self, _: Place, _: String) {
+            self.count += 1;
+        }
+    }
+
+    fn rows_of(log: &str) -> Result<usize, Stop> {
+        let content = text(log.as_bytes(), Box::new(Cursor::new(log.to_owned())))?;
+        let column = |name: String| Column { role: Role::Text(name.clone()), name, is_optional: false };
+        let columns = Vec::from_iter(content.names().into_iter().map(column));
+        if columns.is_empty() {
+            return Ok(0);
+        }
+        let mut rows = Rows { columns: columns.len(), count: 0 };
+        content.read(&columns, &mut rows).map(|_| rows.count)
+    }
+
+    #[track_caller]
+    fn assert_survives_damage(logs_of_two_rows: &[&str]) {
+        logs_of_two_rows.iter().for_each(|log| assert_eq!(rows_of(log).unwrap(), 2, "{log}"));
+        fuzz::each_variation(logs_of_two_rows, |log| assert!(!rows_of(log).is_ok_and(|rows| rows > log.len())));
+    }
+
+    #[test]
+    fn a_damaged_table_is_read_or_refused() {
+        assert_survives_damage(&[
+            "time,content,tags\r\n2024-03-01,\"a \"\"b\"\"\nc\",x|y\r\n2024-03-02,é,\"[\"\"z\"\"]\"\r\n",
+            "time;content;tags\n2024-03-01;\"a \\\"b\\\"\";x\n2024-03-02;c;\n",
+            "time\tcontent\n1\ta\n2\tb",
+        ]);
+    }
+
+    #[test]
+    fn damaged_json_is_read_or_refused() {
+        let row = r#"{"time": 1.5e9, "post": {"kind": "a\n\u00e9\ud834\udd1e"}, "tags": ["x", null], "ok": true}"#;
+        assert_survives_damage(&[&format!("{row}\n{row}\n"), &format!("[\n  {row},\n  {row}\n]")]);
+    }
+}

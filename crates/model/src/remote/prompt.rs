@@ -81,3 +81,18 @@ pub(super) fn oracle_in(reply: &str) -> &str {
 fn message(role: &str, content: &str) -> Value {
     json!({"role": role, "content": content})
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_damaged_answer_gives_a_part_of_one_line() {
+        let replies = ["<think>size?\n</think>\n```java\nsize > 0;\n```", "`size > 0`."];
+        assert_eq!(replies.map(oracle_in), ["size > 0"; 2]);
+        fuzz::each_variation(&replies, |reply| {
+            let oracle = oracle_in(reply);
+            assert!(reply.contains(oracle) && !oracle.contains('\n') && !oracle.contains("</think>"));
+        });
+    }
+}
