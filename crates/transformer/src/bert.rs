@@ -26,6 +26,9 @@ pub struct Text {
     pub spans: Vec<Range<usize>>,
 }
 
+/// A text with its pieces, each after the offset of its word.
+type Split<'t> = (&'t Text, Vec<(usize, u32)>);
+
 #[derive(Deserialize)]
 struct Config {
     model_type: String,
@@ -128,7 +131,7 @@ impl Bert {
         self.pooled(pieces.iter().map(|(_, piece)| self.row(&self.embeddings[0], *piece as usize)))
     }
 
-    fn encode_batch(&self, batch: &[(&Text, Vec<(usize, u32)>)]) -> Result<Vec<Vec<f32>>> {
+    fn encode_batch(&self, batch: &[Split]) -> Result<Vec<Vec<f32>>> {
         let (mut rows, mut places) = (Vec::new(), Vec::new());
         for (_, pieces) in batch {
             let start = rows.len() / self.width();
@@ -144,7 +147,7 @@ impl Bert {
         let shape = (rows.len() / self.width(), self.width());
         let first = self.norm.scaled(&tensor(rows, shape)?)?;
         let last = values(&self.layers.iter().try_fold(first, |rows, layer| layer.apply(&rows, &attention))?)?;
-        let of_text = |((text, pieces), place): (&(&Text, Vec<(usize, u32)>), Range<usize>)| {
+        let of_text = |((text, pieces), place): (&Split, Range<usize>)| {
             let of_span = |span: &Range<usize>| {
                 let inside = pieces.iter().zip(place.start + 1..).filter(|((offset, _), _)| span.contains(offset));
                 self.pooled(inside.map(|(_, row)| self.row(&last, row)))
