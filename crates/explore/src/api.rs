@@ -112,15 +112,6 @@ pub(crate) fn callables_in(version: &ClassPath, class: &Name) -> Vec<Callable> {
     callees.into_iter().map(|callee| Callable { class: class.clone(), callee }).collect()
 }
 
-pub(crate) fn binary_name(version: &ClassPath, source_name: &str) -> Option<Name> {
-    let mut name = source_name.to_owned();
-    while version.class(&name).is_none() {
-        let dot = name.rfind('.')?;
-        name.replace_range(dot..=dot, "$");
-    }
-    Some(name.into())
-}
-
 impl Api {
     pub fn new(old: ClassPath, new: ClassPath) -> Api {
         let changes = Changes::between(&old, &new);
@@ -152,10 +143,10 @@ impl Api {
     /// Adds the public static methods that `name` stands for: `org.example.Samples.order`, or all of a class's.
     /// Tells whether there were any.
     pub fn add_factories(&mut self, name: &str) -> bool {
-        let whole_class = binary_name(&self.new, name).map(|class| (class, None));
+        let whole_class = self.new.binary_name(name).map(|class| (class, None));
         let one_method = || {
             let (class, method) = name.rsplit_once("::").or_else(|| name.rsplit_once(['.', '#']))?;
-            Some((binary_name(&self.new, class)?, Some(method)))
+            Some((self.new.binary_name(class)?, Some(method)))
         };
         let Some((class, method)) = whole_class.or_else(one_method) else { return false };
         let is_named = |callable: &&Callable| {
@@ -170,8 +161,9 @@ impl Api {
 
     /// Both go by their source names, and a class is its own supertype.
     pub fn has_supertype(&self, class: &str, supertype: &str) -> bool {
-        binary_name(&self.new, class)
-            .zip(binary_name(&self.new, supertype))
+        self.new
+            .binary_name(class)
+            .zip(self.new.binary_name(supertype))
             .is_some_and(|(sub, sup)| self.new.is_subclass(&sub, &sup))
     }
 

@@ -92,7 +92,7 @@ fn callable_of(api: &Api, version: &ClassPath, entry: &report::Member) -> Option
             && it.method().is_none() == entry.is_field
             && it.erased_params().iter().map(|param| api.source_name(param)).eq(entry.params.iter().cloned())
     };
-    callables_in(version, &crate::api::binary_name(version, &entry.class)?).into_iter().find(is_it)
+    callables_in(version, &version.binary_name(&entry.class)?).into_iter().find(is_it)
 }
 
 fn hunks<'s>(sources: &dyn Fn(Side) -> &'s SourceNames, class: &Class) -> Option<Vec<Vec<Line>>> {

@@ -86,7 +86,7 @@ impl ClassPath {
     }
 
     /// The binary name for a name in which nested classes follow dots.
-    fn spelled(&self, source_name: &str) -> Option<Name> {
+    pub fn binary_name(&self, source_name: &str) -> Option<Name> {
         let mut name = source_name.to_owned();
         while self.class(&name).is_none() {
             let dot = name.rfind('.')?;
@@ -118,7 +118,7 @@ impl Classes for ClassPath {
         let in_package = package.map(|package| format!("{package}.{written}"));
         let imported = IMPORTED.iter().map(|package| format!("{package}.{written}"));
         let mut ways = nested.chain(in_package).chain([written.to_owned()]).chain(imported);
-        ways.find_map(|name| self.spelled(&name)).or_else(|| {
+        ways.find_map(|name| self.binary_name(&name)).or_else(|| {
             let suffix = format!(".{written}");
             let mut named = self.own_classes().iter().filter(|class| class.source_name.ends_with(&suffix));
             named.next().filter(|_| named.next().is_none()).map(|class| class.name.clone())
