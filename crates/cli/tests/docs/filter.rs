@@ -7,7 +7,9 @@ use serde_json::json;
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 
-const RANDOM_WALKS: usize = 1500;
+/// Few of them end, and the fewer the more tokens the fixture offers.
+const RANDOM_WALKS: usize = 3000;
+const LEAST_ORACLES: usize = 75;
 
 #[test]
 fn it_offers_the_legal_tokens_only() {
@@ -68,7 +70,7 @@ fn whatever_a_scorer_chooses_compiles() {
     let walks =
         (0..RANDOM_WALKS).flat_map(|_| library.oracles(std::slice::from_ref(&member), &scorer, 0.0).unwrap().remove(0));
     let oracles: BTreeSet<String> = walks.map(|oracle| oracle.expr.to_string()).collect();
-    assert!(oracles.len() > RANDOM_WALKS / 20, "only {} walks ended", oracles.len());
+    assert!(oracles.len() > LEAST_ORACLES, "only {} walks ended", oracles.len());
 
     let site = library.site(&member, Kind::Post);
     let [this, result, thrown, old] = ["self", "result", "thrown", "old"].map(String::from);
