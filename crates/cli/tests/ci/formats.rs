@@ -78,10 +78,11 @@ fn check_sarif(workspace: &Workspace, sarif: &str) {
         json!([result["ruleId"], result["level"], place["artifactLocation"]["uri"], place["region"]["startLine"]])
     };
     let uri = FILE.replace(' ', "%20");
+    // Of two changes that do the same harm, the one with the shorter witness comes first.
     let expected =
-        json!([["changed", "warning", uri, 5], ["changed", "warning", uri, 17], ["unexplored", "note", uri, 12]]);
+        json!([["changed", "warning", uri, 17], ["changed", "warning", uri, 5], ["unexplored", "note", uri, 12]]);
     assert_eq!(results.as_array().unwrap().iter().map(place).collect::<Value>(), expected);
-    assert!(results[1]["message"]["text"].as_str().unwrap().contains("[a] (b) {{0}}"));
+    assert!(results[0]["message"]["text"].as_str().unwrap().contains("[a] (b) {{0}}"));
 
     // This release carries the schema of OASIS as a resource.
     let (jdk, cache) = (Jdk::find(None).unwrap(), Cache::at(&cache()).unwrap());
