@@ -111,7 +111,9 @@ interface Node {
     }
   }
 
-  /** An argument that cannot be built unless it keeps the contract of the type that is asked for. */
+  /**
+   * An argument that cannot be built unless it keeps the contract of the type that is asked for.
+   */
   record Lawful(Node object) implements Node {
     @Override
     public Object evaluate(Run run) throws Throwable {
