@@ -97,7 +97,20 @@ impl Checker<'_> {
             Phase::Subtypes => self.is_subtype(arg, param(method, at, phase)),
             _ => self.converts(arg, param(method, at, phase)),
         };
-        has_arity && given.iter().enumerate().all(fits)
+        let keeps_bounds = |(at, arg): (usize, &&JavaType)| self.keeps_bounds(arg, param(method, at, phase));
+        has_arity && given.iter().enumerate().all(|it| fits(it) && keeps_bounds(it))
+    }
+
+    /// A `Class<String>` is no `Class<A>` if `A extends Annotation`. A raw type passes, as it does for javac.
+    fn keeps_bounds(&self, arg: &JavaType, param: &JavaType) -> bool {
+        let JavaType::Class { name, args: wanted } = param else { return true };
+        let Some(JavaType::Class { args: given, .. }) = self.classes.as_supertype(arg, name) else { return true };
+        given.iter().zip(wanted).all(|pair| match pair {
+            // Only the first of its bounds is known.
+            (JavaType::Variable { .. }, _) => true,
+            (given, JavaType::Variable { bound, .. }) => self.is_subtype(given, bound),
+            _ => true,
+        })
     }
 
     fn is_as_specific(&self, method: &Method, other: &Method, args: usize, phase: Phase) -> bool {

@@ -34,6 +34,7 @@ public abstract class Stock {
     //: illegal .take( result == this.take(n, d, o, xs, names, byName)
     //: illegal d result == (xs[d] > 0)
     //: illegal ) result == names.get(o).isEmpty()
+    //: illegal ) result == (o.getClass().getAnnotation(xs.getClass()) != null)
     //: illegal 7 result == (n > 7)
     //: illegal ; this.size() + 1
     //: illegal ; n > 0
