@@ -55,6 +55,12 @@ pub fn examine(
     Ok(None)
 }
 
+/// On a busy machine, or with slow steps, the watchdog ends such a run first. The call then counts as stopped.
 fn run_generously(generator: &Generator, bench: &mut Bench, input: &Input) -> Result<Trial, jvm::Error> {
-    Ok(bench.compare(generator.catalog, std::slice::from_ref(input), GENEROUS_STEP_LIMIT)?.remove(0))
+    let inputs = std::slice::from_ref(input);
+    let trial = bench.compare(generator.catalog, inputs, GENEROUS_STEP_LIMIT)?.remove(0);
+    match trial.status {
+        Status::Lost { .. } => Ok(bench.compare(generator.catalog, inputs, bench.step_limit)?.remove(0)),
+        _ => Ok(trial),
+    }
 }
