@@ -6,7 +6,7 @@ use crate::failure::Failure;
 use docs::{Evidence, Oracle};
 use explore::{Explored, Purpose, Workers};
 use report::{Check, Member, Status};
-use spec::Expr;
+use spec::{Expr, Literal};
 
 /// The members as a report has them, each oracle with its status.
 pub fn verified(code: &Code, workers: Workers, members: &[Translated]) -> Result<Vec<Member>, Failure> {
@@ -68,9 +68,18 @@ fn judged(translated: &Translated, oracle: &Oracle, outcomes: Vec<&report::Oracl
         Some(Status::Broken) if thrown.is_some_and(|class| translated.documents(class)) => {
             Some(report::Oracle { check: untested("another documented exception came first"), witness: None, ..first })
         }
+        Some(Status::Broken) if thrown.is_some_and(|class| may_have_other_cause(translated, oracle, class)) => {
+            Some(report::Oracle { check: untested("another exception came first"), witness: None, ..first })
+        }
         Some(Status::Broken) if !oracle.is_sure() || is_undefined => {
             tried.find(|rival| rival.status() == Some(Status::Held))
         }
         _ => Some(first),
     }
+}
+
+/// Of several arguments, another may be at fault than those of which the tag speaks.
+fn may_have_other_cause(translated: &Translated, oracle: &Oracle, thrown: &str) -> bool {
+    let is_of_its_null = thrown == "java.lang.NullPointerException" && oracle.expr.has(&Expr::Literal(Literal::Null));
+    oracle.kind == docs::Kind::Throws && translated.member.method.params.len() > 1 && !is_of_its_null
 }

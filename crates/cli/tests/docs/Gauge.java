@@ -29,6 +29,12 @@ public class Gauge {
         unit.length();
     }
 
+    /** @throws IllegalStateException if level is negative */
+    public static void mark(String scale, int level) {
+        Integer.parseInt(scale);
+        if (level < 0) throw new IllegalStateException();
+    }
+
     /** @throws IllegalArgumentException if depth is negative */
     public static void dive(int depth) {
         if (depth < 0) throw new IllegalArgumentException();

@@ -15,7 +15,7 @@ fn verify_shows_the_wrong_comments_and_no_others() {
     let ran = gauge().run(&["docs", "app", "--verify"]);
     assert_eq!(ran.status, 0, "{}{}", ran.stdout, ran.stderr);
     let findings = ["Gauge.java:4 @return the label, never null", "Gauge.label(\"\")", "Gauge.resize(0)"];
-    for words in findings.into_iter().chain(["4 held, 2 broken, 2 untested"]) {
+    for words in findings.into_iter().chain(["4 held, 2 broken, 3 untested"]) {
         assert!(ran.stdout.contains(words), "no `{words}` in {}", ran.stdout);
     }
 }
