@@ -33,6 +33,13 @@ public class Astray {
         return n;
     }
 
+    //: Astray.plods exhausted
+    //:   survival.Astray.plods(77): 77 -> <runs out of steps>
+    public static int plods(int n) {
++       while (n == 77) String.format("%d", n);
+        return n;
+    }
+
     //: Astray.heap exhausted
     //:   only the new version runs out of heap
     public static int heap(boolean greedy) {
