@@ -16,6 +16,9 @@ import java.util.TreeMap;
 public final class Inputs {
   private static final String ENDING = "ending";
 
+  /** A fact that depends on the clock or on another thread often changes once the code is warm. */
+  private static final int REPEATS = 20;
+
   /** For each input, as {@code class#method}, what it gave every time on the original code. */
   private static final Map<String, Map<String, String>> RECORDED = new HashMap<>();
 
@@ -23,14 +26,16 @@ public final class Inputs {
 
   private Inputs() {}
 
-  /** Prints the facts of the inputs of these classes, one a line. */
+  /** Prints the steady facts of the inputs of these classes, one a line. */
   public static void main(String[] classes) throws Exception {
     for (String name : classes) {
       for (Method input : methods(name)) {
-        facts(input, true)
-            .forEach(
-                (key, value) ->
-                    System.out.printf("%s#%s\t%s\t%s%n", name, input.getName(), key, value));
+        Map<String, String> steady = facts(input, true);
+        for (int run = 0; run < REPEATS; run++) {
+          steady.entrySet().retainAll(facts(input, true).entrySet());
+        }
+        steady.forEach(
+            (key, value) -> System.out.printf("%s#%s\t%s\t%s%n", name, input.getName(), key, value));
       }
     }
     System.exit(0);

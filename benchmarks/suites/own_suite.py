@@ -79,7 +79,7 @@ def fates(subjects: list[Subject], sets: pathlib.Path) -> tuple[Fates, Fates]:
     """Without the agent, and with it. The second run leaves out the methods whose mutants are all dead."""
     library = subjects[0].library
     tests = sorted({test for subject in subjects for test in tests_of(subject)})
-    options = {"targetTests": ",".join(for_pit(library, test) for test in tests), "skipFailingTests": "true"}
+    options = {"targetTests": ",".join(for_pit(library, test) for test in tests)}
     plain = mutate(subjects, library / "own-mutations.xml", class_path(library), [], **options)
     alive = {mutant[1] for mutant, fate in plain.items() if fate.status != "KILLED" and not fate.is_stopped()}
     options["excludedMethods"] = ",".join(sorted({mutant[1] for mutant in plain} - alive))

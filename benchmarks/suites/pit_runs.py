@@ -52,6 +52,7 @@ def mutate(
             "timeoutConst": str(TIMEOUT_MILLISECONDS),
             "jvmArgs": ",".join([*QUICK_START, "-Xmx256m", *jvm]),
             "failWhenNoMutations": "false",
+            "skipFailingTests": "true",
             "threads": "2",
         } | options
         main = "org.pitest.mutationtest.commandline.MutationCoverageReport"
