@@ -8,7 +8,7 @@ impl Expr {
         match &expr {
             Expr::Unary(UnaryOp::Not, inner) => inner.negated(),
             Expr::Binary(BinaryOp::And, ..) => Expr::all(distinct(&expr, BinaryOp::And)),
-            Expr::Binary(BinaryOp::Or, ..) => factored(&distinct(&expr, BinaryOp::Or)),
+            Expr::Binary(BinaryOp::Or, ..) => factored(&possible(distinct(&expr, BinaryOp::Or))),
             Expr::Binary(op, left, right) => match (op, &**left, &**right) {
                 (BinaryOp::Implies, Expr::Literal(Literal::Bool(true)), claim) => claim.clone(),
                 (BinaryOp::Implies, guard, Expr::Binary(BinaryOp::Implies, inner, claim)) => {
@@ -85,6 +85,15 @@ fn distinct(chain: &Expr, op: BinaryOp) -> Vec<Expr> {
         }
     }
     kept
+}
+
+/// Less those that say a thing and its opposite.
+fn possible(mut alternatives: Vec<Expr>) -> Vec<Expr> {
+    alternatives.retain(|alternative| {
+        let parts = alternative.operands(BinaryOp::And);
+        !parts.iter().any(|part| parts.contains(&&part.negated()))
+    });
+    alternatives
 }
 
 /// Turns `a && b || a && c` into `a && (b || c)`. Only a first operand moves, so the order of evaluation stays.

@@ -143,6 +143,7 @@ fn simplifying_keeps_the_order_of_evaluation() {
         ("true ==> !(a == b)", "a != b"),
         ("a != null && a.length > 0 && (a != null && b)", "a != null && a.length > 0 && b"),
         ("a && b || a && c", "a && (b || c)"),
+        ("a == null && a != null || b", "b"),
         ("a && b || c && a", "a && b || c && a"),
         ("a ==> b ==> c == false", "a && b ==> !c"),
         ("!(x < y)", "!(x < y)"),
