@@ -41,7 +41,11 @@ impl<'s> Library<'s> {
     ) -> Answer<Vec<Vec<Oracle<'m>>>> {
         let tags = members.iter().flat_map(|member| member.tags.iter().map(move |tag| (member, tag)));
         let questions: Vec<Question> = tags.flat_map(|(member, tag)| self.questions(member, tag)).collect();
-        let answer = |(question, reading): (_, Box<_>)| Ok((translations(question, &*reading)?, question));
+        let answer = |(question, reading): (_, Box<_>)| {
+            let mut all = translations(question, &*reading)?;
+            all.retain(|(expr, _)| !Question::takes_type_for_param(question, expr));
+            Ok((all, question))
+        };
         let answers = questions.iter().zip(scorer.read(&questions)?).map(answer).collect::<Answer<Vec<_>>>()?;
         let mut answers = answers.into_iter().filter(|(all, _)| !all.is_empty()).peekable();
         let mut translated = |tag: &'m Tag| {

@@ -83,3 +83,20 @@ impl<'s> Library<'s> {
         spec::check_condition(expr, site, &self.sources.classes).is_ok()
     }
 }
+
+impl Question<'_, '_> {
+    /// Some authors start each `@return` with the result's type, as in "`Box` this box". That names no parameter `box`.
+    pub(crate) fn takes_type_for_param(&self, translation: &Expr) -> bool {
+        let words = lexemes(&self.tag.text);
+        let returned = self.member.method.returns.as_ref().and_then(java::Type::class_name);
+        let Some((first, class)) = words.first().zip(returned).filter(|_| self.tag.name == TagName::Return) else {
+            return false;
+        };
+        let is_mistaken = |name: &Name| {
+            let is_quoted = words.iter().any(|word| word.is_code && word.text == &**name);
+            name.eq_ignore_ascii_case(first.text) && !is_quoted && translation.mentions(name)
+        };
+        class.rsplit(['.', '$']).next() == Some(first.text)
+            && crate::read::param_names(&self.member.method).iter().any(is_mistaken)
+    }
+}

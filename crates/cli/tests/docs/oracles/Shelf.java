@@ -16,6 +16,9 @@ public abstract class Shelf {
     //: add IllegalArgumentException width <= 0
     //: add post result == this
 
+    /** @return {@link Shelf} */
+    public abstract Shelf join(Shelf shelf);
+
     /** @return the first title, or null if the shelf is empty */
     public abstract String first();
     //: first post this.isEmpty() ==> result == null
