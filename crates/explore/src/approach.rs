@@ -63,7 +63,8 @@ fn suspects(catalog: &mut Catalog, member: &Member, ops: &[OpId], constants: &[C
     let named = named.filter(|ty| {
         ty.class_name().is_none_or(is_harmless) || own_constants.contains(&Constant::Class((*ty).clone()))
     });
-    let mut suspects: Vec<_> = named.take(12).map(|ty| catalog.type_id(ty)).collect();
+    let named: Vec<_> = named.take(12).map(|ty| catalog.type_id(ty)).collect();
+    let mut suspects: Vec<_> = named.into_iter().map(|ty| catalog.plainly_made(ty)).collect();
     let copies = if &**member.callable().name() == "equals" { 1 + suspects.len() } else { 1 };
     suspects.extend(receiver.into_iter().flat_map(|receiver| std::iter::repeat_n(receiver, copies)));
     suspects.retain(|&ty| catalog.can_make(ty));

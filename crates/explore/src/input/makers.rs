@@ -143,7 +143,7 @@ impl Catalog<'_> {
     fn add_object_makers(&mut self, name: &Name, ty: &Type, makers: &mut Makers) {
         let api = self.api;
         for (weight, subtype) in self.common_subtypes(ty) {
-            makers.add(weight * 3, vec![Maker::Subtype(subtype)]);
+            makers.add(weight * 3, vec![Maker::Subtype(self.plainly_made(subtype))]);
         }
         if &**name == "java.lang.Object" {
             return;
@@ -241,26 +241,43 @@ impl Catalog<'_> {
 
     /// The same type, without the makers of objects that override `method`.
     pub(super) fn receivers_running(&mut self, id: TypeId, method: &Method) -> TypeId {
-        let all = self.makers(id);
-        let mut makers = Makers::default();
-        let gives_one = |op: OpId| {
-            let op = self.op(op);
-            let class = op.downcast.as_ref().or_else(|| self.ty(op.result?).class_name());
-            let running = class.and_then(|class| self.api.new.implementation(class, method));
+        let gives_one = |catalog: &Self, op: OpId| {
+            let op = catalog.op(op);
+            let class = op.downcast.as_ref().or_else(|| catalog.ty(op.result?).class_name());
+            let running = class.and_then(|class| catalog.api.new.implementation(class, method));
             method.access.is_abstract() || running.is_none_or(|running| running.owner == method.owner)
         };
-        let runs_it = |maker: &&Maker| match maker {
-            Maker::Op(op) => gives_one(*op),
-            Maker::Tested(value) => matches!(&value.form, Form::Call(call) if gives_one(call.op)),
+        // If every subclass overrides it, they may still call it.
+        self.restricted(id, |catalog, maker| match maker {
+            Maker::Op(op) => gives_one(catalog, *op),
+            Maker::Tested(value) => matches!(&value.form, Form::Call(call) if gives_one(catalog, call.op)),
             Maker::Lambda(_) => !method.access.is_abstract(),
             _ => true,
-        };
-        all.groups
-            .iter()
-            .for_each(|(weight, group)| makers.add(*weight, group.iter().filter(runs_it).cloned().collect()));
-        makers.tested = all.tested.iter().filter(runs_it).cloned().collect();
+        })
+    }
+
+    /// The same type, but a collection or a map of the JDK is made by the JDK alone. As elements or keys, other
+    /// implementations often throw when they are compared with each other.
+    pub fn plainly_made(&mut self, id: TypeId) -> TypeId {
+        let api = self.api;
+        let is_container =
+            |name: &Name| ["java.util.Collection", "java.util.Map"].iter().any(|it| api.is_subclass(name, it));
+        if !self.ty(id).class_name().is_some_and(|name| api.new.is_jdk(name) && is_container(name)) {
+            return id;
+        }
+        self.restricted(
+            id,
+            |catalog, maker| !matches!(maker, Maker::Op(op) if !api.new.is_jdk(&catalog.op(*op).callable.class)),
+        )
+    }
+
+    /// The same type with only those makers, unless none would be left.
+    fn restricted(&mut self, id: TypeId, keeps: impl Fn(&Self, &Maker) -> bool) -> TypeId {
+        let all = self.makers(id);
+        let kept = |group: &[Maker]| Vec::from_iter(group.iter().filter(|maker| keeps(self, maker)).cloned());
+        let mut makers = Makers { tested: kept(&all.tested), ..Makers::default() };
+        all.groups.iter().for_each(|(weight, group)| makers.add(*weight, kept(group)));
         if makers.groups.is_empty() {
-            // Every subclass overrides it, and may call it.
             return id;
         }
         let restricted = self.add_type(self.ty(id).clone());
