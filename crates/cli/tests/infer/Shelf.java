@@ -86,7 +86,7 @@ public class Shelf {
     }
 
     public static String find(Map<String, String> names, String key) {
-        //: result == names.get(key)
+        //: Objects.equals(result, names.get(key))
         return names.containsKey(key) ? names.get(key) : null;
     }
 
