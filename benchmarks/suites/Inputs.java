@@ -35,7 +35,8 @@ public final class Inputs {
           steady.entrySet().retainAll(facts(input, true).entrySet());
         }
         steady.forEach(
-            (key, value) -> System.out.printf("%s#%s\t%s\t%s%n", name, input.getName(), key, value));
+            (key, value) ->
+                System.out.printf("%s#%s\t%s\t%s%n", name, input.getName(), key, value));
       }
     }
     System.exit(0);

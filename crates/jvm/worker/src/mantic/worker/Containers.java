@@ -21,7 +21,9 @@ final class Containers {
 
   private Containers() {}
 
-  /** It compares with a plain copy, and never gets a key that is there: that could reorder a cache. */
+  /**
+   * It compares with a plain copy, and never gets a key that is there: that could reorder a cache.
+   */
   static boolean keepsContract(Object value) {
     if (value instanceof Map<?, ?> map) {
       return isModest(map.size()) && agreesWithCopy(map) && !inventsValues(map);
