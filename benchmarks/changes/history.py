@@ -12,9 +12,9 @@ import os
 import pathlib
 import re
 import resource
+import shutil
 import subprocess
 import sys
-import tempfile
 from collections.abc import Callable
 
 from report import MANTIC, Json
@@ -70,28 +70,42 @@ def diff(clone: pathlib.Path, commit: str, options: list[str]) -> Json:
     return {"status": ran.returncode, "stderr": ran.stderr, "cpu_seconds": cpu_seconds() - before, "report": report}
 
 
-def built_by_its_tool(clone: pathlib.Path, revision: str, folder: pathlib.Path) -> str:
-    """The class path that the project's own Maven or Gradle gives a revision, with no part of mantic involved."""
-    commit = output_of("git", "rev-parse", revision, cwd=clone).strip()
-    output_of("git", "clone", "--quiet", "--shared", "--no-checkout", ".", folder, cwd=clone)
-    output_of("git", "checkout", "--quiet", commit, cwd=folder)
-    if not (folder / "pom.xml").exists():
-        (folder / "print.gradle").write_text(GRADLE_CLASS_PATH)
-        printed = output_of("gradle", "--quiet", "--no-daemon", "-I", "print.gradle", "printClassPath", cwd=folder)
-        return os.pathsep.join(printed.splitlines())
+def built_by_gradle(folder: pathlib.Path) -> str:
+    (folder / "print.gradle").write_text(GRADLE_CLASS_PATH)
+    try:
+        command = ["gradle", "--quiet", "--no-daemon", "-I", "print.gradle", "printClassPath"]
+        return os.pathsep.join(output_of(*command, cwd=folder).splitlines())
+    except subprocess.CalledProcessError:
+        print("Gradle no longer reads this script, so javac alone builds src/main", file=sys.stderr)
+        output_of("javac", "-encoding", "UTF-8", "-d", "classes", *folder.glob("src/main/**/*.java"), cwd=folder)
+        return str(folder / "classes")
+
+
+def built_by_maven(folder: pathlib.Path) -> str:
     goals = ["compile", "dependency:build-classpath", "-Dmdep.outputFile=target/class-path", "-DincludeScope=compile"]
     output_of("mvn", "--quiet", "--batch-mode", *goals, *(f"-D{check}.skip" for check in CHECKS), cwd=folder)
     dependencies = [file.read_text().strip() for file in folder.glob("**/target/class-path")]
     return os.pathsep.join([*map(str, folder.glob("**/target/classes")), *filter(None, dependencies)])
 
 
-def replayed(clone: pathlib.Path, commit: str, changed: list[Json]) -> Json:
+def built_by_its_tool(clone: pathlib.Path, revision: str, results: pathlib.Path) -> str:
+    """The class path that the project's own Maven or Gradle gives a revision, with no part of mantic involved."""
+    commit = output_of("git", "rev-parse", revision, cwd=clone).strip()
+    folder = results / commit
+
+    def build() -> Json:
+        shutil.rmtree(folder, ignore_errors=True)
+        output_of("git", "clone", "--quiet", "--shared", "--no-checkout", ".", folder, cwd=clone)
+        output_of("git", "checkout", "--quiet", commit, cwd=folder)
+        return {"class_path": built_by_maven(folder) if (folder / "pom.xml").exists() else built_by_gradle(folder)}
+
+    return str(kept(results / f"{commit}.build.json", build)["class_path"])
+
+
+def replayed(clone: pathlib.Path, commit: str, changed: list[Json], results: pathlib.Path) -> Json:
     witnesses = [member["witness"] for member in changed]
-    gave = []
-    for revision in (f"{commit}~1", commit):
-        with tempfile.TemporaryDirectory() as folder:
-            classes = built_by_its_tool(clone, revision, pathlib.Path(folder))
-            gave.append(replay_on(classes, [witness["java"] for witness in witnesses]))
+    snippets = [witness["java"] for witness in witnesses]
+    gave = [replay_on(built_by_its_tool(clone, revision, results), snippets) for revision in (f"{commit}~1", commit)]
     outcomes = zip(witnesses, *gave, strict=True)
     return {"false_alarms": [{**it, "gave": both} for it, *both in outcomes if both != [it["old"], it["new"]]]}
 
@@ -103,7 +117,7 @@ def reason_of(member: Json) -> str:
 def tally_of(clone: pathlib.Path, options: argparse.Namespace, reasons: collections.Counter[str]) -> Json:
     tally: Json = collections.defaultdict(int)
     for commit in commits_of(clone, options.commits):
-        results = options.results / clone.name
+        results = options.results.resolve() / clone.name
         run = kept(results / f"{commit}.json", lambda: diff(clone, commit, options.option))  # noqa: B023
         members = run["report"]["members"] if run["report"] else []
         verdicts = collections.Counter(member["verdict"] for member in members)
@@ -122,7 +136,7 @@ def tally_of(clone: pathlib.Path, options: argparse.Namespace, reasons: collecti
         reasons.update(reason_of(member) for member in members if member["verdict"] in OPEN)
         changed = [member for member in members if member["verdict"] == "changed"]
         if changed and not options.no_replay:
-            replay = kept(results / f"{commit}.replay.json", lambda: replayed(clone, commit, changed))  # noqa: B023
+            replay = kept(results / f"{commit}.replay.json", lambda: replayed(clone, commit, changed, results))  # noqa: B023
             tally["false alarms"] += len(replay["false_alarms"])
             for alarm in replay["false_alarms"]:
                 print(f"false alarm: {alarm!a}", file=sys.stderr)
