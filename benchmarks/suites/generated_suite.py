@@ -2,6 +2,7 @@
 
 import collections
 import functools
+import json
 import pathlib
 import re
 
@@ -21,11 +22,27 @@ EXPECTS_EXCEPTION = re.compile(r"(?:Throwable thrown = )?assertThrows\([\w.]+, \
 DECLARATION = re.compile(r"[\w.\[\]]+ (\w+) = ")
 
 
-def exported(subjects: list[Subject], oracles: pathlib.Path) -> pathlib.Path:
-    options = ["--oracles", oracles, "--as", "junit4", "--calls", 2000, "--time", "3m"]
-    return once(
-        subjects[0].library / "exported", lambda to: run(MANTIC, "export", *scope(subjects), *options, "--to", to)
-    )
+def export(subjects: list[Subject], to: pathlib.Path, *source: object) -> None:
+    run(MANTIC, "export", *scope(subjects), *source, "--as", "junit4", "--calls", 2000, "--time", "3m", "--to", to)
+
+
+def export_for_coverage(subjects: list[Subject], to: pathlib.Path) -> None:
+    """Only a call that meets an oracle is exported. With `true` for each member, any call that returns does."""
+    file = to / "members.json"
+    run(MANTIC, "infer", *scope(subjects), "--formulas", 0, "--calls", 1, "--format", "json", "--output", file)
+    report = json.loads(file.read_text())
+    for member in report["members"]:
+        member["oracles"] = [{"kind": "post", "expr": "true", "short": "true", "source": "execution"}]
+    file.write_text(json.dumps(report))
+    export(subjects, to, "--from", file)
+
+
+def exported(subjects: list[Subject], sets: pathlib.Path) -> list[pathlib.Path]:
+    library = subjects[0].library
+    return [
+        once(library / "exported", lambda to: export(subjects, to, "--oracles", sets / "all")),
+        once(library / "covering", functools.partial(export_for_coverage, subjects)),
+    ]
 
 
 def without_assertions(subject: Subject, tests: str) -> str:
@@ -33,11 +50,11 @@ def without_assertions(subject: Subject, tests: str) -> str:
     imports = [line for line in tests.splitlines() if line.startswith("import ") and "org.junit" not in line]
     lines = ["package bare;", f"import {subject.name.rsplit('.', 1)[0]}.*;", *imports]
     lines.append(f"public class {subject.simple_name}Inputs {{")
-    for name, body in TEST.findall(tests):
+    for number, (name, body) in enumerate(TEST.findall(tests)):
         statements = [line.strip() for line in body.splitlines() if not OF_ORACLES.match(line.strip())]
         statements = [EXPECTS_EXCEPTION.sub(r"\1;", statement) for statement in statements]
         roots = [found[1] for found in map(DECLARATION.match, statements) if found]
-        lines.append(f"public static Object[] {name}() throws Throwable {{")
+        lines.append(f"public static Object[] {name}{number}() throws Throwable {{")
         lines += [*statements, f"return new Object[] {{{', '.join(roots)}}}; }}"]
     return "\n".join([*lines, "}\n"])
 
@@ -48,8 +65,8 @@ def write_sources(subjects: list[Subject], sets: pathlib.Path, to: pathlib.Path)
     drivers = collections.defaultdict(list)
     for subject in subjects:
         name = subject.simple_name
-        # A class without oracles has no tests.
-        tests = "".join(file.read_text() for file in exported(subjects, sets / "all").rglob(f"{name}OraclesTest.java"))
+        files = (file for folder in exported(subjects, sets) for file in folder.rglob(f"{name}OraclesTest.java"))
+        tests = "".join(file.read_text() for file in files)
         (to / f"bare/{name}Inputs.java").write_text(without_assertions(subject, tests))
         for member in sorted({test.split("_")[0] for test, _ in TEST.findall(tests)}):
             for column in COLUMNS:
