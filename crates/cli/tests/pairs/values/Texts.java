@@ -57,6 +57,15 @@ public class Texts {
 +       return text.matches("[A-Z]{2}-\\d{4,5}");
     }
 
+    private static final java.util.regex.Pattern RANGE =
+        java.util.regex.Pattern.compile(String.format("%s to %<s by %<s", "v\\d\\.\\d"));
+
+    //: Texts.step changed
+    public static int step(String range) {
+-       return RANGE.matcher(range).matches() ? 1 : 0;
++       return RANGE.matcher(range).matches() ? 2 : 0;
+    }
+
     //: Texts.units changed
     public static java.util.Set<String> units() {
 -       return java.util.Set.of("m", "s", "kg");

@@ -1,6 +1,7 @@
 package mantic.runtime;
 
 import java.util.Arrays;
+import java.util.regex.Pattern;
 
 /**
  * What instrumented code reports: the branches taken, the operands of comparisons, and the changed
@@ -174,6 +175,13 @@ public final class Probe {
       }
       approach(site, Math.max(0, 32 - shared));
       keep(text, pattern);
+    }
+  }
+
+  /** A pattern that was put together at run time is not among the code's constants. */
+  public static void pattern(Pattern constant, int site) {
+    if (hit(site, 0) && constant != null) {
+      keep(constant.pattern(), constant.pattern());
     }
   }
 }

@@ -85,6 +85,15 @@ final class BranchReporter extends MethodVisitor {
   }
 
   @Override
+  public void visitFieldInsn(int opcode, String owner, String name, String descriptor) {
+    super.visitFieldInsn(opcode, owner, name, descriptor);
+    if (opcode == Opcodes.GETSTATIC && descriptor.equals("Ljava/util/regex/Pattern;")) {
+      super.visitInsn(Opcodes.DUP);
+      probe("pattern", descriptor, "V");
+    }
+  }
+
+  @Override
   public void visitMethodInsn(
       int opcode, String owner, String name, String descriptor, boolean onInterface) {
     boolean takesOneObject =
