@@ -55,12 +55,15 @@ pub fn examine(
     Ok(None)
 }
 
-/// On a busy machine, or with slow steps, the watchdog ends such a run first. The call then counts as stopped.
+/// On a busy machine, or with slow steps, the watchdog ends such a run first. The call then counts as stopped, unless
+/// it had seemed to wait for ever: such a wait would have been ended sooner.
 fn run_generously(generator: &Generator, bench: &mut Bench, input: &Input) -> Result<Trial, jvm::Error> {
     let inputs = std::slice::from_ref(input);
     let trial = bench.compare(generator.catalog, inputs, GENEROUS_STEP_LIMIT)?.remove(0);
-    match trial.status {
-        Status::Lost { .. } => Ok(bench.compare(generator.catalog, inputs, bench.step_limit)?.remove(0)),
-        _ => Ok(trial),
+    if !matches!(trial.status, Status::Lost { .. }) {
+        return Ok(trial);
     }
+    let stinted = bench.compare(generator.catalog, inputs, bench.step_limit)?.remove(0);
+    let waits = lopsided_sights(&stinted).is_some_and(|sights| sights.contains(&Sight::Stopped(Stop::Blocked)));
+    Ok(if waits { trial } else { stinted })
 }

@@ -62,6 +62,12 @@ public class Astray {
         return 0;
     }
 
+    //: Astray.lingers same
+    public static int lingers(boolean patient) throws InterruptedException {
++       if (patient) new CountDownLatch(1).await(400, TimeUnit.MILLISECONDS);
+        return 0;
+    }
+
     //: Astray.slower same
     public static long slower(short n) {
 -       return Math.max(n, 0) * 10L;

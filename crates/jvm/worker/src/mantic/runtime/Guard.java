@@ -68,6 +68,10 @@ public final class Guard {
         + (stop == Stop.STEPS || stop == Stop.HEAP ? limit : Math.max(0, limit - steps));
   }
 
+  public static long stepLimit() {
+    return limit;
+  }
+
   public static boolean isActive() {
     return active;
   }

@@ -8,7 +8,12 @@ import mantic.runtime.Guard;
 /** Ends what counted steps cannot: waiting, loops inside the JDK, and a worker left by mantic. */
 final class Watchdog implements Runnable {
   private static final long TICK_NANOS = 20_000_000;
-  private static final int TICKS_TO_UNBLOCK = 5;
+
+  /** A call that may take more steps may also wait longer: from 0.1 s to 1.5 s. */
+  private static final int STEPS_PER_TICK_OF_WAITING = 500_000;
+
+  private static final int FEWEST_TICKS_TO_UNBLOCK = 5;
+  private static final int MOST_TICKS_TO_UNBLOCK = 75;
 
   /** Three seconds: far more than the largest step limit allows, even on a busy machine. */
   private static final int TICKS_TO_GIVE_UP = 150;
@@ -47,7 +52,7 @@ final class Watchdog implements Runnable {
       lastEntry = entries;
       stalled = isStalled ? stalled + 1 : 0;
       waiting = isStalled && runner.getState() != Thread.State.RUNNABLE ? waiting + 1 : 0;
-      if (waiting >= TICKS_TO_UNBLOCK) {
+      if (waiting >= ticksToUnblock()) {
         Guard.unblock();
       }
       if (stalled >= TICKS_TO_GIVE_UP) {
@@ -63,6 +68,11 @@ final class Watchdog implements Runnable {
         // The call is about to fail, and the next tick tries again.
       }
     }
+  }
+
+  private static long ticksToUnblock() {
+    long ticks = Guard.stepLimit() / STEPS_PER_TICK_OF_WAITING;
+    return Math.max(FEWEST_TICKS_TO_UNBLOCK, Math.min(ticks, MOST_TICKS_TO_UNBLOCK));
   }
 
   private void giveUp() {
