@@ -265,8 +265,7 @@ impl Api {
                         .or_default()
                         .push(Source { callable: callable.clone(), downcast: None });
                 }
-                let Some(method) = callable.method().filter(|method| !method.is_constructor()) else { continue };
-                for made in self.new.instantiates(method).iter().filter(|made| self.new.is_subclass(made, &declared)) {
+                for made in self.classes_given_by(callable).iter().filter(|it| self.new.is_subclass(it, &declared)) {
                     let is_downcast = |name: &&Name| self.new.is_own(name) && !promised.contains(name);
                     for name in self.new.supertypes(made).iter().filter(is_downcast) {
                         let source = Source { callable: callable.clone(), downcast: Some(made.clone()) };
@@ -276,6 +275,19 @@ impl Api {
             }
         }
         sources
+    }
+
+    /// What a method instantiates. A constant may be the one object of its own class, whatever type it is declared as.
+    fn classes_given_by(&self, callable: &Callable) -> Vec<Name> {
+        match &callable.callee {
+            Callee::Method(method) if method.is_constructor() => Vec::new(),
+            Callee::Method(method) => self.new.instantiates(method),
+            Callee::Field(field) => {
+                let class = self.new.class(&field.owner).filter(|_| field.access.is_static());
+                let initialisers = class.iter().flat_map(|it| &it.methods).filter(|it| it.is_static_initialiser());
+                initialisers.flat_map(|it| self.new.instantiates(it)).filter(|made| *made == field.owner).collect()
+            }
+        }
     }
 
     /// The class itself and its subclasses among the dependencies. Only those near it by package are looked for, since
