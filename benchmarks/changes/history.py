@@ -122,7 +122,8 @@ def tally_of(clone: pathlib.Path, options: argparse.Namespace, reasons: collecti
         members = run["report"]["members"] if run["report"] else []
         verdicts = collections.Counter(member["verdict"] for member in members)
         print(f"{clone.name} {commit[:8]} {run['cpu_seconds']:5.1f} s", dict(verdicts), file=sys.stderr)
-        if run["report"] is None:
+        # The commit that brings the first sources has nothing to be compared with, and mantic says so.
+        if run["report"] is None and "~1 has no Java sources" not in run["stderr"]:
             print(run["stderr"], file=sys.stderr)
             tally["not built" if run["status"] == UNABLE else "crashes"] += 1
         tally["commits"] += 1
