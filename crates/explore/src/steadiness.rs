@@ -36,7 +36,7 @@ fn brings_own_chance(catalog: &Catalog, input: &Input) -> bool {
         let wanted = catalog.ty(node.slot).class_name().filter(|name| api.new.is_jdk(name));
         let is_wide = wanted.is_some_and(|name| name.starts_with("java.lang.") || &**name == "java.io.Serializable");
         match &node.form {
-            Form::Lambda { .. } => true,
+            Form::Lambda { .. } | Form::StandIn { .. } => true,
             Form::Array { items, .. } => is_wide || items.iter().any(is_array),
             Form::Call(call) => is_wide || (wanted.is_some() && !api.new.is_jdk(&catalog.op(call.op).callable.class)),
             Form::Literal(_) | Form::Class(_) | Form::Local(_) => false,

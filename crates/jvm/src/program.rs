@@ -134,6 +134,11 @@ impl Code {
         self.0.byte(19);
     }
 
+    /// A made-up object. An answer for each of the methods follows.
+    pub fn stand_in(&mut self, interface: SymbolId, methods: &[String]) {
+        self.head(20, interface).texts(methods).count(methods.len());
+    }
+
     /// Starts a case. Its arguments follow, then [`follow_ups`](Self::follow_ups). With no member, the result is the
     /// first argument.
     pub fn case(&mut self, member: Option<SymbolId>, arguments: usize) {

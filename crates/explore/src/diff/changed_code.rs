@@ -1,11 +1,32 @@
 //! Whether enough of the changed code ran for "same" to mean something.
 
-use crate::Api;
+use crate::{Api, Member};
 use java::{Mark, Reach, Side};
+use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
 
 /// Further off than this, some other public member is nearer to the change.
 const NEAR: u32 = 3;
+
+/// For the changed block that members are nearest to, the least distance of any that calls it.
+pub struct Nearest(FxHashMap<u32, u32>);
+
+impl Nearest {
+    pub fn among(members: &[&Member]) -> Nearest {
+        let mut least = FxHashMap::<u32, u32>::default();
+        for reach in members.iter().filter_map(|member| member.reach.as_ref()).filter(|reach| reach.by_calls) {
+            if let Some(&mark) = reach.marks.first() {
+                least.entry(mark).and_modify(|it| *it = reach.distance.min(*it)).or_insert(reach.distance);
+            }
+        }
+        Nearest(least)
+    }
+
+    fn is(&self, reach: &Reach) -> bool {
+        let least = reach.marks.first().and_then(|mark| self.0.get(mark));
+        reach.distance <= NEAR && least.is_none_or(|least| reach.distance <= *least)
+    }
+}
 
 pub struct ChangedCode<'a> {
     api: &'a Api,
@@ -16,15 +37,15 @@ pub struct ChangedCode<'a> {
 }
 
 impl<'a> ChangedCode<'a> {
-    pub fn of(api: &'a Api, reach: Option<&Reach>) -> ChangedCode<'a> {
+    pub fn of(api: &'a Api, reach: Option<&Reach>, nearest: &Nearest) -> ChangedCode<'a> {
         let (mut reachable, mut required) =
             reach.map(|it| (it.marks.clone(), it.own_marks.clone())).unwrap_or_default();
         let mark = |id: &u32| &api.changes.marks()[*id as usize];
         // Changed code that only stores what the member reads, or that is one of several overrides which it might call,
-        // need not run here, as long as it has a verdict of its own.
+        // need not run here, as long as it has a verdict of its own, or a nearer member answers for it.
         let has_own_verdict = reachable.first().is_some_and(|id| is_public(api, mark(id)));
         let must_run =
-            |reach: &Reach| reach.by_direct_calls || (reach.by_calls && reach.distance <= NEAR && !has_own_verdict);
+            |reach: &Reach| reach.by_direct_calls || (reach.by_calls && nearest.is(reach) && !has_own_verdict);
         if !reach.is_some_and(must_run) {
             reachable.clear();
         }

@@ -1,9 +1,9 @@
 //! Explores one member: search, shrink, explain. What it gathers then waits for the judge.
 
 use super::budgets::Budgets;
-use super::changed_code::ChangedCode;
+use super::changed_code::{ChangedCode, Nearest};
 use super::stops::{self, Lopsided};
-use super::{causes, witnesses};
+use super::{causes, stand_ins, witnesses};
 use crate::Member;
 use crate::api::{Callable, Callee};
 use crate::approach::Approach;
@@ -30,6 +30,8 @@ pub struct Gathered<'m> {
     pub missed: Vec<String>,
     /// The types of the arguments that were never anything but null.
     pub unbuildable: Vec<String>,
+    /// The interfaces that were made up for want of those, and whether the versions then agreed.
+    pub stand_ins: Option<(String, bool)>,
     pub changes_state: bool,
     pub is_indirect: bool,
     /// The changed methods that its simplest difference runs.
@@ -40,6 +42,7 @@ pub struct Gathered<'m> {
 pub fn explore<'m>(
     context: &Context,
     budgets: &Budgets,
+    nearest: &Nearest,
     catalog: &mut Catalog,
     worker: &mut Worker,
     member: &'m Member,
@@ -55,13 +58,11 @@ pub fn explore<'m>(
         Some(reach) => Attribution::Reached { reads_changed_state: reach.reads_changed_state },
         None => Attribution::Unreached,
     };
-    let changed_code = ChangedCode::of(api, member.reach.as_ref());
-    let mut findings = match approach.ops.first() {
-        Some(&op) => {
-            let budget = budgets.take(member, generator.catalog.op(op).params.is_empty());
-            let has_run_enough = |ran: &[u32]| changed_code.missed(ran).is_empty();
-            search(&mut generator, &mut bench, attribution, budget, &has_run_enough, &|| judge.warm_up())?
-        }
+    let changed_code = ChangedCode::of(api, member.reach.as_ref(), nearest);
+    let has_run_enough = |ran: &[u32]| changed_code.missed(ran).is_empty();
+    let budget = approach.ops.first().map(|&op| budgets.take(member, generator.catalog.op(op).params.is_empty()));
+    let mut findings = match budget {
+        Some(budget) => search(&mut generator, &mut bench, attribution, budget, &has_run_enough, &|| judge.warm_up())?,
         None => Findings::default(),
     };
 
@@ -82,8 +83,20 @@ pub fn explore<'m>(
         let evidence = formulas::Evidence { inputs: evidence, attribution, unsettled_roots: findings.unsettled_roots };
         drafts = formulas::of_member(context, member, &approach, &mut generator, &mut bench, evidence)?.drafts;
     }
+    let mut unbuildable = approach.unbuildable(generator.catalog, &findings);
+    let mut stand_ins = None;
+    let has_nothing_else = simplest.is_none() && lopsided.is_none() && findings.unsteady().is_none();
+    if let Some(budget) = budget.filter(|_| has_nothing_else && !unbuildable.is_empty())
+        && let Some(tried) =
+            stand_ins::try_with(&approach, &mut generator, &mut bench, (attribution, budget), &has_run_enough)?
+    {
+        stand_ins = Some((tried.names, tried.agreeing.is_some()));
+        if let Some(agreeing) = tried.agreeing {
+            (findings, unbuildable) = (agreeing, Vec::new());
+            drafts.clear();
+        }
+    }
     let causes = simplest.map_or(Ok(Vec::new()), |input| causes::of(catalog, &mut bench, member, &input))?;
-    let unbuildable = approach.unbuildable(catalog, &findings);
     let missed = changed_code.missed(&findings.marks);
     Ok(Gathered {
         member,
@@ -93,6 +106,7 @@ pub fn explore<'m>(
         lopsided,
         missed,
         unbuildable,
+        stand_ins,
         changes_state,
         is_indirect,
         causes,

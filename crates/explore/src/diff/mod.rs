@@ -4,6 +4,7 @@ mod budgets;
 mod causes;
 mod changed_code;
 mod member;
+mod stand_ins;
 mod stops;
 mod unit;
 mod verdict;
@@ -12,6 +13,7 @@ mod witnesses;
 use crate::run::{self, Explored, Options, Workers};
 use crate::{Api, Member, formulas};
 use budgets::{Budgets, Likelihood};
+use changed_code::Nearest;
 use std::cmp::Reverse;
 use std::path::PathBuf;
 use unit::Unit;
@@ -30,8 +32,9 @@ pub fn diff(
     // If the time runs out, it is the least likely members that go without.
     units.sort_by_key(|unit| Reverse(unit.iter().map(|member| Likelihood::of(member)).max()));
     let budgets = Budgets::new(options, &common, &units.concat());
-    let results =
-        pool.map(&units, |worker, members| Unit::new(&context, worker, members[0])?.explore(members, &budgets))?;
+    let nearest = Nearest::among(&common);
+    let results = pool
+        .map(&units, |worker, members| Unit::new(&context, worker, members[0])?.explore(members, &budgets, &nearest))?;
 
     let mut explored = Explored::default();
     let mut stateful: Vec<&Member> = Vec::new();

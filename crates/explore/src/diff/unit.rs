@@ -1,6 +1,7 @@
 //! A few members of one class, explored on one pair of class loaders and judged together.
 
 use super::budgets::Budgets;
+use super::changed_code::Nearest;
 use super::member::{self, Gathered};
 use super::verdict;
 use crate::input::{Catalog, Input};
@@ -26,12 +27,17 @@ impl<'u> Unit<'u> {
         Ok(Unit { context, worker, catalog })
     }
 
-    pub fn explore(mut self, members: &[&Member], budgets: &Budgets) -> Result<UnitResult, jvm::Error> {
+    pub fn explore(
+        mut self,
+        members: &[&Member],
+        budgets: &Budgets,
+        nearest: &Nearest,
+    ) -> Result<UnitResult, jvm::Error> {
         let options = self.context.options;
         let mut gathered = Vec::new();
         for member in members {
             options.progress.started(&format!("{}.{}", member.class, member.callable().name()));
-            gathered.push(member::explore(self.context, budgets, &mut self.catalog, self.worker, member)?);
+            gathered.push(member::explore(self.context, budgets, nearest, &mut self.catalog, self.worker, member)?);
             options.progress.finished();
         }
         let claims =

@@ -50,6 +50,10 @@ pub fn draw(
         Some((verdict, reason)) => (verdict, Some(reason)),
         None => (Verdict::Same, None),
     };
+    if let Some((names, agree)) = &gathered.stand_ins {
+        let remark = format!("{}with a made-up {names}", if *agree { "" } else { "it seems to differ " });
+        entry.reason = Some(entry.reason.map_or_else(|| remark.clone(), |reason| format!("{reason}; {remark}")));
+    }
     entry.witness = gathered.lopsided.map(|lopsided| lopsided.witness);
     entry.oracles.retain(|oracle| oracle.delta == Some(Delta::Preserved) && entry.verdict == Verdict::Same);
     entry

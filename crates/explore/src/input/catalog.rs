@@ -199,7 +199,7 @@ impl<'a> Catalog<'a> {
                 return self.type_ids.get(&Type::Array(self.ty(*element).clone().into())).copied();
             }
             Form::Call(call) => return self.op(call.op).result,
-            Form::Lambda { interface, .. } => return Some(*interface),
+            Form::Lambda { interface, .. } | Form::StandIn { interface, .. } => return Some(*interface),
             Form::Local(_) => return Some(node.slot),
         };
         Some(self.literal_types[index])

@@ -25,6 +25,7 @@ impl Catalog<'_> {
             }
             Form::Call(call) => self.call_cost(call),
             Form::Lambda { body, .. } => CALL + self.node_cost(body),
+            Form::StandIn { answers, .. } => CALL + answers.iter().map(|it| self.node_cost(it)).sum::<u64>(),
             Form::Local(_) => 1,
         };
         let steps: u64 = node.steps.iter().map(|step| STATEMENT + self.call_cost(step)).sum();

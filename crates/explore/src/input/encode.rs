@@ -52,6 +52,10 @@ impl Catalog<'_> {
                 code.lambda(self.entry(*interface).symbol);
                 self.write(body, code);
             }
+            Form::StandIn { interface, methods, answers } => {
+                code.stand_in(self.entry(*interface).symbol, methods);
+                answers.iter().for_each(|answer| self.write(answer, code));
+            }
             Form::Local(index) => code.local(*index),
         }
         if !node.steps.is_empty() {

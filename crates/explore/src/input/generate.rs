@@ -36,6 +36,8 @@ pub struct Generator<'c, 'a> {
     /// How many objects are being made around the one at hand.
     nesting: u8,
     uses_tests: bool,
+    /// For each type that was asked for. `None` until they are allowed.
+    stand_ins: Option<FxHashMap<TypeId, Option<Maker>>>,
     as_list: FxHashMap<TypeId, Option<OpId>>,
     lambda_bodies: FxHashMap<OpId, Vec<OpId>>,
 }
@@ -70,6 +72,7 @@ impl<'c, 'a> Generator<'c, 'a> {
             nodes_made: 0,
             nesting: 0,
             uses_tests: false,
+            stand_ins: None,
             as_list: FxHashMap::default(),
             lambda_bodies: FxHashMap::default(),
         }
@@ -121,6 +124,22 @@ impl<'c, 'a> Generator<'c, 'a> {
 
     pub fn uses_tests(&self) -> bool {
         self.uses_tests
+    }
+
+    /// Tells whether they can help: an abstract member would only be the stand-in's own.
+    pub fn allow_stand_ins(&mut self) -> bool {
+        self.stand_ins = Some(FxHashMap::default());
+        self.record.clear();
+        let has_code = |op: OpId| self.catalog.op(op).callable.method().is_some_and(|it| !it.access.is_abstract());
+        self.goals.first().and_then(|(op, _)| *op).is_some_and(has_code)
+    }
+
+    fn choose_stand_in(&mut self, slot: TypeId, depth: u8) -> Option<Maker> {
+        let known = self.stand_ins.as_mut().filter(|_| depth > 0 && self.nodes_made <= CROWDED)?;
+        let maker = known.entry(slot).or_insert_with(|| self.catalog.stand_in_maker(slot)).clone()?;
+        // Where real objects have been built, they are the better evidence.
+        let odds = if self.pool.contains_key(&slot) { 8 } else { 2 };
+        (!self.catalog.can_make(slot) || self.literals.one_in(odds)).then_some(maker)
     }
 
     /// Keeps the objects of an input that was built, as parts for later ones.
@@ -187,7 +206,8 @@ impl<'c, 'a> Generator<'c, 'a> {
                 return self.object(suspect, depth - 1);
             }
         }
-        match self.choose_lead(slot, depth).or_else(|| self.choose_maker(slot, depth)) {
+        let special = self.choose_stand_in(slot, depth).or_else(|| self.choose_lead(slot, depth));
+        match special.or_else(|| self.choose_maker(slot, depth)) {
             Some(maker) => self.make(slot, &maker, depth),
             None => Node::new(slot, Form::Literal(Literal::Null)),
         }
@@ -257,6 +277,10 @@ impl<'c, 'a> Generator<'c, 'a> {
             Maker::Array { element } => Form::Array { element, items: self.items(element, depth) },
             Maker::Op(op) => Form::Call(self.call(op, 0, depth.saturating_sub(1))),
             Maker::Lambda(method) => self.lambda(method),
+            Maker::StandIn(ref methods, ref types) => {
+                let answers = types.iter().map(|&ty| self.value(ty, depth.saturating_sub(1), true)).collect();
+                Form::StandIn { interface: slot, methods: methods.clone(), answers }
+            }
             Maker::Tested(ref value) => {
                 let mut node = Node { slot, ..Node::clone(value) };
                 self.note_reuse(&node);

@@ -4,7 +4,7 @@ use super::catalog::Op;
 use super::generics::{self, Use, without_wildcard};
 use super::{Catalog, Form, Node, OpId, TypeId, jdk};
 use crate::api::{Callable, Callee, Source};
-use java::{Method, Name, Primitive, Type};
+use java::{ClassPath, Method, Name, Primitive, Type};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -19,6 +19,8 @@ pub enum Maker {
     Op(OpId),
     /// With the operation of the interface's one method.
     Lambda(OpId),
+    /// With the methods that get an answer, and the type of each.
+    StandIn(Arc<[String]>, Rc<[TypeId]>),
     Subtype(TypeId),
     /// A value that one of the project's tests made.
     Tested(Rc<Node>),
@@ -34,6 +36,9 @@ pub struct Makers {
 
 /// How many ways to fill in open type variables are tried for one maker.
 const MAKER_FLAVOURS: usize = 2;
+
+/// The other methods of a stand-in give null, zero or false.
+const MOST_ANSWERS: usize = 12;
 
 /// Interfaces of one method whose contracts a made-up lambda would break.
 const WITH_LAWS: [&str; 4] =
@@ -237,6 +242,31 @@ impl Catalog<'_> {
         let callable = Callable { class: name.clone(), callee: Callee::Method(method) };
         let draft = self.draft(&callable, Use { receiver: Some(ty), ..Use::default() })?;
         Some(Maker::Lambda(self.add_op(draft)))
+    }
+
+    /// For an interface, not of the JDK, that no lambda can be.
+    pub(super) fn stand_in_maker(&mut self, id: TypeId) -> Option<Maker> {
+        let (api, ty) = (self.api, self.ty(id).clone());
+        let name = ty.class_name().filter(|name| !api.new.is_jdk(name) && api.is_nameable(&ty))?;
+        let is_open = |version: &ClassPath| version.class(name).is_some_and(|it| it.access.is_interface());
+        if !is_open(&api.old) || !is_open(&api.new) || api.new.functional_method(name).is_some() {
+            return None;
+        }
+        let mut open = api.callables(name).to_vec();
+        open.retain(|it| it.method().is_some_and(|method| method.access.is_abstract() && method.returns.is_some()));
+        open.sort_by_key(|it| !api.new.is_own(it.owner()));
+        let (mut methods, mut types) = (Vec::<String>::new(), Vec::new());
+        for callable in &open {
+            let result = generics::instantiate(api, callable, Use { receiver: Some(&ty), ..Use::default() });
+            if let Some(result) = result.and_then(|signature| signature.result)
+                && methods.len() < MOST_ANSWERS
+                && !methods.iter().any(|known| **known == **callable.name())
+            {
+                methods.push(callable.name().to_string());
+                types.push(self.type_id(&result));
+            }
+        }
+        Some(Maker::StandIn(methods.into(), types.into()))
     }
 
     /// The same type, without the makers of objects that override `method`.

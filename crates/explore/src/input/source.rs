@@ -286,6 +286,7 @@ impl<'p, 'a> Printer<'p, 'a> {
                 self.locals = outer;
                 self.typed_lambda(format!("{} -> {body}", parenthesised(&params)), node, *interface)
             }
+            Form::StandIn { .. } => unreachable!("an input with a stand-in is never shown"),
             Form::Local(index) => self.local(*index),
         }
     }

@@ -3,6 +3,7 @@
 use super::literals::as_double;
 use super::{Catalog, OpId, TypeId};
 use jvm::Literal;
+use std::sync::Arc;
 
 /// A call of the member, with all that builds its arguments and looks at what it leaves behind.
 #[derive(Clone, Debug, PartialEq)]
@@ -39,6 +40,12 @@ pub enum Form {
     Lambda {
         interface: TypeId,
         body: Box<Node>,
+    },
+    /// A made-up object, with the answer of each of these methods. No witness has one.
+    StandIn {
+        interface: TypeId,
+        methods: Arc<[String]>,
+        answers: Vec<Node>,
     },
     /// A lambda's parameter, or in a follow-up a root.
     Local(u8),
@@ -82,7 +89,7 @@ impl Node {
     /// The inside of a lambda is not among them: it is made and replaced as a whole.
     pub fn children(&self) -> impl Iterator<Item = &Node> {
         let own = match &self.form {
-            Form::Array { items, .. } => items.as_slice(),
+            Form::Array { items, .. } | Form::StandIn { answers: items, .. } => items.as_slice(),
             Form::Call(call) => &call.args,
             _ => &[],
         };
@@ -91,7 +98,7 @@ impl Node {
 
     pub(super) fn children_mut(&mut self) -> impl Iterator<Item = &mut Node> {
         let own = match &mut self.form {
-            Form::Array { items, .. } => items.as_mut_slice(),
+            Form::Array { items, .. } | Form::StandIn { answers: items, .. } => items.as_mut_slice(),
             Form::Call(call) => &mut call.args,
             _ => &mut [],
         };

@@ -52,6 +52,7 @@ pub struct Findings {
     pub unobserved: Option<Sight>,
     /// A bit for each argument that has been something other than null in a call.
     pub given_args: u64,
+    null_args: u64,
     pub unsettled_roots: u32,
     unsettled_calls: u64,
     /// The changed blocks that ran.
@@ -130,6 +131,19 @@ impl Findings {
             .map(|(_, input)| input)
     }
 
+    /// How far the search got, without its inputs, if the versions never differed.
+    pub fn if_all_agree(self) -> Option<Findings> {
+        let agree = self.differences.is_empty() && self.lopsided.is_empty() && self.unsteady.is_none();
+        let Findings { calls, test_inputs, given_args, marks, ran_out_of_time, hung, .. } = self;
+        let reach = Findings { calls, test_inputs, given_args, marks, ran_out_of_time, ..Findings::default() };
+        (agree && hung.is_none()).then_some(reach)
+    }
+
+    /// Whether some argument has been null in every call.
+    pub fn lacks_an_argument(&self) -> bool {
+        self.null_args & !self.given_args != 0
+    }
+
     /// Whether private state differs so often that every input should come with follow-ups.
     pub fn often_unsettled(&self) -> bool {
         self.unsettled_calls * 4 > self.calls + 8
@@ -169,6 +183,7 @@ impl Findings {
         self.calls += 1;
         for (at, arg) in input.args.iter().enumerate().take(64) {
             self.given_args |= u64::from(!arg.is_null()) << at;
+            self.null_args |= u64::from(arg.is_null()) << at;
         }
     }
 

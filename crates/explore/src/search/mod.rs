@@ -148,6 +148,7 @@ impl Search<'_, '_, '_> {
             // While inputs still find new ways through changed code, there is more to see.
             let is_learning = self.last_new_way > start + (self.tried - start) * 2 / 3;
             if self.calls() == 0
+                || self.findings.lacks_an_argument()
                 || !self.findings.differences.is_empty()
                 || (has_run_enough(&self.findings.marks) && !is_learning)
             {

@@ -65,6 +65,10 @@ final class Comparison {
     if (!endedAlike()) {
       return visible(ROOT, 0, Sight.of(older, older.outcome), Sight.of(newer, newer.outcome));
     }
+    if (older.earlierExperience == newer.earlierExperience
+        && older.experienceOfStandIns() != newer.experienceOfStandIns()) {
+      return new Difference(ROOT, 0, text("tells a stand-in one thing"), text("another"));
+    }
     for (int root = 0; root < Math.min(older.roots.length, Case.STATICS); root++) {
       int entangled = newlyEntangled(root);
       if (entangled != 0 || (root == 0 ? isResultUnsettled() : isArgumentUnsettled(root))) {

@@ -32,6 +32,7 @@ interface Node {
       case 17 -> new Local(in.getByte());
       case 18 -> new Reach(readSymbols(in, symbols), read(in, symbols));
       case 19 -> new Lawful(read(in, symbols));
+      case 20 -> new MadeUp(symbols.get(in.getInt()), in.getTexts(), readAll(in, symbols));
       default -> throw new IllegalStateException("unknown node " + tag);
     };
   }
@@ -158,6 +159,15 @@ interface Node {
     @Override
     public Object evaluate(Run run) throws Throwable {
       return new Callback(run, body).as(type.type(run.side));
+    }
+  }
+
+  record MadeUp(Symbol type, List<String> methods, Node[] answers) implements Node {
+    @Override
+    public Object evaluate(Run run) throws Throwable {
+      StandIn standIn = new StandIn(run.side, methods, evaluateAll(answers, run));
+      run.standIns.add(standIn);
+      return standIn.as(type.type(run.side));
     }
   }
 

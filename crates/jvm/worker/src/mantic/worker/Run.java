@@ -1,5 +1,7 @@
 package mantic.worker;
 
+import java.util.ArrayList;
+import java.util.List;
 import mantic.runtime.Guard;
 import mantic.runtime.Mutants;
 import mantic.runtime.World;
@@ -17,6 +19,8 @@ final class Run {
   final StateDigest.State[] before;
 
   final StateDigest.State[] after;
+  final List<StandIn> standIns = new ArrayList<>();
+  long earlierExperience;
   Object[] locals;
   Object[] shared;
   int lastCalled = -1;
@@ -86,10 +90,19 @@ final class Run {
     Object[] arguments = new Object[roots.length - 1];
     System.arraycopy(roots, 1, arguments, 0, arguments.length);
     Symbol member = input.member();
+    earlierExperience = experienceOfStandIns();
     Mutants.active = mutant;
     outcome = guarded(run -> member == null ? arguments[0] : member.apply(side, arguments));
     Mutants.active = Mutants.NONE;
     roots[0] = outcome.value();
+  }
+
+  long experienceOfStandIns() {
+    long hash = 0;
+    for (StandIn standIn : standIns) {
+      hash = hash * 31 + standIn.experience();
+    }
+    return hash;
   }
 
   void digestInto(StateDigest.State[] states) {

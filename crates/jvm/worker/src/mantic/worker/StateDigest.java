@@ -151,7 +151,7 @@ final class StateDigest {
       for (Object item : items) {
         add(item);
       }
-    } else {
+    } else if (!StandIn.isOne(value)) {
       addFields(value);
     }
   }
