@@ -105,7 +105,11 @@ def built_by_its_tool(clone: pathlib.Path, revision: str, results: pathlib.Path)
 def replayed(clone: pathlib.Path, commit: str, changed: list[Json], results: pathlib.Path) -> Json:
     witnesses = [member["witness"] for member in changed]
     snippets = [witness["java"] for witness in witnesses]
-    gave = [replay_on(built_by_its_tool(clone, revision, results), snippets) for revision in (f"{commit}~1", commit)]
+    try:
+        builds = [built_by_its_tool(clone, revision, results) for revision in (f"{commit}~1", commit)]
+    except subprocess.CalledProcessError:
+        return {"false_alarms": [], "not_replayed": len(witnesses)}
+    gave = [replay_on(classes, snippets) for classes in builds]
     outcomes = zip(witnesses, *gave, strict=True)
     return {"false_alarms": [{**it, "gave": both} for it, *both in outcomes if both != [it["old"], it["new"]]]}
 
@@ -139,6 +143,7 @@ def tally_of(clone: pathlib.Path, options: argparse.Namespace, reasons: collecti
         if changed and not options.no_replay:
             replay = kept(results / f"{commit}.replay.json", lambda: replayed(clone, commit, changed, results))  # noqa: B023
             tally["false alarms"] += len(replay["false_alarms"])
+            tally["not replayed"] += replay.get("not_replayed", 0)
             for alarm in replay["false_alarms"]:
                 print(f"false alarm: {alarm!a}", file=sys.stderr)
     return tally
@@ -173,6 +178,8 @@ def main() -> None:
             f"| {row['changed']} | {'not replayed' if options.no_replay else row['false alarms']} "
             f"| {row['cpu seconds']:.0f} |"
         )
+    if total["not replayed"]:
+        print(f"\n{total['not replayed']} witnesses were not replayed, as the project's own tool fails to build them.")
     print("\n| Why a member was not explored | Members |\n| --- | --- |")
     for reason, count in reasons.most_common():
         print(f"| {reason} | {count} |")
