@@ -47,6 +47,8 @@ pub struct Class {
     pub methods: Vec<Arc<Method>>,
     pub fields: Vec<Arc<Field>>,
     pub source_file: Option<Name>,
+    /// The Java that it was compiled for, such as 8.
+    pub release: Option<u16>,
 }
 
 #[derive(Debug)]

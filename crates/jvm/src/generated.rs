@@ -30,6 +30,16 @@ impl Launcher {
         sources: &[(&str, &str)],
         class_path: &[PathBuf],
     ) -> Result<Result<Generated, Vec<Rejection>>, Error> {
+        self.compile_for(None, sources, class_path)
+    }
+
+    /// With only the language and the library of that release of Java, if one is given.
+    pub fn compile_for(
+        &self,
+        release: Option<u16>,
+        sources: &[(&str, &str)],
+        class_path: &[PathBuf],
+    ) -> Result<Result<Generated, Vec<Rejection>>, Error> {
         let scratch = self.cache.scratch()?;
         let failed = |error: std::io::Error| Error::Generated(error.to_string());
         for (file, text) in sources.iter().map(|(name, text)| (scratch.path().join(name), text)) {
@@ -39,6 +49,7 @@ impl Launcher {
         javac.arg("com.sun.tools.javac.Main");
         // Without line numbers javac merges lambdas, among them `() -> 0` and `() -> false`.
         javac.args(["-proc:none", "-nowarn", "-g:lines", "-XDstringConcat=inline", "-Xmaxerrs", "10000"]);
+        javac.args(release.map(|release| format!("--release={release}")));
         javac.args(["-encoding", "UTF-8", "-d", ".", "-sourcepath", "", "-cp"]).arg(joined(class_path));
         javac.args(sources.iter().map(|(name, _)| name)).current_dir(scratch.path());
         let output = process::output(&mut javac, &[]).map_err(failed)?;

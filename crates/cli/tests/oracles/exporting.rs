@@ -84,6 +84,28 @@ fn exported_tests_pass_under_surefire_and_fail_on_the_other_version() {
 }
 
 #[test]
+fn tests_keep_to_the_java_of_the_project() {
+    let workspace = Workspace::new();
+    workspace.write(
+        "pom.xml",
+        "<project><modelVersion>4.0.0</modelVersion><groupId>a</groupId><artifactId>b</artifactId><version>1</version>
+         <properties><maven.compiler.release>8</maven.compiler.release></properties></project>",
+    );
+    workspace.write(
+        "src/main/java/Sums.java",
+        "import java.math.BigInteger; public class Sums { public static BigInteger two() { return new BigInteger(\"2\"); }
+         public static int one() { return 1; } }",
+    );
+    workspace.write(
+        "oracles/Sums.oracles",
+        "mantic oracles 1\nclass Sums\none()\n  ensures result == 1\ntwo()\n  ensures result.equals(java.math.BigInteger.TWO)\n",
+    );
+    let said = export(&workspace, &[]);
+    assert!(said.starts_with("Left out, as javac rejects its test: cannot find symbol: Sums.two()"), "{said}");
+    assert!(!read(&workspace, "src/test/java/SumsOraclesTest.java").contains("TWO"));
+}
+
+#[test]
 fn randoop_gets_what_plain_java_can_say() {
     let workspace = shop();
     let said = export(&workspace, &["--as", "randoop"]);

@@ -17,6 +17,9 @@ const STAND_INS: [(&str, &str); 2] = [
 pub const JQWIK: [&str; 2] = ["net.jqwik:jqwik:1.8.5", "org.junit.platform:junit-platform-launcher:1.10.2"];
 const PROPERTY_RUN: [(&str, &str); 1] = [("stand-ins/PropertyRun.java", include_str!("PropertyRun.java"))];
 
+/// The tests have lambdas.
+const OLDEST_JAVA: u16 = 8;
+
 /// The indices of a class and of one of its tests, and why that must go.
 type Dropped = (usize, usize, String);
 
@@ -31,10 +34,15 @@ pub fn vet(
 ) -> Result<Vec<Omission>, jvm::Error> {
     let mut lost = Vec::new();
     let as_compiled = if framework == Framework::Jqwik { framework } else { Framework::JUnit5 };
+    // One call of a newer JDK's method would break the build of a project for an older Java.
+    let mut release = path.own_classes().iter().filter_map(|class| class.release).max().map(|it| it.max(OLDEST_JAVA));
     let generated = loop {
-        match compile(launcher, path, class_path, classes, as_compiled)? {
-            Ok(generated) => break generated,
-            Err(dropped) => drop_tests(classes, dropped, &mut lost),
+        match compile(launcher, release, path, class_path, classes, as_compiled) {
+            Ok(Ok(generated)) => break generated,
+            Ok(Err(dropped)) => drop_tests(classes, dropped, &mut lost),
+            // Even the imports need more, so the project itself does not keep to that Java's library.
+            Err(jvm::Error::Generated(_)) if release.is_some() => release = None,
+            Err(error) => return Err(error),
         }
     };
     let class_path = [&[generated.folder().to_owned()], class_path].concat();
@@ -57,6 +65,7 @@ pub fn vet(
 
 fn compile(
     launcher: &Launcher,
+    release: Option<u16>,
     path: &ClassPath,
     class_path: &[PathBuf],
     classes: &[TestClass],
@@ -73,7 +82,7 @@ fn compile(
             .ok_or_else(|| jvm::Error::Generated(format!("{}: {}", rejection.file, rejection.message)))?;
         Ok((class, test, format!("javac rejects its test: {}", rejection.message)))
     };
-    match launcher.compile(&sources, &[class_path, &[launcher.runtime()]].concat())? {
+    match launcher.compile_for(release, &sources, &[class_path, &[launcher.runtime()]].concat())? {
         Ok(generated) => Ok(Ok(generated)),
         Err(rejections) => rejections.into_iter().map(dropped).collect::<Result<_, _>>().map(Err),
     }

@@ -87,6 +87,8 @@ impl Reader {
             methods: parsed.methods.iter().map(|info| self.method(&name, info, is_local)).collect::<Option<_>>()?,
             fields: parsed.fields.iter().map(|info| self.field(&name, info)).collect::<Option<_>>()?,
             source_file: attribute!(attributes, AttributeData::SourceFile(file) => self.names.plain(file)),
+            // Java 8 writes version 52.
+            release: parsed.major_version.checked_sub(44),
             name,
         };
         let mut bodies = Vec::with_capacity(parsed.methods.len());

@@ -22,6 +22,7 @@ pub(super) fn class(resolver: &Resolver, others: &ClassPath, name: &Name) -> Opt
     let outer: Option<Name> = syntax.outer.as_ref().map(|outer| format!("{}{outer}", unit.package).into());
     let outer_instance = outer.clone().filter(|_| !syntax.access.is_static()).map(Type::class);
     Some(Class {
+        release: None,
         name: name.clone(),
         source_name: format!("{}{}", unit.package, syntax.source_name).into(),
         access: syntax.access,
