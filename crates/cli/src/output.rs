@@ -19,21 +19,7 @@ pub fn print(text: &str) -> Result<(), Failure> {
 }
 
 pub fn print_json(value: &impl Serialize) -> Result<(), Failure> {
-    print(&json(value))
-}
-
-/// Control characters are all escaped, so the text is as safe on a terminal as it is in a pipe.
-pub fn json(value: &impl Serialize) -> String {
-    let json = serde_json::to_string_pretty(value).expect("results are plain data");
-    let mut escaped = String::with_capacity(json.len() + 1);
-    for c in json.chars().chain(['\n']) {
-        if c.is_control() && c != '\n' {
-            escaped.push_str(&format!("\\u{:04x}", u32::from(c)));
-        } else {
-            escaped.push(c);
-        }
-    }
-    escaped
+    print(&report::json(value))
 }
 
 pub fn write(path: &Path, content: &(impl AsRef<[u8]> + ?Sized)) -> Result<(), Failure> {

@@ -3,9 +3,18 @@
 use crate::{FORMAT, Outcome, Report, Witness};
 use serde::{Deserialize, Serialize};
 
-/// The report as `docs/output.md` describes it.
-pub fn json(report: &Report) -> String {
-    serde_json::to_string_pretty(report).expect("the model holds only text, numbers and lists") + "\n"
+/// Control characters are all escaped, so the text is as safe on a terminal as it is in a pipe.
+pub fn json(value: &impl Serialize) -> String {
+    let json = serde_json::to_string_pretty(value).expect("results are plain data");
+    let mut escaped = String::with_capacity(json.len() + 1);
+    for c in json.chars().chain(['\n']) {
+        if c.is_control() && c != '\n' {
+            escaped.push_str(&format!("\\u{:04x}", u32::from(c)));
+        } else {
+            escaped.push(c);
+        }
+    }
+    escaped
 }
 
 /// The error completes a sentence that starts with the file's name.
@@ -79,5 +88,13 @@ impl From<Witness> for WrittenWitness {
 impl From<WrittenWitness> for Witness {
     fn from(WrittenWitness { java, old, new, short, old_kind, new_kind, arguments }: WrittenWitness) -> Witness {
         Witness { java, short, old: old_kind.read(old), new: new_kind.read(new), arguments }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn no_control_character_is_left_for_a_terminal_filter_to_drop() {
+        assert_eq!(super::json(&"a\u{7f}\u{9b}\u{1b}é"), "\"a\\u007f\\u009b\\u001bé\"\n");
     }
 }

@@ -31,7 +31,7 @@ pub fn sarif(report: &Report) -> String {
         }],
         "results": entries.into_iter().map(result).collect::<Value>(),
     });
-    format!("{:#}\n", json!({"$schema": SCHEMA, "version": "2.1.0", "runs": [run]}))
+    crate::json(&json!({"$schema": SCHEMA, "version": "2.1.0", "runs": [run]}))
 }
 
 fn level(label: &Label) -> &'static str {
