@@ -70,22 +70,31 @@ def diff(clone: pathlib.Path, commit: str, options: list[str]) -> Json:
     return {"status": ran.returncode, "stderr": ran.stderr, "cpu_seconds": cpu_seconds() - before, "report": report}
 
 
+def built_by_javac(folder: pathlib.Path, dependencies: list[str]) -> str:
+    print("The build no longer works with today's tools, so javac alone builds src/main", file=sys.stderr)
+    options = ["-encoding", "UTF-8", "-d", "classes", "-cp", os.pathsep.join(dependencies)]
+    output_of("javac", *options, *folder.glob("src/main/**/*.java"), cwd=folder)
+    return str(folder / "classes")
+
+
 def built_by_gradle(folder: pathlib.Path) -> str:
     (folder / "print.gradle").write_text(GRADLE_CLASS_PATH)
     try:
         command = ["gradle", "--quiet", "--no-daemon", "-I", "print.gradle", "printClassPath"]
         return os.pathsep.join(output_of(*command, cwd=folder).splitlines())
     except subprocess.CalledProcessError:
-        print("Gradle no longer reads this script, so javac alone builds src/main", file=sys.stderr)
-        output_of("javac", "-encoding", "UTF-8", "-d", "classes", *folder.glob("src/main/**/*.java"), cwd=folder)
-        return str(folder / "classes")
+        return built_by_javac(folder, [])
 
 
 def built_by_maven(folder: pathlib.Path) -> str:
-    goals = ["compile", "dependency:build-classpath", "-Dmdep.outputFile=target/class-path", "-DincludeScope=compile"]
-    output_of("mvn", "--quiet", "--batch-mode", *goals, *(f"-D{check}.skip" for check in CHECKS), cwd=folder)
-    dependencies = [file.read_text().strip() for file in folder.glob("**/target/class-path")]
-    return os.pathsep.join([*map(str, folder.glob("**/target/classes")), *filter(None, dependencies)])
+    maven = ["mvn", "--quiet", "--batch-mode", *(f"-D{check}.skip" for check in CHECKS)]
+    listing = ["dependency:build-classpath", "-Dmdep.outputFile=target/class-path", "-DincludeScope=compile"]
+    compiles = subprocess.run([*maven, "compile", *listing], cwd=folder, stdout=sys.stderr, check=False).returncode == 0
+    if not compiles:
+        output_of(*maven, *listing, cwd=folder)
+    dependencies = [path for file in folder.glob("**/target/class-path") if (path := file.read_text().strip())]
+    classes = map(str, folder.glob("**/target/classes")) if compiles else [built_by_javac(folder, dependencies)]
+    return os.pathsep.join([*classes, *dependencies])
 
 
 def built_by_its_tool(clone: pathlib.Path, revision: str, results: pathlib.Path) -> str:
