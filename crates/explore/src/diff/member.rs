@@ -88,7 +88,7 @@ pub fn explore<'m>(
     let has_nothing_else = simplest.is_none() && lopsided.is_none() && findings.unsteady().is_none();
     if let Some(budget) = budget.filter(|_| has_nothing_else && !unbuildable.is_empty())
         && let Some(tried) =
-            stand_ins::try_with(&approach, &mut generator, &mut bench, (attribution, budget), &has_run_enough)?
+            stand_ins::try_with(&approach, &mut generator, bench.worker, attribution, budget, &has_run_enough)?
     {
         stand_ins = Some((tried.names, tried.agreeing.is_some()));
         if let Some(agreeing) = tried.agreeing {

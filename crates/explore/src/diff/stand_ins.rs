@@ -5,6 +5,7 @@
 use crate::approach::Approach;
 use crate::input::{Catalog, Form, Generator, Input, Node};
 use crate::search::{Attribution, Bench, Budget, Findings, search};
+use jvm::Worker;
 use std::collections::BTreeSet;
 
 pub struct Tried {
@@ -18,15 +19,16 @@ pub struct Tried {
 pub fn try_with(
     approach: &Approach,
     generator: &mut Generator,
-    bench: &mut Bench,
-    (attribution, budget): (Attribution, Budget),
+    worker: &mut Worker,
+    attribution: Attribution,
+    budget: Budget,
     has_run_enough: &dyn Fn(&[u32]) -> bool,
 ) -> Result<Option<Tried>, jvm::Error> {
     if !generator.allow_stand_ins() {
         return Ok(None);
     }
-    let mut fresh = Bench::new(bench.worker, budget.until);
-    let findings = search(generator, &mut fresh, attribution, budget, has_run_enough, &|| ())?;
+    let mut bench = Bench::new(worker, budget.until);
+    let findings = search(generator, &mut bench, attribution, budget, has_run_enough, &|| ())?;
     let catalog = &mut *generator.catalog;
     let inputs = if findings.differing.is_empty() { &findings.corpus } else { &findings.differing };
     let fewest = inputs.iter().map(|it| made_up(catalog, it)).filter(|it| !it.is_empty()).min_by_key(BTreeSet::len);

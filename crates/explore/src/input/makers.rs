@@ -248,8 +248,8 @@ impl Catalog<'_> {
     pub(super) fn stand_in_maker(&mut self, id: TypeId) -> Option<Maker> {
         let (api, ty) = (self.api, self.ty(id).clone());
         let name = ty.class_name().filter(|name| !api.new.is_jdk(name) && api.is_nameable(&ty))?;
-        let is_open = |version: &ClassPath| version.class(name).is_some_and(|it| it.access.is_interface());
-        if !is_open(&api.old) || !is_open(&api.new) || api.new.functional_method(name).is_some() {
+        let is_interface = |version: &ClassPath| version.class(name).is_some_and(|it| it.access.is_interface());
+        if !is_interface(&api.old) || !is_interface(&api.new) || api.new.functional_method(name).is_some() {
             return None;
         }
         let mut open = api.callables(name).to_vec();
