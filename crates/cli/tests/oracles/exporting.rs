@@ -93,16 +93,18 @@ fn tests_keep_to_the_java_of_the_project() {
     );
     workspace.write(
         "src/main/java/Sums.java",
-        "import java.math.BigInteger; public class Sums { public static BigInteger two() { return new BigInteger(\"2\"); }
-         public static int one() { return 1; } }",
+        "import java.math.BigInteger; public class Sums { public static BigInteger two(int unused) { return new BigInteger(\"2\"); }
+         public static int one(int unused) { return 1; } }",
     );
     workspace.write(
         "oracles/Sums.oracles",
-        "mantic oracles 1\nclass Sums\none()\n  ensures result == 1\ntwo()\n  ensures result.equals(java.math.BigInteger.TWO)\n",
+        "mantic oracles 1\nclass Sums\none(int unused)\n  ensures result == 1\ntwo(int unused)\n  ensures result.equals(java.math.BigInteger.TWO)\n",
     );
     let said = export(&workspace, &[]);
-    assert!(said.starts_with("Left out, as javac rejects its test: cannot find symbol: Sums.two()"), "{said}");
+    assert!(said.starts_with("Left out, as javac rejects its test: cannot find symbol: Sums.two(int"), "{said}");
     assert!(!read(&workspace, "src/test/java/SumsOraclesTest.java").contains("TWO"));
+    let said = export(&workspace, &["--as", "jqwik"]);
+    assert!(said.starts_with("Left out, as javac rejects its test: cannot find symbol: Sums.two(int"), "{said}");
 }
 
 #[test]

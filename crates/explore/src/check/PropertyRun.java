@@ -1,10 +1,13 @@
+import java.io.BufferedReader;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
+import java.io.InputStreamReader;
 import java.io.PrintStream;
 import java.lang.reflect.Method;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
-import java.util.Map;
+import java.util.List;
+import java.util.stream.Collectors;
 import mantic.runtime.Guard;
 import mantic.runtime.World;
 import org.junit.platform.engine.discovery.DiscoverySelectors;
@@ -17,17 +20,20 @@ import org.junit.platform.launcher.listeners.SummaryGeneratingListener;
 /**
  * Has jqwik run the properties that standard input names, as {@code class#method}, under the guard.
  * It prints {@code true} or {@code false} for each, and halts on one that does not end.
+ *
+ * <p>It is compiled with the properties, for the project's Java, so it keeps to Java 8.
  */
 public final class PropertyRun {
   private static final int SEEDS = 3;
   private static final long MOST_MILLIS = 20_000;
-  private static final Map<String, String> SETTINGS =
-      Map.of("jqwik.database", "", "jqwik.shrinking.default", "OFF");
 
   private static volatile int runs;
 
   public static void main(String[] args) throws Exception {
-    String properties = new String(System.in.readAllBytes(), StandardCharsets.UTF_8);
+    List<String> properties =
+        new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8))
+            .lines()
+            .collect(Collectors.toList());
     PrintStream out = new PrintStream(new FileOutputStream(FileDescriptor.out), true);
     Launcher launcher = LauncherFactory.create();
     World.settle();
@@ -35,7 +41,7 @@ public final class PropertyRun {
     watchdog.setDaemon(true);
     watchdog.start();
     Guard.trust(Thread.currentThread(), watchdog);
-    for (String property : properties.lines().toList()) {
+    for (String property : properties) {
       boolean passes = true;
       for (int seed = 1; passes && seed <= SEEDS; seed++) {
         passes = passes(launcher, property.split("#"), seed);
@@ -51,11 +57,12 @@ public final class PropertyRun {
         Arrays.stream(type.getMethods())
             .filter(it -> it.getName().equals(property[1]))
             .findFirst()
-            .orElseThrow();
+            .orElseThrow(NoSuchMethodException::new);
     LauncherDiscoveryRequest request =
         LauncherDiscoveryRequestBuilder.request()
             .selectors(DiscoverySelectors.selectMethod(type, method))
-            .configurationParameters(SETTINGS)
+            .configurationParameter("jqwik.database", "")
+            .configurationParameter("jqwik.shrinking.default", "OFF")
             .build();
     SummaryGeneratingListener listener = new SummaryGeneratingListener();
     runs++;
