@@ -43,7 +43,7 @@ impl<'s> Library<'s> {
         let questions: Vec<Question> = tags.flat_map(|(member, tag)| self.questions(member, tag)).collect();
         let answer = |(question, reading): (_, Box<_>)| {
             let mut all = translations(question, &*reading)?;
-            all.retain(|(expr, _)| !Question::takes_type_for_param(question, expr));
+            all.retain(|(expr, _)| !Question::is_misread_as(question, expr));
             Ok((all, question))
         };
         let answers = questions.iter().zip(scorer.read(&questions)?).map(answer).collect::<Answer<Vec<_>>>()?;

@@ -23,6 +23,13 @@ public abstract class Shelf {
     public abstract String first();
     //: first post this.isEmpty() ==> result == null
 
+    /** @return {@code true} if any of the titles are empty or null */
+    public abstract boolean isAnyEmpty(String... titles);
+
+    /** @return {@code true} if the titles are empty or null */
+    public abstract boolean isEmpty(String... titles);
+    //: isEmpty post result == (titles == null || titles.length == 0)
+
     /** @throws NullPointerException if {@code titles} or {@code reader} is null */
     public abstract void lend(List<String> titles, int days, Object reader);
     //: lend NullPointerException titles == null || reader == null
