@@ -110,6 +110,9 @@ fn described(entry: &Value) -> String {
     lines.extend(list(&entry["oracles"]).iter().map(oracle));
     lines.extend(list(&entry["needs_factories"]).iter().map(|ty| format!("needs {}", text(ty))));
     lines.push(text(&entry["reason"]).into());
+    if entry["indirect"] == true {
+        lines.push(format!("indirectly, by {}", entry["causes"]));
+    }
     lines.join("\n")
 }
 

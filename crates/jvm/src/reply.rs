@@ -66,6 +66,8 @@ pub enum Status {
     Same {
         threw: bool,
         unsettled_roots: u32,
+        /// The versions had built the same private state before the call.
+        started_alike: bool,
     },
     /// Building the receiver or an argument failed, in a call of `culprit`.
     Unbuilt {
@@ -123,7 +125,7 @@ pub enum Operands {
 #[derive(Clone, Debug)]
 pub struct Recording {
     pub before: Vec<Option<Value>>,
-    /// Or the class of the exception and its superclasses.
+    /// Or the nearest class of the exception that callers can name, and its superclasses.
     pub after: Result<Vec<Option<Value>>, Arc<[Arc<str>]>>,
 }
 
@@ -168,7 +170,7 @@ impl Trial {
         let operand_count = if novelty == Novelty::Nothing { 0 } else { reader.byte()?.into() };
         let operands = reader.repeat(operand_count, Operands::read)?;
         let status = match status {
-            0 | 1 => Status::Same { threw: status == 1, unsettled_roots: reader.int()? as u32 },
+            0 | 1 => Status::Same { threw: status == 1, unsettled_roots: reader.int()? as u32, started_alike: reader.flag()? },
             2 => {
                 Status::Unbuilt { culprit: u32::try_from(reader.int()?).ok().map(SymbolId), why: Sight::read(reader)? }
             }

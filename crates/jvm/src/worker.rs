@@ -226,7 +226,7 @@ impl Worker {
         }
         frames.frame(kind, fill);
         let answer = process.ask(&frames)?;
-        // A reply ends with whether stray threads crowd the process.
+        // A reply ends with whether stray threads or kept objects crowd the process.
         if matches!(&answer, Answer::Done(reply) if reply.last() == Some(&0)) {
             self.process = Some(process);
         }

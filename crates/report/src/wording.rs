@@ -106,6 +106,8 @@ pub(crate) fn notes(report: &Report) -> Vec<String> {
     notes.iter().map(|note| escaped(note)).collect()
 }
 
+/// An anonymous class has only a number, so it keeps the name of the class around it.
 pub(crate) fn simple(class: &str) -> &str {
-    class.rsplit('.').next().unwrap_or(class)
+    let is_named = |start: &usize| !class[*start..].starts_with(|first: char| first.is_ascii_digit());
+    &class[class.rmatch_indices('.').map(|(dot, _)| dot + 1).find(is_named).unwrap_or(0)..]
 }

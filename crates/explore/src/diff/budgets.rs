@@ -1,5 +1,6 @@
 //! Shares the calls and the time of a run among its members, by how likely each is to differ.
 
+use super::changed_code::Nearest;
 use crate::search::Budget;
 use crate::{Member, Options};
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -8,6 +9,11 @@ use std::time::Instant;
 /// A whole release has thousands of members, so the defaults shrink to fit this total, but only so far.
 const CALLS_OF_A_RUN: u64 = 3_000_000;
 
+const FEWEST_CALLS_WHEN_THINNED: u64 = 200;
+
+/// Formulas cost more than a thinned search, and a report on so many shows those of one member for each cause.
+const MOST_MEMBERS_ALL_EXPLAINED: usize = 500;
+
 /// A call with no arguments varies only in its follow-ups.
 const CALLS_WITHOUT_INPUT: u64 = 300;
 
@@ -15,6 +21,8 @@ const CALLS_WITHOUT_INPUT: u64 = 300;
 pub enum Likelihood {
     /// It only shows what changed code stored, or no change reaches it.
     ByState,
+    /// As the next, but another member is nearer to that code, and will mostly show the same.
+    BehindAnother,
     /// It calls changed code, makes an object that does, or reads a static field that such code sets.
     ByCalls,
     /// Its own code changed, or a helper that only it calls.
@@ -22,40 +30,50 @@ pub enum Likelihood {
 }
 
 impl Likelihood {
-    const ALL: [Likelihood; 3] = [Likelihood::ByState, Likelihood::ByCalls, Likelihood::Edited];
+    const ALL: [Likelihood; 4] = [Likelihood::ByState, Likelihood::BehindAnother, Likelihood::ByCalls, Likelihood::Edited];
 
-    pub fn of(member: &Member) -> Likelihood {
+    pub fn of(member: &Member, nearest: &Nearest) -> Likelihood {
         match &member.reach {
             Some(reach) if reach.is_edited() => Likelihood::Edited,
-            Some(reach) if !reach.is_only_by_state => Likelihood::ByCalls,
-            _ => Likelihood::ByState,
+            Some(reach) if reach.is_only_by_state => Likelihood::ByState,
+            Some(reach) if reach.by_calls && nearest.has_nearer(reach) => Likelihood::BehindAnother,
+            Some(_) => Likelihood::ByCalls,
+            None => Likelihood::ByState,
         }
     }
 
     /// The most by which its budgets are divided.
     fn most_thinned(self) -> u64 {
-        if self == Likelihood::Edited { 4 } else { 10 }
+        match self {
+            Likelihood::ByState | Likelihood::ByCalls => 10,
+            Likelihood::BehindAnother => 30,
+            Likelihood::Edited => 4,
+        }
     }
 }
 
-pub struct Budgets {
+pub struct Budgets<'n> {
+    nearest: &'n Nearest,
     asked: Option<u64>,
-    thinnings: [u64; 3],
+    thinnings: [u64; 4],
+    explains_all: bool,
     deadline: Option<Instant>,
     jobs: usize,
     /// Of the members whose search has not started.
     calls_left: AtomicU64,
 }
 
-impl Budgets {
+impl<'n> Budgets<'n> {
     /// `members` are those of all shards, so that each of its `own` gets the calls that it would in one run.
-    pub fn new(options: &Options, members: &[&Member], own: &[&Member]) -> Budgets {
+    pub fn new(options: &Options, members: &[&Member], own: &[&Member], nearest: &'n Nearest) -> Budgets<'n> {
         let wanted = |likelihood| {
-            members.iter().filter(|it| Likelihood::of(it) == likelihood).map(|it| it.default_calls()).sum()
+            members.iter().filter(|it| Likelihood::of(it, nearest) == likelihood).map(|it| it.default_calls()).sum()
         };
         let mut budgets = Budgets {
+            nearest,
             asked: options.calls,
             thinnings: thinnings(Likelihood::ALL.map(wanted)),
+            explains_all: members.len() <= MOST_MEMBERS_ALL_EXPLAINED,
             deadline: options.deadline,
             jobs: options.jobs,
             calls_left: 0.into(),
@@ -65,7 +83,13 @@ impl Budgets {
     }
 
     fn calls(&self, member: &Member) -> u64 {
-        member.default_calls() / self.thinnings[Likelihood::of(member) as usize]
+        let thinning = self.thinnings[Likelihood::of(member, self.nearest) as usize];
+        (member.default_calls() / thinning).max(FEWEST_CALLS_WHEN_THINNED)
+    }
+
+    /// Whether formulas are to be inferred for the member, if it differs.
+    pub fn explains(&self, member: &Member) -> bool {
+        self.explains_all || Likelihood::of(member, self.nearest) >= Likelihood::ByCalls
     }
 
     /// The budget of a member whose search starts now.
@@ -83,10 +107,10 @@ impl Budgets {
 }
 
 /// The least likely members give up calls first, and the next ones only if that is not enough.
-fn thinnings(wanted: [u64; 3]) -> [u64; 3] {
-    let mut thinnings = [1; 3];
+fn thinnings(wanted: [u64; 4]) -> [u64; 4] {
+    let mut thinnings = [1; 4];
     for (at, likelihood) in Likelihood::ALL.into_iter().enumerate() {
-        let of_others: u64 = (0..3).filter(|&other| other != at).map(|other| wanted[other] / thinnings[other]).sum();
+        let of_others: u64 = (0..wanted.len()).filter(|&other| other != at).map(|other| wanted[other] / thinnings[other]).sum();
         let room = CALLS_OF_A_RUN.saturating_sub(of_others).max(1);
         thinnings[at] = wanted[at].div_ceil(room).clamp(1, likelihood.most_thinned());
     }
@@ -99,9 +123,10 @@ mod tests {
 
     #[test]
     fn edited_members_are_the_last_to_give_up_calls() {
-        assert_eq!(thinnings([500_000, 1_000_000, 1_000_000]), [1, 1, 1]);
-        assert_eq!(thinnings([4_000_000, 1_000_000, 1_000_000]), [4, 1, 1]);
-        assert_eq!(thinnings([4_000_000, 8_000_000, 1_000_000]), [10, 5, 1]);
-        assert_eq!(thinnings([4_000_000, 8_000_000, 60_000_000]), [10, 10, 4]);
+        assert_eq!(thinnings([500_000, 0, 1_000_000, 1_000_000]), [1, 1, 1, 1]);
+        assert_eq!(thinnings([4_000_000, 0, 1_000_000, 1_000_000]), [4, 1, 1, 1]);
+        assert_eq!(thinnings([4_000_000, 6_000_000, 1_000_000, 1_000_000]), [10, 10, 1, 1]);
+        assert_eq!(thinnings([4_000_000, 6_000_000, 7_000_000, 1_000_000]), [10, 30, 5, 1]);
+        assert_eq!(thinnings([4_000_000, 6_000_000, 8_000_000, 60_000_000]), [10, 30, 10, 4]);
     }
 }

@@ -7,8 +7,8 @@ use java::MethodRef;
 
 const MOST_NAMED: usize = 8;
 
-/// Those that run on `input`, the nearest to the member first.
-pub fn of(catalog: &Catalog, bench: &mut Bench, member: &Member, input: &Input) -> Result<Vec<String>, jvm::Error> {
+/// Those that run on `input`, the nearest to the member first. The member's own code is no cause if it `is_indirect`.
+pub fn of(catalog: &Catalog, bench: &mut Bench, member: &Member, input: &Input, is_indirect: bool) -> Result<Vec<String>, jvm::Error> {
     bench.worker.focus(Vec::new());
     bench.compare(catalog, std::slice::from_ref(input), bench.step_limit)?;
     let (api, ran) = (catalog.api, bench.worker.marks_reached()?);
@@ -22,7 +22,7 @@ pub fn of(catalog: &Catalog, bench: &mut Bench, member: &Member, input: &Input) 
         } else {
             name_of(api, &api.changes.marks()[*id as usize].method)
         };
-        if !causes.contains(&name) && causes.len() < MOST_NAMED {
+        if !(is_own && is_indirect) && !causes.contains(&name) && causes.len() < MOST_NAMED {
             causes.push(name);
         }
     }

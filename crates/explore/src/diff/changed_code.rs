@@ -5,7 +5,7 @@ use java::{Mark, Reach, Side};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
 
-/// Further off than this, some other public member is nearer to the change.
+/// Further off than this, some other public member is nearer to the change, even if it is not in the run.
 const NEAR: u32 = 3;
 
 /// For the changed block that members are nearest to, the least distance of any that calls it.
@@ -22,9 +22,9 @@ impl Nearest {
         Nearest(least)
     }
 
-    fn is(&self, reach: &Reach) -> bool {
-        let least = reach.marks.first().and_then(|mark| self.0.get(mark));
-        reach.distance <= NEAR && least.is_none_or(|least| reach.distance <= *least)
+    /// Whether another member of the run is nearer to the change that this one is nearest to.
+    pub fn has_nearer(&self, reach: &Reach) -> bool {
+        reach.marks.first().and_then(|mark| self.0.get(mark)).is_some_and(|least| *least < reach.distance)
     }
 }
 
@@ -44,8 +44,8 @@ impl<'a> ChangedCode<'a> {
         // Changed code that only stores what the member reads, or that is one of several overrides which it might call,
         // need not run here, as long as it has a verdict of its own, or a nearer member answers for it.
         let has_own_verdict = reachable.first().is_some_and(|id| is_public(api, mark(id)));
-        let must_run =
-            |reach: &Reach| reach.by_direct_calls || (reach.by_calls && nearest.is(reach) && !has_own_verdict);
+        let is_nearest = |reach: &Reach| reach.by_calls && reach.distance <= NEAR && !nearest.has_nearer(reach);
+        let must_run = |reach: &Reach| reach.by_direct_calls || (is_nearest(reach) && !has_own_verdict);
         if !reach.is_some_and(must_run) {
             reachable.clear();
         }

@@ -67,15 +67,16 @@ pub fn explore<'m>(
     };
 
     let lopsided = stops::examine(&mut generator, &mut bench, attribution, &mut findings)?;
+    let only_carries = findings.sort_out_carried();
     let distinct = witnesses::distinct(&mut generator, &mut bench, attribution, &mut findings)?;
     let state_root = if callable.is_constructor() { Some(0) } else { callable.has_receiver().then_some(1) };
     let changes_state = distinct.iter().any(|finding| Some(finding.root()) == state_root);
-    let is_indirect = !distinct.is_empty() && distinct.iter().all(Finding::is_indirect);
+    let is_indirect = !distinct.is_empty() && (only_carries || distinct.iter().all(Finding::is_indirect));
     let claims = distinct.iter().map(|finding| Claim::of(generator.catalog, finding)).collect();
     let simplest = distinct.first().map(|finding| finding.input.clone());
 
     let mut drafts = Vec::new();
-    let is_explainable = !distinct.is_empty() || (options.formulas.preserved && findings.calls > 0);
+    let is_explainable = (!distinct.is_empty() && !only_carries && budgets.explains(member)) || (options.formulas.preserved && findings.calls > 0);
     if is_explainable && options.formulas.limit > 0 {
         let mut evidence: Vec<_> = distinct.into_iter().map(|finding| finding.input).collect();
         evidence.append(&mut findings.differing);
@@ -96,7 +97,7 @@ pub fn explore<'m>(
             drafts.clear();
         }
     }
-    let causes = simplest.map_or(Ok(Vec::new()), |input| causes::of(catalog, &mut bench, member, &input))?;
+    let causes = simplest.map_or(Ok(Vec::new()), |input| causes::of(catalog, &mut bench, member, &input, is_indirect))?;
     let missed = changed_code.missed(&findings.marks);
     Ok(Gathered {
         member,

@@ -28,11 +28,11 @@ pub fn diff(
 ) -> Result<Explored, jvm::Error> {
     let (context, pool) = workers.open(api, class_paths, options);
     let (common, one_sided): (Vec<_>, Vec<_>) = members.iter().partition(|member| member.is_in_both());
+    let nearest = Nearest::among(&common);
     let mut units = run::units(&common, options);
     // If the time runs out, it is the least likely members that go without.
-    units.sort_by_key(|unit| Reverse(unit.iter().map(|member| Likelihood::of(member)).max()));
-    let budgets = Budgets::new(options, &common, &units.concat());
-    let nearest = Nearest::among(&common);
+    units.sort_by_key(|unit| Reverse(unit.iter().map(|member| Likelihood::of(member, &nearest)).max()));
+    let budgets = Budgets::new(options, &common, &units.concat(), &nearest);
     let results = pool
         .map(&units, |worker, members| Unit::new(&context, worker, members[0])?.explore(members, &budgets, &nearest))?;
 

@@ -1,10 +1,10 @@
 //! Draws a member's verdict from what was gathered and how the judge ruled.
 
-use super::budgets::Likelihood;
 use super::member::Gathered;
 use crate::input::{Catalog, Input, Style, View, witness_source};
 use crate::judge::Ruling;
 use crate::reasons::{FEWEST_CALLS, described, too_few_calls};
+use java::Reach;
 use jvm::Sight;
 use report::{Delta, Verdict};
 
@@ -18,7 +18,7 @@ pub fn draw(
     unsteady: Option<Input>,
 ) -> report::Member {
     let mut entry = gathered.member.entry(catalog.api);
-    entry.is_edited = Likelihood::of(gathered.member) == Likelihood::Edited;
+    entry.is_edited = gathered.member.reach.as_ref().is_some_and(Reach::is_edited);
     entry.calls = gathered.findings.calls;
     entry.test_inputs = gathered.findings.test_inputs;
     entry.cut_short = gathered.findings.ran_out_of_time;

@@ -3,11 +3,15 @@
 use super::Attribution;
 use crate::input::{Catalog, Input};
 use jvm::{Difference, Place, Sight, Status, Stop, Trial};
+use rustc_hash::FxHashMap;
 
 /// Enough to hold several ways into each of several kinds of difference.
 const MOST_DIFFERENCES: usize = 64;
 const MOST_LOPSIDED: usize = 3;
 const SAMPLE_SIZE: usize = 500;
+
+/// So many calls that agree clear a way through changed code.
+const CALLS_TO_CLEAR_A_PATH: u32 = 30;
 
 /// An input on which the versions differ.
 #[derive(Clone, Debug)]
@@ -55,6 +59,8 @@ pub struct Findings {
     null_args: u64,
     pub unsettled_roots: u32,
     unsettled_calls: u64,
+    /// For each way through changed code, the calls that took it from the same state and agreed.
+    agreeing_calls: FxHashMap<u32, u32>,
     /// The changed blocks that ran.
     pub marks: Vec<u32>,
     pub ran_out_of_time: bool,
@@ -139,6 +145,22 @@ impl Findings {
         (agree && hung.is_none()).then_some(reach)
     }
 
+    /// Whether the difference came in with the call's objects, though the call ran changed code: from the same state,
+    /// that code does the same.
+    fn is_carried(&self, finding: &Finding) -> bool {
+        let is_cleared = self.agreeing_calls.get(&finding.path).is_some_and(|calls| *calls >= CALLS_TO_CLEAR_A_PATH);
+        finding.path != 0 && finding.difference.roots_apart != 0 && is_cleared
+    }
+
+    /// Drops the differences that the member only carries, if it has others. Tells whether it has none but those.
+    pub fn sort_out_carried(&mut self) -> bool {
+        let (carried, own): (Vec<_>, Vec<_>) =
+            std::mem::take(&mut self.differences).into_iter().partition(|(.., finding)| self.is_carried(finding));
+        let only_carries = !carried.is_empty() && own.iter().all(|(.., finding)| finding.is_indirect());
+        self.differences = if own.is_empty() { carried } else { own };
+        only_carries
+    }
+
     /// Whether some argument has been null in every call.
     pub fn lacks_an_argument(&self) -> bool {
         self.null_args & !self.given_args != 0
@@ -152,10 +174,11 @@ impl Findings {
     /// Tells whether the input is the simplest so far for some difference.
     pub fn note(&mut self, catalog: &Catalog, attribution: Attribution, input: &Input, trial: &Trial) -> bool {
         match &trial.status {
-            Status::Same { unsettled_roots, .. } => {
+            Status::Same { unsettled_roots, started_alike, .. } => {
                 self.note_call(input, trial);
                 self.unsettled_roots |= unsettled_roots;
                 self.unsettled_calls += u64::from(*unsettled_roots != 0);
+                *self.agreeing_calls.entry(trial.path).or_default() += u32::from(*started_alike);
             }
             Status::Different(_) => {
                 self.note_call(input, trial);

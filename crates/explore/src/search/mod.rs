@@ -34,6 +34,9 @@ const WORK_TO_EXPLAIN: u64 = 400_000_000;
 const FIRST_BATCH: usize = 4;
 const LARGEST_BATCH: usize = 256;
 
+/// The budget is looked at between batches, so calls that may take many steps come in smaller ones.
+const MOST_STEPS_OF_BATCH: u64 = 64_000_000;
+
 /// How long the search goes on after a difference of a new kind, to find other kinds and simpler inputs.
 const CALLS_AFTER_FINDING: u64 = 12_000;
 
@@ -137,8 +140,8 @@ impl Search<'_, '_, '_> {
                     self.findings.ran_out_of_time = true;
                     break;
                 }
-                let size = batch.min((budget.calls * stretch - self.calls()) as usize);
-                self.run_batch(bench, size)?;
+                let room = (budget.calls * stretch - self.calls()).min(MOST_STEPS_OF_BATCH / bench.step_limit);
+                self.run_batch(bench, batch.min(room as usize))?;
                 batch = (2 * batch).min(LARGEST_BATCH);
                 if !self.findings.differences.is_empty() {
                     on_difference();

@@ -48,6 +48,19 @@ public class Astray {
         return 0;
     }
 
+    public static class Cache {
+        private static final List<byte[]> KEPT = new ArrayList<>();
+
+        private Cache() {}
+
+        //: Astray.Cache.leaks same
+        public static int leaks(int n) {
+            KEPT.add(new byte[2000]);
+-           return n * 2;
++           return n + n;
+        }
+    }
+
     //: Astray.stack exhausted
     //:   only the old version overflows the stack
     public static int stack(boolean deep) {

@@ -150,6 +150,14 @@ public final class Guard {
     }
   }
 
+  /** As for an array made by bytecode, only the last two dimensions count. */
+  public static void allocate(int[] dimensions) {
+    int count = dimensions == null ? 0 : dimensions.length;
+    if (count > 0) {
+      allocate(count > 1 ? dimensions[count - 2] : 1, dimensions[count - 1]);
+    }
+  }
+
   /** Charges for a value that the JDK made, whose own loops are not counted. */
   public static void made(Object value) {
     if (value instanceof String text) {

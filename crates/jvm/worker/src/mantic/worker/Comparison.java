@@ -47,8 +47,16 @@ final class Comparison {
     this.world = world;
   }
 
-  /** Whether the versions had built different state for that root before the call. */
-  boolean startedApart(int root) {
+  /** A bit for each root for which the versions had built different state before the call. */
+  int rootsApart() {
+    int roots = 0;
+    for (int root = 1; root < Math.min(older.roots.length, Case.STATICS); root++) {
+      roots |= startedApart(root) ? 1 << root : 0;
+    }
+    return roots;
+  }
+
+  private boolean startedApart(int root) {
     StateDigest.State was = older.before[root];
     StateDigest.State is = newer.before[root];
     if (was == null || is == null) {
@@ -58,7 +66,9 @@ final class Comparison {
   }
 
   boolean endedAlike() {
-    return Objects.equals(older.outcome.catchableClass(), newer.outcome.catchableClass());
+    Class<?> was = older.outcome.catchableClass();
+    Class<?> is = newer.outcome.catchableClass();
+    return was == null || is == null ? was == is : was.getName().equals(is.getName());
   }
 
   Difference find() {

@@ -155,6 +155,9 @@ final class CostCounter extends MethodVisitor {
     boolean takesSize = descriptor.contains("I)") && !descriptor.contains("[I)");
     if (takesSize && SIZED.contains(name) && CONTAINERS.contains(owner)) {
       chargeLength();
+    } else if (owner.equals("java/lang/reflect/Array") && name.equals("newInstance")) {
+      super.visitInsn(Opcodes.DUP);
+      guard("allocate", "([I)V");
     }
     super.visitMethodInsn(opcode, owner, name, descriptor, onInterface);
     chargeResult(descriptor);

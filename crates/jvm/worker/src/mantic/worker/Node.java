@@ -158,7 +158,7 @@ interface Node {
   record Lambda(Symbol type, Node body) implements Node {
     @Override
     public Object evaluate(Run run) throws Throwable {
-      return new Callback(run, body).as(type.type(run.side));
+      return new Callback(run, body).as(type.type(run.side), run.side);
     }
   }
 
@@ -167,7 +167,7 @@ interface Node {
     public Object evaluate(Run run) throws Throwable {
       StandIn standIn = new StandIn(run.side, methods, evaluateAll(answers, run));
       run.standIns.add(standIn);
-      return standIn.as(type.type(run.side));
+      return standIn.as(type.type(run.side), run.side);
     }
   }
 

@@ -24,23 +24,20 @@ record Outcome(Object value, Throwable thrown, Stop stop) {
   }
 
   /** As {@link #thrownClass}, but the nearest class that a caller could name in a catch clause. */
-  String catchableClass() {
-    Class<?> type = thrown == null ? null : thrown.getClass();
-    if (type == null || Modifier.isPublic(type.getModifiers())) {
-      return thrownClass();
-    }
-    while (!Modifier.isPublic(type.getModifiers())) {
+  Class<?> catchableClass() {
+    Class<?> type = thrownClass();
+    while (type != null && !Modifier.isPublic(type.getModifiers())) {
       type = type.getSuperclass();
     }
-    return type.getName();
+    return type;
   }
 
   /** The class of the exception, or null. A class that failed once fails the same way later. */
-  String thrownClass() {
+  Class<?> thrownClass() {
     if (thrown instanceof NoClassDefFoundError
         && String.valueOf(thrown.getMessage()).startsWith("Could not initialize class")) {
-      return ExceptionInInitializerError.class.getName();
+      return ExceptionInInitializerError.class;
     }
-    return thrown == null ? null : thrown.getClass().getName();
+    return thrown == null ? null : thrown.getClass();
   }
 }

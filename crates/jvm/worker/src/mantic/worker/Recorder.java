@@ -66,10 +66,7 @@ final class Recorder {
     if (run.outcome.returned()) {
       writeTerms(run, termsAfter);
     } else {
-      boolean failedToInitialise =
-          !run.outcome.thrownClass().equals(run.outcome.thrown().getClass().getName());
-      writeClass(
-          failedToInitialise ? ExceptionInInitializerError.class : run.outcome.thrown().getClass());
+      writeClass(run.outcome.catchableClass());
     }
   }
 

@@ -33,7 +33,7 @@ record Sight(int kind, String text) {
     } else if (outcome.thrown() instanceof Symbol.Misfit misfit) {
       return new Sight(MISFIT, String.valueOf(misfit.getCause()));
     }
-    return outcome.returned() ? null : new Sight(THROWS, outcome.thrownClass().replace('$', '.'));
+    return outcome.returned() ? null : new Sight(THROWS, outcome.thrownClass().getName().replace('$', '.'));
   }
 
   static Sight of(Run run, Outcome outcome) {
@@ -44,8 +44,10 @@ record Sight(int kind, String text) {
     if (value == null) {
       return new Sight(NULL, "null");
     }
-    Callback callback = Callback.of(value);
-    Object shown = callback == null || callback.received.isEmpty() ? value : callback.received;
+    Object shown =
+        ProxyHandler.behind(value) instanceof Callback callback && !callback.received.isEmpty()
+            ? callback.received
+            : value;
     // To link a lambda reads the salt, which must not count against the value.
     Node printing = same -> print(shown);
     int saltReads = World.saltReads;

@@ -143,15 +143,15 @@ final class StateDigest {
       return;
     }
     visited[visitedCount++] = value;
-    Callback callback = Callback.of(value);
-    if (callback != null) {
+    ProxyHandler handler = ProxyHandler.behind(value);
+    if (handler instanceof Callback callback) {
       add(callback.received);
     } else if (value instanceof Object[] items) {
       mix(items.length);
       for (Object item : items) {
         add(item);
       }
-    } else if (!StandIn.isOne(value)) {
+    } else if (handler == null) {
       addFields(value);
     }
   }

@@ -97,7 +97,7 @@ final class Trial {
     } else if (!areComparable(run, run)) {
       writeUnobserved(reply, run, run);
     } else {
-      writeHead(reply, run.outcome.returned() ? RETURNED : THREW).putInt(0);
+      writeHead(reply, run.outcome.returned() ? RETURNED : THREW).putInt(0).putFlag(true);
     }
   }
 
@@ -122,16 +122,12 @@ final class Trial {
     steps += older.steps + newer.steps - stepsOfCalls;
     if (difference == null || showsWithoutCall(comparison, difference)) {
       writeHead(reply, older.outcome.returned() ? RETURNED : THREW);
-      reply.putInt(comparison.unsettledRoots);
+      reply.putInt(comparison.unsettledRoots).putFlag(comparison.rootsApart() == 0);
     } else if (!difference.isSameAs(inAnotherWorld())) {
       writeHead(reply, UNSTEADY);
     } else {
-      int startedApart = 0;
-      for (int root = 1; root < Math.min(older.roots.length, Case.STATICS); root++) {
-        startedApart |= comparison.startedApart(root) ? 1 << root : 0;
-      }
       boolean isAfterThrow = !older.outcome.returned() && comparison.endedAlike();
-      difference.write(writeHead(reply, DIFFERENT), startedApart, isAfterThrow);
+      difference.write(writeHead(reply, DIFFERENT), comparison.rootsApart(), isAfterThrow);
     }
   }
 

@@ -74,7 +74,7 @@ public final class Worker implements Runnable {
       while (true) {
         Reply reply = answer(new Request(in));
         if (reply != null) {
-          reply.putFlag(Guard.isCrowded()).send(out);
+          reply.putFlag(Guard.isCrowded() || Heap.isCrowded()).send(out);
         }
       }
     } catch (EOFException done) {
