@@ -103,7 +103,8 @@ impl Question<'_, '_> {
         let method = &self.member.method;
         let is_container = |(name, ty): (&Name, &java::Type)| {
             let is_collection = |class: &Name| self.library.sources.classes.is_subclass(class, "java.util.Collection");
-            translation.mentions(name) && (matches!(ty, java::Type::Array(_)) || ty.class_name().is_some_and(is_collection))
+            translation.mentions(name)
+                && (matches!(ty, java::Type::Array(_)) || ty.class_name().is_some_and(is_collection))
         };
         speaks_of_elements
             && matches!(translation, Expr::Binary(BinaryOp::Eq, left, _) if **left == Expr::Result)

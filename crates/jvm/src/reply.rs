@@ -170,7 +170,11 @@ impl Trial {
         let operand_count = if novelty == Novelty::Nothing { 0 } else { reader.byte()?.into() };
         let operands = reader.repeat(operand_count, Operands::read)?;
         let status = match status {
-            0 | 1 => Status::Same { threw: status == 1, unsettled_roots: reader.int()? as u32, started_alike: reader.flag()? },
+            0 | 1 => Status::Same {
+                threw: status == 1,
+                unsettled_roots: reader.int()? as u32,
+                started_alike: reader.flag()?,
+            },
             2 => {
                 Status::Unbuilt { culprit: u32::try_from(reader.int()?).ok().map(SymbolId), why: Sight::read(reader)? }
             }

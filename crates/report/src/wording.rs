@@ -3,7 +3,8 @@
 use crate::groups::Group;
 use crate::style::escaped;
 use crate::{Kind, Member, Oracle, Outcome, Report, Status, Versions, Witness};
-use std::collections::BTreeSet;
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use text::counted;
 
 const MOST_NAMES_LISTED: usize = 8;
@@ -55,9 +56,9 @@ pub(crate) fn shown(outcome: &Outcome) -> String {
     }
 }
 
-pub(crate) fn some_of(members: &[&Member], name: impl Fn(&Member) -> String) -> String {
-    let mut names: Vec<_> = members.iter().take(MOST_NAMES_LISTED).map(|member| name(member)).collect();
-    names.extend((members.len() > names.len()).then(|| format!("and {} more", members.len() - names.len())));
+pub(crate) fn some_of<T: ?Sized>(items: &[&T], name: impl Fn(&T) -> String) -> String {
+    let mut names: Vec<_> = items.iter().take(MOST_NAMES_LISTED).map(|item| name(item)).collect();
+    names.extend((items.len() > names.len()).then(|| format!("and {} more", items.len() - names.len())));
     names.join(", ")
 }
 
@@ -85,10 +86,9 @@ pub(crate) fn notes(report: &Report) -> Vec<String> {
     if breaking > 0 {
         notes.push(format!("The change breaks what the Javadoc of {} promises.", counted(breaking, "member")));
     }
-    let wanted: BTreeSet<_> =
-        report.members.iter().flat_map(|member| &member.needs_factories).map(String::as_str).collect();
+    let wanted = most_wanted_types(report);
     if !wanted.is_empty() {
-        let types = wanted.into_iter().collect::<Vec<_>>().join(", ");
+        let types = some_of(&wanted, str::to_owned);
         let has_tests = report.members.iter().any(|member| member.test_inputs.is_some());
         let other_way = if has_tests { "" } else { ", or try --with-tests" };
         notes.push(format!("A factory method would help for {types}. Name one with --factory{other_way}."));
@@ -106,8 +106,30 @@ pub(crate) fn notes(report: &Report) -> Vec<String> {
     notes.iter().map(|note| escaped(note)).collect()
 }
 
+/// Those that could not be built, first the one that most members lack.
+fn most_wanted_types(report: &Report) -> Vec<&str> {
+    let mut counts = BTreeMap::<&str, usize>::new();
+    report.members.iter().flat_map(|it| &it.needs_factories).for_each(|ty| *counts.entry(ty).or_default() += 1);
+    let mut types: Vec<_> = counts.keys().copied().collect();
+    types.sort_by_key(|ty| Reverse(counts[ty]));
+    types
+}
+
 /// An anonymous class has only a number, so it keeps the name of the class around it.
 pub(crate) fn simple(class: &str) -> &str {
     let is_named = |start: &usize| !class[*start..].starts_with(|first: char| first.is_ascii_digit());
     &class[class.rmatch_indices('.').map(|(dot, _)| dot + 1).find(is_named).unwrap_or(0)..]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::simple;
+
+    #[test]
+    fn an_anonymous_class_is_named_after_the_one_around_it() {
+        assert_eq!(
+            ["shop.Till.Drawer", "shop.Till.4", "Till.4.1", "int[]"].map(simple),
+            ["Drawer", "Till.4", "Till.4.1", "int[]"]
+        );
+    }
 }

@@ -30,7 +30,8 @@ pub enum Likelihood {
 }
 
 impl Likelihood {
-    const ALL: [Likelihood; 4] = [Likelihood::ByState, Likelihood::BehindAnother, Likelihood::ByCalls, Likelihood::Edited];
+    const ALL: [Likelihood; 4] =
+        [Likelihood::ByState, Likelihood::BehindAnother, Likelihood::ByCalls, Likelihood::Edited];
 
     pub fn of(member: &Member, nearest: &Nearest) -> Likelihood {
         match &member.reach {
@@ -110,7 +111,8 @@ impl<'n> Budgets<'n> {
 fn thinnings(wanted: [u64; 4]) -> [u64; 4] {
     let mut thinnings = [1; 4];
     for (at, likelihood) in Likelihood::ALL.into_iter().enumerate() {
-        let of_others: u64 = (0..wanted.len()).filter(|&other| other != at).map(|other| wanted[other] / thinnings[other]).sum();
+        let of_others: u64 =
+            (0..wanted.len()).filter(|&other| other != at).map(|other| wanted[other] / thinnings[other]).sum();
         let room = CALLS_OF_A_RUN.saturating_sub(of_others).max(1);
         thinnings[at] = wanted[at].div_ceil(room).clamp(1, likelihood.most_thinned());
     }

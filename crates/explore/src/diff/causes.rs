@@ -8,13 +8,21 @@ use java::MethodRef;
 const MOST_NAMED: usize = 8;
 
 /// Those that run on `input`, the nearest to the member first. The member's own code is no cause if it `is_indirect`.
-pub fn of(catalog: &Catalog, bench: &mut Bench, member: &Member, input: &Input, is_indirect: bool) -> Result<Vec<String>, jvm::Error> {
+pub fn of(
+    catalog: &Catalog,
+    bench: &mut Bench,
+    member: &Member,
+    input: &Input,
+    is_indirect: bool,
+) -> Result<Vec<String>, jvm::Error> {
     bench.worker.focus(Vec::new());
     bench.compare(catalog, std::slice::from_ref(input), bench.step_limit)?;
     let (api, ran) = (catalog.api, bench.worker.marks_reached()?);
     let reached = member.reach.iter().flat_map(|reach| reach.own_marks.iter().chain(&reach.marks));
     let mut causes = Vec::new();
-    for id in reached.filter(|id| ran.contains(id)) {
+    // State can also come through an argument that an earlier call changed, which no reach follows.
+    let unreached = ran.iter().filter(|_| is_indirect);
+    for id in reached.filter(|id| ran.contains(id)).chain(unreached) {
         // Private helpers and lambdas that nothing else calls are a part of the member.
         let is_own = member.reach.as_ref().is_some_and(|reach| reach.own_marks.contains(id));
         let name = if is_own {

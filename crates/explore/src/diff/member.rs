@@ -76,7 +76,8 @@ pub fn explore<'m>(
     let simplest = distinct.first().map(|finding| finding.input.clone());
 
     let mut drafts = Vec::new();
-    let is_explainable = (!distinct.is_empty() && !only_carries && budgets.explains(member)) || (options.formulas.preserved && findings.calls > 0);
+    let is_explainable = (!distinct.is_empty() && !only_carries && budgets.explains(member))
+        || (options.formulas.preserved && findings.calls > 0);
     if is_explainable && options.formulas.limit > 0 {
         let mut evidence: Vec<_> = distinct.into_iter().map(|finding| finding.input).collect();
         evidence.append(&mut findings.differing);
@@ -97,7 +98,8 @@ pub fn explore<'m>(
             drafts.clear();
         }
     }
-    let causes = simplest.map_or(Ok(Vec::new()), |input| causes::of(catalog, &mut bench, member, &input, is_indirect))?;
+    let causes =
+        simplest.map_or(Ok(Vec::new()), |input| causes::of(catalog, &mut bench, member, &input, is_indirect))?;
     let missed = changed_code.missed(&findings.marks);
     Ok(Gathered {
         member,

@@ -33,7 +33,9 @@ record Sight(int kind, String text) {
     } else if (outcome.thrown() instanceof Symbol.Misfit misfit) {
       return new Sight(MISFIT, String.valueOf(misfit.getCause()));
     }
-    return outcome.returned() ? null : new Sight(THROWS, outcome.thrownClass().getName().replace('$', '.'));
+    return outcome.returned()
+        ? null
+        : new Sight(THROWS, outcome.thrownClass().getName().replace('$', '.'));
   }
 
   static Sight of(Run run, Outcome outcome) {
