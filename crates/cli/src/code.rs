@@ -9,7 +9,7 @@ use explore::{Api, Explored, Locator, Member, Options, Purpose, Shard, Suite, Wo
 use export::{Framework, Omission, TestClass};
 use java::{ClassPath, Side, SourceNames, Uses};
 use jvm::{Installation, Launcher};
-use project::{Build, Cache, Jdk, Toolchain, Tuning, Version};
+use project::{Build, Cache, Jdk, Toolchain, Tuning, Vantage, Version};
 use report::{Verdict, Versions};
 use std::cell::LazyCell;
 use std::path::PathBuf;
@@ -39,6 +39,17 @@ impl<'i> Code<'i> {
     pub fn of_pair(invocation: &'i Invocation, versions: &[Version; 2]) -> Result<(Code<'i>, Workers), Failure> {
         let toolchain = toolchain(invocation)?;
         let builds = on_both(versions, |version| build(invocation, &toolchain, version))?;
+        Code::read(invocation, toolchain, versions, builds, Api::new)
+    }
+
+    /// The pair, on the class paths of some of its modules.
+    pub fn seen_from(
+        invocation: &'i Invocation,
+        versions: &[Version; 2],
+        vantage: &Vantage,
+    ) -> Result<(Code<'i>, Workers), Failure> {
+        let toolchain = toolchain(invocation)?;
+        let builds = on_both(versions, |it| vantage.reorder(&toolchain, it, build(invocation, &toolchain, it)?))?;
         Code::read(invocation, toolchain, versions, builds, Api::new)
     }
 

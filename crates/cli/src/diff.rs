@@ -1,49 +1,72 @@
 //! `mantic diff`, from the arguments to the exit status.
 
 use crate::accepted::Accepted;
-use crate::args::DiffArgs;
+use crate::args::{DiffArgs, Settings};
 use crate::code::Code;
 use crate::failure::Failure;
 use crate::hints::Hints;
 use crate::invocation::Invocation;
 use crate::scope::Filter;
-use crate::{accept, packages};
-use explore::{Member, Options};
-use project::Version;
+use crate::{accept, packages, unseen};
+use explore::{Explored, Member, Options, Workers};
+use project::{Vantage, Version};
 use report::Versions;
 use std::process::ExitCode;
 
-const MOST_METHODS_NAMED: usize = 5;
-
 pub fn run(args: DiffArgs) -> Result<ExitCode, Failure> {
     let invocation = Invocation::new(args.common)?;
-    let settings = &invocation.settings;
     let (mut accepted, accepts) = (Accepted::read(&invocation)?, args.accept.accept);
     let versions: [Version; 2] = Version::pair(&invocation.dir, args.old.as_deref(), args.new.as_deref())?.into();
     let user = args.used_by.as_deref().map(|name| Version::single(&invocation.dir, Some(name))).transpose()?;
     let (mut code, workers) = Code::of_pair(&invocation, &versions)?;
-    let mut members = explore::members(&code.api, &Filter(settings));
-    let is_whole = settings.class.is_empty() && settings.method.is_empty() && settings.exclude.is_empty();
-    if let Some(user) = &user {
-        keep_used(&mut code, user, &mut members)?;
-    } else if let Some(warning) =
-        is_whole.then(|| out_of_reach_warning(&explore::out_of_reach(&code.api, &members))).flatten()
-    {
-        code.warn(warning);
-    }
-    if settings.class.is_empty() && settings.method.is_empty() && !settings.all {
-        remove_far_readers(&mut code, &mut members);
-    }
     let terms = &Hints::read(&invocation, &code)?.terms;
-    let mut explored = code.with_options(|options| {
-        explore::diff(&code.api, code.class_paths(), &members, workers, &Options { terms, ..options })
-    })?;
-    crate::javadoc::add_promises(&code, &mut explored.members)?;
-    accept::acknowledge(&code, &members, &mut explored.members, &mut accepted, accepts)?;
+    let mut compare = |code: &mut Code, workers: Workers, vantage: Option<&Vantage>| -> Result<Explored, Failure> {
+        let members = chosen_members(code, &invocation.settings, user.as_ref(), vantage)?;
+        let mut explored = code.with_options(|options| {
+            explore::diff(&code.api, code.class_paths(), &members, workers, &Options { terms, ..options })
+        })?;
+        crate::javadoc::add_promises(code, &mut explored.members)?;
+        accept::acknowledge(code, &members, &mut explored.members, &mut accepted, accepts)?;
+        Ok(explored)
+    };
+    let vantages = Vantage::all(&code.builds);
+    let mut explored = match vantages.is_empty() {
+        true => compare(&mut code, workers, None)?,
+        false => Explored::default(),
+    };
+    for vantage in &vantages {
+        let (mut part, workers) = Code::seen_from(&invocation, &versions, vantage)?;
+        part.warnings = code.warnings;
+        let Explored { members, classes } = compare(&mut part, workers, Some(vantage))?;
+        explored.members.extend(members);
+        explored.classes.extend(classes);
+        code.warnings = part.warnings;
+    }
     packages::mark_internal(&mut explored.members, &code.builds[1], &code.api.new);
     let [old, new] = versions.map(|version| version.to_string());
     let report = code.report("diff", Versions::Pair { old, new, used_by: args.used_by }, explored);
     accept::conclude(&invocation, &code, &report, accepts.then_some(accepted))
+}
+
+/// It warns of what they leave out.
+fn chosen_members(
+    code: &mut Code,
+    settings: &Settings,
+    user: Option<&Version>,
+    vantage: Option<&Vantage>,
+) -> Result<Vec<Member>, Failure> {
+    let mut members = explore::members(&code.api, &Filter(settings));
+    let names_nothing = settings.class.is_empty() && settings.method.is_empty();
+    if let Some(user) = user {
+        keep_used(code, user, &mut members)?;
+    } else if names_nothing && settings.exclude.is_empty() {
+        unseen::warn(code, &members);
+    }
+    members.retain(|member| vantage.is_none_or(|it| it.has_class(&code.builds, member.binary_class())));
+    if names_nothing && !settings.all {
+        remove_far_readers(code, &mut members);
+    }
+    Ok(members)
 }
 
 /// The wrong project would read as "nothing changed for you".
@@ -66,11 +89,4 @@ fn remove_far_readers(code: &mut Code, members: &mut Vec<Member>) {
             text::counted(count, "member")
         ));
     }
-}
-
-fn out_of_reach_warning(methods: &[String]) -> Option<String> {
-    let (named, others) = methods.split_at(methods.len().min(MOST_METHODS_NAMED));
-    let more = if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) };
-    (!named.is_empty())
-        .then(|| format!("no public member leads to the changes in {}{more}, so they were not run", named.join(", ")))
 }

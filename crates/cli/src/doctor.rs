@@ -26,6 +26,18 @@ pub struct DoctorArgs {
     /// Let Maven and Gradle download nothing
     #[arg(long)]
     offline: bool,
+
+    /// Activate this Maven profile, or with ! before it, deactivate it
+    #[arg(long, value_name = "ID", value_delimiter = ',')]
+    maven_profile: Vec<String>,
+
+    /// Maven's settings, with your mirrors [default: those in .mvn/maven.config, or your own]
+    #[arg(long, value_name = "FILE")]
+    maven_settings: Option<PathBuf>,
+
+    /// A property for the build: Maven's -D, or Gradle's -P
+    #[arg(long, value_name = "NAME=VALUE")]
+    build_property: Vec<String>,
 }
 
 enum Finding {
@@ -35,8 +47,10 @@ enum Finding {
     Broken(Failure),
 }
 
-pub fn run(DoctorArgs { start, jdk, offline }: DoctorArgs) -> Result<ExitCode, Failure> {
-    let invocation = Invocation::new(CommonArgs { start, settings: Settings { jdk, offline, ..Settings::default() } })?;
+pub fn run(args: DoctorArgs) -> Result<ExitCode, Failure> {
+    let DoctorArgs { start, jdk, offline, maven_profile, maven_settings, build_property } = args;
+    let settings = Settings { jdk, offline, maven_profile, maven_settings, build_property, ..Settings::default() };
+    let invocation = Invocation::new(CommonArgs { start, settings })?;
     let findings = examine(&invocation);
     invocation.progress.clear();
     let line = |(subject, finding): &(&str, Finding)| {

@@ -26,6 +26,7 @@ mod progress;
 mod review;
 mod scope;
 mod train;
+mod unseen;
 mod wrapping;
 
 use args::{Cli, Command};

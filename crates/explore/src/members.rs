@@ -42,6 +42,11 @@ impl Member {
         self.new.as_ref().or(self.old.as_ref()).expect("some version has the member")
     }
 
+    /// The class through which it is called, as its class file names it.
+    pub fn binary_class(&self) -> &str {
+        &self.callable().class
+    }
+
     pub fn is_added(&self) -> bool {
         self.old.is_none()
     }

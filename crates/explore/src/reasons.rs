@@ -49,6 +49,9 @@ fn failure(sight: &Sight) -> String {
             format!("throws {class}: is --classpath missing a jar?")
         }
         Sight::Throws(class) => format!("throws {class}"),
+        Sight::Misfit(why) if why.contains("--enable-preview") => {
+            "needs preview features: give --jvm-arg --enable-preview".into()
+        }
         Sight::Misfit(why) => format!("fails with {why}"),
         Sight::Value(_) | Sight::Null | Sight::Unprintable => "fails".into(),
     }

@@ -18,6 +18,7 @@ pub(crate) mod opcode {
     pub const AALOAD: u8 = 0x32;
     pub const ARRAY_STORES: RangeInclusive<u8> = 0x4f..=0x56;
     pub const INTEGER_DIVISIONS: [u8; 4] = [0x6c, 0x6d, 0x70, 0x71];
+    pub const IFEQ: u8 = 0x99;
     pub const GOTO: u8 = 0xa7;
     pub const JSR: u8 = 0xa8;
     pub const RETURNS: RangeInclusive<u8> = 0xac..=0xb1;
@@ -290,10 +291,20 @@ impl Code {
         let mut pending = vec![0];
         while let Some(index) = pending.pop() {
             if !std::mem::replace(&mut is_normal[index], true) {
-                pending.extend(self.successors(index));
+                match self.never_jumps(index) {
+                    true => pending.push(index + 1),
+                    false => pending.extend(self.successors(index)),
+                }
             }
         }
         is_normal
+    }
+
+    /// For a pattern that always matches, such as `int` in a record's, javac tests the constant `true`.
+    fn never_jumps(&self, index: usize) -> bool {
+        let tested = self.ops.get(index.saturating_sub(1)..index + 2);
+        matches!(tested, Some([Op::Push(Literal(Constant::Int(1))), Op::Jump { opcode: opcode::IFEQ, .. }, _]))
+            && self.ops.iter().all(|op| op.targets().all(|target| target != index))
     }
 
     /// The field that the method returns, if it does nothing else.
@@ -302,5 +313,20 @@ impl Code {
             [Op::Load { .. }, Op::Get { field, .. }, _] | [Op::Get { field, .. }, _] => Some(field),
             _ => None,
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_test_of_the_constant_true_never_jumps_unless_another_value_can_reach_it() {
+        let push = |value| Op::Push(Literal(Constant::Int(value)));
+        let jump = |opcode, target| Op::Jump { opcode, target };
+        let end = || Op::Plain(*opcode::RETURNS.end());
+        let normal = |ops| Code { ops, handlers: Vec::new(), lines: Vec::new() }.normal_paths();
+        assert_eq!(normal(vec![push(1), jump(opcode::IFEQ, 3), end(), end()]), [true, true, true, false]);
+        assert!(normal(vec![push(0), jump(opcode::GOTO, 3), push(1), jump(opcode::IFEQ, 5), end(), end()])[5]);
     }
 }

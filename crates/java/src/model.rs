@@ -1,6 +1,7 @@
 //! Classes, members and types, as a class file declares them.
 
 use crate::Access;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub use spec::Primitive;
@@ -49,6 +50,8 @@ pub struct Class {
     pub source_file: Option<Name>,
     /// The Java that it was compiled for, such as 8.
     pub release: Option<u16>,
+    /// A hash of those that reflection shows, for each member that has any, and under "" for the class.
+    pub(crate) annotations: BTreeMap<String, u64>,
 }
 
 #[derive(Debug)]
@@ -153,6 +156,16 @@ impl Type {
 }
 
 impl Class {
+    /// Whether it has the same annotations, on itself and on the members that the other has too.
+    pub fn is_annotated_as(&self, other: &Class) -> bool {
+        let methods = self.methods.iter().filter(|it| other.method(&it.name, &it.descriptor).is_some());
+        let fields = self.fields.iter().filter(|it| other.fields.iter().any(|field| field.name == it.name));
+        let methods = methods.map(|it| format!("{}{}", it.name, it.descriptor));
+        let mut common = methods.chain(fields.map(|it| it.name.to_string())).chain([String::new()]);
+        self.annotations == other.annotations
+            || common.all(|it| self.annotations.get(&it) == other.annotations.get(&it))
+    }
+
     /// The method that this class itself declares with that name and descriptor.
     pub fn method(&self, name: &str, descriptor: &str) -> Option<&Arc<Method>> {
         self.methods.iter().find(|method| &*method.name == name && &*method.descriptor == descriptor)

@@ -22,6 +22,7 @@ mod suite;
 mod toolchain;
 mod tree;
 mod tuning;
+mod vantage;
 mod version;
 mod wrapper;
 
@@ -35,4 +36,5 @@ pub use reading::{Reading, SourceFile};
 pub use suite::Tests;
 pub use toolchain::{Build, Toolchain};
 pub use tuning::Tuning;
+pub use vantage::Vantage;
 pub use version::Version;

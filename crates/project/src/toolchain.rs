@@ -1,9 +1,11 @@
 //! From a version to its classes, its dependencies and its sources.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use crate::maven::{self, Dependency};
 use crate::tree::Tree;
+use crate::vantage::Share;
 use crate::version::Origin;
 use crate::{Cache, Error, Jdk, Tuning, Version, compile, files, jar};
 
@@ -29,6 +31,9 @@ pub struct Build {
     pub warnings: Vec<String>,
     /// The packages that a `module-info.java` of its own keeps from callers.
     pub unexported: Vec<String>,
+    /// For sources: the content of each main Java file that no module compiles, by its path in the project.
+    pub unbuilt: Option<BTreeMap<String, String>>,
+    pub(crate) shares: Vec<Share>,
     pub(crate) sources: Vec<PathBuf>,
     /// The paths of its source files in its tree.
     pub(crate) source_paths: Vec<String>,

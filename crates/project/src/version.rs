@@ -144,7 +144,13 @@ fn unknown(dir: &Path, name: &str) -> Result<String, Error> {
     } else {
         let names: Vec<String> = repository.references()?.into_iter().map(|reference| reference + steps).collect();
         let near = did_you_mean(name, names.iter().map(String::as_str)).or_else(|| near_file(dir, name));
-        near.or(shallow_remedy(&repository)?).unwrap_or_else(|| FORMS.to_owned())
+        let shallow = shallow_remedy(&repository)?;
+        // A shallow clone mostly has one branch, and deepening it brings no other.
+        let fetch = start.strip_prefix("origin/").map(|branch| {
+            let depth = if shallow.is_some() { " --unshallow" } else { "" };
+            format!("This clone lacks that branch: run `git fetch{depth} origin {branch}:refs/remotes/{start}`.")
+        });
+        near.or(fetch).or(shallow).unwrap_or_else(|| FORMS.to_owned())
     };
     Ok(format!("unknown revision {name}\n{remedy}"))
 }

@@ -1,6 +1,6 @@
 //! Kinds of build whose changes do not lie in the project's plain sources.
 
-use crate::common::{Workspace, cache, members, verdicts};
+use crate::common::{Workspace, members, toolchain, verdicts};
 
 #[test]
 fn a_change_in_the_versioned_classes_of_a_jar_is_seen() {
@@ -130,8 +130,58 @@ fn a_project_may_bring_its_own_version_of_the_workers_library() {
 +return \"new\" + org.objectweb.asm.Type.INT_TYPE;
         } } }";
     let workspace = Workspace::with_pair("p/A.java", source);
-    let toolchain = project::Toolchain::new(project::Jdk::find(None).unwrap(), project::Cache::at(&cache()).unwrap());
-    let asm = toolchain.artifact("org.ow2.asm:asm:5.2").unwrap();
+    let asm = toolchain().artifact("org.ow2.asm:asm:5.2").unwrap();
     let report = workspace.json(&["old", "new", "--classpath", asm.to_str().unwrap(), "--formulas", "0"]);
     assert_eq!(members(&report)[0]["witness"]["new"], "newI");
+}
+
+#[test]
+fn a_processor_may_reach_into_javac_as_an_old_lombok_does() {
+    let workspace =
+        Workspace::with_pair("src/A.java", "public class A { public static int f() {\n-return 1;\n+return 2;\n} }");
+    let processor = "import java.util.Set; import javax.annotation.processing.*; import javax.lang.model.element.*;
+        @SupportedAnnotationTypes(\"*\") public class Prying extends AbstractProcessor {
+        public boolean process(Set<? extends TypeElement> annotations, RoundEnvironment round) {
+            processingEnv.getClass().getDeclaredFields()[0].setAccessible(true); return false; } }";
+    workspace.write("Prying.java", processor);
+    workspace.write("prying/META-INF/services/javax.annotation.processing.Processor", "Prying");
+    workspace.tool("javac", &["-d", "prying", "Prying.java"]);
+    assert_eq!(verdicts(&workspace.json(&["old", "new", "--classpath", "prying", "--formulas", "0"])), ["f changed"]);
+}
+
+#[test]
+fn preview_features_need_one_option_which_the_report_names() {
+    let workspace = Workspace::new();
+    for (folder, result) in [("old", 1), ("new", 2)] {
+        workspace.write("A.java", format!("public class A {{ public static int f() {{ return {result}; }} }}"));
+        workspace.tool("javac", &["-d", folder, "A.java"]);
+        // Each Java previews other features, but marks their use alike.
+        let mut class = std::fs::read(workspace.path().join(folder).join("A.class")).unwrap();
+        class[4..6].fill(0xff);
+        workspace.write(&format!("{folder}/A.class"), class);
+    }
+    let ran = workspace.diff(&["old", "new"]);
+    assert!(ran.stdout.contains("give --jvm-arg --enable-preview"), "{}{}", ran.stdout, ran.stderr);
+    assert_eq!(verdicts(&workspace.json(&["old", "new", "--jvm-arg", "--enable-preview"])), ["f changed"]);
+}
+
+#[test]
+fn edits_that_are_not_tried_are_named() {
+    let annotated = "package p; public class A {
+        @java.lang.annotation.Retention(java.lang.annotation.RetentionPolicy.RUNTIME) @interface Json { String value(); }
+-@Json(\"n\")
++@Json(\"name\")
+        public String name;
+        public static class Aging {
++@Deprecated
+        public void f() { }
++@Json(\"added\") private void g() { }
+        } }";
+    let workspace = Workspace::with_pair("src/main/java/p/A.java", annotated);
+    workspace.write_pair("src/main/java11/p/B.java", "-class B { }\n+class B { int n; }");
+    workspace.write_pair("src/main/java11/p/Untouched.java", "class Untouched { }");
+    workspace.write_pair("src/test/java/p/BTest.java", "-class BTest { }\n+class BTest { int n; }");
+    let warnings = workspace.json(&["old", "new"])["warnings"].to_string();
+    assert!(warnings.contains("annotations changed in p.A;"), "{warnings}");
+    assert!(warnings.contains("the edits in src/main/java11/p/B.java lie outside"), "{warnings}");
 }

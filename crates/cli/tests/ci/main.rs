@@ -8,6 +8,7 @@ mod containment;
 mod fitting_in;
 mod formats;
 mod limits;
+mod modules;
 mod parsers;
 mod shards;
 mod upgrades;

@@ -121,6 +121,10 @@ pub fn cache() -> PathBuf {
     Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache")
 }
 
+pub fn toolchain() -> project::Toolchain {
+    project::Toolchain::new(project::Jdk::find(None).unwrap(), project::Cache::at(&cache()).unwrap())
+}
+
 impl From<Output> for Ran {
     fn from(output: Output) -> Ran {
         let text = |bytes| String::from_utf8(bytes).unwrap();

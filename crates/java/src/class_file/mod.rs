@@ -1,5 +1,6 @@
 //! Reads a class file into the model, and keeps its code beside it.
 
+mod annotations;
 mod decode;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -89,6 +90,7 @@ impl Reader {
             source_file: attribute!(attributes, AttributeData::SourceFile(file) => self.names.plain(file)),
             // Java 8 writes version 52.
             release: parsed.major_version.checked_sub(44),
+            annotations: annotations::of(parsed),
             name,
         };
         let mut bodies = Vec::with_capacity(parsed.methods.len());

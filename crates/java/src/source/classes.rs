@@ -23,6 +23,7 @@ pub(super) fn class(resolver: &Resolver, others: &ClassPath, name: &Name) -> Opt
     let outer_instance = outer.clone().filter(|_| !syntax.access.is_static()).map(Type::class);
     Some(Class {
         release: None,
+        annotations: [].into(),
         name: name.clone(),
         source_name: format!("{}{}", unit.package, syntax.source_name).into(),
         access: syntax.access,

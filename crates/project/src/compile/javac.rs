@@ -10,6 +10,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Error, Jdk, files, process};
 
+/// The parts of javac that processors from before Java 16, such as an older Lombok, reach into.
+const INTERNALS: [&str; 10] = ["code", "comp", "file", "jvm", "main", "model", "parser", "processing", "tree", "util"];
+
 /// The language level, and the class library to compile against.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Dialect {
@@ -57,6 +60,8 @@ impl Javac<'_> {
         let mut command = Command::new(&program);
         // A compilation is over before the optimising JIT pays off. Long chains of `+` need the deep stack.
         command.args(["-J-XX:TieredStopAtLevel=1", "-J-Xss16m", "-J-Duser.language=en", "-J-Dfile.encoding=UTF-8"]);
+        command
+            .args(INTERNALS.map(|name| format!("-J--add-opens=jdk.compiler/com.sun.tools.javac.{name}=ALL-UNNAMED")));
         command.args(["-J-Dstderr.encoding=UTF-8", "@.javac"]).current_dir(self.folder);
         let output = process::output(&mut command, b"").map_err(Error::cannot("run", &program))?;
         let log = process::transcript(&output);
@@ -66,7 +71,8 @@ impl Javac<'_> {
             Some(1) if !errors.is_empty() => Ok(errors),
             _ => {
                 let start: Vec<&str> = log.lines().take(10).collect();
-                let remedy = "If an annotation processor is older than the JDK, name an older JDK with --jdk.";
+                let remedy =
+                    "If an annotation processor is older than the JDK, try JDK 17 with --jdk, or compare the jars.";
                 Err(Error::failure(format!("javac stopped ({}): {}\n{remedy}", output.status, start.join("\n"))))
             }
         }

@@ -9,10 +9,12 @@ mod plugins;
 mod source;
 mod suite;
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use crate::plan::{Level, Module, Part, Plan, Tool};
 use crate::tree::{self, Tree};
+use crate::vantage::Share;
 use crate::{Build, Error, Toolchain, files};
 use descriptor::Descriptor;
 use javac::Diagnostic;
@@ -49,9 +51,24 @@ pub fn build(toolchain: &Toolchain, tree: Tree, extra: &[PathBuf], subject: &str
         refusals.for_each(|refusal| refusal.forget(&toolchain.cache));
     })?;
     build.dependencies.extend(dependencies);
+    build.unbuilt = Some(unbuilt(&builder.tree, &builder.plan)?);
     build.source_paths = builder.plan.modules.into_iter().flat_map(|module| module.sources).collect();
     build.warnings.splice(..0, warnings);
     Ok(build)
+}
+
+/// Such as those of an inactive profile, or `src/main/java11`. What a plugin reads is not known, and counts as built.
+fn unbuilt(tree: &Tree, plan: &Plan) -> Result<BTreeMap<String, String>, Error> {
+    let built: BTreeSet<&str> = plan.modules.iter().flat_map(|module| &module.sources).map(String::as_str).collect();
+    let is_unbuilt = |path: &&str| {
+        let names = Vec::from_iter(path.split('/'));
+        let Some(src) = names.iter().position(|name| *name == "src") else { return false };
+        let is_main = matches!(names[src..], [_, "main", root, ..] if root.starts_with("java"));
+        let is_for_plugins = plan.modules.iter().any(|it| it.needs_plugins && it.folder == names[..src].join("/"));
+        is_main && path.ends_with(".java") && !built.contains(path) && !is_for_plugins
+    };
+    let entry = |path| Ok((tree::inside(&tree.project, path).to_owned(), tree.identity(&[path])?));
+    tree.below(&tree.project).filter(is_unbuilt).map(entry).collect()
 }
 
 struct Builder<'a> {
@@ -158,6 +175,7 @@ impl Builder<'_> {
 
     fn add(&self, build: &mut Build, module: &Module, classes: PathBuf) -> Result<(), Error> {
         let descriptor = Descriptor::of(&self.tree, module)?;
+        build.shares.push(Share::of(&self.tree, &self.plan, module, classes.clone())?);
         let entries = if module.is_own { &mut build.classes } else { &mut build.dependencies };
         entries.push(classes);
         entries.extend(descriptor.services(self.toolchain, module)?);

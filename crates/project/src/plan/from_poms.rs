@@ -105,9 +105,23 @@ fn main_modules(tree: &Tree, reactor: &Reactor, own: &[String], order: &[String]
     let planned = |(place, folder): (usize, &String)| {
         let needed = with_needed(reactor, std::slice::from_ref(folder), Part::Main);
         let upstream = (0..place).filter(|&earlier| needed.contains(&order[earlier])).collect();
-        Module { is_own: own.contains(folder), upstream, ..main_module(tree, folder, &reactor.poms[folder]) }
+        let pom = &reactor.poms[folder];
+        let libraries = dependencies(pom, Part::Main).filter(|dependency| sibling(reactor, dependency).is_none());
+        let library_versions = libraries.map(name_and_version).collect();
+        Module { is_own: own.contains(folder), upstream, library_versions, ..main_module(tree, folder, pom) }
     };
     order.iter().enumerate().map(planned).collect()
+}
+
+/// Gradle gives only the jar, whose version starts at the first digit after a hyphen.
+fn name_and_version(library: &Dependency) -> (String, String) {
+    if library.system_path.is_empty() {
+        return (format!("{}:{}:{}", library.group, library.artifact, library.classifier), library.version.clone());
+    }
+    let jar = library.system_path.rsplit(['/', '\\']).next().unwrap_or_default();
+    let mut hyphens = jar.match_indices('-').map(|(at, _)| at);
+    let end = hyphens.find(|at| jar[at + 1..].starts_with(|first: char| first.is_ascii_digit()));
+    (jar[..end.unwrap_or(jar.len())].to_owned(), jar.to_owned())
 }
 
 /// The tests of the own modules, with the siblings and the siblings' tests that only those need.

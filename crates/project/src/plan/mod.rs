@@ -48,6 +48,8 @@ pub struct Module {
     pub upstream: Vec<usize>,
     pub sources: Vec<String>,
     pub resources: Vec<Resource>,
+    /// Of those that it names itself.
+    pub library_versions: BTreeMap<String, String>,
     pub level: Level,
     pub encoding: Option<String>,
     /// For filtered resources.

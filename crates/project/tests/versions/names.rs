@@ -47,6 +47,8 @@ fn an_unknown_name_gets_a_remedy() {
 
     fixture.git(&["clone", "--bare", "--no-local", "--depth=1", ".", "../shallow.git"]);
     assert_says(&pair(&fixture, "../shallow.git", &["HEAD~1", "HEAD"]), &["git fetch --unshallow"]);
+    let fetch = "git fetch --unshallow origin release:refs/remotes/origin/release";
+    assert_says(&pair(&fixture, "../shallow.git", &["origin/release...HEAD"]), &[fetch]);
     assert_says(&pair(&fixture, "../shallow.git", &[]), &["no work tree"]);
     assert_says(&pair(&fixture, "..", &[]), &["not in a git repository"]);
 }

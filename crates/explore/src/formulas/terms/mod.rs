@@ -261,7 +261,9 @@ impl Collector<'_, '_> {
                 |field: &&Arc<Field>| old.fields.iter().any(|it| it.name == field.name && it.erased == field.erased);
             let is_state = |field: &&Arc<Field>| {
                 let is_readable = field.access.is_public() || !api.new.is_jdk(&new.name);
-                is_readable && !field.access.is_static() && !field.access.is_synthetic()
+                // By convention, only a generator such as Lombok puts a dollar in a name.
+                let is_generated = field.access.is_synthetic() || field.name.contains('$');
+                is_readable && !field.access.is_static() && !is_generated
             };
             fields.extend(new.fields.iter().filter(is_state).filter(is_common).cloned());
         }

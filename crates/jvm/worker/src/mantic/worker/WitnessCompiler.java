@@ -25,12 +25,15 @@ import javax.tools.ToolProvider;
 final class WitnessCompiler {
   private static final List<String> OPTIONS =
       List.of("-proc:none", "-nowarn", "-Xlint:none", "-g:none", "-Xmaxerrs", "10000");
+  private static final List<String> PREVIEW =
+      List.of("--enable-preview", "-source", Integer.toString(Runtime.version().feature()));
 
   /** The classes of the witnesses that compile, and the first error of each that does not. */
   record Compiled(Map<String, byte[]> classes, Map<Integer, String> errors) {}
 
   private final JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
   private final StandardJavaFileManager files = compiler.getStandardFileManager(null, null, null);
+  private final List<String> options = new ArrayList<>(OPTIONS);
 
   WitnessCompiler(Version version) throws IOException {
     files.setLocation(StandardLocation.CLASS_PATH, version.classPath);
@@ -50,8 +53,12 @@ final class WitnessCompiler {
     while (!left.isEmpty()) {
       DiagnosticCollector<JavaFileObject> said = new DiagnosticCollector<>();
       JavaFileManager inMemory = new InMemory(files, compiled.classes());
-      if (compiler.getTask(Writer.nullWriter(), inMemory, said, OPTIONS, null, left).call()) {
+      if (compiler.getTask(Writer.nullWriter(), inMemory, said, options, null, left).call()) {
         break;
+      }
+      if (!options.containsAll(PREVIEW) && asksForPreview(said)) {
+        options.addAll(PREVIEW);
+        continue;
       }
       int known = compiled.errors().size();
       for (Diagnostic<? extends JavaFileObject> error : said.getDiagnostics()) {
@@ -67,6 +74,11 @@ final class WitnessCompiler {
       left.removeIf(source -> compiled.errors().containsKey(source.index));
     }
     return compiled;
+  }
+
+  private static boolean asksForPreview(DiagnosticCollector<JavaFileObject> said) {
+    return said.getDiagnostics().stream()
+        .anyMatch(it -> String.valueOf(it.getCode()).startsWith("compiler.err.preview"));
   }
 
   private static final class Source extends SimpleJavaFileObject {

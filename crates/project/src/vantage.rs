@@ -1,0 +1,111 @@
+//! All modules share one class path. Where they disagree on a library or a resource, the first one's hides the others'.
+//! If a change touches such a thing, each side of the dispute is compared on a class path that starts with its own.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+
+use crate::plan::{Module, Part, Plan};
+use crate::tree::{self, Tree};
+use crate::{Build, Error, Toolchain, Version, compile};
+
+/// What one module puts on the class path.
+#[derive(Clone, Debug)]
+pub(crate) struct Share {
+    /// Its folder as seen from the project's, which is the same in both versions.
+    name: String,
+    folder: String,
+    is_own: bool,
+    classes: PathBuf,
+    /// The folders of the modules that it needs, the nearest first.
+    upstream: Vec<String>,
+    /// The version of each library, and the content of each resource.
+    brings: BTreeMap<String, String>,
+}
+
+/// Modules that agree on all that is in dispute.
+pub struct Vantage {
+    modules: Vec<String>,
+}
+
+impl Share {
+    pub fn of(tree: &Tree, plan: &Plan, module: &Module, classes: PathBuf) -> Result<Share, Error> {
+        let mut brings = module.library_versions.clone();
+        for resource in &module.resources {
+            brings.insert(format!("/{}", resource.name), tree.identity(&[&resource.path])?);
+        }
+        let folder = module.folder.clone();
+        Ok(Share {
+            name: if module.is_own { tree::inside(&tree.project, &folder).into() } else { format!("/{folder}") },
+            folder,
+            is_own: module.is_own,
+            classes,
+            upstream: module.upstream.iter().rev().map(|&place| plan.modules[place].folder.clone()).collect(),
+            brings,
+        })
+    }
+}
+
+impl Vantage {
+    /// None if one class path serves all.
+    pub fn all(builds: &[Build; 2]) -> Vec<Vantage> {
+        let shares = || builds.iter().flat_map(|build| &build.shares);
+        let own: BTreeSet<_> = shares().filter(|share| share.is_own).map(|share| &share.name).collect();
+        let things: BTreeSet<_> = shares().flat_map(|share| share.brings.keys()).collect();
+        let disputed: Vec<_> = things.into_iter().filter(|thing| is_disputed_and_changed(builds, thing)).collect();
+        if disputed.is_empty() || own.len() < 2 || builds.iter().any(|build| build.shares.is_empty()) {
+            return Vec::new();
+        }
+        let mut by_view = BTreeMap::<_, Vec<String>>::new();
+        for name in own {
+            let view = builds.each_ref().map(|build| {
+                let line = build.line_of(name);
+                Vec::from_iter(disputed.iter().map(|thing| line.iter().find_map(|share| share.brings.get(*thing))))
+            });
+            by_view.entry(view).or_default().push(name.clone());
+        }
+        by_view.into_values().map(|modules| Vantage { modules }).collect()
+    }
+
+    /// Whether one of its modules has the class of that binary name.
+    pub fn has_class(&self, builds: &[Build; 2], class: &str) -> bool {
+        let file = format!("{}.class", class.replace('.', "/"));
+        let mut shares = builds.iter().flat_map(|build| &build.shares);
+        shares.any(|share| self.modules.contains(&share.name) && share.classes.join(&file).is_file())
+    }
+
+    /// The same build, with what these modules need at the front. The rest stays, so that options may name any class.
+    pub fn reorder(&self, toolchain: &Toolchain, version: &Version, build: Build) -> Result<Build, Error> {
+        let line = self.modules.iter().map(|name| build.line_of(name)).find(|line| !line.is_empty());
+        let (Some(line), Some(mut tree)) = (line, toolchain.tree_of_sources(version)?) else { return Ok(build) };
+        tree.project.clone_from(&line[0].folder);
+        let plan = Plan::of(toolchain, &tree, &format!("{} of {version}", line[0].folder), Part::Main)?;
+        let classes = |is_own| line.iter().filter(move |it| it.is_own == is_own).map(|it| it.classes.clone());
+        let libraries = compile::export_libraries(toolchain, &tree, &plan)?;
+        let dependencies = classes(false).chain(plan.class_path.jars).chain(libraries);
+        let (classes, dependencies) =
+            (before(classes(true), &build.classes), before(dependencies, &build.dependencies));
+        // The whole build has given its warnings.
+        Ok(Build { classes, dependencies, warnings: Vec::new(), ..build })
+    }
+}
+
+impl Build {
+    /// The module of that name, and then those that it needs.
+    fn line_of(&self, name: &str) -> Vec<&Share> {
+        let in_folder = |folder: &String| self.shares.iter().find(|share| share.folder == *folder);
+        let named = self.shares.iter().filter(|share| share.name == name);
+        named.flat_map(|share| [share].into_iter().chain(share.upstream.iter().filter_map(in_folder))).collect()
+    }
+}
+
+fn is_disputed_and_changed(builds: &[Build; 2], thing: &str) -> bool {
+    let claims = builds.each_ref().map(|build| {
+        Vec::from_iter(build.shares.iter().filter_map(|share| Some((&share.name, share.brings.get(thing)?))))
+    });
+    claims[0] != claims[1] && claims.iter().any(|claims| claims.iter().any(|claim| claim.1 != claims[0].1))
+}
+
+fn before(first: impl Iterator<Item = PathBuf>, rest: &[PathBuf]) -> Vec<PathBuf> {
+    let mut seen = BTreeSet::new();
+    first.chain(rest.iter().cloned()).filter(|entry| seen.insert(entry.clone())).collect()
+}
