@@ -13,7 +13,6 @@ mod training;
 
 use common::{Workspace, members};
 use java::Sources;
-use project::{Cache, Jdk, Toolchain};
 use serde_json::Value;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -30,8 +29,7 @@ fn expected(source: &str) -> Vec<&str> {
 }
 
 fn sources(name: &str, source: &str) -> Sources {
-    let (jdk, cache) = (Jdk::find(None).unwrap(), Cache::at(&common::cache()).unwrap());
-    let toolchain = Toolchain::new(jdk, cache);
+    let toolchain = common::toolchain();
     let jdk_api = jvm::Installation::prepare(&toolchain).unwrap().jdk_api();
     Sources::read(vec![(name.into(), source.into())], &[], &jdk_api).unwrap()
 }

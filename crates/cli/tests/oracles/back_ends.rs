@@ -1,9 +1,8 @@
 //! Random formulas have the same values on recorded columns as they have when compiled and run as Java.
 
-use crate::common::cache;
+use crate::common::toolchain;
 use java::{ClassPath, Name, Type};
 use jvm::{Cases, Code, Installation, Launcher, Literal, Recording, Role, Symbol, SymbolId, Terms, Versions, Worker};
-use project::{Cache, Jdk, Toolchain};
 use spec::{Expr, Java, Moment, Program, Record, Site, Value, Variables};
 use std::sync::Arc;
 
@@ -130,8 +129,7 @@ fn method(owner: &str, name: &str, params: impl IntoIterator<Item = impl Into<St
 
 #[test]
 fn columns_and_compiled_java_agree() {
-    let (jdk, cache) = (Jdk::find(None).unwrap(), Cache::at(&cache()).unwrap());
-    let toolchain = Toolchain::new(jdk, cache);
+    let toolchain = toolchain();
     let installation = Installation::prepare(&toolchain).unwrap();
     let jdk_api = installation.jdk_api();
     let launcher = Arc::new(Launcher::new(installation, toolchain.cache, Vec::new()));

@@ -1,8 +1,7 @@
 //! Users' own terms and candidates.
 
-use crate::common::{Workspace, cache};
+use crate::common::{Workspace, toolchain};
 use crate::oracles;
-use project::{Cache, Jdk, Toolchain};
 
 const GRID: &str = "public class Grid {
     public static int cells(int rows) { int n = 0; for (int i = 0; i < 256; i++) if (i % 16 < i / 16 && i / 16 < (rows & 15)) n++; return n; }
@@ -39,7 +38,7 @@ fn a_hint_that_does_not_type_check_is_refused() {
 fn a_damaged_hint_is_read_or_shown_with_its_mistake() {
     let workspace = with_hint("");
     workspace.tool("javac", &["-d", "classes", "Grid.java"]);
-    let toolchain = Toolchain::new(Jdk::find(None).unwrap(), Cache::at(&cache()).unwrap());
+    let toolchain = toolchain();
     let jdk_api = jvm::Installation::prepare(&toolchain).unwrap().jdk_api();
     let path = java::ClassPath::open(&[workspace.path().join("classes")], &[], &jdk_api).unwrap();
     let member = report::Member {
