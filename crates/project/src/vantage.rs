@@ -34,8 +34,10 @@ impl Share {
             brings.insert(format!("/{}", resource.name), tree.identity(&[&resource.path])?);
         }
         let folder = module.folder.clone();
+        // A POM may list modules that lie beside its own folder.
+        let is_inside = tree::is_within(&folder, &tree.project);
         Ok(Share {
-            name: if module.is_own { tree::inside(&tree.project, &folder).into() } else { format!("/{folder}") },
+            name: if is_inside { tree::inside(&tree.project, &folder).into() } else { format!("/{folder}") },
             folder,
             is_own: module.is_own,
             classes,

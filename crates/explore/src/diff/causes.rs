@@ -30,7 +30,8 @@ pub fn of(
         } else {
             name_of(api, &api.changes.marks()[*id as usize].method)
         };
-        if !(is_own && is_indirect) && !causes.contains(&name) && causes.len() < MOST_NAMED {
+        let is_cause = !(is_own && is_indirect);
+        if is_cause && !causes.contains(&name) && causes.len() < MOST_NAMED {
             causes.push(name);
         }
     }

@@ -51,6 +51,14 @@ fn a_module_is_built_with_the_siblings_that_it_needs() {
 }
 
 #[test]
+fn a_module_may_lie_beside_the_pom_that_lists_it() {
+    let fixture = Fixture::repository();
+    fixture.write("parent/pom.xml", pom("all", "<packaging>pom</packaging><modules><module>../app</module></modules>"));
+    fixture.write("app/pom.xml", pom("app", "")).write("app/src/main/java/p/Main.java", main_printing("1")).commit();
+    assert_eq!(fixture.run(&fixture.build_in("parent", "HEAD").unwrap()), "1");
+}
+
+#[test]
 fn generated_sources_come_from_a_real_build_in_a_copy() {
     // The second level is one that Maven's own compiler then refuses.
     for (java, warnings) in [("17", 0), ("1.5", 1)] {
