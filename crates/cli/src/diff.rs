@@ -30,9 +30,12 @@ pub fn run(args: DiffArgs) -> Result<ExitCode, Failure> {
         Ok(explored)
     };
     let vantages = Vantage::all(&code.builds);
-    let mut explored = match vantages.is_empty() {
-        true => compare(&mut code, workers, None)?,
-        false => Explored::default(),
+    let mut explored = if vantages.is_empty() {
+        compare(&mut code, workers, None)?
+    } else {
+        // Each vantage starts JVMs of its own.
+        drop(workers);
+        Explored::default()
     };
     for vantage in &vantages {
         let (mut part, workers) = Code::seen_from(&invocation, &versions, vantage)?;

@@ -34,7 +34,5 @@ fn unbuilt(code: &Code) -> Vec<String> {
 }
 
 fn listed(names: Vec<String>) -> Option<String> {
-    let (named, others) = names.split_at(names.len().min(MOST_NAMED));
-    let more = if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) };
-    (!named.is_empty()).then(|| named.join(", ") + &more)
+    (!names.is_empty()).then(|| text::listed(&names, MOST_NAMED))
 }

@@ -52,9 +52,12 @@ impl Vantage {
     pub fn all(builds: &[Build; 2]) -> Vec<Vantage> {
         let shares = || builds.iter().flat_map(|build| &build.shares);
         let own: BTreeSet<_> = shares().filter(|share| share.is_own).map(|share| &share.name).collect();
+        if own.len() < 2 || builds.iter().any(|build| build.shares.is_empty()) {
+            return Vec::new();
+        }
         let things: BTreeSet<_> = shares().flat_map(|share| share.brings.keys()).collect();
         let disputed: Vec<_> = things.into_iter().filter(|thing| is_disputed_and_changed(builds, thing)).collect();
-        if disputed.is_empty() || own.len() < 2 || builds.iter().any(|build| build.shares.is_empty()) {
+        if disputed.is_empty() {
             return Vec::new();
         }
         let mut by_view = BTreeMap::<_, Vec<String>>::new();

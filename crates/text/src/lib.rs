@@ -6,6 +6,7 @@ mod file;
 mod folder;
 mod hash;
 pub mod junit;
+mod list;
 mod number;
 mod suggest;
 
@@ -14,5 +15,6 @@ pub use escape::{markup, printable};
 pub use file::{LARGEST_GENERATED, LARGEST_HANDWRITTEN, decoded, read_at_most, read_file, replace_file, too_large};
 pub use folder::{Unlisted, paths_below};
 pub use hash::stable_hash;
+pub use list::listed;
 pub use number::{counted, grouped};
 pub use suggest::did_you_mean;

@@ -101,10 +101,16 @@ fn tests_keep_to_the_java_of_the_project() {
         "mantic oracles 1\nclass Sums\none(int unused)\n  ensures result == 1\ntwo(int unused)\n  ensures result.equals(java.math.BigInteger.TWO)\n",
     );
     let said = export(&workspace, &[]);
-    assert!(said.starts_with("Left out, as javac rejects its test: cannot find symbol: Sums.two(int"), "{said}");
+    assert!(
+        said.starts_with("Left out, as javac rejects its test: cannot find symbol: Sums.two(int unused)"),
+        "{said}"
+    );
     assert!(!read(&workspace, "src/test/java/SumsOraclesTest.java").contains("TWO"));
     let said = export(&workspace, &["--as", "jqwik"]);
-    assert!(said.starts_with("Left out, as javac rejects its test: cannot find symbol: Sums.two(int"), "{said}");
+    assert!(
+        said.starts_with("Left out, as javac rejects its test: cannot find symbol: Sums.two(int unused)"),
+        "{said}"
+    );
 }
 
 #[test]

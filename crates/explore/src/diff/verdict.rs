@@ -108,14 +108,12 @@ fn lack(gathered: &Gathered) -> Option<String> {
     if let Some(reason) = too_few_calls(findings, &gathered.unbuildable) {
         return Some(reason);
     }
-    let places = gathered.missed.get(..PLACES_NAMED).unwrap_or(&gathered.missed).join(", ");
-    let more = gathered.missed.len().checked_sub(PLACES_NAMED).filter(|more| *more > 0);
-    let more = more.map(|more| format!(" and {more} more")).unwrap_or_default();
+    let places = text::listed(&gathered.missed, PLACES_NAMED);
     let stopped = match &findings.unobserved {
         Some(Sight::Stopped(stop)) if !stop.is_exhaustion() => {
             format!("; some calls were stopped, since it {}", described(*stop))
         }
         _ => String::new(),
     };
-    (!places.is_empty()).then(|| format!("no input ran the changed code at {places}{more}{stopped}"))
+    (!places.is_empty()).then(|| format!("no input ran the changed code at {places}{stopped}"))
 }

@@ -186,9 +186,5 @@ fn paths<'a>(sources: &[&'a Source]) -> Vec<&'a str> {
 }
 
 fn list(sources: &[&Source]) -> String {
-    let names: Vec<&str> = sources.iter().take(MOST_FILES_NAMED).map(|source| tree::file_name(&source.path)).collect();
-    match sources.len() - names.len() {
-        0 => names.join(", "),
-        more => format!("{} and {more} more", names.join(", ")),
-    }
+    text::listed(&Vec::from_iter(sources.iter().map(|source| tree::file_name(&source.path))), MOST_FILES_NAMED)
 }
