@@ -11,7 +11,7 @@ mod number;
 mod suggest;
 
 pub use duration::duration;
-pub use escape::{markup, printable};
+pub use escape::{in_order, markup, printable};
 pub use file::{LARGEST_GENERATED, LARGEST_HANDWRITTEN, decoded, read_at_most, read_file, replace_file, too_large};
 pub use folder::{Unlisted, paths_below};
 pub use hash::stable_hash;
