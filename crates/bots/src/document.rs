@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::path::Path;
 use std::time::Duration;
 use toml::de::{DeTable, DeValue};
+use toml_writer::{ToTomlValue, TomlStringBuilder};
 
 /// The one version of both templates and deployed tests so far.
 pub const FORMAT: u64 = 1;
@@ -61,6 +62,16 @@ pub fn parse(source: &str) -> Result<Node, Problem> {
         }
         _ => Err(format.problem(format!("there is no such format. Write: format = {FORMAT}"))),
     }
+}
+
+/// In quotes and on one line, whatever it holds.
+pub fn toml_text(text: &str) -> String {
+    text::in_order(&TomlStringBuilder::new(text).as_basic().to_toml_value())
+}
+
+pub fn toml_key(key: &str) -> String {
+    let is_bare = !key.is_empty() && key.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c));
+    if is_bare { key.to_owned() } else { toml_text(key) }
 }
 
 /// The near matches of an unknown name, or else all that are known.

@@ -12,6 +12,7 @@ mod test_file;
 mod trial;
 mod webhook;
 
+pub use document::{toml_key, toml_text};
 pub use error::Error;
 pub use run::{Exchange, Run, Runner};
 pub use template::Template;

@@ -1,12 +1,11 @@
 //! A deployed test: one flow in a file of its own, which people review and edit.
 
 use crate::Error;
-use crate::document::{self, FORMAT, Node, Problem, Value};
+use crate::document::{self, FORMAT, Node, Problem, Value, toml_key, toml_text as quoted};
 use flows::{Flow, Input, Step};
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Component, Path, PathBuf};
-use toml_writer::{ToTomlKey, ToTomlValue, TomlStringBuilder};
 
 const SETTINGS: [&str; 4] = ["format", "template", "prediction", "skip"];
 const LONGEST_NAME: usize = 60;
@@ -49,8 +48,8 @@ impl Test {
             lines.push("\n[[step]]".to_owned());
             lines.extend(step.event.iter().map(|event| format!("event = {}", quoted(event))));
             lines.extend(step.inputs.iter().map(|(name, input)| match input {
-                Input::Text(text) => format!("inputs.{} = {}", name.to_toml_key(), quoted(text)),
-                Input::Set(members) => format!("inputs.{} = {}", name.to_toml_key(), list(members)),
+                Input::Text(text) => format!("inputs.{} = {}", toml_key(name), quoted(text)),
+                Input::Set(members) => format!("inputs.{} = {}", toml_key(name), list(members)),
             }));
             lines.push(format!("actions = {}", list(&step.actions)));
         }
@@ -178,10 +177,6 @@ fn normal(path: &Path) -> Vec<Component<'_>> {
     parts
 }
 
-fn quoted(text: &str) -> String {
-    TomlStringBuilder::new(text).as_basic().to_toml_value()
-}
-
 fn list(members: &BTreeSet<String>) -> String {
     format!("[{}]", members.iter().map(|member| quoted(member)).collect::<Vec<_>>().join(", "))
 }
@@ -197,8 +192,10 @@ mod tests {
         fs::create_dir(&folder).unwrap();
         fs::write(&template, "").unwrap();
         let mut random = fastrand::Rng::with_seed(1);
-        let pieces =
-            ["a", " ", "\"", "'", "\\", "\n", "\r", "\0", "\u{7F}", "\u{FEFF}", "é", "../", "#", "{{ x }}", "]", "."];
+        let pieces = [
+            "a", " ", "\"", "'", "\\", "\n", "\r", "\0", "\u{7F}", "\u{FEFF}", "\u{202E}", "é", "../", "#", "{{ x }}",
+            "]", ".",
+        ];
         let mut word = || (0..random.usize(0..5)).filter_map(|_| random.choice(pieces)).collect::<String>();
         for _ in 0..300 {
             let mut step = || Step {

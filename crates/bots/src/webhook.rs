@@ -26,10 +26,11 @@ impl Webhook {
     pub fn post(&self, alert: &serde_json::Value) -> Result<(), Error> {
         let config = web::client().http_status_as_error(false).max_redirects(0).timeout_global(Some(TIMEOUT));
         let agent = config.build().new_agent();
+        let alert = text::in_order(&alert.to_string());
         let mut tries = 0;
         loop {
             tries += 1;
-            let (cause, wait) = match agent.post(&self.0).content_type("application/json").send(alert.to_string()) {
+            let (cause, wait) = match agent.post(&self.0).content_type("application/json").send(&alert) {
                 Ok(reply) if reply.status().is_success() => return Ok(()),
                 Ok(reply) => {
                     let may_pass = reply.status() == 429 || reply.status().is_server_error();

@@ -58,6 +58,17 @@ impl Fingerprint {
         self.first != self.last && self.sample.values().filter(|&&cases| cases > 1).count() * 8 <= self.sample.len()
     }
 
+    /// About how many of its rows lie between these times, if they are spread evenly.
+    pub fn rows_between(&self, first: i64, last: i64) -> f64 {
+        let common = self.last.min(last).saturating_sub(self.first.max(first));
+        let share = if self.first == self.last {
+            f64::from(common == 0)
+        } else {
+            common.max(0) as f64 / (self.last - self.first) as f64
+        };
+        self.rows as f64 * share
+    }
+
     fn spans(&self, other: &Fingerprint) -> bool {
         self.first <= other.first && other.last <= self.last
     }

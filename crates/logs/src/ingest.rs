@@ -13,7 +13,7 @@ use crate::summary::{Listener, Rejection, Summary};
 use crate::tally::Tally;
 use crate::vocabulary::Vocabulary;
 use flows::Day;
-use ledger::Ledger;
+use ledger::{Batch, Ledger, Source};
 use std::collections::BTreeSet;
 use std::io;
 use text::counted;
@@ -59,11 +59,29 @@ pub fn ingest_files(
         forgotten = store::sources_on(&summary.days, &sources);
     }
     ledger.ingest(&vocabulary.flows(), &batches, &forgotten)?;
+    summary.warnings.extend(race(ledger, &sources, &batches)?);
     summary.warnings.extend(vocabulary.warnings());
     if let Some(last) = summary.days.last().filter(|&&last| last > Day::today().next()) {
         summary.warnings.push(format!("some rows are dated in the future, up to {last}. Check how times are written"));
     }
     Ok(summary)
+}
+
+/// A log that another process stored meanwhile could not be held against these.
+fn race(ledger: &mut Ledger, before: &[Source], own: &[Batch]) -> Result<Option<String>> {
+    let known: BTreeSet<&str> = before.iter().map(|source| source.name.as_str()).collect();
+    let own: BTreeSet<&str> = own.iter().map(|batch| batch.source.as_str()).collect();
+    let mut new = ledger.sources()?;
+    new.retain(|source| !known.contains(source.name.as_str()));
+    if new.iter().all(|source| own.contains(source.name.as_str())) {
+        return Ok(None);
+    }
+    Ok(Parts::load(&new)?.doubled().map(|day| {
+        format!(
+            "another ingest ran at the same time, and rows from {day} on are now counted twice. \
+             Ingest those days whole, with --replace"
+        )
+    }))
 }
 
 pub(crate) fn check(summary: &Summary, options: Options) -> Result<()> {
@@ -179,4 +197,43 @@ fn count_cases(logs: &[Log], counter: &mut Counter, parts: &mut Parts) -> Result
         parts.add(&name, Origin::new(path, digests, counter.mapping), days, &mut counter.summary);
     }
     Ok(has_content)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use ledger::Location;
+    use std::path::Path;
+
+    /// Ingests the other log while the first is being read.
+    struct Rival<'a>(Option<&'a Path>);
+
+    impl Listener for Rival<'_> {
+        fn reading(&mut self, _: &str) {
+            self.0.take().map(|folder| ingest(folder, "other", &mut Rival(None)));
+        }
+
+        fn retrying(&mut self, _: &str) {}
+
+        fn rejected(&mut self, _: Rejection) {}
+    }
+
+    fn ingest(folder: &Path, name: &str, listener: &mut Rival) -> Vec<String> {
+        let ledger = &mut Ledger::create(&Location::parse("ledger.db", folder).unwrap()).unwrap();
+        let logs = crate::find_logs(&[name.to_owned()], folder).unwrap();
+        ingest_files(&logs, &Config::default(), Options::default(), ledger, listener).unwrap().warnings
+    }
+
+    #[test]
+    fn two_ingests_at_once_tell_of_rows_that_both_have_counted() {
+        for (other, warnings) in [(0..60, 1), (50..90, 0)] {
+            let folder = tempfile::tempdir().unwrap();
+            for (name, rows) in [("one", 0..50), ("other", other)] {
+                let rows: String = rows.map(|n| format!("{},c,t,d,a\n", 1_709_251_200 + n)).collect();
+                std::fs::write(folder.path().join(name), format!("time,content,tags,decision,actions\n{rows}"))
+                    .unwrap();
+            }
+            assert_eq!(ingest(folder.path(), "one", &mut Rival(Some(folder.path()))).len(), warnings);
+        }
+    }
 }

@@ -12,6 +12,7 @@ mod identity;
 mod ingest;
 mod mapping;
 mod parts;
+mod revision;
 mod row;
 mod starter;
 mod store;

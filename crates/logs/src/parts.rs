@@ -3,6 +3,7 @@
 use crate::error::Result;
 use crate::identity::{Fingerprint, Overlap, mix};
 use crate::mapping::Mapping;
+use crate::revision::Revision;
 use crate::store;
 use crate::summary::Summary;
 use crate::tally::DayTally;
@@ -109,6 +110,15 @@ impl Parts {
             changed.insert(part.day);
         }
 
+        let revisions = self.revisions(&origin, &days);
+        let is_withdrawn = |part: &Part| {
+            let is_absent = days.binary_search_by_key(&part.day, |tally| tally.day).is_err();
+            is_absent
+                && part.origin.path == origin.path
+                && revisions.get(&part.log).is_some_and(|it| it.withdraws(part.day))
+        };
+        changed.extend(self.remove(is_withdrawn).iter().map(|part| part.day));
+
         let mut beside_others = BTreeSet::new();
         let proven = self.proven(log, &origin, &days);
         let (mut doubled_rows, mut doubled_days, mut beside_own) = (0, 0, 0);
@@ -119,12 +129,14 @@ impl Parts {
                 let overlap = tally.sketch.overlap(&old.fingerprint);
                 let is_same_path = origin.path.is_some() && origin.path == old.origin.path;
                 let is_proven = proven.contains(&old.log);
-                let verdict =
-                    if is_same_path && origin.reading != old.origin.reading && new.goes_on_from(&old.fingerprint) {
-                        Verdict::Replaces
-                    } else {
-                        judge(new, &old.fingerprint, &overlap, is_proven, is_same_path)
-                    };
+                let is_revised =
+                    revisions.get(&old.log).is_some_and(|it| it.replaces(tally.day, new, &old.fingerprint, &overlap));
+                let is_read_anew = origin.reading != old.origin.reading && new.goes_on_from(&old.fingerprint);
+                let verdict = if is_same_path && (is_revised || is_read_anew) {
+                    Verdict::Replaces
+                } else {
+                    judge(new, &old.fingerprint, &overlap, is_proven, is_same_path)
+                };
                 let has_ids = origin.is_event_log || old.fingerprint.has_unique_rows();
                 if verdict == Verdict::Overlaps && has_ids && overlap.shared >= ROWS_OF_PROOF {
                     doubled_rows += old.fingerprint.rows * overlap.shared as u64 / overlap.sampled as u64;
@@ -178,7 +190,7 @@ impl Parts {
         }
         if beside_own > 0 {
             summary.remarks.push(format!(
-                "{name}: its rows were added to the other rows that this file once had for the same days. \
+                "{name}: its rows were added to those of other times that this file once had for the same days. \
                  If it corrects those, ingest it again with --replace"
             ));
         }
@@ -197,6 +209,26 @@ impl Parts {
                 counted(doubled_rows, "row"),
             ));
         }
+    }
+
+    /// By the hash of each earlier reading of the same file that these days revise.
+    fn revisions(&self, origin: &Origin, days: &[DayTally]) -> BTreeMap<u64, Revision> {
+        let mut readings: BTreeMap<u64, Vec<(Day, &Fingerprint)>> = BTreeMap::new();
+        for part in self.by_day.values().flatten().filter(|it| origin.path.is_some() && it.origin.path == origin.path) {
+            readings.entry(part.log).or_default().push((part.day, &part.fingerprint));
+        }
+        readings.into_iter().filter_map(|(log, old)| Some((log, Revision::of(days, &old)?))).collect()
+    }
+
+    /// The first day on which two of these logs have rows in common.
+    pub fn doubled(&self) -> Option<Day> {
+        let shared = |a: &Part, b: &Part| {
+            a.fingerprint.sample.keys().filter(|key| b.fingerprint.sample.contains_key(key)).count()
+        };
+        let is_doubled =
+            |a: &Part, b: &Part| a.log < b.log && a.fingerprint.has_unique_rows() && shared(a, b) >= ROWS_OF_PROOF;
+        let mut days = self.by_day.iter();
+        days.find(|(_, parts)| parts.iter().any(|a| parts.iter().any(|b| is_doubled(a, b)))).map(|(&day, _)| day)
     }
 
     /// A stored log whose flows have other inputs than these.

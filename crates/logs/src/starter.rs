@@ -231,7 +231,7 @@ impl Profile {
 
     /// On one line, whatever the name holds.
     fn quoted(&self) -> String {
-        toml_writer::TomlStringBuilder::new(&self.name).as_basic().to_toml_value()
+        text::in_order(&toml_writer::TomlStringBuilder::new(&self.name).as_basic().to_toml_value())
     }
 }
 

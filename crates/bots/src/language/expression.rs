@@ -2,6 +2,7 @@
 
 use super::functions::ENVIRONMENT;
 use crate::document::{Node, Problem};
+use minijinja::value::ValueKind;
 use minijinja::{ErrorKind, Value};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -78,6 +79,19 @@ impl Expression {
         let read = self.names().filter_map(|name| Some((name, scope.get(name)?.clone())));
         let value = self.compiled.eval(Value::from_pairs(read));
         value.map_err(|error| format!("`{}`: {}", self.source, explanation(&error)))
+    }
+
+    /// How often an action has happened, by a condition that gave `value`: that is a number, or the condition is
+    /// `ITEM in LIST`.
+    pub fn times(&self, value: &Value, scope: &Scope) -> Option<u64> {
+        if value.kind() == ValueKind::Number {
+            return value.as_usize().map(|times| times as u64);
+        }
+        let part = |source| Expression::compile(source, self.line).ok()?.evaluate(scope).ok();
+        let (item, list) = self.source.rsplit_once(" in ")?;
+        let (item, list) = (part(item)?, part(list)?);
+        let items = list.try_iter().ok().filter(|_| matches!(list.kind(), ValueKind::Seq | ValueKind::Iterable))?;
+        Some(items.filter(|it| *it == item).count() as u64).filter(|&times| times > 0)
     }
 
     /// The values at its paths, to tell whether a secret went into its result.

@@ -6,12 +6,12 @@ use super::memory::Memory;
 use super::reply::Reply;
 use super::request::{self, fill_headers};
 use super::secrets::{HIDDEN, is_sensitive};
+use super::sighting::{Origins, Sighting, Sightings};
 use super::{Stop, command};
 use crate::language::{Expression, Scope, as_text};
 use crate::template::{Call, Deed, Named, Poll, Request};
 use crate::{Error, Template};
 use minijinja::Value;
-use std::collections::BTreeSet;
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -25,7 +25,10 @@ pub struct Bot<'r> {
     /// Still with their secrets.
     pub exchanges: Vec<Exchange>,
     /// The actions whose conditions have held since this was last emptied.
-    pub seen: BTreeSet<String>,
+    pub seen: Sightings,
+    pub origins: Origins,
+    /// What the run could not tell for sure.
+    pub doubts: Vec<String>,
     /// Who makes a call that names nobody.
     actor: Option<&'r str>,
     /// The actor who is being made, and who gets all credentials meanwhile.
@@ -36,8 +39,8 @@ pub struct Bot<'r> {
 
 impl<'r> Bot<'r> {
     pub fn new(template: &'r Template, client: &'r Client, memory: Memory) -> Bot<'r> {
-        let (exchanges, seen) = Default::default();
-        Bot { template, client, memory, exchanges, seen, actor: None, newcomer: None, dropped: None }
+        let (exchanges, seen, origins, doubts) = Default::default();
+        Bot { template, client, memory, exchanges, seen, origins, doubts, actor: None, newcomer: None, dropped: None }
     }
 
     /// What an actor's calls capture becomes its fields, and is not left in the scope.
@@ -146,13 +149,24 @@ impl<'r> Bot<'r> {
         let Some(reply) = reply? else { return self.read(call) };
         let shadowed = self.memory.shadow(reply.scope());
         let result = if self.accepts(call, reply.status) {
-            self.read(call)
+            self.require_json(call, &reply).and_then(|()| self.read(call))
         } else {
             let verb = if matches!(call.deed, Deed::Command(_)) { "exited with" } else { "answered" };
             Err(Stop::Failed(format!("{} {verb} {}", call.title(), reply.status)))
         };
         self.memory.restore(shadowed);
         result
+    }
+
+    /// In a login page that is sent with 200, every field is missing, which would read as "nothing happened".
+    fn require_json(&self, call: &Call, reply: &Reply) -> Result<(), Stop> {
+        let mut conditions = call.actions.iter().map(|(_, it)| it).chain(&call.check);
+        let needs_json = conditions.any(|it| it.names().any(|name| name == "body") && !it.has_word("defined"));
+        let has_json = reply.body.trim_ascii().is_empty() || !self.memory.scope["body"].is_undefined();
+        if needs_json && !has_json && matches!(reply.status, 0 | 200..300) {
+            return Err(Stop::Failed(format!("{} gave no JSON", call.title())));
+        }
+        Ok(())
     }
 
     /// A refusal is an observation only if it shows an action. Else an expired token would read as "nothing happened".
@@ -219,6 +233,7 @@ impl<'r> Bot<'r> {
                 return Err(lacking(format!("`{name}`")));
             }
             self.keep_secret(name, &value);
+            self.origins.note(name, call, expression, &self.memory.scope);
             self.memory.scope.insert(name.clone(), value);
         }
         if let Some(check) = &call.check
@@ -234,8 +249,13 @@ impl<'r> Bot<'r> {
             self.memory.credentials.entry(owner.to_owned()).or_default().extend(headers);
         }
         for (action, condition) in &call.actions {
-            let holds = self.of_reply(call, condition)?.is_true();
-            self.seen.extend(holds.then(|| action.clone()));
+            let value = self.of_reply(call, condition)?;
+            let (holds, scope) = (value.is_true(), &self.memory.scope);
+            if holds {
+                let (question, times) = (self.origins.question(call, condition, scope), condition.times(&value, scope));
+                self.seen
+                    .insert(action.clone(), Sighting { question, times, shows: call.shows.or(self.template.shows) });
+            }
             if let Some(exchange) = self.exchanges.last_mut().filter(|_| call.has_reply()) {
                 let (action, expression) = (action.clone(), condition.source.clone());
                 exchange.conditions.push(Condition { action, expression, holds });

@@ -49,7 +49,7 @@ pub fn run(
     match output.status.code() {
         None => Err(Stop::Unavailable(format!("{program} was killed"))),
         Some(UNAVAILABLE) => Err(Stop::Unavailable(format!("{program} says that the service is down"))),
-        Some(status) => Ok(Reply { status, headers: Default::default(), body: output.stdout }),
+        Some(status) => Ok(Reply { status, headers: Default::default(), body: output.stdout }.in_utf8()),
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::Stop;
 use super::address::{Addresses, Origin};
+use super::coding::{LARGEST_REPLY_MB, unpacked};
 use super::exchange::{Exchange, recorded};
 use super::memory::Memory;
 use super::reply::Reply;
@@ -15,7 +16,6 @@ use web::ureq::http::{Method, Request};
 use web::ureq::{self, Agent};
 
 const MOST_REDIRECTS: usize = 10;
-const LARGEST_REPLY: u64 = 64 << 20;
 const IDLE_CONNECTIONS: usize = 64;
 /// Even when told to retry at once, or `longest-wait` would never be reached.
 const SHORTEST_WAIT: Duration = Duration::from_millis(50);
@@ -82,19 +82,22 @@ impl Client {
     fn exchange(&self, outgoing: &Outgoing, exchanges: &mut Vec<Exchange>) -> Result<Reply, Stop> {
         let request = format!("{} {}", outgoing.method, self.addresses.shown(&outgoing.url));
         let mut exchange = Exchange::new(request, outgoing.sent.clone());
-        let reply = self.transmit(outgoing);
-        if let Ok(reply) = &reply {
-            (exchange.status, exchange.received) = (Some(reply.status), recorded(&reply.body));
-        }
-        exchanges.push(exchange);
-        reply.map_err(|error| {
+        let reply = self.transmit(outgoing).map_err(|error| {
             let origin = Origin::of(&outgoing.url).expect("the guard has passed it");
             Stop::Unavailable(match error {
                 ureq::Error::Timeout(_) => format!("no answer from {origin} within `timeout`"),
                 ureq::Error::Io(error) => format!("no answer from {origin}: {error}"),
                 _ => format!("no answer from {origin}: {error}"),
             })
-        })
+        });
+        let reply = reply.and_then(|reply| {
+            exchange.status = Some(reply.status);
+            let reply = Reply { body: unpacked(reply.body, &reply.headers)?, ..reply }.in_utf8();
+            exchange.received = recorded(&reply.body);
+            Ok(reply)
+        });
+        exchanges.push(exchange);
+        reply
     }
 
     fn transmit(&self, outgoing: &Outgoing) -> Result<Reply, ureq::Error> {
@@ -108,7 +111,7 @@ impl Client {
             Some(body) => self.agent.run(request.body(body)?)?,
             None => self.agent.run(request.body(())?)?,
         };
-        let body = response.body_mut().with_config().limit(LARGEST_REPLY).read_to_vec()?;
+        let body = response.body_mut().with_config().limit(LARGEST_REPLY_MB << 20).read_to_vec()?;
         Ok(Reply { status: response.status().as_u16().into(), headers: response.into_parts().0.headers, body })
     }
 

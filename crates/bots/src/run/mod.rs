@@ -2,6 +2,7 @@
 
 mod address;
 mod bot;
+mod coding;
 mod command;
 mod exchange;
 mod http;
@@ -10,6 +11,7 @@ mod oracle;
 mod reply;
 mod request;
 mod secrets;
+mod sighting;
 
 pub use exchange::Exchange;
 pub use reply::REPLY_NAMES;
@@ -19,6 +21,7 @@ use bot::Bot;
 use flows::{Flow, Outcome};
 use http::Client;
 use memory::Memory;
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 /// A template with its shared actors made and its set-up done. Many threads may run flows on one.
@@ -27,6 +30,8 @@ pub struct Runner<'t> {
     client: Client,
     /// Each run starts from a copy.
     memory: Memory,
+    /// The longest that an action has taken to show.
+    lag: Mutex<Duration>,
 }
 
 /// No text in it holds a secret.
@@ -34,7 +39,7 @@ pub struct Runner<'t> {
 pub struct Run {
     pub outcome: Outcome,
     pub exchanges: Vec<Exchange>,
-    /// What could not be cleaned up.
+    /// What could not be cleaned up, or not be told for sure.
     pub warnings: Vec<String>,
     pub time: Duration,
 }
@@ -59,7 +64,7 @@ impl<'t> Runner<'t> {
             return Err(error);
         }
         let memory = bot.memory;
-        Ok(Runner { template, client, memory })
+        Ok(Runner { template, client, memory, lag: Mutex::default() })
     }
 
     fn bot(&self) -> Bot<'_> {
@@ -80,8 +85,9 @@ impl<'t> Runner<'t> {
             return Run::without_requests(Outcome::Inexpressible(reason));
         }
         let mut bot = self.bot();
-        let outcome = oracle::judge(&mut bot, flow);
-        let warnings = bot.clean_up(&self.template.after);
+        let outcome = oracle::judge(&mut bot, flow, &self.lag);
+        let mut warnings = bot.clean_up(&self.template.after);
+        warnings.append(&mut bot.doubts);
         let secrets = &bot.memory.secrets;
         let outcome = match outcome {
             Outcome::Passed => Outcome::Passed,

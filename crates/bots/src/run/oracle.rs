@@ -2,15 +2,21 @@
 
 use super::Stop;
 use super::bot::Bot;
+use super::sighting::{Sightings, Since};
+use crate::Template;
 use flows::{Flow, Mismatch, Outcome};
 use std::collections::BTreeSet;
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
 use std::{mem, thread};
+
+const SHORTEST_SETTLE: Duration = Duration::from_millis(250);
 
 type Actions = BTreeSet<String>;
 
-pub fn judge(bot: &mut Bot, flow: &Flow) -> Outcome {
+pub fn judge(bot: &mut Bot, flow: &Flow, lag: &Mutex<Duration>) -> Outcome {
     let template = bot.template;
-    let mut oracle = Oracle::default();
+    let mut oracle = Oracle { held: Sightings::new(), observed: None, lag };
     for (index, step) in flow.steps.iter().enumerate() {
         let shadowed = bot.memory.shadow(template.scope_of(step, index + 1));
         let ready = if index == 0 { prepare(bot) } else { Ok(()) };
@@ -52,41 +58,69 @@ fn prepare(bot: &mut Bot) -> Result<(), Stop> {
     })
 }
 
-#[derive(Default)]
-struct Oracle {
-    /// The conditions of `observe` that held after the step before.
-    held: Actions,
+struct Oracle<'r> {
+    /// What `observe` showed after the step before.
+    held: Sightings,
     /// The latest whole observation of this step.
     observed: Option<Actions>,
+    lag: &'r Mutex<Duration>,
 }
 
-impl Oracle {
+impl Oracle<'_> {
     fn step(&mut self, bot: &mut Bot, expected: &Actions) -> Result<(), Stop> {
         let template = bot.template;
         self.observed = None;
         bot.seen.clear();
+        (bot.origins.step, bot.origins.is_observing) = (bot.origins.step + 1, false);
         bot.perform(&template.step)?;
-        let direct = mem::take(&mut bot.seen);
-        let mut compare = |bot: &mut Bot| self.compare(bot, &direct, expected);
-        let mut holding = bot.poll(template.deadline, &mut compare)?;
-        if !template.settle.is_zero() {
-            thread::sleep(template.settle);
-            holding = compare(bot)?;
+        let direct: Actions = mem::take(&mut bot.seen).into_keys().collect();
+        bot.origins.is_observing = true;
+        let (acted, mut waited) = (Instant::now(), None);
+        let mut holding = bot.poll(template.deadline, |bot| {
+            waited = Some(waited.map_or(Duration::ZERO, |_| acted.elapsed()));
+            self.compare(bot, &direct, expected)
+        })?;
+        let settle = self.settle(template, waited.unwrap_or_default());
+        if !settle.is_zero() && !template.observe.is_empty() {
+            thread::sleep(settle);
+            // A queue that is emptied by being read does not show its events twice.
+            let seen = if template.settle.is_some() { &direct } else { expected };
+            holding = self.compare(bot, seen, expected)?;
+        }
+        for (action, now) in &holding {
+            if self.held.get(action).is_some_and(|before| now.since(before) == Since::Unknown) {
+                bot.doubts.push(format!(
+                    "the action {action:?} was still observed at a later step, and there is no telling whether it \
+                     happened again. In the template, set `shows` to \"state\", \"history\" or \"step\""
+                ));
+            }
         }
         self.held = holding;
         Ok(())
     }
 
-    /// Gives the conditions that hold now. `direct` are the actions that the step's own calls saw.
-    fn compare(&mut self, bot: &mut Bot, direct: &Actions, expected: &Actions) -> Result<Actions, Stop> {
+    /// Unless the template says, an extra action gets twice as long as any expected one has taken.
+    fn settle(&self, template: &Template, waited: Duration) -> Duration {
+        let mut lag = self.lag.lock().expect("nothing panics with it");
+        *lag = waited.max(*lag);
+        template.settle.unwrap_or((2 * *lag).max(SHORTEST_SETTLE).min(template.deadline))
+    }
+
+    /// Gives what is observed now. `direct` are the actions that the step is already known to have.
+    fn compare(&mut self, bot: &mut Bot, direct: &Actions, expected: &Actions) -> Result<Sightings, Stop> {
         let template = bot.template;
         self.observed = None;
         bot.perform(&template.observe)?;
         let holding = mem::take(&mut bot.seen);
         // What an earlier step brought about is not an extra action of this one.
-        let new = holding.iter().filter(|&action| !self.held.contains(action) || expected.contains(action));
-        let undone = self.held.difference(&holding).filter_map(|action| template.undo.get(action));
-        let observed: Actions = direct.iter().chain(new).chain(undone).cloned().collect();
+        let new = holding.iter().filter(|&(action, now)| match self.held.get(action).map(|before| now.since(before)) {
+            None | Some(Since::Again) => true,
+            Some(Since::NotAgain) => false,
+            Some(Since::Still | Since::Unknown) => expected.contains(action),
+        });
+        let ended = self.held.keys().filter(|&action| !holding.contains_key(action));
+        let undone = ended.filter_map(|action| template.undo.get(action));
+        let observed: Actions = direct.iter().chain(new.map(|(action, _)| action)).chain(undone).cloned().collect();
         let cause = difference(expected, &observed);
         self.observed = Some(observed);
         if cause.is_empty() { Ok(holding) } else { Err(Stop::Failed(cause)) }

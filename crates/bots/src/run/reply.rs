@@ -1,10 +1,11 @@
 //! The answer to a request or a command, as expressions see it.
 
 use crate::language::Scope;
+use encoding_rs::Encoding;
 use minijinja::Value;
 use minijinja::value::Serde;
 use web::ureq::http::HeaderMap;
-use web::ureq::http::header::SET_COOKIE;
+use web::ureq::http::header::{CONTENT_TYPE, SET_COOKIE};
 
 pub const REPLY_NAMES: [&str; 5] = ["status", "body", "text", "headers", "cookies"];
 
@@ -15,9 +16,23 @@ pub struct Reply {
 }
 
 impl Reply {
+    /// From the encoding that its byte-order mark or its charset names.
+    pub fn in_utf8(self) -> Reply {
+        let media_type =
+            self.headers.get(CONTENT_TYPE).and_then(|it| it.to_str().ok()).unwrap_or_default().to_lowercase();
+        let label = media_type.split(';').find_map(|part| part.trim().strip_prefix("charset="));
+        let stated = label.and_then(|label| Encoding::for_label(label.trim_matches('"').as_bytes()));
+        // Servers state Latin-1 out of habit. Text beyond ASCII is hardly ever valid UTF-8 by chance.
+        let stated = stated.filter(|it| !it.is_single_byte() || str::from_utf8(&self.body).is_err());
+        match Encoding::for_bom(&self.body).map(|(marked, _)| marked).or(stated) {
+            Some(encoding) => Reply { body: encoding.decode(&self.body).0.into_owned().into_bytes(), ..self },
+            None => self,
+        }
+    }
+
     pub fn scope(&self) -> Scope {
         let text = String::from_utf8_lossy(&self.body);
-        let json = serde_json::from_str::<serde_json::Value>(text.trim_start_matches('\u{FEFF}'));
+        let json = serde_json::from_str::<serde_json::Value>(&text);
         let body = json.map_or(Value::UNDEFINED, |json| Serde(json).into());
         let headers =
             self.headers.iter().map(|(name, value)| (name.as_str(), String::from_utf8_lossy(value.as_bytes())));

@@ -34,6 +34,15 @@ pub fn json_escaped(text: &str) -> String {
     quoted[1..quoted.len() - 1].to_owned()
 }
 
+/// Unlike text that is shown, it keeps the marks that give right-to-left text its direction.
+fn xml_escaped(text: &str) -> String {
+    let escaped = |c: char| match c.to_string() {
+        mark if text::in_order(&mark) != mark => format!("&#x{:X};", u32::from(c)),
+        other => text::markup(&other),
+    };
+    text.replace("\r\n", "\n").chars().map(escaped).collect()
+}
+
 /// The request's own headers win over those `inherited` from the template and the actor.
 pub fn prepare(request: &Request, inherited: HeaderMap, memory: &mut Memory, to: &Addresses) -> Result<Outgoing, Stop> {
     let url = url(&request.url, memory, to)?;
@@ -156,7 +165,7 @@ fn content(content: &Content, media_type: &str, memory: &mut Memory) -> Result<V
     };
     let escape = match media_type {
         _ if media_type.contains("json") || start.starts_with(['{', '[']) => json_escaped,
-        _ if media_type.contains("xml") || media_type.contains("html") || start.starts_with('<') => text::markup,
+        _ if media_type.contains("xml") || media_type.contains("html") || start.starts_with('<') => xml_escaped,
         _ if media_type.starts_with(FORM) => url_escaped,
         _ => str::to_owned,
     };

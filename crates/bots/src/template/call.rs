@@ -7,7 +7,7 @@ use crate::language::{Expression, Json, Pattern};
 use std::path::Path;
 use std::time::Duration;
 
-const COMMON_KEYS: [&str; 8] = ["name", "as", "when", "poll", "capture", "credentials", "check", "actions"];
+const COMMON_KEYS: [&str; 9] = ["name", "as", "when", "poll", "capture", "credentials", "check", "actions", "shows"];
 
 pub struct Call {
     pub line: usize,
@@ -25,6 +25,29 @@ pub struct Call {
     pub check: Option<Expression>,
     /// Each action, with the condition under which it is observed.
     pub actions: Named<Expression>,
+    pub shows: Option<Shows>,
+}
+
+/// What the reply of an observation covers.
+#[derive(Clone, Copy, Debug)]
+pub enum Shows {
+    /// How things are now.
+    State,
+    /// All that has happened in the run.
+    History,
+    /// What the latest step brought about.
+    Step,
+}
+
+impl Shows {
+    pub fn read(node: &Node) -> Result<Shows, Problem> {
+        match node.text()? {
+            "state" => Ok(Shows::State),
+            "history" => Ok(Shows::History),
+            "step" => Ok(Shows::Step),
+            _ => Err(node.problem("`shows` must be \"state\", \"history\" or \"step\".")),
+        }
+    }
 }
 
 pub enum Deed {
@@ -73,6 +96,7 @@ impl Call {
             credentials: node.named("credentials", request::read_header)?,
             check: node.optional("check", Expression::read)?,
             actions: node.named("actions", Expression::read)?,
+            shows: node.optional("shows", Shows::read)?,
         })
     }
 

@@ -7,7 +7,7 @@ mod expresses;
 mod request;
 mod script;
 
-pub use call::{Call, Deed, Poll};
+pub use call::{Call, Deed, Poll, Shows};
 pub use command::Command;
 pub use request::{Body, Content, Request, Upload};
 
@@ -20,8 +20,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-const SETTINGS: [&str; 9] =
-    ["format", "url", "hosts", "inputs", "timeout", "deadline", "settle", "longest-wait", "retry-after"];
+const SETTINGS: [&str; 10] =
+    ["format", "url", "hosts", "inputs", "timeout", "deadline", "settle", "longest-wait", "retry-after", "shows"];
 const SECTIONS: [&str; 13] = [
     "headers",
     "version",
@@ -55,7 +55,8 @@ pub struct Template {
     pub(crate) inputs: Vec<String>,
     pub(crate) timeout: Duration,
     pub(crate) deadline: Duration,
-    pub(crate) settle: Duration,
+    pub(crate) settle: Option<Duration>,
+    pub(crate) shows: Option<Shows>,
     pub(crate) longest_wait: Duration,
     pub(crate) retry_after: Option<Expression>,
     pub(crate) version: Vec<Call>,
@@ -100,7 +101,8 @@ impl Template {
             inputs: root.optional("inputs", Node::scalars)?.unwrap_or_else(paper_inputs),
             timeout: duration("timeout", DEFAULT_TIMEOUT)?,
             deadline: duration("deadline", DEFAULT_DEADLINE)?,
-            settle: duration("settle", Duration::ZERO)?,
+            settle: root.optional("settle", Node::duration)?,
+            shows: root.optional("shows", Shows::read)?,
             longest_wait: duration("longest-wait", DEFAULT_LONGEST_WAIT)?,
             retry_after: root.optional("retry-after", Expression::read)?,
             version: section("version")?,

@@ -225,7 +225,7 @@ impl Listener for Watcher {
     fn rejected(&mut self, rejection: Rejection) {
         if let Some((_, state)) = &mut self.file
             && let Ok(file) = state
-            && let Err(error) = writeln!(file, "{}", serde_json::to_string(&rejection).expect("it is plain data"))
+            && let Err(error) = writeln!(file, "{}", text::in_order(&serde_json::json!(rejection).to_string()))
         {
             *state = Err(error);
         }

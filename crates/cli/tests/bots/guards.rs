@@ -144,3 +144,29 @@ fn a_bot_follows_redirects_and_links_only_to_the_configured_hosts() {
     assert_eq!(other.requests()[0].header("x-key"), None);
     assert_eq!(outcome("", "{ get = '/loop'"), "failed: a request is redirected without end");
 }
+
+#[test]
+fn a_logged_value_cannot_turn_around_what_a_person_reads() {
+    let server = Server::start(|request| Reply::ok(request.text()));
+    let project = Project::new(&server.url, "");
+    std::fs::remove_dir_all(project.workspace.path().join("flows")).unwrap();
+    let rows = "2024-03-01,a\u{202E}b,t\u{2067},d,x\u{202E}y\n2024-03-01,c,t,d,z\u{202E}\n\u{202E}never,c,t,d,a\n";
+    project
+        .workspace
+        .write("log.csv", format!("time,content,tags,decision,actions,why\u{202E}\n{}", rows.replace('\n', ",\n")));
+    let mut shown = project.flows(&["init", "log.csv"]).stdout + &project.read("flows/template.toml");
+    let template = r#"step = { post = '/', body = '<a>{{ content }}</a>', actions = { "x\u202Ey" = 'true', "z\u202E" = 'false' } }"#;
+    project.workspace.write("flows/template.toml", [crate::HEAD, template].concat());
+    for args in
+        ["ingest log.csv --rejects bad", "run --repeat 51", "status", "status --format json", "report", "deploy"]
+    {
+        let ran = project.flows(&Vec::from_iter(args.split(' ')));
+        assert_eq!(ran.status, 0, "{args}: {}", ran.stderr);
+        shown.extend([ran.stdout, ran.stderr]);
+    }
+    let test = std::fs::read_dir(project.workspace.path().join("flows/tests")).unwrap().next().unwrap().unwrap().path();
+    shown.extend(["mantic.toml", "bad", "flows-report.html", test.to_str().unwrap()].map(|file| project.read(file)));
+    assert!(!shown.contains(['\u{202E}', '\u{2067}']), "{shown:?}");
+    assert_eq!(project.outcome(), "passed");
+    assert_eq!(server.requests().pop().unwrap().text(), "<a>a&#x202E;b</a>");
+}

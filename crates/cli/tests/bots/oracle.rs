@@ -4,6 +4,7 @@ use crate::forum::Forum;
 use crate::server::{Reply, Server};
 use crate::{Project, assert_has};
 use serde_json::json;
+use std::io::Write;
 
 #[test]
 fn a_missing_action_an_extra_one_and_a_lost_report_each_fail() {
@@ -41,7 +42,8 @@ fn printed(settings: &str, steps: &str, states: &'static [&str]) -> String {
 
 #[test]
 fn a_late_action_is_waited_for_and_a_late_extra_one_is_seen() {
-    assert_has(&printed("deadline = '1m'", "'hidden'", &["", "", "hidden"]), &["1 passed"]);
+    assert_has(&printed("deadline = '1m'", "'hidden'", &["", "", "hidden", "hidden"]), &["1 passed"]);
+    assert_has(&printed("", "", &["", "banned"]), &["failed: extra banned"]);
     assert_has(&printed("settle = '10ms'", "'hidden'", &["hidden", "hidden banned"]), &["failed: extra banned"]);
 }
 
@@ -74,4 +76,79 @@ fn a_flow_may_have_the_users_own_columns_and_no_actions() {
     let report = project.report(&["--retries", "0"], 1);
     assert_eq!(report["tests"][0]["failure"]["step"], 3);
     assert_eq!(server.lines(), ["PUT /ticket/2"; 3]);
+}
+
+/// Two steps, of which `expected` says whether the second should charge, and `charges` whether it does.
+fn charged(observe: &str, expected: bool, charges: bool) -> (String, String) {
+    let mut steps: Vec<Vec<&str>> = Vec::new();
+    let server = Server::start(move |request| {
+        if request.method == "POST" {
+            steps.push(if steps.is_empty() || charges { vec!["charge"] } else { vec![] });
+        }
+        let events = match request.path.rsplit('/').next().unwrap() {
+            "all" => steps.concat(),
+            "" | "last" => steps.last().unwrap().clone(),
+            number => steps[number.parse::<usize>().unwrap() - 1].clone(),
+        };
+        Reply::ok(json!({"id": steps.len(), "events": events, "charges": steps.concat().len()}))
+    });
+    let step = "step = { post = '/', capture = { id = 'body.id', done = 'body.events' } }";
+    let project = Project::new(&server.url, &format!("{step}\nobserve = [{{ {observe} }}]"));
+    let second = if expected { "'charge'" } else { "" };
+    project.write_test("one", &format!("[[step]]\nactions = ['charge']\n[[step]]\nactions = [{second}]"));
+    let ran = project.test(&["--retries", "0"]);
+    (ran.stdout, ran.stderr)
+}
+
+#[test]
+fn an_action_that_happens_again_is_seen() {
+    let listed = "actions.charge = \"'charge' in body.events\"";
+    for observe in [
+        format!("get = '/{{{{ step }}}}', {listed}"),
+        format!("get = '/{{{{ id }}}}', {listed}"),
+        "get = '/{{ id }}', capture.events = 'body.events' }, { actions.charge = 'events != []'".to_owned(),
+        "actions.charge = \"'charge' in done\"".to_owned(),
+        format!("get = '/last', shows = 'step', {listed}"),
+        format!("get = '/all', {listed}"),
+        "get = '/all', actions.charge = 'body.charges'".to_owned(),
+    ] {
+        assert_has(&charged(&observe, false, true).0, &["failed: extra charge", "at step 2"]);
+        assert_has(&charged(&observe, false, false).0, &["1 passed"]);
+        assert_has(&charged(&observe, true, true).0, &["1 passed"]);
+    }
+    assert_has(&charged(&format!("get = '/all', shows = 'history', {listed}"), true, false).0, &["missing charge"]);
+    assert_has(&charged(&format!("get = '/last', {listed}"), false, true).1, &["no telling whether it happened again"]);
+    assert_eq!(charged(&format!("get = '/all', shows = 'state', {listed}"), false, false).1, "");
+}
+
+#[test]
+fn a_reply_is_read_however_it_is_packed_or_else_the_test_does_not_pass() {
+    const JSON: &str = r#"{"state": "gelöscht"}"#;
+    let fast = flate2::Compression::fast();
+    let mut gzip = flate2::write::GzEncoder::new(Vec::new(), fast);
+    let mut zlib = flate2::write::ZlibEncoder::new(Vec::new(), fast);
+    let mut raw = flate2::write::DeflateEncoder::new(Vec::new(), fast);
+    [&mut gzip as &mut dyn Write, &mut zlib, &mut raw].iter_mut().for_each(|it| it.write_all(JSON.as_bytes()).unwrap());
+    let (gzip, coding, extra) = (gzip.finish().unwrap(), "Content-Encoding", "failed: extra deleted");
+    for (header, value, body, outcome) in [
+        (coding, "gzip", gzip.clone(), extra),
+        (coding, "deflate", zlib.finish().unwrap(), extra),
+        (coding, "deflate", raw.finish().unwrap(), extra),
+        (coding, "GZIP, zstd", zstd::encode_all(&gzip[..], 1).unwrap(), extra),
+        ("Content-Type", "text/json; charset=ISO-8859-1", JSON.chars().map(|c| c as u8).collect(), extra),
+        (
+            "Content-Type",
+            "text/json; charset=UTF-16LE",
+            JSON.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            extra,
+        ),
+        (coding, "gzip", gzip[..20].to_vec(), "failed: a reply cannot be unpacked as gzip"),
+        (coding, "br", gzip.clone(), "inexpressible: a reply is packed as \"br\""),
+        ("Content-Type", "text/html", b"<h1>Sign in</h1>".to_vec(), "failed: GET / gave no JSON"),
+    ] {
+        let server = Server::start(move |_| Reply::bytes(body.clone()).header(header, value));
+        let project = Project::new(&server.url, "step = { get = '/', actions.deleted = \"body.state == 'gelöscht'\" }");
+        project.write_test("one", "[[step]]\nactions = []");
+        assert_has(&project.outcome(), &[outcome]);
+    }
 }

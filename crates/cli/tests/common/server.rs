@@ -28,7 +28,7 @@ pub struct Request {
 pub struct Reply {
     status: u16,
     headers: String,
-    body: String,
+    body: Vec<u8>,
 }
 
 impl Server {
@@ -45,7 +45,7 @@ impl Server {
                 let head = format!("HTTP/1.1 {status} \r\nConnection: close\r\nContent-Length: {}\r\n", body.len());
                 if status != 0 {
                     // A client that has given up is for the test to notice.
-                    stream.write_all(format!("{head}{headers}\r\n{body}").as_bytes()).ok();
+                    stream.write_all(&[format!("{head}{headers}\r\n").into_bytes(), body].concat()).ok();
                 }
             }
         });
@@ -91,7 +91,11 @@ impl Request {
 
 impl Reply {
     pub fn new(status: u16, body: impl ToString) -> Reply {
-        Reply { status, headers: String::new(), body: body.to_string() }
+        Reply { status, headers: String::new(), body: body.to_string().into_bytes() }
+    }
+
+    pub fn bytes(body: Vec<u8>) -> Reply {
+        Reply { body, ..Reply::ok("") }
     }
 
     pub fn ok(body: impl ToString) -> Reply {

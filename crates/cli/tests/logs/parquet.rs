@@ -3,7 +3,7 @@
 use crate::common::Workspace;
 use crate::{HEADER, gzip};
 use parquet::basic::Compression;
-use parquet::data_type::{ByteArray, ByteArrayType, DataType, Int64Type};
+use parquet::data_type::{ByteArray, ByteArrayType, DataType, FixedLenByteArrayType, Int32Type, Int64Type};
 use parquet::file::properties::{WriterProperties, WriterVersion};
 use parquet::file::writer::{SerializedFileWriter, SerializedRowGroupWriter};
 use parquet::schema::parser::parse_message_type;
@@ -108,4 +108,32 @@ fn it_gives_what_the_same_rows_give_as_csv() {
         workspace.try_ingest(&["log"]).assert_refused(0, &["log, row 6001: `time` is empty"]);
         assert_eq!(workspace.counted(), csv.counted(), "{name}");
     }
+}
+
+#[test]
+fn a_number_is_read_as_its_type_says() {
+    let schema = "message log {
+        required int32 time (INTEGER(32, false));
+        required int32 content (UINT_32);
+        repeated int64 tags (INTEGER(64, false));
+        required fixed_len_byte_array(2) decision (FLOAT16);
+        required int32 actions (INTEGER(32, true));
+        required int32 count (UINT_32);
+    }";
+    let mut bytes = Vec::new();
+    let schema = parse_message_type(schema).unwrap().into();
+    let mut file = SerializedFileWriter::new(&mut bytes, schema, Default::default()).unwrap();
+    let mut group = file.next_row_group().unwrap();
+    let one = |number: u32| [(vec![number as i32], 0)].into_iter();
+    column::<Int32Type>(&mut group, one(1_709_251_200));
+    column::<Int32Type>(&mut group, one(u32::MAX));
+    column::<Int64Type>(&mut group, [(vec![-1, 7], 0)].into_iter());
+    column::<FixedLenByteArrayType>(&mut group, [(vec![vec![0x00, 0xBE].into()], 0)].into_iter());
+    column::<Int32Type>(&mut group, one(u32::MAX));
+    column::<Int32Type>(&mut group, one(3_000_000_000));
+    group.close().unwrap();
+    file.close().unwrap();
+    let workspace = Workspace::with_log(bytes);
+    workspace.ingest(&["log"]);
+    assert_eq!(workspace.counted(), ["2024-03-01 3000000000 4294967295 [18446744073709551615, 7] -1.5 => [-1]"]);
 }

@@ -26,14 +26,21 @@ fn later_exports_add_just_their_new_rows() {
     let totals =
         |platform: u64| format!("{},count\n2024-03-01,c,t,d,a,1\n2024-03-02,c,t,d,a,{platform}\n", HEADER.trim_end());
     let one = |content: &str| format!("{HEADER}2024-03-01T12:00:00Z,{content},t,d,a\n");
-    let histories: [(_, Vec<_>, u64); 14] = [
+    let histories: [(_, Vec<_>, u64); 21] = [
         ("it grows", vec![("a", log(0..150, 0)), ("a", log(0..260, 0))], 260),
         ("it grows from one row", vec![("a", log(0..1, 0)), ("a", log(0..2, 0))], 2),
         ("it is overwritten", vec![("a", log(0..150, 0)), ("a", log(150..260, 0))], 260),
         ("it is rotated", vec![("a", log(0..150, 0)), ("a.1", log(0..170, 0)), ("a", log(170..200, 0))], 200),
         ("the last days, daily", vec![("a", log(50..350, 0)), ("b", log(150..450, 0)), ("a", log(50..350, 0))], 400),
         ("an extract", vec![("a", log(0..300, 0)), ("b", log(120..180, 0))], 300),
-        ("other flows at the same times", vec![("a", log(0..50, 0)), ("a", log(0..50, 0).replace(",d,", ",e,"))], 100),
+        ("all rows are corrected", vec![("a", log(0..50, 0)), ("a", log(0..50, 0).replace(",d,", ",e,"))], 50),
+        ("all times are corrected", vec![("a", log(0..250, 0)), ("a", log(0..250, 7_201))], 250),
+        ("corrected and grown", vec![("a", log(0..150, 0)), ("a", log(0..260, 0).replace(",d,", ",e,"))], 260),
+        ("rows at both ends are withdrawn", vec![("a", log(0..210, 0)), ("a", log(5..190, 0))], 185),
+        ("a day is withdrawn", vec![("a", log(0..300, 0)), ("a", log(0..100, 0) + &log(200..300, 0))], 200),
+        ("its only row is corrected", vec![("a", one("x")), ("a", one("y"))], 1),
+        ("a window moves on", vec![("a", log(50..350, 0)), ("a", log(150..450, 0))], 400),
+        ("it is overwritten with late rows", vec![("a", log(0..50, 0)), ("a", log(48..90, 1))], 92),
         ("two servers", vec![("a", log(0..150, 0)), ("b", log(0..150, 1))], 300),
         (
             "two servers, joined",

@@ -158,7 +158,7 @@ impl Ingest<'_, '_> {
             let days = counted(unchanged, "day");
             self.summary
                 .remarks
-                .push(format!("{}: the rows of {days} are as many as before, and were not read", self.table.name));
+                .push(format!("{}: the rows of {days} are as many as before, and were not read. If some were changed in place, give --replace", self.table.name));
         }
 
         let count = self.mapping.count.filter(|&column| self.table.fields[column].is_some());

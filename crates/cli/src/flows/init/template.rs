@@ -1,7 +1,8 @@
 //! A template with made-up requests, and with the inputs, events and actions that a log has.
 
+use bots::{toml_key, toml_text};
 use logs::Starter;
-use toml_writer::{ToTomlKey, ToTomlValue};
+use toml_writer::ToTomlValue;
 
 const OWN_START: &str = r#"# How bots act on the service, and how they observe it. Replace the paths and fields with your service's.
 format = 1
@@ -27,13 +28,13 @@ pub fn for_log(log: &Starter) -> String {
         let comment = "\n# Each action of the log, with the condition under which it has happened.\n";
         (own_steps(log) + comment, "as = \"bot\"\nget = \"/cases/{{ case }}/history\"")
     };
-    template += &format!("[[observe]]\n{observer}\nstatus = [200]\n");
+    template += &format!("[[observe]]\n{observer}\nstatus = [200]\nshows = \"history\"\n");
     if log.actions.is_empty() {
         template += "actions.error = \"body.error\"  # the log has no actions, so a step passes if this stays false\n";
     }
     for action in &log.actions {
         let condition = format!("{} in body.actions", serde_json::Value::from(action.as_str()));
-        template += &format!("actions.{} = {}\n", action.as_str().to_toml_key(), condition.to_toml_value());
+        template += &format!("actions.{} = {}\n", toml_key(action), toml_text(&condition));
     }
     template
 }
@@ -42,13 +43,13 @@ fn own_steps(log: &Starter) -> String {
     let mut call = "as = \"bot\"\npost = \"/cases/{{ case }}/steps\"\n".to_owned();
     // The names are of letters, digits and underscores.
     for input in &log.inputs {
-        call += &format!("json.{} = \"{{{{ inputs['{input}'] }}}}\"\n", input.as_str().to_toml_key());
+        call += &format!("json.{} = \"{{{{ inputs['{input}'] }}}}\"\n", toml_key(input));
     }
     let start = OWN_START.replace("INPUTS", &log.inputs.to_toml_value());
     if log.events.is_empty() {
         return format!("{start}\n[step]\n{call}");
     }
-    let variant = |event: &String| format!("\n[variants.event.{}]\n{call}", event.as_str().to_toml_key());
+    let variant = |event: &String| format!("\n[variants.event.{}]\n{call}", toml_key(event));
     let variants: String = log.events.iter().map(variant).collect();
     format!("{start}\n# Each kind of event has calls of its own.\n[step]\nchoose = \"event\"\n{variants}")
 }

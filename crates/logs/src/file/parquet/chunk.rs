@@ -141,7 +141,9 @@ impl<'a> Chunk<'a> {
         let text = match (&self.decoder, self.texts.get(at), self.meaning) {
             (Decoder::Indices(_), ..) => return &self.entries[self.indices[at] as usize],
             (_, None, meaning) => meaning.text(self.numbers[at].into()),
-            (_, Some(bytes), Meaning::Decimal { .. }) => self.meaning.text(big_endian(bytes.data())),
+            (_, Some(bytes), Meaning::Decimal { .. } | Meaning::HalfFloat) => {
+                self.meaning.text(big_endian(bytes.data()))
+            }
             (_, Some(bytes), Meaning::Uuid) => {
                 let digits = format!("{:032x}", big_endian(bytes.data()));
                 [&digits[..8], &digits[8..12], &digits[12..16], &digits[16..20], &digits[20..]].join("-")

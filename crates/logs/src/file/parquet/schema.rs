@@ -42,6 +42,11 @@ pub enum Meaning {
     Decimal {
         scale: u32,
     },
+    /// It is stored in the bits of a signed number.
+    Unsigned {
+        bits: u32,
+    },
+    HalfFloat,
     Uuid,
 }
 
@@ -55,6 +60,9 @@ impl Meaning {
                 TimeUnit::NANOS => time(1, 1_000, stamp.is_adjusted_to_u_t_c),
             },
             (Some(LogicalType::Uuid), _) => Meaning::Uuid,
+            (Some(LogicalType::Float16), _) => Meaning::HalfFloat,
+            (_, ConvertedType::UINT_32) => Meaning::Unsigned { bits: 32 },
+            (_, ConvertedType::UINT_64) => Meaning::Unsigned { bits: 64 },
             (Some(LogicalType::Date), _) | (_, ConvertedType::DATE) => time(MICROS_A_DAY, 1, false),
             (_, ConvertedType::TIMESTAMP_MILLIS) => time(1_000, 1, true),
             (_, ConvertedType::TIMESTAMP_MICROS) => time(1, 1, true),
@@ -79,7 +87,20 @@ impl Meaning {
                 let (sign, unit, size) = (if number < 0 { "-" } else { "" }, 10_u128.pow(scale), number.unsigned_abs());
                 format!("{sign}{}.{:0width$}", size / unit, size % unit, width = scale as usize)
             }
+            (Meaning::Unsigned { bits }, _) => number.rem_euclid(1 << bits).to_string(),
+            (Meaning::HalfFloat, _) => half_float((number as u16).swap_bytes()).to_string(),
             _ => number.to_string(),
         }
     }
+}
+
+fn half_float(bits: u16) -> f32 {
+    let (exponent, fraction) = (i32::from(bits >> 10 & 0x1F), f32::from(bits & 0x3FF) / 1024.0);
+    let size = match exponent {
+        0 => fraction * 2_f32.powi(-14),
+        31 if fraction == 0.0 => f32::INFINITY,
+        31 => f32::NAN,
+        _ => (1.0 + fraction) * 2_f32.powi(exponent - 15),
+    };
+    if bits >> 15 == 1 { -size } else { size }
 }
