@@ -290,6 +290,11 @@ pub struct Settings {
     #[serde(deserialize_with = "one_or_many")]
     pub jvm_arg: Vec<String>,
 
+    /// Let the code read this folder or file; what it holds may then show in reports and exported tests
+    #[arg(long, value_name = "PATH", help_heading = JAVA)]
+    #[serde(deserialize_with = "one_or_many")]
+    pub allow_read: Vec<PathBuf>,
+
     /// Let Maven and Gradle download nothing
     #[arg(long, help_heading = JAVA)]
     pub offline: bool,

@@ -69,7 +69,8 @@ impl<'i> Code<'i> {
         let settings = &invocation.settings;
         let installation = Installation::prepare(&toolchain)?;
         let jdk_api = installation.jdk_api();
-        let workers = Workers::start(Launcher::new(installation, toolchain.cache.clone(), settings.jvm_arg.clone()))?;
+        let launcher = Launcher::new(installation, toolchain.cache.clone(), settings.jvm_arg.clone());
+        let workers = Workers::start(launcher.reading(crate::readable::paths(settings, &as_built)?))?;
 
         let builds = packages::opened(&as_built, &settings.package_private, &workers.launcher(), &jdk_api)?;
         let [old, new] = on_both(&builds, |build| ClassPath::open(&build.classes, &build.dependencies, &jdk_api))?;

@@ -40,6 +40,7 @@ impl Settings {
         Settings {
             classpath: entries.map(|entry| dir.join(entry).to_string_lossy().into_owned()).collect(),
             oracles: self.oracles.map(|oracles| dir.join(oracles)),
+            allow_read: self.allow_read.iter().map(|path| dir.join(path)).collect(),
             jdk: self.jdk.map(|jdk| dir.join(jdk)),
             maven_settings: self.maven_settings.map(|file| dir.join(file)),
             output: self.output.map(|output| dir.join(output)),
@@ -69,6 +70,7 @@ impl Settings {
             classpath: [self.classpath, stored.classpath].concat(),
             jdk: self.jdk.or(stored.jdk),
             jvm_arg: [stored.jvm_arg, self.jvm_arg].concat(),
+            allow_read: [stored.allow_read, self.allow_read].concat(),
             offline: self.offline || stored.offline,
             maven_profile: or(self.maven_profile, stored.maven_profile),
             maven_settings: self.maven_settings.or(stored.maven_settings),

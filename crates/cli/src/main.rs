@@ -23,6 +23,7 @@ mod mutate;
 mod output;
 mod packages;
 mod progress;
+mod readable;
 mod review;
 mod scope;
 mod train;

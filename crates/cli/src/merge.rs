@@ -95,6 +95,7 @@ pub fn shard_of(invocation: &Invocation, jdk: &Jdk, api: &Api) -> Option<report:
         time: None,
         jobs: None,
         classpath: Vec::new(),
+        allow_read: Vec::new(),
         jdk: None,
         offline: false,
         maven_settings: None,

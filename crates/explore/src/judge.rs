@@ -117,7 +117,7 @@ pub fn outcome(sight: &Sight, is_text: bool) -> report::Outcome {
         Sight::Null => report::Outcome::Value("null".into()),
         Sight::Unprintable | Sight::Misfit(_) => report::Outcome::Value(View::RETURNED.into()),
         Sight::Throws(class) => report::Outcome::Throws(class.clone()),
-        Sight::Stopped(stop) => report::Outcome::Stopped(crate::reasons::described(*stop).into()),
+        Sight::Stopped(stop) => report::Outcome::Stopped(crate::reasons::described(*stop)),
     }
 }
 

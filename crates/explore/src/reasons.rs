@@ -23,11 +23,14 @@ pub fn too_few_calls(findings: &Findings, unbuildable: &[String]) -> Option<Stri
             _ => "no call could be made".into(),
         });
     }
-    None
+    // What the other calls show says nothing of those, which may be the very ones that matter.
+    let read = findings.unobserved.as_ref().filter(|sight| matches!(sight, Sight::Stopped(Stop::Read(_))));
+    read.map(|sight| format!("a call {}", failure(sight)))
 }
 
-pub fn described(stop: Stop) -> &'static str {
-    match stop {
+pub fn described(stop: Stop) -> String {
+    let words = match stop {
+        Stop::Read(path) => return format!("reads {path} without --allow-read"),
         Stop::Steps => "runs out of steps",
         Stop::Heap => "runs out of heap",
         Stop::Stack => "overflows the stack",
@@ -38,12 +41,13 @@ pub fn described(stop: Stop) -> &'static str {
         Stop::Network => "uses the network",
         Stop::Threads => "starts too many threads",
         Stop::Native => "loads native code",
-    }
+    };
+    words.into()
 }
 
 fn failure(sight: &Sight) -> String {
     match sight {
-        Sight::Stopped(stop) if stop.is_exhaustion() => described(*stop).into(),
+        Sight::Stopped(stop) if stop.is_exhaustion() => described(*stop),
         Sight::Stopped(stop) => format!("{}, which mantic does not allow", described(*stop)),
         Sight::Throws(class) if class.ends_with("NoClassDefFoundError") => {
             format!("throws {class}: is --classpath missing a jar?")

@@ -76,7 +76,8 @@ impl Workers {
 
     /// `classes` has the tests as its own classes.
     pub fn start_suite(&self, tests: Tests, classes: &ClassPath) -> Result<Suite, jvm::Error> {
-        Ok(Suite::new(tests, classes, Worker::start(&self.launcher, Role::Search)?))
+        let worker = Worker::start_for(&self.launcher, &tests)?;
+        Ok(Suite::new(tests, classes, worker))
     }
 
     /// Tells them what to run. `class_paths` has the old version's, then the new one's.

@@ -5,9 +5,14 @@ use crate::{Error, Launcher};
 use project::{Scratch, process};
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use tempfile::TempDir;
 
 /// A folder of classes, which goes when this does.
-pub struct Generated(Scratch);
+pub struct Generated {
+    folder: TempDir,
+    _parent: Arc<Scratch>,
+}
 
 /// An error of javac's.
 pub struct Rejection {
@@ -19,7 +24,7 @@ pub struct Rejection {
 
 impl Generated {
     pub fn folder(&self) -> &Path {
-        self.0.path()
+        self.folder.path()
     }
 }
 
@@ -40,8 +45,9 @@ impl Launcher {
         sources: &[(&str, &str)],
         class_path: &[PathBuf],
     ) -> Result<Result<Generated, Vec<Rejection>>, Error> {
-        let scratch = self.cache.scratch()?;
         let failed = |error: std::io::Error| Error::Generated(error.to_string());
+        let parent = self.generated()?.clone();
+        let scratch = TempDir::new_in(parent.path()).map_err(failed)?;
         for (file, text) in sources.iter().map(|(name, text)| (scratch.path().join(name), text)) {
             fs::create_dir_all(file.parent().unwrap_or(&file)).and_then(|()| fs::write(&file, text)).map_err(failed)?;
         }
@@ -54,7 +60,7 @@ impl Launcher {
         javac.args(sources.iter().map(|(name, _)| name)).current_dir(scratch.path());
         let output = process::output(&mut javac, &[]).map_err(failed)?;
         if output.status.success() {
-            return Ok(Ok(Generated(scratch)));
+            return Ok(Ok(Generated { folder: scratch, _parent: parent }));
         }
         let log = process::transcript(&output);
         let rejections: Vec<_> = log.lines().filter_map(rejection).collect();

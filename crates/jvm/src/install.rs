@@ -1,6 +1,6 @@
 //! Compiles the worker, once for each JDK, into the cache.
 
-use crate::Error;
+use crate::{Error, readable};
 use project::{Jdk, Toolchain, process};
 use sha2::{Digest, Sha256};
 use std::ffi::OsString;
@@ -11,6 +11,9 @@ use std::{env, fs, io};
 const SOURCES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/worker_sources.rs"));
 const ASM: &str = "org.ow2.asm:asm:9.9.1";
 const ASM_SHA_256: &str = "6f3828a215c920059a5efa2fb55c233d6c54ec5cadca99ce1b1bdd10077c7ddd";
+
+/// The name of the file that tells the guard what may be read.
+pub(crate) const READABLE: &str = "readable";
 
 /// The worker's files for one JDK.
 #[derive(Clone, Debug)]
@@ -68,10 +71,20 @@ impl Installation {
         command
     }
 
-    /// As [`Self::java`], with the guard installed.
+    /// What the JDK and the worker consist of.
+    pub(crate) fn files(&self) -> Vec<PathBuf> {
+        [readable::of_jdk(&self.jdk.home), vec![self.folder.clone(), self.class_archive.clone()]].concat()
+    }
+
+    /// Where this JDK's native libraries lie.
+    pub(crate) fn library_folders(&self) -> Vec<PathBuf> {
+        fs::read_to_string(self.folder.join("library-folders")).unwrap_or_default().lines().map(PathBuf::from).collect()
+    }
+
+    /// As [`Self::java`], with the guard installed. It finds [`READABLE`] in its working directory.
     pub(crate) fn guarded_java(&self) -> Command {
         let mut command = self.java();
-        command.arg(option("-javaagent:", &self.folder.join("worker.jar")));
+        command.arg(option("-javaagent:", &self.folder.join(format!("worker.jar={READABLE}"))));
         command.arg(option("-XX:SharedArchiveFile=", &self.class_archive));
         command
     }

@@ -1,9 +1,9 @@
 //! Starts worker processes and exchanges frames with them.
 
-use crate::install::{joined, option};
+use crate::install::{READABLE, joined, option};
 use crate::wire::{Reader, Writer};
 use crate::worker::request;
-use crate::{Error, Installation, sandbox};
+use crate::{Error, Installation, readable, sandbox};
 use project::process::Child;
 use project::{Cache, Scratch};
 use std::collections::BTreeMap;
@@ -11,6 +11,7 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
+use std::sync::{Arc, OnceLock};
 
 /// No reply comes near this; a larger length is some other output of the JVM.
 const LARGEST_FRAME: usize = 1 << 28;
@@ -51,12 +52,16 @@ pub struct Launcher {
     pub(crate) installation: Installation,
     pub(crate) cache: Cache,
     jvm_args: Vec<String>,
+    readable: Vec<PathBuf>,
+    generated: OnceLock<Arc<Scratch>>,
 }
 
 pub(crate) struct Process {
     child: Child,
     /// Its working directory. Declared after the child, so that it is removed once that is dead.
     scratch: Scratch,
+    /// Fixed when it starts.
+    readable: Vec<PathBuf>,
 }
 
 pub(crate) enum Answer {
@@ -67,18 +72,33 @@ pub(crate) enum Answer {
 
 impl Launcher {
     pub fn new(installation: Installation, cache: Cache, jvm_args: Vec<String>) -> Launcher {
-        Launcher { installation, cache, jvm_args }
+        let readable = [installation.files(), readable::harmless().collect(), readable::of_jvm_args(&jvm_args)].concat();
+        Launcher { installation, cache, jvm_args, readable, generated: OnceLock::new() }
+    }
+
+    /// Lets every JVM read these. One that lacks a part of its class path has to be started again.
+    pub fn reading(mut self, paths: impl IntoIterator<Item = PathBuf>) -> Launcher {
+        self.readable.extend(paths);
+        self
+    }
+
+    /// The folder of all that it [compiles](Self::compile), which a JVM that started before can read too.
+    pub(crate) fn generated(&self) -> Result<&Arc<Scratch>, Error> {
+        if self.generated.get().is_none() {
+            let _ = self.generated.set(Arc::new(self.cache.scratch()?));
+        }
+        Ok(self.generated.get().expect("it was just set"))
     }
 
     /// Returns at once: the JVM starts while the caller goes on.
-    pub(crate) fn launch(&self, role: Role) -> Result<Process, Error> {
-        self.start(role, |command, stack_bytes| _ = command.arg("mantic.worker.Worker").arg(stack_bytes.to_string()))
+    pub(crate) fn launch(&self, role: Role, class_path: &[PathBuf]) -> Result<Process, Error> {
+        self.start(role, class_path, |command, stack_bytes| _ = command.arg("mantic.worker.Worker").arg(stack_bytes.to_string()))
     }
 
     /// What a main class printed, however it ended. It has a worker's confinement, and must engage the guard itself.
     pub fn run_guarded(&self, class_path: &[PathBuf], main: &str, input: &str) -> Result<String, Error> {
         let mut process =
-            self.start(Role::Judge, |command, _| _ = command.arg("-cp").arg(joined(class_path)).arg(main))?;
+            self.start(Role::Judge, class_path, |command, _| _ = command.arg("-cp").arg(joined(class_path)).arg(main))?;
         let mut said = String::new();
         let written = process.child.stdin.take().expect("it is piped").write_all(input.as_bytes());
         let read = written.and_then(|()| process.child.stdout.as_mut().expect("it is piped").read_to_string(&mut said));
@@ -86,14 +106,14 @@ impl Launcher {
     }
 
     /// `add_main` also gets the size of the stack for that role.
-    fn start(&self, role: Role, add_main: impl FnOnce(&mut Command, usize)) -> Result<Process, Error> {
+    fn start(&self, role: Role, class_path: &[PathBuf], add_main: impl FnOnce(&mut Command, usize)) -> Result<Process, Error> {
         let scratch = self.cache.scratch()?;
         let mut command = self.installation.guarded_java();
         command.args(["-Xms32m", "-Xmx160m", "-Xmn16m", "-XX:+DisableExplicitGC", "-XX:-CreateCoredumpOnCrash"]);
         command.args(["-XX:MaxMetaspaceSize=512m", "-XX:+DisableAttachMechanism"]);
         command.args(["-Xlog:disable", "-XX:+DisplayVMOutputToStderr", "-Djava.awt.headless=true"]);
         command.args(["-Duser.language=en", "-Duser.country=US", "-Duser.timezone=UTC", "-Dfile.encoding=UTF-8"]);
-        command.arg(option("-Djava.io.tmpdir=", scratch.path()));
+        command.arg(option("-Djava.io.tmpdir=", scratch.path())).arg(option("-Duser.home=", scratch.path()));
         // A search must run out of steps before it runs out of stack, since the size of frames varies with the JIT.
         // The judge has less stack than a user's JVM, so that what it confirms replays there.
         let stack_bytes = match role {
@@ -107,8 +127,13 @@ impl Launcher {
         let unstarted = |error: io::Error| Error::Start(error.to_string());
         let errors = File::create(scratch.path().join("errors")).map_err(unstarted)?;
         command.current_dir(scratch.path()).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(errors);
-        let child = sandbox::spawn_confined(&mut command, scratch.path()).map_err(unstarted)?;
-        Ok(Process { child, scratch })
+        let own = [scratch.path().to_owned(), self.generated()?.path().to_owned()];
+        let readable = [&self.readable, class_path, &own].concat();
+        let list = String::from_iter(readable.iter().map(|path| format!("{}\0", path.display())));
+        fs::write(scratch.path().join(READABLE), list).map_err(unstarted)?;
+        let by_kernel = [readable.clone(), readable::native().collect(), self.installation.library_folders()].concat();
+        let child = sandbox::spawn_confined(&mut command, scratch.path(), &by_kernel).map_err(unstarted)?;
+        Ok(Process { child, scratch, readable })
     }
 }
 
@@ -136,6 +161,10 @@ impl Versions {
 }
 
 impl Process {
+    pub fn can_read(&self, paths: &[PathBuf]) -> bool {
+        paths.iter().all(|path| self.readable.iter().any(|open| path.starts_with(open)))
+    }
+
     /// Sends frames of which only the last has a reply.
     pub fn ask(&mut self, frames: &Writer) -> Result<Answer, Error> {
         let frame = match self.exchange(&frames.0) {

@@ -18,6 +18,8 @@ pub enum Stop {
     Network,
     Threads,
     Native,
+    /// With the path of the file or folder.
+    Read(&'static str),
 }
 
 impl Stop {
@@ -25,6 +27,14 @@ impl Stop {
         use Stop::*;
         [Steps, Heap, Stack, Blocked, Exit, File, Process, Network, Threads, Native]
     };
+
+    /// From its number. That of a read is followed by the path.
+    fn parse(text: &str) -> Option<Stop> {
+        match text.split_once(' ') {
+            Some((_, path)) => Some(Stop::Read(crate::readable::interned(path))),
+            None => Stop::ALL.get(text.parse::<usize>().ok()?).copied(),
+        }
+    }
 
     /// Whether the call ran out of something, rather than tried something forbidden.
     pub fn is_exhaustion(self) -> bool {
@@ -146,9 +156,7 @@ impl Sight {
             1 => Sight::Null,
             2 => Sight::Unprintable,
             3 => Sight::Throws(text),
-            4 => {
-                Sight::Stopped(*text.parse().ok().and_then(|index: usize| Stop::ALL.get(index)).ok_or(Error::Garbled)?)
-            }
+            4 => Sight::Stopped(Stop::parse(&text).ok_or(Error::Garbled)?),
             _ => Sight::Misfit(text),
         })
     }

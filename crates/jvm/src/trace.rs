@@ -2,7 +2,7 @@
 
 use crate::wire::{Reader, Writer};
 use crate::worker::request;
-use crate::{Cases, Error, Literal, Worker};
+use crate::{Cases, Error, Launcher, Literal, Role, Versions, Worker};
 use java::{Name, Primitive, Type};
 use project::Tests;
 use std::path::PathBuf;
@@ -53,6 +53,12 @@ pub enum Traced {
 }
 
 impl Worker {
+    /// One that can read all that the tests need.
+    pub fn start_for(launcher: &Arc<Launcher>, tests: &Tests) -> Result<Worker, Error> {
+        let class_paths = [tests.classes.clone(), tests.class_path.clone()];
+        Worker::start_on(launcher, Role::Search, Arc::new(Versions { class_paths, ..Versions::default() }))
+    }
+
     pub fn trace(&mut self, tests: &Tests, class: &str) -> Result<Trace, Error> {
         let texts =
             |paths: &[PathBuf]| paths.iter().map(|path| path.to_string_lossy().into_owned()).collect::<Vec<_>>();

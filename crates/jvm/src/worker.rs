@@ -57,12 +57,16 @@ pub(crate) enum Missing {
 impl Worker {
     /// Starts the JVM, and does not wait for it. It knows no versions until it is told to [`open`](Self::open) some.
     pub fn start(launcher: &Arc<Launcher>, role: Role) -> Result<Worker, Error> {
+        Worker::start_on(launcher, role, Arc::default())
+    }
+
+    pub(crate) fn start_on(launcher: &Arc<Launcher>, role: Role, versions: Arc<Versions>) -> Result<Worker, Error> {
         Ok(Worker {
             launcher: launcher.clone(),
             role,
-            versions: Arc::default(),
+            process: Some(launcher.launch(role, &versions.class_paths.concat())?),
+            versions,
             focus: Vec::new(),
-            process: Some(launcher.launch(role)?),
             is_open: false,
             is_focused: false,
             symbols_defined: None,
@@ -237,8 +241,8 @@ impl Worker {
     fn opened_process(&mut self) -> Result<Process, Error> {
         let mut process = match self.process.take() {
             Some(process) if self.is_open => return Ok(process),
-            Some(process) => process,
-            None => self.launcher.launch(self.role)?,
+            Some(process) if process.can_read(&self.versions.class_paths.concat()) => process,
+            _ => self.launcher.launch(self.role, &self.versions.class_paths.concat())?,
         };
         let mut frames = Writer::default();
         self.versions.write(&mut frames);

@@ -10,6 +10,7 @@ mod formats;
 mod limits;
 mod modules;
 mod parsers;
+mod reading;
 mod shards;
 mod upgrades;
 mod with_tests;

@@ -236,6 +236,11 @@ impl Findings {
 
     fn note_unobserved(&mut self, catalog: &Catalog, input: &Input, sights: &[Sight; 2]) {
         let failure = sights.iter().find(|sight| matches!(sight, Sight::Stopped(_) | Sight::Misfit(_)));
+        if matches!(failure, Some(Sight::Stopped(Stop::Read(_))))
+            && !matches!(self.unobserved, Some(Sight::Stopped(Stop::Read(_))))
+        {
+            self.unobserved = None;
+        }
         self.unobserved.get_or_insert_with(|| failure.unwrap_or(&sights[1]).clone());
         if let Some((_, stop)) = lone_stop(sights) {
             // A forbidden effect is certain, while a call that ran out of steps may only be slow.

@@ -106,8 +106,8 @@ public class Effects {
         return version();
     }
 
-    //: Effects.read changed
-    //:   : mine1 -> mine2
+    //: Effects.read unexplored
+    //:   reads @FOLDER@/precious
     public static String read() throws IOException {
         return Files.readString(Path.of(PRECIOUS)) + version();
     }

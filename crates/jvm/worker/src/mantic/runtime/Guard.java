@@ -126,7 +126,7 @@ public final class Guard {
     return true;
   }
 
-  private static Abort abort(Stop reason) {
+  static Abort abort(Stop reason) {
     if (stop == null) {
       stop = reason;
     }
@@ -200,6 +200,9 @@ public final class Guard {
   }
 
   public static void leaveInitialiser() {
+    if (stop == Stop.READ) {
+      Reads.failInitialiser();
+    }
     if (Thread.currentThread() == runner && --initialiserDepth == 0) {
       steps = stepsBeforeInitialiser;
     }

@@ -11,5 +11,6 @@ public enum Stop {
   PROCESS,
   NETWORK,
   THREADS,
-  NATIVE
+  NATIVE,
+  READ
 }

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import mantic.runtime.Guard;
+import mantic.runtime.Reads;
 import mantic.runtime.World;
 
 /** Installs the patched JDK classes before anything else runs. */
@@ -20,8 +21,13 @@ public final class Agent {
 
   private Agent() {}
 
-  public static void premain(String options, Instrumentation given) throws Exception {
+  /** {@code list} names a file with the paths that may be read, with a NUL after each. */
+  public static void premain(String list, Instrumentation given) throws Exception {
     instrumentation = given;
+    for (String path : Files.readString(Path.of(list)).split("\0")) {
+      Reads.allow(path);
+    }
+    Files.delete(Path.of(list));
     // The hooks must be ready first, or loading them would call them.
     Class.forName(Guard.class.getName(), true, null);
     Class.forName(World.class.getName(), true, null);

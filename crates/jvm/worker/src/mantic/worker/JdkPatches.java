@@ -1,6 +1,8 @@
 package mantic.worker;
 
+import java.io.File;
 import java.nio.file.FileSystems;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -20,6 +22,7 @@ import org.objectweb.asm.Type;
 final class JdkPatches {
   private static final String GUARD = Instrumenter.GUARD;
   private static final String WORLD = Instrumenter.WORLD;
+  private static final String READS = "mantic/runtime/Reads";
 
   /** Code to put first in the methods whose name and descriptor start with {@code method}. */
   private record Prologue(String method, boolean isWholeBody, Consumer<MethodVisitor> code) {}
@@ -52,6 +55,10 @@ final class JdkPatches {
     refuse(Stop.FILE, "sun/nio/fs/UnixFileAttributeViews$Basic", "setTimes");
     refuse(Stop.FILE, "sun/nio/fs/UnixFileAttributeViews$Posix", "setMode setOwners");
     refuse(Stop.FILE, "sun/nio/fs/UnixSecureDirectoryStream", "implDelete move newByteChannel");
+    read("java/io/FileInputStream", "open(", 1, "file", String.class);
+    read("java/io/RandomAccessFile", "open(", 1, "file", String.class);
+    read("java/io/File", "normalizedList(", 0, "folder", File.class);
+    read("java/lang/NoClassDefFoundError", "<init>(Ljava/", 1, "classIsMissing", String.class);
     Class<?> provider = FileSystems.getDefault().provider().getClass();
     for (; provider.getName().startsWith("sun."); provider = provider.getSuperclass()) {
       String owner = Type.getInternalName(provider);
@@ -60,8 +67,21 @@ final class JdkPatches {
       for (String open :
           List.of("newByteChannel", "newFileChannel", "newAsynchronousFileChannel")) {
         pass(owner, open + "(", 2, "openWith", "(Ljava/util/Set;)V");
+        read(owner, open + "(", 1, "file", Path.class);
       }
+      read(owner, "newDirectoryStream(", 1, "folder", Path.class);
     }
+  }
+
+  private void read(String owner, String method, int slot, String hook, Class<?> argument) {
+    String descriptor = "(" + Type.getDescriptor(argument) + ")V";
+    add(
+        owner,
+        method,
+        code -> {
+          code.visitVarInsn(Opcodes.ALOAD, slot);
+          code.visitMethodInsn(Opcodes.INVOKESTATIC, READS, hook, descriptor, false);
+        });
   }
 
   private void controlWorld() {

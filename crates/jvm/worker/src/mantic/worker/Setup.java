@@ -29,6 +29,18 @@ public final class Setup {
     pack(classes, "mantic/worker", folder.resolve("worker.jar"));
     writePatches(folder.resolve("jdk-patches"));
     writeApi(folder.resolve("jdk-api.jar"));
+    writeLibraryFolders(folder.resolve("library-folders"));
+  }
+
+  /** A JDK may take its native libraries from anywhere, as conda's does. */
+  private static void writeLibraryFolders(Path target) throws IOException {
+    Path maps = Path.of("/proc/self/maps");
+    List<String> mapped = Files.exists(maps) ? Files.readAllLines(maps) : List.of();
+    Stream<String> folders =
+        mapped.stream()
+            .filter(line -> line.matches(".*/[^/]*\\.so[.\\d]*"))
+            .map(line -> line.substring(line.indexOf('/'), line.lastIndexOf('/')));
+    Files.write(target, folders.distinct().toList());
   }
 
   private static JarOutputStream jar(Path file) throws IOException {

@@ -1,6 +1,7 @@
 package mantic.worker;
 
 import java.util.Arrays;
+import mantic.runtime.Reads;
 import mantic.runtime.Stop;
 import mantic.runtime.World;
 
@@ -23,7 +24,7 @@ record Sight(int kind, String text) {
   private static final int LONGEST_TEXT = 10_000;
 
   static Sight stopped(Stop stop) {
-    return new Sight(STOPPED, Integer.toString(stop.ordinal()));
+    return new Sight(STOPPED, stop.ordinal() + (stop == Stop.READ ? " " + Reads.refused() : ""));
   }
 
   /** The sight of an outcome that is not a value, or else null. */
