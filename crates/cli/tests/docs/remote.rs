@@ -78,6 +78,35 @@ fn a_busy_server_is_asked_again_and_a_refusal_is_shown() {
     till().run(&["docs", "app", "--model", "localhost:8080"]).assert_refused(2, &["a URL such as"]);
 }
 
+fn ends(content: &str, reason: &str) -> Reply {
+    let logprobs = json!({"content": [{"logprob": -30.0}]});
+    Reply::ok(json!({"choices": [{"message": {"content": content}, "finish_reason": reason, "logprobs": logprobs}]}))
+}
+
+#[test]
+fn a_reasoning_model_gets_room_to_think_and_only_the_settings_that_it_takes() {
+    let thinks = |limit: &serde_json::Value| match limit.as_u64().unwrap() < 1_000 {
+        true => ends("<think>A name with letters", "length"),
+        false => ends("<think>A name with letters is not empty.</think>\n!name.isEmpty()", "stop"),
+    };
+    let (ran, requests) = against(move |request| thinks(&request.json()["max_tokens"]), "1m");
+    assert!(ran.stdout.contains("requires !name.isEmpty()") && requests == 2, "{}{}", ran.stdout, ran.stderr);
+
+    let strict = move |request: &Request| match request.json()["max_tokens"].is_null() {
+        true => thinks(&request.json()["max_completion_tokens"]),
+        false => Reply::new(400, json!({"error": {"message": "Unsupported parameter: 'max_tokens'"}})),
+    };
+    assert!(against(strict, "1m").0.stdout.contains("requires !name.isEmpty()"));
+}
+
+#[test]
+fn an_answer_that_is_cut_short_or_empty_is_an_error() {
+    against(|_| ends("name != null", "length"), "1m").0.assert_refused(3, &["was cut short", "larger context"]);
+    for content in ["", " \n", "<think>Hm.</think>", "<think>Hm."] {
+        against(move |_| ends(content, "stop"), "1m").0.assert_refused(3, &["gave an empty answer"]);
+    }
+}
+
 #[test]
 fn a_silent_server_is_given_up() {
     let silent = |_: &Request| {

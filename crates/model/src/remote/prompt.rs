@@ -71,9 +71,15 @@ pub(super) fn for_token(description: &str, written: &str, partial: &Partial, leg
     [for_oracle(description), vec![message("assistant", written), message("user", &request)]].concat()
 }
 
+/// It is empty if the thoughts have no end.
+pub(super) fn without_thoughts(reply: &str) -> &str {
+    let answer = reply.rsplit("</think>").next().unwrap_or(reply).trim();
+    if answer.starts_with("<think>") { "" } else { answer }
+}
+
 /// Without the thoughts, the fences and the full stop that models add.
 pub(super) fn oracle_in(reply: &str) -> &str {
-    let lines = reply.rsplit("</think>").next().unwrap_or(reply).lines().map(str::trim);
+    let lines = without_thoughts(reply).lines().map(str::trim);
     let line = lines.into_iter().find(|line| !line.is_empty() && !line.starts_with("```"));
     line.unwrap_or_default().trim_end_matches([';', '.']).trim_matches('`')
 }

@@ -1,5 +1,6 @@
 //! The client of the API that llama.cpp, vLLM and Ollama share.
 
+use std::cell::Cell;
 use std::time::Duration;
 
 use docs::Answer;
@@ -17,6 +18,10 @@ pub struct Server {
     host: String,
     authorization: Option<HeaderValue>,
     model: String,
+    /// The first of [`TOKEN_LIMITS`] that has not proved too low.
+    limit: Cell<usize>,
+    /// OpenAI's reasoning models refuse `max_tokens`, `temperature` and `logprobs`.
+    is_plain: Cell<bool>,
 }
 
 pub(super) struct Reply {
@@ -28,7 +33,10 @@ const KEY: &str = "MANTIC_MODEL_KEY";
 const ATTEMPTS: u32 = 4;
 const FIRST_WAIT: Duration = Duration::from_millis(500);
 const LONGEST_WAIT: Duration = Duration::from_secs(60);
-const MOST_TOKENS: u32 = 100;
+
+/// An oracle takes a few dozen tokens, but a reasoning model thinks first. A server may refuse a limit beyond its
+/// context, so the next one is asked for only once an answer was cut short.
+const TOKEN_LIMITS: [u32; 3] = [100, 2_048, 16_384];
 
 impl Server {
     /// With no `model`, the server must have just one. `timeout` is for each request.
@@ -45,7 +53,8 @@ impl Server {
         let authorization =
             authorization.map_err(|_| Error::Usage(format!("{KEY} has a character that no key has")))?;
         let client = web::client().http_status_as_error(false).max_redirects(0).timeout_global(Some(timeout));
-        let server = Server { agent: client.build().new_agent(), root, host, authorization, model: String::new() };
+        let (agent, limit, is_plain) = (client.build().new_agent(), Cell::new(0), Cell::new(false));
+        let server = Server { agent, root, host, authorization, model: String::new(), limit, is_plain };
         Ok(Server { model: model.map_or_else(|| server.only_model(), Ok)?, ..server })
     }
 
@@ -65,10 +74,62 @@ impl Server {
 
     /// With `tokens`, a schema holds the reply to one of them, if the server follows schemas.
     pub(super) fn ask(&self, messages: &[Value], tokens: Option<&[String]>) -> Answer<Reply> {
-        let mut request = json!({
-            "model": self.model, "messages": messages, "temperature": 0, "max_tokens": MOST_TOKENS,
-            "logprobs": true, "top_logprobs": 1,
-        });
+        let choice = self.whole_choice(messages, tokens)?;
+        let written = choice["message"]["content"].as_str().unwrap_or_default();
+        let content = super::prompt::without_thoughts(written);
+        if content.is_empty() {
+            let cause = choice["finish_reason"].as_str().map(|reason| format!(", ending with `{reason}`"));
+            let remedy = "Check that the server has the model's chat template, or choose another model.";
+            return Err(format!("{} gave an empty answer{}.\n{remedy}", self.host, cause.unwrap_or_default()));
+        }
+        let token = serde_json::from_str::<Value>(content).ok().filter(|_| tokens.is_some());
+        let text = token.as_ref().and_then(|it| it["token"].as_str()).unwrap_or(content).to_owned();
+        // The probability of a train of thought says nothing of its conclusion.
+        let has_thought = content != written.trim()
+            || ["reasoning", "reasoning_content"].iter().any(|it| choice["message"][it].as_str() > Some(""));
+        let parts = choice["logprobs"]["content"].as_array().filter(|parts| !parts.is_empty() && !has_thought);
+        let probability = parts.map(|all| all.iter().filter_map(|it| it["logprob"].as_f64()).sum::<f64>().exp());
+        Ok(Reply { text, probability: probability.map(|it| it.min(1.0) as f32) })
+    }
+
+    /// One that was not cut short: the start of an oracle is often another oracle.
+    fn whole_choice(&self, messages: &[Value], tokens: Option<&[String]>) -> Answer<Value> {
+        loop {
+            let mut reply = match self.exchange("POST", "chat/completions", &self.request(messages, tokens)) {
+                Err(refusal) if refuses_a_setting(&refusal) && !self.is_plain.replace(true) => continue,
+                reply => reply?,
+            };
+            let choice = reply.pointer_mut("/choices/0").map(Value::take).unwrap_or_default();
+            if !choice["message"].is_object() {
+                return Err(format!(
+                    "the reply of {} has no message.\nCheck that --model names a chat API.",
+                    self.host
+                ));
+            } else if choice["finish_reason"] == "content_filter" {
+                return Err(format!("a content filter of {} cut an answer short.\nCheck the server.", self.host));
+            } else if choice["finish_reason"] != "length" {
+                return Ok(choice);
+            } else if self.limit.get() + 1 == TOKEN_LIMITS.len() {
+                let remedy = "Give the server a larger context, have the model reason less, or choose another.";
+                let limit = TOKEN_LIMITS[self.limit.get()];
+                return Err(format!(
+                    "an answer of {} was cut short, with {limit} tokens allowed.\n{remedy}",
+                    self.host
+                ));
+            }
+            self.limit.set(self.limit.get() + 1);
+        }
+    }
+
+    fn request(&self, messages: &[Value], tokens: Option<&[String]>) -> String {
+        let (model, limit) = (&self.model, TOKEN_LIMITS[self.limit.get()]);
+        let mut request = match self.is_plain.get() {
+            true => json!({"model": model, "messages": messages, "max_completion_tokens": limit}),
+            false => json!({
+                "model": model, "messages": messages, "temperature": 0, "max_tokens": limit,
+                "logprobs": true, "top_logprobs": 1,
+            }),
+        };
         if let Some(tokens) = tokens {
             let schema = json!({
                 "type": "object", "properties": {"token": {"type": "string", "enum": tokens}},
@@ -77,17 +138,7 @@ impl Server {
             let format = json!({"name": "next_token", "strict": true, "schema": schema});
             request["response_format"] = json!({"type": "json_schema", "json_schema": format});
         }
-        let reply = self.exchange("POST", "chat/completions", &request.to_string())?;
-        let choice = &reply["choices"][0];
-        if !choice["message"].is_object() {
-            return Err(format!("the reply of {} has no message.\nCheck that --model names a chat API.", self.host));
-        }
-        let content = choice["message"]["content"].as_str().unwrap_or_default();
-        let token = serde_json::from_str::<Value>(content).ok().filter(|_| tokens.is_some());
-        let text = token.as_ref().and_then(|it| it["token"].as_str()).unwrap_or(content.trim()).to_owned();
-        let parts = choice["logprobs"]["content"].as_array().filter(|parts| !parts.is_empty());
-        let probability = parts.map(|all| all.iter().filter_map(|it| it["logprob"].as_f64()).sum::<f64>().exp());
-        Ok(Reply { text, probability: probability.map(|it| it.min(1.0) as f32) })
+        request.to_string()
     }
 
     fn exchange(&self, method: &str, path: &str, body: &str) -> Answer<Value> {
@@ -129,6 +180,10 @@ impl Server {
         let text = String::from_utf8_lossy(&reply.body_mut().read_to_vec()?).into_owned();
         Ok((reply.status().as_u16(), web::retry_after(reply.headers()), text))
     }
+}
+
+fn refuses_a_setting(refusal: &str) -> bool {
+    ["max_tokens", "temperature", "logprobs"].iter().any(|setting| refusal.contains(setting))
 }
 
 fn refusal(status: u16, body: &str) -> String {
