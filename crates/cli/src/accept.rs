@@ -126,9 +126,9 @@ pub fn acknowledge(
     let explored: Vec<_> = members.iter().map(|member| (member.entry(&code.api), member)).collect();
     for entry in entries.iter_mut().filter(|entry| entry.verdict == Verdict::Changed) {
         let Some((_, member)) = explored.iter().find(|(other, _)| other.is_same(entry)) else { continue };
-        let change = explore::change_id(&code.api, member, entry.witness.as_ref());
-        entry.is_acknowledged =
-            folder.is_acknowledged(path, entry, &change) || accepts && folder.acknowledge(path, entry, &change);
+        let ids = explore::change_ids(&code.api, member, entry.witness.as_ref());
+        entry.is_acknowledged = ids.iter().any(|id| folder.is_acknowledged(path, entry, id))
+            || accepts && folder.acknowledge(path, entry, &ids[0]);
     }
     Ok(())
 }

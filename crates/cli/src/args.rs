@@ -96,8 +96,8 @@ pub enum Command {
 
     /// Test the accepted oracles on generated calls
     ///
-    /// Searches for a call that breaks each oracle in the folder `oracles`, shrinks it, and prints it as Java. It names
-    /// the oracles that no call reached, and never changes their files.
+    /// Searches for a call that breaks each oracle in the folder `oracles`, shrinks it, and prints it as Java. An oracle
+    /// that can no longer be tested fails too, with the cause. It never changes their files.
     #[command(after_help = crate::check::EXAMPLES)]
     Check(crate::check::CheckArgs),
 

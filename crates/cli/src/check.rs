@@ -21,8 +21,8 @@ Examples:
   mantic check --junit target/mantic.xml --calls 20000
 
 Exit status:
-  0  no oracle is broken
-  1  an oracle is broken, or a verdict named in --fail-on was given
+  0  every accepted oracle held
+  1  an oracle is broken, an accepted one could not be tested, or a verdict named in --fail-on was given
   2  wrong usage, or a mistake in a file of oracles
   3  it could not do the job";
 

@@ -18,6 +18,12 @@ impl Failure {
         if is_usage { Failure::Usage(error.to_string()) } else { Failure::Unable(error.to_string()) }
     }
 
+    /// For an error of this machine's tools or files, whose own advice may miss its cause.
+    pub fn of_machine(self) -> Failure {
+        let (Failure::Usage(message) | Failure::Unable(message)) = &self;
+        crate::cause::with_real_remedy(message).map_or(self, Failure::Unable)
+    }
+
     pub fn report(self) -> ExitCode {
         let (status, message) = match self {
             Failure::Usage(message) => (2, message),
@@ -31,13 +37,13 @@ impl Failure {
 
 impl From<project::Error> for Failure {
     fn from(error: project::Error) -> Failure {
-        Failure::of(&error, error.is_usage())
+        Failure::of(&error, error.is_usage()).of_machine()
     }
 }
 
 impl From<java::Error> for Failure {
     fn from(error: java::Error) -> Failure {
-        Failure::Usage(error.to_string())
+        Failure::Usage(error.to_string()).of_machine()
     }
 }
 
@@ -45,7 +51,7 @@ impl From<model::Error> for Failure {
     fn from(error: model::Error) -> Failure {
         match error {
             model::Error::Usage(message) => Failure::Usage(message),
-            model::Error::Failure(message) => Failure::Unable(message),
+            model::Error::Failure(message) => Failure::Unable(message).of_machine(),
         }
     }
 }
@@ -54,7 +60,7 @@ impl From<jvm::Error> for Failure {
     fn from(error: jvm::Error) -> Failure {
         match error {
             jvm::Error::Project(error) => error.into(),
-            _ => Failure::Unable(error.to_string()),
+            _ => Failure::Unable(error.to_string()).of_machine(),
         }
     }
 }
@@ -62,7 +68,7 @@ impl From<jvm::Error> for Failure {
 impl From<oracles::Error> for Failure {
     fn from(error: oracles::Error) -> Failure {
         match error {
-            oracles::Error::Unwritable { .. } => Failure::Unable(error.to_string()),
+            oracles::Error::Unwritable { .. } => Failure::Unable(error.to_string()).of_machine(),
             _ => Failure::Usage(error.to_string()),
         }
     }
@@ -91,7 +97,7 @@ impl From<wrap::Error> for Failure {
         match error {
             wrap::Error::Jvm(error) => error.into(),
             wrap::Error::TooLarge(_) => Failure::Usage(error.to_string()),
-            wrap::Error::File { .. } => Failure::Unable(error.to_string()),
+            wrap::Error::File { .. } => Failure::Unable(error.to_string()).of_machine(),
         }
     }
 }

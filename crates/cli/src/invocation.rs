@@ -2,12 +2,11 @@
 
 use crate::args::{CommonArgs, Format, Settings};
 use crate::failure::Failure;
-use crate::output::print;
+use crate::output::{print, write_report};
 use crate::progress::Progress;
 use crate::{cache, config};
 use project::{Cache, Version};
-use report::{Report, Status, Verdict};
-use std::fs;
+use report::{Report, Verdict};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Instant;
@@ -61,7 +60,7 @@ impl Invocation {
             Format::Sarif => report::sarif(report),
         })?;
         let is_unwanted = |it: &report::Member| self.settings.fail_on.contains(&it.verdict) && !it.is_acknowledged;
-        let is_broken = report.command == "check" && report.count_oracles(Status::Broken) > 0;
+        let is_broken = report.command == "check" && report.fails_check();
         let is_failed = is_broken || report.members.iter().any(is_unwanted);
         // Whether any call ran is known only once the shards are merged.
         let was_unable = report.shard.is_none() && report.calls() == 0 && report.count(Verdict::Unexplored) > 0;
@@ -74,8 +73,7 @@ impl Invocation {
     pub fn write(&self, rendered: &str) -> Result<(), Failure> {
         self.progress.clear();
         let Some(file) = &self.settings.output else { return print(rendered) };
-        // Written in place, since it may be a pipe or a device such as /dev/stdout.
-        fs::write(file, anstream::adapter::strip_str(rendered).to_string()).or_else(|error| {
+        write_report(file, &anstream::adapter::strip_str(rendered).to_string()).or_else(|error| {
             // The search may have taken minutes, so its result is not thrown away.
             print(rendered)?;
             Err(Failure::Unable(format!(

@@ -4,6 +4,7 @@ mod accept;
 mod accepted;
 mod args;
 mod cache;
+mod cause;
 mod check;
 mod code;
 mod config;

@@ -24,7 +24,23 @@ pub fn print_json(value: &impl Serialize) -> Result<(), Failure> {
 
 pub fn write(path: &Path, content: &(impl AsRef<[u8]> + ?Sized)) -> Result<(), Failure> {
     text::replace_file(path, content)
-        .map_err(|error| Failure::Unable(format!("cannot write {}: {error}", path.display())))
+        .map_err(|error| Failure::Unable(format!("cannot write {}: {error}", path.display())).of_machine())
+}
+
+/// A file is replaced in one step, so that a full disk keeps what it held. A pipe or a device is written in place, and
+/// so is what a name such as /dev/stdout stands for: others may have that open.
+pub fn write_report(path: &Path, content: &str) -> std::io::Result<()> {
+    let is_stream = ["/dev/fd", "/dev/stdout", "/dev/stderr", "/proc"].iter().any(|it| path.starts_with(it));
+    if is_stream || path.metadata().is_ok_and(|it| !it.is_file()) {
+        return std::fs::write(path, content);
+    }
+    match text::replace_file(path, content) {
+        // A container may be given the one file, and no right to its folder.
+        Err(error) if matches!(error.kind(), ErrorKind::ResourceBusy | ErrorKind::PermissionDenied) => {
+            std::fs::write(path, content)
+        }
+        replaced => replaced,
+    }
 }
 
 pub fn warn(warning: &str) {

@@ -2,6 +2,7 @@
 
 use crate::Member;
 use crate::input::{Catalog, Generator, Literals, OpId, TypeId};
+use crate::reasons::setup_fault;
 use crate::run::method_key;
 use crate::search::Findings;
 use java::{Constant, MethodRef, Name, Type};
@@ -34,9 +35,10 @@ impl Approach {
         Generator::for_member(catalog, literals(seed, &subject, &self.constants), &self.ops, suspects, leads)
     }
 
-    /// The types of the arguments that were never anything but null.
+    /// The types of the arguments that were never anything but null, and for which a factory would help.
     pub fn unbuildable(&self, catalog: &mut Catalog, findings: &Findings) -> Vec<String> {
-        self.ops.first().map_or_else(Vec::new, |&op| unbuildable(catalog, op, findings))
+        let op = self.ops.first().filter(|_| findings.unbuilt.as_ref().and_then(setup_fault).is_none());
+        op.map_or_else(Vec::new, |&op| unbuildable(catalog, op, findings))
     }
 }
 

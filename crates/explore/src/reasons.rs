@@ -20,8 +20,12 @@ pub fn too_few_calls(findings: &Findings, unbuildable: &[String]) -> Option<Stri
         return Some(match (&findings.unobserved, &findings.unbuilt) {
             (Some(sight), _) => format!("every call {}", failure(sight)),
             (_, Some(sight)) => format!("building the arguments {}", failure(sight)),
+            _ if findings.hung.is_some() => "a call hangs or ends the JVM".into(),
             _ => "no call could be made".into(),
         });
+    }
+    if let Some(fault) = findings.unbuilt.as_ref().and_then(setup_fault).filter(|_| findings.lacks_an_argument()) {
+        return Some(format!("building an argument {fault}"));
     }
     // What the other calls show says nothing of those, which may be the very ones that matter.
     let read = findings.unobserved.as_ref().filter(|sight| matches!(sight, Sight::Stopped(Stop::Read(_))));
@@ -45,18 +49,30 @@ pub fn described(stop: Stop) -> String {
     words.into()
 }
 
-fn failure(sight: &Sight) -> String {
+pub fn failure(sight: &Sight) -> String {
     match sight {
         Sight::Stopped(stop) if stop.is_exhaustion() => described(*stop),
+        Sight::Stopped(Stop::Read(path)) => format!("reads {path}, which takes --allow-read"),
         Sight::Stopped(stop) => format!("{}, which mantic does not allow", described(*stop)),
-        Sight::Throws(class) if class.ends_with("NoClassDefFoundError") => {
-            format!("throws {class}: is --classpath missing a jar?")
-        }
-        Sight::Throws(class) => format!("throws {class}"),
-        Sight::Misfit(why) if why.contains("--enable-preview") => {
-            "needs preview features: give --jvm-arg --enable-preview".into()
-        }
-        Sight::Misfit(why) => format!("fails with {why}"),
+        Sight::Throws(class) => setup_fault(sight).unwrap_or_else(|| format!("throws {class}")),
+        Sight::Misfit(why) => setup_fault(sight).unwrap_or_else(|| format!("fails with {why}")),
         Sight::Value(_) | Sight::Null | Sight::Unprintable => "fails".into(),
+    }
+}
+
+/// A failure that lies in the JDK or the class path, so that no other way to build an object would help.
+pub fn setup_fault(sight: &Sight) -> Option<String> {
+    let (Sight::Throws(said) | Sight::Misfit(said)) = sight else { return None };
+    if said.contains("--enable-preview") {
+        Some("needs preview features: give --jvm-arg --enable-preview".into())
+    } else if said.starts_with("java.lang.UnsupportedClassVersionError") {
+        // Java 8 writes version 52.
+        let version = said.split_once("class file version ").and_then(|(_, rest)| rest.split('.').next()?.parse().ok());
+        let java = version.map_or("a newer Java".into(), |version: u32| format!("Java {}", version.saturating_sub(44)));
+        Some(format!("needs a class that is compiled for {java}: name such a JDK with --jdk"))
+    } else {
+        let is_missing = said.starts_with("java.lang.NoClassDefFoundError")
+            || (matches!(sight, Sight::Misfit(_)) && said.starts_with("java.lang.ClassNotFoundException"));
+        is_missing.then(|| format!("throws {said}: is --classpath missing a jar?"))
     }
 }

@@ -64,7 +64,9 @@ impl Launcher {
         }
         let log = process::transcript(&output);
         let rejections: Vec<_> = log.lines().filter_map(rejection).collect();
-        if rejections.is_empty() { Err(Error::Generated(log.trim().into())) } else { Ok(Err(rejections)) }
+        // These are no fault of any one line.
+        let is_general = ["error while writing", "class file has wrong version"].iter().any(|it| log.contains(it));
+        if rejections.is_empty() || is_general { Err(Error::Generated(log.trim().into())) } else { Ok(Err(rejections)) }
     }
 
     /// What a generated tool printed. It has javac at hand, and no guard: it must run none of the user's code.

@@ -72,7 +72,8 @@ pub(crate) enum Answer {
 
 impl Launcher {
     pub fn new(installation: Installation, cache: Cache, jvm_args: Vec<String>) -> Launcher {
-        let readable = [installation.files(), readable::harmless().collect(), readable::of_jvm_args(&jvm_args)].concat();
+        let readable =
+            [installation.files(), readable::harmless().collect(), readable::of_jvm_args(&jvm_args)].concat();
         Launcher { installation, cache, jvm_args, readable, generated: OnceLock::new() }
     }
 
@@ -92,7 +93,9 @@ impl Launcher {
 
     /// Returns at once: the JVM starts while the caller goes on.
     pub(crate) fn launch(&self, role: Role, class_path: &[PathBuf]) -> Result<Process, Error> {
-        self.start(role, class_path, |command, stack_bytes| _ = command.arg("mantic.worker.Worker").arg(stack_bytes.to_string()))
+        self.start(role, class_path, |command, stack_bytes| {
+            _ = command.arg("mantic.worker.Worker").arg(stack_bytes.to_string())
+        })
     }
 
     /// What a main class printed, however it ended. It has a worker's confinement, and must engage the guard itself.
@@ -106,7 +109,12 @@ impl Launcher {
     }
 
     /// `add_main` also gets the size of the stack for that role.
-    fn start(&self, role: Role, class_path: &[PathBuf], add_main: impl FnOnce(&mut Command, usize)) -> Result<Process, Error> {
+    fn start(
+        &self,
+        role: Role,
+        class_path: &[PathBuf],
+        add_main: impl FnOnce(&mut Command, usize),
+    ) -> Result<Process, Error> {
         let scratch = self.cache.scratch()?;
         let mut command = self.installation.guarded_java();
         command.args(["-Xms32m", "-Xmx160m", "-Xmn16m", "-XX:+DisableExplicitGC", "-XX:-CreateCoredumpOnCrash"]);

@@ -22,7 +22,8 @@ pub fn spawn_confined(command: &mut Command, scratch: &Path, readable: &[PathBuf
 
 #[cfg(target_os = "linux")]
 pub fn has_landlock() -> bool {
-    let is_enforced = || confine(Path::new("/"), &[]).is_ok_and(|it| it.ruleset != landlock::RulesetStatus::NotEnforced);
+    let is_enforced =
+        || confine(Path::new("/"), &[]).is_ok_and(|it| it.ruleset != landlock::RulesetStatus::NotEnforced);
     std::thread::spawn(is_enforced).join().unwrap_or_default()
 }
 
@@ -74,7 +75,8 @@ mod tests {
         let mut shell = Command::new("bash");
         shell.args(["-c", script, "bash"]).args([scratch.path(), outside.path()]);
         shell.arg(listener.local_addr().unwrap().port().to_string()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let (mut child, mut done) = (super::spawn_confined(&mut shell, scratch.path(), &readable).unwrap(), String::new());
+        let (mut child, mut done) =
+            (super::spawn_confined(&mut shell, scratch.path(), &readable).unwrap(), String::new());
         child.stdout.take().unwrap().read_to_string(&mut done).unwrap();
 
         let strict = Ruleset::default().set_compatibility(CompatLevel::HardRequirement);

@@ -11,6 +11,17 @@ use text::junit::{Case, Outcome};
 /// An oracle after its class and its member.
 type Placed<'r> = (&'r str, String, &'r Oracle);
 
+impl Report {
+    /// Whether an oracle is broken, or an accepted one could not be tested.
+    pub fn fails_check(&self) -> bool {
+        placed(self).iter().filter_map(|(.., oracle)| oracle.check.as_ref()).any(is_failure)
+    }
+}
+
+fn is_failure(check: &Check) -> bool {
+    check.status == Status::Broken || (check.status == Status::Untested && check.file.is_some())
+}
+
 /// Those that are not held. Classes with a broken one stand last, where a terminal leaves the reader.
 pub(crate) fn text(report: &Report, elapsed: Option<Duration>) -> String {
     let all = placed(report);
@@ -30,6 +41,12 @@ pub(crate) fn text(report: &Report, elapsed: Option<Duration>) -> String {
     }
     lines.extend(if all.is_empty() { vec!["No accepted oracle is in question.".into()] } else { Vec::new() });
     lines.extend(if report.members.is_empty() { Vec::new() } else { notes(report) });
+    let is_untested = |check: &Check| is_failure(check) && check.status == Status::Untested;
+    if all.iter().filter_map(|(.., oracle)| oracle.check.as_ref()).any(is_untested) {
+        lines.push(
+            "An accepted oracle that cannot be tested fails the check. Mend the cause, or delete its line.".into(),
+        );
+    }
     let time = elapsed.map(|elapsed| format!(" in {:.1} s", elapsed.as_secs_f64())).unwrap_or_default();
     lines.push(format!("{}    {}", tally(report), paint(DIM, &(counted(report.calls(), "call") + &time))));
     lines.join("\n") + "\n"
@@ -42,6 +59,9 @@ pub fn junit(report: &Report) -> String {
         let outcome = match check.status {
             Status::Held => Outcome::Passed,
             Status::Broken => Outcome::Failed(check.reason.clone().unwrap_or("the oracle is false".into())),
+            Status::Untested if is_failure(check) => {
+                Outcome::Failed(format!("untested: {}", check.reason.as_deref().unwrap_or_default()))
+            }
             Status::Untested => Outcome::Skipped(check.reason.clone().unwrap_or_default()),
         };
         let shown = |it: &Counterexample| {

@@ -4,6 +4,7 @@
 mod common;
 
 mod builds;
+mod causes;
 mod containment;
 mod fitting_in;
 mod formats;

@@ -16,7 +16,9 @@ fn with_vault(name: &str, source: &str) -> (Workspace, Workspace) {
 #[test]
 fn a_read_outside_the_class_path_is_stopped_and_named_until_its_folder_is_opened() {
     let (workspace, vault) = with_vault("p/Vault.java", include_str!("reading/Vault.java"));
-    let (report, folder) = (workspace.json(&QUICK), vault.path().to_str().unwrap());
+    let (ran, folder) = (workspace.diff(&[&QUICK[..], &["--format", "json"]].concat()), vault.path().to_str().unwrap());
+    ran.assert_refused(3, &["not one call ran"]);
+    let report = serde_json::from_str(&ran.stdout).unwrap();
     assert_eq!(members(&report).len(), 12);
     for member in members(&report) {
         let reason = member["reason"].as_str().unwrap_or_default();

@@ -49,7 +49,7 @@ fn each_oracle_is_held_or_broken_or_untested() {
     assert_eq!(oracle("result != 1")["reason"], "no failure of it replays");
 
     let junit = read(&workspace, "out/junit.xml");
-    assert!(junit.contains(r#"tests="21" failures="7" errors="0" skipped="4""#), "{junit}");
+    assert!(junit.contains(r#"tests="21" failures="11" errors="0" skipped="0""#), "{junit}");
     assert!(junit.contains("invariants: this.size() &lt; 2"), "{junit}");
     assert_eq!(read(&workspace, FILE), saved);
 
@@ -57,6 +57,39 @@ fn each_oracle_is_held_or_broken_or_untested() {
     let again = workspace.run(&["check", ".", "--method", "price", "--calls", "1", "--seed", "9"]);
     assert!(again.stdout.contains("Shelf.price(7331, "), "{}", again.stdout);
     assert!(again.stdout.contains("result is 0, 2 * n is 14662"), "{}", again.stdout);
+}
+
+#[test]
+fn an_accepted_oracle_that_can_no_longer_be_tested_fails_with_the_cause() {
+    let bodies = [
+        (
+            "throwing",
+            "throw new IllegalStateException();",
+            "no call returns: it throws java.lang.IllegalStateException",
+        ),
+        ("looping", "while (true) n++;", "no call returns: it runs out of steps"),
+        ("exiting", "System.exit(1); return n;", "no call returns: it ends the JVM, which mantic does not allow"),
+    ];
+    let (mut source, mut file) = ("public class Fees {".to_owned(), "mantic oracles 1\nclass Fees\n".to_owned());
+    for (name, body, _) in bodies {
+        let guard = "if (n < 0) throw new IllegalArgumentException();";
+        source += &format!("public static int {name}(int n) {{ {guard} {body} }}\n");
+        file += &format!("{name}(int n)\n  requires n >= 0\n  ensures result == n\n");
+    }
+    let workspace = Workspace::new();
+    workspace.write("src/Fees.java", source.clone() + "}");
+    workspace.write("oracles/Fees.oracles", file);
+    let (status, report) = check(&workspace, &[".", "--calls", "50"]);
+    assert_eq!((status, oracles(&report).len()), (1, 6));
+    for (name, oracle) in oracles(&report) {
+        let (.., cause) = bodies.iter().find(|(other, ..)| *other == name).unwrap();
+        assert_eq!((oracle["status"].as_str(), oracle["reason"].as_str()), (Some("untested"), Some(*cause)));
+    }
+
+    std::fs::remove_file(workspace.path().join("src/Fees.java")).unwrap();
+    workspace.write("src/moved/Fees.java", format!("package moved; {source} }}"));
+    let moved = workspace.run(&["check", "."]);
+    assert!(moved.status == 1 && moved.stdout.contains("Did you mean moved.Fees?"), "{}", moved.stdout);
 }
 
 #[test]

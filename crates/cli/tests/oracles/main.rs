@@ -1,6 +1,7 @@
 //! Accepted oracles, from `--accept` and `review` to `check`, and the language's Java back end.
 
 mod accepting;
+mod acknowledging;
 mod back_ends;
 mod checking;
 #[path = "../common/mod.rs"]

@@ -12,6 +12,7 @@ abstract class ManticCall extends OracleJudge {
   private static final char THREW = 't';
   private static final int ALL = -1;
   private static int selected = ALL;
+  private static Throwable lastThrown;
 
   /** Null for invariants, whose one argument is the object. */
   private final Executable member;
@@ -25,6 +26,11 @@ abstract class ManticCall extends OracleJudge {
   public static int select(int oracle) {
     selected = oracle;
     return oracle;
+  }
+
+  /** The class of what the last call threw, or null. */
+  public static String lastThrown() {
+    return lastThrown == null ? null : lastThrown.getClass().getName().replace('$', '.');
   }
 
   static Executable member(String owner, String name, String descriptor) {
@@ -54,6 +60,7 @@ abstract class ManticCall extends OracleJudge {
       prepare(first + at);
     }
     call();
+    lastThrown = thrown;
     for (int at = 0; at < verdicts.length; at++) {
       verdicts[at] = judge(first + at);
     }

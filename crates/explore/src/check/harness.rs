@@ -11,7 +11,7 @@ use export::quoted;
 use java::ClassPath;
 use jvm::{Generated, Launcher, Recording, Symbol};
 use oracles::Contract;
-use spec::{Java, Value};
+use spec::Java;
 use std::path::PathBuf;
 
 const FILE: &str = "ManticOracles.java";
@@ -47,8 +47,7 @@ impl Letters {
 
     /// They are the last term after the call.
     pub fn read(recording: Recording) -> Letters {
-        let value = recording.after.ok().and_then(|mut terms| terms.pop()).flatten();
-        Letters::new(&value.as_ref().and_then(Value::text).map(String::from_utf16_lossy).unwrap_or_default())
+        Letters::new(&last_text(recording).unwrap_or_default())
     }
 
     pub fn of(&self, clause: usize) -> Verdict {
@@ -71,6 +70,15 @@ impl Letters {
     pub fn has_thrown(&self) -> bool {
         self.0.last() == Some(&b't')
     }
+
+    pub fn has_returned(&self) -> bool {
+        self.0.last() == Some(&b'r')
+    }
+}
+
+/// The last term after the call.
+pub fn last_text(recording: Recording) -> Option<String> {
+    recording.after.ok()?.pop()??.text().map(String::from_utf16_lossy)
 }
 
 /// Has the workers open a single version with the tasks' classes, which last as long as the last of the results.
@@ -134,6 +142,10 @@ pub fn entry_point(task: &Task, contract: &Contract) -> Symbol {
 
 pub fn selector() -> Symbol {
     Symbol::Method { owner: "ManticCall".into(), name: "select".into(), params: vec!["int".into()] }
+}
+
+pub fn last_thrown() -> Symbol {
+    Symbol::Method { owner: "ManticCall".into(), name: "lastThrown".into(), params: Vec::new() }
 }
 
 /// The methods in which the oracles compare.

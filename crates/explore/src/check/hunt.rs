@@ -1,5 +1,6 @@
 //! Searches for inputs that break the oracles of one member or class, and shrinks them.
 
+use super::endings::Endings;
 use super::harness::{self, Letters, Verdict};
 use super::{Purpose, Task};
 use crate::Member;
@@ -11,7 +12,7 @@ use crate::run::Context;
 use crate::search::{Bench, Budget, Findings, plain_search};
 use crate::thinning::thinned;
 use java::{Constant, Type};
-use jvm::{Code, Literal, SymbolId, Worker};
+use jvm::{Code, Literal, Sight, Stop, SymbolId, Worker};
 use oracles::{Contract, Example};
 use spec::Expr;
 
@@ -21,6 +22,9 @@ const CALLS_WITHOUT_INPUT: u64 = 20;
 /// A search has one clock and one stream of random numbers. For this many of its calls, one more has others.
 const CALLS_FOR_EACH_BY_CHANCE: u64 = 16;
 const FEWEST_BY_CHANCE: u64 = 20;
+
+/// An accepted oracle that no call reaches fails a check, so it first gets more calls than the gate made.
+const EFFORT_FOR_UNREACHED: u64 = 12;
 
 const BATCH: usize = 256;
 const MOST_TRIES_TO_SHRINK: usize = 6_000;
@@ -36,6 +40,10 @@ pub struct Hunted {
     pub calls: u64,
     /// Why its calls say little.
     pub reason: Option<String>,
+    /// Some calls were stopped as they read a file, so the others speak for a part of the member only.
+    pub is_refused: bool,
+    /// What the calls that did not return did instead.
+    pub endings: Endings,
     pub needs_factories: Vec<String>,
     pub cut_short: bool,
     /// One for each clause.
@@ -55,6 +63,7 @@ pub struct Examiner {
     /// For invariants. A member's inputs call the harness themselves.
     entry_point: Option<SymbolId>,
     selector: SymbolId,
+    last_thrown: SymbolId,
     pub step_limit: u64,
 }
 
@@ -83,7 +92,34 @@ pub fn hunt(
     if let Some(tallies) = (0..task.clauses.len()).map(witnessed).collect::<Option<Vec<_>>>() {
         return Ok(Hunted { calls: tallies.len() as u64, tallies, ..Hunted::default() });
     }
-    let Some(Searched { mut generator, examiner, inputs, mut hunted, .. }) = searched(context, catalog, worker, task)?
+    let mut hunted = once(context, catalog, worker, task, purpose, 1)?;
+    let is_unreached = |(at, tally): (usize, &Tally)| task.is_accepted(at) && !tally.has_held && !tally.has_failed;
+    let is_check = matches!(purpose, Purpose::Report(_));
+    if is_check && hunted.calls > 0 && !hunted.cut_short && hunted.tallies.iter().enumerate().any(is_unreached) {
+        let mut more = once(context, catalog, worker, task, purpose, EFFORT_FOR_UNREACHED)?;
+        for (tally, first) in more.tallies.iter_mut().zip(hunted.tallies) {
+            *tally = if first.has_failed {
+                first
+            } else {
+                Tally { has_held: tally.has_held || first.has_held, ..tally.clone() }
+            };
+        }
+        hunted = Hunted { calls: hunted.calls + more.calls, ..more };
+    }
+    hunted.tallies.iter_mut().enumerate().for_each(|(at, tally)| _ = witnessed(at).map(|it| *tally = it));
+    Ok(hunted)
+}
+
+fn once(
+    context: &Context,
+    catalog: &mut Catalog,
+    worker: &mut Worker,
+    task: &Task,
+    purpose: Purpose,
+    effort: u64,
+) -> Result<Hunted, jvm::Error> {
+    let Some(Searched { mut generator, examiner, inputs, mut hunted, .. }) =
+        searched(context, catalog, worker, task, effort)?
     else {
         return Ok(Hunted::default());
     };
@@ -92,10 +128,12 @@ pub fn hunt(
         let sample: Vec<_> = thinned(&inputs, MOST_FOR_JUDGE).cloned().collect();
         verdicts.extend(context.judge.with_worker(|judge| examiner.letters(judge, generator.catalog, &sample, None))?);
     }
+    hunted.endings.note(&examiner, worker, generator.catalog, &inputs, &verdicts)?;
     for at in 0..task.clauses.len() {
         let of_clause = || verdicts.iter().map(|all| all.of(at));
         let mut tally = Tally {
-            has_held: of_clause().any(|verdict| verdict == Verdict::Held),
+            has_held: of_clause().any(|verdict| verdict == Verdict::Held)
+                && !(hunted.endings.never_returns_unaccounted() && task.presumes_a_return(at, purpose)),
             has_failed: of_clause().any(Verdict::is_broken),
             examples: Vec::new(),
         };
@@ -103,25 +141,27 @@ pub fn hunt(
             let breaking = inputs.iter().zip(of_clause()).filter(|(_, verdict)| verdict.is_broken());
             tally.examples = examiner.examples(worker, &mut generator, breaking.map(|(it, _)| it).collect(), at)?;
         }
-        hunted.tallies.push(witnessed(at).unwrap_or(tally));
+        hunted.tallies.push(tally);
     }
     Ok(hunted)
 }
 
-/// `None` if it has no oracle to run.
+/// `None` if it has no oracle to run. `effort` multiplies the calls.
 pub fn searched<'c, 'a>(
     context: &Context,
     catalog: &'c mut Catalog<'a>,
     worker: &mut Worker,
     task: &Task,
+    effort: u64,
 ) -> Result<Option<Searched<'c, 'a>>, jvm::Error> {
     let Some(contract) = task.contract.as_ref().filter(|_| !task.clauses.is_empty()) else { return Ok(None) };
     let options = context.options;
     let entry_point = catalog.symbol_id(harness::entry_point(task, contract));
     let selector = catalog.symbol_id(harness::selector());
+    let last_thrown = catalog.symbol_id(harness::last_thrown());
     let mut constants = Vec::new();
     task.clauses.iter().for_each(|(_, clause)| gather_constants(&clause.oracle.expr, &mut constants));
-    let mut calls = options.calls.unwrap_or(DEFAULT_CALLS);
+    let mut calls = options.calls.unwrap_or(DEFAULT_CALLS).saturating_mul(effort);
     let (approach, mut generator) = match member_of(task, contract) {
         Some(member) => {
             let mut approach = Approach::of(catalog, &member);
@@ -151,12 +191,14 @@ pub fn searched<'c, 'a>(
     let hunted = Hunted {
         calls: findings.calls,
         reason,
+        is_refused: matches!(findings.unobserved, Some(Sight::Stopped(Stop::Read(_)))),
+        endings: Endings::of(&findings),
         needs_factories,
         cut_short: findings.ran_out_of_time,
         tallies: Vec::new(),
     };
-    let examiner =
-        Examiner { entry_point: approach.is_none().then_some(entry_point), selector, step_limit: bench.step_limit };
+    let entry_point = approach.is_none().then_some(entry_point);
+    let examiner = Examiner { entry_point, selector, last_thrown, step_limit: bench.step_limit };
     // The search for objects did not run the invariants, so they get as many calls again.
     let more = if approach.is_some() { findings.calls / CALLS_FOR_EACH_BY_CHANCE } else { findings.calls };
     let more = if findings.calls == 0 { 0 } else { more.max(FEWEST_BY_CHANCE) };
@@ -225,6 +267,15 @@ impl Examiner {
                 .extend(recordings.into_iter().map(|both| both.map(|[_, new]| Letters::read(new)).unwrap_or_default()));
         }
         Ok(letters)
+    }
+
+    /// The class of the exception of each call that throws.
+    pub fn thrown(&self, worker: &mut Worker, catalog: &Catalog, inputs: &[Input]) -> Result<Vec<String>, jvm::Error> {
+        let mut class = Code::default();
+        class.call(self.last_thrown, 0);
+        let terms = jvm::Terms { before: Vec::new(), after: vec![class] };
+        let recordings = worker.record(catalog.symbols(), &catalog.encode(inputs), &terms, self.step_limit, false)?;
+        Ok(recordings.into_iter().flatten().filter_map(|[_, new]| harness::last_text(new)).collect())
     }
 
     fn examples(

@@ -5,6 +5,7 @@
 //! calls (`samples`), and the tests made of them are tried out (`vetting`).
 
 mod change;
+mod endings;
 mod goals;
 mod harness;
 mod hunt;
@@ -13,7 +14,7 @@ mod samples;
 mod vetting;
 mod witnessed;
 
-pub use change::change_id;
+pub use change::change_ids;
 pub use samples::samples;
 pub use vetting::{JQWIK, vet};
 pub use witnessed::{Testimony, on_witnesses};
@@ -25,7 +26,7 @@ use hunt::Hunted;
 use jvm::Worker;
 use oracles::{Clause, Contract, Example, Memory, Oracle, Topic};
 use proof::{Charge, Proven, Replayed};
-use report::{Check, Proof, Status, Verdict};
+use report::{Check, Proof, Source, Status, Verdict};
 use std::path::PathBuf;
 
 #[derive(Clone, Copy)]
@@ -139,6 +140,20 @@ impl<'t> Task<'t> {
         task
     }
 
+    /// Whether it stands in a file of accepted oracles.
+    fn is_accepted(&self, clause: usize) -> bool {
+        self.topic.oracles()[self.clauses[clause].0].check.as_ref().is_some_and(|check| check.file.is_some())
+    }
+
+    /// A member that never returns meets any `requires`, and any `throws` of that exception. Such an oracle must not
+    /// pass a check on that ground, and so not the gate either. A comment may well describe a member that mantic cannot
+    /// get to return.
+    fn presumes_a_return(&self, clause: usize, purpose: Purpose) -> bool {
+        let oracle = &self.clauses[clause].1.oracle;
+        matches!(oracle.source, Source::Execution | Source::Guard | Source::User)
+            && self.is_accepted(clause) != matches!(purpose, Purpose::Gate)
+    }
+
     /// The call that an added or a removed formula came with.
     fn witness(&self, clause: usize) -> Option<Example> {
         let witness = self.topic.oracles()[self.clauses[clause].0].difference()?;
@@ -212,9 +227,9 @@ fn concluded(tasks: &[Task], checked: Vec<Checked>, purpose: Purpose) -> Explore
                 explored.members.push(report::Member { oracles, ..given.clone() })
             }
             Topic::Member(given) => explored.members.push(report::Member {
-                verdict: if hunted.calls == 0 { Verdict::Unexplored } else { Verdict::Explored },
+                verdict: if hunted.calls == 0 || hunted.is_refused { Verdict::Unexplored } else { Verdict::Explored },
                 calls: hunted.calls,
-                reason: hunted.reason.filter(|_| hunted.calls == 0),
+                reason: hunted.reason.filter(|_| hunted.calls == 0 || hunted.is_refused),
                 needs_factories: hunted.needs_factories,
                 cut_short: hunted.cut_short,
                 oracles,
@@ -235,12 +250,12 @@ fn judged(task: &Task, hunted: &Hunted, proofs: Vec<Option<Proven>>, purpose: Pu
         conclude(*at, Status::Untested, Some(reason.clone()), None);
     }
     for (((at, _), tally), proof) in task.clauses.iter().zip(&hunted.tallies).zip(proofs) {
-        let unreached = if tally.has_failed { "no failure of it replays" } else { "no input reached it" };
+        let unreached = if tally.has_failed { "no failure of it replays".into() } else { hunted.endings.cause() };
         match proof {
             Some(it) => conclude(*at, Status::Broken, it.reason, Some(Proof::Counterexample(it.counterexample))),
             None if tally.has_failed && matches!(purpose, Purpose::Gate) => conclude(*at, Status::Broken, None, None),
             None if tally.has_held => conclude(*at, Status::Held, None, None),
-            None => conclude(*at, Status::Untested, hunted.reason.clone().or(Some(unreached.into())), None),
+            None => conclude(*at, Status::Untested, hunted.reason.clone().or(Some(unreached)), None),
         }
     }
     oracles

@@ -64,7 +64,7 @@ fn choose(
     worker: &mut Worker,
     task: &Task,
 ) -> Result<(Vec<Choice>, bool), jvm::Error> {
-    let Some(mut search) = searched(context, catalog, worker, task)? else { return Ok(Default::default()) };
+    let Some(mut search) = searched(context, catalog, worker, task, 1)? else { return Ok(Default::default()) };
     let pool = candidates(&mut search, worker)?;
     let Searched { mut generator, examiner, has_costly_inputs, .. } = search;
     let held = |letters: &Letters| -> Vec<_> {

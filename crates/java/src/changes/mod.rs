@@ -7,6 +7,7 @@
 mod compare;
 mod diff;
 mod graph;
+mod identity;
 mod initialiser;
 mod labels;
 mod links;
@@ -52,6 +53,7 @@ impl Side {
 pub struct Changes {
     versions: [Version; 2],
     marks: Vec<Mark>,
+    identities: identity::Identities,
     hidden_changed_classes: Vec<Name>,
 }
 
@@ -69,8 +71,9 @@ impl Changes {
         let programs = on_both(|side| Program::new(paths[side], scope.classes(paths[side])));
         let normalisers = on_both(|side| Normaliser::new(&programs[side], &programs[1 - side], scope.resources[side]));
         let mut comparisons = compare::compare(&normalisers);
-        drop(normalisers);
         let marks = marks::place(&programs, &mut comparisons);
+        let identities = identity::Identities::of(&normalisers, &comparisons, scope.resources);
+        drop(normalisers);
         let graphs = on_both(|side| links::link(paths[side], &programs[side], &comparisons[side]));
 
         let mut parts = programs.into_iter().zip(comparisons).zip(graphs);
@@ -78,7 +81,7 @@ impl Changes {
             let ((program, comparison), (graph, distances)) = parts.next().expect("there are two of each");
             Version { program, comparison, graph, distances }
         });
-        let mut changes = Changes { versions, marks, hidden_changed_classes: Vec::new() };
+        let mut changes = Changes { versions, marks, identities, hidden_changed_classes: Vec::new() };
         changes.hidden_changed_classes = changes.find_hidden_changed_classes(paths);
         changes
     }

@@ -9,7 +9,7 @@ use crate::{ClassPath, Name, Type, jdk};
 
 pub(super) struct Scope {
     classes: BTreeSet<Name>,
-    /// A digest of each version's resources.
+    /// For each version, a digest of the resources that the other lacks or has with other content.
     pub resources: [u64; 2],
 }
 
@@ -26,8 +26,10 @@ impl Scope {
             add_referenced(paths, own().collect(), &mut classes);
             classes.extend(differing.iter().flatten().flat_map(|entry| entry.class_names()).map(Name::from));
         }
-        let resources =
-            [0, 1].map(|side| digest(paths[side].own_entries.iter().chain(differing[side].iter().copied())));
+        let all = [0, 1].map(|side| digests(paths[side].own_entries.iter().chain(differing[side].iter().copied())));
+        let resources = [0, 1].map(|side| {
+            super::listing::hash(Vec::from_iter(all[side].iter().filter(|it| all[1 - side].get(it.0) != Some(it.1))))
+        });
         Scope { classes, resources }
     }
 
@@ -51,14 +53,14 @@ fn add_referenced(paths: [&ClassPath; 2], mut pending: Vec<Name>, classes: &mut 
     }
 }
 
-fn digest<'a>(entries: impl Iterator<Item = &'a Entry>) -> u64 {
+fn digests<'a>(entries: impl Iterator<Item = &'a Entry>) -> BTreeMap<&'a str, u64> {
     let mut digests = BTreeMap::new();
     for entry in entries {
         for file in entry.files().filter(|file| is_resource(file)) {
             digests.entry(file).or_insert_with(|| entry.digest_of(file));
         }
     }
-    super::listing::hash(digests)
+    digests
 }
 
 /// Whether code might load it, as opposed to packaging, legal notices and stray sources.

@@ -68,7 +68,10 @@ impl Javac<'_> {
         let errors = parse(&log);
         match output.status.code() {
             Some(0) => Ok(Vec::new()),
-            Some(1) if !errors.is_empty() => Ok(errors),
+            // A full disk is no fault of the sources, and must not be remembered as one.
+            Some(1) if !errors.is_empty() && !errors.iter().any(|it| it.message.starts_with("error while writing")) => {
+                Ok(errors)
+            }
             _ => {
                 let start: Vec<&str> = log.lines().take(10).collect();
                 let remedy =

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.nio.ByteBuffer;
 import java.util.Enumeration;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -36,7 +37,10 @@ abstract class RewritingLoader extends ClassLoader {
       if (in == null) {
         throw new ClassNotFoundException(className);
       }
-      return rewrite.apply(in.readAllBytes());
+      byte[] bytes = in.readAllBytes();
+      // Of one that is too new, the JVM says so itself. Java 8 writes version 52.
+      boolean isTooNew = ByteBuffer.wrap(bytes).getChar(6) - 44 > Runtime.version().feature();
+      return isTooNew ? bytes : rewrite.apply(bytes);
     } catch (IOException | RuntimeException e) {
       throw new ClassNotFoundException(className, e);
     }
