@@ -111,4 +111,10 @@ public class Effects {
     public static String read() throws IOException {
         return Files.readString(Path.of(PRECIOUS)) + version();
     }
+
+    //: Effects.look changed
+    //:   : true1 -> true2
+    public static String look() {
+        return "" + new File(PRECIOUS).exists() + version();
+    }
 }
