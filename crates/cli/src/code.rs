@@ -67,6 +67,7 @@ impl<'i> Code<'i> {
         joined: fn(ClassPath, ClassPath) -> Api,
     ) -> Result<(Code<'i>, Workers), Failure> {
         let settings = &invocation.settings;
+        toolchain.check_profiles(&as_built)?;
         let installation = Installation::prepare(&toolchain)?;
         let jdk_api = installation.jdk_api();
         let launcher = Launcher::new(installation, toolchain.cache.clone(), settings.jvm_arg.clone());
@@ -269,6 +270,7 @@ pub fn toolchain(invocation: &Invocation) -> Result<Toolchain, Failure> {
         maven_profiles: settings.maven_profile.clone(),
         maven_settings: settings.maven_settings.clone(),
         properties: settings.build_property.clone(),
+        local_repository: None,
     };
     Ok(Toolchain {
         jdk: Jdk::find(settings.jdk.as_deref())?,

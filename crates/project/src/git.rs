@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
-use crate::{Error, process};
+use crate::{Error, files, process};
 
 #[derive(Clone, Debug)]
 pub struct Repository {
@@ -92,7 +92,7 @@ impl Repository {
         Ok((clean, edited))
     }
 
-    /// The content of each blob, in order.
+    /// The content of each blob, in order. A file that Git LFS has fetched takes the place of its pointer.
     pub fn blobs(&self, ids: &[&str]) -> Result<Vec<Vec<u8>>, Error> {
         if ids.is_empty() {
             return Ok(Vec::new());
@@ -107,7 +107,18 @@ impl Repository {
             Some(content.to_vec())
         };
         let missing = |id| Error::failure(format!("the repository lacks object {id}\nRun `git fetch` or `git fsck`."));
-        ids.iter().map(|id| next().ok_or_else(|| missing(id))).collect()
+        let mut blobs: Vec<Vec<u8>> =
+            ids.iter().map(|id| next().ok_or_else(|| missing(id))).collect::<Result<_, _>>()?;
+        if blobs.iter().any(|blob| large_file_id(blob).is_some()) {
+            let store = self.root.join(self.line(&["rev-parse", "--git-common-dir"])?.unwrap_or_default());
+            for blob in &mut blobs {
+                let file = large_file_id(blob).map(|id| format!("lfs/objects/{}/{}/{id}", &id[..2], &id[2..4]));
+                if let Some(file) = file.map(|file| store.join(file)).filter(|file| file.is_file()) {
+                    *blob = files::read(&file)?;
+                }
+            }
+        }
+        Ok(blobs)
     }
 
     /// What a command prints, or `None` if its answer is no.
@@ -139,6 +150,13 @@ impl Entry {
     }
 }
 
+/// The SHA-256 of the file that a pointer of Git LFS stands for.
+pub fn large_file_id(blob: &[u8]) -> Option<&str> {
+    let pointer = str::from_utf8(blob.strip_prefix(b"version https://git-lfs.github.com/spec/")?).ok()?;
+    let id = pointer.lines().find_map(|line| line.strip_prefix("oid sha256:"))?;
+    (id.len() == 64 && id.bytes().all(|byte| byte.is_ascii_hexdigit())).then_some(id)
+}
+
 fn records(listing: &[u8]) -> impl Iterator<Item = String> {
     listing
         .split(|&byte| byte == 0)
@@ -168,5 +186,5 @@ fn refusal(output: &Output) -> Error {
 }
 
 pub fn program() -> Option<PathBuf> {
-    crate::files::on_path(if cfg!(windows) { "git.exe" } else { "git" })
+    files::on_path(if cfg!(windows) { "git.exe" } else { "git" })
 }

@@ -1,32 +1,31 @@
 //! Versions that are compiled already: releases, jars, and folders of classes or jars.
 
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use zip::ZipArchive;
 
+use crate::cache::digest;
 use crate::maven::{self, Dependency};
 use crate::tree::{self, Tree};
 use crate::{Build, Error, Toolchain, files};
 
 pub fn of_release(toolchain: &Toolchain, release: &Dependency) -> Result<Build, Error> {
     let (jar, mut dependencies) = maven::release_class_path(toolchain, release)?;
+    let mut build = of_jars(toolchain, &[&jar])?;
     if let Ok(pom) = files::read_text(&jar.with_extension("pom")) {
         // A class that mentions an optional dependency cannot even be listed without it.
         let subject = format!("the optional dependencies of {release}");
         let is_optional = |it: &Dependency| it.optional && !it.is_for_tests() || it.scope == "provided";
-        let optional = maven::optional_class_path(toolchain, &pom, &subject, is_optional);
+        let (optional, warnings) = maven::optional_class_path(toolchain, &pom, &subject, is_optional)?;
+        build.warnings = warnings;
         // A jar lies in `artifact/version/`, and one version of an artifact is enough.
         let artifact = |jar: &Path| jar.ancestors().nth(2).map(Path::to_owned);
         let known: Vec<_> = dependencies.iter().chain([&jar]).map(|jar| artifact(jar)).collect();
         dependencies.extend(optional.into_iter().filter(|jar| !known.contains(&artifact(jar))));
     }
-    Ok(Build {
-        classes: with_versioned(toolchain, &jar)?,
-        dependencies,
-        release: Some(release.clone()),
-        ..Build::default()
-    })
+    Ok(Build { dependencies, release: Some(release.clone()), ..build })
 }
 
 pub fn of_file(toolchain: &Toolchain, jar: &Path) -> Result<Build, Error> {
@@ -37,59 +36,73 @@ pub fn of_file(toolchain: &Toolchain, jar: &Path) -> Result<Build, Error> {
         return Err(Error::usage(format!("{} holds no classes\nName the jar of the compiled code.", jar.display())));
     }
     let subject = format!("the dependencies of {}", jar.file_name().unwrap_or_default().display());
-    let dependencies =
-        embedded_pom(jar).map(|pom| maven::optional_class_path(toolchain, &pom, &subject, |it| !it.is_for_tests()));
-    Ok(Build {
-        classes: with_versioned(toolchain, jar)?,
-        dependencies: dependencies.unwrap_or_default(),
-        sources: beside(jar, "sources").into_iter().collect(),
-        ..Build::default()
-    })
+    let pom = embedded_pom(jar).unwrap_or_default();
+    let (dependencies, warnings) = maven::optional_class_path(toolchain, &pom, &subject, |it| !it.is_for_tests())?;
+    Ok(Build { dependencies, warnings, ..of_jars(toolchain, &[jar])? })
 }
 
-pub fn of_folder(folder: &Path, tree: &Tree) -> Result<Build, Error> {
+pub fn of_folder(toolchain: &Toolchain, folder: &Path, tree: &Tree) -> Result<Build, Error> {
     if tree.below("").any(|path| path.ends_with(".class")) {
         return Ok(Build { classes: vec![folder.to_owned()], ..Build::default() });
     }
     let is_code =
         |path: &&str| path.ends_with(".jar") && !path.ends_with("-sources.jar") && !path.ends_with("-javadoc.jar");
-    let classes: Vec<PathBuf> = tree.below("").filter(is_code).map(|path| folder.join(path)).collect();
-    if classes.is_empty() {
+    let jars: Vec<PathBuf> = tree.below("").filter(is_code).map(|path| folder.join(path)).collect();
+    if jars.is_empty() {
         return Err(Error::usage(format!("{} holds no Java sources, classes or jars", folder.display())));
     }
-    Ok(Build {
-        sources: classes.iter().filter_map(|jar| beside(jar, "sources")).collect(),
-        classes,
-        ..Build::default()
-    })
+    of_jars(toolchain, &Vec::from_iter(jars.iter().map(PathBuf::as_path)))
 }
 
-/// The jar, after a folder with the classes that a multi-release jar has for this JDK. A JVM would find those by
-/// itself, but they must also be the ones that are compared.
-fn with_versioned(toolchain: &Toolchain, jar: &Path) -> Result<Vec<PathBuf>, Error> {
+fn of_jars(toolchain: &Toolchain, jars: &[&Path]) -> Result<Build, Error> {
+    let (mut classes, mut unbuilt) = (Vec::new(), BTreeMap::new());
+    for &jar in jars {
+        classes.extend(versioned(toolchain, jar, &mut unbuilt)?);
+        classes.push(jar.to_owned());
+    }
+    let sources = jars.iter().filter_map(|jar| beside(jar, "sources")).collect();
+    Ok(Build { classes, sources, unbuilt: Some(unbuilt), ..Build::default() })
+}
+
+/// A folder with the classes that a multi-release jar has for this JDK. A JVM would find those by itself, but they must
+/// also be the ones that are compared. Those that only another Java would load are added to `others`.
+fn versioned(
+    toolchain: &Toolchain,
+    jar: &Path,
+    others: &mut BTreeMap<String, String>,
+) -> Result<Option<PathBuf>, Error> {
     let archive = File::open(jar).ok().and_then(|file| ZipArchive::new(file).ok());
-    let Some(mut archive) = archive else { return Ok(vec![jar.to_owned()]) };
+    let Some(mut archive) = archive else { return Ok(None) };
     let manifest =
         String::from_utf8_lossy(&content(&mut archive, "META-INF/MANIFEST.MF").unwrap_or_default()).to_lowercase();
-    let versioned = |name: &str| {
+    if !manifest.lines().any(|line| line.trim_end() == "multi-release: true") {
+        return Ok(None);
+    }
+    let variant = |name: &str| {
         let (release, class) = name.strip_prefix("META-INF/versions/")?.split_once('/')?;
-        let release = release.parse::<u32>().ok().filter(|release| (9..=toolchain.jdk.feature).contains(release))?;
+        let release = release.parse::<u32>().ok().filter(|release| *release >= 9)?;
         let class = tree::join("", class).filter(|it| it.ends_with(".class") && !it.ends_with("-info.class"))?;
         Some((release, class, name.to_owned()))
     };
-    let mut classes: Vec<_> = archive.file_names().filter_map(versioned).collect();
-    if classes.is_empty() || !manifest.lines().any(|line| line.trim_end() == "multi-release: true") {
-        return Ok(vec![jar.to_owned()]);
+    let mut variants: Vec<_> = archive.file_names().filter_map(variant).collect();
+    variants.sort();
+    let (mut chosen, mut passed_over) = (BTreeMap::new(), Vec::new());
+    for (release, class, name) in variants {
+        passed_over.push(match release <= toolchain.jdk.feature {
+            true => chosen.insert(class.clone(), name).unwrap_or(class),
+            false => name,
+        });
     }
-    classes.sort();
+    let digests = passed_over.into_iter().filter_map(|name| Some((digest(&content(&mut archive, &name)?), name)));
+    others.extend(digests.map(|(digest, name)| (name, digest)));
+
     let key = format!("{} {:?} {}", jar.display(), files::stamp(jar), toolchain.jdk.feature);
-    let folder = toolchain.cache.entry("versioned-classes", &key, |folder| {
-        let mut classes = classes.iter();
-        classes.try_for_each(|(_, class, name)| {
+    let unpack = |folder: &Path| {
+        chosen.iter().try_for_each(|(class, name)| {
             files::write(&folder.join(class), content(&mut archive, name).unwrap_or_default())
         })
-    })?;
-    Ok(vec![folder, jar.to_owned()])
+    };
+    (!chosen.is_empty()).then(|| toolchain.cache.entry("versioned-classes", &key, unpack)).transpose()
 }
 
 fn content(archive: &mut ZipArchive<File>, name: &str) -> Option<Vec<u8>> {

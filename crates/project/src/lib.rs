@@ -13,6 +13,7 @@ mod gradle;
 mod jar;
 mod jdk;
 mod junit;
+mod language;
 mod maven;
 mod plan;
 pub mod process;

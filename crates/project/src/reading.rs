@@ -39,12 +39,12 @@ impl Toolchain {
                 Reading { files: files_in(jar)?, ..Reading::default() }
             }
             Origin::Release(_) | Origin::Jar(_) => self.read_compiled(version)?,
-            Origin::Folder(folder) => match Tree::of_folder(folder, &self.cache)? {
+            Origin::Folder(folder) => match Tree::of_folder(folder, self)? {
                 tree if tree.below(&tree.project).any(is_java) => self.read_tree(&tree, version)?,
                 _ => self.read_compiled(version)?,
             },
             Origin::Commit(repository, id) => self.read_tree(&Tree::of_commit(repository, id)?, version)?,
-            Origin::WorkTree(repository) => self.read_tree(&Tree::of_work_tree(repository, &self.cache)?, version)?,
+            Origin::WorkTree(repository) => self.read_tree(&Tree::of_work_tree(repository, self)?, version)?,
         };
         if !reading.files.iter().any(|file| file.is_own) {
             let remedy = "Name a project, a release that has a sources jar, or the sources jar itself.";
@@ -59,7 +59,7 @@ impl Toolchain {
     /// As [`Self::read`], but a release comes without its dependencies, which saves fetching them.
     pub fn read_alone(&self, version: &Version) -> Result<Reading, Error> {
         let Origin::Release(release) = &version.origin else { return self.read(version, &[]) };
-        match maven::attachment(self, release, "sources") {
+        match maven::attachment(self, release, "sources")? {
             Some(jar) => Ok(Reading { files: files_in(&jar)?, ..Reading::default() }),
             None => self.read(version, &[]),
         }

@@ -19,6 +19,9 @@ pub struct Refusal {
     pub reason: String,
     /// A repository could not be reached, so asking again may help.
     pub unreachable: bool,
+    /// It is down, or refuses the user, and not one that the tool would never ask. No run may go on without its answer.
+    #[serde(default)]
+    pub is_outage: bool,
     /// Where the cache keeps it.
     #[serde(skip)]
     pub record: Option<PathBuf>,
@@ -32,7 +35,7 @@ impl fmt::Display for Refusal {
 
 impl Refusal {
     pub fn because(reason: String) -> Refusal {
-        Refusal { reason, unreachable: false, record: None }
+        Refusal { reason, unreachable: false, is_outage: false, record: None }
     }
 
     /// For a refusal that failed a run: the user will mend its cause, and the next run must notice.
@@ -40,11 +43,17 @@ impl Refusal {
         self.record.iter().for_each(|record| cache.discard(record));
     }
 
+    /// `problem` says what could not be done.
+    pub fn to_error(&self, toolchain: &Toolchain, problem: &str) -> Error {
+        Error::failure(format!("{problem}: {self}\n{}", self.remedy(toolchain)))
+    }
+
     pub fn remedy(&self, toolchain: &Toolchain) -> &'static str {
         match (self.unreachable, toolchain.offline) {
             (true, true) => "Run once without --offline.",
             (true, false) => {
-                "Check the network, and the mirrors and proxies in Maven's settings.xml or Gradle's init.d."
+                "Check the network, and the mirrors, proxies and passwords in Maven's settings.xml or Gradle's init.d. \
+                 If that repository is gone for good, give it a mirror there."
             }
             (false, _) => "Check that one of the repositories in Maven's settings.xml has it.",
         }

@@ -26,21 +26,23 @@ impl Toolchain {
             if plan.modules.iter().all(|module| !module.is_own || module.sources.is_empty()) {
                 return Ok(Tests::default());
             }
+            plan.refuse_outage(self, &subject)?;
             let class_path = with(&plan.class_path.jars)?;
             return compile::tests(self, &tree, plan, class_path, &subject);
         }
         let (jar, pom) = match &version.origin {
             Origin::Release(release) => {
                 let pom = build.classes.last().and_then(|jar| files::read_text(&jar.with_extension("pom")).ok());
-                (maven::attachment(self, release, "tests"), pom)
+                (maven::attachment(self, release, "tests")?, pom)
             }
             Origin::Jar(path) => (jar::beside(path, "tests"), jar::embedded_pom(path)),
             _ => (None, None),
         };
         let Some(jar) = jar else { return Ok(Tests::default()) };
         let subject = format!("the dependencies of {subject}");
-        let needed = maven::optional_class_path(self, &pom.unwrap_or_default(), &subject, Dependency::is_for_tests);
-        Ok(Tests { classes: vec![jar], class_path: with(&needed)?, warnings: Vec::new() })
+        let (needed, warnings) =
+            maven::optional_class_path(self, &pom.unwrap_or_default(), &subject, Dependency::is_for_tests)?;
+        Ok(Tests { classes: vec![jar], class_path: with(&needed)?, warnings })
     }
 
     /// What the sources of tests compile against, whether or not the version has any. Nothing is compiled.

@@ -31,8 +31,12 @@ pub struct Build {
     pub warnings: Vec<String>,
     /// The packages that a `module-info.java` of its own keeps from callers.
     pub unexported: Vec<String>,
-    /// For sources: the content of each main Java file that no module compiles, by its path in the project.
+    /// A digest of each file that the classes should owe something to, and do not, by its path in the project or jar:
+    /// main sources that were not compiled, classes for another Java, and build files that were not read in full.
+    /// `None` for a folder of classes.
     pub unbuilt: Option<BTreeMap<String, String>>,
+    /// Those of the profiles asked for that it does not have. `None` if Maven did not read it.
+    pub(crate) unknown_profiles: Option<Vec<String>>,
     pub(crate) shares: Vec<Share>,
     pub(crate) sources: Vec<PathBuf>,
     /// The paths of its source files in its tree.
@@ -62,29 +66,43 @@ impl Toolchain {
             (Some(tree), _) => compile::build(self, tree, &extra, &version.to_string())?,
             (_, Origin::Release(release)) => jar::of_release(self, release)?,
             (_, Origin::Jar(path)) => jar::of_file(self, path)?,
-            (_, Origin::Folder(folder)) => jar::of_folder(folder, &Tree::of_folder(folder, &self.cache)?)?,
+            (_, Origin::Folder(folder)) => jar::of_folder(self, folder, &Tree::of_folder(folder, self)?)?,
             (_, Origin::Commit(..) | Origin::WorkTree(_)) => unreachable!("a repository holds sources"),
         };
         build.dependencies.extend(extra);
         Ok(build)
     }
 
+    /// A profile that one version lacks was added or removed. One that all lack is misspelt.
+    pub fn check_profiles(&self, builds: &[Build]) -> Result<(), Error> {
+        let unknown = Vec::from_iter(builds.iter().filter_map(|build| build.unknown_profiles.as_ref()));
+        let is_misspelt = |name: &&String| unknown.iter().all(|names| names.contains(name));
+        let Some(name) = unknown.iter().copied().flatten().find(is_misspelt) else { return Ok(()) };
+        let remedy = "`mvn help:all-profiles` lists those that there are.";
+        Err(Error::usage(format!("--maven-profile: neither a POM nor settings.xml has a profile `{name}`\n{remedy}")))
+    }
+
+    /// Whether it is the cache, or Maven's local repository, which CI often puts in the checkout.
+    pub(crate) fn keeps(&self, folder: &Path) -> bool {
+        folder == self.cache.root() || self.tuning.local_repository.as_deref() == Some(folder)
+    }
+
     /// `None` for a version that is compiled already.
     pub(crate) fn tree_of_sources(&self, version: &Version) -> Result<Option<Tree>, Error> {
         Ok(match &version.origin {
             Origin::Release(_) | Origin::Jar(_) => None,
-            Origin::Folder(folder) => Some(Tree::of_folder(folder, &self.cache)?).filter(|tree| {
+            Origin::Folder(folder) => Some(Tree::of_folder(folder, self)?).filter(|tree| {
                 tree.below(&tree.project).any(|path| path.ends_with(".java")) || folder.join("pom.xml").is_file()
             }),
             Origin::Commit(repository, id) => Some(Tree::of_commit(repository, id)?),
-            Origin::WorkTree(repository) => Some(Tree::of_work_tree(repository, &self.cache)?),
+            Origin::WorkTree(repository) => Some(Tree::of_work_tree(repository, self)?),
         })
     }
 
     /// Source roots or sources jars. Empty if there are none.
     pub fn sources(&self, build: &Build) -> Vec<PathBuf> {
         match &build.release {
-            Some(release) => maven::attachment(self, release, "sources").into_iter().collect(),
+            Some(release) => maven::attachment(self, release, "sources").into_iter().flatten().collect(),
             None => build.sources.clone(),
         }
     }

@@ -9,8 +9,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::cache::digest;
-use crate::git::{Entry, Repository};
-use crate::{Cache, Error, Scratch, files, gradle};
+use crate::git::{self, Entry, Repository};
+use crate::{Cache, Error, Scratch, Toolchain, files, gradle};
 
 /// How far above one of its projects the settings of a Gradle build are looked for.
 const GRADLE_NESTING: usize = 4;
@@ -20,8 +20,8 @@ pub struct Tree {
     files: BTreeMap<String, File>,
     /// The folder of the project that the user means. The rest of the tree may hold what it depends on.
     pub project: String,
-    /// Those that are not checked out, or that lack the commit.
-    pub absent_submodules: Vec<String>,
+    /// The commit of each that is not checked out, or that lacks it.
+    pub absent_submodules: BTreeMap<String, String>,
 }
 
 /// Gives the files of a submodule, for the commit that its parent names.
@@ -50,23 +50,23 @@ impl Tree {
         Ok(tree)
     }
 
-    pub fn of_work_tree(repository: &Repository, cache: &Cache) -> Result<Tree, Error> {
+    pub fn of_work_tree(repository: &Repository, toolchain: &Toolchain) -> Result<Tree, Error> {
         let mut tree = Tree::empty(project_folder(repository));
         let (clean, edited) = repository.work_tree_files()?;
         for name in edited {
             let path = repository.root.join(&name);
-            if path.is_file() && !path.starts_with(cache.root()) {
+            if path.is_file() && !path.ancestors().any(|folder| toolchain.keeps(folder)) {
                 tree.add_file(name, path);
             } else if let Some(submodule) = repository.submodule(&name).filter(|_| !name.ends_with('/')) {
                 // Git ends the name of a repository that it does not track with a slash.
-                tree.graft(&name, Tree::of_work_tree(&submodule, cache)?);
+                tree.graft(&name, Tree::of_work_tree(&submodule, toolchain)?);
             }
         }
-        tree.add_entries(repository, clean, &|submodule, _| Tree::of_work_tree(submodule, cache).map(Some))?;
+        tree.add_entries(repository, clean, &|submodule, _| Tree::of_work_tree(submodule, toolchain).map(Some))?;
         Ok(tree)
     }
 
-    pub fn of_folder(folder: &Path, cache: &Cache) -> Result<Tree, Error> {
+    pub fn of_folder(folder: &Path, toolchain: &Toolchain) -> Result<Tree, Error> {
         let has_pom = |folder: &Path| folder.join("pom.xml").is_file();
         // A Maven module needs its parents and its siblings, which may be grouped in a folder without a POM.
         let mut root = folder;
@@ -80,7 +80,7 @@ impl Tree {
         let is_noise = |path: &Path| match path.file_name().and_then(|name| name.to_str()).unwrap_or_default() {
             "target" => path.parent().is_some_and(has_pom),
             "build" => path.parent().is_some_and(|project| has_any(project, gradle::SCRIPTS)),
-            name => name.starts_with('.') && name != ".mvn" || name == "node_modules" || path == cache.root(),
+            name => name.starts_with('.') && name != ".mvn" || name == "node_modules" || toolchain.keeps(path),
         };
         let mut tree = Tree::empty(relative(root, folder));
         for path in files::below(root, &is_noise)? {
@@ -136,6 +136,16 @@ impl Tree {
         files.map(content).collect()
     }
 
+    /// Those of these files that Git LFS keeps, and has not fetched.
+    pub fn lacking_content<'a>(&self, paths: &[&'a str]) -> Result<Vec<&'a str>, Error> {
+        let attributes = Vec::from_iter(self.below("").filter(|path| file_name(path) == ".gitattributes"));
+        if !self.read(&attributes)?.iter().any(|text| String::from_utf8_lossy(text).contains("filter=lfs")) {
+            return Ok(Vec::new());
+        }
+        let contents = paths.iter().zip(self.read(paths)?);
+        Ok(contents.filter(|(_, content)| git::large_file_id(content).is_some()).map(|(path, _)| *path).collect())
+    }
+
     /// Writes these files below `folder`.
     pub fn export(&self, paths: &[&str], folder: &Path) -> Result<(), Error> {
         for (path, content) in paths.iter().zip(self.read(paths)?) {
@@ -152,6 +162,12 @@ impl Tree {
         Ok(())
     }
 
+    /// A copy in the cache of a file or a folder.
+    pub fn kept(&self, cache: &Cache, path: &str) -> Result<PathBuf, Error> {
+        let paths = Vec::from_iter(self.below(path).chain(self.has(path).then_some(path)));
+        Ok(cache.entry("libraries", &self.identity(&paths)?, |entry| self.export(&paths, entry))?.join(path))
+    }
+
     /// All of its files, where a build may write.
     pub fn copy(&self, cache: &Cache) -> Result<Scratch, Error> {
         let copy = cache.scratch()?;
@@ -160,12 +176,13 @@ impl Tree {
     }
 
     fn empty(project: String) -> Tree {
-        Tree { files: BTreeMap::new(), project, absent_submodules: Vec::new() }
+        Tree { files: BTreeMap::new(), project, absent_submodules: BTreeMap::new() }
     }
 
     fn graft(&mut self, folder: &str, submodule: Tree) {
         self.files.extend(submodule.files.into_iter().map(|(path, file)| (child(folder, &path), file)));
-        self.absent_submodules.extend(submodule.absent_submodules.iter().map(|path| child(folder, path)));
+        self.absent_submodules
+            .extend(submodule.absent_submodules.into_iter().map(|(path, id)| (child(folder, &path), id)));
     }
 
     /// A link becomes a copy of what it points to in the tree, so that no export can lead out of its folder.
@@ -185,7 +202,7 @@ impl Tree {
             } else if let Some(files) = repository.submodule(&path).map_or(Ok(None), |it| read(&it, &id))? {
                 self.graft(&path, files);
             } else {
-                self.absent_submodules.push(path);
+                self.absent_submodules.insert(path, id);
             }
         }
         let ids: Vec<&str> = links.iter().map(|link| link.id.as_str()).collect();
@@ -267,6 +284,13 @@ pub fn ancestors(folder: &str) -> impl Iterator<Item = &str> {
 /// What is left of `path`, which lies below `folder`.
 pub fn inside<'a>(folder: &str, path: &'a str) -> &'a str {
     path[folder.len()..].trim_start_matches('/')
+}
+
+/// The way from `folder` to `path`.
+pub fn seen_from(folder: &str, path: &str) -> String {
+    let above = ancestors(folder).enumerate().find(|(_, above)| is_within(path, above));
+    let (steps, shared) = above.expect("the root holds every path");
+    "../".repeat(steps) + inside(shared, path)
 }
 
 pub fn is_within(path: &str, folder: &str) -> bool {

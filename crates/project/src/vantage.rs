@@ -8,6 +8,9 @@ use crate::plan::{Module, Part, Plan};
 use crate::tree::{self, Tree};
 use crate::{Build, Error, Toolchain, Version, compile};
 
+/// The version of a module of which another one uses a release.
+const BUILT_HERE: &str = "built here";
+
 /// What one module puts on the class path.
 #[derive(Clone, Debug)]
 pub(crate) struct Share {
@@ -15,6 +18,8 @@ pub(crate) struct Share {
     name: String,
     folder: String,
     is_own: bool,
+    /// What other modules call a release of it.
+    library_name: String,
     classes: PathBuf,
     /// The folders of the modules that it needs, the nearest first.
     upstream: Vec<String>,
@@ -33,6 +38,9 @@ impl Share {
         for resource in &module.resources {
             brings.insert(format!("/{}", resource.name), tree.identity(&[&resource.path])?);
         }
+        if plan.modules.iter().any(|other| other.library_versions.contains_key(&module.library_name)) {
+            brings.insert(module.library_name.clone(), BUILT_HERE.to_owned());
+        }
         let folder = module.folder.clone();
         // A POM may list modules that lie beside its own folder.
         let is_inside = tree::is_within(&folder, &tree.project);
@@ -40,6 +48,7 @@ impl Share {
             name: if is_inside { tree::inside(&tree.project, &folder).into() } else { format!("/{folder}") },
             folder,
             is_own: module.is_own,
+            library_name: module.library_name.clone(),
             classes,
             upstream: module.upstream.iter().rev().map(|&place| plan.modules[place].folder.clone()).collect(),
             brings,
@@ -87,8 +96,12 @@ impl Vantage {
         let classes = |is_own| line.iter().filter(move |it| it.is_own == is_own).map(|it| it.classes.clone());
         let libraries = compile::export_libraries(toolchain, &tree, &plan)?;
         let dependencies = classes(false).chain(plan.class_path.jars).chain(libraries);
-        let (classes, dependencies) =
-            (before(classes(true), &build.classes), before(dependencies, &build.dependencies));
+        let mut classes = before(classes(true), &build.classes);
+        // A module would hide the release of it that these use.
+        let version = |name: &String| line.iter().find_map(|share| share.brings.get(name));
+        let hiding = build.shares.iter().filter(|it| version(&it.library_name).is_some_and(|it| it != BUILT_HERE));
+        hiding.for_each(|share| classes.retain(|entry| *entry != share.classes));
+        let dependencies = before(dependencies, &build.dependencies);
         // The whole build has given its warnings.
         Ok(Build { classes, dependencies, warnings: Vec::new(), ..build })
     }
@@ -107,7 +120,10 @@ fn is_disputed_and_changed(builds: &[Build; 2], thing: &str) -> bool {
     let claims = builds.each_ref().map(|build| {
         Vec::from_iter(build.shares.iter().filter_map(|share| Some((&share.name, share.brings.get(thing)?))))
     });
-    claims[0] != claims[1] && claims.iter().any(|claims| claims.iter().any(|claim| claim.1 != claims[0].1))
+    // A module differs from its release whether or not that changes.
+    let is_module = claims.iter().flatten().any(|claim| claim.1 == BUILT_HERE);
+    (is_module || claims[0] != claims[1])
+        && claims.iter().any(|claims| claims.iter().any(|claim| claim.1 != claims[0].1))
 }
 
 fn before(first: impl Iterator<Item = PathBuf>, rest: &[PathBuf]) -> Vec<PathBuf> {

@@ -20,13 +20,21 @@ fn project() -> Workspace {
     workspace
 }
 
+fn lang(version: &str) -> [&str; 3] {
+    ["org.apache.commons", "commons-lang3", version]
+}
+
+fn changed_by_last_commit(workspace: &Workspace) -> Vec<String> {
+    let report = workspace.json(&["HEAD~1", "HEAD", "--formulas", "0", "--calls", "500"]);
+    let changed = members(&report).iter().filter(|it| it["verdict"] == "changed");
+    changed.map(|it| format!("{}.{}", it["class"], it["name"]).replace('"', "")).collect()
+}
+
 /// `use_lang` gives a module a release of Commons Lang.
 fn assert_each_module_answers_for_itself(workspace: &Workspace, use_lang: impl Fn(&str, &str)) {
     let changed_by_commit = || {
         workspace.commit();
-        let report = workspace.json(&["HEAD~1", "HEAD", "--formulas", "0", "--calls", "500"]);
-        let changed = members(&report).iter().filter(|it| it["verdict"] == "changed");
-        Vec::from_iter(changed.map(|it| format!("{}.{}", it["class"], it["name"]).replace('"', "")))
+        changed_by_last_commit(workspace)
     };
     ["a", "b"].iter().for_each(|module| use_lang(module, "3.5"));
     workspace.commit();
@@ -38,23 +46,73 @@ fn assert_each_module_answers_for_itself(workspace: &Workspace, use_lang: impl F
     assert_eq!(changed_by_commit(), ["b.Form.port"]);
 }
 
+fn pom([group, artifact, version]: [&str; 3], rest: &str) -> String {
+    let name = format!("<groupId>{group}</groupId><artifactId>{artifact}</artifactId><version>{version}</version>");
+    format!("<project><modelVersion>4.0.0</modelVersion>{name}{rest}</project>")
+}
+
+fn dependencies([group, artifact, version]: [&str; 3]) -> String {
+    let name = format!("<groupId>{group}</groupId><artifactId>{artifact}</artifactId><version>{version}</version>");
+    format!("<dependencies><dependency>{name}</dependency></dependencies>")
+}
+
+fn list_modules(workspace: &Workspace, modules: &[&str]) {
+    let modules: String = modules.iter().map(|module| format!("<module>{module}</module>")).collect();
+    workspace
+        .write("pom.xml", pom(["p", "all", "1"], &format!("<packaging>pom</packaging><modules>{modules}</modules>")));
+}
+
+fn write_pom(workspace: &Workspace, module: &str, rest: &str) {
+    workspace.write(&format!("{module}/pom.xml"), pom(["p", module, "1"], rest));
+}
+
 #[test]
 fn each_maven_module_is_compared_with_its_own_libraries_and_resources() {
     let workspace = project();
-    let pom = |artifact: &str, rest: &str| {
-        let name = format!("<groupId>p</groupId><artifactId>{artifact}</artifactId><version>1</version>");
-        format!("<project><modelVersion>4.0.0</modelVersion>{name}{rest}</project>")
+    list_modules(&workspace, &MODULES);
+    write_pom(&workspace, "needs_b", &dependencies(["p", "b", "1"]));
+    assert_each_module_answers_for_itself(&workspace, |module, version| {
+        write_pom(&workspace, module, &dependencies(lang(version)))
+    });
+}
+
+#[test]
+fn a_library_that_another_one_brings_along_counts_too() {
+    let workspace = project();
+    list_modules(&workspace, &["a", "b"]);
+    let name = ["example.fixture", "brings-lang", "1"];
+    let packaged = format!("<packaging>pom</packaging>{}", dependencies(lang("3.5")));
+    workspace.write("repo/example/fixture/brings-lang/1/brings-lang-1.pom", pom(name, &packaged));
+    let repository = "<repository><id>here</id><url>${project.baseUri}../repo</url></repository>";
+    let indirect = dependencies(name).replace("</version>", "</version><type>pom</type>");
+    write_pom(&workspace, "b", &dependencies(lang("3.5")));
+    for version in ["3.5", "3.6"] {
+        let managed = format!("<dependencyManagement>{}</dependencyManagement>", dependencies(lang(version)));
+        write_pom(&workspace, "a", &format!("<repositories>{repository}</repositories>{managed}{indirect}"));
+        workspace.commit();
+    }
+    assert_eq!(changed_by_last_commit(&workspace), ["a.Form.lacks"]);
+}
+
+#[test]
+fn a_release_of_a_sibling_is_not_the_sibling() {
+    let workspace = project();
+    list_modules(&workspace, &["a", "lang"]);
+    workspace.write("lang/pom.xml", pom(lang("4-SNAPSHOT"), ""));
+    let write_sibling = |result: bool| {
+        let method = format!("public static boolean isAnyEmpty(CharSequence... all) {{ return {result}; }}");
+        let source = format!("package org.apache.commons.lang3; public class StringUtils {{ {method} }}");
+        workspace.write("lang/src/main/java/StringUtils.java", source);
     };
-    let depend = |module: &str, [group, artifact, version]: [&str; 3]| {
-        let name = format!("<groupId>{group}</groupId><artifactId>{artifact}</artifactId><version>{version}</version>");
-        let dependencies = format!("<dependencies><dependency>{name}</dependency></dependencies>");
-        workspace.write(&format!("{module}/pom.xml"), pom(module, &dependencies));
-    };
-    let modules = MODULES.map(|module| format!("<module>{module}</module>")).concat();
-    workspace.write("pom.xml", pom("all", &format!("<packaging>pom</packaging><modules>{modules}</modules>")));
-    depend("needs_b", ["p", "b", "1"]);
-    let use_lang = |module: &str, version: &str| depend(module, ["org.apache.commons", "commons-lang3", version]);
-    assert_each_module_answers_for_itself(&workspace, use_lang);
+    write_sibling(true);
+    for version in ["3.5", "3.6"] {
+        write_pom(&workspace, "a", &dependencies(lang(version)));
+        workspace.commit();
+    }
+    assert_eq!(changed_by_last_commit(&workspace), ["a.Form.lacks"]);
+    write_sibling(false);
+    workspace.commit();
+    assert_eq!(changed_by_last_commit(&workspace), ["org.apache.commons.lang3.StringUtils.isAnyEmpty"]);
 }
 
 #[test]

@@ -8,8 +8,8 @@ mod module;
 mod plugins;
 mod source;
 mod suite;
+mod unbuilt;
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use crate::plan::{Level, Module, Part, Plan, Tool};
@@ -20,12 +20,14 @@ use descriptor::Descriptor;
 use javac::Diagnostic;
 use module::Job;
 pub use suite::tests;
+use unbuilt::Outcome;
 
 const MOST_ERRORS_SHOWN: usize = 5;
 
 /// `subject` names the version in messages.
 pub fn build(toolchain: &Toolchain, tree: Tree, extra: &[PathBuf], subject: &str) -> Result<Build, Error> {
     let plan = Plan::of(toolchain, &tree, subject, Part::Main)?;
+    plan.refuse_outage(toolchain, subject)?;
     let mut warnings = Vec::new();
     if !plan.modules.iter().any(|module| module.is_own && (module.needs_plugins || !module.sources.is_empty())) {
         // A module that one commit adds has nothing in the other, and that is a fair comparison.
@@ -46,29 +48,16 @@ pub fn build(toolchain: &Toolchain, tree: Tree, extra: &[PathBuf], subject: &str
     let class_path = [dependencies.as_slice(), extra].concat();
 
     let mut builder = Builder { toolchain, tree, plan, class_path, subject };
-    let mut build = builder.build().inspect_err(|_| {
+    let (mut build, outcome) = builder.build().inspect_err(|_| {
         let refusals = builder.plan.refusal.iter().chain(&builder.plan.class_path.refusals);
         refusals.for_each(|refusal| refusal.forget(&toolchain.cache));
     })?;
     build.dependencies.extend(dependencies);
-    build.unbuilt = Some(unbuilt(&builder.tree, &builder.plan)?);
+    build.unknown_profiles = builder.plan.unknown_profiles.clone();
+    build.unbuilt = Some(unbuilt::files(&builder.tree, &builder.plan, &outcome)?);
     build.source_paths = builder.plan.modules.into_iter().flat_map(|module| module.sources).collect();
     build.warnings.splice(..0, warnings);
     Ok(build)
-}
-
-/// Such as those of an inactive profile, or `src/main/java11`. What a plugin reads is not known, and counts as built.
-fn unbuilt(tree: &Tree, plan: &Plan) -> Result<BTreeMap<String, String>, Error> {
-    let built: BTreeSet<&str> = plan.modules.iter().flat_map(|module| &module.sources).map(String::as_str).collect();
-    let is_unbuilt = |path: &&str| {
-        let names = Vec::from_iter(path.split('/'));
-        let Some(src) = names.iter().position(|name| *name == "src") else { return false };
-        let is_main = matches!(names[src..], [_, "main", root, ..] if root.starts_with("java"));
-        let is_for_plugins = plan.modules.iter().any(|it| it.needs_plugins && it.folder == names[..src].join("/"));
-        is_main && path.ends_with(".java") && !built.contains(path) && !is_for_plugins
-    };
-    let entry = |path| Ok((tree::inside(&tree.project, path).to_owned(), tree.identity(&[path])?));
-    tree.below(&tree.project).filter(is_unbuilt).map(entry).collect()
 }
 
 struct Builder<'a> {
@@ -86,7 +75,7 @@ struct Rejection {
 }
 
 impl Builder<'_> {
-    fn build(&mut self) -> Result<Build, Error> {
+    fn build(&mut self) -> Result<(Build, Outcome), Error> {
         let needs_plugins = self.plan.modules.iter().any(|module| module.needs_plugins);
         let Some(root) = self.plan.root.clone() else {
             return self.with_javac()?.map_err(|rejection| self.failure(&rejection, None));
@@ -94,16 +83,16 @@ impl Builder<'_> {
         let (tool, mut rejected) = (self.plan.tool, None);
         if !needs_plugins {
             match self.with_javac()? {
-                Ok(build) => return Ok(build),
+                Ok(built) => return Ok(built),
                 Err(rejection) if rejection.errors.iter().any(Diagnostic::lacks_something) => {
                     rejected = Some(rejection)
                 }
                 Err(rejection) => return Err(self.failure(&rejection, None)),
             }
         }
-        let folders: Vec<&str> = self.plan.modules.iter().map(|module| module.folder.as_str()).collect();
+        let modules = &self.plan.modules;
         let compiled =
-            match (plugins::compile(self.toolchain, tool, (&self.tree, &root), &folders, self.subject), rejected) {
+            match (plugins::compile(self.toolchain, tool, (&self.tree, &root), modules, self.subject), rejected) {
                 (Err(error), Some(rejection)) => return Err(self.failure(&rejection, Some(&error.to_string()))),
                 (compiled, _) => compiled?,
             };
@@ -124,15 +113,15 @@ impl Builder<'_> {
             // Its account of errors in the sources would only repeat javac's.
             self.failure(&rejection, (!refusal.reason.contains(".java:")).then_some(&format!("{tool}: {refusal}")))
         };
-        let mut build = self.with_javac()?.map_err(rejected)?;
+        let (mut build, outcome) = self.with_javac()?.map_err(rejected)?;
         build
             .warnings
             .push(format!("{tool} failed on {}, so what its plugins add may be missing: {refusal}", self.subject));
-        Ok(build)
+        Ok((build, outcome))
     }
 
-    fn with_javac(&self) -> Result<Result<Build, Rejection>, Error> {
-        let mut build = Build::default();
+    fn with_javac(&self) -> Result<Result<(Build, Outcome), Rejection>, Error> {
+        let (mut build, mut outcome) = (Build::default(), Outcome::default());
         let mut outputs: Vec<Option<PathBuf>> = Vec::new();
         for module in &self.plan.modules {
             if module.sources.is_empty() && module.resources.is_empty() && self.plan.modules.len() > 1 {
@@ -144,7 +133,7 @@ impl Builder<'_> {
                 folder if self.plan.modules.len() > 1 && !folder.is_empty() => format!("{folder} of {}", self.subject),
                 _ => self.subject.to_owned(),
             };
-            let class_path = upstream.chain(self.class_path.iter().cloned()).collect();
+            let class_path = upstream.chain(module.compiled_against.iter().chain(&self.class_path).cloned()).collect();
             let lacks_dependencies = self.plan.class_path.gap.is_some();
             let job = Job {
                 toolchain: self.toolchain,
@@ -161,16 +150,17 @@ impl Builder<'_> {
             build.warnings.extend(output.warnings.iter().map(|warning| format!("{subject}: {warning}")));
             self.add(&mut build, module, output.classes.clone())?;
             outputs.push(Some(output.classes));
+            outcome.left_out.extend(output.left_out);
         }
-        Ok(Ok(build))
+        Ok(Ok((build, outcome)))
     }
 
-    fn with_classes(&self, classes: impl Fn(usize) -> PathBuf) -> Result<Build, Error> {
+    fn with_classes(&self, classes: impl Fn(usize) -> PathBuf) -> Result<(Build, Outcome), Error> {
         let mut build = Build::default();
         for (place, module) in self.plan.modules.iter().enumerate() {
             self.add(&mut build, module, classes(place))?;
         }
-        Ok(build)
+        Ok((build, Outcome { by_tool: (0..self.plan.modules.len()).map(classes).collect(), ..Outcome::default() }))
     }
 
     fn add(&self, build: &mut Build, module: &Module, classes: PathBuf) -> Result<(), Error> {
@@ -195,39 +185,42 @@ impl Builder<'_> {
         }
         let errors = &rejection.errors;
         let mut lines = vec![format!("{} does not compile", self.subject)];
+        let cause = self.cause(rejection);
+        lines.extend(cause.clone());
         lines.extend(errors.iter().take(MOST_ERRORS_SHOWN).map(ToString::to_string));
         lines.extend(
             (errors.len() > MOST_ERRORS_SHOWN).then(|| format!("and {} more", errors.len() - MOST_ERRORS_SHOWN)),
         );
         lines.extend(from_tool.map(str::to_owned));
-        lines.push(self.remedy(rejection));
+        lines.extend(cause.is_none().then(|| self.remedy(rejection).to_owned()));
         Error::failure(lines.join("\n"))
     }
 
-    fn remedy(&self, rejection: &Rejection) -> String {
-        let lacks_something = rejection.errors.iter().any(Diagnostic::lacks_something);
-        if let Some(path) = self.tree.absent_submodules.first().filter(|_| lacks_something) {
-            return format!(
+    /// What explains errors that are not the code's. It is told before them.
+    fn cause(&self, rejection: &Rejection) -> Option<String> {
+        if !rejection.errors.iter().any(Diagnostic::lacks_something) {
+            return None;
+        } else if let Some(path) = self.tree.absent_submodules.keys().next() {
+            return Some(format!(
                 "The submodule {path} is missing. Run `git submodule update --init --recursive`, or fetch in it."
-            );
+            ));
         }
-        match (self.plan.tool, &self.plan.refusal, &self.plan.class_path.gap) {
-            (Tool::Maven, Some(reason), _) if lacks_something => format!("Maven cannot read its POM: {reason}"),
-            (Tool::Gradle, Some(reason), _) if lacks_something => format!("Gradle cannot read its build: {reason}"),
-            (.., Some(gap)) if lacks_something => format!("A dependency is missing: {gap}"),
-            _ if rejection.errors.iter().any(Diagnostic::lacks_package) && self.plan.root.is_none() => {
-                "Name the libraries that it needs with --classpath.".to_owned()
-            }
-            _ => "Fix the errors, or build it yourself and name the jar or the folder of classes.".to_owned(),
+        match (self.plan.tool, &self.plan.refusal) {
+            (Tool::Maven, Some(reason)) => Some(format!("Maven cannot read its POM: {reason}")),
+            (Tool::Gradle, Some(reason)) => Some(format!("Gradle cannot read its build: {reason}")),
+            (_, None) => self.plan.class_path.gap.as_ref().map(|gap| format!("A dependency is missing: {gap}")),
+        }
+    }
+
+    fn remedy(&self, rejection: &Rejection) -> &'static str {
+        if rejection.errors.iter().any(Diagnostic::lacks_package) && self.plan.root.is_none() {
+            "Name the libraries that it needs with --classpath."
+        } else {
+            "Fix the errors, or build it yourself and name the jar or the folder of classes."
         }
     }
 }
 
 pub fn export_libraries(toolchain: &Toolchain, tree: &Tree, plan: &Plan) -> Result<Vec<PathBuf>, Error> {
-    let export = |path: &String| {
-        let entry =
-            toolchain.cache.entry("libraries", &tree.identity(&[path])?, |entry| tree.export(&[path], entry))?;
-        Ok(entry.join(path))
-    };
-    plan.libraries.iter().map(export).collect()
+    plan.libraries.iter().map(|path| tree.kept(&toolchain.cache, path)).collect()
 }

@@ -9,7 +9,7 @@ use super::casts::Casts;
 use super::drift;
 use super::javac::{Diagnostic, Dialect, Javac};
 use super::source::{self, Source};
-use crate::maven::interpolate;
+use crate::maven::filter;
 use crate::plan::{Module, Part};
 use crate::tree::{self, Tree};
 use crate::{Error, Toolchain, files};
@@ -33,6 +33,8 @@ pub struct Output {
     /// Empty if it compiled. Errors are kept too, since the same input would give them again.
     pub errors: Vec<Diagnostic>,
     pub warnings: Vec<String>,
+    /// The sources that did not compile, and were done without.
+    pub left_out: Vec<String>,
 }
 
 impl Job<'_> {
@@ -62,7 +64,8 @@ impl Job<'_> {
             stamps.extend(paths.into_iter().map(|path| (files::stamp(&path), path)));
         }
         let others = [self.resource_paths(), self.lombok_configs()].concat();
-        let contents = (source::identity(self.tree, self.module)?, self.tree.identity(&others)?);
+        let lacking = self.tree.lacking_content(&others)?;
+        let contents = (source::identity(self.tree, self.module)?, self.tree.identity(&others)?, lacking);
         let (module, jdk) = (self.module, &self.toolchain.jdk.identity);
         let settings = (&module.resources, &module.properties, &self.class_path, self.lacks_dependencies, self.part);
         Ok(format!("{contents:?} {settings:?} {:?} {stamps:?} {jdk}", module.compiler_options))
@@ -115,7 +118,11 @@ impl Job<'_> {
             Ok(left_out) if left_out.is_empty() => Output { warnings, ..Output::default() },
             Ok(left_out) => {
                 warnings.push(format!("left out {what}: {}", list(&left_out)));
-                Output { warnings, ..Output::default() }
+                Output {
+                    warnings,
+                    left_out: left_out.iter().map(|source| source.path.clone()).collect(),
+                    ..Output::default()
+                }
             }
             Err(errors) => Output { errors, ..Output::default() },
         })
@@ -161,7 +168,7 @@ impl Job<'_> {
     fn copy_resources(&self, classes: &Path) -> Result<(), Error> {
         for (resource, content) in self.module.resources.iter().zip(self.tree.read(&self.resource_paths())?) {
             let content = match str::from_utf8(&content) {
-                Ok(text) if resource.filtered => interpolate(text, &self.module.properties).into_bytes(),
+                Ok(text) if resource.filtered => filter(text, &self.module.properties).into_bytes(),
                 _ => content,
             };
             files::write(&classes.join(&resource.name), content)?;

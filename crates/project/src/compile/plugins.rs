@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::PathBuf;
 
-use crate::plan::Tool;
+use crate::plan::{Module, Tool};
 use crate::refusal::Refusal;
 use crate::tree::Tree;
 use crate::{Error, Toolchain, files, gradle, maven};
@@ -25,25 +25,25 @@ impl Compiled {
     }
 }
 
-/// Compiles the modules in these folders, of the build at `root`.
+/// Compiles these modules of the build at `root`.
 pub fn compile(
     toolchain: &Toolchain,
     tool: Tool,
     (tree, root): (&Tree, &str),
-    modules: &[&str],
+    modules: &[Module],
     subject: &str,
 ) -> Result<Compiled, Error> {
     let paths: Vec<&str> = tree.below("").collect();
     let (jdk, tuning) = (&toolchain.jdk.identity, toolchain.tuning.identity());
-    let key = format!("{tool} {root} {modules:?} {} {jdk} {tuning}", tree.identity(&paths)?);
+    let folders = Vec::from_iter(modules.iter().map(|module| (&module.folder, &module.output_folders)));
+    let key = format!("{tool} {root} {folders:?} {} {jdk} {tuning}", tree.identity(&paths)?);
     let entry = toolchain.cache.entry("builds", &key, |entry| {
         (toolchain.progress)(&format!("Compiling {subject} with {tool}"));
         let compile = if tool == Tool::Maven { maven::compile } else { gradle::compile };
         let copy = tree.copy(&toolchain.cache)?;
         match compile(toolchain, (copy.path(), root), modules, entry)? {
             Err(refusal) if refusal.unreachable => {
-                let remedy = refusal.remedy(toolchain);
-                return Err(Error::failure(format!("{tool} cannot compile {subject}: {}\n{remedy}", refusal.reason)));
+                return Err(refusal.to_error(toolchain, &format!("{tool} cannot compile {subject}")));
             }
             Err(refusal) => files::write(&entry.join("refusal"), refusal.reason)?,
             Ok(()) => {}

@@ -15,6 +15,15 @@ const SWITCHED_OFF: [&str; 5] = [
     "org.gradle.vfs.watch",
 ];
 
+/// What a wrapper says when it cannot fetch its Gradle.
+const DOWNLOAD_FAILURES: [&str; 4] = ["java.net.", "javax.net.", "HTTP response code", "Downloading from"];
+
+/// Of a plugin, Gradle says only that it was not found, even where its repository is down.
+pub fn tells_of_outage(log: &str) -> bool {
+    let signs = ["Could not GET", "Could not HEAD", "offline mode", "could not resolve plugin artifact"];
+    signs.iter().any(|sign| log.contains(sign))
+}
+
 /// The one that would run for a project in the current folder.
 pub fn program() -> Option<PathBuf> {
     wrapper::GRADLE.find().or_else(installed)
@@ -50,8 +59,10 @@ pub fn invoke(
         }
         let log = log.replace(&format!("{}{}", tree.display(), std::path::MAIN_SEPARATOR), "");
         let (reason, has_started) = first_errors(&log);
-        let unreachable = ["Could not GET", "Could not HEAD", "offline mode"].iter().any(|sign| log.contains(sign));
-        refusal = Some(Refusal { unreachable: unreachable || !has_started, ..Refusal::because(reason) });
+        let is_outage = tells_of_outage(&log) || !has_started && DOWNLOAD_FAILURES.iter().any(|it| log.contains(it));
+        // The wrapper's own Gradle may well read what the installed one refuses, so the next run asks again.
+        let unreachable = is_outage || !has_started || refusal.is_some();
+        refusal = Some(Refusal { unreachable, is_outage, ..Refusal::because(reason) });
         // A wrapper that cannot fetch its Gradle says nothing of the build.
         if has_started {
             break;
@@ -64,14 +75,18 @@ pub fn invoke(
     Ok(Err(refusal.unwrap_or_else(missing)))
 }
 
+pub fn user_home() -> Option<PathBuf> {
+    files::from_environment("GRADLE_USER_HOME").or_else(|| Some(std::env::home_dir()?.join(".gradle")))
+}
+
 /// Whether the wrapper would first fetch its Gradle, as it does even with `--offline`.
 fn must_download(root: &Path) -> bool {
     let properties = files::read_text(&root.join("gradle/wrapper/gradle-wrapper.properties")).unwrap_or_default();
     let url = properties.lines().find(|line| line.trim_start().starts_with("distributionUrl"));
-    let home = files::from_environment("GRADLE_USER_HOME").or_else(|| Some(std::env::home_dir()?.join(".gradle")));
     url.and_then(|url| url.trim_end().strip_suffix(".zip")?.rsplit('/').next()).is_some_and(|name| {
         let is_unpacked = |folder: &Path| folder.ends_with(name.trim_end_matches("-bin").trim_end_matches("-all"));
-        let fetched = home.and_then(|home| files::below(&home.join("wrapper/dists").join(name), &is_unpacked).ok());
+        let fetched =
+            user_home().and_then(|home| files::below(&home.join("wrapper/dists").join(name), &is_unpacked).ok());
         !fetched.unwrap_or_default().iter().any(|file| file.extension().is_some_and(|it| it == "ok"))
     })
 }

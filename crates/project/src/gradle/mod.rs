@@ -1,5 +1,6 @@
 //! Asks Gradle, with the user's own settings, and keeps its answers.
 
+mod inputs;
 mod invoke;
 mod model;
 mod tasks;

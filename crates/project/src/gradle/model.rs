@@ -5,10 +5,11 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::invoke::invoke;
+use super::invoke::{invoke, tells_of_outage};
 use crate::glob::Selection;
 use crate::jdk::feature_of;
 use crate::maven::{Dependency, Layout, Pom, Reactor, Resources};
+use crate::plan::Part;
 use crate::refusal::{RECHECK_AFTER, Refusal, remembered};
 use crate::tree::{self, Tree};
 use crate::{Error, Toolchain, files};
@@ -27,24 +28,34 @@ struct SourceSet {
     includes: Vec<String>,
     excludes: Vec<String>,
     resources: Vec<String>,
+    resource_selection: Selection,
     level: String,
     encoding: Option<String>,
-    /// Outside the tree.
-    jars: Vec<String>,
-    libraries: Vec<String>,
+    compiler_options: Vec<String>,
+    /// What it runs with.
+    jars: Vec<Jar>,
+    /// What it is compiled against, in place of another version that it runs with.
+    superseded: Vec<Jar>,
     siblings: Vec<String>,
     /// Why dependencies could not be had.
     failures: Vec<String>,
     is_generated: bool,
 }
 
-/// With the main dependencies that are missing, if any are.
+#[derive(Serialize, Deserialize)]
+struct Jar {
+    path: String,
+    is_in_tree: bool,
+}
+
+/// With why a dependency of that part is missing, if one is.
 pub fn reactor(
     toolchain: &Toolchain,
     tree: &Tree,
     root: &str,
     subject: &str,
-) -> Result<Result<(Reactor, Option<String>), Refusal>, Error> {
+    part: Part,
+) -> Result<Result<(Reactor, Option<Refusal>), Refusal>, Error> {
     let projects = match projects(toolchain, tree, root, subject)? {
         Ok(projects) => projects,
         Err(refusal) => return Ok(Err(refusal)),
@@ -57,8 +68,12 @@ pub fn reactor(
     }
     poms.entry(tree.project.clone()).or_insert_with(|| Pom { packaging: "pom".into(), ..Pom::default() }).modules =
         modules;
-    let gap = projects.iter().find_map(|project| project.main.failures.first().cloned());
-    Ok(Ok((Reactor { root: root.to_owned(), poms, refusal: None }, gap)))
+    let failures = projects.iter().flat_map(|it| &if part == Part::Main { &it.main } else { &it.tests }.failures);
+    let gap = failures.min_by_key(|failure| !tells_of_outage(failure)).map(|failure| {
+        let is_outage = tells_of_outage(failure);
+        Refusal { unreachable: is_outage, is_outage, ..Refusal::because(failure.clone()) }
+    });
+    Ok(Ok((Reactor { root: root.to_owned(), poms, ..Reactor::default() }, gap)))
 }
 
 fn projects(
@@ -67,14 +82,17 @@ fn projects(
     root: &str,
     subject: &str,
 ) -> Result<Result<Vec<Project>, Refusal>, Error> {
-    let scripts: Vec<&str> = tree.below("").filter(|path| is_of_build(path)).collect();
     let tool = (&toolchain.jdk.identity, toolchain.tuning.for_gradle(), include_str!("init.gradle"));
-    let key = format!("{root} {} {tool:?}", tree.identity(&scripts)?);
+    let key = format!("{root} {} {tool:?}", super::inputs::identity(tree, root)?);
     let holds = |projects: &Vec<Project>, age| {
-        let is_there = |jar: &String| Path::new(jar).is_file() && (!jar.contains("SNAPSHOT") || age < RECHECK_AFTER);
+        let is_there = |Jar { path, is_in_tree }: &Jar| {
+            *is_in_tree || Path::new(path).is_file() && (!path.contains("SNAPSHOT") || age < RECHECK_AFTER)
+        };
         let mut sets = projects.iter().flat_map(|project| [&project.main, &project.tests]);
-        projects.iter().all(|project| project.main.failures.is_empty())
-            && sets.all(|set| set.jars.iter().all(is_there) && (set.failures.is_empty() || age < RECHECK_AFTER))
+        projects.iter().all(|it| it.main.failures.is_empty() && !it.tests.failures.iter().any(|it| tells_of_outage(it)))
+            && sets.all(|set| {
+                set.jars.iter().chain(&set.superseded).all(is_there) && (set.failures.is_empty() || age < RECHECK_AFTER)
+            })
     };
     remembered(&toolchain.cache, "gradle-models", &key, holds, || {
         (toolchain.progress)(&format!("Reading the build of {subject} with Gradle"));
@@ -92,17 +110,6 @@ fn projects(
     })
 }
 
-/// Whether an edit of the file can change the model. Asking Gradle takes seconds, so most commits should not.
-fn is_of_build(path: &str) -> bool {
-    let folders = || tree::parent(path).split('/');
-    let is_logic = folders().any(|name| matches!(name, "buildSrc" | "build-logic" | "gradle"));
-    let is_setting = [".properties", ".toml", ".lockfile", ".jar", "gradlew"].iter().any(|end| path.ends_with(end));
-    path.ends_with(".gradle")
-        || path.ends_with(".gradle.kts")
-        || is_logic
-        || is_setting && folders().all(|it| it != "src")
-}
-
 impl Project {
     fn pom(&self) -> Pom {
         Pom {
@@ -112,6 +119,8 @@ impl Project {
             tests: self.tests.layout(),
             level: feature_of(&self.main.level),
             encoding: self.main.encoding.clone(),
+            compiler_options: self.main.compiler_options.clone(),
+            compiled_against: self.main.superseded.iter().map(|jar| jar.path.clone()).collect(),
             generates_code: self.main.is_generated,
             ..Pom::default()
         }
@@ -122,12 +131,16 @@ impl SourceSet {
     fn dependencies(&self, scope: &str) -> Vec<Dependency> {
         let plain = || Dependency { scope: scope.into(), ..Dependency::default() };
         let siblings = self.siblings.iter().map(|folder| Dependency { artifact: folder.clone(), ..plain() });
-        let file = |path: &String| Dependency { artifact: "a file".into(), system_path: path.clone(), ..plain() };
-        siblings.chain(self.jars.iter().chain(&self.libraries).map(file)).collect()
+        let file = |jar: &Jar| Dependency { artifact: "a file".into(), system_path: jar.path.clone(), ..plain() };
+        siblings.chain(self.jars.iter().map(file)).collect()
     }
 
     fn layout(&self) -> Layout {
-        let resources = |folder: &String| Resources { folder: folder.clone(), ..Resources::default() };
+        let resources = |folder: &String| Resources {
+            folder: folder.clone(),
+            selection: self.resource_selection.clone(),
+            ..Resources::default()
+        };
         Layout {
             source_roots: self.sources.clone(),
             source_selection: Selection { includes: self.includes.clone(), excludes: self.excludes.clone() },

@@ -4,17 +4,18 @@ use std::path::{Path, PathBuf};
 
 use super::invoke::invoke;
 use crate::maven::Dependency;
+use crate::plan::Module;
 use crate::refusal::Refusal;
 use crate::{Error, Toolchain, files, wrapper};
 
-/// Runs the `classes` task of the projects in these folders, and has the Nth's output written to `out/N`.
+/// Runs the `classes` task of the projects, and has the Nth's output written to `out/N`.
 pub fn compile(
     toolchain: &Toolchain,
     (copy, root): (&Path, &str),
-    modules: &[&str],
+    modules: &[Module],
     out: &Path,
 ) -> Result<Result<(), Refusal>, Error> {
-    let folders: Vec<_> = modules.iter().map(|folder| format!("/{folder}")).collect();
+    let folders: Vec<_> = modules.iter().map(|module| format!("/{}", module.folder)).collect();
     invoke(toolchain, (copy, root), out, &["manticClasses", &format!("-Dmantic.folders={}", folders.join("|"))])
 }
 

@@ -9,9 +9,14 @@ use crate::{Error, Toolchain, files, process, wrapper};
 
 /// Runs Maven on the POM in `folder`. The outer error means that Maven itself does not work.
 pub fn invoke(toolchain: &Toolchain, folder: &Path, arguments: &[&str]) -> Result<Result<(), Refusal>, Error> {
+    Ok(run(toolchain, folder, arguments)?.1)
+}
+
+/// With all that it said.
+fn run(toolchain: &Toolchain, folder: &Path, arguments: &[&str]) -> Result<(String, Result<(), Refusal>), Error> {
     let program = program_for(folder)?;
     let mut command = Command::new(&program);
-    command.current_dir(folder).args(["--batch-mode", "--quiet", "-Dstyle.color=never"]);
+    command.current_dir(folder).args(["--batch-mode", "--no-transfer-progress", "-Dstyle.color=never"]);
     command.args(toolchain.offline.then_some("--offline")).args(toolchain.tuning.for_maven());
     command.args(arguments).env("JAVA_HOME", &toolchain.jdk.home);
     // These runs are short, and the optimising compiler would double their CPU time.
@@ -19,23 +24,43 @@ pub fn invoke(toolchain: &Toolchain, folder: &Path, arguments: &[&str]) -> Resul
     // Before 3.9, two Mavens that download the same file corrupt the local repository.
     let _lock = toolchain.cache.lock("maven", "local repository")?;
     let output = process::output(&mut command, b"").map_err(Error::cannot("run", &program))?;
-    if output.status.success() {
-        return Ok(Ok(()));
-    }
     let log = process::transcript(&output);
+    if output.status.success() {
+        return Ok((log, Ok(())));
+    }
     let reason = first_errors(&log).replace(&format!("{}{}", folder.display(), std::path::MAIN_SEPARATOR), "");
     if reason.is_empty() || output.status.code().is_none() {
         let problem = format!("Maven stopped ({}): {}", output.status, log.trim());
         return Err(Error::failure(format!("{problem}\nCheck that `mvn --version` works.")));
     }
     let unreachable = ["Could not transfer", "failed to transfer", "Failure to transfer", "offline mode"];
-    Ok(Err(Refusal { unreachable: unreachable.iter().any(|sign| log.contains(sign)), ..Refusal::because(reason) }))
+    let unreachable =
+        log.lines().any(|line| !line.starts_with("[INFO]") && unreachable.iter().any(|sign| line.contains(sign)));
+    // Maven asks no repository by plain HTTP, or by a scheme that needs an extension.
+    let is_never_asked = ["Blocked mirror", "connector factories"].iter().any(|sign| reason.contains(sign));
+    Ok((log, Err(Refusal { unreachable, is_outage: unreachable && !is_never_asked, ..Refusal::because(reason) })))
 }
 
-/// As [`invoke`], on a copy of the user's own project, whose profiles can be chosen.
-pub fn invoke_project(toolchain: &Toolchain, folder: &Path, arguments: &[&str]) -> Result<Result<(), Refusal>, Error> {
-    let profiles = toolchain.tuning.profiles_for_maven();
-    invoke(toolchain, folder, &[arguments, profiles.as_deref().as_slice()].concat())
+/// As [`invoke`], on a copy of the user's own project, whose profiles can be chosen. Gives those that it does not have.
+pub fn invoke_project(
+    toolchain: &Toolchain,
+    folder: &Path,
+    arguments: &[&str],
+) -> Result<Result<Vec<String>, Refusal>, Error> {
+    let with = |profiles: &[String]| {
+        let option = (!profiles.is_empty()).then(|| format!("-P{}", profiles.join(",")));
+        run(toolchain, folder, &[arguments, option.as_deref().as_slice()].concat())
+    };
+    let profiles = &toolchain.tuning.maven_profiles;
+    let (log, mut outcome) = with(profiles)?;
+    let complaints = log.lines().filter(|line| line.contains("not be activated") && line.contains("not exist"));
+    let names = Vec::from_iter(complaints.flat_map(|line| line.split(['"', '[', ']', ',']).skip(2)).map(str::trim));
+    let (unknown, known): (Vec<_>, Vec<_>) = profiles.iter().cloned().partition(|it| names.contains(&it.as_str()));
+    // Maven 4 refuses to go on, though the other version may have the profile.
+    if outcome.is_err() && !unknown.is_empty() {
+        outcome = with(&known)?.1;
+    }
+    Ok(outcome.map(|()| unknown))
 }
 
 /// The one that would run for a project in the current folder.

@@ -12,11 +12,40 @@ use crate::jdk::feature_of;
 /// In the groups of processors that write no code, and that often need another JDK.
 const CHECKERS: [&str; 3] = ["errorprone", "error-prone", "nullaway"];
 
+/// How the goals start that write or rewrite code, and the plugins with such goals that do not.
+const WRITING_GOALS: [&str; 10] = [
+    "compile",
+    "enhance",
+    "filter-sources",
+    "generate",
+    "instrument",
+    "transform",
+    "weave",
+    "wsdl2java",
+    "wsimport",
+    "xjc",
+];
+const NOT_WRITERS: [&str; 5] = ["jacoco", "maven-compiler", "plexus-component", "springdoc", "xml-maven"];
+
+/// Those that end with the main classes. The first stands for a goal's own.
+const EARLY_PHASES: [&str; 9] = [
+    "",
+    "validate",
+    "initialize",
+    "generate-sources",
+    "process-sources",
+    "generate-resources",
+    "process-resources",
+    "compile",
+    "process-classes",
+];
+
 /// Paths are as the POM gives them: from its own folder, or from the tree's root if they start with `/`.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Pom {
     pub group: String,
     pub artifact: String,
+    pub version: String,
     pub packaging: String,
     /// The parent's artifact, and where its POM should be.
     pub parent: Option<(String, String)>,
@@ -36,8 +65,14 @@ pub struct Pom {
     pub processors: Vec<Dependency>,
     /// Those of javac's options that change the classes.
     pub compiler_options: Vec<String>,
-    /// Only its own tool can tell which code it generates.
+    /// Only its own tool can tell which code it generates or rewrites.
     pub generates_code: bool,
+    /// Where that tool leaves what it makes, and its classes.
+    pub output_folders: [String; 2],
+    /// Jars that it runs with another version of.
+    pub compiled_against: Vec<String>,
+    /// Whether each folder in its own with a POM is a module, as from Maven 4 on.
+    pub discovers_modules: bool,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -94,6 +129,19 @@ pub fn interpolate(text: &str, properties: &BTreeMap<String, String>) -> String 
     text
 }
 
+/// A resource as Maven filters it, which also replaces each `@name@`.
+pub fn filter(text: &str, properties: &BTreeMap<String, String>) -> String {
+    let (mut rest, mut marked) = (text, String::new());
+    while let Some((before, after)) = rest.split_once('@') {
+        marked.push_str(before);
+        match after.split_once('@').filter(|(name, _)| properties.contains_key(*name)) {
+            Some((name, later)) => (marked, rest) = (marked + "${" + name + "}", later),
+            None => (marked, rest) = (marked + "@", after),
+        }
+    }
+    interpolate(&(marked + rest), properties)
+}
+
 struct Reader<'a> {
     project: Node<'a, 'a>,
     parent: &'a Pom,
@@ -131,13 +179,18 @@ impl<'a> Reader<'a> {
         Pom {
             group: interpolate("${project.groupId}", &self.properties),
             artifact: self.text(project, "artifactId"),
+            version: interpolate("${project.version}", &self.properties),
             packaging: self.text(project, "packaging"),
             parent: select(project, "parent").first().map(|&parent| {
                 let path = self.texts(parent, "relativePath").pop().unwrap_or_else(|| "..".to_owned());
                 (self.text(parent, "artifactId"), path)
             }),
             modules: [self.texts(project, "modules/module"), self.texts(project, "subprojects/subproject")].concat(),
-            profile_modules: self.texts(project, "profiles/profile/modules/module"),
+            profile_modules: ["modules/module", "subprojects/subproject"]
+                .iter()
+                .flat_map(|path| self.texts(project, &format!("profiles/profile/{path}")))
+                .collect(),
+            discovers_modules: self.discovers_modules(),
             dependencies,
             managed,
             repositories: repositories.chain(self.parent.repositories.clone()).collect(),
@@ -155,9 +208,36 @@ impl<'a> Reader<'a> {
             encoding: self.settings(&compiler, "encoding", &["project.build.sourceEncoding"]).into_iter().next(),
             processors,
             compiler_options: self.compiler_options(&compiler),
-            generates_code: false,
+            generates_code: self.generates_code(),
+            output_folders: [("directory", "target"), ("outputDirectory", "target/classes")].map(|(tag, usual)| {
+                self.texts(project, &format!("build/{tag}")).pop().unwrap_or_else(|| usual.to_owned())
+            }),
+            compiled_against: Vec::new(),
             properties: self.properties,
         }
+    }
+
+    fn discovers_modules(&self) -> bool {
+        let namespace = self.project.tag_name().namespace().unwrap_or_default();
+        let stated = self.text(self.project, "modelVersion");
+        let model = if stated.is_empty() { namespace.rsplit('/').next().unwrap_or_default() } else { &stated };
+        let lists_none = ["modules", "subprojects"].iter().all(|tag| select(self.project, tag).is_empty());
+        model > "4.0.0" && lists_none && self.text(self.project, "packaging") == "pom"
+    }
+
+    /// Whether a plugin writes or rewrites code, by the names of its goals. Nothing may miss that code at compile time.
+    fn generates_code(&self) -> bool {
+        let writes_code = |plugin: Node<'a, 'a>| {
+            let is_early = |execution: &Node<'a, 'a>| EARLY_PHASES.contains(&self.text(*execution, "phase").as_str());
+            let executions = select(plugin, "executions/execution").into_iter().filter(is_early);
+            let mut goals = executions.flat_map(|execution| self.texts(execution, "goals/goal"));
+            let name = self.text(plugin, "artifactId");
+            !NOT_WRITERS.iter().any(|start| name.starts_with(start))
+                && goals.any(|goal| {
+                    !goal.to_lowercase().contains("test") && WRITING_GOALS.iter().any(|it| goal.starts_with(it))
+                })
+        };
+        select(self.project, "build/plugins/plugin").into_iter().any(writes_code)
     }
 
     fn dependencies(&self, node: Node<'a, 'a>, path: &str, inherited: &[Dependency]) -> Vec<Dependency> {
@@ -206,13 +286,29 @@ impl<'a> Reader<'a> {
     }
 
     fn source_roots(&self, path: &str, usual: &str, adding_goal: &str) -> Vec<String> {
-        let first = self.texts(self.project, path).pop().unwrap_or_else(|| usual.into());
+        let mut own = self.declared_sources(usual);
+        if own.is_empty() {
+            own.push(self.texts(self.project, path).pop().unwrap_or_else(|| usual.into()));
+        }
         let executions = self.plugins("build-helper-maven-plugin").into_iter();
         let executions = executions.flat_map(|plugin| select(plugin, "executions/execution"));
         let added = executions
             .filter(|&execution| self.texts(execution, "goals/goal").iter().any(|goal| goal == adding_goal))
             .flat_map(|execution| self.texts(execution, "configuration/sources/source"));
-        std::iter::once(first).chain(added).collect()
+        own.into_iter().chain(added).collect()
+    }
+
+    /// Those of Maven 4's `sources` that have the scope and the language of the `usual` folder, such as `src/main/java`.
+    fn declared_sources(&self, usual: &str) -> Vec<String> {
+        let folder = |source: Node<'a, 'a>| {
+            let or = |tag, default: &str| self.texts(source, tag).pop().unwrap_or_else(|| default.to_owned());
+            let (kind, module) =
+                (format!("{}/{}", or("scope", "main"), or("lang", "java")), self.text(source, "module"));
+            let is_wanted = usual.ends_with(&kind) && self.text(source, "targetVersion").is_empty();
+            (is_wanted && self.text(source, "enabled") != "false")
+                .then(|| or("directory", &format!("src/{module}/{kind}")))
+        };
+        select(self.project, "build/sources/source").into_iter().filter_map(folder).collect()
     }
 
     fn resources(&self, path: &str, usual: &str) -> Vec<Resources> {
@@ -222,7 +318,9 @@ impl<'a> Reader<'a> {
             selection: self.selection(node),
             filtered: self.text(node, "filtering") == "true",
         };
-        let declared: Vec<Resources> = select(self.project, path).into_iter().map(read).collect();
+        let of_sources =
+            self.declared_sources(usual).into_iter().map(|folder| Resources { folder, ..Resources::default() });
+        let declared: Vec<Resources> = select(self.project, path).into_iter().map(read).chain(of_sources).collect();
         let usual = || vec![Resources { folder: usual.to_owned(), ..Resources::default() }];
         if declared.is_empty() { usual() } else { declared }
     }

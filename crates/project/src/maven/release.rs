@@ -23,29 +23,38 @@ pub fn release_class_path(toolchain: &Toolchain, release: &Dependency) -> Result
     }
 }
 
-/// Whatever can be had of the dependencies in a jar's POM that are `wanted`. Nothing here can fail a run.
+/// Whatever can be had of the dependencies in a jar's POM that are `wanted`, with a warning if some were refused.
 pub fn optional_class_path(
     toolchain: &Toolchain,
     pom: &str,
     subject: &str,
     wanted: fn(&Dependency) -> bool,
-) -> Vec<PathBuf> {
-    let Some(pom) = Pom::parse(pom, None).unwrap_or_default().pop() else { return Vec::new() };
+) -> Result<(Vec<PathBuf>, Vec<String>), Error> {
+    let Some(pom) = Pom::parse(pom, None).unwrap_or_default().pop() else { return Ok(Default::default()) };
     let dependencies = pom.dependencies.iter().filter(|d| d.scope != "system" && wanted(d)).cloned().collect();
     let question = Question { dependencies, ..Question::default() };
-    question.ask_leniently(toolchain, subject).map(|class_path| class_path.jars).unwrap_or_default()
+    let class_path = question.ask_leniently(toolchain, subject)?;
+    if let Some(outage) = class_path.outage().filter(|_| !toolchain.offline) {
+        return Err(outage.to_error(toolchain, &format!("cannot get {subject}")));
+    }
+    let gap = class_path.gap.filter(|_| !class_path.refusals.is_empty());
+    Ok((class_path.jars, Vec::from_iter(gap.map(|gap| format!("{subject}: {gap}")))))
 }
 
 /// The jar of the release's `sources` or `tests`, if it has one.
-pub fn attachment(toolchain: &Toolchain, release: &Dependency, classifier: &str) -> Option<PathBuf> {
+pub fn attachment(toolchain: &Toolchain, release: &Dependency, classifier: &str) -> Result<Option<PathBuf>, Error> {
     let attached = Dependency { classifier: classifier.to_owned(), ..release.alone() };
-    Question::about(attached).ask(toolchain, &format!("the {classifier} of {release}")).ok()?.ok()?.into_iter().next()
+    let subject = format!("the {classifier} of {release}");
+    match Question::about(attached).ask(toolchain, &subject)? {
+        Err(refusal) if refusal.is_outage => Err(refusal.to_error(toolchain, &format!("cannot get {subject}"))),
+        answer => Ok(answer.unwrap_or_default().into_iter().next()),
+    }
 }
 
 fn explain(toolchain: &Toolchain, release: &Dependency, refusal: &Refusal) -> Error {
     let own_jar = format!("{}:{}:jar:{}", release.group, release.artifact, release.version);
     if refusal.unreachable || !refusal.reason.contains(&own_jar) {
-        return Error::failure(format!("cannot get {release}: {}\n{}", refusal.reason, refusal.remedy(toolchain)));
+        return refusal.to_error(toolchain, &format!("cannot get {release}"));
     }
     let versions = published_versions(toolchain, release).unwrap_or_default();
     let remedy = match versions.first() {

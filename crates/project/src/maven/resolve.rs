@@ -15,7 +15,7 @@ use crate::{Error, Toolchain, files, gradle};
 /// Pinned, so that Maven need not look for the newest, and old enough for any Maven 3 that runs on JDK 17.
 const BUILD_CLASSPATH: &str = "org.apache.maven.plugins:maven-dependency-plugin:3.6.1:build-classpath";
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Question {
     pub dependencies: Vec<Dependency>,
     /// Versions for the dependencies of dependencies.
@@ -35,6 +35,13 @@ pub struct ClassPath {
     pub refusals: Vec<Refusal>,
 }
 
+impl ClassPath {
+    /// The one that left something out, if any did.
+    pub fn outage(&self) -> Option<&Refusal> {
+        self.refusals.iter().find(|refusal| refusal.is_outage && self.gap.is_some())
+    }
+}
+
 impl Question {
     pub fn about(dependency: Dependency) -> Question {
         Question { afresh: dependency.is_moving(), dependencies: vec![dependency], ..Question::default() }
@@ -42,7 +49,7 @@ impl Question {
 
     /// The class path, in Maven's order. `subject` names it in the progress line.
     pub fn ask(&self, toolchain: &Toolchain, subject: &str) -> Result<Result<Vec<PathBuf>, Refusal>, Error> {
-        let pom = self.to_pom();
+        let pom = self.to_pom("");
         let holds = |jars: &Vec<Jar>, age| !self.afresh && jars.iter().all(|jar| jar.still_holds(age));
         let key = format!("{pom}{:?}", toolchain.tuning.for_maven());
         let answer = remembered(&toolchain.cache, "class-paths", &key, holds, || {
@@ -50,7 +57,7 @@ impl Question {
             let tool = if has_only_gradle { Tool::Gradle } else { Tool::Maven };
             (toolchain.progress)(&format!("Resolving {subject} with {tool}"));
             let jars = match tool {
-                Tool::Maven => build_class_path(toolchain, &pom)?,
+                Tool::Maven => class_paths(toolchain, std::slice::from_ref(&pom))?.map(|all| all.concat()),
                 Tool::Gradle => gradle::resolve(toolchain, &self.dependencies)?,
             };
             Ok(jars.map(|jars| jars.into_iter().map(|path| Jar { stamp: files::stamp(&path), path }).collect()))
@@ -108,14 +115,15 @@ impl Question {
         Ok(ClassPath { jars, gap, refusals })
     }
 
-    fn to_pom(&self) -> String {
+    /// `suffix` tells it from the others in one run.
+    pub(super) fn to_pom(&self, suffix: &str) -> String {
         let list = |dependencies: &[Dependency]| dependencies.iter().map(Dependency::to_xml).collect::<String>();
         let repository = |(id, url): &(String, String)| {
             format!("<repository>{}{}</repository>", element("id", id), element("url", url))
         };
         format!(
             "<project><modelVersion>4.0.0</modelVersion>\n\
-             <groupId>mantic</groupId><artifactId>question</artifactId><version>0</version><packaging>pom</packaging>\n\
+             <groupId>mantic</groupId><artifactId>question{suffix}</artifactId><version>0</version><packaging>pom</packaging>\n\
              <dependencies>{}</dependencies>\n\
              <dependencyManagement><dependencies>{}</dependencies></dependencyManagement>\n\
              <repositories>{}</repositories></project>\n",
@@ -139,16 +147,29 @@ impl Jar {
     }
 }
 
-fn build_class_path(toolchain: &Toolchain, pom: &str) -> Result<Result<Vec<PathBuf>, Refusal>, Error> {
+/// That of each POM.
+pub(super) fn class_paths(toolchain: &Toolchain, poms: &[String]) -> Result<Result<Vec<Vec<PathBuf>>, Refusal>, Error> {
     let scratch = toolchain.cache.scratch()?;
-    files::write(&scratch.path().join("pom.xml"), pom)?;
+    let root = scratch.path();
+    let mut folders = vec![root.to_owned()];
+    if poms.len() > 1 {
+        folders = (0..poms.len()).map(|place| root.join(place.to_string())).collect();
+        let modules: String = (0..poms.len()).map(|place| element("module", &place.to_string())).collect();
+        let all =
+            Question::default().to_pom("s").replace("</project>", &format!("<modules>{modules}</modules></project>"));
+        files::write(&root.join("pom.xml"), all)?;
+    }
+    folders.iter().zip(poms).try_for_each(|(folder, pom)| files::write(&folder.join("pom.xml"), pom))?;
     // Without it, Maven would take the configuration of whichever project lies above the cache.
-    files::create_folder(&scratch.path().join(".mvn"))?;
-    let arguments = [BUILD_CLASSPATH, "-Dmdep.outputFile=class-path", "-DoutputEncoding=UTF-8"];
-    if let Err(refusal) = invoke(toolchain, scratch.path(), &arguments)? {
+    files::create_folder(&root.join(".mvn"))?;
+    let arguments = [BUILD_CLASSPATH, "--quiet", "-Dmdep.outputFile=class-path", "-DoutputEncoding=UTF-8"];
+    if let Err(refusal) = invoke(toolchain, root, &arguments)? {
         return Ok(Err(refusal));
     }
-    let class_path = files::read_text(&scratch.path().join("class-path"))?;
     let is_jar = |path: &Path| path.is_file() && path.extension().is_some_and(|extension| extension != "pom");
-    Ok(Ok(env::split_paths(class_path.trim()).filter(|path| is_jar(path)).collect()))
+    let read = |folder: &PathBuf| {
+        let class_path = files::read_text(&folder.join("class-path"))?;
+        Ok(env::split_paths(class_path.trim()).filter(|path| is_jar(path)).collect())
+    };
+    folders.iter().map(read).collect::<Result<_, _>>().map(Ok)
 }

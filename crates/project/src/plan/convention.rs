@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Resource;
+use crate::language::is_foreign;
 use crate::tree::{self, Tree};
 
 const TEST_FOLDERS: [&str; 2] = ["test", "tests"];
@@ -25,12 +26,23 @@ pub fn files(tree: &Tree, folder: &str) -> (Vec<String>, Vec<Resource>) {
                 || tree::ancestors(tree::parent(path)).any(|above| above != root && packages.contains(above));
             if is_java(path) {
                 sources.push(path.to_owned());
-            } else if is_resource && !path.ends_with(".class") {
+            } else if is_resource && !path.ends_with(".class") && (root.ends_with("resources") || !is_foreign(path)) {
                 resources.push(Resource { path: path.to_owned(), name: name.to_owned(), filtered: false });
             }
         }
     }
     (sources, resources)
+}
+
+/// The folders, and the files beside them, in which any source belongs to the main code.
+pub fn source_roots(tree: &Tree, folder: &str) -> Vec<String> {
+    let mut found = BTreeSet::new();
+    for root in roots(tree, folder).into_iter().filter(|root| tree::file_name(root) != "resources") {
+        let names = tree.below(&root).map(|path| tree::inside(&root, path));
+        let names = names.filter(|name| tree::file_name(&root) == "java" || !is_in_test_folder(name));
+        found.extend(names.filter_map(|name| name.split('/').next()).map(|first| tree::child(&root, first)));
+    }
+    found.into_iter().collect()
 }
 
 /// As [`files`], for the tests.

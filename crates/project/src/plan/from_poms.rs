@@ -1,16 +1,17 @@
 //! The plan for a Maven project.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
 
+use super::libraries::Libraries;
+use super::repositories::Repositories;
 use super::{Level, Module, Part, Plan, Resource, convention};
-use crate::maven::{Dependency, Layout, Pom, Question, Reactor, folder_of};
+use crate::language::{GENERATOR_FOLDERS, is_foreign};
+use crate::maven::{Dependency, Layout, Pom, Question, Reactor, folder_of, range};
 use crate::tree::{self, Tree};
 use crate::{Error, Toolchain};
 
-/// Folders in `src/main` whose files some plugin turns into classes.
-const FOREIGN_SOURCES: [&str; 11] =
-    ["antlr3", "antlr4", "avro", "groovy", "java-templates", "javacc", "jflex", "kotlin", "proto", "scala", "thrift"];
+/// Folders in `src/main` for other languages than Java.
+const LANGUAGE_FOLDERS: [&str; 5] = ["aspect", "clojure", "groovy", "kotlin", "scala"];
 
 /// Plans the module in `folder` with its sub-modules, and the siblings that they need.
 pub fn plan(
@@ -31,36 +32,18 @@ pub fn plan(
     };
     let mut plan = Plan { modules, ..Plan::default() };
 
-    let mut question = Question::default();
-    let mut system_jars = Vec::new();
-    // Where modules disagree on a version, the one that depends on the others wins, as it would at run time.
-    for (folder, pom) in order.iter().rev().map(|folder| (folder, &reactor.poms[folder])) {
-        let is_external = |dependency: &&Dependency| sibling(&reactor, dependency).is_none();
-        for dependency in dependencies(pom, part).filter(is_external) {
-            match tree::join(folder, &dependency.system_path).filter(|path| tree.has(path)) {
-                Some(library) => plan.libraries.push(library),
-                None if !dependency.system_path.is_empty() => system_jars.push(PathBuf::from(&dependency.system_path)),
-                None => add_once(&mut question.dependencies, dependency),
-            }
-        }
-        let managed = pom.managed.iter().filter(is_external).filter(|dependency| dependency.scope != "system");
-        managed.for_each(|dependency| add_once(&mut question.managed, dependency));
-        for repository in &pom.repositories {
-            if question.repositories.iter().all(|(id, _)| *id != repository.0) {
-                question.repositories.push(repository.clone());
-            }
-        }
+    let mut repositories = Repositories::default();
+    for folder in order.iter().rev() {
+        reactor.poms[folder].repositories.iter().try_for_each(|it| repositories.add(toolchain, (tree, folder), it))?;
     }
+    let libraries = Libraries { toolchain, tree, reactor: &reactor, repositories: &repositories, subject };
+    libraries.add_to(&mut plan, &order, part)?;
     for module in &mut plan.modules {
-        add_processors(toolchain, &reactor, &question.repositories, module, subject)?;
+        add_processors(toolchain, &reactor, &repositories.named, module, subject)?;
     }
-    plan.class_path = question.ask_leniently(toolchain, &format!("the dependencies of {subject}"))?;
-    // Gradle names every jar so. In a POM it is mostly `tools.jar`, whose classes a JDK now has by itself.
-    system_jars.retain(|jar| jar.is_absolute() && jar.is_file());
-    let mut seen = BTreeSet::new();
-    plan.class_path.jars.extend(system_jars.into_iter().filter(|jar| seen.insert(jar.clone())));
     plan.root = reactor.refusal.is_none().then_some(reactor.root);
     plan.refusal = reactor.refusal;
+    plan.unknown_profiles = reactor.unknown_profiles;
     Ok(plan)
 }
 
@@ -87,7 +70,7 @@ fn add_processors(
     Ok(())
 }
 
-fn dependencies(pom: &Pom, part: Part) -> impl Iterator<Item = &Dependency> {
+pub fn dependencies(pom: &Pom, part: Part) -> impl Iterator<Item = &Dependency> {
     pom.dependencies.iter().filter(move |dependency| part == Part::Tests || !dependency.is_for_tests())
 }
 
@@ -105,23 +88,9 @@ fn main_modules(tree: &Tree, reactor: &Reactor, own: &[String], order: &[String]
     let planned = |(place, folder): (usize, &String)| {
         let needed = with_needed(reactor, std::slice::from_ref(folder), Part::Main);
         let upstream = (0..place).filter(|&earlier| needed.contains(&order[earlier])).collect();
-        let pom = &reactor.poms[folder];
-        let libraries = dependencies(pom, Part::Main).filter(|dependency| sibling(reactor, dependency).is_none());
-        let library_versions = libraries.map(name_and_version).collect();
-        Module { is_own: own.contains(folder), upstream, library_versions, ..main_module(tree, folder, pom) }
+        Module { is_own: own.contains(folder), upstream, ..main_module(tree, folder, &reactor.poms[folder]) }
     };
     order.iter().enumerate().map(planned).collect()
-}
-
-/// Gradle gives only the jar, whose version starts at the first digit after a hyphen.
-fn name_and_version(library: &Dependency) -> (String, String) {
-    if library.system_path.is_empty() {
-        return (format!("{}:{}:{}", library.group, library.artifact, library.classifier), library.version.clone());
-    }
-    let jar = library.system_path.rsplit(['/', '\\']).next().unwrap_or_default();
-    let mut hyphens = jar.match_indices('-').map(|(at, _)| at);
-    let end = hyphens.find(|at| jar[at + 1..].starts_with(|first: char| first.is_ascii_digit()));
-    (jar[..end.unwrap_or(jar.len())].to_owned(), jar.to_owned())
 }
 
 /// The tests of the own modules, with the siblings and the siblings' tests that only those need.
@@ -158,15 +127,14 @@ fn visit(
     }
 }
 
-fn sibling<'a>(reactor: &'a Reactor, dependency: &Dependency) -> Option<&'a str> {
-    let is_it = |pom: &Pom| pom.group == dependency.group && pom.artifact == dependency.artifact;
+/// The module of this build that Maven would take for it. Another version of that module comes from a repository.
+pub fn sibling<'a>(reactor: &'a Reactor, dependency: &Dependency) -> Option<&'a str> {
+    let is_it = |pom: &Pom| {
+        let is_known = dependency.is_complete() && !pom.version.contains("${");
+        (&pom.group, &pom.artifact) == (&dependency.group, &dependency.artifact)
+            && (!is_known || range::allows(&dependency.version, &pom.version))
+    };
     reactor.poms.iter().find(|(_, pom)| is_it(pom)).map(|(folder, _)| folder.as_str())
-}
-
-fn add_once(dependencies: &mut Vec<Dependency>, dependency: &Dependency) {
-    if !dependencies.iter().any(|known| known.is_same_artifact(dependency)) {
-        dependencies.push(dependency.clone());
-    }
 }
 
 fn main_module(tree: &Tree, folder: &str, pom: &Pom) -> Module {
@@ -175,11 +143,14 @@ fn main_module(tree: &Tree, folder: &str, pom: &Pom) -> Module {
     }
     let mut module = module(tree, folder, pom, &pom.main);
     let has_files = |name: &&str| tree.below(&tree::child(folder, &format!("src/main/{name}"))).next().is_some();
-    module.needs_plugins = pom.generates_code || FOREIGN_SOURCES.iter().any(has_files);
+    module.needs_plugins = pom.generates_code
+        || GENERATOR_FOLDERS.iter().chain(&LANGUAGE_FOLDERS).any(has_files)
+        || module.roots.iter().any(|root| tree.below(root).any(is_foreign));
     // The folder may have been named in a parent that is gone.
     if module.sources.is_empty() && !module.needs_plugins && pom.modules.is_empty() && !has_files(&"resources") {
         let (sources, resources) = convention::files(tree, folder);
         module.sources = sources;
+        module.roots.extend(convention::source_roots(tree, folder));
         module.resources.extend(resources);
     }
     module
@@ -187,13 +158,17 @@ fn main_module(tree: &Tree, folder: &str, pom: &Pom) -> Module {
 
 fn module(tree: &Tree, folder: &str, pom: &Pom, layout: &Layout) -> Module {
     let mut sources = BTreeSet::new();
-    for root in layout.source_roots.iter().filter_map(|root| tree::join(folder, root)) {
-        let is_source = |path: &&str| path.ends_with(".java") && layout.source_selection.has(tree::inside(&root, path));
-        sources.extend(tree.below(&root).filter(is_source).map(str::to_owned));
+    let roots = Vec::from_iter(layout.source_roots.iter().filter_map(|root| tree::join(folder, root)));
+    for root in &roots {
+        let is_source = |path: &&str| path.ends_with(".java") && layout.source_selection.has(tree::inside(root, path));
+        sources.extend(tree.below(root).filter(is_source).map(str::to_owned));
     }
     let resources = resources(tree, folder, layout);
     Module {
         folder: folder.to_owned(),
+        library_name: format!("{}:{}:", pom.group, pom.artifact),
+        output_folders: pom.output_folders.clone(),
+        roots,
         sources: sources.into_iter().collect(),
         level: pom.level.map_or(Level::Unstated, Level::Declared),
         encoding: pom.encoding.clone(),

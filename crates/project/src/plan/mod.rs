@@ -2,8 +2,10 @@
 
 mod convention;
 mod from_poms;
+mod libraries;
+mod repositories;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::path::PathBuf;
 
@@ -24,6 +26,9 @@ pub struct Plan {
     pub root: Option<String>,
     /// Why it cannot.
     pub refusal: Option<Refusal>,
+    /// The folders that any profile names as a module. `None` where only the folders themselves can tell.
+    pub listed_folders: Option<BTreeSet<String>>,
+    pub unknown_profiles: Option<Vec<String>>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -46,10 +51,17 @@ pub struct Module {
     pub is_own: bool,
     /// The modules that it needs, directly or not, by their place in the plan.
     pub upstream: Vec<usize>,
+    /// The folders of its sources, in whatever language.
+    pub roots: Vec<String>,
     pub sources: Vec<String>,
     pub resources: Vec<Resource>,
-    /// Of those that it names itself.
+    /// The name under which other modules have a release of it among their libraries.
+    pub library_name: String,
     pub library_versions: BTreeMap<String, String>,
+    /// Jars that come before the plan's when it is compiled.
+    pub compiled_against: Vec<PathBuf>,
+    /// As in its POM.
+    pub output_folders: [String; 2],
     pub level: Level,
     pub encoding: Option<String>,
     /// For filtered resources.
@@ -89,21 +101,23 @@ pub enum Level {
 impl Plan {
     pub fn of(toolchain: &Toolchain, tree: &Tree, subject: &str, part: Part) -> Result<Plan, Error> {
         if let Some(folder) = maven_project(tree) {
-            return from_poms::plan(
-                toolchain,
-                tree,
-                Reactor::around(toolchain, tree, folder, subject)?,
-                folder,
-                subject,
-                part,
-            );
+            let reactor = Reactor::around(toolchain, tree, folder, subject)?;
+            let listed_folders = Some(reactor.listed_folders());
+            let mut plan = Plan { listed_folders, ..from_poms::plan(toolchain, tree, reactor, folder, subject, part)? };
+            // The level may be named in a parent that is missing, so its absence is no sign of old code.
+            if plan.refusal.is_some() || plan.class_path.gap.is_some() {
+                let unstated = plan.modules.iter_mut().filter(|module| module.level == Level::Unstated);
+                unstated.for_each(|module| module.level = Level::Current);
+            }
+            return Ok(plan);
         }
         let folder = &tree.project;
         if let Some(root) = gradle::root(tree) {
-            let plan = match gradle::reactor(toolchain, tree, root, subject)? {
+            let plan = match gradle::reactor(toolchain, tree, root, subject, part)? {
                 Ok((reactor, gap)) => {
                     let mut plan = from_poms::plan(toolchain, tree, reactor, folder, subject, part)?;
-                    plan.class_path.gap = gap;
+                    plan.class_path.gap = gap.as_ref().map(Refusal::to_string);
+                    plan.class_path.refusals.extend(gap);
                     plan
                 }
                 Err(refusal) => Plan { refusal: Some(refusal), ..Plan::by_convention(tree, part) },
@@ -111,10 +125,19 @@ impl Plan {
             return Ok(Plan { tool: Tool::Gradle, ..plan });
         }
         if let Some(pom) = maven_1_project(tree)? {
-            let reactor = Reactor { root: folder.clone(), poms: [(folder.clone(), pom)].into(), refusal: None };
+            let reactor = Reactor { root: folder.clone(), poms: [(folder.clone(), pom)].into(), ..Reactor::default() };
             return Ok(Plan { root: None, ..from_poms::plan(toolchain, tree, reactor, folder, subject, part)? });
         }
         Ok(Plan::by_convention(tree, part))
+    }
+
+    /// What is built without a repository that is down is not the user's code, and a run on it would prove nothing.
+    pub fn refuse_outage(&self, toolchain: &Toolchain, subject: &str) -> Result<(), Error> {
+        if let Some(outage) = self.refusal.as_ref().filter(|refusal| refusal.is_outage) {
+            return Err(outage.to_error(toolchain, &format!("{} cannot read the build of {subject}", self.tool)));
+        }
+        let problem = format!("cannot get the dependencies of {subject}");
+        self.class_path.outage().map_or(Ok(()), |outage| Err(outage.to_error(toolchain, &problem)))
     }
 
     /// Without a look at any build file.
@@ -129,6 +152,7 @@ impl Plan {
             modules: vec![Module {
                 folder: folder.clone(),
                 is_own: true,
+                roots: convention::source_roots(tree, folder),
                 sources,
                 resources,
                 level,

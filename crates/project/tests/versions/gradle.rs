@@ -2,7 +2,7 @@
 
 use mantic_project::Version;
 
-use crate::support::{Fixture, assert_says, file_names, main_printing};
+use crate::support::{Fixture, assert_says, file_names, main_printing, unbuilt};
 
 #[test]
 fn a_groovy_build_is_read_once_through_its_wrapper_and_compiled_by_javac() {
@@ -78,7 +78,9 @@ fn a_build_that_gradle_cannot_read_is_taken_as_plain_sources() {
     let fixture = Fixture::new();
     fixture.write("gradlew", "#!/bin/sh\nprintf '* What went wrong:\\nNo such plugin\\n* Try:\\nmore'; exit 1");
     fixture.write("build.gradle", "").write("src/main/java/p/Main.java", main_printing("1"));
-    assert_says(&fixture.build(".").unwrap().warnings.concat(), &["taken as plain sources: No such plugin"]);
+    let build = fixture.build(".").unwrap();
+    assert_says(&build.warnings.concat(), &["taken as plain sources: No such plugin"]);
+    assert_eq!(unbuilt(&build), ["build.gradle"]);
     fixture.write("src/main/java/p/Main.java", main_printing("org.example.Library.f()"));
     assert_says(
         &fixture.build(".").unwrap_err(),
@@ -99,4 +101,32 @@ fn offline_a_wrapper_that_would_download_its_gradle_is_not_run() {
         .write("src/main/java/p/Main.java", main_printing("1"))
         .write("elsewhere/p/Main.java", main_printing("2"));
     assert_eq!((fixture.run(&fixture.build(".").unwrap()).as_str(), ran.exists()), ("2", false));
+}
+
+#[test]
+fn code_runs_with_the_runtime_version_that_any_file_names_and_needs_no_toolchain() {
+    let fixture = Fixture::repository();
+    ["1", "2", "3"].iter().for_each(|version| fixture.publish("repo", ("library", version), version));
+    let script = "plugins { id 'java' }
+        java.toolchain { languageVersion = JavaLanguageVersion.of(11); vendor = JvmVendorSpec.HEWLETT_PACKARD }
+        repositories { maven { url = uri('repo') } }
+        dependencies {
+            implementation 'example.fixture:library:1'
+            runtimeOnly 'example.fixture:library:' + file('versions' + '.props').text
+        }";
+    fixture.write("build.gradle", script).write("versions.props", "2");
+    fixture.write("src/main/java/p/Main.java", main_printing("q.Library.NAME + q.Library.name()")).commit();
+    let build = fixture.build("HEAD").unwrap();
+    assert_eq!((fixture.run(&build).as_str(), &build.warnings[..]), ("12", &[][..]));
+    assert_eq!(file_names(&build.dependencies), ["library-2.jar"]);
+
+    fixture.write("versions.props", "3").commit();
+    assert_eq!(fixture.run(&fixture.build("HEAD").unwrap()), "13");
+
+    // Filtering is Gradle's own work, so this one is compiled by Gradle.
+    fixture.write("build.gradle", format!("{script}\nprocessResources {{ expand(letter: 'x') }}"));
+    fixture.write("src/main/resources/name", "$letter");
+    fixture
+        .write("src/main/java/p/Main.java", main_printing("(char) Main.class.getResourceAsStream(\"/name\").read()"));
+    assert_eq!(fixture.run(&fixture.build_work_tree().unwrap()), "x");
 }

@@ -1,6 +1,6 @@
 //! Projects that today's Maven and JDK refuse.
 
-use crate::support::{Fixture, assert_says, dependency, file_names, level, main_printing, pom};
+use crate::support::{Fixture, assert_says, dependency, file_names, level, main_printing, pom, unbuilt};
 
 /// Since JDBC 4.1 a driver must also have `getParentLogger`.
 const OLD_DRIVER: &str = "package p; import java.sql.*; public class OldDriver implements Driver {
@@ -41,6 +41,7 @@ fn a_dead_repository_and_a_lost_dependency_cost_only_what_needs_them() {
     assert_eq!(fixture.run(&build), "I");
     assert_eq!(file_names(&build.dependencies), ["asm-9.9.1.jar"]);
     assert_says(&build.warnings.join("\n"), &["cannot get example.fixture:lost:1", "Adapter.java"]);
+    assert_eq!(unbuilt(&build), ["pom.xml", "src/main/java/p/Adapter.java"]);
 }
 
 #[test]
@@ -52,6 +53,7 @@ fn what_the_jdk_broke_is_left_out_but_a_mistake_is_not() {
     let build = fixture.build(".").unwrap();
     assert_eq!(fixture.run(&build), "1");
     assert_says(&build.warnings[0], &["left out", "OldDriver.java, Pool.java"]);
+    assert_eq!(unbuilt(&build), ["src/java/p/OldDriver.java", "src/java/p/Pool.java"]);
 
     fixture.write("src/java/p/Main.java", main_printing("misspelt"));
     assert_says(&fixture.build(".").unwrap_err(), &["Main.java:3: cannot find symbol"]);

@@ -75,6 +75,18 @@ impl Fixture {
         );
     }
 
+    /// Puts `example.fixture:artifact:version` in the Maven repository in `folder`. Its `q.Library.name()` gives `name`,
+    /// and so does the constant `q.Library.NAME`.
+    pub fn publish(&self, folder: &str, (artifact, version): (&str, &str), name: &str) {
+        let library = Fixture::new();
+        let members =
+            format!("public static final String NAME = \"{name}\"; public static String name() {{ return NAME; }}");
+        library.write("Library.java", format!("package q; public class Library {{ {members} }}"));
+        let release = format!("{folder}/example/fixture/{artifact}/{version}/{artifact}-{version}");
+        library.jar(&library.build(".").unwrap(), &self.root.join(format!("{release}.jar")));
+        self.write(&format!("{release}.pom"), pom(artifact, "").replace("1-SNAPSHOT", version));
+    }
+
     /// What `p.Main` prints.
     pub fn run(&self, build: &Build) -> String {
         let class_path = std::env::join_paths(build.classes.iter().chain(&build.dependencies)).unwrap();
@@ -126,6 +138,10 @@ pub fn dependency(coordinates: &str, rest: &str) -> String {
         "<dependency><groupId>{group}</groupId><artifactId>{artifact}</artifactId>\
          <version>{version}</version>{rest}</dependency>"
     )
+}
+
+pub fn unbuilt(build: &Build) -> Vec<&str> {
+    build.unbuilt.iter().flatten().map(|(path, _)| path.as_str()).collect()
 }
 
 pub fn file_names(paths: &[PathBuf]) -> Vec<&str> {
