@@ -14,7 +14,7 @@ mod webhook;
 
 pub use document::{toml_key, toml_text};
 pub use error::Error;
-pub use run::{Exchange, Run, Runner};
+pub use run::{Exchange, Run, Runner, Tracer};
 pub use template::Template;
 pub use test_file::Test;
 pub use trial::{Attempts, Trial, Verdict};

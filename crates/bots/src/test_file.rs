@@ -9,6 +9,7 @@ use std::path::{Component, Path, PathBuf};
 
 const SETTINGS: [&str; 4] = ["format", "template", "prediction", "skip"];
 const LONGEST_NAME: usize = 60;
+const LONGEST_LIST: usize = 100;
 const ID_DIGITS: usize = 8;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -51,7 +52,13 @@ impl Test {
                 Input::Text(text) => format!("inputs.{} = {}", toml_key(name), quoted(text)),
                 Input::Set(members) => format!("inputs.{} = {}", toml_key(name), list(members)),
             }));
-            lines.push(format!("actions = {}", list(&step.actions)));
+            lines.push(match list(&step.actions) {
+                list if list.len() <= LONGEST_LIST => format!("actions = {list}"),
+                _ => format!(
+                    "actions = [\n{}]",
+                    String::from_iter(step.actions.iter().map(|it| format!("  {},\n", quoted(it))))
+                ),
+            });
         }
         lines.join("\n") + "\n"
     }
@@ -139,15 +146,12 @@ fn gather(path: &Path, files: &mut BTreeSet<PathBuf>) -> Result<(), Error> {
 
 /// The flow's values in a form that is safe in a file's name.
 fn words(flow: &Flow) -> String {
-    let mut values: Vec<&String> = Vec::new();
-    for step in &flow.steps {
-        values.extend(&step.event);
-        for input in step.inputs.values() {
-            match input {
-                Input::Text(text) => values.push(text),
-                Input::Set(members) => values.extend(members),
-            }
-        }
+    let mut values: Vec<&str> = Vec::new();
+    // A flow of requests is about its last one.
+    let status = flow.steps.last().and_then(Step::status);
+    for step in &flow.steps[status.map_or(0, |_| flow.steps.len() - 1)..] {
+        values.extend(step.event.as_deref().into_iter().chain(status.and_then(|it| it.split(' ').nth(1))));
+        values.extend(step.inputs.values().flat_map(Input::values));
     }
     let mut name = String::new();
     for word in values.iter().flat_map(|value| value.split(|c: char| !c.is_ascii_alphanumeric())) {

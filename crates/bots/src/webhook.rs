@@ -25,7 +25,7 @@ impl FromStr for Webhook {
 impl Webhook {
     pub fn post(&self, alert: &serde_json::Value) -> Result<(), Error> {
         let config = web::client().http_status_as_error(false).max_redirects(0).timeout_global(Some(TIMEOUT));
-        let agent = config.build().new_agent();
+        let agent = config.proxy(web::proxy_for(&self.0.to_string())).build().new_agent();
         let alert = text::in_order(&alert.to_string());
         let mut tries = 0;
         loop {

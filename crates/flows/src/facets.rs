@@ -1,6 +1,6 @@
 //! The sides of a flow by which tests are spread and counted: its content type, its violation type, its decisions.
 
-use crate::{CONTENT, DECISION, Flow, Input, TAGS};
+use crate::{ACTOR, CONTENT, DECISION, Flow, Input, TAGS};
 use serde::Deserialize;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -65,6 +65,16 @@ impl Violations {
 
 impl Facets {
     pub fn pair<'a>(&'a self, flow: &'a Flow) -> Pair<'a> {
+        // Traffic is spread over each route's answers to each actor first, and then over the ways that lead there.
+        if let Some((last, status)) = flow.steps.last().and_then(|last| Some((last, last.status()?))) {
+            let actor = last.inputs[ACTOR].values();
+            let events = flow.steps.iter().filter_map(|step| step.event.as_deref());
+            let own = last.inputs.iter().filter(|(name, _)| *name != ACTOR && status >= "status 400");
+            return Pair {
+                content: events.chain(own.flat_map(|(name, input)| input.values().chain([name.as_str()]))).collect(),
+                violation: last.event.as_deref().into_iter().chain(actor).chain([status]).collect(),
+            };
+        }
         let type_of = |tag: &'a str| self.violations.0.get(tag).map_or(tag, String::as_str);
         Pair {
             content: flow.values(&self.roles.content).collect(),

@@ -1,5 +1,6 @@
 //! What production did for one case, which is also what a test does and expects.
 
+use crate::fact::Fact;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use std::collections::{BTreeMap, BTreeSet};
@@ -9,6 +10,8 @@ use std::fmt;
 pub const CONTENT: &str = "content";
 pub const TAGS: &str = "tags";
 pub const DECISION: &str = "decision";
+/// The input that says who makes a recorded request.
+pub const ACTOR: &str = "actor";
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Flow {
@@ -63,6 +66,42 @@ impl Flow {
     }
 }
 
+/// The action of a step in which `action` happens so many times.
+pub fn repeated(action: &str, times: u64) -> String {
+    if times > 1 { format!("{action} {times} times") } else { action.to_owned() }
+}
+
+/// The reverse of [`repeated`].
+pub fn once(action: &str) -> &str {
+    let split = action.strip_suffix(" times").and_then(|it| it.rsplit_once(' '));
+    split.filter(|(_, times)| times.parse::<u64>().is_ok()).map_or(action, |(action, _)| action)
+}
+
+impl Step {
+    /// The action that gives the status, if the step is a recorded request.
+    pub fn status(&self) -> Option<&str> {
+        self.event.as_ref().filter(|_| self.inputs.contains_key(ACTOR))?;
+        self.actions.iter().map(String::as_str).find(|action| matches!(Fact::parse(action), Some(Fact::Status(_))))
+    }
+
+    /// The types of a reply's fields are many, and only counted.
+    fn as_request(&self, status: &str) -> String {
+        let bare = |text: &str| {
+            text.chars().map(|c| if c == '"' { c.into() } else { c.escape_debug().to_string() }).collect::<String>()
+        };
+        let values = |input: &Input| bare(&input.values().collect::<Vec<_>>().join(","));
+        let own = self.inputs.iter().filter(|(name, _)| *name != ACTOR);
+        let own: String = own.map(|(name, input)| format!(" {}={}", word(name), values(input))).collect();
+        let others = self.actions.iter().filter(|action| *action != status);
+        let (types, others): (Vec<_>, Vec<_>) = others.partition(|it| matches!(Fact::parse(it), Some(Fact::Is(..))));
+        let mut facts: Vec<String> =
+            [status].into_iter().chain(others.iter().map(|it| it.as_str())).map(bare).collect();
+        facts.extend((!types.is_empty()).then(|| format!("types of {}", types.len())));
+        let event = bare(self.event.as_deref().unwrap_or_default());
+        format!("{}: {event}{own} => [{}]", values(&self.inputs[ACTOR]), facts.join(", "))
+    }
+}
+
 impl Input {
     pub fn values(&self) -> impl Iterator<Item = &str> {
         let (one, many) = match self {
@@ -82,6 +121,9 @@ impl fmt::Display for Flow {
 
 impl fmt::Display for Step {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        if let Some(status) = self.status() {
+            return f.pad(&self.as_request(status));
+        }
         let usual = [CONTENT, TAGS, DECISION];
         let mut words: Vec<String> = self.event.iter().map(|event| word(event)).collect();
         words.extend(usual.iter().filter_map(|&name| self.inputs.get(name)).map(Input::to_string));

@@ -89,7 +89,10 @@ impl Production {
 /// Whether `other` is what the failed run of `flow` did, as far as it came.
 fn is_observed(other: &Flow, flow: &Flow, Mismatch { step, observed, .. }: &Mismatch) -> bool {
     let Some(actions) = other.steps.get(*step).map(|step| &step.actions) else { return false };
-    observed.as_ref() == Some(actions)
+    // Of a reply with another status, a run tells nothing else.
+    let is_of_status = |status| observed.as_ref().is_some_and(|it| it.len() == 1 && it.contains(status));
+    let new_status = other.steps[*step].status().filter(|&it| Some(it) != flow.steps[*step].status());
+    (observed.as_ref() == Some(actions) || new_status.is_some_and(is_of_status))
         && *actions != flow.steps[*step].actions
         && other.steps[..*step] == flow.steps[..*step]
 }

@@ -29,6 +29,24 @@ pub struct Config {
     pub inputs: BTreeMap<String, String>,
     /// The column of each input that is a set.
     pub sets: BTreeMap<String, String>,
+    /// By column, the values of the rows that count. `*` stands for any text.
+    pub only: BTreeMap<String, Values>,
+    /// By column, the values of the rows that do not.
+    pub except: BTreeMap<String, Values>,
+    /// These events are no steps, but the actions of the step before.
+    pub action_events: Values,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(from = "serde_json::Value")]
+pub struct Values(pub Vec<String>);
+
+/// From one text or number, or a list of them.
+impl From<serde_json::Value> for Values {
+    fn from(value: serde_json::Value) -> Values {
+        let items = value.as_array().cloned().unwrap_or_else(|| vec![value]);
+        Values(items.iter().map(|item| item.as_str().map_or_else(|| item.to_string(), str::to_owned)).collect())
+    }
 }
 
 /// How to read 01/02/2024.

@@ -35,6 +35,8 @@ pub struct Counter<'a> {
     pub listener: &'a mut dyn Listener,
     /// Rows that were taken so far.
     pub rows: u64,
+    /// Rows that a filter has left out.
+    pub filtered: u64,
 }
 
 impl Counter<'_> {
@@ -59,13 +61,13 @@ impl Counter<'_> {
             constants.push(constant);
         }
 
-        let (rows_before, rejected_before) = (self.rows, self.summary.rejected);
+        let (rows_before, rejected_before) = (self.rows + self.filtered, self.summary.rejected);
         let clock = Clock::new(&self.mapping.zone, self.mapping.dates);
         let mut reader =
             Reader { counter: self, sink, name: &log.name, number, constants: &constants, clock, undated: None };
         let digest = content.read(&columns, &mut reader)?;
         reader.finish()?;
-        if (self.rows, self.summary.rejected) == (rows_before, rejected_before) {
+        if (self.rows + self.filtered, self.summary.rejected) == (rows_before, rejected_before) {
             self.summary.warnings.push(format!("{}: it has no rows", log.name));
         }
         // Files in different partitions may have the same bytes.
@@ -100,6 +102,10 @@ impl<S: Sink> Consumer for Reader<'_, '_, S> {
     #[inline]
     fn take(&mut self, row: &mut impl Row, place: Place) -> Result<(), Refusal> {
         let row = &mut WithConstants { row, constants: self.constants };
+        if !self.counter.mapping.filters.iter().all(|filter| filter.keeps(row)) {
+            self.counter.filtered += 1;
+            return Ok(());
+        }
         self.count(row, place).or_else(|refusal| {
             if let Some(case) = self.counter.mapping.case.and_then(|column| case(row.text(column))) {
                 self.sink.spoil(case).map_err(Stop::Scratch)?;

@@ -12,7 +12,7 @@ use crate::store;
 use crate::summary::{Listener, Rejection, Summary};
 use crate::tally::Tally;
 use crate::vocabulary::Vocabulary;
-use flows::Day;
+use flows::{Day, Flow};
 use ledger::{Batch, Ledger, Source};
 use std::collections::BTreeSet;
 use std::io;
@@ -37,12 +37,16 @@ pub fn ingest_files(
     let sources = ledger.sources()?;
     let mut parts = if options.replaces { Parts::default() } else { Parts::load(&sources)? };
     let vocabulary = Vocabulary::new(&mapping);
-    let mut counter = Counter { mapping: &mapping, vocabulary, summary: Summary::default(), listener, rows: 0 };
+    let mut counter =
+        Counter { mapping: &mapping, vocabulary, summary: Summary::default(), listener, rows: 0, filtered: 0 };
     let has_content = match mapping.case {
         Some(_) => count_cases(logs, &mut counter, &mut parts)?,
         None => count_rows(logs, &mut counter, &mut parts)?,
     };
-    let Counter { mut summary, vocabulary, .. } = counter;
+    let Counter { mut summary, vocabulary, filtered, .. } = counter;
+    summary
+        .remarks
+        .extend((filtered > 0).then(|| format!("`only` and `except` left out {}", counted(filtered, "row"))));
     if !has_content {
         let which = if let [log] = logs { format!("{}: it is", log.name) } else { "all the logs are".to_owned() };
         return Err(Error::Input(format!("{which} empty. Check the export that wrote it.")));
@@ -53,18 +57,32 @@ pub fn ingest_files(
             "the ledger has flows with other inputs, from {other}. Ingest that again with today's [flows.log]"
         ));
     }
-    let (batches, mut forgotten) = parts.into_changes(&mut summary);
+    let changes = parts.into_changes(&mut summary);
     check(&summary, options)?;
-    if options.replaces {
-        forgotten = store::sources_on(&summary.days, &sources);
+    if summary.rows == 0 && filtered > 0 {
+        return Err(Error::Input("`only` and `except` under [flows.log] leave no row. Their case counts".into()));
     }
-    ledger.ingest(&vocabulary.flows(), &batches, &forgotten)?;
-    summary.warnings.extend(race(ledger, &sources, &batches)?);
     summary.warnings.extend(vocabulary.warnings());
+    store(ledger, &sources, &vocabulary.flows(), changes, options, &mut summary)?;
+    Ok(summary)
+}
+
+/// `sources` are those that the ledger had at the start.
+pub(crate) fn store(
+    ledger: &mut Ledger,
+    sources: &[Source],
+    flows: &[Flow],
+    (batches, forgotten): (Vec<Batch>, Vec<String>),
+    options: Options,
+    summary: &mut Summary,
+) -> Result<()> {
+    let forgotten = if options.replaces { store::sources_on(&summary.days, sources) } else { forgotten };
+    ledger.ingest(flows, &batches, &forgotten)?;
+    summary.warnings.extend(race(ledger, sources, &batches)?);
     if let Some(last) = summary.days.last().filter(|&&last| last > Day::today().next()) {
         summary.warnings.push(format!("some rows are dated in the future, up to {last}. Check how times are written"));
     }
-    Ok(summary)
+    Ok(())
 }
 
 /// A log that another process stored meanwhile could not be held against these.
@@ -94,7 +112,7 @@ pub(crate) fn check(summary: &Summary, options: Options) -> Result<()> {
     }
 }
 
-fn path(log: &Log) -> Option<String> {
+pub(crate) fn path(log: &Log) -> Option<String> {
     Some(log.path.as_ref()?.canonicalize().ok().filter(|path| path.is_file())?.display().to_string())
 }
 
@@ -177,10 +195,18 @@ fn count_cases(logs: &[Log], counter: &mut Counter, parts: &mut Parts) -> Result
         }
         steps.clear();
         steps.extend(case.iter().map(|event| event.step));
+        let rows = steps.len() as u64;
+        if !counter.mapping.action_events.is_empty() {
+            counter.vocabulary.fold_actions(&mut steps, &counter.mapping.action_events);
+        }
+        if steps.is_empty() {
+            let cause = "a case has only events of `action-events`, and no step that led to them".into();
+            return counter.reject(Rejection { log: name.clone(), place: case[0].day.to_string(), cause, rows });
+        }
         let Event { case: id, micros, day, .. } = case[0];
         let key = mix(id[0], micros as u64);
         let hash = steps.iter().fold(key, |hash, &step| mix(hash, counter.vocabulary.step_hash(step)));
-        let imprint = Imprint { key, hash, micros, rows: steps.len() as u64, cases: 1 };
+        let imprint = Imprint { key, hash, micros, rows, cases: 1 };
         tally.add(day, counter.vocabulary.sequence(&steps), imprint);
     };
     events.cases.for_each(visit).map_err(Error::scratch)?;

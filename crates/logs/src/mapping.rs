@@ -1,13 +1,14 @@
 //! Which columns are read, and what each is for. No other column leaves its reader.
 
-use crate::config::{Config, DateOrder};
+use crate::config::{Config, DateOrder, Values};
 use crate::error::{Error, Result};
-use crate::row::Refusal;
+use crate::row::{Refusal, Row};
 use jiff::tz::TimeZone;
 use serde::Serialize;
 use std::ops::Range;
 use twox_hash::XxHash3_64;
 use unicode_normalization::UnicodeNormalization;
+use wildmatch::WildMatch;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub enum Role {
@@ -19,6 +20,7 @@ pub enum Role {
     Count,
     Case,
     Order,
+    Filter,
 }
 
 impl Role {
@@ -43,9 +45,26 @@ pub struct Mapping {
     pub count: Option<usize>,
     pub case: Option<usize>,
     pub order: Option<usize>,
+    pub filters: Vec<Filter>,
+    /// The events that are the actions of the step before.
+    pub action_events: Vec<WildMatch>,
     pub zone: TimeZone,
     pub dates: Option<DateOrder>,
     pub separator: Option<String>,
+}
+
+/// Keeps the rows whose cell in a column matches one of some patterns, or those whose cell does not.
+pub struct Filter {
+    column: usize,
+    patterns: Vec<WildMatch>,
+    keeps_matches: bool,
+}
+
+impl Filter {
+    pub fn keeps(&self, row: &mut impl Row) -> bool {
+        let cell = crate::value::decoded(row.text(self.column).unwrap_or_default());
+        self.patterns.iter().any(|pattern| pattern.matches(cell.trim())) == self.keeps_matches
+    }
 }
 
 impl Mapping {
@@ -77,13 +96,24 @@ impl Mapping {
             columns.push(or_default(&config.count, "count", Role::Count, true));
         }
 
+        let patterns = |values: &Values| values.0.iter().map(|value| WildMatch::new(value)).collect();
+        let mut filters = Vec::new();
+        for (keeps_matches, (name, values)) in
+            config.only.iter().map(|it| (true, it)).chain(config.except.iter().map(|it| (false, it)))
+        {
+            filters.push(Filter { column: columns.len(), patterns: patterns(values), keeps_matches });
+            columns.push(required(name, Role::Filter));
+        }
+
         let place = |role: Role| columns.iter().position(|column| column.role == role);
         Ok(Mapping {
             step,
             count: place(Role::Count),
             case: place(Role::Case),
             order: place(Role::Order),
-            zone: config.zone.as_deref().map_or(Ok(TimeZone::UTC), zone)?,
+            filters,
+            action_events: patterns(&config.action_events),
+            zone: zone_of(config)?,
             dates: config.dates,
             separator: config.separator.clone(),
             columns,
@@ -98,7 +128,9 @@ impl Mapping {
     /// A hash of all that decides which flows a row gives.
     pub fn reading(&self) -> u64 {
         let names: Vec<&String> = self.columns.iter().map(|column| &column.name).collect();
-        hash(&(self.shape(), names, &self.separator, self.zone.iana_name()))
+        let patterns = self.filters.iter().flat_map(|filter| &filter.patterns).chain(&self.action_events);
+        let plain = hash(&(self.shape(), names, &self.separator, self.zone.iana_name()));
+        patterns.fold(plain, |hash, pattern| text::stable_hash(hash, &pattern.to_string()))
     }
 
     /// `fault` completes a sentence that names the column.
@@ -123,6 +155,8 @@ fn check(config: &Config) -> Result<(), String> {
         Err("with `case`, name the column that tells what happened: event = \"…\"".into())
     } else if !is_event_log && config.order.is_some() {
         Err("`order` orders the events of a case, so it needs `case`".into())
+    } else if !config.action_events.0.is_empty() && !(is_event_log && config.event.is_some()) {
+        Err("`action-events` joins the rows of a case, so it needs `case` and `event`".into())
     } else if config.separator.as_deref() == Some("") {
         Err("`separator` is empty; remove it, or give the text between the items of a list".into())
     } else {
@@ -130,7 +164,8 @@ fn check(config: &Config) -> Result<(), String> {
     }
 }
 
-fn zone(name: &str) -> Result<TimeZone> {
+pub fn zone_of(config: &Config) -> Result<TimeZone> {
+    let Some(name) = config.zone.as_deref() else { return Ok(TimeZone::UTC) };
     TimeZone::get(name).map_err(|_| {
         let known: Vec<String> = jiff::tz::db().available().map(|name| name.to_string()).collect();
         let remedy = text::did_you_mean(name, known.iter().map(String::as_str));

@@ -31,6 +31,11 @@ pub struct Origin {
 }
 
 impl Origin {
+    /// Its flows have the inputs of their routes, and no one shape.
+    pub fn of_traffic(path: Option<String>, digests: BTreeSet<u64>) -> Origin {
+        Origin { path, digests, is_event_log: false, shape: 0, reading: 0 }
+    }
+
     pub fn new(path: Option<String>, digests: BTreeSet<u64>, mapping: &Mapping) -> Origin {
         Origin {
             path,

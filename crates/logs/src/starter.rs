@@ -8,12 +8,12 @@ use crate::row::{Consumer, Place, Refusal, Row, Stop};
 use crate::time::{Clock, Fault};
 use crate::value;
 use jiff::tz::TimeZone;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 use text::counted;
 use toml_writer::{ToTomlKey, ToTomlValue};
 
-const ROWS_TO_LOOK_AT: usize = 5_000;
+pub const ROWS_TO_LOOK_AT: usize = 5_000;
 
 /// Folded names for each part, the likeliest first.
 const TIMES: &str = "time timestamp ts datetime eventtime completetimestamp createdat day date";
@@ -39,8 +39,10 @@ pub struct Starter {
     pub open_questions: Vec<String>,
     /// The names that a template has for the inputs.
     pub inputs: Vec<String>,
-    /// As far as the first rows show them.
-    pub events: BTreeSet<String>,
+    /// Of those that are not text: `number` or `boolean`.
+    pub types: BTreeMap<String, &'static str>,
+    /// As far as the first rows show them, each with the inputs that it has.
+    pub events: BTreeMap<String, Vec<String>>,
     pub actions: BTreeSet<String>,
 }
 
@@ -52,11 +54,13 @@ pub fn propose(log: &Log) -> Result<Starter> {
     let repeats = |column: &Profile| column.distinct() < column.values.len() && !column.is_list();
     let is_event_log =
         best(&columns, CASES, repeats).is_some() && best(&columns, EVENTS, Profile::is_category).is_some();
-    let mut events = BTreeSet::new();
+    let mut rows_by_event: BTreeMap<String, BTreeSet<usize>> = BTreeMap::new();
     if is_event_log {
         proposal.set("case", take(&mut columns, CASES, repeats), "the rows of one case are the steps of one flow");
         let event = take(&mut columns, EVENTS, Profile::is_category);
-        events.extend(event.iter().flat_map(|column| &column.values).filter_map(|cell| value::text(cell).ok()));
+        for (cell, &row) in event.iter().flat_map(|column| column.values.iter().zip(&column.rows)) {
+            value::text(cell).into_iter().for_each(|event| _ = rows_by_event.entry(event).or_default().insert(row));
+        }
         proposal.set("event", event, "what kind of step a row is");
         proposal.set("order", take(&mut columns, ORDERS, Profile::is_whole), "orders events that have the same time");
     } else {
@@ -93,7 +97,13 @@ pub fn propose(log: &Log) -> Result<Starter> {
     if !is_event_log && !proposal.inputs.iter().any(|input| input.is_chosen) {
         proposal.open_questions.push("name the columns that a test must reproduce, under [flows.log.inputs]".into());
     }
-    Ok(Starter { events, actions: action_names, ..proposal.finish(&others) })
+    let chosen = || proposal.inputs.iter().filter(|input| input.is_chosen);
+    let own = |rows: &BTreeSet<usize>| {
+        chosen().filter(|it| it.column.rows.iter().any(|row| rows.contains(row))).map(|it| it.name.clone()).collect()
+    };
+    let events = rows_by_event.iter().map(|(event, rows)| (event.clone(), own(rows))).collect();
+    let types = chosen().filter_map(|input| Some((input.name.clone(), input.column.json_type()?))).collect();
+    Ok(Starter { events, types, actions: action_names, ..proposal.finish(&others) })
 }
 
 struct Input {
@@ -193,6 +203,8 @@ struct Profile {
     name: String,
     /// Those that are not blank.
     values: Vec<String>,
+    /// The row of each.
+    rows: Vec<usize>,
 }
 
 impl Profile {
@@ -210,6 +222,13 @@ impl Profile {
 
     fn is_whole(&self) -> bool {
         self.mostly(|value| value::count(value.as_bytes()).is_ok())
+    }
+
+    /// A postcode such as 01234 is no number.
+    fn json_type(&self) -> Option<&'static str> {
+        let all = |test: fn(&str) -> bool| !self.values.is_empty() && self.values.iter().all(|value| test(value));
+        let is_boolean = all(|value| ["true", "false"].contains(&value.to_lowercase().as_str()));
+        is_boolean.then_some("boolean").or(all(|value| value.parse::<serde_json::Number>().is_ok()).then_some("number"))
     }
 
     fn is_list(&self) -> bool {
@@ -244,6 +263,7 @@ impl Consumer for Profiler {
     fn take(&mut self, row: &mut impl Row, _: Place) -> Result<(), Refusal> {
         for (number, column) in self.columns.iter_mut().enumerate() {
             let cell = row.text(number).filter(|cell| !value::is_blank(cell));
+            column.rows.extend(cell.map(|_| self.rows));
             column.values.extend(cell.map(|cell| value::decoded(cell).trim().to_owned()));
         }
         self.rows += 1;
@@ -252,22 +272,25 @@ impl Consumer for Profiler {
 }
 
 fn profile(log: &Log) -> Result<Vec<Profile>, Stop> {
-    let content = log.open()?;
+    let mut content = log.open()?;
+    content.look_further()?;
     let all = content.names();
     let is_unique = |name: &&String| all.iter().filter(|other| other == name).count() == 1;
     let names: Vec<String> = all.iter().filter(is_unique).cloned().collect();
     if names.is_empty() {
-        return Err(Stop::Whole("no columns were found. A log is CSV with a header, JSON Lines or Parquet.".into()));
+        return Err(Stop::Whole("no columns were found. A log is CSV with a header, JSON Lines, logfmt, Parquet, an access log, a HAR or OTLP.".into()));
     }
     let column = |name: &String| Column { name: name.clone(), role: Role::Text(name.clone()), is_optional: false };
     let columns: Vec<Column> = names.iter().map(column).collect();
-    let mut profiler =
-        Profiler { columns: names.into_iter().map(|name| Profile { name, values: Vec::new() }).collect(), rows: 0 };
+    let mut profiler = Profiler {
+        columns: names.into_iter().map(|name| Profile { name, values: Vec::new(), rows: Vec::new() }).collect(),
+        rows: 0,
+    };
     match content.read(&columns, &mut profiler) {
         Ok(_) | Err(Stop::Enough) => {}
         Err(stop) => return Err(stop),
     }
     let partitions = log.partitions().into_iter().filter(|(name, _)| !all.contains(name));
-    profiler.columns.extend(partitions.map(|(name, value)| Profile { name, values: vec![value] }));
+    profiler.columns.extend(partitions.map(|(name, value)| Profile { name, values: vec![value], rows: vec![0] }));
     Ok(profiler.columns)
 }

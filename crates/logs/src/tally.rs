@@ -52,6 +52,10 @@ impl Counts {
         }
     }
 
+    pub fn retain(&mut self, is_kept: impl Fn(u32) -> bool) {
+        self.0.retain(|&flow, _| is_kept(flow));
+    }
+
     pub fn into_list(self) -> Vec<(usize, u64)> {
         self.0.into_iter().map(|(flow, count)| (flow as usize, count)).collect()
     }

@@ -7,6 +7,7 @@ use flows::{Flow, Input, Step};
 use rustc_hash::FxHashMap;
 use std::collections::{BTreeMap, BTreeSet};
 use twox_hash::XxHash3_64;
+use wildmatch::WildMatch;
 
 /// A value of a test is a category. Anything longer or more varied is an id or free text, mapped by mistake.
 const LONGEST_VALUE: usize = 4096;
@@ -132,6 +133,8 @@ pub struct Vocabulary {
     /// By a hash of the symbols that is too wide to collide, and quicker to compare than they are.
     step_numbers: FxHashMap<u128, u32>,
     steps: Vec<Step>,
+    /// Of the steps that have taken in the events after them.
+    folded_numbers: FxHashMap<Step, u32>,
     step_hashes: Vec<u64>,
     sequence_numbers: FxHashMap<Box<[u32]>, u32>,
     /// What the user should know of the row at hand. Whoever knows where that row is takes them.
@@ -148,6 +151,7 @@ impl Vocabulary {
             symbols: vec![0; columns.len()],
             step_numbers: FxHashMap::default(),
             steps: Vec::new(),
+            folded_numbers: FxHashMap::default(),
             step_hashes: Vec::new(),
             sequence_numbers: FxHashMap::default(),
             gaps: Vec::new(),
@@ -201,11 +205,35 @@ impl Vocabulary {
                 dictionary.note_gap("empty", &mut self.gaps);
             }
         }
-        let number = self.steps.len() as u32;
-        self.step_hashes.push(XxHash3_64::oneshot(&serde_json::to_vec(&step).expect("a step is valid JSON")));
-        self.steps.push(step);
+        let number = self.push(step);
         self.step_numbers.insert(key, number);
         Ok(number)
+    }
+
+    fn push(&mut self, step: Step) -> u32 {
+        self.step_hashes.push(XxHash3_64::oneshot(&serde_json::to_vec(&step).expect("a step is valid JSON")));
+        self.steps.push(step);
+        self.steps.len() as u32 - 1
+    }
+
+    /// Makes the events that match into actions of the step before. Those before the first step are dropped.
+    pub fn fold_actions(&mut self, steps: &mut Vec<u32>, patterns: &[WildMatch]) {
+        let event = |step: u32| self.steps[step as usize].event.as_deref().unwrap_or_default();
+        let is_action = |step: u32| patterns.iter().any(|pattern| pattern.matches(event(step)));
+        let fold = |group: &[u32]| {
+            let (mut step, mut times) = (self.steps[group[0] as usize].clone(), BTreeMap::<&str, u64>::new());
+            group[1..].iter().for_each(|&action| *times.entry(event(action)).or_default() += 1);
+            step.actions.extend(times.into_iter().map(|(action, times)| flows::repeated(action, times)));
+            step
+        };
+        let groups = steps.chunk_by(|_, &next| is_action(next)).filter(|group| !is_action(group[0]));
+        let folded: Vec<Step> = groups.map(fold).collect();
+        steps.clear();
+        for step in folded {
+            let number = self.folded_numbers.get(&step).copied().unwrap_or_else(|| self.push(step.clone()));
+            self.folded_numbers.insert(step, number);
+            steps.push(number);
+        }
     }
 
     /// Unlike its number, this is the same in every log.

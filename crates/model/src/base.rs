@@ -121,7 +121,8 @@ impl Base {
 }
 
 fn download(url: &str, file: &Path, most_megabytes: u64, progress: &dyn Progress) -> io::Result<()> {
-    let client = web::client().timeout_resolve(Some(CONNECTING)).timeout_connect(Some(CONNECTING));
+    let client =
+        web::client().proxy(web::proxy_for(url)).timeout_resolve(Some(CONNECTING)).timeout_connect(Some(CONNECTING));
     let agent = client.timeout_send_request(Some(ANSWERING)).timeout_recv_body(Some(RECEIVING)).build().new_agent();
     let body = agent.get(url).call().map_err(web::ureq::Error::into_io)?.into_body();
     let (length, mut reader) = (body.content_length(), body.into_reader());

@@ -1,5 +1,6 @@
 //! Internal to mantic: the one way to reach PostgreSQL.
 
+mod certificate;
 mod error;
 #[cfg(feature = "test-server")]
 mod test_server;

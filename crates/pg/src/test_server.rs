@@ -54,6 +54,12 @@ impl TestServer {
         self.restart();
     }
 
+    /// Restarts it with this as its pg_hba.conf.
+    pub fn admit(&self, rules: &str) {
+        self.write("data/pg_hba.conf", rules.as_bytes());
+        self.restart();
+    }
+
     fn configure(&self, more: &str) {
         let settings = "listen_addresses = '127.0.0.1'\nunix_socket_directories = ''\nshared_buffers = 16MB";
         self.write("data/postgresql.auto.conf", format!("port = {}\n{settings}\n{more}\n", self.port).as_bytes());

@@ -4,6 +4,7 @@ use crate::tls::{self, Trust};
 use crate::{Error, explain};
 use percent_encoding::percent_decode_str;
 use postgres::config::{Host, SslMode};
+use postgres::error::SqlState;
 use postgres::{Client, Config};
 use std::str::FromStr;
 use std::time::Duration;
@@ -26,9 +27,20 @@ pub fn is_url(text: &str) -> bool {
 
 impl Url {
     pub fn connect(&self) -> Result<Client, Error> {
-        self.config
-            .connect(tls::connector(&self.trust)?)
-            .map_err(|cause| Error::Connect { url: self.to_string(), cause })
+        let connector = tls::connector(&self.trust)?;
+        let is_turned_away = |error: &postgres::Error| {
+            error.code() == Some(&SqlState::INVALID_AUTHORIZATION_SPECIFICATION)
+                || error.to_string().contains("TLS handshake")
+        };
+        let client = self.config.connect(connector.clone()).or_else(|first| {
+            if self.config.get_ssl_mode() != SslMode::Prefer || !is_turned_away(&first) {
+                return Err(first);
+            }
+            // pg_hba.conf may let this user in only without TLS.
+            let plain = (*self.config).clone().ssl_mode(SslMode::Disable).connect(connector);
+            plain.map_err(|second| if is_turned_away(&second) { first } else { second })
+        });
+        client.map_err(|cause| Error::Connect { url: self.to_string(), cause })
     }
 }
 

@@ -1,6 +1,7 @@
 //! What expressions can call, beside Jinja's own filters and tests.
 
 use super::as_text;
+use super::made_up::{KINDS, made_up};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use minijinja::value::{Kwargs, Rest, ValueKind};
 use minijinja::{Environment, Error, ErrorKind, UndefinedBehavior, Value};
@@ -11,6 +12,9 @@ use std::time::UNIX_EPOCH;
 
 pub const FUNCTIONS: [&str; 9] = ["base64", "dict", "edit", "hmac", "now", "pick", "range", "unique", "uuid"];
 
+/// Names that a template may also give a meaning of its own, which then wins.
+pub const LATER_NAMES: [&str; 4] = ["cast", "form_field", "made_up", "sent"];
+
 pub static ENVIRONMENT: LazyLock<Environment<'static>> = LazyLock::new(|| {
     let mut environment = Environment::new();
     // An error reply lacks the fields of a good one, and a condition on them is then false.
@@ -18,11 +22,18 @@ pub static ENVIRONMENT: LazyLock<Environment<'static>> = LazyLock::new(|| {
     environment.add_function("base64", |value: Value| Ok(BASE64_STANDARD.encode(required(&value)?)));
     environment.add_function("edit", edit);
     environment.add_function("hmac", hmac);
+    environment.add_function("form_field", form_field);
+    environment.add_function("made_up", |kind: &str| {
+        made_up(kind).ok_or_else(|| invalid(format!("made_up knows these kinds: {KINDS}")))
+    });
     environment.add_function("now", || UNIX_EPOCH.elapsed().unwrap_or_default().as_secs());
     environment.add_function("pick", pick);
     environment.add_function("unique", unique);
     environment.add_function("uuid", uuid);
     environment.add_filter("join", join);
+    environment.add_filter("unquote", |text: &str| {
+        percent_encoding::percent_decode_str(text).decode_utf8_lossy().into_owned()
+    });
     environment
 });
 
@@ -46,7 +57,7 @@ pub fn unique() -> String {
     hex(&random()[..8])
 }
 
-fn uuid() -> String {
+pub fn uuid() -> String {
     let mut bytes = random();
     bytes[6] = bytes[6] & 0x0F | 0x40;
     bytes[8] = bytes[8] & 0x3F | 0x80;
@@ -78,6 +89,10 @@ fn pick(list: Value, fields: Kwargs) -> Result<Value, Error> {
     };
     let mut items = list.try_iter().into_iter().flatten();
     Ok(items.find(|item| wanted.iter().all(|(field, text)| has(item, field, text))).unwrap_or(Value::UNDEFINED))
+}
+
+fn form_field(page: &str, name: &str) -> Value {
+    flows::page_fields(page).into_iter().find(|(it, _)| it == name).map_or(Value::UNDEFINED, |(_, value)| value.into())
 }
 
 /// `edit(json, key, ..., value)`: a copy with the value at that path.

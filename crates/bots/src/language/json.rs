@@ -2,6 +2,26 @@
 
 use super::{Expression, Pattern};
 use crate::document::{Node, Problem, Value};
+use minijinja::value::Object;
+use std::sync::Arc;
+
+/// The value of an input that a step does not have. The field that would hold it is left out of the request.
+#[derive(Debug)]
+struct Absent;
+
+impl Object for Absent {
+    fn is_true(self: &Arc<Self>) -> bool {
+        false
+    }
+}
+
+pub fn absent() -> minijinja::Value {
+    minijinja::Value::from_object(Absent)
+}
+
+pub fn is_absent(value: &minijinja::Value) -> bool {
+    value.downcast_object_ref::<Absent>().is_some()
+}
 
 pub enum Json {
     Plain(serde_json::Value),

@@ -66,6 +66,7 @@ fn slot(text: &str, line: usize) -> Result<(Expression, &str), Problem> {
 /// A value within text: lists joined by commas, and anything else but a string as JSON. Null has no text.
 pub fn as_text(value: &Value) -> Option<String> {
     match value.kind() {
+        _ if super::is_absent(value) => None,
         ValueKind::Undefined | ValueKind::None => None,
         ValueKind::String => value.as_str().map(str::to_owned),
         ValueKind::Seq | ValueKind::Iterable => {

@@ -1,32 +1,41 @@
 //! Makes the calls of a template, for one run.
 
 use super::exchange::{Condition, Exchange};
+use super::facts::Facts;
 use super::http::Client;
 use super::memory::Memory;
 use super::reply::Reply;
 use super::request::{self, fill_headers};
 use super::secrets::{HIDDEN, is_sensitive};
 use super::sighting::{Origins, Sighting, Sightings};
-use super::{Stop, command};
+use super::traces::Trace;
+use super::{Stop, Tracer, command};
 use crate::language::{Expression, Scope, as_text};
 use crate::template::{Call, Deed, Named, Poll, Request};
 use crate::{Error, Template};
 use minijinja::Value;
+use minijinja::value::Serde;
 use std::thread;
 use std::time::{Duration, Instant};
 
 const FIRST_PAUSE: Duration = Duration::from_millis(50);
 const LONGEST_PAUSE: Duration = Duration::from_secs(2);
+/// A shorter cookie holds a setting, such as a language.
+const SHORTEST_SECRET_COOKIE: usize = 8;
 
 pub struct Bot<'r> {
     pub template: &'r Template,
-    client: &'r Client,
+    pub client: &'r Client,
     pub memory: Memory,
     /// Still with their secrets.
     pub exchanges: Vec<Exchange>,
     /// The actions whose conditions have held since this was last emptied.
     pub seen: Sightings,
     pub origins: Origins,
+    pub facts: Facts,
+    /// While the calls of a step are made, if the template receives traces.
+    pub trace: Option<Trace>,
+    tracer: Option<Tracer>,
     /// What the run could not tell for sure.
     pub doubts: Vec<String>,
     /// Who makes a call that names nobody.
@@ -38,26 +47,35 @@ pub struct Bot<'r> {
 }
 
 impl<'r> Bot<'r> {
-    pub fn new(template: &'r Template, client: &'r Client, memory: Memory) -> Bot<'r> {
-        let (exchanges, seen, origins, doubts) = Default::default();
-        Bot { template, client, memory, exchanges, seen, origins, doubts, actor: None, newcomer: None, dropped: None }
+    pub fn new(template: &'r Template, client: &'r Client, memory: Memory, tracer: Option<Tracer>) -> Bot<'r> {
+        let (exchanges, seen, origins, facts, doubts) = Default::default();
+        Bot {
+            template,
+            client,
+            memory,
+            exchanges,
+            seen,
+            origins,
+            facts,
+            tracer,
+            trace: None,
+            doubts,
+            actor: None,
+            newcomer: None,
+            dropped: None,
+        }
     }
 
     /// What an actor's calls capture becomes its fields, and is not left in the scope.
     pub fn create(&mut self, actors: &'r Named<Vec<Call>>) -> Result<(), Stop> {
         for (name, calls) in actors {
-            let (outer, first_exchange) = (self.memory.scope.clone(), self.exchanges.len());
+            let outer = self.memory.scope.clone();
             self.memory.credentials.insert(name.clone(), Default::default());
+            self.memory.jars.insert(name.clone(), Default::default());
+            self.memory.scope.insert(name.clone(), Scope::new().into());
             (self.actor, self.newcomer) = (Some(name.as_str()), Some(name.as_str()));
             let made = self.perform(calls);
             (self.actor, self.newcomer) = (None, None);
-            // Signing up is all about credentials, under names that cannot be guessed. Only a refusal is worth showing.
-            for exchange in &mut self.exchanges[first_exchange..] {
-                exchange.sent.clear();
-                if matches!(exchange.status, Some(0 | 200..400)) {
-                    exchange.received = HIDDEN.to_owned();
-                }
-            }
             let mut fields = std::mem::replace(&mut self.memory.scope, outer);
             made?;
             let captured = self.template.captured_by(calls);
@@ -117,6 +135,17 @@ impl<'r> Bot<'r> {
     }
 
     fn call(&mut self, call: &'r Call) -> Result<(), Stop> {
+        let caller = self.actor;
+        self.actor = call.actor.as_deref().or(caller);
+        let was_listening = self.facts.is_listening;
+        self.facts.is_listening |= call.has_facts;
+        let result = self.make(call);
+        (self.actor, self.facts.is_listening) = (caller, was_listening);
+        result
+    }
+
+    fn make(&mut self, call: &'r Call) -> Result<(), Stop> {
+        self.offer_cookies();
         if let Some(when) = &call.when
             && !self.memory.evaluate(when).map_err(|reason| Stop::at_line(when.line, reason))?.is_true()
         {
@@ -127,28 +156,63 @@ impl<'r> Bot<'r> {
             Poll::Usual => self.template.deadline,
             Poll::For(deadline) => deadline,
         };
-        let caller = self.actor;
-        self.actor = call.actor.as_deref().or(caller);
-        let result = self.poll(deadline, |bot| bot.attempt(call));
-        self.actor = caller;
+        let result = self.poll(deadline, |bot| {
+            let first_exchange = bot.exchanges.len();
+            let result = bot.attempt(call);
+            if call.has_reply() {
+                bot.sign_off(first_exchange);
+            }
+            result
+        });
         match (result, &call.name) {
             (Err(Stop::Failed(cause)), Some(name)) => Err(Stop::Failed(format!("{name}: {cause}"))),
             (result, _) => result,
         }
     }
 
+    /// Only once a reply has been read are the secrets in it known.
+    fn sign_off(&mut self, first_exchange: usize) {
+        for exchange in &mut self.exchanges[first_exchange..] {
+            exchange.actor = self.actor.map(str::to_owned);
+            // Signing up is all about credentials, under names that cannot be guessed. Only a refusal is worth showing.
+            if self.newcomer.is_some() {
+                exchange.sent.clear();
+                if matches!(exchange.status, Some(0 | 200..400)) {
+                    exchange.received = HIDDEN.to_owned();
+                }
+            }
+            if let Some(trace) = self.tracer {
+                trace(&Exchange { conditions: Vec::new(), ..exchange.without(&self.memory.secrets) });
+            }
+        }
+    }
+
+    /// Until a reply has its own, `cookies` are those that the actor holds.
+    fn offer_cookies(&mut self) {
+        let cookies =
+            self.actor.and_then(|actor| self.memory.jars.get(actor)).map(|jar| jar.values()).unwrap_or_default();
+        cookies.iter().filter(|it| it.1.len() >= SHORTEST_SECRET_COOKIE).for_each(|it| self.memory.secrets.add(&it.1));
+        if self.template.step_names().all(|name| name != "cookies") {
+            self.memory.scope.insert("cookies".to_owned(), Value::from_pairs(cookies));
+        }
+    }
+
     fn attempt(&mut self, call: &'r Call) -> Result<(), Stop> {
         let first_exchange = self.exchanges.len();
         let reply = self.deed(call);
-        if call.has_reply() {
-            self.exchanges[first_exchange..].iter_mut().for_each(|it| it.actor = self.actor.map(str::to_owned));
-        }
+        self.offer_cookies();
         if matches!(call.deed, Deed::Request(_)) && reply.is_err() {
             self.dropped = self.exchanges[first_exchange..].last().filter(|it| it.is_dropped()).map(|_| call);
         }
-        let Some(reply) = reply? else { return self.read(call) };
-        let shadowed = self.memory.shadow(reply.scope());
-        let result = if self.accepts(call, reply.status) {
+        let Some((reply, sent)) = reply? else { return self.read(call) };
+        let mut names = reply.scope();
+        names.extend((!self.memory.scope.contains_key("sent")).then(|| ("sent".to_owned(), sent)));
+        let shadowed = self.memory.shadow(names);
+        let result = if self.facts.is_listening && call.statuses.is_none() {
+            self.facts.answer = Some(reply.answer());
+            // Which status is right is the step's to say, and a refusal has nothing to capture.
+            if reply.status < 400 { self.read(call) } else { Ok(()) }
+        } else if self.accepts(call, reply.status) {
             self.require_json(call, &reply).and_then(|()| self.read(call))
         } else {
             let verb = if matches!(call.deed, Deed::Command(_)) { "exited with" } else { "answered" };
@@ -191,11 +255,15 @@ impl<'r> Bot<'r> {
         (has_version && has_asked).then(|| format!("{} got no answer, although the service is up", call.title()))
     }
 
-    fn deed(&mut self, call: &'r Call) -> Result<Option<Reply>, Stop> {
+    /// Gives the reply, and the fields that were sent for it.
+    fn deed(&mut self, call: &'r Call) -> Result<Option<(Reply, Value)>, Stop> {
         let template = self.template;
         match &call.deed {
             Deed::Request(request) => return self.request(call, request).map(Some),
-            Deed::Command(it) => return command::run(it, template, &mut self.memory, &mut self.exchanges).map(Some),
+            Deed::Command(it) => {
+                return command::run(it, template, &mut self.memory, &mut self.exchanges)
+                    .map(|reply| Some((reply, Value::UNDEFINED)));
+            }
             Deed::Routine { name, arguments } => {
                 let arguments = arguments.iter().map(|(name, it)| Ok((name.clone(), self.memory.json(it)?)));
                 let arguments: Scope = arguments.collect::<Result<_, _>>()?;
@@ -214,14 +282,30 @@ impl<'r> Bot<'r> {
         Ok(None)
     }
 
-    fn request(&mut self, call: &Call, request: &Request) -> Result<Reply, Stop> {
+    fn request(&mut self, call: &Call, request: &Request) -> Result<(Reply, Value), Stop> {
         let mut headers = fill_headers(&self.template.headers, &mut self.memory, is_sensitive)?;
         if let Some(actor) = self.actor {
             let credentials = self.memory.credentials.get(actor).cloned();
             headers.extend(credentials.ok_or_else(|| Stop::at_line(call.line, format!("{actor} does not exist yet")))?);
         }
-        let outgoing = request::prepare(request, headers, &mut self.memory, &self.client.addresses)?;
-        self.client.send(outgoing, call.statuses.as_deref().unwrap_or_default(), self.template, &mut self.exchanges)
+        let mut outgoing = request::prepare(request, headers, &mut self.memory, &self.client.addresses)?;
+        let sent = Serde(&outgoing.fields).into();
+        let is_judged_by_facts = self.facts.is_listening && call.statuses.is_none();
+        if is_judged_by_facts {
+            self.facts.note_sent(&outgoing.fields);
+        }
+        // A page that is only fetched for its token is no part of the recorded request.
+        if let Some(trace) = self.trace.as_mut().filter(|_| is_judged_by_facts || !self.facts.is_listening) {
+            outgoing.headers.insert("traceparent", trace.header().parse().expect("it is hexadecimal"));
+        }
+        // A recording has a redirect and the request that follows it as two.
+        let expects = |status| {
+            call.statuses.iter().flatten().any(|&it| it == status)
+                || (is_judged_by_facts && (300..400).contains(&status))
+        };
+        // A call that nobody makes keeps its cookies only along its redirects.
+        let jar = self.actor.and_then(|actor| self.memory.jars.get(actor)).cloned().unwrap_or_default();
+        Ok((self.client.send(outgoing, &jar, expects, self.template, &mut self.exchanges)?, sent))
     }
 
     /// Takes from the reply what the call asks for.
@@ -234,6 +318,13 @@ impl<'r> Bot<'r> {
             }
             self.keep_secret(name, &value);
             self.origins.note(name, call, expression, &self.memory.scope);
+            if let Some(own) = self.newcomer.and_then(|actor| self.memory.scope.get_mut(actor)) {
+                let names = own.try_iter().into_iter().flatten();
+                let mut fields: Scope =
+                    names.filter_map(|it| Some((it.to_string(), own.get_item(&it).ok()?))).collect();
+                fields.insert(name.clone(), value.clone());
+                *own = fields.into();
+            }
             self.memory.scope.insert(name.clone(), value);
         }
         if let Some(check) = &call.check

@@ -4,14 +4,16 @@ use super::Stop;
 use super::address::{Addresses, Origin};
 use super::coding::{LARGEST_REPLY_MB, unpacked};
 use super::exchange::{Exchange, recorded};
+use super::jar::Jar;
 use super::memory::Memory;
 use super::reply::Reply;
 use super::request::Outgoing;
+use super::traces::Receiver;
 use crate::Template;
 use crate::document::Problem;
 use std::thread;
 use std::time::Duration;
-use web::ureq::http::header::{CONTENT_TYPE, LOCATION};
+use web::ureq::http::header::{CONTENT_TYPE, LOCATION, SET_COOKIE};
 use web::ureq::http::{Method, Request};
 use web::ureq::{self, Agent};
 
@@ -24,6 +26,7 @@ const FIRST_GUESSED_WAIT: Duration = Duration::from_millis(500);
 pub struct Client {
     agent: Agent,
     pub addresses: Addresses,
+    pub receiver: Option<Receiver>,
 }
 
 impl Client {
@@ -36,22 +39,35 @@ impl Client {
             .timeout_global(Some(template.timeout))
             .max_idle_connections(IDLE_CONNECTIONS)
             .max_idle_connections_per_host(IDLE_CONNECTIONS);
-        Ok(Client { agent: config.build().new_agent(), addresses: Addresses::new(template, memory)? })
+        let receiver = |address: &crate::language::Pattern| {
+            let given = memory.text(address).unwrap_or_default();
+            let message = |error| format!("cannot receive traces at {given}: {error}");
+            Receiver::start(&given).map_err(|error| Problem { line: address.line, message: message(error) })
+        };
+        let receiver = template.traces.as_ref().map(receiver).transpose()?;
+        Ok(Client { receiver, agent: config.build().new_agent(), addresses: Addresses::new(template, memory)? })
     }
 
     /// A status that the call `expects` is its reply, whatever it would mean otherwise.
     pub fn send(
         &self,
         mut outgoing: Outgoing,
-        expects: &[i32],
+        jar: &Jar,
+        expects: impl Fn(i32) -> bool,
         template: &Template,
         exchanges: &mut Vec<Exchange>,
     ) -> Result<Reply, Stop> {
         let (mut redirects, mut waited) = (0, Duration::ZERO);
+        let mut cookies = Vec::new();
         loop {
-            let reply = self.exchange(&outgoing, exchanges)?;
+            let mut reply = self.exchange(&outgoing, jar, exchanges)?;
+            jar.take_from(&reply.headers, &outgoing.url);
+            // A login sets its cookie in the redirect, and the template reads the page that follows.
+            cookies.extend(reply.headers.get_all(SET_COOKIE).iter().cloned());
+            reply.headers.remove(SET_COOKIE);
+            reply.headers.extend(cookies.iter().map(|cookie| (SET_COOKIE, cookie.clone())));
             match reply.status {
-                status if expects.contains(&status) => return Ok(reply),
+                status if expects(status) => return Ok(reply),
                 301..=303 | 307 | 308 if reply.headers.contains_key(LOCATION) => {
                     redirects += 1;
                     if redirects > MOST_REDIRECTS {
@@ -79,13 +95,17 @@ impl Client {
         }
     }
 
-    fn exchange(&self, outgoing: &Outgoing, exchanges: &mut Vec<Exchange>) -> Result<Reply, Stop> {
+    fn exchange(&self, outgoing: &Outgoing, jar: &Jar, exchanges: &mut Vec<Exchange>) -> Result<Reply, Stop> {
         let request = format!("{} {}", outgoing.method, self.addresses.shown(&outgoing.url));
         let mut exchange = Exchange::new(request, outgoing.sent.clone());
-        let reply = self.transmit(outgoing).map_err(|error| {
+        let reply = self.transmit(outgoing, jar).map_err(|error| {
             let origin = Origin::of(&outgoing.url).expect("the guard has passed it");
             Stop::Unavailable(match error {
                 ureq::Error::Timeout(_) => format!("no answer from {origin} within `timeout`"),
+                _ if error.to_string().contains("certificate") => format!(
+                    "{origin} is not trusted: {error}. Add its certificate authority to the system's, \
+                     or on Linux name it in SSL_CERT_FILE"
+                ),
                 ureq::Error::Io(error) => format!("no answer from {origin}: {error}"),
                 _ => format!("no answer from {origin}: {error}"),
             })
@@ -100,9 +120,11 @@ impl Client {
         reply
     }
 
-    fn transmit(&self, outgoing: &Outgoing) -> Result<Reply, ureq::Error> {
+    fn transmit(&self, outgoing: &Outgoing, jar: &Jar) -> Result<Reply, ureq::Error> {
         let mut request = Request::builder().method(outgoing.method.clone()).uri(outgoing.url.clone());
-        for (name, value) in &outgoing.headers {
+        let mut headers = outgoing.headers.clone();
+        jar.add_to(&mut headers, &outgoing.url);
+        for (name, value) in &headers {
             request = request.header(name, value);
         }
         // Many servers insist on a length for these, if only 0.

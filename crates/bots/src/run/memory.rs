@@ -1,11 +1,12 @@
 //! What a bot knows: named values, the actors' credentials, and which of all that is secret.
 
 use super::Stop;
+use super::jar::Jar;
 use super::secrets::Secrets;
 use crate::Template;
 use crate::document::Problem;
-use crate::language::{Expression, Json, Part, Pattern, Scope, as_text};
-use crate::template::Deed;
+use crate::language::{Expression, Json, Part, Pattern, Scope, absent, as_text, is_absent};
+use crate::template::{Deed, Named};
 use minijinja::Value;
 use minijinja::value::Serde;
 use std::collections::{BTreeMap, BTreeSet};
@@ -16,6 +17,7 @@ pub struct Memory {
     pub scope: Scope,
     /// Of each actor that has been made.
     pub credentials: BTreeMap<String, HeaderMap>,
+    pub jars: BTreeMap<String, Jar>,
     pub secrets: Secrets,
 }
 
@@ -51,7 +53,7 @@ impl Memory {
             }
         }
         let scope = Scope::from([("env".to_owned(), environment.into())]);
-        Ok(Memory { scope, credentials: BTreeMap::new(), secrets })
+        Ok(Memory { scope, credentials: BTreeMap::new(), jars: BTreeMap::new(), secrets })
     }
 
     pub fn shadow(&mut self, values: Scope) -> Shadowed {
@@ -122,6 +124,18 @@ impl Memory {
         self.escaped(pattern, str::to_owned)
     }
 
+    /// Of a query or a form, without those that the step lacks.
+    pub fn fields(&mut self, fields: &Named<Pattern>) -> Result<Named<String>, Stop> {
+        let mut filled = Vec::new();
+        for (name, pattern) in fields {
+            if !pattern.whole().is_some_and(|it| it.evaluate(&self.scope).is_ok_and(|value| is_absent(&value))) {
+                filled.push((name.clone(), self.text(pattern)?));
+            }
+        }
+        Ok(filled)
+    }
+
+    /// An object of which the step has no field is left out as well.
     pub fn json(&mut self, json: &Json) -> Result<Value, Stop> {
         Ok(match json {
             Json::Plain(plain) => Serde(plain).into(),
@@ -129,10 +143,15 @@ impl Memory {
                 Some(expression) => self.argument(expression)?,
                 None => self.text(pattern)?.into(),
             },
-            Json::List(items) => items.iter().map(|item| self.json(item)).collect::<Result<_, _>>()?,
+            Json::List(items) => {
+                let items: Vec<Value> = items.iter().map(|item| self.json(item)).collect::<Result<_, _>>()?;
+                items.into_iter().filter(|item| !is_absent(item)).collect()
+            }
             Json::Object(fields) => {
-                let fields = fields.iter().map(|(key, value)| Ok((self.text(key)?, self.json(value)?)));
-                fields.collect::<Result<Scope, _>>()?.into()
+                let filled = fields.iter().map(|(key, value)| Ok((self.text(key)?, self.json(value)?)));
+                let mut filled: Scope = filled.collect::<Result<_, _>>()?;
+                filled.retain(|_, value| !is_absent(value));
+                if filled.is_empty() && !fields.is_empty() { absent() } else { filled.into() }
             }
         })
     }

@@ -5,13 +5,16 @@ mod bot;
 mod coding;
 mod command;
 mod exchange;
+mod facts;
 mod http;
+mod jar;
 mod memory;
 mod oracle;
 mod reply;
 mod request;
 mod secrets;
 mod sighting;
+mod traces;
 
 pub use exchange::Exchange;
 pub use reply::REPLY_NAMES;
@@ -24,6 +27,9 @@ use memory::Memory;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
+/// Hears of each request and command, with its secrets hidden.
+pub type Tracer = fn(&Exchange);
+
 /// A template with its shared actors made and its set-up done. Many threads may run flows on one.
 pub struct Runner<'t> {
     template: &'t Template,
@@ -32,6 +38,7 @@ pub struct Runner<'t> {
     memory: Memory,
     /// The longest that an action has taken to show.
     lag: Mutex<Duration>,
+    tracer: Option<Tracer>,
 }
 
 /// No text in it holds a secret.
@@ -54,21 +61,21 @@ enum Stop {
 }
 
 impl<'t> Runner<'t> {
-    pub fn start(template: &'t Template) -> Result<Runner<'t>, Error> {
+    pub fn start(template: &'t Template, tracer: Option<Tracer>) -> Result<Runner<'t>, Error> {
         let mut memory = Memory::new(template).map_err(|problem| problem.in_file(&template.path))?;
         let client = Client::new(template, &mut memory).map_err(|problem| problem.in_file(&template.path))?;
-        let mut bot = Bot::new(template, &client, memory);
+        let mut bot = Bot::new(template, &client, memory, tracer);
         if let Err(stop) = bot.create(&template.actors).and_then(|()| bot.perform(&template.setup)) {
             let error = bot.error("could not set the service up", stop);
             bot.clean_up(&template.teardown);
             return Err(error);
         }
         let memory = bot.memory;
-        Ok(Runner { template, client, memory, lag: Mutex::default() })
+        Ok(Runner { template, client, memory, lag: Mutex::default(), tracer })
     }
 
     fn bot(&self) -> Bot<'_> {
-        Bot::new(self.template, &self.client, self.memory.clone())
+        Bot::new(self.template, &self.client, self.memory.clone(), self.tracer)
     }
 
     /// Asks the service, if the template says how.
@@ -91,7 +98,13 @@ impl<'t> Runner<'t> {
         let secrets = &bot.memory.secrets;
         let outcome = match outcome {
             Outcome::Passed => Outcome::Passed,
-            Outcome::Failed(it) => Outcome::Failed(flows::Mismatch { cause: secrets.hide(&it.cause), ..it }),
+            Outcome::Failed(it) => Outcome::Failed(flows::Mismatch {
+                cause: secrets.hide(&it.cause),
+                observed: it.observed.map(|actions| {
+                    actions.into_iter().map(|it| if it.contains(" = ") { secrets.hide(&it) } else { it }).collect()
+                }),
+                ..it
+            }),
             Outcome::Unavailable(reason) => Outcome::Unavailable(secrets.hide(&reason)),
             Outcome::Inexpressible(reason) => Outcome::Inexpressible(secrets.hide(&reason)),
         };
@@ -107,6 +120,12 @@ impl<'t> Runner<'t> {
 }
 
 impl Run {
+    /// Of a run that did not pass, the request that tells best why: the last that its steps made.
+    pub fn last_exchange(&self) -> Option<&Exchange> {
+        let explains = |it: &&Exchange| it.step.is_some() && !it.conditions.is_empty();
+        self.exchanges.iter().rfind(explains).or_else(|| self.exchanges.iter().rfind(|it| it.step.is_some()))
+    }
+
     pub fn without_requests(outcome: Outcome) -> Run {
         Run { outcome, exchanges: Vec::new(), warnings: Vec::new(), time: Duration::ZERO }
     }

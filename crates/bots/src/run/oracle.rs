@@ -3,8 +3,9 @@
 use super::Stop;
 use super::bot::Bot;
 use super::sighting::{Sightings, Since};
+use super::traces::Trace;
 use crate::Template;
-use flows::{Flow, Mismatch, Outcome};
+use flows::{Flow, Mismatch, Outcome, Step};
 use std::collections::BTreeSet;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
@@ -12,22 +13,28 @@ use std::{mem, thread};
 
 const SHORTEST_SETTLE: Duration = Duration::from_millis(250);
 
+const SPAN_CHECK: Duration = Duration::from_millis(5);
+
 type Actions = BTreeSet<String>;
 
 pub fn judge(bot: &mut Bot, flow: &Flow, lag: &Mutex<Duration>) -> Outcome {
     let template = bot.template;
-    let mut oracle = Oracle { held: Sightings::new(), observed: None, lag };
+    let mut oracle = Oracle { held: Sightings::new(), observed: None, trace: None, lag };
+    bot.memory.scope.entry("cast".to_owned()).or_insert_with(|| template.cast_of(flow));
     for (index, step) in flow.steps.iter().enumerate() {
-        let shadowed = bot.memory.shadow(template.scope_of(step, index + 1));
+        let shadowed = bot.memory.shadow(template.scope_of(step, index + 1, &bot.memory.scope));
         let ready = if index == 0 { prepare(bot) } else { Ok(()) };
+        if index == 0 {
+            // Its inputs may name what the set-up has made.
+            bot.memory.shadow(template.scope_of(step, 1, &bot.memory.scope));
+        }
         let first_exchange = bot.exchanges.len();
-        let result =
-            ready.and_then(|()| oracle.step(bot, &step.actions).map_err(|stop| bot.crash().map_or(stop, Stop::Failed)));
+        let result = ready.and_then(|()| oracle.step(bot, step).map_err(|stop| bot.crash().map_or(stop, Stop::Failed)));
         let wrong: Actions = oracle.observed.iter().flat_map(|observed| observed ^ &step.actions).collect();
         for exchange in &mut bot.exchanges[first_exchange..] {
             exchange.step = Some(index + 1);
             exchange.conditions.retain(|condition| {
-                wrong.contains(&condition.action)
+                wrong.iter().any(|action| flows::once(action) == condition.action || *action == condition.action)
                     || template.undo.get(&condition.action).is_some_and(|undoing| wrong.contains(undoing))
             });
         }
@@ -63,25 +70,38 @@ struct Oracle<'r> {
     held: Sightings,
     /// The latest whole observation of this step.
     observed: Option<Actions>,
+    /// Of this step.
+    trace: Option<Trace>,
     lag: &'r Mutex<Duration>,
 }
 
 impl Oracle<'_> {
-    fn step(&mut self, bot: &mut Bot, expected: &Actions) -> Result<(), Stop> {
-        let template = bot.template;
+    fn step(&mut self, bot: &mut Bot, step: &Step) -> Result<(), Stop> {
+        let (template, expected) = (bot.template, &step.actions);
         self.observed = None;
         bot.seen.clear();
         (bot.origins.step, bot.origins.is_observing) = (bot.origins.step + 1, false);
-        bot.perform(&template.step)?;
-        let direct: Actions = mem::take(&mut bot.seen).into_keys().collect();
+        bot.trace = bot.client.receiver.as_ref().map(|receiver| receiver.begin());
+        let made = bot.perform(&template.step);
+        self.trace = bot.trace.take();
+        made?;
+        let mut direct: Actions = mem::take(&mut bot.seen).into_keys().collect();
+        direct.extend(bot.facts.take(expected).map_err(|status| {
+            self.observed = Some([status.to_string()].into());
+            let logged = step.status().map(|it| format!(" in place of {it}")).unwrap_or_default();
+            Stop::Failed(format!("{} gave {status}{logged}", step.event.as_deref().unwrap_or("the step")))
+        })?);
         bot.origins.is_observing = true;
+        let is_watched = !template.observe.is_empty() || self.trace.is_some();
+        let deadline = if is_watched { template.deadline } else { Duration::ZERO };
+        self.await_spans(template)?;
         let (acted, mut waited) = (Instant::now(), None);
-        let mut holding = bot.poll(template.deadline, |bot| {
+        let mut holding = bot.poll(deadline, |bot| {
             waited = Some(waited.map_or(Duration::ZERO, |_| acted.elapsed()));
             self.compare(bot, &direct, expected)
         })?;
         let settle = self.settle(template, waited.unwrap_or_default());
-        if !settle.is_zero() && !template.observe.is_empty() {
+        if !settle.is_zero() && is_watched {
             thread::sleep(settle);
             // A queue that is emptied by being read does not show its events twice.
             let seen = if template.settle.is_some() { &direct } else { expected };
@@ -96,6 +116,22 @@ impl Oracle<'_> {
             }
         }
         self.held = holding;
+        Ok(())
+    }
+
+    /// With no span at all, it would seem that the service did nothing.
+    fn await_spans(&self, template: &Template) -> Result<(), Stop> {
+        let started = Instant::now();
+        while self.trace.as_ref().is_some_and(|trace| trace.actions(&[]).is_none()) {
+            if started.elapsed() > template.timeout {
+                return Err(Stop::Unavailable(
+                    "no span came for a request within `timeout`. Have the service export its traces over OTLP/HTTP \
+                     to the address in `traces`, and take up `traceparent`"
+                        .into(),
+                ));
+            }
+            thread::sleep(SPAN_CHECK);
+        }
         Ok(())
     }
 
@@ -120,7 +156,9 @@ impl Oracle<'_> {
         });
         let ended = self.held.keys().filter(|&action| !holding.contains_key(action));
         let undone = ended.filter_map(|action| template.undo.get(action));
-        let observed: Actions = direct.iter().chain(new.map(|(action, _)| action)).chain(undone).cloned().collect();
+        let new = new.map(|(action, now)| flows::repeated(action, now.new_times(self.held.get(action))));
+        let done = self.trace.as_ref().and_then(|trace| trace.actions(&template.noise)).unwrap_or_default();
+        let observed: Actions = direct.iter().chain(undone).cloned().chain(new).chain(done).collect();
         let cause = difference(expected, &observed);
         self.observed = Some(observed);
         if cause.is_empty() { Ok(holding) } else { Err(Stop::Failed(cause)) }

@@ -2,10 +2,11 @@
 
 use crate::language::Scope;
 use encoding_rs::Encoding;
+use flows::fact::Answer;
 use minijinja::Value;
 use minijinja::value::Serde;
 use web::ureq::http::HeaderMap;
-use web::ureq::http::header::{CONTENT_TYPE, SET_COOKIE};
+use web::ureq::http::header::{CONTENT_TYPE, LOCATION, SET_COOKIE};
 
 pub const REPLY_NAMES: [&str; 5] = ["status", "body", "text", "headers", "cookies"];
 
@@ -28,6 +29,11 @@ impl Reply {
             Some(encoding) => Reply { body: encoding.decode(&self.body).0.into_owned().into_bytes(), ..self },
             None => self,
         }
+    }
+
+    pub fn answer(&self) -> Answer {
+        let location = self.headers.get(LOCATION).and_then(|it| it.to_str().ok());
+        Answer::new(self.status as u16, serde_json::from_slice(&self.body).ok(), location)
     }
 
     pub fn scope(&self) -> Scope {

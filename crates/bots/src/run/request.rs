@@ -5,7 +5,7 @@ use super::address::Addresses;
 use super::exchange::recorded;
 use super::memory::Memory;
 use super::secrets::{is_sensitive, mask_query};
-use crate::language::{Part, Pattern, unique};
+use crate::language::{Part, Pattern, is_absent, unique};
 use crate::template::{Body, Content, Named, Request, Upload};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use web::ureq::http::header::CONTENT_TYPE;
@@ -22,6 +22,8 @@ pub struct Outgoing {
     pub body: Option<Vec<u8>>,
     /// The body, as it is recorded.
     pub sent: String,
+    /// Of its query, and of its form or JSON.
+    pub fields: serde_json::Value,
 }
 
 pub fn url_escaped(text: &str) -> String {
@@ -45,18 +47,30 @@ fn xml_escaped(text: &str) -> String {
 
 /// The request's own headers win over those `inherited` from the template and the actor.
 pub fn prepare(request: &Request, inherited: HeaderMap, memory: &mut Memory, to: &Addresses) -> Result<Outgoing, Stop> {
-    let url = url(&request.url, memory, to)?;
+    let query = memory.fields(&request.query)?;
+    let url = url(&request.url, &query, memory, to)?;
     let mut headers = inherited;
     headers.extend(fill_headers(&request.headers, memory, is_sensitive)?);
-    let mut outgoing = Outgoing { method: request.method.clone(), url, headers, body: None, sent: String::new() };
+    let mut outgoing = Outgoing {
+        method: request.method.clone(),
+        url,
+        headers,
+        body: None,
+        sent: String::new(),
+        fields: query.into_iter().collect(),
+    };
     if let Some(body) = &request.body {
         outgoing.attach(body, memory)?;
     }
     Ok(outgoing)
 }
 
-fn url(pattern: &Pattern, memory: &mut Memory, addresses: &Addresses) -> Result<Uri, Stop> {
-    let url = memory.fill(pattern, |url, value| {
+fn encoded(fields: &Named<String>) -> String {
+    fields.iter().map(|(name, value)| [url_escaped(name), url_escaped(value)].join("=")).collect::<Vec<_>>().join("&")
+}
+
+fn url(pattern: &Pattern, query: &Named<String>, memory: &mut Memory, addresses: &Addresses) -> Result<Uri, Stop> {
+    let mut url = memory.fill(pattern, |url, value| {
         // No escape keeps a server from reading these as another path: /users/{{ id }} would mean all users.
         if url.ends_with('/') && !url.contains('?') && ["", ".", ".."].contains(&value) {
             return Err("is empty or dots, which cannot be a segment of a path");
@@ -64,6 +78,9 @@ fn url(pattern: &Pattern, memory: &mut Memory, addresses: &Addresses) -> Result<
         url.push_str(&url_escaped(value));
         Ok(())
     })?;
+    if !query.is_empty() {
+        url = format!("{url}{}{}", if url.contains('?') { '&' } else { '?' }, encoded(query));
+    }
     match pattern.parts.first() {
         Some(Part::Literal(start)) if start.starts_with('/') => addresses.below_service(&url),
         _ => addresses.link(&url),
@@ -100,17 +117,27 @@ fn header_value(text: &str, pattern: &Pattern) -> Result<HeaderValue, Stop> {
 }
 
 impl Outgoing {
+    fn note(&mut self, body: serde_json::Value) {
+        match (&mut self.fields, body) {
+            (serde_json::Value::Object(known), serde_json::Value::Object(more)) => known.extend(more),
+            (fields, body) => *fields = body,
+        }
+    }
+
     fn attach(&mut self, body: &Body, memory: &mut Memory) -> Result<(), Stop> {
         let stated = self.headers.get(CONTENT_TYPE).and_then(|it| it.to_str().ok()).unwrap_or_default().to_lowercase();
         let (bytes, media_type) = match body {
             Body::Json(json) => {
-                let text = serde_json::to_vec(&memory.json(json)?);
-                (text.map_err(|error| Stop::Inexpressible(format!("a body is not JSON: {error}")))?, "application/json")
+                let json = memory.json(json)?;
+                let text = if is_absent(&json) { Ok(b"{}".to_vec()) } else { serde_json::to_vec(&json) };
+                let text = text.map_err(|error| Stop::Inexpressible(format!("a body is not JSON: {error}")))?;
+                self.note(serde_json::from_slice(&text).unwrap_or_default());
+                (text, "application/json")
             }
             Body::Form(fields) => {
-                let fields =
-                    fields.iter().map(|(name, it)| Ok([url_escaped(name), url_escaped(&memory.text(it)?)].join("=")));
-                (fields.collect::<Result<Vec<_>, _>>()?.join("&").into_bytes(), FORM)
+                let fields = memory.fields(fields)?;
+                self.note(fields.iter().cloned().collect());
+                (encoded(&fields).into_bytes(), FORM)
             }
             Body::Multipart(parts) => return self.attach_parts(parts, memory),
             Body::Raw(raw) => (content(raw, &stated, memory)?, BYTES),

@@ -29,6 +29,16 @@ pub enum Since {
 }
 
 impl Sighting {
+    /// How often it has happened in the latest step, where the template says that it can be counted.
+    pub fn new_times(&self, before: Option<&Sighting>) -> u64 {
+        let earlier = before.filter(|it| it.question == self.question).and_then(|it| it.times).unwrap_or_default();
+        match (self.shows, self.times) {
+            (Some(Shows::Step), Some(times)) => times,
+            (Some(Shows::History), Some(times)) => times.saturating_sub(earlier),
+            _ => 1,
+        }
+    }
+
     pub fn since(&self, before: &Sighting) -> Since {
         let is_about_another = self.question != before.question;
         match self.shows {

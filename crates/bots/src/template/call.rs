@@ -7,7 +7,8 @@ use crate::language::{Expression, Json, Pattern};
 use std::path::Path;
 use std::time::Duration;
 
-const COMMON_KEYS: [&str; 9] = ["name", "as", "when", "poll", "capture", "credentials", "check", "actions", "shows"];
+const COMMON_KEYS: [&str; 10] =
+    ["name", "as", "when", "poll", "capture", "credentials", "check", "actions", "shows", "facts"];
 
 pub struct Call {
     pub line: usize,
@@ -26,6 +27,8 @@ pub struct Call {
     /// Each action, with the condition under which it is observed.
     pub actions: Named<Expression>,
     pub shows: Option<Shows>,
+    /// The step's facts are about the last reply that this call gets.
+    pub has_facts: bool,
 }
 
 /// What the reply of an observation covers.
@@ -97,6 +100,7 @@ impl Call {
             check: node.optional("check", Expression::read)?,
             actions: node.named("actions", Expression::read)?,
             shows: node.optional("shows", Shows::read)?,
+            has_facts: node.optional("facts", Node::boolean)?.unwrap_or_default(),
         })
     }
 

@@ -2,7 +2,7 @@
 
 use super::{Call, Deed, Template};
 use crate::document::{Node, Problem, suggestion};
-use crate::language::{Expression, FUNCTIONS};
+use crate::language::{Expression, FUNCTIONS, LATER_NAMES};
 use crate::run::REPLY_NAMES;
 use std::collections::BTreeSet;
 
@@ -69,7 +69,10 @@ fn check_sections(template: &Template, root: &Node) -> Result<(), Problem> {
     if template.step.is_empty() {
         return Err(root.problem("there is nothing to do. Add a [[step]] with a request or a command."));
     }
-    if actions.is_empty() && template.all_calls().all(|call| call.check.is_none()) {
+    if actions.is_empty()
+        && template.traces.is_none()
+        && template.all_calls().all(|call| call.check.is_none() && !call.has_facts)
+    {
         return Err(root.problem("nothing is observed. Add an [[observe]] with actions.NAME = \"CONDITION\"."));
     }
     if let Some(first) = template.version.first()
@@ -141,7 +144,7 @@ impl<'t> Names<'t> {
         for path in &expression.paths {
             let mut parts = path.split('.');
             let (name, field) = (parts.next().unwrap_or_default(), parts.next());
-            if has_reply && REPLY_NAMES.contains(&name) {
+            if (has_reply && REPLY_NAMES.contains(&name)) || name == "cookies" || LATER_NAMES.contains(&name) {
                 continue;
             }
             self.check_name(name, expression.line)?;
@@ -149,7 +152,12 @@ impl<'t> Names<'t> {
             match (name, field, actor) {
                 ("env", None, _) => return problem(expression.line, "name the variable, as env.NAME.".to_owned()),
                 ("inputs", Some(input), _) => {
-                    require("input", input, self.template.inputs.iter().map(String::as_str), expression.line)?;
+                    require(
+                        "input",
+                        input,
+                        self.template.inputs.iter().map(|(name, _)| name.as_str()),
+                        expression.line,
+                    )?;
                 }
                 (_, Some(field), Some((_, calls))) => {
                     let captured = self.template.captured_by(calls).into_iter();

@@ -1,8 +1,9 @@
 //! Whether a template can run a flow at all, told without a request.
 
 use super::{Call, Deed, Template};
-use crate::language::{Expression, FUNCTIONS, Scope};
+use crate::language::{Expression, FUNCTIONS, LATER_NAMES, Scope};
 use flows::Flow;
+use flows::fact::Fact;
 use std::collections::BTreeSet;
 
 impl Template {
@@ -10,17 +11,28 @@ impl Template {
     pub fn expresses(&self, flow: &Flow) -> Result<(), String> {
         let mut observable = self.observable_actions();
         observable.extend(self.undo.values().map(String::as_str));
-        if let Some(action) =
-            flow.steps.iter().flat_map(|step| &step.actions).find(|it| !observable.contains(it.as_str()))
-        {
+        let has_facts = self.all_calls().any(|call| call.has_facts);
+        let is_observable = |action: &str| {
+            observable.contains(action)
+                || observable.contains(flows::once(action))
+                || (self.traces.is_some() && action.starts_with(flows::span::DOES))
+                || (has_facts && Fact::parse(action).is_some())
+        };
+        if let Some(action) = flow.steps.iter().flat_map(|step| &step.actions).find(|it| !is_observable(it)) {
             let remedy = text::did_you_mean(action, observable).unwrap_or_else(|| "Add it to an [[observe]].".into());
             return Err(format!("the template cannot observe the action {action:?}. {remedy}"));
         }
         let mut known = self.captured_by(&self.setup);
-        known.extend(self.all_actors().map(|(name, _)| name.as_str()).chain(FUNCTIONS).chain(["env"]));
+        known.extend(
+            self.all_actors()
+                .map(|(name, _)| name.as_str())
+                .chain(FUNCTIONS)
+                .chain(LATER_NAMES)
+                .chain(["env", "cookies"]),
+        );
         let mut walk = Walk { template: self, known, step: Scope::new() };
         for (index, step) in flow.steps.iter().enumerate() {
-            walk.step = self.scope_of(step, index + 1);
+            walk.step = self.scope_of(step, index + 1, &Scope::new());
             if index == 0 {
                 walk.calls(&self.before)?;
             }

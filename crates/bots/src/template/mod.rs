@@ -4,6 +4,7 @@ mod call;
 mod check;
 mod command;
 mod expresses;
+mod input;
 mod request;
 mod script;
 
@@ -13,15 +14,28 @@ pub use request::{Body, Content, Request, Upload};
 
 use crate::Error;
 use crate::document::{self, Node, Problem};
-use crate::language::{Expression, Pattern, Scope};
-use flows::{Input, Step};
+use crate::language::{Expression, Pattern, Scope, as_text, is_absent};
+use flows::{Flow, Step};
+use input::{Type, placeholder};
 use minijinja::Value;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-const SETTINGS: [&str; 10] =
-    ["format", "url", "hosts", "inputs", "timeout", "deadline", "settle", "longest-wait", "retry-after", "shows"];
+const SETTINGS: [&str; 12] = [
+    "format",
+    "url",
+    "hosts",
+    "inputs",
+    "timeout",
+    "deadline",
+    "settle",
+    "longest-wait",
+    "retry-after",
+    "shows",
+    "traces",
+    "noise",
+];
 const SECTIONS: [&str; 13] = [
     "headers",
     "version",
@@ -50,9 +64,13 @@ pub type Named<T> = Vec<(String, T)>;
 pub struct Template {
     pub(crate) path: PathBuf,
     pub(crate) url: Option<Pattern>,
+    /// Where the service sends its spans.
+    pub(crate) traces: Option<Pattern>,
+    /// What spans tell that is no action.
+    pub(crate) noise: Vec<String>,
     pub(crate) hosts: Vec<Pattern>,
     pub(crate) headers: Named<Pattern>,
-    pub(crate) inputs: Vec<String>,
+    pub(crate) inputs: Named<Type>,
     pub(crate) timeout: Duration,
     pub(crate) deadline: Duration,
     pub(crate) settle: Option<Duration>,
@@ -91,14 +109,17 @@ impl Template {
         let calls = |node: &Node| Call::read_all(node, folder);
         let section = |key| root.optional(key, calls).map(Option::unwrap_or_default);
         let duration = |key, default| root.optional(key, Node::duration).map(|it| it.unwrap_or(default));
-        let paper_inputs = || [flows::CONTENT, flows::TAGS, flows::DECISION].map(str::to_owned).into();
+        let paper_inputs =
+            || [flows::CONTENT, flows::TAGS, flows::DECISION].map(|name| (name.to_owned(), Type::Text)).into();
         let hosts = root.get("hosts").map(Node::items).unwrap_or_default();
         Ok(Template {
             path: path.to_owned(),
             url: root.optional("url", Pattern::read)?,
+            traces: root.optional("traces", Pattern::read)?,
+            noise: root.optional("noise", Node::scalars)?.unwrap_or_default(),
             hosts: hosts.iter().map(Pattern::read).collect::<Result<_, _>>()?,
             headers: root.named("headers", request::read_header)?,
-            inputs: root.optional("inputs", Node::scalars)?.unwrap_or_else(paper_inputs),
+            inputs: root.optional("inputs", Type::read_all)?.unwrap_or_else(paper_inputs),
             timeout: duration("timeout", DEFAULT_TIMEOUT)?,
             deadline: duration("deadline", DEFAULT_DEADLINE)?,
             settle: root.optional("settle", Node::duration)?,
@@ -140,9 +161,9 @@ impl Template {
         sections.into_iter().chain(actors).chain(variants).chain(self.routines.values()).flatten()
     }
 
-    /// Those of `url` and `hosts`.
+    /// Those of `url`, `hosts` and `traces`.
     pub(crate) fn address_expressions(&self) -> impl Iterator<Item = &Expression> {
-        self.url.iter().chain(&self.hosts).flat_map(Pattern::expressions)
+        self.url.iter().chain(&self.hosts).chain(&self.traces).flat_map(Pattern::expressions)
     }
 
     pub(crate) fn all_expressions(&self) -> impl Iterator<Item = &Expression> {
@@ -175,12 +196,13 @@ impl Template {
 
     /// The variants for an input's value: one, or one for each member of a set.
     pub(crate) fn choose(&self, input: &str, default: Option<&str>, scope: &Scope) -> Result<Vec<&[Call]>, String> {
-        let given = scope.get(input).filter(|value| value.as_str() != Some(""));
+        let given = scope.get(input).filter(|value| value.as_str() != Some("") && !is_absent(value));
+        let word = |value: &Value| as_text(value).unwrap_or_default();
         let values: Vec<String> = match (given, default) {
             (Some(value), _) if value.as_object().is_some() => {
-                value.try_iter().into_iter().flatten().map(|member| member.to_string()).collect()
+                value.try_iter().into_iter().flatten().map(|member| word(&member)).collect()
             }
-            (Some(value), _) => vec![value.to_string()],
+            (Some(value), _) => vec![word(value)],
             (None, default) => vec![default.unwrap_or_default().to_owned()],
         };
         let variants = &self.variants[input];
@@ -195,23 +217,32 @@ impl Template {
         values.iter().map(variant).collect()
     }
 
-    /// What expressions know of a step. `number` counts from 1.
-    pub(crate) fn scope_of(&self, step: &Step, number: usize) -> Scope {
-        let value = |input: &Input| match input {
-            Input::Text(text) => Value::from(text),
-            Input::Set(members) => members.iter().collect(),
-        };
-        let declared = step.inputs.iter().filter(|(name, _)| self.inputs.contains(name));
-        let inputs: Scope = declared.map(|(name, input)| (name.clone(), value(input))).collect();
+    /// What expressions know of a step. `number` counts from 1, and `known` is what the run has captured.
+    pub(crate) fn scope_of(&self, step: &Step, number: usize, known: &Scope) -> Scope {
+        let value = |(name, kind): &(String, Type)| Some((name.clone(), kind.value(step.inputs.get(name), known)?));
+        let inputs: Scope = self.inputs.iter().filter_map(value).collect();
         let mut scope = Scope::from([("step".to_owned(), number.into()), ("inputs".to_owned(), inputs.clone().into())]);
-        scope.extend(inputs);
+        scope.extend(inputs.into_iter().filter(|(name, _)| self.bare_inputs().any(|it| it == name)));
         scope.extend(step.event.as_ref().map(|event| ("event".to_owned(), event.into())));
         scope
     }
 
+    /// Those that can be named without `inputs.`. A request's fields cannot, since they may be called anything.
+    fn bare_inputs(&self) -> impl Iterator<Item = &str> {
+        self.inputs.iter().filter(|(_, kind)| *kind != Type::Field).map(|(name, _)| name.as_str())
+    }
+
     /// The names to which a step may give a value.
     pub(crate) fn step_names(&self) -> impl Iterator<Item = &str> {
-        ["step", "event", "inputs"].into_iter().chain(self.inputs.iter().map(String::as_str))
+        ["step", "event", "inputs"].into_iter().chain(self.bare_inputs())
+    }
+
+    /// The actors whom a flow names: as the one who acts, or as in `<other.id>`.
+    pub(crate) fn cast_of(&self, flow: &Flow) -> Value {
+        let values = flow.steps.iter().flat_map(|step| step.inputs.values()).flat_map(flows::Input::values);
+        let owners = values.filter_map(|value| placeholder(value)?.split('.').next());
+        let named: BTreeSet<&str> = flow.values(flows::ACTOR).chain(owners).collect();
+        self.all_actors().map(|(name, _)| name.as_str()).filter(|name| named.contains(name)).collect()
     }
 }
 

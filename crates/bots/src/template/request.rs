@@ -7,12 +7,13 @@ use std::path::Path;
 use web::ureq::http::{HeaderName, Method};
 
 pub const METHODS: [&str; 7] = ["get", "post", "put", "patch", "delete", "head", "options"];
-pub const KEYS: [&str; 7] = ["status", "headers", "json", "form", "multipart", "body", "file"];
+pub const KEYS: [&str; 8] = ["status", "headers", "query", "json", "form", "multipart", "body", "file"];
 const BODY_KEYS: [&str; 5] = ["json", "form", "multipart", "body", "file"];
 
 pub struct Request {
     pub method: Method,
     pub url: Pattern,
+    pub query: Named<Pattern>,
     pub headers: Named<Pattern>,
     pub body: Option<Body>,
 }
@@ -45,11 +46,18 @@ impl Request {
             return Err(second.problem(format!("a request has one body. Keep one of: {}.", BODY_KEYS.join(", "))));
         }
         let method = verb.key.to_uppercase().parse().expect("it is one of METHODS");
-        Ok(Request { method, url: read_url(verb)?, headers: call.named("headers", read_header)?, body })
+        Ok(Request {
+            method,
+            url: read_url(verb)?,
+            query: call.named("query", Pattern::read)?,
+            headers: call.named("headers", read_header)?,
+            body,
+        })
     }
 
     pub fn expressions(&self) -> Vec<&Expression> {
-        let mut patterns: Vec<&Pattern> = self.headers.iter().map(|(_, value)| value).chain([&self.url]).collect();
+        let mut patterns: Vec<&Pattern> =
+            self.headers.iter().chain(&self.query).map(|(_, value)| value).chain([&self.url]).collect();
         let mut expressions = Vec::new();
         match &self.body {
             None => {}

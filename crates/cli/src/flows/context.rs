@@ -4,8 +4,8 @@ use super::settings::{File, Settings};
 use crate::args::Start;
 use crate::config;
 use crate::failure::Failure;
-use crate::output::{warn, write};
-use bots::Template;
+use crate::output::{remark, warn, write};
+use bots::{Exchange, Template, Tracer};
 use flows::Day;
 use ledger::{Ledger, Location};
 use std::env;
@@ -23,12 +23,13 @@ pub struct Context {
     pub settings: Settings,
     /// Whether the user has said where the ledger is.
     pub is_ledger_named: bool,
+    pub tracer: Option<Tracer>,
     location: Location,
     run_day: Option<Day>,
 }
 
 impl Context {
-    pub fn new(start: &Start, ledger: Option<String>, run_day: Option<Day>) -> Result<Context, Failure> {
+    pub fn new(start: &Start, ledger: Option<String>, run_day: Option<Day>, traces: bool) -> Result<Context, Failure> {
         let dir = start.folder()?;
         let (folder, File { flows: settings }) = config::nearest(&dir)?.unwrap_or((&dir, File::default()));
         let ledger = ledger.or_else(|| env::var("MANTIC_LEDGER").ok().filter(|text| !text.is_empty()));
@@ -37,7 +38,22 @@ impl Context {
             Some(given) => Location::parse(&given, &dir)?,
             None => Location::parse(settings.ledger.as_deref().unwrap_or(DEFAULT_LEDGER), folder)?,
         };
-        Ok(Context { folder: folder.to_owned(), dir, settings, is_ledger_named, location, run_day })
+        let trace: Tracer = |exchange: &Exchange| remark(&exchange.to_string());
+        Ok(Context {
+            tracer: traces.then_some(trace),
+            folder: folder.to_owned(),
+            dir,
+            settings,
+            is_ledger_named,
+            location,
+            run_day,
+        })
+    }
+
+    /// Takes up what `init` has written.
+    pub fn reread_settings(&mut self) -> Result<(), Failure> {
+        self.settings = config::nearest::<File>(&self.dir)?.map(|(_, file)| file.flows).unwrap_or_default();
+        Ok(())
     }
 
     /// The day on which a run counts, if it is made now.

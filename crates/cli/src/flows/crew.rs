@@ -6,7 +6,7 @@ use crate::args::parse_time;
 use crate::config::time_limit;
 use crate::failure::Failure;
 use crate::output::warn;
-use bots::Runner;
+use bots::{Exchange, Runner};
 use clap::Args;
 use flows::{Flow, Outcome, Run, Tally};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -65,13 +65,15 @@ pub struct Shift {
     pub recorded: u64,
     /// Why the service could not be tested.
     pub outage: Option<String>,
+    /// For each test that has failed, a request that tells why. The ledger keeps no reply.
+    pub evidence: BTreeMap<Flow, Exchange>,
     outages_in_a_row: usize,
     tallies: BTreeMap<Flow, Tally>,
     warned: BTreeSet<String>,
 }
 
-/// A run, and what could not be cleaned up after it.
-type Made = (Run, Vec<String>);
+/// A run, what it warns of, and the request that tells why it failed.
+type Made = (Run, Vec<String>, Option<Exchange>);
 
 impl Pace {
     /// The command line over `mantic.toml`.
@@ -82,6 +84,12 @@ impl Pace {
             rate: self.rate.or(stored.rate),
             lease: self.lease.or(stored.lease),
         }
+    }
+
+    /// Where nothing else is said: enough runs to stage a test in one round, as fast as the service answers.
+    pub fn or_hurried(self, runs_to_stage: u64) -> Pace {
+        let repeat = NonZeroU16::new(runs_to_stage.try_into().unwrap_or(u16::MAX));
+        Pace { repeat: self.repeat.or(repeat), rate: self.rate.or(Some(f64::INFINITY)), ..self }
     }
 
     pub fn jobs(&self) -> usize {
@@ -134,7 +142,8 @@ impl Crew<'_> {
                 let until_start = has_room(&held).then(|| next_start.saturating_duration_since(Instant::now()));
                 let pause = until_start.unwrap_or(POLL).min(POLL).min(term / 3);
                 if let Ok((lease, made)) = receiver.recv_timeout(pause) {
-                    let (run, warnings) = made.unwrap_or_else(|panic| panic::resume_unwind(panic));
+                    let (run, warnings, evidence) = made.unwrap_or_else(|panic| panic::resume_unwind(panic));
+                    shift.evidence.extend(evidence.map(|exchange| (lease.flow.clone(), exchange)));
                     held.retain(|other| *other != lease);
                     shift.record(ledger, &lease, &run)?;
                     for warning in warnings.into_iter().filter(|warning| shift.warned.insert(warning.clone())) {
@@ -160,12 +169,13 @@ impl Crew<'_> {
         let day = self.context.today();
         match self.version() {
             Ok(version) => {
-                let bots::Run { outcome, warnings, .. } = self.runner.run(flow);
-                (Run { day, version, outcome }, warnings)
+                let run = self.runner.run(flow);
+                let evidence = run.last_exchange().filter(|_| matches!(run.outcome, Outcome::Failed(_))).cloned();
+                (Run { day, version, outcome: run.outcome }, run.warnings, evidence)
             }
             Err(error) => {
                 let reason = error.to_string().lines().next().unwrap_or_default().to_owned();
-                (Run { day, version: None, outcome: Outcome::Unavailable(reason) }, Vec::new())
+                (Run { day, version: None, outcome: Outcome::Unavailable(reason) }, Vec::new(), None)
             }
         }
     }

@@ -18,7 +18,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use text::{counted, grouped};
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub struct DeployArgs {
     /// Commit the tests on this branch, made from HEAD if it is new, and leave the work tree as it is
     #[arg(long, value_name = "NAME")]

@@ -4,7 +4,7 @@ use super::shown::Shown;
 use super::snapshot::Snapshot;
 use crate::failure::Failure;
 use anstyle::{AnsiColor, Style};
-use bots::Template;
+use bots::{Exchange, Template};
 use flows::{Blame, Diagnosis, Finding, Flow, Test, by_cause};
 use ledger::Ledger;
 use serde::Serialize;
@@ -23,6 +23,9 @@ pub struct Group<'a> {
     pub blame: Option<Blame>,
     /// The commonest in production first.
     pub tests: Vec<Member<'a>>,
+    /// Of one of them, if this process has run it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub request: Option<Exchange>,
 }
 
 #[derive(Serialize)]
@@ -73,7 +76,7 @@ pub fn gather<'a>(
     for ((kind, blame), members) in alike {
         for (cause, mut tests) in by_cause(members) {
             tests.sort_by_key(|member| Reverse(member.cases));
-            groups.push(Group { kind, cause, blame: blame.clone(), tests });
+            groups.push(Group { kind, cause, blame: blame.clone(), tests, request: None });
         }
     }
     groups.sort_by_key(|group| (group.kind, Reverse(group.tests.len())));
@@ -153,6 +156,8 @@ pub fn text(groups: &[Group], is_whole: bool) -> String {
                 lines.push(format!("    {}  {dim}{}{dim:#}", member.flow.0, member.facts()));
                 lines.extend(member.instead(kind).map(|(label, flow)| format!("      {label}: {flow}")));
             }
+            let request = group.request.as_ref().map(ToString::to_string).unwrap_or_default();
+            lines.extend(request.lines().map(|line| format!("      {dim}{}{dim:#}", printable(line))));
             lines.extend(more(group.tests.len(), most_tests, "more test").map(|more| format!("    {more}")));
         }
         lines.extend(more(groups.len(), most_groups, "more cause").map(|more| format!("  {more}")));

@@ -29,10 +29,10 @@ Examples:
   mantic flows ingest postgresql://reader@db/logs --table reviews --since 2024-03-01
   mantic flows ingest trino://reader@trino:8080/hive/logs --table reviews";
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub struct IngestArgs {
-    /// CSV, TSV, JSON Lines or Parquet, plain or in gzip or zstd: a file, a folder, a glob, or - for standard input.
-    /// Or the postgresql:// or trino:// URL of a warehouse
+    /// CSV, TSV, JSON Lines, logfmt, Parquet, an access log, a HAR or OTLP, plain or in gzip or zstd: a file, a folder,
+    /// a glob, or - for standard input. Or the postgresql:// or trino:// URL of a warehouse
     #[arg(value_name = "LOG", required = true)]
     logs: Vec<String>,
 
@@ -78,6 +78,10 @@ enum Input {
 }
 
 impl IngestArgs {
+    pub fn of(logs: Vec<String>) -> IngestArgs {
+        IngestArgs { logs, ..IngestArgs::default() }
+    }
+
     fn input(&self, dir: &Path) -> Result<Input, Failure> {
         let refusal = |cause: &str| Err(Failure::Usage(cause.to_owned()));
         match self.logs.iter().find_map(|word| Warehouse::parse(word).transpose()).transpose()? {
@@ -120,6 +124,10 @@ pub fn run(context: &Context, args: IngestArgs) -> Result<ExitCode, Failure> {
     let mut watcher = Watcher::new(args.rejects.as_ref().map(|file| context.dir.join(file)))?;
     let ledger = &mut context.create_ledger()?;
     let result = match input {
+        Input::Files(logs) if logs::is_traffic(&logs, &config)? => {
+            let traffic = logs::Traffic::new(&context.settings.traffic, &context.folder)?;
+            logs::ingest_traffic(&logs, &config, &traffic, options, ledger, &mut watcher)
+        }
         Input::Files(logs) => logs::ingest_files(&logs, &config, options, ledger, &mut watcher),
         Input::Table(it) => logs::ingest_table(&it, &config, args.since..=args.until, options, ledger, &mut watcher),
     };

@@ -8,6 +8,7 @@ mod deploy;
 mod findings;
 mod ingest;
 mod init;
+mod learn;
 mod overview;
 mod report;
 mod run;
@@ -45,10 +46,17 @@ pub struct FlowsArgs {
     /// The day on which runs count, such as 2024-03-31 [default: today in UTC]
     #[arg(long, value_name = "DAY", global = true, help_heading = EVERY_COMMAND)]
     run_day: Option<flows::Day>,
+
+    /// Show each request that bots make, and its reply, on standard error
+    #[arg(long, global = true, help_heading = EVERY_COMMAND)]
+    trace: bool,
 }
 
 #[derive(Subcommand)]
 enum Command {
+    /// Take a log to deployed tests: init if need be, ingest, run rounds, and deploy
+    Learn(learn::LearnArgs),
+
     /// Look at a log, and write a configuration and a template to start from
     Init(init::InitArgs),
 
@@ -91,8 +99,9 @@ fn at_least_one(text: &str) -> Result<NonZeroU16, &'static str> {
 }
 
 pub fn run(args: FlowsArgs) -> Result<ExitCode, Failure> {
-    let context = Context::new(&args.start, args.ledger, args.run_day);
+    let context = Context::new(&args.start, args.ledger, args.run_day, args.trace);
     match args.command {
+        Command::Learn(args) => learn::run(context?, args),
         Command::Init(args) => init::run(&context?, args),
         Command::Ingest(args) => ingest::run(&context?, args),
         Command::Sample(args) => sample::run(&context?, args),

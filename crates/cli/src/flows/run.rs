@@ -65,40 +65,56 @@ pub fn run(context: &Context, args: RunArgs) -> Result<ExitCode, Failure> {
     let mut ledger = context.ledger()?;
     let template = context.template()?;
     let (sampling, pace) = (args.sampling.over(&context.settings.sample), args.pace.over(&context.settings.run));
+    let planner = |snapshot: &Snapshot| plan(snapshot, &sampling, &template);
+    let (round, shift) = round(context, &mut ledger, &template, &pace, args.service_version.as_deref(), planner)?;
+    let status = tell(context, &mut ledger, &template, round, &shift, args.format)?;
+    check_outage(&shift).map(|()| status)
+}
+
+/// Takes up an unfinished round, or else makes the one that `planner` gives. It has no number if there was nothing to run.
+pub fn round(
+    context: &Context,
+    ledger: &mut Ledger,
+    template: &Template,
+    pace: &Pace,
+    version: Option<&str>,
+    planner: impl FnOnce(&Snapshot) -> Result<Vec<Planned>, Failure>,
+) -> Result<(Option<i64>, Shift), Failure> {
     let open = ledger.open_round(context.today())?;
     let plan = match open {
         Some(_) => Vec::new(),
-        None => plan(&Snapshot::read(context, &mut ledger)?, &sampling, &template)?,
+        None => planner(&Snapshot::read(context, ledger)?)?,
     };
     if open.is_none() && plan.is_empty() {
-        return tell(context, &mut ledger, &template, None, &Shift::default(), args.format);
+        return Ok((None, Shift::default()));
     }
 
     // Before a round is queued, so that a service that is down leaves none behind.
-    let runner = Runner::start(&template)?;
-    let crew = Crew { context, runner: &runner, version: args.service_version.as_deref(), pace: &pace };
+    let runner = Runner::start(template, context.tracer)?;
+    let crew = Crew { context, runner: &runner, version, pace };
     let worked = crew.version().map_err(Failure::from).and_then(|_| {
         let round = match open {
             Some(round) => join(round),
-            None => start(&mut ledger, &Plan { day: context.today(), tests: &plan, repeat: pace.repeat() })?,
+            None => start(ledger, &Plan { day: context.today(), tests: &plan, repeat: pace.repeat() })?,
         };
-        Ok((round.number, crew.work(&mut ledger, round)?))
+        Ok((Some(round.number), crew.work(ledger, round)?))
     });
     if let Err(error) = runner.finish() {
         warn(&error.to_string());
     }
-    let (round, shift) = worked?;
-    let status = tell(context, &mut ledger, &template, Some(round), &shift, args.format)?;
-    match shift.outage {
-        Some(reason) => Err(Failure::Unable(format!(
+    worked
+}
+
+pub fn check_outage(shift: &Shift) -> Result<(), Failure> {
+    shift.outage.as_ref().map_or(Ok(()), |reason| {
+        Err(Failure::Unable(format!(
             "the round stopped: {reason}\nSuch runs count neither as passed nor as failed. Run again when the service is up"
-        ))),
-        None => Ok(status),
-    }
+        )))
+    })
 }
 
 /// The sample, then the staged tests.
-fn plan(snapshot: &Snapshot, sampling: &Sampling, template: &Template) -> Result<Vec<Planned>, Failure> {
+pub fn plan(snapshot: &Snapshot, sampling: &Sampling, template: &Template) -> Result<Vec<Planned>, Failure> {
     snapshot.warn_of_misspelt_tags();
     let can_run = |flow: &Flow| template.expresses(flow).is_ok();
     let sample = sampling.sample(snapshot, can_run)?;
@@ -123,7 +139,7 @@ fn join(round: Round) -> Round {
     round
 }
 
-fn tell(
+pub fn tell(
     context: &Context,
     ledger: &mut Ledger,
     template: &Template,
@@ -140,6 +156,10 @@ fn tell(
     runs.iter().for_each(|(_, run)| tally.count(&run.outcome));
     let flows: BTreeSet<&Flow> = runs.iter().map(|(flow, _)| flow).collect();
     let overview = Overview::of(&snapshot, Vec::new());
+    let mut findings = findings::gather(ledger, &snapshot, Some(template), |flow| flows.contains(flow))?;
+    for group in &mut findings {
+        group.request = group.tests.iter().find_map(|member| shift.evidence.get(member.flow.0)).cloned();
+    }
     let summary = Summary {
         format: 1,
         round,
@@ -151,7 +171,7 @@ fn tell(
         staged: overview.phases[&Phase::Staging].tests,
         ready: overview.ready,
         coverage: overview.coverage.iter().find(|row| row.day == snapshot.today),
-        findings: findings::gather(ledger, &snapshot, Some(template), |flow| flows.contains(flow))?,
+        findings,
     };
     match format {
         Format::Text => {

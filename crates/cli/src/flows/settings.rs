@@ -18,6 +18,7 @@ pub struct File {
 pub struct Settings {
     pub ledger: Option<String>,
     pub log: logs::Config,
+    pub traffic: logs::TrafficConfig,
     pub template: Option<PathBuf>,
     pub tests: Option<PathBuf>,
     roles: Roles,

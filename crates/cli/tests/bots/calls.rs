@@ -3,6 +3,8 @@
 use crate::server::{Reply, Server};
 use crate::{Project, assert_has};
 use serde_json::json;
+use std::io::{BufRead, BufReader};
+use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 const ONE_CALL: &str = "[step]\nget = '/thing'\nactions.done = 'status == 200'\n";
@@ -224,4 +226,86 @@ fn a_command_is_a_stimulus_or_an_observation() {
     }
     let template = format!("timeout = '100ms'\nstep.run = ['sh', '-c', 'sleep 600; true']\n{observe}");
     assert_eq!(Project::new("http://unused.test", &template).outcome(), "unavailable: sh did not end within `timeout`");
+}
+
+#[test]
+fn each_actor_keeps_its_own_cookies_also_from_a_redirect_and_knows_its_own_fields() {
+    let server = Server::start(|request| match request.path.strip_prefix("/login/") {
+        Some(name) => {
+            Reply::new(302, "").header("Location", "/home").header("Set-Cookie", &format!("sid={name}; Path=/"))
+        }
+        None => Reply::ok(""),
+    });
+    let template = "
+        actors.ann = [{ capture.name = \"'a'\" }, { post = '/login/{{ ann.name }}', capture.sid = 'cookies.sid' }]
+        fresh-actors.bob = { post = '/login/b' }
+        step = [
+            { as = 'ann', get = '/{{ ann.sid }}' },
+            { as = 'bob', get = '/{{ cookies.sid }}' },
+            { get = '/nobody', actions.done = 'true' },
+        ]";
+    assert_eq!(Project::new(&server.url, template).outcome(), "passed");
+    let seen = Vec::from_iter(
+        server.requests().iter().map(|it| format!("{} {}", it.path, it.header("cookie").unwrap_or("-"))),
+    );
+    assert_eq!(seen, ["/login/a -", "/home sid=a", "/login/b -", "/home sid=b", "/a sid=a", "/b sid=b", "/nobody -"]);
+}
+
+#[test]
+fn an_input_has_its_declared_type_and_is_left_out_where_the_step_has_none() {
+    let server = scripted([]);
+    let template = "
+        inputs = { n = 'number', gift = 'boolean', zip = 'text', odd = 'number', empty = 'number', gone = 'field' }
+        [step]
+        post = '/'
+        query = { n = '{{ n }}', gone = '{{ inputs.gone }}' }
+        json = { n = '{{ n }}', gift = '{{ gift }}', zip = '{{ zip }}', odd = '{{ odd }}', empty = '{{ empty }}' }
+        actions.done = 'true'";
+    let project = Project::new(&server.url, template);
+    let inputs = "inputs = { n = '2.5', gift = 'True', zip = '12345', odd = 'many', empty = '' }";
+    project.write_test("one", &[crate::PLAIN_STEP, inputs].concat());
+    assert_eq!(project.outcome(), "passed");
+    assert_eq!(server.lines(), ["POST /?n=2.5"]);
+    assert_eq!(server.requests()[0].json(), json!({"n": 2.5, "gift": true, "zip": "12345", "odd": "many"}));
+}
+
+#[test]
+fn a_round_shows_the_reply_that_failed_and_a_trace_shows_every_request() {
+    let server = Server::start(|request| {
+        Reply::new(if request.path == "/in" { 200 } else { 400 }, r#"{"error": "no stock", "token": "Zq81Xw"}"#)
+    });
+    let project = Project::new(
+        &server.url,
+        "actors.ann.post = '/in'\nstep = { as = 'ann', post = '/buy', actions.done = 'body.ok' }",
+    );
+    project.workspace.write("log.csv", "time,content,tags,decision,actions\n2024-03-01,c,t,d,done\n");
+    project.flows(&["ingest", "log.csv"]);
+    let ran = project.flows(&["run", "--trace"]);
+    let refusal = r#"-> 400 {"error":"no stock","token":"[hidden]"}"#;
+    assert_has(&ran.stdout, &["POST /buy answered 400", refusal]);
+    assert_has(&ran.stderr, &["ann: POST /in\n  -> 200 [hidden]\n", "ann: POST /buy\n", refusal]);
+}
+
+#[test]
+fn https_works_with_a_certificate_that_is_trusted_and_only_then() {
+    let project = Project::new("", ONE_CALL);
+    let request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes";
+    for more in [
+        "-subj /CN=ca -keyout ca.key -out ca.crt",
+        "-subj /CN=x -keyout key -out crt -CA ca.crt -CAkey ca.key -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:FALSE",
+    ] {
+        project.workspace.tool("openssl", &Vec::from_iter([request, more].iter().flat_map(|it| it.split(' '))));
+    }
+    let mut server = Command::new("openssl");
+    server
+        .args("s_server -accept 127.0.0.1:0 -cert crt -key key -www -naccept 2".split(' '))
+        .current_dir(project.workspace.path());
+    let mut server = server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    let mut lines = BufReader::new(server.stdout.take().unwrap()).lines().map(Result::unwrap);
+    let url = lines.find_map(|line| Some(format!("https://{}", line.strip_prefix("ACCEPT ")?))).unwrap();
+    let project = project.with("SERVICE_URL", &url);
+    let outcomes = [project.outcome(), project.with("SSL_CERT_FILE", "ca.crt").outcome()];
+    server.kill().and_then(|()| server.wait()).unwrap();
+    assert_has(&outcomes[0], &["unavailable", "is not trusted", "SSL_CERT_FILE"]);
+    assert_eq!(outcomes[1], "passed");
 }

@@ -118,6 +118,8 @@ fn an_action_that_happens_again_is_seen() {
     }
     assert_has(&charged(&format!("get = '/all', shows = 'history', {listed}"), true, false).0, &["missing charge"]);
     assert_has(&charged(&format!("get = '/last', {listed}"), false, true).1, &["no telling whether it happened again"]);
+    let doubled = "get = '/all', shows = 'history', actions.charge = '2 * body.charges'";
+    assert_has(&charged(doubled, false, false).0, &["missing charge; extra charge 2 times"]);
     assert_eq!(charged(&format!("get = '/all', shows = 'state', {listed}"), false, false).1, "");
 }
 

@@ -26,9 +26,9 @@ pub struct Request {
 }
 
 pub struct Reply {
-    status: u16,
-    headers: String,
-    body: Vec<u8>,
+    pub status: u16,
+    pub headers: String,
+    pub body: Vec<u8>,
 }
 
 impl Server {

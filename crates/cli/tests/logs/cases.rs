@@ -76,3 +76,23 @@ fn each_step_has_its_own_inputs_and_actions() {
     workspace.try_ingest(&["log"]).assert_refused(0, &["line 3: `case` is empty"]);
     assert_eq!(workspace.counted(), ["2024-03-01 1 report [spam] ban => [ban]; appeal [] restore => [unban]"]);
 }
+
+#[test]
+fn an_application_log_is_filtered_and_its_effects_become_actions() {
+    let workspace = Workspace::with_log(
+        r#"time=2024-03-01T10:00:00Z level=info msg="cache warmed"
+time=2024-03-01T10:00:01Z level=info order=1 msg="order placed"
+time=2024-03-01T10:00:02Z level=debug order=1 msg="entering pay"
+time=2024-03-01T10:00:03Z level=info order=1 msg="order paid"
+time=2024-03-01T10:00:04Z level=info order=1 msg=charge
+time=2024-03-01T10:00:05Z level=warn order=1 msg="mail \"receipt\""
+time=2024-03-01T10:00:06Z level=info order=1 msg=charge
+"#,
+    );
+    workspace.configure(
+        "case = 'order'\nevent = 'msg'\nonly.level = ['info', 'warn']\nexcept.order = ''\naction-events = ['charge', 'mail *']",
+    );
+    workspace.try_ingest(&["log"]).assert_refused(0, &["left out 2 rows"]);
+    let flow = r#"2024-03-01 1 "order placed"; "order paid" => ["charge 2 times", "mail \"receipt\""]"#;
+    assert_eq!(workspace.counted(), [flow]);
+}

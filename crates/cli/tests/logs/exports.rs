@@ -148,3 +148,28 @@ fn nested_fields_are_mapped_and_nothing_else_is_kept() {
         }
     }
 }
+
+#[test]
+fn gzip_may_be_joined_and_padded_with_zeros() {
+    let (first, second) = CLEAN.split_at(50);
+    let workspace = Workspace::with_log([gzip(first), vec![0; 70_000], gzip(second), vec![0; 512]].concat());
+    workspace.ingest(&["log"]);
+    assert_eq!(workspace.counted(), COUNTED);
+}
+
+#[test]
+fn of_a_delta_table_only_the_present_files_count() {
+    let workspace = Workspace::new();
+    workspace.write("table/old", CLEAN.replace("photo", "wrong"));
+    workspace.write("table/a b/new", CLEAN);
+    let commit = |version: u8, lines: &str| workspace.write(&format!("table/_delta_log/{version:020}.json"), lines);
+    commit(0, "{\"protocol\": {\"minReaderVersion\": 1}}\n{\"add\": {\"path\": \"old\", \"deletionVector\": null}}\n");
+    commit(1, "{\"add\": {\"path\": \"a%20b/new\"}}\n{\"remove\": {\"path\": \"old\"}}\n");
+    workspace.ingest(&["table"]);
+    assert_eq!(workspace.counted(), COUNTED);
+    commit(
+        2,
+        "{\"add\": {\"path\": \"a%20b/new\", \"deletionVector\": {\"storageType\": \"u\"}}}\n{\"remove\": {\"path\": \"a%20b/new\"}}",
+    );
+    workspace.try_ingest(&["table"]).assert_refused(2, &["deletion vectors"]);
+}

@@ -52,3 +52,18 @@ fn it_overwrites_nothing_and_asks_what_the_log_does_not_tell() {
     workspace.run(&["flows", "init", "log"]).assert_refused(2, &["has [flows.log] already"]);
     assert_eq!((fs::read_to_string(&file).unwrap(), fs::read_to_string(template).unwrap()), (written, "mine".into()));
 }
+
+#[test]
+fn it_sees_a_key_that_comes_late_and_gives_each_event_its_own_typed_inputs() {
+    let row = |case: usize, event, more| {
+        format!(r#"{{"time": "2024-03-01", "case": {case}, "event": "{event}", "pad": "{case:300}"{more}}}"#)
+    };
+    let mut rows = Vec::from_iter((0..4_000).map(|n| row(n / 2, "open", "")));
+    rows.extend((0..4).map(|n| row(n, "decide", r#", "decision": 3"#)));
+    let workspace = Workspace::with_log(rows.join("\n"));
+    assert_eq!(workspace.run(&["flows", "init", "log"]).status, 0);
+    let template = fs::read_to_string(workspace.path().join("flows/template.toml")).unwrap();
+    assert!(template.contains(r#"inputs = { decision = "number" }"#), "{template}");
+    let (decide, open) = template.split_once("[variants.event.open]").unwrap();
+    assert!(decide.contains("json.decision") && !open.contains("json.decision"), "{template}");
+}

@@ -137,3 +137,35 @@ fn a_number_is_read_as_its_type_says() {
     workspace.ingest(&["log"]);
     assert_eq!(workspace.counted(), ["2024-03-01 3000000000 4294967295 [18446744073709551615, 7] -1.5 => [-1]"]);
 }
+
+#[test]
+fn a_path_leads_through_a_map() {
+    let schema = "message log {
+        required int64 time;
+        optional group review (MAP) { repeated group key_value { required binary key (STRING); optional binary value (STRING); } }
+    }";
+    let mut bytes = Vec::new();
+    let schema = parse_message_type(schema).unwrap().into();
+    let mut file = SerializedFileWriter::new(&mut bytes, schema, Default::default()).unwrap();
+    let mut group = file.next_row_group().unwrap();
+    column::<Int64Type>(&mut group, std::iter::repeat_n((vec![1_709_251_200], 0), 3));
+    // {note: null, decision: ban, action: banned}, no map, and {action: warned, decision: warn}
+    for (texts, definition) in
+        [("note decision action action decision", [2, 2, 2, 0, 2, 2]), ("ban banned warned warn", [2, 3, 3, 0, 3, 3])]
+    {
+        let mut writer = group.next_column().unwrap().unwrap();
+        let texts = Vec::from_iter(texts.split(' ').map(ByteArray::from));
+        writer.typed::<ByteArrayType>().write_batch(&texts, Some(&definition), Some(&[0, 1, 1, 0, 0, 1])).unwrap();
+        writer.close().unwrap();
+    }
+    group.close().unwrap();
+    file.close().unwrap();
+    let workspace = Workspace::with_log(bytes);
+    assert!(workspace.run(&["flows", "init", "log", "--dry-run"]).stdout.contains("decision = \"review.decision\""));
+    workspace.configure("actions = 'review.action'\ninputs.decision = 'review.decision'");
+    workspace.ingest(&["log"]);
+    assert_eq!(
+        workspace.counted(),
+        ["2024-03-01 1 \"\" => []", "2024-03-01 1 ban => [banned]", "2024-03-01 1 warn => [warned]"]
+    );
+}

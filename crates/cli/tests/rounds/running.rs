@@ -23,11 +23,19 @@ fn a_tuple_that_always_fails_is_a_finding_and_wastes_few_runs() {
 Production and this build disagree: these have never passed
   missing muted; extra banned (1 test)
     video [gore] ban => [muted]  failed 3 of 3 runs, 8 logged cases
+      POST /decide {\"content\":\"video\",\"decision\":\"ban\"}
+        -> 200 {\"action\":\"banned\"}
+        !! banned: `body.action == 'banned'` is true
+        !! muted: `body.action == 'muted'` is false
 
 Production and this build disagree in a minority of cases: this build does what most cases with the same inputs did
   missing muted; extra banned (1 test)
     text [hate] ban => [muted]  failed 3 of 3 runs, 1 logged case
       usual, with 10 cases: text [hate] ban => [banned]
+      POST /decide {\"content\":\"text\",\"decision\":\"ban\"}
+        -> 200 {\"action\":\"banned\"}
+        !! banned: `body.action == 'banned'` is true
+        !! muted: `body.action == 'muted'` is false
 
 The template cannot express these: they count neither as passed nor as failed
   the template cannot observe the action \"fled\". Add it to an [[observe]]. (1 test)

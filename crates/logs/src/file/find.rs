@@ -1,7 +1,8 @@
 //! From the words on a command line to files.
 
-use super::Log;
+use super::{Log, delta};
 use crate::error::{Error, Result};
+use crate::row::Stop;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
@@ -14,20 +15,19 @@ pub fn find_logs(words: &[String], dir: &Path) -> Result<Vec<Log>> {
     let mut logs = Vec::new();
     for word in words {
         if word == "-" {
-            logs.push(Log { name: "standard input".into(), path: None });
+            logs.push(Log::new("standard input".into(), None));
             continue;
         }
         let mut files = Vec::new();
         for path in matches(word, dir)? {
-            files
-                .extend(files_at(path).map_err(|it| Error::Input(format!("{word}: it cannot be read: {}", it.cause)))?);
+            files.extend(files_at(path).map_err(|stop| stop.in_log(word))?);
         }
         if files.is_empty() {
             return Err(Error::Input(format!("{word}: there is no log in it")));
         }
         let base = if Path::new(word).is_absolute() { Path::new("") } else { dir };
         let name = |file: &Path| file.strip_prefix(base).unwrap_or(file).display().to_string();
-        logs.extend(files.into_iter().map(|file| Log { name: name(&file), path: Some(file) }));
+        logs.extend(files.into_iter().map(|file| Log::new(name(&file), Some(file))));
     }
     let mut seen = HashSet::new();
     logs.retain(|log| seen.insert(log.path.as_ref().map(|path| path.canonicalize().unwrap_or(path.clone()))));
@@ -54,7 +54,7 @@ fn matches(word: &str, dir: &Path) -> Result<Vec<PathBuf>> {
     if found.is_empty() { Err(refusal(&"no file matches")) } else { Ok(found) }
 }
 
-fn files_at(path: PathBuf) -> Result<Vec<PathBuf>, text::Unlisted> {
+fn files_at(path: PathBuf) -> Result<Vec<PathBuf>, Stop> {
     if !path.is_dir() {
         return Ok(vec![path]);
     }
@@ -62,7 +62,10 @@ fn files_at(path: PathBuf) -> Result<Vec<PathBuf>, text::Unlisted> {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         BOOKKEEPING.iter().any(|start| name.starts_with(start))
     };
-    let mut files = text::paths_below(&path, &is_bookkeeping)?;
+    if path.join(delta::LOG).is_dir() {
+        return delta::live_files(&path);
+    }
+    let mut files = text::paths_below(&path, &is_bookkeeping).map_err(|it| it.cause)?;
     files.retain(|file| !is_bookkeeping(file));
     Ok(files)
 }

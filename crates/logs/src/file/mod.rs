@@ -1,25 +1,31 @@
 //! Opens a log, tells its format by its content, and hands its rows to a consumer.
 
+mod access;
 mod csv;
+mod delta;
 mod find;
+mod gzip;
 mod json;
+mod logfmt;
 mod parquet;
 mod window;
 
 pub use find::find_logs;
+pub use window::{Rest, Window};
 
 use crate::mapping::Column;
 use crate::row::{Consumer, Stop};
 use encoding_rs_io::DecodeReaderBytesBuilder;
+use std::cell::Cell;
 use std::fs::File;
 use std::io::{self, Cursor, Read};
 use std::path::PathBuf;
-use window::Window;
 
 /// What `zstd --long=30` needs. Memory is only taken for a file that asks for it.
 const LARGEST_ZSTD_WINDOW_LOG: u32 = 30;
 /// A web server may compress what was compressed already.
 const MOST_COMPRESSIONS: usize = 3;
+const BYTES_FOR_NAMES: usize = 16 << 20;
 const HEAD: usize = 512;
 
 /// Where in a file its mark stands, the mark, and what to tell of such a file.
@@ -38,23 +44,42 @@ const FOREIGN: [(usize, &[u8], &str); 12] = [
     (0, b"version https://git-lfs", "a Git LFS pointer. Fetch the file with `git lfs pull`"),
 ];
 
-#[derive(Clone, Debug)]
 pub struct Log {
     /// As the user wrote it.
     pub name: String,
     /// `None` for standard input.
     pub(crate) path: Option<PathBuf>,
+    /// What has been looked at and not yet read. A pipe cannot be opened twice.
+    peeked: Cell<Option<Content>>,
 }
 
 pub enum Content {
     Empty,
     Table(Window),
     Json(Window),
+    Logfmt(Window),
+    Access(Window),
+    Har(Window),
+    Otlp(Window),
     Parquet(parquet::Reader),
 }
 
 impl Log {
+    fn new(name: String, path: Option<PathBuf>) -> Log {
+        Log { name, path, peeked: Cell::default() }
+    }
+
+    pub(crate) fn peek<T>(&self, look: impl FnOnce(&Content) -> T) -> Result<T, Stop> {
+        let content = self.open()?;
+        let seen = look(&content);
+        self.peeked.set(Some(content));
+        Ok(seen)
+    }
+
     pub(crate) fn open(&self) -> Result<Content, Stop> {
+        if let Some(content) = self.peeked.take() {
+            return Ok(content);
+        }
         let mut stream: Box<dyn Read> = Box::new(io::stdin());
         let mut on_disk = None;
         if let Some(path) = &self.path {
@@ -69,7 +94,7 @@ impl Log {
             stream.by_ref().take(HEAD as u64).read_to_end(&mut head)?;
             stream = Box::new(Cursor::new(head.clone()).chain(stream));
             stream = match head[..] {
-                [0x1F, 0x8B, ..] => Box::new(flate2::read::MultiGzDecoder::new(stream)),
+                [0x1F, 0x8B, ..] => Box::new(gzip::Members::new(stream)),
                 // The second is a frame to be skipped, with which pzstd begins.
                 [0x28, 0xB5, 0x2F, 0xFD, ..] | [0x50..=0x5F, 0x2A, 0x4D, 0x18, ..] => {
                     let mut decoder = zstd::Decoder::new(stream)?;
@@ -124,20 +149,47 @@ fn text(head: &[u8], stream: Box<dyn Read>) -> Result<Content, Stop> {
     let window = Window::new(Box::new(decoder.encoding(unmarked).utf8_passthru(true).strip_bom(true).build(stream)))?;
     Ok(if window.is_last() && window.bytes().trim_ascii().is_empty() {
         Content::Empty
+    } else if traffic::is_har(window.bytes()) {
+        Content::Har(window)
+    } else if is_otlp(window.bytes()) {
+        Content::Otlp(window)
     } else if json::begins(window.bytes()) {
         Content::Json(window)
+    } else if access::begins(window.bytes()) {
+        Content::Access(window)
+    } else if logfmt::begins(window.bytes()) {
+        Content::Logfmt(window)
     } else {
         Content::Table(window)
     })
 }
 
+fn is_otlp(text: &[u8]) -> bool {
+    let first_key = text.trim_ascii_start().strip_prefix(b"{").unwrap_or_default().trim_ascii_start();
+    first_key.starts_with(b"\"resourceSpans\"")
+        || (first_key.starts_with(b"\"batches\"") && memchr::memmem::find(text, b"\"spanId\"").is_some())
+}
+
 impl Content {
+    /// Takes in more of a text, so that `names` sees the keys that come late.
+    pub fn look_further(&mut self) -> io::Result<()> {
+        match self {
+            Content::Table(window) | Content::Json(window) | Content::Logfmt(window) => window.hold(BYTES_FOR_NAMES),
+            _ => Ok(()),
+        }
+    }
+
     /// Returns a digest of all that the log holds, mapped or not, and whatever its compression.
     pub fn read(self, columns: &[Column], consumer: &mut impl Consumer) -> Result<u64, Stop> {
         match self {
             Content::Empty => Ok(0),
             Content::Table(mut window) => csv::read(&mut window, columns, consumer).map(|()| window.digest()),
             Content::Json(mut window) => json::read(&mut window, columns, consumer).map(|()| window.digest()),
+            Content::Logfmt(mut window) => logfmt::read(&mut window, columns, consumer).map(|()| window.digest()),
+            Content::Access(mut window) => access::read(&mut window, columns, consumer).map(|()| window.digest()),
+            Content::Har(_) | Content::Otlp(_) => Err(Stop::Whole(
+                "it is recorded traffic, unlike the first log. Ingest it in a command of its own.".into(),
+            )),
             Content::Parquet(reader) => reader.read(columns, consumer).and_then(|()| reader.digest()),
         }
     }
@@ -145,7 +197,9 @@ impl Content {
     /// Of its columns and nested fields, as far as its beginning shows them.
     pub fn names(&self) -> Vec<String> {
         match self {
-            Content::Empty => Vec::new(),
+            Content::Empty | Content::Har(_) | Content::Otlp(_) => Vec::new(),
+            Content::Logfmt(window) => logfmt::names(window.bytes()),
+            Content::Access(_) => access::NAMES.map(str::to_owned).into(),
             Content::Table(window) => csv::names(window),
             Content::Json(window) => json::names(window.bytes()),
             Content::Parquet(reader) => reader.names(),
@@ -202,6 +256,14 @@ mod tests {
             "time;content;tags\n2024-03-01;\"a \\\"b\\\"\";x\n2024-03-02;c;\n",
             "time\tcontent\n1\ta\n2\tb",
         ]);
+    }
+
+    #[test]
+    fn damaged_lines_are_read_or_refused() {
+        let access =
+            r#"shop.test:443 ::1 - ann [01/Mar/2024:10:00:00 -0130] "GET /a?b=\"c\" HTTP/1.1" 200 5 "-" "curl [en]""#;
+        let logfmt = r#"app: time=2024-03-01 msg="a \"b\" \\" empty= flag n=1"#;
+        assert_survives_damage(&[&format!("{access}\r\n{access}"), &format!("{logfmt}\n\n{logfmt}\n")]);
     }
 
     #[test]

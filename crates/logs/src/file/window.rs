@@ -1,5 +1,6 @@
 //! The part of a text that is in memory. A reader looks at it, and asks for more when a record runs past its end.
 
+use crate::row::{Place, Stop};
 use std::hash::Hasher;
 use std::io::{self, Read};
 use twox_hash::XxHash3_64;
@@ -82,8 +83,38 @@ impl Window {
         }
     }
 
+    /// Visits those that are not blank, without their ends. Of one that is too long, it visits the beginning.
+    #[inline]
+    pub fn each_line(&mut self, mut visit: impl FnMut(&[u8], Place) -> Result<(), Stop>) -> Result<(), Stop> {
+        while !self.bytes().is_empty() || self.extend()? {
+            let length = first_line(self.bytes()).len();
+            // The byte after a CR may be its LF.
+            if length + 1 >= self.bytes().len() && self.extend()? {
+                continue;
+            }
+            let (line, rest) = self.bytes().split_at(length);
+            if !line.trim_ascii().is_empty() {
+                visit(line, Place::Line(self.line))?;
+            }
+            if rest.is_empty() { self.skip_line()? } else { self.advance(length + line_end(rest), 1) }
+        }
+        Ok(())
+    }
+
     pub fn digest(&self) -> u64 {
         self.hasher.finish()
+    }
+}
+
+/// All that a window has not yet passed, for a reader that has a buffer of its own.
+pub struct Rest<'a>(pub &'a mut Window);
+
+impl Read for Rest<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.0.hold(1)?;
+        let length = self.0.bytes().read(buffer)?;
+        self.0.advance(length, 0);
+        Ok(length)
     }
 }
 

@@ -49,6 +49,11 @@ pub fn ingest_table(
         || Error::Input("name the table with --table, or with `table` under [flows.log] in mantic.toml".into());
     let name = config.table.as_deref().ok_or_else(no_table)?;
     let mapping = Mapping::new(config)?;
+    if !mapping.filters.is_empty() || !mapping.action_events.is_empty() {
+        return Err(Error::Input(
+            "`only`, `except` and `action-events` are for files. In a warehouse, make a view".into(),
+        ));
+    }
     let zone = mapping.zone.iana_name().unwrap_or("UTC");
     let start = days.start().map_or(PLAUSIBLE_DAYS.start, |day| day.max(PLAUSIBLE_DAYS.start));
     let days = start..days.end().map_or(PLAUSIBLE_DAYS.end, |day| day.next().min(PLAUSIBLE_DAYS.end));

@@ -52,7 +52,11 @@ impl Server {
         let authorization = key.map(|key| HeaderValue::from_str(&format!("Bearer {}", key.trim()))).transpose();
         let authorization =
             authorization.map_err(|_| Error::Usage(format!("{KEY} has a character that no key has")))?;
-        let client = web::client().http_status_as_error(false).max_redirects(0).timeout_global(Some(timeout));
+        let client = web::client()
+            .proxy(web::proxy_for(url))
+            .http_status_as_error(false)
+            .max_redirects(0)
+            .timeout_global(Some(timeout));
         let (agent, limit, is_plain) = (client.build().new_agent(), Cell::new(0), Cell::new(false));
         let server = Server { agent, root, host, authorization, model: String::new(), limit, is_plain };
         Ok(Server { model: model.map_or_else(|| server.only_model(), Ok)?, ..server })

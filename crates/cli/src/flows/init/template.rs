@@ -2,7 +2,6 @@
 
 use bots::{toml_key, toml_text};
 use logs::Starter;
-use toml_writer::ToTomlValue;
 
 const OWN_START: &str = r#"# How bots act on the service, and how they observe it. Replace the paths and fields with your service's.
 format = 1
@@ -40,16 +39,19 @@ pub fn for_log(log: &Starter) -> String {
 }
 
 fn own_steps(log: &Starter) -> String {
-    let mut call = "as = \"bot\"\npost = \"/cases/{{ case }}/steps\"\n".to_owned();
     // The names are of letters, digits and underscores.
-    for input in &log.inputs {
-        call += &format!("json.{} = \"{{{{ inputs['{input}'] }}}}\"\n", toml_key(input));
-    }
-    let start = OWN_START.replace("INPUTS", &log.inputs.to_toml_value());
+    let field = |input: &String| format!("json.{} = \"{{{{ inputs['{input}'] }}}}\"\n", toml_key(input));
+    let call = |inputs: &[String]| {
+        "as = \"bot\"\npost = \"/cases/{{ case }}/steps\"\n".to_owned() + &String::from_iter(inputs.iter().map(field))
+    };
+    let typed = |input: &String| format!("{} = \"{}\"", toml_key(input), log.types.get(input).unwrap_or(&"text"));
+    let start =
+        OWN_START.replace("INPUTS", &format!("{{ {} }}", Vec::from_iter(log.inputs.iter().map(typed)).join(", ")));
     if log.events.is_empty() {
-        return format!("{start}\n[step]\n{call}");
+        return format!("{start}\n[step]\n{}", call(&log.inputs));
     }
-    let variant = |event: &String| format!("\n[variants.event.{}]\n{call}", toml_key(event));
+    let variant =
+        |(event, inputs): (&String, &Vec<String>)| format!("\n[variants.event.{}]\n{}", toml_key(event), call(inputs));
     let variants: String = log.events.iter().map(variant).collect();
     format!("{start}\n# Each kind of event has calls of its own.\n[step]\nchoose = \"event\"\n{variants}")
 }

@@ -93,7 +93,7 @@ impl<'a> Suite<'a> {
     }
 
     fn run_with(&mut self, template: &Template, mut tests: Vec<&mut Tested>) -> Result<(), Failure> {
-        let runner = match Runner::start(template) {
+        let runner = match Runner::start(template, self.context.tracer) {
             Ok(runner) => runner,
             Err(error) if error.is_usage() => return Err(error.into()),
             Err(error) => {

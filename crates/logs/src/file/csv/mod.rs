@@ -17,11 +17,24 @@ const BAD_QUOTE: &str = "a quote is not closed, or one inside a quoted field is 
 
 pub fn names(window: &Window) -> Vec<String> {
     let Some(header) = header::guess(window) else { return Vec::new() };
-    let (mut record, rows) = (Record::new(header.delimiter), &window.bytes()[header.bytes..]);
-    record.split(rows, window.is_last(), Quoting::Doubled);
+    let (mut record, mut rows) = (Record::new(header.delimiter), &window.bytes()[header.bytes..]);
+    // By field, those of its cells that hold JSON, each on a line.
+    let mut documents = vec![Vec::new(); header.names.len()];
+    for _ in 0..crate::starter::ROWS_TO_LOOK_AT {
+        let Split::Record { bytes: bytes @ 1.., .. } = record.split(rows, window.is_last(), Quoting::Doubled) else {
+            break;
+        };
+        for (field, document) in documents.iter_mut().enumerate() {
+            let cell = record.field(field, rows, &mut Vec::new()).trim_ascii().to_vec();
+            if matches!(cell.first(), Some(b'{' | b'[')) {
+                document.extend(cell.into_iter().chain([b'\n']));
+            }
+        }
+        rows = &rows[bytes..];
+    }
     let mut names = Vec::new();
     for (field, name) in header.names.iter().enumerate().filter(|(_, name)| !name.is_empty()) {
-        let inner = super::json::names(record.field(field, rows, &mut Vec::new()));
+        let inner = super::json::names(&documents[field]);
         names.extend(inner.iter().map(|path| format!("{name}.{path}")));
         names.extend(inner.is_empty().then(|| name.clone()));
     }

@@ -14,7 +14,7 @@ use serde_json::Value;
 const MOST_LINES_ABOVE: usize = 20;
 /// A column that so many records lack is misnamed, and the rest need not be read to say so.
 const RECORDS_TO_FIND_A_COLUMN: u64 = 100_000;
-const RECORDS_FOR_NAMES: usize = 1_000;
+const RECORDS_FOR_NAMES: usize = crate::starter::ROWS_TO_LOOK_AT;
 
 /// Comments, a title or a damaged line may come first.
 pub fn begins(text: &[u8]) -> bool {

@@ -128,8 +128,25 @@ impl<'a> Chunk<'a> {
     }
 
     pub fn text(&mut self, row: usize) -> &[u8] {
-        let values = self.levels.values(row);
-        if self.column.max_rep_level() > 0 {
+        self.text_of(self.levels.values(row), self.column.max_rep_level() > 0)
+    }
+
+    /// Of a column with the values of a map.
+    pub fn text_of_entry(&mut self, row: usize, entry: usize) -> &[u8] {
+        let values = self.levels.of_entry(row, entry);
+        self.text_of(values, self.column.max_rep_level() > 1)
+    }
+
+    pub fn items(&mut self, row: usize) -> Vec<String> {
+        self.levels.values(row).map(|at| value::decoded(self.value(at)).into_owned()).collect()
+    }
+
+    pub fn position(&mut self, row: usize, item: &[u8]) -> Option<usize> {
+        self.levels.values(row).position(|at| self.value(at) == item)
+    }
+
+    fn text_of(&mut self, values: Range<usize>, is_list: bool) -> &[u8] {
+        if is_list {
             let items: Vec<String> = values.map(|at| value::decoded(self.value(at)).into_owned()).collect();
             self.scratch = serde_json::to_vec(&items).expect("strings are valid JSON");
             return &self.scratch;
@@ -169,12 +186,31 @@ struct Levels {
     repetition: Vec<i16>,
     /// By row, and one more for the end. It is empty if each row has one value.
     starts: Vec<u32>,
+    /// By row, the place of its first level. They are found only for a map.
+    first_levels: Vec<usize>,
 }
 
 impl Levels {
     #[inline]
     fn values(&self, row: usize) -> Range<usize> {
         if self.starts.is_empty() { row..row + 1 } else { self.starts[row] as usize..self.starts[row + 1] as usize }
+    }
+
+    /// The values in one entry of a row's map. A null has levels, and no value.
+    fn of_entry(&mut self, row: usize, entry: usize) -> Range<usize> {
+        if self.first_levels.is_empty() {
+            self.first_levels.extend((0..self.repetition.len()).filter(|&level| self.repetition[level] == 0));
+            self.first_levels.push(self.repetition.len());
+        }
+        let (mut entries, start) = (0, self.values(row).start);
+        let mut found = start..start;
+        for level in self.first_levels[row]..self.first_levels[row + 1] {
+            entries += usize::from(self.repetition[level] == 1);
+            let is_present = self.definition[level] == self.present;
+            found.start += usize::from(is_present && entries < entry);
+            found.end += usize::from(is_present && entries <= entry);
+        }
+        found
     }
 
     fn read<T: DataType>(
@@ -187,6 +223,7 @@ impl Levels {
         self.definition.clear();
         self.repetition.clear();
         self.starts.clear();
+        self.first_levels.clear();
         let (read, _, levels) =
             reader.read_records(rows, Some(&mut self.definition), Some(&mut self.repetition), values)?;
         let is_plain = levels == rows && values.len() == rows;

@@ -4,7 +4,7 @@ use crate::time::{MICROS_A_DAY, Stamp};
 use parquet::basic::{ConvertedType, LogicalType, TimeUnit, Type as Physical};
 use parquet::schema::types::{ColumnDescriptor, Type};
 
-/// Of each leaf in order: its path, without the two levels that Parquet puts into every list.
+/// Of each leaf in order: its path, without the levels that Parquet puts into every list and map.
 pub fn names(root: &Type) -> Vec<String> {
     let mut names = Vec::new();
     root.get_fields().iter().for_each(|field| collect(field, field.name(), &mut names));
@@ -25,6 +25,11 @@ fn collect(field: &Type, path: &str, names: &mut Vec<String>) {
                 || repeated.name() == "array"
                 || repeated.name().ends_with("_tuple");
             collect(if is_element { repeated } else { &repeated.get_fields()[0] }, path, names);
+        }
+        [entry] if super::map::is_map(field) => {
+            for (part, name) in entry.get_fields().iter().zip(["key", "value"]) {
+                collect(part, &format!("{path}.{name}"), names);
+            }
         }
         fields => fields.iter().for_each(|field| collect(field, &format!("{path}.{}", field.name()), names)),
     }

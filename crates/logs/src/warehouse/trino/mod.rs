@@ -68,7 +68,7 @@ struct QueryError {
 
 impl Trino {
     pub fn new(url: &Url, zone: &str) -> Trino {
-        let client = web::client().http_status_as_error(false).max_redirects(0);
+        let client = web::client().proxy(web::proxy_for(&url.origin)).http_status_as_error(false).max_redirects(0);
         let agent = client.timeout_connect(Some(CONNECT_TIMEOUT)).timeout_global(Some(PATIENCE)).build().into();
         Trino { url: url.clone(), zone: zone.to_owned(), agent, has_answered: false }
     }

@@ -1,0 +1,106 @@
+//! The common and combined formats of Apache's and nginx's access logs, with or without the virtual host.
+
+use super::window::Window;
+use crate::mapping::{self, Column};
+use crate::row::{Consumer, Place, Row, Stop};
+use crate::time::{MICROS_A_DAY, MICROS_A_SECOND, Stamp};
+use memchr::{memchr, memchr2};
+
+pub const NAMES: [&str; 8] = ["time", "client", "user", "method", "path", "status", "referer", "agent"];
+const MONTHS: &[u8; 36] = b"JanFebMarAprMayJunJulAugSepOctNovDec";
+const LINES_TO_TELL: usize = 20;
+
+pub fn begins(text: &[u8]) -> bool {
+    let lines = || text.split(|&byte| byte == b'\n').filter(|line| !line.trim_ascii().is_empty()).take(LINES_TO_TELL);
+    // A server may write its other messages into the same stream.
+    3 * lines().filter(|line| split(line).is_some()).count() > lines().count()
+}
+
+pub fn read(window: &mut Window, columns: &[Column], consumer: &mut impl Consumer) -> Result<(), Stop> {
+    let places = mapping::locate(columns, &NAMES.map(str::to_owned)).map_err(Stop::Whole)?;
+    let mut date = ([0; 11], 0);
+    window.each_line(|line, place: Place| match split(line) {
+        Some(fields) => {
+            consumer.offer(&mut Line { stamp: stamp(fields[0], &mut date), fields, places: &places }, place)
+        }
+        None => Ok(consumer.reject(place, "it is no line of an access log".into())),
+    })
+}
+
+/// In the order of `NAMES`.
+#[inline]
+fn split(line: &[u8]) -> Option<[&[u8]; 8]> {
+    let open = memchr(b'[', line).filter(|&it| it > 0).or_else(|| Some(1 + memchr(b'[', line.get(1..)?)?))?;
+    let close = open + memchr(b']', &line[open..])?;
+    let mut who = line[..open].trim_ascii_end().rsplit(|&byte| byte == b' ');
+    let (user, _, client) = (who.next()?, who.next()?, who.next()?);
+    let (request, rest) = quoted(&line[close + 1..])?;
+    let status = rest.trim_ascii_start().get(..3).filter(|it| it.iter().all(u8::is_ascii_digit))?;
+    let (referer, rest) = quoted(rest).unwrap_or_default();
+    let (method, target) =
+        memchr(b' ', request).map_or((request, &[][..]), |space| (&request[..space], &request[space + 1..]));
+    let path = &target[..memchr(b' ', target).unwrap_or(target.len())];
+    let given = |field| if field == b"-" { &[][..] } else { field };
+    Some([
+        &line[open + 1..close],
+        client,
+        given(user),
+        method,
+        path,
+        status,
+        given(referer),
+        given(quoted(rest).unwrap_or_default().0),
+    ])
+}
+
+/// The first text in quotes, and what follows. Apache writes a quote within it as `\"`.
+#[inline]
+fn quoted(text: &[u8]) -> Option<(&[u8], &[u8])> {
+    let start = text.iter().position(|&byte| byte == b'"')? + 1;
+    let mut end = start;
+    loop {
+        end += memchr2(b'"', b'\\', text.get(end..)?)?;
+        if text[end] == b'"' {
+            return Some((&text[start..end], &text[end + 1..]));
+        }
+        end += 2;
+    }
+}
+
+/// Of `31/Mar/2024:10:00:00 +0200`. Any other form is left to the clock. `known` is the latest date with its day.
+#[inline]
+fn stamp(time: &[u8], known: &mut ([u8; 11], i64)) -> Option<Stamp> {
+    let time: &[u8; 26] = time.try_into().ok()?;
+    let two = |at: usize| {
+        (time[at].is_ascii_digit() && time[at + 1].is_ascii_digit())
+            .then(|| i64::from(time[at] - b'0') * 10 + i64::from(time[at + 1] - b'0'))
+    };
+    if time[..11] != known.0 {
+        let month = MONTHS.chunks(3).position(|name| name == &time[3..6])? + 1;
+        let day: flows::Day = format!("{:02}{:02}-{month:02}-{:02}", two(7)?, two(9)?, two(0)?).parse().ok()?;
+        *known = (time[..11].try_into().ok()?, day.0.into());
+    }
+    let offset = (two(22)? * 3600 + two(24)? * 60) * if time[21] == b'-' { -1 } else { 1 };
+    let seconds =
+        two(12).filter(|&it| it < 24)? * 3600 + two(15).filter(|&it| it < 60)? * 60 + two(18).filter(|&it| it <= 60)?;
+    Some(Stamp::Utc(known.1 * MICROS_A_DAY + (seconds - offset) * MICROS_A_SECOND))
+}
+
+struct Line<'a> {
+    fields: [&'a [u8]; 8],
+    /// By column.
+    places: &'a [Option<usize>],
+    stamp: Option<Stamp>,
+}
+
+impl Row for Line<'_> {
+    #[inline]
+    fn text(&mut self, column: usize) -> Option<&[u8]> {
+        Some(self.fields[self.places[column]?])
+    }
+
+    #[inline]
+    fn stamp(&self, column: usize) -> Option<Stamp> {
+        self.stamp.filter(|_| self.places[column] == Some(0))
+    }
+}
