@@ -1,16 +1,13 @@
 //! The pretrained base model: from a folder, from the cache, or from the hub.
 
-use std::fs::File;
-use std::io::{self, Read, Write};
 use std::path::Path;
-use std::time::Duration;
 
 use project::Cache;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use transformer::Bert;
 
-use crate::Error;
+use crate::{Error, hub};
 
 pub struct Base {
     pub(crate) bert: Bert,
@@ -37,12 +34,8 @@ const FILES: [&str; 3] = ["config.json", "vocab.txt", "model.safetensors"];
 /// In megabytes, for each of the files. A large BERT has 1,340 MB of weights, and a vocabulary for all languages 1 MB.
 const LARGEST: [u64; 3] = [16, 16, 2048];
 
-const HUB: &str = "https://huggingface.co";
-
-/// Behind a firewall that drops packets, this is how long the fallback takes.
-const CONNECTING: Duration = Duration::from_secs(10);
-const ANSWERING: Duration = Duration::from_secs(60);
-const RECEIVING: Duration = Duration::from_secs(30 * 60);
+/// The commit of the usual base model that has its checksums.
+const USUAL_REVISION: &str = "1110a243fdf4706b3f48f1d95db1a4f5529b4d41";
 
 impl Identity {
     /// That of the shipped weights.
@@ -67,7 +60,7 @@ impl Base {
         })
     }
 
-    /// Downloads it, unless the cache has it.
+    /// Downloads it, unless mantic's cache or that of the hub's own clients has it.
     pub fn from_hub(wanted: &Identity, cache: &Cache, offline: bool, progress: &dyn Progress) -> Result<Base, Error> {
         let name = &wanted.name;
         let is_part = |part: &str| {
@@ -79,17 +72,22 @@ impl Base {
                 "the base model `{name}` is neither a folder nor OWNER/NAME on the hub.\nName its folder with --base-model."
             )));
         }
+        // Without checksums, nothing tells which of those copies is meant.
+        let mut copies = wanted.sha256.iter().flat_map(|_| hub::snapshots(name));
+        if let Some(base) = copies.find_map(|folder| Base::read(&folder, wanted).ok()) {
+            return Ok(base);
+        }
         let mut fresh = None;
         let folder = cache.entry("models", name, |folder| {
             let failure = |cause: String| Error::Failure(format!("cannot download {name}: {cause}"));
-            if offline {
-                return Err(Error::Failure(format!("{name} is not in the cache, and --offline forbids its download")));
+            if offline || hub::is_offline() {
+                let setting = if offline { "--offline" } else { "HF_HUB_OFFLINE" };
+                return Err(Error::Failure(format!("{name} is not in the cache, and {setting} forbids its download")));
             }
-            let hub = std::env::var("HF_ENDPOINT").ok().filter(|hub| !hub.is_empty()).unwrap_or(HUB.into());
+            let revision = if wanted.sha256 == Identity::usual().sha256 { USUAL_REVISION } else { "main" };
             progress.step(&format!("Downloading {name}, once"));
             let fetch = |(file, largest): (&str, u64)| {
-                let url = format!("{}/{name}/resolve/main/{file}", hub.trim_end_matches('/'));
-                download(&url, &folder.join(file), largest, progress)
+                hub::download(&format!("{name}/resolve/{revision}/{file}"), &folder.join(file), largest, progress)
                     .map_err(|cause| failure(format!("{file}: {cause}")))
             };
             let fetched = FILES.into_iter().zip(LARGEST).try_for_each(fetch);
@@ -117,26 +115,5 @@ impl Base {
         let bert = Bert::new(&config, &vocabulary, &weights).map_err(|cause| cause.to_string())?;
         let (found, usual) = (Identity { name: wanted.name.clone(), sha256: Some(found) }, Identity::usual());
         Ok(Base { bert, identity: if found.sha256 == usual.sha256 { usual } else { found } })
-    }
-}
-
-fn download(url: &str, file: &Path, most_megabytes: u64, progress: &dyn Progress) -> io::Result<()> {
-    let client =
-        web::client().proxy(web::proxy_for(url)).timeout_resolve(Some(CONNECTING)).timeout_connect(Some(CONNECTING));
-    let agent = client.timeout_send_request(Some(ANSWERING)).timeout_recv_body(Some(RECEIVING)).build().new_agent();
-    let body = agent.get(url).call().map_err(web::ureq::Error::into_io)?.into_body();
-    let (length, mut reader) = (body.content_length(), body.into_reader());
-    let (mut file, mut buffer, mut done) = (File::create(file)?, vec![0; 1 << 16], 0);
-    loop {
-        let count = reader.read(&mut buffer)?;
-        if count == 0 {
-            return Ok(());
-        }
-        done += count as u64;
-        if done > most_megabytes << 20 {
-            return Err(text::too_large(most_megabytes));
-        }
-        file.write_all(&buffer[..count])?;
-        progress.downloading(Some((done, length.unwrap_or(done))));
     }
 }

@@ -6,6 +6,7 @@
 mod base;
 mod calibration;
 mod error;
+mod hub;
 mod neural;
 mod reader;
 mod remote;

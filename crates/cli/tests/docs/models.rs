@@ -40,12 +40,33 @@ fn without_the_base_model_the_built_in_scorer_stands_in_and_says_so() {
     let (dead, wrong) = (Server::start(|_| Reply::none()), Server::start(|_| Reply::ok("{}")));
     assert_fell_back(with_hub(&dead, &[]), "cannot download");
     assert_fell_back(with_hub(&wrong, &[]), "vocab.txt has the SHA-256 checksum");
-    assert_eq!(wrong.lines()[1], "GET /sentence-transformers/all-MiniLM-L6-v0/resolve/main/vocab.txt");
+    assert_eq!(
+        wrong.lines()[1],
+        "GET /sentence-transformers/all-MiniLM-L6-v0/resolve/1110a243fdf4706b3f48f1d95db1a4f5529b4d41/vocab.txt"
+    );
     assert_fell_back(with_hub(&wrong, &["--offline"]), "is not in the cache");
     assert_eq!(with_hub(&wrong, &["--model=built-in"]).stderr, "");
     assert_eq!(wrong.lines().len(), 3);
     let endless = Server::start(|_| Reply::ok(" ".repeat(17 << 20)));
     assert_fell_back(with_hub(&endless, &[]), "config.json: it is larger than 16 MB");
+}
+
+#[test]
+fn the_download_heeds_the_hubs_settings_and_gives_up_on_silence() {
+    let workspace = till();
+    let with = |hub: &Server, (name, value): (&str, &str)| {
+        let mut command = workspace.mantic(&["docs", "app", "--weights=uncached", "--format=json"]);
+        Ran::from(command.env("HF_ENDPOINT", &hub.url).env(name, value).output().unwrap())
+    };
+    let busy = Server::start(|_| Reply::new(429, "").header("Retry-After", "0"));
+    assert_fell_back(with(&busy, ("HF_HUB_OFFLINE", "1")), "HF_HUB_OFFLINE forbids");
+    assert_fell_back(with(&busy, ("HF_HUB_OFFLINE", "0")), "the hub answers 429");
+    assert_eq!(busy.lines().len(), 4);
+    let silent = Server::start(|_| {
+        std::thread::sleep(std::time::Duration::from_secs(600));
+        Reply::none()
+    });
+    assert_fell_back(with(&silent, ("HF_HUB_DOWNLOAD_TIMEOUT", "0.2")), "sent nothing for 0.2 s");
 }
 
 #[test]
@@ -67,7 +88,10 @@ fn a_typo_is_mended_and_an_english_word_is_not() {
 #[test]
 fn the_base_model_is_downloaded_or_taken_from_a_folder() {
     let workspace = till();
-    let downloaded = report(&workspace, &["app"]);
+    // With no copy of the hub's own clients at hand.
+    let mut command = workspace.mantic(&["docs", "app", "--format=json"]);
+    let ran = command.env("HF_HUB_CACHE", workspace.path()).output().unwrap();
+    let downloaded: Value = serde_json::from_slice(&ran.stdout).unwrap();
     assert_eq!(oracles(&downloaded), ORACLE);
     assert_eq!(downloaded["warnings"], serde_json::json!([]));
 
@@ -76,5 +100,11 @@ fn the_base_model_is_downloaded_or_taken_from_a_folder() {
     let named =
         report(&workspace, &["app", "--weights=uncached", "--offline", "--base-model", folder.to_str().unwrap()]);
     assert_eq!(named, downloaded);
+
+    let snapshots = workspace.write("hf/hub/models--sentence-transformers--all-MiniLM-L6-v0/snapshots/.keep", "");
+    std::os::unix::fs::symlink(&folder, snapshots.with_file_name("1110a24")).unwrap();
+    let mut command = workspace.mantic(&["docs", "app", "--weights=uncached", "--offline", "--format=json"]);
+    let ran = command.env("HF_HOME", workspace.path().join("hf")).env_remove("HF_HUB_CACHE").output().unwrap();
+    assert_eq!(serde_json::from_slice::<Value>(&ran.stdout).unwrap(), downloaded);
     workspace.run(&["docs", "app", "--base-model=app"]).assert_refused(2, &["cannot read config.json", "all-MiniLM"]);
 }
