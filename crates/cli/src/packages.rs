@@ -32,12 +32,16 @@ pub fn opened<const N: usize>(
         let is_wanted = |class: &str| patterns.iter().any(|pattern| matches(pattern, of(class)));
         build.classes.insert(0, launcher.widen(&build.classes, &version, is_wanted)?);
     }
+    check_patterns(patterns, &packages).map(|()| opened)
+}
+
+pub fn check_patterns(patterns: &[String], packages: &BTreeSet<String>) -> Result<(), Failure> {
     match patterns.iter().find(|pattern| !packages.iter().any(|package| matches(pattern, package))) {
         Some(pattern) => {
             let remedy = suggestion(pattern, packages.iter().map(String::as_str), "Give a package's name or a glob.");
             Err(Failure::Usage(format!("there is no package `{pattern}`.\n{remedy}")))
         }
-        None => Ok(opened),
+        None => Ok(()),
     }
 }
 

@@ -4,6 +4,7 @@ use java::Name;
 use spec::{BinaryOp, Expr};
 
 use crate::decode::{Answer, Scorer, translations};
+use crate::phrases;
 use crate::question::{Kind, Library, Question};
 use crate::read::{Member, Tag, TagName, guards, nullness};
 
@@ -28,7 +29,10 @@ pub enum Evidence<'m> {
         rivals: Vec<(Expr, f32)>,
     },
     Annotation,
-    Guard,
+    /// `test` is the guard's own condition, without those of the guards that come first.
+    Guard {
+        test: Expr,
+    },
 }
 
 impl<'s> Library<'s> {
@@ -57,7 +61,22 @@ impl<'s> Library<'s> {
             let evidence = Evidence::Javadoc { tag, confidence, rivals };
             (confidence >= least_confidence).then_some(Oracle { kind, expr, exception, evidence })
         };
-        Ok(members.iter().map(|it| self.completed(it, it.tags.iter().filter_map(&mut translated).collect())).collect())
+        let by_grammar = |member: &Member, tag: &'m Tag| {
+            let is_wanted = phrases::CONFIDENCE >= least_confidence;
+            let (kind, expr) = is_wanted.then(|| phrases::translation(self, member, tag))??;
+            let evidence = Evidence::Javadoc { tag, confidence: phrases::CONFIDENCE, rivals: Vec::new() };
+            Some(Oracle { kind, expr, exception: tag.exception.clone(), evidence })
+        };
+        let of_member = |member: &'m Member<'s>| {
+            // A reading of every word beats a doubtful one, and one that has lost the tag's condition.
+            let is_firm = |it: &Oracle| it.confidence() >= phrases::CONFIDENCE && !matches!(it.expr, Expr::Literal(_));
+            let oracles = member.tags.iter().filter_map(|tag| match translated(tag) {
+                Some(oracle) if is_firm(&oracle) => Some(oracle),
+                doubtful => by_grammar(member, tag).or(doubtful),
+            });
+            self.completed(member, oracles.collect())
+        };
+        Ok(members.iter().map(of_member).collect())
     }
 
     fn completed<'m>(&self, member: &'m Member<'s>, translated: Vec<Oracle<'m>>) -> Vec<Oracle<'m>> {
@@ -67,17 +86,16 @@ impl<'s> Library<'s> {
                 oracles.push(oracle);
             }
         }
-        let is_documented = |exception: &Name| {
-            let named = member.tags.iter().map(|tag| &tag.exception).chain(oracles.iter().map(|it| &it.exception));
-            named.flatten().any(|named| self.sources.classes.is_subclass(exception, named))
+        let is_translated = |exception: &Name| {
+            let covers = |named: &Option<Name>| named.iter().any(|it| self.sources.classes.is_subclass(exception, it));
+            let mut tags = member.tags.iter().filter(|tag| covers(&tag.exception));
+            oracles.iter().any(|it| covers(&it.exception)) && tags.all(|tag| oracles.iter().any(|it| it.is_of(tag)))
         };
         let guards: Vec<_> =
-            guards::guards(self, member).into_iter().filter(|it| !is_documented(&it.exception)).collect();
-        oracles.extend(guards.into_iter().map(|guard| Oracle {
-            kind: Kind::Throws,
-            expr: guard.condition,
-            exception: Some(guard.exception),
-            evidence: Evidence::Guard,
+            guards::guards(self, member).into_iter().filter(|it| !is_translated(&it.exception)).collect();
+        oracles.extend(guards.into_iter().filter_map(|guard| {
+            let evidence = Evidence::Guard { test: guard.condition };
+            Some(Oracle { kind: Kind::Throws, expr: guard.when_first?, exception: Some(guard.exception), evidence })
         }));
         oracles
             .sort_by_key(|oracle| [Kind::Pre, Kind::Throws, Kind::Post].iter().position(|kind| *kind == oracle.kind));
@@ -104,7 +122,7 @@ impl Oracle<'_> {
         match self.evidence {
             Evidence::Javadoc { confidence, .. } => confidence,
             Evidence::Annotation => 1.0,
-            Evidence::Guard => 0.0,
+            Evidence::Guard { .. } => 0.0,
         }
     }
 
@@ -112,6 +130,15 @@ impl Oracle<'_> {
     /// only in a case that another sentence names.
     pub fn is_sure(&self) -> bool {
         self.confidence() >= SURE && !(self.kind == Kind::Post && self.is_of_sentence())
+    }
+
+    pub fn is_of(&self, tag: &Tag) -> bool {
+        matches!(self.evidence, Evidence::Javadoc { tag: own, .. } if std::ptr::eq(own, tag))
+    }
+
+    /// Its formula, or for a guard its own test.
+    pub fn test(&self) -> &Expr {
+        if let Evidence::Guard { test } = &self.evidence { test } else { &self.expr }
     }
 
     fn is_of_sentence(&self) -> bool {

@@ -87,7 +87,18 @@ impl<'s> Library<'s> {
 impl Question<'_, '_> {
     /// Whether it is one of the misreadings that scorers are sure of, since they fit the text word for word.
     pub(crate) fn is_misread_as(&self, translation: &Expr) -> bool {
-        self.takes_type_for_param(translation) || self.takes_elements_for_their_container(translation)
+        self.takes_type_for_param(translation)
+            || self.takes_elements_for_their_container(translation)
+            || self.takes_any_object_for_this(translation)
+    }
+
+    /// "A `Box` instance" is some box, where "this instance" is the very one.
+    fn takes_any_object_for_this(&self, translation: &Expr) -> bool {
+        let words: Vec<_> = lexemes(&self.tag.text).iter().map(|word| word.text.to_lowercase()).collect();
+        let has = |wanted: &[&str]| words.iter().any(|word| wanted.iter().any(|it| word.starts_with(it)));
+        translation.has(&Expr::binary(BinaryOp::Eq, Expr::Result, Expr::This))
+            && words.iter().take(2).any(|word| matches!(&**word, "a" | "an"))
+            && !has(&["this", "itself", "self", "same", "chain", "fluent"])
     }
 
     /// "True if any of the names is empty" does not say that the result is `names.length == 0`.

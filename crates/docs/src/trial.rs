@@ -30,15 +30,16 @@ impl Oracle<'_> {
         }));
 
         // What a @throws describes is just what the precondition on the same parameter rules out.
-        let is_apart = |other: &Oracle| !names.iter().any(|name| other.expr.mentions(name) && claim.mentions(name));
-        let is_guard =
-            |other: &Oracle| matches!(other.evidence, Evidence::Guard) && !matches!(self.evidence, Evidence::Guard);
+        let values = Vec::from_iter(names.iter().cloned().map(Expr::Var).chain([Expr::This]));
+        let is_apart = |other: &Oracle| !values.iter().any(|value| other.test().has(value) && claim.has(value));
+        let is_own_guard = matches!(self.evidence, Evidence::Guard { .. });
+        let is_guard = |other: &Oracle| matches!(other.evidence, Evidence::Guard { .. }) && !is_own_guard;
         for other in all.iter().filter(|other| !std::ptr::eq(*other, self)) {
             match (self.kind, other.kind) {
                 (Kind::Post, Kind::Pre) => limits.push(other.expr.clone()),
                 (Kind::Throws, Kind::Pre) if is_apart(other) => limits.push(other.expr.clone()),
                 // The code's own guard is no excuse for throwing the wrong exception in the very case that a tag names.
-                (Kind::Throws, Kind::Throws) if is_guard(other) && (!is_apart(other) || other.expr == *claim) => {}
+                (Kind::Throws, Kind::Throws) if is_guard(other) && (!is_apart(other) || other.test() == claim) => {}
                 (Kind::Throws, Kind::Throws) if other.exception != self.exception => limits.push(other.expr.negated()),
                 _ => {}
             }

@@ -14,12 +14,14 @@ const ORIGIN_COLUMN: usize = 48;
 pub(crate) fn text(report: &Report, elapsed: Option<Duration>) -> String {
     let mut lines = Vec::new();
     let is_shown = |oracle: &&Oracle| oracle.status().is_none_or(|status| status == Status::Broken);
-    let telling: Vec<&Member> = report.members.iter().filter(|it| it.oracles.iter().any(|it| is_shown(&it))).collect();
+    let is_telling = |it: &&Member| it.oracles.iter().any(|it| is_shown(&it)) || !it.untranslated.is_empty();
+    let telling: Vec<&Member> = report.members.iter().filter(is_telling).collect();
     for members in telling.chunk_by(|a, b| a.class == b.class) {
         lines.push(paint(BOLD, &members[0].class));
         for member in members {
             lines.push(format!("  {}", escaped(&signature(member))));
             lines.extend(member.oracles.iter().filter(is_shown).map(oracle));
+            lines.extend(member.untranslated.iter().map(|tag| format!("    no oracle: {}", paint(DIM, &quoted(tag)))));
         }
         lines.push(String::new());
     }

@@ -91,6 +91,9 @@ pub struct Member {
     /// What its Javadoc promises, where the change makes that `broken`, or `held` though it was not.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub promises: Vec<Oracle>,
+    /// The tags of its Javadoc that gave no oracle, on request.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub untranslated: Vec<Tag>,
     /// Types for which a factory method would help.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub needs_factories: Vec<String>,
@@ -141,6 +144,8 @@ pub enum Verdict {
     Read,
     Removed,
     Added,
+    /// No member has it. With `--fail-on`, it stands for a finding of `docs --verify`.
+    Broken,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -336,6 +341,7 @@ impl Member {
             stopped: None,
             oracles: Vec::new(),
             promises: Vec::new(),
+            untranslated: Vec::new(),
             needs_factories: Vec::new(),
             cut_short: false,
             location: None,
@@ -369,9 +375,9 @@ impl Oracle {
 }
 
 impl Verdict {
-    pub const ALL: [Verdict; 7] = {
+    pub const ALL: [Verdict; 8] = {
         use Verdict::*;
-        [Changed, Exhausted, Same, Unexplored, Flaky, Added, Removed]
+        [Changed, Exhausted, Same, Unexplored, Flaky, Added, Removed, Broken]
     };
 
     pub fn word(self) -> &'static str {
@@ -385,6 +391,7 @@ impl Verdict {
             Verdict::Read => "read",
             Verdict::Removed => "removed",
             Verdict::Added => "added",
+            Verdict::Broken => "broken",
         }
     }
 }

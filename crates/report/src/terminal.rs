@@ -182,6 +182,6 @@ fn style_of(verdict: Verdict) -> Style {
         Verdict::Changed => RED.bold(),
         Verdict::Flaky | Verdict::Unexplored | Verdict::Removed => YELLOW,
         Verdict::Same | Verdict::Explored => GREEN,
-        Verdict::Added | Verdict::Read => Style::new(),
+        Verdict::Added | Verdict::Read | Verdict::Broken => Style::new(),
     }
 }

@@ -2,6 +2,7 @@
 
 mod promises;
 mod scorer;
+mod suspicions;
 mod verify;
 
 use crate::accept::{self, AcceptArgs};
@@ -10,7 +11,8 @@ use crate::args::{REPORT, TargetArgs};
 use crate::code::{self, Code};
 use crate::failure::Failure;
 use crate::invocation::{Invocation, SPLIT_BY_CLASS};
-use crate::scope::Filter;
+use crate::packages;
+use crate::scope::{Filter, matches};
 use clap::Args;
 use docs::{Evidence, Library, Scorer, TagName};
 use explore::{Progress, Scope};
@@ -18,7 +20,7 @@ use java::Sources;
 use jvm::Installation;
 use project::{Reading, Version};
 pub use promises::add_promises;
-use report::{Kind, Member, Oracle, Report, Source, Verdict, Versions};
+use report::{Kind, Member, Oracle, Report, Source, Status, Verdict, Versions};
 pub use scorer::BUILT_IN;
 use scorer::{Model, ModelArgs};
 use spec::Expr;
@@ -31,6 +33,7 @@ Examples:
   mantic docs --class Account    one class of the work tree
   mantic docs --since main       what a branch touched
   mantic docs org.apache.commons:commons-lang3:3.14.0 --class Fraction --verify
+  mantic docs --verify --fail-on broken    exit with 1 if a comment is wrong
 
 ";
 
@@ -51,6 +54,10 @@ pub struct DocsArgs {
     #[arg(long, help_heading = REPORT)]
     verify: bool,
 
+    /// Also list the tags that gave no oracle
+    #[arg(long, help_heading = REPORT)]
+    untranslated: bool,
+
     #[command(flatten)]
     accept: AcceptArgs,
 
@@ -65,8 +72,14 @@ struct Translated<'t, 's> {
     oracles: Vec<docs::Oracle<'t>>,
 }
 
-pub fn run(DocsArgs { target: args, confidence, verify, accept, model }: DocsArgs) -> Result<ExitCode, Failure> {
+pub fn run(
+    DocsArgs { target: args, confidence, verify, untranslated, accept, model }: DocsArgs,
+) -> Result<ExitCode, Failure> {
+    if args.common.settings.fail_on.contains(&Verdict::Broken) && !verify {
+        return Err(Failure::Usage("no oracle can be broken unless it is run.\nAdd --verify.".into()));
+    }
     let invocation = Invocation::unsplit(args.common, SPLIT_BY_CLASS)?;
+    let fails_on_finding = invocation.settings.fail_on.contains(&Verdict::Broken);
     let accepted = accept.accept.then(|| Accepted::read(&invocation)).transpose()?;
     let target = Version::single(&invocation.dir, args.target.as_deref())?;
     let since = invocation.since(args.since.as_deref())?;
@@ -84,10 +97,13 @@ pub fn run(DocsArgs { target: args, confidence, verify, accept, model }: DocsArg
     let reads_code = !verify && accepted.is_none();
     let translated = model
         .with_scorer(reads_code, |scorer| translated(&sources, &members, scorer, confidence, &invocation.progress))?;
-    let members = match code.as_ref().zip(workers.filter(|_| verify)) {
+    let mut members: Vec<Member> = match code.as_ref().zip(workers.filter(|_| verify)) {
         Some((code, workers)) => verify::verified(code, workers, &translated)?,
         None => translated.iter().map(Translated::entry).collect(),
     };
+    for (member, translated) in members.iter_mut().zip(&translated).filter(|_| untranslated) {
+        member.untranslated = translated.untranslated().map(|tag| tag_entry(tag, 0.0)).collect();
+    }
     let mut report = Report {
         format: report::FORMAT,
         command: "docs".into(),
@@ -100,10 +116,11 @@ pub fn run(DocsArgs { target: args, confidence, verify, accept, model }: DocsArg
         warnings,
     };
     report.sort();
-    match &code {
-        Some(code) => accept::conclude(&invocation, code, &report, accepted),
-        None => invocation.conclude(&report),
-    }
+    let status = match &code {
+        Some(code) => accept::conclude(&invocation, code, &report, accepted)?,
+        None => invocation.conclude(&report)?,
+    };
+    Ok(if fails_on_finding && report.count_oracles(Status::Broken) > 0 { ExitCode::from(1) } else { status })
 }
 
 fn translated<'t, 's>(
@@ -137,7 +154,13 @@ fn read(invocation: &Invocation, target: &Version) -> Result<(Sources, HashSet<S
     let warnings = std::mem::take(&mut reading.warnings);
     warnings.iter().for_each(|warning| invocation.progress.warn(warning));
     let own_files = reading.files.iter().filter(|file| file.is_own).map(|file| file.path.clone()).collect();
-    Ok((sources(reading, &Installation::prepare(&toolchain)?.jdk_api())?, own_files, warnings))
+    let (patterns, jdk_api) = (&invocation.settings.package_private, Installation::prepare(&toolchain)?.jdk_api());
+    let files = reading.files.into_iter().map(|file| (file.path, file.text)).collect();
+    let is_open = |package: &str| patterns.iter().any(|pattern| matches(pattern, package));
+    let sources = Sources::read_opened(files, &reading.dependencies, &jdk_api, is_open)?;
+    let packages = sources.classes.own_classes().iter().map(|class| packages::of(&class.name).to_owned());
+    packages::check_patterns(patterns, &packages.collect())?;
+    Ok((sources, own_files, warnings))
 }
 
 fn in_scope<'s>(
@@ -163,6 +186,12 @@ impl Translated<'_, '_> {
         Member { oracles: oracles.collect(), ..member_entry(self.member) }
     }
 
+    /// The block tags that gave no oracle.
+    fn untranslated(&self) -> impl Iterator<Item = &docs::Tag> {
+        let tags = self.member.tags.iter().filter(|tag| tag.name != TagName::Text);
+        tags.filter(|tag| !self.oracles.iter().any(|oracle| oracle.is_of(tag)))
+    }
+
     /// Whether a tag names this class of exceptions, or one above it.
     fn documents(&self, thrown: &str) -> bool {
         let mut named = self.member.tags.iter().filter_map(|tag| tag.exception.as_ref());
@@ -186,7 +215,7 @@ fn entry(oracle: &docs::Oracle, claim: &Expr, confidence: f32) -> Oracle {
     let (source, tag) = match oracle.evidence {
         Evidence::Javadoc { tag, .. } => (Source::Javadoc, Some(tag_entry(tag, confidence))),
         Evidence::Annotation => (Source::Annotation, None),
-        Evidence::Guard => (Source::Guard, None),
+        Evidence::Guard { .. } => (Source::Guard, None),
     };
     Oracle {
         kind: match oracle.kind {

@@ -19,7 +19,9 @@ pub fn verified(code: &Code, workers: Workers, members: &[Translated]) -> Result
         let judged = |oracle| judged(translated, oracle, outcomes.by_ref().take(claims(oracle).count()).collect());
         Member { oracles: translated.oracles.iter().filter_map(judged).collect(), ..ran.clone() }
     };
-    Ok(members.iter().map(concluded).collect())
+    let mut concluded = Vec::from_iter(members.iter().map(concluded));
+    super::suspicions::follow_up(code, members, &mut concluded)?;
+    Ok(concluded)
 }
 
 /// What is run for an oracle, each with its confidence: its formula, then its rivals. Nothing for a precondition.

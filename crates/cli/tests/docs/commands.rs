@@ -60,3 +60,16 @@ fn mistakes_are_refused_with_a_remedy() {
     workspace.run(&["docs", "app", "--weights", "newer.json"]).assert_refused(2, &["format 99", "Update mantic"]);
     workspace.run(&["train", "bad.jsonl", "--output", "w.json"]).assert_refused(2, &["bad.jsonl:2", "`method`"]);
 }
+
+#[test]
+fn package_private_code_is_read_and_untranslated_tags_are_listed_on_request() {
+    let workspace = Workspace::new();
+    let method = "/** @param size must be positive\n * @param mood how it feels */ void open(int size, int mood) {}";
+    workspace.write("app/shop/Till.java", format!("package shop; class Till {{ {method} }}"));
+    let args = ["docs", "app", "--model=built-in", "--class=Till", "--package-private"];
+    let shown = workspace.run(&[&args[..], &["shop", "--untranslated"]].concat()).stdout;
+    assert!(shown.contains("requires size > 0") && shown.contains("no oracle: Till.java:2 @param mood"), "{shown}");
+    assert_eq!(shown.matches("no oracle").count(), 1);
+    assert!(!workspace.run(&[&args[..], &["shop"]].concat()).stdout.contains("no oracle"));
+    workspace.run(&[&args[..], &["shoq"]].concat()).assert_refused(2, &["Did you mean shop?"]);
+}

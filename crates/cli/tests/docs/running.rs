@@ -21,6 +21,25 @@ fn verify_shows_the_wrong_comments_and_no_others() {
 }
 
 #[test]
+fn verify_finds_the_usual_lies_and_can_fail_a_build() {
+    let (workspace, source) = (Workspace::new(), include_str!("Lies.java"));
+    workspace.write("app/Lies.java", source);
+    let args = ["docs", "app", "--model=built-in", "--calls=500", "--format=json", "--fail-on=broken"];
+    workspace.run(&args).assert_refused(2, &["--verify"]);
+    let ran = workspace.run(&[&args[..], &["--verify"]].concat());
+    let report = serde_json::from_str(&ran.stdout).expect(&ran.stderr);
+    let mut found = Vec::new();
+    for member in members(&report) {
+        let broken = member["oracles"].as_array().unwrap().iter().filter(|oracle| oracle["status"] == "broken");
+        found.extend(
+            broken.map(|it| [&member["name"], &it["witness"]["gives"]].map(|it| it.as_str().unwrap()).join(" ")),
+        );
+    }
+    assert_same_lines(found, source);
+    assert_eq!(ran.status, 1);
+}
+
+#[test]
 fn accept_keeps_what_holds_for_check() {
     let workspace = gauge();
     let ran = workspace.run(&["docs", "app", "--method=dive", "--method=resize", "--accept"]);

@@ -5,12 +5,14 @@ use std::sync::Arc;
 use java::{Call, Code, Method, Name, Statement};
 use spec::{BinaryOp, Expr, Literal, Site, UnaryOp, simple_name};
 
-use super::{Member, param_names};
+use super::{Member, param_names, precedence};
 use crate::question::{Kind, Library};
 use crate::tokens::{Sort, is_observer};
 
 pub(crate) struct Guard {
     pub condition: Expr,
+    /// The same, but for the inputs on which another exception comes first. `None` if one always does.
+    pub when_first: Option<Expr>,
     pub exception: Name,
 }
 
@@ -43,17 +45,32 @@ pub(crate) fn guards(library: &Library, member: &Member) -> Vec<Guard> {
     let values = names.iter().map(|name| (&**name != "result").then(|| Expr::Var(name.clone()))).collect();
     let mut walk = Walk { library, site: library.site(member, Kind::Throws), found: Vec::new(), is_pristine: true };
     walk.body(Frame { method: member.method.clone(), values, has_this: true, depth: 0 }, Vec::new());
-    let guard = |(exception, cases): &(Name, Vec<Expr>)| Guard {
-        condition: walk.tidied(&Expr::any(cases.clone()).simplified()),
-        exception: exception.clone(),
-    };
-    walk.found.iter().map(guard).collect()
+    let mut guards: Vec<Guard> = Vec::new();
+    for (exception, _) in &walk.found {
+        let cases = || walk.found.iter().enumerate().filter(|(_, (other, _))| other == exception);
+        let when_first = |(at, (_, case)): (usize, &(Name, Expr))| {
+            let is_other = |it: &&(Name, Expr)| !library.sources.classes.is_subclass(&it.0, exception);
+            let earlier =
+                Vec::from_iter(walk.found[..at].iter().filter(is_other).map(|(_, it)| walk.tidied(&it.simplified())));
+            precedence::after(&Vec::from_iter(&earlier), &walk.tidied(&case.simplified()))
+        };
+        let joined = |cases: Vec<Expr>| (!cases.is_empty()).then(|| walk.tidied(&Expr::any(cases).simplified()));
+        if guards.iter().all(|guard| guard.exception != *exception) {
+            guards.extend(joined(cases().map(|(_, (_, case))| case.clone()).collect()).map(|condition| Guard {
+                condition,
+                when_first: joined(cases().filter_map(when_first).collect()),
+                exception: exception.clone(),
+            }));
+        }
+    }
+    guards
 }
 
 struct Walk<'w, 's> {
     library: &'w Library<'s>,
     site: Site,
-    found: Vec<(Name, Vec<Expr>)>,
+    /// Each `throw` with its condition, in the order of the body.
+    found: Vec<(Name, Expr)>,
     /// No statement so far can have changed an object.
     is_pristine: bool,
 }
@@ -125,18 +142,15 @@ impl Walk<'_, '_> {
 
     fn code(&mut self, frame: &mut Frame, code: &Code, path: Option<&[Expr]>) {
         for call in &code.calls {
-            let (was_pristine, known) = (self.is_pristine, self.count());
+            let (was_pristine, known) = (self.is_pristine, self.found.len());
             path.into_iter().for_each(|path| self.call(frame, call, path));
-            self.is_pristine = was_pristine && (self.count() > known && self.is_pristine || is_observer(&call.name));
+            self.is_pristine =
+                was_pristine && (self.found.len() > known && self.is_pristine || is_observer(&call.name));
         }
         self.is_pristine &= code.assigned.is_empty() && !code.text.contains(" = ") || code.text.starts_with("final ");
         for (name, value) in param_names(&frame.method).iter().zip(&mut frame.values) {
             value.take_if(|_| code.assigned.iter().any(|assigned| **assigned == **name));
         }
-    }
-
-    fn count(&self) -> usize {
-        self.found.iter().map(|(_, cases)| cases.len()).sum()
     }
 
     fn call(&mut self, frame: &Frame, call: &Call, path: &[Expr]) {
@@ -201,10 +215,7 @@ impl Walk<'_, '_> {
         let is_telling = path.len() <= LONGEST_PATH && !parts().any(is_constant);
         let condition = Expr::all(path.iter().cloned());
         if is_telling && self.library.accepts(&condition, &self.site) {
-            match self.found.iter_mut().find(|(known, _)| *known == exception) {
-                Some((_, cases)) => cases.push(condition),
-                None => self.found.push((exception, vec![condition])),
-            }
+            self.found.push((exception, condition));
         }
     }
 

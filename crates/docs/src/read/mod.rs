@@ -4,6 +4,7 @@ mod comment;
 pub(crate) mod guards;
 mod markup;
 pub(crate) mod nullness;
+mod precedence;
 
 use std::sync::Arc;
 

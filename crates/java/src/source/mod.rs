@@ -12,6 +12,7 @@ mod syntax;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use crate::access::{PROTECTED, PUBLIC};
 use crate::{ClassPath, Error, Method, Name};
 pub use names::SourceNames;
 use resolve::Resolver;
@@ -49,7 +50,23 @@ impl Sources {
     /// `files` are paths with their text, whose lines end with `\n`. A class that is neither in them nor in
     /// `dependencies` keeps the name that the imports suggest, and has no members.
     pub fn read(files: Vec<(String, String)>, dependencies: &[PathBuf], jdk_api: &Path) -> Result<Sources, Error> {
-        let resolver = Resolver::new(files.iter().map(|(_, text)| parse::unit(text)).collect());
+        Sources::read_opened(files, dependencies, jdk_api, |_| false)
+    }
+
+    /// In the packages that are open, the classes and methods that are not private count as public.
+    pub fn read_opened(
+        files: Vec<(String, String)>,
+        dependencies: &[PathBuf],
+        jdk_api: &Path,
+        is_open: impl Fn(&str) -> bool,
+    ) -> Result<Sources, Error> {
+        let mut units = Vec::from_iter(files.iter().map(|(_, text)| parse::unit(text)));
+        let opened = units.iter_mut().filter(|unit| is_open(unit.package.trim_end_matches('.')));
+        for class in opened.flat_map(|unit| &mut unit.classes) {
+            let all = class.methods.iter_mut().map(|method| &mut method.access).chain([&mut class.access]);
+            all.filter(|access| !access.is_private()).for_each(|access| access.0 = access.0 & !PROTECTED | PUBLIC);
+        }
+        let resolver = Resolver::new(units);
         let others = ClassPath::of_dependencies(dependencies, jdk_api)?;
         let own = resolver.places.keys().filter_map(|name| classes::class(&resolver, &others, name)).collect();
         let file = |(path, text): (String, String)| {

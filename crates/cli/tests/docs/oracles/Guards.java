@@ -53,4 +53,20 @@ public class Guards {
     public void documented(int size) {
         if (size < 0) throw new IllegalArgumentException();
     }
+    //: documented IllegalArgumentException size < 0
+
+    public void twice(String text) {
+        check(text != null && !text.isEmpty());
+        Objects.requireNonNull(text);
+    }
+    //: twice IllegalArgumentException text == null || text.isEmpty()
+
+    public void inTurn(Object key, int size) {
+        if (size < 0) throw new IllegalArgumentException();
+        if (size > 9) throw new IllegalStateException();
+        Objects.requireNonNull(key);
+    }
+    //: inTurn IllegalArgumentException size < 0
+    //: inTurn IllegalStateException size > 9
+    //: inTurn NullPointerException size >= 0 && size <= 9 && key == null
 }

@@ -19,6 +19,9 @@ public abstract class Shelf {
     /** @return {@link Shelf} */
     public abstract Shelf join(Shelf shelf);
 
+    /** @return a {@code Shelf} instance */
+    public abstract Shelf next(String... labels);
+
     /** @return the first title, or null if the shelf is empty */
     public abstract String first();
     //: first post this.isEmpty() ==> result == null
