@@ -51,6 +51,12 @@ pub fn conclude(
                     progress.step(&format!("Removed, as it no longer holds: {}", topic.with_oracle(oracle)));
                     removed += 1;
                 }
+                // It would fail every check from now on.
+                (Some(_), Some(Status::Untested), Source::Execution) if invocation.settings.time.is_none() => {
+                    accepted.folder.remove(path, topic, oracle);
+                    progress.step(&format!("Removed, as {}: {}", gate::reason(oracle), topic.with_oracle(oracle)));
+                    removed += 1;
+                }
                 (Some((file, line)), Some(Status::Broken), _) => {
                     progress.warn(&format!("{file}:{line} does not hold. It stays, since it was not inferred."));
                 }
@@ -101,7 +107,7 @@ pub fn gated(invocation: &Invocation, code: &Code, candidates: &Explored) -> Res
         return Ok(Explored::default());
     }
     invocation.progress.step(&format!("Trying {} with other seeds, in fresh JVMs", counted(count, "oracle")));
-    let judged = gate::pass(code, candidates)?;
+    let judged = gate::pass(invocation, code, candidates)?;
     for topic in Topic::all(&judged.members, &judged.classes) {
         for (oracle, check) in topic.oracles().iter().filter_map(|oracle| Some((oracle, oracle.check.as_ref()?))) {
             if check.file.is_none() && check.status != Status::Held {

@@ -1,5 +1,6 @@
 //! Finds the oracles of a run: the accepted ones, or those of a saved report.
 
+use crate::code::Code;
 use crate::config;
 use crate::failure::Failure;
 use crate::invocation::Invocation;
@@ -7,7 +8,7 @@ use crate::merge;
 use crate::scope::Filter;
 use explore::{Explored, Scope};
 use java::ClassPath;
-use oracles::{Folder, Topic};
+use oracles::{Folder, Memory, Topic};
 use report::{Report, Verdict};
 use std::path::{Path, PathBuf};
 
@@ -73,12 +74,22 @@ fn keep_in_scope(invocation: &Invocation, members: &mut Vec<report::Member>, cla
     classes.retain(|class| filter.has_class(&class.class) && invocation.settings.method.is_empty());
 }
 
+fn folder_of(invocation: &Invocation) -> PathBuf {
+    let dir = &invocation.dir;
+    let nearest = || config::folders_above(dir).map(|folder| folder.join(DEFAULT_FOLDER)).find(|it| it.is_dir());
+    invocation.settings.oracles.clone().or_else(nearest).unwrap_or_else(|| dir.join(DEFAULT_FOLDER))
+}
+
+/// The counterexamples that earlier runs found for the oracles of this folder.
+pub fn memory(invocation: &Invocation, code: &Code) -> Result<Memory, Failure> {
+    let key = folder_of(invocation).to_string_lossy().into_owned();
+    Ok(Memory(code.toolchain.cache.entry("counterexamples", &key, |_| Ok::<_, Failure>(()))?))
+}
+
 impl<'i> Accepted<'i> {
     pub fn read(invocation: &'i Invocation) -> Result<Accepted<'i>, Failure> {
-        let dir = &invocation.dir;
-        let nearest = || config::folders_above(dir).map(|folder| folder.join(DEFAULT_FOLDER)).find(|it| it.is_dir());
-        let path = invocation.settings.oracles.clone().or_else(nearest).unwrap_or_else(|| dir.join(DEFAULT_FOLDER));
-        Ok(Accepted { folder: Folder::read(&path, dir)?, invocation, path })
+        let path = folder_of(invocation);
+        Ok(Accepted { folder: Folder::read(&path, &invocation.dir)?, invocation, path })
     }
 
     /// A run takes long enough for someone to have edited the files meanwhile.

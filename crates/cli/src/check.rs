@@ -1,6 +1,6 @@
 //! `mantic check`, from the arguments to the exit status.
 
-use crate::accepted::Origin;
+use crate::accepted::{self, Origin};
 use crate::args::TargetArgs;
 use crate::code::Code;
 use crate::failure::Failure;
@@ -8,7 +8,6 @@ use crate::invocation::Invocation;
 use crate::output::write;
 use clap::Args;
 use explore::Purpose;
-use oracles::Memory;
 use project::Version;
 use report::Versions;
 use std::path::PathBuf;
@@ -50,13 +49,7 @@ pub fn run(CheckArgs { target: args, junit, from }: CheckArgs) -> Result<ExitCod
     let (code, workers) = Code::of_single(&invocation, &target)?;
     let mut entries = origin.entries(&code.api.new)?;
     code.keep_reached(&mut entries, since.as_ref())?;
-    let memory = match &origin {
-        Origin::Accepted(accepted) => {
-            let key = accepted.path.to_string_lossy();
-            Some(Memory(code.toolchain.cache.entry("counterexamples", &key, |_| Ok::<_, Failure>(()))?))
-        }
-        Origin::Saved(_) => None,
-    };
+    let memory = matches!(origin, Origin::Accepted(_)).then(|| accepted::memory(&invocation, &code)).transpose()?;
     let checked = code.verify(workers, &entries, Purpose::Report(memory.as_ref()))?;
     let versions = Versions::Single { target: target.to_string(), since: since.map(|since| since.to_string()) };
     let report = code.report("check", versions, checked);

@@ -86,7 +86,7 @@ pub fn run(ExportArgs { target: args, kind, to, from }: ExportArgs) -> Result<Ex
         origin => {
             entries = origin.entries(&code.api.new)?;
             code.keep_reached(&mut entries, since.as_ref())?;
-            entries = holding(&code, &entries, &mut omissions)?;
+            entries = holding(&invocation, &code, &entries, &mut omissions)?;
             None
         }
     };
@@ -117,8 +117,13 @@ pub fn run(ExportArgs { target: args, kind, to, from }: ExportArgs) -> Result<Ex
 }
 
 /// The oracles that pass the gate.
-fn holding(code: &Code, entries: &Explored, omissions: &mut Vec<Omission>) -> Result<Explored, Failure> {
-    let mut judged = gate::pass(code, entries)?;
+fn holding(
+    invocation: &Invocation,
+    code: &Code,
+    entries: &Explored,
+    omissions: &mut Vec<Omission>,
+) -> Result<Explored, Failure> {
+    let mut judged = gate::pass(invocation, code, entries)?;
     let has_held = |oracle: &report::Oracle| oracle.status() == Some(Status::Held);
     for topic in Topic::all(&judged.members, &judged.classes) {
         let failed = topic.oracles().iter().filter(|oracle| !has_held(oracle));

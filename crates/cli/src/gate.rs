@@ -1,27 +1,31 @@
 //! The gate: an oracle is offered only after it has held in further runs, with other seeds and in fresh JVMs.
 
+use crate::accepted;
 use crate::code::Code;
 use crate::failure::Failure;
-use explore::{Explored, Purpose, Shard};
+use crate::invocation::Invocation;
+use explore::{CHECK_CALLS, Explored, Purpose, Shard};
 use report::Status;
 
 const RUNS: u64 = 2;
 
-/// More than `mantic check` makes, so that what passes here does not fail there by luck.
-const CALLS: u64 = 6_000;
+/// Each run makes this many times the calls of `mantic check`, so that what passes here does not fail there by luck.
+const EFFORT: u64 = 3;
 
 /// The entries of `code`'s new version, in which an oracle has held only if it did so in every run.
-pub fn pass(code: &Code, entries: &Explored) -> Result<Explored, Failure> {
-    let single = code.single_api()?;
+pub fn pass(invocation: &Invocation, code: &Code, entries: &Explored) -> Result<Explored, Failure> {
+    let (single, memory) = (code.single_api()?, accepted::memory(invocation, code)?);
     let mut worst: Option<Explored> = None;
     for run in 1..=RUNS {
         let workers = code.start_workers()?;
         let mut judged = code.with_options(|mut options| {
             // No small seed leads here, so the gate repeats no run that a user is likely to make.
             options.seed = options.seed.wrapping_add(run << 32);
-            (options.calls, options.shard) = (Some(options.calls.unwrap_or(CALLS)), Shard::WHOLE);
+            let calls =
+                options.calls.map_or(CHECK_CALLS * EFFORT, |calls| calls.saturating_mul(EFFORT).max(CHECK_CALLS));
+            (options.calls, options.shard) = (Some(calls), Shard::WHOLE);
             let (api, [_, class_path]) = (single.as_ref().unwrap_or(&code.api), code.class_paths());
-            explore::verify(api, class_path, entries, workers, &options, Purpose::Gate)
+            explore::verify(api, class_path, entries, workers, &options, Purpose::Gate(&memory))
         })?;
         for (now, before) in judged.oracles_mut().zip(worst.iter_mut().flat_map(Explored::oracles_mut)) {
             if before.status() == Some(Status::Broken) || now.status() == Some(Status::Held) {

@@ -70,7 +70,7 @@ impl Hints {
         if members.is_empty() && classes.is_empty() {
             return Ok(());
         }
-        let judged = gate::pass(code, &Explored { members, classes })?;
+        let judged = gate::pass(invocation, code, &Explored { members, classes })?;
         for topic in Topic::all(&judged.members, &judged.classes) {
             for oracle in topic.oracles() {
                 if oracle.status() == Some(Status::Held) {

@@ -9,8 +9,11 @@ use crate::hints::Hints;
 use crate::invocation::Invocation;
 use clap::Args;
 use explore::{Options, Workers};
+use java::ClassPath;
+use oracles::Topic;
 use project::Version;
-use report::{Report, Versions};
+use report::{Member, Report, Versions};
+use spec::Expr;
 use std::process::ExitCode;
 
 #[derive(Args)]
@@ -45,7 +48,17 @@ pub fn report(
         options.formulas.preserved = true;
         explore::infer(&code.api, code.class_paths(), &members, workers, &Options { terms: &hints.terms, ..options })
     })?;
+    explored.members.iter_mut().for_each(|member| leave_plain_getter_bare(&code.api.new, member));
     hints.add_candidates(invocation, code, &mut explored)?;
     let versions = Versions::Single { target: target.to_string(), since: since.map(|since| since.to_string()) };
     Ok(code.report("infer", versions, explored))
+}
+
+/// To say which private field it returns repeats its code. Other members' oracles test it, by calling it.
+fn leave_plain_getter_bare(path: &ClassPath, member: &mut Member) {
+    let method = Topic::Member(member).contract(path).and_then(|contract| contract.method);
+    if method.is_some_and(|method| path.is_getter(&method)) {
+        let reads_field = |part: &Expr| matches!(part, Expr::Field(object, _) if **object == Expr::This);
+        member.oracles.retain(|oracle| !oracle.expr.parse::<Expr>().is_ok_and(|expr| expr.contains(&reads_field)));
+    }
 }

@@ -24,7 +24,7 @@ mod suite;
 mod thinning;
 
 pub use api::Api;
-pub use check::{JQWIK, Purpose, Testimony, change_ids, on_witnesses, samples, verify, vet};
+pub use check::{CHECK_CALLS, JQWIK, Purpose, Testimony, change_ids, on_witnesses, samples, verify, vet};
 pub use diff::diff;
 pub use formulas::UserTerm;
 pub use inference::infer;

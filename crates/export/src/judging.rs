@@ -32,6 +32,18 @@ pub fn variables(path: &ClassPath, contract: &Contract) -> Variables {
     }
 }
 
+/// Whether it calls a method that writes to an object of the call. Even a getter may fix a value that is made lazily.
+pub fn changes_an_object(path: &ClassPath, contract: &Contract, formula: &Expr) -> bool {
+    formula.contains(&|expr| {
+        let Expr::Call(object, name, args) = expr else { return false };
+        let is_of_call = matches!(**object, Expr::This | Expr::Result | Expr::Var(_));
+        let typed = spec::check(object, &contract.site, path).ok().filter(|_| is_of_call);
+        let Some(class) = typed.as_ref().and_then(|typed| typed.ty.class_name()) else { return false };
+        let methods = path.public_methods(class);
+        methods.iter().any(|method| method.name == *name && method.params.len() == args.len() && !path.is_pure(method))
+    })
+}
+
 /// `prepare` and `judge`, on one line, for that many clauses.
 pub fn dispatch(count: usize) -> String {
     let preparing = String::from_iter((0..count).map(|at| format!("case {at}: prepare{at}(); break; ")));

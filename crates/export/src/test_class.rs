@@ -140,6 +140,29 @@ impl TestClass {
 }
 
 impl Test {
+    /// Has it run under the locale and the zone in which its values were found. Tells whether that is new.
+    pub fn pin_locale_and_zone(&mut self) -> bool {
+        const BEFORE: [&str; 5] = [
+            "java.util.Locale usualLocale = java.util.Locale.getDefault();",
+            "java.util.TimeZone usualZone = java.util.TimeZone.getDefault();",
+            "java.util.Locale.setDefault(java.util.Locale.US);",
+            "java.util.TimeZone.setDefault(java.util.TimeZone.getTimeZone(\"UTC\"));",
+            "try {",
+        ];
+        const AFTER: [&str; 4] = [
+            "} finally {",
+            "java.util.Locale.setDefault(usualLocale);",
+            "java.util.TimeZone.setDefault(usualZone);",
+            "}",
+        ];
+        let is_new = !matches!(self.body.first(), Some(Statement::Plain(line)) if line == BEFORE[0]);
+        if is_new {
+            self.body.splice(..0, BEFORE.map(|line| Statement::Plain(line.into())));
+            self.body.extend(AFTER.map(|line| Statement::Plain(line.into())));
+        }
+        is_new
+    }
+
     fn source(&self, framework: Framework) -> String {
         let statement = |statement: &Statement| match (statement, framework) {
             (Statement::Plain(text), _) => text.clone(),

@@ -1,5 +1,6 @@
 //! The filters for guards that fit the sample by chance. They apply after the lab has looked for more inputs.
 
+use crate::Delta;
 use crate::candidate::Candidate;
 use crate::claims::Strength;
 use crate::conditions::{ConditionId, Conditions};
@@ -16,10 +17,29 @@ const LUCK: f64 = 1e-3;
 const MOST_CALLS: f64 = 0.5;
 const MANY_INPUTS: usize = 100;
 const FEW_RESULTS: usize = 8;
+const NEEDLESS_FOR_EACH_FAILURE: usize = 3;
 
 pub fn is_overfitted(candidate: &Candidate, conditions: &Conditions) -> bool {
-    candidate.guard.0.iter().filter(|conjunction| !names_corner(conjunction, conditions)).any(|conjunction| {
-        restates_inputs(conjunction, candidate, conditions) || has_lucky_condition(conjunction, candidate, conditions)
+    candidate.guard.0.iter().any(|conjunction| {
+        let fits_by_chance = || {
+            restates_inputs(conjunction, candidate, conditions)
+                || has_lucky_condition(conjunction, candidate, conditions)
+        };
+        !names_corner(conjunction, conditions) && fits_by_chance() || steps_around(conjunction, candidate, conditions)
+    })
+}
+
+/// The rest of the guard nearly always gives the exception. A condition that the code lacks keeps out the few inputs on
+/// which another comes first, and far more that have nothing to do with that.
+fn steps_around(conjunction: &[ConditionId], candidate: &Candidate, conditions: &Conditions) -> bool {
+    let standing = &candidate.standing;
+    let is_of_throw = candidate.delta == Delta::Preserved && candidate.claim.topic.is_none();
+    let passing = passed_in_both(conjunction, &standing.scope, conditions).count();
+    conjunction.iter().filter(|id| is_of_throw && !conditions[**id].follows_code()).any(|id| {
+        let rest: Vec<_> = conjunction.iter().copied().filter(|other| other != id).collect();
+        let reaching = passed_in_both(&rest, &standing.scope, conditions);
+        let failures = reaching.count_shared(&standing.forbidden);
+        !rest.is_empty() && reaching.count() - passing > NEEDLESS_FOR_EACH_FAILURE * failures
     })
 }
 

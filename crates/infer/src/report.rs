@@ -22,7 +22,7 @@ pub fn formula(
     lab: &mut dyn Lab,
     is_pooled: bool,
 ) -> Option<Formula> {
-    let guard = guard(candidate, table, conditions);
+    let guard = without_idle_ways(&guard(candidate, table, conditions), table);
     let implication = chosen
         .iter()
         .find_map(|other| with_both_branches(candidate, &guard, other, table))
@@ -41,6 +41,22 @@ pub fn formula(
         (_, Point::Object) => (Kind::Invariant, readable(&implication, table)),
     };
     Some(Formula { kind, expr: expr.simplified(), delta: candidate.delta, counterexample })
+}
+
+/// Without the alternatives that no call made true, which one of the code's own conditions may bring along.
+fn without_idle_ways(guard: &Expr, table: &Table) -> Expr {
+    let is_ever_true = |way: &&Expr| {
+        let calls = || (0..table.len()).flat_map(|row| Version::BOTH.map(|version| table.row(version, row)));
+        table.bind(&(*way).clone().old()).is_none_or(|it| calls().any(|call| it.truth(&call) == Some(true)))
+    };
+    match guard {
+        Expr::Binary(BinaryOp::And, ..) => guard.map_children(|part| without_idle_ways(part, table)),
+        Expr::Binary(BinaryOp::Or, ..) => {
+            let ways = guard.operands(BinaryOp::Or).into_iter().filter(is_ever_true);
+            Expr::any(ways.map(|way| without_idle_ways(way, table)))
+        }
+        _ => guard.clone(),
+    }
 }
 
 /// Makes one of them, in which each part relies on those before it: `a != null && a.length != 0`.

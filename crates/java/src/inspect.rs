@@ -86,6 +86,11 @@ impl ClassPath {
         self.with_code(method, |code| code.returned_field().is_some()) == Some(true)
     }
 
+    /// The field that such a method returns.
+    pub fn field_of_getter(&self, method: &Method) -> Option<Name> {
+        self.with_code(method, |code| Some(code.returned_field()?.name.clone()))?
+    }
+
     pub(crate) fn with_code<T>(&self, method: &Method, read: impl FnOnce(&Code) -> T) -> Option<T> {
         self.file(&method.owner)?.code(&method.name, &method.descriptor).map(read)
     }

@@ -39,6 +39,12 @@ pub(crate) fn text(report: &Report, elapsed: Option<Duration>) -> String {
         }
         lines.push(String::new());
     }
+    for member in report.members.iter().filter(|it| it.oracles.iter().any(|it| it.status() == Some(Status::Held))) {
+        let name = format!("{}.{}", simple(&member.class), signature(member));
+        lines.extend(
+            member.reason.iter().map(|why| escaped(&format!("{name} was judged on a part of its calls: {why}"))),
+        );
+    }
     lines.extend(if all.is_empty() { vec!["No accepted oracle is in question.".into()] } else { Vec::new() });
     lines.extend(if report.members.is_empty() { Vec::new() } else { notes(report) });
     let is_untested = |check: &Check| is_failure(check) && check.status == Status::Untested;

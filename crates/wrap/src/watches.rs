@@ -7,7 +7,7 @@ use java::{ClassPath, Method, Type};
 use jvm::{Generated, Launcher};
 use oracles::{Clause, Contract, Oracle, Topic};
 use report::Kind;
-use spec::{Expr, Java};
+use spec::Java;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -94,7 +94,7 @@ impl<'t> Watch<'t> {
             let clause = || {
                 let contract = obstacle.map_or(contract.as_ref().ok_or("there is no such public member"), Err)?;
                 let oracle = Oracle::of_entry(entry).map_err(|_| "it does not parse")?;
-                if oracle.expr.contains(&|part| changes_an_object(path, contract, part)) {
+                if judging::changes_an_object(path, contract, &oracle.expr) {
                     return Err("it calls a method that changes its object, which could disturb a test");
                 }
                 contract.clause(path, oracle).map_err(|_| "it does not type-check")
@@ -163,16 +163,6 @@ impl<'t> Watch<'t> {
         lines.push(("  }".into(), None));
         lines
     }
-}
-
-/// Whether it is such a call on one of the test's own objects. Even a getter may fix a value that is made lazily.
-fn changes_an_object(path: &ClassPath, contract: &Contract, expr: &Expr) -> bool {
-    let Expr::Call(object, name, args) = expr else { return false };
-    let is_tests = matches!(**object, Expr::This | Expr::Result | Expr::Var(_));
-    let typed = spec::check(object, &contract.site, path).ok().filter(|_| is_tests);
-    let Some(class) = typed.as_ref().and_then(|typed| typed.ty.class_name()) else { return false };
-    let is_it = |method: &&Arc<Method>| method.name == *name && method.params.len() == args.len();
-    path.public_methods(class).iter().filter(is_it).any(|method| !path.is_pure(method))
 }
 
 /// By the name of its file: a class with the watches of each class that has oracles, and `OracleTable`.

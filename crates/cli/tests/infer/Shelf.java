@@ -37,7 +37,7 @@ public class Shelf {
     }
 
     public int getWidth() {
-        //: result == this.width
+        //! result == this.width
         return width;
     }
 

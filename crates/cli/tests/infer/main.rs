@@ -52,6 +52,12 @@ fn what_only_narrow_inputs_suggest_is_refuted_or_withheld() {
 }
 
 #[test]
+fn formulas_have_no_spurious_guard_no_deprecated_getter_and_no_needless_field() {
+    let source = include_str!("Step.java");
+    assert_as_stated(&infer(&Workspace::with_pair("shop/Step.java", source), &[]), source);
+}
+
+#[test]
 fn a_callback_that_gives_its_own_kind_is_built_to_a_finite_depth() {
     let source = "package shop;
         public class Walk {

@@ -83,6 +83,21 @@ fn an_intended_change_replaces_what_was_inferred_and_fails_no_diff() {
 }
 
 #[test]
+fn the_gate_tries_the_extremes_and_which_exception_comes_first() {
+    let workspace = Workspace::new();
+    // No branch or constant leads a search to either input.
+    let source = "public class Odd {
+        public static long plain(long a, long b, long c) { return Math.negateExact(a & b & c) & 0; }
+        public static long rare(long a, long b) { return (a + 2) >> 63 & ~a >> 63 & (b + 2) >> 63 & ~b >> 63; } }";
+    workspace.write("app/Odd.java", source);
+    let oracles =
+        "rare(long a, long b)\n  ensures result == 0\nplain(long a, long b, long c)\n  ensures !throws(Exception)";
+    workspace.write("oracles/Odd.oracles", format!("mantic oracles 1\nclass Odd\n{oracles}"));
+    let said = expect(&workspace, 0, &["export", "app", "--as", "randoop", "--calls", "1"]).stdout;
+    assert_eq!(said.matches("Left out, as it failed").count(), 2, "{said}");
+}
+
+#[test]
 fn the_gate_knows_that_two_looks_at_the_clock_may_fall_in_one_millisecond() {
     let workspace = bank();
     let lapse = "(int) ((-System.nanoTime() + System.nanoTime()) / 1_000_000)";

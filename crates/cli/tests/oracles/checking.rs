@@ -93,6 +93,21 @@ fn an_accepted_oracle_that_can_no_longer_be_tested_fails_with_the_cause() {
 }
 
 #[test]
+fn calls_that_were_stopped_are_named_and_a_formula_cannot_hide_anothers_failure() {
+    let workspace = Workspace::new();
+    let source = "public class Jar { private int coins;
+        public int empty() { coins = 0; return 0; }
+        public int count() { return coins; }
+        public void fill(boolean isLast) { if (isLast) System.exit(0); coins = 5; } }";
+    workspace.write("src/Jar.java", source);
+    let oracles = "fill(boolean isLast)\n  ensures this.empty() == 0\n  ensures this.count() == 0";
+    workspace.write("oracles/Jar.oracles", format!("mantic oracles 1\nclass Jar\n{oracles}"));
+    let shown = workspace.run(&["check", ".", "--calls", "100"]).stdout;
+    assert!(shown.contains("Jar.fill(boolean) was judged on a part of its calls: a call ends the JVM"), "{shown}");
+    assert!(shown.contains("1 held, 1 broken"), "{shown}");
+}
+
+#[test]
 fn since_checks_what_a_change_reaches() {
     let workspace = shop(of_price("ensures result == 2 * n\nsize()\n\tensures result >= 0"));
     commit(&workspace);

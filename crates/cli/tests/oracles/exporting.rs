@@ -136,3 +136,17 @@ fn a_file_of_the_users_is_not_replaced() {
     ran.assert_refused(2, &["ShelfOraclesTest.java exists", "Nothing was written"]);
     assert_eq!(read(&workspace, "src/test/java/shop/ShelfOraclesTest.java"), "// Mine.");
 }
+
+#[test]
+fn a_test_that_depends_on_the_locale_sets_it() {
+    let workspace = Workspace::new();
+    let methods = r#"public static String shown() { return String.format("%.1f", 1.5); }
+        public static int one() { return 1; }"#;
+    workspace.write("app/Price.java", format!("public class Price {{ {methods} }}"));
+    let oracles = "shown()\n  ensures result.equals(\"1.5\")\none()\n  ensures result == 1";
+    workspace.write("oracles/Price.oracles", format!("mantic oracles 1\nclass Price\n{oracles}"));
+    let ran = workspace.run(&["export", "app", "--to", "out"]);
+    assert!(ran.stdout.starts_with("Wrote 2 tests"), "{}{}", ran.stdout, ran.stderr);
+    let tests = read(&workspace, "out/PriceOraclesTest.java");
+    assert_eq!(tests.matches("Locale.setDefault(Locale.US);").count(), 1, "{tests}");
+}

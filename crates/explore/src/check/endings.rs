@@ -53,6 +53,11 @@ impl Endings {
         !self.has_returned && (self.unaccounted.is_some() || self.stopped.is_some())
     }
 
+    /// What keeps `held` from speaking of every call that was tried.
+    pub fn unjudged(&self) -> Option<String> {
+        self.stopped.as_ref().map(|stopped| format!("a call {stopped}"))
+    }
+
     /// Why an oracle neither held nor failed.
     pub fn cause(&self) -> String {
         let thrown = self.unaccounted.iter().map(|class| format!("throws {class}"));

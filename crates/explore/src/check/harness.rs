@@ -50,6 +50,12 @@ impl Letters {
         Letters::new(&last_text(recording).unwrap_or_default())
     }
 
+    /// From calls of one input that each had a single oracle.
+    pub fn joined<'l>(each: impl Iterator<Item = &'l Letters> + Clone) -> Letters {
+        let ending = each.clone().find_map(|letters| letters.0.last().copied());
+        Letters(each.map(|letters| letters.0.first().copied().unwrap_or(b'-')).chain(ending).collect())
+    }
+
     pub fn of(&self, clause: usize) -> Verdict {
         match self.0.get(clause) {
             Some(b'h') => Verdict::Held,

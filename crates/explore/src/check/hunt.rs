@@ -2,7 +2,7 @@
 
 use super::endings::Endings;
 use super::harness::{self, Letters, Verdict};
-use super::{Purpose, Task};
+use super::{Purpose, Task, extremes};
 use crate::Member;
 use crate::api::{Callable, Callee};
 use crate::approach::{self, Approach};
@@ -16,7 +16,7 @@ use jvm::{Code, Literal, Sight, Stop, SymbolId, Worker};
 use oracles::{Contract, Example};
 use spec::Expr;
 
-const DEFAULT_CALLS: u64 = 2_000;
+pub const CHECK_CALLS: u64 = 2_000;
 const CALLS_WITHOUT_INPUT: u64 = 20;
 
 /// A search has one clock and one stream of random numbers. For this many of its calls, one more has others.
@@ -25,6 +25,9 @@ const FEWEST_BY_CHANCE: u64 = 20;
 
 /// An accepted oracle that no call reaches fails a check, so it first gets more calls than the gate made.
 const EFFORT_FOR_UNREACHED: u64 = 12;
+
+/// Extreme numbers often take all the steps that they may, so a member that may take many gets fewer of them.
+const MOST_STEPS_OF_EXTREMES: u64 = 120_000_000;
 
 const BATCH: usize = 256;
 const MOST_TRIES_TO_SHRINK: usize = 6_000;
@@ -87,15 +90,14 @@ pub fn hunt(
     task: &Task,
     purpose: Purpose,
 ) -> Result<Hunted, jvm::Error> {
-    let witness = |at| task.witness(at).filter(|_| !matches!(purpose, Purpose::Gate));
+    let witness = |at| task.witness(at).filter(|_| !purpose.is_gate());
     let witnessed = |at| witness(at).map(|example| Tally { examples: vec![example], ..Tally::default() });
     if let Some(tallies) = (0..task.clauses.len()).map(witnessed).collect::<Option<Vec<_>>>() {
         return Ok(Hunted { calls: tallies.len() as u64, tallies, ..Hunted::default() });
     }
     let mut hunted = once(context, catalog, worker, task, purpose, 1)?;
     let is_unreached = |(at, tally): (usize, &Tally)| task.is_accepted(at) && !tally.has_held && !tally.has_failed;
-    let is_check = matches!(purpose, Purpose::Report(_));
-    if is_check && hunted.calls > 0 && !hunted.cut_short && hunted.tallies.iter().enumerate().any(is_unreached) {
+    if hunted.calls > 0 && !hunted.cut_short && hunted.tallies.iter().enumerate().any(is_unreached) {
         let mut more = once(context, catalog, worker, task, purpose, EFFORT_FOR_UNREACHED)?;
         for (tally, first) in more.tallies.iter_mut().zip(hunted.tallies) {
             *tally = if first.has_failed {
@@ -118,15 +120,22 @@ fn once(
     purpose: Purpose,
     effort: u64,
 ) -> Result<Hunted, jvm::Error> {
-    let Some(Searched { mut generator, examiner, inputs, mut hunted, .. }) =
+    let Some(Searched { mut generator, examiner, mut inputs, novel, mut hunted, .. }) =
         searched(context, catalog, worker, task, effort)?
     else {
         return Ok(Hunted::default());
     };
-    let mut verdicts = examiner.letters(worker, generator.catalog, &inputs, None)?;
-    if matches!(purpose, Purpose::Gate) {
+    if purpose.is_gate() {
+        let count = hunted.calls.min(MOST_STEPS_OF_EXTREMES / examiner.step_limit) as usize;
+        inputs.extend(extremes::variations(&inputs[..novel], count, context.options.seed));
+    }
+    let apart = task.has_side_effects(&context.api.new).then_some(task.clauses.len());
+    let mut verdicts = examiner.letters_apart(worker, generator.catalog, &inputs, apart)?;
+    if purpose.is_gate() {
         let sample: Vec<_> = thinned(&inputs, MOST_FOR_JUDGE).cloned().collect();
-        verdicts.extend(context.judge.with_worker(|judge| examiner.letters(judge, generator.catalog, &sample, None))?);
+        verdicts.extend(
+            context.judge.with_worker(|judge| examiner.letters_apart(judge, generator.catalog, &sample, apart))?,
+        );
     }
     hunted.endings.note(&examiner, worker, generator.catalog, &inputs, &verdicts)?;
     for at in 0..task.clauses.len() {
@@ -137,7 +146,7 @@ fn once(
             has_failed: of_clause().any(Verdict::is_broken),
             examples: Vec::new(),
         };
-        if !matches!(purpose, Purpose::Gate) {
+        if !purpose.is_gate() {
             let breaking = inputs.iter().zip(of_clause()).filter(|(_, verdict)| verdict.is_broken());
             tally.examples = examiner.examples(worker, &mut generator, breaking.map(|(it, _)| it).collect(), at)?;
         }
@@ -161,7 +170,7 @@ pub fn searched<'c, 'a>(
     let last_thrown = catalog.symbol_id(harness::last_thrown());
     let mut constants = Vec::new();
     task.clauses.iter().for_each(|(_, clause)| gather_constants(&clause.oracle.expr, &mut constants));
-    let mut calls = options.calls.unwrap_or(DEFAULT_CALLS).saturating_mul(effort);
+    let mut calls = options.calls.unwrap_or(CHECK_CALLS).saturating_mul(effort);
     let (approach, mut generator) = match member_of(task, contract) {
         Some(member) => {
             let mut approach = Approach::of(catalog, &member);
@@ -267,6 +276,20 @@ impl Examiner {
                 .extend(recordings.into_iter().map(|both| both.map(|[_, new]| Letters::read(new)).unwrap_or_default()));
         }
         Ok(letters)
+    }
+
+    /// For all oracles. With their number, each gets calls of its own, so that none sees what another did.
+    fn letters_apart(
+        &self,
+        worker: &mut Worker,
+        catalog: &Catalog,
+        inputs: &[Input],
+        clauses: Option<usize>,
+    ) -> Result<Vec<Letters>, jvm::Error> {
+        let Some(clauses) = clauses else { return self.letters(worker, catalog, inputs, None) };
+        let each = (0..clauses).map(|at| self.letters(worker, catalog, inputs, Some(at)));
+        let each = each.collect::<Result<Vec<_>, _>>()?;
+        Ok((0..inputs.len()).map(|at| Letters::joined(each.iter().map(|letters| &letters[at]))).collect())
     }
 
     /// The class of the exception of each call that throws.

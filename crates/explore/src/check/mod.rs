@@ -6,6 +6,7 @@
 
 mod change;
 mod endings;
+mod extremes;
 mod goals;
 mod harness;
 mod hunt;
@@ -15,6 +16,7 @@ mod vetting;
 mod witnessed;
 
 pub use change::change_ids;
+pub use hunt::CHECK_CALLS;
 pub use samples::samples;
 pub use vetting::{JQWIK, vet};
 pub use witnessed::{Testimony, on_witnesses};
@@ -34,8 +36,15 @@ pub enum Purpose<'p> {
     /// An oracle is broken only with a counterexample that replays. Those in the memory are tried first. One
     /// with a witness is tried on that alone.
     Report(Option<&'p Memory>),
-    /// Any failure breaks an oracle, and some of the calls are also made in an ordinary JVM.
-    Gate,
+    /// Any failure breaks an oracle. It tries all that a report would, and the extremes too, and some of the calls are
+    /// also made in an ordinary JVM.
+    Gate(&'p Memory),
+}
+
+impl Purpose<'_> {
+    fn is_gate(self) -> bool {
+        matches!(self, Purpose::Gate(_))
+    }
 }
 
 struct Task<'t> {
@@ -71,7 +80,10 @@ pub fn verify(
         return Ok(concluded(&tasks, (0..tasks.len()).map(unrun).collect(), purpose));
     }
     let (context, pool, _harness) = harness::open(api, class_path, workers, options, &mut tasks)?;
-    let memory = if let Purpose::Report(memory) = purpose { memory } else { None };
+    let memory = match purpose {
+        Purpose::Report(memory) => memory,
+        Purpose::Gate(memory) => Some(memory),
+    };
     let past = memory.map_or(Ok(Vec::new()), |memory| still_breaking(&context, &tasks, memory))?;
 
     let hunted = pool.map(&units(&tasks), |worker, unit| {
@@ -140,6 +152,11 @@ impl<'t> Task<'t> {
         task
     }
 
+    fn has_side_effects(&self, path: &java::ClassPath) -> bool {
+        let mut clauses = self.contract.iter().flat_map(|it| self.clauses.iter().map(move |(_, clause)| (it, clause)));
+        clauses.any(|(contract, clause)| export::judging::changes_an_object(path, contract, &clause.oracle.expr))
+    }
+
     /// Whether it stands in a file of accepted oracles.
     fn is_accepted(&self, clause: usize) -> bool {
         self.topic.oracles()[self.clauses[clause].0].check.as_ref().is_some_and(|check| check.file.is_some())
@@ -151,7 +168,7 @@ impl<'t> Task<'t> {
     fn presumes_a_return(&self, clause: usize, purpose: Purpose) -> bool {
         let oracle = &self.clauses[clause].1.oracle;
         matches!(oracle.source, Source::Execution | Source::Guard | Source::User)
-            && self.is_accepted(clause) != matches!(purpose, Purpose::Gate)
+            && self.is_accepted(clause) != purpose.is_gate()
     }
 
     /// The call that an added or a removed formula came with.
@@ -229,7 +246,7 @@ fn concluded(tasks: &[Task], checked: Vec<Checked>, purpose: Purpose) -> Explore
             Topic::Member(given) => explored.members.push(report::Member {
                 verdict: if hunted.calls == 0 || hunted.is_refused { Verdict::Unexplored } else { Verdict::Explored },
                 calls: hunted.calls,
-                reason: hunted.reason.filter(|_| hunted.calls == 0 || hunted.is_refused),
+                reason: hunted.reason.filter(|_| hunted.calls == 0 || hunted.is_refused).or(hunted.endings.unjudged()),
                 needs_factories: hunted.needs_factories,
                 cut_short: hunted.cut_short,
                 oracles,
@@ -253,7 +270,7 @@ fn judged(task: &Task, hunted: &Hunted, proofs: Vec<Option<Proven>>, purpose: Pu
         let unreached = if tally.has_failed { "no failure of it replays".into() } else { hunted.endings.cause() };
         match proof {
             Some(it) => conclude(*at, Status::Broken, it.reason, Some(Proof::Counterexample(it.counterexample))),
-            None if tally.has_failed && matches!(purpose, Purpose::Gate) => conclude(*at, Status::Broken, None, None),
+            None if tally.has_failed && purpose.is_gate() => conclude(*at, Status::Broken, None, None),
             None if tally.has_held => conclude(*at, Status::Held, None, None),
             None => conclude(*at, Status::Untested, hunted.reason.clone().or(Some(unreached)), None),
         }

@@ -17,6 +17,10 @@ const STAND_INS: [(&str, &str); 2] = [
 pub const JQWIK: [&str; 2] = ["net.jqwik:jqwik:1.8.5", "org.junit.platform:junit-platform-launcher:1.10.2"];
 const PROPERTY_RUN: [(&str, &str); 1] = [("stand-ins/PropertyRun.java", include_str!("PropertyRun.java"))];
 
+/// As on a machine with a decimal comma, a dotless i, and a zone in which the epoch falls on the day before.
+const ABROAD: &str = r#"java.util.Locale.setDefault(java.util.Locale.forLanguageTag("tr-TR"));
+    java.util.TimeZone.setDefault(java.util.TimeZone.getTimeZone("America/St_Johns")); "#;
+
 /// The tests have lambdas.
 const OLDEST_JAVA: u16 = 8;
 
@@ -45,6 +49,7 @@ pub fn vet(
             Err(error) => return Err(error),
         }
     };
+    let (given_class_path, mut has_pinned) = (class_path, false);
     let class_path = [&[generated.folder().to_owned()], class_path].concat();
     let dropped = if framework == Framework::Jqwik {
         falsified(launcher, &class_path, classes)?
@@ -55,9 +60,19 @@ pub fn vet(
             is_single: true,
             ..Versions::default()
         }));
-        failing(&mut worker, classes)?
+        let dropped = failing(&mut worker, classes, "")?;
+        let abroad = failing(&mut worker, classes, ABROAD)?;
+        for (class, test, _) in
+            abroad.iter().filter(|it| !dropped.iter().any(|other| (other.0, other.1) == (it.0, it.1)))
+        {
+            has_pinned |= classes[*class].tests[*test].pin_locale_and_zone();
+        }
+        if has_pinned { dropped } else { [dropped, abroad].concat() }
     };
     drop_tests(classes, dropped, &mut lost);
+    if has_pinned {
+        lost.extend(vet(launcher, path, given_class_path, classes, framework)?);
+    }
     classes.retain(|class| !class.tests.is_empty());
     lost.retain(|it| !classes.iter().flat_map(|class| &class.tests).any(|test| test.subjects.contains(&it.what)));
     Ok(lost)
@@ -89,12 +104,12 @@ fn compile(
 }
 
 /// The tests of a class run together. Only if that goes wrong, each runs alone to find those at fault.
-fn failing(worker: &mut Worker, classes: &[TestClass]) -> Result<Vec<Dropped>, jvm::Error> {
+fn failing(worker: &mut Worker, classes: &[TestClass], setup: &str) -> Result<Vec<Dropped>, jvm::Error> {
     let mut passes = |runs: Vec<(usize, Vec<usize>)>| -> Result<Vec<bool>, jvm::Error> {
         let source = |(class, tests): &(usize, Vec<usize>)| {
             let class = &classes[*class];
             let call = |&test: &usize| format!("new {}().{}(); ", class.qualified_name(), class.tests[test].name);
-            String::from_iter(tests.iter().chain(tests.iter().rev()).map(call)) + "return true;"
+            format!("{setup}{}return true;", String::from_iter(tests.iter().chain(tests.iter().rev()).map(call)))
         };
         let replays = worker.replay(&Vec::from_iter(runs.iter().map(source)), GENEROUS_STEP_LIMIT)?;
         Ok(replays.into_iter().map(|[_, new]| matches!(new, Replay::Gave(Sight::Value(_)))).collect())

@@ -39,7 +39,34 @@ pub fn of_member(api: &Api, member: &Member, param_names: &[Name], sites: &Sites
         code.ways_out = code.ways_out.max(reading.results.len());
         merge(&mut code.raised, reading.raised.into_iter().map(|class| api.source_name(&Type::class(class)).into()));
     }
+    if api.is_single {
+        let mut overflows = Vec::new();
+        expressions(&code).iter().for_each(|expr| gather_overflows(expr, sites, &mut overflows));
+        merge(&mut code.tests, overflows.into_iter().map(|test| (test.clone(), test.negated())));
+    }
     code
+}
+
+/// What the calls of `Math.addExact` and its like test. Their exception may come before the member's own.
+fn gather_overflows(expr: &Expr, sites: &Sites, tests: &mut Vec<Expr>) {
+    expr.children().into_iter().for_each(|child| gather_overflows(child, sites, tests));
+    let Expr::StaticCall(class, name, args) = expr else { return };
+    let Some(is_int) = sites.is_int(expr).filter(|_| &**class == "java.lang.Math") else { return };
+    let is_by_one = matches!(args[..], [_, Expr::Literal(Literal::Int(1) | Literal::Long(1))]);
+    let limit = |end: &str| format!("$0 == {}.{end}_VALUE", if is_int { "Integer" } else { "Long" });
+    let form = match &**name {
+        "incrementExact" => limit("MAX"),
+        "addExact" if is_by_one => limit("MAX"),
+        "decrementExact" | "negateExact" | "absExact" => limit("MIN"),
+        "subtractExact" if is_by_one => limit("MIN"),
+        "toIntExact" => "(int) $0 != $0".into(),
+        "addExact" if is_int => "(long) $0 + $1 != $0 + $1".into(),
+        "subtractExact" if is_int => "(long) $0 - $1 != $0 - $1".into(),
+        "multiplyExact" if is_int => "(long) $0 * $1 != $0 * $1".into(),
+        _ => return,
+    };
+    let test = form.parse::<Expr>().expect("the forms parse").fill(&Vec::from_iter(args));
+    tests.extend(sites.admit_input(&test).then_some(test));
 }
 
 pub fn expressions(code: &infer::Code) -> Vec<Expr> {

@@ -27,6 +27,12 @@ impl<'a> Sites<'a> {
         self.0.iter().all(|(version, [before, _])| spec::check(expr, before, *version).is_ok())
     }
 
+    /// `None` if it is no expression before the call.
+    pub fn is_int(&self, expr: &Expr) -> Option<bool> {
+        let (version, [before, _]) = self.0.first()?;
+        Some(spec::check(expr, before, *version).ok()?.ty == spec::JavaType::INT)
+    }
+
     pub fn admit(&self, formula: &Formula) -> bool {
         let moment = usize::from(formula.kind == Kind::Post);
         self.0.iter().all(|(version, sites)| spec::check_condition(&formula.expr, &sites[moment], *version).is_ok())

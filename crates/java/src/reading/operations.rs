@@ -101,7 +101,7 @@ impl Reader<'_> {
             let returns_it = |code: &crate::code::Code| code.returned_field().is_some_and(|it| it.name == field.name);
             let is_offered = method.access.is_public() && !method.access.is_static() && method.params.is_empty();
             let is_other = method.name != self.member.name && &*method.name != "hashCode";
-            is_offered && is_other && self.version.with_code(method, returns_it) == Some(true)
+            is_offered && is_other && !method.is_deprecated && self.version.with_code(method, returns_it) == Some(true)
         });
         let expr = match getter {
             Some(getter) => Expr::Call(object.expr.into(), getter.name.clone(), Vec::new()),

@@ -197,12 +197,13 @@ impl Collector<'_, '_> {
             });
             // The project's own `size` is kept: it need not agree with what an iterator gives.
             let repeats_content = has_content && matches!(name, "length" | "isEmpty" | "toArray" | "equals");
-            op.params.len() == arity + 1 && is_plain && is_fit && !repeats_content && name != "clone"
+            let is_current = op.callable.method().is_none_or(|method| !method.is_deprecated);
+            op.params.len() == arity + 1 && is_current && is_plain && is_fit && !repeats_content && name != "clone"
         });
         ops.sort_by_key(|&op| {
             let op = self.catalog.op(op);
             let is_scalar = op.result.is_some_and(|it| matches!(self.catalog.ty(it), Type::Prim(_)));
-            (!reads_by_name(op.callable.name()), !is_scalar, op.callable.method().is_some_and(|it| it.is_deprecated))
+            (!reads_by_name(op.callable.name()), !is_scalar)
         });
         ops
     }
@@ -273,7 +274,7 @@ impl Collector<'_, '_> {
     fn add_fields(&mut self, root: &Root) {
         let Some(class) = self.catalog.ty(root.ty).class_name().cloned() else { return };
         let mut fields = self.common_fields(&class);
-        fields.retain(|field| !field.access.is_public());
+        fields.retain(|field| !field.access.is_public() && !self.has_getter(root, &class, field));
         fields.retain(|field| self.is_plain(&field.erased) || self.is_handled(&field.erased) || self.is_equals());
         fields.sort_by_key(|field| !self.is_plain(&field.erased));
         for field in fields.into_iter().take(MOST_FIELDS) {
@@ -283,6 +284,20 @@ impl Collector<'_, '_> {
                 self.add_call(root, op, None);
             }
         }
+    }
+
+    /// Whether some term is a call that gives just that field, in both versions.
+    fn has_getter(&self, root: &Root, class: &str, field: &Field) -> bool {
+        let api = self.catalog.api;
+        let gives_it = |name: &str| {
+            [&api.old, &api.new].into_iter().all(|version| {
+                let getter =
+                    version.public_methods(class).iter().find(|it| &*it.name == name && it.params.is_empty()).cloned();
+                getter.and_then(|it| version.field_of_getter(&it)).is_some_and(|it| it == field.name)
+            })
+        };
+        let is_it = |expr: &Expr| matches!(expr, Expr::Call(object, name, args) if **object == root.expr && args.is_empty() && gives_it(name));
+        self.terms.iter().any(|live| is_it(&live.term.expr))
     }
 
     /// The nodes of the lists and trees that start at an object or at one of its fields.

@@ -1,0 +1,66 @@
+//! The inputs on which an inferred oracle most often turns out false, and which a search makes only by luck: a number
+//! at the end of its range, and two faults at once, of which only one exception can come first.
+
+use crate::input::{Form, Input};
+use crate::thinning::thinned;
+use jvm::Literal;
+
+const MOST_PARENTS: usize = 100;
+
+/// At most `count` variations of `parents`: first with one number at an extreme, then with several, and with the
+/// arguments of two parents mixed.
+pub fn variations(parents: &[Input], count: usize, seed: u64) -> Vec<Input> {
+    let parents = Vec::from_iter(thinned(parents, MOST_PARENTS));
+    let mut edits = Vec::new();
+    for parent in &parents {
+        for (at, node) in parent.nodes().into_iter().enumerate() {
+            edits.extend(extremes(&node.form).into_iter().map(|extreme| (*parent, at, extreme)));
+        }
+    }
+    let mut rng = fastrand::Rng::with_seed(seed);
+    rng.shuffle(&mut edits);
+    let edited = |(parent, at, extreme): (&Input, _, _)| parent.edited(at, |node| node.form = Form::Literal(extreme));
+    let mut inputs = Vec::from_iter(edits.into_iter().take(count / 2).map(edited));
+    for _ in inputs.len()..count {
+        let Some((first, second)) = rng.choice(&parents).zip(rng.choice(&parents)) else { break };
+        let mut input = first.bare();
+        for (own, other) in input.args.iter_mut().zip(&second.args).filter(|_| first.member == second.member) {
+            if own.slot == other.slot && rng.bool() {
+                *own = other.detached();
+            }
+        }
+        input.visit_mut(&mut |node| {
+            if let Some(extreme) = rng.choice(extremes(&node.form)).filter(|_| rng.u8(..3) == 0) {
+                node.form = Form::Literal(extreme);
+            }
+        });
+        inputs.push(input);
+    }
+    inputs
+}
+
+fn extremes(form: &Form) -> Vec<Literal> {
+    let (low, high) = (i64::from(i32::MIN), i64::from(i32::MAX));
+    let special = [f64::NAN, f64::INFINITY, f64::NEG_INFINITY, -0.0, 0.0];
+    match form {
+        Form::Literal(Literal::Byte(_)) => [i8::MIN, -1, 0, i8::MAX].map(Literal::Byte).into(),
+        Form::Literal(Literal::Short(_)) => [i16::MIN, -1, 0, i16::MAX].map(Literal::Short).into(),
+        Form::Literal(Literal::Char(_)) => [0, 0xD800, u16::MAX].map(Literal::Char).into(),
+        Form::Literal(Literal::Int(_)) => {
+            [i32::MIN, i32::MIN + 1, -1, 0, i32::MAX - 1, i32::MAX].map(Literal::Int).into()
+        }
+        Form::Literal(Literal::Long(_)) => {
+            [i64::MIN, low - 1, -1, 0, high, high + 1, i64::MAX - 1, i64::MAX].map(Literal::Long).into()
+        }
+        Form::Literal(Literal::Float(_)) => special
+            .map(|it| it as f32)
+            .into_iter()
+            .chain([f32::MIN, f32::MAX, f32::from_bits(1)])
+            .map(Literal::Float)
+            .collect(),
+        Form::Literal(Literal::Double(_)) => {
+            special.into_iter().chain([f64::MIN, f64::MAX, f64::from_bits(1)]).map(Literal::Double).collect()
+        }
+        _ => Vec::new(),
+    }
+}
