@@ -115,7 +115,12 @@ impl Input {
 /// One line, safe for a terminal.
 impl fmt::Display for Flow {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.pad(&self.steps.iter().map(Step::to_string).collect::<Vec<_>>().join("; "))
+        // The requests before the last only lead up to it.
+        let shown = |(place, step): (usize, &Step)| match step.status().filter(|_| place + 1 < self.steps.len()) {
+            Some(status) => Step { actions: [status.to_owned()].into(), ..step.clone() }.to_string(),
+            None => step.to_string(),
+        };
+        f.pad(&self.steps.iter().enumerate().map(shown).collect::<Vec<_>>().join("; "))
     }
 }
 

@@ -123,23 +123,17 @@ impl Span {
     }
 
     fn write(&self) -> Option<String> {
-        let statement = self.get(&["db.query.text", "db.statement"]).unwrap_or_default();
-        let statement =
-            statement.trim_start().strip_prefix("/*").and_then(|it| it.split_once("*/")).map_or(statement, |it| it.1);
-        // Values begin at the first quote.
-        let words: Vec<&str> = statement
-            .split('\'')
-            .next()?
-            .split(|c: char| c.is_whitespace() || c == '(')
-            .filter(|it| !it.is_empty())
-            .collect();
+        let words = sql_words(self.get(&["db.query.text", "db.statement"]).unwrap_or_default());
         let is = |word: &str, among: &str| among.split_whitespace().any(|it| word.eq_ignore_ascii_case(it));
-        let start = match words.first() {
-            Some(first) if is(first, "with") => words.iter().position(|word| is(word, "insert update delete"))?,
-            _ => 0,
+        let writes = |three: &[&str]| {
+            (is(three[0], "insert delete") && is(three[1], "into from"))
+                || (is(three[0], "update") && !is(three[1], "set") && is(three[2], "set as"))
         };
-        let operation =
-            self.get(&["db.operation.name", "db.operation"]).filter(|_| start == 0).or(words.get(start).copied())?;
+        let is_compound = words.first().is_some_and(|first| is(first, "with"));
+        let start = if is_compound { words.windows(3).position(writes)? } else { 0 };
+        // Some libraries put the name of the database after the operation.
+        let stated = self.get(&["db.operation.name", "db.operation"]).and_then(|it| it.split(' ').next());
+        let operation = stated.filter(|_| !is_compound).or(words.get(start).copied())?;
         let is_sql = is(operation, "insert update delete merge replace upsert truncate call");
         let named =
             words.iter().skip(start + 1).copied().find(|word| !is(word, "into from or ignore replace only table"));
@@ -148,10 +142,25 @@ impl Span {
         // The schema differs on a test instance.
         let table = table
             .and_then(|it| it.rsplit('.').next())
-            .map(|it| format!(" {}", without_ids(it.trim_matches(['"', '`', '[', ']', ';']))));
+            .map(|it| format!(" {}", without_ids(it.trim_matches(['"', '`', '[', ']']))));
         let is_setting = is(operation, "set") && self.get(&["db.system.name", "db.system"]) != Some("redis");
         (is(operation, WRITES) && !is_setting).then(|| operation.to_uppercase() + &table.unwrap_or_default())
     }
+}
+
+/// Those outside its comments and its quoted values.
+fn sql_words(mut rest: &str) -> Vec<&str> {
+    let is_in_word = |c: char| c.is_alphanumeric() || "_.\"`[]".contains(c);
+    let mut words = Vec::new();
+    while let Some(first) = rest.chars().next() {
+        let skipped = [("--", "\n"), ("/*", "*/"), ("'", "'")]
+            .into_iter()
+            .find_map(|(open, close)| Some(rest.strip_prefix(open)?.split_once(close).map_or("", |(_, after)| after)));
+        let length = rest.find(|c| !is_in_word(c)).unwrap_or(rest.len());
+        words.extend((length > 0).then(|| &rest[..length]));
+        rest = skipped.unwrap_or(&rest[length.max(first.len_utf8())..]);
+    }
+    words
 }
 
 fn without_ids(name: &str) -> String {
@@ -181,7 +190,11 @@ mod tests {
             sql("b", "a", "INSERT INTO charges VALUES ('sent again')"),
             sql("c", "root", "/* pay */ insert into charges values (1)"),
             sql("d", "c", "INSERT INTO charges"),
-            sql("e", "root", "WITH x AS (SELECT 1) UPDATE orders SET paid = true"),
+            sql(
+                "e",
+                "root",
+                "WITH x AS (SELECT 'a' FOR UPDATE) -- don't delete from it\n UPDATE orders SET paid = true",
+            ),
             sql("f", "root", "SELECT * FROM orders FOR UPDATE"),
             sql("g", "root", "SET search_path = shop"),
             sql("h", "root", "UPDATE sessions SET seen = now()"),
@@ -192,6 +205,12 @@ mod tests {
                 3,
                 &[("http.method", "POST"), ("http.url", "https://bank.test/v1/cards/4711/ann@x.org?k=1")],
             ),
+            span(
+                "m",
+                "root",
+                3,
+                &[("db.system", "postgresql"), ("db.operation", "DELETE shop"), ("db.statement", "DELETE FROM carts;")],
+            ),
             span("k", "root", 4, &[("messaging.destination.name", "order.paid")]),
             span("l", "root", 3, &[("db.system", "redis"), ("db.statement", "SET cart:ann 1")]),
         ];
@@ -199,6 +218,7 @@ mod tests {
         assert_eq!(
             Vec::from_iter(actions(&spans, "root", |deed| deed == "UPDATE sessions")),
             [
+                "does DELETE carts",
                 "does INSERT charges 2 times",
                 "does POST /v1/cards/*/*",
                 "does SET",

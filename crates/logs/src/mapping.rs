@@ -155,7 +155,7 @@ fn check(config: &Config) -> Result<(), String> {
         Err("with `case`, name the column that tells what happened: event = \"…\"".into())
     } else if !is_event_log && config.order.is_some() {
         Err("`order` orders the events of a case, so it needs `case`".into())
-    } else if !config.action_events.0.is_empty() && !(is_event_log && config.event.is_some()) {
+    } else if !config.action_events.0.is_empty() && (config.case.is_none() || config.event.is_none()) {
         Err("`action-events` joins the rows of a case, so it needs `case` and `event`".into())
     } else if config.separator.as_deref() == Some("") {
         Err("`separator` is empty; remove it, or give the text between the items of a list".into())

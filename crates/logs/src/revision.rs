@@ -37,7 +37,8 @@ impl Revision {
     pub fn replaces(&self, day: Day, new: &Fingerprint, old: &Fingerprint, overlap: &Overlap) -> bool {
         let is_cut = (day == self.first_day && self.ends_later && new.first > old.first)
             || (day == self.last_day && self.begins_earlier && new.last < old.last);
-        !overlap.is_same && !(is_cut && self.shares_rows)
+        let is_window = is_cut && self.shares_rows;
+        !overlap.is_same && !is_window
     }
 
     /// Of a day that only the earlier reading has. Counts outlive a file's retention.

@@ -11,6 +11,7 @@ pub const RARE_ROUTE: &str = "to routes that were seen once or do not exist";
 pub const SKIPPED: &str = "to routes with `skip`";
 pub const SIGNING: &str = "for signing up, in or out";
 pub const OLDER: &str = "about things or sessions from before the recording";
+pub const OUTLIVED: &str = "about things within one that was deleted";
 pub const TOO_LONG: &str = "that need more than 8 steps or 2 users";
 pub const UNUSUAL: &str = "with a body or a rare value that bots cannot send";
 pub const HARMFUL: &str = "that would change accounts or data that all runs share";

@@ -98,7 +98,7 @@ impl OpenApi {
         [schema].into_iter().chain(inner.filter(|_| depth < DEEPEST).flat_map(|it| self.parts(it, depth + 1))).collect()
     }
 
-    /// Adds a value for each field that the schema requires, or for all if it requires none.
+    /// Adds a value for each field that the schema requires, or if it requires none, for each that is no list or object.
     fn fill(&self, schema: &Value, path: &str, depth: usize, fills: &mut Vec<(String, Fill)>) {
         let parts = self.parts(schema, 0);
         let get = |key: &str| parts.iter().find_map(|part| part.get(key)).unwrap_or(&Value::Null);
@@ -107,17 +107,24 @@ impl OpenApi {
         if depth == DEEPEST {
             return;
         }
+        let is_scalar = |schema| {
+            self.parts(schema, 0)
+                .iter()
+                .all(|it| it["type"] != "object" && it.get("properties").is_none() && it.get("items").is_none())
+        };
+        let before = fills.len();
         for (name, inner) in &properties {
-            let is_wanted =
-                required.iter().any(|it| it.as_str() == Some(name)) || (required.is_empty() && !names_id(name));
+            let is_usual = !names_id(name) && (is_scalar(inner) || (depth == 0 && *name == "data"));
+            let is_wanted = required.iter().any(|it| it.as_str() == Some(name)) || (required.is_empty() && is_usual);
             if is_wanted && self.resolved(inner)["readOnly"] != true && flows::fact::is_key(name) {
                 self.fill(inner, format!("{path}.{name}").trim_start_matches('.'), depth + 1, fills);
             }
         }
         if !get("items").is_null() {
             self.fill(get("items"), &format!("{path}[0]"), depth + 1, fills);
-        } else if properties.is_empty() && !path.is_empty() {
-            fills.push((path.to_owned(), leaf(crate::words::last_key(path), &get)));
+        } else if fills.len() == before && !path.is_empty() {
+            let empty = (!properties.is_empty()).then(|| Fill::Constant(serde_json::json!({})));
+            fills.push((path.to_owned(), empty.unwrap_or_else(|| leaf(crate::words::last_key(path), &get))));
         }
     }
 

@@ -106,6 +106,7 @@ impl Slot {
 impl Part {
     pub fn key(&self) -> &str {
         match self {
+            Part::Body(path) if path == "body" => "id",
             Part::Body(name) | Part::Cookie(name) | Part::Header(name) | Part::Page(name) => last_key(name),
             Part::Location => "id",
             Part::Sent(slot) => slot.key(),

@@ -1,12 +1,19 @@
 //! From paths to routes such as `/orders/{id}`.
 
-use crate::words::{is_id, noun};
+use crate::words::{has_word, is_id, noun};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 use std::fmt;
 
 /// So many names in one place that were each used by one client alone are values.
 const MOST_OWN_NAMES: usize = 4;
+/// Nobody writes so many routes side by side.
+const MOST_NAMES: usize = 40;
+const MOST_TOP_NAMES: usize = 200;
+/// What follows one of these is somebody's name, unless it has one of the next words.
+const PEOPLE: &str = "u users profiles members people customers authors";
+const ABOUT_PEOPLE: &str = "me self current new create edit update list search count login logout register sign signup \
+                            auth token password reset verify confirm invite profile settings export import";
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Route {
@@ -174,13 +181,20 @@ fn divide<'a>(
         last.is_some_and(|it| it == "api" || (it.starts_with('v') && it.ends_with(char::is_numeric)))
     });
     let is_own = |visits: &[&Visit]| !is_top && (clients(visits) == 1 && everyone > 2 || visits.len() == 1);
-    let are_own_values = going_on.values().filter(|visits| is_own(visits)).count() > MOST_OWN_NAMES;
+    // An administrator alone asks for many pages too, but is one client, and asks again.
+    let own: Vec<&Vec<&Visit>> = going_on.values().filter(|visits| is_own(visits)).collect();
+    let are_scattered =
+        clients(&own.iter().map(|visits| visits[0]).collect::<Vec<_>>()) > 2 || own.iter().all(|it| it.len() == 1);
+    let are_own_values = own.len() > MOST_OWN_NAMES && are_scattered;
+    let is_of_people = shape.last().copied().flatten().is_some_and(|parent| has_word(parent, PEOPLE));
+    let are_many = going_on.len() > if is_top { MOST_TOP_NAMES } else { MOST_NAMES };
     let has_ids = going_on.keys().any(|segment| is_id(segment));
     let mut values = Vec::new();
     for (segment, visits) in going_on {
         let is_common = clients(&visits) > 2 && 2 * clients(&visits) > everyone;
         let is_stray = is_own(&visits) && (are_own_values || (has_ids && visits.len() < 3));
-        if !segment.is_empty() && (is_id(segment) || is_stray || (is_data(segment) && !is_common)) {
+        let may_be_data = are_many || is_data(segment) || (is_of_people && !has_word(segment, ABOUT_PEOPLE));
+        if !segment.is_empty() && (is_id(segment) || is_stray || (may_be_data && !is_common)) {
             values.extend(visits);
         } else {
             shape.push(Some(segment));
@@ -209,8 +223,12 @@ mod tests {
             "orders/new",
             "orders/1/items/7/",
             "orders/2/items/9/",
-            "users/ann",
-            "users/ann",
+            "teams/ann",
+            "teams/ann",
+            "users/bob",
+            "users/bob",
+            "users/me",
+            "users/me",
             "tags/a",
             "tags/b",
             "tags/c",
@@ -235,6 +253,8 @@ mod tests {
             "/orders/{id}",
             "/orders/{order_id}/items/{item_id}/",
             "/tags/{id}",
+            "/teams/{id}",
+            "/users/me",
             "/users/{id}",
         ];
         assert_eq!(paths, expected);

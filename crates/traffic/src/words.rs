@@ -89,7 +89,7 @@ pub fn is_id(segment: &str) -> bool {
     let is_hex = bytes.len() >= 8 && bytes.iter().all(u8::is_ascii_hexdigit);
     (digits > 0 && digits == bytes.len())
         || is_hex
-        || (!is_version && (digits > 1 || (digits + humps > 1 && 4 * (digits + humps) >= bytes.len())))
+        || (!is_version && (digits > 1 || (digits + humps > 1 && 3 * (digits + humps) >= bytes.len())))
 }
 
 /// As a programmer writes a constant: `paid`, `IN_STOCK`.

@@ -325,7 +325,7 @@ impl<'r> Bot<'r> {
                 fields.insert(name.clone(), value.clone());
                 *own = fields.into();
             }
-            self.memory.scope.insert(name.clone(), value);
+            self.memory.capture(name, value);
         }
         if let Some(check) = &call.check
             && !self.of_reply(call, check)?.is_true()

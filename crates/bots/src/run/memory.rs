@@ -12,6 +12,8 @@ use minijinja::value::Serde;
 use std::collections::{BTreeMap, BTreeSet};
 use web::ureq::http::HeaderMap;
 
+const MOST_EARLIER: usize = 8;
+
 #[derive(Clone)]
 pub struct Memory {
     pub scope: Scope,
@@ -54,6 +56,14 @@ impl Memory {
         }
         let scope = Scope::from([("env".to_owned(), environment.into())]);
         Ok(Memory { scope, credentials: BTreeMap::new(), jars: BTreeMap::new(), secrets })
+    }
+
+    /// The values that it had before stay, for inputs such as `<order_id~1>`.
+    pub fn capture(&mut self, name: &str, value: Value) {
+        let mut earlier = self.scope.insert(name.to_owned(), value);
+        for back in 1..=MOST_EARLIER {
+            earlier = earlier.and_then(|value| self.scope.insert(format!("{name}~{back}"), value));
+        }
     }
 
     pub fn shadow(&mut self, values: Scope) -> Shadowed {

@@ -124,7 +124,12 @@ fn due<'a>(ledger: &mut Ledger, snapshot: &'a Snapshot, with_deployed: bool) -> 
 fn warn_of_unseen_actions(snapshot: &Snapshot) {
     let actions = |is_it: fn(Tally) -> bool| -> BTreeSet<&String> {
         let tests = snapshot.tests.iter().filter(|(_, test)| is_it(test.total()));
-        tests.flat_map(|(flow, _)| &flow.steps).flat_map(|step| &step.actions).collect()
+        // What a recorded request expects is not observed by a condition that could be misspelt.
+        tests
+            .flat_map(|(flow, _)| &flow.steps)
+            .filter(|step| step.status().is_none())
+            .flat_map(|step| &step.actions)
+            .collect()
     };
     for action in actions(Tally::always_fails).difference(&actions(|total| total.passed > 0)) {
         let doubt = "Check that the template can see it, or no test will notice when it happens wrongly";

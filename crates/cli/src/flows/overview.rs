@@ -71,6 +71,9 @@ pub struct Distributions {
     decision: Vec<ValueRow>,
     action: Vec<ValueRow>,
     event: Vec<ValueRow>,
+    /// Recorded requests have outcomes and routes, where a review has violation and content types.
+    #[serde(skip)]
+    pub is_traffic: bool,
 }
 
 /// How many flows have a value.
@@ -113,6 +116,8 @@ impl<'a> Overview<'a> {
             unavailable: tests.values().map(|test| test.total().unavailable).sum(),
             coverage: coverage_by_day(production, tests, facets).into_iter().map(day_row).collect(),
             distributions: Distributions {
+                is_traffic: production.flows().all(|(flow, _)| flow.steps[0].status().is_some())
+                    && production.flows().next().is_some(),
                 content: spread(&|flow| joined(facets.pair(flow).content)),
                 violation: spread(&|flow| joined(facets.pair(flow).violation)),
                 decision: spread(&|flow| each(facets.decisions(flow))),
@@ -192,6 +197,11 @@ impl PhaseRow {
 }
 
 impl Distributions {
+    /// What μ and ν are shares of.
+    pub fn covered(&self) -> [&'static str; 2] {
+        if self.is_traffic { ["outcomes of routes", "ways to them"] } else { ["violation types", "pairs with content"] }
+    }
+
     /// Those of which the log says anything.
     pub fn titled(&self) -> impl Iterator<Item = (&'static str, &[ValueRow])> {
         let all: [(_, &[ValueRow]); 5] = [
@@ -201,7 +211,10 @@ impl Distributions {
             ("Action", &self.action),
             ("Event", &self.event),
         ];
-        all.into_iter().filter(|(_, rows)| !rows.is_empty())
+        let of_traffic: [(_, &[ValueRow]); 2] = [("Route", &self.event), ("Outcome", &self.violation)];
+        if self.is_traffic { of_traffic.to_vec() } else { all.to_vec() }
+            .into_iter()
+            .filter(|(_, rows)| !rows.is_empty())
     }
 }
 

@@ -174,9 +174,11 @@ pub fn tell(
         findings,
     };
     match format {
-        Format::Text => {
-            print(&text(&summary, next_step(&snapshot, &summary.findings).filter(|_| shift.outage.is_none())))
-        }
+        Format::Text => print(&text(
+            &summary,
+            overview.distributions.covered(),
+            next_step(&snapshot, &summary.findings).filter(|_| shift.outage.is_none()),
+        )),
         Format::Json => print_json(&summary),
     }?;
     let can_run = |(flow, _)| template.expresses(flow).is_ok();
@@ -187,7 +189,7 @@ pub fn tell(
     Ok(ExitCode::SUCCESS)
 }
 
-fn text(summary: &Summary, next_step: Option<String>) -> String {
+fn text(summary: &Summary, [types, paired]: [&str; 2], next_step: Option<String>) -> String {
     let Tally { passed, failed, unavailable, inexpressible } = summary.runs;
     let others = [(unavailable, "with the service down"), (inexpressible, "inexpressible"), (summary.left, "left")];
     let counts = [(passed, "passed"), (failed, "failed")].into_iter().chain(others.into_iter().filter(|it| it.0 > 0));
@@ -198,7 +200,7 @@ fn text(summary: &Summary, next_step: Option<String>) -> String {
     }];
     lines.extend(summary.coverage.map(|row| {
         let (violations, pairs) = (overview::fraction(row.violations), overview::fraction(row.pairs));
-        format!("Today: {violations} violation types (μ {:.2}), {pairs} pairs with content (ν {:.2})", row.mu, row.nu)
+        format!("Today: {violations} {types} (μ {:.2}), {pairs} {paired} (ν {:.2})", row.mu, row.nu)
     }));
     lines.push(format!("{} staged, {} ready to deploy", grouped(summary.staged), grouped(summary.ready)));
     lines.extend(next_step);

@@ -42,7 +42,7 @@ pub fn run(context: &Context, args: StatusArgs) -> Result<ExitCode, Failure> {
 fn text(overview: &Overview, next_step: Option<String>, is_whole: bool) -> String {
     let (most_days, most_values) = if is_whole { (usize::MAX, usize::MAX) } else { (DAYS_SHOWN, VALUES_SHOWN) };
     let mut blocks = vec![overview.production.sentences(), phases(overview)];
-    blocks.push(days(&overview.coverage, most_days));
+    blocks.push(days(&overview.coverage, overview.distributions.covered(), most_days));
     blocks.extend(overview.distributions.titled().map(|(title, rows)| distribution(title, rows, most_values)));
     let figures: String = blocks.iter().filter(|lines| !lines.is_empty()).map(|it| it.join("\n") + "\n\n").collect();
     let whole = figures + &findings::text(&overview.findings, is_whole) + &next_step.unwrap_or_default();
@@ -59,13 +59,14 @@ fn phases(overview: &Overview) -> Vec<String> {
     lines
 }
 
-fn days(days: &[DayRow], most: usize) -> Vec<String> {
+fn days(days: &[DayRow], [types, pairs]: [&str; 2], most: usize) -> Vec<String> {
     let rows = days[days.len().saturating_sub(most)..].iter().map(|row| {
         let [mu, nu] = [row.mu, row.nu].map(|share| format!("{share:.2}"));
         let (runs, cases) = (grouped(row.runs.runs()), percent(row.cases.ratio()));
         [row.day.to_string(), runs, mu, fraction(row.violations), nu, fraction(row.pairs), cases]
     });
-    let mut lines = table(["Run day", "runs", "μ", "violation types", "ν", "with content", "cases"], rows.collect());
+    let mut lines =
+        table(["Run day", "runs", "μ", types, "ν", pairs.trim_start_matches("pairs "), "cases"], rows.collect());
     lines.extend(more(days.len(), most, "earlier day"));
     lines
 }

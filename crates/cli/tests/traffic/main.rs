@@ -2,6 +2,7 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod other_services;
 mod recordings;
 #[path = "../common/server.rs"]
 mod server;
@@ -51,6 +52,8 @@ impl Team {
         let mut command = self.workspace.mantic(&Vec::from_iter(["flows"].into_iter().chain(args.split(' '))));
         command.env_remove("MANTIC_LEDGER").env_remove("MANTIC_WEBHOOK").env("SERVICE_URL", &self.server.url);
         command.envs([("ADMIN_EMAIL", ADMIN[0]), ("ADMIN_PASSWORD", ADMIN[1]), ("OTLP_ADDRESS", &self.collector)]);
+        command.envs([("USER_NAME", "first-bot"), ("OTHER_NAME", "next-bot")]);
+        command.envs(["USER_PASSWORD", "OTHER_PASSWORD"].map(|name| (name, other_services::PASSWORD)));
         let ran = Ran::from(command.output().unwrap());
         self.printed.extend([ran.stdout.as_str(), &ran.stderr]);
         ran

@@ -61,3 +61,17 @@ fn a_recording_that_is_too_large_cut_short_or_useless_is_refused() {
     team.workspace.write("idle.har", har(&visits(3)[1..3]));
     team.flows("ingest idle.har").assert_refused(2, &["1 for assets", "1 for health checks"]);
 }
+
+#[test]
+fn what_the_team_calls_private_or_noise_is_kept_out() {
+    let mut team = Team::new("traffic.har", &har(&visits(20)));
+    team.workspace.write(
+        "mantic.toml",
+        "[flows.traffic]\nprivate = ['state']\nnoise = ['body.total']\nroutes.'GET /api/cart'.skip = true",
+    );
+    assert_has(&team.succeed("init traffic.har"), &["left as it is", "Wrote flows/template.toml"]);
+    assert_has(&team.succeed("ingest traffic.har"), &["to routes with `skip`"]);
+    let flows = team.succeed("sample -n 1000 --format json");
+    assert_has(&flows, &["body.state is text", "body.charges.length = 1"]);
+    assert!(!["paid", "body.total", "GET /api/cart"].iter().any(|it| flows.contains(it)), "{flows}");
+}

@@ -11,10 +11,10 @@ pub const PLANTED_TOKEN: &str = "plantedZq81Xw42Yv77";
 pub const PLANTED_NOTE: &str = "divorce";
 
 pub struct Visit {
-    client: usize,
-    request: Request,
-    reply: Reply,
-    queries: Vec<String>,
+    pub client: usize,
+    pub request: Request,
+    pub reply: Reply,
+    pub queries: Vec<String>,
 }
 
 struct Crowd {
@@ -116,6 +116,14 @@ fn clock(place: usize) -> String {
     format!("{:02}:{:02}:{:02}", place / 3600, place / 60 % 60, place % 60)
 }
 
+fn media_type(body: &[u8]) -> &'static str {
+    match body.first() {
+        Some(b'<') => "text/html",
+        Some(b'a'..=b'z') => "application/x-www-form-urlencoded",
+        _ => "application/json",
+    }
+}
+
 pub fn har(visits: &[Visit]) -> String {
     let entry = |(place, Visit { request, reply, .. }): (usize, &Visit)| {
         let pair = |(name, value): (&str, &str)| json!({"name": name, "value": value});
@@ -125,12 +133,12 @@ pub fn har(visits: &[Visit]) -> String {
                 "method": request.method,
                 "url": format!("https://shop.test{}", request.path),
                 "headers": Vec::from_iter(request.headers.iter().map(|(name, value)| pair((name, value)))),
-                "postData": {"mimeType": "application/json", "text": request.text()},
+                "postData": {"mimeType": media_type(&request.body), "text": request.text()},
             },
             "response": {
                 "status": reply.status,
                 "headers": Vec::from_iter(reply.headers.lines().filter_map(|line| line.split_once(": ")).map(pair)),
-                "content": {"mimeType": "application/json", "text": String::from_utf8_lossy(&reply.body)},
+                "content": {"mimeType": media_type(&reply.body), "text": String::from_utf8_lossy(&reply.body)},
             },
         })
     };

@@ -23,7 +23,10 @@ pub fn read(window: &mut Window, columns: &[Column], consumer: &mut impl Consume
         Some(fields) => {
             consumer.offer(&mut Line { stamp: stamp(fields[0], &mut date), fields, places: &places }, place)
         }
-        None => Ok(consumer.reject(place, "it is no line of an access log".into())),
+        None => {
+            consumer.reject(place, "it is no line of an access log".into());
+            Ok(())
+        }
     })
 }
 

@@ -61,7 +61,8 @@ pub fn read(window: &mut Window, columns: &[Column], consumer: &mut impl Consume
         if has_pair {
             consumer.offer(&mut cells, place)
         } else {
-            Ok(consumer.reject(place, "it has no key=value".into()))
+            consumer.reject(place, "it has no key=value".into());
+            Ok(())
         }
     })?;
     mapping::require(columns, |column| is_seen[column], &first_names).map_err(Stop::Whole)

@@ -8,13 +8,15 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 const DOORS: &str = "login signin logout signout register signup session sessions token oauth oauth2";
 
+type Clients = FxHashSet<u64>;
+
 #[derive(Default)]
 pub struct Model {
     pub routes: Vec<Purpose>,
     /// The nouns of the things that some route makes.
     pub kinds: Vec<String>,
     /// While roles are learned. By route, and by whether it was about another's thing: who was let in, and who was not.
-    pub accesses: Option<FxHashMap<(usize, bool), [FxHashSet<u64>; 2]>>,
+    pub accesses: Option<FxHashMap<(usize, bool), [Clients; 2]>>,
 }
 
 #[derive(Default)]

@@ -46,6 +46,7 @@ struct Thing {
     steps: u8,
     owner: u64,
     maker: Actor,
+    is_deleted: bool,
     /// Until it has an id: the largest that was known when it was made.
     floor: u64,
 }
@@ -104,6 +105,10 @@ impl Things {
         for &(place, kind) in &purpose.values {
             let found = kind.and_then(|kind| self.find(kind, segments[place], line));
             match (found, kind) {
+                // Its own flow does not have the deletion of what it lay in.
+                (Some(_), _) if subject.is_some_and(|(_, outer): (u64, Thing)| outer.is_deleted) => {
+                    return Err(left_out::OUTLIVED);
+                }
                 (Some(found), _) => subject = Some(found),
                 _ if line.status == 404 && Some(place) == purpose.values.last().map(|it| it.0) => {
                     unknown = Some((place as u8, self.number(&[unknown_kind(segments[place])])))
@@ -150,10 +155,12 @@ impl Things {
                     let floor = self.largest_ids.get(&kind).copied().unwrap_or_default();
                     self.unnamed.insert(
                         key((kind, line.client)),
-                        Thing { flow, steps, owner: line.client, maker: actor, floor },
+                        Thing { flow, steps, owner: line.client, maker: actor, is_deleted: false, floor },
                     );
                 }
-                (None, Some((key, thing))) => self.named.insert(key, Thing { flow, steps, ..thing }),
+                (None, Some((key, thing))) => {
+                    self.named.insert(key, Thing { flow, steps, is_deleted: line.method == "DELETE", ..thing })
+                }
                 (None, None) => {}
             }
         }

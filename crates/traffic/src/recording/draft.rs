@@ -79,8 +79,8 @@ fn expression(part: &Part) -> String {
         Part::Cookie(name) => member("cookies", name),
         Part::Header(name) => member("headers", name),
         Part::Page(name) => format!("form_field(text, {})", serde_json::Value::from(name.as_str())),
-        Part::Sent(Slot::Json(path)) => below("sent", path),
-        Part::Sent(slot) => member("sent", slot.name()),
+        Part::Sent(Slot::Json(path)) => below("sent", path) + " | default('')",
+        Part::Sent(slot) => member("sent", slot.name()) + " | default('')",
     }
 }
 

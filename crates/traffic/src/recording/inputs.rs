@@ -321,9 +321,11 @@ fn survey(rows: &Rows) -> Vec<(Slot, Option<String>, bool)> {
         };
         let is_optional =
             accepted.len() > 1 && (accepted.contains(&None) || steps().any(|(step, _)| is_link(step.request)));
-        let names_person =
-            steps().filter_map(|(step, _)| step.values.get(slot)).any(|it| it.starts_with('<') && it.contains('.'));
-        let is_needed = is_optional || names_person || values(false).any(|value| !accepted.contains(&value));
+        // A template has no name for an earlier thing, and makes an actor only if a flow names it.
+        let is_for_input = steps()
+            .filter_map(|(step, _)| step.values.get(slot))
+            .any(|it| it.starts_with('<') && it.contains(['.', '~']));
+        let is_needed = is_optional || is_for_input || values(false).any(|value| !accepted.contains(&value));
         (slot.clone(), commonest(values(has_success)).flatten().cloned(), is_needed)
     };
     slots.into_iter().map(of_slot).collect()

@@ -10,6 +10,7 @@ use std::collections::BTreeMap;
 
 /// A value of this length is not in two places by chance.
 const UNMISTAKABLE: usize = 8;
+const MANY_IDS: usize = 10;
 const LONGEST_LIST: usize = 200;
 const PEOPLE: &str = "user account owner author member recipient assignee customer to from friend profile";
 
@@ -144,6 +145,7 @@ impl Field<'_> {
         }
         let count = self.values.len();
         let is_unmistakable = 2 * self.values.iter().filter(|(_, it)| it.len() >= UNMISTAKABLE).count() > count;
+        let distinct = self.values.iter().map(|it| &it.1).collect::<FxHashSet<_>>().len();
         let has_kin = matches.keys().any(|source| self.is_akin(source));
         let mut sources: Vec<(&Source, (usize, usize))> = matches.into_iter().collect();
         sources.retain(|&(source, (all, own))| match source {
@@ -153,6 +155,8 @@ impl Field<'_> {
             // That a text is sent again elsewhere makes it no id.
             Source::Made(_, Part::Sent(_)) if !self.is_id() => false,
             _ if is_unmistakable => 5 * all >= count,
+            // So many different numbers are not all the sender's own by chance.
+            _ if distinct >= MANY_IDS && !has_kin && 5 * own >= 4 * count => true,
             _ => self.is_id() && !has_kin && 10 * all >= 7 * count && 2 * own > all,
         });
         sources.sort_by_key(|&(source, (all, own))| (!self.is_akin(source), Reverse(own), Reverse(all)));

@@ -54,6 +54,8 @@ pub struct People {
     pub id_parts: BTreeMap<usize, Part>,
     pub by_name: FxHashMap<String, (usize, &'static str)>,
     session_cookies: BTreeSet<String>,
+    /// Whatever their field is called in a sign-up, these are what people are known by.
+    basic_names: BTreeSet<String>,
     /// `None` for that of a guest, or of one who has signed out.
     by_credential: FxHashMap<String, Option<usize>>,
 }
@@ -70,6 +72,7 @@ impl People {
         let has_foreign_sessions =
             !session_cookies.is_empty() && !recording.requests.iter().any(|it| it.given.keys().any(is_set));
         let mut people = People { sign_up, sign_in, session_cookies, has_foreign_sessions, doors, ..People::default() };
+        people.basic_names.extend(recording.requests.iter().filter_map(basic).map(|(name, _)| name));
         for (place, request) in recording.requests.iter().enumerate() {
             let person = people.meet(request, place);
             people.of.push(person);
@@ -125,7 +128,10 @@ impl People {
     }
 
     fn enter(&mut self, request: &Request, door: Door, place: usize) -> usize {
-        let names = names(request);
+        let is_basic_name = |(slot, value): (&Slot, &serde_json::Value)| {
+            Some(value.as_str()?.to_owned()).filter(|it| !is_password(slot.key()) && self.basic_names.contains(it))
+        };
+        let names: Vec<String> = request.sent.iter().filter_map(is_basic_name).chain(names(request)).collect();
         let known = names.iter().find_map(|name| self.by_name.get(name)).map(|&(person, _)| person);
         let number = known.unwrap_or_else(|| self.newcomer(None));
         let person = &mut self.all[number];
@@ -238,7 +244,9 @@ fn door(recording: &Recording, route: usize) -> Option<Door> {
     let has_no_values = recording.routes[route].values().next().is_none();
     if has_word(last, SIGN_INS) || (has_repeats && has_no_values && !has_word(last, SIGN_UPS)) {
         Some(Door::In)
-    } else if has_word(&path, SIGN_UPS) && (has_word(last, SIGN_UPS) || has_no_values) {
+    } else if has_word(last, SIGN_UPS)
+        || (has_no_values && (has_word(&path, SIGN_UPS) || successes.iter().all(|it| it.answer.status == 201)))
+    {
         // An account that an administrator makes is a thing like any other.
         successes.iter().any(is_open).then_some(Door::Up)
     } else {

@@ -2,7 +2,7 @@
 
 use super::Recording;
 use super::classes::{Class, Classes};
-use super::links::Link;
+use super::links::{Link, Links};
 use super::people::{Door, People};
 use crate::left_out;
 use crate::request::Slot;
@@ -32,6 +32,7 @@ pub struct Slicer<'a> {
     pub recording: &'a Recording<'a>,
     pub people: &'a People,
     pub classes: &'a Classes,
+    pub links: &'a Links,
     /// By route, those whose earlier requests in the same session it depends on.
     pub after: Vec<BTreeSet<usize>>,
     /// By the request that made a thing, the later ones that changed it.
@@ -43,15 +44,10 @@ pub struct Slicer<'a> {
 }
 
 impl<'a> Slicer<'a> {
-    pub fn new(
-        recording: &'a Recording,
-        people: &'a People,
-        classes: &'a Classes,
-        links: &super::links::Links,
-    ) -> Slicer<'a> {
+    pub fn new(recording: &'a Recording, people: &'a People, classes: &'a Classes, links: &'a Links) -> Slicer<'a> {
         let after = vec![BTreeSet::new(); recording.routes.len()];
         let (changes, writes, makers) = Default::default();
-        let mut slicer = Slicer { recording, people, classes, after, changes, writes, makers };
+        let mut slicer = Slicer { recording, people, classes, links, after, changes, writes, makers };
         for (place, request) in recording.requests.iter().enumerate() {
             if !request.has_written() || people.doors.contains_key(&request.route) {
                 continue;
@@ -79,7 +75,7 @@ impl<'a> Slicer<'a> {
         }
         let mut places = BTreeSet::new();
         self.gather(place, &mut places)?;
-        let (mut users, mut latest) = (Vec::new(), BTreeMap::new());
+        let (mut users, mut made) = (Vec::new(), Vec::new());
         let step = |request: usize| {
             let actor = self.actor(self.people.of[request], &mut users)?;
             let mut values = BTreeMap::new();
@@ -89,19 +85,17 @@ impl<'a> Slicer<'a> {
                     Class::Link(Link::Person { person, field }) => {
                         format!("<{}.{field}>", self.actor(Some(*person), &mut users)?)
                     }
-                    // A bot remembers the latest thing of each kind.
                     Class::Link(Link::Made { name, request: maker }) => {
-                        match latest.get(&self.recording.requests[*maker].route) {
-                            Some(latest) if latest == maker => format!("<{name}>"),
-                            _ => return Err(left_out::TOO_LONG),
+                        let mut alike = made.iter().rev().filter(|&&it| self.captures(it, name));
+                        match alike.position(|it| it == maker).ok_or(left_out::OLDER)? {
+                            0 => format!("<{name}>"),
+                            back => format!("<{name}~{back}>"),
                         }
                     }
                 };
                 values.insert(slot.clone(), value);
             }
-            if self.recording.requests[request].is_success() {
-                latest.insert(self.recording.requests[request].route, request);
-            }
+            made.extend(self.recording.requests[request].is_success().then_some(request));
             Ok(SliceStep { request, actor, values })
         };
         Ok(Slice { steps: places.into_iter().map(step).collect::<Result<_, _>>()? })
@@ -114,6 +108,10 @@ impl<'a> Slicer<'a> {
         }
         users.extend((!users.contains(&person)).then_some(person));
         users.iter().zip(USERS).find(|&(&it, _)| it == person).map(|(_, name)| name).ok_or(left_out::TOO_LONG)
+    }
+
+    fn captures(&self, place: usize, name: &str) -> bool {
+        self.links.captures.get(&self.recording.requests[place].route).is_some_and(|it| it.contains_key(name))
     }
 
     fn things(&self, place: usize) -> impl Iterator<Item = usize> {

@@ -62,3 +62,28 @@ fn varint(rest: &mut &[u8]) -> Option<u64> {
     let length = rest.iter().take(10).position(|byte| byte & 0x80 == 0)? + 1;
     Some(rest.split_off(..length)?.iter().rev().fold(0, |number, byte| number << 7 | u64::from(byte & 0x7F)))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn message(number: u8, parts: &[&[u8]]) -> Vec<u8> {
+        let content = parts.concat();
+        [&[number << 3 | 2, content.len() as u8 | 0x80, (content.len() >> 7) as u8], &content[..]].concat()
+    }
+
+    #[test]
+    fn a_span_is_read_among_fields_of_every_type_and_a_cut_one_is_not() {
+        let statement = format!("DELETE FROM carts{:200}", "");
+        let attribute =
+            message(9, &[&message(1, &[b"db.statement"]), &message(2, &[&message(1, &[statement.as_bytes()])])]);
+        let (kind, time, flags) = ([6 << 3, 3], [7 << 3 | 1, 1, 2, 3, 4, 5, 6, 7, 8], [0x85, 0x01, 0, 1, 0, 0]);
+        let span =
+            message(2, &[&message(1, &[&[0xAB, 0x01]]), &flags, &message(4, &[&[0x0F]]), &kind, &time, &attribute]);
+        let request = message(1, &[&message(1, &[b"resource"]), &message(2, &[&span])]);
+        let [span] = &spans(&request)[..] else { panic!() };
+        assert_eq!((&*span.trace, &*span.parent, span.kind), ("ab01", "0f", 3));
+        assert_eq!(span.get(&["db.statement"]), Some(&*statement));
+        (0..request.len()).for_each(|end| assert!(spans(&request[..end]).is_empty()));
+    }
+}

@@ -18,15 +18,12 @@ pub fn listen(listener: TcpListener, inbox: Weak<Inbox>) -> JoinHandle<()> {
     thread::spawn(move || {
         for stream in listener.incoming().take_while(|_| inbox.strong_count() > 0).flatten() {
             let inbox = inbox.clone();
-            thread::spawn(move || {
-                let mut reader = BufReader::new(stream);
-                while serve(&mut reader, &inbox).is_some() {}
-            });
+            thread::spawn(move || serve(&mut BufReader::new(stream), &inbox));
         }
     })
 }
 
-/// One request. `None` closes the connection, and the exporter then tries a new one.
+/// One request. The connection is not kept, or it would outlive the round and lose the next one's first spans.
 fn serve(reader: &mut BufReader<TcpStream>, inbox: &Weak<Inbox>) -> Option<()> {
     let (start, mut headers) = (line(reader)?, HeaderMap::new());
     for header in std::iter::from_fn(|| line(reader)).take_while(|line| !line.is_empty()).take(MOST_HEADERS) {
@@ -48,7 +45,10 @@ fn serve(reader: &mut BufReader<TcpStream>, inbox: &Weak<Inbox>) -> Option<()> {
     }
     drop(traces);
     let (media_type, body) = if is_json { ("json", "{}") } else { ("x-protobuf", "") };
-    let head = format!("HTTP/1.1 200 OK\r\nContent-Type: application/{media_type}\r\nContent-Length: {}", body.len());
+    let head = format!(
+        "HTTP/1.1 200 OK\r\nConnection: close\r\nContent-Type: application/{media_type}\r\nContent-Length: {}",
+        body.len()
+    );
     reader.get_mut().write_all(format!("{head}\r\n\r\n{body}").as_bytes()).ok()
 }
 

@@ -52,10 +52,16 @@ pub fn run(context: &Context, args: InitArgs) -> Result<ExitCode, Failure> {
     let mut shown = draft.config.clone();
     if !args.dry_run {
         let file = context.folder.join(FILE_NAME);
-        write(&file, &with_table(&file, &draft.config)?)?;
         let name = |path: &Path| path.strip_prefix(&context.dir).unwrap_or(path).display().to_string();
-        shown += &format!("\nWrote this to {}. Check it, then run `mantic flows ingest {}`.\n", name(&file), args.log);
         let template = context.template_path();
+        // What is private must be said before the template is written.
+        if is_traffic && context.settings.traffic != Default::default() && !template.exists() {
+            shown += &format!("\n{} has [flows.traffic] already, and was left as it is.\n", name(&file));
+        } else {
+            write(&file, &with_table(&file, &draft.config)?)?;
+            shown +=
+                &format!("\nWrote this to {}. Check it, then run `mantic flows ingest {}`.\n", name(&file), args.log);
+        }
         if !template.exists() {
             write(&template, &draft.template)?;
             let next = if is_traffic {

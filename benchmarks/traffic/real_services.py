@@ -1,0 +1,103 @@
+#!/usr/bin/env python3
+"""Has mantic infer tests for a real service from its traffic, and then seeds bugs. Run it from the project's root.
+
+It fails if the tests catch fewer than 10 of 12 bugs, or pass fewer than 99.9% of their runs on the healthy service.
+The binary is $MANTIC, or target/release/mantic. The services are installed from PyPI, and listen on loopback.
+"""
+
+import argparse
+import contextlib
+import json
+import math
+import os
+import pathlib
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+
+import ihatemoney_trial
+import kinto_trial
+from harness import Service, free_port, install, running, seeded
+
+MANTIC = pathlib.Path(os.environ.get("MANTIC", "target/release/mantic")).resolve()
+SERVICES = {service.name: service for service in [ihatemoney_trial.SERVICE, kinto_trial.SERVICE]}
+LEAST_CAUGHT = 10
+LEAST_PASS_RATE = 0.999
+
+
+@contextlib.contextmanager
+def database(service: Service) -> Iterator[dict[str, str]]:
+    """Gives the variable that names a new PostgreSQL, if the service needs one."""
+    if not service.needs_postgres:
+        yield {}
+        return
+    programs, port = max(pathlib.Path("/usr/lib/postgresql").glob("*/bin")), free_port()
+    # PostgreSQL refuses to run as root.
+    user = "nobody" if os.geteuid() == 0 else None
+    with tempfile.TemporaryDirectory() as folder:
+
+        def run(program: str, *args: str) -> None:
+            command = [str(programs / program), "-D", "data", *args]
+            subprocess.run(command, cwd=folder, user=user, check=True, stdout=subprocess.DEVNULL)
+
+        if user:
+            shutil.chown(folder, user)
+        run("initdb", "-U", "trial", "--auth=trust", "--encoding=UTF8", "--no-locale", "--no-sync")
+        settings = f"-p {port} -h 127.0.0.1 -k '' -c fsync=off -c timezone=UTC"
+        run("pg_ctl", "-l", "log", "-o", settings, "start")
+        try:
+            yield {"DATABASE": f"postgresql://trial@127.0.0.1:{port}/postgres"}
+        finally:
+            run("pg_ctl", "-m", "immediate", "stop")
+
+
+def flows(folder: pathlib.Path, variables: dict[str, str], *args: str) -> subprocess.CompletedProcess[str]:
+    command = [str(MANTIC), "flows", *args]
+    return subprocess.run(command, cwd=folder, env={**os.environ, **variables}, stdout=subprocess.PIPE, text=True)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("service", choices=SERVICES)
+    parser.add_argument("--runs", type=int, default=2_000, help="on the healthy service, at least")
+    parser.add_argument("--tests", default="100", help="how many to explore")
+    parser.add_argument("--proof", type=int, default=50, help="a test is deployed after more runs than this")
+    parser.add_argument("--data", type=pathlib.Path, default="target/traffic-benchmark")
+    args = parser.parse_args()
+    service, data = SERVICES[args.service], args.data.resolve()
+    python, folder = install(service, data / service.name), data / f"{service.name}-trial"
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir()
+    thresholds = f"staging.runs = {min(10, args.proof)}\ndeployment.runs = {args.proof}\n"
+    (folder / "mantic.toml").write_text(f"[flows]\nrun.rate = 1000\n{thresholds}")
+
+    production = {"DATA": str(folder / "production"), "RECORD": str(folder / "traces.jsonl")}
+    with database(service) as url, running(service, python, {**production, **url}) as client:
+        log = service.record(client, folder)
+
+    with database(service) as url:
+        instance = {"DATA": str(folder / "instance"), "OTLP_ADDRESS": f"127.0.0.1:{free_port()}", **url}
+        with running(service, python, instance) as client:
+            variables = {**instance, **service.prepare(client), "SERVICE_URL": f"http://127.0.0.1:{client.port}"}
+            print(flows(folder, variables, "learn", *log, "-n", args.tests).stdout, flush=True)
+            tests = len(list(folder.glob("flows/tests/*.toml")))
+            repeat = str(math.ceil(args.runs / max(tests, 1)))
+            healthy = json.loads(flows(folder, variables, "test", "--repeat", repeat, "--format", "json").stdout)
+        print(f"{tests} tests passed {healthy['passes']} of {healthy['runs']} healthy runs", flush=True)
+        caught = 0
+        for bug in service.bugs:
+            with seeded(bug, python), running(service, python, instance) as client:
+                variables["SERVICE_URL"] = f"http://127.0.0.1:{client.port}"
+                causes = json.loads(flows(folder, variables, "test", "--retries", "1", "--format", "json").stdout)[
+                    "causes"
+                ]
+            caught += bool(causes)
+            print(f"{bug.name}: {causes[0]['cause'] if causes else 'MISSED'}", flush=True)
+    print(f"caught {caught} of {len(service.bugs)}")
+    return 0 if caught >= LEAST_CAUGHT and healthy["passes"] >= LEAST_PASS_RATE * healthy["runs"] else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
