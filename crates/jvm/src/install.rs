@@ -9,8 +9,8 @@ use std::process::Command;
 use std::{env, fs, io};
 
 const SOURCES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/worker_sources.rs"));
-const ASM: &str = "org.ow2.asm:asm:9.9.1";
-const ASM_SHA_256: &str = "6f3828a215c920059a5efa2fb55c233d6c54ec5cadca99ce1b1bdd10077c7ddd";
+const ASM: &str = "org.ow2.asm:asm:9.11.1";
+const ASM_SHA_256: &str = "ae4e6e10d59d0a1500317764b21881ad883f8550e33c66e6142f7032c6fb566c";
 
 /// The name of the file that tells the guard what may be read.
 pub(crate) const READABLE: &str = "readable";

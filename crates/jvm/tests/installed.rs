@@ -49,3 +49,17 @@ fn the_steadiness_of_a_single_version_is_that_of_the_new_side() {
         assert_eq!(worker.find_unsteady(&symbols, &cases, 100_000).unwrap(), [!is_single]);
     }
 }
+
+/// No such JDK need be at hand: widening has the worker's library read a class, and loads none.
+#[test]
+fn the_class_files_of_java_28_are_read() {
+    let (toolchain, root) = (toolchain(), tempfile::tempdir().unwrap());
+    let classes = die(&toolchain, root.path().into(), "hidden(); } static double hidden() { return 1");
+    let mut class = std::fs::read(classes[0].join("Die.class")).unwrap();
+    class[7] = 44 + 28;
+    std::fs::write(classes[0].join("Die.class"), class).unwrap();
+    let installation = Installation::prepare(&toolchain).unwrap();
+    let path = ClassPath::open(&classes, &[], &installation.jdk_api()).unwrap();
+    let widened = Launcher::new(installation, toolchain.cache, Vec::new()).widen(&classes, &path, |_| true).unwrap();
+    assert_eq!(std::fs::read(widened.join("Die.class")).unwrap()[7], 44 + 28);
+}
