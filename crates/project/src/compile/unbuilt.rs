@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::source::Tokens;
 use crate::cache::digest;
-use crate::language::{GENERATOR_FOLDERS, is_source};
+use crate::language::{GENERATOR_FOLDERS, GENERATOR_INPUTS, is_source};
 use crate::plan::{Module, Plan};
 use crate::tree::{self, Tree};
 use crate::{Error, files, gradle};
@@ -57,7 +57,11 @@ pub fn files(tree: &Tree, plan: &Plan, outcome: &Outcome) -> Result<BTreeMap<Str
     }
     paths.extend(outcome.left_out.iter().map(String::as_str));
     paths.extend(tree.lacking_content(&Vec::from_iter(resources))?);
-    if plan.refusal.is_some() || plan.class_path.gap.is_some() {
+    let lacks_plugins = Vec::from_iter(plan.modules.iter().filter(|it| it.needs_plugins && outcome.by_tool.is_empty()));
+    for module in &lacks_plugins {
+        paths.extend(tree.below(&module.folder).filter(|path| may_feed_generator(tree::inside(&module.folder, path))));
+    }
+    if plan.refusal.is_some() || plan.class_path.gap.is_some() || !lacks_plugins.is_empty() {
         paths.extend(tree.below("").filter(|path| is_build_file(tree, plan, path)));
     }
 
@@ -91,6 +95,12 @@ fn is_shipped(folder: &str) -> bool {
     let folder = folder.to_lowercase();
     let mut last_words = folder.split('/').filter_map(|name| name.rsplit(['-', '_']).next());
     !folder.contains("build-logic") && !last_words.any(|word| NOT_SHIPPED.contains(&word.trim_end_matches('s')))
+}
+
+/// For a path in a module whose plugins did not run.
+fn may_feed_generator(path: &str) -> bool {
+    let is_main = path.starts_with("src/main/") || !path.starts_with('.') && is_shipped(tree::parent(path));
+    is_main && !path.starts_with("src/main/resources/") && GENERATOR_INPUTS.iter().any(|end| path.ends_with(end))
 }
 
 /// Whether it tells what the modules depend on.

@@ -105,3 +105,14 @@ fn a_submodule_among_the_sources_is_listed_if_it_is_missing() {
     fixture.git(&["commit", "--message=change"]);
     assert_eq!(unbuilt(&fixture.build("HEAD").unwrap()), ["src/main/java/q"]);
 }
+
+#[test]
+fn what_a_failed_plugin_would_have_read_is_listed() {
+    let fixture = Fixture::new();
+    let generator = "<build><plugins><plugin><groupId>example.fixture</groupId><artifactId>gone</artifactId>\
+        <version>1</version><executions><execution><goals><goal>generate</goal></goals></execution></executions>\
+        </plugin></plugins></build>";
+    fixture.write("pom.xml", pom("app", generator)).write("src/main/java/p/Main.java", main_printing("1"));
+    fixture.write("api/shop.yaml", "").write(".gitlab-ci.yml", "").write("src/test/resources/case.json", "");
+    assert_eq!(unbuilt(&fixture.build(".").unwrap()), ["api/shop.yaml", "pom.xml"]);
+}
