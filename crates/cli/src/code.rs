@@ -28,6 +28,8 @@ pub struct Code<'i> {
     pub toolchain: Toolchain,
     /// The old version's, then the new one's. A single version is both.
     pub builds: [Build; 2],
+    /// The version of the second build. `None` if this is seen from some of its modules.
+    pub newest: Option<Version>,
     pub api: Api,
     pub warnings: Vec<String>,
     pub jdk_api: PathBuf,
@@ -50,13 +52,25 @@ impl<'i> Code<'i> {
     ) -> Result<(Code<'i>, Workers), Failure> {
         let toolchain = toolchain(invocation)?;
         let builds = on_both(versions, |it| vantage.reorder(&toolchain, it, build(invocation, &toolchain, it)?))?;
-        Code::read(invocation, toolchain, versions, builds, Api::new)
+        Code::read(invocation, toolchain, versions, builds, Api::new).map(Code::partial)
     }
 
     pub fn of_single(invocation: &'i Invocation, version: &Version) -> Result<(Code<'i>, Workers), Failure> {
         let toolchain = toolchain(invocation)?;
         let build = build(invocation, &toolchain, version)?;
         Code::read(invocation, toolchain, std::slice::from_ref(version), [build.clone(), build], Api::of_single)
+    }
+
+    /// One version, on the class path of some of its modules.
+    pub fn single_seen_from(&self, version: &Version, vantage: &Vantage) -> Result<(Code<'i>, Workers), Failure> {
+        let (invocation, toolchain) = (self.invocation, toolchain(self.invocation)?);
+        let build = vantage.reorder(&toolchain, version, build(invocation, &toolchain, version)?)?;
+        let builds = [build.clone(), build];
+        Code::read(invocation, toolchain, std::slice::from_ref(version), builds, Api::of_single).map(Code::partial)
+    }
+
+    fn partial((code, workers): (Code<'i>, Workers)) -> (Code<'i>, Workers) {
+        (Code { newest: None, ..code }, workers)
     }
 
     fn read(
@@ -85,6 +99,7 @@ impl<'i> Code<'i> {
             invocation,
             toolchain,
             builds,
+            newest: versions.last().cloned(),
             api,
             warnings: Vec::new(),
             jdk_api,
@@ -187,8 +202,10 @@ impl<'i> Code<'i> {
 
     /// Puts the oracles of a single version's entries to the test.
     pub fn verify(&self, workers: Workers, entries: &Explored, purpose: Purpose) -> Result<Explored, Failure> {
-        let [_, class_path] = self.class_paths();
-        Ok(self.with_options(|options| explore::verify(&self.api, class_path, entries, workers, &options, purpose))?)
+        crate::vantages::on_entries(self, workers, entries, |code, workers, entries| {
+            let [_, path] = code.class_paths();
+            Ok(code.with_options(|options| explore::verify(&code.api, path, entries, workers, &options, purpose))?)
+        })
     }
 
     /// Takes out the tests that do not compile and pass on the new version.

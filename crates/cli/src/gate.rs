@@ -4,7 +4,8 @@ use crate::accepted;
 use crate::code::Code;
 use crate::failure::Failure;
 use crate::invocation::Invocation;
-use explore::{CHECK_CALLS, Explored, Purpose, Shard};
+use explore::{CHECK_CALLS, Explored, Purpose, Shard, Workers};
+use oracles::Memory;
 use report::Status;
 
 const RUNS: u64 = 2;
@@ -14,10 +15,22 @@ const EFFORT: u64 = 3;
 
 /// The entries of `code`'s new version, in which an oracle has held only if it did so in every run.
 pub fn pass(invocation: &Invocation, code: &Code, entries: &Explored) -> Result<Explored, Failure> {
-    let (single, memory) = (code.single_api()?, accepted::memory(invocation, code)?);
+    let memory = accepted::memory(invocation, code)?;
+    crate::vantages::on_entries(code, code.start_workers()?, entries, |code, workers, entries| {
+        pass_on_one_class_path(code, workers, entries, &memory)
+    })
+}
+
+fn pass_on_one_class_path(
+    code: &Code,
+    first: Workers,
+    entries: &Explored,
+    memory: &Memory,
+) -> Result<Explored, Failure> {
+    let (single, mut first) = (code.single_api()?, Some(first));
     let mut worst: Option<Explored> = None;
     for run in 1..=RUNS {
-        let workers = code.start_workers()?;
+        let workers = first.take().map_or_else(|| code.start_workers(), Ok)?;
         let mut judged = code.with_options(|mut options| {
             // No small seed leads here, so the gate repeats no run that a user is likely to make.
             options.seed = options.seed.wrapping_add(run << 32);
@@ -25,7 +38,7 @@ pub fn pass(invocation: &Invocation, code: &Code, entries: &Explored) -> Result<
                 options.calls.map_or(CHECK_CALLS * EFFORT, |calls| calls.saturating_mul(EFFORT).max(CHECK_CALLS));
             (options.calls, options.shard) = (Some(calls), Shard::WHOLE);
             let (api, [_, class_path]) = (single.as_ref().unwrap_or(&code.api), code.class_paths());
-            explore::verify(api, class_path, entries, workers, &options, Purpose::Gate(&memory))
+            explore::verify(api, class_path, entries, workers, &options, Purpose::Gate(memory))
         })?;
         for (now, before) in judged.oracles_mut().zip(worst.iter_mut().flat_map(Explored::oracles_mut)) {
             if before.status() == Some(Status::Broken) || now.status() == Some(Status::Held) {

@@ -42,14 +42,19 @@ pub fn report(
     since: Option<String>,
 ) -> Result<Report, Failure> {
     let since = invocation.since(since.as_deref())?;
-    let members = code.declared_members(since.as_ref())?;
-    let hints = Hints::read(invocation, code)?;
-    let mut explored = code.with_options(|mut options| {
-        options.formulas.preserved = true;
-        explore::infer(&code.api, code.class_paths(), &members, workers, &Options { terms: &hints.terms, ..options })
+    let explored = crate::vantages::on_each(code, workers, |code, workers, has| {
+        let mut members = code.declared_members(since.as_ref())?;
+        members.retain(|member| has(&member.entry(&code.api).class));
+        let hints = Hints::read(invocation, code)?;
+        let mut explored = code.with_options(|mut options| {
+            options.formulas.preserved = true;
+            let options = Options { terms: &hints.terms, ..options };
+            explore::infer(&code.api, code.class_paths(), &members, workers, &options)
+        })?;
+        explored.members.iter_mut().for_each(|member| leave_plain_getter_bare(&code.api.new, member));
+        hints.add_candidates(invocation, code, &mut explored)?;
+        Ok(explored)
     })?;
-    explored.members.iter_mut().for_each(|member| leave_plain_getter_bare(&code.api.new, member));
-    hints.add_candidates(invocation, code, &mut explored)?;
     let versions = Versions::Single { target: target.to_string(), since: since.map(|since| since.to_string()) };
     Ok(code.report("infer", versions, explored))
 }

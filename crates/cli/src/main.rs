@@ -29,6 +29,7 @@ mod review;
 mod scope;
 mod train;
 mod unseen;
+mod vantages;
 mod wrapping;
 
 use args::{Cli, Command};

@@ -1,5 +1,5 @@
 //! All modules share one class path. Where they disagree on a library or a resource, the first one's hides the others'.
-//! If a change touches such a thing, each side of the dispute is compared on a class path that starts with its own.
+//! So each side of such a dispute is run on a class path that starts with its own.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
@@ -32,6 +32,13 @@ pub struct Vantage {
     modules: Vec<String>,
 }
 
+#[derive(PartialEq)]
+enum Dispute {
+    /// The same in both versions.
+    Standing,
+    Changed,
+}
+
 impl Share {
     pub fn of(tree: &Tree, plan: &Plan, module: &Module, classes: PathBuf) -> Result<Share, Error> {
         let mut brings = module.library_versions.clone();
@@ -57,25 +64,41 @@ impl Share {
 }
 
 impl Vantage {
-    /// None if one class path serves all.
+    /// For a comparison. None if one class path serves all.
     pub fn all(builds: &[Build; 2]) -> Vec<Vantage> {
+        let classes = |build: &Build, name| Vec::from_iter(build.line_of(name).iter().map(|it| it.classes.clone()));
+        Vantage::grouped(builds, &|name| classes(&builds[0], name) != classes(&builds[1], name))
+    }
+
+    /// For one version, which is both builds.
+    pub fn of_single(builds: &[Build; 2]) -> Vec<Vantage> {
+        Vantage::grouped(builds, &|_| true)
+    }
+
+    /// A dispute that has not changed concerns only the modules that `will_run`, so the others can stay together.
+    fn grouped<'a>(builds: &'a [Build; 2], will_run: &dyn Fn(&'a str) -> bool) -> Vec<Vantage> {
         let shares = || builds.iter().flat_map(|build| &build.shares);
         let own: BTreeSet<_> = shares().filter(|share| share.is_own).map(|share| &share.name).collect();
         if own.len() < 2 || builds.iter().any(|build| build.shares.is_empty()) {
             return Vec::new();
         }
         let things: BTreeSet<_> = shares().flat_map(|share| share.brings.keys()).collect();
-        let disputed: Vec<_> = things.into_iter().filter(|thing| is_disputed_and_changed(builds, thing)).collect();
-        if disputed.is_empty() {
-            return Vec::new();
-        }
+        let disputes = Vec::from_iter(things.into_iter().filter_map(|thing| Some((thing, dispute(builds, thing)?))));
         let mut by_view = BTreeMap::<_, Vec<String>>::new();
         for name in own {
+            let will_run = will_run(name);
             let view = builds.each_ref().map(|build| {
                 let line = build.line_of(name);
-                Vec::from_iter(disputed.iter().map(|thing| line.iter().find_map(|share| share.brings.get(*thing))))
+                let claim = |(thing, dispute): &(&String, Dispute)| {
+                    let claim = line.iter().find_map(|share| share.brings.get(*thing));
+                    claim.filter(|_| will_run || *dispute == Dispute::Changed)
+                };
+                Vec::from_iter(disputes.iter().map(claim))
             });
             by_view.entry(view).or_default().push(name.clone());
+        }
+        if by_view.keys().flatten().flatten().all(Option::is_none) {
+            return Vec::new();
         }
         by_view.into_values().map(|modules| Vantage { modules }).collect()
     }
@@ -116,14 +139,15 @@ impl Build {
     }
 }
 
-fn is_disputed_and_changed(builds: &[Build; 2], thing: &str) -> bool {
+/// `None` if the modules agree on that thing in each build.
+fn dispute(builds: &[Build; 2], thing: &str) -> Option<Dispute> {
     let claims = builds.each_ref().map(|build| {
         Vec::from_iter(build.shares.iter().filter_map(|share| Some((&share.name, share.brings.get(thing)?))))
     });
-    // A module differs from its release whether or not that changes.
+    let is_disputed = claims.iter().any(|claims| claims.iter().any(|claim| claim.1 != claims[0].1));
+    // An edit of a module must not reach those that use a release of it.
     let is_module = claims.iter().flatten().any(|claim| claim.1 == BUILT_HERE);
-    (is_module || claims[0] != claims[1])
-        && claims.iter().any(|claims| claims.iter().any(|claim| claim.1 != claims[0].1))
+    is_disputed.then(|| if is_module || claims[0] != claims[1] { Dispute::Changed } else { Dispute::Standing })
 }
 
 fn before(first: impl Iterator<Item = PathBuf>, rest: &[PathBuf]) -> Vec<PathBuf> {

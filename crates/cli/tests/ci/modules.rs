@@ -132,3 +132,26 @@ fn so_is_each_project_of_a_gradle_build() {
         depend(module, &format!("files('../{name}')"));
     });
 }
+
+#[test]
+fn edited_code_and_accepted_oracles_meet_their_own_modules_resource() {
+    let workspace = Workspace::new();
+    list_modules(&workspace, &["a", "b"]);
+    let write = |module: &str, port: &str, result: &str| {
+        let method = format!("int port = Form.class.getResourceAsStream(\"/port\").read() - '0'; return {result};");
+        let class = format!("public class Form {{ public static int port() throws Exception {{ {method} }} }}");
+        workspace.write(&format!("{module}/src/main/java/{module}/Form.java"), format!("package {module}; {class}"));
+        workspace.write(&format!("{module}/src/main/resources/port"), port);
+        write_pom(&workspace, module, "");
+        workspace.commit();
+    };
+    write("a", "1", "port");
+    write("b", "2", "port");
+    assert_eq!(workspace.run(&["infer", "--accept", "--calls", "100"]).status, 0);
+    assert_eq!(workspace.run(&["check", "--calls", "100"]).status, 0);
+    // With the other module's resource, this would change nothing.
+    write("b", "2", "port * port");
+    assert_eq!(changed_by_last_commit(&workspace), ["b.Form.port"]);
+    let broken = workspace.run(&["check", "--calls", "100"]);
+    assert!(broken.status == 1 && broken.stdout.contains("result == 2"), "{}{}", broken.stdout, broken.stderr);
+}
