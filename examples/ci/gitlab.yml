@@ -1,28 +1,29 @@
-# Add to .gitlab-ci.yml, and set the variable MANTIC_REPOSITORY to the git URL of mantic.
+# Add to .gitlab-ci.yml, and set the variable MANTIC_RELEASE to the address of a release's files, such as
+# https://github.com/OWNER/mantic/releases/download/v0.1.0.
 .mantic:
   image: maven:3-eclipse-temurin-21
   rules:
     - if: $CI_PIPELINE_SOURCE == "merge_request_event"
-
-mantic-install:
-  extends: .mantic
-  image: rust:1-bookworm
-  cache:
-    key: mantic
-    paths: [.mantic]
-  script: cargo install --locked --git "$MANTIC_REPOSITORY" --root .mantic mantic
-  artifacts:
-    paths: [.mantic/bin]
+  before_script:
+    - name=mantic-$(uname -m)-unknown-linux-gnu
+    - curl --fail --location --output-dir /tmp --remote-name-all "$MANTIC_RELEASE/$name.tar.gz" "$MANTIC_RELEASE/SHA256SUMS"
+    - (cd /tmp && sha256sum --check --ignore-missing SHA256SUMS && tar -xzf "$name.tar.gz")
+    - export PATH="/tmp/$name:$PATH"
 
 mantic-shard:
   extends: .mantic
-  needs: [mantic-install]
+  needs: []
   parallel: 4
   variables:
     GIT_DEPTH: 0
+    MAVEN_OPTS: -Dmaven.repo.local=.m2/repository
+  cache:
+    key: mantic
+    paths: [.m2/repository]
   script:
     - mkdir shards
-    - .mantic/bin/mantic diff "$CI_MERGE_REQUEST_DIFF_BASE_SHA" HEAD
+    # In a pipeline for merged results, HEAD also has the target branch's later commits.
+    - mantic diff "$CI_MERGE_REQUEST_DIFF_BASE_SHA" "${CI_MERGE_REQUEST_SOURCE_BRANCH_SHA:-HEAD}"
       --shard "$CI_NODE_INDEX/$CI_NODE_TOTAL" --output "shards/$CI_NODE_INDEX.json"
   artifacts:
     when: always
@@ -30,10 +31,10 @@ mantic-shard:
 
 mantic:
   extends: .mantic
-  needs: [mantic-install, mantic-shard]
+  needs: [mantic-shard]
   script:
-    - .mantic/bin/mantic merge shards --format html --output mantic.html
-    - .mantic/bin/mantic merge shards --fail-on exhausted
+    - mantic merge shards --format html --output mantic.html
+    - mantic merge shards --fail-on exhausted
   artifacts:
     when: always
     expose_as: behaviour

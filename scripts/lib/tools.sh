@@ -13,6 +13,12 @@ ensure_from_conda() {
   export PATH=$home/bin:$PATH
 }
 
+# What GitHub's runners have.
+ensure_action_tools() {
+  has curl || apt_install curl curl
+  has jq || apt_install jq jq
+}
+
 ensure_report_checkers() {
   has chromium || apt_install Chromium chromium
   /usr/bin/python3 -c 'import jsonschema' 2>/dev/null || apt_install "a JSON Schema validator" python3-jsonschema

@@ -1,9 +1,8 @@
-//! The doctor, the cache's upkeep, completions, man pages, and the script of the GitHub Action.
+//! The doctor, the cache's upkeep, completions and man pages.
 
-use crate::common::{Ran, Workspace, cache};
+use crate::common::{Ran, Workspace};
 use project::Cache;
 use std::fs;
-use std::process::Command;
 
 #[test]
 fn the_doctor_tries_the_worker_and_the_build() {
@@ -66,24 +65,4 @@ fn bash_completes_options_and_each_command_has_a_man_page() {
     assert_eq!(workspace.tool("bash", &["-c", typed]), "--shard\n");
     assert_eq!(workspace.run(&["man", "man1"]).status, 0);
     assert!(fs::read_to_string(workspace.path().join("man1/mantic-diff.1")).unwrap().contains("with\\-tests"));
-}
-
-#[test]
-fn the_action_publishes_every_format_before_it_fails() {
-    let workspace = Workspace::new();
-    for result in [1, 2] {
-        workspace.write("A.java", format!("public class A {{ public static int f() {{ return {result}; }} }}"));
-        workspace.commit();
-    }
-    let out = workspace.path().join("out");
-    let mut action = Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../../scripts/action"));
-    action.current_dir(workspace.path()).env("MANTIC", env!("CARGO_BIN_EXE_mantic")).env("MANTIC_CACHE", cache());
-    action
-        .env("ARGUMENTS", "diff HEAD~1 HEAD\n--class '*' --formulas 0")
-        .env("FAIL_ON", "changed")
-        .env("REPORTS", &out);
-    let ran = Ran::from(action.env("GITHUB_STEP_SUMMARY", workspace.path().join("summary")).output().unwrap());
-    assert!(ran.status == 1 && ran.stdout.contains("A.f()    was 1, now 2"), "{}{}", ran.stdout, ran.stderr);
-    assert!(fs::read_to_string(workspace.path().join("summary")).unwrap().starts_with("### mantic: 1 changed"));
-    assert!(["json", "md", "sarif", "html"].iter().all(|format| out.join(format!("mantic.{format}")).is_file()));
 }

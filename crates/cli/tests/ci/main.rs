@@ -2,7 +2,10 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+#[path = "../common/server.rs"]
+mod server;
 
+mod action;
 mod builds;
 mod causes;
 mod containment;
@@ -11,6 +14,7 @@ mod formats;
 mod limits;
 mod modules;
 mod parsers;
+mod plugins;
 mod reading;
 mod shards;
 mod upgrades;
