@@ -82,13 +82,31 @@ fn program_for(folder: &Path) -> Result<PathBuf, Error> {
 }
 
 fn first_errors(log: &str) -> String {
+    // Maven 3 tells a POM's problems before this line and again after it, and Maven 4 only after it.
+    let mut parts = log.split("The build could not read").map(errors_in);
+    parts.find(|errors| !errors.is_empty()).unwrap_or_default()
+}
+
+fn errors_in(log: &str) -> String {
     const MOST_LINES: usize = 4;
     let errors = log.lines().filter_map(|line| Some(line.rsplit_once("[ERROR]").or(line.split_once("[FATAL]"))?.1));
     let lines = errors
-        .take_while(|line| !line.contains("To see the full stack trace") && !line.contains("The build could not read"))
+        .take_while(|line| !line.contains("To see the full stack trace"))
         .map(|line| line.split("-> [Help").next().unwrap_or(line).trim())
         // The project that Maven names there is mantic's own question, which the user has never seen.
         .map(|line| line.split_once("mantic:question:pom:0: ").map_or(line, |(_, cause)| cause))
         .filter(|line| !line.is_empty() && !line.starts_with("Some problems were encountered"));
     lines.take(MOST_LINES).collect::<Vec<_>>().join("\n")
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_poms_problem_is_told_once_by_either_maven() {
+        let (start, problem) = ("[ERROR] Some problems were encountered\n", "[ERROR] No parent\n");
+        let end = format!("[ERROR] The build could not read 1 project\n{problem}[ERROR] To see the full stack trace\n");
+        for log in [format!("{start}{problem}{end}"), format!("{start}{end}")] {
+            assert_eq!(super::first_errors(&log), "No parent");
+        }
+    }
 }
