@@ -5,6 +5,7 @@ use java::{Name, Statement};
 use spec::{BinaryOp, Expr, Literal};
 
 use crate::oracles::{Evidence, Oracle};
+use crate::phrases;
 use crate::question::{Kind, Library};
 use crate::read::{Member, Tag, TagName, guards, nullness::not_null, param_names};
 use crate::words::{self, lexemes};
@@ -69,20 +70,25 @@ impl<'m> Oracle<'m> {
             })
         };
         match (&self.exception, &self.expr) {
-            (Some(exception), condition) => {
+            (Some(exception), condition) if tag.name == TagName::Throws => {
                 let (comes, never) = (throws(exception), throws(exception).negated());
                 let in_that_case = implies(trial.clone().old(), never.clone());
-                let otherwise = implies(self.trial(&condition.negated(), member, all)?.old(), comes);
-                // A doubtful translation may name the wrong case, so then the exception must come in no case, or in
-                // just the opposite one.
-                let grounds = match self.is_sure() {
-                    true => vec![vec![in_that_case, RETURNS]],
-                    false => vec![vec![never, RETURNS], vec![in_that_case, otherwise]],
-                };
+                let other_case = self.trial(&condition.negated(), member, all)?.old();
+                let returns_otherwise = implies(other_case.clone(), RETURNS);
+                // A doubtful translation may name the wrong case, so then the exception must come in just the opposite
+                // one. Where the grammar read every word, it is enough that it comes in none.
+                let mut grounds = vec![vec![in_that_case.clone(), implies(other_case, comes)]];
+                if self.is_sure() {
+                    grounds.push(vec![in_that_case, returns_otherwise]);
+                } else if self.confidence() == phrases::CONFIDENCE {
+                    grounds.push(vec![never, returns_otherwise]);
+                }
                 suspicion(trial, grounds, never_comes(exception) + " in that case")
             }
             _ if tag.name != TagName::Return => None,
-            (_, Expr::Binary(BinaryOp::Implies, case, outcome)) if **outcome == not_null(Expr::Result).negated() => {
+            (_, Expr::Binary(BinaryOp::Implies, case, outcome))
+                if **outcome == not_null(Expr::Result).negated() && promises_null(&words_of(tag)) =>
+            {
                 let returns = throws("java.lang.Throwable").negated();
                 let strict = implies((**case).clone().old(), Expr::all([returns, (**outcome).clone()]));
                 let grounds = vec![vec![not_null(Expr::Result)]];
@@ -96,6 +102,10 @@ impl<'m> Oracle<'m> {
             _ => None,
         }
     }
+}
+
+fn words_of(tag: &Tag) -> Vec<String> {
+    lexemes(&tag.text).iter().map(|word| word.text.to_lowercase()).collect()
 }
 
 fn is_test(expr: &Expr) -> bool {
@@ -112,7 +122,7 @@ fn is_test(expr: &Expr) -> bool {
 impl Library<'_> {
     /// For a tag that gave no oracle. The code suggests where to look, and only runs decide.
     pub fn suspicions<'m>(&self, member: &Member, tag: &'m Tag) -> Vec<Suspicion<'m>> {
-        let words = Vec::from_iter(lexemes(&tag.text).iter().map(|word| word.text.to_lowercase()));
+        let words = words_of(tag);
         let is_refusal = |class: &&Name| REFUSALS.iter().any(|it| self.sources.classes.is_subclass(class, it));
         // An inherited tag speaks for all implementations, and each may throw less.
         let all = match (tag.name, tag.exception.as_ref().filter(is_refusal)) {
@@ -147,8 +157,14 @@ impl Library<'_> {
         let is_meant = |condition: &Expr| {
             let is_null_test = |way: &&Expr| matches!(way, Expr::Binary(BinaryOp::Eq, _, value) if **value == NULL);
             let is_of_null = condition.operands(BinaryOp::Or).iter().all(is_null_test);
-            (speaks_of_null || !is_of_null)
-                && (meant.iter().any(|name| condition.mentions(name)) || condition.has(&Expr::This))
+            let is_of_type = condition.contains(&|part| matches!(part, Expr::InstanceOf(..)));
+            let is_of_meant = meant.iter().any(|name| condition.mentions(name));
+            match is_of_null {
+                true => speaks_of_null && is_of_meant,
+                false => {
+                    !is_of_type && (names.is_empty() || is_of_meant && (names.len() == 1 || names.iter().any(is_named)))
+                }
+            }
         };
         let of_guards =
             guards.into_iter().filter(|guard| is_meant(&guard.condition)).filter_map(|guard| guard.when_first);

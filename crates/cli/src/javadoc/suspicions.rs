@@ -74,10 +74,7 @@ fn finding(translated: &Translated, suspicion: &Suspicion, ran: &Member) -> Opti
     let thrown = broken.counterexample()?.gives.strip_prefix("throws ");
     // Only a formula that throws is broken for a reason, and that is no fault of the comment.
     let is_undefined = broken.check.as_ref()?.reason.is_some();
-    let is_excused = match thrown {
-        Some(class) => suspicion.kind == docs::Kind::Post && translated.documents(class),
-        None => suspicion.must_throw,
-    };
+    let is_excused = thrown.map_or(suspicion.must_throw, |class| translated.documents(class));
     let is_shown = !is_undefined && !is_excused && suspicion.grounds.iter().any(|all| all.iter().all(holds));
     is_shown.then(|| Oracle {
         check: Some(Check { status: Status::Broken, reason: Some(suspicion.reason.clone()), file: None, line: None }),

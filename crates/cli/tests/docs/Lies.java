@@ -26,6 +26,25 @@ public class Lies {
     /** @throws ClassCastException where the key is of a silly type */
     public static String cast(Object key) { return (String) Objects.requireNonNull(key); }
 
+    /** @throws ArithmeticException where the year is far off */
+    public static int far(Object date, int field) {
+        if (!(date instanceof Integer)) throw new ClassCastException();
+        return field;
+    }
+
+    /**
+     * @throws NullPointerException if the texts are null
+     * @throws IllegalArgumentException where null turns up deep inside
+     */
+    public static void inside(String[] texts, int depth) { look(Objects.requireNonNull(texts), depth); }
+
+    private static void look(String[] texts, int depth) {
+        for (String text : texts) if (text == null && texts.length == 4711) throw new IllegalArgumentException();
+    }
+
+    /** @return the text, '{}' if null array input */
+    public static String shown(int[] array) { return array == null ? "{}" : "some"; }
+
     //: never 0
     /** @throws IllegalArgumentException on a silly count */
     public static int never(int count) { return count * 2; }
