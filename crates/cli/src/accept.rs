@@ -130,7 +130,7 @@ pub fn acknowledge(
     accepted.read_again()?;
     let (path, folder) = (&code.api.new, &mut accepted.folder);
     let explored: Vec<_> = members.iter().map(|member| (member.entry(&code.api), member)).collect();
-    for entry in entries.iter_mut().filter(|entry| entry.verdict == Verdict::Changed) {
+    for entry in entries.iter_mut().filter(|entry| entry.differs()) {
         let Some((_, member)) = explored.iter().find(|(other, _)| other.is_same(entry)) else { continue };
         let ids = explore::change_ids(&code.api, member, entry.witness.as_ref());
         entry.is_acknowledged = ids.iter().any(|id| folder.is_acknowledged(path, entry, id))

@@ -24,7 +24,7 @@ Examples:
   mantic diff                    HEAD against the work tree
   mantic diff HEAD~1 HEAD        the last commit
   mantic diff main...feature     a branch, from where it left main
-  mantic diff old.jar new.jar --fail-on changed,exhausted
+  mantic diff old.jar new.jar --fail-on changed
   mantic diff org.apache.commons:commons-lang3:{3.5,3.6} --class StringUtils
   mantic diff org.apache.commons:commons-lang3:{3.5,3.6} --used-by .
 

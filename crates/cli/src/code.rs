@@ -55,6 +55,12 @@ impl<'i> Code<'i> {
         Code::read(invocation, toolchain, versions, builds, Api::new).map(Code::partial)
     }
 
+    /// The same pair, in which what one package can use is public.
+    pub fn with_package_open(&self, versions: &[Version; 2], package: &str) -> Result<(Code<'i>, Workers), Failure> {
+        let (builds, _) = packages::open(&self.builds, |it| it == package, &self.launcher, &self.jdk_api)?;
+        Code::read(self.invocation, toolchain(self.invocation)?, versions, builds, Api::new)
+    }
+
     pub fn of_single(invocation: &'i Invocation, version: &Version) -> Result<(Code<'i>, Workers), Failure> {
         let toolchain = toolchain(invocation)?;
         let build = build(invocation, &toolchain, version)?;
@@ -260,24 +266,27 @@ impl<'i> Code<'i> {
             versions,
             seed: self.seed(),
             shard: merge::shard_of(self.invocation, &self.toolchain.jdk, &self.api),
+            edits: None,
             members,
             classes,
             mutation: None,
             warnings: [self.warnings.clone(), of_tests].concat(),
         };
         report.sort();
-        if self.invocation.settings.format.is_some_and(|format| format != Format::Text) {
-            self.locate(&mut report.members);
-        }
+        self.locate(&mut report.members);
         report
     }
 
-    fn locate(&self, members: &mut [report::Member]) {
+    /// For the formats that show where a member is. One that has its place keeps it.
+    pub fn locate(&self, members: &mut [report::Member]) {
+        if self.invocation.settings.format.is_none_or(|format| format == Format::Text) {
+            return;
+        }
         let sources = self.builds.each_ref().map(|it| LazyCell::new(|| SourceNames::new(&self.toolchain.sources(it))));
         let sources = |side: Side| &*sources[side as usize];
         let path_of = |side: Side, file: &str| self.builds[side as usize].path_of(file);
         let mut locator = Locator::new(&self.api, &sources, &path_of);
-        members.iter_mut().for_each(|member| locator.locate(member));
+        members.iter_mut().filter(|it| it.location.is_none()).for_each(|member| locator.locate(member));
     }
 }
 

@@ -7,10 +7,11 @@ use crate::failure::Failure;
 use crate::hints::Hints;
 use crate::invocation::Invocation;
 use crate::scope::Filter;
-use crate::{accept, packages, unseen};
-use explore::{Explored, Member, Options, Workers};
+use crate::{accept, packages};
+use explore::{Explored, Inventory, Member, Options, Workers};
 use project::{Vantage, Version};
 use report::Versions;
+use std::collections::BTreeMap;
 use std::process::ExitCode;
 
 pub fn run(args: DiffArgs) -> Result<ExitCode, Failure> {
@@ -20,35 +21,72 @@ pub fn run(args: DiffArgs) -> Result<ExitCode, Failure> {
     let user = args.used_by.as_deref().map(|name| Version::single(&invocation.dir, Some(name))).transpose()?;
     let (mut code, workers) = Code::of_pair(&invocation, &versions)?;
     let terms = &Hints::read(&invocation, &code)?.terms;
-    let mut compare = |code: &mut Code, workers: Workers, vantage: Option<&Vantage>| -> Result<Explored, Failure> {
-        let members = chosen_members(code, &invocation.settings, user.as_ref(), vantage)?;
+    let settings = &invocation.settings;
+    let members = chosen_members(&mut code, settings, user.as_ref(), None)?;
+    let is_whole = user.is_none() && names_nothing(settings);
+    let edits = edits(&code, &members, settings, user.is_some());
+    let hidden = if is_whole { explore::unreached_packages(&code.api, &members) } else { BTreeMap::new() };
+
+    let mut explored = Explored::default();
+    let mut compare = |code: &mut Code, workers: Workers, members: &[Member]| -> Result<Explored, Failure> {
         let mut explored = code.with_options(|options| {
-            explore::diff(&code.api, code.class_paths(), &members, workers, &Options { terms, ..options })
+            explore::diff(&code.api, code.class_paths(), members, workers, &Options { terms, ..options })
         })?;
         crate::javadoc::add_promises(code, &mut explored.members)?;
-        accept::acknowledge(code, &members, &mut explored.members, &mut accepted, accepts)?;
+        accept::acknowledge(code, members, &mut explored.members, &mut accepted, accepts)?;
         Ok(explored)
     };
     let vantages = Vantage::all(&code.builds);
-    let mut explored = if vantages.is_empty() {
-        compare(&mut code, workers, None)?
+    if vantages.is_empty() {
+        explored = compare(&mut code, workers, &members)?;
     } else {
         // Each vantage starts JVMs of its own.
         drop(workers);
-        Explored::default()
-    };
+    }
     for vantage in &vantages {
         let (mut part, workers) = Code::seen_from(&invocation, &versions, vantage)?;
         part.warnings = code.warnings;
-        let Explored { members, classes } = compare(&mut part, workers, Some(vantage))?;
-        explored.members.extend(members);
-        explored.classes.extend(classes);
+        let members = chosen_members(&mut part, settings, user.as_ref(), Some(vantage))?;
+        explored.extend(compare(&mut part, workers, &members)?);
         code.warnings = part.warnings;
+    }
+    packages::place_witnesses(&mut explored.members, |package| packages::is_named(&settings.package_private, package));
+    // One package at a time, since a witness can be compiled in only one.
+    for (package, edits) in &hidden {
+        let (mut part, workers) = code.with_package_open(&versions, package)?;
+        let mut inside = explore::members(&part.api, &Filter(settings));
+        inside.retain(|it| packages::of(it.binary_class()) == package && it.leads_to(&part.api, edits));
+        inside.retain(|it| !members.iter().any(|known| known.is_same(it)));
+        let mut found = compare(&mut part, workers, &inside)?;
+        packages::place_witnesses(&mut found.members, |_| true);
+        part.locate(&mut found.members);
+        explored.members.extend(found.members);
     }
     packages::mark_internal(&mut explored.members, &code.builds[1], &code.api.new);
     let [old, new] = versions.map(|version| version.to_string());
-    let report = code.report("diff", Versions::Pair { old, new, used_by: args.used_by }, explored);
+    let mut report = code.report("diff", Versions::Pair { old, new, used_by: args.used_by }, explored);
+    report.edits = Some(edits);
+    if report.shard.is_none() {
+        report.settle();
+    }
     accept::conclude(&invocation, &code, &report, accepts.then_some(accepted))
+}
+
+fn names_nothing(settings: &Settings) -> bool {
+    settings.class.is_empty() && settings.method.is_empty()
+}
+
+fn edits(code: &Code, members: &[Member], settings: &Settings, is_for_user: bool) -> Vec<report::Edit> {
+    let inventory = Inventory {
+        api: &code.api,
+        scope: &Filter(settings),
+        members,
+        is_whole: !is_for_user && names_nothing(settings),
+        is_for_user,
+        unbuilt: code.builds.each_ref().map(|build| build.unbuilt.as_ref()),
+        path_of: &|side, file| code.builds[side as usize].path_of(file),
+    };
+    inventory.edits()
 }
 
 /// It warns of what they leave out.
@@ -59,14 +97,11 @@ fn chosen_members(
     vantage: Option<&Vantage>,
 ) -> Result<Vec<Member>, Failure> {
     let mut members = explore::members(&code.api, &Filter(settings));
-    let names_nothing = settings.class.is_empty() && settings.method.is_empty();
     if let Some(user) = user {
         keep_used(code, user, &mut members)?;
-    } else if names_nothing && settings.exclude.is_empty() {
-        unseen::warn(code, &members);
     }
     members.retain(|member| vantage.is_none_or(|it| it.has_class(&code.builds, member.binary_class())));
-    if names_nothing && !settings.all {
+    if names_nothing(settings) && !settings.all {
         remove_far_readers(code, &mut members);
     }
     Ok(members)

@@ -108,7 +108,7 @@ fn start_worker(invocation: &Invocation, toolchain: &Toolchain) -> Result<PathBu
     let installation = Installation::prepare(toolchain)?;
     let jdk_api = installation.jdk_api();
     let launcher = Launcher::new(installation, toolchain.cache.clone(), invocation.settings.jvm_arg.clone());
-    Worker::start(&Arc::new(launcher), Role::Search)?.marks_reached()?;
+    Worker::start(&Arc::new(launcher), Role::Search)?.coverage()?;
     Ok(jdk_api)
 }
 

@@ -59,11 +59,10 @@ impl Invocation {
             Format::Html => report::html(report),
             Format::Sarif => report::sarif(report),
         })?;
-        let is_unwanted = |it: &report::Member| self.settings.fail_on.contains(&it.verdict) && !it.is_acknowledged;
         let is_broken = report.command == "check" && report.fails_check();
-        let is_failed = is_broken || report.members.iter().any(is_unwanted);
+        let is_failed = is_broken || self.settings.fail_on.iter().any(|&verdict| report.has_unwanted(verdict));
         // Whether any call ran is known only once the shards are merged.
-        let was_unable = report.shard.is_none() && report.calls() == 0 && report.count(Verdict::Unexplored) > 0;
+        let was_unable = report.shard.is_none() && report.made_no_call();
         if was_unable && !is_failed && report.count(Verdict::Exhausted) == 0 {
             return Err(Failure::Unable("not one call ran.\nThe report gives each member's reason.".into()));
         }

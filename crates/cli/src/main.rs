@@ -28,7 +28,6 @@ mod readable;
 mod review;
 mod scope;
 mod train;
-mod unseen;
 mod vantages;
 mod wrapping;
 

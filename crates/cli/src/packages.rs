@@ -25,13 +25,10 @@ pub fn opened<const N: usize>(
     launcher: &Launcher,
     jdk_api: &Path,
 ) -> Result<[Build; N], Failure> {
-    let (mut opened, mut packages) = (builds.clone(), BTreeSet::new());
-    for build in opened.iter_mut().filter(|_| !patterns.is_empty()) {
-        let version = ClassPath::open(&build.classes, &[], jdk_api)?;
-        packages.extend(version.own_classes().iter().map(|class| of(&class.name).to_owned()));
-        let is_wanted = |class: &str| patterns.iter().any(|pattern| matches(pattern, of(class)));
-        build.classes.insert(0, launcher.widen(&build.classes, &version, is_wanted)?);
+    if patterns.is_empty() {
+        return Ok(builds.clone());
     }
+    let (opened, packages) = open(builds, |package| is_named(patterns, package), launcher, jdk_api)?;
     check_patterns(patterns, &packages).map(|()| opened)
 }
 
@@ -42,6 +39,34 @@ pub fn check_patterns(patterns: &[String], packages: &BTreeSet<String>) -> Resul
             Err(Failure::Usage(format!("there is no package `{pattern}`.\n{remedy}")))
         }
         None => Ok(()),
+    }
+}
+
+pub fn is_named(patterns: &[String], package: &str) -> bool {
+    patterns.iter().any(|pattern| matches(pattern, package))
+}
+
+/// The builds with the wanted packages opened, and all the packages that they have.
+pub fn open<const N: usize>(
+    builds: &[Build; N],
+    is_wanted: impl Fn(&str) -> bool,
+    launcher: &Launcher,
+    jdk_api: &Path,
+) -> Result<([Build; N], BTreeSet<String>), Failure> {
+    let (mut opened, mut packages) = (builds.clone(), BTreeSet::new());
+    for build in &mut opened {
+        let version = ClassPath::open(&build.classes, &[], jdk_api)?;
+        packages.extend(version.own_classes().iter().map(|class| of(&class.name).to_owned()));
+        build.classes.insert(0, launcher.widen(&build.classes, &version, |class| is_wanted(of(class)))?);
+    }
+    Ok((opened, packages))
+}
+
+/// Says of each witness of a member in an opened package where it must be compiled.
+pub fn place_witnesses(members: &mut [report::Member], is_opened: impl Fn(&str) -> bool) {
+    for member in members {
+        let package = Some(of(&member.class).to_owned()).filter(|it| !it.is_empty() && is_opened(it));
+        member.witnesses_mut().for_each(|witness| witness.package = witness.package.take().or(package.clone()));
     }
 }
 

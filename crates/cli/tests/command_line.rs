@@ -156,7 +156,7 @@ fn commits_and_the_work_tree_are_compared_without_touching_the_tree() {
     assert_eq!(verdicts(&workspace.json(&["-C", "bare.git", "HEAD~1..HEAD"])), expected);
     let again = workspace.diff(&["-C", "repo", "HEAD~1", "HEAD"]);
     assert_eq!((again.status, again.stderr.as_str()), (0, ""), "a second run builds nothing");
-    assert!(workspace.diff(&["-C", "repo"]).stdout.starts_with("No change reaches a public member."));
+    assert!(workspace.diff(&["-C", "repo"]).stdout.starts_with("no edits\n\nNo change reaches a public member."));
     workspace.diff(&["-C", "repo", "HEDA"]).assert_refused(2, &["HEDA", "HEAD"]);
 }
 
@@ -215,16 +215,6 @@ public abstract class Account {
     workspace
         .diff(&["old", "new", "--factory", "help.Samples.acount"])
         .assert_refused(2, &["no factory `help.Samples.acount`"]);
-}
-
-#[test]
-fn changed_code_that_no_public_member_reaches_is_named() {
-    let source = "package shop; public class Base { protected int hook() {\n-return 1;\n+return 2;\n} }";
-    let report = Workspace::with_pair("shop/Base.java", source).json(&["old", "new"]);
-    assert_eq!(
-        report["warnings"],
-        json!(["no public member leads to the changes in shop.Base.hook, so they were not run"])
-    );
 }
 
 #[test]

@@ -138,6 +138,16 @@ fn objects_are_built_and_compared_through_their_public_members() {
 }
 
 #[test]
+fn no_member_is_the_same_whose_calls_could_not_have_shown_its_change() {
+    Pair::load("unearned", &[]).check();
+}
+
+#[test]
+fn refactorings_earn_their_verdict() {
+    Pair::load("earned", &[]).check();
+}
+
+#[test]
 fn chance_is_flaky_and_never_a_change() {
     check("flaky");
 }

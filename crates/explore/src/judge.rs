@@ -76,7 +76,7 @@ impl Claim {
     /// For a mutant, which exists only in the worker that saw the difference.
     pub fn unreplayed(self) -> report::Witness {
         let ([java, _], [old, new]) = (self.sources, self.expected.map(|sight| outcome(&sight, self.gives_text)));
-        report::Witness { java, short: self.short, old, new, arguments: None }
+        report::Witness { java, short: self.short, old, new, arguments: None, package: None }
     }
 
     fn ruling(&self, form: usize, replays: &[Replay; 2]) -> Ruling {
@@ -99,7 +99,7 @@ impl Claim {
         }
         let short = if form == 0 { &self.short } else { &self.sources[form] };
         let (java, arguments) = (self.sources[form].clone(), Some(self.arguments.clone()));
-        Ruling::Confirmed(report::Witness { java, short: short.clone(), old, new, arguments })
+        Ruling::Confirmed(report::Witness { java, short: short.clone(), old, new, arguments, package: None })
     }
 }
 
@@ -107,7 +107,7 @@ impl Claim {
 pub fn stopped_witness(catalog: &Catalog, input: &Input, sights: &[Sight; 2]) -> report::Witness {
     let [java, short] = [Style::Plain, Style::Short].map(|style| witness_source(catalog, input, View::RESULT, style));
     let [old, new] = sights.each_ref().map(|sight| outcome(sight, false));
-    report::Witness { java, short, old, new, arguments: None }
+    report::Witness { java, short, old, new, arguments: None, package: None }
 }
 
 pub fn outcome(sight: &Sight, is_text: bool) -> report::Outcome {

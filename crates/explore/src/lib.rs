@@ -7,6 +7,7 @@ mod api;
 mod approach;
 mod check;
 mod diff;
+mod edits;
 mod formulas;
 mod inference;
 mod input;
@@ -26,12 +27,11 @@ mod thinning;
 pub use api::Api;
 pub use check::{CHECK_CALLS, JQWIK, Purpose, Testimony, change_ids, on_witnesses, samples, verify, vet};
 pub use diff::diff;
+pub use edits::{Inventory, unreached_packages};
 pub use formulas::UserTerm;
 pub use inference::infer;
 pub use location::Locator;
-pub use members::{
-    Member, Scope, class_names, declared_members, member_names, members, out_of_reach, remove_far_readers,
-};
+pub use members::{Member, Scope, class_names, declared_members, member_names, members, remove_far_readers};
 pub use mutation::Campaign;
 pub use run::{Explored, Options, Progress, Workers};
 pub use shard::Shard;

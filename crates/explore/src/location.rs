@@ -3,7 +3,7 @@
 use crate::Api;
 use crate::api::{Callable, callables_in};
 use java::{Class, ClassPath, Mark, Side, SourceNames};
-use report::{Edit, Location, Verdict};
+use report::{Hunk, Location, Verdict};
 use rustc_hash::FxHashMap;
 use similar::{Algorithm, DiffOp, DiffTag};
 
@@ -71,7 +71,7 @@ impl<'l> Locator<'l> {
     }
 
     /// After its file and its place among that file's edits.
-    fn edit_at(&mut self, mark: &Mark) -> Option<((String, usize), Edit)> {
+    fn edit_at(&mut self, mark: &Mark) -> Option<((String, usize), Hunk)> {
         let version = self.api.version(mark.side);
         let class = version.class(&mark.method.owner).filter(|class| version.is_own(&class.name))?;
         let (line, path, sources) = (mark.line?, class.source_path(), self.sources);
@@ -81,7 +81,7 @@ impl<'l> Locator<'l> {
         let lines = &hunks[place][at.saturating_sub(LINES_AROUND)..hunks[place].len().min(at + LINES_AROUND + 1)];
         let [old_line, new_line] = lines[0].numbers;
         let lines = lines.iter().map(|line| line.text.clone()).collect();
-        let edit = Edit { file: (self.path_of)(mark.side, &path), old_line, new_line, lines };
+        let edit = Hunk { file: (self.path_of)(mark.side, &path), old_line, new_line, lines };
         Some(((path, place), edit))
     }
 }

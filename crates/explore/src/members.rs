@@ -1,7 +1,7 @@
 //! Chooses the members to report on: those that were added or removed, that a change reaches, or that were asked for.
 
 use crate::api::{Api, Callable, Callee, callables_in};
-use java::{ClassPath, MethodRef, Name, Reach, Uses};
+use java::{Name, Reach, Uses};
 use report::Verdict;
 use std::collections::BTreeSet;
 
@@ -184,24 +184,6 @@ pub fn remove_far_readers(members: &mut Vec<Member>) -> usize {
     };
     let is_crowd = members.iter().filter(|member| is_far_reader(member)).count() > MOST_READERS;
     members.extract_if(.., |member| is_crowd && is_far_reader(member)).count()
-}
-
-/// Changed methods to which none of the members leads, as `Class.method`. Nothing can be said of them.
-pub fn out_of_reach(api: &Api, members: &[Member]) -> Vec<String> {
-    let reaches: Vec<_> = members.iter().filter_map(|member| member.reach.as_ref()).collect();
-    if reaches.iter().any(|reach| reach.is_abridged()) {
-        return Vec::new();
-    }
-    let reached: BTreeSet<_> = reaches.iter().flat_map(|reach| &reach.methods).collect();
-    let is_in = |version: &ClassPath, it: &MethodRef| {
-        let class = version.class(&it.owner).filter(|_| version.is_own(&it.owner));
-        class.is_some_and(|class| class.method(&it.name, &it.descriptor).is_some_and(|it| !it.access.is_synthetic()))
-    };
-    let changed = api.changes.marks().iter().map(|mark| &mark.method);
-    let unreached = changed
-        .filter(|it| !reached.contains(it) && &*it.name != "<clinit>" && is_in(&api.old, it) && is_in(&api.new, it));
-    let names: BTreeSet<_> = unreached.map(|it| format!("{}.{}", it.owner, it.name)).collect();
-    names.into_iter().collect()
 }
 
 /// An inherited member stands under the class that declares it, unless callers cannot name that class, or the

@@ -46,6 +46,11 @@ pub struct Explored {
 }
 
 impl Explored {
+    pub fn extend(&mut self, other: Explored) {
+        self.members.extend(other.members);
+        self.classes.extend(other.classes);
+    }
+
     pub fn oracles_mut(&mut self) -> impl Iterator<Item = &mut report::Oracle> {
         let of_classes = self.classes.iter_mut().flat_map(|class| &mut class.oracles);
         of_classes.chain(self.members.iter_mut().flat_map(|member| &mut member.oracles))

@@ -14,17 +14,26 @@ pub(crate) mod opcode {
     use std::ops::RangeInclusive;
 
     pub const ACONST_NULL: u8 = 0x01;
+    /// Array loads of numbers, arithmetic, and `arraylength`.
+    pub const NUMBER_RESULTS: [RangeInclusive<u8>; 4] = [0x2e..=0x31, 0x33..=0x35, 0x60..=0x83, 0xbe..=0xbe];
     pub const IALOAD: u8 = 0x2e;
     pub const AALOAD: u8 = 0x32;
     pub const ARRAY_STORES: RangeInclusive<u8> = 0x4f..=0x56;
+    pub const POPS: [u8; 2] = [0x57, 0x58];
+    pub const DUP: u8 = 0x59;
+    /// Sums, differences, products and quotients.
+    pub const ARITHMETIC: RangeInclusive<u8> = 0x60..=0x6f;
     pub const INTEGER_DIVISIONS: [u8; 4] = [0x6c, 0x6d, 0x70, 0x71];
     pub const IFEQ: u8 = 0x99;
+    pub const IDENTITY_TESTS: [u8; 2] = [0xa5, 0xa6];
     pub const GOTO: u8 = 0xa7;
     pub const JSR: u8 = 0xa8;
     pub const RETURNS: RangeInclusive<u8> = 0xac..=0xb1;
     pub const ARRAYLENGTH: u8 = 0xbe;
     pub const ATHROW: u8 = 0xbf;
+    pub const MONITORENTER: u8 = 0xc2;
     pub const IFNULL: u8 = 0xc6;
+    pub const IFNONNULL: u8 = 0xc7;
 }
 
 #[derive(Debug)]
@@ -57,6 +66,7 @@ pub(crate) enum Op {
     Load {
         slot: u16,
         slots: u8,
+        is_reference: bool,
     },
     Store {
         slot: u16,
@@ -219,6 +229,14 @@ impl Op {
         matches!(self, Op::Plain(code) if *code == opcode)
     }
 
+    pub fn is_goto(&self) -> bool {
+        matches!(self, Op::Jump { opcode: opcode::GOTO, .. })
+    }
+
+    pub fn is_conditional(&self) -> bool {
+        matches!(self, Op::Jump { opcode, .. } if !matches!(*opcode, opcode::GOTO | opcode::JSR))
+    }
+
     pub fn is_array_store(&self) -> bool {
         matches!(self, Op::Plain(code) if opcode::ARRAY_STORES.contains(code))
     }
@@ -287,21 +305,41 @@ impl Code {
 
     /// For each instruction, whether it can run without an exception having been caught.
     pub fn normal_paths(&self) -> Vec<bool> {
-        let mut is_normal = vec![false; self.ops.len()];
-        let mut pending = vec![0];
+        self.paths_from([0])
+    }
+
+    /// For each instruction, whether control can get there from one of the `starts`.
+    pub fn paths_from(&self, starts: impl IntoIterator<Item = usize>) -> Vec<bool> {
+        let mut is_reached = vec![false; self.ops.len()];
+        let mut pending = Vec::from_iter(starts);
         while let Some(index) = pending.pop() {
-            if !std::mem::replace(&mut is_normal[index], true) {
+            if !std::mem::replace(&mut is_reached[index], true) {
                 match self.never_jumps(index) {
                     true => pending.push(index + 1),
                     false => pending.extend(self.successors(index)),
                 }
             }
         }
-        is_normal
+        is_reached
+    }
+
+    /// For each instruction, whether the method can go on from there to return, without a throw.
+    pub fn paths_to_return(&self) -> Vec<bool> {
+        let ends = |op: &Op| matches!(op, Op::Ret { .. }) || opcode::RETURNS.into_iter().any(|code| op.is(code));
+        let mut can_return: Vec<_> = self.ops.iter().map(ends).collect();
+        let mut has_grown = true;
+        while std::mem::take(&mut has_grown) {
+            for index in (0..self.ops.len()).rev() {
+                if !can_return[index] && self.successors(index).any(|next| can_return[next]) {
+                    (can_return[index], has_grown) = (true, true);
+                }
+            }
+        }
+        can_return
     }
 
     /// For a pattern that always matches, such as `int` in a record's, javac tests the constant `true`.
-    fn never_jumps(&self, index: usize) -> bool {
+    pub fn never_jumps(&self, index: usize) -> bool {
         let tested = self.ops.get(index.saturating_sub(1)..index + 2);
         matches!(tested, Some([Op::Push(Literal(Constant::Int(1))), Op::Jump { opcode: opcode::IFEQ, .. }, _]))
             && self.ops.iter().all(|op| op.targets().all(|target| target != index))

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use crate::code::{CallKind, Code, MemberRef, Op, opcode};
-use crate::signature::{param_descriptors, return_descriptor, slots};
-use crate::{Constant, Method, jdk};
+use crate::code::{CallKind, Code, Literal, MemberRef, Op, opcode};
+use crate::signature::{element_class, param_descriptors, return_descriptor, slots};
+use crate::{Constant, Method, Name, jdk};
 
 /// What is known of a value. One with no `params` and no `sources` was made by the method itself.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -28,6 +28,26 @@ pub(crate) enum Maker {
 impl Value {
     pub fn is_fresh(self) -> bool {
         self.params == 0 && self.sources == 0
+    }
+
+    /// Its static type, or its elements' if it is an array.
+    pub fn class(self, method: &Method, code: &Code) -> Option<Name> {
+        match self.maker {
+            Maker::Unknown => None,
+            Maker::Param(index) => match usize::from(index).checked_sub(usize::from(!method.access.is_static())) {
+                Some(param) => element_class(param_descriptors(&method.descriptor).nth(param)?),
+                None => Some(method.owner.clone()),
+            },
+            Maker::Instruction(index) => match &code.ops[usize::from(index)] {
+                Op::Get { field, .. } => element_class(&field.descriptor),
+                Op::Call { method, .. } => element_class(return_descriptor(&method.descriptor)),
+                Op::Dynamic(site) => element_class(return_descriptor(&site.descriptor)),
+                Op::New(class) | Op::Cast(class) | Op::NewArray { element: class, .. } => Some(class.clone()),
+                Op::Push(Literal(Constant::Class(_))) => Some("java.lang.Class".into()),
+                Op::Push(_) => Some("java.lang.String".into()),
+                _ => None,
+            },
+        }
     }
 
     fn merge(&mut self, other: Value) -> bool {
@@ -94,7 +114,8 @@ impl Flow {
         flow
     }
 
-    /// A call's receiver and arguments, or the object or array that a store or a field read works on.
+    /// A call's receiver and arguments, or the object or array that a store or a field read works on, or the two
+    /// that `==` compares.
     /// Empty in dead code.
     pub fn operands(&self, instruction: usize) -> &[Value] {
         let range = &self.operands_of[instruction];
@@ -131,13 +152,16 @@ impl Flow {
                 frame.push(made, if matches!(literal.0, Constant::Long(_) | Constant::Double(_)) { 2 } else { 1 });
             }
             Op::PushLinked { slots, .. } => frame.push(made, (*slots).into()),
-            Op::Load { slot, slots } => frame.push(frame.locals[usize::from(*slot)], (*slots).into()),
+            Op::Load { slot, slots, .. } => frame.push(frame.locals[usize::from(*slot)], (*slots).into()),
             Op::Store { slot, slots } => frame.locals[usize::from(*slot)] = frame.pop((*slots).into()),
             Op::Increment { .. } | Op::Ret { .. } => {}
             Op::Jump { opcode, .. } => {
                 const COMPARISONS_OF_TWO: std::ops::RangeInclusive<u8> = 0x9f..=0xa6;
                 // The address that `jsr` pushes is left out: its store finds the stack empty, which is tolerated.
-                let is_conditional = !matches!(*opcode, opcode::GOTO | opcode::JSR);
+                let is_conditional = code.ops[index].is_conditional();
+                if opcode::IDENTITY_TESTS.contains(opcode) {
+                    self.operands.extend(frame.stack.iter().rev().take(2));
+                }
                 frame.pop(usize::from(is_conditional) + usize::from(COMPARISONS_OF_TWO.contains(opcode)));
             }
             Op::Switch(_) => drop(frame.pop(1)),

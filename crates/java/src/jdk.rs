@@ -1,6 +1,6 @@
 //! What the JDK's methods do, told by their names, since its code is not analysed.
 
-use crate::code::{CallKind, MemberRef};
+use crate::code::{CallKind, MemberRef, Op};
 use crate::{Primitive, signature};
 
 /// Only the JDK may define classes in these packages. Arrays have its methods too.
@@ -94,6 +94,94 @@ pub(crate) fn loads_resource(method: &MemberRef) -> bool {
                 && (method.name.starts_with("getResource") || method.name.starts_with("getSystemResource"))
         }
     }
+}
+
+/// Something outside the program that is the same in every run of mantic's, and need not be for users.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fixed {
+    Charset,
+    Clock,
+    Environment,
+    Platform,
+    Properties,
+    StandardInput,
+}
+
+/// What a call, or the reading of a field, depends on. The locale and the zone are varied, and are not among these.
+pub(crate) fn reads_fixed(member: &MemberRef) -> Option<Fixed> {
+    let class = member.owner.rsplit('.').next().filter(|_| is_platform(&member.owner))?;
+    let params: Vec<_> = signature::param_descriptors(&member.descriptor).collect();
+    let names_charset = params.iter().skip(1).any(|it| it.contains("Charset") || *it == "Ljava/lang/String;");
+    let takes = |start: &str| params.first().is_some_and(|first| first.starts_with(start)) && !names_charset;
+    Some(match (class, &*member.name) {
+        ("Charset", "defaultCharset") => Fixed::Charset,
+        ("String", "getBytes") | ("ByteArrayOutputStream", "toString") if params.is_empty() => Fixed::Charset,
+        ("String", "<init>") if takes("[B") => Fixed::Charset,
+        ("InputStreamReader" | "OutputStreamWriter" | "FileReader" | "FileWriter", "<init>") if takes("") => {
+            Fixed::Charset
+        }
+        ("Scanner" | "PrintWriter", "<init>") if takes("Ljava/io/InputStream") || takes("Ljava/io/OutputStream") => {
+            Fixed::Charset
+        }
+        ("System", "currentTimeMillis" | "nanoTime") | ("Calendar", "getInstance") => Fixed::Clock,
+        ("Date" | "GregorianCalendar", "<init>") if params.is_empty() => Fixed::Clock,
+        (_, "now") if member.owner.starts_with("java.time.") && !takes("Ljava/time/Clock") => Fixed::Clock,
+        ("System", "getenv") => Fixed::Environment,
+        ("System", "lineSeparator") | ("Runtime", "availableProcessors") => Fixed::Platform,
+        ("File", "separator" | "separatorChar" | "pathSeparator" | "pathSeparatorChar") => Fixed::Platform,
+        ("System", "getProperty" | "getProperties" | "setProperty" | "clearProperty") => Fixed::Properties,
+        ("Integer", "getInteger") | ("Long", "getLong") | ("Boolean", "getBoolean") => Fixed::Properties,
+        ("System", "in") => Fixed::StandardInput,
+        _ => return None,
+    })
+}
+
+pub(crate) fn is_logger(class: &str) -> bool {
+    const LOGGERS: [&str; 7] = [
+        "java.util.logging.",
+        "java.lang.System$Logger",
+        "org.apache.commons.logging.",
+        "org.apache.log4j.",
+        "org.apache.logging.log4j.",
+        "org.jboss.logging.",
+        "org.slf4j.",
+    ];
+    LOGGERS.iter().any(|logger| class.starts_with(logger))
+}
+
+/// Whether the call serves a log, be it standard error. `before` are the instructions of its statement so far.
+pub(crate) fn logs(method: &MemberRef, before: &[Op]) -> bool {
+    let is_standard_error =
+        |op: &Op| op.field().is_some_and(|it| (&*it.owner, &*it.name) == ("java.lang.System", "err"));
+    is_logger(&method.owner)
+        || (&*method.name == "printStackTrace" && method.descriptor.starts_with("()"))
+        || (&*method.owner == "java.io.PrintStream" && before.first().is_some_and(is_standard_error))
+}
+
+/// Whether the call does no more with its numbers than to set a capacity.
+pub(crate) fn only_reserves_room(method: &MemberRef) -> bool {
+    const GROWING: [&str; 9] = [
+        "Builder",
+        "StringBuffer",
+        "List",
+        "Map",
+        "Set",
+        "ArrayDeque",
+        "Vector",
+        "ByteArrayOutputStream",
+        "StringWriter",
+    ];
+    let is_growing = is_platform(&method.owner) && GROWING.iter().any(|it| method.owner.ends_with(it));
+    is_growing
+        && matches!(
+            (&*method.name, &*method.descriptor),
+            ("<init>", "(I)V" | "(IF)V") | ("ensureCapacity" | "trimToSize", _)
+        )
+}
+
+/// Whether the call has no effect but to throw for a null, which the next line may do as well.
+pub(crate) fn only_checks(method: &MemberRef) -> bool {
+    is_platform(&method.owner) && matches!(&*method.name, "requireNonNull" | "getClass")
 }
 
 /// Calls that static initialisers are full of, and that do not throw there in practice.

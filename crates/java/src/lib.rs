@@ -9,9 +9,11 @@ mod class_file;
 mod class_path;
 mod code;
 mod constants;
+mod declarations;
 mod entry;
 mod error;
 mod exports;
+mod files;
 mod flow;
 mod hierarchy;
 mod inspect;
@@ -26,9 +28,14 @@ mod uses;
 mod writes;
 
 pub use access::Access;
-pub use changes::{Changes, Mark, Reach, Side};
+pub use changes::{
+    BlindSpot, Blindness, Changes, CodeEdit, Demand, DemandKind, Fault, FaultKind, Faults, Mark, Need, Reach, Side,
+};
 pub use class_path::ClassPath;
+pub use declarations::{DeclarationEdit, DeclarationKind, Target, declaration_edits};
 pub use error::Error;
+pub use files::{FileEdit, dependency_edits, file_edits};
+pub use jdk::Fixed;
 pub use model::*;
 pub use mutants::{Mutant, Operator};
 pub use reading::{Known, Reading};

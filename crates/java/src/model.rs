@@ -1,7 +1,7 @@
 //! Classes, members and types, as a class file declares them.
 
 use crate::Access;
-use std::collections::BTreeMap;
+use crate::class_file::Annotated;
 use std::sync::Arc;
 
 pub use spec::Primitive;
@@ -50,8 +50,8 @@ pub struct Class {
     pub source_file: Option<Name>,
     /// The Java that it was compiled for, such as 8.
     pub release: Option<u16>,
-    /// A hash of those that reflection shows, for each member that has any, and under "" for the class.
-    pub(crate) annotations: BTreeMap<String, u64>,
+    /// Those that reflection shows, on it and on its members.
+    pub(crate) annotations: Vec<Annotated>,
 }
 
 #[derive(Debug)]
@@ -156,14 +156,12 @@ impl Type {
 }
 
 impl Class {
-    /// Whether it has the same annotations, on itself and on the members that the other has too.
-    pub fn is_annotated_as(&self, other: &Class) -> bool {
-        let methods = self.methods.iter().filter(|it| other.method(&it.name, &it.descriptor).is_some());
-        let fields = self.fields.iter().filter(|it| other.fields.iter().any(|field| field.name == it.name));
-        let methods = methods.map(|it| format!("{}{}", it.name, it.descriptor));
-        let mut common = methods.chain(fields.map(|it| it.name.to_string())).chain([String::new()]);
-        self.annotations == other.annotations
-            || common.all(|it| self.annotations.get(&it) == other.annotations.get(&it))
+    /// Those of one of its methods, or its own, much as the source has them.
+    pub fn annotations_of(&self, method: Option<&Method>) -> Vec<&str> {
+        let member = method.map(|it| format!("{}{}", it.name, it.descriptor)).unwrap_or_default();
+        let own =
+            self.annotations.iter().filter(|it| it.member == member && it.param.is_none() && !it.class.is_empty());
+        own.map(|it| &*it.text).collect()
     }
 
     /// The method that this class itself declares with that name and descriptor.

@@ -110,6 +110,11 @@ pub(crate) fn class_in(descriptor: &str) -> Option<String> {
     Some(descriptor.strip_prefix('L')?.strip_suffix(';')?.replace('/', "."))
 }
 
+/// As [`class_in`], but also for an array of such.
+pub(crate) fn element_class(descriptor: &str) -> Option<Name> {
+    class_in(descriptor.trim_start_matches('[')).map(Name::from)
+}
+
 struct Parser<'a> {
     rest: &'a str,
     names: &'a mut Names,

@@ -3,7 +3,9 @@
 //! A [`Worker`] runs batches of [`Cases`] on both versions. Its process may die or hang at any time: that is the
 //! outcome of one case, and a new process takes over.
 
+mod coverage;
 mod error;
+mod faults;
 mod generated;
 mod install;
 mod launch;
@@ -17,7 +19,9 @@ mod widen;
 mod wire;
 mod worker;
 
+pub use coverage::{Coverage, Ran, Setting};
 pub use error::Error;
+pub use faults::{Exposed, Exposure, Planting};
 pub use generated::{Generated, Rejection};
 pub use install::Installation;
 pub use launch::{Launcher, Mark, Role, Versions};
@@ -25,7 +29,7 @@ pub use mutation::{Effect, MutantId, Mutated, Mutation, Plan, Target};
 pub use program::{Cases, Code, Literal, Symbol, SymbolId};
 pub use project::Tests;
 pub use readable::with_linked_jars;
-pub use reply::{Difference, Novelty, Operands, Place, Recording, Replay, Sight, Status, Stop, Trial};
+pub use reply::{Difference, Novelty, Operands, Place, Recording, Replay, Sight, Status, Stop, Trial, Unshown};
 pub use sandbox::has_landlock;
 pub use trace::{CallSite, Trace, Traced, TracedCall};
 pub use worker::{Terms, Worker};

@@ -4,7 +4,8 @@ use crate::reply::RecordingReader;
 use crate::wire::{Reader, Writer};
 use crate::worker::{Missing, request};
 use crate::{Cases, Difference, Error, Recording, Sight, Stop, Symbol, Terms, Worker};
-use java::{Mutant, Name, Side};
+use java::{Fault, MethodRef, Mutant, Name, Operator, Side};
+use std::slice;
 
 /// The classes whose mutants are to be compiled in.
 #[derive(Default)]
@@ -13,7 +14,7 @@ pub struct Plan {
     encoded: Writer,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct MutantId {
     class: usize,
     index: usize,
@@ -83,29 +84,53 @@ impl Target {
     }
 }
 
+/// A mutant's method, its operator as `MutatedClass.java` numbers it, and its instructions.
+type Site<'s> = (&'s MethodRef, u8, &'s [usize]);
+
 impl Plan {
     /// Names one of `mutants`, which must be all those of one class.
     pub fn id(&mut self, side: Side, mutants: &[Mutant], index: usize) -> MutantId {
-        let key = (side, mutants[index].method.owner.clone());
-        let class = self.classes.iter().position(|known| *known == key).unwrap_or_else(|| {
-            let sites = sites(mutants);
-            self.encoded.byte(side as u8).text(&key.1).count(sites.0.len()).bytes(&sites.0);
+        let sites = mutants.iter().map(|it| (&it.method, it.operator as u8, &it.instructions[..]));
+        MutantId { class: self.class(side, &mutants[index].method.owner, false, sites), index }
+    }
+
+    /// Names one of `faults`, which must be all those of one class. A plan has either mutants or faults.
+    pub fn id_of_fault(&mut self, side: Side, faults: &[Fault], index: usize) -> MutantId {
+        const FIRST_KIND: u8 = Operator::PrimitiveReturns as u8 + 1;
+        let sites = faults.iter().map(|it| (&it.method, FIRST_KIND + it.kind as u8, slice::from_ref(&it.instruction)));
+        MutantId { class: self.class(side, &faults[index].method.owner, true, sites), index }
+    }
+
+    fn class<'s>(&mut self, side: Side, name: &Name, is_planted: bool, sites: impl Iterator<Item = Site<'s>>) -> usize {
+        let key = (side, name.clone());
+        self.classes.iter().position(|known| *known == key).unwrap_or_else(|| {
+            let sites = encoded(&Vec::from_iter(sites));
+            self.encoded.byte(side as u8).text(name).byte(is_planted.into()).count(sites.0.len()).bytes(&sites.0);
             self.classes.push(key);
             self.classes.len() - 1
-        });
-        MutantId { class, index }
+        })
+    }
+
+    pub(crate) fn write(&self, out: &mut Writer) {
+        out.count(self.classes.len()).bytes(&self.encoded.0);
     }
 }
 
-fn sites(mutants: &[Mutant]) -> Writer {
+impl MutantId {
+    pub(crate) fn write(self, out: &mut Writer) -> &mut Writer {
+        out.count(self.class).count(self.index)
+    }
+}
+
+fn encoded(sites: &[Site]) -> Writer {
     let mut out = Writer::default();
-    out.count(mutants.len());
-    for of_method in mutants.chunk_by(|a, b| a.method == b.method) {
-        let method = &of_method[0].method;
+    out.count(sites.len());
+    for of_method in sites.chunk_by(|a, b| a.0 == b.0) {
+        let method = of_method[0].0;
         out.text(&format!("{}{}", method.name, method.descriptor)).count(of_method.len());
-        for mutant in of_method {
-            out.byte(mutant.operator as u8).count(mutant.instructions.len());
-            mutant.instructions.iter().for_each(|&instruction| _ = out.count(instruction));
+        for (_, operator, instructions) in of_method {
+            out.byte(*operator).count(instructions.len());
+            instructions.iter().for_each(|&instruction| _ = out.count(instruction));
         }
     }
     out
@@ -116,11 +141,12 @@ impl Mutation<'_> {
         let mut out = Writer::default();
         out.long(self.step_limit as i64).long(self.work_limit as i64).byte(self.looks.into());
         self.terms.write(&mut out);
-        out.count(self.plan.classes.len()).bytes(&self.plan.encoded.0).count(self.targets.len());
+        self.plan.write(&mut out);
+        out.count(self.targets.len());
         for Target { mutant, twin, most_effects, may_be_slow, may_be_masked } in self.targets {
-            out.count(mutant.class).count(mutant.index).byte(twin.is_some().into());
+            mutant.write(&mut out).byte(twin.is_some().into());
             if let Some(twin) = twin {
-                out.count(twin.class).count(twin.index);
+                twin.write(&mut out);
             }
             out.count(*most_effects).byte((*may_be_slow).into()).byte((*may_be_masked).into());
         }

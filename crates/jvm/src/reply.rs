@@ -78,6 +78,7 @@ pub enum Status {
         unsettled_roots: u32,
         /// The versions had built the same private state before the call.
         started_alike: bool,
+        unshown: Option<Unshown>,
     },
     /// Building the receiver or an argument failed, in a call of `culprit`.
     Unbuilt {
@@ -95,6 +96,30 @@ pub enum Status {
     },
     /// It was not run, since a case before it hung the worker.
     Skipped,
+}
+
+/// A difference that no witness shows, in the order of `SideEffects.java`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Unshown {
+    /// In its fields, its cause or its superclasses.
+    Exception,
+    Output,
+    Interrupt,
+    /// In the calls of lambdas that return nothing.
+    Callbacks,
+    /// The new version asks a lambda without parameters more often.
+    Suppliers,
+    /// The result shares something with an argument in one version only.
+    Sharing,
+    /// The call left an object different, but the getter that shows it differs without the call too.
+    Masked,
+}
+
+impl Unshown {
+    const ALL: [Unshown; 7] = {
+        use Unshown::*;
+        [Exception, Output, Interrupt, Callbacks, Suppliers, Sharing, Masked]
+    };
 }
 
 #[derive(Clone, Debug)]
@@ -182,6 +207,7 @@ impl Trial {
                 threw: status == 1,
                 unsettled_roots: reader.int()? as u32,
                 started_alike: reader.flag()?,
+                unshown: Unshown::ALL.get(usize::from(reader.byte()?).wrapping_sub(1)).copied(),
             },
             2 => {
                 Status::Unbuilt { culprit: u32::try_from(reader.int()?).ok().map(SymbolId), why: Sight::read(reader)? }

@@ -3,7 +3,9 @@
 use crate::launch::{Answer, Process};
 use crate::reply::RecordingReader;
 use crate::wire::{Reader, Writer};
-use crate::{Cases, Code, Error, Launcher, Recording, Replay, Role, Status, Symbol, Trial, Versions};
+use crate::{
+    Cases, Code, Coverage, Error, Launcher, Recording, Replay, Role, Setting, Status, Symbol, Trial, Versions,
+};
 use std::sync::Arc;
 
 /// The kinds of frame, as `Worker.java` numbers them. The first four have no reply.
@@ -18,6 +20,8 @@ pub(crate) mod request {
     pub const REPLAY: u8 = 7;
     pub const MARKS: u8 = 8;
     pub const MUTATE: u8 = 20;
+    pub const EXPOSE: u8 = 21;
+    pub const START_FRESH: u8 = 22;
     pub const TRACE: u8 = 30;
 }
 
@@ -26,6 +30,8 @@ pub struct Worker {
     role: Role,
     versions: Arc<Versions>,
     focus: Vec<String>,
+    /// The default that has an unusual value while versions are compared.
+    pub unusual: Option<Setting>,
     process: Option<Process>,
     /// What the process has been told so far.
     is_open: bool,
@@ -67,6 +73,7 @@ impl Worker {
             process: Some(launcher.launch(role, &versions.class_paths.concat())?),
             versions,
             focus: Vec::new(),
+            unusual: None,
             is_open: false,
             is_focused: false,
             symbols_defined: None,
@@ -99,7 +106,7 @@ impl Worker {
         learns: bool,
     ) -> Result<Vec<Trial>, Error> {
         let mut head = Writer::default();
-        head.long(steps as i64).byte(learns.into());
+        head.long(steps as i64).byte(learns.into()).byte(self.unusual.map_or(0, |it| it as u8));
         let results =
             self.run_cases(request::COMPARE, &head, symbols, cases, |reader, count| reader.repeat(count, Trial::read))?;
         let or_missing = |result| match result {
@@ -163,11 +170,10 @@ impl Worker {
         Ok(results.into_iter().map(|result| result.unwrap_or([Replay::Lost, Replay::Lost])).collect())
     }
 
-    /// The ids of the changed blocks that ran since the last [`focus`](Self::focus), in the present process.
-    pub fn marks_reached(&mut self) -> Result<Vec<u32>, Error> {
-        let Answer::Done(reply) = self.ask(&[], request::MARKS, |_| ())? else { return Ok(Vec::new()) };
-        let mut reader = Reader(&reply);
-        std::iter::from_fn(|| reader.int().map(|id| u32::try_from(id).ok()).transpose()).collect()
+    /// Since the last [`focus`](Self::focus), in the present process.
+    pub fn coverage(&mut self) -> Result<Coverage, Error> {
+        let Answer::Done(reply) = self.ask(&[], request::MARKS, |_| ())? else { return Ok(Coverage::default()) };
+        Coverage::read(&mut Reader(&reply))
     }
 
     /// Runs a batch, and charges each death or hang of the process to the one case that caused it.

@@ -46,6 +46,8 @@ pub(crate) struct WrittenWitness {
     new_kind: OutcomeKind,
     #[serde(skip_serializing_if = "Option::is_none")]
     arguments: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    package: Option<String>,
 }
 
 /// What tells an exception from a string that reads like one.
@@ -79,15 +81,26 @@ impl OutcomeKind {
 }
 
 impl From<Witness> for WrittenWitness {
-    fn from(Witness { java, short, old, new, arguments }: Witness) -> WrittenWitness {
+    fn from(Witness { java, short, old, new, arguments, package }: Witness) -> WrittenWitness {
         let (old_kind, new_kind) = (OutcomeKind::of(&old), OutcomeKind::of(&new));
-        WrittenWitness { java, old: old.to_string(), new: new.to_string(), short, old_kind, new_kind, arguments }
+        WrittenWitness {
+            java,
+            old: old.to_string(),
+            new: new.to_string(),
+            short,
+            old_kind,
+            new_kind,
+            arguments,
+            package,
+        }
     }
 }
 
 impl From<WrittenWitness> for Witness {
-    fn from(WrittenWitness { java, old, new, short, old_kind, new_kind, arguments }: WrittenWitness) -> Witness {
-        Witness { java, short, old: old_kind.read(old), new: new_kind.read(new), arguments }
+    fn from(
+        WrittenWitness { java, old, new, short, old_kind, new_kind, arguments, package }: WrittenWitness,
+    ) -> Witness {
+        Witness { java, short, old: old_kind.read(old), new: new_kind.read(new), arguments, package }
     }
 }
 

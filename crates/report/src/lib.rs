@@ -1,6 +1,7 @@
 //! Internal to mantic: one result model, rendered in each format.
 
 mod checked;
+mod edits;
 mod groups;
 mod html;
 mod javadoc;
@@ -11,11 +12,13 @@ mod model;
 mod mutation;
 mod outline;
 mod sarif;
+mod settle;
 mod style;
 mod terminal;
 mod wording;
 
 pub use checked::junit;
+pub use edits::{Edit, EditKind, EditStatus, Gap, MemberName, Reliance, Role};
 pub use html::html;
 pub use json::{from_json, json};
 pub use markdown::markdown;

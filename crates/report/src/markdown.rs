@@ -11,7 +11,8 @@ const LONGEST_NOTE: usize = 400;
 
 pub fn markdown(report: &Report) -> String {
     let outline = Outline::of(report);
-    let mut page = format!("### mantic: {}\n\n{} · {}\n\n", outline.headline(), span(&outline.command), outline.effort);
+    let command = span(&outline.command);
+    let mut page = format!("### mantic: {}\n\n{command} · {}\n\n", outline.headline(), outline.subtitle());
     for note in outline.notes.iter().take(MOST_NOTES) {
         page += &format!("> {}\n\n", prose(&note.chars().take(LONGEST_NOTE).collect::<String>()));
     }
@@ -21,12 +22,18 @@ pub fn markdown(report: &Report) -> String {
         left_out += usize::from(text.len() > room);
         room.checked_sub(text.len()).map(|left| room = left).map(|()| text)
     };
-    for alike in outline.entries.chunk_by(|a, b| a.label == b.label) {
+    // They come first, so that no number of witnesses crowds them out.
+    let (unchecked, others): (Vec<_>, Vec<_>) = outline.entries.iter().partition(|entry| entry.is_unchecked_edit);
+    let mut share = MOST_BYTES / 2;
+    let within_share = |text: &String| share.checked_sub(text.len()).map(|left| share = left).is_some();
+    let listed: Vec<_> =
+        unchecked.iter().map(|entry| shown(entry)).take_while(within_share).filter_map(&mut fitting).collect();
+    if !unchecked.is_empty() {
+        page += &format!("**Not checked**\n\n{}\n", listed.concat());
+    }
+    for alike in others.chunk_by(|a, b| a.label == b.label) {
         let (label, count) = (alike[0].label, alike.len());
-        let shown = alike
-            .iter()
-            .filter(|entry| !entry.is_folded)
-            .map(|entry| if entry.is_brief() { item(entry) } else { section(entry) });
+        let shown = alike.iter().filter(|entry| !entry.is_folded).map(|entry| shown(entry));
         match label.weight {
             Weight::Fine => {}
             Weight::Doubt => {
@@ -36,13 +43,21 @@ pub fn markdown(report: &Report) -> String {
             _ => page += &(shown.filter_map(&mut fitting).collect::<String>() + "\n"),
         }
     }
+    left_out += unchecked.len() - listed.len();
     if left_out > 0 {
         page += &format!("{left_out} more did not fit here. `--format html` shows all.\n");
     }
     page.trim_end().to_owned() + "\n"
 }
 
+fn shown(entry: &Entry) -> String {
+    if entry.is_brief() { item(entry) } else { section(entry) }
+}
+
 fn item(entry: &Entry) -> String {
+    if let Some(sentence) = entry.remark.as_ref().filter(|_| entry.class.is_empty()) {
+        return format!("- {}\n", prose(sentence));
+    }
     let remark = entry.remark.as_ref().map(|remark| format!(": {}", prose(remark)));
     format!("- {} {}{}\n", span(&entry.title()), entry.label.word, remark.unwrap_or_default())
 }
@@ -86,11 +101,19 @@ fn prose(text: &str) -> String {
             .collect::<Vec<_>>()
             .join(" ")
     };
-    let is_apart = |before: &str, after: &str| !before.ends_with(|c| c != ' ') && !after.starts_with(|c| c != ' ');
-    match text.split_once('`').and_then(|(before, rest)| Some((before, rest.rsplit_once('`')?))) {
-        Some((before, (code, after))) if !code.is_empty() && is_apart(before, after) => {
-            words(before) + &span(code) + &words(after)
-        }
-        _ => words(text),
-    }
+    let is_apart = |[before, code, after]: [&str; 3]| {
+        let opens = before.is_empty() || before.ends_with(' ');
+        opens && !code.is_empty() && (after.is_empty() || after.starts_with([' ', ',', ':', ';']))
+    };
+    let is_sound = |pieces: &Vec<&str>| {
+        pieces.len() % 2 == 1 && pieces.windows(3).step_by(2).all(|it| is_apart([it[0], it[1], it[2]]))
+    };
+    // Code that holds backticks of its own reaches from the first to the last.
+    let outermost = || {
+        let (before, rest) = text.split_once('`')?;
+        rest.rsplit_once('`').map(|(code, after)| vec![before, code, after])
+    };
+    let each = Some(text.split('`').collect()).filter(|_| !text.contains("``"));
+    let pieces = each.filter(is_sound).or(outermost().filter(is_sound)).unwrap_or(vec![text]);
+    pieces.iter().enumerate().map(|(at, piece)| if at % 2 == 0 { words(piece) } else { span(piece) }).collect()
 }

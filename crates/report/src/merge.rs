@@ -32,6 +32,7 @@ pub fn merge(mut parts: Vec<(String, Report)>) -> Result<Report, String> {
         whole.warnings.extend(part.warnings);
     }
     whole.shard = None;
+    whole.settle();
     whole.sort();
     whole.warnings.dedup();
     // Each shard with a changed member of a class looks for that class's invariants, and finds the same.

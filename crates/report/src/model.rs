@@ -1,8 +1,8 @@
 //! The results of a run. What is serialised here is a public contract: add to it, but never change it.
 //! All of it must read back, since `mantic merge` makes the other formats from JSON.
 
-use crate::Shard;
 use crate::json::WrittenWitness;
+use crate::{Edit, Reliance, Shard};
 use serde::{Deserialize, Serialize};
 use std::fmt::{self, Display, Formatter};
 
@@ -18,6 +18,9 @@ pub struct Report {
     pub seed: u64,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub shard: Option<Shard>,
+    /// Only from `diff`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub edits: Option<Vec<Edit>>,
     pub members: Vec<Member>,
     pub classes: Vec<Class>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -104,7 +107,10 @@ pub struct Member {
     pub location: Option<Location>,
     /// The changes of the source that it runs, the nearest first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub edits: Vec<Edit>,
+    pub edits: Vec<Hunk>,
+    /// Only until the report is settled, and so in that of a shard.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub relies_on: Vec<Reliance>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -116,7 +122,7 @@ pub struct Location {
 
 /// A hunk of a unified diff.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Edit {
+pub struct Hunk {
     pub file: String,
     pub old_line: u32,
     pub new_line: u32,
@@ -158,6 +164,8 @@ pub struct Witness {
     pub new: Outcome,
     /// Statements that put the member's receiver and arguments in `Object[] manticArguments`.
     pub arguments: Option<String>,
+    /// The package in which it must be compiled, if it uses what is not public.
+    pub package: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -285,7 +293,29 @@ impl Report {
             (it.class.clone(), it.name.clone(), it.params.len(), it.params.clone(), it.is_field, it.verdict)
         });
         self.classes.sort_by(|a, b| a.class.cmp(&b.class));
+        self.edits.iter_mut().for_each(|all| all.sort_by(|a, b| (a.kind, &a.subject).cmp(&(b.kind, &b.subject))));
         self.warnings.sort();
+    }
+
+    pub fn unchecked_edits(&self) -> impl Iterator<Item = &Edit> {
+        self.edits.iter().flatten().filter(|edit| edit.is_unchecked())
+    }
+
+    /// Whether `--fail-on` with that verdict fails. A new endless loop is a change too, and an unchecked edit is
+    /// unexplored even where no member stands for it.
+    pub fn has_unwanted(&self, verdict: Verdict) -> bool {
+        let has_it = |member: &Member| member.verdict == verdict || (verdict == Verdict::Changed && member.differs());
+        // A shard does not know what the others have checked.
+        let has_unchecked = self.shard.is_none() && self.unchecked_edits().next().is_some();
+        self.members.iter().any(|member| has_it(member) && !member.is_acknowledged)
+            || (verdict == Verdict::Unexplored && has_unchecked)
+    }
+
+    /// Whether there were members to run, and not one call of theirs ran.
+    pub fn made_no_call(&self) -> bool {
+        let is_only_declared =
+            |member: &Member| self.unchecked_edits().any(|it| Some(&it.what) == member.reason.as_ref());
+        self.calls() == 0 && self.members.iter().any(|it| it.verdict == Verdict::Unexplored && !is_only_declared(it))
     }
 
     pub fn calls(&self) -> u64 {
@@ -317,6 +347,25 @@ impl Member {
             && self.is_field == other.is_field
     }
 
+    /// As an edit to it is named.
+    pub fn subject(&self) -> String {
+        if self.is_field { format!("{}.{}", self.class, self.name) } else { self.qualified() }
+    }
+
+    /// Whether a call was shown to end otherwise in the two versions.
+    pub fn differs(&self) -> bool {
+        matches!(self.verdict, Verdict::Changed | Verdict::Exhausted)
+    }
+
+    /// Its own, and those of its formulas.
+    pub fn witnesses_mut(&mut self) -> impl Iterator<Item = &mut Witness> {
+        let proofs = self.oracles.iter_mut().chain(&mut self.promises).filter_map(|oracle| match &mut oracle.witness {
+            Some(Proof::Difference(witness)) => Some(witness),
+            _ => None,
+        });
+        self.witness.iter_mut().chain(&mut self.other_witnesses).chain(&mut self.stopped).chain(proofs)
+    }
+
     /// One with nothing but a verdict.
     pub fn new(verdict: Verdict) -> Member {
         Member {
@@ -346,6 +395,7 @@ impl Member {
             cut_short: false,
             location: None,
             edits: Vec::new(),
+            relies_on: Vec::new(),
         }
     }
 }

@@ -4,16 +4,18 @@
 
 use crate::groups;
 use crate::style::escaped;
-use crate::wording::{also_changed, change, clipped, formula, notes, signature, title};
-use crate::{Delta, Edit, Fate, Location, Member, Mutant, Oracle, Report, Status, Verdict, Versions, Witness};
+use crate::wording::{also_changed, change, clipped, edits_without_line, formula, notes, signature, title, unchecked};
+use crate::{Delta, Edit, Fate, Hunk, Location, Member, Mutant, Oracle, Report, Status, Verdict, Versions, Witness};
 use text::counted;
 
 pub struct Outline<'r> {
     /// Such as `diff HEAD~1 HEAD`.
     pub command: String,
+    /// How many edits there are, and what became of them.
+    pub edits: Option<String>,
     /// How many entries have each label, the gravest first.
     pub tally: Vec<(Label, usize)>,
-    pub effort: String,
+    effort: String,
     /// The gravest first.
     pub entries: Vec<Entry<'r>>,
     pub notes: Vec<String>,
@@ -44,9 +46,11 @@ pub struct Entry<'r> {
     pub location: Option<Location>,
     pub formulas: Vec<Formula>,
     pub examples: Vec<Example>,
-    pub edits: &'r [Edit],
+    pub edits: &'r [Hunk],
     /// In a crowded report, the remark of an earlier entry with the same cause stands for it.
     pub is_folded: bool,
+    /// It stands for an edit that was not checked, which a reader must see without a click.
+    pub is_unchecked_edit: bool,
 }
 
 pub struct Formula {
@@ -70,6 +74,7 @@ impl<'r> Outline<'r> {
         entries.sort_by_key(|entry| entry.label);
         let tally = entries.chunk_by(|a, b| a.label == b.label).map(|alike| (alike[0].label, alike.len())).collect();
         if report.mutation.is_none() {
+            entries.extend(edits_without_line(report).map(Entry::of_edit));
             entries.extend(report.classes.iter().map(|class| Entry::of_class(class, report)));
             entries.sort_by_key(|entry| entry.label);
         }
@@ -82,6 +87,7 @@ impl<'r> Outline<'r> {
         let score = score.map(|score| format!("mutation score {}, ", crate::mutation::text::percent(score)));
         Outline {
             command: format!("{} {}", escaped(&report.command), escaped(&versions).replacen("\\u2192", "→", 1)),
+            edits: report.edits.as_deref().map(crate::edits::tally),
             tally,
             effort: format!("{}{}, seed {}", score.unwrap_or_default(), counted(report.calls(), "call"), report.seed),
             entries,
@@ -90,6 +96,17 @@ impl<'r> Outline<'r> {
     }
 
     pub fn headline(&self) -> String {
+        self.edits.clone().unwrap_or_else(|| self.verdicts())
+    }
+
+    /// What stands below the headline, after the command.
+    pub fn subtitle(&self) -> String {
+        let verdicts =
+            self.edits.as_ref().filter(|_| !self.tally.is_empty()).map(|_| format!("members: {} · ", self.verdicts()));
+        verdicts.unwrap_or_default() + &self.effort
+    }
+
+    fn verdicts(&self) -> String {
         let parts: Vec<_> = self.tally.iter().map(|(label, count)| format!("{count} {}", label.word)).collect();
         if parts.is_empty() { "nothing to report".into() } else { parts.join(", ") }
     }
@@ -115,6 +132,7 @@ impl<'r> Entry<'r> {
             examples: oracles.iter().filter_map(Oracle::counterexample).map(example).collect(),
             edits: &[],
             is_folded: false,
+            is_unchecked_edit: false,
         }
     }
 
@@ -148,7 +166,21 @@ impl<'r> Entry<'r> {
         let internal = member.is_internal.then(|| "in an internal package".to_owned());
         entry.remark = member.reason.as_deref().map(escaped).or(indirect).or(internal);
         entry.location = member.location.clone().or(entry.location);
-        Entry { edits: &member.edits, ..entry }
+        Entry {
+            edits: &member.edits,
+            is_unchecked_edit: member.is_edited && entry.label.weight == Weight::Doubt,
+            ..entry
+        }
+    }
+
+    fn of_edit(edit: &Edit) -> Entry<'r> {
+        let label = Label { weight: Weight::Doubt, word: "unchecked", meaning: "An edit that no run has checked" };
+        Entry {
+            remark: Some(escaped(&unchecked(edit))),
+            location: edit.location.clone(),
+            is_unchecked_edit: true,
+            ..Entry::new(label, "", &edit.subject, &[])
+        }
     }
 
     fn of_class(class: &crate::Class, report: &Report) -> Entry<'r> {
@@ -187,6 +219,9 @@ impl<'r> Entry<'r> {
 
     /// With the class's name, less its package.
     pub fn title(&self) -> String {
+        if self.class.is_empty() {
+            return self.name.clone();
+        }
         let names = self.class.split('.').skip_while(|name| name.starts_with(char::is_lowercase));
         let class = names.collect::<Vec<_>>().join(".");
         format!("{}.{}", if class.is_empty() { &self.class } else { &class }, self.name)
@@ -214,7 +249,7 @@ impl Label {
             Verdict::Changed => (Weight::Finding, "A caller can see a difference between the versions"),
             Verdict::Flaky => (Weight::Doubt, "Two runs of one version differ"),
             Verdict::Unexplored => (Weight::Doubt, "mantic could not tell what it does"),
-            Verdict::Same => (Weight::Fine, "No call differed, and the changed code ran"),
+            Verdict::Same => (Weight::Fine, "No call differed, and the calls could have shown a difference"),
             Verdict::Removed => (Weight::Finding, "Only the old version has it"),
             Verdict::Added => (Weight::Fine, "Only the new version has it"),
             _ => (Weight::Fact, "What it requires, gives and throws"),

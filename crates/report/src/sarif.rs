@@ -48,9 +48,9 @@ fn result(entry: &Entry) -> Value {
     lines.extend(entry.formulas.iter().map(|formula| formula.line()));
     lines.extend(entry.examples.iter().map(|example| format!("{}    {}", example.java, example.outcome)));
 
-    let name = format!("{}.{}", entry.class, entry.name);
+    let name = if entry.class.is_empty() { entry.name.clone() } else { format!("{}.{}", entry.class, entry.name) };
     // GitHub refuses a whole file in which one result has no place.
-    let place = entry.location.clone().unwrap_or_else(|| Location { file: usual_file(&entry.class), line: None });
+    let place = entry.location.clone().unwrap_or_else(|| Location { file: usual_file(entry), line: None });
     let location = json!({
         "logicalLocations": [{"fullyQualifiedName": name}],
         "physicalLocation": {
@@ -71,8 +71,11 @@ fn message(text: &str) -> Value {
     json!({"text": text.replace('{', "{{").replace('}', "}}").replace("](", "] (")})
 }
 
-fn usual_file(class: &str) -> String {
-    let names: Vec<_> = class.split('.').collect();
+fn usual_file(entry: &Entry) -> String {
+    if entry.class.is_empty() {
+        return entry.name.clone();
+    }
+    let names: Vec<_> = entry.class.split('.').collect();
     let outermost = names.iter().position(|name| name.starts_with(char::is_uppercase)).unwrap_or(names.len() - 1);
     names[..=outermost].join("/") + ".java"
 }

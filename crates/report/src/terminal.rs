@@ -2,7 +2,7 @@
 
 use crate::groups::{self, Group};
 use crate::style::{BOLD, DIM, GREEN, LINE_WIDTH, RED, YELLOW, escaped, paint};
-use crate::wording::{also_changed, change, formula, notes, signature, some_of};
+use crate::wording::{also_changed, change, edits_without_line, formula, notes, signature, some_of, unchecked};
 use crate::{Delta, Member, Oracle, Report, Status, Verdict, Versions, Witness, checked, javadoc};
 use anstyle::Style;
 use std::collections::{BTreeMap, HashSet};
@@ -13,6 +13,7 @@ use text::counted;
 /// Beyond this many, the members that are the same are only counted, and unexplored or flaky ones share lines.
 const MOST_LISTED: usize = 12;
 const MOST_IN_DIGEST: usize = 10;
+const LINES_OF_SCREEN: usize = 24;
 
 pub fn text(report: &Report, elapsed: Option<Duration>) -> String {
     if let Some(mutation) = &report.mutation {
@@ -40,7 +41,8 @@ pub fn text(report: &Report, elapsed: Option<Duration>) -> String {
     classes
         .sort_by_key(|(_, members)| std::cmp::Reverse(members.iter().map(|it| it.verdict.min(Verdict::Removed)).min()));
 
-    let mut lines = Vec::new();
+    let tally = report.edits.as_deref().map(|edits| paint(BOLD, &crate::edits::tally(edits)));
+    let mut lines = Vec::from_iter(tally.iter().flat_map(|tally| [tally.clone(), String::new()]));
     for (class, members) in classes {
         lines.push(paint(BOLD, class));
         if let Some(invariants) = report.classes.iter().find(|it| it.class == class) {
@@ -52,7 +54,10 @@ pub fn text(report: &Report, elapsed: Option<Duration>) -> String {
         lines.push(String::new());
     }
     lines.extend(digest(&groups));
+    lines.extend(unchecked_edits(report));
     lines.extend(notes(report));
+    // A long report has scrolled its first line out of sight.
+    lines.extend(tally.filter(|_| lines.len() > LINES_OF_SCREEN));
     lines.push(summary(report, elapsed));
     lines.join("\n") + "\n"
 }
@@ -66,8 +71,10 @@ fn class_body(mut members: Vec<&Member>, report: &Report, groups: &[Group]) -> V
         Verdict::Changed if has_cause && member.is_indirect && member.promises.is_empty() => {
             Some(", by the state that the above leave".to_owned())
         }
-        Verdict::Flaky if is_frequent(Verdict::Flaky) => Some(": two runs of one version differ".to_owned()),
-        Verdict::Unexplored if is_frequent(Verdict::Unexplored) && member.witness.is_none() => {
+        Verdict::Flaky if is_frequent(Verdict::Flaky) && !member.is_edited => {
+            Some(": two runs of one version differ".to_owned())
+        }
+        Verdict::Unexplored if is_frequent(Verdict::Unexplored) && member.witness.is_none() && !member.is_edited => {
             member.reason.as_ref().map(|reason| format!(": {reason}"))
         }
         Verdict::Explored if member.oracles.is_empty() => Some(", with no oracle found".to_owned()),
@@ -90,6 +97,15 @@ fn class_body(mut members: Vec<&Member>, report: &Report, groups: &[Group]) -> V
         lines.push(format!("  {}  {verdict}{}", escaped(&names), escaped(&remark)));
     }
     lines
+}
+
+fn unchecked_edits(report: &Report) -> Vec<String> {
+    let lines: Vec<_> = edits_without_line(report).map(|edit| format!("  {}", escaped(&unchecked(edit)))).collect();
+    if lines.is_empty() {
+        lines
+    } else {
+        [vec![paint(YELLOW.bold(), "Not checked")], lines, vec![String::new()]].concat()
+    }
 }
 
 fn digest(groups: &[Group]) -> Vec<String> {

@@ -2,9 +2,9 @@
 
 use crate::groups::Group;
 use crate::style::escaped;
-use crate::{Kind, Member, Oracle, Outcome, Report, Status, Versions, Witness};
+use crate::{Edit, Kind, Member, Oracle, Outcome, Report, Status, Verdict, Versions, Witness};
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use text::counted;
 
 const MOST_NAMES_LISTED: usize = 8;
@@ -12,7 +12,11 @@ const LONGEST_VALUE: usize = 160;
 
 /// With its class's simple name.
 pub(crate) fn title(member: &Member) -> String {
-    if member.name == "<init>" { signature(member) } else { format!("{}.{}", simple(&member.class), signature(member)) }
+    match &*member.name {
+        "<init>" => signature(member),
+        "<clinit>" => format!("static {{ }} in {}", simple(&member.class)),
+        _ => format!("{}.{}", simple(&member.class), signature(member)),
+    }
 }
 
 pub(crate) fn signature(member: &Member) -> String {
@@ -68,6 +72,22 @@ pub(crate) fn also_changed(group: &Group) -> Option<String> {
     (!group.followers.is_empty()).then(|| format!("also changed through {cause}: {}", some_of(&group.followers, name)))
 }
 
+/// The unchecked edits, but for those of which an unexplored or flaky member's own line says as much.
+pub(crate) fn edits_without_line(report: &Report) -> impl Iterator<Item = &Edit> {
+    let in_doubt =
+        report.members.iter().filter(|it| it.is_edited && matches!(it.verdict, Verdict::Unexplored | Verdict::Flaky));
+    let reasons: BTreeMap<_, _> = in_doubt.map(|member| (member.subject(), member.reason.as_ref())).collect();
+    let said: BTreeSet<_> = reasons.values().flatten().copied().collect();
+    report.unchecked_edits().filter(move |edit| match edit.kind.is_code() {
+        true => !reasons.contains_key(&edit.subject),
+        false => !said.contains(&edit.what),
+    })
+}
+
+pub(crate) fn unchecked(edit: &Edit) -> String {
+    edit.reason.as_ref().map_or(edit.what.clone(), |reason| format!("{}: {reason}", edit.what))
+}
+
 pub(crate) fn notes(report: &Report) -> Vec<String> {
     let mut notes = Vec::new();
     if let Versions::Pair { used_by: Some(project), .. } = &report.versions {
@@ -75,7 +95,7 @@ pub(crate) fn notes(report: &Report) -> Vec<String> {
             true => format!("No change reaches a member that the project in `{project}` uses."),
             false => format!("These are only the members that the project in `{project}` uses."),
         });
-    } else if report.members.is_empty() {
+    } else if report.members.is_empty() && report.unchecked_edits().next().is_none() {
         let is_about_change = !matches!(report.versions, Versions::Single { since: None, .. });
         notes.push(
             if is_about_change { "No change reaches a public member." } else { "There is no public member." }.into(),

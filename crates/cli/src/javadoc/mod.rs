@@ -112,6 +112,7 @@ pub fn run(
         shard: None,
         members,
         classes: Vec::new(),
+        edits: None,
         mutation: None,
         warnings,
     };

@@ -164,24 +164,3 @@ fn preview_features_need_one_option_which_the_report_names() {
     assert!(ran.stdout.contains("give --jvm-arg --enable-preview"), "{}{}", ran.stdout, ran.stderr);
     assert_eq!(verdicts(&workspace.json(&["old", "new", "--jvm-arg", "--enable-preview"])), ["f changed"]);
 }
-
-#[test]
-fn edits_that_are_not_tried_are_named() {
-    let annotated = "package p; public class A {
-        @java.lang.annotation.Retention(java.lang.annotation.RetentionPolicy.RUNTIME) @interface Json { String value(); }
--@Json(\"n\")
-+@Json(\"name\")
-        public String name;
-        public static class Aging {
-+@Deprecated
-        public void f() { }
-+@Json(\"added\") private void g() { }
-        } }";
-    let workspace = Workspace::with_pair("src/main/java/p/A.java", annotated);
-    workspace.write_pair("src/main/java11/p/B.java", "-class B { }\n+class B { int n; }");
-    workspace.write_pair("src/main/java11/p/Untouched.java", "class Untouched { }");
-    workspace.write_pair("src/test/java/p/BTest.java", "-class BTest { }\n+class BTest { int n; }");
-    let warnings = workspace.json(&["old", "new"])["warnings"].to_string();
-    assert!(warnings.contains("annotations changed in p.A;"), "{warnings}");
-    assert!(warnings.contains("the edits in src/main/java11/p/B.java lie outside"), "{warnings}");
-}

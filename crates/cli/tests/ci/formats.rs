@@ -60,11 +60,12 @@ fn each_format_shows_the_change_at_its_line_and_keeps_text_as_text() {
 
 fn check_markdown(markdown: &str) {
     for part in [
-        "### mantic: 2 changed, 1 unexplored, 1 same\n",
+        "### mantic: 4 edits: 2 change behaviour, 1 does not, 1 was not checked\n",
+        "members: 2 changed, 1 unexplored, 1 same",
         &format!("#### `Price.discount(int)` changed\n\n`{FILE}:5`\n\n```diff\n"),
         "```java\nPrice.discount(100)\n// was 0, now 10\n```\n",
         &format!("````java\nPrice.label()\n// was \"plain\", now \"{MARKUP}\"\n````\n"),
-        "<summary>1 unexplored</summary>\n\n- `Price.hidden()` unexplored: no shop.Price could be built\n",
+        "**Not checked**\n\n- `Price.hidden()` unexplored: no shop.Price could be built\n",
     ] {
         assert!(markdown.contains(part), "no {part} in {markdown}");
     }
@@ -100,7 +101,10 @@ fn check_page(workspace: &Workspace) {
     let page = format!("file://{}", workspace.path().join("report.html").display());
     options.extend(["--disable-component-update", &profile, "--dump-dom", &page]);
     let page = workspace.tool("chromium", &options);
-    assert!(page.contains("<title>mantic: 2 changed") && !page.contains("<img") && page.contains("&lt;img"), "{page}");
+    assert!(
+        page.contains("<title>mantic: 4 edits: 2 change") && !page.contains("<img") && page.contains("&lt;img"),
+        "{page}"
+    );
     assert!(page.contains("return amount &gt;= 100"), "{page}");
     let hidden: Vec<_> = page.lines().filter(|line| line.starts_with("<article") && line.contains("hidden=")).collect();
     assert!(matches!(hidden[..], [only] if only.contains("twice")), "{hidden:?}");

@@ -9,6 +9,7 @@ mod action;
 mod builds;
 mod causes;
 mod containment;
+mod edits;
 mod fitting_in;
 mod formats;
 mod limits;

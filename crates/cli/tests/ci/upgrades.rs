@@ -77,7 +77,7 @@ fn an_upgrade_is_limited_to_what_a_project_uses() {
     workspace.write("other/App.java", "class App { }");
     let ran = workspace.diff(&["old", "new", "--used-by", "other"]);
     ran.assert_refused(0, &["calls nothing of the old version"]);
-    assert!(ran.stdout.starts_with("No change reaches a member that the project in `other` uses."));
+    assert!(ran.stdout.starts_with("no edits\n\nNo change reaches a member that the project in `other` uses."));
 }
 
 #[test]

@@ -1,47 +1,71 @@
 //! Names the changed methods behind a difference, so that a report can group the members that share one.
 
+use crate::api::Callee;
 use crate::input::{Catalog, Input};
 use crate::search::Bench;
-use crate::{Api, Member};
-use java::MethodRef;
+use crate::{Api, Member, edits};
+use jvm::Coverage;
 
 const MOST_NAMED: usize = 8;
 
-/// Those that run on `input`, the nearest to the member first. The member's own code is no cause if it `is_indirect`.
+#[derive(Default)]
+pub struct Causes {
+    /// The changed methods that the simplest difference runs, the nearest first.
+    pub names: Vec<String>,
+    /// The edits that any of the differences run, or else the nearest ones.
+    pub edits: Vec<u32>,
+}
+
+/// `inputs` has the simplest first. The member's own code is no cause if it `is_indirect`.
 pub fn of(
     catalog: &Catalog,
     bench: &mut Bench,
     member: &Member,
-    input: &Input,
+    inputs: &[Input],
     is_indirect: bool,
-) -> Result<Vec<String>, jvm::Error> {
+) -> Result<Causes, jvm::Error> {
+    let Some((simplest, others)) = inputs.split_at_checked(1) else { return Ok(Causes::default()) };
+    let api = catalog.api;
     bench.worker.focus(Vec::new());
-    bench.compare(catalog, std::slice::from_ref(input), bench.step_limit)?;
-    let (api, ran) = (catalog.api, bench.worker.marks_reached()?);
-    let reached = member.reach.iter().flat_map(|reach| reach.own_marks.iter().chain(&reach.marks));
-    let mut causes = Vec::new();
-    // State can also come through an argument that an earlier call changed, which no reach follows.
-    let unreached = ran.iter().filter(|_| is_indirect);
-    for id in reached.filter(|id| ran.contains(id)).chain(unreached) {
+    bench.compare(catalog, simplest, bench.step_limit)?;
+    let mut names = Vec::new();
+    for (id, is_own) in marks_run(member, &bench.worker.coverage()?, is_indirect) {
         // Private helpers and lambdas that nothing else calls are a part of the member.
-        let is_own = member.reach.as_ref().is_some_and(|reach| reach.own_marks.contains(id));
-        let name = if is_own {
-            member.entry(api).qualified()
-        } else {
-            name_of(api, &api.changes.marks()[*id as usize].method)
-        };
-        let is_cause = !(is_own && is_indirect);
-        if is_cause && !causes.contains(&name) && causes.len() < MOST_NAMED {
-            causes.push(name);
+        let edit = &api.changes.edits()[api.changes.marks()[id as usize].edit as usize];
+        let name = if is_own { member.entry(api).qualified() } else { edits::method_name(api, &edit.method) };
+        if !names.contains(&name) && names.len() < MOST_NAMED {
+            names.push(name);
         }
     }
-    Ok(causes)
+    bench.compare(catalog, others, bench.step_limit)?;
+    let mut edits = Vec::new();
+    for (id, _) in marks_run(member, &bench.worker.coverage()?, is_indirect) {
+        let edit = api.changes.marks()[id as usize].edit;
+        edits.extend((!edits.contains(&edit)).then_some(edit));
+    }
+    Ok(Causes { names, edits: if edits.is_empty() { nearest_edits(api, member) } else { edits } })
 }
 
-/// As the report names a member.
-fn name_of(api: &Api, method: &MethodRef) -> String {
-    let classes = [&api.new, &api.old].into_iter().filter_map(|version| version.class(&method.owner));
-    let declared = classes.filter_map(|class| class.method(&method.name, &method.descriptor).cloned()).next();
-    let params: Vec<_> = declared.iter().flat_map(|it| &it.erased_params).map(|param| api.source_name(param)).collect();
-    report::qualified(&api.source_name(&java::Type::class(method.owner.clone())), &method.name, &params)
+/// Each with whether it is the member's own.
+fn marks_run(member: &Member, coverage: &Coverage, is_indirect: bool) -> Vec<(u32, bool)> {
+    let reached = member.reach.iter().flat_map(|reach| reach.own_marks.iter().chain(&reach.marks)).copied();
+    // State can also come through an argument that an earlier call changed, which no reach follows.
+    let unreached = coverage.marks().map(|(id, _)| id).filter(|_| is_indirect);
+    let is_own = |id| member.reach.as_ref().is_some_and(|reach| reach.own_marks.contains(&id));
+    let ran = reached.chain(unreached).filter(|&id| coverage.of(id).at_all());
+    ran.map(|id| (id, is_own(id))).filter(|&(_, is_own)| !(is_own && is_indirect)).collect()
+}
+
+/// What an initialiser ran is not run again for a witness.
+fn nearest_edits(api: &Api, member: &Member) -> Vec<u32> {
+    if let Callee::Field(field) = &member.callable().callee {
+        let sets_it =
+            |edit: &java::CodeEdit| edit.method.owner == field.owner && edit.field.as_ref() == Some(&field.name);
+        return (0..).zip(api.changes.edits()).filter(|(_, edit)| sets_it(edit)).map(|(id, _)| id).collect();
+    }
+    let reached = member.reach.as_ref().map_or(&[][..], |reach| &reach.edits);
+    let nearest: Vec<_> = reached.iter().take_while(|(_, steps)| *steps == reached[0].1).map(|(id, _)| *id).collect();
+    // With none, it is an initialiser that now fails.
+    let failing = member.reach.iter().flat_map(|it| it.marks.first()).map(|&id| api.changes.marks()[id as usize].edit);
+    if nearest.is_empty() { failing.collect() } else { nearest }
 }

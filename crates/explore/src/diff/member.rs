@@ -1,20 +1,22 @@
 //! Explores one member: search, shrink, explain. What it gathers then waits for the judge.
 
 use super::budgets::Budgets;
+use super::causes::{self, Causes};
 use super::changed_code::{ChangedCode, Nearest};
 use super::stops::{self, Lopsided};
-use super::{causes, stand_ins, witnesses};
-use crate::Member;
+use super::{gaps, stand_ins, suspicion, witnesses};
 use crate::api::{Callable, Callee};
 use crate::approach::Approach;
 use crate::formulas::{self, Draft};
 use crate::input::{Catalog, OpId};
 use crate::judge::Claim;
 use crate::run::Context;
-use crate::search::{Attribution, Bench, Finding, Findings, search};
+use crate::search::{Attribution, Bench, Budget, Finding, Findings, search};
 use crate::thinning::thinned;
+use crate::{Member, edits};
 use java::ClassPath;
-use jvm::Worker;
+use jvm::{Coverage, Worker};
+use report::Reliance;
 
 /// The inputs of a search that serve as evidence for formulas, besides those that differ.
 const EVIDENCE: usize = 400;
@@ -26,16 +28,19 @@ pub struct Gathered<'m> {
     pub claims: Vec<Claim>,
     pub drafts: Vec<Draft>,
     pub lopsided: Option<Lopsided>,
-    /// Changed code that had to run and did not.
-    pub missed: Vec<String>,
+    /// The nearest changed code, if some had to run and none did.
+    pub missed: Option<String>,
+    /// A difference that no witness shows.
+    pub suspicion: Option<String>,
+    /// With their gaps, if no difference was seen.
+    pub relies_on: Vec<Reliance>,
     /// The types of the arguments that were never anything but null.
     pub unbuildable: Vec<String>,
-    /// The interfaces that were made up for want of those, and whether the versions then agreed.
-    pub stand_ins: Option<(String, bool)>,
+    /// The interfaces that were made up for want of real objects, if the versions agreed with them.
+    pub stand_ins: Option<String>,
     pub changes_state: bool,
     pub is_indirect: bool,
-    /// The changed methods that its simplest difference runs.
-    pub causes: Vec<String>,
+    pub causes: Causes,
     pub step_limit: u64,
 }
 
@@ -59,7 +64,7 @@ pub fn explore<'m>(
         None => Attribution::Unreached,
     };
     let changed_code = ChangedCode::of(api, member.reach.as_ref(), nearest);
-    let has_run_enough = |ran: &[u32]| changed_code.missed(ran).is_empty();
+    let has_run_enough = |coverage: &Coverage| changed_code.has_run(coverage);
     let budget = approach.ops.first().map(|&op| budgets.take(member, generator.catalog.op(op).params.is_empty()));
     let mut findings = match budget {
         Some(budget) => search(&mut generator, &mut bench, attribution, budget, &has_run_enough, &|| judge.warm_up())?,
@@ -73,7 +78,7 @@ pub fn explore<'m>(
     let changes_state = distinct.iter().any(|finding| Some(finding.root()) == state_root);
     let is_indirect = !distinct.is_empty() && (only_carries || distinct.iter().all(Finding::is_indirect));
     let claims = distinct.iter().map(|finding| Claim::of(generator.catalog, finding)).collect();
-    let simplest = distinct.first().map(|finding| finding.input.clone());
+    let shown: Vec<_> = distinct.iter().map(|finding| finding.input.clone()).collect();
 
     let mut drafts = Vec::new();
     let is_explainable = (!distinct.is_empty() && !only_carries && budgets.explains(member))
@@ -86,21 +91,42 @@ pub fn explore<'m>(
         drafts = formulas::of_member(context, member, &approach, &mut generator, &mut bench, evidence)?.drafts;
     }
     let mut unbuildable = approach.unbuildable(generator.catalog, &findings);
-    let mut stand_ins = None;
-    let has_nothing_else = simplest.is_none() && lopsided.is_none() && findings.unsteady().is_none();
-    if let Some(budget) = budget.filter(|_| has_nothing_else && !unbuildable.is_empty())
+    let (mut stand_ins, mut suspicion) = (None, None);
+    let has_nothing_else = shown.is_empty() && lopsided.is_none() && findings.unsteady().is_none();
+    // A service can be built on null collaborators, but then gets nowhere.
+    let lacks_collaborator = !unbuildable.is_empty() || !changed_code.has_finished(&findings.coverage);
+    if let Some(budget) = budget.filter(|_| has_nothing_else && findings.unshown.is_none() && lacks_collaborator)
         && let Some(tried) =
-            stand_ins::try_with(&approach, &mut generator, bench.worker, attribution, budget, &has_run_enough)?
+            stand_ins::try_with(&approach, &mut generator, &mut bench, attribution, budget, &has_run_enough)?
     {
-        stand_ins = Some((tried.names, tried.agreeing.is_some()));
-        if let Some(agreeing) = tried.agreeing {
-            (findings, unbuildable) = (agreeing, Vec::new());
-            drafts.clear();
+        match tried.agreeing {
+            Some(agreeing) => {
+                findings.add_agreeing(agreeing);
+                stand_ins = Some(tried.names);
+                unbuildable.clear();
+                drafts.clear();
+            }
+            None => suspicion = Some(format!("it seems to differ with a made-up {}", tried.names)),
         }
     }
-    let causes =
-        simplest.map_or(Ok(Vec::new()), |input| causes::of(catalog, &mut bench, member, &input, is_indirect))?;
-    let missed = changed_code.missed(&findings.marks);
+    let missed = changed_code.missed(&findings.coverage).map(|mark| gaps::not_run(api, mark));
+    let relied_on = changed_code.edits(&findings.coverage);
+    let agrees = has_nothing_else
+        && suspicion.is_none()
+        && unbuildable.is_empty()
+        && findings.calls > 0
+        && !relied_on.is_empty();
+    let mut relies_on = None;
+    if let Some(Budget { calls, .. }) = budget.filter(|_| agrees || findings.unshown.is_some() && shown.is_empty()) {
+        suspicion = suspicion::find(&mut generator, &mut bench, attribution, &findings, calls)?;
+        if suspicion.is_none() {
+            relies_on = Some(gaps::of(&mut generator, &mut bench, &findings, &relied_on, calls)?);
+            findings.ran_out_of_time |= bench.is_past_deadline();
+        }
+    }
+    let without_gaps = |&(id, role): &(u32, _)| edits::reliance(api, id, role);
+    let relies_on = relies_on.unwrap_or_else(|| relied_on.iter().map(without_gaps).collect());
+    let causes = causes::of(catalog, &mut bench, member, &shown, is_indirect)?;
     Ok(Gathered {
         member,
         findings,
@@ -108,6 +134,8 @@ pub fn explore<'m>(
         drafts,
         lopsided,
         missed,
+        suspicion,
+        relies_on,
         unbuildable,
         stand_ins,
         changes_state,

@@ -3,10 +3,14 @@
 mod budgets;
 mod causes;
 mod changed_code;
+mod gaps;
 mod member;
+mod planting;
 mod stand_ins;
 mod stops;
+mod suspicion;
 mod unit;
+mod variations;
 mod verdict;
 mod witnesses;
 
@@ -28,7 +32,7 @@ pub fn diff(
 ) -> Result<Explored, jvm::Error> {
     let (context, pool) = workers.open(api, class_paths, options);
     let (common, one_sided): (Vec<_>, Vec<_>) = members.iter().partition(|member| member.is_in_both());
-    let nearest = Nearest::among(&common);
+    let nearest = Nearest::among(api, &common);
     let mut units = run::units(&common, options);
     // If the time runs out, it is the least likely members that go without.
     units.sort_by_key(|unit| Reverse(unit.iter().map(|member| Likelihood::of(member, &nearest)).max()));

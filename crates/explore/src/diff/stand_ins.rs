@@ -5,30 +5,40 @@
 use crate::approach::Approach;
 use crate::input::{Catalog, Form, Generator, Input, Node};
 use crate::search::{Attribution, Bench, Budget, Findings, search};
-use jvm::Worker;
+use jvm::Coverage;
 use std::collections::BTreeSet;
+
+/// If so many fresh inputs have no stand-in, the member has no use for one.
+const INPUTS_TO_TELL: usize = 200;
 
 pub struct Tried {
     /// The made-up interfaces, for a reader.
     pub names: String,
-    /// Without the inputs, which no witness or formula may use. `None` if the versions did not agree.
+    /// No witness or formula may use its inputs. `None` if the versions did not agree.
     pub agreeing: Option<Findings>,
 }
 
-/// `None` if some argument cannot be built even so.
+/// `None` if no stand-in fits, or some argument cannot be built even so.
 pub fn try_with(
     approach: &Approach,
     generator: &mut Generator,
-    worker: &mut Worker,
+    bench: &mut Bench,
     attribution: Attribution,
     budget: Budget,
-    has_run_enough: &dyn Fn(&[u32]) -> bool,
+    has_run_enough: &dyn Fn(&Coverage) -> bool,
 ) -> Result<Option<Tried>, jvm::Error> {
     if !generator.allow_stand_ins() {
         return Ok(None);
     }
-    let mut bench = Bench::new(worker, budget.until);
-    let findings = search(generator, &mut bench, attribution, budget, has_run_enough, &|| ())?;
+    let mut makes_one = || {
+        let input = generator.fresh();
+        !made_up(generator.catalog, &input).is_empty()
+    };
+    if approach.ops.is_empty() || !(0..INPUTS_TO_TELL).any(|_| makes_one()) {
+        return Ok(None);
+    }
+    bench.start_over();
+    let findings = search(generator, bench, attribution, budget, has_run_enough, &|| ())?;
     let catalog = &mut *generator.catalog;
     let inputs = if findings.differing.is_empty() { &findings.corpus } else { &findings.differing };
     let fewest = inputs.iter().map(|it| made_up(catalog, it)).filter(|it| !it.is_empty()).min_by_key(BTreeSet::len);
@@ -36,7 +46,7 @@ pub fn try_with(
     if names.is_empty() || !approach.unbuildable(catalog, &findings).is_empty() {
         return Ok(None);
     }
-    Ok(Some(Tried { names, agreeing: findings.if_all_agree() }))
+    Ok(Some(Tried { names, agreeing: Some(findings).filter(Findings::do_all_agree) }))
 }
 
 fn made_up<'c>(catalog: &'c Catalog, input: &Input) -> BTreeSet<&'c str> {

@@ -25,6 +25,11 @@ pub fn examine(
     attribution: Attribution,
     findings: &mut Findings,
 ) -> Result<Option<Lopsided>, jvm::Error> {
+    // A busy machine can make one call seem to hang.
+    if let Some((input, _)) = findings.hung.take() {
+        let trial = bench.compare(generator.catalog, std::slice::from_ref(&input), bench.step_limit)?.remove(0);
+        findings.note(generator.catalog, attribution, &input, &trial);
+    }
     for (cost, input) in std::mem::take(&mut findings.lopsided) {
         let trial = run_generously(generator, bench, &input)?;
         if let Some(finding) = Finding::of(generator.catalog, attribution, &input, &trial) {

@@ -1,14 +1,13 @@
 //! Draws a member's verdict from what was gathered and how the judge ruled.
 
 use super::member::Gathered;
+use crate::edits;
 use crate::input::{Catalog, Input, Style, View, witness_source};
 use crate::judge::Ruling;
-use crate::reasons::{FEWEST_CALLS, described, too_few_calls};
+use crate::reasons::{described, too_few_calls};
 use java::Reach;
 use jvm::Sight;
-use report::{Delta, Verdict};
-
-const PLACES_NAMED: usize = 3;
+use report::{Delta, Role, Verdict};
 
 /// Takes from `rulings` one for each of the member's claims, then one for each formula's.
 pub fn draw(
@@ -22,6 +21,7 @@ pub fn draw(
     entry.calls = gathered.findings.calls;
     entry.test_inputs = gathered.findings.test_inputs;
     entry.cut_short = gathered.findings.ran_out_of_time;
+    entry.relies_on = std::mem::take(&mut gathered.relies_on);
     let own_rulings: Vec<_> = rulings.take(gathered.claims.len()).collect();
     entry.oracles = gathered.drafts.drain(..).filter_map(|draft| draft.into_oracle(catalog.api, rulings)).collect();
 
@@ -41,7 +41,9 @@ pub fn draw(
         entry.witness = Some(witnesses.remove(0));
         entry.other_witnesses = witnesses;
         entry.is_indirect = gathered.is_indirect;
-        entry.causes = gathered.causes;
+        entry.causes = gathered.causes.names;
+        entry.relies_on.retain(|it| it.role == Role::Answers);
+        entry.relies_on.extend(gathered.causes.edits.iter().map(|&id| edits::reliance(catalog.api, id, Role::Cause)));
         entry.stopped = gathered.lopsided.map(|lopsided| lopsided.witness);
         return entry;
     }
@@ -50,16 +52,33 @@ pub fn draw(
         Some((verdict, reason)) => (verdict, Some(reason)),
         None => (Verdict::Same, None),
     };
-    if let Some((names, agree)) = &gathered.stand_ins {
-        let remark = format!("{}with a made-up {names}", if *agree { "" } else { "it seems to differ " });
-        entry.reason = Some(entry.reason.map_or_else(|| remark.clone(), |reason| format!("{reason}; {remark}")));
+    let has_gaps = gathered.missed.is_some() || entry.relies_on.iter().any(|it| !it.gaps.is_empty());
+    let lacks_only_evidence = entry.verdict == Verdict::Same || entry.reason == gathered.missed;
+    if let Some(Sight::Stopped(stop)) = &gathered.findings.unobserved
+        && !stop.is_exhaustion()
+        && has_gaps
+        && lacks_only_evidence
+    {
+        add_remark(&mut entry, format!("some calls were stopped, since it {}", described(*stop)));
+    }
+    if gathered.suspicion.is_some() || gathered.lopsided.is_some() || !gathered.claims.is_empty() {
+        let role = if entry.differs() { Role::Cause } else { Role::Answers };
+        entry.relies_on.iter_mut().for_each(|it| it.role = role);
+    }
+    if let Some(names) = &gathered.stand_ins {
+        add_remark(&mut entry, format!("with a made-up {names}"));
     }
     entry.witness = gathered.lopsided.map(|lopsided| lopsided.witness);
     entry.oracles.retain(|oracle| oracle.delta == Some(Delta::Preserved) && entry.verdict == Verdict::Same);
     entry
 }
 
-/// What keeps a member without a witness from being the same, the gravest first.
+fn add_remark(entry: &mut report::Member, remark: String) {
+    entry.reason = Some(entry.reason.take().map_or_else(|| remark.clone(), |reason| format!("{reason}; {remark}")));
+}
+
+/// What keeps a member without a witness from being the same, the gravest first. Its gaps are weighed once all
+/// members have run.
 fn doubt(
     catalog: &Catalog,
     gathered: &Gathered,
@@ -94,26 +113,10 @@ fn doubt(
         // The old version runs first, so it had ended if the new one hung.
         return match side {
             Some(1) => Some((Verdict::Exhausted, format!("only the new version hangs in {}", call(input)))),
-            _ if findings.calls >= FEWEST_CALLS => None,
-            _ => unexplored(format!("{} hangs or ends the JVM", call(input))),
-        }
-        .or_else(|| lack(gathered).and_then(unexplored));
+            _ => unexplored(format!("{} hangs or ends the JVM, so the versions were not compared on it", call(input))),
+        };
     }
-    lack(gathered).and_then(unexplored)
-}
-
-/// Why the calls that agreed are not enough.
-fn lack(gathered: &Gathered) -> Option<String> {
-    let findings = &gathered.findings;
-    if let Some(reason) = too_few_calls(findings, &gathered.unbuildable) {
-        return Some(reason);
-    }
-    let places = text::listed(&gathered.missed, PLACES_NAMED);
-    let stopped = match &findings.unobserved {
-        Some(Sight::Stopped(stop)) if !stop.is_exhaustion() => {
-            format!("; some calls were stopped, since it {}", described(*stop))
-        }
-        _ => String::new(),
-    };
-    (!places.is_empty()).then(|| format!("no input ran the changed code at {places}{stopped}"))
+    let lacks = [too_few_calls(findings, &gathered.unbuildable), gathered.suspicion.clone()];
+    let lacks = lacks.into_iter().flatten().reduce(|first, second| format!("{first}; {second}"));
+    lacks.or_else(|| gathered.missed.clone()).and_then(unexplored)
 }

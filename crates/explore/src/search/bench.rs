@@ -3,7 +3,7 @@
 //! Work is counted in steps rather than timed, so that where a search ends does not depend on the machine.
 
 use crate::input::{Catalog, Input};
-use jvm::{Sight, Status, Stop, Trial, Worker};
+use jvm::{Exposed, Planting, Sight, Status, Stop, Trial, Worker};
 use std::time::Instant;
 
 /// Most calls take a few dozen steps. A low limit keeps the inputs that mean an endless loop cheap.
@@ -54,6 +54,29 @@ impl<'w> Bench<'w> {
         Ok(trials)
     }
 
+    /// The work of each case includes what it cost to send, and to lose a worker to it.
+    pub fn expose(
+        &mut self,
+        catalog: &Catalog,
+        inputs: &[Input],
+        planting: &Planting,
+    ) -> Result<Vec<Exposed>, jvm::Error> {
+        let cases = catalog.encode(inputs);
+        let mut results = self.worker.expose(catalog.symbols(), &cases, planting)?;
+        let sending = STEPS_PER_BYTE * (cases.size() / inputs.len().max(1)) as u64;
+        results.iter_mut().for_each(|it| it.work += sending + STEPS_PER_HANG * u64::from(it.is_lost));
+        Ok(results)
+    }
+
+    pub fn start_fresh(
+        &mut self,
+        catalog: &Catalog,
+        inputs: &[Input],
+        planting: &Planting,
+    ) -> Result<Vec<Option<i64>>, jvm::Error> {
+        self.worker.start_fresh(catalog.symbols(), &catalog.encode(inputs), planting)
+    }
+
     pub(super) fn work(&self) -> u64 {
         self.work
     }
@@ -63,13 +86,27 @@ impl<'w> Bench<'w> {
         self.allowance = self.work + work;
     }
 
+    /// As [`Self::allow`], for the work that so many calls stand for.
+    pub fn allow_calls(&mut self, calls: u64) {
+        self.allow(calls.saturating_mul(super::STEPS_PER_CALL).max(super::LEAST_WORK));
+    }
+
+    /// For another search of the same member.
+    pub fn start_over(&mut self) {
+        (self.step_limit, self.work, self.allowance) = (FIRST_STEP_LIMIT, 0, u64::MAX);
+    }
+
+    pub fn is_past_deadline(&self) -> bool {
+        self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+    }
+
     pub fn is_overworked(&self) -> bool {
         self.work >= self.allowance
     }
 
     /// Whether the time limit or the allowance of work is used up.
     pub fn is_out_of_time(&self) -> bool {
-        self.is_overworked() || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+        self.is_overworked() || self.is_past_deadline()
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::Attribution;
 use crate::input::{Catalog, Input};
-use jvm::{Difference, Place, Sight, Status, Stop, Trial};
+use jvm::{Coverage, Difference, Place, Sight, Status, Stop, Trial, Unshown};
 use rustc_hash::FxHashMap;
 
 /// Enough to hold several ways into each of several kinds of difference.
@@ -61,8 +61,11 @@ pub struct Findings {
     unsettled_calls: u64,
     /// For each way through changed code, the calls that took it from the same state and agreed.
     agreeing_calls: FxHashMap<u32, u32>,
-    /// The changed blocks that ran.
-    pub marks: Vec<u32>,
+    pub coverage: Coverage,
+    /// Some call returned in both versions.
+    pub has_returned: bool,
+    /// The simplest input on which the versions differ in a way that no witness shows, with its cost.
+    pub unshown: Option<(Unshown, u64, Input)>,
     pub ran_out_of_time: bool,
     /// The first inputs that differed, and those that did something new, as evidence for formulas.
     pub differing: Vec<Input>,
@@ -137,12 +140,20 @@ impl Findings {
             .map(|(_, input)| input)
     }
 
-    /// How far the search got, without its inputs, if the versions never differed.
-    pub fn if_all_agree(self) -> Option<Findings> {
+    pub fn do_all_agree(&self) -> bool {
         let agree = self.differences.is_empty() && self.lopsided.is_empty() && self.unsteady.is_none();
-        let Findings { calls, test_inputs, given_args, marks, ran_out_of_time, hung, .. } = self;
-        let reach = Findings { calls, test_inputs, given_args, marks, ran_out_of_time, ..Findings::default() };
-        (agree && hung.is_none()).then_some(reach)
+        agree && self.hung.is_none() && self.unshown.is_none()
+    }
+
+    /// Takes in a later search in which all agreed. None of its inputs is fit for the judge.
+    pub fn add_agreeing(&mut self, later: Findings) {
+        self.calls += later.calls;
+        self.given_args |= later.given_args;
+        self.unsettled_roots |= later.unsettled_roots;
+        self.has_returned |= later.has_returned;
+        self.ran_out_of_time |= later.ran_out_of_time;
+        self.coverage.add(later.coverage);
+        self.corpus.extend(later.corpus);
     }
 
     /// Whether the difference came in with the call's objects, though the call ran changed code: from the same state,
@@ -174,7 +185,13 @@ impl Findings {
     /// Tells whether the input is the simplest so far for some difference.
     pub fn note(&mut self, catalog: &Catalog, attribution: Attribution, input: &Input, trial: &Trial) -> bool {
         match &trial.status {
-            Status::Same { unsettled_roots, started_alike, .. } => {
+            Status::Same { threw, unsettled_roots, started_alike, unshown } => {
+                self.has_returned |= !threw;
+                if let Some((kind, cost)) = unshown.map(|kind| (kind, catalog.cost(input)))
+                    && self.unshown.as_ref().is_none_or(|(known, least, _)| (kind, cost) < (*known, *least))
+                {
+                    self.unshown = Some((kind, cost, input.clone()));
+                }
                 self.note_call(input, trial);
                 self.unsettled_roots |= unsettled_roots;
                 self.unsettled_calls += u64::from(*unsettled_roots != 0);

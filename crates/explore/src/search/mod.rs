@@ -15,7 +15,7 @@ pub(crate) use roster::{Entry, Roster};
 use crate::input::{Generator, Input};
 use bench::was_stopped;
 use corpus::Corpus;
-use jvm::{Novelty, Status, Stop, Trial};
+use jvm::{Coverage, Novelty, Status, Stop, Trial};
 use std::collections::VecDeque;
 use std::time::Instant;
 
@@ -74,13 +74,13 @@ struct Spent {
     work: u64,
 }
 
-/// `has_run_enough` tells from the marks reached so far whether the changed code was seen.
+/// `has_run_enough` tells from the coverage so far whether the changed code was seen.
 pub(crate) fn search(
     generator: &mut Generator,
     bench: &mut Bench,
     attribution: Attribution,
     budget: Budget,
-    has_run_enough: &dyn Fn(&[u32]) -> bool,
+    has_run_enough: &dyn Fn(&Coverage) -> bool,
     on_difference: &dyn Fn(),
 ) -> Result<Findings, jvm::Error> {
     let mut search = Search {
@@ -128,7 +128,7 @@ impl Search<'_, '_, '_> {
         &mut self,
         bench: &mut Bench,
         budget: Budget,
-        has_run_enough: &dyn Fn(&[u32]) -> bool,
+        has_run_enough: &dyn Fn(&Coverage) -> bool,
         on_difference: &dyn Fn(),
     ) -> Result<(), jvm::Error> {
         let mut batch = FIRST_BATCH;
@@ -147,13 +147,13 @@ impl Search<'_, '_, '_> {
                     on_difference();
                 }
             }
-            self.findings.marks.extend(bench.worker.marks_reached()?);
+            self.findings.coverage.add(bench.worker.coverage()?);
             // While inputs still find new ways through changed code, there is more to see.
             let is_learning = self.last_new_way > start + (self.tried - start) * 2 / 3;
             if self.calls() == 0
                 || self.findings.lacks_an_argument()
                 || !self.findings.differences.is_empty()
-                || (has_run_enough(&self.findings.marks) && !is_learning)
+                || (has_run_enough(&self.findings.coverage) && !is_learning)
             {
                 break;
             }

@@ -19,6 +19,7 @@ pub(super) struct Comparison {
 #[derive(Clone, Default)]
 pub(super) struct Status {
     pub counterpart: Option<MethodId>,
+    pub maker: Option<(MethodId, usize)>,
     pub is_changed: bool,
     /// Those with no counterpart, in order. A changed method may have them all on the other side.
     pub instructions: Vec<usize>,
@@ -48,6 +49,7 @@ pub(super) fn compare(sides: &[Normaliser; 2]) -> [Comparison; 2] {
             (status.is_changed, status.instructions) = (true, instructions[side].clone());
         }
         for (id, status) in comparison.methods.iter_mut().enumerate() {
+            status.maker = sides[side].labels.makers[id];
             if status.counterpart.is_none() && !sides[side].is_glue(id) {
                 (status.is_changed, status.instructions) = (true, all_instructions(&sides[side], id));
             }

@@ -1,8 +1,9 @@
 //! What depends on what in one version, and how far each thing is from a change.
 
 use std::collections::VecDeque;
+use std::ops::Range;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::program::MethodId;
 
@@ -61,6 +62,8 @@ pub(super) struct Graph {
     pub backward: Vec<Vec<(Node, Step)>>,
     /// For each pair of twins, the method whose code it is.
     methods: Vec<Option<MethodId>>,
+    /// The instructions of each node that is a statement of a static initialiser.
+    pub statements: FxHashMap<Node, Range<usize>>,
     edges: FxHashSet<(Node, Node, Step)>,
 }
 
@@ -80,6 +83,7 @@ impl Graph {
             forward: vec![Vec::new(); methods * 2],
             backward: vec![Vec::new(); methods * 2],
             methods: (0..methods).map(Some).collect(),
+            statements: FxHashMap::default(),
             edges: FxHashSet::default(),
         }
     }
@@ -106,20 +110,33 @@ impl Graph {
 
     /// The length of each node's shortest way to one of the goals.
     pub fn distances(&self, goals: impl IntoIterator<Item = Node>, follows: impl Fn(Step) -> bool) -> Vec<Option<u32>> {
-        let mut distances = vec![None; self.forward.len()];
-        let mut queue: VecDeque<(Node, u32)> = goals.into_iter().map(|goal| (goal, 0)).collect();
-        while let Some((node, distance)) = queue.pop_front() {
-            if distances[node.index()].is_some() {
-                continue;
-            }
-            distances[node.index()] = Some(distance);
-            for &(from, step) in self.backward[node.index()].iter().filter(|(_, step)| follows(*step)) {
-                match step.length() {
-                    0 => queue.push_front((from, distance)),
-                    length => queue.push_back((from, distance + length)),
-                }
+        shortest_ways(&self.backward, goals, follows)
+    }
+
+    /// The length of the shortest way to each node from one of the starts, other than by a class being initialised.
+    pub fn distances_from(&self, starts: impl IntoIterator<Item = Node>) -> Vec<Option<u32>> {
+        shortest_ways(&self.forward, starts, |step| step != Step::Initialise)
+    }
+}
+
+fn shortest_ways(
+    edges: &[Vec<(Node, Step)>],
+    starts: impl IntoIterator<Item = Node>,
+    follows: impl Fn(Step) -> bool,
+) -> Vec<Option<u32>> {
+    let mut distances = vec![None; edges.len()];
+    let mut queue: VecDeque<(Node, u32)> = starts.into_iter().map(|start| (start, 0)).collect();
+    while let Some((node, distance)) = queue.pop_front() {
+        if distances[node.index()].is_some() {
+            continue;
+        }
+        distances[node.index()] = Some(distance);
+        for &(next, step) in edges[node.index()].iter().filter(|(_, step)| follows(*step)) {
+            match step.length() {
+                0 => queue.push_front((next, distance)),
+                length => queue.push_back((next, distance + length)),
             }
         }
-        distances
     }
+    distances
 }

@@ -15,6 +15,8 @@ use crate::{Class, Method, Type};
 pub(super) struct Labels {
     pub classes: Vec<u64>,
     pub methods: Vec<u64>,
+    /// For a lambda and for the methods of a local class, the method and the instruction that make it.
+    pub makers: Vec<Option<(MethodId, usize)>>,
 }
 
 impl Labels {
@@ -23,6 +25,7 @@ impl Labels {
             program,
             classes: vec![None; program.classes().len()],
             methods: vec![None; program.methods().len()],
+            makers: vec![None; program.methods().len()],
             unscanned: VecDeque::new(),
         };
         // The second round names the local classes that nothing makes.
@@ -37,7 +40,7 @@ impl Labels {
         let classes: Vec<u64> = labeller.classes.into_iter().flatten().collect();
         let by_name = |id| method_label(classes[program.owner(id)], program.method(id));
         let methods = labeller.methods.iter().enumerate().map(|(id, it)| it.unwrap_or_else(|| by_name(id))).collect();
-        Labels { classes, methods }
+        Labels { classes, methods, makers: labeller.makers }
     }
 }
 
@@ -45,6 +48,7 @@ struct Labeller<'a> {
     program: &'a Program,
     classes: Vec<Option<u64>>,
     methods: Vec<Option<u64>>,
+    makers: Vec<Option<(MethodId, usize)>>,
     unscanned: VecDeque<(MethodId, u64)>,
 }
 
@@ -85,12 +89,15 @@ impl Labeller<'_> {
                     Op::New(class) => {
                         if let Some(class) = program.class_id(class).filter(|&it| self.is_unlabelled_local(it)) {
                             self.label_class(class, next_label(kind_of(program.class(class))));
+                            let written = program.methods_of(class).filter(|&it| !is_lambda(program.method(it)));
+                            written.for_each(|it| self.makers[it] = Some((id, index)));
                         }
                     }
                     Op::Dynamic(site) => {
                         for body in site.methods().filter_map(|(method, _)| program.callee(method)?.id) {
                             if self.methods[body].is_none() && is_lambda(program.method(body)) {
                                 self.label_method(body, next_label(hash(&site.name)));
+                                self.makers[body] = Some((id, index));
                             }
                         }
                     }

@@ -13,6 +13,7 @@ use super::targets::Targets;
 use super::{initialiser, labels};
 use crate::code::{CallKind, CallSite, Code, Literal, MemberRef, Op, SiteArgument, opcode};
 use crate::flow::{Flow, Maker, Value};
+use crate::signature::element_class;
 use crate::{ClassPath, Constant, Field, Method, Name, hierarchy, jdk, signature};
 
 pub(super) fn link(path: &ClassPath, program: &Program, comparison: &Comparison) -> (Graph, Distances) {
@@ -109,6 +110,7 @@ impl Linker<'_> {
         }
         for instructions in initialiser::statements(code, flow) {
             let statement = self.targets.graph.add_node(Some(id));
+            self.targets.graph.statements.insert(statement, instructions.clone());
             let is_changed = status.instructions.binary_search(&instructions.start).is_ok();
             self.changed.extend(is_changed.then_some(statement));
             self.link(node, statement, Step::Choice);
@@ -136,9 +138,23 @@ impl Linker<'_> {
                 }
                 Op::Call { method, kind } => self.link_call(unit, method, *kind, operands),
                 Op::Dynamic(site) => self.link_call_site(unit, site, operands),
+                Op::Push(Literal(Constant::String(text))) => self.link_by_reflection(unit, text),
                 op if op.is_array_store() => operands.iter().for_each(|array| self.mutate(unit, *array)),
                 _ => {}
             }
+        }
+    }
+
+    /// Code that looks methods up may mean one of its own class by that name.
+    fn link_by_reflection(&mut self, unit: Unit, text: &[u16]) {
+        let program = self.program;
+        let looks_up =
+            |callee: &Arc<MemberRef>| matches!(&*callee.name, "getDeclaredMethod" | "findStatic" | "findVirtual");
+        let named = program
+            .methods_of(unit.class)
+            .filter(|&id| program.method(id).name.encode_utf16().eq(text.iter().copied()));
+        for id in named.filter(|_| unit.code.ops.iter().filter_map(Op::callee).any(looks_up)) {
+            self.link(unit.node, Node::of(id), Step::Call);
         }
     }
 
@@ -380,33 +396,13 @@ impl Unit<'_> {
         }
     }
 
-    /// The value's static type, or its elements' if it is an array.
     fn type_of(&self, value: Value) -> Option<Name> {
-        match value.maker {
-            Maker::Unknown => None,
-            Maker::Param(index) => match usize::from(index).checked_sub(usize::from(!self.method.access.is_static())) {
-                Some(param) => element_class(signature::param_descriptors(&self.method.descriptor).nth(param)?),
-                None => Some(self.method.owner.clone()),
-            },
-            Maker::Instruction(index) => match &self.code.ops[usize::from(index)] {
-                Op::Get { field, .. } => element_class(&field.descriptor),
-                Op::Call { method, .. } => element_class(signature::return_descriptor(&method.descriptor)),
-                Op::Dynamic(site) => element_class(signature::return_descriptor(&site.descriptor)),
-                Op::New(class) | Op::Cast(class) | Op::NewArray { element: class, .. } => Some(class.clone()),
-                Op::Push(Literal(Constant::Class(_))) => Some("java.lang.Class".into()),
-                Op::Push(_) => Some("java.lang.String".into()),
-                _ => None,
-            },
-        }
+        value.class(self.method, self.code)
     }
 }
 
 fn are_nestmates(a: &str, b: &str) -> bool {
     a.split('$').next() == b.split('$').next()
-}
-
-fn element_class(descriptor: &str) -> Option<Name> {
-    signature::class_in(descriptor.trim_start_matches('[')).map(Name::from)
 }
 
 fn is_outer_instance(field: &MemberRef) -> bool {

@@ -142,7 +142,7 @@ impl<'a> Normaliser<'a> {
         };
         match op {
             Op::Plain(opcode) | Op::Jump { opcode, .. } => (*opcode).into(),
-            Op::Load { slot, slots } => packed(LOAD, *slot, (*slots).into()),
+            Op::Load { slot, slots, .. } => packed(LOAD, *slot, (*slots).into()),
             Op::Store { slot, slots } => packed(STORE, *slot, (*slots).into()),
             Op::Increment { slot, by } => packed(INCREMENT, *slot, by.cast_unsigned()),
             Op::Ret { slot } => packed(RET, *slot, 0),

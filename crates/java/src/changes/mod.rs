@@ -3,9 +3,14 @@
 //! Each version's classes ([`program`]) are given names that survive recompilation ([`labels`]) and normalised
 //! ([`listing`]). Methods are paired and compared ([`compare`]), then [`links`] builds each version's [`graph`]
 //! of what depends on what, with [`targets`] for calls and [`state`] for fields, and [`reach`] walks it.
+//! [`marks`], [`faults`] and [`blind_spots`] say what runs must show of each of the [`edits`] to clear it.
 
+mod blind_spots;
 mod compare;
 mod diff;
+mod edits;
+mod excused;
+mod faults;
 mod graph;
 mod identity;
 mod initialiser;
@@ -22,15 +27,24 @@ mod targets;
 mod twins;
 
 use std::collections::BTreeSet;
+use std::sync::{Arc, OnceLock};
 use std::thread;
 
+use rustc_hash::FxHashSet;
+
+pub use self::blind_spots::{BlindSpot, Blindness};
 use self::compare::Comparison;
+pub use self::edits::CodeEdit;
+use self::edits::EditIndex;
+use self::faults::Token;
+pub use self::faults::{Demand, DemandKind, Fault, FaultKind, Faults};
 use self::graph::{Distances, Graph};
 use self::listing::Normaliser;
-pub use self::marks::Mark;
+pub use self::marks::{Mark, Need};
 use self::program::{MethodId, Program};
 pub use self::reach::Reach;
 use self::scope::Scope;
+use crate::class_path::Cache;
 use crate::{ClassPath, Method, Name};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -54,7 +68,11 @@ pub struct Changes {
     versions: [Version; 2],
     marks: Vec<Mark>,
     identities: identity::Identities,
+    edits: Vec<CodeEdit>,
     hidden_changed_classes: Vec<Name>,
+    changed_resources: Vec<String>,
+    faults: [Cache<Arc<Faults>>; 2],
+    changed_tokens: [OnceLock<Arc<FxHashSet<Token>>>; 2],
 }
 
 struct Version {
@@ -71,9 +89,12 @@ impl Changes {
         let programs = on_both(|side| Program::new(paths[side], scope.classes(paths[side])));
         let normalisers = on_both(|side| Normaliser::new(&programs[side], &programs[1 - side], scope.resources[side]));
         let mut comparisons = compare::compare(&normalisers);
-        let marks = marks::place(&programs, &mut comparisons);
+        let mut index = EditIndex::default();
+        let marks = marks::place(&programs, &mut comparisons, &mut index);
         let identities = identity::Identities::of(&normalisers, &comparisons, scope.resources);
         drop(normalisers);
+        let mut edits = index.edits;
+        (0..).zip(&marks).for_each(|(id, mark)| edits[mark.edit as usize].marks.push(id));
         let graphs = on_both(|side| links::link(paths[side], &programs[side], &comparisons[side]));
 
         let mut parts = programs.into_iter().zip(comparisons).zip(graphs);
@@ -81,7 +102,16 @@ impl Changes {
             let ((program, comparison), (graph, distances)) = parts.next().expect("there are two of each");
             Version { program, comparison, graph, distances }
         });
-        let mut changes = Changes { versions, marks, identities, hidden_changed_classes: Vec::new() };
+        let mut changes = Changes {
+            versions,
+            marks,
+            edits,
+            identities,
+            hidden_changed_classes: Vec::new(),
+            changed_resources: scope.changed_resources,
+            faults: Default::default(),
+            changed_tokens: Default::default(),
+        };
         changes.hidden_changed_classes = changes.find_hidden_changed_classes(paths);
         changes
     }

@@ -138,8 +138,16 @@ impl Program {
 
     /// The method of the same owner, name and descriptor.
     pub fn find(&self, method: &Method) -> Option<MethodId> {
-        let is_it = |it: &Method| it.name == method.name && it.descriptor == method.descriptor;
-        self.methods_of(self.class_id(&method.owner)?).find(|&id| is_it(self.method(id)))
+        self.find_in(&method.owner, &method.name, &method.descriptor)
+    }
+
+    pub fn find_named(&self, method: &MemberRef) -> Option<MethodId> {
+        self.find_in(&method.owner, &method.name, &method.descriptor)
+    }
+
+    fn find_in(&self, class: &str, name: &str, descriptor: &str) -> Option<MethodId> {
+        let is_it = |it: &Method| &*it.name == name && &*it.descriptor == descriptor;
+        self.methods_of(self.class_id(class)?).find(|&id| is_it(self.method(id)))
     }
 
     /// `None` for a call on a platform class, and for one that cannot be linked.

@@ -1,7 +1,7 @@
 //! The changed code that one member can reach, and the ways to it.
 
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::{BTreeSet, BinaryHeap};
 
 use rustc_hash::FxHashSet;
 
@@ -23,6 +23,14 @@ pub struct Reach {
     pub marks: Vec<u32>,
     /// Those in its own body, its lambdas, and the private helpers that nothing else calls.
     pub own_marks: Vec<u32>,
+    /// The edits that those marks belong to, each with the number of steps to it, nearest first. An initialiser
+    /// that matters only in that it might fail is not among them: any call shows that.
+    pub edits: Vec<(u32, u32)>,
+    /// Those that it reaches in both versions. Code that only one version leads to is compared by its results alone,
+    /// whether it was edited or not.
+    pub shared_edits: Vec<u32>,
+    /// The edits in what it calls, and in what that calls, by calls that can go nowhere else.
+    pub called_edits: Vec<u32>,
     /// In both versions: itself, and the methods on the ways to changed code, shortest ways first.
     pub methods: Vec<MethodRef>,
     /// Changed code is reached by calls alone, virtual ones included: not through a field or an object made.
@@ -54,6 +62,8 @@ type Root = (Side, MethodId, u32);
 pub(super) struct Visit {
     pub side: Side,
     pub method: MethodId,
+    node: Node,
+    steps: u32,
     pub is_changed: bool,
 }
 
@@ -83,10 +93,23 @@ impl Changes {
         let mut methods = vec![MethodRef::from(old), MethodRef::from(new)];
         methods.dedup();
         let mut listed: FxHashSet<MethodRef> = methods.iter().cloned().collect();
-        for Visit { side, method, is_changed } in self.walk(&roots) {
+        let mut edits = Vec::<(u32, u32)>::new();
+        let mut edits_by_side = [BTreeSet::new(), BTreeSet::new()];
+        for Visit { side, method, node, steps, is_changed } in self.walk(&roots) {
             let version = self.version(side);
-            if is_changed && marks.len() < MAX_MARKS && marked.insert((side, method)) {
-                marks.extend(version.comparison.methods[method].marks.clone().take(MAX_MARKS - marks.len()));
+            if is_changed {
+                // Where code was only added, the old version's method has no mark to tell of the edit.
+                let twin = self.counterpart(side, method).filter(|_| !version.graph.statements.contains_key(&node));
+                let of_twin = twin.into_iter().flat_map(|(side, id)| self.marks_of(self.version(side), Node::of(id)));
+                let found = self.marks_of(version, node).chain(of_twin).map(|id| self.marks[id as usize].edit);
+                edits_by_side[side as usize].extend(found);
+            }
+            if is_changed && marks.len() < MAX_MARKS {
+                for id in self.marks_of(version, node).filter(|id| marked.insert(*id)).take(MAX_MARKS - marks.len()) {
+                    let edit = self.marks[id as usize].edit;
+                    edits.extend(edits.iter().all(|known| known.0 != edit).then_some((edit, steps)));
+                    marks.push(id);
+                }
             }
             if methods.len() < MAX_METHODS {
                 let reference = MethodRef::from(&**version.program.method(method));
@@ -94,6 +117,12 @@ impl Changes {
             } else if marks.len() >= MAX_MARKS {
                 break;
             }
+        }
+        if edits.iter().any(|&(id, _)| &*self.edits[id as usize].method.name == "<clinit>") {
+            let visits = self.walk_by(&roots, |step| step != Step::Initialise);
+            let marks = visits.flat_map(|visit| self.marks_of(self.version(visit.side), visit.node));
+            let used: FxHashSet<_> = marks.map(|id| self.marks[id as usize].edit).collect();
+            edits.retain(|(id, _)| used.contains(id));
         }
         let capped: FxHashSet<u32> = marks.iter().copied().collect();
         marks.extend(own_marks.iter().filter(|mark| !capped.contains(mark)));
@@ -109,12 +138,69 @@ impl Changes {
             distance,
             marks,
             own_marks,
+            edits,
+            shared_edits: edits_by_side[0].intersection(&edits_by_side[1]).copied().collect(),
+            called_edits: self.called_edits(&roots),
             methods,
             by_calls,
             by_direct_calls,
             reads_changed_state,
             is_only_by_state,
         })
+    }
+
+    fn called_edits(&self, roots: &[Root]) -> Vec<u32> {
+        let mut edits = Vec::new();
+        for &(side, root, _) in roots.iter().filter(|(.., steps)| *steps == 0) {
+            let version = self.version(side);
+            let callees = |id| version.neighbours(&version.graph.forward, id).flatten();
+            let called = callees(root).flat_map(|callee| callees(callee).chain([callee]));
+            let marks = called.flat_map(|id| version.comparison.methods[id].marks.clone());
+            edits.extend(marks.map(|id| self.marks[id as usize].edit));
+        }
+        edits.sort_unstable();
+        edits.dedup();
+        edits
+    }
+
+    /// For each edit, whether one of the members, each given as both versions resolve it, leads there however far.
+    pub fn reached_edits<'m>(&self, members: impl Iterator<Item = (&'m Method, &'m Method)>) -> Vec<bool> {
+        let mut is_reached = vec![false; self.edits.len()];
+        let mut pending: Vec<_> =
+            members.flat_map(|(old, new)| self.roots(old, new)).map(|(side, id, _)| (side, Node::of(id))).collect();
+        let mut seen: FxHashSet<_> = pending.iter().copied().collect();
+        while let Some((side, node)) = pending.pop() {
+            let version @ Version { graph, .. } = self.version(side);
+            self.marks_of(version, node).for_each(|id| is_reached[self.marks[id as usize].edit as usize] = true);
+            pending.extend(graph.forward[node.index()].iter().map(|&(to, _)| (side, to)).filter(|it| seen.insert(*it)));
+        }
+        is_reached
+    }
+
+    /// For each edit, the fewest steps to it from a public method that both versions have.
+    pub fn steps_from_public(&self) -> Vec<Option<u32>> {
+        let mut fewest = vec![None; self.edits.len()];
+        for version @ Version { program, comparison, graph, distances } in &self.versions {
+            let is_public = |&id: &MethodId| {
+                let access = program.method(id).access;
+                let is_written = access.is_public() && !access.is_synthetic();
+                is_written && program.is_accessible(program.owner(id)) && comparison.methods[id].counterpart.is_some()
+            };
+            let steps = graph.distances_from(program.methods().filter(is_public).map(Node::of));
+            for (node, steps) in distances.changed.iter().filter_map(|&node| Some((node, steps[node.index()]?))) {
+                for id in self.marks_of(version, node) {
+                    let known = &mut fewest[self.marks[id as usize].edit as usize];
+                    *known = Some(steps.min(known.unwrap_or(steps)));
+                }
+            }
+        }
+        fewest
+    }
+
+    fn marks_of<'c>(&'c self, version: &'c Version, node: Node) -> impl Iterator<Item = u32> + 'c {
+        let statement = version.graph.statements.get(&node);
+        let marks = version.graph.method(node).into_iter().flat_map(|id| version.comparison.methods[id].marks.clone());
+        marks.filter(move |&id| statement.is_none_or(|it| it.contains(&(self.marks[id as usize].instruction as usize))))
     }
 
     pub(super) fn roots(&self, old: &Method, new: &Method) -> Vec<Root> {
@@ -144,6 +230,10 @@ impl Changes {
 
     /// The reached code of both versions, ordered by the length of the shortest way through it to a change.
     pub(super) fn walk(&self, roots: &[Root]) -> impl Iterator<Item = Visit> {
+        self.walk_by(roots, |_| true)
+    }
+
+    fn walk_by(&self, roots: &[Root], follows: fn(Step) -> bool) -> impl Iterator<Item = Visit> {
         let entry = |side: Side, node: Node, steps: u32| {
             let remaining = self.version(side).distances.to_change[node.index()]?;
             // Among equally short ways, finishing one comes before starting the next.
@@ -162,7 +252,7 @@ impl Changes {
                     continue;
                 }
                 let Version { graph, distances, .. } = self.version(side);
-                for &(to, step) in &graph.forward[node.index()] {
+                for &(to, step) in graph.forward[node.index()].iter().filter(|(_, step)| follows(*step)) {
                     let steps = steps + step.length();
                     if steps < fewest_steps[to.index()].into() {
                         fewest_steps[to.index()] = steps as u8;
@@ -170,7 +260,7 @@ impl Changes {
                     }
                 }
                 if let Some(method) = graph.method(node) {
-                    return Some(Visit { side, method, is_changed: distances.changed.contains(&node) });
+                    return Some(Visit { side, method, node, steps, is_changed: distances.changed.contains(&node) });
                 }
             }
         });

@@ -43,7 +43,6 @@ impl Changes {
     }
 
     fn new_method(&self, method: &MethodRef) -> Option<MethodId> {
-        let program = &self.version(Side::New).program;
-        program.find(program.class(program.class_id(&method.owner)?).method(&method.name, &method.descriptor)?)
+        self.version(Side::New).program.find_named(method)
     }
 }

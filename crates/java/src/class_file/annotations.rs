@@ -1,35 +1,113 @@
-//! The annotations that a framework may read at run time, as hashes to compare.
+//! The annotations that a framework may read at run time, written much as in the source.
 
-use std::collections::BTreeMap;
-use std::hash::BuildHasher;
+use cafebabe::attributes::{Annotation, AnnotationElementValue, AttributeData, AttributeInfo, TypeAnnotationTarget};
 
-use cafebabe::attributes::{Annotation, AttributeData, AttributeInfo};
-use rustc_hash::FxBuildHasher;
-
-pub(super) fn of(class: &cafebabe::ClassFile) -> BTreeMap<String, u64> {
-    let methods = class.methods.iter().filter_map(|it| {
-        let hash = hash_of(&it.attributes)?;
-        Some((format!("{}{}", it.name, it.descriptor), hash))
-    });
-    let fields = class.fields.iter().filter_map(|it| Some((it.name.to_string(), hash_of(&it.attributes)?)));
-    methods.chain(fields).chain(hash_of(&class.attributes).map(|hash| (String::new(), hash))).collect()
+/// An annotation, or the default of an annotation's element.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Annotated {
+    /// A field's name, a method's name and descriptor, or nothing for the class.
+    pub member: String,
+    pub param: Option<usize>,
+    /// The qualified name of its type, or nothing for a default.
+    pub class: String,
+    /// Such as `@Size(max = 20)` or `default 20`.
+    pub text: String,
 }
 
-/// Their order does not count, nor do the language's own, such as `@Deprecated`, or Kotlin's account of the class.
-fn hash_of(attributes: &[AttributeInfo]) -> Option<u64> {
-    let mut placed: Vec<(Option<usize>, &Annotation)> = Vec::new();
+/// Sorted, since their order does not count.
+pub(super) fn of(class: &cafebabe::ClassFile) -> Vec<Annotated> {
+    let mut all = Vec::new();
+    gather(&mut all, &class.attributes, &String::new);
+    for method in &class.methods {
+        gather(&mut all, &method.attributes, &|| format!("{}{}", method.name, method.descriptor));
+    }
+    for field in &class.fields {
+        gather(&mut all, &field.attributes, &|| field.name.to_string());
+    }
+    all.retain(|it| !is_for_compilers(&it.class));
+    all.sort_unstable();
+    // An annotation that may stand on types is recorded for the declaration and again for its type.
+    all.dedup();
+    all
+}
+
+/// Such as `@Deprecated`, or Kotlin's account of the class.
+fn is_for_compilers(class: &str) -> bool {
+    const PACKAGES: [&str; 5] =
+        ["kotlin.", "scala.reflect.", "org.jspecify.", "org.checkerframework.", "com.google.errorprone."];
+    let is_of_language = class.strip_prefix("java.lang.").is_some_and(|name| !name.contains('.'));
+    is_of_language || PACKAGES.iter().any(|package| class.starts_with(package))
+}
+
+fn gather(all: &mut Vec<Annotated>, attributes: &[AttributeInfo], member: &dyn Fn() -> String) {
+    let annotated = |param, it: &Annotation| Annotated {
+        member: member(),
+        param,
+        class: class_name(&it.type_descriptor.to_string()),
+        text: written(it),
+    };
     for attribute in attributes {
         match &attribute.data {
-            AttributeData::RuntimeVisibleAnnotations(all) => placed.extend(all.iter().map(|it| (None, it))),
+            AttributeData::RuntimeVisibleAnnotations(found) => all.extend(found.iter().map(|it| annotated(None, it))),
             AttributeData::RuntimeVisibleParameterAnnotations(params) => {
                 for (at, param) in params.iter().enumerate() {
-                    placed.extend(param.annotations.iter().map(|it| (Some(at), it)));
+                    all.extend(param.annotations.iter().map(|it| annotated(Some(at), it)));
                 }
+            }
+            AttributeData::RuntimeVisibleTypeAnnotations(found) => all.extend(found.iter().map(|it| {
+                let param = match it.target_type {
+                    TypeAnnotationTarget::FormalParameter { index } => Some(index.into()),
+                    _ => None,
+                };
+                let mut annotated = annotated(param, &it.annotation);
+                if !it.target_path.is_empty() {
+                    annotated.text = format!("<{}>", annotated.text);
+                }
+                annotated
+            })),
+            AttributeData::AnnotationDefault(default) => {
+                let text = format!("default {}", value(default));
+                all.push(Annotated { member: member(), param: None, class: String::new(), text });
             }
             _ => {}
         }
     }
-    let is_of_language = |name: String| name.starts_with("Ljava/lang/") || name.starts_with("Lkotlin/");
-    placed.retain(|(_, annotation)| !is_of_language(annotation.type_descriptor.to_string()));
-    placed.iter().map(|it| FxBuildHasher.hash_one(format!("{it:?}"))).reduce(u64::wrapping_add)
+}
+
+fn class_name(descriptor: &str) -> String {
+    crate::signature::class_in(descriptor).unwrap_or_else(|| descriptor.to_owned())
+}
+
+fn simple_name(descriptor: &str) -> String {
+    class_name(descriptor).rsplit(['.', '$']).next().unwrap_or_default().to_owned()
+}
+
+fn written(annotation: &Annotation) -> String {
+    let name = simple_name(&annotation.type_descriptor.to_string());
+    let mut elements: Vec<_> =
+        annotation.elements.iter().map(|it| format!("{} = {}", it.name, value(&it.value))).collect();
+    elements.sort_unstable();
+    match &annotation.elements[..] {
+        [] => format!("@{name}"),
+        [only] if only.name == "value" => format!("@{name}({})", value(&only.value)),
+        _ => format!("@{name}({})", elements.join(", ")),
+    }
+}
+
+fn value(element: &AnnotationElementValue) -> String {
+    use AnnotationElementValue::*;
+    match element {
+        ByteConstant(number) | IntConstant(number) | ShortConstant(number) => number.to_string(),
+        LongConstant(number) => number.to_string(),
+        FloatConstant(number) => format!("{number:?}"),
+        DoubleConstant(number) => format!("{number:?}"),
+        BooleanConstant(flag) => (*flag != 0).to_string(),
+        CharConstant(unit) => char::from_u32(unit.cast_unsigned()).map_or(unit.to_string(), |it| format!("{it:?}")),
+        StringConstant(text) => format!("{text:?}"),
+        EnumConstant { const_name, .. } => const_name.to_string(),
+        ClassLiteral { class_name: descriptor } => format!("{}.class", class_name(descriptor)),
+        AnnotationValue(annotation) => written(annotation),
+        ArrayValue(items) if items.len() == 1 => value(&items[0]),
+        ArrayValue(items) => format!("{{{}}}", items.iter().map(value).collect::<Vec<_>>().join(", ")),
+    }
 }

@@ -42,8 +42,9 @@ impl Reader {
         use Opcode::*;
         let push = |constant| Op::Push(Literal(constant));
         Some(match parsed {
-            Iload(slot) | Fload(slot) | Aload(slot) => Op::Load { slot: *slot, slots: 1 },
-            Lload(slot) | Dload(slot) => Op::Load { slot: *slot, slots: 2 },
+            Iload(slot) | Fload(slot) => Op::Load { slot: *slot, slots: 1, is_reference: false },
+            Aload(slot) => Op::Load { slot: *slot, slots: 1, is_reference: true },
+            Lload(slot) | Dload(slot) => Op::Load { slot: *slot, slots: 2, is_reference: false },
             Istore(slot) | Fstore(slot) | Astore(slot) => Op::Store { slot: *slot, slots: 1 },
             Lstore(slot) | Dstore(slot) => Op::Store { slot: *slot, slots: 2 },
             Iinc(slot, by) => Op::Increment { slot: *slot, by: *by },

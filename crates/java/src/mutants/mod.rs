@@ -9,6 +9,7 @@ mod operators;
 
 use std::sync::Arc;
 
+pub(crate) use self::noise::{compilers_branches, is_generated};
 pub use self::operators::Operator;
 use crate::class_file::ClassFile;
 use crate::code::Code;

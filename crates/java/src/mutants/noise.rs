@@ -2,22 +2,13 @@
 
 use crate::class_file::ClassFile;
 use crate::code::{Code, Op, opcode};
-use crate::{Class, Method, MethodRef};
-
-const LOGGERS: [&str; 6] = [
-    "java.util.logging.",
-    "java.lang.System$Logger",
-    "org.apache.commons.logging.",
-    "org.apache.log4j.",
-    "org.apache.logging.log4j.",
-    "org.slf4j.",
-];
+use crate::{Class, Method, MethodRef, jdk};
 
 /// Each names the instructions to leave alone.
 const FILTERS: [fn(&Code) -> Vec<usize>; 7] =
     [assertions, string_switches, for_each_loops, loop_counters, closed_resources, compiler_calls, logging];
 
-pub(super) fn is_generated(class: &Class, method: &Method, code: &Code) -> bool {
+pub(crate) fn is_generated(class: &Class, method: &Method, code: &Code) -> bool {
     let extends = |name| class.superclass.as_ref().is_some_and(|it| it.is_class(name));
     let is_of_enum = extends("java.lang.Enum") && method.access.is_static() && {
         &*method.name == "values" || (&*method.name == "valueOf" && code.ops.iter().any(|op| calls(op, "valueOf")))
@@ -54,8 +45,18 @@ pub(super) fn only_initialising(file: &ClassFile) -> Vec<MethodRef> {
 
 /// For each instruction, whether it is to be left alone.
 pub(super) fn instructions(code: &Code) -> Vec<bool> {
+    filtered(code, &FILTERS)
+}
+
+/// For each instruction, whether it belongs to a test that the compiler wrote and that may always go one way.
+pub(crate) fn compilers_branches(code: &Code) -> Vec<bool> {
+    let constant_tests = |code: &Code| (1..code.ops.len()).filter(|&at| code.never_jumps(at)).collect();
+    filtered(code, &[assertions, string_switches, closed_resources, constant_tests])
+}
+
+fn filtered(code: &Code, filters: &[fn(&Code) -> Vec<usize>]) -> Vec<bool> {
     let mut is_noise = vec![false; code.ops.len()];
-    FILTERS.iter().flat_map(|filter| filter(code)).for_each(|at| is_noise[at] = true);
+    filters.iter().flat_map(|filter| filter(code)).for_each(|at| is_noise[at] = true);
     is_noise
 }
 
@@ -175,7 +176,7 @@ fn compiler_calls(code: &Code) -> Vec<usize> {
 
 /// The whole line, since its arguments and its guard serve only the log.
 fn logging(code: &Code) -> Vec<usize> {
-    let logs = |op: &Op| op.callee().is_some_and(|it| LOGGERS.iter().any(|logger| it.owner.starts_with(logger)));
+    let logs = |op: &Op| op.callee().is_some_and(|it| jdk::is_logger(&it.owner));
     let lines: Vec<_> =
         (0..code.ops.len()).filter(|&at| logs(&code.ops[at])).filter_map(|at| code.line_of(at)).collect();
     scan(code, |at, ops| (logs(&ops[0]) || lines.contains(&code.line_of(at)?)).then_some([at]))

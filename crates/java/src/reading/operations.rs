@@ -24,7 +24,7 @@ impl Reader<'_> {
                 state.push(known, width);
             }
             Op::PushLinked { slots, .. } => state.push(None, (*slots).into()),
-            Op::Load { slot, slots } => state.push(state.local(*slot), (*slots).into()),
+            Op::Load { slot, slots, .. } => state.push(state.local(*slot), (*slots).into()),
             Op::Store { slot, slots } => {
                 let item = state.pop((*slots).into());
                 state.set_local(*slot, item);

@@ -81,8 +81,8 @@ fn a_change_in_a_subroutine_is_marked() {
         open(&jar(folder.path(), &format!("{value}.jar"), &[("A.class", &class_file("A", &subroutine(value)))]), &[])
     });
     let changes = Changes::between(&old, &new);
-    let marks: Vec<_> = changes.marks().iter().map(|mark| (mark.instruction, mark.line, mark.is_defensive)).collect();
-    assert_eq!(marks, [(4, None, false); 2]);
+    let marks: Vec<_> = changes.marks().iter().map(|mark| (mark.instruction, mark.line, mark.need)).collect();
+    assert_eq!(marks, [(4, None, mantic_java::Need::Return); 2]);
 }
 
 #[test]

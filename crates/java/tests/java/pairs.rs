@@ -8,7 +8,7 @@ use std::fs;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use mantic_java::{Changes, ClassPath, Constant, Mark, Method, Side};
+use mantic_java::{Changes, ClassPath, Constant, Mark, Method, Need, Side};
 
 use crate::support::{javac, open, write_files};
 
@@ -125,10 +125,10 @@ fn simple(class: &str) -> &str {
     class.rsplit('.').next().unwrap()
 }
 
-/// `-method@3` in the old version, `+method@3` in the new, with `!` if it is defensive.
+/// `-method@3` in the old version, `+method@3` in the new, with `!` if it need not run.
 fn describe(mark: &Mark) -> String {
     let sign = ["-", "+"][mark.side as usize];
-    format!("{sign}{}@{}{}", mark.method.name, mark.instruction, if mark.is_defensive { "!" } else { "" })
+    format!("{sign}{}@{}{}", mark.method.name, mark.instruction, if mark.need == Need::Nothing { "!" } else { "" })
 }
 
 pub fn literal(constant: &Constant) -> String {

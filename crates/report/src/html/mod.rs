@@ -2,7 +2,7 @@
 
 use crate::outline::{Entry, Example, Formula, Label, Outline, Weight};
 use crate::style::escaped;
-use crate::{Edit, Report};
+use crate::{Hunk, Report};
 use text::markup;
 
 pub fn html(report: &Report) -> String {
@@ -22,7 +22,7 @@ pub fn html(report: &Report) -> String {
         include_str!("page.html"),
         headline = outline.headline(),
         command = markup(&outline.command),
-        effort = outline.effort,
+        effort = outline.subtitle(),
         notes = outline.notes.iter().map(|note| format!("<li>{}</li>\n", markup(note))).collect::<String>(),
         switches = labels.iter().map(switch).collect::<String>(),
         entries = outline.entries.iter().map(entry).collect::<String>(),
@@ -96,7 +96,7 @@ fn example(example: &Example) -> String {
     )
 }
 
-fn edit(edit: &Edit) -> String {
+fn edit(edit: &Hunk) -> String {
     let split = |line: &String| {
         let mut chars = line.chars();
         (chars.next().filter(|sign| matches!(sign, '-' | '+')).unwrap_or(' '), chars.as_str().replace('\t', "    "))

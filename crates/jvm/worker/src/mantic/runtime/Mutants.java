@@ -43,6 +43,9 @@ public final class Mutants {
 
   public static int active = NONE;
 
+  /** The one mutant that applies in initialisers too, on classes that are loaded just for it. */
+  public static int lasting = NONE;
+
   /** Set when the instruction of the active mutant runs. */
   public static boolean hasRun;
 
@@ -74,13 +77,13 @@ public final class Mutants {
     return infectedIn[mutant] == trace;
   }
 
-  private static boolean matters(int mutant) {
+  static boolean matters(int mutant) {
     return active == mutant || active == TRACE;
   }
 
   /** A class is initialised only once, so a mutant must leave no trace there. */
-  private static boolean applies(int mutant, boolean infects) {
-    if (Guard.isInitialising()) {
+  static boolean applies(int mutant, boolean infects) {
+    if (Guard.isInitialising() && mutant != lasting) {
       return false;
     } else if (active == TRACE) {
       reachedIn[mutant] = trace;

@@ -33,6 +33,14 @@ public final class Probe {
   /** For each changed block, the last run that reached it. */
   public static int[] markRuns = new int[0];
 
+  /** The changed blocks that this run reached, outside initialisers. */
+  public static int[] marksOfRun = new int[0];
+
+  public static int markCount;
+
+  /** For each changed block, whether an initialiser ran it since the classes were loaded. */
+  public static boolean[] ranInInitialiser = new boolean[0];
+
   /**
    * For each changed block, whether callers can name its class; and which kinds this run reached.
    */
@@ -63,6 +71,7 @@ public final class Probe {
     }
     hitCount = 0;
     markPath = 0;
+    markCount = 0;
     ranPublicMark = false;
     ranHiddenMark = false;
     run++;
@@ -72,6 +81,11 @@ public final class Probe {
   public static void mark(int id) {
     if (Thread.currentThread() == Guard.runner && markRuns[id] != run) {
       markRuns[id] = run;
+      if (Guard.isInitialising()) {
+        ranInInitialiser[id] = true;
+      } else if (markCount < marksOfRun.length) {
+        marksOfRun[markCount++] = id;
+      }
       ranPublicMark |= isMarkPublic[id];
       ranHiddenMark |= !isMarkPublic[id];
       markPath += (id + 1) * (id + 0x9E3779B9);

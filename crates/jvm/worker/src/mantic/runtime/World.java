@@ -6,10 +6,8 @@ import java.io.PrintStream;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
-import java.util.Locale;
 import java.util.Properties;
 import java.util.Random;
-import java.util.TimeZone;
 import java.util.concurrent.TimeUnit;
 
 /**
@@ -53,7 +51,7 @@ public final class World {
 
   private static void silence() {
     System.setIn(InputStream.nullInputStream());
-    System.setOut(new PrintStream(OutputStream.nullOutputStream()));
+    Output.silence();
     System.setErr(new PrintStream(OutputStream.nullOutputStream()));
   }
 
@@ -84,8 +82,7 @@ public final class World {
     if (disturbed) {
       disturbed = false;
       System.setProperties((Properties) properties.clone());
-      Locale.setDefault(Locale.US);
-      TimeZone.setDefault(null);
+      Settings.apply();
       silence();
     }
   }

@@ -1,6 +1,5 @@
 package mantic.worker;
 
-import java.lang.reflect.Array;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Objects;
@@ -39,6 +38,12 @@ final class Comparison {
 
   /** One bit for each root whose private state the call left different. */
   int unsettledRoots;
+
+  /** As the {@code join} of a future does that failed for another cause. */
+  boolean followUpThrowsOtherwise;
+
+  /** How the last follow-up ended. */
+  private Outcome followed;
 
   Comparison(Case input, Run older, Run newer, int world) {
     this.input = input;
@@ -129,7 +134,10 @@ final class Comparison {
     }
     for (int i = 0; i < input.followUps().length && difference == null; i++) {
       if ((roots >>> input.followedRoots()[i] & 1) != 0) {
-        difference = visible(FOLLOW_UP, i, follow(older, i), follow(newer, i));
+        Sight was = follow(older, i);
+        Outcome olderOutcome = followed;
+        difference = visible(FOLLOW_UP, i, was, follow(newer, i));
+        followUpThrowsOtherwise |= SideEffects.throwOtherwise(older, olderOutcome, newer, followed);
       }
     }
     return difference;
@@ -160,8 +168,8 @@ final class Comparison {
   private Sight follow(Run run, int index) {
     World.enter(world);
     int saltReads = World.saltReads;
-    Outcome outcome = run.guarded(input.followUps()[index]);
-    return World.saltReads == saltReads ? Sight.of(run, outcome) : new Sight(Sight.MISFIT, "");
+    followed = run.guarded(input.followUps()[index]);
+    return World.saltReads == saltReads ? Sight.of(run, followed) : new Sight(Sight.MISFIT, "");
   }
 
   private static Difference visible(int place, int index, Sight was, Sight is) {
@@ -229,11 +237,8 @@ final class Comparison {
   }
 
   private static boolean isFilledContainer(Object value) {
-    if (value.getClass().isArray()) {
-      return Array.getLength(value) > 0;
-    }
-    // Wrappers and immutable collections are nested classes, whose identity tells nothing.
-    boolean isPlain = value.getClass().getName().matches("java\\.util\\.\\w+");
-    return isPlain && (value instanceof Collection || value instanceof Map);
+    boolean isContainer =
+        value.getClass().isArray() || value instanceof Collection || value instanceof Map;
+    return isContainer && Containers.isChangeable(value);
   }
 }

@@ -1,5 +1,6 @@
 package mantic.worker;
 
+import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -31,6 +32,17 @@ final class Containers {
       return isModest(items.size()) && agreesWithCopy(items);
     }
     return true;
+  }
+
+  /**
+   * Whether a caller could write into it. Wrappers and immutable collections are nested classes.
+   */
+  static boolean isChangeable(Object container) {
+    Class<?> type = container.getClass();
+    if (type.isArray()) {
+      return Array.getLength(container) > 0;
+    }
+    return type.getName().startsWith("java.util.") && !type.getName().contains("$");
   }
 
   private static boolean isModest(int size) {

@@ -5,6 +5,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import mantic.runtime.Probe;
+import mantic.runtime.Settings;
 
 /** Remembers what the inputs for one member have done, to tell when an input does something new. */
 final class Coverage {
@@ -12,13 +13,24 @@ final class Coverage {
   static final int NEW_WHILE_BUILDING = 1;
   static final int NEW_IN_CALL = 2;
 
+  /** The ways in which a changed block can have run, as in {@code jvm::Ran}. */
+  private static final int AT_ALL = 1;
+
+  static final int IN_CALL_THAT_RETURNED = 2;
+  static final int IN_CALL_THAT_THREW = 4;
+  static final int IN_FOLLOW_UP = 8;
+  private static final int IN_INITIALISER = 16;
+
   /** Combinations of changed blocks grow exponentially, and later ones teach little. */
   private static final int MOST_PATHS = 300;
 
   private final byte[][] seen = {new byte[Probe.SLOTS], new byte[Probe.SLOTS]};
   private final Set<Integer> paths = new HashSet<>();
+  private byte[] ways = new byte[0];
 
   void startOver(List<String> focusMethods) {
+    ways = new byte[Probe.markRuns.length];
+    Settings.forgetCalls();
     Arrays.fill(seen[0], (byte) 0);
     Arrays.fill(seen[1], (byte) 0);
     paths.clear();
@@ -55,13 +67,22 @@ final class Coverage {
         : 1 << Math.min(7, Integer.SIZE - Integer.numberOfLeadingZeros(hits));
   }
 
-  static void writeMarks(Reply reply) {
-    for (int id = 0; id < Probe.markRuns.length; id++) {
-      if (Probe.markRuns[id] != 0) {
-        reply.putInt(id);
+  /** Credits the changed blocks that ran since the probes were started with that way to run. */
+  void credit(int way) {
+    for (int i = 0; i < Probe.markCount; i++) {
+      ways[Probe.marksOfRun[i]] |= (byte) way;
+    }
+  }
+
+  void writeMarks(Reply reply) {
+    for (int id = 0; id < ways.length; id++) {
+      int bits = ways[id] | (Probe.markRuns[id] != 0 ? AT_ALL : 0);
+      bits |= Probe.ranInInitialiser[id] ? IN_INITIALISER : 0;
+      if (bits != 0) {
+        reply.putInt(id).putByte(bits);
       }
     }
-    reply.putInt(-1);
+    reply.putInt(-1).putByte(Settings.read());
   }
 
   static void writeOperands(Reply reply) {

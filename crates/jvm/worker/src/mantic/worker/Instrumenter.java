@@ -82,15 +82,20 @@ final class Instrumenter {
       int firstSite = hashOf(method) << 16 | hashOf(method + side) & (Probe.SLOTS - 1);
       boolean isInitialiser = name.equals("<clinit>");
       code = new CostCounter(code, isInitialiser);
+      code = OutputWatcher.isLogger(owner) ? code : new OutputWatcher(code);
       code = isInitialiser ? code : new BranchReporter(code, firstSite);
       IntConsumer marker = marks.containsKey(method) ? marker(code, marks.get(method)) : null;
       var sites = mutants == null ? null : mutants.sitesOf(name + descriptor);
       if (sites == null) {
         return marker == null ? code : new Numbering(code, marker);
       }
+      IntConsumer marking = marker == null ? instruction -> {} : marker;
+      if (mutants.isPlanted) {
+        Planter planter = new Planter(code, sites, calls);
+        return new Numbering(planter, marking.andThen(planter::moveTo));
+      }
       Mutator mutator = new Mutator(code, sites, descriptor, calls);
-      return new Numbering(
-          mutator, marker == null ? mutator::moveTo : marker.andThen(mutator::moveTo));
+      return new Numbering(mutator, marking.andThen(mutator::moveTo));
     }
 
     @Override

@@ -23,6 +23,7 @@ final class JdkPatches {
   private static final String GUARD = Instrumenter.GUARD;
   private static final String WORLD = Instrumenter.WORLD;
   private static final String READS = "mantic/runtime/Reads";
+  private static final String SETTINGS = "mantic/runtime/Settings";
 
   /** Code to put first in the methods whose name and descriptor start with {@code method}. */
   private record Prologue(String method, boolean isWholeBody, Consumer<MethodVisitor> code) {}
@@ -102,6 +103,8 @@ final class JdkPatches {
     tell("java/lang/System", "setIn setOut setErr", "disturb");
     tell("java/util/Locale", "setDefault", "disturb");
     tell("java/util/TimeZone", "setDefault", "disturb");
+    tell(SETTINGS, "java/util/Locale", "getDefault", "readLocale");
+    tell(SETTINGS, "java/util/TimeZone", "getDefaultRef", "readZone");
     for (String readsClockOrSalt :
         List.of(
             "java/time/Clock$SystemClock",
@@ -141,11 +144,15 @@ final class JdkPatches {
   }
 
   private void tell(String owner, String names, String hook) {
+    tell(WORLD, owner, names, hook);
+  }
+
+  private void tell(String listener, String owner, String names, String hook) {
     for (String name : names.split(" ")) {
       add(
           owner,
           name + "(",
-          code -> code.visitMethodInsn(Opcodes.INVOKESTATIC, WORLD, hook, "()V", false));
+          code -> code.visitMethodInsn(Opcodes.INVOKESTATIC, listener, hook, "()V", false));
     }
   }
 

@@ -75,17 +75,12 @@ final class MutantTrials {
   }
 
   private void readTargets(Side[] sides, Request request) {
-    MutatedClass[] classes = new MutatedClass[request.getInt()];
-    for (int i = 0; i < classes.length; i++) {
-      Side owner = sides[request.getByte()];
-      classes[i] = owner.version.readMutants(request);
-      owner.mutated().add(classes[i]);
-    }
+    List<MutatedClass> classes = MutatedClass.readPlan(sides, request);
     for (int left = request.getInt(); left > 0; left--) {
       Target target = new Target();
-      target.mutant = classes[request.getInt()].first + request.getInt();
+      target.mutant = classes.get(request.getInt()).first + request.getInt();
       target.twin =
-          request.getFlag() ? classes[request.getInt()].first + request.getInt() : Mutants.NONE;
+          request.getFlag() ? classes.get(request.getInt()).first + request.getInt() : Mutants.NONE;
       target.effectsLeft = request.getInt();
       target.mayBeSlow = request.getFlag();
       target.mayBeMasked = request.getFlag();

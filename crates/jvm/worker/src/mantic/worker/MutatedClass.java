@@ -1,13 +1,15 @@
 package mantic.worker;
 
+import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import mantic.runtime.Mutants;
 
 /** Where the mutants of one class lie. They are all compiled in at once. */
 final class MutatedClass {
-  /** In the order of {@code java::Operator}. */
+  /** In the order of {@code java::Operator}, and then of {@code java::FaultKind}. */
   enum Operator {
     BOUNDARY,
     NEGATION,
@@ -19,10 +21,22 @@ final class MutatedClass {
     FALSE_RETURN,
     TRUE_RETURN,
     NULL_RETURN,
-    PRIMITIVE_RETURN
+    PRIMITIVE_RETURN,
+    MORE,
+    LESS,
+    ALWAYS,
+    NEVER,
+    SKIP,
+    SWAP
   }
 
   final String name;
+
+  /** It has the faults that are planted in changed code, in place of the usual mutants. */
+  final boolean isPlanted;
+
+  /** The class with its mutants compiled in, once that has been needed. */
+  volatile byte[] bytes;
 
   /** The number of its first mutant; the others follow it. */
   final int first;
@@ -30,8 +44,9 @@ final class MutatedClass {
   /** The mutants' numbers: by method, by the index of the instruction and by operator. */
   private final Map<String, Map<Integer, Map<Operator, Integer>>> sites = new HashMap<>();
 
-  MutatedClass(String name, Request request) {
+  MutatedClass(String name, boolean isPlanted, Request request) {
     this.name = name;
+    this.isPlanted = isPlanted;
     int count = request.getInt();
     first = Mutants.number(count);
     int number = first;
@@ -47,6 +62,18 @@ final class MutatedClass {
         }
       }
     }
+  }
+
+  /** Reads the classes that a request is about, and has their versions load them from now on. */
+  static List<MutatedClass> readPlan(Side[] sides, Request request) {
+    List<MutatedClass> classes = new ArrayList<>();
+    for (int left = request.getInt(); left > 0; left--) {
+      Side owner = sides[request.getByte()];
+      MutatedClass mutated = owner.version.readMutants(request);
+      owner.mutated().add(mutated);
+      classes.add(mutated);
+    }
+    return classes;
   }
 
   /** Null if the method, given as its name and descriptor, has no mutants. */

@@ -23,7 +23,7 @@ final class MutatedSide {
   }
 
   void add(MutatedClass mutated) {
-    if (classes.put(mutated.name, mutated) == null && loaded.contains(mutated.name)) {
+    if (classes.put(mutated.name, mutated) != mutated && loaded.contains(mutated.name)) {
       discard();
     }
   }

@@ -69,20 +69,26 @@ final class Mutator extends MethodVisitor {
       super.visitJumpInsn(opcode, target);
       return;
     }
+    int negation = site.getOrDefault(Operator.NEGATION, Mutants.ABSENT);
+    evaluateCondition(mv, opcode, negation, site.getOrDefault(Operator.BOUNDARY, Mutants.ABSENT));
+    super.visitJumpInsn(Opcodes.IFNE, target);
+  }
+
+  /** Replaces the operands of a conditional jump with whether it is taken. */
+  static void evaluateCondition(MethodVisitor code, int opcode, int negation, int boundary) {
     boolean testsNull = opcode >= Opcodes.IFNULL;
     if (testsNull || opcode <= Opcodes.IFLE) {
-      super.visitInsn(testsNull ? Opcodes.ACONST_NULL : Opcodes.ICONST_0);
+      code.visitInsn(testsNull ? Opcodes.ACONST_NULL : Opcodes.ICONST_0);
     }
     int condition = opcode - (testsNull ? Opcodes.IFNULL : Opcodes.IFEQ);
-    super.visitLdcInsn(CONDITIONS[condition % CONDITIONS.length]);
-    pushNumber(Operator.NEGATION);
-    if (opcode >= Opcodes.IF_ACMPEQ) {
-      call("jumps", OBJECT + OBJECT + "II", "Z");
-    } else {
-      pushNumber(Operator.BOUNDARY);
-      call("jumps", "IIIII", "Z");
+    code.visitLdcInsn(CONDITIONS[condition % CONDITIONS.length]);
+    code.visitLdcInsn(negation);
+    boolean comparesObjects = opcode >= Opcodes.IF_ACMPEQ;
+    if (!comparesObjects) {
+      code.visitLdcInsn(boundary);
     }
-    super.visitJumpInsn(Opcodes.IFNE, target);
+    String descriptor = comparesObjects ? "(" + OBJECT + OBJECT + "II)Z" : "(IIIII)Z";
+    code.visitMethodInsn(Opcodes.INVOKESTATIC, Instrumenter.MUTANTS, "jumps", descriptor, false);
   }
 
   @Override
@@ -123,22 +129,24 @@ final class Mutator extends MethodVisitor {
       pushNumber(Operator.NEGATIVE);
       call("negate", type + "I", type);
     } else {
-      compute(opcode);
+      compute(mv, opcode, site.get(Operator.MATH));
     }
   }
 
-  private void compute(int opcode) {
+  /** Stands for an arithmetic instruction, which the mutant replaces with another. */
+  static void compute(MethodVisitor code, int opcode, int mutant) {
     // Shifts and bit operations exist for int and long alone.
     boolean isOnBits = opcode >= Opcodes.ISHL;
     int types = isOnBits ? 2 : TYPES.length();
     int offset = opcode - (isOnBits ? Opcodes.ISHL : Opcodes.IADD);
     String type = typeAt(offset % types);
     if (isOnBits && opcode <= Opcodes.LUSHR && type.equals("J")) {
-      super.visitInsn(Opcodes.I2L);
+      code.visitInsn(Opcodes.I2L);
     }
-    super.visitLdcInsn((isOnBits ? Mutants.SHIFT_LEFT : Mutants.ADD) + offset / types);
-    pushNumber(Operator.MATH);
-    call("math", type + type + "II", type);
+    code.visitLdcInsn((isOnBits ? Mutants.SHIFT_LEFT : Mutants.ADD) + offset / types);
+    code.visitLdcInsn(mutant);
+    String descriptor = "(" + type + type + "II)" + type;
+    code.visitMethodInsn(Opcodes.INVOKESTATIC, Instrumenter.MUTANTS, "math", descriptor, false);
   }
 
   private void replaceResult(int opcode, Operator operator) {

@@ -25,7 +25,11 @@ record Outcome(Object value, Throwable thrown, Stop stop) {
 
   /** As {@link #thrownClass}, but the nearest class that a caller could name in a catch clause. */
   Class<?> catchableClass() {
-    Class<?> type = thrownClass();
+    return catchable(thrownClass());
+  }
+
+  static Class<?> catchable(Class<?> thrownClass) {
+    Class<?> type = thrownClass;
     while (type != null && !Modifier.isPublic(type.getModifiers())) {
       type = type.getSuperclass();
     }

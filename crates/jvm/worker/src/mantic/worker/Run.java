@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import mantic.runtime.Guard;
 import mantic.runtime.Mutants;
+import mantic.runtime.Output;
 import mantic.runtime.World;
 
 /** One case on one version. Every entry into the code under test goes through here. */
@@ -20,6 +21,12 @@ final class Run {
 
   final StateDigest.State[] after;
   final List<StandIn> standIns = new ArrayList<>();
+  final SideEffects effects = new SideEffects();
+
+  /** How many lambdas were made for it, and whether the member itself is running. */
+  int lambdas;
+
+  boolean isInCall;
   long earlierExperience;
   Object[] locals;
   Object[] shared;
@@ -65,6 +72,7 @@ final class Run {
     } catch (Throwable thrown) {
       return Outcome.throwing(thrown);
     } finally {
+      effects.isInterrupted |= isInCall && Thread.currentThread().isInterrupted();
       steps += Guard.end();
     }
   }
@@ -92,7 +100,11 @@ final class Run {
     Symbol member = input.member();
     earlierExperience = experienceOfStandIns();
     Mutants.active = mutant;
+    Output.forget();
+    isInCall = true;
     outcome = guarded(run -> member == null ? arguments[0] : member.apply(side, arguments));
+    isInCall = false;
+    effects.output = Output.hash();
     Mutants.active = Mutants.NONE;
     roots[0] = outcome.value();
   }

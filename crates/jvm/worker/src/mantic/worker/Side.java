@@ -13,6 +13,7 @@ final class Side {
   final int slot;
   final Version version;
   final ClassLoader loader;
+  final Layouts layouts;
   final StateDigest digest;
   private final ClassLoader otherVersion;
   private final Set<String> hiddenChanged;
@@ -30,7 +31,8 @@ final class Side {
     this.otherVersion = otherVersion;
     this.hiddenChanged = hiddenChanged;
     index = slot % 2;
-    digest = new StateDigest(new Layouts(otherVersion, hiddenChanged));
+    layouts = new Layouts(otherVersion, hiddenChanged);
+    digest = new StateDigest(layouts);
   }
 
   /** Both versions, with fresh static state. */

@@ -70,11 +70,23 @@ final class SkippableCalls {
     }
     code.visitMethodInsn(
         call.opcode(), call.owner(), call.name(), call.descriptor(), call.onInterface());
+    Type result = Type.getReturnType(call.descriptor());
+    code.visitInsn(result.getOpcode(Opcodes.IRETURN));
     code.visitLabel(end);
     if (hasFrames) {
       code.visitFrame(Opcodes.F_SAME, 0, null, 0, null);
     }
-    code.visitInsn(Opcodes.RETURN);
+    // Only a call whose result is dropped is ever skipped, so any value will do.
+    code.visitInsn(
+        switch (result.getSort()) {
+          case Type.VOID -> Opcodes.NOP;
+          case Type.LONG -> Opcodes.LCONST_0;
+          case Type.FLOAT -> Opcodes.FCONST_0;
+          case Type.DOUBLE -> Opcodes.DCONST_0;
+          case Type.ARRAY, Type.OBJECT -> Opcodes.ACONST_NULL;
+          default -> Opcodes.ICONST_0;
+        });
+    code.visitInsn(result.getOpcode(Opcodes.IRETURN));
     code.visitMaxs(slots, slots);
     code.visitEnd();
   }

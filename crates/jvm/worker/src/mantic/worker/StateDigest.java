@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.Date;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
 /**
@@ -45,6 +46,7 @@ final class StateDigest {
   private final Object[] visited = new Object[MOST_OBJECTS];
   private int visitedCount;
   private Object[] roots;
+  private Consumer<Object> containers;
   private int heldRoots;
   private long hash;
   private long own;
@@ -114,6 +116,13 @@ final class StateDigest {
     return new State(hash, own, isPartial, hidesChange, heldRoots);
   }
 
+  /** Shows each array, collection and date that the root is or holds. */
+  void forEachContainer(Object root, Consumer<Object> action) {
+    containers = action;
+    of(root, new Object[0]);
+    containers = null;
+  }
+
   private void mix(long value) {
     steps += STEPS_PER_VALUE;
     hash = Long.rotateLeft(hash ^ value, 29) * 0x9E3779B97F4A7C15L + 1;
@@ -128,6 +137,9 @@ final class StateDigest {
       if (roots[i] == value && value != visited[0] && isContainer(value)) {
         heldRoots |= 1 << i;
       }
+    }
+    if (containers != null && isContainer(value)) {
+      containers.accept(value);
     }
     if (addPrimitives(value)) {
       return;

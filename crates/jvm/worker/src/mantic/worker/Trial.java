@@ -52,6 +52,10 @@ final class Trial {
       if (learns && run.outcome.stop() == null && coverage.absorb(true)) {
         novelty = Coverage.NEW_IN_CALL;
       }
+      if (learns && areComparable(run, run)) {
+        boolean returned = run.outcome.returned();
+        coverage.credit(returned ? Coverage.IN_CALL_THAT_RETURNED : Coverage.IN_CALL_THAT_THREW);
+      }
       path += world == 0 ? Probe.markPath : 0;
       if (digests) {
         run.digestInto(run.after);
@@ -98,6 +102,7 @@ final class Trial {
       writeUnobserved(reply, run, run);
     } else {
       writeHead(reply, run.outcome.returned() ? RETURNED : THREW).putInt(0).putFlag(true);
+      writeUnshown(reply, null);
     }
   }
 
@@ -120,15 +125,57 @@ final class Trial {
     long stepsOfCalls = older.steps + newer.steps;
     Comparison.Difference difference = comparison.find();
     steps += older.steps + newer.steps - stepsOfCalls;
+    if (coverage != null) {
+      coverage.credit(Coverage.IN_FOLLOW_UP);
+    }
     if (difference == null || showsWithoutCall(comparison, difference)) {
+      SideEffects.Kind unshown = path == 0 ? null : unshown(comparison, older, newer);
+      unshown =
+          unshown == null && path != 0 && difference != null ? SideEffects.Kind.MASKED : unshown;
       writeHead(reply, older.outcome.returned() ? RETURNED : THREW);
       reply.putInt(comparison.unsettledRoots).putFlag(comparison.rootsApart() == 0);
+      writeUnshown(reply, unshown);
     } else if (!difference.isSameAs(inAnotherWorld())) {
       writeHead(reply, UNSTEADY);
     } else {
       boolean isAfterThrow = !older.outcome.returned() && comparison.endedAlike();
       difference.write(writeHead(reply, DIFFERENT), comparison.rootsApart(), isAfterThrow);
     }
+  }
+
+  private static void writeUnshown(Reply reply, SideEffects.Kind kind) {
+    reply.putByte(kind == null ? 0 : 1 + kind.ordinal());
+  }
+
+  /** A difference that no witness shows. It must come again, or it was a first use's doing. */
+  private SideEffects.Kind unshown(Comparison comparison, Run older, Run newer) {
+    if (comparison.rootsApart() != 0) {
+      return null;
+    } else if (comparison.followUpThrowsOtherwise && !Probe.ranPublicMark) {
+      return SideEffects.Kind.EXCEPTION;
+    }
+    SideEffects.Kind kind = sideEffect(older, newer);
+    if (kind == null) {
+      return null;
+    }
+    Run olderAgain = run(sides[0], 1);
+    Run newerAgain = run(sides[1], 1);
+    boolean endAlike =
+        areComparable(olderAgain, newerAgain)
+            && new Comparison(input, olderAgain, newerAgain, 1).endedAlike();
+    return endAlike && sideEffect(olderAgain, newerAgain) == kind ? kind : null;
+  }
+
+  private SideEffects.Kind sideEffect(Run older, Run newer) {
+    SideEffects.Kind kind = SideEffects.between(older, newer);
+    // What is shared depends on the way through the code, and is too costly to ask of every call.
+    boolean isWorthAsking = coverage == null || novelty == Coverage.NEW_IN_CALL;
+    if (kind == null
+        && isWorthAsking
+        && SideEffects.sharedWithResult(older) != SideEffects.sharedWithResult(newer)) {
+      return SideEffects.Kind.SHARING;
+    }
+    return kind;
   }
 
   /** Whether an argument, looked at in the same way, differs even if the call is never made. */

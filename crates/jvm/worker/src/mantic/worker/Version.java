@@ -16,7 +16,6 @@ final class Version {
   private final URLClassLoader files;
   private final Instrumenter instrumenter;
   private final Map<String, byte[]> instrumented = new ConcurrentHashMap<>();
-  private final Map<String, byte[]> mutated = new ConcurrentHashMap<>();
   private final Map<String, MutatedClass> mutants = new HashMap<>();
 
   Version(String name, List<File> classPath, Instrumenter instrumenter) throws IOException {
@@ -41,13 +40,15 @@ final class Version {
   /** A class always has the same mutants, so they are parsed and compiled in only once. */
   MutatedClass readMutants(Request request) {
     String className = request.getText();
+    boolean isPlanted = request.getFlag();
+    String key = className + " " + isPlanted;
     int length = request.getInt();
-    if (mutants.containsKey(className)) {
+    if (mutants.containsKey(key)) {
       request.skip(length);
     } else {
-      mutants.put(className, new MutatedClass(className, request));
+      mutants.put(key, new MutatedClass(className, isPlanted, request));
     }
-    return mutants.get(className);
+    return mutants.get(key);
   }
 
   static boolean isUnderTest(Class<?> type) {
@@ -55,13 +56,16 @@ final class Version {
   }
 
   private byte[] bytesOf(String name, MutatedClass itsMutants) throws ClassNotFoundException {
-    Map<String, byte[]> cache = itsMutants == null ? instrumented : mutated;
-    byte[] known = cache.get(name);
+    byte[] known = itsMutants == null ? instrumented.get(name) : itsMutants.bytes;
     if (known != null) {
       return known;
     }
     byte[] bytes = RewritingLoader.read(files, name, it -> instrumenter.rewrite(it, itsMutants));
-    cache.put(name, bytes);
+    if (itsMutants == null) {
+      instrumented.put(name, bytes);
+    } else {
+      itsMutants.bytes = bytes;
+    }
     return bytes;
   }
 

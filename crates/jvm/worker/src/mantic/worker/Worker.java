@@ -12,12 +12,14 @@ import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import mantic.runtime.Guard;
 import mantic.runtime.Probe;
+import mantic.runtime.Settings;
 import mantic.runtime.World;
 
 /** Answers mantic's requests, from standard input to standard output, until the input ends. */
@@ -32,6 +34,8 @@ public final class Worker implements Runnable {
   private static final int REPLAY = 7;
   private static final int MARKS = 8;
   private static final int MUTATE = 20;
+  private static final int EXPOSE = 21;
+  private static final int START_FRESH = 22;
   private static final int TRACE = 30;
 
   private static final int WORLDS = 64;
@@ -47,6 +51,10 @@ public final class Worker implements Runnable {
   private Thread watchdog;
   private Set<String> hiddenChanged;
   private Side[] sides;
+
+  /** For each unusual setting, both versions as they were initialised under it. */
+  private final Map<Integer, Side[]> sidesUnder = new HashMap<>();
+
   private TestCode tests;
 
   /** Both versions are the same, and only the new side runs. */
@@ -88,6 +96,7 @@ public final class Worker implements Runnable {
 
   private void report(Throwable failure) {
     sides = null;
+    sidesUnder.clear();
     symbols.clear();
     StringWriter trace = new StringWriter();
     failure.printStackTrace(new PrintWriter(trace));
@@ -106,6 +115,9 @@ public final class Worker implements Runnable {
       case OPEN -> open(request);
       case RELOAD -> {
         sides = Side.load(versions, hiddenChanged);
+        sidesUnder.clear();
+        Arrays.fill(Probe.ranInInitialiser, false);
+        Settings.forgetInitialisers();
         symbols.clear();
         recordings = 0;
       }
@@ -115,8 +127,10 @@ public final class Worker implements Runnable {
       case RECORD -> record(request, reply);
       case CHECK_STEADY -> checkSteady(request, reply);
       case REPLAY -> replay(request, reply);
-      case MARKS -> Coverage.writeMarks(reply);
+      case MARKS -> coverage.writeMarks(reply);
       case MUTATE -> mutate(request, reply);
+      case EXPOSE -> expose(request, reply);
+      case START_FRESH -> startFresh(request, reply);
       case TRACE -> trace(request, reply);
       default -> throw new IllegalStateException("unknown request " + kind);
     }
@@ -127,6 +141,9 @@ public final class Worker implements Runnable {
     isSingle = request.getFlag();
     hiddenChanged = Set.copyOf(request.getTexts());
     Probe.markRuns = new int[request.getInt()];
+    Probe.marksOfRun = new int[Probe.markRuns.length];
+    Probe.ranInInitialiser = new boolean[Probe.markRuns.length];
+    coverage.startOver(List.of());
     Probe.isMarkPublic = new boolean[Probe.markRuns.length];
     for (int id = 0; id < Probe.isMarkPublic.length; id++) {
       Probe.isMarkPublic[id] = request.getFlag();
@@ -157,14 +174,21 @@ public final class Worker implements Runnable {
   private void compare(Request request, Reply reply) {
     long stepLimit = request.getLong();
     Coverage learning = request.getFlag() ? coverage : null;
+    int setting = request.getByte();
+    Settings.use(setting);
+    Side[] loaded =
+        setting == Settings.USUAL
+            ? sides
+            : sidesUnder.computeIfAbsent(setting, it -> Side.load(versions, hiddenChanged));
     for (int i = 0, count = request.getInt(); i < count; i++) {
-      Trial trial = new Trial(sides, nextCase(request, i), stepLimit, learning);
+      Trial trial = new Trial(loaded, nextCase(request, i), stepLimit, learning);
       if (isSingle) {
         trial.writeAlone(reply);
       } else {
         trial.write(reply);
       }
     }
+    Settings.use(Settings.USUAL);
   }
 
   private void record(Request request, Reply reply) {
@@ -190,6 +214,22 @@ public final class Worker implements Runnable {
     for (int i = 0, count = request.getInt(); i < count; i++) {
       trials.write(nextCase(request, i));
     }
+  }
+
+  private void expose(Request request, Reply reply) {
+    FaultTrials trials = new FaultTrials(sides, request);
+    for (int i = 0, count = request.getInt(); i < count; i++) {
+      trials.expose(nextCase(request, i), reply);
+    }
+  }
+
+  private void startFresh(Request request, Reply reply) {
+    FaultTrials trials = new FaultTrials(sides, request);
+    trials.startFresh();
+    for (int i = 0, count = request.getInt(); i < count; i++) {
+      trials.writeSight(nextCase(request, i), reply);
+    }
+    trials.endFreshStart();
   }
 
   private void trace(Request request, Reply reply) throws IOException {

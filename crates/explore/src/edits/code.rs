@@ -1,0 +1,139 @@
+//! The edits to methods, fields and whole classes.
+
+use super::{Inventory, fate, member_name, name_of, reached, side_of};
+use java::{Class, CodeEdit, Method, Side};
+use report::{Edit, EditKind, EditStatus, MemberName};
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+/// The JVM calls these by their names.
+const HOOKS: [&str; 6] = ["readObject", "writeObject", "readObjectNoData", "readResolve", "writeReplace", "finalize"];
+
+impl Inventory<'_> {
+    pub(super) fn of_code(&self) -> Vec<Edit> {
+        let changes = &self.api.changes;
+        let reaches = self.members.iter().filter_map(|member| member.reach.as_ref());
+        let own = reaches.flat_map(|it| {
+            it.own_marks
+                .iter()
+                .map(|&id| changes.marks()[id as usize].edit)
+                .chain(it.called_edits.iter().copied().filter(|id| it.shared_edits.contains(id)))
+        });
+        let run_by_members: BTreeSet<_> = own.collect();
+        let mut edits = Vec::new();
+        for ((id, edit), is_reached) in (0..).zip(changes.edits()).zip(reached(self.api, self.members)) {
+            let Some([_, class]) = self.in_both(&edit.method.owner) else { continue };
+            let name = edit.field.as_ref().unwrap_or(&edit.method.name);
+            let is_wanted = (self.has(&class, Some(name)) && !self.is_for_user)
+                || (run_by_members.contains(&id) && !self.scope.excludes(&class.source_name, name));
+            if is_wanted && !changes.is_incidental(edit) {
+                edits.push(self.of_edit(edit, is_reached));
+            }
+        }
+        for side in Side::BOTH {
+            for class in self.api.version(side).own_classes().iter().filter(|it| !it.access.is_synthetic()) {
+                match self.in_both(&class.name) {
+                    Some(both) => edits.extend(self.without_code(side, &both)),
+                    None => edits.extend(self.of_class(side, class)),
+                }
+            }
+        }
+        edits
+    }
+
+    fn in_both(&self, class: &str) -> Option<[Arc<Class>; 2]> {
+        let [old, new] = [&self.api.old, &self.api.new].map(|it| it.class(class).filter(|_| it.is_own(class)));
+        old.zip(new).map(Into::into)
+    }
+
+    fn of_edit(&self, edit: &CodeEdit, is_reached: bool) -> Edit {
+        let (side, name) = (side_of(edit), name_of(self.api, edit));
+        let class = self.api.version(side).class(&edit.method.owner).expect("that version has the edit");
+        let method = class.method(&edit.method.name, &edit.method.descriptor).filter(|_| edit.field.is_none());
+        let reason = if is_reached { "no input ran it" } else { "no member that can be called leads to it" };
+        let marks = edit.marks.iter().map(|&id| &self.api.changes.marks()[id as usize]);
+        let line = marks.filter(|mark| mark.side == Side::New).filter_map(|mark| mark.line).min();
+        Edit {
+            location: self.location(side, &class, line),
+            ..self.of_member(&class, method.map(|it| &**it), name, edit.is_in, reason)
+        }
+    }
+
+    /// A method that came or went changes nothing by itself, unless something calls it in place of another or by its
+    /// annotations.
+    fn of_member(
+        &self,
+        class: &Class,
+        method: Option<&Method>,
+        name: MemberName,
+        is_in: [bool; 2],
+        reason: &str,
+    ) -> Edit {
+        let kind = if name.params.is_some() { EditKind::Method } else { EditKind::Field };
+        let edit = Edit::new(kind, name.subject(), fate(&format!("`{}`", name.title()), is_in), reason);
+        let version = self.api.version(if is_in[1] { Side::New } else { Side::Old });
+        let is_called_anyway = |method: &Method| {
+            let overrides = |parent: &java::Name| {
+                let overridden = version.class(parent).filter(|_| *parent != class.name);
+                overridden
+                    .is_some_and(|it| it.method(&method.name, &method.descriptor).is_some_and(|it| it.is_virtual()))
+            };
+            method.is_static_initialiser()
+                || HOOKS.contains(&&*method.name)
+                || version.supertypes(&class.name).iter().any(overrides)
+        };
+        match method {
+            _ if is_in == [true; 2] => edit,
+            Some(method) if is_called_anyway(method) => edit,
+            _ => came_or_went(edit, method.map(|it| class.annotations_of(Some(it))).unwrap_or_default(), is_in),
+        }
+    }
+
+    /// The abstract methods that only this version has, and for the new one the public constants of another value.
+    fn without_code(&self, side: Side, both: &[Arc<Class>; 2]) -> Vec<Edit> {
+        let (class, other) = (&both[side as usize], &both[side.other() as usize]);
+        let is_in = Side::BOTH.map(|it| it == side);
+        let mut edits = Vec::new();
+        for method in class.methods.iter().filter(|it| it.access.is_abstract() && self.has(class, Some(&it.name))) {
+            if other.method(&method.name, &method.descriptor).is_none() {
+                edits.push(self.of_member(
+                    class,
+                    Some(method),
+                    member_name(self.api, &(&**method).into()),
+                    is_in,
+                    "it has no code",
+                ));
+            }
+        }
+        for field in class.fields.iter().filter(|it| side == Side::New && it.access.is_public()) {
+            let before = other.fields.iter().find(|it| it.name == field.name).and_then(|it| it.constant.as_ref());
+            // By their text, since NaN differs from itself.
+            let differs =
+                before.zip(field.constant.as_ref()).is_some_and(|(a, b)| format!("{a:?}") != format!("{b:?}"));
+            if differs && self.api.new.is_accessible(&class.name) && self.has(class, Some(&field.name)) {
+                let name =
+                    MemberName { class: class.source_name.to_string(), name: field.name.to_string(), params: None };
+                edits.push(self.of_member(class, None, name, [true; 2], "it was not read"));
+            }
+        }
+        edits.into_iter().map(|edit| Edit { location: self.location(side, class, None), ..edit }).collect()
+    }
+
+    /// One edit for a class that only this version has, with all that it holds.
+    fn of_class(&self, side: Side, class: &Class) -> Option<Edit> {
+        let is_outermost = class.outer.as_ref().map_or(!class.name.contains('$'), |it| self.in_both(it).is_some());
+        let is_in = Side::BOTH.map(|it| it == side);
+        let what = fate(&format!("`{}`", spec::simple_name(&class.source_name)), is_in);
+        let edit = Edit::new(EditKind::Class, class.source_name.to_string(), what, "");
+        let edit = Edit { location: self.location(side, class, None), ..edit };
+        (is_outermost && self.has(class, None)).then(|| came_or_went(edit, class.annotations_of(None), is_in))
+    }
+}
+
+fn came_or_went(edit: Edit, annotations: Vec<&str>, is_in: [bool; 2]) -> Edit {
+    if annotations.is_empty() {
+        return Edit { status: if is_in[1] { EditStatus::Added } else { EditStatus::Removed }, reason: None, ..edit };
+    }
+    let what = format!("{}, with `{}`", edit.what, annotations.join(" "));
+    Edit { kind: EditKind::Annotation, what, reason: Some(super::declarations::FOR_FRAMEWORK.into()), ..edit }
+}

@@ -1,0 +1,49 @@
+//! The edits to annotations, modifiers and supertypes. No call shows what they mean.
+
+use super::{Inventory, member_name};
+use java::{DeclarationEdit, DeclarationKind, Side, Target};
+use report::{Edit, EditKind, MemberName};
+
+pub(super) const FOR_FRAMEWORK: &str = "its meaning lies in a framework, which was not run";
+
+impl Inventory<'_> {
+    pub(super) fn of_declarations(&self) -> Vec<Edit> {
+        java::declaration_edits(&self.api.old, &self.api.new).iter().filter_map(|it| self.of_declaration(it)).collect()
+    }
+
+    fn of_declaration(&self, edit: &DeclarationEdit) -> Option<Edit> {
+        let class = edit.class.source_name.to_string();
+        let (name, is_private, line) = match &edit.target {
+            Target::Class => (None, false, None),
+            Target::Field(field) => {
+                let name = MemberName { class: class.clone(), name: field.name.to_string(), params: None };
+                (Some(name), field.access.is_private(), None)
+            }
+            Target::Method(method, _) => {
+                let name = member_name(self.api, &(&**method).into());
+                (Some(name), method.access.is_private(), self.api.new.first_line(method))
+            }
+        };
+        let title = name.as_ref().map_or_else(|| spec::simple_name(&class).to_owned(), MemberName::title);
+        let place = match &edit.target {
+            Target::Method(_, Some(param)) => format!("parameter {} of `{title}`", param + 1),
+            _ => format!("`{title}`"),
+        };
+        let what = match &edit.texts {
+            [Some(old), Some(new)] => format!("`{old}` became `{new}` on {place}"),
+            [Some(old), None] => format!("`{old}` was removed from {place}"),
+            [None, new] => format!("`{}` was added to {place}", new.as_ref()?),
+        };
+        let (kind, reason) = match edit.kind {
+            DeclarationKind::Annotation => (EditKind::Annotation, FOR_FRAMEWORK),
+            DeclarationKind::Modifier => (EditKind::Modifier, "neither races nor serialization are tried"),
+            DeclarationKind::Supertype => (EditKind::Supertype, "callers and frameworks may test for the type"),
+            DeclarationKind::SerialVersion => (EditKind::SerialVersion, "what was serialized before may not be read"),
+        };
+        self.has(&edit.class, name.as_ref().map(|it| &*it.name)).then(|| Edit {
+            location: self.location(Side::New, &edit.class, line),
+            member: name.clone().filter(|_| !is_private),
+            ..Edit::new(kind, name.map_or(class, |it| it.subject()), what, reason)
+        })
+    }
+}

@@ -1,0 +1,155 @@
+package mantic.worker;
+
+import java.util.List;
+import mantic.runtime.Mutants;
+import mantic.runtime.Stop;
+import mantic.runtime.World;
+
+/**
+ * Runs cases with faults planted in one version's changed code, to see which faults they notice.
+ */
+final class FaultTrials {
+  /** How far a case takes a fault, in the order of {@code jvm::Exposure}. */
+  private static final int REACHED = 1;
+
+  private static final int INFECTED = 2;
+  private static final int NOTICED = 3;
+
+  /** The sight of a call that could not be made. */
+  private static final long NOTHING = 0;
+
+  private static final long STOPPED = 1;
+
+  /** What things cost besides their counted steps. */
+  private static final long WORK_OF_RUN = 500;
+
+  private static final long WORK_OF_LOADER = 2_000_000;
+  private static final long WORK_OF_WAIT = 15_000_000;
+
+  private final long stepLimit;
+  private final long workLimit;
+  private final MutatedSide side;
+
+  /** The versions left equal private state in every call, so that state was as good as compared. */
+  private final boolean seesPrivateState;
+
+  private final int[] faults;
+
+  /** For each fault, the exposure that is wanted, and the furthest so far. */
+  private final int[] wanted;
+
+  private final int[] exposures;
+  private long work;
+
+  FaultTrials(Side[] sides, Request request) {
+    stepLimit = request.getLong();
+    workLimit = request.getLong();
+    side = sides[request.getByte()].mutated();
+    seesPrivateState = request.getFlag();
+    List<MutatedClass> classes = MutatedClass.readPlan(sides, request);
+    faults = new int[request.getInt()];
+    wanted = new int[faults.length];
+    exposures = new int[faults.length];
+    for (int i = 0; i < faults.length; i++) {
+      faults[i] = classes.get(request.getInt()).first + request.getInt();
+      wanted[i] = request.getByte();
+    }
+  }
+
+  /** Writes each fault that the case takes further than those before it, and then its work. */
+  void expose(Case input, Reply reply) {
+    long workBefore = work;
+    Mutants.startTrace();
+    long expected = work < workLimit ? sight(input, Mutants.TRACE) : NOTHING;
+    for (int i = 0; i < faults.length && expected != NOTHING && expected != STOPPED; i++) {
+      int exposure = Mutants.wasInfected(faults[i]) ? INFECTED : 0;
+      exposure = Math.max(exposure, Mutants.wasReached(faults[i]) ? REACHED : 0);
+      if (exposure == INFECTED && wanted[i] == NOTICED && exposures[i] < NOTICED) {
+        exposure = work < workLimit && isNoticed(input, faults[i], expected) ? NOTICED : exposure;
+      }
+      if (exposure > exposures[i]) {
+        exposures[i] = exposure;
+        reply.putInt(i).putByte(exposure);
+      }
+    }
+    reply.putInt(-1).putLong(work - workBefore);
+  }
+
+  private boolean isNoticed(Case input, int fault, long expected) {
+    side.mayBeSpoilt = true;
+    if (sight(input, fault) == expected) {
+      return false;
+    } else if (sight(input, Mutants.NONE) == expected) {
+      return true;
+    }
+    // It was static state that made the difference, so there is no telling whose doing it is.
+    side.discard();
+    work += WORK_OF_LOADER;
+    return false;
+  }
+
+  /**
+   * For code that runs once, as an initialiser does: starts on fresh classes, with the one fault,
+   * if there is any, active until {@link #endFreshStart}.
+   */
+  void startFresh() {
+    side.discard();
+    Mutants.lasting = faults.length == 0 ? Mutants.NONE : faults[0];
+  }
+
+  void writeSight(Case input, Reply reply) {
+    reply.putLong(work < workLimit ? sight(input, Mutants.lasting) : NOTHING);
+  }
+
+  void endFreshStart() {
+    Mutants.lasting = Mutants.NONE;
+    Mutants.active = Mutants.NONE;
+    side.discard();
+  }
+
+  /** A hash of all that a comparison of the versions would look at. */
+  private long sight(Case input, int fault) {
+    Run run = new Run(side.current(), input, stepLimit, 0);
+    run.mutant = fault;
+    Mutants.active = Mutants.lasting;
+    long hash = NOTHING;
+    if (run.build()) {
+      run.call();
+      // What the call returned may run changed code when it is used, as an iterator does.
+      Mutants.active = fault;
+      hash = run.outcome.stop() != null ? STOPPED : hashOf(run, input);
+      work += run.outcome.stop() == Stop.BLOCKED ? WORK_OF_WAIT : 0;
+    }
+    Mutants.active = Mutants.NONE;
+    work += WORK_OF_RUN + run.steps;
+    return hash;
+  }
+
+  private long hashOf(Run run, Case input) {
+    Throwable thrown = run.outcome.thrown();
+    if (!run.outcome.isObserved() || thrown instanceof LinkageError) {
+      return NOTHING;
+    }
+    long hash = seesPrivateState ? Fingerprint.of(run) : 0;
+    hash = hash * 31 + run.experienceOfStandIns();
+    hash = hash * 31 + SideEffects.hashOf(run);
+    hash = mix(hash, Sight.of(run, run.outcome));
+    if ((thrown == null ? run.outcome.value() : thrown) instanceof Throwable exception) {
+      // A fault that ends up in the message shows that the line serves only that.
+      hash = mix(hash, Sight.of(run, run.guarded(same -> exception.getMessage())));
+    }
+    for (int root = 1; root < run.roots.length; root++) {
+      boolean canChange = !StateDigest.isImmutable(run.roots[root]);
+      hash = canChange ? mix(hash, Sight.ofValue(run, run.roots[root])) : hash;
+    }
+    for (Node followUp : input.followUps()) {
+      World.enter(0);
+      hash = mix(hash, Sight.of(run, run.guarded(followUp)));
+    }
+    return hash << 2 | 2;
+  }
+
+  private static long mix(long hash, Sight sight) {
+    return (hash * 31 + sight.kind()) * 0x9E3779B97F4A7C15L + sight.text().hashCode();
+  }
+}

@@ -1,0 +1,149 @@
+//! The edits between two versions, and what the members' runs showed of each.
+
+use crate::{Location, Member, Verdict};
+use serde::{Deserialize, Serialize};
+use text::counted;
+
+/// One thing that the author changed.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Edit {
+    pub kind: EditKind,
+    /// A qualified class or member, a file, or a dependency.
+    pub subject: String,
+    /// A sentence, with code between backticks.
+    pub what: String,
+    pub status: EditStatus,
+    /// Why it was not checked.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    /// The member whose declaration it is, unless that is private.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub member: Option<MemberName>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub location: Option<Location>,
+    /// Until the report is settled: the code whose changes stand for it, as a resource's loader does.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub shown_by: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct MemberName {
+    pub class: String,
+    pub name: String,
+    /// `None` for a field.
+    pub params: Option<Vec<String>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum EditKind {
+    Method,
+    /// A constant, or what a static initialiser does for one field.
+    Field,
+    Class,
+    Annotation,
+    Modifier,
+    Supertype,
+    SerialVersion,
+    Resource,
+    Dependency,
+    Source,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum EditStatus {
+    Changed,
+    Same,
+    Unchecked,
+    Added,
+    Removed,
+}
+
+/// What one member's verdict has to do with one edit of code.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Reliance {
+    /// The edit's subject.
+    pub edit: String,
+    pub role: Role,
+    /// For a member without a difference, what its own calls did not show of the edit.
+    pub gaps: Vec<Gap>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Role {
+    /// The member's witnesses run the edit.
+    Cause,
+    /// No member is nearer to the edit, or this one seems to differ when it runs it.
+    Answers,
+    Uses,
+}
+
+/// Ordered so that the most basic lack comes first.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Gap {
+    pub rank: u8,
+    /// A sentence that the place completes, such as "no input ran the changed code at".
+    pub lack: String,
+    pub file: String,
+    pub line: Option<u32>,
+    /// Tells apart the gaps of one line.
+    pub instruction: u32,
+}
+
+impl MemberName {
+    pub fn subject(&self) -> String {
+        match &self.params {
+            Some(params) => crate::qualified(&self.class, &self.name, params),
+            None => format!("{}.{}", self.class, self.name),
+        }
+    }
+
+    /// With simple class names.
+    pub fn title(&self) -> String {
+        crate::wording::title(&self.entry(Verdict::Same))
+    }
+
+    pub(crate) fn entry(&self, verdict: Verdict) -> Member {
+        let MemberName { class, name, params } = self.clone();
+        Member { class, name, is_field: params.is_none(), params: params.unwrap_or_default(), ..Member::new(verdict) }
+    }
+}
+
+impl EditKind {
+    pub fn is_code(self) -> bool {
+        matches!(self, EditKind::Method | EditKind::Field)
+    }
+}
+
+impl Edit {
+    /// One that has not been checked, and says why.
+    pub fn new(kind: EditKind, subject: String, what: String, reason: &str) -> Edit {
+        let (status, reason) = (EditStatus::Unchecked, Some(reason.to_owned()));
+        Edit { kind, subject, what, status, reason, member: None, location: None, shown_by: Vec::new() }
+    }
+
+    pub fn is_unchecked(&self) -> bool {
+        self.status == EditStatus::Unchecked
+    }
+}
+
+/// Such as "5 edits: 2 change behaviour, 1 does not, 2 were not checked".
+pub(crate) fn tally(edits: &[Edit]) -> String {
+    let count = |status| edits.iter().filter(|edit| edit.status == status).count();
+    let same = match count(EditStatus::Changed) {
+        0 => ["does not change behaviour", "do not change behaviour"],
+        _ => ["does not", "do not"],
+    };
+    let parts = [
+        (EditStatus::Changed, ["changes behaviour", "change behaviour"]),
+        (EditStatus::Same, same),
+        (EditStatus::Unchecked, ["was not checked", "were not checked"]),
+        (EditStatus::Added, ["adds code", "add code"]),
+        (EditStatus::Removed, ["removes code", "remove code"]),
+    ];
+    let present = parts.into_iter().map(|(status, words)| (count(status), words)).filter(|(count, _)| *count > 0);
+    let parts: Vec<_> = present.map(|(count, words)| format!("{count} {}", words[usize::from(count > 1)])).collect();
+    if edits.is_empty() { "no edits".into() } else { format!("{}: {}", counted(edits.len(), "edit"), parts.join(", ")) }
+}
