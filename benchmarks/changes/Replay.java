@@ -41,9 +41,8 @@ public class Replay {
   static String run(String classPath, Path folder) throws Exception {
     String source = folder.resolve("Witness.java").toString();
     OutputStream errors = new ByteArrayOutputStream();
-    if (ToolProvider.getSystemJavaCompiler()
-            .run(null, errors, errors, "-proc:none", "-cp", classPath, source)
-        != 0) {
+    String[] options = {"-proc:none", "-cp", classPath, "-d", folder.toString(), source};
+    if (ToolProvider.getSystemJavaCompiler().run(null, errors, errors, options) != 0) {
       return "<does not compile>";
     }
     List<URL> urls = new ArrayList<>(List.of(folder.toUri().toURL()));
@@ -52,9 +51,8 @@ public class Replay {
     }
     try (URLClassLoader loader =
         new URLClassLoader(urls.toArray(URL[]::new), ClassLoader.getPlatformClassLoader())) {
-      String shown =
-          Arrays.deepToString(
-              new Object[] {loader.loadClass("Witness").getMethod("run").invoke(null)});
+      Class<?> witness = loader.loadClass(Files.readString(folder.resolve("name")));
+      String shown = Arrays.deepToString(new Object[] {witness.getMethod("run").invoke(null)});
       return shown.substring(1, shown.length() - 1);
     } catch (InvocationTargetException e) {
       return "throws " + e.getCause().getClass().getName().replace('$', '.');

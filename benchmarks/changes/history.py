@@ -18,17 +18,21 @@ import sys
 from collections.abc import Callable
 
 from report import MANTIC, Json
-from witnesses import CACHE, replay_on
+from witnesses import CACHE, claimed, replay_on
 
 LEAST_EXPLORED = 0.8
 EXPLORED = {"changed", "exhausted", "same"}
 OPEN = {"unexplored", "flaky"}
 UNABLE = 3
 REASONS = {
-    "no input ran the changed code": "No input ran some of the changed code",
     "could be built|building the arguments": "An argument or the receiver could not be built",
+    "ran the changed code": "Some of the changed code did not run, or only in calls that did not return",
+    "both true and false": "A changed condition went only one way",
+    "would notice|shows the call": "A fault planted in the changed code went unnoticed",
+    "does not vary|takes a lock|compares them|may be loaded": "It rests on something that is held fixed",
+    "was (added to|removed from)|` became `": "An annotation or a modifier changed",
     "does not allow": "It needs files, processes or the network",
-    "seems to differ": "A difference did not replay",
+    "seems to": "A difference has no witness that replays",
     "two runs of one version": "It is flaky",
     "time ran out": "The time ran out",
     "every call|hangs": "No call ran to its end",
@@ -113,14 +117,13 @@ def built_by_its_tool(clone: pathlib.Path, revision: str, results: pathlib.Path)
 
 def replayed(clone: pathlib.Path, commit: str, changed: list[Json], results: pathlib.Path) -> Json:
     witnesses = [member["witness"] for member in changed]
-    snippets = [witness["java"] for witness in witnesses]
     try:
         builds = [built_by_its_tool(clone, revision, results) for revision in (f"{commit}~1", commit)]
     except subprocess.CalledProcessError:
         return {"false_alarms": [], "not_replayed": len(witnesses)}
-    gave = [replay_on(classes, snippets) for classes in builds]
+    gave = [replay_on(classes, witnesses) for classes in builds]
     outcomes = zip(witnesses, *gave, strict=True)
-    return {"false_alarms": [{**it, "gave": both} for it, *both in outcomes if both != [it["old"], it["new"]]]}
+    return {"false_alarms": [{**it, "gave": both} for it, *both in outcomes if both != claimed(it)]}
 
 
 def reason_of(member: Json) -> str:

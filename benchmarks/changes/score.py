@@ -4,6 +4,7 @@
 found        reported as changed, with a witness that calls the member and replays here on both releases
 explained    found, with an added or removed formula about the outcome whose own witness replays;
              whether it is the right formula takes reading: see --show
+ALL-CLEAR    a change for which every overload is called the same, or none is listed
 false alarm  any member reported as changed whose witness does not replay
 A refactoring is cleared by the verdict `same`, after real calls. One with a witness that replays was mislabelled.
 """
@@ -19,7 +20,7 @@ import time
 
 from formula import parsed
 from report import Json, members_of
-from witnesses import NO_RESULT, replay
+from witnesses import class_path, replayed
 
 
 def confirm(old: str, new: str, members: list[Json]) -> None:
@@ -31,18 +32,10 @@ def confirm(old: str, new: str, members: list[Json]) -> None:
         for claim in [member, *member.get("oracles", [])]
         if claim.get("witness")
     ]
-    snippets = sorted({claim["witness"]["java"] for _, claim in claims})
-    gave = dict(zip(snippets, zip(replay(old, snippets), replay(new, snippets), strict=True), strict=True))
+    held = replayed([class_path(old), class_path(new)], [claim["witness"] for _, claim in claims])
     for member, claim in claims:
-        witness = claim["witness"]
-        before, after = gave[witness["java"]]
         name = member["class"].rsplit(".", 1)[-1] if member["name"] == "<init>" else member["name"]
-        claim["confirmed"] = (
-            name in witness["java"]
-            and before != after
-            and not {before, after} & NO_RESULT
-            and (before, after) == (witness["old"], witness["new"])
-        )
+        claim["confirmed"] = name in claim["witness"]["java"] and claim["witness"] in held
 
 
 def explains(oracle: Json) -> bool:
@@ -68,7 +61,8 @@ def outcome(case: Json, members: list[Json]) -> str:
         )
         return "cleared" if cleared else "not cleared"
     if not confirmed:
-        return "missed"
+        is_denied = all(member["verdict"] in ("same", "added", "removed") for member in members)
+        return "ALL-CLEAR" if is_denied else "missed"
     explained = any(explains(oracle) for member in confirmed for oracle in member.get("oracles", []))
     return "explained" if explained else "found"
 
@@ -83,6 +77,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--found", type=float, default=0, help="fail below this share of the changes")
     parser.add_argument("--explained", type=float, default=0, help="fail below this share of the changes")
     parser.add_argument("--cleared", type=float, default=0, help="fail below this share of the refactorings")
+    parser.add_argument("--all-clears", type=int, default=sys.maxsize, help="fail above this many")
     return parser.parse_args()
 
 
@@ -121,12 +116,13 @@ def main() -> None:
     found = tally["found"] + tally["explained"]
     print(
         f"found {found}/{changes}, explained {tally['explained']}/{changes}, "
-        f"cleared {tally['cleared']}/{refactorings}, false alarms {len(alarms)}, "
-        f"median {statistics.median(seconds or [0]):.1f} s a run"
+        f"cleared {tally['cleared']}/{refactorings}, false all-clears {tally['ALL-CLEAR']}, "
+        f"false alarms {len(alarms)}, median {statistics.median(seconds or [0]):.1f} s a run"
     )
     sys.exit(
         not cases
         or bool(alarms)
+        or tally["ALL-CLEAR"] > options.all_clears
         or found < options.found * changes
         or tally["explained"] < options.explained * changes
         or tally["cleared"] < options.cleared * refactorings

@@ -7,6 +7,8 @@ import subprocess
 import sys
 import tempfile
 
+from report import Json
+
 HERE = pathlib.Path(__file__).resolve().parent
 CACHE = pathlib.Path.home() / ".cache" / "mantic-score"
 JAVA = ["java", "-Duser.language=en", "-Duser.country=US", "-Duser.timezone=UTC", "-Dfile.encoding=UTF-8"]
@@ -35,20 +37,32 @@ def class_path(release: str) -> str:
     return cached.read_text().strip()
 
 
-def replay(release: str, snippets: list[str]) -> list[str]:
-    """What each snippet of Java gives on that release."""
-    return replay_on(class_path(release), snippets) if snippets else []
+def replayed(class_paths: list[str], witnesses: list[Json]) -> list[Json]:
+    """Those of the witnesses that give, on the old and the new class path, the two different things that they claim."""
+    distinct = list({json.dumps(witness, sort_keys=True): witness for witness in witnesses}.values())
+    gave = zip(distinct, *(replay_on(classes, distinct) for classes in class_paths), strict=True)
+    return [it for it, old, new in gave if old != new and not {old, new} & NO_RESULT and [old, new] == claimed(it)]
 
 
-def replay_on(classes: str, snippets: list[str]) -> list[str]:
+def claimed(witness: Json) -> list[str]:
+    return [witness["old"], witness["new"]]
+
+
+def replay_on(classes: str, witnesses: list[Json]) -> list[str]:
+    """What the `java` of each witness gives there, in its `package`."""
+    if not witnesses:
+        return []
     with tempfile.TemporaryDirectory() as root:
-        folders = [pathlib.Path(root, str(index)) for index in range(len(snippets))]
-        for folder, java in zip(folders, snippets, strict=True):
+        folders = [pathlib.Path(root, str(index)) for index in range(len(witnesses))]
+        for folder, witness in zip(folders, witnesses, strict=True):
+            java, package = witness["java"], witness.get("package")
             body = java if java.rstrip().endswith(";") else f"return {java};"
             ascii_body = re.sub(r"[^\x00-\x7f]+", lambda wide: unicode_escapes(wide[0]), body)
             folder.mkdir()
+            (folder / "name").write_text(f"{package}.Witness" if package else "Witness")
             (folder / "Witness.java").write_text(
-                f"public class Witness {{ public static Object run() throws Throwable {{\n{ascii_body}\n}} }}"
+                (f"package {package}; " if package else "")
+                + f"public class Witness {{ public static Object run() throws Throwable {{\n{ascii_body}\n}} }}"
             )
         subprocess.run(
             [*JAVA, HERE / "Replay.java", classes, *folders],
