@@ -37,13 +37,16 @@ impl Ran {
 pub enum Setting {
     Locale = 1,
     Zone = 2,
+    /// The usual values, on classes that are as fresh as they are for the others.
+    Neither = 4,
 }
 
 impl Setting {
-    pub fn unusual_value(self) -> &'static str {
+    pub fn circumstance(self) -> &'static str {
         match self {
-            Setting::Locale => "the locale tr-TR",
-            Setting::Zone => "the time zone America/St_Johns",
+            Setting::Locale => "under the locale tr-TR",
+            Setting::Zone => "under the time zone America/St_Johns",
+            Setting::Neither => "on freshly loaded classes",
         }
     }
 }

@@ -3,7 +3,7 @@
 use super::variations::Variations;
 use crate::input::{Catalog, Form, Generator, Input, Shrinking, Style, View, shrink, witness_source};
 use crate::search::{Attribution, Bench, Finding, Findings};
-use jvm::{Status, Trial, Unshown};
+use jvm::{Setting, Status, Trial, Unshown};
 
 /// The share of the search's budget that each unusual setting gets.
 const CALLS_PER_UNUSUAL_CALL: u64 = 20;
@@ -18,14 +18,15 @@ pub fn find(
 ) -> Result<Option<String>, jvm::Error> {
     if let Some((kind, _, input)) = &findings.unshown {
         let shows = |_: &Catalog, _: &Input, trial: &Trial| matches!(trial.status, Status::Same { unshown, .. } if unshown == Some(*kind));
-        return Ok(Some(format!("{} {}", simplest_call(generator, bench, input, &shows)?, described(*kind))));
+        let input = simplest(generator, bench, input, &shows)?;
+        return Ok(Some(format!("{} {}", quoted(generator.catalog, &input), described(*kind))));
     }
     for setting in findings.coverage.settings_read() {
         bench.worker.unusual = Some(setting);
-        let call = differing_call(generator, bench, attribution, findings, calls / CALLS_PER_UNUSUAL_CALL);
+        let found = under_unusual(generator, bench, attribution, findings, calls / CALLS_PER_UNUSUAL_CALL);
         bench.worker.unusual = None;
-        if let Some(call) = call? {
-            return Ok(Some(format!("{call} seems to differ under {}", setting.unusual_value())));
+        if let Some(sentence) = found? {
+            return Ok(Some(sentence));
         }
     }
     Ok(None)
@@ -43,7 +44,8 @@ fn described(kind: Unshown) -> &'static str {
     }
 }
 
-fn differing_call(
+/// A sentence on a call that differs under the worker's unusual setting.
+fn under_unusual(
     generator: &mut Generator,
     bench: &mut Bench,
     attribution: Attribution,
@@ -63,17 +65,22 @@ fn differing_call(
         if let Some((input, _)) =
             inputs.iter().zip(&trials).find(|(input, trial)| shows(generator.catalog, input, trial))
         {
-            return simplest_call(generator, bench, input, &shows).map(Some);
+            let input = simplest(generator, bench, input, &shows)?;
+            // The setting comes with static state of its own, which may be the cause instead.
+            let setting = bench.worker.unusual.replace(Setting::Neither);
+            let control = bench.compare(generator.catalog, std::slice::from_ref(&input), bench.step_limit)?;
+            let cause = setting.filter(|_| !shows(generator.catalog, &input, &control[0])).unwrap_or(Setting::Neither);
+            return Ok(Some(format!("{} seems to differ {}", quoted(generator.catalog, &input), cause.circumstance())));
         }
     }
 }
 
-fn simplest_call(
+fn simplest(
     generator: &mut Generator,
     bench: &mut Bench,
     input: &Input,
     shows: &dyn Fn(&Catalog, &Input, &Trial) -> bool,
-) -> Result<String, jvm::Error> {
+) -> Result<Input, jvm::Error> {
     let (input, ()) = shrink(generator, (input.clone(), ()), Shrinking::Everything, |generator, inputs| {
         if bench.is_overworked() {
             return Ok(Vec::new());
@@ -82,9 +89,13 @@ fn simplest_call(
         let still = |(input, trial)| shows(generator.catalog, input, trial).then_some(());
         Ok::<_, jvm::Error>(inputs.iter().zip(&trials).map(still).collect())
     })?;
+    Ok(input)
+}
+
+fn quoted(catalog: &Catalog, input: &Input) -> String {
     if input.nodes().iter().any(|node| matches!(node.form, Form::StandIn { .. })) {
-        return Ok("a call".into());
+        return "a call".into();
     }
-    let java = witness_source(generator.catalog, &input.bare(), View::RESULT, Style::Short);
-    Ok(format!("`{}`", java.trim_end_matches(&format!("; return {:?};", View::RETURNED))))
+    let java = witness_source(catalog, &input.bare(), View::RESULT, Style::Short);
+    format!("`{}`", java.trim_end_matches(&format!("; return {:?};", View::RETURNED)))
 }

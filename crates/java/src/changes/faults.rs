@@ -153,6 +153,7 @@ impl Planter<'_> {
         if !lines.iter().all(|line| only_declares(line)) {
             lines.retain(|line| !only_declares(line));
         }
+        lines.retain(|line| !self.is_misaligned(line));
         for line in lines {
             let mut faults: Vec<_> = line.iter().flat_map(|&(at, _)| self.faults_at(at)).collect();
             if faults.is_empty() {
@@ -197,6 +198,22 @@ impl Planter<'_> {
         self.code.ops[jump].is_conditional() && !self.code.successors(jump).any(is_needless)
     }
 
+    /// A diff may pair the start of a statement with that of a new one before it, and leave the real one's unpaired.
+    fn is_misaligned(&self, line: &[(usize, u32)]) -> bool {
+        let statement = self.excused.statement(line[0].0);
+        let is_partly_changed = line.len() < statement.len() && line.iter().all(|(at, _)| statement.contains(at));
+        let counterpart = self.changes.counterpart(self.side, self.id).filter(|_| is_partly_changed);
+        let Some(other) = counterpart.and_then(|(side, id)| self.changes.version(side).program.code(id)) else {
+            return false;
+        };
+        let texts = |ops: &[Op]| Vec::from_iter(ops.iter().map(|op| format!("{op:?}")));
+        let (wanted, mut all) =
+            (texts(&self.code.ops[statement]), [texts(&self.code.ops), texts(&other.ops)].into_iter());
+        // As often in both, or else it may be this one that was edited into the likeness of another.
+        let mut count = || all.next().map(|ops| ops.windows(wanted.len()).filter(|it| *it == wanted).count());
+        count() == count()
+    }
+
     fn edit(&self, mark: u32) -> u32 {
         self.changes.marks[mark as usize].edit
     }
@@ -207,9 +224,22 @@ impl Planter<'_> {
         let marks = &self.changes.marks[status.marks.start as usize..status.marks.end as usize];
         let with_mark = |&at: &usize| {
             let nth = marks.partition_point(|mark| mark.instruction as usize <= at).checked_sub(1)?;
-            (marks[nth].need == Need::Return && !self.excused.has(at)).then_some((at, status.marks.start + nth as u32))
+            (marks[nth].need == Need::Return && !self.excused.has(at) && !self.fills_own_field(at))
+                .then_some((at, status.marks.start + nth as u32))
         };
         status.instructions.iter().filter_map(with_mark).collect()
+    }
+
+    /// A constructor gives its first value to a field that the other version lacks. Whatever reads that field is
+    /// changed code too, and is compared on the objects that are built so.
+    fn fills_own_field(&self, at: usize) -> bool {
+        let other = &self.changes.version(self.side.other()).program;
+        let Op::Put { field, is_static: false } = &self.code.ops[self.excused.statement(at).end - 1] else {
+            return false;
+        };
+        let lacks_it = |class| other.class(class).fields.iter().all(|it| it.name != field.name);
+        self.changes.version(self.side).program.method(self.id).is_constructor()
+            && other.class_id(&field.owner).is_some_and(lacks_it)
     }
 
     fn demand(&mut self, kind: DemandKind, (instruction, mark): (usize, u32), mut faults: Vec<usize>) {
@@ -224,6 +254,7 @@ impl Planter<'_> {
     fn demand_of_its_own(&self, at: usize) -> Option<DemandKind> {
         let program = &self.changes.version(self.side).program;
         let text = match &self.code.ops[at] {
+            Op::Push(Literal(constant)) if is_no_limit(constant) => return None,
             Op::Push(Literal(Constant::Int(value))) if value.unsigned_abs() > 1 => value.to_string(),
             Op::Push(Literal(Constant::Long(value))) if value.unsigned_abs() > 1 => value.to_string(),
             Op::Push(Literal(Constant::Float(value))) if ![0.0, 1.0].contains(value) => format!("{value:?}"),
@@ -316,5 +347,16 @@ impl Planter<'_> {
         VARIED.contains(&&*class)
             || Primitive::unboxing(&class).is_some()
             || program.class_id(&class).is_some_and(|id| program.class(id).access.is_enum() && is_visible(id))
+    }
+}
+
+/// The end of a type's range, which stands for "no limit".
+fn is_no_limit(constant: &Constant) -> bool {
+    match *constant {
+        Constant::Int(value) => value.unsigned_abs() >= i32::MAX.unsigned_abs(),
+        Constant::Long(value) => value.unsigned_abs() >= i64::MAX.unsigned_abs(),
+        Constant::Float(value) => value.abs() >= f32::MAX,
+        Constant::Double(value) => value.abs() >= f64::MAX,
+        Constant::String(_) | Constant::Class(_) => false,
     }
 }
