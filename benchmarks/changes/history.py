@@ -7,6 +7,7 @@ binary, which is $MANTIC or target/release/mantic. It fails on a crash, a false 
 
 import argparse
 import collections
+import functools
 import json
 import os
 import pathlib
@@ -64,6 +65,18 @@ def kept(file: pathlib.Path, make: Callable[[], Json]) -> Json:
 def cpu_seconds() -> float:
     usage = resource.getrusage(resource.RUSAGE_CHILDREN)
     return usage.ru_utime + usage.ru_stime
+
+
+def edited_classes(clone: pathlib.Path, commit: str) -> list[str]:
+    """Options that name the classes of each edited main source with a public one, which hold all edited members."""
+    names = ["git", "diff", "--name-only", "--diff-filter=M", f"{commit}~1", commit, "--", "*src/main/*.java"]
+    options = []
+    for path in output_of(*names, cwd=clone).splitlines():
+        source = subprocess.check_output(["git", "show", f"{commit}:{path}"], cwd=clone).decode(errors="replace")
+        package = re.search(r"^package ([\w.]+);", source, re.M)
+        if package and re.search(r"^public ", source, re.M):
+            options.append(f"--class={package[1]}.{pathlib.Path(path).stem}*")
+    return options
 
 
 def diff(clone: pathlib.Path, commit: str, options: list[str]) -> Json:
@@ -134,7 +147,11 @@ def tally_of(clone: pathlib.Path, options: argparse.Namespace, reasons: collecti
     tally: Json = collections.defaultdict(int)
     for commit in commits_of(clone, options.commits):
         results = options.results.resolve() / clone.name
-        run = kept(results / f"{commit}.json", lambda: diff(clone, commit, options.option))  # noqa: B023
+        classes = edited_classes(clone, commit) if options.edited_classes else []
+        if options.edited_classes and not classes:
+            tally["commits"] += 1
+            continue
+        run = kept(results / f"{commit}.json", functools.partial(diff, clone, commit, options.option + classes))
         members = run["report"]["members"] if run["report"] else []
         verdicts = collections.Counter(member["verdict"] for member in members)
         print(f"{clone.name} {commit[:8]} {run['cpu_seconds']:5.1f} s", dict(verdicts), file=sys.stderr)
@@ -172,6 +189,7 @@ def main() -> None:
     parser.add_argument("--results", type=pathlib.Path, default=CACHE / "history", help="where results are kept")
     parser.add_argument("--option", action="append", default=[], help="for mantic, such as --option=--with-tests")
     parser.add_argument("--no-replay", action="store_true", help="do not replay witnesses on the project's own build")
+    parser.add_argument("--edited-classes", action="store_true", help="run only the classes that a commit edits")
     options = parser.parse_args()
 
     reasons: collections.Counter[str] = collections.Counter()
