@@ -58,7 +58,7 @@ impl<'i> Code<'i> {
     /// The same pair, in which what one package can use is public.
     pub fn with_package_open(&self, versions: &[Version; 2], package: &str) -> Result<(Code<'i>, Workers), Failure> {
         let (builds, _) = packages::open(&self.builds, |it| it == package, &self.launcher, &self.jdk_api)?;
-        Code::read(self.invocation, toolchain(self.invocation)?, versions, builds, Api::new)
+        Code::read(self.invocation, toolchain(self.invocation)?, versions, builds, Api::new).map(Code::partial)
     }
 
     pub fn of_single(invocation: &'i Invocation, version: &Version) -> Result<(Code<'i>, Workers), Failure> {

@@ -36,9 +36,32 @@ pub fn run(args: DiffArgs) -> Result<ExitCode, Failure> {
         accept::acknowledge(code, members, &mut explored.members, &mut accepted, accepts)?;
         Ok(explored)
     };
+    let mut compare_all = |code: &mut Code, workers: Workers, chosen: &[Member], vantage: Option<&Vantage>| {
+        let mut found = compare(code, workers, chosen)?;
+        packages::place_witnesses(&mut found.members, |it| packages::is_named(&settings.package_private, it));
+        explored.extend(found);
+        // One package at a time, since a witness can be compiled in only one.
+        for (package, edits) in &hidden {
+            let is_inside = |class: &str| {
+                packages::of(class) == package && vantage.is_none_or(|it| it.has_class(&code.builds, class))
+            };
+            if !code.api.new.own_classes().iter().any(|class| is_inside(&class.name)) {
+                continue;
+            }
+            let (mut opened, workers) = code.with_package_open(&versions, package)?;
+            let mut inside = explore::members(&opened.api, &Filter(settings));
+            inside.retain(|it| is_inside(it.binary_class()) && it.leads_to(&opened.api, edits));
+            inside.retain(|it| !members.iter().any(|known| known.is_same(it)));
+            let mut found = compare(&mut opened, workers, &inside)?;
+            packages::place_witnesses(&mut found.members, |_| true);
+            opened.locate(&mut found.members);
+            explored.members.extend(found.members);
+        }
+        Ok::<_, Failure>(())
+    };
     let vantages = Vantage::all(&code.builds);
     if vantages.is_empty() {
-        explored = compare(&mut code, workers, &members)?;
+        compare_all(&mut code, workers, &members, None)?;
     } else {
         // Each vantage starts JVMs of its own.
         drop(workers);
@@ -46,21 +69,9 @@ pub fn run(args: DiffArgs) -> Result<ExitCode, Failure> {
     for vantage in &vantages {
         let (mut part, workers) = Code::seen_from(&invocation, &versions, vantage)?;
         part.warnings = code.warnings;
-        let members = chosen_members(&mut part, settings, user.as_ref(), Some(vantage))?;
-        explored.extend(compare(&mut part, workers, &members)?);
+        let chosen = chosen_members(&mut part, settings, user.as_ref(), Some(vantage))?;
+        compare_all(&mut part, workers, &chosen, Some(vantage))?;
         code.warnings = part.warnings;
-    }
-    packages::place_witnesses(&mut explored.members, |package| packages::is_named(&settings.package_private, package));
-    // One package at a time, since a witness can be compiled in only one.
-    for (package, edits) in &hidden {
-        let (mut part, workers) = code.with_package_open(&versions, package)?;
-        let mut inside = explore::members(&part.api, &Filter(settings));
-        inside.retain(|it| packages::of(it.binary_class()) == package && it.leads_to(&part.api, edits));
-        inside.retain(|it| !members.iter().any(|known| known.is_same(it)));
-        let mut found = compare(&mut part, workers, &inside)?;
-        packages::place_witnesses(&mut found.members, |_| true);
-        part.locate(&mut found.members);
-        explored.members.extend(found.members);
     }
     packages::mark_internal(&mut explored.members, &code.builds[1], &code.api.new);
     let [old, new] = versions.map(|version| version.to_string());
