@@ -156,7 +156,7 @@ impl Planter<'_> {
         lines.retain(|line| !self.is_misaligned(line));
         for line in lines {
             let mut faults: Vec<_> = line.iter().flat_map(|&(at, _)| self.faults_at(at)).collect();
-            if faults.is_empty() {
+            if line.iter().all(|&(at, _)| self.kinds_at(at).is_empty() || is_jdk_constant(&code.ops[at])) {
                 // As where one object is passed in place of another: what is done with it must matter.
                 let around: Vec<_> = line.iter().flat_map(|&(at, _)| self.excused.statement(at)).collect();
                 faults = around.into_iter().flat_map(|at| self.faults_at(at)).collect();
@@ -312,10 +312,7 @@ impl Planter<'_> {
             Op::Push(Literal(constant)) => !matches!(constant, Constant::Class(_)),
             Op::Plain(code) => opcode::NUMBER_RESULTS.iter().any(|opcodes| opcodes.contains(code)),
             Op::Load { is_reference, .. } => !is_reference,
-            Op::Get { field, is_static } => {
-                let is_constant = *is_static && class_in(&field.descriptor).as_deref() == Some(&field.owner);
-                (is_constant && jdk::is_platform(&field.owner)) || self.can_vary(&field.descriptor)
-            }
+            op @ Op::Get { field, .. } => is_jdk_constant(op) || self.can_vary(&field.descriptor),
             Op::Call { method, .. } => self.can_vary(return_descriptor(&method.descriptor)),
             Op::Dynamic(site) => self.can_vary(return_descriptor(&site.descriptor)),
             _ => false,
@@ -359,4 +356,10 @@ fn is_no_limit(constant: &Constant) -> bool {
         Constant::Double(value) => value.abs() >= f64::MAX,
         Constant::String(_) | Constant::Class(_) => false,
     }
+}
+
+/// Such as `RoundingMode.UP`, which has neighbours, or `Locale.ROOT`, which has none.
+fn is_jdk_constant(op: &Op) -> bool {
+    let Op::Get { field, is_static: true } = op else { return false };
+    jdk::is_platform(&field.owner) && class_in(&field.descriptor).as_deref() == Some(&field.owner)
 }

@@ -83,7 +83,9 @@ public class Chance {
 +       return n + 1;
     }
 
-    //: Chance.meddle same
+    // No call finds what the one before it has set, and so none can tell the two locales apart.
+    //: Chance.meddle unexplored
+    //:   no input would notice a fault
     public static String meddle() {
         String before = Locale.getDefault() + System.getProperty("flaky.meddled");
 -       Locale.setDefault(Locale.GERMANY);

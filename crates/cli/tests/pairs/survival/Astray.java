@@ -75,7 +75,8 @@ public class Astray {
         return 0;
     }
 
-    //: Astray.lingers same
+    // It ends, so it is not exhausted, but how long a call waits is not compared.
+    //: Astray.lingers unexplored
     public static int lingers(boolean patient) throws InterruptedException {
 +       if (patient) new CountDownLatch(1).await(400, TimeUnit.MILLISECONDS);
         return 0;

@@ -54,6 +54,13 @@ public class Fixed {
 -       }
     }
 
+    //: Fixed.localise unexplored
+    //:   no input would notice a fault
+    public static void localise() {
+-       Locale.setDefault(Locale.FRANCE);
++       Locale.setDefault(Locale.CANADA_FRENCH);
+    }
+
     //: Fixed.isGuest unexplored
     //:   only the new version compares them with `==`
     public static boolean isGuest(String name) {
