@@ -22,13 +22,13 @@ pub struct Accepted<'i> {
 
 pub enum Origin<'i> {
     Accepted(Accepted<'i>),
-    Saved(Report),
+    Saved(Box<Report>),
 }
 
 impl<'i> Origin<'i> {
     pub fn read(invocation: &'i Invocation, from: Option<PathBuf>) -> Result<Origin<'i>, Failure> {
         if let Some(file) = from {
-            return saved_report(invocation, &file).map(Origin::Saved);
+            return saved_report(invocation, &file).map(Box::new).map(Origin::Saved);
         }
         let accepted = Accepted::read(invocation)?;
         accepted.require_some()?;

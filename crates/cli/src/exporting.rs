@@ -81,7 +81,7 @@ pub fn run(ExportArgs { target: args, kind, to, from }: ExportArgs) -> Result<Ex
             let mut reached = Explored { members: take(&mut report.members), classes: take(&mut report.classes) };
             code.keep_reached(&mut reached, since.as_ref())?;
             (report.members, report.classes) = (reached.members, reached.classes);
-            Some(&*report)
+            Some(&**report)
         }
         origin => {
             entries = origin.entries(&code.api.new)?;

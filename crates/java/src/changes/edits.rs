@@ -22,11 +22,14 @@ pub struct CodeEdit {
     pub marks: Vec<u32>,
 }
 
+/// Its instructions in a static initialiser, and the field of its class that it sets, or else first reads.
+type Statement = (Range<usize>, Option<Name>);
+
 #[derive(Default)]
 pub(super) struct EditIndex {
     pub edits: Vec<CodeEdit>,
     ids: FxHashMap<(MethodRef, Option<Name>), u32>,
-    statements: FxHashMap<(Side, MethodId), Vec<(Range<usize>, Option<Name>)>>,
+    statements: FxHashMap<(Side, MethodId), Vec<Statement>>,
 }
 
 impl EditIndex {
@@ -60,8 +63,7 @@ impl EditIndex {
     }
 }
 
-/// Each statement of a static initialiser, with the field of its class that it sets, or else first reads.
-fn fields_set(program: &Program, id: MethodId) -> Vec<(Range<usize>, Option<Name>)> {
+fn fields_set(program: &Program, id: MethodId) -> Vec<Statement> {
     let method = program.method(id);
     let Some(code) = program.code(id) else { return Vec::new() };
     let named = |statement: Range<usize>| {
