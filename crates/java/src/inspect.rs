@@ -9,10 +9,13 @@ use crate::{ClassPath, Method, Name, jdk};
 pub(crate) const HELPER_LEVELS: usize = 2;
 
 impl ClassPath {
-    /// Its instructions and handlers in words, free of line numbers and of the constant pool's order.
+    /// Its instructions and handlers in words, free of line numbers and of the constant pool's order. Stored
+    /// acknowledgements hold a digest of this text, so it must stay as it is.
     pub fn code_text(&self, method: &crate::MethodRef) -> Option<String> {
         let file = self.file(&method.owner)?;
-        file.code(&method.name, &method.descriptor).map(|code| format!("{:?}{:?}", code.ops, code.handlers))
+        let text =
+            file.code(&method.name, &method.descriptor).map(|code| format!("{:?}{:?}", code.ops, code.handlers))?;
+        Some(text.replace(", is_reference: true", "").replace(", is_reference: false", ""))
     }
 
     /// That of its first statement. `None` without code or debug data.
