@@ -101,6 +101,9 @@ fn runs_keep_to_the_jobs_and_the_rate_and_outlast_their_lease() {
     assert!(start.elapsed() >= Duration::from_millis(500));
 
     team.edit("flows/template.toml", "deadline", "settle = '1500ms'\ndeadline");
+    // A run waits only if there is something to observe again.
+    let observation = "[[observe]]\nget = '/version'\nactions.closed = 'body.version == \"gone\"'\n\n[[after]]";
+    team.edit("flows/template.toml", "[[after]]", observation);
     *team.service() = Service { actions: [("remove", "removed"), ("ban", "banned")].into(), ..Service::default() };
     assert_eq!(team.json("run --jobs 2 --lease 1s")["passed"], 3);
     let service = team.service();
