@@ -8,7 +8,8 @@ const MOST_KEYS: usize = 12;
 const LONGEST_VALUE: usize = 60;
 
 /// A report may be published where the file is not.
-const SECRETS: [&str; 7] = ["pass", "pwd", "secret", "token", "key", "credential", "auth"];
+const SECRETS: [&str; 12] =
+    ["auth", "cookie", "credential", "dsn", "jwt", "key", "pass", "pw", "secret", "session", "signature", "token"];
 
 type Keys = BTreeMap<String, String>;
 
@@ -130,6 +131,14 @@ mod tests {
             "`y (document 2)` was added to `a.yaml`",
         ];
         assert_eq!(told.unwrap(), expected);
+    }
+
+    #[test]
+    fn no_value_is_quoted_under_a_name_that_bots_hide_too() {
+        for key in ["sentry.dsn", "db.pw", "hook.signature", "admin.session", "admin.cookie", "admin.jwt"] {
+            let told = edits("a.properties", &format!("{key}=a1"), &format!("{key}=b2"));
+            assert_eq!(told.unwrap(), [format!("`{key}` has another value in `a.properties`")]);
+        }
     }
 
     #[test]
