@@ -1,8 +1,8 @@
 //! The second JVM, which is an ordinary one. Nothing is reported as changed until it has replayed there.
 
-use crate::input::{Catalog, Input, Style, View, arguments_source, witness_source};
+use crate::input::{Catalog, Scenario, Style, View, arguments_source, witness_source};
 use crate::search::{Finding, GENEROUS_STEP_LIMIT};
-use jvm::{Difference, Place, Replay, Sight, Stop, Worker};
+use jvm::{Difference, Observation, Place, Replay, Stop, Worker};
 use std::sync::{Arc, Mutex, MutexGuard, Once};
 use std::thread;
 
@@ -18,7 +18,7 @@ pub struct Claim {
     sources: [String; 2],
     short: String,
     arguments: String,
-    expected: [Sight; 2],
+    expected: [Observation; 2],
     gives_text: bool,
 }
 
@@ -37,18 +37,18 @@ impl Claim {
         Claim::showing(catalog, &finding.input, &finding.difference)
     }
 
-    pub fn showing(catalog: &Catalog, input: &Input, difference: &Difference) -> Claim {
+    pub fn showing(catalog: &Catalog, input: &Scenario, difference: &Difference) -> Claim {
         let is_void = difference.place == Place::Root(0) && catalog.root_type(input, 0).is_none();
-        let sights = &difference.sights;
-        let as_null_test = sights.contains(&Sight::Unprintable)
-            || (sights.contains(&Sight::Null) && sights.contains(&Sight::Value("null".into())));
+        let observations = &difference.observations;
+        let as_null_test = observations.contains(&Observation::Unprintable)
+            || (observations.contains(&Observation::Null) && observations.contains(&Observation::Value("null".into())));
         let view = View { place: difference.place, after_throw: difference.after_throw, as_null_test };
-        let expected = sights.clone().map(|sight| match sight {
-            Sight::Throws(_) => sight,
-            _ if is_void => Sight::Value(View::RETURNED.into()),
-            _ if as_null_test => Sight::Value((sight != Sight::Null).to_string()),
-            Sight::Null => Sight::Value("null".into()),
-            _ => sight,
+        let expected = observations.clone().map(|observation| match observation {
+            Observation::Throws(_) => observation,
+            _ if is_void => Observation::Value(View::RETURNED.into()),
+            _ if as_null_test => Observation::Value((observation != Observation::Null).to_string()),
+            Observation::Null => Observation::Value("null".into()),
+            _ => observation,
         });
         let shown_type = match difference.place {
             Place::Root(root) => catalog.root_type(input, root),
@@ -64,7 +64,7 @@ impl Claim {
             arguments: arguments_source(catalog, input),
             expected,
             gives_text: !as_null_test
-                && !sights.contains(&Sight::Null)
+                && !observations.contains(&Observation::Null)
                 && shown_type.is_some_and(|ty| catalog.ty(ty).class_name().is_some_and(is_text)),
         }
     }
@@ -75,7 +75,8 @@ impl Claim {
 
     /// For a mutant, which exists only in the worker that saw the difference.
     pub fn unreplayed(self) -> report::Witness {
-        let ([java, _], [old, new]) = (self.sources, self.expected.map(|sight| outcome(&sight, self.gives_text)));
+        let ([java, _], [old, new]) =
+            (self.sources, self.expected.map(|observation| outcome(&observation, self.gives_text)));
         report::Witness { java, short: self.short, old, new, arguments: None, package: None }
     }
 
@@ -85,7 +86,7 @@ impl Claim {
                 Replay::DoesNotCompile(error) => {
                     return Ruling::Unwritable(error.lines().next().unwrap_or_default().into());
                 }
-                Replay::Gave(Sight::Stopped(stop)) => return Ruling::Stopped(*stop),
+                Replay::Gave(Observation::Stopped(stop)) => return Ruling::Stopped(*stop),
                 Replay::Lost => return Ruling::Stopped(Stop::Steps),
                 Replay::Gave(_) | Replay::Unsteady => {}
             }
@@ -93,7 +94,7 @@ impl Claim {
         if *replays != self.expected.clone().map(Replay::Gave) {
             return Ruling::Unsteady;
         }
-        let [old, new] = self.expected.each_ref().map(|sight| outcome(sight, self.gives_text));
+        let [old, new] = self.expected.each_ref().map(|observation| outcome(observation, self.gives_text));
         if old.to_string() == new.to_string() {
             return Ruling::Unwritable("both results print alike".into());
         }
@@ -104,20 +105,20 @@ impl Claim {
 }
 
 /// For a call that was stopped on one side, which cannot be replayed.
-pub fn stopped_witness(catalog: &Catalog, input: &Input, sights: &[Sight; 2]) -> report::Witness {
+pub fn stopped_witness(catalog: &Catalog, input: &Scenario, observations: &[Observation; 2]) -> report::Witness {
     let [java, short] = [Style::Plain, Style::Short].map(|style| witness_source(catalog, input, View::RESULT, style));
-    let [old, new] = sights.each_ref().map(|sight| outcome(sight, false));
+    let [old, new] = observations.each_ref().map(|observation| outcome(observation, false));
     report::Witness { java, short, old, new, arguments: None, package: None }
 }
 
-pub fn outcome(sight: &Sight, is_text: bool) -> report::Outcome {
-    match sight {
-        Sight::Value(text) if is_text => report::Outcome::Text(text.clone()),
-        Sight::Value(text) => report::Outcome::Value(text.clone()),
-        Sight::Null => report::Outcome::Value("null".into()),
-        Sight::Unprintable | Sight::Misfit(_) => report::Outcome::Value(View::RETURNED.into()),
-        Sight::Throws(class) => report::Outcome::Throws(class.clone()),
-        Sight::Stopped(stop) => report::Outcome::Stopped(crate::reasons::described(*stop)),
+pub fn outcome(observation: &Observation, is_text: bool) -> report::Outcome {
+    match observation {
+        Observation::Value(text) if is_text => report::Outcome::Text(text.clone()),
+        Observation::Value(text) => report::Outcome::Value(text.clone()),
+        Observation::Null => report::Outcome::Value("null".into()),
+        Observation::Unprintable | Observation::Misfit(_) => report::Outcome::Value(View::RETURNED.into()),
+        Observation::Throws(class) => report::Outcome::Throws(class.clone()),
+        Observation::Stopped(stop) => report::Outcome::Stopped(crate::reasons::described(*stop)),
     }
 }
 
@@ -172,7 +173,7 @@ impl Judge {
     pub fn find_unsteady(
         &self,
         catalog: &Catalog,
-        inputs: &[&Input],
+        inputs: &[&Scenario],
         step_limit: u64,
     ) -> Result<Vec<bool>, jvm::Error> {
         if inputs.is_empty() {

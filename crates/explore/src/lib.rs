@@ -4,7 +4,6 @@
 //! runs them and learns; `formulas` has what they show explained. Each command has a module that joins these.
 
 mod api;
-mod approach;
 mod check;
 mod diff;
 mod edits;
@@ -19,6 +18,7 @@ mod param_names;
 mod reasons;
 mod run;
 mod search;
+mod search_plan;
 mod shard;
 mod steadiness;
 mod suite;

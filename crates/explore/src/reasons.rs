@@ -1,7 +1,7 @@
 //! Words for why a member could not be explored.
 
 use crate::search::Findings;
-use jvm::{Sight, Stop};
+use jvm::{Observation, Stop};
 
 /// Fewer calls than this, in a search that was cut short, say nothing of a member.
 pub const FEWEST_CALLS: u64 = 1_000;
@@ -12,14 +12,17 @@ pub fn too_few_calls(findings: &Findings, unbuildable: &[String]) -> Option<Stri
         return Some("the time ran out".into());
     }
     if !unbuildable.is_empty() {
-        let why =
-            findings.unbuilt.as_ref().map(|sight| format!(" (building one {})", failure(sight))).unwrap_or_default();
+        let why = findings
+            .unbuilt
+            .as_ref()
+            .map(|observation| format!(" (building one {})", failure(observation)))
+            .unwrap_or_default();
         return Some(format!("no {} could be built{why}", unbuildable.join(" or ")));
     }
     if findings.calls == 0 {
         return Some(match (&findings.unobserved, &findings.unbuilt) {
-            (Some(sight), _) => format!("every call {}", failure(sight)),
-            (_, Some(sight)) => format!("building the arguments {}", failure(sight)),
+            (Some(observation), _) => format!("every call {}", failure(observation)),
+            (_, Some(observation)) => format!("building the arguments {}", failure(observation)),
             _ if findings.hung.is_some() => "a call hangs or ends the JVM".into(),
             _ => "no call could be made".into(),
         });
@@ -28,8 +31,9 @@ pub fn too_few_calls(findings: &Findings, unbuildable: &[String]) -> Option<Stri
         return Some(format!("building an argument {fault}"));
     }
     // What the other calls show says nothing of those, which may be the very ones that matter.
-    let read = findings.unobserved.as_ref().filter(|sight| matches!(sight, Sight::Stopped(Stop::Read(_))));
-    read.map(|sight| format!("a call {}", failure(sight)))
+    let read =
+        findings.unobserved.as_ref().filter(|observation| matches!(observation, Observation::Stopped(Stop::Read(_))));
+    read.map(|observation| format!("a call {}", failure(observation)))
 }
 
 pub fn described(stop: Stop) -> String {
@@ -49,20 +53,20 @@ pub fn described(stop: Stop) -> String {
     words.into()
 }
 
-pub fn failure(sight: &Sight) -> String {
-    match sight {
-        Sight::Stopped(stop) if stop.is_exhaustion() => described(*stop),
-        Sight::Stopped(Stop::Read(path)) => format!("reads {path}, which takes --allow-read"),
-        Sight::Stopped(stop) => format!("{}, which mantic does not allow", described(*stop)),
-        Sight::Throws(class) => setup_fault(sight).unwrap_or_else(|| format!("throws {class}")),
-        Sight::Misfit(why) => setup_fault(sight).unwrap_or_else(|| format!("fails with {why}")),
-        Sight::Value(_) | Sight::Null | Sight::Unprintable => "fails".into(),
+pub fn failure(observation: &Observation) -> String {
+    match observation {
+        Observation::Stopped(stop) if stop.is_exhaustion() => described(*stop),
+        Observation::Stopped(Stop::Read(path)) => format!("reads {path}, which takes --allow-read"),
+        Observation::Stopped(stop) => format!("{}, which mantic does not allow", described(*stop)),
+        Observation::Throws(class) => setup_fault(observation).unwrap_or_else(|| format!("throws {class}")),
+        Observation::Misfit(why) => setup_fault(observation).unwrap_or_else(|| format!("fails with {why}")),
+        Observation::Value(_) | Observation::Null | Observation::Unprintable => "fails".into(),
     }
 }
 
 /// A failure that lies in the JDK or the class path, so that no other way to build an object would help.
-pub fn setup_fault(sight: &Sight) -> Option<String> {
-    let (Sight::Throws(said) | Sight::Misfit(said)) = sight else { return None };
+pub fn setup_fault(observation: &Observation) -> Option<String> {
+    let (Observation::Throws(said) | Observation::Misfit(said)) = observation else { return None };
     if said.contains("--enable-preview") {
         Some("needs preview features: give --jvm-arg --enable-preview".into())
     } else if said.starts_with("java.lang.UnsupportedClassVersionError") {
@@ -72,7 +76,7 @@ pub fn setup_fault(sight: &Sight) -> Option<String> {
         Some(format!("needs a class that is compiled for {java}: name such a JDK with --jdk"))
     } else {
         let is_missing = said.starts_with("java.lang.NoClassDefFoundError")
-            || (matches!(sight, Sight::Misfit(_)) && said.starts_with("java.lang.ClassNotFoundException"));
+            || (matches!(observation, Observation::Misfit(_)) && said.starts_with("java.lang.ClassNotFoundException"));
         is_missing.then(|| format!("throws {said}: is --classpath missing a jar?"))
     }
 }

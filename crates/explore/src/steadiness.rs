@@ -1,6 +1,6 @@
 //! Finds the members that answer one input differently from run to run.
 
-use crate::input::{Catalog, Form, Input, Node};
+use crate::input::{Catalog, Form, Node, Scenario};
 use crate::judge::Judge;
 use crate::thinning::thinned;
 
@@ -11,16 +11,16 @@ const SAMPLE: usize = 12;
 pub fn unsteady_inputs<'i>(
     judge: &Judge,
     catalog: &Catalog,
-    corpora: impl Iterator<Item = &'i [Input]>,
+    corpora: impl Iterator<Item = &'i [Scenario]>,
     step_limit: u64,
-) -> Result<Vec<Option<Input>>, jvm::Error> {
-    let sample = |corpus: &'i [Input]| -> Vec<&Input> {
+) -> Result<Vec<Option<Scenario>>, jvm::Error> {
+    let sample = |corpus: &'i [Scenario]| -> Vec<&Scenario> {
         let plain: Vec<_> = corpus.iter().filter(|input| !brings_own_chance(catalog, input)).collect();
         thinned(&plain, SAMPLE).copied().collect()
     };
     let samples: Vec<_> = corpora.map(sample).collect();
     let mut answers = judge.find_unsteady(catalog, &samples.concat(), step_limit)?.into_iter();
-    let simplest_unsteady = |sample: Vec<&Input>| {
+    let simplest_unsteady = |sample: Vec<&Scenario>| {
         let unsteady = sample.into_iter().filter(|_| answers.next() == Some(true));
         unsteady.min_by_key(|input| catalog.cost(input)).cloned()
     };
@@ -29,7 +29,7 @@ pub fn unsteady_inputs<'i>(
 
 /// An object that is passed as a mere `Object` or JDK interface may print its identity hash or read the clock, which
 /// is not the member's doing.
-fn brings_own_chance(catalog: &Catalog, input: &Input) -> bool {
+fn brings_own_chance(catalog: &Catalog, input: &Scenario) -> bool {
     let api = catalog.api;
     let is_array = |node: &Node| matches!(node.form, Form::Array { .. });
     let is_suspect = |node: &Node| {

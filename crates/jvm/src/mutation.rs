@@ -3,7 +3,7 @@
 use crate::reply::RecordingReader;
 use crate::wire::{Reader, Writer};
 use crate::worker::{Missing, request};
-use crate::{Cases, Difference, Error, Recording, Sight, Stop, Symbol, Terms, Worker};
+use crate::{Cases, Difference, Error, Observation, Recording, Stop, Symbol, Terms, Worker};
 use java::{Fault, MethodRef, Mutant, Name, Operator, Side};
 use std::slice;
 
@@ -175,7 +175,7 @@ impl Mutated {
                 0 => Effect::Reached,
                 1 => Effect::Infected,
                 2 => {
-                    let Sight::Stopped(stop) = Sight::read(reader)? else { return Err(Error::Garbled) };
+                    let Observation::Stopped(stop) = Observation::read(reader)? else { return Err(Error::Garbled) };
                     if original.is_none() {
                         original = Some(recording(reader)?);
                     }

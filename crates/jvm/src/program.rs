@@ -51,9 +51,9 @@ pub enum Literal {
 
 /// Each method writes the head of one expression; the operands that it names must follow.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Code(pub(crate) Writer);
+pub struct Encoder(pub(crate) Writer);
 
-impl Code {
+impl Encoder {
     /// How many objects one case may [`share`](Self::share).
     pub const MOST_SHARED: u8 = 8;
 
@@ -159,13 +159,13 @@ impl Code {
 /// A batch of inputs.
 #[derive(Debug, Default)]
 pub struct Cases {
-    code: Code,
+    code: Encoder,
     starts: Vec<usize>,
 }
 
 impl Cases {
-    /// Where to write one more [`Code::case`].
-    pub fn push(&mut self) -> &mut Code {
+    /// Where to write one more [`Encoder::case`].
+    pub fn push(&mut self) -> &mut Encoder {
         self.starts.push(self.code.0.0.len());
         &mut self.code
     }

@@ -44,7 +44,7 @@ impl Stop {
 
 /// What a caller sees of one outcome.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Sight {
+pub enum Observation {
     /// As `String.valueOf` or `Arrays.deepToString` prints it.
     Value(String),
     Null,
@@ -83,10 +83,10 @@ pub enum Status {
     /// Building the receiver or an argument failed, in a call of `culprit`.
     Unbuilt {
         culprit: Option<SymbolId>,
-        why: Sight,
+        why: Observation,
     },
     /// The old or the new version has no outcome to compare.
-    Unobserved([Sight; 2]),
+    Unobserved([Observation; 2]),
     Different(Difference),
     /// The versions differed, but not in the same way on a second run.
     Unsteady,
@@ -125,7 +125,7 @@ impl Unshown {
 #[derive(Clone, Debug)]
 pub struct Difference {
     pub place: Place,
-    pub sights: [Sight; 2],
+    pub observations: [Observation; 2],
     /// A bit for each root whose private state differed before the call already.
     pub roots_apart: u32,
     /// The call threw in both versions, and the difference lies in what it left behind.
@@ -167,27 +167,27 @@ pub struct Recording {
 /// What a witness gave on one version.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Replay {
-    Gave(Sight),
+    Gave(Observation),
     Unsteady,
     DoesNotCompile(String),
     Lost,
 }
 
-impl Sight {
-    pub(crate) fn read(reader: &mut Reader) -> Result<Sight, Error> {
+impl Observation {
+    pub(crate) fn read(reader: &mut Reader) -> Result<Observation, Error> {
         let (kind, text) = (reader.byte()?, reader.text()?);
         Ok(match kind {
-            0 => Sight::Value(text),
-            1 => Sight::Null,
-            2 => Sight::Unprintable,
-            3 => Sight::Throws(text),
-            4 => Sight::Stopped(Stop::parse(&text).ok_or(Error::Garbled)?),
-            _ => Sight::Misfit(text),
+            0 => Observation::Value(text),
+            1 => Observation::Null,
+            2 => Observation::Unprintable,
+            3 => Observation::Throws(text),
+            4 => Observation::Stopped(Stop::parse(&text).ok_or(Error::Garbled)?),
+            _ => Observation::Misfit(text),
         })
     }
 
-    fn read_both(reader: &mut Reader) -> Result<[Sight; 2], Error> {
-        Ok([Sight::read(reader)?, Sight::read(reader)?])
+    fn read_both(reader: &mut Reader) -> Result<[Observation; 2], Error> {
+        Ok([Observation::read(reader)?, Observation::read(reader)?])
     }
 }
 
@@ -209,10 +209,11 @@ impl Trial {
                 started_alike: reader.flag()?,
                 unshown: Unshown::ALL.get(usize::from(reader.byte()?).wrapping_sub(1)).copied(),
             },
-            2 => {
-                Status::Unbuilt { culprit: u32::try_from(reader.int()?).ok().map(SymbolId), why: Sight::read(reader)? }
-            }
-            3 => Status::Unobserved(Sight::read_both(reader)?),
+            2 => Status::Unbuilt {
+                culprit: u32::try_from(reader.int()?).ok().map(SymbolId),
+                why: Observation::read(reader)?,
+            },
+            3 => Status::Unobserved(Observation::read_both(reader)?),
             4 => Status::Different(Difference::read(reader)?),
             5 => Status::Unsteady,
             _ => return Err(Error::Garbled),
@@ -230,7 +231,7 @@ impl Difference {
             (_, root) => Place::ResultIsRoot(root),
         };
         let (roots_apart, after_throw) = (reader.int()? as u32, reader.flag()?);
-        Ok(Difference { place, sights: Sight::read_both(reader)?, roots_apart, after_throw })
+        Ok(Difference { place, observations: Observation::read_both(reader)?, roots_apart, after_throw })
     }
 }
 
@@ -247,7 +248,7 @@ impl Operands {
 impl Replay {
     pub(crate) fn read(reader: &mut Reader) -> Result<Replay, Error> {
         Ok(match reader.byte()? {
-            0 => Replay::Gave(Sight::read(reader)?),
+            0 => Replay::Gave(Observation::read(reader)?),
             1 => Replay::Unsteady,
             _ => Replay::DoesNotCompile(reader.text()?),
         })

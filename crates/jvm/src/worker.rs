@@ -4,7 +4,7 @@ use crate::launch::{Answer, Process};
 use crate::reply::RecordingReader;
 use crate::wire::{Reader, Writer};
 use crate::{
-    Cases, Code, Coverage, Error, Launcher, Recording, Replay, Role, Setting, Status, Symbol, Trial, Versions,
+    Cases, Coverage, Encoder, Error, Launcher, Recording, Replay, Role, Setting, Status, Symbol, Trial, Versions,
 };
 use std::sync::Arc;
 
@@ -42,8 +42,8 @@ pub struct Worker {
 /// Expressions over the roots of a case, to evaluate before and after its call.
 #[derive(Debug, Default)]
 pub struct Terms {
-    pub before: Vec<Code>,
-    pub after: Vec<Code>,
+    pub before: Vec<Encoder>,
+    pub after: Vec<Encoder>,
 }
 
 impl Terms {

@@ -2,7 +2,7 @@
 
 use super::harness::Letters;
 use super::hunt::Examiner;
-use crate::input::{Catalog, Input};
+use crate::input::{Catalog, Scenario};
 use crate::reasons::failure;
 use crate::search::Findings;
 use crate::thinning::thinned;
@@ -32,7 +32,7 @@ impl Endings {
         examiner: &Examiner,
         worker: &mut Worker,
         catalog: &Catalog,
-        inputs: &[Input],
+        inputs: &[Scenario],
         verdicts: &[Letters],
     ) -> Result<(), jvm::Error> {
         self.has_returned = verdicts.iter().any(Letters::has_returned);

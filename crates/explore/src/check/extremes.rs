@@ -1,7 +1,7 @@
 //! The inputs on which an inferred oracle most often turns out false, and which a search makes only by luck: a number
 //! at the end of its range, and two faults at once, of which only one exception can come first.
 
-use crate::input::{Form, Input};
+use crate::input::{Form, Scenario};
 use crate::thinning::thinned;
 use jvm::Literal;
 
@@ -9,7 +9,7 @@ const MOST_PARENTS: usize = 100;
 
 /// At most `count` variations of `parents`: first with one number at an extreme, then with several, and with the
 /// arguments of two parents mixed.
-pub fn variations(parents: &[Input], count: usize, seed: u64) -> Vec<Input> {
+pub fn variations(parents: &[Scenario], count: usize, seed: u64) -> Vec<Scenario> {
     let parents = Vec::from_iter(thinned(parents, MOST_PARENTS));
     let mut edits = Vec::new();
     for parent in &parents {
@@ -19,7 +19,8 @@ pub fn variations(parents: &[Input], count: usize, seed: u64) -> Vec<Input> {
     }
     let mut rng = fastrand::Rng::with_seed(seed);
     rng.shuffle(&mut edits);
-    let edited = |(parent, at, extreme): (&Input, _, _)| parent.edited(at, |node| node.form = Form::Literal(extreme));
+    let edited =
+        |(parent, at, extreme): (&Scenario, _, _)| parent.edited(at, |node| node.form = Form::Literal(extreme));
     let mut inputs = Vec::from_iter(edits.into_iter().take(count / 2).map(edited));
     for _ in inputs.len()..count {
         let Some((first, second)) = rng.choice(&parents).zip(rng.choice(&parents)) else { break };

@@ -1,8 +1,8 @@
 //! Says which calls are worth a test: those that reach an oracle, kill a mutant, or run further code.
 
 use super::harness::Letters;
-use crate::input::{Catalog, Input};
-use crate::search::{Bench, Roster};
+use crate::input::{Catalog, Scenario};
+use crate::search::{ReachedMutants, Runner};
 use java::Name;
 use jvm::{Effect, Mutation, Target, Terms};
 use std::collections::BTreeSet;
@@ -37,33 +37,33 @@ pub type Merits = BTreeSet<(bool, Name, usize)>;
 
 /// The mutants of one member, and of the code that only its class can call.
 pub struct Quarry {
-    roster: Roster,
+    reachable: ReachedMutants,
     terms: Terms,
     work: u64,
 }
 
 impl Quarry {
     /// `terms` end in the verdicts of the oracles. `None` if the input calls no member.
-    pub fn of(catalog: &Catalog, input: &Input, terms: Terms) -> Option<Quarry> {
+    pub fn of(catalog: &Catalog, input: &Scenario, terms: Terms) -> Option<Quarry> {
         let (path, callable) = (&catalog.api.new, &catalog.op(input.member?).callable);
         let is_own = |owner: &str| path.is_subclass(&callable.class, owner) || !path.is_accessible(owner);
-        let roster = Roster::of(path, callable, &[], |mutant| is_own(&mutant.method.owner));
-        Some(Quarry { roster, terms, work: 0 })
+        let reachable = ReachedMutants::of(path, callable, &[], |mutant| is_own(&mutant.method.owner));
+        Some(Quarry { reachable, terms, work: 0 })
     }
 
     /// For each call. A mutant is tried until it is settled, so the first calls have the most complete goals.
     pub fn goals(
         &mut self,
-        bench: &mut Bench,
+        runner: &mut Runner,
         catalog: &Catalog,
-        calls: &[(Input, Letters)],
+        calls: &[(Scenario, Letters)],
     ) -> Result<Vec<Goals>, jvm::Error> {
-        let mut tallies = vec![(0, 0); self.roster.entries.len()];
+        let mut tallies = vec![(0, 0); self.reachable.entries.len()];
         let mut goals = Vec::new();
         for batch in calls.chunks(BATCH) {
             let is_open = |&at: &usize| tallies[at].0 < ENOUGH_KILLS && tallies[at].1 < MOST_MISSES;
             let open = Vec::from_iter((0..tallies.len()).filter(is_open));
-            for outcomes in self.tried(bench, catalog, batch, &open)? {
+            for outcomes in self.tried(runner, catalog, batch, &open)? {
                 for &(mutant, is_killed, misses) in &outcomes {
                     tallies[mutant] = (tallies[mutant].0 + usize::from(is_killed), tallies[mutant].1 + misses);
                 }
@@ -77,7 +77,7 @@ impl Quarry {
     pub fn merits(&self, goals: &Goals) -> Merits {
         let merit = |goal: &Goal| {
             let (Goal::Kill(at) | Goal::Cover(at)) = goal else { return None };
-            let entry = &self.roster.entries[*at];
+            let entry = &self.reachable.entries[*at];
             Some((matches!(goal, Goal::Kill(_)), entry.mutant.method.owner.clone(), entry.index))
         };
         goals.iter().filter_map(merit).collect()
@@ -86,40 +86,40 @@ impl Quarry {
     /// For each call, whether it has all these goals that concern mutants.
     pub fn meet(
         &mut self,
-        bench: &mut Bench,
+        runner: &mut Runner,
         catalog: &Catalog,
-        calls: &[(Input, Letters)],
+        calls: &[(Scenario, Letters)],
         wanted: &Goals,
     ) -> Result<Vec<bool>, jvm::Error> {
         let mutant = |goal: &Goal| if let Goal::Kill(at) | Goal::Cover(at) = goal { Some(*at) } else { None };
         let mutants = Vec::from_iter(BTreeSet::from_iter(wanted.iter().filter_map(mutant)));
         let meets = |goals: Goals| wanted.difference(&goals).all(|goal| mutant(goal).is_none());
-        Ok(self.tried(bench, catalog, calls, &mutants)?.iter().map(|outcomes| meets(reached(outcomes))).collect())
+        Ok(self.tried(runner, catalog, calls, &mutants)?.iter().map(|outcomes| meets(reached(outcomes))).collect())
     }
 
     /// For each call, the mutants that it runs, each with whether a test would kill it and with what a miss counts.
     fn tried(
         &mut self,
-        bench: &mut Bench,
+        runner: &mut Runner,
         catalog: &Catalog,
-        calls: &[(Input, Letters)],
+        calls: &[(Scenario, Letters)],
         mutants: &[usize],
     ) -> Result<Vec<Vec<Outcome>>, jvm::Error> {
-        if calls.is_empty() || mutants.is_empty() || self.work >= MOST_WORK || bench.is_out_of_time() {
+        if calls.is_empty() || mutants.is_empty() || self.work >= MOST_WORK || runner.is_out_of_time() {
             return Ok(vec![Vec::new(); calls.len()]);
         }
-        let target = |&at: &usize| Target::new(self.roster.entries[at].id, calls.len());
+        let target = |&at: &usize| Target::new(self.reachable.entries[at].id, calls.len());
         let mutation = Mutation {
-            plan: &self.roster.plan,
+            plan: &self.reachable.plan,
             targets: &Vec::from_iter(mutants.iter().map(target)),
             terms: &self.terms,
             looks: false,
-            step_limit: bench.step_limit,
+            step_limit: runner.step_limit,
             work_limit: MOST_WORK - self.work,
         };
         let inputs = Vec::from_iter(calls.iter().map(|(input, _)| input.clone()));
         let mut all = Vec::new();
-        for (mutated, (_, original)) in bench.mutate(catalog, &inputs, &mutation)?.into_iter().zip(calls) {
+        for (mutated, (_, original)) in runner.mutate(catalog, &inputs, &mutation)?.into_iter().zip(calls) {
             self.work += mutated.work;
             let outcome = |(target, effect): (usize, Effect)| match effect {
                 Effect::Reached | Effect::Infected => (mutants[target], false, 0),

@@ -5,14 +5,14 @@ use super::harness::{self, Letters, Verdict};
 use super::{Purpose, Task, extremes};
 use crate::Member;
 use crate::api::{Callable, Callee};
-use crate::approach::{self, Approach};
-use crate::input::{Catalog, Generator, Input, Shrinking, Style, View, arguments_source, shrink, witness_source};
+use crate::input::{Catalog, Generator, Scenario, Shrinking, Style, View, arguments_source, shrink, witness_source};
 use crate::reasons::too_few_calls;
 use crate::run::Context;
-use crate::search::{Bench, Budget, Findings, plain_search};
+use crate::search::{Budget, Findings, Runner, plain_search};
+use crate::search_plan::{self, SearchPlan};
 use crate::thinning::thinned;
 use java::{Constant, Type};
-use jvm::{Code, Literal, Sight, Stop, SymbolId, Worker};
+use jvm::{Encoder, Literal, Observation, Stop, SymbolId, Worker};
 use oracles::{Contract, Example};
 use spec::Expr;
 
@@ -75,7 +75,7 @@ pub struct Searched<'c, 'a> {
     pub generator: Generator<'c, 'a>,
     pub examiner: Examiner,
     /// Those that did something new come first.
-    pub inputs: Vec<Input>,
+    pub inputs: Vec<Scenario>,
     /// How many those are.
     pub novel: usize,
     pub hunted: Hunted,
@@ -171,45 +171,49 @@ pub fn searched<'c, 'a>(
     let mut constants = Vec::new();
     task.clauses.iter().for_each(|(_, clause)| gather_constants(&clause.oracle.expr, &mut constants));
     let mut calls = options.calls.unwrap_or(CHECK_CALLS).saturating_mul(effort);
-    let (approach, mut generator) = match member_of(task, contract) {
+    let (search_plan, mut generator) = match member_of(task, contract) {
         Some(member) => {
-            let mut approach = Approach::of(catalog, &member);
-            approach.constants.splice(..0, constants);
-            approach.focus.extend(harness::focus(task));
-            approach.ops.iter_mut().for_each(|op| *op = catalog.redirected(*op, entry_point));
-            match approach.ops.first().map(|&op| catalog.op(op).params.len()) {
+            let mut search_plan = SearchPlan::of(catalog, &member);
+            search_plan.constants.splice(..0, constants);
+            search_plan.focus.extend(harness::focus(task));
+            search_plan.ops.iter_mut().for_each(|op| *op = catalog.redirected(*op, entry_point));
+            match search_plan.ops.first().map(|&op| catalog.op(op).params.len()) {
                 None => calls = 0,
                 Some(0) => calls = CALLS_WITHOUT_INPUT,
                 Some(_) => {}
             }
-            let generator = approach.generator(catalog, &member, options.seed);
-            (Some(approach), generator)
+            let generator = search_plan.generator(catalog, &member, options.seed);
+            (Some(search_plan), generator)
         }
         None => {
             let ty = catalog.type_id(&Type::class(contract.class.clone()));
-            (None, Generator::for_objects(catalog, approach::literals(options.seed, &contract.class, &constants), ty))
+            (
+                None,
+                Generator::for_objects(catalog, search_plan::literals(options.seed, &contract.class, &constants), ty),
+            )
         }
     };
-    worker.focus(approach.as_ref().map(|approach| approach.focus.clone()).unwrap_or_default());
-    let mut bench = Bench::new(worker, options.deadline);
+    worker.focus(search_plan.as_ref().map(|search_plan| search_plan.focus.clone()).unwrap_or_default());
+    let mut runner = Runner::new(worker, options.deadline);
     let budget = Budget { calls, is_flexible: false, until: options.deadline };
-    let findings = plain_search(&mut generator, &mut bench, budget)?;
+    let findings = plain_search(&mut generator, &mut runner, budget)?;
 
-    let needs_factories = approach.as_ref().map(|it| it.unbuildable(generator.catalog, &findings)).unwrap_or_default();
+    let needs_factories =
+        search_plan.as_ref().map(|it| it.unbuildable(generator.catalog, &findings)).unwrap_or_default();
     let reason = too_few_calls(&findings, &needs_factories);
     let hunted = Hunted {
         calls: findings.calls,
         reason,
-        is_refused: matches!(findings.unobserved, Some(Sight::Stopped(Stop::Read(_)))),
+        is_refused: matches!(findings.unobserved, Some(Observation::Stopped(Stop::Read(_)))),
         endings: Endings::of(&findings),
         needs_factories,
         cut_short: findings.ran_out_of_time,
         tallies: Vec::new(),
     };
-    let entry_point = approach.is_none().then_some(entry_point);
-    let examiner = Examiner { entry_point, selector, last_thrown, step_limit: bench.step_limit };
+    let entry_point = search_plan.is_none().then_some(entry_point);
+    let examiner = Examiner { entry_point, selector, last_thrown, step_limit: runner.step_limit };
     // The search for objects did not run the invariants, so they get as many calls again.
-    let more = if approach.is_some() { findings.calls / CALLS_FOR_EACH_BY_CHANCE } else { findings.calls };
+    let more = if search_plan.is_some() { findings.calls / CALLS_FOR_EACH_BY_CHANCE } else { findings.calls };
     let more = if findings.calls == 0 { 0 } else { more.max(FEWEST_BY_CHANCE) };
     let has_costly_inputs = findings.unobserved.is_some();
     let novel = findings.corpus.len();
@@ -223,7 +227,7 @@ fn member_of(task: &Task, contract: &Contract) -> Option<Member> {
     Some(Member { class: task.topic.class().into(), old, new, reach: None, only_if: None })
 }
 
-fn with_more(generator: &mut Generator, findings: Findings, count: u64) -> Vec<Input> {
+fn with_more(generator: &mut Generator, findings: Findings, count: u64) -> Vec<Scenario> {
     let mut inputs = findings.corpus;
     let known = inputs.len();
     for at in 0..count {
@@ -253,7 +257,7 @@ fn gather_constants(expr: &Expr, constants: &mut Vec<Constant>) {
 impl Examiner {
     /// For all oracles, or for the `only` one.
     pub fn terms(&self, only: Option<usize>) -> jvm::Terms {
-        let (mut selection, mut letters) = (Code::default(), Code::default());
+        let (mut selection, mut letters) = (Encoder::default(), Encoder::default());
         selection.call(self.selector, 1);
         selection.literal(&Literal::Int(only.map_or(-1, |only| only as i32)));
         self.entry_point.inspect(|&entry_point| letters.call(entry_point, 1));
@@ -265,7 +269,7 @@ impl Examiner {
         &self,
         worker: &mut Worker,
         catalog: &Catalog,
-        inputs: &[Input],
+        inputs: &[Scenario],
         only: Option<usize>,
     ) -> Result<Vec<Letters>, jvm::Error> {
         let (terms, mut letters) = (self.terms(only), Vec::new());
@@ -283,7 +287,7 @@ impl Examiner {
         &self,
         worker: &mut Worker,
         catalog: &Catalog,
-        inputs: &[Input],
+        inputs: &[Scenario],
         clauses: Option<usize>,
     ) -> Result<Vec<Letters>, jvm::Error> {
         let Some(clauses) = clauses else { return self.letters(worker, catalog, inputs, None) };
@@ -293,8 +297,13 @@ impl Examiner {
     }
 
     /// The class of the exception of each call that throws.
-    pub fn thrown(&self, worker: &mut Worker, catalog: &Catalog, inputs: &[Input]) -> Result<Vec<String>, jvm::Error> {
-        let mut class = Code::default();
+    pub fn thrown(
+        &self,
+        worker: &mut Worker,
+        catalog: &Catalog,
+        inputs: &[Scenario],
+    ) -> Result<Vec<String>, jvm::Error> {
+        let mut class = Encoder::default();
         class.call(self.last_thrown, 0);
         let terms = jvm::Terms { before: Vec::new(), after: vec![class] };
         let recordings = worker.record(catalog.symbols(), &catalog.encode(inputs), &terms, self.step_limit, false)?;
@@ -305,7 +314,7 @@ impl Examiner {
         &self,
         worker: &mut Worker,
         generator: &mut Generator,
-        mut breaking: Vec<&Input>,
+        mut breaking: Vec<&Scenario>,
         clause: usize,
     ) -> Result<Vec<Example>, jvm::Error> {
         breaking.sort_by_cached_key(|input| generator.catalog.cost(input));
@@ -325,7 +334,7 @@ impl Examiner {
     }
 }
 
-fn example(catalog: &Catalog, input: &Input) -> Example {
+fn example(catalog: &Catalog, input: &Scenario) -> Example {
     let written = |style| witness_source(catalog, input, View::RESULT, style);
     Example {
         arguments: arguments_source(catalog, input),

@@ -7,7 +7,7 @@ use crate::run::Context;
 use crate::search::GENEROUS_STEP_LIMIT;
 use export::judging;
 use java::ClassPath;
-use jvm::{Replay, Sight};
+use jvm::{Observation, Replay};
 use oracles::{Clause, Contract, Example};
 use report::Counterexample;
 use spec::{Java, Typed};
@@ -38,7 +38,7 @@ pub fn letters(context: &Context, examples: &[(&Task, &Example)]) -> Result<Vec<
     let source =
         |(task, example): &(&Task, &Example)| format!("{}.verdicts();", construction(task, &example.arguments));
     let letters = |replay| match replay {
-        Replay::Gave(Sight::Value(letters)) => Letters::new(&letters),
+        Replay::Gave(Observation::Value(letters)) => Letters::new(&letters),
         _ => Letters::default(),
     };
     Ok(replay(context, examples.iter().map(source).collect())?.into_iter().map(letters).collect())
@@ -91,7 +91,7 @@ impl Charge<'_> {
     fn replayed(&self, parts: Vec<(String, Typed)>, [verdict, values, plain, cast]: &[Replay; 4]) -> Replayed {
         let reason = match verdict {
             Replay::Unsteady => Some("it fails on some runs of this call".to_owned()),
-            Replay::Gave(Sight::Value(text)) => {
+            Replay::Gave(Observation::Value(text)) => {
                 let (letters, thrown) = text.split_at(2);
                 let letters = Letters::new(letters);
                 // A delta says of a postcondition that the call returns where it did not, or the reverse.
@@ -107,14 +107,14 @@ impl Charge<'_> {
         };
         let is_plain_right = plain == cast || matches!(cast, Replay::DoesNotCompile(_));
         let gives = match if is_plain_right { plain } else { cast } {
-            Replay::Gave(sight) => outcome(sight, false).to_string(),
+            Replay::Gave(observation) => outcome(observation, false).to_string(),
             // Its text holds an identity hash, or it depends on chance.
             Replay::Unsteady => crate::input::View::RETURNED.into(),
             Replay::DoesNotCompile(_) | Replay::Lost => return Replayed::Unknown,
         };
         let java = self.example.witnesses[usize::from(!is_plain_right)].clone();
         let short = if is_plain_right { self.example.short.clone() } else { java.clone() };
-        let lines = if let Replay::Gave(Sight::Value(lines)) = values { lines.as_str() } else { "" };
+        let lines = if let Replay::Gave(Observation::Value(lines)) = values { lines.as_str() } else { "" };
         let values = parts.into_iter().zip(lines.split('\n')).filter(|(_, value)| !value.is_empty());
         let values = values.map(|((part, _), value)| (part, value.to_owned())).collect();
         Replayed::Broken(Proven { counterexample: Counterexample { java, short, gives, values }, reason })

@@ -5,9 +5,9 @@ use super::harness::{self, Letters, Verdict};
 use super::hunt::{Examiner, Searched, searched};
 use super::{Task, in_unit, tasks, units};
 use crate::Api;
-use crate::input::{Catalog, Generator, Input, Shrinking, Style, View, call_statements, shrink, witness_source};
+use crate::input::{Catalog, Generator, Scenario, Shrinking, Style, View, call_statements, shrink, witness_source};
 use crate::run::{Context, Explored, Options, Workers};
-use crate::search::Bench;
+use crate::search::Runner;
 use export::{Sample, Sampled};
 use jvm::Worker;
 use std::path::PathBuf;
@@ -18,7 +18,7 @@ const MOST_NOVEL: usize = 300;
 const MOST_SHRUNK: usize = 12;
 const MOST_TRIES_TO_SHRINK: usize = 500;
 
-type Call = (Input, Letters);
+type Call = (Scenario, Letters);
 
 struct Choice {
     sample: Sample,
@@ -70,11 +70,11 @@ fn choose(
     let held = |letters: &Letters| -> Vec<_> {
         (0..task.clauses.len()).filter(|&at| letters.of(at) == Verdict::Held).collect()
     };
-    let mut bench = Bench::new(worker, context.options.deadline);
-    bench.step_limit = examiner.step_limit;
+    let mut runner = Runner::new(worker, context.options.deadline);
+    runner.step_limit = examiner.step_limit;
     let mut quarry = pool.first().and_then(|(input, _)| Quarry::of(generator.catalog, input, examiner.terms(None)));
     let mut goals = match &mut quarry {
-        Some(quarry) => quarry.goals(&mut bench, generator.catalog, &pool)?,
+        Some(quarry) => quarry.goals(&mut runner, generator.catalog, &pool)?,
         None => vec![Goals::new(); pool.len()],
     };
     goals.iter_mut().zip(&pool).for_each(|(goals, (_, it))| goals.extend(held(it).into_iter().map(Goal::Oracle)));
@@ -83,7 +83,7 @@ fn choose(
     for (at, own) in cover(goals) {
         let is_for_oracle = matches!(own.first(), Some(Goal::Oracle(_)));
         let (input, letters) = match quarry.as_mut().filter(|_| !is_for_oracle) {
-            Some(quarry) => shortened(&mut generator, &examiner, &mut bench, pool[at].clone(), (quarry, &own))?,
+            Some(quarry) => shortened(&mut generator, &examiner, &mut runner, pool[at].clone(), (quarry, &own))?,
             None => pool[at].clone(),
         };
         let oracles = held(&letters).into_iter().map(|clause| task.clauses[clause].0).collect();
@@ -125,7 +125,7 @@ fn candidates(search: &mut Searched, worker: &mut Worker) -> Result<Vec<Call>, j
 fn shortened(
     generator: &mut Generator,
     examiner: &Examiner,
-    bench: &mut Bench,
+    runner: &mut Runner,
     call: Call,
     (quarry, goals): (&mut Quarry, &Goals),
 ) -> Result<Call, jvm::Error> {
@@ -133,18 +133,18 @@ fn shortened(
     shrink(generator, call, Shrinking::Everything, |generator, inputs| {
         tries += inputs.len();
         let inputs = if tries > MOST_TRIES_TO_SHRINK { &[] } else { inputs };
-        let all = examiner.letters(bench.worker, generator.catalog, inputs, None)?;
+        let all = examiner.letters(runner.worker, generator.catalog, inputs, None)?;
         let alike = Vec::from_iter(inputs.iter().cloned().zip(all.clone()).filter(|(_, other)| *other == letters));
-        let mut meets = quarry.meet(bench, generator.catalog, &alike, goals)?.into_iter();
+        let mut meets = quarry.meet(runner, generator.catalog, &alike, goals)?.into_iter();
         Ok(all.into_iter().map(|other| (other == letters && meets.next() == Some(true)).then_some(other)).collect())
     })
 }
 
-fn written(catalog: &Catalog, contract: &oracles::Contract, input: &Input) -> Sample {
+fn written(catalog: &Catalog, contract: &oracles::Contract, input: &Scenario) -> Sample {
     let (params, reserved) = export::param_names(contract);
     let (statements, receiver, call) = call_statements(catalog, input, &params, &reserved);
     let alone = |_| {
-        let object = Input { member: None, args: input.args[..1].to_vec(), follow_ups: Vec::new() };
+        let object = Scenario { member: None, args: input.args[..1].to_vec(), follow_ups: Vec::new() };
         witness_source(catalog, &object, View::RESULT, Style::Plain)
     };
     Sample {

@@ -3,7 +3,7 @@
 use crate::search::GENEROUS_STEP_LIMIT;
 use export::{Framework, Omission, TestClass};
 use java::ClassPath;
-use jvm::{Generated, Launcher, Replay, Role, Sight, Versions, Worker};
+use jvm::{Generated, Launcher, Observation, Replay, Role, Versions, Worker};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -112,7 +112,7 @@ fn failing(worker: &mut Worker, classes: &[TestClass], setup: &str) -> Result<Ve
             format!("{setup}{}return true;", String::from_iter(tests.iter().chain(tests.iter().rev()).map(call)))
         };
         let replays = worker.replay(&Vec::from_iter(runs.iter().map(source)), GENEROUS_STEP_LIMIT)?;
-        Ok(replays.into_iter().map(|[_, new]| matches!(new, Replay::Gave(Sight::Value(_)))).collect())
+        Ok(replays.into_iter().map(|[_, new]| matches!(new, Replay::Gave(Observation::Value(_)))).collect())
     };
     let all_of = |class: usize| 0..classes[class].tests.len();
     let together = passes((0..classes.len()).map(|class| (class, all_of(class).collect())).collect())?;

@@ -5,7 +5,7 @@ use super::{Task, proof};
 use crate::Api;
 use crate::run::{Options, Workers};
 use crate::search::GENEROUS_STEP_LIMIT;
-use jvm::{Replay, Sight};
+use jvm::{Observation, Replay};
 use oracles::Topic;
 use report::{Member, Status, Witness};
 use std::path::PathBuf;
@@ -43,7 +43,7 @@ pub fn on_witnesses<'m>(
     let replays = context.judge.with_worker(|judge| judge.replay(&sources, GENEROUS_STEP_LIMIT))?;
     let mut testimonies = Vec::new();
     for ((member, witness), replays) in calls.into_iter().zip(replays) {
-        let [Replay::Gave(Sight::Value(old)), Replay::Gave(Sight::Value(new))] = replays else { continue };
+        let [Replay::Gave(Observation::Value(old)), Replay::Gave(Observation::Value(new))] = replays else { continue };
         for (clause, &(oracle, _)) in tasks[member].clauses.iter().enumerate() {
             let status = |letters: &str| match Letters::new(letters).of(clause) {
                 Verdict::Held => Some(Status::Held),

@@ -1,8 +1,8 @@
 //! Names the changed methods behind a difference, so that a report can group the members that share one.
 
 use crate::api::Callee;
-use crate::input::{Catalog, Input};
-use crate::search::Bench;
+use crate::input::{Catalog, Scenario};
+use crate::search::Runner;
 use crate::{Api, Member, edits};
 use jvm::Coverage;
 
@@ -19,17 +19,17 @@ pub struct Causes {
 /// `inputs` has the simplest first. The member's own code is no cause if it `is_indirect`.
 pub fn of(
     catalog: &Catalog,
-    bench: &mut Bench,
+    runner: &mut Runner,
     member: &Member,
-    inputs: &[Input],
+    inputs: &[Scenario],
     is_indirect: bool,
 ) -> Result<Causes, jvm::Error> {
     let Some((simplest, others)) = inputs.split_at_checked(1) else { return Ok(Causes::default()) };
     let api = catalog.api;
-    bench.worker.focus(Vec::new());
-    bench.compare(catalog, simplest, bench.step_limit)?;
+    runner.worker.focus(Vec::new());
+    runner.compare(catalog, simplest, runner.step_limit)?;
     let mut names = Vec::new();
-    for (id, is_own) in marks_run(member, &bench.worker.coverage()?, is_indirect) {
+    for (id, is_own) in marks_run(member, &runner.worker.coverage()?, is_indirect) {
         // Private helpers and lambdas that nothing else calls are a part of the member.
         let edit = &api.changes.edits()[api.changes.marks()[id as usize].edit as usize];
         let name = if is_own { member.entry(api).qualified() } else { edits::method_name(api, &edit.method) };
@@ -37,9 +37,9 @@ pub fn of(
             names.push(name);
         }
     }
-    bench.compare(catalog, others, bench.step_limit)?;
+    runner.compare(catalog, others, runner.step_limit)?;
     let mut edits = Vec::new();
-    for (id, _) in marks_run(member, &bench.worker.coverage()?, is_indirect) {
+    for (id, _) in marks_run(member, &runner.worker.coverage()?, is_indirect) {
         let edit = api.changes.marks()[id as usize].edit;
         edits.extend((!edits.contains(&edit)).then_some(edit));
     }

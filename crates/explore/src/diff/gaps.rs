@@ -2,7 +2,7 @@
 
 use super::planting::Planted;
 use crate::input::{Catalog, Generator};
-use crate::search::{Bench, Findings};
+use crate::search::{Findings, Runner};
 use crate::{Api, edits};
 use java::{BlindSpot, Blindness, CodeEdit, DemandKind, Fixed, Mark, MethodRef, Need, Side};
 use jvm::{Cases, Status, Symbol};
@@ -26,7 +26,7 @@ const NOT_RUN: &str = "no input ran the changed code at";
 /// `calls` is the budget that the search had.
 pub fn of(
     generator: &mut Generator,
-    bench: &mut Bench,
+    runner: &mut Runner,
     findings: &Findings,
     relied_on: &[(u32, Role)],
     calls: u64,
@@ -34,7 +34,7 @@ pub fn of(
     let api = generator.catalog.api;
     let mut planted = Side::BOTH.map(Planted::new);
     for &(id, role) in relied_on {
-        let is_equal = sets_equal_value(generator.catalog, bench, &api.changes.edits()[id as usize])?;
+        let is_equal = sets_equal_value(generator.catalog, runner, &api.changes.edits()[id as usize])?;
         let is_wanted = |mark: &Mark| mark.edit == id && !(is_equal && &*mark.method.name == "<clinit>");
         let marks = api.changes.edits()[id as usize].marks.iter().map(|&id| mark(api, id));
         for (side, class) in BTreeSet::from_iter(marks.map(|mark| (mark.side, &mark.method.owner))) {
@@ -45,7 +45,7 @@ pub fn of(
         }
     }
     for version in &mut planted {
-        version.expose(generator, bench, findings, calls)?;
+        version.expose(generator, runner, findings, calls)?;
     }
     let reliance = |&(id, role): &(u32, Role)| {
         let edit = &api.changes.edits()[id as usize];
@@ -58,7 +58,7 @@ pub fn of(
 }
 
 /// Whether the edit is to the initialiser of a field that has the same value in both versions all the same.
-fn sets_equal_value(catalog: &mut Catalog, bench: &mut Bench, edit: &CodeEdit) -> Result<bool, jvm::Error> {
+fn sets_equal_value(catalog: &mut Catalog, runner: &mut Runner, edit: &CodeEdit) -> Result<bool, jvm::Error> {
     let Some(name) = edit.field.as_ref().filter(|_| edit.is_in == [true; 2]) else { return Ok(false) };
     let field = catalog.symbol_id(Symbol::Field { owner: edit.method.owner.to_string(), name: name.to_string() });
     let mut cases = Cases::default();
@@ -66,7 +66,7 @@ fn sets_equal_value(catalog: &mut Catalog, bench: &mut Bench, edit: &CodeEdit) -
     code.case(None, 1);
     code.call(field, 0);
     code.follow_ups(0);
-    let trials = bench.worker.compare(catalog.symbols(), &cases, bench.step_limit, false)?;
+    let trials = runner.worker.compare(catalog.symbols(), &cases, runner.step_limit, false)?;
     Ok(matches!(trials[0].status, Status::Same { threw: false, unsettled_roots: 0, .. }))
 }
 

@@ -3,15 +3,15 @@
 use super::budgets::Budgets;
 use super::causes::{self, Causes};
 use super::changed_code::{ChangedCode, Nearest};
-use super::stops::{self, Lopsided};
+use super::stops::{self, OneSidedStop};
 use super::{gaps, stand_ins, suspicion, witnesses};
 use crate::api::{Callable, Callee};
-use crate::approach::Approach;
 use crate::formulas::{self, Draft};
 use crate::input::{Catalog, OpId};
 use crate::judge::Claim;
 use crate::run::Context;
-use crate::search::{Attribution, Bench, Budget, Finding, Findings, search};
+use crate::search::{Attribution, Budget, Finding, Findings, Runner, search};
+use crate::search_plan::SearchPlan;
 use crate::thinning::thinned;
 use crate::{Member, edits};
 use java::ClassPath;
@@ -27,7 +27,7 @@ pub struct Gathered<'m> {
     /// One for each distinct difference.
     pub claims: Vec<Claim>,
     pub drafts: Vec<Draft>,
-    pub lopsided: Option<Lopsided>,
+    pub one_sided: Option<OneSidedStop>,
     /// The nearest changed code, if some had to run and none did.
     pub missed: Option<String>,
     /// A difference that no witness shows.
@@ -54,26 +54,26 @@ pub fn explore<'m>(
 ) -> Result<Gathered<'m>, jvm::Error> {
     let Context { api, options, judge } = context;
     let callable = member.callable();
-    let approach = Approach::of(catalog, member);
-    worker.focus(approach.focus.clone());
-    let mut generator = approach.generator(catalog, member, options.seed);
+    let search_plan = SearchPlan::of(catalog, member);
+    worker.focus(search_plan.focus.clone());
+    let mut generator = search_plan.generator(catalog, member, options.seed);
     generator.static_readers = static_readers(generator.catalog, member);
-    let mut bench = Bench::new(worker, options.deadline);
+    let mut runner = Runner::new(worker, options.deadline);
     let attribution = match &member.reach {
         Some(reach) => Attribution::Reached { reads_changed_state: reach.reads_changed_state },
         None => Attribution::Unreached,
     };
     let changed_code = ChangedCode::of(api, member.reach.as_ref(), nearest);
     let has_run_enough = |coverage: &Coverage| changed_code.has_run(coverage);
-    let budget = approach.ops.first().map(|&op| budgets.take(member, generator.catalog.op(op).params.is_empty()));
+    let budget = search_plan.ops.first().map(|&op| budgets.take(member, generator.catalog.op(op).params.is_empty()));
     let mut findings = match budget {
-        Some(budget) => search(&mut generator, &mut bench, attribution, budget, &has_run_enough, &|| judge.warm_up())?,
+        Some(budget) => search(&mut generator, &mut runner, attribution, budget, &has_run_enough, &|| judge.warm_up())?,
         None => Findings::default(),
     };
 
-    let lopsided = stops::examine(&mut generator, &mut bench, attribution, &mut findings)?;
+    let one_sided = stops::examine(&mut generator, &mut runner, attribution, &mut findings)?;
     let only_carries = findings.sort_out_carried();
-    let distinct = witnesses::distinct(&mut generator, &mut bench, attribution, &mut findings)?;
+    let distinct = witnesses::distinct(&mut generator, &mut runner, attribution, &mut findings)?;
     let state_root = if callable.is_constructor() { Some(0) } else { callable.has_receiver().then_some(1) };
     let changes_state = distinct.iter().any(|finding| Some(finding.root()) == state_root);
     let is_indirect = !distinct.is_empty() && (only_carries || distinct.iter().all(Finding::is_indirect));
@@ -88,16 +88,16 @@ pub fn explore<'m>(
         evidence.append(&mut findings.differing);
         evidence.extend(thinned(&findings.corpus, EVIDENCE).cloned());
         let evidence = formulas::Evidence { inputs: evidence, attribution, unsettled_roots: findings.unsettled_roots };
-        drafts = formulas::of_member(context, member, &approach, &mut generator, &mut bench, evidence)?.drafts;
+        drafts = formulas::of_member(context, member, &search_plan, &mut generator, &mut runner, evidence)?.drafts;
     }
-    let mut unbuildable = approach.unbuildable(generator.catalog, &findings);
+    let mut unbuildable = search_plan.unbuildable(generator.catalog, &findings);
     let (mut stand_ins, mut suspicion) = (None, None);
-    let has_nothing_else = shown.is_empty() && lopsided.is_none() && findings.unsteady().is_none();
+    let has_nothing_else = shown.is_empty() && one_sided.is_none() && findings.unsteady().is_none();
     // A service can be built on null collaborators, but then gets nowhere.
     let lacks_collaborator = !unbuildable.is_empty() || !changed_code.has_finished(&findings.coverage);
     if let Some(budget) = budget.filter(|_| has_nothing_else && findings.unshown.is_none() && lacks_collaborator)
         && let Some(tried) =
-            stand_ins::try_with(&approach, &mut generator, &mut bench, attribution, budget, &has_run_enough)?
+            stand_ins::try_with(&search_plan, &mut generator, &mut runner, attribution, budget, &has_run_enough)?
     {
         match tried.agreeing {
             Some(agreeing) => {
@@ -118,21 +118,21 @@ pub fn explore<'m>(
         && !relied_on.is_empty();
     let mut relies_on = None;
     if let Some(Budget { calls, .. }) = budget.filter(|_| agrees || findings.unshown.is_some() && shown.is_empty()) {
-        suspicion = suspicion::find(&mut generator, &mut bench, attribution, &findings, calls)?;
+        suspicion = suspicion::find(&mut generator, &mut runner, attribution, &findings, calls)?;
         if suspicion.is_none() {
-            relies_on = Some(gaps::of(&mut generator, &mut bench, &findings, &relied_on, calls)?);
-            findings.ran_out_of_time |= bench.is_past_deadline();
+            relies_on = Some(gaps::of(&mut generator, &mut runner, &findings, &relied_on, calls)?);
+            findings.ran_out_of_time |= runner.is_past_deadline();
         }
     }
     let without_gaps = |&(id, role): &(u32, _)| edits::reliance(api, id, role);
     let relies_on = relies_on.unwrap_or_else(|| relied_on.iter().map(without_gaps).collect());
-    let causes = causes::of(catalog, &mut bench, member, &shown, is_indirect)?;
+    let causes = causes::of(catalog, &mut runner, member, &shown, is_indirect)?;
     Ok(Gathered {
         member,
         findings,
         claims,
         drafts,
-        lopsided,
+        one_sided,
         missed,
         suspicion,
         relies_on,
@@ -141,7 +141,7 @@ pub fn explore<'m>(
         changes_state,
         is_indirect,
         causes,
-        step_limit: bench.step_limit,
+        step_limit: runner.step_limit,
     })
 }
 

@@ -1,8 +1,8 @@
 //! Plants faults in changed code, and finds out whether a member's inputs notice them.
 
 use super::variations::Variations;
-use crate::input::{Generator, Input};
-use crate::search::{Bench, Findings};
+use crate::input::{Generator, Scenario};
+use crate::search::{Findings, Runner};
 use java::{Demand, DemandKind, Faults, Side};
 use jvm::{Exposure, MutantId, Plan, Planting, Ran};
 use rustc_hash::FxHashMap;
@@ -84,20 +84,20 @@ impl Planted {
     pub fn expose(
         &mut self,
         generator: &mut Generator,
-        bench: &mut Bench,
+        runner: &mut Runner,
         findings: &Findings,
         calls: u64,
     ) -> Result<(), jvm::Error> {
         let mut variations = Variations::new(findings, calls / CALLS_PER_VARIATION);
         let mut work_left = (calls * WORK_PER_CALL).max(2_000_000);
-        while work_left > 0 && !bench.is_past_deadline() {
+        while work_left > 0 && !runner.is_past_deadline() {
             let faults = self.wanted();
             let inputs = if faults.is_empty() { Vec::new() } else { variations.next(generator) };
             if inputs.is_empty() {
                 break;
             }
-            let planting = self.planting(&faults, bench, findings, work_left);
-            let results = bench.expose(generator.catalog, &inputs, &planting)?;
+            let planting = self.planting(&faults, runner, findings, work_left);
+            let results = runner.expose(generator.catalog, &inputs, &planting)?;
             for (input, result) in inputs.into_iter().zip(results) {
                 work_left = work_left.saturating_sub(result.work);
                 for &(index, exposure) in &result.faults {
@@ -109,21 +109,21 @@ impl Planted {
                 }
             }
         }
-        self.expose_on_fresh_classes(generator, bench, findings, calls)
+        self.expose_on_fresh_classes(generator, runner, findings, calls)
     }
 
     /// For code that runs only once, in an initialiser or behind a static cache.
     fn expose_on_fresh_classes(
         &mut self,
         generator: &mut Generator,
-        bench: &mut Bench,
+        runner: &mut Runner,
         findings: &Findings,
         calls: u64,
     ) -> Result<(), jvm::Error> {
         let is_worth_it = |it: &Trial| it.is_answered && it.demand.kind != DemandKind::Branch;
         let mut tried = Vec::new();
-        let mut start: Option<(Vec<Input>, Vec<Option<i64>>)> = None;
-        while tried.len() < MOST_FRESH_STARTS && !bench.is_past_deadline() {
+        let mut start: Option<(Vec<Scenario>, Vec<Option<i64>>)> = None;
+        while tried.len() < MOST_FRESH_STARTS && !runner.is_past_deadline() {
             // A constant's own faults may serve its line too, so they go first.
             let mut open: Vec<_> = self.open().filter(|it| is_worth_it(it)).collect();
             open.sort_by_key(|it| it.demand.kind == DemandKind::Line);
@@ -131,9 +131,9 @@ impl Planted {
                 break;
             };
             tried.push(fault);
-            let mut run = |catalog: &_, inputs: &[Input], faults: &[(MutantId, Exposure)]| {
-                let planting = self.planting(faults, bench, findings, calls * WORK_PER_CALL / 4);
-                bench.start_fresh(catalog, inputs, &planting)
+            let mut run = |catalog: &_, inputs: &[Scenario], faults: &[(MutantId, Exposure)]| {
+                let planting = self.planting(faults, runner, findings, calls * WORK_PER_CALL / 4);
+                runner.start_fresh(catalog, inputs, &planting)
             };
             if start.is_none() {
                 let inputs = Variations::sample(generator, findings, INPUTS_OF_FRESH_START);
@@ -152,7 +152,7 @@ impl Planted {
     fn planting<'p>(
         &'p self,
         faults: &'p [(MutantId, Exposure)],
-        bench: &Bench,
+        runner: &Runner,
         findings: &Findings,
         work_limit: u64,
     ) -> Planting<'p> {
@@ -162,7 +162,7 @@ impl Planted {
             plan: &self.plan,
             faults,
             sees_private_state,
-            step_limit: bench.step_limit,
+            step_limit: runner.step_limit,
             work_limit,
         }
     }

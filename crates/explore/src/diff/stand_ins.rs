@@ -2,9 +2,9 @@
 //!
 //! Such an object may break its interface's contract. So it can clear a member, but never shows that one changed.
 
-use crate::approach::Approach;
-use crate::input::{Catalog, Form, Generator, Input, Node};
-use crate::search::{Attribution, Bench, Budget, Findings, search};
+use crate::input::{Catalog, Form, Generator, Node, Scenario};
+use crate::search::{Attribution, Budget, Findings, Runner, search};
+use crate::search_plan::SearchPlan;
 use jvm::Coverage;
 use std::collections::BTreeSet;
 
@@ -20,9 +20,9 @@ pub struct Tried {
 
 /// `None` if no stand-in fits, or some argument cannot be built even so.
 pub fn try_with(
-    approach: &Approach,
+    search_plan: &SearchPlan,
     generator: &mut Generator,
-    bench: &mut Bench,
+    runner: &mut Runner,
     attribution: Attribution,
     budget: Budget,
     has_run_enough: &dyn Fn(&Coverage) -> bool,
@@ -34,22 +34,22 @@ pub fn try_with(
         let input = generator.fresh();
         !made_up(generator.catalog, &input).is_empty()
     };
-    if approach.ops.is_empty() || !(0..INPUTS_TO_TELL).any(|_| makes_one()) {
+    if search_plan.ops.is_empty() || !(0..INPUTS_TO_TELL).any(|_| makes_one()) {
         return Ok(None);
     }
-    bench.start_over();
-    let findings = search(generator, bench, attribution, budget, has_run_enough, &|| ())?;
+    runner.start_over();
+    let findings = search(generator, runner, attribution, budget, has_run_enough, &|| ())?;
     let catalog = &mut *generator.catalog;
     let inputs = if findings.differing.is_empty() { &findings.corpus } else { &findings.differing };
     let fewest = inputs.iter().map(|it| made_up(catalog, it)).filter(|it| !it.is_empty()).min_by_key(BTreeSet::len);
     let names = Vec::from_iter(fewest.unwrap_or_default()).join(" and ");
-    if names.is_empty() || !approach.unbuildable(catalog, &findings).is_empty() {
+    if names.is_empty() || !search_plan.unbuildable(catalog, &findings).is_empty() {
         return Ok(None);
     }
     Ok(Some(Tried { names, agreeing: Some(findings).filter(Findings::do_all_agree) }))
 }
 
-fn made_up<'c>(catalog: &'c Catalog, input: &Input) -> BTreeSet<&'c str> {
+fn made_up<'c>(catalog: &'c Catalog, input: &Scenario) -> BTreeSet<&'c str> {
     let name = |node: &Node| match node.form {
         Form::StandIn { interface, .. } => catalog.ty(interface).class_name().map(|name| spec::simple_name(name)),
         _ => None,

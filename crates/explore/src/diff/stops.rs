@@ -1,19 +1,19 @@
 //! Calls that were stopped in one version only. They have no witness that replays, but a reviewer must see them.
 
-use crate::input::{Generator, Input, Shrinking, shrink};
+use crate::input::{Generator, Scenario, Shrinking, shrink};
 use crate::judge::stopped_witness;
-use crate::search::{Attribution, Bench, Finding, Findings, GENEROUS_STEP_LIMIT, lone_stop};
-use jvm::{Sight, Status, Stop, Trial};
+use crate::search::{Attribution, Finding, Findings, GENEROUS_STEP_LIMIT, Runner, lone_stop};
+use jvm::{Observation, Status, Stop, Trial};
 
-pub struct Lopsided {
+pub struct OneSidedStop {
     pub side: usize,
     pub stop: Stop,
     pub witness: report::Witness,
 }
 
-fn lopsided_sights(trial: &Trial) -> Option<[Sight; 2]> {
+fn one_sided_observations(trial: &Trial) -> Option<[Observation; 2]> {
     match &trial.status {
-        Status::Unobserved(sights) => lone_stop(sights).map(|_| sights.clone()),
+        Status::Unobserved(observations) => lone_stop(observations).map(|_| observations.clone()),
         _ => None,
     }
 }
@@ -21,54 +21,58 @@ fn lopsided_sights(trial: &Trial) -> Option<[Sight; 2]> {
 /// Gives the stopped version far more room. If it then ends, the call was only slow, and may show a difference.
 pub fn examine(
     generator: &mut Generator,
-    bench: &mut Bench,
+    runner: &mut Runner,
     attribution: Attribution,
     findings: &mut Findings,
-) -> Result<Option<Lopsided>, jvm::Error> {
+) -> Result<Option<OneSidedStop>, jvm::Error> {
     // A busy machine can make one call seem to hang.
     if let Some((input, _)) = findings.hung.take() {
-        let trial = bench.compare(generator.catalog, std::slice::from_ref(&input), bench.step_limit)?.remove(0);
+        let trial = runner.compare(generator.catalog, std::slice::from_ref(&input), runner.step_limit)?.remove(0);
         findings.note(generator.catalog, attribution, &input, &trial);
     }
-    for (cost, input) in std::mem::take(&mut findings.lopsided) {
-        let trial = run_generously(generator, bench, &input)?;
+    for (cost, input) in std::mem::take(&mut findings.one_sided) {
+        let trial = run_generously(generator, runner, &input)?;
         if let Some(finding) = Finding::of(generator.catalog, attribution, &input, &trial) {
             findings.note_difference(cost, finding);
         }
-        let Some(sights) = lopsided_sights(&trial) else { continue };
-        let side = lone_stop(&sights).map(|(side, _)| side);
-        let mut shown = (input, sights);
+        let Some(observations) = one_sided_observations(&trial) else { continue };
+        let side = lone_stop(&observations).map(|(side, _)| side);
+        let mut shown = (input, observations);
         // Each candidate that blocks would cost real time.
-        if !shown.1.contains(&Sight::Stopped(Stop::Blocked)) {
+        if !shown.1.contains(&Observation::Stopped(Stop::Blocked)) {
             let (simpler, _) =
                 shrink(generator, (shown.0.clone(), ()), Shrinking::KeepMagnitudes, |generator, inputs| {
-                    let trials = bench.compare(generator.catalog, inputs, bench.step_limit)?;
-                    let is_alike =
-                        |trial| lopsided_sights(trial).and_then(|it| lone_stop(&it)).map(|(side, _)| side) == side;
+                    let trials = runner.compare(generator.catalog, inputs, runner.step_limit)?;
+                    let is_alike = |trial| {
+                        one_sided_observations(trial).and_then(|it| lone_stop(&it)).map(|(side, _)| side) == side
+                    };
                     Ok::<_, jvm::Error>(trials.iter().map(|trial| is_alike(trial).then_some(())).collect())
                 })?;
-            if let Some(sights) = lopsided_sights(&run_generously(generator, bench, &simpler)?) {
-                shown = (simpler, sights);
+            if let Some(observations) = one_sided_observations(&run_generously(generator, runner, &simpler)?) {
+                shown = (simpler, observations);
             }
         }
-        let (input, sights) = shown;
+        let (input, observations) = shown;
         let is_void = generator.catalog.root_type(&input, 0).is_none();
-        let seen = sights.clone().map(|it| if is_void && it == Sight::Null { Sight::Unprintable } else { it });
+        let seen = observations
+            .clone()
+            .map(|it| if is_void && it == Observation::Null { Observation::Unprintable } else { it });
         let witness = stopped_witness(generator.catalog, &input, &seen);
-        return Ok(lone_stop(&sights).map(|(side, stop)| Lopsided { side, stop, witness }));
+        return Ok(lone_stop(&observations).map(|(side, stop)| OneSidedStop { side, stop, witness }));
     }
     Ok(None)
 }
 
 /// On a busy machine, or with slow steps, the watchdog ends such a run first. The call then counts as stopped, unless
 /// it had seemed to wait for ever: such a wait would have been ended sooner.
-fn run_generously(generator: &Generator, bench: &mut Bench, input: &Input) -> Result<Trial, jvm::Error> {
+fn run_generously(generator: &Generator, runner: &mut Runner, input: &Scenario) -> Result<Trial, jvm::Error> {
     let inputs = std::slice::from_ref(input);
-    let trial = bench.compare(generator.catalog, inputs, GENEROUS_STEP_LIMIT)?.remove(0);
+    let trial = runner.compare(generator.catalog, inputs, GENEROUS_STEP_LIMIT)?.remove(0);
     if !matches!(trial.status, Status::Lost { .. }) {
         return Ok(trial);
     }
-    let stinted = bench.compare(generator.catalog, inputs, bench.step_limit)?.remove(0);
-    let waits = lopsided_sights(&stinted).is_some_and(|sights| sights.contains(&Sight::Stopped(Stop::Blocked)));
+    let stinted = runner.compare(generator.catalog, inputs, runner.step_limit)?.remove(0);
+    let waits = one_sided_observations(&stinted)
+        .is_some_and(|observations| observations.contains(&Observation::Stopped(Stop::Blocked)));
     Ok(if waits { trial } else { stinted })
 }

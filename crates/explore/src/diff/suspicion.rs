@@ -1,8 +1,8 @@
 //! Differences that no witness shows: in a call's side effects, or under another locale or time zone.
 
 use super::variations::Variations;
-use crate::input::{Catalog, Form, Generator, Input, Shrinking, Style, View, shrink, witness_source};
-use crate::search::{Attribution, Bench, Finding, Findings};
+use crate::input::{Catalog, Form, Generator, Scenario, Shrinking, Style, View, shrink, witness_source};
+use crate::search::{Attribution, Finding, Findings, Runner};
 use jvm::{Setting, Status, Trial, Unshown};
 
 /// The share of the search's budget that each unusual setting gets.
@@ -11,20 +11,20 @@ const CALLS_PER_UNUSUAL_CALL: u64 = 20;
 /// A sentence on the first such difference. `calls` is the budget that the search had.
 pub fn find(
     generator: &mut Generator,
-    bench: &mut Bench,
+    runner: &mut Runner,
     attribution: Attribution,
     findings: &Findings,
     calls: u64,
 ) -> Result<Option<String>, jvm::Error> {
     if let Some((kind, _, input)) = &findings.unshown {
-        let shows = |_: &Catalog, _: &Input, trial: &Trial| matches!(trial.status, Status::Same { unshown, .. } if unshown == Some(*kind));
-        let input = simplest(generator, bench, input, &shows)?;
+        let shows = |_: &Catalog, _: &Scenario, trial: &Trial| matches!(trial.status, Status::Same { unshown, .. } if unshown == Some(*kind));
+        let input = simplest(generator, runner, input, &shows)?;
         return Ok(Some(format!("{} {}", quoted(generator.catalog, &input), described(*kind))));
     }
     for setting in findings.coverage.settings_read() {
-        bench.worker.unusual = Some(setting);
-        let found = under_unusual(generator, bench, attribution, findings, calls / CALLS_PER_UNUSUAL_CALL);
-        bench.worker.unusual = None;
+        runner.worker.unusual = Some(setting);
+        let found = under_unusual(generator, runner, attribution, findings, calls / CALLS_PER_UNUSUAL_CALL);
+        runner.worker.unusual = None;
         if let Some(sentence) = found? {
             return Ok(Some(sentence));
         }
@@ -47,28 +47,28 @@ fn described(kind: Unshown) -> &'static str {
 /// A sentence on a call that differs under the worker's unusual setting.
 fn under_unusual(
     generator: &mut Generator,
-    bench: &mut Bench,
+    runner: &mut Runner,
     attribution: Attribution,
     findings: &Findings,
     calls: u64,
 ) -> Result<Option<String>, jvm::Error> {
     let shows =
-        |catalog: &Catalog, input: &Input, trial: &Trial| Finding::of(catalog, attribution, input, trial).is_some();
+        |catalog: &Catalog, input: &Scenario, trial: &Trial| Finding::of(catalog, attribution, input, trial).is_some();
     let mut variations = Variations::new(findings, calls);
-    bench.allow_calls(calls);
+    runner.allow_calls(calls);
     loop {
         let inputs = variations.next(generator);
-        if inputs.is_empty() || bench.is_out_of_time() {
+        if inputs.is_empty() || runner.is_out_of_time() {
             return Ok(None);
         }
-        let trials = bench.compare(generator.catalog, &inputs, bench.step_limit)?;
+        let trials = runner.compare(generator.catalog, &inputs, runner.step_limit)?;
         if let Some((input, _)) =
             inputs.iter().zip(&trials).find(|(input, trial)| shows(generator.catalog, input, trial))
         {
-            let input = simplest(generator, bench, input, &shows)?;
+            let input = simplest(generator, runner, input, &shows)?;
             // The setting comes with static state of its own, which may be the cause instead.
-            let setting = bench.worker.unusual.replace(Setting::Neither);
-            let control = bench.compare(generator.catalog, std::slice::from_ref(&input), bench.step_limit)?;
+            let setting = runner.worker.unusual.replace(Setting::Neither);
+            let control = runner.compare(generator.catalog, std::slice::from_ref(&input), runner.step_limit)?;
             let cause = setting.filter(|_| !shows(generator.catalog, &input, &control[0])).unwrap_or(Setting::Neither);
             return Ok(Some(format!("{} seems to differ {}", quoted(generator.catalog, &input), cause.circumstance())));
         }
@@ -77,22 +77,22 @@ fn under_unusual(
 
 fn simplest(
     generator: &mut Generator,
-    bench: &mut Bench,
-    input: &Input,
-    shows: &dyn Fn(&Catalog, &Input, &Trial) -> bool,
-) -> Result<Input, jvm::Error> {
+    runner: &mut Runner,
+    input: &Scenario,
+    shows: &dyn Fn(&Catalog, &Scenario, &Trial) -> bool,
+) -> Result<Scenario, jvm::Error> {
     let (input, ()) = shrink(generator, (input.clone(), ()), Shrinking::Everything, |generator, inputs| {
-        if bench.is_overworked() {
+        if runner.is_overworked() {
             return Ok(Vec::new());
         }
-        let trials = bench.compare(generator.catalog, inputs, bench.step_limit)?;
+        let trials = runner.compare(generator.catalog, inputs, runner.step_limit)?;
         let still = |(input, trial)| shows(generator.catalog, input, trial).then_some(());
         Ok::<_, jvm::Error>(inputs.iter().zip(&trials).map(still).collect())
     })?;
     Ok(input)
 }
 
-fn quoted(catalog: &Catalog, input: &Input) -> String {
+fn quoted(catalog: &Catalog, input: &Scenario) -> String {
     if input.nodes().iter().any(|node| matches!(node.form, Form::StandIn { .. })) {
         return "a call".into();
     }

@@ -4,7 +4,7 @@ use super::budgets::Budgets;
 use super::changed_code::Nearest;
 use super::member::{self, Gathered};
 use super::verdict;
-use crate::input::{Catalog, Input};
+use crate::input::{Catalog, Scenario};
 use crate::run::Context;
 use crate::{Member, steadiness};
 use jvm::Worker;
@@ -62,7 +62,7 @@ impl<'u> Unit<'u> {
     }
 
     /// For each member with no difference, an input to which one version gives different answers.
-    fn unsteady_inputs(&self, gathered: &[Gathered]) -> Result<Vec<Option<Input>>, jvm::Error> {
+    fn unsteady_inputs(&self, gathered: &[Gathered]) -> Result<Vec<Option<Scenario>>, jvm::Error> {
         let corpora = gathered.iter().map(|it| {
             // A getter of a random identifier is not worth a word when it runs no changed code.
             let runs_change = it.member.reach.as_ref().is_none_or(|reach| reach.by_calls);

@@ -1,6 +1,6 @@
 //! Inputs to try once a search has ended: those that it kept, and then variations of them.
 
-use crate::input::{Generator, Input};
+use crate::input::{Generator, Scenario};
 use crate::search::Findings;
 use crate::thinning::thinned;
 
@@ -11,7 +11,7 @@ pub struct Variations<'f> {
     /// How many batches of the corpus have been given.
     given: usize,
     variations_left: u64,
-    favoured: Vec<Input>,
+    favoured: Vec<Scenario>,
 }
 
 impl<'f> Variations<'f> {
@@ -20,7 +20,7 @@ impl<'f> Variations<'f> {
     }
 
     /// From all over the corpus.
-    pub fn sample(generator: &mut Generator, findings: &Findings, most: usize) -> Vec<Input> {
+    pub fn sample(generator: &mut Generator, findings: &Findings, most: usize) -> Vec<Scenario> {
         let mut inputs: Vec<_> = thinned(&findings.corpus, most).cloned().collect();
         let mut rest =
             Variations { given: usize::MAX, ..Variations::new(findings, (most - inputs.len().min(most)) as u64) };
@@ -30,12 +30,12 @@ impl<'f> Variations<'f> {
     }
 
     /// Has later variations start from it more often.
-    pub fn favour(&mut self, input: Input) {
+    pub fn favour(&mut self, input: Scenario) {
         self.favoured.push(input.bare());
     }
 
     /// Empty once they are used up.
-    pub fn next(&mut self, generator: &mut Generator) -> Vec<Input> {
+    pub fn next(&mut self, generator: &mut Generator) -> Vec<Scenario> {
         let corpus = &self.findings.corpus;
         let batches = corpus.len().div_ceil(BATCH);
         let mut inputs: Vec<_> = if self.given < batches {
@@ -50,7 +50,7 @@ impl<'f> Variations<'f> {
         inputs
     }
 
-    fn variation(&self, generator: &mut Generator) -> Input {
+    fn variation(&self, generator: &mut Generator) -> Scenario {
         let random = &mut generator.literals;
         let parents = if self.favoured.is_empty() || random.one_in(3) { &self.findings.corpus } else { &self.favoured };
         let parent = &parents[random.early_index(parents.len()).expect("the corpus has inputs")];
@@ -58,7 +58,7 @@ impl<'f> Variations<'f> {
     }
 
     /// As the search did, where private state could not clear a call.
-    fn look_after(&self, generator: &mut Generator, input: &mut Input) {
+    fn look_after(&self, generator: &mut Generator, input: &mut Scenario) {
         if self.findings.unsettled_roots != 0 || !generator.static_readers.is_empty() {
             generator.follow_up(input, u32::MAX);
         }

@@ -2,11 +2,11 @@
 
 use super::member::Gathered;
 use crate::edits;
-use crate::input::{Catalog, Input, Style, View, witness_source};
+use crate::input::{Catalog, Scenario, Style, View, witness_source};
 use crate::judge::Ruling;
 use crate::reasons::{described, too_few_calls};
 use java::Reach;
-use jvm::Sight;
+use jvm::Observation;
 use report::{Delta, Role, Verdict};
 
 /// Takes from `rulings` one for each of the member's claims, then one for each formula's.
@@ -14,7 +14,7 @@ pub fn draw(
     catalog: &Catalog,
     mut gathered: Gathered,
     rulings: &mut impl Iterator<Item = Ruling>,
-    unsteady: Option<Input>,
+    unsteady: Option<Scenario>,
 ) -> report::Member {
     let mut entry = gathered.member.entry(catalog.api);
     entry.is_edited = gathered.member.reach.as_ref().is_some_and(Reach::is_edited);
@@ -44,7 +44,7 @@ pub fn draw(
         entry.causes = gathered.causes.names;
         entry.relies_on.retain(|it| it.role == Role::Answers);
         entry.relies_on.extend(gathered.causes.edits.iter().map(|&id| edits::reliance(catalog.api, id, Role::Cause)));
-        entry.stopped = gathered.lopsided.map(|lopsided| lopsided.witness);
+        entry.stopped = gathered.one_sided.map(|one_sided| one_sided.witness);
         return entry;
     }
     entry.needs_factories = gathered.unbuildable.clone();
@@ -54,21 +54,21 @@ pub fn draw(
     };
     let has_gaps = gathered.missed.is_some() || entry.relies_on.iter().any(|it| !it.gaps.is_empty());
     let lacks_only_evidence = entry.verdict == Verdict::Same || entry.reason == gathered.missed;
-    if let Some(Sight::Stopped(stop)) = &gathered.findings.unobserved
+    if let Some(Observation::Stopped(stop)) = &gathered.findings.unobserved
         && !stop.is_exhaustion()
         && has_gaps
         && lacks_only_evidence
     {
         add_remark(&mut entry, format!("some calls were stopped, since it {}", described(*stop)));
     }
-    if gathered.suspicion.is_some() || gathered.lopsided.is_some() || !gathered.claims.is_empty() {
+    if gathered.suspicion.is_some() || gathered.one_sided.is_some() || !gathered.claims.is_empty() {
         let role = if entry.differs() { Role::Cause } else { Role::Answers };
         entry.relies_on.iter_mut().for_each(|it| it.role = role);
     }
     if let Some(names) = &gathered.stand_ins {
         add_remark(&mut entry, format!("with a made-up {names}"));
     }
-    entry.witness = gathered.lopsided.map(|lopsided| lopsided.witness);
+    entry.witness = gathered.one_sided.map(|one_sided| one_sided.witness);
     entry.oracles.retain(|oracle| oracle.delta == Some(Delta::Preserved) && entry.verdict == Verdict::Same);
     entry
 }
@@ -83,15 +83,15 @@ fn doubt(
     catalog: &Catalog,
     gathered: &Gathered,
     rulings: &[Ruling],
-    unsteady: Option<Input>,
+    unsteady: Option<Scenario>,
 ) -> Option<(Verdict, String)> {
     let findings = &gathered.findings;
-    let call = |input: &Input| format!("`{}`", witness_source(catalog, input, View::RESULT, Style::Short));
+    let call = |input: &Scenario| format!("`{}`", witness_source(catalog, input, View::RESULT, Style::Short));
     let version = |side: usize| ["old", "new"][side];
     let unexplored = |reason: String| Some((Verdict::Unexplored, reason));
-    if let Some(lopsided) = &gathered.lopsided {
-        let reason = format!("only the {} version {}", version(lopsided.side), described(lopsided.stop));
-        return match lopsided.stop.is_exhaustion() {
+    if let Some(one_sided) = &gathered.one_sided {
+        let reason = format!("only the {} version {}", version(one_sided.side), described(one_sided.stop));
+        return match one_sided.stop.is_exhaustion() {
             true => Some((Verdict::Exhausted, reason)),
             false => unexplored(format!("{reason}, which mantic does not allow")),
         };

@@ -1,7 +1,7 @@
 //! From the many inputs that differ to the few that a reviewer should read.
 
 use crate::input::{Generator, Shrinking, shrink};
-use crate::search::{Attribution, Bench, Finding, Findings, Kind};
+use crate::search::{Attribution, Finding, Findings, Kind, Runner};
 
 const MOST_WITNESSES: usize = 5;
 
@@ -12,7 +12,7 @@ const SHOWN_PER_KIND: usize = 2;
 /// The simplest input for each distinct difference, the simplest first.
 pub fn distinct(
     generator: &mut Generator,
-    bench: &mut Bench,
+    runner: &mut Runner,
     attribution: Attribution,
     findings: &mut Findings,
 ) -> Result<Vec<Finding>, jvm::Error> {
@@ -29,8 +29,8 @@ pub fn distinct(
             continue;
         }
         let mut shrunk = Vec::new();
-        for (.., finding) in alike.iter().take(if bench.is_out_of_time() { 1 } else { SHRUNK_PER_KIND }) {
-            shrunk.push(simplest(generator, bench, attribution, finding)?);
+        for (.., finding) in alike.iter().take(if runner.is_out_of_time() { 1 } else { SHRUNK_PER_KIND }) {
+            shrunk.push(simplest(generator, runner, attribution, finding)?);
         }
         shrunk.retain(|finding| !is_covered(&finding.kind()));
         shrunk.sort_by_key(|finding| generator.catalog.cost(&finding.input));
@@ -58,17 +58,17 @@ fn is_another_way(known: &Finding, other: &Finding) -> bool {
 
 fn simplest(
     generator: &mut Generator,
-    bench: &mut Bench,
+    runner: &mut Runner,
     attribution: Attribution,
     start: &Finding,
 ) -> Result<Finding, jvm::Error> {
     let kind = start.kind();
     let (_, finding) =
         shrink(generator, (start.input.clone(), start.clone()), Shrinking::Everything, |generator, inputs| {
-            if bench.is_overworked() {
+            if runner.is_overworked() {
                 return Ok(Vec::new());
             }
-            let trials = bench.compare(generator.catalog, inputs, bench.step_limit)?;
+            let trials = runner.compare(generator.catalog, inputs, runner.step_limit)?;
             let still = |(input, trial)| {
                 let is_alike = |it: &Finding| {
                     let it = it.kind();

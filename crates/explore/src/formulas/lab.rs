@@ -2,9 +2,9 @@
 
 use super::terms::LiveTerm;
 use super::values::{literal_of, look_alike};
-use crate::input::{Form, Generator, Input, OpId, Shrinking, shrink};
+use crate::input::{Form, Generator, OpId, Scenario, Shrinking, shrink};
 use crate::judge::Claim;
-use crate::search::{Attribution, Bench, Finding};
+use crate::search::{Attribution, Finding, Runner};
 use crate::thinning::thinned;
 use infer::{InputId, MutantRuns, Observation, Phase, Run};
 use jvm::{Recording, Status};
@@ -29,7 +29,7 @@ pub struct Lab<'l, 'c, 'a, 'w> {
 }
 
 struct Recorder<'l, 'w> {
-    bench: &'l mut Bench<'w>,
+    runner: &'l mut Runner<'w>,
     attribution: Attribution,
     terms: Vec<LiveTerm>,
     /// By [`InputId`].
@@ -40,7 +40,7 @@ struct Recorder<'l, 'w> {
 }
 
 struct Tried {
-    input: Input,
+    input: Scenario,
     finding: Option<Finding>,
     /// The versions are known to have had the same private state before the call.
     started_alike: bool,
@@ -55,17 +55,17 @@ enum Reading {
 impl<'l, 'c, 'a, 'w> Lab<'l, 'c, 'a, 'w> {
     pub fn new(
         generator: &'l mut Generator<'c, 'a>,
-        bench: &'l mut Bench<'w>,
+        runner: &'l mut Runner<'w>,
         attribution: Attribution,
         terms: Vec<LiveTerm>,
         unsettled_roots: u32,
     ) -> Self {
-        let recorder = Recorder { bench, attribution, terms, inputs: Vec::new(), calls: 0, failure: None };
+        let recorder = Recorder { runner, attribution, terms, inputs: Vec::new(), calls: 0, failure: None };
         Lab { generator, recorder, unsettled_roots, inherited: Vec::new() }
     }
 
     /// The first observations, without the terms that cannot be trusted.
-    pub fn start(&mut self, mut inputs: Vec<Input>, fresh: usize) -> Result<Vec<Observation>, jvm::Error> {
+    pub fn start(&mut self, mut inputs: Vec<Scenario>, fresh: usize) -> Result<Vec<Observation>, jvm::Error> {
         inputs.extend(self.generator.tested_inputs().into_iter().flatten());
         inputs.extend((0..fresh).map(|_| self.generator.fresh()));
         let screened: Vec<_> = thinned(&inputs, SCREENED).cloned().collect();
@@ -82,7 +82,7 @@ impl<'l, 'c, 'a, 'w> Lab<'l, 'c, 'a, 'w> {
         self.inherited = recorder.inherited_getters(&readings);
         recorder.keep_terms(is_fit);
 
-        inputs.iter_mut().for_each(|input| self.dress(input));
+        inputs.iter_mut().for_each(|input| self.add_follow_ups(input));
         let mut observations: Vec<_> = self.recorder.observe(self.generator, &inputs)?.into_iter().flatten().collect();
         let is_comparable: Vec<_> =
             (0..self.recorder.terms.len()).map(|at| self.recorder.is_comparable(at, &observations)).collect();
@@ -106,7 +106,7 @@ impl<'l, 'c, 'a, 'w> Lab<'l, 'c, 'a, 'w> {
         self.recorder.inputs[id.0 as usize].finding.as_ref().map(|finding| Claim::of(self.generator.catalog, finding))
     }
 
-    fn draw(&mut self, near: &[InputId], hints: &[Value], count: usize) -> Vec<Input> {
+    fn draw(&mut self, near: &[InputId], hints: &[Value], count: usize) -> Vec<Scenario> {
         let hints: Vec<_> = hints.iter().filter_map(literal_of).collect();
         let next = |_| match near {
             [] => self.generator.fresh(),
@@ -118,8 +118,8 @@ impl<'l, 'c, 'a, 'w> Lab<'l, 'c, 'a, 'w> {
         (0..count).map(next).collect()
     }
 
-    fn observe_all(&mut self, mut inputs: Vec<Input>) -> Vec<Observation> {
-        inputs.iter_mut().for_each(|input| self.dress(input));
+    fn observe_all(&mut self, mut inputs: Vec<Scenario>) -> Vec<Observation> {
+        inputs.iter_mut().for_each(|input| self.add_follow_ups(input));
         let observed = self.recorder.observe(self.generator, &inputs);
         self.recorder.or_nothing(observed).into_iter().flatten().collect()
     }
@@ -129,7 +129,7 @@ impl<'l, 'c, 'a, 'w> Lab<'l, 'c, 'a, 'w> {
     }
 
     /// Adds the follow-ups that let a witness show whatever a formula can speak of.
-    fn dress(&mut self, input: &mut Input) {
+    fn add_follow_ups(&mut self, input: &mut Scenario) {
         if self.generator.catalog.api.is_single {
             return;
         }
@@ -163,7 +163,7 @@ impl infer::Lab for Lab<'_, '_, '_, '_> {
         let recorder = &mut self.recorder;
         let is_read: Vec<_> = (0..recorder.terms.len()).map(|at| columns.contains(&at)).collect();
         let recordings =
-            recorder.record(self.generator, &inputs.iter().map(Input::bare).collect::<Vec<_>>(), &is_read, false);
+            recorder.record(self.generator, &inputs.iter().map(Scenario::bare).collect::<Vec<_>>(), &is_read, false);
         let recordings = recorder.or_nothing(recordings);
         let is_kept = |both: [Recording; 2]| match both.map(|recording| recorder.run(recording, &is_read)) {
             [Some(old), Some(new)] => keep(&Observation { input: InputId(u32::MAX), old, new, differs: false }),
@@ -179,7 +179,7 @@ impl infer::Lab for Lab<'_, '_, '_, '_> {
         let every = recorder.every_column();
         let inputs: Vec<_> = ids.iter().map(|id| recorder.inputs[id.0 as usize].input.bare()).collect();
         let terms = recorder.request(self.generator, &every);
-        let mutants = recorder.bench.mutant_runs(self.generator.catalog, &inputs, &terms, RUNS_OF_MUTANT);
+        let mutants = recorder.runner.mutant_runs(self.generator.catalog, &inputs, &terms, RUNS_OF_MUTANT);
         let mutants = recorder.or_nothing(mutants);
         let run = |(input, recording)| Some((input, recorder.run(recording, &every)?));
         mutants.into_iter().map(|runs| runs.into_iter().filter_map(run).collect()).collect()
@@ -204,7 +204,7 @@ impl Recorder<'_, '_> {
     }
 
     fn is_done(&self) -> bool {
-        self.bench.is_out_of_time() || self.failure.is_some()
+        self.runner.is_out_of_time() || self.failure.is_some()
     }
 
     fn every_column(&self) -> Vec<bool> {
@@ -221,13 +221,13 @@ impl Recorder<'_, '_> {
     fn record(
         &mut self,
         generator: &Generator,
-        inputs: &[Input],
+        inputs: &[Scenario],
         is_read: &[bool],
         screens: bool,
     ) -> Result<Vec<Option<[Recording; 2]>>, jvm::Error> {
         let (catalog, terms) = (&generator.catalog, self.request(generator, is_read));
         self.calls += inputs.len() as u64;
-        self.bench.worker.record(catalog.symbols(), &catalog.encode(inputs), &terms, self.bench.step_limit, screens)
+        self.runner.worker.record(catalog.symbols(), &catalog.encode(inputs), &terms, self.runner.step_limit, screens)
     }
 
     /// In the order of the terms. Those that were not read are undefined.
@@ -297,7 +297,7 @@ impl Recorder<'_, '_> {
     }
 
     /// One observation for each input that both versions ran to a steady end.
-    fn observe(&mut self, generator: &Generator, inputs: &[Input]) -> Result<Vec<Option<Observation>>, jvm::Error> {
+    fn observe(&mut self, generator: &Generator, inputs: &[Scenario]) -> Result<Vec<Option<Observation>>, jvm::Error> {
         let mut observations = vec![None; inputs.len()];
         if self.is_done() {
             return Ok(observations);
@@ -328,9 +328,9 @@ impl Recorder<'_, '_> {
     fn compared(
         &mut self,
         generator: &Generator,
-        inputs: &[Input],
+        inputs: &[Scenario],
     ) -> Result<Vec<(usize, Option<Finding>)>, jvm::Error> {
-        let trials = self.bench.compare(generator.catalog, inputs, self.bench.step_limit)?;
+        let trials = self.runner.compare(generator.catalog, inputs, self.runner.step_limit)?;
         let usable = |at: usize| match trials[at].status {
             Status::Same { .. } => Some((at, None)),
             _ => Some((at, Some(Finding::of(generator.catalog, self.attribution, &inputs[at], &trials[at])?))),

@@ -9,12 +9,12 @@ mod values;
 
 pub use hints::UserTerm;
 
-use crate::approach::{self, Approach};
-use crate::input::{Generator, Input};
+use crate::input::{Generator, Scenario};
 use crate::judge::{Claim, Ruling};
 use crate::param_names::param_names;
 use crate::run::Context;
-use crate::search::{Attribution, Bench};
+use crate::search::{Attribution, Runner};
+use crate::search_plan::{self, SearchPlan};
 use crate::{Api, Member};
 use infer::{Delta, Formula, Kind, Point, Subject};
 use java::{Constant, Type};
@@ -43,7 +43,7 @@ pub struct Drafts {
 
 /// What a search left to start from.
 pub struct Evidence {
-    pub inputs: Vec<Input>,
+    pub inputs: Vec<Scenario>,
     pub attribution: Attribution,
     /// Roots whose differences have needed follow-ups to show.
     pub unsettled_roots: u32,
@@ -52,9 +52,9 @@ pub struct Evidence {
 pub fn of_member(
     context: &Context,
     member: &Member,
-    approach: &Approach,
+    search_plan: &SearchPlan,
     generator: &mut Generator,
-    bench: &mut Bench,
+    runner: &mut Runner,
     evidence: Evidence,
 ) -> Result<Drafts, jvm::Error> {
     let Some(method) = member.callable().method() else { return Ok(Drafts::default()) };
@@ -64,9 +64,9 @@ pub fn of_member(
     let hinted = hints::terms(context, &member.class, Some(member));
     let wanted = [hints::expressions(&hinted), code::expressions(&code)].concat();
     hints::add_to(&mut code, context, &hinted);
-    let terms = hints::named(terms::of_member(generator.catalog, &approach.ops, &param_names, &wanted), &hinted);
-    let mut lab = Lab::new(generator, bench, evidence.attribution, terms, evidence.unsettled_roots);
-    drafts(context, &mut lab, Point::Call, evidence.inputs, &approach.constants, code, &sites)
+    let terms = hints::named(terms::of_member(generator.catalog, &search_plan.ops, &param_names, &wanted), &hinted);
+    let mut lab = Lab::new(generator, runner, evidence.attribution, terms, evidence.unsettled_roots);
+    drafts(context, &mut lab, Point::Call, evidence.inputs, &search_plan.constants, code, &sites)
 }
 
 /// The invariants of the member's class.
@@ -80,9 +80,10 @@ pub fn invariants(context: &Context, worker: &mut Worker, member: &Member) -> Re
     let ty = catalog.type_id(&Type::class(class.clone()));
     let hinted = hints::terms(context, &member.class, None);
     let terms = hints::named(terms::of_object(&mut catalog, ty, &hints::expressions(&hinted)), &hinted);
-    let mut generator = Generator::for_objects(&mut catalog, approach::literals(options.seed, class, &constants), ty);
-    let mut bench = Bench::new(worker, options.deadline);
-    let mut lab = Lab::new(&mut generator, &mut bench, Attribution::Anyone, terms, 0);
+    let mut generator =
+        Generator::for_objects(&mut catalog, search_plan::literals(options.seed, class, &constants), ty);
+    let mut runner = Runner::new(worker, options.deadline);
+    let mut lab = Lab::new(&mut generator, &mut runner, Attribution::Anyone, terms, 0);
     let sites = Sites::of_object(api, class);
     let drafts =
         drafts(context, &mut lab, Point::Object, Vec::new(), &constants, infer::Code::default(), &sites)?.drafts;
@@ -96,7 +97,7 @@ fn drafts(
     context: &Context,
     lab: &mut Lab,
     point: Point,
-    evidence: Vec<Input>,
+    evidence: Vec<Scenario>,
     constants: &[Constant],
     code: infer::Code,
     sites: &Sites,

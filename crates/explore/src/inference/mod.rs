@@ -1,10 +1,10 @@
 //! Infers the oracles of one version: what its members require, give and throw, and what holds of its objects.
 
-use crate::approach::Approach;
-use crate::input::{Catalog, Input, Style, View, witness_source};
+use crate::input::{Catalog, Scenario, Style, View, witness_source};
 use crate::reasons::too_few_calls;
 use crate::run::{self, Context, Explored, Options, Workers};
-use crate::search::{Attribution, Bench, Budget, plain_search};
+use crate::search::{Attribution, Budget, Runner, plain_search};
+use crate::search_plan::SearchPlan;
 use crate::thinning::thinned;
 use crate::{Api, Member, formulas, steadiness};
 use jvm::Worker;
@@ -40,7 +40,7 @@ pub fn infer(
 struct Described {
     entry: report::Member,
     /// Inputs that are fit to tell whether the member is steady.
-    certain: Vec<Input>,
+    certain: Vec<Scenario>,
     step_limit: u64,
 }
 
@@ -55,7 +55,7 @@ fn unit(context: &Context, worker: &mut Worker, members: &[&Member]) -> Result<V
     let step_limit = described.iter().map(|it| it.step_limit).max().unwrap_or_default();
     let corpora = described.iter().map(|it| &it.certain[..]);
     let unsteady = steadiness::unsteady_inputs(&context.judge, &catalog, corpora, step_limit)?;
-    let concluded = |(Described { mut entry, .. }, unsteady): (Described, Option<Input>)| {
+    let concluded = |(Described { mut entry, .. }, unsteady): (Described, Option<Scenario>)| {
         if let Some(input) = unsteady.filter(|_| entry.verdict == Verdict::Explored) {
             let call = witness_source(&catalog, &input, View::RESULT, Style::Short);
             (entry.verdict, entry.reason) = (Verdict::Flaky, Some(format!("`{call}` differs between two runs")));
@@ -73,27 +73,27 @@ fn describe(
     member: &Member,
 ) -> Result<Described, jvm::Error> {
     let Context { api, options, .. } = context;
-    let approach = Approach::of(catalog, member);
-    worker.focus(approach.focus.clone());
-    let mut generator = approach.generator(catalog, member, options.seed);
-    let mut bench = Bench::new(worker, options.deadline);
-    let calls = match approach.ops.first().map(|&op| generator.catalog.op(op).params.len()) {
+    let search_plan = SearchPlan::of(catalog, member);
+    worker.focus(search_plan.focus.clone());
+    let mut generator = search_plan.generator(catalog, member, options.seed);
+    let mut runner = Runner::new(worker, options.deadline);
+    let calls = match search_plan.ops.first().map(|&op| generator.catalog.op(op).params.len()) {
         None => 0,
         Some(0) => CALLS_WITHOUT_INPUT,
         Some(_) => options.calls.unwrap_or(DEFAULT_CALLS),
     };
     let budget = Budget { calls, is_flexible: false, until: options.deadline };
-    let findings = plain_search(&mut generator, &mut bench, budget)?;
+    let findings = plain_search(&mut generator, &mut runner, budget)?;
 
     let mut entry = member.entry(api);
     entry.calls = findings.calls;
     entry.test_inputs = findings.test_inputs;
-    entry.needs_factories = approach.unbuildable(generator.catalog, &findings);
+    entry.needs_factories = search_plan.unbuildable(generator.catalog, &findings);
     entry.reason = too_few_calls(&findings, &entry.needs_factories);
     if entry.reason.is_none() {
         let inputs = thinned(&findings.corpus, EVIDENCE).cloned().collect();
         let evidence = formulas::Evidence { inputs, attribution: Attribution::Anyone, unsettled_roots: 0 };
-        let drafts = formulas::of_member(context, member, &approach, &mut generator, &mut bench, evidence)?;
+        let drafts = formulas::of_member(context, member, &search_plan, &mut generator, &mut runner, evidence)?;
         entry.calls += drafts.calls;
         entry.candidates = Some(drafts.candidates);
         entry.oracles =
@@ -103,5 +103,5 @@ fn describe(
         entry.reason = drafts.has_never_returned.then(|| "every call threw".into());
     }
     entry.cut_short = findings.ran_out_of_time;
-    Ok(Described { entry, certain: findings.certain, step_limit: bench.step_limit })
+    Ok(Described { entry, certain: findings.certain, step_limit: runner.step_limit })
 }

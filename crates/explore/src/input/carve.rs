@@ -3,10 +3,10 @@
 
 use super::catalog::Op;
 use super::generics::{FLAVOUR_COUNT, Use};
-use super::{Call, Catalog, Form, History, Input, Node, OpId, TypeId, jdk};
+use super::{Call, Catalog, Form, History, Node, OpId, Scenario, TypeId, jdk};
 use crate::api::{Api, Callable};
 use java::Type;
-use jvm::{CallSite, Code, Literal, Traced, TracedCall};
+use jvm::{CallSite, Encoder, Literal, Traced, TracedCall};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -24,7 +24,7 @@ const DEEPEST: usize = 24;
 
 impl Catalog<'_> {
     /// The calls that tests made of a member, given the ways to call it.
-    pub(super) fn tested_inputs(&mut self, ops: &[OpId]) -> Vec<Input> {
+    pub(super) fn tested_inputs(&mut self, ops: &[OpId]) -> Vec<Scenario> {
         let (Some(histories), Some(&op)) = (self.histories.clone(), ops.first()) else { return Vec::new() };
         let (api, member) = (self.api, self.op(op).callable.clone());
         let mut calls = Vec::new();
@@ -37,7 +37,7 @@ impl Catalog<'_> {
         let carved = spread(calls, 2 * MOST_INPUTS).filter_map(|(history, time)| {
             let mut carver = Carver::new(self, history);
             let Call { op, args } = ops.iter().find_map(|&op| carver.call(op, time, 0))?;
-            let mut input = Input { member: Some(op), args, follow_ups: Vec::new() };
+            let mut input = Scenario { member: Some(op), args, follow_ups: Vec::new() };
             keep_shared_labels(&mut input);
             (input.nodes().len() <= MOST_NODES).then_some(input)
         });
@@ -267,10 +267,10 @@ fn is_narrower(api: &Api, ty: &Type, declared: &Type) -> bool {
 }
 
 /// Every object has a label, of which the few that stand twice are worth one.
-fn keep_shared_labels(input: &mut Input) {
+fn keep_shared_labels(input: &mut Scenario) {
     let labels: Vec<_> = input.nodes().iter().filter_map(|node| node.label).collect();
     let shared = distinct(labels.iter().filter(|label| labels.iter().filter(|it| it == label).count() > 1));
-    let renumbered = |label| (0..Code::MOST_SHARED).zip(&shared).find(|(_, it)| ***it == label).map(|(new, _)| new);
+    let renumbered = |label| (0..Encoder::MOST_SHARED).zip(&shared).find(|(_, it)| ***it == label).map(|(new, _)| new);
     input.visit_mut(&mut |node| node.label = node.label.and_then(renumbered));
 }
 

@@ -1,14 +1,14 @@
 //! Defines "simpler", once: about how much there is to read in the witness.
 
 use super::literals::{as_double, as_integer};
-use super::{Call, Catalog, Form, Input, Node};
+use super::{Call, Catalog, Form, Node, Scenario};
 use jvm::Literal;
 
 const CALL: u64 = 60;
 const STATEMENT: u64 = 100;
 
 impl Catalog<'_> {
-    pub fn cost(&self, input: &Input) -> u64 {
+    pub fn cost(&self, input: &Scenario) -> u64 {
         let links = input.follow_ups.iter().flat_map(|follow_up| &follow_up.links);
         let following: u64 = links.map(|link| STATEMENT + self.call_cost(&link.call)).sum();
         following + input.args.iter().map(|arg| self.node_cost(arg)).sum::<u64>()

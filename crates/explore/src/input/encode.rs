@@ -1,11 +1,11 @@
 //! Writes inputs for the worker.
 
-use super::{Call, Catalog, Form, Input, Node};
+use super::{Call, Catalog, Form, Node, Scenario};
 use java::Name;
-use jvm::{Cases, Code};
+use jvm::{Cases, Encoder};
 
 impl Catalog<'_> {
-    pub fn encode<'i>(&self, inputs: impl IntoIterator<Item = &'i Input>) -> Cases {
+    pub fn encode<'i>(&self, inputs: impl IntoIterator<Item = &'i Scenario>) -> Cases {
         let mut cases = Cases::default();
         for input in inputs {
             let code = cases.push();
@@ -24,7 +24,7 @@ impl Catalog<'_> {
         cases
     }
 
-    pub fn write(&self, node: &Node, code: &mut Code) {
+    pub fn write(&self, node: &Node, code: &mut Encoder) {
         if let Some(label) = node.label {
             code.share(label);
         }
@@ -75,7 +75,7 @@ impl Catalog<'_> {
             && !self.api.is_subclass(maker, &self.home)
     }
 
-    fn write_call(&self, call: &Call, is_step: bool, code: &mut Code) {
+    fn write_call(&self, call: &Call, is_step: bool, code: &mut Encoder) {
         code.call(self.op(call.op).symbol, call.args.len() + usize::from(is_step));
         if is_step {
             code.local(0);

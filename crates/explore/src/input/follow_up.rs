@@ -1,8 +1,8 @@
 //! Makes the calls that look, through public members only, at what a call left behind.
 
-use super::{FollowUp, Generator, Input, Link, OpId, TypeId};
+use super::{FollowUp, Generator, Link, OpId, Scenario, TypeId};
 use java::Type;
-use jvm::Code;
+use jvm::Encoder;
 
 /// Each follow-up costs a call on both versions, but a new input costs building the objects too.
 const MOST_PER_ROOT: usize = 10;
@@ -11,9 +11,9 @@ const STATIC_READS: usize = 3;
 
 impl super::Catalog<'_> {
     /// The declared type of a root: 0 is the result, then come the arguments.
-    pub fn root_type(&self, input: &Input, root: u8) -> Option<TypeId> {
+    pub fn root_type(&self, input: &Scenario, root: u8) -> Option<TypeId> {
         match (root.checked_sub(1), input.member) {
-            _ if root == Code::STATICS => Some(self.class_type()),
+            _ if root == Encoder::STATICS => Some(self.class_type()),
             (None, Some(member)) => self.op(member).result,
             (index, _) => self.type_of(input.args.get(usize::from(index.unwrap_or(0)))?),
         }
@@ -22,10 +22,10 @@ impl super::Catalog<'_> {
 
 impl Generator<'_, '_> {
     /// Replaces the input's follow-ups with fresh ones for the roots whose bits are set, and for static state.
-    pub fn follow_up(&mut self, input: &mut Input, roots: u32) {
+    pub fn follow_up(&mut self, input: &mut Scenario, roots: u32) {
         input.follow_ups.clear();
         self.recall(input);
-        let numbers = (0..Code::STATICS).take(input.args.len() + 1).filter(|root| roots >> root & 1 == 1);
+        let numbers = (0..Encoder::STATICS).take(input.args.len() + 1).filter(|root| roots >> root & 1 == 1);
         let typed: Vec<_> = numbers.filter_map(|root| Some((root, self.catalog.root_type(input, root)?))).collect();
         // Changing one root shows whether another holds that very object, or a copy of it.
         if typed.len() > 1 && self.literals.rng.bool() {
@@ -49,7 +49,7 @@ impl Generator<'_, '_> {
         for _ in 0..self.static_readers.len().min(STATIC_READS) {
             let op = self.literals.pick(&self.static_readers);
             let links = vec![Link { call: self.call(op, 0, 1), is_step: false }];
-            input.follow_ups.push(FollowUp { root: Code::STATICS, links });
+            input.follow_ups.push(FollowUp { root: Encoder::STATICS, links });
         }
         input.follow_ups.truncate(u8::MAX.into());
     }

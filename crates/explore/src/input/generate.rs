@@ -1,7 +1,7 @@
 //! Makes fresh inputs for one member, and learns which ways of building objects work.
 
 use super::makers::Maker;
-use super::{Call, Catalog, Form, Input, Literals, Node, OpId, TypeId, jdk};
+use super::{Call, Catalog, Form, Literals, Node, OpId, Scenario, TypeId, jdk};
 use java::{Primitive, Type};
 use jvm::{Literal, SymbolId};
 use rustc_hash::FxHashMap;
@@ -84,12 +84,12 @@ impl<'c, 'a> Generator<'c, 'a> {
         self.nodes_made = 0;
     }
 
-    pub fn fresh(&mut self) -> Input {
+    pub fn fresh(&mut self) -> Scenario {
         self.start_input();
         let goal = self.literals.early_index(self.goals.len()).expect("there is a goal");
         let member = self.goals[goal].0;
         let has_receiver = member.is_none_or(|op| self.catalog.api.needs_object(&self.catalog.op(op).callable));
-        let mut input = Input { member, args: Vec::with_capacity(self.goals[goal].1.len()), follow_ups: Vec::new() };
+        let mut input = Scenario { member, args: Vec::with_capacity(self.goals[goal].1.len()), follow_ups: Vec::new() };
         for index in 0..self.goals[goal].1.len() {
             input.args.push(self.value(self.goals[goal].1[index], DEPTH, !(has_receiver && index == 0)));
         }
@@ -103,7 +103,7 @@ impl<'c, 'a> Generator<'c, 'a> {
 
     /// The member's calls in the project's tests, or `None` if those were not run. From now on, fresh inputs take
     /// values from tests too.
-    pub fn tested_inputs(&mut self) -> Option<Vec<Input>> {
+    pub fn tested_inputs(&mut self) -> Option<Vec<Scenario>> {
         self.uses_tests = !self.catalog.histories.as_ref()?.is_empty();
         let ops: Vec<_> = self.goals.iter().filter_map(|(op, _)| *op).collect();
         let mut inputs = self.catalog.tested_inputs(&ops);
@@ -143,7 +143,7 @@ impl<'c, 'a> Generator<'c, 'a> {
     }
 
     /// Keeps the objects of an input that was built, as parts for later ones.
-    pub fn harvest(&mut self, input: &Input) {
+    pub fn harvest(&mut self, input: &Scenario) {
         for node in input.nodes().into_iter().filter(|node| matches!(node.form, Form::Call(_))) {
             let pool = self.pool.entry(node.slot).or_default();
             if pool.len() == POOL_SIZE {

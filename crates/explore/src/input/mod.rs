@@ -27,4 +27,4 @@ pub(crate) use history::History;
 pub(crate) use literals::Literals;
 pub(crate) use shrink::{Shrinking, shrink};
 pub(crate) use source::{Style, View, arguments_source, call_statements, witness_source};
-pub(crate) use tree::{Call, FollowUp, Form, Input, Link, Node};
+pub(crate) use tree::{Call, FollowUp, Form, Link, Node, Scenario};

@@ -3,8 +3,8 @@
 use super::catalog::prim_of;
 use super::generate::DEPTH;
 use super::literals::{as_double, as_integer, floating, integral};
-use super::{Form, Generator, Input, Node};
-use jvm::{Code, Literal, Operands};
+use super::{Form, Generator, Node, Scenario};
+use jvm::{Encoder, Literal, Operands};
 use std::mem::discriminant;
 
 /// An input that has grown past this only loses parts.
@@ -12,7 +12,7 @@ const LARGEST: usize = 80;
 
 impl Generator<'_, '_> {
     /// Starts a new input whose fresh values may relate to those of this one.
-    pub(super) fn recall(&mut self, input: &Input) {
+    pub(super) fn recall(&mut self, input: &Scenario) {
         self.start_input();
         for node in input.nodes() {
             match &node.form {
@@ -24,7 +24,7 @@ impl Generator<'_, '_> {
     }
 
     /// A variation that favours the values in `hints`.
-    pub fn mutate(&mut self, parent: &Input, hints: &[Literal]) -> Input {
+    pub fn mutate(&mut self, parent: &Scenario, hints: &[Literal]) -> Scenario {
         let mut input = parent.bare();
         self.recall(&input);
         for _ in 0..self.literals.pick(&[1, 1, 1, 2, 2, 3]) {
@@ -54,7 +54,7 @@ impl Generator<'_, '_> {
     }
 
     /// Puts a hint in the place of a literal of its own type, however deep that lies.
-    fn plant_alike(&mut self, input: &mut Input, hints: &[Literal]) -> bool {
+    fn plant_alike(&mut self, input: &mut Scenario, hints: &[Literal]) -> bool {
         let nodes = input.nodes().into_iter().enumerate();
         let literals =
             nodes.filter_map(|(at, node)| if let Form::Literal(it) = &node.form { Some((at, it)) } else { None });
@@ -69,7 +69,7 @@ impl Generator<'_, '_> {
     }
 
     /// Gives the member the arguments of a call that built its receiver, as `get(a, b)` after `put(a, b, value)`.
-    pub(super) fn echo_step(&mut self, input: &mut Input) -> bool {
+    pub(super) fn echo_step(&mut self, input: &mut Scenario) -> bool {
         let Some((receiver, args)) = input.args.split_first_mut() else { return false };
         let maker = if let Form::Call(call) = &receiver.form { Some(call) } else { None };
         let mut calls: Vec<_> = maker.into_iter().chain(&receiver.steps).collect();
@@ -139,7 +139,7 @@ impl Generator<'_, '_> {
     }
 
     /// Makes one value equal to another, nearly equal, or the very same object.
-    pub(super) fn relate_nodes(&mut self, input: &mut Input) {
+    pub(super) fn relate_nodes(&mut self, input: &mut Scenario) {
         let nodes = input.nodes();
         let tops: Vec<_> =
             (0..nodes.len()).filter(|&at| input.args.iter().any(|arg| std::ptr::eq(arg, nodes[at]))).collect();
@@ -156,7 +156,7 @@ impl Generator<'_, '_> {
         let is_nested = |outer: usize, inner: usize| nodes[outer].any(&|node| std::ptr::eq(node, nodes[inner]));
         let can_share =
             matches!(copy.form, Form::Call(_) | Form::Array { .. }) && !is_nested(from, to) && !is_nested(to, from);
-        let free_label = (0..Code::MOST_SHARED).find(|&label| nodes.iter().all(|node| node.label != Some(label)));
+        let free_label = (0..Encoder::MOST_SHARED).find(|&label| nodes.iter().all(|node| node.label != Some(label)));
         match self.literals.rng.u8(..4) {
             0 if can_share => {
                 copy.label = nodes[from].label.or(free_label);
@@ -181,7 +181,7 @@ impl Generator<'_, '_> {
     }
 
     /// Inputs in which a value that reached a comparison is replaced by what it was compared with.
-    pub fn solve(&mut self, input: &Input, compared: &[Operands], most: usize) -> Vec<Input> {
+    pub fn solve(&mut self, input: &Scenario, compared: &[Operands], most: usize) -> Vec<Scenario> {
         let mut edits: Vec<(usize, Literal)> = Vec::new();
         for (index, node) in input.nodes().into_iter().enumerate() {
             let Form::Literal(literal) = &node.form else { continue };

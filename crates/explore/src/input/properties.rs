@@ -1,9 +1,9 @@
 //! Seeded properties of generation, shrinking and printing, on a class that wants many kinds of argument.
 
-use super::{Catalog, Form, Generator, Input, Literals, Shrinking, Style, View, shrink, witness_source};
+use super::{Catalog, Form, Generator, Literals, Scenario, Shrinking, Style, View, shrink, witness_source};
 use crate::Api;
 use java::ClassPath;
-use jvm::{Installation, Launcher, Literal, Replay, Role, Sight, Status, Versions, Worker};
+use jvm::{Installation, Launcher, Literal, Observation, Replay, Role, Status, Versions, Worker};
 use project::{Cache, Jdk, Toolchain, Version};
 use std::convert::Infallible;
 use std::sync::Arc;
@@ -70,19 +70,19 @@ fn for_each_overload(catalog: &mut Catalog, name: &str, mut check: impl FnMut(&m
     }
 }
 
-fn varied(generator: &mut Generator) -> Input {
+fn varied(generator: &mut Generator) -> Scenario {
     let fresh = generator.fresh();
     generator.mutate(&fresh, &[])
 }
 
-fn shrunk(generator: &mut Generator, start: Input, holds: impl Fn(&Input) -> bool) -> Input {
-    let test = |_: &mut Generator, inputs: &[Input]| {
+fn shrunk(generator: &mut Generator, start: Scenario, holds: impl Fn(&Scenario) -> bool) -> Scenario {
+    let test = |_: &mut Generator, inputs: &[Scenario]| {
         Ok::<_, Infallible>(inputs.iter().map(|it| holds(it).then_some(())).collect())
     };
     shrink(generator, (start, ()), Shrinking::Everything, test).unwrap().0
 }
 
-fn has_literal(input: &Input, test: impl Fn(&Literal) -> bool) -> bool {
+fn has_literal(input: &Scenario, test: impl Fn(&Literal) -> bool) -> bool {
     input.nodes().iter().any(|node| matches!(&node.form, Form::Literal(literal) if test(literal)))
 }
 
@@ -90,7 +90,7 @@ fn has_literal(input: &Input, test: impl Fn(&Literal) -> bool) -> bool {
 fn shrinking_ends_at_the_simplest_input_that_keeps_the_property() {
     let fixture = fixture();
     for_each_overload(&mut Catalog::new(&fixture.api, "sample.Sample".into()), "plain", |generator| {
-        let holds = |input: &Input| {
+        let holds = |input: &Scenario| {
             has_literal(input, |it| matches!(it, Literal::Int(7..)))
                 && has_literal(input, |it| matches!(it, Literal::String(text) if text.len() > 1))
         };
@@ -137,7 +137,7 @@ fn every_input_that_can_be_built_has_java_that_compiles_and_runs() {
     let replays = worker.replay(witnesses.as_flattened(), 100_000).unwrap();
     let mut plain_ones = 0;
     for ([plain, cast], [[plain_gave, _], [cast_gave, _]]) in witnesses.iter().zip(replays.as_chunks().0) {
-        assert!(matches!(cast_gave, Replay::Gave(Sight::Value(_))), "{cast}: {cast_gave:?}");
+        assert!(matches!(cast_gave, Replay::Gave(Observation::Value(_))), "{cast}: {cast_gave:?}");
         // Without casts javac may refuse a call, but it must not choose another overload.
         assert!(plain_gave == cast_gave || matches!(plain_gave, Replay::DoesNotCompile(_)), "{plain}: {plain_gave:?}");
         plain_ones += usize::from(plain_gave == cast_gave);

@@ -3,7 +3,7 @@
 use super::catalog::prim_of;
 use super::cost::literal_cost;
 use super::literals::{as_double, as_integer, floating, integral};
-use super::{Catalog, Form, Generator, Input, Link, Node};
+use super::{Catalog, Form, Generator, Link, Node, Scenario};
 use crate::thinning::thinned;
 use jvm::Literal;
 
@@ -26,10 +26,10 @@ pub enum Shrinking {
 /// `test` tells what each candidate showed, or `None` if it no longer shows it.
 pub fn shrink<T, E>(
     generator: &mut Generator,
-    start: (Input, T),
+    start: (Scenario, T),
     how: Shrinking,
-    mut test: impl FnMut(&mut Generator, &[Input]) -> Result<Vec<Option<T>>, E>,
-) -> Result<(Input, T), E> {
+    mut test: impl FnMut(&mut Generator, &[Scenario]) -> Result<Vec<Option<T>>, E>,
+) -> Result<(Scenario, T), E> {
     let mut best = start;
     for _ in 0..MOST_ROUNDS {
         let cost = generator.catalog.cost(&best.0);
@@ -57,7 +57,7 @@ pub fn shrink<T, E>(
     Ok(best)
 }
 
-fn simplifications(generator: &mut Generator, input: &Input, how: Shrinking) -> Vec<Input> {
+fn simplifications(generator: &mut Generator, input: &Scenario, how: Shrinking) -> Vec<Scenario> {
     let mut found = fewer_follow_ups(generator.catalog, input);
     if input.follow_ups.len() > 3 {
         return found.into_iter().chain(simpler_nodes(generator, input, how)).take(MOST_CANDIDATES).collect();
@@ -67,8 +67,8 @@ fn simplifications(generator: &mut Generator, input: &Input, how: Shrinking) -> 
     found
 }
 
-fn fewer_follow_ups(catalog: &Catalog, input: &Input) -> Vec<Input> {
-    let with = |follow_ups| Input { follow_ups, ..input.bare() };
+fn fewer_follow_ups(catalog: &Catalog, input: &Scenario) -> Vec<Scenario> {
+    let with = |follow_ups| Scenario { follow_ups, ..input.bare() };
     let mut found: Vec<_> = shorter(&input.follow_ups).into_iter().map(with).collect();
     found.extend(input.follow_ups.iter().map(|only| with(vec![only.clone()])));
     for (at, follow_up) in input.follow_ups.iter().enumerate() {
@@ -93,7 +93,7 @@ fn fewer_follow_ups(catalog: &Catalog, input: &Input) -> Vec<Input> {
     found
 }
 
-fn simpler_nodes(generator: &mut Generator, input: &Input, how: Shrinking) -> Vec<Input> {
+fn simpler_nodes(generator: &mut Generator, input: &Scenario, how: Shrinking) -> Vec<Scenario> {
     let mut found = Vec::new();
     for (index, node) in input.nodes().into_iter().enumerate() {
         let values = simpler_values(generator, input, node, how);
@@ -102,7 +102,7 @@ fn simpler_nodes(generator: &mut Generator, input: &Input, how: Shrinking) -> Ve
     found
 }
 
-fn simpler_values(generator: &mut Generator, input: &Input, node: &Node, how: Shrinking) -> Vec<Node> {
+fn simpler_values(generator: &mut Generator, input: &Scenario, node: &Node, how: Shrinking) -> Vec<Node> {
     let with_form = |form| Node { form, ..node.clone() };
     let mut values: Vec<_> = shorter(&node.steps).into_iter().map(|steps| Node { steps, ..node.clone() }).collect();
     values.push(Node { label: None, ..node.clone() });
@@ -128,7 +128,7 @@ fn simpler_values(generator: &mut Generator, input: &Input, node: &Node, how: Sh
 }
 
 /// Other ways to make a value, from the parts and the steps that it had.
-fn rebuilt(generator: &mut Generator, input: &Input, node: &Node, parts: &[Node]) -> Vec<Node> {
+fn rebuilt(generator: &mut Generator, input: &Scenario, node: &Node, parts: &[Node]) -> Vec<Node> {
     let cost = generator.catalog.node_cost(node);
     let mut values = Vec::new();
     for attempt in 0..REBUILDS {
@@ -154,7 +154,7 @@ fn rebuilt(generator: &mut Generator, input: &Input, node: &Node, parts: &[Node]
 }
 
 /// Changes that keep values related: equal literals stay equal, and parallel arrays stay parallel.
-fn simpler_together(input: &Input, how: Shrinking) -> Vec<Input> {
+fn simpler_together(input: &Scenario, how: Shrinking) -> Vec<Scenario> {
     let everywhere = |edit: &dyn Fn(&mut Form)| {
         let mut copy = input.clone();
         copy.visit_mut(&mut |node| edit(&mut node.form));

@@ -1,7 +1,7 @@
 //! Writes an input as Java that a person can read and javac accepts.
 
 use super::catalog::{Op, prim_of};
-use super::{Call, Catalog, Form, Input, Node};
+use super::{Call, Catalog, Form, Node, Scenario};
 use crate::api::{Callable, callables_in};
 use java::{Primitive, Type};
 use jvm::{Literal, Place};
@@ -52,7 +52,7 @@ struct Printer<'p, 'a> {
 }
 
 /// One expression, or statements that end in a `return`.
-pub fn witness_source(catalog: &Catalog, input: &Input, view: View, style: Style) -> String {
+pub fn witness_source(catalog: &Catalog, input: &Scenario, view: View, style: Style) -> String {
     let mut printer = Printer::new(catalog, input, style);
     let mut shown = printer.shown(input, view);
     if view.as_null_test {
@@ -65,7 +65,7 @@ pub fn witness_source(catalog: &Catalog, input: &Input, view: View, style: Style
 }
 
 /// Statements that build the receiver and the arguments, and put them in `Object[] manticArguments`.
-pub fn arguments_source(catalog: &Catalog, input: &Input) -> String {
+pub fn arguments_source(catalog: &Catalog, input: &Scenario) -> String {
     let mut printer = Printer::new(catalog, input, Style::Cast);
     let args: Vec<_> = input.args.iter().map(|arg| printer.node(arg).text).collect();
     printer.statements.push(format!("Object[] manticArguments = {{{}}};", args.join(", ")));
@@ -75,7 +75,7 @@ pub fn arguments_source(catalog: &Catalog, input: &Input) -> String {
 /// Statements that declare the receiver and a variable for each of the `params`, the receiver's name, and the call.
 pub fn call_statements(
     catalog: &Catalog,
-    input: &Input,
+    input: &Scenario,
     params: &[String],
     reserved: &[&str],
 ) -> (Vec<String>, Option<String>, Option<String>) {
@@ -110,15 +110,15 @@ impl Java {
 }
 
 impl<'p, 'a> Printer<'p, 'a> {
-    fn new(catalog: &'p Catalog<'a>, input: &Input, style: Style) -> Self {
-        let labels = usize::from(jvm::Code::MOST_SHARED);
+    fn new(catalog: &'p Catalog<'a>, input: &Scenario, style: Style) -> Self {
+        let labels = usize::from(jvm::Encoder::MOST_SHARED);
         let mut label_uses = vec![0; labels];
         input.nodes().iter().filter_map(|node| node.label).for_each(|label| label_uses[usize::from(label)] += 1);
         let labelled = vec![None; labels];
         Printer { catalog, style, label_uses, labelled, locals: Vec::new(), names: Vec::new(), statements: Vec::new() }
     }
 
-    fn shown(&mut self, input: &Input, view: View) -> String {
+    fn shown(&mut self, input: &Scenario, view: View) -> String {
         let follow_ups = match view.place {
             Place::FollowUp(last) => &input.follow_ups[..=usize::from(last)],
             _ => &[],

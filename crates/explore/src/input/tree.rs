@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 /// A call of the member, with all that builds its arguments and looks at what it leaves behind.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Input {
+pub struct Scenario {
     /// With none, the input is just an object: its one argument.
     pub member: Option<OpId>,
     /// The receiver comes first.
@@ -157,7 +157,7 @@ impl FollowUp {
     }
 }
 
-impl Input {
+impl Scenario {
     fn tops(&self) -> impl Iterator<Item = &Node> {
         let links = self.follow_ups.iter().flat_map(|follow_up| &follow_up.links);
         self.args.iter().chain(links.flat_map(|link| &link.call.args))
@@ -191,12 +191,12 @@ impl Input {
     }
 
     /// A copy without the follow-ups.
-    pub fn bare(&self) -> Input {
-        Input { member: self.member, args: self.args.clone(), follow_ups: Vec::new() }
+    pub fn bare(&self) -> Scenario {
+        Scenario { member: self.member, args: self.args.clone(), follow_ups: Vec::new() }
     }
 
     /// A copy with one node edited.
-    pub fn edited(&self, index: usize, edit: impl FnOnce(&mut Node)) -> Input {
+    pub fn edited(&self, index: usize, edit: impl FnOnce(&mut Node)) -> Scenario {
         let mut copy = self.clone();
         edit(copy.node_mut(index));
         copy

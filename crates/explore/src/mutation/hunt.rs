@@ -5,15 +5,15 @@ use super::oracles::{Call, Oracles};
 use super::record::Record;
 use super::{Haul, Rules};
 use crate::Member;
-use crate::approach::Approach;
 use crate::formulas::terms;
-use crate::input::{Catalog, Generator, Input, Shrinking, shrink};
+use crate::input::{Catalog, Generator, Scenario, Shrinking, shrink};
 use crate::judge::{Claim, stopped_witness};
 use crate::param_names::param_names;
 use crate::run::Context;
-use crate::search::{Bench, Budget, Entry, Roster};
+use crate::search::{Budget, Entry, ReachedMutants, Runner};
+use crate::search_plan::SearchPlan;
 use java::Side;
-use jvm::{Difference, Effect, Mutated, Mutation, Plan, Sight, Target, Worker};
+use jvm::{Difference, Effect, Mutated, Mutation, Observation, Plan, Target, Worker};
 use report::{Fate, Report, Verdict};
 use spec::Record as _;
 
@@ -39,7 +39,7 @@ const EFFECTS_TO_SHRINK: usize = 8;
 
 struct Hunt<'h, 'c, 'a> {
     generator: Generator<'c, 'a>,
-    bench: Bench<'h>,
+    runner: Runner<'h>,
     random: fastrand::Rng,
     oracles: Oracles,
     plan: Plan,
@@ -59,9 +59,9 @@ struct Quarry {
     is_endless: bool,
     nearness: Nearness,
     /// The latest inputs that came that near.
-    leads: Vec<Input>,
+    leads: Vec<Scenario>,
     /// The simplest input of this hunt that shows its status, after its cost.
-    shown: Option<(u64, Input, Symptom)>,
+    shown: Option<(u64, Scenario, Symptom)>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -76,7 +76,7 @@ enum Nearness {
 enum Symptom {
     Differs(Difference),
     /// How the code ends, and how the mutant was stopped.
-    Stops([Sight; 2]),
+    Stops([Observation; 2]),
 }
 
 /// The member comes with its index in the report.
@@ -90,10 +90,11 @@ pub fn run(
     haul: &mut Haul,
 ) -> Result<(), jvm::Error> {
     let Context { api, options, .. } = context;
-    let approach = Approach::of(catalog, member);
-    let Some(method) = member.callable().method().filter(|_| !approach.ops.is_empty()) else { return Ok(()) };
+    let search_plan = SearchPlan::of(catalog, member);
+    let Some(method) = member.callable().method().filter(|_| !search_plan.ops.is_empty()) else { return Ok(()) };
     let further = member.reach.as_ref().map_or(&[][..], |reach| &reach.methods);
-    let Roster { mut plan, entries } = Roster::of(&api.new, member.callable(), further, |it| rules.wants(it));
+    let ReachedMutants { mut plan, entries } =
+        ReachedMutants::of(&api.new, member.callable(), further, |it| rules.wants(it));
     let mut quarry = Vec::new();
     for entry in entries {
         let needs_twin = !rules.api.is_single && !rules.lies_in_change(&entry.mutant);
@@ -119,27 +120,27 @@ pub fn run(
     let invariants = report.classes.iter().filter(|it| it.class == member.class).flat_map(|it| &it.oracles);
     let formulas = report.members[at].oracles.iter().chain(invariants).filter_map(|oracle| oracle.expr.parse().ok());
     let param_names = param_names(context.api, context.options, member, method);
-    let live = terms::of_member(catalog, &approach.ops, &param_names, &formulas.collect::<Vec<_>>());
+    let live = terms::of_member(catalog, &search_plan.ops, &param_names, &formulas.collect::<Vec<_>>());
     let oracles = Oracles::of(catalog, live, report, at);
     let entry = &report.members[at];
     let warning = |formula| format!("`{formula}` of {}.{} could not be tried on mutants", entry.class, entry.name);
     haul.warnings.extend(oracles.unreadable.iter().map(warning));
 
-    worker.focus(approach.focus.clone());
-    let has_input = !catalog.op(approach.ops[0]).params.is_empty();
-    let generator = approach.generator(catalog, member, options.seed);
-    let bench = Bench::new(worker, options.deadline);
+    worker.focus(search_plan.focus.clone());
+    let has_input = !catalog.op(search_plan.ops[0]).params.is_empty();
+    let generator = search_plan.generator(catalog, member, options.seed);
+    let runner = Runner::new(worker, options.deadline);
     let is_exhaustive = rules.is_exhaustive;
     let random = fastrand::Rng::with_seed(options.seed);
     let calls = options.calls.unwrap_or(DEFAULT_CALLS);
     let most_work = calls.max(DEFAULT_CALLS).saturating_mul(STEPS_PER_CALL).min(i64::MAX as u64);
     let mut hunt =
-        Hunt { generator, bench, random, oracles, plan, quarry, is_exhaustive, most_work, work_left: most_work };
+        Hunt { generator, runner, random, oracles, plan, quarry, is_exhaustive, most_work, work_left: most_work };
     if hunt.goes_on() {
         // A difference between the versions has to be found again, however long that took.
         let searched = if entry.verdict == Verdict::Changed { entry.calls } else { entry.calls.min(calls) };
         let budget = Budget { calls: searched, is_flexible: false, until: options.deadline };
-        let groups = Groups::gather(&mut hunt.generator, &mut hunt.bench, &hunt.oracles, budget)?;
+        let groups = Groups::gather(&mut hunt.generator, &mut hunt.runner, &hunt.oracles, budget)?;
         hunt.try_in_turn(groups.in_turn())?;
         if has_input {
             hunt.try_variations(&groups, calls / CALLS_PER_VARIATION)?;
@@ -162,10 +163,10 @@ impl Hunt<'_, '_, '_> {
     }
 
     fn goes_on(&self) -> bool {
-        self.work_left > 0 && !self.bench.is_out_of_time() && !self.open().is_empty()
+        self.work_left > 0 && !self.runner.is_out_of_time() && !self.open().is_empty()
     }
 
-    fn try_in_turn(&mut self, mut inputs: Vec<Input>) -> Result<(), jvm::Error> {
+    fn try_in_turn(&mut self, mut inputs: Vec<Scenario>) -> Result<(), jvm::Error> {
         let hopeful = self.open();
         // The variations need their share of the work, however slow the member is.
         self.work_left /= 2;
@@ -206,7 +207,7 @@ impl Hunt<'_, '_, '_> {
         Ok(())
     }
 
-    fn try_batch(&mut self, mut inputs: Vec<Input>) -> Result<(), jvm::Error> {
+    fn try_batch(&mut self, mut inputs: Vec<Scenario>) -> Result<(), jvm::Error> {
         for input in &mut inputs {
             input.follow_ups.splice(..0, self.oracles.follow_ups());
             input.follow_ups.truncate(usize::from(u8::MAX / 2));
@@ -223,10 +224,10 @@ impl Hunt<'_, '_, '_> {
             targets: &targets,
             terms: &self.oracles.terms,
             looks: true,
-            step_limit: self.bench.step_limit,
+            step_limit: self.runner.step_limit,
             work_limit: self.work_left,
         };
-        let results = self.bench.mutate(self.generator.catalog, &inputs, &mutation)?;
+        let results = self.runner.mutate(self.generator.catalog, &inputs, &mutation)?;
         for (input, Mutated { effects, original, work, .. }) in inputs.iter().zip(results) {
             self.work_left = self.work_left.saturating_sub(work);
             let original = original.and_then(|recording| self.oracles.call(&recording));
@@ -245,7 +246,7 @@ impl Hunt<'_, '_, '_> {
             let record = &self.quarry[at].record;
             let witness = match symptom {
                 _ if record.witness.is_some() => continue,
-                Symptom::Stops(sights) => stopped_witness(self.generator.catalog, &input, &sights),
+                Symptom::Stops(observations) => stopped_witness(self.generator.catalog, &input, &observations),
                 Symptom::Differs(difference) => {
                     let start = (input, difference);
                     let (input, difference) =
@@ -258,26 +259,26 @@ impl Hunt<'_, '_, '_> {
         Ok(())
     }
 
-    fn shrunk(&mut self, at: usize, start: (Input, Difference)) -> Result<(Input, Difference), jvm::Error> {
-        let Hunt { generator, bench, plan, quarry, work_left, .. } = self;
+    fn shrunk(&mut self, at: usize, start: (Scenario, Difference)) -> Result<(Scenario, Difference), jvm::Error> {
+        let Hunt { generator, runner, plan, quarry, work_left, .. } = self;
         let (targets, terms) = ([Target::new(quarry[at].entry.id, EFFECTS_TO_SHRINK)], <_>::default());
         shrink(generator, start, Shrinking::Everything, |generator, inputs| {
-            if *work_left == 0 || bench.is_out_of_time() {
+            if *work_left == 0 || runner.is_out_of_time() {
                 return Ok(Vec::new());
             }
-            let (step_limit, work_limit) = (bench.step_limit, *work_left);
+            let (step_limit, work_limit) = (runner.step_limit, *work_left);
             let mutation = Mutation { plan, targets: &targets, terms: &terms, looks: true, step_limit, work_limit };
             let difference = |mut mutated: Mutated| {
                 *work_left = work_left.saturating_sub(mutated.work);
                 if let (_, Effect::Changed { difference, .. }) = mutated.effects.pop()? { difference } else { None }
             };
-            Ok(bench.mutate(generator.catalog, inputs, &mutation)?.into_iter().map(difference).collect())
+            Ok(runner.mutate(generator.catalog, inputs, &mutation)?.into_iter().map(difference).collect())
         })
     }
 }
 
 impl Quarry {
-    fn note(&mut self, oracles: &Oracles, (cost, input): (u64, &Input), original: Option<&Call>, effect: Effect) {
+    fn note(&mut self, oracles: &Oracles, (cost, input): (u64, &Scenario), original: Option<&Call>, effect: Effect) {
         let broken = |mutated| original.map_or_else(Vec::new, |original| oracles.broken(original, mutated));
         let mutated;
         let (nearness, weight, breaches, symptom, differs_from_twin) = match effect {
@@ -286,8 +287,8 @@ impl Quarry {
             Effect::Stopped { stop, differs_from_twin } => {
                 self.is_endless = true;
                 let thrown = original.and_then(|call| call.thrown().first());
-                let ending = thrown.map_or(Sight::Unprintable, |class| Sight::Throws(class.to_string()));
-                let symptom = Symptom::Stops([ending, Sight::Stopped(stop)]);
+                let ending = thrown.map_or(Observation::Unprintable, |class| Observation::Throws(class.to_string()));
+                let symptom = Symptom::Stops([ending, Observation::Stopped(stop)]);
                 (Nearness::Changed, WEIGHT_OF_STOP, broken(None), Some(symptom), differs_from_twin)
             }
             Effect::Changed { recording, difference, differs_from_twin } => {
@@ -319,7 +320,7 @@ impl Quarry {
         }
     }
 
-    fn follow(&mut self, nearness: Nearness, input: &Input) {
+    fn follow(&mut self, nearness: Nearness, input: &Scenario) {
         if nearness > self.nearness {
             self.nearness = nearness;
             self.leads.clear();

@@ -1,8 +1,8 @@
 //! The inputs that a member's mutants are tried on, in an order that soon gives each oracle its chance.
 
 use super::oracles::Oracles;
-use crate::input::{Generator, Input};
-use crate::search::{Bench, Budget, plain_search};
+use crate::input::{Generator, Scenario};
+use crate::search::{Budget, Runner, plain_search};
 use crate::thinning::thinned;
 use std::collections::BTreeMap;
 
@@ -12,16 +12,16 @@ const FRESH: usize = 200;
 
 /// The inputs by whether the versions agree on them, and by which oracles speak of them. Each group has its simplest
 /// first.
-pub struct Groups(Vec<Vec<Input>>);
+pub struct Groups(Vec<Vec<Scenario>>);
 
 impl Groups {
     pub fn gather(
         generator: &mut Generator,
-        bench: &mut Bench,
+        runner: &mut Runner,
         oracles: &Oracles,
         budget: Budget,
     ) -> Result<Groups, jvm::Error> {
-        let findings = plain_search(generator, bench, budget)?;
+        let findings = plain_search(generator, runner, budget)?;
 
         let mut inputs: Vec<_> = findings.differences.into_iter().map(|(.., finding)| finding.input).collect();
         inputs.extend(thinned(findings.differing, MOST_DIFFERING));
@@ -31,8 +31,8 @@ impl Groups {
 
         let catalog = &*generator.catalog;
         let cases = catalog.encode(&inputs);
-        let recordings = bench.worker.record(catalog.symbols(), &cases, &oracles.terms, bench.step_limit, false)?;
-        let mut groups = BTreeMap::<_, Vec<Input>>::new();
+        let recordings = runner.worker.record(catalog.symbols(), &cases, &oracles.terms, runner.step_limit, false)?;
+        let mut groups = BTreeMap::<_, Vec<Scenario>>::new();
         for (at, (input, recordings)) in inputs.into_iter().zip(recordings).enumerate() {
             let Some([_, new]) = recordings else { continue };
             let speaking = oracles.call(&new).map(|call| oracles.speaking(&call));
@@ -46,9 +46,9 @@ impl Groups {
     }
 
     /// One from each group in turn. Simple inputs are often too simple to tell, so they alternate with rich ones.
-    pub fn in_turn(&self) -> Vec<Input> {
+    pub fn in_turn(&self) -> Vec<Scenario> {
         let longest = self.0.iter().map(Vec::len).max().unwrap_or_default();
-        let nth = |group: &Vec<Input>, turn: usize| {
+        let nth = |group: &Vec<Scenario>, turn: usize| {
             let at = if turn.is_multiple_of(2) { turn / 2 } else { group.len().div_ceil(2) + turn / 2 };
             (turn < group.len()).then(|| group[at].clone())
         };
@@ -56,7 +56,7 @@ impl Groups {
     }
 
     /// Each group is as likely as any other.
-    pub fn pick(&self, random: &mut fastrand::Rng) -> Option<&Input> {
+    pub fn pick(&self, random: &mut fastrand::Rng) -> Option<&Scenario> {
         let group = random.choice(&self.0)?;
         random.choice(group)
     }

@@ -1,6 +1,6 @@
 //! Decides whether a difference is the member's doing, or came in with its arguments.
 
-use crate::input::{Catalog, Form, Input, Node};
+use crate::input::{Catalog, Form, Node, Scenario};
 use java::Type;
 use jvm::{Difference, Place};
 
@@ -17,7 +17,7 @@ pub enum Attribution {
 
 impl Attribution {
     /// `path` is 0 if the call itself ran no changed code.
-    pub fn counts(self, catalog: &Catalog, input: &Input, difference: &Difference, path: u32) -> bool {
+    pub fn counts(self, catalog: &Catalog, input: &Scenario, difference: &Difference, path: u32) -> bool {
         let reads_changed_state = match self {
             Attribution::Anyone => return true,
             _ if difference.roots_apart == 0 => return true,

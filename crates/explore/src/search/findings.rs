@@ -1,13 +1,13 @@
 //! What a search has seen of one member.
 
 use super::Attribution;
-use crate::input::{Catalog, Input};
-use jvm::{Coverage, Difference, Place, Sight, Status, Stop, Trial, Unshown};
+use crate::input::{Catalog, Scenario};
+use jvm::{Coverage, Difference, Observation, Place, Status, Stop, Trial, Unshown};
 use rustc_hash::FxHashMap;
 
 /// Enough to hold several ways into each of several kinds of difference.
 const MOST_DIFFERENCES: usize = 64;
-const MOST_LOPSIDED: usize = 3;
+const MOST_ONE_SIDED: usize = 3;
 const SAMPLE_SIZE: usize = 500;
 
 /// So many calls that agree clear a way through changed code.
@@ -16,7 +16,7 @@ const CALLS_TO_CLEAR_A_PATH: u32 = 30;
 /// An input on which the versions differ.
 #[derive(Clone, Debug)]
 pub struct Finding {
-    pub input: Input,
+    pub input: Scenario,
     pub difference: Difference,
     pub path: u32,
     is_built_by_chance: bool,
@@ -44,16 +44,16 @@ pub struct Findings {
     /// The simplest input for each kind and path, with its cost.
     pub differences: Vec<(Kind, u64, Finding)>,
     /// Inputs on which one version alone was stopped, the simplest first.
-    pub lopsided: Vec<(u64, Input)>,
+    pub one_sided: Vec<(u64, Scenario)>,
     /// An input that hung the worker, and in which version.
-    pub hung: Option<(Input, Option<usize>)>,
+    pub hung: Option<(Scenario, Option<usize>)>,
     /// An input on which the versions differed by chance, ranked by whether it was built by chance and by its cost.
-    unsteady: Option<((bool, u64), Input)>,
+    unsteady: Option<((bool, u64), Scenario)>,
     /// Some call had an input that owed nothing to chance.
     has_certain_input: bool,
     /// The first reasons why an input was not built, and why a call was not observed.
-    pub unbuilt: Option<Sight>,
-    pub unobserved: Option<Sight>,
+    pub unbuilt: Option<Observation>,
+    pub unobserved: Option<Observation>,
     /// A bit for each argument that has been something other than null in a call.
     pub given_args: u64,
     null_args: u64,
@@ -65,19 +65,19 @@ pub struct Findings {
     /// Some call returned in both versions.
     pub has_returned: bool,
     /// The simplest input on which the versions differ in a way that no witness shows, with its cost.
-    pub unshown: Option<(Unshown, u64, Input)>,
+    pub unshown: Option<(Unshown, u64, Scenario)>,
     pub ran_out_of_time: bool,
     /// The first inputs that differed, and those that did something new, as evidence for formulas.
-    pub differing: Vec<Input>,
-    pub corpus: Vec<Input>,
+    pub differing: Vec<Scenario>,
+    pub corpus: Vec<Scenario>,
     /// Those of the corpus that are fit to tell whether the member is steady.
-    pub certain: Vec<Input>,
+    pub certain: Vec<Scenario>,
     kinds: Vec<Kind>,
 }
 
 impl Finding {
     /// The difference in a trial, if it is the member's own.
-    pub fn of(catalog: &Catalog, attribution: Attribution, input: &Input, trial: &Trial) -> Option<Finding> {
+    pub fn of(catalog: &Catalog, attribution: Attribution, input: &Scenario, trial: &Trial) -> Option<Finding> {
         let Status::Different(difference) = &trial.status else { return None };
         let counts = attribution.counts(catalog, input, difference, trial.path);
         counts.then(|| Finding {
@@ -104,8 +104,8 @@ impl Finding {
 
     pub fn kind(&self) -> Kind {
         let is_calls_own = self.difference.place == Place::Root(0);
-        let thrown = self.difference.sights.each_ref().map(|sight| match sight {
-            Sight::Throws(class) if is_calls_own => Some(class.clone()),
+        let thrown = self.difference.observations.each_ref().map(|observation| match observation {
+            Observation::Throws(class) if is_calls_own => Some(class.clone()),
             _ => None,
         });
         let Difference { roots_apart, after_throw, .. } = self.difference;
@@ -133,7 +133,7 @@ impl Findings {
     }
 
     /// An input built from the clock says nothing against the member, unless there is no other way to call it.
-    pub fn unsteady(&self) -> Option<&Input> {
+    pub fn unsteady(&self) -> Option<&Scenario> {
         self.unsteady
             .as_ref()
             .filter(|((by_chance, _), _)| !(*by_chance && self.has_certain_input))
@@ -141,7 +141,7 @@ impl Findings {
     }
 
     pub fn do_all_agree(&self) -> bool {
-        let agree = self.differences.is_empty() && self.lopsided.is_empty() && self.unsteady.is_none();
+        let agree = self.differences.is_empty() && self.one_sided.is_empty() && self.unsteady.is_none();
         agree && self.hung.is_none() && self.unshown.is_none()
     }
 
@@ -183,7 +183,7 @@ impl Findings {
     }
 
     /// Tells whether the input is the simplest so far for some difference.
-    pub fn note(&mut self, catalog: &Catalog, attribution: Attribution, input: &Input, trial: &Trial) -> bool {
+    pub fn note(&mut self, catalog: &Catalog, attribution: Attribution, input: &Scenario, trial: &Trial) -> bool {
         match &trial.status {
             Status::Same { threw, unsettled_roots, started_alike, unshown } => {
                 self.has_returned |= !threw;
@@ -211,14 +211,14 @@ impl Findings {
                 }
             }
             Status::Unbuilt { why, .. } => _ = self.unbuilt.get_or_insert_with(|| why.clone()),
-            Status::Unobserved(sights) => self.note_unobserved(catalog, input, sights),
+            Status::Unobserved(observations) => self.note_unobserved(catalog, input, observations),
             Status::Lost { side } => _ = self.hung.get_or_insert_with(|| (input.clone(), *side)),
             Status::Skipped => {}
         }
         false
     }
 
-    fn note_call(&mut self, input: &Input, trial: &Trial) {
+    fn note_call(&mut self, input: &Scenario, trial: &Trial) {
         self.has_certain_input |= !trial.is_built_by_chance;
         self.calls += 1;
         for (at, arg) in input.args.iter().enumerate().take(64) {
@@ -251,32 +251,36 @@ impl Findings {
         true
     }
 
-    fn note_unobserved(&mut self, catalog: &Catalog, input: &Input, sights: &[Sight; 2]) {
-        let failure = sights.iter().find(|sight| matches!(sight, Sight::Stopped(_) | Sight::Misfit(_)));
-        if matches!(failure, Some(Sight::Stopped(Stop::Read(_))))
-            && !matches!(self.unobserved, Some(Sight::Stopped(Stop::Read(_))))
+    fn note_unobserved(&mut self, catalog: &Catalog, input: &Scenario, observations: &[Observation; 2]) {
+        let failure = observations
+            .iter()
+            .find(|observation| matches!(observation, Observation::Stopped(_) | Observation::Misfit(_)));
+        if matches!(failure, Some(Observation::Stopped(Stop::Read(_))))
+            && !matches!(self.unobserved, Some(Observation::Stopped(Stop::Read(_))))
         {
             self.unobserved = None;
         }
-        self.unobserved.get_or_insert_with(|| failure.unwrap_or(&sights[1]).clone());
-        if let Some((_, stop)) = lone_stop(sights) {
+        self.unobserved.get_or_insert_with(|| failure.unwrap_or(&observations[1]).clone());
+        if let Some((_, stop)) = lone_stop(observations) {
             // A forbidden effect is certain, while a call that ran out of steps may only be slow.
             let cost = catalog.cost(input) + u64::from(stop.is_exhaustion()) * 1_000;
-            if !self.lopsided.iter().any(|(known, _)| *known == cost) {
-                let at = self.lopsided.partition_point(|(known, _)| *known < cost);
-                self.lopsided.insert(at, (cost, input.clone()));
-                self.lopsided.truncate(MOST_LOPSIDED);
+            if !self.one_sided.iter().any(|(known, _)| *known == cost) {
+                let at = self.one_sided.partition_point(|(known, _)| *known < cost);
+                self.one_sided.insert(at, (cost, input.clone()));
+                self.one_sided.truncate(MOST_ONE_SIDED);
             }
         }
     }
 }
 
 /// The version that alone was stopped, and why.
-pub fn lone_stop(sights: &[Sight; 2]) -> Option<(usize, Stop)> {
-    match sights {
-        [Sight::Stopped(_), Sight::Stopped(_)] | [Sight::Misfit(_), _] | [_, Sight::Misfit(_)] => None,
-        [Sight::Stopped(stop), _] => Some((0, *stop)),
-        [_, Sight::Stopped(stop)] => Some((1, *stop)),
+pub fn lone_stop(observations: &[Observation; 2]) -> Option<(usize, Stop)> {
+    match observations {
+        [Observation::Stopped(_), Observation::Stopped(_)]
+        | [Observation::Misfit(_), _]
+        | [_, Observation::Misfit(_)] => None,
+        [Observation::Stopped(stop), _] => Some((0, *stop)),
+        [_, Observation::Stopped(stop)] => Some((1, *stop)),
         _ => None,
     }
 }

@@ -1,21 +1,21 @@
 //! The feedback loop for one member: run a batch, keep what did something new, vary it, and note what differs.
 
 mod attribution;
-mod bench;
 mod corpus;
 mod findings;
 mod mutants;
-mod roster;
+mod reached_mutants;
+mod runner;
 
 pub(crate) use attribution::Attribution;
-pub(crate) use bench::{Bench, GENEROUS_STEP_LIMIT};
 pub(crate) use findings::{Finding, Findings, Kind, lone_stop};
-pub(crate) use roster::{Entry, Roster};
+pub(crate) use reached_mutants::{Entry, ReachedMutants};
+pub(crate) use runner::{GENEROUS_STEP_LIMIT, Runner};
 
-use crate::input::{Generator, Input};
-use bench::was_stopped;
+use crate::input::{Generator, Scenario};
 use corpus::Corpus;
 use jvm::{Coverage, Novelty, Status, Stop, Trial};
+use runner::was_stopped;
 use std::collections::VecDeque;
 use std::time::Instant;
 
@@ -54,7 +54,7 @@ struct Search<'s, 'c, 'a> {
     attribution: Attribution,
     corpus: Corpus,
     /// Inputs that feedback called for, to run before any others.
-    urgent: VecDeque<Input>,
+    urgent: VecDeque<Scenario>,
     findings: Findings,
     /// Inputs run, built or not.
     tried: u64,
@@ -77,7 +77,7 @@ struct Spent {
 /// `has_run_enough` tells from the coverage so far whether the changed code was seen.
 pub(crate) fn search(
     generator: &mut Generator,
-    bench: &mut Bench,
+    runner: &mut Runner,
     attribution: Attribution,
     budget: Budget,
     has_run_enough: &dyn Fn(&Coverage) -> bool,
@@ -96,17 +96,17 @@ pub(crate) fn search(
         last_new_way: 0,
         spent: Spent::default(),
     };
-    search.round(bench, budget, has_run_enough, on_difference)?;
+    search.round(runner, budget, has_run_enough, on_difference)?;
     // Objects from tests are often slow. With a round of their own, they take nothing from the plain search.
     let tested = search.generator.tested_inputs();
     search.findings.test_inputs = tested.as_ref().map(Vec::len);
     if search.generator.uses_tests() {
         search.urgent = tested.unwrap_or_default().into();
-        search.spent = Spent { calls: search.findings.calls, tried: search.tried, work: bench.work() };
+        search.spent = Spent { calls: search.findings.calls, tried: search.tried, work: runner.work() };
         search.last_new_kind = search.tried;
-        search.round(bench, budget, has_run_enough, on_difference)?;
+        search.round(runner, budget, has_run_enough, on_difference)?;
     }
-    bench.allow(WORK_TO_EXPLAIN);
+    runner.allow(WORK_TO_EXPLAIN);
     search.findings.corpus = search.corpus.into_inputs();
     if search.findings.certain.is_empty() {
         search.findings.certain = search.findings.corpus.clone();
@@ -117,16 +117,16 @@ pub(crate) fn search(
 /// For a search that has no changed code to reach, and nobody waiting for a difference.
 pub(crate) fn plain_search(
     generator: &mut Generator,
-    bench: &mut Bench,
+    runner: &mut Runner,
     budget: Budget,
 ) -> Result<Findings, jvm::Error> {
-    search(generator, bench, Attribution::Anyone, budget, &|_| true, &|| ())
+    search(generator, runner, Attribution::Anyone, budget, &|_| true, &|| ())
 }
 
 impl Search<'_, '_, '_> {
     fn round(
         &mut self,
-        bench: &mut Bench,
+        runner: &mut Runner,
         budget: Budget,
         has_run_enough: &dyn Fn(&Coverage) -> bool,
         on_difference: &dyn Fn(),
@@ -135,19 +135,19 @@ impl Search<'_, '_, '_> {
         let stretches: &[u64] = if budget.is_flexible { &[1, 2, 3, 4] } else { &[1] };
         for stretch in stretches {
             let start = self.tried;
-            while self.has_budget(bench, Budget { calls: budget.calls * stretch, ..budget }) {
+            while self.has_budget(runner, Budget { calls: budget.calls * stretch, ..budget }) {
                 if budget.until.is_some_and(|until| Instant::now() >= until) {
                     self.findings.ran_out_of_time = true;
                     break;
                 }
-                let room = (budget.calls * stretch - self.calls()).min(MOST_STEPS_OF_BATCH / bench.step_limit);
-                self.run_batch(bench, batch.min(room as usize))?;
+                let room = (budget.calls * stretch - self.calls()).min(MOST_STEPS_OF_BATCH / runner.step_limit);
+                self.run_batch(runner, batch.min(room as usize))?;
                 batch = (2 * batch).min(LARGEST_BATCH);
                 if !self.findings.differences.is_empty() {
                     on_difference();
                 }
             }
-            self.findings.coverage.add(bench.worker.coverage()?);
+            self.findings.coverage.add(runner.worker.coverage()?);
             // While inputs still find new ways through changed code, there is more to see.
             let is_learning = self.last_new_way > start + (self.tried - start) * 2 / 3;
             if self.calls() == 0
@@ -166,7 +166,7 @@ impl Search<'_, '_, '_> {
         self.findings.calls - self.spent.calls
     }
 
-    fn has_budget(&self, bench: &Bench, budget: Budget) -> bool {
+    fn has_budget(&self, runner: &Runner, budget: Budget) -> bool {
         let (calls, tried) = (self.calls(), self.tried - self.spent.tried);
         let is_satisfied = budget.is_flexible
             && !self.findings.differences.is_empty()
@@ -174,10 +174,10 @@ impl Search<'_, '_, '_> {
         // Inputs that cannot be built are no calls, but they must not go on for ever.
         let is_hopeless = tried > budget.calls.saturating_mul(3) || (calls == 0 && tried > budget.calls.min(4_000));
         let work = budget.calls.saturating_mul(STEPS_PER_CALL).max(LEAST_WORK);
-        calls < budget.calls && bench.work() - self.spent.work < work && !is_satisfied && !is_hopeless
+        calls < budget.calls && runner.work() - self.spent.work < work && !is_satisfied && !is_hopeless
     }
 
-    fn next_input(&mut self) -> Input {
+    fn next_input(&mut self) -> Scenario {
         let random = &mut self.generator.literals;
         if let Some(input) = (!random.one_in(3)).then(|| self.urgent.pop_front()).flatten() {
             return input;
@@ -193,17 +193,17 @@ impl Search<'_, '_, '_> {
         input
     }
 
-    fn run_batch(&mut self, bench: &mut Bench, size: usize) -> Result<(), jvm::Error> {
+    fn run_batch(&mut self, runner: &mut Runner, size: usize) -> Result<(), jvm::Error> {
         let inputs: Vec<_> = (0..size).map(|_| self.next_input()).collect();
-        let trials = bench.learn_from(self.generator.catalog, &inputs)?;
+        let trials = runner.learn_from(self.generator.catalog, &inputs)?;
         for (input, trial) in inputs.into_iter().zip(trials) {
             self.learn(input, trial);
         }
-        self.tune(bench);
+        self.tune(runner);
         Ok(())
     }
 
-    fn learn(&mut self, mut input: Input, trial: Trial) {
+    fn learn(&mut self, mut input: Scenario, trial: Trial) {
         self.tried += 1;
         self.tried_since_tuning += 1;
         self.cut_short += u64::from(was_stopped(&trial, &[Stop::Steps, Stop::Heap]));
@@ -242,13 +242,13 @@ impl Search<'_, '_, '_> {
     }
 
     /// If a few inputs run out of steps, they hold huge numbers; if most do, the member needs more steps.
-    fn tune(&mut self, bench: &mut Bench) {
+    fn tune(&mut self, runner: &mut Runner) {
         if self.tried_since_tuning < 48 {
             return;
         }
         let share = 100 * self.cut_short / self.tried_since_tuning;
-        if share > 30 && bench.step_limit < HIGHEST_STEP_LIMIT {
-            bench.step_limit *= 10;
+        if share > 30 && runner.step_limit < HIGHEST_STEP_LIMIT {
+            runner.step_limit *= 10;
         }
         if share > 2 {
             self.generator.literals.set_huge_share(if share > 6 { 5 } else { 20 });

@@ -1,9 +1,9 @@
 //! Records what mutants make of a member's calls, so that formulas can be ranked by the mutants that they kill.
 
-use super::Bench;
-use super::bench::{STEPS_PER_BYTE, STEPS_PER_HANG};
-use super::roster::Roster;
-use crate::input::{Catalog, Input};
+use super::Runner;
+use super::reached_mutants::ReachedMutants;
+use super::runner::{STEPS_PER_BYTE, STEPS_PER_HANG};
+use crate::input::{Catalog, Scenario};
 use jvm::{Effect, Mutated, Mutation, Recording, Target, Terms};
 use spec::{Content, Value};
 
@@ -28,19 +28,19 @@ struct Tally {
     runs: MutantRuns,
 }
 
-impl Bench<'_> {
+impl Runner<'_> {
     /// For the mutants of the inputs' member and of what it calls, the nearest first: up to `most` runs in which the
     /// call ended otherwise or a term had another value.
     pub fn mutant_runs(
         &mut self,
         catalog: &Catalog,
-        inputs: &[Input],
+        inputs: &[Scenario],
         terms: &Terms,
         most: usize,
     ) -> Result<Vec<MutantRuns>, jvm::Error> {
         let Some(member) = inputs.first().and_then(|input| input.member) else { return Ok(Vec::new()) };
-        let roster = Roster::of(&catalog.api.new, &catalog.op(member).callable, &[], |_| true);
-        let mut tallies = vec![Tally::default(); roster.entries.len()];
+        let reachable = ReachedMutants::of(&catalog.api.new, &catalog.op(member).callable, &[], |_| true);
+        let mut tallies = vec![Tally::default(); reachable.entries.len()];
         let mut work = 0;
         for (batch, inputs) in inputs.chunks(BATCH).enumerate() {
             let open = open_mutants(&tallies, most);
@@ -48,10 +48,11 @@ impl Bench<'_> {
                 break;
             }
             // A few runs from each batch are more diverse than the first ones that come.
-            let target =
-                |&at: &usize| Target::new(roster.entries[at].id, (most - tallies[at].runs.len()).min(most.div_ceil(2)));
+            let target = |&at: &usize| {
+                Target::new(reachable.entries[at].id, (most - tallies[at].runs.len()).min(most.div_ceil(2)))
+            };
             let mutation = Mutation {
-                plan: &roster.plan,
+                plan: &reachable.plan,
                 targets: &open.iter().map(target).collect::<Vec<_>>(),
                 terms,
                 looks: false,
@@ -72,7 +73,7 @@ impl Bench<'_> {
     pub fn mutate(
         &mut self,
         catalog: &Catalog,
-        inputs: &[Input],
+        inputs: &[Scenario],
         mutation: &Mutation,
     ) -> Result<Vec<Mutated>, jvm::Error> {
         let cases = catalog.encode(inputs);

@@ -3,7 +3,7 @@
 
 use java::{ClassPath, Mutant, Side};
 use mantic_jvm::{
-    Cases, Effect, Installation, Launcher, Literal, Mutation, Plan, Role, Sight, Symbol, SymbolId, Target, Terms,
+    Cases, Effect, Installation, Launcher, Literal, Mutation, Observation, Plan, Role, Symbol, SymbolId, Target, Terms,
     Versions, Worker,
 };
 use project::{Cache, Jdk, Toolchain};
@@ -86,9 +86,9 @@ fn describe(effect: Option<&Effect>) -> String {
         Some(Effect::Reached) => "reached".into(),
         Some(Effect::Infected) => "infected".into(),
         Some(Effect::Stopped { stop, .. }) => format!("stopped by {stop:?}"),
-        Some(Effect::Changed { difference, .. }) => match difference.as_ref().map(|it| &it.sights[1]) {
-            Some(Sight::Value(text)) => format!("`{text}`"),
-            Some(Sight::Throws(class)) => format!("throws {class}"),
+        Some(Effect::Changed { difference, .. }) => match difference.as_ref().map(|it| &it.observations[1]) {
+            Some(Observation::Value(text)) => format!("`{text}`"),
+            Some(Observation::Throws(class)) => format!("throws {class}"),
             other => format!("{other:?}"),
         },
     }

@@ -7,7 +7,7 @@ use crate::api::{Callable, Callee};
 use crate::input::{Call, Catalog, FollowUp, Form, Link, Node, OpId, TypeId};
 use infer::{Phase, Term};
 use java::{Field, Name, Type};
-use jvm::Code;
+use jvm::Encoder;
 use spec::Expr;
 use std::sync::Arc;
 
@@ -53,7 +53,7 @@ impl LiveTerm {
     pub fn request(&self, catalog: &Catalog, terms: &mut jvm::Terms) {
         let list = if self.term.phase == Phase::Before { &mut terms.before } else { &mut terms.after };
         for (node, along) in self.presence.iter().map(|node| (node, &[][..])).chain([(&self.node, &self.along[..])]) {
-            let mut code = Code::default();
+            let mut code = Encoder::default();
             if !along.is_empty() {
                 code.reach(&along.iter().map(|&field| catalog.op(field).symbol).collect::<Vec<_>>());
             }

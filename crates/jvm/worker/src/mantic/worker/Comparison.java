@@ -15,7 +15,7 @@ final class Comparison {
   static final int RESULT_CLASS = 2;
   static final int RESULT_IS_ROOT = 3;
 
-  record Difference(int place, int index, Sight older, Sight newer) {
+  record Difference(int place, int index, Observation older, Observation newer) {
     boolean isSameAs(Difference other) {
       return other != null
           && place == other.place
@@ -31,7 +31,7 @@ final class Comparison {
     }
   }
 
-  private final Case input;
+  private final Scenario input;
   private final Run older;
   private final Run newer;
   private final int world;
@@ -45,7 +45,7 @@ final class Comparison {
   /** How the last follow-up ended. */
   private Outcome followed;
 
-  Comparison(Case input, Run older, Run newer, int world) {
+  Comparison(Scenario input, Run older, Run newer, int world) {
     this.input = input;
     this.older = older;
     this.newer = newer;
@@ -55,7 +55,7 @@ final class Comparison {
   /** A bit for each root for which the versions had built different state before the call. */
   int rootsApart() {
     int roots = 0;
-    for (int root = 1; root < Math.min(older.roots.length, Case.STATICS); root++) {
+    for (int root = 1; root < Math.min(older.roots.length, Scenario.STATICS); root++) {
       roots |= startedApart(root) ? 1 << root : 0;
     }
     return roots;
@@ -78,20 +78,21 @@ final class Comparison {
 
   Difference find() {
     if (!endedAlike()) {
-      return visible(ROOT, 0, Sight.of(older, older.outcome), Sight.of(newer, newer.outcome));
+      return visible(
+          ROOT, 0, Observation.of(older, older.outcome), Observation.of(newer, newer.outcome));
     }
     if (older.earlierExperience == newer.earlierExperience
         && older.experienceOfStandIns() != newer.experienceOfStandIns()) {
       return new Difference(ROOT, 0, text("tells a stand-in one thing"), text("another"));
     }
-    for (int root = 0; root < Math.min(older.roots.length, Case.STATICS); root++) {
+    for (int root = 0; root < Math.min(older.roots.length, Scenario.STATICS); root++) {
       int entangled = newlyEntangled(root);
       if (entangled != 0 || (root == 0 ? isResultUnsettled() : isArgumentUnsettled(root))) {
         unsettledRoots |= 1 << root | entangled;
       }
     }
     Probe.start(false);
-    Difference difference = findIn(unsettledRoots | 1 << Case.STATICS);
+    Difference difference = findIn(unsettledRoots | 1 << Scenario.STATICS);
     return difference == null || isObserversOwn(difference) ? inKindOfResult() : difference;
   }
 
@@ -101,15 +102,15 @@ final class Comparison {
    */
   private boolean isObserversOwn(Difference difference) {
     int root = rootOf(difference);
-    if (!Probe.ranPublicMark || Probe.ranHiddenMark || root == Case.STATICS) {
+    if (!Probe.ranPublicMark || Probe.ranHiddenMark || root == Scenario.STATICS) {
       return false;
     }
     StateDigest.State was = older.after[root];
     StateDigest.State is = newer.after[root];
     boolean looksAlike = was != null && was.matches(is) && !was.isPartial() && !is.isPartial();
     return (looksAlike && newlyEntangled(root) == 0)
-        || difference.older().kind() == Sight.THROWS
-        || difference.newer().kind() == Sight.THROWS;
+        || difference.older().kind() == Observation.THROWS
+        || difference.newer().kind() == Observation.THROWS;
   }
 
   /** The roots that the call made a part of this one in one version only: a copy in the other. */
@@ -125,16 +126,16 @@ final class Comparison {
   /** Looks at the roots whose bits are set: first at their text, then through the follow-ups. */
   Difference findIn(int roots) {
     Difference difference = null;
-    int count = Math.min(older.roots.length, Case.STATICS);
+    int count = Math.min(older.roots.length, Scenario.STATICS);
     for (int root = 0; root < count && difference == null; root++) {
       if ((roots >>> root & 1) != 0) {
-        Sight was = Sight.ofValue(older, older.roots[root]);
-        difference = visible(ROOT, root, was, Sight.ofValue(newer, newer.roots[root]));
+        Observation was = Observation.ofValue(older, older.roots[root]);
+        difference = visible(ROOT, root, was, Observation.ofValue(newer, newer.roots[root]));
       }
     }
     for (int i = 0; i < input.followUps().length && difference == null; i++) {
       if ((roots >>> input.followedRoots()[i] & 1) != 0) {
-        Sight was = follow(older, i);
+        Observation was = follow(older, i);
         Outcome olderOutcome = followed;
         difference = visible(FOLLOW_UP, i, was, follow(newer, i));
         followUpThrowsOtherwise |= SideEffects.throwOtherwise(older, olderOutcome, newer, followed);
@@ -155,7 +156,7 @@ final class Comparison {
       return -1;
     }
     int shown = rootOf(difference);
-    for (int root = 1; root < older.roots.length && shown != Case.STATICS; root++) {
+    for (int root = 1; root < older.roots.length && shown != Scenario.STATICS; root++) {
       boolean isIt =
           older.roots[root] == older.roots[shown] && newer.roots[root] == newer.roots[shown];
       if (isIt && older.before[root] != null) {
@@ -165,14 +166,16 @@ final class Comparison {
     return -1;
   }
 
-  private Sight follow(Run run, int index) {
+  private Observation follow(Run run, int index) {
     World.enter(world);
     int saltReads = World.saltReads;
     followed = run.guarded(input.followUps()[index]);
-    return World.saltReads == saltReads ? Sight.of(run, followed) : new Sight(Sight.MISFIT, "");
+    return World.saltReads == saltReads
+        ? Observation.of(run, followed)
+        : new Observation(Observation.MISFIT, "");
   }
 
-  private static Difference visible(int place, int index, Sight was, Sight is) {
+  private static Difference visible(int place, int index, Observation was, Observation is) {
     return was.visiblyDiffersFrom(is) ? new Difference(place, index, was, is) : null;
   }
 
@@ -227,8 +230,8 @@ final class Comparison {
     return null;
   }
 
-  private static Sight text(String text) {
-    return new Sight(Sight.VALUE, text);
+  private static Observation text(String text) {
+    return new Observation(Observation.VALUE, text);
   }
 
   private static boolean isJdkScalar(Object value) {

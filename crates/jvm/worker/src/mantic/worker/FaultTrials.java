@@ -15,7 +15,7 @@ final class FaultTrials {
   private static final int INFECTED = 2;
   private static final int NOTICED = 3;
 
-  /** The sight of a call that could not be made. */
+  /** The observation of a call that could not be made. */
   private static final long NOTHING = 0;
 
   private static final long STOPPED = 1;
@@ -57,10 +57,10 @@ final class FaultTrials {
   }
 
   /** Writes each fault that the case takes further than those before it, and then its work. */
-  void expose(Case input, Reply reply) {
+  void expose(Scenario input, Reply reply) {
     long workBefore = work;
     Mutants.startTrace();
-    long expected = work < workLimit ? sight(input, Mutants.TRACE) : NOTHING;
+    long expected = work < workLimit ? observe(input, Mutants.TRACE) : NOTHING;
     for (int i = 0; i < faults.length && expected != NOTHING && expected != STOPPED; i++) {
       int exposure = Mutants.wasInfected(faults[i]) ? INFECTED : 0;
       exposure = Math.max(exposure, Mutants.wasReached(faults[i]) ? REACHED : 0);
@@ -75,11 +75,11 @@ final class FaultTrials {
     reply.putInt(-1).putLong(work - workBefore);
   }
 
-  private boolean isNoticed(Case input, int fault, long expected) {
+  private boolean isNoticed(Scenario input, int fault, long expected) {
     side.mayBeSpoilt = true;
-    if (sight(input, fault) == expected) {
+    if (observe(input, fault) == expected) {
       return false;
-    } else if (sight(input, Mutants.NONE) == expected) {
+    } else if (observe(input, Mutants.NONE) == expected) {
       return true;
     }
     // It was static state that made the difference, so there is no telling whose doing it is.
@@ -97,8 +97,8 @@ final class FaultTrials {
     Mutants.lasting = faults.length == 0 ? Mutants.NONE : faults[0];
   }
 
-  void writeSight(Case input, Reply reply) {
-    reply.putLong(work < workLimit ? sight(input, Mutants.lasting) : NOTHING);
+  void writeObservation(Scenario input, Reply reply) {
+    reply.putLong(work < workLimit ? observe(input, Mutants.lasting) : NOTHING);
   }
 
   void endFreshStart() {
@@ -108,7 +108,7 @@ final class FaultTrials {
   }
 
   /** A hash of all that a comparison of the versions would look at. */
-  private long sight(Case input, int fault) {
+  private long observe(Scenario input, int fault) {
     Run run = new Run(side.current(), input, stepLimit, 0);
     run.mutant = fault;
     Mutants.active = Mutants.lasting;
@@ -125,7 +125,7 @@ final class FaultTrials {
     return hash;
   }
 
-  private long hashOf(Run run, Case input) {
+  private long hashOf(Run run, Scenario input) {
     Throwable thrown = run.outcome.thrown();
     if (!run.outcome.isObserved() || thrown instanceof LinkageError) {
       return NOTHING;
@@ -133,23 +133,23 @@ final class FaultTrials {
     long hash = seesPrivateState ? Fingerprint.of(run) : 0;
     hash = hash * 31 + run.experienceOfStandIns();
     hash = hash * 31 + SideEffects.hashOf(run);
-    hash = mix(hash, Sight.of(run, run.outcome));
+    hash = mix(hash, Observation.of(run, run.outcome));
     if ((thrown == null ? run.outcome.value() : thrown) instanceof Throwable exception) {
       // A fault that ends up in the message shows that the line serves only that.
-      hash = mix(hash, Sight.of(run, run.guarded(same -> exception.getMessage())));
+      hash = mix(hash, Observation.of(run, run.guarded(same -> exception.getMessage())));
     }
     for (int root = 1; root < run.roots.length; root++) {
       boolean canChange = !StateDigest.isImmutable(run.roots[root]);
-      hash = canChange ? mix(hash, Sight.ofValue(run, run.roots[root])) : hash;
+      hash = canChange ? mix(hash, Observation.ofValue(run, run.roots[root])) : hash;
     }
     for (Node followUp : input.followUps()) {
       World.enter(0);
-      hash = mix(hash, Sight.of(run, run.guarded(followUp)));
+      hash = mix(hash, Observation.of(run, run.guarded(followUp)));
     }
     return hash << 2 | 2;
   }
 
-  private static long mix(long hash, Sight sight) {
-    return (hash * 31 + sight.kind()) * 0x9E3779B97F4A7C15L + sight.text().hashCode();
+  private static long mix(long hash, Observation observation) {
+    return (hash * 31 + observation.kind()) * 0x9E3779B97F4A7C15L + observation.text().hashCode();
   }
 }

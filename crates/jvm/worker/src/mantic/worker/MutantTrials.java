@@ -51,7 +51,7 @@ final class MutantTrials {
   /** False once the plain loader was seen to differ from a fresh one, as its statics may. */
   private boolean isPlainComparable = true;
 
-  private Case input;
+  private Scenario input;
   private long expected;
   private long originalSteps;
   private long mutantStepLimit;
@@ -89,7 +89,7 @@ final class MutantTrials {
   }
 
   /** Writes the effect of each mutant that the case reaches, and then the work that it took. */
-  void write(Case next) {
+  void write(Scenario next) {
     long workBefore = work;
     input = next;
     isOriginalRecorded = false;
@@ -207,7 +207,7 @@ final class MutantTrials {
     target.effectsLeft = spoils || isSlow ? 0 : target.effectsLeft - 1;
     if (mutated.outcome.stop() != null) {
       reply.putByte(STOPPED);
-      Sight.stopped(mutated.outcome.stop()).write(reply);
+      Observation.stopped(mutated.outcome.stop()).write(reply);
       recordOriginal();
     } else {
       writeChange(target, mutated);

@@ -37,44 +37,46 @@ final class Replayer {
         reply.putByte(DOES_NOT_COMPILE).putText(compiled.errors().get(i));
         continue;
       }
-      Sight sight = steadySight(WitnessCompiler.className(i), compiled.classes(), stepLimit);
-      reply.putByte(sight == null ? UNSTEADY : GAVE);
-      if (sight != null) {
-        sight.write(reply);
+      Observation observation =
+          steadyObservation(WitnessCompiler.className(i), compiled.classes(), stepLimit);
+      reply.putByte(observation == null ? UNSTEADY : GAVE);
+      if (observation != null) {
+        observation.write(reply);
       }
     }
   }
 
   /** What the witness gives every time, or null. */
-  private Sight steadySight(String name, Map<String, byte[]> classes, long stepLimit) {
-    Sight first = null;
+  private Observation steadyObservation(String name, Map<String, byte[]> classes, long stepLimit) {
+    Observation first = null;
     int world = World.REAL;
     int loaders = 1;
     for (int loaded = 0; loaded < loaders; loaded++) {
       ClassLoader loader = version.newLoader(classes);
       for (int repeat = 0; repeat < REPEATS / loaders; repeat++) {
         World.enter(world++);
-        Sight sight = run(loader, name, stepLimit);
-        if (sight.kind() == Sight.STOPPED) {
-          return sight;
-        } else if (first != null && !first.isSameAs(sight)) {
+        Observation observation = run(loader, name, stepLimit);
+        if (observation.kind() == Observation.STOPPED) {
+          return observation;
+        } else if (first != null && !first.isSameAs(observation)) {
           return null;
         }
-        first = sight;
+        first = observation;
         loaders = World.wasConsulted() ? LOADERS_IF_LEFT_TO_CHANCE : loaders;
       }
     }
     return first;
   }
 
-  private Sight run(ClassLoader loader, String name, long stepLimit) {
+  private Observation run(ClassLoader loader, String name, long stepLimit) {
     Watchdog.progress(side);
     Thread.currentThread().setContextClassLoader(loader);
     Guard.begin(stepLimit);
     Outcome outcome;
     try {
       outcome =
-          Outcome.returning(Sight.print(loader.loadClass(name).getMethod("run").invoke(null)));
+          Outcome.returning(
+              Observation.print(loader.loadClass(name).getMethod("run").invoke(null)));
     } catch (InvocationTargetException e) {
       outcome = Outcome.throwing(e.getCause());
     } catch (Throwable whilePrinting) {
@@ -84,7 +86,7 @@ final class Replayer {
       Thread.currentThread().setContextClassLoader(Replayer.class.getClassLoader());
     }
     return outcome.returned()
-        ? new Sight(Sight.VALUE, "" + outcome.value())
-        : Sight.ofFailure(outcome);
+        ? new Observation(Observation.VALUE, "" + outcome.value())
+        : Observation.ofFailure(outcome);
   }
 }

@@ -10,7 +10,7 @@ import mantic.runtime.World;
 /** One case on one version. Every entry into the code under test goes through here. */
 final class Run {
   final Side side;
-  private final Case input;
+  private final Scenario input;
   private final long stepLimit;
 
   /** The result, then the receiver and the arguments. */
@@ -38,7 +38,7 @@ final class Run {
   /** It is active during the call alone, so that inputs and terms mean what they do without it. */
   int mutant = Mutants.NONE;
 
-  Run(Side side, Case input, long stepLimit, int world) {
+  Run(Side side, Scenario input, long stepLimit, int world) {
     this.side = side;
     this.input = input;
     this.stepLimit = stepLimit;

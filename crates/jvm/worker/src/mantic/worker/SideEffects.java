@@ -121,7 +121,7 @@ final class SideEffects {
     }
     List<Object> parts = changeableParts(run, result);
     int shared = 0;
-    for (int root = 1; root < Math.min(run.roots.length, Case.STATICS); root++) {
+    for (int root = 1; root < Math.min(run.roots.length, Scenario.STATICS); root++) {
       boolean shares = run.roots[root] == result && hasSetField(run, result);
       for (Object part : changeableParts(run, run.roots[root])) {
         shares |= parts.stream().anyMatch(it -> it == part);

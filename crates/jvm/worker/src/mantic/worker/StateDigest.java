@@ -133,7 +133,7 @@ final class StateDigest {
       mix(hashOf(value));
       return;
     }
-    for (int i = 0; i < Math.min(roots.length, Case.STATICS) && visitedCount > 0; i++) {
+    for (int i = 0; i < Math.min(roots.length, Scenario.STATICS) && visitedCount > 0; i++) {
       if (roots[i] == value && value != visited[0] && isContainer(value)) {
         heldRoots |= 1 << i;
       }

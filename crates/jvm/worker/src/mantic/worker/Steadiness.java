@@ -15,7 +15,7 @@ final class Steadiness {
 
   private Steadiness() {}
 
-  static boolean isSteady(Side side, Case input, long stepLimit) {
+  static boolean isSteady(Side side, Scenario input, long stepLimit) {
     String first = null;
     for (int world = 0; world < RUNS; world++) {
       Run run = new Run(side, input, stepLimit, world);
@@ -56,7 +56,7 @@ final class Steadiness {
             || value instanceof CharSequence
             || value instanceof UUID
             || value.getClass().getPackageName().equals("java.time");
-    return isData ? Sight.print(value) : "";
+    return isData ? Observation.print(value) : "";
   }
 
   /**

@@ -13,7 +13,7 @@ final class Trial {
   private static final int UNSTEADY = 5;
 
   private final Side[] sides;
-  private final Case input;
+  private final Scenario input;
   private final long stepLimit;
 
   /** Null when the search is not to learn from this trial. */
@@ -24,7 +24,7 @@ final class Trial {
   private long steps;
   private boolean isBuiltByChance;
 
-  Trial(Side[] sides, Case input, long stepLimit, Coverage coverage) {
+  Trial(Side[] sides, Scenario input, long stepLimit, Coverage coverage) {
     this.sides = sides;
     this.input = input;
     this.stepLimit = stepLimit;
@@ -108,13 +108,13 @@ final class Trial {
 
   private void writeUnbuilt(Reply reply, Run run) {
     writeHead(reply, UNBUILT).putInt(run.lastCalled);
-    Sight.ofFailure(run.outcome).write(reply);
+    Observation.ofFailure(run.outcome).write(reply);
   }
 
   private void writeUnobserved(Reply reply, Run older, Run newer) {
     writeHead(reply, UNOBSERVED);
-    Sight.of(older, older.outcome).write(reply);
-    Sight.of(newer, newer.outcome).write(reply);
+    Observation.of(older, older.outcome).write(reply);
+    Observation.of(newer, newer.outcome).write(reply);
   }
 
   private void writeComparison(Reply reply, Run older, Run newer) {

@@ -166,9 +166,9 @@ public final class Worker implements Runnable {
     }
   }
 
-  private Case nextCase(Request request, int index) {
+  private Scenario nextCase(Request request, int index) {
     Watchdog.startCase(index);
-    return Case.read(request, symbols);
+    return Scenario.read(request, symbols);
   }
 
   private void compare(Request request, Reply reply) {
@@ -197,7 +197,7 @@ public final class Worker implements Runnable {
     Node[] before = Node.readAll(request, symbols);
     Recorder recorder = new Recorder(reply, before, Node.readAll(request, symbols), screens);
     for (int i = 0, count = request.getInt(); i < count; i++) {
-      Case input = nextCase(request, i);
+      Scenario input = nextCase(request, i);
       if (isSingle) {
         // With one clock and one stream of random numbers, chance would pass for a rule.
         recorder.record(new Run(sides[1], input, stepLimit, 2 * (recordings++ % WORLDS)));
@@ -227,7 +227,7 @@ public final class Worker implements Runnable {
     FaultTrials trials = new FaultTrials(sides, request);
     trials.startFresh();
     for (int i = 0, count = request.getInt(); i < count; i++) {
-      trials.writeSight(nextCase(request, i), reply);
+      trials.writeObservation(nextCase(request, i), reply);
     }
     trials.endFreshStart();
   }
@@ -244,7 +244,7 @@ public final class Worker implements Runnable {
   private void checkSteady(Request request, Reply reply) {
     long stepLimit = request.getLong();
     for (int i = 0, count = request.getInt(); i < count; i++) {
-      Case input = nextCase(request, i);
+      Scenario input = nextCase(request, i);
       boolean isOldSteady = isSingle || Steadiness.isSteady(sides[0], input, stepLimit);
       reply.putFlag(isOldSteady && Steadiness.isSteady(sides[1], input, stepLimit));
     }

@@ -7,7 +7,7 @@ use jvm::{MutantId, Plan};
 /// Deeper than this, other members are nearer to the code.
 const MOST_METHODS: usize = 60;
 
-pub struct Roster {
+pub struct ReachedMutants {
     pub plan: Plan,
     /// The nearest first.
     pub entries: Vec<Entry>,
@@ -20,14 +20,14 @@ pub struct Entry {
     pub id: MutantId,
 }
 
-impl Roster {
+impl ReachedMutants {
     /// `version` is the new one. `further` are methods that the member is known to lead to, however deep they lie.
     pub fn of(
         version: &ClassPath,
         member: &Callable,
         further: &[MethodRef],
         is_wanted: impl Fn(&Mutant) -> bool,
-    ) -> Roster {
+    ) -> ReachedMutants {
         let callees = member.method().map(|it| version.methods_run_by(&member.class, it, MOST_METHODS));
         let mut methods: Vec<MethodRef> = callees.iter().flatten().map(|method| (&**method).into()).collect();
         for method in further {
@@ -35,14 +35,14 @@ impl Roster {
                 methods.push(method.clone());
             }
         }
-        let mut roster = Roster { plan: Plan::default(), entries: Vec::new() };
+        let mut reachable = ReachedMutants { plan: Plan::default(), entries: Vec::new() };
         for method in methods {
             let of_class = version.mutants(&method.owner);
             for (index, mutant) in of_class.iter().enumerate().filter(|(_, it)| it.method == method && is_wanted(it)) {
-                let id = roster.plan.id(Side::New, &of_class, index);
-                roster.entries.push(Entry { mutant: mutant.clone(), index, id });
+                let id = reachable.plan.id(Side::New, &of_class, index);
+                reachable.entries.push(Entry { mutant: mutant.clone(), index, id });
             }
         }
-        roster
+        reachable
     }
 }

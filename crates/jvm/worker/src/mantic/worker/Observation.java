@@ -6,7 +6,7 @@ import mantic.runtime.Stop;
 import mantic.runtime.World;
 
 /** What a caller sees of an outcome, in the words of a witness. */
-record Sight(int kind, String text) {
+record Observation(int kind, String text) {
   static final int VALUE = 0;
   static final int NULL = 1;
 
@@ -23,29 +23,30 @@ record Sight(int kind, String text) {
 
   private static final int LONGEST_TEXT = 10_000;
 
-  static Sight stopped(Stop stop) {
-    return new Sight(STOPPED, stop.ordinal() + (stop == Stop.READ ? " " + Reads.refused() : ""));
+  static Observation stopped(Stop stop) {
+    return new Observation(
+        STOPPED, stop.ordinal() + (stop == Stop.READ ? " " + Reads.refused() : ""));
   }
 
-  /** The sight of an outcome that is not a value, or else null. */
-  static Sight ofFailure(Outcome outcome) {
+  /** The observation of an outcome that is not a value, or else null. */
+  static Observation ofFailure(Outcome outcome) {
     if (outcome.stop() != null) {
       return stopped(outcome.stop());
     } else if (outcome.thrown() instanceof Symbol.Misfit misfit) {
-      return new Sight(MISFIT, String.valueOf(misfit.getCause()));
+      return new Observation(MISFIT, String.valueOf(misfit.getCause()));
     }
     return outcome.returned()
         ? null
-        : new Sight(THROWS, outcome.thrownClass().getName().replace('$', '.'));
+        : new Observation(THROWS, outcome.thrownClass().getName().replace('$', '.'));
   }
 
-  static Sight of(Run run, Outcome outcome) {
+  static Observation of(Run run, Outcome outcome) {
     return outcome.returned() ? ofValue(run, outcome.value()) : ofFailure(outcome);
   }
 
-  static Sight ofValue(Run run, Object value) {
+  static Observation ofValue(Run run, Object value) {
     if (value == null) {
-      return new Sight(NULL, "null");
+      return new Observation(NULL, "null");
     }
     Object shown =
         ProxyHandler.behind(value) instanceof Callback callback && !callback.received.isEmpty()
@@ -62,9 +63,9 @@ record Sight(int kind, String text) {
         && text.length() <= LONGEST_TEXT
         && !holdsIdentityHash(text)
         && !isDefaultText(text, shown)) {
-      return new Sight(VALUE, text);
+      return new Observation(VALUE, text);
     }
-    return new Sight(UNPRINTABLE, "");
+    return new Observation(UNPRINTABLE, "");
   }
 
   static String print(Object value) {
@@ -94,12 +95,12 @@ record Sight(int kind, String text) {
     return false;
   }
 
-  boolean isSameAs(Sight other) {
+  boolean isSameAs(Observation other) {
     return kind == other.kind && text.equals(other.text);
   }
 
   /** Whether a witness could show the two to differ. */
-  boolean visiblyDiffersFrom(Sight other) {
+  boolean visiblyDiffersFrom(Observation other) {
     if (kind >= STOPPED || other.kind >= STOPPED) {
       return false;
     } else if (kind == UNPRINTABLE || other.kind == UNPRINTABLE) {

@@ -2,8 +2,8 @@
 //!
 //! Work is counted in steps rather than timed, so that where a search ends does not depend on the machine.
 
-use crate::input::{Catalog, Input};
-use jvm::{Exposed, Planting, Sight, Status, Stop, Trial, Worker};
+use crate::input::{Catalog, Scenario};
+use jvm::{Exposed, Observation, Planting, Status, Stop, Trial, Worker};
 use std::time::Instant;
 
 /// Most calls take a few dozen steps. A low limit keeps the inputs that mean an endless loop cheap.
@@ -19,7 +19,7 @@ pub(super) const STEPS_PER_BYTE: u64 = 8;
 const STEPS_PER_WAIT: u64 = 15_000_000;
 pub(super) const STEPS_PER_HANG: u64 = 200_000_000;
 
-pub struct Bench<'w> {
+pub struct Runner<'w> {
     pub worker: &'w mut Worker,
     pub step_limit: u64,
     deadline: Option<Instant>,
@@ -27,24 +27,29 @@ pub struct Bench<'w> {
     allowance: u64,
 }
 
-impl<'w> Bench<'w> {
-    pub fn new(worker: &'w mut Worker, deadline: Option<Instant>) -> Bench<'w> {
-        Bench { worker, step_limit: FIRST_STEP_LIMIT, deadline, work: 0, allowance: u64::MAX }
+impl<'w> Runner<'w> {
+    pub fn new(worker: &'w mut Worker, deadline: Option<Instant>) -> Runner<'w> {
+        Runner { worker, step_limit: FIRST_STEP_LIMIT, deadline, work: 0, allowance: u64::MAX }
     }
 
-    pub fn compare(&mut self, catalog: &Catalog, inputs: &[Input], step_limit: u64) -> Result<Vec<Trial>, jvm::Error> {
+    pub fn compare(
+        &mut self,
+        catalog: &Catalog,
+        inputs: &[Scenario],
+        step_limit: u64,
+    ) -> Result<Vec<Trial>, jvm::Error> {
         self.run(catalog, inputs, step_limit, false)
     }
 
     /// As [`Self::compare`], and the inputs count as coverage.
-    pub(super) fn learn_from(&mut self, catalog: &Catalog, inputs: &[Input]) -> Result<Vec<Trial>, jvm::Error> {
+    pub(super) fn learn_from(&mut self, catalog: &Catalog, inputs: &[Scenario]) -> Result<Vec<Trial>, jvm::Error> {
         self.run(catalog, inputs, self.step_limit, true)
     }
 
     fn run(
         &mut self,
         catalog: &Catalog,
-        inputs: &[Input],
+        inputs: &[Scenario],
         step_limit: u64,
         learns: bool,
     ) -> Result<Vec<Trial>, jvm::Error> {
@@ -58,7 +63,7 @@ impl<'w> Bench<'w> {
     pub fn expose(
         &mut self,
         catalog: &Catalog,
-        inputs: &[Input],
+        inputs: &[Scenario],
         planting: &Planting,
     ) -> Result<Vec<Exposed>, jvm::Error> {
         let cases = catalog.encode(inputs);
@@ -71,7 +76,7 @@ impl<'w> Bench<'w> {
     pub fn start_fresh(
         &mut self,
         catalog: &Catalog,
-        inputs: &[Input],
+        inputs: &[Scenario],
         planting: &Planting,
     ) -> Result<Vec<Option<i64>>, jvm::Error> {
         self.worker.start_fresh(catalog.symbols(), &catalog.encode(inputs), planting)
@@ -118,10 +123,10 @@ fn work_of(trial: &Trial) -> u64 {
 }
 
 pub(super) fn was_stopped(trial: &Trial, stops: &[Stop]) -> bool {
-    let sights = match &trial.status {
-        Status::Unobserved(sights) => &sights[..],
+    let observations = match &trial.status {
+        Status::Unobserved(observations) => &observations[..],
         Status::Unbuilt { why, .. } => std::slice::from_ref(why),
         _ => &[],
     };
-    sights.iter().any(|sight| matches!(sight, Sight::Stopped(stop) if stops.contains(stop)))
+    observations.iter().any(|observation| matches!(observation, Observation::Stopped(stop) if stops.contains(stop)))
 }

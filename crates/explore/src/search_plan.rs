@@ -7,7 +7,7 @@ use crate::run::method_key;
 use crate::search::Findings;
 use java::{Constant, MethodRef, Name, Type};
 
-pub struct Approach {
+pub struct SearchPlan {
     /// The ways to call the member. There are none if its types allow no call.
     pub ops: Vec<OpId>,
     /// Of its code and of the changed code that it reaches, the nearest first.
@@ -16,15 +16,15 @@ pub struct Approach {
     pub focus: Vec<String>,
 }
 
-impl Approach {
-    pub fn of(catalog: &mut Catalog, member: &Member) -> Approach {
+impl SearchPlan {
+    pub fn of(catalog: &mut Catalog, member: &Member) -> SearchPlan {
         let (api, callable) = (catalog.api, member.callable());
         let methods = member.old.as_ref().and_then(|old| old.method()).zip(callable.method());
         let constants =
             methods.map_or_else(Vec::new, |(old, new)| api.changes.nearby_constants(&api.old, &api.new, old, new));
         let mut focus: Vec<_> = member.reach.iter().flat_map(|reach| &reach.methods).map(method_key).collect();
         focus.extend(callable.method().map(|method| method_key(&MethodRef::from(&**method))));
-        Approach { ops: catalog.member_ops(callable), constants, focus }
+        SearchPlan { ops: catalog.member_ops(callable), constants, focus }
     }
 
     pub fn generator<'c, 'a>(&self, catalog: &'c mut Catalog<'a>, member: &Member, seed: u64) -> Generator<'c, 'a> {

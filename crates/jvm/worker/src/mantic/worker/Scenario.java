@@ -7,11 +7,11 @@ import java.util.List;
  * locals: the result, then the receiver and the arguments. With no member, the result is the first
  * argument.
  */
-record Case(Symbol member, Node[] arguments, int[] followedRoots, Node[] followUps) {
+record Scenario(Symbol member, Node[] arguments, int[] followedRoots, Node[] followUps) {
   /** The root of follow-ups that look at static state. It has no digest, so they always run. */
   static final int STATICS = 31;
 
-  static Case read(Request in, List<Symbol> symbols) {
+  static Scenario read(Request in, List<Symbol> symbols) {
     int id = in.getInt();
     Node[] arguments = Node.readAll(in, symbols);
     int[] roots = new int[in.getByte()];
@@ -20,6 +20,6 @@ record Case(Symbol member, Node[] arguments, int[] followedRoots, Node[] followU
       roots[i] = in.getByte();
       followUps[i] = Node.read(in, symbols);
     }
-    return new Case(id < 0 ? null : symbols.get(id), arguments, roots, followUps);
+    return new Scenario(id < 0 ? null : symbols.get(id), arguments, roots, followUps);
   }
 }
