@@ -12,13 +12,14 @@ import json
 import os
 import pathlib
 import re
-import resource
 import shutil
 import subprocess
 import sys
 from collections.abc import Callable
 
-from report import MANTIC, Json
+from common.mantic import MANTIC, Json
+from common.options import parser_for
+from common.processes import cpu_seconds
 from witnesses import CACHE, claimed, replay_on
 
 LEAST_EXPLORED = 0.8
@@ -60,11 +61,6 @@ def kept(file: pathlib.Path, make: Callable[[], Json]) -> Json:
         draft.replace(file)
     result: Json = json.loads(file.read_text())
     return result
-
-
-def cpu_seconds() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
 
 
 def edited_classes(clone: pathlib.Path, commit: str) -> list[str]:
@@ -183,7 +179,7 @@ def share(part: int, whole: int) -> str:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = parser_for(__doc__)
     parser.add_argument("clones", nargs="+", type=lambda path: pathlib.Path(path).resolve())
     parser.add_argument("--commits", type=int, default=30, help="how many of each clone")
     parser.add_argument("--results", type=pathlib.Path, default=CACHE / "history", help="where results are kept")

@@ -18,7 +18,9 @@ import subprocess
 import sys
 import tempfile
 
-from report import Json, members_of
+from common.mantic import Json, members_of
+from common.maven import dependencies
+from common.options import parser_for
 from witnesses import HERE, class_path, replayed
 
 PACKAGES = "io math nio.charset nio.file time util util.concurrent util.function util.stream"
@@ -27,7 +29,6 @@ POM = """<project><modelVersion>4.0.0</modelVersion>
 <groupId>pairs</groupId><artifactId>pairs</artifactId><version>1</version>
 <properties><maven.compiler.release>17</maven.compiler.release></properties>
 <dependencies>{}</dependencies></project>"""
-DEPENDENCY = "<dependency><groupId>{}</groupId><artifactId>{}</artifactId><version>{}</version></dependency>"
 SIDES = {"old": r"\1", "new": r"\2"}
 
 
@@ -53,7 +54,7 @@ def lay_out(text: str, root: pathlib.Path, libraries: list[str]) -> list[Case]:
                 content = re.sub("«(.*?)¦(.*?)»", choice, body, flags=re.S)
                 path.write_text(f"package {package}; {IMPORTS}\n" * is_java + content, encoding="utf-8")
     for side in SIDES:
-        (root / side / "pom.xml").write_text(POM.format("".join(DEPENDENCY.format(*it.split(":")) for it in libraries)))
+        (root / side / "pom.xml").write_text(POM.format(dependencies(libraries)))
     return cases
 
 
@@ -97,7 +98,7 @@ def score(cases: list[Case], root: pathlib.Path, paths: list[str], seed: str) ->
 
 
 def parse_options() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = parser_for(__doc__)
     parser.add_argument("files", nargs="*", type=pathlib.Path, default=sorted((HERE / "pairs").glob("*.pairs")))
     parser.add_argument("--keep", type=pathlib.Path, help="lay the projects out in this new folder, and leave them")
     parser.add_argument("--seed", default="1")

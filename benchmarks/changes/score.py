@@ -11,15 +11,16 @@ A refactoring is cleared by the verdict `same`, after real calls. One with a wit
 
 import argparse
 import collections
-import json
 import pathlib
 import re
 import statistics
 import sys
 import time
 
-from formula import parsed
-from report import Json, members_of
+from common.cases import CASES, read_cases
+from common.formula import parsed
+from common.mantic import Json, members_of
+from common.options import parser_for
 from witnesses import class_path, replayed
 
 
@@ -68,8 +69,8 @@ def outcome(case: Json, members: list[Json]) -> str:
 
 
 def parse_options() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("cases", nargs="?", type=pathlib.Path, default=pathlib.Path(__file__).with_name("cases.jsonl"))
+    parser = parser_for(__doc__)
+    parser.add_argument("cases", nargs="?", type=pathlib.Path, default=CASES)
     parser.add_argument("--whole", action="store_true", help="diff whole releases, naming no class or method")
     parser.add_argument("--only", default="", help="the cases whose id contains this")
     parser.add_argument("--seed", default="1")
@@ -79,11 +80,6 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--cleared", type=float, default=0, help="fail below this share of the refactorings")
     parser.add_argument("--all-clears", type=int, default=sys.maxsize, help="fail above this many")
     return parser.parse_args()
-
-
-def read_cases(path: pathlib.Path) -> list[Json]:
-    with path.open(encoding="utf-8") as lines:
-        return [json.loads(line) for line in lines if line.strip()]
 
 
 def main() -> None:

@@ -7,18 +7,13 @@ import subprocess
 import sys
 import tempfile
 
-from report import Json
+from common.mantic import Json
+from common.maven import pom
 
 HERE = pathlib.Path(__file__).resolve().parent
 CACHE = pathlib.Path.home() / ".cache" / "mantic-score"
 JAVA = ["java", "-Duser.language=en", "-Duser.country=US", "-Duser.timezone=UTC", "-Dfile.encoding=UTF-8"]
 NO_RESULT = {"<does not compile>", "<no answer>", "<not run>"}
-POM = """<project><modelVersion>4.0.0</modelVersion>
-<groupId>score</groupId><artifactId>score</artifactId><version>0</version>
-<dependencies><dependency>
-<groupId>{}</groupId><artifactId>{}</artifactId><version>{}</version>
-</dependency></dependencies>
-</project>"""
 
 
 def class_path(release: str) -> str:
@@ -27,7 +22,7 @@ def class_path(release: str) -> str:
     if not cached.exists():
         CACHE.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory() as folder:
-            pathlib.Path(folder, "pom.xml").write_text(POM.format(*release.split(":")))
+            pathlib.Path(folder, "pom.xml").write_text(pom([release]))
             subprocess.run(
                 ["mvn", "-q", "-B", "dependency:build-classpath", f"-Dmdep.outputFile={cached}"],
                 cwd=folder,

@@ -6,9 +6,7 @@ Run it from the project's root on an idle machine. The binary is $MANTIC, or tar
 
 import collections
 import json
-import os
 import pathlib
-import resource
 import statistics
 import string
 import subprocess
@@ -16,7 +14,10 @@ import sys
 import tempfile
 import time
 
-MANTIC = os.environ.get("MANTIC", "target/release/mantic")
+from common.mantic import MANTIC
+from common.options import parser_for
+from common.processes import cpu_seconds
+
 RELEASE = "org.apache.commons:commons-lang3:3.6"
 HERE = pathlib.Path(__file__).resolve().parent
 INTEGRAL = ["byte", "short", "int", "long"]
@@ -34,11 +35,6 @@ def write_oracles(folder: pathlib.Path) -> None:
         (folder / f"{name}.oracles").write_text(mutable.substitute(type=type, name=name))
 
 
-def cpu_seconds() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
-
-
 def check(folder: str, *options: str) -> tuple[float, float, str]:
     """Its wall time, its CPU time with that of its JVMs, and what it found."""
     started, cpu = time.monotonic(), cpu_seconds()
@@ -54,6 +50,7 @@ def check(folder: str, *options: str) -> tuple[float, float, str]:
 
 
 def main() -> None:
+    parser_for(__doc__).parse_args()
     with tempfile.TemporaryDirectory() as folder:
         write_oracles(pathlib.Path(folder))
         check(folder, "--method", "isEmpty", "--calls", "1")  # Fills the cache.

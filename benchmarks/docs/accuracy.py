@@ -5,13 +5,14 @@ An oracle is right if it is logically equivalent to the label. A wrong or incomp
 and recall. Only labelled tags are scored. Options after `--` go to mantic.
 """
 
-import argparse
 import json
 import pathlib
 from collections import Counter, defaultdict
 
+from common.mantic import Json
+from common.options import parser_for
 from equivalence import equivalent
-from translations import Json, members_of, options_of
+from translations import members_of, options_of
 
 FRACTIONAL = {"float", "double", "Float", "Double"}
 
@@ -46,7 +47,7 @@ def line(name: str, tally: Counter[str]) -> str:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = parser_for(__doc__)
     parser.add_argument("labels", type=pathlib.Path)
     parser.add_argument("--only", default="", help="the artifacts whose coordinate contains this")
     parser.add_argument("--show", action="store_true", help="print each disagreement")

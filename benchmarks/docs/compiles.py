@@ -5,14 +5,16 @@ It rewrites the text of each oracle by itself, so nothing rests on mantic's type
 It exits with 1 if any does not compile. Options after `--` go to mantic: `-- --confidence 0` tries the doubtful too.
 """
 
-import argparse
 import pathlib
 import re
 import subprocess
 import sys
 import tempfile
 
-from translations import Json, members_of, options_of
+from common import maven
+from common.mantic import Json
+from common.options import parser_for
+from translations import members_of, options_of
 
 RELEASES = [
     "org.apache.commons:commons-lang3:3.14.0",
@@ -110,8 +112,7 @@ def errors_of(oracles: list[tuple[Json, Json]], folder: pathlib.Path) -> dict[in
 
 def faults(release: str, options: list[str], folder: pathlib.Path) -> int:
     oracles = [(member, oracle) for member in members_of(release, *options) for oracle in member["oracles"]]
-    maven = ["mvn", "-q", "-B", "dependency:copy", f"-Dartifact={release}", f"-DoutputDirectory={folder}"]
-    subprocess.run(maven, cwd=folder, check=True, stdout=sys.stderr)
+    maven.copy(release, folder)
     failed = [(generic(oracles[at][0], folder), oracles[at][1]) for at in errors_of(oracles, folder)]
     errors = errors_of(failed, folder) if failed else {}
     for at, error in errors.items():
@@ -122,7 +123,7 @@ def faults(release: str, options: list[str], folder: pathlib.Path) -> int:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = parser_for(__doc__)
     parser.add_argument("releases", nargs="*", default=RELEASES)
     options, for_mantic = options_of(parser)
     failed = 0

@@ -10,7 +10,7 @@ import random
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from formula import Tree, parsed, spell
+from common.formula import Tree, parsed, spell
 
 Valuation = Callable[[str, str], Any]
 

@@ -5,23 +5,18 @@ Each line of planted.jsonl changes one member's code, and leaves its comment. It
 a broken oracle from Javadoc which the release itself does not break. Options after `--` go to mantic.
 """
 
-import argparse
 import json
 import pathlib
 import re
-import subprocess
 import sys
 import tempfile
 import zipfile
 from itertools import groupby
 
-from translations import Json, members_of, options_of
-
-
-def fetched(artifact: str, folder: pathlib.Path) -> pathlib.Path:
-    maven = ["mvn", "-q", "-B", "dependency:copy", f"-Dartifact={artifact}", f"-DoutputDirectory={folder}"]
-    subprocess.run(maven, check=True, stdout=sys.stderr, cwd=folder.parent)
-    return next(folder.iterdir())
+from common import maven
+from common.mantic import Json
+from common.options import parser_for
+from translations import members_of, options_of
 
 
 def planted(source: str, case: Json) -> str:
@@ -48,8 +43,8 @@ def findings(case: Json, members: list[Json]) -> set[tuple[str, int]]:
 
 
 def found_in(artifact: str, cases: list[Json], options: list[str], folder: pathlib.Path) -> int:
-    jar = fetched(artifact, folder / "jar")
-    with zipfile.ZipFile(fetched(f"{artifact}:jar:sources", folder / "sources")) as sources:
+    jar = maven.copy(artifact, folder / "jar")
+    with zipfile.ZipFile(maven.copy(f"{artifact}:jar:sources", folder / "sources")) as sources:
         for case in cases:
             path = case["class"].replace(".", "/") + ".java"
             file = folder / "planted" / path
@@ -67,7 +62,7 @@ def found_in(artifact: str, cases: list[Json], options: list[str], folder: pathl
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = parser_for(__doc__)
     _, for_mantic = options_of(parser)
     lines = pathlib.Path(__file__).with_suffix(".jsonl").read_text(encoding="utf-8").splitlines()
     found = 0

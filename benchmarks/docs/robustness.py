@@ -5,10 +5,10 @@ variations.txt has 55 tags, each with four variations. As in the paper, a tag co
 right. Options after `--` go to mantic.
 """
 
-import argparse
 import pathlib
 import tempfile
 
+from common.options import parser_for
 from equivalence import equivalent
 from translations import members_of, options_of
 
@@ -22,7 +22,7 @@ public abstract class Buffer{number} {{
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = parser_for(__doc__)
     parser.add_argument("--show", action="store_true", help="print each miss")
     options, for_mantic = options_of(parser)
 

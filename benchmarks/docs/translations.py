@@ -2,14 +2,10 @@
 
 import argparse
 import json
-import os
 import subprocess
 import sys
-from typing import Any
 
-Json = dict[str, Any]
-
-MANTIC = os.environ.get("MANTIC", "target/release/mantic")
+from common.mantic import MANTIC, Json
 
 
 def options_of(parser: argparse.ArgumentParser) -> tuple[argparse.Namespace, list[str]]:
@@ -19,7 +15,7 @@ def options_of(parser: argparse.ArgumentParser) -> tuple[argparse.Namespace, lis
 
 
 def members_of(*arguments: str) -> list[Json]:
-    """The members in the report of $MANTIC, by default target/release/mantic."""
+    """A run that fails ends the benchmark."""
     command = [MANTIC, "docs", *arguments, "--format", "json"]
     members: list[Json] = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)["members"]
     return members

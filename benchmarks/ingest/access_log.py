@@ -4,11 +4,11 @@
 It fails if mantic takes over twice DuckDB's CPU time, if its memory grows with the log, or if their counts differ.
 """
 
-import argparse
 import pathlib
 import sys
 
 from against_duckdb import MOST_MEMORY, RUN_SQL, Format, best, duckdb, execute, install_duckdb, literal, mantic
+from common.options import parser_for
 
 # Simulated orders of 30 days, each with six requests that lie 500 lines apart, in the combined format.
 LINES = """
@@ -48,7 +48,7 @@ def write_log(python: pathlib.Path, folder: pathlib.Path, rows: int) -> pathlib.
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = parser_for(__doc__)
     parser.add_argument("--rows", type=int, default=3_000_000)
     parser.add_argument("--times", type=int, default=10, help="the long log has so many times the rows")
     parser.add_argument("--data", type=pathlib.Path, default="target/ingest-benchmark", help="kept for the next run")

@@ -5,7 +5,6 @@ It fails if a figure misses its target, or if the two count differently. The bin
 target/release/mantic. DuckDB is installed from PyPI into the folder of the data, which needs 6 GB.
 """
 
-import argparse
 import json
 import math
 import os
@@ -16,7 +15,9 @@ import sys
 import tempfile
 from dataclasses import dataclass
 
-MANTIC = os.environ.get("MANTIC", "target/release/mantic")
+from common.mantic import MANTIC
+from common.options import parser_for
+
 DUCKDB = "duckdb==2.0.1"
 MOST_MEGABYTES = 200
 TIMES = 10
@@ -157,7 +158,7 @@ def best(usages: list[Usage]) -> Usage:
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = parser_for(__doc__)
     parser.add_argument("--rows", type=int, default=3_000_000)
     parser.add_argument("--repeat", type=int, default=2, help="runs of each, of which the fastest counts")
     parser.add_argument("--data", type=pathlib.Path, default="target/ingest-benchmark", help="kept for the next run")

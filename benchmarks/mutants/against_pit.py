@@ -5,13 +5,11 @@ It fails unless mantic tries five times as many mutants in a CPU second on each 
 $MUTANTS, or target/release/mantic and target/release/examples/mutants.
 """
 
-import argparse
 import collections
 import csv
 import json
 import os
 import pathlib
-import resource
 import shutil
 import subprocess
 import sys
@@ -19,8 +17,12 @@ import tempfile
 import zipfile
 from dataclasses import dataclass
 
+from common.mantic import MANTIC
+from common.maven import jars
+from common.options import parser_for
+from common.processes import cpu_seconds, joined
+
 HERE = pathlib.Path(__file__).resolve().parent
-MANTIC = os.environ.get("MANTIC", "target/release/mantic")
 MUTANTS = os.environ.get("MUTANTS", "target/release/examples/mutants")
 TOOLS = ["org.pitest:pitest-command-line:1.20.3", "junit:junit:4.13.2"]
 SUBJECTS = {
@@ -58,37 +60,20 @@ class Result:
 
 def run(*command: object) -> tuple[str, float]:
     """The output of a command that must succeed, and its CPU seconds with those of its JVMs."""
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    before = cpu_seconds()
     done = subprocess.run(list(map(str, command)), capture_output=True, text=True, timeout=1800)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
     if done.returncode != 0:
         sys.exit(f"{command[0]} exited with {done.returncode}:\n{done.stdout[-2000:]}{done.stderr[-2000:]}")
-    return done.stdout, after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-
-
-def fetch(releases: list[str], folder: pathlib.Path) -> list[pathlib.Path]:
-    """Their jars, and those of their dependencies."""
-    element = "<groupId>{}</groupId><artifactId>{}</artifactId><version>{}</version>"
-    dependencies = "".join(f"<dependency>{element.format(*it.split(':'))}</dependency>" for it in releases)
-    head = "<modelVersion>4.0.0</modelVersion>" + element.format("benchmark", "benchmark", 1)
-    folder.mkdir(parents=True)
-    (folder / "pom.xml").write_text(f"<project>{head}<dependencies>{dependencies}</dependencies></project>")
-    goal = "org.apache.maven.plugins:maven-dependency-plugin:3.6.1:copy-dependencies"
-    run("mvn", "-q", "-B", "-f", folder / "pom.xml", goal, f"-DoutputDirectory={folder}")
-    return sorted(folder.glob("*.jar"))
-
-
-def joined(*paths: pathlib.Path) -> str:
-    return os.pathsep.join(map(str, paths))
+    return done.stdout, cpu_seconds() - before
 
 
 def prepare(subject: str, folder: pathlib.Path, junit: list[pathlib.Path]) -> int:
     """Writes `classes`, `calls.tsv` and `tests`, which has one test for each method. Gives the number of calls."""
     classes, calls, tests = folder / "classes", folder / "calls.tsv", folder / "tests"
-    with zipfile.ZipFile(fetch([SUBJECTS[subject]], folder / "jars")[0]) as jar:
+    with zipfile.ZipFile(jars(folder / "jars", SUBJECTS[subject])[0]) as jar:
         jar.extractall(classes)
     run("javac", "-d", tests, HERE / "Calls.java")
-    calls.write_text(run("java", "-cp", joined(classes, tests), "Calls", subject, CALLS_OF_A_METHOD)[0])
+    calls.write_text(run("java", "-cp", joined([classes, tests]), "Calls", subject, CALLS_OF_A_METHOD)[0])
     count = len(calls.read_text().splitlines())
     methods = (
         f"@org.junit.Test public void from{start}() throws Exception {{"
@@ -96,7 +81,7 @@ def prepare(subject: str, folder: pathlib.Path, junit: list[pathlib.Path]) -> in
         for start in range(0, count, CALLS_OF_A_METHOD)
     )
     (folder / "CallsTest.java").write_text("\n".join(["public class CallsTest {", *methods, "}"]))
-    run("javac", "-cp", joined(classes, tests, *junit), "-d", tests, folder / "CallsTest.java")
+    run("javac", "-cp", joined([classes, tests, *junit]), "-d", tests, folder / "CallsTest.java")
     return count
 
 
@@ -115,7 +100,7 @@ def with_pit(subject: str, folder: pathlib.Path, tools: list[pathlib.Path]) -> R
         "timeoutConst": PIT_TIMEOUT_MILLISECONDS,
     }
     main = "org.pitest.mutationtest.commandline.MutationCoverageReport"
-    _, seconds = run("java", "-cp", joined(*tools), main, *(f"--{name}={value}" for name, value in options.items()))
+    _, seconds = run("java", "-cp", joined(tools), main, *(f"--{name}={value}" for name, value in options.items()))
     rows = csv.reader((folder / "pit/mutations.csv").read_text().splitlines())
     return Result([(int(row[4]), PIT_FATES.get(row[5], "stopped")) for row in rows], seconds)
 
@@ -143,7 +128,7 @@ def print_row(name: str, tool: str, result: Result, pit: Result) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = parser_for(__doc__)
     parser.add_argument("--only", default="", help="the classes whose name contains this")
     parser.add_argument("--whole", action="store_true", help="also run `mantic mutate`, with its search and inference")
     options = parser.parse_args()
@@ -156,7 +141,7 @@ def main() -> None:
     )
     ratios, remarks = [], []
     with tempfile.TemporaryDirectory() as temporary:
-        tools = fetch(TOOLS, pathlib.Path(temporary, "tools"))
+        tools = jars(pathlib.Path(temporary, "tools"), *TOOLS)
         for subject in subjects:
             folder, name = pathlib.Path(temporary, subject), subject.rsplit(".", 1)[-1]
             calls = prepare(subject, folder, tools)

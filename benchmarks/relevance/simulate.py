@@ -4,10 +4,8 @@
 Run it from the project's root. The binary is $MANTIC, or target/release/mantic.
 """
 
-import argparse
 import collections
 import json
-import os
 import pathlib
 import random
 import statistics
@@ -15,16 +13,15 @@ import subprocess
 import sys
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
 
+from common.cases import read_cases
+from common.mantic import MANTIC, Json
+from common.options import parser_for
 from ranks import compare
 
-Json = dict[str, Any]
 Pool = list[frozenset[int]]
 """For each assertion, the relevant mutants that it kills."""
 
-CASES = pathlib.Path(__file__).resolve().parent.parent / "changes/cases.jsonl"
-MANTIC = os.environ.get("MANTIC", "target/release/mantic")
 SIZES = range(1, 11)
 DRAWS = 100
 LEAST_CHANGES = 15
@@ -174,7 +171,7 @@ def print_missed(change: Change) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = parser_for(__doc__)
     parser.add_argument("--only", default="", help="the cases whose id contains this")
     parser.add_argument("--seed", default="1")
     parser.add_argument("--reports", type=pathlib.Path, help="keep mantic's reports in this folder, and reuse them")
@@ -182,7 +179,7 @@ def main() -> None:
     parser.add_argument("--killed", type=float, default=0, help="fail if all added assertions kill a lower share")
     options = parser.parse_args()
 
-    cases = [json.loads(line) for line in CASES.read_text(encoding="utf-8").splitlines()]
+    cases = read_cases()
     changes = []
     for case in (case for case in cases if case["verdict"] == "changed" and options.only in case["id"]):
         change = change_of(case["id"], report_of(case, options.seed, options.reports))

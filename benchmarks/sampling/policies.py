@@ -6,10 +6,8 @@ are computed here, from the file. The exit status is 1 if the default policy is 
 The binary is $MANTIC, or target/release/mantic.
 """
 
-import argparse
 import csv
 import json
-import os
 import subprocess
 import sys
 import tempfile
@@ -18,7 +16,9 @@ from pathlib import Path
 from statistics import mean
 from typing import Any
 
-MANTIC = os.environ.get("MANTIC", "target/release/mantic")
+from common.mantic import MANTIC
+from common.options import parser_for
+
 BUDGETS = (5, 10, 20, 50, 100)
 POLICIES = ("random", "paper", "pareto", "coverage")
 BEST = "best possible"
@@ -98,7 +98,7 @@ def show(title: str, table: Table, everything: set[Pair]) -> float:
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = parser_for(__doc__)
     parser.add_argument("log", type=Path)
     parser.add_argument("--every", type=int, default=40, help="run the paper's policy in rounds on each Nth day")
     args = parser.parse_args()

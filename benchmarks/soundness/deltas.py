@@ -5,22 +5,20 @@
 against each version, and runs it on the formula's own witness. Run it from the project's root.
 """
 
-import json
 import pathlib
 import sys
 import tempfile
 
-from runs import is_chosen, oracles, outcome, parser_for, run
-
-CASES = pathlib.Path(__file__).resolve().parent.parent / "changes" / "cases.jsonl"
+from common.cases import read_cases
+from runs import is_chosen, oracles, outcome, parser_with_choice, run
 
 # In the old version, and in the new.
 EXPECTED = {"removed": ["held", "broken"], "added": ["broken", "held"]}
 
 
 def main() -> None:
-    options = parser_for(__doc__).parse_args()
-    cases = [json.loads(line) for line in CASES.read_text(encoding="utf-8").splitlines() if line.strip()]
+    options = parser_with_choice(__doc__).parse_args()
+    cases = read_cases()
     right = count = 0
     with tempfile.TemporaryDirectory() as folder:
         delta, checked = pathlib.Path(folder, "delta.json"), pathlib.Path(folder, "checked.json")

@@ -8,7 +8,6 @@ and fail on the old. Run it from the project's root.
 
 import argparse
 import collections
-import json
 import os
 import pathlib
 import re
@@ -18,8 +17,10 @@ import subprocess
 import sys
 import tempfile
 
-from deltas import CASES
-from runs import MANTIC, chosen_classes, is_chosen, parser_for
+from common.cases import read_cases
+from common.mantic import MANTIC
+from common.maven import dependencies
+from runs import chosen_classes, is_chosen, parser_with_choice
 
 POM = """<project><modelVersion>4.0.0</modelVersion>
 <groupId>benchmark</groupId><artifactId>exported</artifactId><version>0</version>
@@ -29,7 +30,6 @@ POM = """<project><modelVersion>4.0.0</modelVersion>
 <plugin><artifactId>maven-compiler-plugin</artifactId><version>3.13.0</version></plugin>
 <plugin><artifactId>maven-surefire-plugin</artifactId><version>3.2.5</version></plugin>
 </plugins></build></project>"""
-DEPENDENCY = "<dependency><groupId>{}</groupId><artifactId>{}</artifactId><version>{}</version></dependency>"
 JUNIT = "org.junit.jupiter:junit-jupiter-engine:5.10.2"
 RANDOM_ORDER = [
     "-Dsurefire.runOrder=random",
@@ -39,8 +39,7 @@ RANDOM_ORDER = [
 
 def surefire(project: pathlib.Path, releases: set[str], goal: str, jdk: str | None = None) -> tuple[int, int]:
     """How many tests ran, and how many of them passed."""
-    dependencies = "".join(DEPENDENCY.format(*release.split(":")) for release in sorted(releases | {JUNIT}))
-    (project / "pom.xml").write_text(POM.format(dependencies))
+    (project / "pom.xml").write_text(POM.format(dependencies(sorted(releases | {JUNIT}))))
     environment = os.environ | {"MAVEN_OPTS": "-XX:TieredStopAtLevel=1"} | ({"JAVA_HOME": jdk} if jdk else {})
     command = ["mvn", "-B", goal, *RANDOM_ORDER]
     said = subprocess.run(command, cwd=project, env=environment, capture_output=True, text=True, timeout=1800).stdout
@@ -87,7 +86,7 @@ def oracles_pass(options: argparse.Namespace, project: pathlib.Path) -> bool:
 def regressions_tell(options: argparse.Namespace, work: pathlib.Path) -> bool:
     """The cases of two releases share one diff."""
     pairs: dict[tuple[str, str], list[str]] = collections.defaultdict(list)
-    for case in map(json.loads, CASES.read_text(encoding="utf-8").splitlines()):
+    for case in read_cases():
         if case["verdict"] == "changed" and is_chosen(case["id"], options):
             pairs[case["old"], case["new"]] += [f"--class={case['class']}", f"--method={case['method']}"]
     is_sound = True
@@ -103,7 +102,7 @@ def regressions_tell(options: argparse.Namespace, work: pathlib.Path) -> bool:
 
 
 def main() -> None:
-    parser = parser_for(__doc__)
+    parser = parser_with_choice(__doc__)
     parser.add_argument("--runs", type=int, default=20, help="on each JDK (default: 20)")
     parser.add_argument("--jdk", action="append", metavar="HOME", help="repeatable (default: Maven's own)")
     parser.add_argument("--calls", metavar="N", help="for each member (default: mantic's own)")

@@ -1,22 +1,19 @@
-"""Runs $MANTIC, or target/release/mantic, and walks the oracles of its JSON reports."""
+"""Runs mantic, and walks the oracles of its JSON reports."""
 
 import argparse
 import json
-import os
 import pathlib
 import shlex
 import subprocess
 import sys
 from collections.abc import Iterator
-from typing import Any
 
-Json = dict[str, Any]
-
-MANTIC = os.environ.get("MANTIC", "target/release/mantic")
+from common.mantic import MANTIC, Json
+from common.options import parser_for
 
 
-def parser_for(description: str | None) -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawDescriptionHelpFormatter)
+def parser_with_choice(description: str | None) -> argparse.ArgumentParser:
+    parser = parser_for(description)
     parser.add_argument("--only", action="append", metavar="TEXT", help="those whose name contains this; repeatable")
     parser.add_argument("--seed", type=int, default=1)
     return parser

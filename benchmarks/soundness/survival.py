@@ -12,13 +12,13 @@ import statistics
 import sys
 import tempfile
 
-from runs import chosen_classes, oracles, outcome, parser_for, run
+from runs import chosen_classes, oracles, outcome, parser_with_choice, run
 
 FACTOR = 10
 
 
 def main() -> None:
-    parser = parser_for(__doc__)
+    parser = parser_with_choice(__doc__)
     parser.add_argument("--least", type=float, default=0.98, help="fail below this share (default: 0.98)")
     options = parser.parse_args()
     total: collections.Counter[str] = collections.Counter()

@@ -5,11 +5,12 @@ The CPU time is all of mantic's and its JVMs', so it includes the calls, the mut
 measured by a run with no member, and taken off. The binary is $MANTIC, or target/release/mantic.
 """
 
-import argparse
 import json
 import sys
 
-from usage import MANTIC, Usage, measure
+from common.mantic import MANTIC
+from common.options import parser_for
+from common.processes import Usage, measure
 
 MATH = "org.apache.commons:commons-math3:3.6.1"
 LANG = "org.apache.commons:commons-lang3:3.6"
@@ -22,7 +23,7 @@ def infer(release: str, *arguments: str) -> Usage:
 
 
 def main() -> None:
-    argparse.ArgumentParser(description=__doc__).parse_args()
+    parser_for(__doc__).parse_args()
     print("| Class | Members | Candidates a member | The most for one | CPU s a member | Candidates per CPU s |")
     print("| --- | --- | --- | --- | --- | --- |")
     candidates, seconds = 0, 0.0

@@ -7,7 +7,9 @@ It exits with 1 if the transformer takes more than 60 s or 1 GB. Run it from the
 import json
 import sys
 
-from usage import MANTIC, measure
+from common.mantic import MANTIC
+from common.options import parser_for
+from common.processes import measure
 
 COMMAND = [MANTIC, "docs", "org.apache.commons:commons-lang3:3.14.0", "--format=json"]
 MOST_SECONDS = 60
@@ -15,6 +17,7 @@ MOST_MEGABYTES = 1000
 
 
 def main() -> None:
+    parser_for(__doc__).parse_args()
     # Downloads are not timed.
     measure(*COMMAND, "--class=CharUtils")
     for name, options in [("built-in", ["--model=built-in"]), ("transformer", [])]:

@@ -4,7 +4,6 @@
 It fails if a figure misses its target. The binary is $MANTIC, or target/release/mantic.
 """
 
-import argparse
 import json
 import os
 import pathlib
@@ -12,7 +11,11 @@ import statistics
 import sys
 import tempfile
 
-from usage import MANTIC, Usage, measure
+from common import maven
+from common.cases import read_cases
+from common.mantic import MANTIC
+from common.options import parser_for
+from common.processes import Usage, measure
 
 HERE = pathlib.Path(__file__).resolve().parent
 OLD, NEW = (f"org.apache.commons:commons-lang3:{version}" for version in ("3.5", "3.6"))
@@ -34,8 +37,7 @@ def calls_per_cpu_second() -> float:
     print("| Method | mantic, calls per CPU s | Bare loop | Ratio |\n| --- | --- | --- | --- |")
     rates = []
     with tempfile.TemporaryDirectory() as folder:
-        fetch = ["mvn", "-q", "-B", "org.apache.maven.plugins:maven-dependency-plugin:3.6.1:copy"]
-        measure(*fetch, f"-Dartifact={NEW}", f"-DoutputDirectory={folder}")
+        maven.copy(NEW, pathlib.Path(folder))
         class_path = os.pathsep.join([folder, f"{folder}/*"])
         measure("javac", "-cp", class_path, "-d", folder, str(HERE / "BareLoop.java"))
         for method in CHEAP_METHODS:
@@ -51,14 +53,14 @@ def calls_per_cpu_second() -> float:
 
 
 def run_cases() -> list[Usage]:
-    cases = [json.loads(line) for line in (HERE.parent / "changes/cases.jsonl").read_text().splitlines()]
+    cases = read_cases()
     for versions in {(case["old"], case["new"]) for case in cases}:
         diff(*versions, "--exclude", "*")
     return [diff(case["old"], case["new"], "--class", case["class"], "--method", case["method"]) for case in cases]
 
 
 def main() -> None:
-    argparse.ArgumentParser(description=__doc__).parse_args()
+    parser_for(__doc__).parse_args()
     # This comes first, since it fills the cache: downloads are not measured.
     cases = run_cases()
     whole_class = diff(OLD, NEW, "--class", "StringUtils", "--jobs", "2")

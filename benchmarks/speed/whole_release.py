@@ -5,12 +5,13 @@ It fails if the whole takes too long or too much memory, or if a member costs mo
 The binary is $MANTIC, or target/release/mantic.
 """
 
-import argparse
 import collections
 import json
 import sys
 
-from usage import MANTIC, Usage, measure
+from common.mantic import MANTIC
+from common.options import parser_for
+from common.processes import Usage, measure
 
 OLD, NEW = (f"org.apache.commons:commons-lang3:{version}" for version in ("3.5", "3.6"))
 MOST_SECONDS = 180
@@ -41,7 +42,7 @@ def growth() -> float:
 
 
 def main() -> None:
-    argparse.ArgumentParser(description=__doc__).parse_args()
+    parser_for(__doc__).parse_args()
     # This fills the cache: downloads are not measured.
     diff("--class", "StringUtils", "--method", "isAnyEmpty")
     whole, verdicts = diff()

@@ -6,9 +6,11 @@ import json
 import pathlib
 import re
 
-from oracle_sets import MANTIC, once, scope
+from common.mantic import MANTIC
+from common.processes import joined, run
+from oracle_sets import once, scope
 from pit_runs import Fates, junit, mutate
-from subjects import Subject, joined, run
+from subjects import Subject
 
 HERE = pathlib.Path(__file__).resolve().parent
 VARIANTS = ["bare", "javadoc", "all"]

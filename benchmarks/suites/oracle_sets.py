@@ -1,14 +1,13 @@
 """Has mantic find the oracles of a class: those of its Javadoc, and all."""
 
-import os
 import pathlib
 import shutil
 import tempfile
 from collections.abc import Callable, Iterable
 
-from subjects import RELEASES, Subject, run
-
-MANTIC = str(pathlib.Path(os.environ.get("MANTIC", "target/release/mantic")).resolve())
+from common.mantic import MANTIC
+from common.processes import run
+from subjects import RELEASES, Subject
 
 # The gate weeds out wrong translations, and nobody has to read these oracles.
 CONFIDENCE = 0.1

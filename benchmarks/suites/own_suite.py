@@ -7,9 +7,12 @@ import re
 import shutil
 import subprocess
 
-from oracle_sets import MANTIC, count, once
+from common.mantic import MANTIC
+from common.maven import jars
+from common.processes import joined, run
+from oracle_sets import count, once
 from pit_runs import QUICK_START, Fates, junit, mutate
-from subjects import Subject, jars, joined, run
+from subjects import Subject
 
 # What their POMs name, besides JUnit.
 FOR_TESTS = ["org.hamcrest:hamcrest-all:1.3", "org.easymock:easymock:4.0.2", "org.apache.commons:commons-lang3:3.9"]

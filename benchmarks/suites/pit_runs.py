@@ -4,7 +4,9 @@ import pathlib
 from dataclasses import dataclass
 from xml.etree import ElementTree
 
-from subjects import Subject, jars, joined, run
+from common.maven import jars
+from common.processes import joined, run
+from subjects import Subject
 
 PIT = "org.pitest:pitest-command-line:1.20.3"
 JUNIT = "junit:junit:4.13.2"

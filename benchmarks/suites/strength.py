@@ -5,7 +5,6 @@ Run it from the project's root. The binary is $MANTIC, or target/release/mantic.
 work folder, and a later run goes on from there: delete a result, and those after it, to have it made again.
 """
 
-import argparse
 import collections
 import pathlib
 import sys
@@ -13,6 +12,7 @@ import sys
 import generated_suite
 import oracle_sets
 import own_suite
+from common.options import parser_for
 from subjects import RELEASES, Subject, subjects_of
 
 LEAST_GAIN_OF_JAVADOC = 7
@@ -61,7 +61,7 @@ def row(name: str, tally: Tally) -> str:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = parser_for(__doc__)
     parser.add_argument("--work", type=pathlib.Path, default="target/suites", help="(default: target/suites)")
     parser.add_argument("--only", default="", metavar="TEXT", help="the libraries whose name contains this")
     options = parser.parse_args()

@@ -1,14 +1,12 @@
 """The libraries whose suites are measured, and the ten classes of each."""
 
-import os
 import pathlib
 import re
 import shutil
-import subprocess
-import sys
-import tempfile
 import zipfile
 from dataclasses import dataclass
+
+from common.maven import jars
 
 RELEASES = [
     "org.apache.commons:commons-lang3:3.6",
@@ -35,36 +33,6 @@ class Subject:
     @property
     def folder(self) -> pathlib.Path:
         return self.library / self.simple_name
-
-
-def run(*command: object, cwd: pathlib.Path | None = None) -> str:
-    """What a command that must succeed printed."""
-    done = subprocess.run(list(map(str, command)), cwd=cwd, capture_output=True, text=True, errors="replace")
-    if done.returncode != 0:
-        sys.exit(f"{command[0]} exited with {done.returncode}:\n{done.stdout[-3000:]}{done.stderr[-3000:]}")
-    return done.stdout + done.stderr
-
-
-def joined(paths: list[pathlib.Path]) -> str:
-    return os.pathsep.join(map(str, paths))
-
-
-def jars(folder: pathlib.Path, *artifacts: str) -> list[pathlib.Path]:
-    """Each is group:artifact:version, and perhaps a classifier. They are fetched once, with their dependencies."""
-    if not folder.exists():
-        tags = ["groupId", "artifactId", "version", "classifier"]
-        tagged = (zip(tags, artifact.split(":"), strict=False) for artifact in artifacts)
-        elements = ["".join(f"<{tag}>{part}</{tag}>" for tag, part in parts) for parts in tagged]
-        with tempfile.TemporaryDirectory() as project:
-            pathlib.Path(project, "pom.xml").write_text(
-                "<project><modelVersion>4.0.0</modelVersion><groupId>a</groupId><artifactId>b</artifactId>"
-                f"<version>1</version><dependencies><dependency>{'</dependency><dependency>'.join(elements)}"
-                "</dependency></dependencies></project>"
-            )
-            goal = "org.apache.maven.plugins:maven-dependency-plugin:3.6.1:copy-dependencies"
-            run("mvn", "-q", "-B", goal, "-DoutputDirectory=jars", cwd=pathlib.Path(project))
-            shutil.move(pathlib.Path(project, "jars"), folder)
-    return sorted(folder.glob("*.jar"))
 
 
 def subjects_of(release: str, work: pathlib.Path) -> list[Subject]:

@@ -5,7 +5,6 @@ It fails if the tests catch fewer than 10 of 12 bugs, or pass fewer than 99.9% o
 The binary is $MANTIC, or target/release/mantic. The services are installed from PyPI, and listen on loopback.
 """
 
-import argparse
 import contextlib
 import json
 import math
@@ -19,9 +18,10 @@ from collections.abc import Iterator
 
 import ihatemoney_trial
 import kinto_trial
+from common.mantic import MANTIC
+from common.options import parser_for
 from harness import Service, free_port, install, running, seeded
 
-MANTIC = pathlib.Path(os.environ.get("MANTIC", "target/release/mantic")).resolve()
 SERVICES = {service.name: service for service in [ihatemoney_trial.SERVICE, kinto_trial.SERVICE]}
 LEAST_CAUGHT = 10
 LEAST_PASS_RATE = 0.999
@@ -54,12 +54,12 @@ def database(service: Service) -> Iterator[dict[str, str]]:
 
 
 def flows(folder: pathlib.Path, variables: dict[str, str], *args: str) -> subprocess.CompletedProcess[str]:
-    command = [str(MANTIC), "flows", *args]
+    command = [MANTIC, "flows", *args]
     return subprocess.run(command, cwd=folder, env={**os.environ, **variables}, stdout=subprocess.PIPE, text=True)
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = parser_for(__doc__)
     parser.add_argument("service", choices=SERVICES)
     parser.add_argument("--runs", type=int, default=2_000, help="on the healthy service, at least")
     parser.add_argument("--tests", default="100", help="how many to explore")

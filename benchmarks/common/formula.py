@@ -1,4 +1,4 @@
-"""Parses formulas of the oracle language, with no part of mantic involved. ../docs links to this file."""
+"""Parses formulas of the oracle language, with no part of mantic involved."""
 
 import re
 from typing import Any

@@ -1,4 +1,4 @@
-"""Measures what a command and its descendants use, on Linux."""
+"""Runs commands, and measures what they and their descendants use, on Linux."""
 
 import os
 import pathlib
@@ -7,9 +7,8 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterable
 from dataclasses import dataclass
-
-MANTIC = os.environ.get("MANTIC", "target/release/mantic")
 
 
 @dataclass
@@ -18,6 +17,25 @@ class Usage:
     wall_seconds: float
     cpu_seconds: float
     megabytes: float
+
+
+def run(*command: object, cwd: pathlib.Path | None = None) -> str:
+    """What a command that must succeed printed."""
+    done = subprocess.run(list(map(str, command)), cwd=cwd, capture_output=True, text=True, errors="replace")
+    if done.returncode != 0:
+        sys.exit(f"{command[0]} exited with {done.returncode}:\n{done.stdout[-3000:]}{done.stderr[-3000:]}")
+    return done.stdout + done.stderr
+
+
+def joined(paths: Iterable[pathlib.Path]) -> str:
+    """As a class path."""
+    return os.pathsep.join(map(str, paths))
+
+
+def cpu_seconds() -> float:
+    """Of all child processes that have ended, with theirs."""
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
 
 
 def resident_megabytes(pid: int) -> float:
@@ -34,7 +52,7 @@ def resident_megabytes(pid: int) -> float:
 def measure(*command: str) -> Usage:
     """Runs a command that must succeed. Its CPU time includes that of the JVMs that it starts."""
     with tempfile.TemporaryFile("w+") as output:
-        before = resource.getrusage(resource.RUSAGE_CHILDREN)
+        before = cpu_seconds()
         started = time.monotonic()
         process = subprocess.Popen(command, stdout=output)
         peak = 0.0
@@ -42,8 +60,7 @@ def measure(*command: str) -> Usage:
             peak = max(peak, resident_megabytes(process.pid))
             time.sleep(0.02)
         wall = time.monotonic() - started
-        after = resource.getrusage(resource.RUSAGE_CHILDREN)
         if process.returncode != 0:
             sys.exit(f"{' '.join(command)} exited with {process.returncode}")
         output.seek(0)
-        return Usage(output.read(), wall, after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime, peak)
+        return Usage(output.read(), wall, cpu_seconds() - before, peak)

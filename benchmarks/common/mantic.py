@@ -1,19 +1,23 @@
-"""Runs mantic and reads its JSON report."""
+"""The binary that is measured, and its JSON reports."""
 
 import json
 import os
+import pathlib
 import shlex
+import shutil
 import subprocess
 import sys
 from typing import Any
 
 Json = dict[str, Any]
 
-MANTIC = os.environ.get("MANTIC", "target/release/mantic")
+_NAMED = os.environ.get("MANTIC", "target/release/mantic")
+# Absolute, since some benchmarks start it in another folder.
+MANTIC = str(pathlib.Path(shutil.which(_NAMED) or _NAMED).absolute())
 
 
 def members_of(*arguments: str) -> list[Json]:
-    """Runs $MANTIC (default target/release/mantic). A run that fails reports no members."""
+    """A run that fails reports no members, so that a scorer counts it as a miss and goes on."""
     command = [MANTIC, *arguments, "--format", "json"]
     try:
         done = subprocess.run(command, capture_output=True, text=True, timeout=1800)

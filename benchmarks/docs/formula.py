@@ -1,1 +1,0 @@
-../changes/formula.py
