@@ -1,6 +1,6 @@
 #!/bin/bash
 # Scores each library of Jdoctor's labels with weights that never saw it, in any version.
-# Run it from the project's root, and give it the labels, in the format of docs/training.md.
+# Run it from the project's root, and give it the labels, in the format of docs/reference/javadoc.md.
 set -euo pipefail
 
 weights=$(mktemp)

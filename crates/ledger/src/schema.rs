@@ -6,7 +6,7 @@ use crate::{Error, Ledger};
 /// Whoever changes `TABLES` raises this, and upgrades older ledgers when they are opened.
 const VERSION: i64 = 1;
 
-/// docs/ledger.md describes them.
+/// docs/internals/architecture.md describes them.
 const TABLES: &str = "
     CREATE TABLE mantic_schema (version BIGINT NOT NULL);
     CREATE TABLE mantic_flows (id TEXT PRIMARY KEY, flow TEXT NOT NULL);

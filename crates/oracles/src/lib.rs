@@ -1,4 +1,4 @@
-//! Internal to mantic: the files of accepted oracles. `docs/oracles.md` has their format.
+//! Internal to mantic: the files of accepted oracles. `docs/reference/oracles.md` has their format.
 //!
 //! A [`Folder`] reads and edits them, and hands their oracles out as entries of a report. A [`Contract`] is the oracles
 //! of one such entry, from whichever source, checked against the classes. Nothing here runs Java.

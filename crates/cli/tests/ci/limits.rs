@@ -1,4 +1,4 @@
-//! Input beyond the limits of `docs/limits.md` is refused with its cause, and input at them is read.
+//! Input beyond the limits of `docs/reference/limits.md` is refused with its cause, and input at them is read.
 
 use crate::common::Workspace;
 

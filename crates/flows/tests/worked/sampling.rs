@@ -39,7 +39,7 @@ impl Example {
     }
 }
 
-/// The one in docs/sampling.md. Its pairs share no value, so each is a cluster.
+/// A worked example of the three scores. Its pairs share no value, so each is a cluster.
 fn documented() -> Example {
     let mut example = Example::of(&[
         (1, "video hate ban muted", 1),

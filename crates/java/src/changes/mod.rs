@@ -1,4 +1,4 @@
-//! What differs between two versions, and which methods that can affect. `docs/reach.md` has the rules.
+//! What differs between two versions, and which methods that can affect. `docs/internals/search.md` has the rules.
 //!
 //! Each version's classes ([`program`]) are given names that survive recompilation ([`labels`]) and normalised
 //! ([`listing`]). Methods are paired and compared ([`compare`]), then [`links`] builds each version's [`graph`]
