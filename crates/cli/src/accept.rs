@@ -7,8 +7,8 @@ use crate::gate;
 use crate::invocation::Invocation;
 use clap::Args;
 use explore::Explored;
+use model::{Delta, Report, Source, Status, Verdict};
 use oracles::{Decision, Topic};
-use report::{Delta, Report, Source, Status, Verdict};
 use std::process::ExitCode;
 use text::counted;
 
@@ -40,8 +40,7 @@ pub fn conclude(
     let (mut added, mut removed) = (0, 0);
     for topic in Topic::all(&judged.members, &judged.classes) {
         for oracle in topic.oracles() {
-            let place = oracle.check.as_ref().and_then(|check| check.file.as_ref().zip(check.line));
-            match (place, oracle.status(), oracle.source) {
+            match (oracle.place(), oracle.status(), oracle.source) {
                 (None, Some(Status::Held), _) => {
                     accepted.folder.decide(path, topic, oracle, Decision::Accept);
                     added += 1;
@@ -72,15 +71,15 @@ pub fn conclude(
 
 /// The oracles that a report gives its last version, but for those that were accepted or rejected before.
 pub fn new_oracles(code: &Code, report: &Report, accepted: &Accepted) -> Explored {
-    let is_new = |topic: Topic, oracle: &report::Oracle| {
+    let is_new = |topic: Topic, oracle: &model::Oracle| {
         oracle.delta != Some(Delta::Removed) && !accepted.folder.knows(&code.api.new, topic, oracle)
     };
     let of_topic = |topic: Topic| {
         let new = topic.oracles().iter().filter(|oracle| is_new(topic, oracle));
-        new.map(|oracle| report::Oracle { check: None, ..oracle.clone() }).collect()
+        new.map(|oracle| model::Oracle { check: None, ..oracle.clone() }).collect()
     };
-    let members = report.members.iter().map(|it| report::Member { oracles: of_topic(Topic::Member(it)), ..it.clone() });
-    let classes = report.classes.iter().map(|it| report::Class { oracles: of_topic(Topic::Objects(it)), ..it.clone() });
+    let members = report.members.iter().map(|it| model::Member { oracles: of_topic(Topic::Member(it)), ..it.clone() });
+    let classes = report.classes.iter().map(|it| model::Class { oracles: of_topic(Topic::Objects(it)), ..it.clone() });
     Explored {
         members: members.filter(|member| !member.oracles.is_empty()).collect(),
         classes: classes.filter(|class| !class.oracles.is_empty()).collect(),
@@ -123,7 +122,7 @@ pub fn gated(invocation: &Invocation, code: &Code, candidates: &Explored) -> Res
 pub fn acknowledge(
     code: &Code,
     members: &[explore::Member],
-    entries: &mut [report::Member],
+    entries: &mut [model::Member],
     accepted: &mut Accepted,
     accepts: bool,
 ) -> Result<(), Failure> {

@@ -8,8 +8,8 @@ use crate::merge;
 use crate::scope::Filter;
 use explore::{Explored, Scope};
 use java::ClassPath;
+use model::{Report, Verdict};
 use oracles::{Folder, Memory, Topic};
-use report::{Report, Verdict};
 use std::path::{Path, PathBuf};
 
 const DEFAULT_FOLDER: &str = "oracles";
@@ -41,13 +41,13 @@ impl<'i> Origin<'i> {
             Origin::Accepted(accepted) => return accepted.entries(path),
             Origin::Saved(report) => report,
         };
-        let unrun = |member: &report::Member| report::Member {
+        let unrun = |member: &model::Member| model::Member {
             class: member.class.clone(),
             name: member.name.clone(),
             params: member.params.clone(),
             param_names: member.param_names.clone(),
             oracles: member.oracles.clone(),
-            ..report::Member::new(if Topic::Member(member).contract(path).is_some() {
+            ..model::Member::new(if Topic::Member(member).contract(path).is_some() {
                 Verdict::Unexplored
             } else {
                 Verdict::Removed
@@ -68,7 +68,7 @@ pub fn saved_report(invocation: &Invocation, file: &Path) -> Result<Report, Fail
     Ok(report)
 }
 
-fn keep_in_scope(invocation: &Invocation, members: &mut Vec<report::Member>, classes: &mut Vec<report::Class>) {
+fn keep_in_scope(invocation: &Invocation, members: &mut Vec<model::Member>, classes: &mut Vec<model::Class>) {
     let filter = Filter(&invocation.settings);
     members.retain(|member| filter.has_class(&member.class) && filter.has_member(&member.class, &member.name));
     classes.retain(|class| filter.has_class(&class.class) && invocation.settings.method.is_empty());

@@ -7,7 +7,7 @@ use crate::mutate::{self, MutateArgs};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use explore::Shard;
-use report::Verdict;
+use model::Verdict;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use std::num::{NonZeroU64, NonZeroUsize};

@@ -8,8 +8,8 @@ use crate::invocation::Invocation;
 use crate::output::write;
 use clap::Args;
 use explore::Purpose;
+use model::Versions;
 use project::Version;
-use report::Versions;
 use std::path::PathBuf;
 use std::process::ExitCode;
 

@@ -9,8 +9,8 @@ use explore::{Api, Explored, Locator, Member, Options, Purpose, Shard, Suite, Wo
 use export::{Framework, Omission, TestClass};
 use java::{ClassPath, Side, SourceNames, Uses};
 use jvm::{Installation, Launcher};
+use model::{Verdict, Versions};
 use project::{Build, Cache, Jdk, Toolchain, Tuning, Vantage, Version};
-use report::{Verdict, Versions};
 use std::cell::LazyCell;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
@@ -159,10 +159,10 @@ impl<'i> Code<'i> {
     pub fn keep_reached(&self, entries: &mut Explored, since: Option<&Version>) -> Result<(), Failure> {
         let Some(since) = since else { return Ok(()) };
         let reached: Vec<_> = self.reached_since(since)?.iter().map(|member| member.entry(&self.api)).collect();
-        let inherits = |class: &str, from: &report::Member| self.api.has_supertype(class, &from.class);
+        let inherits = |class: &str, from: &model::Member| self.api.has_supertype(class, &from.class);
         entries.classes.retain(|class| reached.iter().any(|other| inherits(&class.class, other)));
         entries.members.retain(|member| {
-            let is_it = |other: &report::Member| (&other.name, &other.params) == (&member.name, &member.params);
+            let is_it = |other: &model::Member| (&other.name, &other.params) == (&member.name, &member.params);
             member.verdict == Verdict::Removed
                 || reached.iter().any(|other| is_it(other) && inherits(&member.class, other))
         });
@@ -256,12 +256,12 @@ impl<'i> Code<'i> {
         })
     }
 
-    pub fn report(&self, command: &'static str, versions: Versions, explored: Explored) -> report::Report {
+    pub fn report(&self, command: &'static str, versions: Versions, explored: Explored) -> model::Report {
         let Explored { members, classes } = explored;
         let of_tests: Vec<_> = self.suite.iter().flat_map(Suite::warnings).collect();
         of_tests.iter().for_each(|warning| self.invocation.progress.warn(warning));
-        let mut report = report::Report {
-            format: report::FORMAT,
+        let mut report = model::Report {
+            format: model::FORMAT,
             command: command.into(),
             versions,
             seed: self.seed(),
@@ -278,7 +278,7 @@ impl<'i> Code<'i> {
     }
 
     /// For the formats that show where a member is. One that has its place keeps it.
-    pub fn locate(&self, members: &mut [report::Member]) {
+    pub fn locate(&self, members: &mut [model::Member]) {
         if self.invocation.settings.format.is_none_or(|format| format == Format::Text) {
             return;
         }

@@ -9,8 +9,8 @@ use crate::invocation::Invocation;
 use crate::scope::Filter;
 use crate::{accept, packages};
 use explore::{Explored, Inventory, Member, Options, Workers};
+use model::Versions;
 use project::{Vantage, Version};
-use report::Versions;
 use std::collections::BTreeMap;
 use std::process::ExitCode;
 
@@ -87,7 +87,7 @@ fn names_nothing(settings: &Settings) -> bool {
     settings.class.is_empty() && settings.method.is_empty()
 }
 
-fn edits(code: &Code, members: &[Member], settings: &Settings, is_for_user: bool) -> Vec<report::Edit> {
+fn edits(code: &Code, members: &[Member], settings: &Settings, is_for_user: bool) -> Vec<model::Edit> {
     let inventory = Inventory {
         api: &code.api,
         scope: &Filter(settings),

@@ -11,9 +11,9 @@ use crate::review::hidden_without_report;
 use clap::{Args, ValueEnum};
 use explore::{Explored, Workers};
 use export::{Framework, MARK, Omission, TestClass};
+use model::Status;
 use oracles::Topic;
 use project::Version;
-use report::Status;
 use std::fs;
 use std::mem::take;
 use std::path::{Path, PathBuf};
@@ -124,7 +124,7 @@ fn holding(
     omissions: &mut Vec<Omission>,
 ) -> Result<Explored, Failure> {
     let mut judged = gate::pass(invocation, code, entries)?;
-    let has_held = |oracle: &report::Oracle| oracle.status() == Some(Status::Held);
+    let has_held = |oracle: &model::Oracle| oracle.status() == Some(Status::Held);
     for topic in Topic::all(&judged.members, &judged.classes) {
         let failed = topic.oracles().iter().filter(|oracle| !has_held(oracle));
         omissions.extend(failed.map(|oracle| Omission::of_oracle(topic, oracle, gate::reason(oracle))));

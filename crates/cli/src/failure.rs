@@ -47,11 +47,11 @@ impl From<java::Error> for Failure {
     }
 }
 
-impl From<model::Error> for Failure {
-    fn from(error: model::Error) -> Failure {
+impl From<scorers::Error> for Failure {
+    fn from(error: scorers::Error) -> Failure {
         match error {
-            model::Error::Usage(message) => Failure::Usage(message),
-            model::Error::Failure(message) => Failure::Unable(message).of_machine(),
+            scorers::Error::Usage(message) => Failure::Usage(message),
+            scorers::Error::Failure(message) => Failure::Unable(message).of_machine(),
         }
     }
 }

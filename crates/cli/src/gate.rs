@@ -5,8 +5,8 @@ use crate::code::Code;
 use crate::failure::Failure;
 use crate::invocation::Invocation;
 use explore::{CHECK_CALLS, Explored, Purpose, Shard, Workers};
+use model::Status;
 use oracles::Memory;
-use report::Status;
 
 const RUNS: u64 = 2;
 
@@ -51,6 +51,6 @@ fn pass_on_one_class_path(
 }
 
 /// Why an oracle did not pass, to follow "as".
-pub fn reason(oracle: &report::Oracle) -> &str {
+pub fn reason(oracle: &model::Oracle) -> &str {
     oracle.check.as_ref().and_then(|check| check.reason.as_deref()).unwrap_or("it failed")
 }

@@ -8,8 +8,8 @@ use crate::gate;
 use crate::invocation::Invocation;
 use crate::scope::Filter;
 use explore::{Explored, UserTerm};
+use model::Status;
 use oracles::{Contract, Mistake, Topic};
-use report::Status;
 use serde::Deserialize;
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -47,13 +47,13 @@ impl Hints {
             for text in &hint.terms {
                 for (at, (expr, ty)) in hint.where_it_fits(text, &contracts, |it| it.term(path, text))? {
                     let (class, member) = (topics[at].class().into(), entries.members.get(at).cloned());
-                    hints.terms.push(UserTerm { class, member, expr, ty: (&ty).into() });
+                    hints.terms.push(UserTerm { class, member, expr, ty });
                 }
             }
             for text in &hint.candidates {
                 for (at, oracle) in hint.where_it_fits(text, &contracts, |it| it.candidate(path, text))? {
                     let of_member = entries.members.get_mut(at).map(|member| &mut member.oracles);
-                    of_member.unwrap_or_else(|| &mut entries.classes[at].oracles).push(oracle.entry());
+                    of_member.unwrap_or_else(|| &mut entries.classes[at].oracles).push(oracle);
                 }
             }
             hints.candidates.members.extend(entries.members);
@@ -76,7 +76,7 @@ impl Hints {
                 if oracle.status() == Some(Status::Held) {
                     let known = oracles_of(inferred, topic);
                     known.retain(|it| !it.says_the_same(oracle));
-                    known.push(report::Oracle { check: None, ..oracle.clone() });
+                    known.push(model::Oracle { check: None, ..oracle.clone() });
                 } else {
                     let (reason, candidate) = (gate::reason(oracle), topic.with_oracle(oracle));
                     invocation.progress.warn(&format!("a candidate is left out, as {reason}: {candidate}"));
@@ -87,7 +87,7 @@ impl Hints {
     }
 }
 
-fn oracles_of<'e>(explored: &'e mut Explored, topic: Topic) -> &'e mut Vec<report::Oracle> {
+fn oracles_of<'e>(explored: &'e mut Explored, topic: Topic) -> &'e mut Vec<model::Oracle> {
     if let Topic::Member(member) = topic {
         let entry = explored.members.iter_mut().find(|entry| entry.is_same(member)).expect("it was explored");
         entry.param_names.clone_from(&member.param_names);
@@ -95,7 +95,7 @@ fn oracles_of<'e>(explored: &'e mut Explored, topic: Topic) -> &'e mut Vec<repor
     }
     let classes = &mut explored.classes;
     let at = classes.iter().position(|class| class.class == topic.class()).unwrap_or_else(|| {
-        classes.push(report::Class { class: topic.class().into(), oracles: Vec::new() });
+        classes.push(model::Class { class: topic.class().into(), oracles: Vec::new() });
         classes.len() - 1
     });
     &mut classes[at].oracles
@@ -115,7 +115,7 @@ impl Hint {
         }
         let mut names: Vec<_> = members.iter().map(|member| member.entry(&code.api).class).collect();
         names.dedup();
-        let classes = names.into_iter().map(|class| report::Class { class, oracles: Vec::new() }).collect();
+        let classes = names.into_iter().map(|class| model::Class { class, oracles: Vec::new() }).collect();
         Ok(Explored { members: Vec::new(), classes })
     }
 

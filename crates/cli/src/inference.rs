@@ -10,9 +10,9 @@ use crate::invocation::Invocation;
 use clap::Args;
 use explore::{Options, Workers};
 use java::ClassPath;
+use model::{Member, Report, Versions};
 use oracles::Topic;
 use project::Version;
-use report::{Member, Report, Versions};
 use spec::Expr;
 use std::process::ExitCode;
 
@@ -64,6 +64,6 @@ fn leave_plain_getter_bare(path: &ClassPath, member: &mut Member) {
     let method = Topic::Member(member).contract(path).and_then(|contract| contract.method);
     if method.is_some_and(|method| path.is_getter(&method)) {
         let reads_field = |part: &Expr| matches!(part, Expr::Field(object, _) if **object == Expr::This);
-        member.oracles.retain(|oracle| !oracle.expr.parse::<Expr>().is_ok_and(|expr| expr.contains(&reads_field)));
+        member.oracles.retain(|oracle| !oracle.expr.contains(&reads_field));
     }
 }

@@ -5,8 +5,8 @@ use crate::failure::Failure;
 use crate::output::{print, write_report};
 use crate::progress::Progress;
 use crate::{cache, config};
+use model::{Report, Verdict};
 use project::{Cache, Version};
-use report::{Report, Verdict};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Instant;
@@ -54,7 +54,7 @@ impl Invocation {
     pub fn conclude(&self, report: &Report) -> Result<ExitCode, Failure> {
         self.write(&match self.settings.format.unwrap_or(Format::Text) {
             Format::Text => report::text(report, self.started.map(|started| started.elapsed())),
-            Format::Json => report::json(report),
+            Format::Json => model::json(report),
             Format::Markdown => report::markdown(report),
             Format::Html => report::html(report),
             Format::Sarif => report::sarif(report),

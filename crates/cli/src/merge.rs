@@ -5,8 +5,8 @@ use crate::failure::Failure;
 use crate::invocation::Invocation;
 use clap::Args;
 use explore::Api;
+use model::{Report, Verdict};
 use project::Jdk;
-use report::{Report, Verdict};
 use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
@@ -61,7 +61,7 @@ pub fn run(MergeArgs { reports, start, format, output, mut fail_on }: MergeArgs)
     let settings = Settings { format, output, fail_on, ..Settings::default() };
     let mut invocation = Invocation::new(CommonArgs { start, settings })?;
     invocation.started = None;
-    let report = report::merge(parts).map_err(Failure::Usage)?;
+    let report = model::merge(parts).map_err(Failure::Usage)?;
     report.warnings.iter().for_each(|warning| invocation.progress.warn(warning));
     invocation.conclude(&report)
 }
@@ -81,11 +81,11 @@ fn files_in(path: &Path) -> Vec<PathBuf> {
 
 pub fn read(file: &Path) -> Result<Report, String> {
     let bytes = text::read_file(file, text::LARGEST_GENERATED).map_err(|error| format!("cannot be read: {error}"))?;
-    report::from_json(&text::decoded(&bytes))
+    model::from_json(&text::decoded(&bytes))
 }
 
 /// `None` for a run that is not split.
-pub fn shard_of(invocation: &Invocation, jdk: &Jdk, api: &Api) -> Option<report::Shard> {
+pub fn shard_of(invocation: &Invocation, jdk: &Jdk, api: &Api) -> Option<model::Shard> {
     let settings = &invocation.settings;
     let explore::Shard { index, count } = settings.shard?;
     // What says where things are, how fast to go or what to do with the result may differ between machines.
@@ -110,7 +110,7 @@ pub fn shard_of(invocation: &Invocation, jdk: &Jdk, api: &Api) -> Option<report:
         ("options", digest(format!("{deciding:?}").replace(&*invocation.dir.to_string_lossy(), "."))),
     ];
     let run = run.map(|(fact, value)| (fact.to_owned(), value)).into();
-    Some(report::Shard { index, count, run, fail_on: settings.fail_on.clone() })
+    Some(model::Shard { index, count, run, fail_on: settings.fail_on.clone() })
 }
 
 fn digest(value: impl Hash) -> String {

@@ -9,8 +9,8 @@ use crate::scope::Filter;
 use clap::Args;
 use explore::{Campaign, Explored, Member, Options, Workers};
 use java::SourceNames;
+use model::{Delta, Report, Versions};
 use project::Version;
-use report::{Delta, Report, Versions};
 use std::process::ExitCode;
 use std::time::Instant;
 
@@ -112,7 +112,7 @@ impl Plan {
         for mut inferred in inferred.members {
             inferred.oracles.iter_mut().for_each(|oracle| oracle.delta = Some(Delta::Added));
             if let Some(entry) = explored.members.iter_mut().find(|entry| entry.is_same(&inferred)) {
-                *entry = report::Member { verdict: entry.verdict, ..inferred };
+                *entry = model::Member { verdict: entry.verdict, ..inferred };
             }
         }
         Ok(Some((code, members)))
@@ -121,7 +121,7 @@ impl Plan {
 
 /// To the members that were explored, and in their words. One that was inferred again stands only once.
 fn add_accepted(explored: &mut Explored, accepted: Explored) {
-    fn add(known: &mut Vec<report::Oracle>, oracle: report::Oracle) {
+    fn add(known: &mut Vec<model::Oracle>, oracle: model::Oracle) {
         if !known.iter().any(|it| it.says_the_same(&oracle)) {
             known.push(oracle);
         }
@@ -130,9 +130,7 @@ fn add_accepted(explored: &mut Explored, accepted: Explored) {
         let Some(entry) = explored.members.iter_mut().find(|it| it.is_same(&member) && it.calls > 0) else { continue };
         let names: Vec<_> = entry.param_names.iter().map(|name| name.as_str().into()).collect();
         for oracle in member.oracles {
-            let Ok(parsed) = oracles::Oracle::of_entry(&oracle) else { continue };
-            let renamed = parsed.with_params(&member.param_names, &names).entry();
-            add(&mut entry.oracles, report::Oracle { check: oracle.check, ..renamed });
+            add(&mut entry.oracles, oracle.with_params(&member.param_names, &names));
         }
     }
     for class in accepted.classes {

@@ -19,7 +19,7 @@ pub fn print(text: &str) -> Result<(), Failure> {
 }
 
 pub fn print_json(value: &impl Serialize) -> Result<(), Failure> {
-    print(&text::in_order(&report::json(value)))
+    print(&text::in_order(&model::json(value)))
 }
 
 pub fn write(path: &Path, content: &(impl AsRef<[u8]> + ?Sized)) -> Result<(), Failure> {

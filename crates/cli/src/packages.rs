@@ -63,14 +63,14 @@ pub fn open<const N: usize>(
 }
 
 /// Says of each witness of a member in an opened package where it must be compiled.
-pub fn place_witnesses(members: &mut [report::Member], is_opened: impl Fn(&str) -> bool) {
+pub fn place_witnesses(members: &mut [model::Member], is_opened: impl Fn(&str) -> bool) {
     for member in members {
         let package = Some(of(&member.class).to_owned()).filter(|it| !it.is_empty() && is_opened(it));
         member.witnesses_mut().for_each(|witness| witness.package = witness.package.take().or(package.clone()));
     }
 }
 
-pub fn mark_internal(members: &mut [report::Member], build: &Build, version: &ClassPath) {
+pub fn mark_internal(members: &mut [model::Member], build: &Build, version: &ClassPath) {
     let mut unexported = version.unexported_packages();
     unexported.extend(build.unexported.iter().cloned());
     for member in members {

@@ -28,7 +28,7 @@ impl Progress {
     }
 }
 
-impl model::Progress for Progress {
+impl scorers::Progress for Progress {
     fn step(&self, line: &str) {
         Progress::step(self, line);
     }

@@ -10,9 +10,9 @@ use crate::invocation::Invocation;
 use crate::output::print;
 use anstyle::Style;
 use clap::Args;
-use oracles::{Decision, Oracle, Topic};
+use model::Status;
+use oracles::{Decision, Topic};
 use project::Version;
-use report::Status;
 use std::io;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -65,7 +65,7 @@ pub fn run(ReviewArgs { target: args, from }: ReviewArgs) -> Result<ExitCode, Fa
     let offers: Vec<_> = all.filter(|(_, oracle)| oracle.status() == Some(Status::Held)).collect();
     let mut decisions = Vec::new();
     for (number, &(topic, oracle)) in (1..).zip(&offers) {
-        let (place, formula) = (printable(&format!("{topic:#}")), printable(&Oracle::spelled(oracle)));
+        let (place, formula) = (printable(&format!("{topic:#}")), printable(&format!("{oracle:#}")));
         match ask(&format!("{number}/{}  {place}\n  {BOLD}{formula}{BOLD:#}\n", offers.len())) {
             Answer::Quit => break,
             Answer::Skip => {}

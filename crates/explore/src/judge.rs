@@ -77,7 +77,7 @@ impl Claim {
     pub fn unreplayed(self) -> report::Witness {
         let ([java, _], [old, new]) =
             (self.sources, self.expected.map(|observation| outcome(&observation, self.gives_text)));
-        report::Witness { java, short: self.short, old, new, arguments: None, package: None }
+        report::Witness { java, short: self.short, old, new, ..Default::default() }
     }
 
     fn ruling(&self, form: usize, replays: &[Replay; 2]) -> Ruling {
@@ -100,7 +100,7 @@ impl Claim {
         }
         let short = if form == 0 { &self.short } else { &self.sources[form] };
         let (java, arguments) = (self.sources[form].clone(), Some(self.arguments.clone()));
-        Ruling::Confirmed(report::Witness { java, short: short.clone(), old, new, arguments, package: None })
+        Ruling::Confirmed(report::Witness { java, short: short.clone(), old, new, arguments, ..Default::default() })
     }
 }
 
@@ -108,7 +108,7 @@ impl Claim {
 pub fn stopped_witness(catalog: &Catalog, input: &Scenario, observations: &[Observation; 2]) -> report::Witness {
     let [java, short] = [Style::Plain, Style::Short].map(|style| witness_source(catalog, input, View::RESULT, style));
     let [old, new] = observations.each_ref().map(|observation| outcome(observation, false));
-    report::Witness { java, short, old, new, arguments: None, package: None }
+    report::Witness { java, short, old, new, ..Default::default() }
 }
 
 pub fn outcome(observation: &Observation, is_text: bool) -> report::Outcome {

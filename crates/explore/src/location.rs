@@ -3,7 +3,7 @@
 use crate::Api;
 use crate::api::{Callable, callables_in};
 use java::{Class, ClassPath, Mark, Side, SourceNames};
-use report::{Hunk, Location, Verdict};
+use model::{Hunk, Location, Verdict};
 use rustc_hash::FxHashMap;
 use similar::{Algorithm, DiffOp, DiffTag};
 
@@ -37,7 +37,7 @@ impl<'l> Locator<'l> {
         Locator { api, sources, path_of, diffs: FxHashMap::default() }
     }
 
-    pub fn locate(&mut self, entry: &mut report::Member) {
+    pub fn locate(&mut self, entry: &mut model::Member) {
         let api = self.api;
         let [old, new] = [&api.old, &api.new].map(|version| callable_of(api, version, entry));
         let side = if entry.verdict == Verdict::Removed { Side::Old } else { Side::New };
@@ -86,7 +86,7 @@ impl<'l> Locator<'l> {
     }
 }
 
-fn callable_of(api: &Api, version: &ClassPath, entry: &report::Member) -> Option<Callable> {
+fn callable_of(api: &Api, version: &ClassPath, entry: &model::Member) -> Option<Callable> {
     let is_it = |it: &Callable| {
         **it.name() == entry.name
             && it.method().is_none() == entry.is_field

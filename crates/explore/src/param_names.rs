@@ -5,9 +5,9 @@ use java::{Method, Name};
 
 impl Member {
     /// Its line in a report before any call, with the names that formulas give its parameters.
-    pub fn named_entry(&self, api: &Api, options: &Options) -> report::Member {
+    pub fn named_entry(&self, api: &Api, options: &Options) -> model::Member {
         let names = self.callable().method().map(|method| param_names(api, options, self, method));
-        report::Member { param_names: names.iter().flatten().map(ToString::to_string).collect(), ..self.entry(api) }
+        model::Member { param_names: names.iter().flatten().map(ToString::to_string).collect(), ..self.entry(api) }
     }
 }
 

@@ -41,8 +41,8 @@ pub trait Progress: Sync {
 
 #[derive(Default)]
 pub struct Explored {
-    pub members: Vec<report::Member>,
-    pub classes: Vec<report::Class>,
+    pub members: Vec<model::Member>,
+    pub classes: Vec<model::Class>,
 }
 
 impl Explored {
@@ -51,7 +51,7 @@ impl Explored {
         self.classes.extend(other.classes);
     }
 
-    pub fn oracles_mut(&mut self) -> impl Iterator<Item = &mut report::Oracle> {
+    pub fn oracles_mut(&mut self) -> impl Iterator<Item = &mut model::Oracle> {
         let of_classes = self.classes.iter_mut().flat_map(|class| &mut class.oracles);
         of_classes.chain(self.members.iter_mut().flat_map(|member| &mut member.oracles))
     }

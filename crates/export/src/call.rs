@@ -2,7 +2,7 @@
 
 use crate::naming;
 use java::ClassPath;
-use oracles::{Clause, Contract, Oracle, Topic};
+use oracles::{Clause, Contract, Topic};
 use spec::Variables;
 
 /// The variables of a test other than the parameters.
@@ -38,7 +38,7 @@ pub fn param_names(contract: &Contract) -> (Vec<String>, [&'static str; 6]) {
 
 /// One for each oracle. `None` if it does not fit the classes.
 pub(crate) fn clauses(path: &ClassPath, contract: &Contract, topic: Topic) -> Vec<Option<Clause>> {
-    topic.oracles().iter().map(|entry| contract.clause(path, Oracle::of_entry(entry).ok()?).ok()).collect()
+    topic.oracles().iter().map(|oracle| contract.clause(path, oracle).ok()).collect()
 }
 
 /// A constructor's new object is `result` too.

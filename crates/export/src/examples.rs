@@ -4,6 +4,7 @@ use crate::call::{self, Sample, Sampled};
 use crate::test_class::{Statement, Test, TestClass, class_for};
 use crate::{Omission, naming};
 use java::ClassPath;
+use model::Demand;
 use oracles::{Clause, Contract};
 use spec::{BinaryOp, Expr, Java, Typed};
 
@@ -35,9 +36,7 @@ fn body(path: &ClassPath, contract: &Contract, sample: &Sample, clauses: &[&Clau
     let variables = call::variables(contract, sample.receiver.as_deref());
     let mut java = Java::new(path, &variables);
     let mut assertions = Vec::new();
-    for clause in
-        clauses.iter().filter(|clause| matches!(clause.oracle.kind, report::Kind::Post | report::Kind::Invariant))
-    {
+    for clause in clauses.iter().filter(|clause| matches!(clause.demand, Demand::Holds { .. })) {
         let (expr, typed) = asserted(clause);
         java.declare_old_values(!expr.contains(&may_skip_a_part));
         assertions.push(Statement::Assert {
@@ -46,7 +45,7 @@ fn body(path: &ClassPath, contract: &Contract, sample: &Sample, clauses: &[&Clau
         });
     }
     let before = call::with_old_values(java.take_statements_before());
-    let asks_thrown = clauses.iter().any(|it| it.oracle.kind == report::Kind::Post && !it.oracle.speaks_of_returns());
+    let asks_thrown = clauses.iter().any(|it| matches!(it.demand, Demand::Holds { only_on_return: false, .. }));
     let exception = clauses.iter().find_map(|clause| clause.oracle.exception.as_deref()).unwrap_or("Throwable");
     let exception = exception.strip_prefix("java.lang.").filter(|name| !name.contains('.')).unwrap_or(exception);
     let call = sample.call.as_ref().map(|call| match (sample.throws, call::result_type(path, contract)) {

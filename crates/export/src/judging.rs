@@ -1,8 +1,8 @@
 //! Writes oracles as the methods of a subclass of `OracleJudge`, for whatever makes or watches a call.
 
 use java::ClassPath;
+use model::Demand;
 use oracles::{Clause, Contract};
-use report::Kind;
 use spec::{Expr, Java, JavaType, Typed, Variables};
 
 /// The class `OracleJudge`, which extends `Formulas`.
@@ -56,18 +56,17 @@ pub fn dispatch(count: usize) -> String {
 
 /// `prepareN` and `judgeN`, on one line.
 pub fn methods<'j>(java: &mut Java<'j>, at: usize, clause: &'j Clause) -> String {
-    let Clause { oracle, formula, thrown } = clause;
-    let (before, guard, claim) = match oracle.kind {
-        Kind::Pre | Kind::Throws => {
-            let test = format!("{}({})", if oracle.kind == Kind::Pre { "!" } else { "" }, java.expression(formula));
+    let (before, guard, claim) = match &clause.demand {
+        Demand::Throws { when, thrown } => {
+            let test = java.expression(when);
             let before =
                 format!("try {{ if ({test}) applies[{at}] = true; }} catch (Throwable e) {{ isBrokenBy(e, false); }}");
             let claim = thrown.as_ref().map_or("thrown != null".into(), |thrown| java.expression(thrown));
             (before, format!("applies[{at}]"), claim)
         }
-        Kind::Post | Kind::Invariant => {
+        Demand::Holds { formula, only_on_return } => {
             let (guard, claim) = formula.implication().map_or((None, formula), |(guard, claim)| (Some(guard), claim));
-            let returned = if oracle.speaks_of_returns() { "thrown == null" } else { "true" };
+            let returned = if *only_on_return { "thrown == null" } else { "true" };
             let guard = guard.map_or(returned.into(), |guard| format!("{returned} && ({})", java.expression(guard)));
             let claim = java.expression(claim);
             (java.take_statements_before().join(" "), guard, claim)
@@ -83,7 +82,7 @@ pub fn methods<'j>(java: &mut Java<'j>, at: usize, clause: &'j Clause) -> String
 
 /// The terms that a reader needs the values of, each with its text.
 pub fn parts(path: &ClassPath, contract: &Contract, clause: &Clause) -> Vec<(String, Typed)> {
-    let is_before = matches!(clause.oracle.kind, Kind::Pre | Kind::Throws);
+    let is_before = matches!(clause.demand, Demand::Throws { .. });
     let (mut parts, mut bound, mut open) = (Vec::new(), Vec::new(), vec![&clause.oracle.expr]);
     while let Some(expr) = open.pop() {
         let moment = if is_before { expr.clone().old() } else { expr.clone() };

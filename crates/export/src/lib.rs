@@ -27,7 +27,7 @@ pub struct Omission {
 }
 
 impl Omission {
-    pub fn of_oracle(topic: oracles::Topic, oracle: &report::Oracle, reason: &str) -> Omission {
+    pub fn of_oracle(topic: oracles::Topic, oracle: &model::Oracle, reason: &str) -> Omission {
         Omission { what: topic.with_oracle(oracle), reason: reason.into() }
     }
 }

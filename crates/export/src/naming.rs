@@ -27,19 +27,19 @@ const OPERATORS: [(&str, &str); 19] = [
     (":", "Else"),
 ];
 
-pub fn of_member(member: &report::Member) -> String {
+pub fn of_member(member: &model::Member) -> String {
     if member.name == "<init>" { "constructor".into() } else { member.name.clone() }
 }
 
 /// What follows the member's name: `returnsNull_whenCountBelow0`, or `sizeIsOldSizePlus1`.
-pub fn of_oracle(oracle: &oracles::Oracle) -> String {
+pub fn of_oracle(oracle: &model::Oracle) -> String {
     let when = |guard: &Expr| match guard {
         Expr::Literal(_) => String::new(),
         _ => format!("_when{}", spoken(guard)),
     };
     match (&oracle.exception, &oracle.expr, oracle.kind) {
         (Some(class), guard, _) => format!("throws{}{}", phrase(spec::without_package(class)), when(guard)),
-        (None, expr, report::Kind::Pre) => format!("requires{}", spoken(expr)),
+        (None, expr, model::Kind::Pre) => format!("requires{}", spoken(expr)),
         (None, Expr::Binary(BinaryOp::Implies, guard, claim), _) => of_claim(claim) + &when(guard),
         (None, claim, _) => of_claim(claim),
     }

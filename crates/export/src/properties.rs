@@ -5,8 +5,8 @@ use crate::call::{self, Sampled};
 use crate::regression::statements_and_value;
 use crate::test_class::{Statement, Test, TestClass, class_for};
 use java::ClassPath;
+use model::Demand;
 use oracles::{Clause, Contract, Topic};
-use report::Kind;
 use spec::{Java, JavaType};
 
 pub fn properties(path: &ClassPath, all: &[Sampled]) -> (Vec<TestClass>, Vec<Omission>) {
@@ -16,7 +16,7 @@ pub fn properties(path: &ClassPath, all: &[Sampled]) -> (Vec<TestClass>, Vec<Omi
         let obstacle = obstacle(path, &contract, sampled);
         let (mut clauses, mut subjects) = (Vec::new(), Vec::new());
         for (entry, clause) in topic.oracles().iter().zip(call::clauses(path, &contract, *topic)) {
-            match (&obstacle, clause.filter(|it| it.oracle.kind != Kind::Post || it.oracle.speaks_of_returns())) {
+            match (&obstacle, clause.filter(|it| !it.oracle.expr.mentions_throws())) {
                 (Some(reason), _) => omissions.push(Omission::of_oracle(*topic, entry, reason)),
                 (None, None) => omissions.push(Omission::of_oracle(*topic, entry, "it has `throws` inside a formula")),
                 (None, Some(clause)) => {
@@ -69,16 +69,18 @@ fn property(path: &ClassPath, contract: &Contract, sampled: &Sampled, name: Stri
     }
     let mut java = Java::new(path, &variables);
     let (mut always, mut on_return) = (Vec::new(), Vec::new());
-    for (at, Clause { oracle, formula, thrown }) in clauses.iter().enumerate() {
-        let (message, formula) = (format!("{oracle:#}"), java.expression(formula));
-        if oracle.kind == Kind::Post {
-            on_return.push(Statement::Assert { condition: formula, message });
-            continue;
+    for (at, Clause { oracle, demand, .. }) in clauses.iter().enumerate() {
+        let message = format!("{oracle:#}");
+        match demand {
+            Demand::Holds { formula, .. } => {
+                on_return.push(Statement::Assert { condition: java.expression(formula), message })
+            }
+            Demand::Throws { when, thrown } => {
+                first.push(format!("boolean mustThrow{at} = isTrue(() -> {});", java.expression(when)));
+                let claim = thrown.as_ref().map_or("thrown != null".into(), |thrown| java.expression(thrown));
+                always.push(Statement::Assert { condition: format!("!mustThrow{at} || {claim}"), message });
+            }
         }
-        let condition = if oracle.kind == Kind::Pre { format!("!({formula})") } else { formula };
-        first.push(format!("boolean mustThrow{at} = isTrue(() -> {condition});"));
-        let claim = thrown.as_ref().map_or("thrown != null".into(), |thrown| java.expression(thrown));
-        always.push(Statement::Assert { condition: format!("!mustThrow{at} || {claim}"), message });
     }
     first.extend(call::with_old_values(java.take_statements_before()));
     let call = match &contract.method {

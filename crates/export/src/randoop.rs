@@ -2,8 +2,8 @@
 
 use crate::{Omission, call};
 use java::{ClassPath, Type};
+use model::Kind;
 use oracles::{Clause, Contract, Topic};
-use report::Kind;
 use serde_json::{Value, json};
 use spec::{Java, Variables};
 

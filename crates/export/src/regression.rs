@@ -3,7 +3,7 @@
 use crate::imports::code_stretches;
 use crate::test_class::{Statement, Test, TestClass, class_for, quoted};
 use crate::{Omission, naming};
-use report::{Oracle, Outcome, Report, Witness};
+use model::{Oracle, Outcome, Report, Witness};
 
 pub fn regressions(report: &Report) -> (Vec<TestClass>, Vec<Omission>) {
     let (mut classes, mut omissions) = (Vec::new(), Vec::new());

@@ -4,26 +4,10 @@ use crate::Access;
 use crate::class_file::Annotated;
 use std::sync::Arc;
 
-pub use spec::Primitive;
+pub use spec::{JavaType as Type, Primitive};
 
 /// A class's binary name, with dots between packages: `java.util.Map$Entry`. Also a member's name.
 pub type Name = Arc<str>;
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Type {
-    Prim(Primitive),
-    /// `args` is empty for a raw or non-generic type.
-    Class {
-        name: Name,
-        args: Arc<[Type]>,
-    },
-    Array(Arc<Type>),
-    Var(Name),
-    /// `? extends T`; a bare `?` extends `Object`.
-    Extends(Arc<Type>),
-    /// `? super T`.
-    Super(Arc<Type>),
-}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct TypeParam {
@@ -101,58 +85,6 @@ pub enum Constant {
     /// UTF-16 units, since a Java string may hold lone surrogates.
     String(Arc<[u16]>),
     Class(Type),
-}
-
-impl Type {
-    /// The raw type of that name.
-    pub fn class(name: impl Into<Name>) -> Type {
-        Type::Class { name: name.into(), args: Arc::default() }
-    }
-
-    pub fn object() -> Type {
-        Type::class("java.lang.Object")
-    }
-
-    pub fn class_name(&self) -> Option<&Name> {
-        match self {
-            Type::Class { name, .. } => Some(name),
-            _ => None,
-        }
-    }
-
-    pub fn is_class(&self, class: &str) -> bool {
-        self.class_name().is_some_and(|name| &**name == class)
-    }
-
-    /// Without type arguments. `class` spells a class by its binary name, and a variable keeps its own.
-    pub fn spelled(&self, class: &dyn Fn(&str) -> String) -> String {
-        match self {
-            Type::Prim(prim) => prim.keyword().to_owned(),
-            Type::Class { name, .. } => class(name),
-            Type::Array(element) => element.spelled(class) + "[]",
-            Type::Var(name) => name.to_string(),
-            Type::Extends(bound) | Type::Super(bound) => bound.spelled(class),
-        }
-    }
-
-    /// Of an erased type, as `Class.getTypeName` gives it.
-    pub fn type_name(&self) -> String {
-        self.spelled(&str::to_owned)
-    }
-
-    /// Replaces each type variable for which `binding` has an answer.
-    pub fn substitute(&self, binding: &dyn Fn(&Name) -> Option<Type>) -> Type {
-        match self {
-            Type::Var(name) => binding(name).unwrap_or_else(|| self.clone()),
-            Type::Class { name, args } if !args.is_empty() => {
-                Type::Class { name: name.clone(), args: args.iter().map(|arg| arg.substitute(binding)).collect() }
-            }
-            Type::Array(element) => Type::Array(Arc::new(element.substitute(binding))),
-            Type::Extends(bound) => Type::Extends(Arc::new(bound.substitute(binding))),
-            Type::Super(bound) => Type::Super(Arc::new(bound.substitute(binding))),
-            Type::Prim(_) | Type::Class { .. } => self.clone(),
-        }
-    }
 }
 
 impl Class {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use spec::{Classes, JavaType, Moment, Site};
+use spec::{Classes, Moment, Site};
 
 use crate::{Class, ClassPath, Method, Name, Type, TypeParam};
 
@@ -22,7 +22,7 @@ const IMPORTED: [&str; 8] = [
 struct Variables<'v> {
     of_class: &'v [TypeParam],
     /// Empty for a raw type.
-    class_args: &'v [JavaType],
+    class_args: &'v [Type],
     of_method: &'v [TypeParam],
     /// The checker is to infer the method's variables at each call, rather than take their bounds.
     keeps_open: bool,
@@ -50,13 +50,13 @@ impl ClassPath {
     }
 
     /// The type of `this`: each variable stands as its bound.
-    fn own_type(&self, class: &str) -> JavaType {
+    fn own_type(&self, class: &str) -> Type {
         let params = self.class(class).map(|class| class.type_params.clone()).unwrap_or_default();
         let variables = Variables { of_class: &params, ..Variables::NONE };
-        JavaType::Class { name: class.into(), args: params.iter().map(|param| variables.bound(param)).collect() }
+        Type::Class { name: class.into(), args: params.iter().map(|param| variables.bound(param)).collect() }
     }
 
-    fn signature(&self, receiver: &JavaType, method: &Method, keeps_open: bool) -> (Vec<JavaType>, Option<JavaType>) {
+    fn signature(&self, receiver: &Type, method: &Method, keeps_open: bool) -> (Vec<Type>, Option<Type>) {
         self.within(receiver, &method.owner, |of_class| {
             let variables = Variables { of_method: &method.type_params, keeps_open, ..of_class };
             let params = method.params.iter().zip(&method.erased_params);
@@ -67,11 +67,11 @@ impl ClassPath {
     }
 
     /// Lends `read` the variables of `owner`, as `receiver` inherits from it.
-    fn within<R>(&self, receiver: &JavaType, owner: &str, read: impl FnOnce(Variables) -> R) -> R {
+    fn within<R>(&self, receiver: &Type, owner: &str, read: impl FnOnce(Variables) -> R) -> R {
         let class = self.class(owner);
         let class_args = match Classes::as_supertype(self, receiver, owner) {
-            Some(JavaType::Class { args, .. }) => args,
-            _ => Vec::new(),
+            Some(Type::Class { args, .. }) => args,
+            _ => Arc::default(),
         };
         let of_class = class.as_ref().map_or(&[][..], |class| &class.type_params);
         read(Variables { of_class, class_args: &class_args, ..Variables::NONE })
@@ -95,7 +95,7 @@ impl ClassPath {
         Some(name.into())
     }
 
-    fn declaring_classes(&self, ty: &JavaType) -> Arc<[Arc<Class>]> {
+    fn declaring_classes(&self, ty: &Type) -> Arc<[Arc<Class>]> {
         searched_class(ty).map(|name| self.lookup_order(name)).unwrap_or_default()
     }
 }
@@ -132,11 +132,11 @@ impl Classes for ClassPath {
         names.filter(|name| !name.contains('$')).filter_map(|name| Some(name.rsplit('.').next()?.to_owned())).collect()
     }
 
-    fn as_supertype(&self, ty: &JavaType, class: &str) -> Option<JavaType> {
-        Some(Variables::NONE.filled_or(&ClassPath::as_supertype(self, &ty.into(), class)?, &Type::class(class)))
+    fn as_supertype(&self, ty: &Type, class: &str) -> Option<Type> {
+        Some(Variables::NONE.filled_or(&ClassPath::as_supertype(self, ty, class)?, &Type::class(class)))
     }
 
-    fn fields(&self, ty: &JavaType) -> Vec<spec::Field> {
+    fn fields(&self, ty: &Type) -> Vec<spec::Field> {
         let of_class = |class: &Arc<Class>| {
             self.within(ty, &class.name, |variables| {
                 let written = class.fields.iter().filter(|field| !field.access.is_synthetic());
@@ -153,7 +153,7 @@ impl Classes for ClassPath {
         self.declaring_classes(ty).iter().flat_map(of_class).collect()
     }
 
-    fn methods(&self, ty: &JavaType, is_wanted: &dyn Fn(&str) -> bool) -> Vec<spec::Method> {
+    fn methods(&self, ty: &Type, is_wanted: &dyn Fn(&str) -> bool) -> Vec<spec::Method> {
         let Some(class) = searched_class(ty) else { return Vec::new() };
         let (public, declaring) = (self.public_methods(class), self.declaring_classes(ty));
         let all = declaring.iter().flat_map(|class| &class.methods);
@@ -163,6 +163,10 @@ impl Classes for ClassPath {
             spec::Method {
                 through: method.access.is_public().then(|| self.public_way(class, method)).flatten(),
                 name: method.name.clone(),
+                variables: self.within(ty, &method.owner, |of_class| {
+                    let variables = Variables { of_method: &method.type_params, ..of_class };
+                    method.type_params.iter().map(|it| (it.name.clone(), variables.bound(it))).collect()
+                }),
                 params,
                 returns,
                 erased_returns: method.erased_returns.as_ref().and_then(|erased| Variables::NONE.filled(erased)),
@@ -179,32 +183,27 @@ impl Variables<'_> {
     const NONE: Variables<'static> = Variables { of_class: &[], class_args: &[], of_method: &[], keeps_open: false };
 
     /// The erasure stands in for a variable of an outer class.
-    fn filled_or(&self, generic: &Type, erased: &Type) -> JavaType {
-        self.filled(generic).or_else(|| self.filled(erased)).unwrap_or_else(JavaType::object)
+    fn filled_or(&self, generic: &Type, erased: &Type) -> Type {
+        self.filled(generic).or_else(|| self.filled(erased)).unwrap_or_else(Type::object)
     }
 
-    fn filled(&self, ty: &Type) -> Option<JavaType> {
+    fn filled(&self, ty: &Type) -> Option<Type> {
         Some(match ty {
-            Type::Prim(prim) => JavaType::Primitive(*prim),
+            Type::Prim(_) => ty.clone(),
             Type::Class { name, args } => {
-                let args = args.iter().map(|arg| self.filled(arg).unwrap_or_else(JavaType::object)).collect();
-                JavaType::Class { name: name.clone(), args }
+                let args = args.iter().map(|arg| self.filled(arg).unwrap_or_else(Type::object)).collect();
+                Type::Class { name: name.clone(), args }
             }
-            Type::Array(element) => JavaType::Array(self.filled(element)?.into()),
+            Type::Array(element) => Type::Array(self.filled(element)?.into()),
             Type::Extends(bound) => self.filled(bound)?,
-            Type::Super(_) => JavaType::object(),
+            Type::Super(_) => Type::object(),
             Type::Var(name) => self.variable(name)?,
         })
     }
 
-    fn variable(&self, name: &Name) -> Option<JavaType> {
+    fn variable(&self, name: &Name) -> Option<Type> {
         if let Some(param) = self.of_method.iter().find(|param| param.name == *name) {
-            let bound = self.bound(param);
-            return Some(if self.keeps_open {
-                JavaType::Variable { name: name.clone(), bound: bound.into() }
-            } else {
-                bound
-            });
+            return Some(if self.keeps_open { Type::Var(name.clone()) } else { self.bound(param) });
         }
         let at = self.of_class.iter().position(|param| param.name == *name)?;
         let given = self.class_args.get(at).filter(|arg| !arg.is_class("java.lang.Object"));
@@ -212,31 +211,21 @@ impl Variables<'_> {
     }
 
     /// Raw, since a bound may mention its own variable.
-    fn bound(&self, param: &TypeParam) -> JavaType {
+    fn bound(&self, param: &TypeParam) -> Type {
         let declared = || self.of_method.iter().chain(self.of_class);
         let bounds = std::iter::successors(Some(&param.bounds[0]), |bound| {
             declared().find(|other| **bound == Type::Var(other.name.clone())).map(|other| &other.bounds[0])
         });
         let class = bounds.take(declared().count() + 1).find_map(Type::class_name);
-        class.map_or_else(JavaType::object, |name| JavaType::class(name))
+        class.map_or_else(Type::object, |name| Type::class(name.clone()))
     }
 }
 
 /// The class that has a type's members. An array has those of `Object`.
-fn searched_class(ty: &JavaType) -> Option<&str> {
-    if matches!(ty, JavaType::Array(_)) { Some("java.lang.Object") } else { ty.class_name() }
-}
-
-impl From<&JavaType> for Type {
-    fn from(ty: &JavaType) -> Type {
-        match ty {
-            JavaType::Class { name, args } => {
-                Type::Class { name: name.clone(), args: args.iter().map(Type::from).collect() }
-            }
-            JavaType::Array(element) => Type::Array(Type::from(&**element).into()),
-            JavaType::Variable { bound, .. } => Type::from(&**bound),
-            JavaType::Null => Type::object(),
-            JavaType::Primitive(primitive) => Type::Prim(*primitive),
-        }
+fn searched_class(ty: &Type) -> Option<&str> {
+    if matches!(ty, Type::Array(_)) {
+        Some("java.lang.Object")
+    } else {
+        ty.class_name().filter(|_| !ty.is_null()).map(|name| &**name)
     }
 }

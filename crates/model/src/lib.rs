@@ -1,21 +1,23 @@
-//! Internal to mantic: the neural scorers of Javadoc's oracles, and their training.
+//! Internal to mantic: what a run finds, as members with their verdicts, oracles and witnesses.
 //!
-//! [`Neural`] runs the transformer here, and [`Remote`] asks a larger model over HTTP. Both are a [`docs::Scorer`], so
-//! they only rank the tokens that the filter offers.
+//! Its JSON is a public contract: add to it, but never change it. All of it must read back, since `mantic merge` makes
+//! the other formats from JSON. Nothing here renders a result or runs Java.
 
-mod base;
-mod calibration;
-mod error;
-mod hub;
-mod neural;
-mod reader;
-mod remote;
-mod training;
-mod weights;
+mod edits;
+mod json;
+mod member;
+mod merge;
+mod mutation;
+mod oracle;
+mod report;
+mod settle;
+mod witness;
 
-pub use base::{Base, Identity, Progress};
-pub use error::Error;
-pub use neural::Neural;
-pub use remote::{Remote, Server};
-pub use training::{Accuracy, Trained, Trainer};
-pub use weights::{Transformer, Weights};
+pub use edits::*;
+pub use json::{from_json, json};
+pub use member::*;
+pub use merge::merge;
+pub use mutation::*;
+pub use oracle::*;
+pub use report::*;
+pub use witness::*;

@@ -1,10 +1,11 @@
 //! The oracles of one member or class, checked against the classes and ready to be written as Java.
 
+use crate::Mistake;
 use crate::line::Stated;
 use crate::signature::source_name;
-use crate::{Mistake, Oracle};
+use crate::spelling::qualified;
 use java::{ClassPath, Method, Name};
-use report::Kind;
+use model::{Demand, Oracle};
 use spec::{Classes, Expr, Moment, Site, TypeError, Typed};
 use std::fmt::{self, Display, Formatter};
 use std::sync::Arc;
@@ -12,8 +13,8 @@ use std::sync::Arc;
 /// What oracles speak of, in the words of a report.
 #[derive(Clone, Copy)]
 pub enum Topic<'r> {
-    Member(&'r report::Member),
-    Objects(&'r report::Class),
+    Member(&'r model::Member),
+    Objects(&'r model::Class),
 }
 
 /// A [`Topic`] as the class files have it.
@@ -25,17 +26,17 @@ pub struct Contract {
     pub site: Site,
 }
 
+/// An oracle that has passed the type check.
 pub struct Clause {
     pub oracle: Oracle,
-    /// Of a precondition and of a condition for an exception, it is read before the call.
+    /// The oracle's own formula.
     pub formula: Typed,
-    /// `throws(X)`, for the exception that it names.
-    pub thrown: Option<Typed>,
+    pub demand: Demand<Typed>,
 }
 
 impl<'r> Topic<'r> {
     /// Invariants first.
-    pub fn all(members: &'r [report::Member], classes: &'r [report::Class]) -> Vec<Topic<'r>> {
+    pub fn all(members: &'r [model::Member], classes: &'r [model::Class]) -> Vec<Topic<'r>> {
         classes.iter().map(Topic::Objects).chain(members.iter().map(Topic::Member)).collect()
     }
 
@@ -46,7 +47,7 @@ impl<'r> Topic<'r> {
         }
     }
 
-    pub fn oracles(self) -> &'r [report::Oracle] {
+    pub fn oracles(self) -> &'r [Oracle] {
         match self {
             Topic::Member(member) => &member.oracles,
             Topic::Objects(class) => &class.oracles,
@@ -54,8 +55,8 @@ impl<'r> Topic<'r> {
     }
 
     /// Itself and one of its oracles, for a reader.
-    pub fn with_oracle(self, oracle: &report::Oracle) -> String {
-        format!("{self:#} {}", Oracle::spelled(oracle))
+    pub fn with_oracle(self, oracle: &Oracle) -> String {
+        format!("{self:#} {oracle:#}")
     }
 
     pub(crate) fn param_names(self) -> &'r [String] {
@@ -110,26 +111,33 @@ impl Contract {
         Contract { site: path.call_site(&class, &method, param_names, Moment::After), class, method: Some(method) }
     }
 
-    pub fn clause(&self, path: &ClassPath, oracle: Oracle) -> Result<Clause, TypeError> {
-        let thrown = self.thrown(path, &oracle)?;
-        Ok(Clause { formula: self.formula(path, &oracle)?, thrown, oracle })
+    pub fn clause(&self, path: &ClassPath, oracle: &Oracle) -> Result<Clause, TypeError> {
+        let demand = oracle.demand().try_map(|it| self.before(path, &it), |it| self.after(path, &it))?;
+        Ok(Clause { formula: self.formula(path, oracle)?, demand, oracle: oracle.clone() })
     }
 
     /// The oracle of a line, with the full names of its classes.
     pub(crate) fn checked(&self, path: &ClassPath, stated: &Stated, line: &str) -> Result<Oracle, Mistake> {
         let Stated { oracle, formula, exception, .. } = stated;
-        self.thrown(path, oracle).map_err(|error| Mistake { offset: *exception, ..Mistake::of_type(error, "") })?;
+        let thrown = oracle.exception.as_deref().map(|class| self.after(path, &Expr::Throws(class.into())));
+        thrown.transpose().map_err(|error| Mistake { offset: *exception, ..Mistake::of_type(error, "") })?;
         let checked = self.formula(path, oracle);
         checked.map_err(|error| Mistake::of_type(error, &line[formula.clone()]).after(formula.start))?;
-        Ok(oracle.qualified(&self.class, path))
+        Ok(qualified(oracle, &self.class, path))
     }
 
     fn formula(&self, path: &ClassPath, oracle: &Oracle) -> Result<Typed, TypeError> {
-        let moment = if matches!(oracle.kind, Kind::Pre | Kind::Throws) { Moment::Before } else { self.site.moment };
-        spec::check_condition(&oracle.expr, &Site { moment, ..self.site.clone() }, path)
+        match oracle.demand() {
+            Demand::Throws { .. } => self.before(path, &oracle.expr),
+            Demand::Holds { .. } => self.after(path, &oracle.expr),
+        }
     }
 
-    fn thrown(&self, path: &ClassPath, oracle: &Oracle) -> Result<Option<Typed>, TypeError> {
-        oracle.exception.clone().map(|class| spec::check(&Expr::Throws(class), &self.site, path)).transpose()
+    fn before(&self, path: &ClassPath, condition: &Expr) -> Result<Typed, TypeError> {
+        spec::check_condition(condition, &Site { moment: Moment::Before, ..self.site.clone() }, path)
+    }
+
+    fn after(&self, path: &ClassPath, condition: &Expr) -> Result<Typed, TypeError> {
+        spec::check_condition(condition, &self.site, path)
     }
 }

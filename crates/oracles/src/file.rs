@@ -2,8 +2,8 @@
 
 use crate::line::{FORMAT, Line, Stated};
 use crate::signature::Signature;
-use crate::{Mistake, Oracle};
-use report::Kind;
+use crate::{Mistake, spelling};
+use model::{Kind, Oracle};
 use std::fmt::{self, Display, Formatter};
 
 pub(crate) struct File {
@@ -122,13 +122,14 @@ impl Section {
 
     /// Before the first oracle that sorts after it. Rejections come last.
     pub fn add_oracle(&mut self, oracle: &Oracle, is_rejected: bool) {
-        let text = match (is_rejected, oracle.tag()) {
+        let text = match (is_rejected, spelling::tag(oracle.source)) {
             (true, _) => format!("rejected {oracle}"),
             (false, Some(tag)) => format!("{oracle}  {tag}"),
             (false, None) => oracle.to_string(),
         };
-        let rank = (is_rejected, oracle.rank());
-        let is_later = |entry: &Entry| entry.stated().is_none_or(|it| (it.is_rejected, it.oracle.rank()) > rank);
+        let rank = |it: &Oracle| (Kind::ALL.iter().position(|kind| *kind == it.kind), it.to_string());
+        let own = (is_rejected, rank(oracle));
+        let is_later = |entry: &Entry| entry.stated().is_none_or(|it| (it.is_rejected, rank(&it.oracle)) > own);
         let at = self.entries.iter().position(is_later).unwrap_or(self.entries.len());
         self.insert(at, &text);
     }

@@ -1,10 +1,10 @@
 //! The terms and the candidates that users give inference in `mantic.toml`.
 
 use crate::line::{Line, Stated};
-use crate::oracle::{KEYWORDS, full_name};
-use crate::{Contract, Mistake, Oracle};
+use crate::spelling::full_name;
+use crate::{Contract, Mistake};
 use java::ClassPath;
-use report::{Kind, Source};
+use model::{Kind, Oracle, Source};
 use spec::{Expr, JavaType, Program};
 
 impl Contract {
@@ -38,12 +38,12 @@ impl Contract {
 
     /// A line of a file of oracles, or a bare formula for a postcondition or an invariant.
     pub fn candidate(&self, path: &ClassPath, text: &str) -> Result<Oracle, Mistake> {
-        let has_keyword = KEYWORDS.iter().any(|(_, keyword)| text.split_whitespace().next() == Some(keyword));
+        let has_keyword = Kind::ALL.iter().any(|kind| text.split_whitespace().next() == Some(kind.keyword()));
         let usual = if self.method.is_some() { Kind::Post } else { Kind::Invariant };
         let stated = match has_keyword.then(|| Line::parse(text)).transpose()? {
-            Some(Line::Oracle(stated)) => stated,
+            Some(Line::Oracle(stated)) => *stated,
             _ => {
-                let oracle = Oracle { kind: usual, expr: text.parse()?, exception: None, source: Source::User };
+                let oracle = Oracle::new(usual, text.parse()?, None, Source::User);
                 Stated { oracle, is_rejected: false, formula: 0..text.len(), exception: 0 }
             }
         };

@@ -10,14 +10,13 @@ mod folder;
 mod hint;
 mod line;
 mod memory;
-mod oracle;
 mod signature;
+mod spelling;
 
 pub use contract::{Clause, Contract, Topic};
 pub use error::{Error, Mistake};
 pub use folder::{Decision, Folder};
 pub use memory::{Example, Memory};
-pub use oracle::Oracle;
 
 /// A hash that is the same in every release and on every machine (FNV-1a).
 pub fn digest(text: &str) -> String {

@@ -1,9 +1,9 @@
 //! Reads one line of a file.
 
-use crate::oracle::{KEYWORDS, TAGS};
+use crate::Mistake;
 use crate::signature::{Signature, is_word_part};
-use crate::{Mistake, Oracle};
-use report::{Kind, Source};
+use crate::spelling::TAGS;
+use model::{Kind, Oracle, Source};
 use spec::{Expr, Literal};
 use std::ops::Range;
 
@@ -17,7 +17,7 @@ pub(crate) enum Line {
     Format,
     Class(String),
     Member(Signature),
-    Oracle(Stated),
+    Oracle(Box<Stated>),
     /// The id of a change that is intended.
     Changed(String),
 }
@@ -48,7 +48,7 @@ impl Line {
         let word = rest.word();
         let is_call = rest.text().starts_with('(');
         // A method may be called `requires`, and a formula may start with a parenthesis: only a space tells.
-        let is_keyword = KEYWORDS.iter().any(|(_, keyword)| *keyword == word) && !whole[word.len()..].starts_with('(');
+        let is_keyword = Kind::ALL.map(Kind::keyword).contains(&word) && !whole[word.len()..].starts_with('(');
         match word {
             _ if is_call && !is_keyword && !word.is_empty() => {
                 Signature::parse(whole).map(Line::Member).map_err(|mistake| mistake.after(start))
@@ -115,20 +115,22 @@ impl<'l> Rest<'l> {
             "" if exception.is_some() && !self.line.ends_with(" if") => Expr::Literal(Literal::Bool(true)),
             formula => formula.parse().map_err(|error| Mistake::from(error).after(self.offset))?,
         };
-        let oracle = Oracle { kind, expr, exception: exception.map(Into::into), source };
-        Ok(Line::Oracle(Stated { oracle, is_rejected, formula: self.offset..self.line.len(), exception: at_exception }))
+        let oracle = Oracle::new(kind, expr, exception.map(Into::into), source);
+        Ok(Line::Oracle(
+            Stated { oracle, is_rejected, formula: self.offset..self.line.len(), exception: at_exception }.into(),
+        ))
     }
 
     fn kind(&mut self) -> Result<Kind, Mistake> {
         let (start, whole, word) = (self.offset, self.text(), self.word());
-        if let Some((kind, _)) = KEYWORDS.iter().find(|(_, keyword)| *keyword == word) {
-            return Ok(*kind);
+        if let Some(kind) = Kind::ALL.into_iter().find(|kind| kind.keyword() == word) {
+            return Ok(kind);
         }
         if ["<<<<<<<", "=======", ">>>>>>>", "|||||||"].iter().any(|marker| whole.starts_with(marker)) {
             let mistake = Mistake::new(start, "a merge conflict is not resolved");
             return Err(mistake.remedy("Keep the oracles that you want, and delete the markers."));
         }
-        let known = KEYWORDS.iter().map(|(_, keyword)| *keyword).chain(["rejected", "changed", "class"]);
+        let known = Kind::ALL.map(Kind::keyword).into_iter().chain(["rejected", "changed", "class"]);
         let remedy = text::did_you_mean(word, known).unwrap_or_else(|| {
             "An oracle starts with requires, ensures, throws or invariant. A member is written as `push(int value)`.".into()
         });

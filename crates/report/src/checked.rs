@@ -1,26 +1,15 @@
 //! What became of oracles that were put to the test, as text and as JUnit XML.
 
 use crate::style::{BOLD, DIM, GREEN, LINE_WIDTH, RED, YELLOW, escaped, paint};
-use crate::wording::{clipped, formula, notes, signature, simple};
-use crate::{Check, Counterexample, Oracle, Report, Status};
+use crate::wording::{clipped, formula, notes};
 use anstyle::Style;
+use model::{Check, Counterexample, Oracle, Report, Status, simple_class};
 use std::time::Duration;
 use text::counted;
 use text::junit::{Case, Outcome};
 
 /// An oracle after its class and its member.
 type Placed<'r> = (&'r str, String, &'r Oracle);
-
-impl Report {
-    /// Whether an oracle is broken, or an accepted one could not be tested.
-    pub fn fails_check(&self) -> bool {
-        placed(self).iter().filter_map(|(.., oracle)| oracle.check.as_ref()).any(is_failure)
-    }
-}
-
-fn is_failure(check: &Check) -> bool {
-    check.status == Status::Broken || (check.status == Status::Untested && check.file.is_some())
-}
 
 /// Those that are not held. Classes with a broken one stand last, where a terminal leaves the reader.
 pub(crate) fn text(report: &Report, elapsed: Option<Duration>) -> String {
@@ -40,14 +29,14 @@ pub(crate) fn text(report: &Report, elapsed: Option<Duration>) -> String {
         lines.push(String::new());
     }
     for member in report.members.iter().filter(|it| it.oracles.iter().any(|it| it.status() == Some(Status::Held))) {
-        let name = format!("{}.{}", simple(&member.class), signature(member));
+        let name = format!("{}.{}", simple_class(&member.class), member.signature());
         lines.extend(
             member.reason.iter().map(|why| escaped(&format!("{name} was judged on a part of its calls: {why}"))),
         );
     }
     lines.extend(if all.is_empty() { vec!["No accepted oracle is in question.".into()] } else { Vec::new() });
     lines.extend(if report.members.is_empty() { Vec::new() } else { notes(report) });
-    let is_untested = |check: &Check| is_failure(check) && check.status == Status::Untested;
+    let is_untested = |check: &Check| check.is_failure() && check.status == Status::Untested;
     if all.iter().filter_map(|(.., oracle)| oracle.check.as_ref()).any(is_untested) {
         lines.push(
             "An accepted oracle that cannot be tested fails the check. Mend the cause, or delete its line.".into(),
@@ -65,7 +54,7 @@ pub fn junit(report: &Report) -> String {
         let outcome = match check.status {
             Status::Held => Outcome::Passed,
             Status::Broken => Outcome::Failed(check.reason.clone().unwrap_or("the oracle is false".into())),
-            Status::Untested if is_failure(check) => {
+            Status::Untested if check.is_failure() => {
                 Outcome::Failed(format!("untested: {}", check.reason.as_deref().unwrap_or_default()))
             }
             Status::Untested => Outcome::Skipped(check.reason.clone().unwrap_or_default()),
@@ -98,7 +87,7 @@ pub(crate) fn finding(oracle: &Oracle) -> String {
     text.extend(place(check).map(|place| format!("    {}", paint(DIM, &place))));
     if let Some(example) = oracle.counterexample() {
         let gives = match example.gives.strip_prefix("throws ") {
-            Some(class) => format!("throws {}", simple(class)),
+            Some(class) => format!("throws {}", simple_class(class)),
             None if example.gives == "returns" => example.gives.clone(),
             None if example.gives.is_empty() || example.gives.trim() != example.gives => {
                 format!("gives \"{}\"", example.gives)
@@ -114,7 +103,7 @@ pub(crate) fn finding(oracle: &Oracle) -> String {
 
 fn placed(report: &Report) -> Vec<Placed<'_>> {
     let of_classes = report.classes.iter().map(|class| (&class.class, "invariants".to_owned(), &class.oracles));
-    let of_members = report.members.iter().map(|member| (&member.class, signature(member), &member.oracles));
+    let of_members = report.members.iter().map(|member| (&member.class, member.signature(), &member.oracles));
     let mut all = Vec::new();
     for (class, member, oracles) in of_classes.chain(of_members) {
         all.extend(oracles.iter().map(|oracle| (class.as_str(), member.clone(), oracle)));

@@ -1,6 +1,6 @@
 //! The changed members of a report, grouped by cause, in the order in which callers will care.
 
-use crate::{Member, Outcome, Report, Verdict, Witness};
+use model::{Member, Outcome, Report, Verdict, Witness};
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -2,8 +2,8 @@
 
 use crate::checked;
 use crate::style::{BOLD, DIM, LINE_WIDTH, escaped, paint};
-use crate::wording::{clipped, formula, signature};
-use crate::{Member, Oracle, Report, Source, Status, Tag};
+use crate::wording::{clipped, formula, heading};
+use model::{Member, Oracle, Report, Source, Status, Tag};
 use std::time::Duration;
 use text::counted;
 
@@ -19,7 +19,7 @@ pub(crate) fn text(report: &Report, elapsed: Option<Duration>) -> String {
     for members in telling.chunk_by(|a, b| a.class == b.class) {
         lines.push(paint(BOLD, &members[0].class));
         for member in members {
-            lines.push(format!("  {}", escaped(&signature(member))));
+            lines.push(format!("  {}", escaped(&heading(member))));
             lines.extend(member.oracles.iter().filter(is_shown).map(oracle));
             lines.extend(member.untranslated.iter().map(|tag| format!("    no oracle: {}", paint(DIM, &quoted(tag)))));
         }

@@ -1,8 +1,8 @@
 //! The report as a comment on a pull request. Text from the code stands only in code spans and fences, where it can
 //! neither link, mention nor format.
 
-use crate::Report;
-use crate::outline::{Entry, Outline, Weight};
+use crate::outline::{Entry, Example, Outline, Weight};
+use model::Report;
 
 /// GitHub refuses a comment of more than 65,536 characters.
 const MOST_BYTES: usize = 60_000;
@@ -70,7 +70,11 @@ fn section(entry: &Entry) -> String {
         text += &(about.join(" · ") + "\n\n");
     }
     text += &fence("diff", entry.formulas.iter().map(|formula| formula.line()).collect());
-    text + &fence("java", entry.examples.iter().map(|it| format!("{}\n// {}", it.java, it.outcome)).collect())
+    let example = |it: &Example| {
+        let summary = it.summary.as_ref().map(|summary| format!("// {summary}\n")).unwrap_or_default();
+        format!("{summary}{}\n// {}", it.java, it.outcome)
+    };
+    text + &fence("java", entry.examples.iter().map(example).collect())
 }
 
 fn ticks(text: &str, least: usize) -> String {

@@ -4,8 +4,8 @@
 
 use crate::groups;
 use crate::style::escaped;
-use crate::wording::{also_changed, change, clipped, edits_without_line, formula, notes, signature, title, unchecked};
-use crate::{Delta, Edit, Fate, Hunk, Location, Member, Mutant, Oracle, Report, Status, Verdict, Versions, Witness};
+use crate::wording::{also_changed, change, clipped, edits_without_line, formula, notes, route, unchecked};
+use model::{Delta, Edit, Fate, Hunk, Location, Member, Mutant, Oracle, Report, Status, Verdict, Versions, Witness};
 use text::counted;
 
 pub struct Outline<'r> {
@@ -42,6 +42,8 @@ pub struct Entry<'r> {
     pub class: String,
     /// The member, or the member with what was mutated.
     pub name: String,
+    /// What follows the name in a title.
+    route: String,
     pub remark: Option<String>,
     pub location: Option<Location>,
     pub formulas: Vec<Formula>,
@@ -61,6 +63,7 @@ pub struct Formula {
 }
 
 pub struct Example {
+    pub summary: Option<String>,
     pub java: String,
     pub outcome: String,
 }
@@ -84,10 +87,10 @@ impl<'r> Outline<'r> {
             Versions::Single { target, since: None } => target.clone(),
         };
         let score = report.mutation.as_ref().and_then(|mutation| mutation.score);
-        let score = score.map(|score| format!("mutation score {}, ", crate::mutation::text::percent(score)));
+        let score = score.map(|score| format!("mutation score {}, ", crate::mutation::percent(score)));
         Outline {
             command: format!("{} {}", escaped(&report.command), escaped(&versions).replacen("\\u2192", "→", 1)),
-            edits: report.edits.as_deref().map(crate::edits::tally),
+            edits: report.edits.as_deref().map(crate::wording::edit_tally),
             tally,
             effort: format!("{}{}, seed {}", score.unwrap_or_default(), counted(report.calls(), "call"), report.seed),
             entries,
@@ -114,20 +117,21 @@ impl<'r> Outline<'r> {
 
 impl<'r> Entry<'r> {
     fn new(label: Label, class: &str, name: &str, oracles: &[Oracle]) -> Entry<'r> {
-        let example = |it: &crate::Counterexample| {
+        let example = |it: &model::Counterexample| {
             let gives = if it.gives.starts_with("throws ") || it.gives == "returns" { "" } else { "gives " };
-            Example { java: escaped(&it.short), outcome: escaped(&format!("{gives}{}", clipped(&it.gives))) }
+            Example {
+                summary: None,
+                java: escaped(&it.short),
+                outcome: escaped(&format!("{gives}{}", clipped(&it.gives))),
+            }
         };
         Entry {
             label: Label::of_oracles(oracles).unwrap_or(label),
             class: escaped(class),
             name: escaped(name),
+            route: String::new(),
             remark: None,
-            location: oracles
-                .iter()
-                .filter(|it| it.counterexample().is_some())
-                .chain(oracles)
-                .find_map(Oracle::location),
+            location: oracles.iter().filter(|it| it.counterexample().is_some()).chain(oracles).find_map(location),
             formulas: oracles.iter().map(Formula::of).collect(),
             examples: oracles.iter().filter_map(Oracle::counterexample).map(example).collect(),
             edits: &[],
@@ -143,7 +147,7 @@ impl<'r> Entry<'r> {
             let mut leader = Entry::of_member(group.leader);
             leader.remark = also_changed(&group).map(|remark| escaped(&remark)).or(leader.remark);
             entries.push(leader);
-            let through = format!("through {}", escaped(&group.cause.unwrap_or_else(|| title(group.leader))));
+            let through = format!("through {}", escaped(&group.cause.unwrap_or_else(|| group.leader.title())));
             let followers = group.followers.into_iter().map(Entry::of_member);
             entries.extend(followers.map(|it| Entry { remark: Some(through.clone()), is_folded: is_crowded, ..it }));
         }
@@ -152,7 +156,7 @@ impl<'r> Entry<'r> {
     }
 
     fn of_member(member: &'r Member) -> Entry<'r> {
-        let mut entry = Entry::new(Label::of_member(member), &member.class, &signature(member), &member.oracles);
+        let mut entry = Entry::new(Label::of_member(member), &member.class, &member.signature(), &member.oracles);
         let witnesses = member.witness.iter().chain(&member.other_witnesses).chain(&member.stopped);
         let mut witnesses: Vec<&Witness> = witnesses.collect();
         for promise in &member.promises {
@@ -167,6 +171,7 @@ impl<'r> Entry<'r> {
         entry.remark = member.reason.as_deref().map(escaped).or(indirect).or(internal);
         entry.location = member.location.clone().or(entry.location);
         Entry {
+            route: escaped(&route(member)),
             edits: &member.edits,
             is_unchecked_edit: member.is_edited && entry.label.weight == Weight::Doubt,
             ..entry
@@ -183,7 +188,7 @@ impl<'r> Entry<'r> {
         }
     }
 
-    fn of_class(class: &crate::Class, report: &Report) -> Entry<'r> {
+    fn of_class(class: &model::Class, report: &Report) -> Entry<'r> {
         let differences = class.oracles.iter().filter_map(Oracle::difference);
         let verdict = if differences.clone().next().is_some() { Verdict::Changed } else { Verdict::Explored };
         let label =
@@ -204,7 +209,7 @@ impl<'r> Entry<'r> {
             Fate::Killed => (Weight::Fine, "The mutant breaks an oracle"),
         };
         let label = Label { weight, word: mutant.status.word(), meaning };
-        let example = |witness| Example::new(witness, crate::mutation::text::contrast(witness));
+        let example = |witness| Example::new(witness, crate::mutation::contrast(witness));
         Entry {
             remark: mutant.code.as_deref().map(|code| format!("in `{}`", escaped(&clipped(code)))),
             location: Some(Location { file: mutant.path.as_ref().unwrap_or(&mutant.file).clone(), line: mutant.line }),
@@ -224,7 +229,7 @@ impl<'r> Entry<'r> {
         }
         let names = self.class.split('.').skip_while(|name| name.starts_with(char::is_lowercase));
         let class = names.collect::<Vec<_>>().join(".");
-        format!("{}.{}", if class.is_empty() { &self.class } else { &class }, self.name)
+        format!("{}.{}{}", if class.is_empty() { &self.class } else { &class }, self.name, self.route)
     }
 
     pub fn place(&self) -> Option<String> {
@@ -292,14 +297,15 @@ impl Formula {
 
 impl Example {
     fn new(witness: &Witness, outcome: String) -> Example {
-        Example { java: escaped(&witness.short), outcome: escaped(&outcome) }
+        Example {
+            summary: witness.summary.as_deref().map(escaped),
+            java: escaped(&witness.short),
+            outcome: escaped(&outcome),
+        }
     }
 }
 
-impl Oracle {
-    fn location(&self) -> Option<Location> {
-        let accepted = self.check.as_ref().and_then(|check| check.file.as_ref().zip(check.line));
-        let (file, line) = accepted.or(self.tag.as_ref().map(|tag| (&tag.file, tag.line)))?;
-        Some(Location { file: file.clone(), line: u32::try_from(line).ok() })
-    }
+fn location(oracle: &Oracle) -> Option<Location> {
+    let (file, line) = oracle.place().or(oracle.tag.as_ref().map(|tag| (&*tag.file, tag.line)))?;
+    Some(Location { file: file.into(), line: u32::try_from(line).ok() })
 }

@@ -1,7 +1,7 @@
 //! The report as SARIF 2.1.0, for code scanning.
 
 use crate::outline::{Entry, Label, Outline, Weight};
-use crate::{Location, Report};
+use model::{Location, Report};
 use serde_json::{Value, json};
 
 const SCHEMA: &str = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
@@ -31,7 +31,7 @@ pub fn sarif(report: &Report) -> String {
         }],
         "results": entries.into_iter().map(result).collect::<Value>(),
     });
-    crate::json(&json!({"$schema": SCHEMA, "version": "2.1.0", "runs": [run]}))
+    model::json(&json!({"$schema": SCHEMA, "version": "2.1.0", "runs": [run]}))
 }
 
 fn level(label: &Label) -> &'static str {
@@ -46,7 +46,9 @@ fn result(entry: &Entry) -> Value {
     let remark = entry.remark.as_ref().map(|remark| format!(": {remark}")).unwrap_or_default();
     let mut lines = vec![format!("{} {}{remark}", entry.title(), entry.label.word)];
     lines.extend(entry.formulas.iter().map(|formula| formula.line()));
-    lines.extend(entry.examples.iter().map(|example| format!("{}    {}", example.java, example.outcome)));
+    for example in &entry.examples {
+        lines.extend(example.summary.clone().into_iter().chain([format!("{}    {}", example.java, example.outcome)]));
+    }
 
     let name = if entry.class.is_empty() { entry.name.clone() } else { format!("{}.{}", entry.class, entry.name) };
     // GitHub refuses a whole file in which one result has no place.

@@ -2,9 +2,10 @@
 
 use crate::groups::{self, Group};
 use crate::style::{BOLD, DIM, GREEN, LINE_WIDTH, RED, YELLOW, escaped, paint};
-use crate::wording::{also_changed, change, edits_without_line, formula, notes, signature, some_of, unchecked};
-use crate::{Delta, Member, Oracle, Report, Status, Verdict, Versions, Witness, checked, javadoc};
+use crate::wording::{also_changed, change, edits_without_line, formula, heading, notes, some_of, unchecked};
+use crate::{checked, javadoc};
 use anstyle::Style;
+use model::{Delta, Member, Oracle, Report, Status, Verdict, Versions, Witness};
 use std::collections::{BTreeMap, HashSet};
 use std::ptr;
 use std::time::Duration;
@@ -17,7 +18,7 @@ const LINES_OF_SCREEN: usize = 24;
 
 pub fn text(report: &Report, elapsed: Option<Duration>) -> String {
     if let Some(mutation) = &report.mutation {
-        return crate::mutation::text::text(report, mutation, elapsed);
+        return crate::mutation::text(report, mutation, elapsed);
     }
     if report.command == "check" {
         return checked::text(report, elapsed);
@@ -41,7 +42,7 @@ pub fn text(report: &Report, elapsed: Option<Duration>) -> String {
     classes
         .sort_by_key(|(_, members)| std::cmp::Reverse(members.iter().map(|it| it.verdict.min(Verdict::Removed)).min()));
 
-    let tally = report.edits.as_deref().map(|edits| paint(BOLD, &crate::edits::tally(edits)));
+    let tally = report.edits.as_deref().map(|edits| paint(BOLD, &crate::wording::edit_tally(edits)));
     let mut lines = Vec::from_iter(tally.iter().flat_map(|tally| [tally.clone(), String::new()]));
     for (class, members) in classes {
         lines.push(paint(BOLD, class));
@@ -92,7 +93,7 @@ fn class_body(mut members: Vec<&Member>, report: &Report, groups: &[Group]) -> V
             }
             continue;
         };
-        let names = some_of(alike, signature);
+        let names = some_of(alike, heading);
         let verdict = paint(style_of(alike[0].verdict), alike[0].verdict.word());
         lines.push(format!("  {}  {verdict}{}", escaped(&names), escaped(&remark)));
     }
@@ -122,7 +123,7 @@ fn digest(groups: &[Group]) -> Vec<String> {
 }
 
 fn member(member: &Member) -> Vec<String> {
-    let mut head = format!("  {}", escaped(&signature(member)));
+    let mut head = format!("  {}", escaped(&heading(member)));
     if member.verdict != Verdict::Explored {
         head += &format!("  {}", paint(style_of(member.verdict), member.verdict.word()));
     }
@@ -149,7 +150,7 @@ fn promise(member: &Member, promise: &Oracle) -> Vec<String> {
     let mut lines = vec![format!("    {}: {}", paint(style, javadoc::fate(promise)), escaped(&formula(promise)))];
     lines.extend(promise.tag.iter().map(|tag| format!("      {}", paint(DIM, &javadoc::quoted(tag)))));
     let is_new = |it: &&Witness| member.witness.as_ref() != Some(it) || !member.other_witnesses.is_empty();
-    lines.extend(promise.difference().filter(is_new).map(|it| format!("  {}", witness(it))));
+    lines.extend(promise.difference().filter(is_new).map(|it| format!("  {}", witness(it).replace('\n', "\n  "))));
     lines
 }
 
@@ -166,7 +167,8 @@ fn oracle(oracle: &Oracle) -> String {
 fn witness(witness: &Witness) -> String {
     let (java, change) = (escaped(&witness.short), change(witness));
     let gap = if java.chars().count() + change.chars().count() + 8 > LINE_WIDTH { "\n        " } else { "    " };
-    format!("    {java}{gap}{}", paint(BOLD, &change))
+    let summary = witness.summary.as_ref().map(|it| format!("    {}\n", escaped(it))).unwrap_or_default();
+    format!("{summary}    {java}{gap}{}", paint(BOLD, &change))
 }
 
 fn summary(report: &Report, elapsed: Option<Duration>) -> String {

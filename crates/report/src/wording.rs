@@ -2,7 +2,9 @@
 
 use crate::groups::Group;
 use crate::style::escaped;
-use crate::{Edit, Kind, Member, Oracle, Outcome, Report, Status, Verdict, Versions, Witness};
+use model::{
+    Edit, EditStatus, Kind, Member, Oracle, Outcome, Report, Status, Verdict, Versions, Witness, simple_class,
+};
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use text::counted;
@@ -10,38 +12,34 @@ use text::counted;
 const MOST_NAMES_LISTED: usize = 8;
 const LONGEST_VALUE: usize = 160;
 
-/// With its class's simple name.
-pub(crate) fn title(member: &Member) -> String {
-    match &*member.name {
-        "<init>" => signature(member),
-        "<clinit>" => format!("static {{ }} in {}", simple(&member.class)),
-        _ => format!("{}.{}", simple(&member.class), signature(member)),
-    }
+/// What follows a member's name, if it has a route.
+pub(crate) fn route(member: &Member) -> String {
+    member.route.as_ref().map(|route| format!(" [{route}]")).unwrap_or_default()
 }
 
-pub(crate) fn signature(member: &Member) -> String {
-    let name = if member.name == "<init>" { simple(&member.class) } else { &member.name };
-    let params: Vec<_> = member.params.iter().map(|param| simple(param)).collect();
-    if member.is_field { name.to_owned() } else { format!("{name}({})", params.join(", ")) }
+pub(crate) fn heading(member: &Member) -> String {
+    member.signature() + &route(member)
 }
 
 pub(crate) fn formula(oracle: &Oracle) -> String {
-    match oracle.exception.as_deref().map(simple) {
-        Some(class) if oracle.short == "true" => format!("throws({class})"),
-        Some(class) => format!("{} ==> throws({class})", oracle.short),
-        None if oracle.kind == Kind::Pre && oracle.delta.is_none() => format!("requires {}", oracle.short),
-        None => oracle.short.clone(),
+    let short = format!("{:#}", oracle.expr);
+    match oracle.exception.as_deref().map(simple_class) {
+        Some(class) if short == "true" => format!("throws({class})"),
+        Some(class) => format!("{short} ==> throws({class})"),
+        None if oracle.kind == Kind::Pre && oracle.delta.is_none() => format!("requires {short}"),
+        None => short,
     }
 }
 
 pub(crate) fn change(witness: &Witness) -> String {
     let was = match &witness.old {
-        Outcome::Throws(class) => format!("threw {}", simple(class)),
+        Outcome::Throws(class) => format!("threw {}", simple_class(class)),
         Outcome::Stopped(what) => format!("the old {what}"),
         Outcome::Value(value) if value == "returns" => "returned".into(),
         other => format!("was {}", shown(other)),
     };
-    format!("{was}, now {}", shown(&witness.new))
+    let circumstance = witness.circumstance.as_ref().map(|it| format!(" ({it})")).unwrap_or_default();
+    format!("{was}, now {}{circumstance}", shown(&witness.new))
 }
 
 pub(crate) fn clipped(text: &str) -> String {
@@ -56,7 +54,7 @@ pub(crate) fn shown(outcome: &Outcome) -> String {
         Outcome::Text(text) => format!("\"{}\"", clipped(text).replace('\\', "\\\\").replace('"', "\\\"")),
         Outcome::Value(text) if text.trim() != text || text.is_empty() => format!("\"{}\"", clipped(text)),
         Outcome::Value(text) | Outcome::Stopped(text) => clipped(text),
-        Outcome::Throws(class) => format!("throws {}", simple(class)),
+        Outcome::Throws(class) => format!("throws {}", simple_class(class)),
     }
 }
 
@@ -67,7 +65,7 @@ pub(crate) fn some_of<T: ?Sized>(items: &[&T], name: impl Fn(&T) -> String) -> S
 }
 
 pub(crate) fn also_changed(group: &Group) -> Option<String> {
-    let name = |it: &Member| if it.class == group.leader.class { signature(it) } else { title(it) };
+    let name = |it: &Member| if it.class == group.leader.class { it.signature() } else { it.title() };
     let cause = group.cause.as_deref().unwrap_or("it");
     (!group.followers.is_empty()).then(|| format!("also changed through {cause}: {}", some_of(&group.followers, name)))
 }
@@ -135,21 +133,21 @@ fn most_wanted_types(report: &Report) -> Vec<&str> {
     types
 }
 
-/// An anonymous class has only a number, so it keeps the name of the class around it.
-pub(crate) fn simple(class: &str) -> &str {
-    let is_named = |start: &usize| !class[*start..].starts_with(|first: char| first.is_ascii_digit());
-    &class[class.rmatch_indices('.').map(|(dot, _)| dot + 1).find(is_named).unwrap_or(0)..]
-}
-
-#[cfg(test)]
-mod tests {
-    use super::simple;
-
-    #[test]
-    fn an_anonymous_class_is_named_after_the_one_around_it() {
-        assert_eq!(
-            ["shop.Till.Drawer", "shop.Till.4", "Till.4.1", "int[]"].map(simple),
-            ["Drawer", "Till.4", "Till.4.1", "int[]"]
-        );
-    }
+/// Such as "5 edits: 2 change behaviour, 1 does not, 2 were not checked".
+pub(crate) fn edit_tally(edits: &[Edit]) -> String {
+    let count = |status| edits.iter().filter(|edit| edit.status == status).count();
+    let same = match count(EditStatus::Changed) {
+        0 => ["does not change behaviour", "do not change behaviour"],
+        _ => ["does not", "do not"],
+    };
+    let parts = [
+        (EditStatus::Changed, ["changes behaviour", "change behaviour"]),
+        (EditStatus::Same, same),
+        (EditStatus::Unchecked, ["was not checked", "were not checked"]),
+        (EditStatus::Added, ["adds code", "add code"]),
+        (EditStatus::Removed, ["removes code", "remove code"]),
+    ];
+    let present = parts.into_iter().map(|(status, words)| (count(status), words)).filter(|(count, _)| *count > 0);
+    let parts: Vec<_> = present.map(|(count, words)| format!("{count} {}", words[usize::from(count > 1)])).collect();
+    if edits.is_empty() { "no edits".into() } else { format!("{}: {}", counted(edits.len(), "edit"), parts.join(", ")) }
 }

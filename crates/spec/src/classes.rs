@@ -48,6 +48,8 @@ pub struct Method {
     /// A public class through which it can be called. `None` if there is none, or the method is not public.
     pub through: Option<Arc<str>>,
     pub name: Arc<str>,
+    /// Its own type variables, each with its first bound. `params` and `returns` may mention them.
+    pub variables: Vec<(Arc<str>, JavaType)>,
     pub params: Vec<JavaType>,
     /// `None` for `void`.
     pub returns: Option<JavaType>,
@@ -55,4 +57,11 @@ pub struct Method {
     pub erased_returns: Option<JavaType>,
     pub is_static: bool,
     pub is_varargs: bool,
+}
+
+impl Method {
+    /// The type, with each of the method's variables replaced by its bound.
+    pub fn bounded(&self, ty: &JavaType) -> JavaType {
+        ty.substitute(&|name| self.variables.iter().find(|(own, _)| own == name).map(|(_, bound)| bound.clone()))
+    }
 }

@@ -1,4 +1,4 @@
-//! Java's static types, as far as the checker follows them.
+//! Java's static types, as class files declare them and as the checker follows them.
 
 use crate::names;
 use std::fmt::{self, Display, Formatter};
@@ -17,23 +17,22 @@ pub enum Primitive {
     Double,
 }
 
-/// A wildcard, and a type variable of a class, stand as their upper bounds: a formula only reads values.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+/// The checker meets no wildcard and no variable of a class: they stand as their upper bounds, since a formula only
+/// reads values.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum JavaType {
-    Primitive(Primitive),
-    /// Of the literal `null`.
-    Null,
-    /// By binary name. A raw type has no `args`.
+    Prim(Primitive),
+    /// By binary name. `args` is empty for a raw or non-generic type.
     Class {
         name: Arc<str>,
-        args: Vec<JavaType>,
+        args: Arc<[JavaType]>,
     },
-    Array(Box<JavaType>),
-    /// A type variable of a generic method, which occurs only in its signature.
-    Variable {
-        name: Arc<str>,
-        bound: Box<JavaType>,
-    },
+    Array(Arc<JavaType>),
+    Var(Arc<str>),
+    /// `? extends T`; a bare `?` extends `Object`.
+    Extends(Arc<JavaType>),
+    /// `? super T`.
+    Super(Arc<JavaType>),
 }
 
 impl Primitive {
@@ -75,51 +74,92 @@ impl Primitive {
 }
 
 impl JavaType {
-    pub const BOOLEAN: JavaType = JavaType::Primitive(Primitive::Boolean);
-    pub const INT: JavaType = JavaType::Primitive(Primitive::Int);
+    pub const BOOLEAN: JavaType = JavaType::Prim(Primitive::Boolean);
+    pub const INT: JavaType = JavaType::Prim(Primitive::Int);
 
     /// The raw type of that binary name.
-    pub fn class(name: &str) -> JavaType {
-        JavaType::Class { name: name.into(), args: Vec::new() }
+    pub fn class(name: impl Into<Arc<str>>) -> JavaType {
+        JavaType::Class { name: name.into(), args: Arc::default() }
     }
 
     pub fn object() -> JavaType {
         JavaType::class("java.lang.Object")
     }
 
-    pub fn class_name(&self) -> Option<&str> {
+    /// Of the literal `null`, which has the one name that no class can have.
+    pub fn null() -> JavaType {
+        JavaType::class("null")
+    }
+
+    pub fn is_null(&self) -> bool {
+        self.is_class("null")
+    }
+
+    pub fn class_name(&self) -> Option<&Arc<str>> {
         if let JavaType::Class { name, .. } = self { Some(name) } else { None }
     }
 
     pub fn is_class(&self, name: &str) -> bool {
-        self.class_name() == Some(name)
+        self.class_name().is_some_and(|own| **own == *name)
     }
 
     pub fn is_primitive(&self) -> bool {
-        matches!(self, JavaType::Primitive(_))
+        matches!(self, JavaType::Prim(_))
     }
 
     /// The primitive that it is, or that it wraps.
     pub fn unboxed(&self) -> Option<Primitive> {
         match self {
-            JavaType::Primitive(primitive) => Some(*primitive),
-            _ => self.class_name().and_then(Primitive::unboxing),
+            JavaType::Prim(primitive) => Some(*primitive),
+            _ => Primitive::unboxing(self.class_name()?),
         }
     }
 
     pub fn boxed(&self) -> JavaType {
         match self {
-            JavaType::Primitive(primitive) => JavaType::class(primitive.boxed()),
+            JavaType::Prim(primitive) => JavaType::class(primitive.boxed()),
             _ => self.clone(),
         }
     }
 
+    /// A variable becomes `Object`, since its bound is not known here.
     pub fn erased(&self) -> JavaType {
         match self {
-            JavaType::Class { name, .. } => JavaType::Class { name: name.clone(), args: Vec::new() },
+            JavaType::Class { name, .. } => JavaType::class(name.clone()),
             JavaType::Array(element) => JavaType::Array(element.erased().into()),
-            JavaType::Variable { bound, .. } => bound.erased(),
-            JavaType::Primitive(_) | JavaType::Null => self.clone(),
+            JavaType::Extends(bound) => bound.erased(),
+            JavaType::Var(_) | JavaType::Super(_) => JavaType::object(),
+            JavaType::Prim(_) => self.clone(),
+        }
+    }
+
+    /// Without type arguments. `class` spells a class by its binary name, and a variable keeps its own.
+    pub fn spelled(&self, class: &dyn Fn(&str) -> String) -> String {
+        match self {
+            JavaType::Prim(prim) => prim.keyword().to_owned(),
+            JavaType::Class { name, .. } => class(name),
+            JavaType::Array(element) => element.spelled(class) + "[]",
+            JavaType::Var(name) => name.to_string(),
+            JavaType::Extends(bound) | JavaType::Super(bound) => bound.spelled(class),
+        }
+    }
+
+    /// Of an erased type, as `Class.getTypeName` gives it.
+    pub fn type_name(&self) -> String {
+        self.spelled(&str::to_owned)
+    }
+
+    /// Replaces each type variable for which `binding` has an answer.
+    pub fn substitute(&self, binding: &dyn Fn(&Arc<str>) -> Option<JavaType>) -> JavaType {
+        match self {
+            JavaType::Var(name) => binding(name).unwrap_or_else(|| self.clone()),
+            JavaType::Class { name, args } if !args.is_empty() => {
+                JavaType::Class { name: name.clone(), args: args.iter().map(|arg| arg.substitute(binding)).collect() }
+            }
+            JavaType::Array(element) => JavaType::Array(Arc::new(element.substitute(binding))),
+            JavaType::Extends(bound) => JavaType::Extends(Arc::new(bound.substitute(binding))),
+            JavaType::Super(bound) => JavaType::Super(Arc::new(bound.substitute(binding))),
+            JavaType::Prim(_) | JavaType::Class { .. } => self.clone(),
         }
     }
 
@@ -152,16 +192,17 @@ impl JavaType {
 impl Display for JavaType {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match self {
-            JavaType::Primitive(primitive) => f.write_str(primitive.keyword()),
-            JavaType::Null => f.write_str("null"),
+            JavaType::Prim(primitive) => f.write_str(primitive.keyword()),
             JavaType::Array(element) => write!(f, "{element}[]"),
-            JavaType::Variable { name, .. } => f.write_str(name),
+            JavaType::Var(name) => f.write_str(name),
+            JavaType::Extends(bound) => write!(f, "? extends {bound}"),
+            JavaType::Super(bound) => write!(f, "? super {bound}"),
             JavaType::Class { name, args } => {
                 f.write_str(&names::without_package(name).replace('$', "."))?;
                 if args.iter().all(|arg| arg.is_class("java.lang.Object")) {
                     Ok(())
                 } else {
-                    write!(f, "<{}>", listed(args))
+                    write!(f, "<{}>", listed(args.iter()))
                 }
             }
         }

@@ -2,6 +2,7 @@
 
 mod check;
 mod classes;
+mod conversions;
 mod eval;
 mod expr;
 mod java;
@@ -11,6 +12,7 @@ mod library;
 mod literal;
 mod names;
 mod operators;
+mod overloads;
 mod parse;
 mod print;
 mod simplify;
@@ -26,6 +28,7 @@ pub use java_type::{JavaType, Primitive};
 pub use library::{DOUBLE_TOLERANCE, FLOAT_TOLERANCE};
 pub use literal::Literal;
 pub use names::{is_reserved, simple_name, without_package};
+pub use overloads::{Overload, choose_overload};
 pub use parse::ParseError;
 pub use value::*;
 pub use value_type::Type;

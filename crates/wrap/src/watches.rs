@@ -5,8 +5,8 @@ use export::quoted;
 use export::{Omission, judging};
 use java::{ClassPath, Method, Type};
 use jvm::{Generated, Launcher};
-use oracles::{Clause, Contract, Oracle, Topic};
-use report::Kind;
+use model::Demand;
+use oracles::{Clause, Contract, Topic};
 use spec::Java;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
@@ -30,7 +30,7 @@ pub struct Watches {
 struct Watch<'t> {
     topic: Topic<'t>,
     contract: Contract,
-    clauses: Vec<(&'t report::Oracle, Clause)>,
+    clauses: Vec<Clause>,
 }
 
 /// A line of Java, with the indices of the watch and of the clause that it stands for.
@@ -75,10 +75,10 @@ impl Watches {
                 rejected.insert(clause.ok_or_else(|| unexpected(rejection))?, &rejection.message);
             }
             for ((watch, clause), message) in rejected.into_iter().rev() {
-                let (entry, _) = watches[watch].clauses.remove(clause);
+                let Clause { oracle, .. } = watches[watch].clauses.remove(clause);
                 omissions.push(Omission::of_oracle(
                     watches[watch].topic,
-                    entry,
+                    &oracle,
                     &format!("javac rejects it: {message}"),
                 ));
             }
@@ -90,18 +90,17 @@ impl<'t> Watch<'t> {
     fn new(path: &ClassPath, topic: Topic<'t>, obstacle: Option<&str>, omissions: &mut Vec<Omission>) -> Option<Self> {
         let contract = topic.contract(path);
         let mut clauses = Vec::new();
-        for entry in topic.oracles() {
+        for oracle in topic.oracles() {
             let clause = || {
                 let contract = obstacle.map_or(contract.as_ref().ok_or("there is no such public member"), Err)?;
-                let oracle = Oracle::of_entry(entry).map_err(|_| "it does not parse")?;
                 if judging::changes_an_object(path, contract, &oracle.expr) {
                     return Err("it calls a method that changes its object, which could disturb a test");
                 }
                 contract.clause(path, oracle).map_err(|_| "it does not type-check")
             };
             match clause() {
-                Ok(clause) => clauses.push((entry, clause)),
-                Err(reason) => omissions.push(Omission::of_oracle(topic, entry, reason)),
+                Ok(clause) => clauses.push(clause),
+                Err(reason) => omissions.push(Omission::of_oracle(topic, oracle, reason)),
             }
         }
         Some(Watch { topic, contract: contract?, clauses })
@@ -131,9 +130,8 @@ impl<'t> Watch<'t> {
         let names = listed(receiver.into_iter().chain(self.contract.site.params.iter().map(|(name, _)| quoted(name))));
         let mut lines = vec![format!("  static final class {name} extends OracleWatch {{")];
         lines.push("    static final Oracle[] ORACLES = {".into());
-        for (entry, clause) in &self.clauses {
-            let place = entry.check.as_ref().and_then(|check| Some((quoted(check.file.as_ref()?), check.line?)));
-            let (file, line) = place.unwrap_or(("null".into(), 0));
+        for clause in &self.clauses {
+            let (file, line) = clause.oracle.place().map_or(("null".into(), 0), |(file, line)| (quoted(file), line));
             lines.push(format!("      new Oracle({}, {file}, {line}),", quoted(&format!("{:#}", clause.oracle))));
         }
         let member = quoted(&format!("{:#}", self.topic));
@@ -146,14 +144,14 @@ impl<'t> Watch<'t> {
         ]);
         let mut lines = Vec::from_iter(lines.into_iter().map(|line| (line, None)));
 
-        let parts_of = |(_, clause): &(_, Clause)| match clause.oracle.kind {
-            Kind::Post | Kind::Invariant => judging::parts(path, &self.contract, clause),
-            Kind::Pre | Kind::Throws => Vec::new(),
+        let parts_of = |clause: &Clause| match clause.demand {
+            Demand::Holds { .. } => judging::parts(path, &self.contract, clause),
+            Demand::Throws { .. } => Vec::new(),
         };
         let parts = Vec::from_iter(self.clauses.iter().map(parts_of));
         let variables = judging::variables(path, &self.contract);
         let mut java = Java::new(path, &variables);
-        for (at, ((_, clause), parts)) in self.clauses.iter().zip(&parts).enumerate() {
+        for (at, (clause, parts)) in self.clauses.iter().zip(&parts).enumerate() {
             let texts = listed(parts.iter().map(|(text, _)| quoted(text)));
             let values = String::from_iter(parts.iter().map(|(_, part)| format!(", () -> {}", java.expression(part))));
             let parts =

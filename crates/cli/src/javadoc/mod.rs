@@ -18,9 +18,9 @@ use docs::{Evidence, Library, Scorer, TagName};
 use explore::{Progress, Scope};
 use java::Sources;
 use jvm::Installation;
+use model::{Kind, Member, Oracle, Report, Source, Status, Verdict, Versions};
 use project::{Reading, Version};
 pub use promises::add_promises;
-use report::{Kind, Member, Oracle, Report, Source, Status, Verdict, Versions};
 pub use scorer::BUILT_IN;
 use scorer::{Model, ModelArgs};
 use spec::Expr;
@@ -105,7 +105,7 @@ pub fn run(
         member.untranslated = translated.untranslated().map(|tag| tag_entry(tag, 0.0)).collect();
     }
     let mut report = Report {
-        format: report::FORMAT,
+        format: model::FORMAT,
         command: "docs".into(),
         versions: Versions::Single { target: target.to_string(), since: since.map(|since| since.to_string()) },
         seed: invocation.settings.seed.unwrap_or(code::DEFAULT_SEED),
@@ -218,24 +218,16 @@ fn entry(oracle: &docs::Oracle, claim: &Expr, confidence: f32) -> Oracle {
         Evidence::Annotation => (Source::Annotation, None),
         Evidence::Guard { .. } => (Source::Guard, None),
     };
-    Oracle {
-        kind: match oracle.kind {
-            docs::Kind::Pre => Kind::Pre,
-            docs::Kind::Post => Kind::Post,
-            docs::Kind::Throws => Kind::Throws,
-        },
-        expr: claim.to_string(),
-        short: format!("{claim:#}"),
-        delta: None,
-        source,
-        exception: oracle.exception.as_ref().map(|class| class.replace('$', ".")),
-        tag,
-        witness: None,
-        check: None,
-    }
+    let kind = match oracle.kind {
+        docs::Kind::Pre => Kind::Pre,
+        docs::Kind::Post => Kind::Post,
+        docs::Kind::Throws => Kind::Throws,
+    };
+    let exception = oracle.exception.as_ref().map(|class| class.replace('$', "."));
+    Oracle { tag, ..Oracle::new(kind, claim.clone(), exception, source) }
 }
 
-fn tag_entry(tag: &docs::Tag, confidence: f32) -> report::Tag {
+fn tag_entry(tag: &docs::Tag, confidence: f32) -> model::Tag {
     let name = match tag.name {
         TagName::Param => "param",
         TagName::Return => "return",
@@ -244,7 +236,7 @@ fn tag_entry(tag: &docs::Tag, confidence: f32) -> report::Tag {
     };
     let docs::Tag { subject, nth, text, file, line, .. } = tag.clone();
     let confidence = (f64::from(confidence) * 100.0).round() / 100.0;
-    report::Tag { name: name.into(), subject, nth, text, file, line, confidence }
+    model::Tag { name: name.into(), subject, nth, text, file, line, confidence }
 }
 
 fn parse_confidence(text: &str) -> Result<f32, String> {

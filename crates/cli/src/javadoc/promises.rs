@@ -8,8 +8,8 @@ use crate::failure::Failure;
 use docs::{Evidence, Library, Oracle};
 use explore::Testimony;
 use java::{Class, SourceNames, Sources};
-use model::Weights;
-use report::{Check, Member, Outcome, Proof, Status, Verdict, Witness};
+use model::{Check, Member, Outcome, Proof, Status, Verdict, Witness};
+use scorers::Weights;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -78,11 +78,7 @@ fn documented<'s>(
 }
 
 fn witnesses(entry: &Member) -> impl Iterator<Item = &Witness> {
-    entry
-        .witness
-        .iter()
-        .chain(&entry.other_witnesses)
-        .chain(entry.oracles.iter().filter_map(report::Oracle::difference))
+    entry.witness.iter().chain(&entry.other_witnesses).chain(entry.oracles.iter().filter_map(model::Oracle::difference))
 }
 
 /// The sure promises that a witness could bear on. Most changes have none, and then no JVM is started.
@@ -107,7 +103,7 @@ fn trials<'m>(changed: &'m Member, translated: &Translated) -> (Member, Vec<&'m 
 }
 
 /// Broken if one call breaks it only now. Kept if one call broke it only before, and none does now.
-fn judged(translated: &Translated, oracle: &Oracle, testimonies: &[&Testimony]) -> Option<report::Oracle> {
+fn judged(translated: &Translated, oracle: &Oracle, testimonies: &[&Testimony]) -> Option<model::Oracle> {
     let is_excused = |outcome: &Outcome| matches!(outcome, Outcome::Throws(class) if translated.documents(class));
     let newly = |side: usize| {
         let breaks = |it: &Testimony, side: usize| it.statuses[side] == Status::Broken;
@@ -117,7 +113,7 @@ fn judged(translated: &Translated, oracle: &Oracle, testimonies: &[&Testimony]) 
     let holds_now = testimonies.iter().all(|it| it.statuses[1] != Status::Broken);
     let kept = newly(0).filter(|it| holds_now && it.statuses[1] == Status::Held);
     let testimony = newly(1).or(kept)?;
-    Some(report::Oracle {
+    Some(model::Oracle {
         check: Some(Check { status: testimony.statuses[1], reason: None, file: None, line: None }),
         witness: Some(Proof::Difference(testimony.witness.clone())),
         ..entry(oracle, &oracle.expr, oracle.confidence())

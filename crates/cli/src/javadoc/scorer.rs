@@ -5,8 +5,8 @@ use crate::failure::Failure;
 use crate::invocation::Invocation;
 use clap::Args;
 use docs::{BuiltIn, Scorer};
-use model::{Base, Neural, Remote, Server, Transformer, Weights};
 use project::Cache;
+use scorers::{Base, Neural, Remote, Server, Transformer, Weights};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -62,7 +62,7 @@ impl Model {
             None => Base::from_hub(&transformer.base, &Cache::open()?, settings.offline, progress),
         };
         match base {
-            Err(model::Error::Failure(cause)) => {
+            Err(scorers::Error::Failure(cause)) => {
                 let remedy = "Name a folder with --base-model, or choose --model built-in.";
                 let cause = cause.trim_end_matches('.');
                 let warning = format!("the smaller built-in scorer stands in for the transformer: {cause}.\n{remedy}");

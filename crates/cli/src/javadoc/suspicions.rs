@@ -5,7 +5,7 @@ use crate::code::Code;
 use crate::failure::Failure;
 use docs::{Library, Suspicion};
 use explore::{Explored, Purpose};
-use report::{Check, Kind, Member, Oracle, Source, Status};
+use model::{Check, Kind, Member, Oracle, Source, Status};
 use spec::Expr;
 
 /// Adds what it finds to `entries`, which has one for each member.
@@ -59,12 +59,12 @@ fn suspicions<'t>(library: &Library, translated: &'t Translated, entry: &Member)
 fn stated(suspicion: &Suspicion, formula: &Expr) -> Oracle {
     let kind = if suspicion.kind == docs::Kind::Throws { Kind::Throws } else { Kind::Post };
     let exception = suspicion.tag.exception.as_ref().map(|class| class.replace('$', "."));
-    let oracle = Oracle::new(kind, formula.to_string(), format!("{formula:#}"), exception, Source::Javadoc);
+    let oracle = Oracle::new(kind, formula.clone(), exception, Source::Javadoc);
     Oracle { tag: Some(tag_entry(suspicion.tag, suspicion.confidence)), ..oracle }
 }
 
 fn ground(formula: &Expr) -> Oracle {
-    Oracle::new(Kind::Post, formula.to_string(), format!("{formula:#}"), None, Source::Javadoc)
+    Oracle::new(Kind::Post, formula.clone(), None, Source::Javadoc)
 }
 
 fn finding(translated: &Translated, suspicion: &Suspicion, ran: &Member) -> Option<Oracle> {

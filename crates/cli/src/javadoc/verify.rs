@@ -5,7 +5,7 @@ use crate::code::Code;
 use crate::failure::Failure;
 use docs::{Evidence, Oracle};
 use explore::{Explored, Purpose, Workers};
-use report::{Check, Member, Status};
+use model::{Check, Member, Status};
 use spec::{Expr, Literal};
 
 /// The members as a report has them, each oracle with its status.
@@ -38,7 +38,7 @@ fn claims<'o>(oracle: &'o Oracle) -> impl Iterator<Item = (&'o Expr, f32)> {
 
 fn trials(translated: &Translated) -> Member {
     let Translated { member, oracles, .. } = translated;
-    let of_oracle = |oracle: &Oracle| -> Vec<report::Oracle> {
+    let of_oracle = |oracle: &Oracle| -> Vec<model::Oracle> {
         let trial = |(claim, confidence)| Some(entry(oracle, &oracle.trial(claim, member, oracles)?, confidence));
         claims(oracle).filter_map(trial).collect()
     };
@@ -46,16 +46,16 @@ fn trials(translated: &Translated) -> Member {
 }
 
 /// `outcomes` are those of its [`claims`]. `None` if it is doubtful, and neither it nor a rival stands.
-fn judged(translated: &Translated, oracle: &Oracle, outcomes: Vec<&report::Oracle>) -> Option<report::Oracle> {
+fn judged(translated: &Translated, oracle: &Oracle, outcomes: Vec<&model::Oracle>) -> Option<model::Oracle> {
     let untested =
         |reason: &str| Some(Check { status: Status::Untested, reason: Some(reason.into()), file: None, line: None });
     let Some(own) = outcomes.first() else {
         let check = untested("a precondition only filters the inputs");
-        return Some(report::Oracle { check, ..entry(oracle, &oracle.expr, oracle.confidence()) });
+        return Some(model::Oracle { check, ..entry(oracle, &oracle.expr, oracle.confidence()) });
     };
     let mut tried = claims(oracle).zip(&outcomes).map(|((claim, confidence), outcome)| {
         let (check, witness) = (outcome.check.clone(), outcome.witness.clone());
-        report::Oracle { check, witness, ..entry(oracle, claim, confidence) }
+        model::Oracle { check, witness, ..entry(oracle, claim, confidence) }
     });
     let first = tried.next()?;
     let thrown = own.counterexample().and_then(|example| example.gives.strip_prefix("throws "));
@@ -65,13 +65,13 @@ fn judged(translated: &Translated, oracle: &Oracle, outcomes: Vec<&report::Oracl
         && own.counterexample().is_some_and(|example| example.java.contains("->"));
     match own.status() {
         Some(Status::Broken) if is_of_stub => {
-            Some(report::Oracle { check: untested("only a lambda of mantic's broke it"), witness: None, ..first })
+            Some(model::Oracle { check: untested("only a lambda of mantic's broke it"), witness: None, ..first })
         }
         Some(Status::Broken) if thrown.is_some_and(|class| translated.documents(class)) => {
-            Some(report::Oracle { check: untested("another documented exception came first"), witness: None, ..first })
+            Some(model::Oracle { check: untested("another documented exception came first"), witness: None, ..first })
         }
         Some(Status::Broken) if thrown.is_some_and(|class| may_have_other_cause(translated, oracle, class)) => {
-            Some(report::Oracle { check: untested("another exception came first"), witness: None, ..first })
+            Some(model::Oracle { check: untested("another exception came first"), witness: None, ..first })
         }
         Some(Status::Broken) if !oracle.is_sure() || is_undefined => {
             tried.find(|rival| rival.status() == Some(Status::Held))

@@ -6,8 +6,8 @@ use crate::progress::Progress;
 use docs::{Corpus, Example, Formula, Label, Origin, Paraphrases};
 use java::Sources;
 use jvm::Installation;
+use model::{Kind, Report, Versions};
 use project::{Toolchain, Version};
-use report::{Kind, Report, Versions};
 use std::collections::{BTreeMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -43,7 +43,7 @@ impl Input {
             let content = text::decoded(&text::read_file(&file, largest).map_err(|error| refusal(error.to_string()))?);
             match extension {
                 Some("txt") => input.paraphrases.push(Paraphrases::sample(&content, seed).map_err(refusal)?),
-                Some("json") => report::from_json(&content)
+                Some("json") => model::from_json(&content)
                     .and_then(|it| input.add_report(&file, it))
                     .map_err(|cause| Failure::Usage(format!("{} {cause}", file.display())))?,
                 _ => input.add_labels(&file, &content, is_partial)?,
@@ -73,9 +73,9 @@ impl Input {
         let library = self.library(target, file);
         for member in report.members {
             let oracles = member.oracles.into_iter().filter(|oracle| matches!(oracle.kind, Kind::Post | Kind::Throws));
-            library.formulas.extend(oracles.filter_map(|oracle| {
+            library.formulas.extend(oracles.map(|oracle| {
                 let (class, method, params) = (member.class.clone(), member.name.clone(), member.params.clone());
-                Some(Formula { class, method, params, exception: oracle.exception, expr: oracle.expr.parse().ok()? })
+                Formula { class, method, params, exception: oracle.exception, expr: oracle.expr }
             }));
         }
         Ok(())

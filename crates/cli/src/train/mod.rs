@@ -10,8 +10,8 @@ use crate::progress::Progress;
 use clap::{ArgGroup, Args};
 use docs::{Corpus, Example, Origin, Tally};
 use input::Input;
-use model::{Accuracy, Base, Identity, Trainer};
 use project::{Cache, Jdk, Toolchain};
+use scorers::{Accuracy, Base, Identity, Trainer};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -109,7 +109,7 @@ pub fn run(args: TrainArgs) -> Result<ExitCode, Failure> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn base(args: &TrainArgs, cache: &Cache, progress: &Progress) -> Result<Base, model::Error> {
+fn base(args: &TrainArgs, cache: &Cache, progress: &Progress) -> Result<Base, scorers::Error> {
     match args.base_model.as_deref() {
         Some(folder) if Path::new(folder).is_dir() => Base::in_folder(Path::new(folder), &Identity::named(folder)),
         name => Base::from_hub(&name.map_or_else(Identity::usual, Identity::named), cache, args.offline, progress),

@@ -128,7 +128,7 @@ impl Choice {
         let (code, _) = Code::of_single(invocation, &target)?;
         let mut entries = origin.entries(&code.api.new)?;
         code.keep_reached(&mut entries, invocation.since(self.since.as_deref())?.as_ref())?;
-        let stands = |oracle: &report::Oracle| oracle.delta != Some(report::Delta::Removed);
+        let stands = |oracle: &model::Oracle| oracle.delta != Some(model::Delta::Removed);
         entries.members.iter_mut().for_each(|member| member.oracles.retain(stands));
         entries.classes.iter_mut().for_each(|class| class.oracles.retain(stands));
         let topics = Topic::all(&entries.members, &entries.classes);

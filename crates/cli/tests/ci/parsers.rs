@@ -12,13 +12,31 @@ fn a_damaged_report_is_refused_or_shown_as_text_in_every_format() {
         "location": {{"file": "a/B.java", "line": 4294967295}},
         "edits": [{{"file": "<img>", "old_line": 1, "new_line": 4294967295, "lines": ["+  é <img>", " ", ""]}}]}}]}}"#
     );
-    assert!(report::from_json(&report).is_ok());
+    assert!(model::from_json(&report).is_ok());
     each_variation(&[&report], |json| {
-        let Ok(report) = report::from_json(json) else { return };
+        let Ok(report) = model::from_json(json) else { return };
         assert!(!report::html(&report).contains("<img") && !report::text(&report, None).contains("\u{1b}[2J"));
         assert!(!report::markdown(&report).contains('\u{1b}'));
         assert!(serde_json::from_str::<serde_json::Value>(&report::sarif(&report)).is_ok());
     });
+}
+
+#[test]
+fn a_route_a_summary_and_a_circumstance_show_in_every_format_and_read_back() {
+    let json = serde_json::json!({"format": 1, "command": "diff", "old": "a", "new": "b", "seed": 1, "classes": [], "warnings": [],
+        "members": [{"class": "a.Notes", "name": "get", "params": [], "route": "GET /notes", "verdict": "changed", "calls": 1,
+        "witness": {"java": "f()", "short": "f()", "old": "1", "new": "2", "old_kind": "value", "new_kind": "value",
+            "needs": ["a:b:1"], "clock": "2024-02-29T00:00:00Z", "circumstance": "under tr_TR", "summary": "no longer saves"},
+        "other_witnesses": [],
+        "oracles": [{"kind": "post", "expr": "1 +", "short": "1 +", "source": "user", "exception": null, "tag": null, "witness": null}]}]});
+    let report = model::from_json(&json.to_string()).unwrap();
+    assert_eq!(serde_json::to_value(&report).unwrap(), json);
+    for page in [report::text(&report, None), report::markdown(&report), report::html(&report), report::sarif(&report)]
+    {
+        let places =
+            ["get() [GET /notes]", "no longer saves", "f()", "was 1, now 2 (under tr_TR)"].map(|it| page.find(it));
+        assert!(places[0].is_some() && places.is_sorted(), "{page}");
+    }
 }
 
 #[test]

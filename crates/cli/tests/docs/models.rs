@@ -15,7 +15,7 @@ fn till() -> Workspace {
         "app/Till.java",
         "public class Till { /** @param size must be positive */ public void open(int size) {} }",
     );
-    let (mut weights, name) = (include_bytes!("../../../model/weights.safetensors").to_vec(), b"L6-v2");
+    let (mut weights, name) = (include_bytes!("../../../scorers/weights.safetensors").to_vec(), b"L6-v2");
     let at = weights.windows(name.len()).position(|bytes| bytes == name).unwrap();
     weights[at..at + name.len()].copy_from_slice(b"L6-v0");
     workspace.write("uncached", weights);

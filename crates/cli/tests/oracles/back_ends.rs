@@ -2,7 +2,9 @@
 
 use crate::common::toolchain;
 use java::{ClassPath, Name, Type};
-use jvm::{Cases, Code, Installation, Launcher, Literal, Recording, Role, Symbol, SymbolId, Terms, Versions, Worker};
+use jvm::{
+    Cases, Encoder, Installation, Launcher, Literal, Recording, Role, Symbol, SymbolId, Terms, Versions, Worker,
+};
 use spec::{Expr, Java, Moment, Program, Record, Site, Value, Variables};
 use std::sync::Arc;
 
@@ -79,9 +81,9 @@ impl Columns {
         texts.map(|text| text.parse().unwrap()).collect()
     }
 
-    fn terms() -> Vec<Code> {
+    fn terms() -> Vec<Encoder> {
         let term = |root, field: Option<u32>| {
-            let mut code = Code::default();
+            let mut code = Encoder::default();
             field.inspect(|field| code.call(SymbolId(FIRST_FIELD + field), 1));
             code.local(root);
             code
@@ -112,7 +114,7 @@ impl Record for Columns {
     }
 }
 
-fn record(worker: &mut Worker, symbols: &[Symbol], terms: &Terms, write: impl Fn(&mut Code, i32)) -> Vec<Recording> {
+fn record(worker: &mut Worker, symbols: &[Symbol], terms: &Terms, write: impl Fn(&mut Encoder, i32)) -> Vec<Recording> {
     let mut cases = Cases::default();
     for seed in 0..CALLS {
         let code = cases.push();

@@ -41,12 +41,12 @@ fn a_damaged_hint_is_read_or_shown_with_its_mistake() {
     let toolchain = toolchain();
     let jdk_api = jvm::Installation::prepare(&toolchain).unwrap().jdk_api();
     let path = java::ClassPath::open(&[workspace.path().join("classes")], &[], &jdk_api).unwrap();
-    let member = report::Member {
+    let member = model::Member {
         class: "Grid".into(),
         name: "cells".into(),
         params: vec!["int".into()],
         param_names: vec!["rows".into()],
-        ..report::Member::new(report::Verdict::Explored)
+        ..model::Member::new(model::Verdict::Explored)
     };
     let contract = ::oracles::Topic::Member(&member).contract(&path).unwrap();
     let hints = [

@@ -95,7 +95,7 @@ impl Clues {
         add!(own.features, "class", question.library.types.of(&site.class).sort);
         context.extend([method, own]);
         for (place, (name, ty)) in site.params.iter().enumerate() {
-            let mut clue = named(format!("{name} {}", ty.class_name().map_or("", simple_name)));
+            let mut clue = named(format!("{name} {}", ty.class_name().map_or("", |it| simple_name(it))));
             add!(clue.features, "parameter", facts.params[place], facts.subject == Some(place));
             add!(clue.features, "nth parameter", place.min(4));
             context.push(clue);

@@ -17,8 +17,11 @@ impl<'s> Question<'_, 's> {
         let mut odd = lexemes(&self.tag.text);
         odd.retain(|word| !word.is_code && is_plain(word.text) && !is_english(word.text));
         odd.first()?;
-        let params =
-            self.site.params.iter().flat_map(|(name, ty)| [&**name, ty.class_name().map_or("array", simple_name)]);
+        let params = self
+            .site
+            .params
+            .iter()
+            .flat_map(|(name, ty)| [&**name, ty.class_name().map_or("array", |it| simple_name(it))]);
         let own: Vec<String> = params.chain([simple_name(&self.member.class.name)]).flat_map(parts).collect();
         let known = || own.iter().map(String::as_str).chain(cue_words()).filter(|known| known.len() >= SHORTEST);
         let mut text = self.tag.text.clone();

@@ -203,7 +203,7 @@ fn name_length(name: &str, lexemes: &[Lexeme], lower: &[String]) -> Option<usize
 /// Marks the words that best stand for a parameter whose name is not in the text.
 fn hint(items: &mut [Item], question: &Question, place: usize, name: &str, ty: &JavaType) {
     let parts = words::stems(name);
-    let type_name = ty.class_name().map_or(if ty.is_primitive() { "" } else { "array" }, simple_name);
+    let type_name = ty.class_name().map_or(if ty.is_primitive() { "" } else { "array" }, |it| simple_name(it));
     let of_type = [words::stems(type_name).last().copied(), (!ty.is_primitive()).then(|| words::stem("object"))];
     let own_tag =
         question.member.tags.iter().find(|tag| tag.param == Some(place) && question.tag.name != TagName::Param);

@@ -109,7 +109,7 @@ impl Reader<'_, '_> {
     }
 
     fn is_own_kind(&self, value: &Expr) -> bool {
-        let class = self.type_of(value).and_then(|ty| ty.class_name().map(str::to_owned));
+        let class = self.type_of(value).and_then(|ty| ty.class_name().map(ToString::to_string));
         let classes = &self.library.sources.classes;
         class.is_some_and(|it| it != "java.lang.Object" && classes.is_subclass(&self.member.class.name, &it))
     }

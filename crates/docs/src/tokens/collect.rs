@@ -65,11 +65,11 @@ impl<'v, 's> Vocabulary<'v, 's> {
         let mut tests = array_tests(question, &lexemes);
         let mut owners = named.clone();
         for ty in [&site.class].into_iter().chain(&site.result).chain(site.params.iter().map(|(_, ty)| ty)) {
-            owners.extend(ty.class_name().map(Arc::from).filter(|name| !owners.contains(name)));
+            owners.extend(ty.class_name().cloned().filter(|name| !owners.contains(name)));
         }
         for owner in &owners {
             let Some(class) = types.classes.class(owner).filter(|class| class.is_public) else { continue };
-            let (class, ty) = (&class.source_name, types.of(&JavaType::class(owner)));
+            let (class, ty) = (&class.source_name, types.of(&JavaType::class(owner.clone())));
             if named.contains(owner) {
                 let symbol = |name, text| Symbol::new(class, name, Vec::new(), ty.java.clone(), text);
                 let simple = simple_name(class);
@@ -167,11 +167,11 @@ pub(super) fn members(classes: &dyn Classes, ty: &JavaType, sort: Sort) -> Vec<T
     }
     let mut tokens: Vec<Token> = symbols.into_iter().map(Token::Member).collect();
     for (_, class, names) in FUNCTIONS.iter().filter(|(sorts, ..)| sorts.contains(&sort)) {
-        let found = classes.methods(&JavaType::class(class), &|name| names.contains(&name));
+        let found = classes.methods(&JavaType::class(*class), &|name| names.contains(&name));
         tokens.extend(methods(class, found, true).map(Token::Function));
     }
     if sort == Sort::Decimal {
-        let other = vec![vec![JavaType::Primitive(Primitive::Double)]];
+        let other = vec![vec![JavaType::Prim(Primitive::Double)]];
         let text = member_text(LANGUAGE, "near", Some(1));
         tokens.push(Token::Function(Symbol::new(LANGUAGE, "near", other, JavaType::BOOLEAN, text)));
     }
@@ -193,9 +193,11 @@ pub(super) fn statics(classes: &dyn Classes, ty: &JavaType) -> Vec<Token> {
 fn methods(class: &str, methods: Vec<Method>, is_static: bool) -> impl Iterator<Item = Rc<Symbol>> {
     let mut by_name = BTreeMap::new();
     for method in methods.into_iter().filter(|it| it.through.is_some() && it.is_static == is_static) {
-        if let (Some(returns), Some(further)) = (method.returns, method.params.get(is_static.into()..)) {
-            let (_, overloads) = by_name.entry((method.name, further.len().min(1))).or_insert((returns, Vec::new()));
-            overloads.push(further.iter().map(JavaType::erased).collect());
+        if let (Some(returns), Some(further)) = (&method.returns, method.params.get(is_static.into()..)) {
+            let (_, overloads) = by_name
+                .entry((method.name.clone(), further.len().min(1)))
+                .or_insert((method.bounded(returns), Vec::new()));
+            overloads.push(further.iter().map(|param| method.bounded(param).erased()).collect());
         }
     }
     by_name.into_iter().map(move |((name, more), (ty, overloads))| {

@@ -70,10 +70,10 @@ impl<'c> Types<'c> {
     fn sort(&self, java: &JavaType) -> Sort {
         let is_a = |class| self.classes.as_supertype(java, class).is_some();
         match java {
-            JavaType::Primitive(Primitive::Boolean) => Sort::Boolean,
-            JavaType::Primitive(Primitive::Char) => Sort::Character,
-            JavaType::Primitive(Primitive::Float | Primitive::Double) => Sort::Decimal,
-            JavaType::Primitive(_) => Sort::Integer,
+            JavaType::Prim(Primitive::Boolean) => Sort::Boolean,
+            JavaType::Prim(Primitive::Char) => Sort::Character,
+            JavaType::Prim(Primitive::Float | Primitive::Double) => Sort::Decimal,
+            JavaType::Prim(_) => Sort::Integer,
             JavaType::Array(_) => Sort::Array,
             _ if java.unboxed().is_some() => Sort::Boxed,
             _ if is_a("java.lang.CharSequence") => Sort::Text,

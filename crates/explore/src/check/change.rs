@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 /// it does not depend on the seed, and a further edit of that code, or of what it sees, is another change.
 ///
 /// A file may also hold an id for the new bytecode alone. That counts only where nothing but bytecode differs.
-pub fn change_ids(api: &Api, member: &Member, witness: Option<&report::Witness>) -> Vec<String> {
+pub fn change_ids(api: &Api, member: &Member, witness: Option<&model::Witness>) -> Vec<String> {
     let identities = BTreeSet::from_iter(marks(api, member).into_iter().map(|mark| api.changes.identity(mark)));
     // A member that is now inherited from elsewhere has changed, though no method has.
     let owners = [&member.old, &member.new].map(|callable| callable.as_ref().map(Callable::owner));
@@ -32,7 +32,7 @@ fn marks(api: &Api, member: &Member) -> Vec<u32> {
     }
 }
 
-fn of_new_bytecode(api: &Api, member: &Member, witness: Option<&report::Witness>) -> String {
+fn of_new_bytecode(api: &Api, member: &Member, witness: Option<&model::Witness>) -> String {
     let marks = member.reach.iter().flat_map(|reach| &reach.marks);
     let methods: BTreeSet<_> = marks.map(|&mark| &api.changes.marks()[mark as usize].method).collect();
     let code: Vec<_> =

@@ -136,7 +136,7 @@ pub fn compile(
 
 /// It depends on no other task, since coverage goes by the names of methods.
 pub fn class_name(task: &Task) -> String {
-    let oracles = task.topic.oracles().iter().map(|it| (it.kind, &it.exception, &it.expr));
+    let oracles = task.topic.oracles().iter().map(|it| (it.kind, &it.exception, it.expr.to_string()));
     format!("ManticOracles{}", oracles::digest(&format!("{}{:?}", task.topic, Vec::from_iter(oracles))))
 }
 

@@ -26,9 +26,9 @@ use crate::input::Catalog;
 use crate::run::{Context, Explored, Options, UNIT_SIZE, Workers};
 use hunt::Hunted;
 use jvm::Worker;
-use oracles::{Clause, Contract, Example, Memory, Oracle, Topic};
+use model::{Check, Proof, Source, Status, Verdict};
+use oracles::{Clause, Contract, Example, Memory, Topic};
 use proof::{Charge, Proven, Replayed};
-use report::{Check, Proof, Source, Status, Verdict};
 use std::path::PathBuf;
 
 #[derive(Clone, Copy)]
@@ -141,8 +141,7 @@ impl<'t> Task<'t> {
                 let known = entry.check.as_ref().and_then(|check| check.reason.clone());
                 let contract =
                     task.contract.as_ref().ok_or_else(|| known.unwrap_or("it has no public member".into()))?;
-                let oracle = Oracle::of_entry(entry).map_err(|error| format!("it does not parse: {error}"))?;
-                contract.clause(&api.new, oracle).map_err(|error| format!("it does not type-check: {error}"))
+                contract.clause(&api.new, entry).map_err(|error| format!("it does not type-check: {error}"))
             };
             match clause() {
                 Ok(clause) => task.clauses.push((at, clause)),
@@ -159,7 +158,7 @@ impl<'t> Task<'t> {
 
     /// Whether it stands in a file of accepted oracles.
     fn is_accepted(&self, clause: usize) -> bool {
-        self.topic.oracles()[self.clauses[clause].0].check.as_ref().is_some_and(|check| check.file.is_some())
+        self.clauses[clause].1.oracle.place().is_some()
     }
 
     /// A member that never returns meets any `requires`, and any `throws` of that exception. Such an oracle must not
@@ -173,7 +172,7 @@ impl<'t> Task<'t> {
 
     /// The call that an added or a removed formula came with.
     fn witness(&self, clause: usize) -> Option<Example> {
-        let witness = self.topic.oracles()[self.clauses[clause].0].difference()?;
+        let witness = self.clauses[clause].1.oracle.difference()?;
         let witnesses = [witness.java.clone(), witness.java.clone()];
         Some(Example { arguments: witness.arguments.clone()?, witnesses, short: witness.short.clone() })
     }
@@ -239,11 +238,11 @@ fn concluded(tasks: &[Task], checked: Vec<Checked>, purpose: Purpose) -> Explore
         let task = &tasks[task];
         let oracles = judged(task, &hunted, proofs, purpose);
         match task.topic {
-            Topic::Objects(class) => explored.classes.push(report::Class { class: class.class.clone(), oracles }),
+            Topic::Objects(class) => explored.classes.push(model::Class { class: class.class.clone(), oracles }),
             Topic::Member(given) if hunted.tallies.is_empty() => {
-                explored.members.push(report::Member { oracles, ..given.clone() })
+                explored.members.push(model::Member { oracles, ..given.clone() })
             }
-            Topic::Member(given) => explored.members.push(report::Member {
+            Topic::Member(given) => explored.members.push(model::Member {
                 verdict: if hunted.calls == 0 || hunted.is_refused { Verdict::Unexplored } else { Verdict::Explored },
                 calls: hunted.calls,
                 reason: hunted.reason.filter(|_| hunted.calls == 0 || hunted.is_refused).or(hunted.endings.unjudged()),
@@ -257,7 +256,7 @@ fn concluded(tasks: &[Task], checked: Vec<Checked>, purpose: Purpose) -> Explore
     explored
 }
 
-fn judged(task: &Task, hunted: &Hunted, proofs: Vec<Option<Proven>>, purpose: Purpose) -> Vec<report::Oracle> {
+fn judged(task: &Task, hunted: &Hunted, proofs: Vec<Option<Proven>>, purpose: Purpose) -> Vec<model::Oracle> {
     let mut oracles = task.topic.oracles().to_vec();
     let mut conclude = |at: usize, status, reason, witness| {
         let (file, line) = oracles[at].check.take().map(|check| (check.file, check.line)).unwrap_or_default();

@@ -8,8 +8,8 @@ use crate::search::GENEROUS_STEP_LIMIT;
 use export::judging;
 use java::ClassPath;
 use jvm::{Observation, Replay};
+use model::Counterexample;
 use oracles::{Clause, Contract, Example};
-use report::Counterexample;
 use spec::{Java, Typed};
 
 /// An example that is said to break one clause of a task.
@@ -95,7 +95,7 @@ impl Charge<'_> {
                 let (letters, thrown) = text.split_at(2);
                 let letters = Letters::new(letters);
                 // A delta says of a postcondition that the call returns where it did not, or the reverse.
-                let must_return = self.task.witness(self.clause).is_some() && self.clause().oracle.speaks_of_returns();
+                let must_return = self.task.witness(self.clause).is_some() && self.clause().demand.is_only_on_return();
                 match letters.of(0) {
                     Verdict::False => None,
                     Verdict::Undefined => Some(format!("the formula itself throws {thrown}")),

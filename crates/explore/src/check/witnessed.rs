@@ -6,8 +6,8 @@ use crate::Api;
 use crate::run::{Options, Workers};
 use crate::search::GENEROUS_STEP_LIMIT;
 use jvm::{Observation, Replay};
+use model::{Member, Status, Witness};
 use oracles::Topic;
-use report::{Member, Status, Witness};
 use std::path::PathBuf;
 
 /// What one witness makes of one oracle.

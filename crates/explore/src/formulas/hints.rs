@@ -9,7 +9,7 @@ use spec::Expr;
 pub struct UserTerm {
     pub class: String,
     /// `None` if it speaks of the class's objects, and so of the receiver of each method.
-    pub member: Option<report::Member>,
+    pub member: Option<model::Member>,
     pub expr: Expr,
     pub ty: Type,
 }

@@ -70,7 +70,7 @@ pub fn of_member(
 }
 
 /// The invariants of the member's class.
-pub fn invariants(context: &Context, worker: &mut Worker, member: &Member) -> Result<report::Class, jvm::Error> {
+pub fn invariants(context: &Context, worker: &mut Worker, member: &Member) -> Result<model::Class, jvm::Error> {
     let Context { api, options, judge } = context;
     let class = &member.callable().class;
     let mut catalog = context.start_unit(worker, class)?;
@@ -90,7 +90,7 @@ pub fn invariants(context: &Context, worker: &mut Worker, member: &Member) -> Re
     let claims: Vec<_> = drafts.iter().filter_map(|draft| draft.claim.clone()).collect();
     let mut rulings = judge.rule(&claims)?.into_iter();
     let oracles = drafts.into_iter().filter_map(|draft| draft.into_oracle(api, &mut rulings)).collect();
-    Ok(report::Class { class: member.class.clone(), oracles })
+    Ok(model::Class { class: member.class.clone(), oracles })
 }
 
 fn drafts(
@@ -126,35 +126,27 @@ fn drafts(
 
 impl Draft {
     /// `None` for an added or removed formula whose counterexample did not replay.
-    pub fn into_oracle(self, api: &Api, rulings: &mut impl Iterator<Item = Ruling>) -> Option<report::Oracle> {
+    pub fn into_oracle(self, api: &Api, rulings: &mut impl Iterator<Item = Ruling>) -> Option<model::Oracle> {
         let witness = match (self.formula.delta, self.claim.and_then(|_| rulings.next())) {
             (Delta::Preserved, _) => None,
             (_, Some(Ruling::Confirmed(witness))) => Some(witness),
             _ => return None,
         };
         let (kind, exception) = match self.formula.kind {
-            Kind::Pre => (report::Kind::Pre, None),
-            Kind::Post => (report::Kind::Post, None),
-            Kind::Invariant => (report::Kind::Invariant, None),
-            Kind::Throws(class) => (report::Kind::Throws, Some(class.to_string())),
+            Kind::Pre => (model::Kind::Pre, None),
+            Kind::Post => (model::Kind::Post, None),
+            Kind::Invariant => (model::Kind::Invariant, None),
+            Kind::Throws(class) => (model::Kind::Throws, Some(class.to_string())),
         };
         let delta = match self.formula.delta {
-            Delta::Removed => report::Delta::Removed,
-            Delta::Added => report::Delta::Added,
-            Delta::Preserved => report::Delta::Preserved,
+            Delta::Removed => model::Delta::Removed,
+            Delta::Added => model::Delta::Added,
+            Delta::Preserved => model::Delta::Preserved,
         };
-        let expr = &self.formula.expr;
-        let source = report::Source::Execution;
-        Some(report::Oracle {
-            kind,
-            expr: expr.to_string(),
-            short: format!("{expr:#}"),
+        Some(model::Oracle {
             delta: (!api.is_single).then_some(delta),
-            source,
-            exception,
-            tag: None,
-            witness: witness.map(report::Proof::Difference),
-            check: None,
+            witness: witness.map(model::Proof::Difference),
+            ..model::Oracle::new(kind, self.formula.expr, exception, model::Source::Execution)
         })
     }
 }

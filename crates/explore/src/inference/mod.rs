@@ -8,7 +8,7 @@ use crate::search_plan::SearchPlan;
 use crate::thinning::thinned;
 use crate::{Api, Member, formulas, steadiness};
 use jvm::Worker;
-use report::Verdict;
+use model::Verdict;
 use std::path::PathBuf;
 
 /// The search only has to find the ways through the code. Formulas are then tried on calls of their own.
@@ -38,13 +38,13 @@ pub fn infer(
 }
 
 struct Described {
-    entry: report::Member,
+    entry: model::Member,
     /// Inputs that are fit to tell whether the member is steady.
     certain: Vec<Scenario>,
     step_limit: u64,
 }
 
-fn unit(context: &Context, worker: &mut Worker, members: &[&Member]) -> Result<Vec<report::Member>, jvm::Error> {
+fn unit(context: &Context, worker: &mut Worker, members: &[&Member]) -> Result<Vec<model::Member>, jvm::Error> {
     let mut catalog = context.start_unit(worker, &members[0].callable().class)?;
     let mut described = Vec::new();
     for member in members {
@@ -59,7 +59,7 @@ fn unit(context: &Context, worker: &mut Worker, members: &[&Member]) -> Result<V
         if let Some(input) = unsteady.filter(|_| entry.verdict == Verdict::Explored) {
             let call = witness_source(&catalog, &input, View::RESULT, Style::Short);
             (entry.verdict, entry.reason) = (Verdict::Flaky, Some(format!("`{call}` differs between two runs")));
-            entry.oracles.retain(|oracle| oracle.kind != report::Kind::Post);
+            entry.oracles.retain(|oracle| oracle.kind != model::Kind::Post);
         }
         entry
     };

@@ -14,7 +14,7 @@ use crate::search::{Budget, Entry, ReachedMutants, Runner};
 use crate::search_plan::SearchPlan;
 use java::Side;
 use jvm::{Difference, Effect, Mutated, Mutation, Observation, Plan, Target, Worker};
-use report::{Fate, Report, Verdict};
+use model::{Fate, Report, Verdict};
 use spec::Record as _;
 
 /// Without `--calls`. Each call of the budget stands for so many steps under mutants, which makes about a second for a
@@ -118,7 +118,7 @@ pub fn run(
     }
 
     let invariants = report.classes.iter().filter(|it| it.class == member.class).flat_map(|it| &it.oracles);
-    let formulas = report.members[at].oracles.iter().chain(invariants).filter_map(|oracle| oracle.expr.parse().ok());
+    let formulas = report.members[at].oracles.iter().chain(invariants).map(|oracle| oracle.expr.clone());
     let param_names = param_names(context.api, context.options, member, method);
     let live = terms::of_member(catalog, &search_plan.ops, &param_names, &formulas.collect::<Vec<_>>());
     let oracles = Oracles::of(catalog, live, report, at);

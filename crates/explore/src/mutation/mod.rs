@@ -11,8 +11,8 @@ mod record;
 use crate::run::{self, Context, Options, Workers};
 use crate::{Api, Member, Scope};
 use java::{Mutant, Name, SourceNames};
+use model::{Fate, Relevance, Report};
 use record::Records;
-use report::{Fate, Relevance, Report};
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
@@ -66,7 +66,7 @@ impl<'c> Campaign<'c> {
         Ok(())
     }
 
-    pub fn conclude(mut self, sources: &SourceNames) -> report::Mutation {
+    pub fn conclude(mut self, sources: &SourceNames) -> model::Mutation {
         let Rules { api, scope, .. } = self.rules;
         let mut classes: BTreeSet<Name> = self.records.classes().cloned().collect();
         let is_asked = |class: &Name| self.rules.has_class(class);
@@ -91,7 +91,7 @@ impl<'c> Campaign<'c> {
                     continue;
                 }
                 let line = mutant.line.and_then(|line| source.as_ref()?.get((line as usize).checked_sub(1)?));
-                mutants.push(report::Mutant {
+                mutants.push(model::Mutant {
                     class: class.source_name.to_string(),
                     method: mutant.method.name.to_string(),
                     file: class.source_path(),
@@ -108,7 +108,7 @@ impl<'c> Campaign<'c> {
             }
         }
         mutants.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
-        report::Mutation::new(mutants)
+        model::Mutation::new(mutants)
     }
 }
 

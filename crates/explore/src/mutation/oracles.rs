@@ -4,7 +4,7 @@ use crate::formulas::terms::LiveTerm;
 use crate::input::{Catalog, FollowUp};
 use infer::Phase;
 use jvm::Recording;
-use report::{Breach, Delta, Kind, OraclePlace, Report};
+use model::{Breach, Delta, Demand, Kind, OraclePlace, Report};
 use spec::{BinaryOp, Expr, Program, Value};
 use std::cell::RefCell;
 use std::collections::BTreeSet;
@@ -24,18 +24,9 @@ struct Bound {
     place: OraclePlace,
     /// The calls of which it says something.
     guard: Program,
-    demand: Demand,
-}
-
-enum Demand {
-    /// An exception of this class, or of any.
-    Throws(Option<Arc<str>>),
-    /// It holds whenever the call returns.
-    Gives(Program),
-    /// As `Gives`, but it promises nothing of this call in particular.
-    Keeps(Program),
-    /// It speaks of exceptions itself.
-    Holds(Program),
+    demand: Demand<Program>,
+    /// An invariant promises nothing of one call in particular.
+    is_invariant: bool,
 }
 
 /// The values of the live terms around one call.
@@ -64,7 +55,7 @@ impl Oracles {
             read.borrow_mut().insert(column);
             Some(column)
         };
-        let is_own = |(place, oracle): &(OraclePlace, &report::Oracle)| {
+        let is_own = |(place, oracle): &(OraclePlace, &model::Oracle)| {
             let is_here = match *place {
                 OraclePlace::Member(at, _) => at == member,
                 OraclePlace::Class(at, _) => report.classes[at].class == report.members[member].class,
@@ -77,7 +68,7 @@ impl Oracles {
                 Some(oracle) => bound.push(oracle),
                 // A static method, for one, has no object of which an invariant could speak.
                 None if oracle.kind == Kind::Invariant => {}
-                None => unreadable.push(oracle.expr.clone()),
+                None => unreadable.push(oracle.expr.to_string()),
             }
         }
         let read = read.into_inner();
@@ -124,43 +115,38 @@ impl Oracles {
 }
 
 impl Bound {
-    fn new(place: OraclePlace, oracle: &report::Oracle, bind: &dyn Fn(&Expr) -> Option<Program>) -> Option<Bound> {
-        let expr: Expr = oracle.expr.parse().ok()?;
-        let (guard, demand) = match oracle.kind {
-            Kind::Pre => (Expr::Unary(spec::UnaryOp::Not, expr.into()).old(), Demand::Throws(None)),
-            Kind::Throws => (expr.old(), Demand::Throws(oracle.exception.as_deref().map(Into::into))),
-            Kind::Invariant => (guard_of(&expr), Demand::Keeps(bind(&expr)?)),
-            Kind::Post if expr.mentions_throws() => (guard_of(&expr), Demand::Holds(bind(&expr)?)),
-            Kind::Post => (guard_of(&expr), Demand::Gives(bind(&expr)?)),
+    fn new(place: OraclePlace, oracle: &model::Oracle, bind: &dyn Fn(&Expr) -> Option<Program>) -> Option<Bound> {
+        let demand = oracle.demand();
+        let guard = match &demand {
+            Demand::Throws { when, .. } => when.clone().old(),
+            Demand::Holds { formula, .. } => guard_of(formula),
         };
-        Some(Bound { place, guard: bind(&guard)?, demand })
+        let demand = demand.try_map(|it| bind(&it.old()).ok_or(()), |it| bind(&it).ok_or(())).ok()?;
+        Some(Bound { place, guard: bind(&guard)?, demand, is_invariant: oracle.kind == Kind::Invariant })
     }
 
     fn speaks_of(&self, call: &Call) -> bool {
-        let needs_return = matches!(self.demand, Demand::Gives(_) | Demand::Keeps(_));
-        (call.thrown.is_empty() || !needs_return) && self.guard.truth(call) == Some(true)
+        !self.ignores_exception(call) && self.guard.truth(call) == Some(true)
+    }
+
+    fn ignores_exception(&self, call: &Call) -> bool {
+        self.demand.is_only_on_return() && !call.thrown.is_empty()
     }
 
     fn holds(&self, call: &Call) -> bool {
+        let is_true = |formula: &Program| formula.truth(call) == Some(true);
         match &self.demand {
-            Demand::Throws(_) if !self.speaks_of(call) => true,
-            Demand::Throws(class) => call.thrown.iter().any(|it| class.as_ref().is_none_or(|class| class == it)),
-            Demand::Gives(_) | Demand::Keeps(_) if !call.thrown.is_empty() => true,
-            Demand::Gives(formula) | Demand::Keeps(formula) | Demand::Holds(formula) => {
-                formula.truth(call) == Some(true)
-            }
+            Demand::Throws { when, thrown } => !is_true(when) || !call.thrown.is_empty() && thrown.iter().all(is_true),
+            Demand::Holds { formula, .. } => self.ignores_exception(call) || is_true(formula),
         }
     }
 
     fn breach(&self, original: &Call, mutated: Option<&Call>) -> Option<Breach> {
-        let promises_outcome = || !matches!(self.demand, Demand::Keeps(_)) && self.speaks_of(original);
+        let promises_outcome = || !self.is_invariant && self.speaks_of(original);
         let breach = match mutated {
             None => promises_outcome().then_some(Breach::Stop),
             Some(call) if !self.holds(call) => Some(Breach::Formula),
-            Some(call) if matches!(self.demand, Demand::Gives(_)) && !call.thrown.is_empty() => {
-                promises_outcome().then_some(Breach::Exception)
-            }
-            Some(_) => None,
+            Some(call) => (self.ignores_exception(call) && promises_outcome()).then_some(Breach::Exception),
         };
         breach.filter(|_| self.holds(original))
     }

@@ -1,7 +1,7 @@
 //! What is known of each mutant.
 
 use java::Name;
-use report::{Breach, Fate, Kill, OraclePlace, Witness};
+use model::{Breach, Fate, Kill, OraclePlace, Witness};
 use std::collections::BTreeMap;
 
 #[derive(Default)]

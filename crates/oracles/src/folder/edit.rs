@@ -4,8 +4,10 @@ use super::{EXTENSION, Folder, Stored};
 use crate::file::{File, Section};
 use crate::line::Line;
 use crate::signature::Signature;
-use crate::{Contract, Oracle, Topic};
+use crate::spelling::{qualified, shortened};
+use crate::{Contract, Topic};
 use java::ClassPath;
+use model::Oracle;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Decision {
@@ -18,35 +20,35 @@ type Place = (usize, usize);
 
 impl Folder {
     /// Whether the oracle has been accepted or rejected.
-    pub fn knows(&self, path: &ClassPath, topic: Topic, oracle: &report::Oracle) -> bool {
+    pub fn knows(&self, path: &ClassPath, topic: Topic, oracle: &Oracle) -> bool {
         self.find_oracle(path, topic, oracle).is_some()
     }
 
     /// Does nothing if it is known, or if the version lacks its member.
-    pub fn decide(&mut self, path: &ClassPath, topic: Topic, oracle: &report::Oracle, decision: Decision) {
-        let (Some(contract), Ok(offered)) = (topic.contract(path), Oracle::of_entry(oracle)) else { return };
+    pub fn decide(&mut self, path: &ClassPath, topic: Topic, oracle: &Oracle, decision: Decision) {
+        let Some(contract) = topic.contract(path) else { return };
         if !self.knows(path, topic, oracle) {
             let section = self.section_to_edit(path, topic, &contract);
-            let oracle = as_in(section, topic, &offered.qualified(&contract.class, path));
-            section.add_oracle(&oracle.shortened(&contract.class, path), decision == Decision::Reject);
+            let oracle = as_in(section, topic, &qualified(oracle, &contract.class, path));
+            section.add_oracle(&shortened(oracle, &contract.class, path), decision == Decision::Reject);
         }
     }
 
-    pub fn remove(&mut self, path: &ClassPath, topic: Topic, oracle: &report::Oracle) {
+    pub fn remove(&mut self, path: &ClassPath, topic: Topic, oracle: &Oracle) {
         if let Some(((file, section), entry)) = self.find_oracle(path, topic, oracle) {
             self.files[file].file.remove(section, entry);
             self.files[file].is_edited = true;
         }
     }
 
-    pub fn is_acknowledged(&self, path: &ClassPath, member: &report::Member, change: &str) -> bool {
+    pub fn is_acknowledged(&self, path: &ClassPath, member: &model::Member, change: &str) -> bool {
         let section = acknowledging(path, member).and_then(|it| self.find_section(path, Topic::Member(member), &it));
         let mut entries = section.into_iter().flat_map(|place| &self.section(place).entries);
         entries.any(|entry| matches!(&entry.line, Line::Changed(id) if id == change))
     }
 
     /// Takes the place of the member's earlier change. Tells whether the file can name the member.
-    pub fn acknowledge(&mut self, path: &ClassPath, member: &report::Member, change: &str) -> bool {
+    pub fn acknowledge(&mut self, path: &ClassPath, member: &model::Member, change: &str) -> bool {
         let Some(contract) = acknowledging(path, member) else { return false };
         let section = self.section_to_edit(path, Topic::Member(member), &contract);
         let earlier = section.entries.iter_mut().find_map(|entry| match &mut entry.line {
@@ -77,12 +79,12 @@ impl Folder {
         Some((file, self.files[file].file.sections.iter().position(is_it)?))
     }
 
-    fn find_oracle(&self, path: &ClassPath, topic: Topic, oracle: &report::Oracle) -> Option<(Place, usize)> {
+    fn find_oracle(&self, path: &ClassPath, topic: Topic, oracle: &Oracle) -> Option<(Place, usize)> {
         let contract = topic.contract(path)?;
         let place = self.find_section(path, topic, &contract)?;
         let section = self.section(place);
-        let sought = as_in(section, topic, &Oracle::of_entry(oracle).ok()?.qualified(&contract.class, path));
-        let is_it = |oracle: &Oracle| oracle.qualified(&contract.class, path).says_the_same(&sought);
+        let sought = as_in(section, topic, &qualified(oracle, &contract.class, path));
+        let is_it = |oracle: &Oracle| qualified(oracle, &contract.class, path).says_the_same(&sought);
         Some((place, section.entries.iter().position(|entry| entry.stated().is_some_and(|it| is_it(&it.oracle)))?))
     }
 
@@ -120,7 +122,7 @@ fn as_in(section: &Section, topic: Topic, oracle: &Oracle) -> Oracle {
 }
 
 /// Where a change of the member is noted. A field has no section, so its change stands under the class.
-fn acknowledging(path: &ClassPath, member: &report::Member) -> Option<Contract> {
+fn acknowledging(path: &ClassPath, member: &model::Member) -> Option<Contract> {
     match member.is_field {
         true => Some(Contract::of_objects(path, crate::contract::public_class(path, &member.class)?)),
         false => Topic::Member(member).contract(path),

@@ -6,7 +6,7 @@ use crate::file::{Entry, File, Section};
 use crate::signature::{Signature, source_name};
 use crate::{Contract, Error, Mistake};
 use java::{ClassPath, Name};
-use report::{Check, Status, Verdict};
+use model::{Check, Oracle, Status, Verdict};
 use spec::simple_name;
 
 struct Reader<'r> {
@@ -23,7 +23,7 @@ impl Folder {
         &self,
         path: &ClassPath,
         has_class: &dyn Fn(&str) -> bool,
-    ) -> Result<(Vec<report::Member>, Vec<report::Class>), Error> {
+    ) -> Result<(Vec<model::Member>, Vec<model::Class>), Error> {
         let (mut members, mut classes, mut mistakes) = (Vec::new(), Vec::new(), Vec::new());
         for file in self.files.iter().map(|stored| &stored.file).filter(|file| has_class(&file.class)) {
             let mut reader = Reader { path, file, class: public_class(path, &file.class), mistakes: &mut mistakes };
@@ -44,21 +44,21 @@ impl Reader<'_> {
         self.file.class.replace('$', ".")
     }
 
-    fn invariants(&mut self) -> report::Class {
+    fn invariants(&mut self) -> model::Class {
         let contract = self.class.clone().map(|class| Contract::of_objects(self.path, class));
-        report::Class { class: self.class_name(), oracles: self.oracles(&self.file.sections[0], contract.as_ref()) }
+        model::Class { class: self.class_name(), oracles: self.oracles(&self.file.sections[0], contract.as_ref()) }
     }
 
     /// `earlier` has the members above it in the file.
-    fn member(&mut self, section: &Section, earlier: &[report::Member]) -> Option<report::Member> {
+    fn member(&mut self, section: &Section, earlier: &[model::Member]) -> Option<model::Member> {
         let signature = section.signature()?;
         let is_constructor = signature.name == simple_name(&self.file.class);
-        let mut member = report::Member {
+        let mut member = model::Member {
             class: self.class_name(),
             name: if is_constructor { "<init>".into() } else { signature.name.clone() },
             params: signature.types.clone(),
             param_names: signature.param_names.iter().map(ToString::to_string).collect(),
-            ..report::Member::new(Verdict::Removed)
+            ..model::Member::new(Verdict::Removed)
         };
         let contract = self.contract(&section.head, signature)?;
         if let Some(method) = contract.as_ref().and_then(|contract| contract.method.as_ref()) {
@@ -87,7 +87,7 @@ impl Reader<'_> {
         self.mistakes.push(head.blamed(&self.file.name, &Mistake::new(head.indentation(), message).remedy(remedy)));
     }
 
-    fn oracles(&mut self, section: &Section, contract: Option<&Contract>) -> Vec<report::Oracle> {
+    fn oracles(&mut self, section: &Section, contract: Option<&Contract>) -> Vec<Oracle> {
         let reason = contract.is_none().then(|| self.why_gone(section));
         let mut oracles = Vec::new();
         for entry in &section.entries {
@@ -98,7 +98,7 @@ impl Reader<'_> {
                 Ok(oracle) => {
                     let (file, line) = (Some(self.file.name.clone()), Some(entry.number));
                     let check = Check { status: Status::Untested, reason: reason.clone(), file, line };
-                    oracles.push(report::Oracle { check: Some(check), ..oracle.entry() });
+                    oracles.push(Oracle { check: Some(check), ..oracle });
                 }
                 Err(mistake) => self.mistakes.push(entry.blamed(&self.file.name, &mistake)),
             }

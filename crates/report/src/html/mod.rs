@@ -2,7 +2,7 @@
 
 use crate::outline::{Entry, Example, Formula, Label, Outline, Weight};
 use crate::style::escaped;
-use crate::{Hunk, Report};
+use model::{Hunk, Report};
 use text::markup;
 
 pub fn html(report: &Report) -> String {
@@ -90,7 +90,8 @@ fn formula(formula: &Formula) -> String {
 
 fn example(example: &Example) -> String {
     format!(
-        "<div class=\"witness\"><code>{}</code><samp>{}</samp></div>\n",
+        "{}<div class=\"witness\"><code>{}</code><samp>{}</samp></div>\n",
+        example.summary.as_ref().map(|summary| format!("<p>{}</p>\n", markup(summary))).unwrap_or_default(),
         markup(&example.java),
         markup(&example.outcome)
     )

@@ -1,19 +1,12 @@
-//! Chooses among overloads as javac does (JLS 15.12), and infers the result of a generic method from its arguments.
+//! Resolves calls, and infers the result of a generic method from its arguments.
 
 use super::{Checked, Checker, Fault, Op, Typed};
 use crate::java_type::listed;
-use crate::{Expr, JavaType, Method};
+use crate::overloads::param;
+use crate::{Expr, JavaType, Method, Overload, choose_overload};
 use std::sync::Arc;
 
 const MOST_OVERLOADS_NAMED: usize = 6;
-
-/// Each is tried only if those before it find no method.
-#[derive(Clone, Copy, PartialEq)]
-enum Phase {
-    Subtypes,
-    Boxing,
-    Varargs,
-}
 
 /// The types that a generic method's variables have been seen to stand for.
 type Inferred = Vec<(Arc<str>, JavaType)>;
@@ -41,30 +34,39 @@ impl Checker<'_> {
         let args = args.iter().map(|arg| self.expr(arg)).collect::<Result<Vec<_>, _>>()?;
         let given: Vec<_> = args.iter().map(|arg| &arg.ty).collect();
         let fault = |message: String| Fault::new(expr, message).at(name);
-        let applicable = |phase| {
-            let found: Vec<_> = overloads.iter().filter(|method| self.accepts(method, &given, phase)).collect();
-            (!found.is_empty()).then_some((phase, found))
+        let keeps_bounds =
+            |it: &&Method| given.iter().zip(&it.params).all(|(arg, param)| self.keeps_bounds(it, arg, param));
+        let fitting = Vec::from_iter(overloads.iter().filter(keeps_bounds));
+        let overload = |it: &&Method| Overload {
+            params: it.params.iter().map(|param| it.bounded(param)).collect(),
+            is_varargs: it.is_varargs,
         };
-        let Some((phase, found)) = [Phase::Subtypes, Phase::Boxing, Phase::Varargs].into_iter().find_map(applicable)
-        else {
-            let message = format!("`{name}` of {owner} does not take ({})", listed(given));
-            return Err(fault(message).remedy(format!("It takes {}.", alternatives(overloads.iter()))));
-        };
-        let is_best = |it: &&&Method| found.iter().all(|other| self.is_as_specific(it, other, given.len(), phase));
-        let Some(&method) = found.iter().find(is_best) else {
-            let remedy = format!("Cast an argument to choose {}.", alternatives(found.into_iter()));
-            return Err(fault(format!("the call of `{name}` is ambiguous")).remedy(remedy));
-        };
+        let (method, spreads) =
+            match choose_overload(self.classes, &Vec::from_iter(fitting.iter().map(overload)), &given) {
+                Ok((at, spreads)) => (fitting[at], spreads),
+                Err(rivals) if rivals.is_empty() => {
+                    let message = format!("`{name}` of {owner} does not take ({})", listed(given));
+                    return Err(fault(message).remedy(format!("It takes {}.", alternatives(overloads.iter()))));
+                }
+                Err(rivals) => {
+                    let remedy =
+                        format!("Cast an argument to choose {}.", alternatives(rivals.iter().map(|&at| fitting[at])));
+                    return Err(fault(format!("the call of `{name}` is ambiguous")).remedy(remedy));
+                }
+            };
         let returns = method.returns.as_ref().ok_or_else(|| fault(format!("`{name}` is void, so it has no value")))?;
         if !method.is_static && receiver.is_none() {
             return Err(fault(format!("`{name}` is not static, and there is no object to call it on here")));
         }
         let mut inferred = Inferred::new();
         for (at, arg) in given.iter().enumerate() {
-            self.infer(param(method, at, phase), arg, &mut inferred);
+            self.infer(param(&method.params, at, spreads), arg, &mut inferred);
         }
         let operands: Vec<_> = receiver.filter(|_| !method.is_static).into_iter().chain(args).collect();
-        Ok(Typed::new(filled(returns, &inferred), Op::Call(method.clone()), operands))
+        inferred.retain(|(_, ty)| !ty.is_class("java.lang.Object"));
+        let returns =
+            returns.substitute(&|name| inferred.iter().find(|(known, _)| known == name).map(|(_, ty)| ty.clone()));
+        Ok(Typed::new(method.bounded(&returns), Op::Call(method.clone()), operands))
     }
 
     /// The public methods of that name: at least one.
@@ -88,40 +90,19 @@ impl Checker<'_> {
         Err(fault.instead_of(name, known.chain(forms.into_iter().filter(|_| *owner == self.site.class))))
     }
 
-    fn accepts(&self, method: &Method, given: &[&JavaType], phase: Phase) -> bool {
-        let has_arity = match phase {
-            Phase::Varargs => method.is_varargs && given.len() + 1 >= method.params.len(),
-            _ => given.len() == method.params.len(),
-        };
-        let fits = |(at, arg): (usize, &&JavaType)| match phase {
-            Phase::Subtypes => self.is_subtype(arg, param(method, at, phase)),
-            _ => self.converts(arg, param(method, at, phase)),
-        };
-        let keeps_bounds = |(at, arg): (usize, &&JavaType)| self.keeps_bounds(arg, param(method, at, phase));
-        has_arity && given.iter().enumerate().all(|it| fits(it) && keeps_bounds(it))
-    }
-
     /// A `Class<String>` is no `Class<A>` if `A extends Annotation`. A raw type passes, as it does for javac.
-    fn keeps_bounds(&self, arg: &JavaType, param: &JavaType) -> bool {
+    fn keeps_bounds(&self, method: &Method, arg: &JavaType, param: &JavaType) -> bool {
         let JavaType::Class { name, args: wanted } = param else { return true };
         let Some(JavaType::Class { args: given, .. }) = self.classes.as_supertype(arg, name) else { return true };
-        given.iter().zip(wanted).all(|pair| match pair {
-            // Only the first of its bounds is known.
-            (JavaType::Variable { .. }, _) => true,
-            (given, JavaType::Variable { bound, .. }) => self.is_subtype(given, bound),
-            _ => true,
-        })
-    }
-
-    fn is_as_specific(&self, method: &Method, other: &Method, args: usize, phase: Phase) -> bool {
-        (0..args.max(other.params.len())).all(|at| self.is_subtype(param(method, at, phase), param(other, at, phase)))
+        let mut bounded = given.iter().zip(wanted.iter()).filter(|(_, wanted)| matches!(wanted, JavaType::Var(_)));
+        bounded.all(|(given, wanted)| self.classes.is_subtype(given, &method.bounded(wanted)))
     }
 
     fn infer(&self, param: &JavaType, arg: &JavaType, inferred: &mut Inferred) {
         match (param, arg) {
-            (_, JavaType::Null) => {}
-            (JavaType::Variable { name, .. }, _) => match inferred.iter_mut().find(|(known, _)| known == name) {
-                Some((_, ty)) => *ty = self.common_supertype(ty, &arg.boxed()),
+            _ if arg.is_null() => {}
+            (JavaType::Var(name), _) => match inferred.iter_mut().find(|(known, _)| known == name) {
+                Some((_, ty)) => *ty = self.classes.common_supertype(ty, &arg.boxed()),
                 None => inferred.push((name.clone(), arg.boxed())),
             },
             (JavaType::Array(param), JavaType::Array(arg)) => self.infer(param, arg, inferred),
@@ -131,28 +112,6 @@ impl Checker<'_> {
             }
             _ => {}
         }
-    }
-}
-
-/// The type that the argument at that place must have.
-fn param(method: &Method, at: usize, phase: Phase) -> &JavaType {
-    match method.params.last() {
-        Some(JavaType::Array(element)) if phase == Phase::Varargs && at + 1 >= method.params.len() => element,
-        _ => &method.params[at],
-    }
-}
-
-fn filled(ty: &JavaType, inferred: &Inferred) -> JavaType {
-    match ty {
-        JavaType::Variable { name, bound } => {
-            let known = inferred.iter().find(|(known, ty)| known == name && !ty.is_class("java.lang.Object"));
-            known.map_or(&**bound, |(_, ty)| ty).clone()
-        }
-        JavaType::Array(element) => JavaType::Array(filled(element, inferred).into()),
-        JavaType::Class { name, args } => {
-            JavaType::Class { name: name.clone(), args: args.iter().map(|arg| filled(arg, inferred)).collect() }
-        }
-        JavaType::Primitive(_) | JavaType::Null => ty.clone(),
     }
 }
 

@@ -10,7 +10,7 @@ impl Checker<'_> {
         if self.moment != Moment::After {
             return Err(Fault::new(expr, "only a postcondition can ask what the call throws"));
         }
-        if !self.is_subtype(&ty, &JavaType::class("java.lang.Throwable")) {
+        if !self.classes.is_subtype(&ty, &JavaType::class("java.lang.Throwable")) {
             return Err(Fault::new(expr, format!("{ty} is not an exception")));
         }
         Ok(Typed::new(JavaType::BOOLEAN, Op::Throws(ty), []))
@@ -37,8 +37,8 @@ impl Checker<'_> {
             let fault = Fault::new(expr, format!("no field `{name}` leads on from {}", start.ty));
             return Err(fault.instead_of(name, fields.iter().map(|field| &**field)));
         }
-        let element = reached.iter().fold(start.ty.clone(), |common, ty| self.common_supertype(&common, ty));
-        let ty = JavaType::Class { name: "java.util.Set".into(), args: vec![element] };
+        let element = reached.iter().fold(start.ty.clone(), |common, ty| self.classes.common_supertype(&common, ty));
+        let ty = JavaType::Class { name: "java.util.Set".into(), args: [element].into() };
         Ok(Typed::new(ty, Op::Reach(names.to_vec()), [start]))
     }
 
@@ -58,7 +58,7 @@ impl Checker<'_> {
             Fold::Forall | Fold::Exists => checker.condition(body),
             Fold::Sum | Fold::Max | Fold::Min => checker.number(body),
         })?;
-        let ty = body.ty.promoted().map_or(JavaType::BOOLEAN, JavaType::Primitive);
+        let ty = body.ty.promoted().map_or(JavaType::BOOLEAN, JavaType::Prim);
         Ok(Typed::new(ty, Op::Range(fold, var.clone()), [low, high, body]))
     }
 
@@ -71,7 +71,7 @@ impl Checker<'_> {
     ) -> Checked<'e> {
         let typed = self.expr(items)?;
         let message = || format!("`{items:#}` must be a collection or an array, but its type is {}", typed.ty);
-        let element = self.element_type(&typed.ty).ok_or_else(|| Fault::new(items, message()))?;
+        let element = self.classes.element_type(&typed.ty).ok_or_else(|| Fault::new(items, message()))?;
         let binding = Binding { name: var.clone(), ty: element.clone(), is_known_before: false };
         let body = self.with(binding, |checker| checker.condition(body))?;
         Ok(Typed::new(JavaType::BOOLEAN, Op::Stream(matcher, var.clone(), element), [typed, body]))

@@ -63,7 +63,7 @@ impl Checker<'_> {
 
     pub(super) fn static_field<'e>(&self, expr: &'e Expr, class: JavaType, name: &str) -> Checked<'e> {
         if name == "class" {
-            let ty = JavaType::Class { name: "java.lang.Class".into(), args: vec![class.boxed()] };
+            let ty = JavaType::Class { name: "java.lang.Class".into(), args: [class.boxed()].into() };
             return Ok(Typed::new(ty, Op::ClassLiteral(class), []));
         }
         let field = self.field_of(expr, &class, name)?;
@@ -100,8 +100,8 @@ impl Checker<'_> {
         if let Some(element) = written.strip_suffix("[]") {
             return Ok(JavaType::Array(self.type_named(expr, element)?.into()));
         }
-        let class = || self.classes.resolve(written, self.site.class.class_name()?).map(|name| JavaType::class(&name));
-        Primitive::named(written).map(JavaType::Primitive).or_else(class).ok_or_else(|| {
+        let class = || self.classes.resolve(written, self.site.class.class_name()?).map(JavaType::class);
+        Primitive::named(written).map(JavaType::Prim).or_else(class).ok_or_else(|| {
             let known = self.classes.class_names();
             Fault::new(expr, format!("there is no class `{written}`")).instead_of(written, known.iter().map(|it| &**it))
         })

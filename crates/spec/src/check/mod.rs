@@ -1,7 +1,6 @@
 //! The type checker. It follows Java's rules, and resolves every name, so that the Java back end has no choice left.
 
 mod calls;
-mod conversions;
 mod error;
 mod forms;
 mod members;
@@ -167,8 +166,8 @@ impl<'c> Checker<'c> {
 }
 
 fn type_of(literal: &Literal) -> JavaType {
-    JavaType::Primitive(match literal {
-        Literal::Null => return JavaType::Null,
+    JavaType::Prim(match literal {
+        Literal::Null => return JavaType::null(),
         Literal::String(_) => return JavaType::class("java.lang.String"),
         Literal::Bool(_) => Primitive::Boolean,
         Literal::Char(_) => Primitive::Char,

@@ -96,8 +96,10 @@ impl Checker<'_> {
     /// How many levels of it are arrays, or collections of a type that their copies have too.
     fn depth(&self, ty: &JavaType) -> usize {
         let values = || self.classes.as_supertype(ty, "java.util.Map").map(|map| map.argument(1));
-        let is_copyable = |it: &JavaType| it.class_name().is_none_or(|class| COPIED.contains(&class));
-        self.element_type(ty)
+        let is_copyable =
+            |it: &JavaType| it.is_null() || it.class_name().is_none_or(|class| COPIED.contains(&&**class));
+        self.classes
+            .element_type(ty)
             .or_else(values)
             .map_or(0, |element| 1 + if is_copyable(&element) { self.depth(&element) } else { 0 })
     }

@@ -12,7 +12,7 @@ impl Checker<'_> {
             UnaryOp::Complement => integral(&operand.ty),
         };
         let ty = ty.ok_or_else(|| Fault::new(expr, format!("`{}` does not apply to {}", op.spelling(), operand.ty)))?;
-        Ok(Typed::new(JavaType::Primitive(ty), Op::Unary(op), [operand]))
+        Ok(Typed::new(JavaType::Prim(ty), Op::Unary(op), [operand]))
     }
 
     pub(super) fn binary<'e>(&mut self, expr: &'e Expr, op: BinaryOp, left: &'e Expr, right: &'e Expr) -> Checked<'e> {
@@ -42,29 +42,27 @@ impl Checker<'_> {
             let fault = Fault::new(expr, format!("`{}` asks whether two strings are one object", op.spelling()));
             return Err(fault.remedy("Compare their text with equals."));
         }
-        Ok(Typed::new(JavaType::Primitive(ty), Op::Binary(op), operands))
+        Ok(Typed::new(JavaType::Prim(ty), Op::Binary(op), operands))
     }
 
     fn are_comparable(&self, a: &JavaType, b: &JavaType) -> bool {
-        let is_null_and_primitive = [a, b].contains(&&JavaType::Null) && (a.is_primitive() || b.is_primitive());
+        let is_null_and_primitive = (a.is_null() || b.is_null()) && (a.is_primitive() || b.is_primitive());
         let (a, b) = (a.boxed(), b.boxed());
         let are_numbers = a.promoted().and(b.promoted()).is_some();
-        !is_null_and_primitive && (are_numbers || self.is_castable(&a, &b))
+        !is_null_and_primitive && (are_numbers || self.classes.is_castable(&a, &b))
     }
 
     pub(super) fn conditional<'e>(&mut self, test: &'e Expr, then: &'e Expr, otherwise: &'e Expr) -> Checked<'e> {
         let (test, then, otherwise) = (self.condition(test)?, self.expr(then)?, self.expr(otherwise)?);
         let ty = match (then.ty.unboxed(), otherwise.ty.unboxed()) {
             _ if then.ty == otherwise.ty => then.ty.clone(),
-            (Some(a), Some(b)) if then.ty.is_boolean() == otherwise.ty.is_boolean() => {
-                JavaType::Primitive(match (a, b) {
-                    _ if is_constant_of(&then, b) => b,
-                    _ if is_constant_of(&otherwise, a) || b.widens_to(a) => a,
-                    _ if a.widens_to(b) => b,
-                    _ => Primitive::Int,
-                })
-            }
-            _ => self.common_supertype(&then.ty.boxed(), &otherwise.ty.boxed()),
+            (Some(a), Some(b)) if then.ty.is_boolean() == otherwise.ty.is_boolean() => JavaType::Prim(match (a, b) {
+                _ if is_constant_of(&then, b) => b,
+                _ if is_constant_of(&otherwise, a) || b.widens_to(a) => a,
+                _ if a.widens_to(b) => b,
+                _ => Primitive::Int,
+            }),
+            _ => self.classes.common_supertype(&then.ty.boxed(), &otherwise.ty.boxed()),
         };
         Ok(Typed::new(ty, Op::Conditional, [test, then, otherwise]))
     }
@@ -79,13 +77,13 @@ impl Checker<'_> {
                 None => fault,
             });
         };
-        Ok(Typed::new(*element, Op::Index, [array, self.int(index)?]))
+        Ok(Typed::new((*element).clone(), Op::Index, [array, self.int(index)?]))
     }
 
     pub(super) fn cast<'e>(&mut self, expr: &'e Expr, class: &str, inner: &'e Expr) -> Checked<'e> {
         let (ty, operand) = (self.type_named(expr, class)?, self.expr(inner)?);
-        let operand = if self.is_subtype(&operand.ty, &ty) { operand } else { operand.uncopied() };
-        if !self.is_castable(&operand.ty, &ty) {
+        let operand = if self.classes.is_subtype(&operand.ty, &ty) { operand } else { operand.uncopied() };
+        if !self.classes.is_castable(&operand.ty, &ty) {
             return Err(Fault::new(expr, format!("{} cannot be cast to {ty}", operand.ty)));
         }
         Ok(Typed::new(ty, Op::Cast, [operand]))
@@ -93,7 +91,7 @@ impl Checker<'_> {
 
     pub(super) fn instance_of<'e>(&mut self, expr: &'e Expr, inner: &'e Expr, class: &str) -> Checked<'e> {
         let (operand, ty) = (self.expr(inner)?.uncopied(), self.type_named(expr, class)?);
-        if operand.ty.is_primitive() || ty.is_primitive() || !self.is_castable(&operand.ty, &ty) {
+        if operand.ty.is_primitive() || ty.is_primitive() || !self.classes.is_castable(&operand.ty, &ty) {
             return Err(Fault::new(expr, format!("no {} is an instance of {ty}", operand.ty)));
         }
         Ok(Typed::new(JavaType::BOOLEAN, Op::InstanceOf(ty), [operand]))

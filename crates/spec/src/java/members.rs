@@ -6,7 +6,7 @@ use crate::{Field, JavaType, Method, Typed};
 
 impl<'j> Java<'j> {
     pub(super) fn field(&mut self, typed: &'j Typed, field: &Field) -> Source {
-        let (owner, receiver) = (JavaType::class(&field.owner), typed.operands.first());
+        let (owner, receiver) = (JavaType::class(field.owner.clone()), typed.operands.first());
         if !field.is_public || !self.is_public(&owner) {
             let receiver = receiver.map_or_else(|| "null".to_owned(), |it| self.expression(it));
             let args = [receiver, Source::string(&field.owner).text, Source::string(&field.name).text];
@@ -23,7 +23,7 @@ impl<'j> Java<'j> {
         let argument = |(at, arg): (usize, &'j Typed)| {
             let is_spread = method.is_varargs && at + 1 >= method.params.len();
             match method.params.get(at).filter(|_| !self.is_public(&arg.ty) && !is_spread) {
-                Some(param) => self.source(arg).cast(&java_type(param, self.classes)).text,
+                Some(param) => self.source(arg).cast(&java_type(&method.bounded(param), self.classes)).text,
                 None => self.expression(arg),
             }
         };

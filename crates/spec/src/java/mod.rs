@@ -146,9 +146,8 @@ impl<'j> Java<'j> {
             BinaryOp::Eq | BinaryOp::Ne => {
                 let (left, right) = (self.identity(left), self.identity(right));
                 // javac knows type arguments that the checker ignores, and refuses to compare some.
-                let is_plain = a.erased() == b.erased() && *a == a.erased()
-                    || a.is_primitive()
-                    || [a, b].contains(&&JavaType::Null);
+                let is_plain =
+                    a.erased() == b.erased() && *a == a.erased() || a.is_primitive() || (a.is_null() || b.is_null());
                 Source::binary(op, if is_plain { left } else { left.cast("Object") }, right)
             }
             _ => Source::binary(op, self.source(left), self.source(right)),

@@ -60,10 +60,9 @@ impl Source {
 /// The raw type as Java in any package can write it, which for a class that is not public is `Object`.
 pub fn java_type(ty: &JavaType, classes: &dyn Classes) -> String {
     match ty {
-        JavaType::Primitive(primitive) => primitive.keyword().to_owned(),
+        JavaType::Prim(primitive) => primitive.keyword().to_owned(),
         JavaType::Array(element) => java_type(element, classes) + "[]",
-        JavaType::Variable { bound, .. } => java_type(bound, classes),
-        JavaType::Class { .. } | JavaType::Null => {
+        _ => {
             let class = ty.class_name().and_then(|name| classes.class(name)).filter(|class| class.is_public);
             class.map_or_else(|| "Object".to_owned(), |class| names::without_java_lang(&class.source_name).to_owned())
         }
@@ -73,6 +72,8 @@ pub fn java_type(ty: &JavaType, classes: &dyn Classes) -> String {
 pub(super) fn is_public(ty: &JavaType, classes: &dyn Classes) -> bool {
     match ty {
         JavaType::Array(element) => is_public(element, classes),
-        _ => ty.class_name().is_none_or(|name| classes.class(name).is_some_and(|class| class.is_public)),
+        _ => {
+            ty.is_null() || ty.class_name().is_none_or(|name| classes.class(name).is_some_and(|class| class.is_public))
+        }
     }
 }

@@ -7,7 +7,7 @@ use crate::input::{Call, Form, Node, OpId, TypeId, prim_of};
 use infer::Phase;
 use java::{Name, Primitive, Type};
 use jvm::Literal;
-use spec::{Expr, Program};
+use spec::{Expr, Overload, Program};
 
 impl Collector<'_, '_> {
     /// Adds the terms without which `expr` cannot be evaluated, as far as they can be had.
@@ -129,30 +129,18 @@ impl Collector<'_, '_> {
         self.catalog.member_of(object, &Callable { class, callee: Callee::Field(field) })
     }
 
-    /// The method that Java would choose: without boxing if it can, and then the most specific.
     fn overload(&self, class: &Name, name: &str, has_receiver: bool, args: &[Node]) -> Option<Callable> {
-        let api = self.catalog.api;
-        let converts = |from: &Type, to: &Type| api.is_assignable(from, to) || widens(from, to);
-        let takes = |callable: &Callable, boxes: bool| {
-            args.iter().zip(callable.erased_params()).all(|(arg, param)| match (self.catalog.ty(arg.slot), param) {
-                _ if arg.form == Form::Literal(Literal::Null) => !matches!(param, Type::Prim(_)),
-                (given, _) if converts(given, param) => true,
-                (Type::Prim(prim), _) => boxes && converts(&Type::class(prim.boxed()), param),
-                (given, Type::Prim(prim)) => boxes && given.is_class(prim.boxed()),
-                _ => false,
-            })
-        };
+        let (api, null) = (self.catalog.api, Type::null());
+        let is_named =
+            |it: &&Callable| it.method().is_some() && &**it.name() == name && it.has_receiver() == has_receiver;
         let callables = api.callables(class);
-        let is_named = |it: &&Callable| {
-            let has_shape = it.has_receiver() == has_receiver && it.erased_params().len() == args.len();
-            it.method().is_some() && &**it.name() == name && has_shape
-        };
-        let is_narrower =
-            |a: &Callable, b: &Callable| a.erased_params().iter().zip(b.erased_params()).all(|(a, b)| converts(a, b));
-        [false, true].into_iter().find_map(|boxes| {
-            let fitting = callables.iter().filter(is_named).filter(|it| takes(it, boxes));
-            fitting.reduce(|best, next| if is_narrower(next, best) { next } else { best }).cloned()
-        })
+        let named = Vec::from_iter(callables.iter().filter(is_named));
+        // A term passes an array for variable arguments.
+        let overload = |it: &&Callable| Overload { params: it.erased_params().to_vec(), is_varargs: false };
+        let type_of =
+            |arg: &Node| if arg.form == Form::Literal(Literal::Null) { &null } else { self.catalog.ty(arg.slot) };
+        let (overloads, args) = (Vec::from_iter(named.iter().map(overload)), Vec::from_iter(args.iter().map(type_of)));
+        spec::choose_overload(&api.new, &overloads, &args).ok().map(|(at, _)| named[at].clone())
     }
 }
 

@@ -141,8 +141,7 @@ fn status(
         (None, Some(_)) => Some((EditStatus::Same, None)),
         (None, None) => {
             let (member, _) = users.iter().find(|(member, _)| is_in_doubt(member)).or(users.first())?;
-            let hidden =
-                format!("`{}` differs for another edit, which may hide this one", crate::wording::title(member));
+            let hidden = format!("`{}` differs for another edit, which may hide this one", member.title());
             unchecked(member.reason.clone().or(Some(hidden)))
         }
     }

@@ -1,21 +1,8 @@
 //! Joins the reports of a run's shards into the report that one run would have given.
 
-use crate::{Report, Verdict};
-use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
+use crate::Report;
 
 const MOST_MISSING_NAMED: usize = 10;
-
-/// What the report of one shard says of the whole run.
-#[derive(Debug, Serialize, Deserialize)]
-pub struct Shard {
-    /// From 1.
-    pub index: usize,
-    pub count: usize,
-    /// What all shards must agree on, by the words that name it in a refusal.
-    pub run: BTreeMap<String, String>,
-    pub fail_on: Vec<Verdict>,
-}
 
 /// `parts` has each report after its file's name. One whole report is its own merger.
 pub fn merge(mut parts: Vec<(String, Report)>) -> Result<Report, String> {

@@ -2,7 +2,6 @@
 
 use crate::{Location, Member, Verdict};
 use serde::{Deserialize, Serialize};
-use text::counted;
 
 /// One thing that the author changed.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -102,7 +101,7 @@ impl MemberName {
 
     /// With simple class names.
     pub fn title(&self) -> String {
-        crate::wording::title(&self.entry(Verdict::Same))
+        self.entry(Verdict::Same).title()
     }
 
     pub(crate) fn entry(&self, verdict: Verdict) -> Member {
@@ -127,23 +126,4 @@ impl Edit {
     pub fn is_unchecked(&self) -> bool {
         self.status == EditStatus::Unchecked
     }
-}
-
-/// Such as "5 edits: 2 change behaviour, 1 does not, 2 were not checked".
-pub(crate) fn tally(edits: &[Edit]) -> String {
-    let count = |status| edits.iter().filter(|edit| edit.status == status).count();
-    let same = match count(EditStatus::Changed) {
-        0 => ["does not change behaviour", "do not change behaviour"],
-        _ => ["does not", "do not"],
-    };
-    let parts = [
-        (EditStatus::Changed, ["changes behaviour", "change behaviour"]),
-        (EditStatus::Same, same),
-        (EditStatus::Unchecked, ["was not checked", "were not checked"]),
-        (EditStatus::Added, ["adds code", "add code"]),
-        (EditStatus::Removed, ["removes code", "remove code"]),
-    ];
-    let present = parts.into_iter().map(|(status, words)| (count(status), words)).filter(|(count, _)| *count > 0);
-    let parts: Vec<_> = present.map(|(count, words)| format!("{count} {}", words[usize::from(count > 1)])).collect();
-    if edits.is_empty() { "no edits".into() } else { format!("{}: {}", counted(edits.len(), "edit"), parts.join(", ")) }
 }

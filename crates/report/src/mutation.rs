@@ -1,10 +1,9 @@
 //! The mutants for a terminal, by source line.
 
-use super::{Breach, Fate, Mutant, Mutation};
 use crate::style::{BOLD, DIM, GREEN, LINE_WIDTH, RED, YELLOW, escaped, paint};
 use crate::wording::{clipped, notes, shown};
-use crate::{Delta, Outcome, Report, Versions, Witness};
 use anstyle::Style;
+use model::{Breach, Delta, Fate, Mutant, Mutation, Outcome, Report, Versions, Witness};
 use std::collections::BTreeSet;
 use std::time::Duration;
 use text::counted;

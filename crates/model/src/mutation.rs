@@ -1,6 +1,4 @@
-//! What became of each mutant. Like the rest of the model, it is a public contract.
-
-pub(crate) mod text;
+//! What became of each mutant.
 
 use crate::{Oracle, Report, Witness};
 use serde::{Deserialize, Serialize};
