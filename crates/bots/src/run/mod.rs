@@ -15,6 +15,7 @@ mod request;
 mod secrets;
 mod sighting;
 mod traces;
+mod turns;
 
 pub use exchange::Exchange;
 pub use reply::REPLY_NAMES;
@@ -26,6 +27,11 @@ use http::Client;
 use memory::Memory;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
+use turns::Turns;
+
+/// With these a service turns away a request that collides with another: a conflict, a failed precondition, a lock, or
+/// too much load. 500 is not among them, since a crash under concurrent requests is the service's own fault.
+const CONTENTION: [i32; 5] = [409, 412, 423, 429, 503];
 
 /// Hears of each request and command, with its secrets hidden.
 pub type Tracer = fn(&Exchange);
@@ -39,6 +45,7 @@ pub struct Runner<'t> {
     /// The longest that an action has taken to show.
     lag: Mutex<Duration>,
     tracer: Option<Tracer>,
+    turns: Turns,
 }
 
 /// No text in it holds a secret.
@@ -71,7 +78,7 @@ impl<'t> Runner<'t> {
             return Err(error);
         }
         let memory = bot.memory;
-        Ok(Runner { template, client, memory, lag: Mutex::default(), tracer })
+        Ok(Runner { template, client, memory, lag: Mutex::default(), tracer, turns: Turns::default() })
     }
 
     fn bot(&self) -> Bot<'_> {
@@ -86,13 +93,30 @@ impl<'t> Runner<'t> {
         Ok(version.map(|version| bot.memory.secrets.hide(version.trim())))
     }
 
+    /// Bots that get in each other's way show no fault of the service, so such a run is made again, alone.
     pub fn run(&self, flow: &Flow) -> Run {
-        let started = Instant::now();
         if let Err(reason) = self.template.expresses(flow) {
             return Run::without_requests(Outcome::Inexpressible(reason));
         }
-        let mut bot = self.bot();
+        let ((first, last_status), has_overlapped) = self.turns.shared(|| self.attempt(flow));
+        let contention = last_status.filter(|status| has_overlapped && CONTENTION.contains(status));
+        let Some(status) = contention.filter(|_| first.outcome != Outcome::Passed) else { return first };
+        let (mut run, _) = self.turns.alone(|| self.attempt(flow));
+        run.warnings.extend(first.warnings);
+        run.warnings.extend((run.outcome == Outcome::Passed).then(|| {
+            format!(
+                "the service answered {status} while several runs were under way. Such a run is made again alone, \
+                 and only that one counts. With --jobs 1, runs do not overlap"
+            )
+        }));
+        run
+    }
+
+    /// Also gives the status of the last reply before the clean-up.
+    fn attempt(&self, flow: &Flow) -> (Run, Option<i32>) {
+        let (started, mut bot) = (Instant::now(), self.bot());
         let outcome = oracle::judge(&mut bot, flow, &self.lag);
+        let last_status = bot.exchanges.last().and_then(|exchange| exchange.status);
         let mut warnings = bot.clean_up(&self.template.after);
         warnings.append(&mut bot.doubts);
         let secrets = &bot.memory.secrets;
@@ -109,7 +133,7 @@ impl<'t> Runner<'t> {
             Outcome::Inexpressible(reason) => Outcome::Inexpressible(secrets.hide(&reason)),
         };
         let exchanges = bot.exchanges.iter().map(|exchange| exchange.without(secrets)).collect();
-        Run { outcome, exchanges, warnings, time: started.elapsed() }
+        (Run { outcome, exchanges, warnings, time: started.elapsed() }, last_status)
     }
 
     /// Undoes the set-up.

@@ -154,3 +154,24 @@ fn a_reply_is_read_however_it_is_packed_or_else_the_test_does_not_pass() {
         assert_has(&project.outcome(), &[outcome]);
     }
 }
+
+#[test]
+fn runs_that_collide_are_made_again_alone_but_a_crash_or_a_lasting_refusal_counts() {
+    let template = "before.post = '/open'\nafter.post = '/close'\nsettle = 0\n\
+                    step = [{ get = '/met', check = 'body', poll = '30s' }, { post = '/work', actions.done = 'status == 200' }]";
+    for (refusal, is_lasting, status) in [(409, false, 0), (503, false, 0), (500, false, 1), (409, true, 1)] {
+        // Each run waits until two have been open at once. Work is refused while the other one is still open.
+        let (mut open, mut have_met) = (0, false);
+        let server = Server::start(move |request| {
+            open += i32::from(request.path == "/open") - i32::from(request.path == "/close");
+            have_met |= open == 2;
+            let refuses = request.path == "/work" && (open > 1 || is_lasting);
+            Reply::new(if refuses { refusal } else { 200 }, have_met)
+        });
+        let project = Project::new(&server.url, template);
+        project.write_test("two", crate::PLAIN_STEP);
+        let ran = project.test(&["--retries", "0"]);
+        assert_eq!(ran.status, status, "{refusal}: {}{}", ran.stdout, ran.stderr);
+        assert_eq!(ran.stderr.contains("made again alone"), status == 0, "{}", ran.stderr);
+    }
+}
