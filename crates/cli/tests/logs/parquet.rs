@@ -1,7 +1,7 @@
 //! Parquet, as different writers lay it out.
 
 use crate::common::Workspace;
-use crate::{HEADER, gzip};
+use crate::{CLEAN, COUNTED, HEADER, gzip};
 use parquet::basic::Compression;
 use parquet::data_type::{ByteArray, ByteArrayType, DataType, FixedLenByteArrayType, Int32Type, Int64Type};
 use parquet::file::properties::{WriterProperties, WriterVersion};
@@ -168,4 +168,45 @@ fn a_path_leads_through_a_map() {
         workspace.counted(),
         ["2024-03-01 1 \"\" => []", "2024-03-01 1 ban => [banned]", "2024-03-01 1 warn => [warned]"]
     );
+}
+
+#[test]
+fn a_delta_table_whose_early_commits_are_gone_is_read_from_its_checkpoint() {
+    let schema = "message checkpoint {
+        optional group add { required binary path (STRING); required int64 size; }
+        optional group remove { required binary path (STRING); }
+    }";
+    // Each action is a file that is added, or one that is removed.
+    let checkpoint = |actions: &[(bool, &str)]| {
+        let mut bytes = Vec::new();
+        let schema = parse_message_type(schema).unwrap().into();
+        let mut file = SerializedFileWriter::new(&mut bytes, schema, Default::default()).unwrap();
+        let mut group = file.next_row_group().unwrap();
+        let paths = |wanted| actions.iter().map(move |it| (Vec::from_iter((it.0 == wanted).then(|| it.1.into())), 0));
+        column::<ByteArrayType>(&mut group, paths(true));
+        column::<Int64Type>(&mut group, actions.iter().map(|it| (Vec::from_iter(it.0.then_some(1)), 0)));
+        column::<ByteArrayType>(&mut group, paths(false));
+        group.close().unwrap();
+        file.close().unwrap();
+        bytes
+    };
+    let workspace = Workspace::new();
+    for (name, row) in ["first", "second", "third"].into_iter().zip(CLEAN.lines().skip(1)) {
+        workspace.write(&format!("table/{name}"), [HEADER, row].concat());
+    }
+    for name in ["removed-before", "removed-after"] {
+        workspace.write(&format!("table/{name}"), CLEAN.replace("photo", name));
+    }
+    let log = |version: u8, kind: &str, bytes: Vec<u8>| {
+        workspace.write(&format!("table/_delta_log/{version:020}.{kind}"), bytes)
+    };
+    log(5, "checkpoint.parquet", checkpoint(&[(true, "removed-before")]));
+    log(10, "checkpoint.0000000001.0000000002.parquet", checkpoint(&[(true, "first"), (false, "removed-before")]));
+    log(10, "checkpoint.0000000002.0000000002.parquet", checkpoint(&[(true, "second"), (true, "removed-after")]));
+    log(10, "json", br#"{"add": {"path": "second"}}"#.into());
+    log(12, "json", br#"{"add": {"path": "third"}}"#.into());
+    workspace.try_ingest(&["table"]).assert_refused(2, &["lacks some commits"]);
+    log(11, "json", br#"{"remove": {"path": "removed-after"}}"#.into());
+    workspace.ingest(&["table"]);
+    assert_eq!(workspace.counted(), COUNTED);
 }
