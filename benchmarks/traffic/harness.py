@@ -64,7 +64,7 @@ class Service:
     packages: list[str]
     # Python that serves on the port in $PORT. Its data lie in $DATA, and it is production if $RECORD is set.
     program: str
-    # Drives production, and gives the arguments of `mantic flows learn`.
+    # Drives production, and gives the arguments of `mantic flows init`.
     record: Callable[[Client, pathlib.Path], list[str]]
     bugs: list[Bug]
     # Prepares the test instance, and gives the variables that mantic asks for.

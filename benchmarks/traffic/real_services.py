@@ -62,16 +62,12 @@ def main() -> int:
     parser = parser_for(__doc__)
     parser.add_argument("service", choices=SERVICES)
     parser.add_argument("--runs", type=int, default=2_000, help="on the healthy service, at least")
-    parser.add_argument("--tests", default="100", help="how many to explore")
-    parser.add_argument("--proof", type=int, default=50, help="a test is deployed after more runs than this")
     parser.add_argument("--data", type=pathlib.Path, default="target/traffic-benchmark")
     args = parser.parse_args()
     service, data = SERVICES[args.service], args.data.resolve()
     python, folder = install(service, data / service.name), data / f"{service.name}-trial"
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir()
-    thresholds = f"staging.runs = {min(10, args.proof)}\ndeployment.runs = {args.proof}\n"
-    (folder / "mantic.toml").write_text(f"[flows]\nrun.rate = 1000\n{thresholds}")
 
     production = {"DATA": str(folder / "production"), "RECORD": str(folder / "traces.jsonl")}
     with database(service) as url, running(service, python, {**production, **url}) as client:
@@ -81,7 +77,10 @@ def main() -> int:
         instance = {"DATA": str(folder / "instance"), "OTLP_ADDRESS": f"127.0.0.1:{free_port()}", **url}
         with running(service, python, instance) as client:
             variables = {**instance, **service.prepare(client), "SERVICE_URL": f"http://127.0.0.1:{client.port}"}
-            print(flows(folder, variables, "learn", *log, "-n", args.tests).stdout, flush=True)
+            for command in [["init", *log], ["ingest", log[0]], *[["run", "--repeat", "11"]] * 5, ["deploy"]]:
+                ran = flows(folder, variables, *command)
+                print(f"$ mantic flows {' '.join(command)}\n{ran.stdout}", flush=True)
+                ran.check_returncode()
             tests = len(list(folder.glob("flows/tests/*.toml")))
             repeat = str(math.ceil(args.runs / max(tests, 1)))
             healthy = json.loads(flows(folder, variables, "test", "--repeat", repeat, "--format", "json").stdout)
