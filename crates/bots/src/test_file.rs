@@ -88,7 +88,10 @@ impl Test {
     /// The files that are named, and the `*.toml` below the folders that are, each once and in order of their paths.
     pub fn read_all(paths: &[PathBuf]) -> Result<Vec<Test>, Error> {
         let mut files = BTreeSet::new();
-        paths.iter().try_for_each(|path| gather(path, &mut files))?;
+        for path in paths {
+            let found = if path.is_dir() { text::files_of_type(path, "toml") } else { Ok(vec![path.clone()]) };
+            files.extend(found.map_err(|it| Error::Unreadable { path: it.folder, source: it.cause })?);
+        }
         files.iter().map(|file| Test::read(file)).collect()
     }
 
@@ -125,23 +128,6 @@ fn read_step(node: &Node) -> Result<Step, Problem> {
         actions: actions
             .ok_or_else(|| node.problem("this step expects nothing. For no action, write: actions = []"))?,
     })
-}
-
-fn gather(path: &Path, files: &mut BTreeSet<PathBuf>) -> Result<(), Error> {
-    if !path.is_dir() {
-        files.insert(path.to_owned());
-        return Ok(());
-    }
-    let unreadable = |source| Error::Unreadable { path: path.to_owned(), source };
-    for entry in fs::read_dir(path).map_err(unreadable)? {
-        let entry = entry.map_err(unreadable)?;
-        let name = entry.file_name().to_string_lossy().to_lowercase();
-        // Editors and macOS leave hidden files beside the real ones.
-        if !name.starts_with('.') && (name.ends_with(".toml") || entry.file_type().is_ok_and(|kind| kind.is_dir())) {
-            gather(&entry.path(), files)?;
-        }
-    }
-    Ok(())
 }
 
 /// The flow's values in a form that is safe in a file's name.

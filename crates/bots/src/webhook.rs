@@ -2,14 +2,12 @@
 
 use crate::Error;
 use std::str::FromStr;
-use std::thread;
 use std::time::Duration;
+use web::Failure::{Permanent, Transient};
 use web::ureq::{self, http::Uri};
 
-const TRIES: usize = 3;
+const RETRIES: usize = 2;
 const TIMEOUT: Duration = Duration::from_secs(10);
-const USUAL_WAIT: Duration = Duration::from_secs(1);
-const LONGEST_WAIT: Duration = Duration::from_secs(30);
 
 pub struct Webhook(Uri);
 
@@ -27,23 +25,18 @@ impl Webhook {
         let config = web::client().http_status_as_error(false).max_redirects(0).timeout_global(Some(TIMEOUT));
         let agent = config.proxy(web::proxy_for(&self.0.to_string())).build().new_agent();
         let alert = text::in_order(&alert.to_string());
-        let mut tries = 0;
-        loop {
-            tries += 1;
-            let (cause, wait) = match agent.post(&self.0).content_type("application/json").send(&alert) {
-                Ok(reply) if reply.status().is_success() => return Ok(()),
-                Ok(reply) => {
-                    let may_pass = reply.status() == 429 || reply.status().is_server_error();
-                    let wait = web::retry_after(reply.headers()).unwrap_or(USUAL_WAIT);
-                    (format!("it answered {}", reply.status().as_u16()), may_pass.then_some(wait))
+        let post = || match agent.post(&self.0).content_type("application/json").send(&alert) {
+            Ok(reply) => match reply.status().as_u16() {
+                200..300 => Ok(()),
+                status @ (429 | 500..) => {
+                    Err(Transient(format!("it answered {status}"), web::retry_after(reply.headers())))
                 }
-                Err(ureq::Error::BadUri(_)) => ("its URL is malformed".to_owned(), None),
-                Err(error) => (error.to_string(), Some(USUAL_WAIT)),
-            };
-            match wait {
-                Some(wait) if tries < TRIES => thread::sleep(wait.min(LONGEST_WAIT)),
-                _ => return Err(Error::Unable(format!("the alert did not reach the webhook: {cause}"))),
-            }
-        }
+                status => Err(Permanent(format!("it answered {status}"))),
+            },
+            Err(ureq::Error::BadUri(_)) => Err(Permanent("its URL is malformed".to_owned())),
+            Err(error) => Err(Transient(error.to_string(), None)),
+        };
+        web::retrying(web::BACKOFF.with_max_times(RETRIES), post)
+            .map_err(|cause| Error::Unable(format!("the alert did not reach the webhook: {cause}")))
     }
 }

@@ -7,7 +7,6 @@ use clap::Args;
 use explore::Api;
 use model::{Report, Verdict};
 use project::Jdk;
-use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -68,15 +67,7 @@ pub fn run(MergeArgs { reports, start, format, output, mut fail_on }: MergeArgs)
 
 /// A CI service unpacks each job's artifact into a folder of its own.
 fn files_in(path: &Path) -> Vec<PathBuf> {
-    let Ok(entries) = fs::read_dir(path) else { return vec![path.to_owned()] };
-    let is_wanted = |entry: &fs::DirEntry| {
-        let is_folder = entry.file_type().is_ok_and(|kind| kind.is_dir());
-        let name = entry.file_name().to_string_lossy().to_lowercase();
-        !name.starts_with('.') && (is_folder || name.ends_with(".json"))
-    };
-    let mut files: Vec<_> = entries.flatten().filter(is_wanted).flat_map(|entry| files_in(&entry.path())).collect();
-    files.sort();
-    files
+    text::files_of_type(path, "json").ok().filter(|_| path.is_dir()).unwrap_or_else(|| vec![path.to_owned()])
 }
 
 pub fn read(file: &Path) -> Result<Report, String> {

@@ -1,9 +1,9 @@
 //! A jar or a folder, as a sorted list of files.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::io::{self, BufReader};
-use std::path::{Path, PathBuf};
+use std::io::BufReader;
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::sync::Mutex;
 
 use zip::ZipArchive;
@@ -23,7 +23,9 @@ impl Entry {
         let mut files = Vec::new();
         let mut jar = None;
         if path.is_dir() {
-            list_folder(path, "", &mut Vec::new(), &mut files).map_err(unreadable)?;
+            let found = text::paths_below(path, &|_| false).map_err(|it| unreadable(it.cause))?;
+            let inside = found.iter().filter(|file| file.is_file()).filter_map(|file| file.strip_prefix(path).ok());
+            files.extend(inside.map(|file| file.to_string_lossy().replace(MAIN_SEPARATOR, "/").into()));
         } else {
             let archive = ZipArchive::new(BufReader::new(File::open(path).map_err(unreadable)?))
                 .map_err(|cause| Error::CorruptJar { path: path.to_owned(), cause: cause.to_string() })?;
@@ -73,28 +75,4 @@ impl Entry {
         self.path == other.path
             || self.files == other.files && self.files().all(|file| self.digest_of(file) == other.digest_of(file))
     }
-}
-
-/// `ancestors` holds the real paths of the folders being listed, so that a link back to one is not followed.
-fn list_folder(folder: &Path, prefix: &str, ancestors: &mut Vec<PathBuf>, files: &mut Vec<Box<str>>) -> io::Result<()> {
-    let real = folder.canonicalize()?;
-    if ancestors.contains(&real) {
-        return Ok(());
-    }
-    ancestors.push(real);
-    for child in fs::read_dir(folder)? {
-        let child = child?;
-        let name = format!("{prefix}{}", child.file_name().to_string_lossy());
-        let mut kind = child.file_type()?;
-        if kind.is_symlink() {
-            kind = fs::metadata(child.path()).map_or(kind, |target| target.file_type());
-        }
-        if kind.is_dir() {
-            list_folder(&child.path(), &format!("{name}/"), ancestors, files)?;
-        } else if kind.is_file() {
-            files.push(name.into());
-        }
-    }
-    ancestors.pop();
-    Ok(())
 }

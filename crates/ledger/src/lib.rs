@@ -16,13 +16,13 @@ pub use error::Error;
 pub use location::Location;
 pub use rounds::{Lease, Plan, Planned, Round};
 
+use backon::{BlockingRetryable, ConstantBuilder};
 use database::{Access, Database, Fault};
-use std::thread;
 use std::time::{Duration, Instant};
 
 /// Long enough for a database to restart or fail over, or for a large ingest to release SQLite's lock.
 const PATIENCE: Duration = Duration::from_secs(120);
-const PAUSE: Duration = Duration::from_millis(250);
+const BACKOFF: ConstantBuilder = ConstantBuilder::new().with_delay(Duration::from_millis(250)).without_max_times();
 
 pub struct Ledger {
     location: Location,
@@ -67,30 +67,23 @@ impl Ledger {
         access: Access,
         work: impl Fn(&mut dyn Database) -> Result<T, Fault>,
     ) -> Result<T, Error> {
+        let Ledger { location, database, on_wait } = self;
+        // A fault drops the connection, which rolls the transaction back.
+        let attempt = || {
+            let mut connection = database.take().map_or_else(|| database::connect(location), Ok)?;
+            let result = connection.transaction(access, &work)?;
+            *database = Some(connection);
+            Ok(result)
+        };
         let mut first_fault: Option<Instant> = None;
-        loop {
-            match self.try_once(access, &work) {
-                Err(Fault::Transient(cause)) if first_fault.is_none_or(|since| since.elapsed() < PATIENCE) => {
-                    if first_fault.is_none() {
-                        (self.on_wait)(&cause);
-                        first_fault = Some(Instant::now());
-                    }
-                    thread::sleep(PAUSE);
-                }
-                result => return result.map_err(|fault| fault.at(&self.location)),
-            }
-        }
-    }
-
-    /// A fault drops the connection, which rolls the transaction back.
-    fn try_once<T>(
-        &mut self,
-        access: Access,
-        work: impl Fn(&mut dyn Database) -> Result<T, Fault>,
-    ) -> Result<T, Fault> {
-        let mut database = self.database.take().map_or_else(|| database::connect(&self.location), Ok)?;
-        let result = database.transaction(access, work)?;
-        self.database = Some(database);
-        Ok(result)
+        let may_retry = |fault: &Fault| {
+            let Fault::Transient(cause) = fault else { return false };
+            let since = first_fault.get_or_insert_with(|| {
+                on_wait(cause);
+                Instant::now()
+            });
+            since.elapsed() < PATIENCE
+        };
+        attempt.retry(BACKOFF).when(may_retry).call().map_err(|fault| fault.at(location))
     }
 }

@@ -101,9 +101,9 @@ fn quoted_items(content: &str) -> Option<Vec<String>> {
     Some(items)
 }
 
-/// What is not UTF-8 is most likely what Excel saves on Windows.
+/// Setting the decoder up would take longer than all else that is done with a row, and most cells need none.
 pub fn decoded(cell: &[u8]) -> Cow<'_, str> {
-    str::from_utf8(cell).map_or_else(|_| encoding_rs::WINDOWS_1252.decode_without_bom_handling(cell).0, Cow::Borrowed)
+    str::from_utf8(cell).map_or_else(|_| text::decode(cell, None), Cow::Borrowed)
 }
 
 pub fn trimmed(text: &str) -> &str {

@@ -116,7 +116,7 @@ impl Dictionary {
         });
         let encoding = self.first_not_utf8.as_deref().map(value::excerpt).map(|text| {
             format!(
-                "`{name}` is not UTF-8, and was read as Windows-1252: {text}. If that is wrong, export the log as UTF-8"
+                "`{name}` is not UTF-8, so its encoding was guessed: {text}. If that is wrong, export the log as UTF-8"
             )
         });
         twins.into_iter().chain(encoding).collect()

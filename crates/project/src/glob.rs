@@ -1,5 +1,6 @@
 //! Ant's file patterns, as POMs use them.
 
+use glob::{MatchOptions, Pattern};
 use serde::{Deserialize, Serialize};
 
 /// With no includes, everything is included.
@@ -16,31 +17,17 @@ impl Selection {
     }
 }
 
+/// Ant has no classes in brackets, takes `a**` for `a*`, and a final `/` for all that is below.
 fn matches(pattern: &str, path: &str) -> bool {
     let pattern = pattern.replace('\\', "/");
-    let mut steps: Vec<&str> = pattern.split('/').filter(|step| !step.is_empty()).collect();
-    if pattern.ends_with('/') {
-        steps.push("**");
-    }
-    let names: Vec<&str> = path.split('/').collect();
-    wildcard(&steps, &names, &"**", |step, name| {
-        wildcard(step.as_bytes(), name.as_bytes(), &b'*', |&wanted, &found| wanted == b'?' || wanted == found)
-    })
-}
-
-/// `any_run` in the pattern stands for any number of items.
-fn wildcard<T: PartialEq>(pattern: &[T], items: &[T], any_run: &T, fits: fn(&T, &T) -> bool) -> bool {
-    // Only the last run is ever lengthened, which keeps the time below the product of the lengths.
-    let (mut wanted, mut found, mut last_run) = (0, 0, None);
-    while found < items.len() {
-        match (pattern.get(wanted), last_run) {
-            (Some(step), _) if step == any_run => (wanted, last_run) = (wanted + 1, Some((wanted + 1, found))),
-            (Some(step), _) if fits(step, &items[found]) => (wanted, found) = (wanted + 1, found + 1),
-            (_, Some((after, end))) => (wanted, found, last_run) = (after, end + 1, Some((after, end + 1))),
-            (_, None) => return false,
-        }
-    }
-    pattern[wanted..].iter().all(|step| step == any_run)
+    let steps = pattern.split('/').filter(|step| !step.is_empty()).chain(pattern.ends_with('/').then_some("**"));
+    let translated = steps.map(|step| {
+        let mut chars: Vec<char> = step.replace('[', "[[]").chars().collect();
+        chars.dedup_by(|a, b| (*a, *b) == ('*', '*') && step != "**");
+        String::from_iter(chars)
+    });
+    let options = MatchOptions { require_literal_separator: true, ..MatchOptions::new() };
+    Pattern::new(&Vec::from_iter(translated).join("/")).is_ok_and(|pattern| pattern.matches_with(path, options))
 }
 
 #[cfg(test)]
@@ -53,6 +40,8 @@ mod tests {
         assert!(matches("**/*.txt", "a.txt") && matches("**/*.txt", "c/b/a.txt"));
         assert!(matches("old/", "old/b/A.java") && !matches("old/", "older/A.java"));
         assert!(matches("?.java", "A.java") && !matches("?.java", "AB.java"));
+        assert!(matches("**.java", "A.java") && !matches("**.java", "b/A.java"));
+        assert!(matches("\\a\\[b].txt", "a/[b].txt") && !matches("[b].txt", "b.txt"));
         assert!(!matches(&"*a".repeat(50), &("a".repeat(200) + "b")));
     }
 

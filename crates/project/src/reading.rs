@@ -3,7 +3,6 @@
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use encoding_rs::{Encoding, UTF_8};
 use zip::ZipArchive;
 
 use crate::plan::{Part, Plan};
@@ -98,12 +97,9 @@ fn is_java(path: &str) -> bool {
     path.ends_with(".java") && tree::file_name(path) != "module-info.java"
 }
 
-/// `declared` is the build's name for the encoding, such as `Shift_JIS` or `Cp1251`.
+/// `declared` is the build's name for the encoding, such as `Shift_JIS`. Old compilers let other bytes pass as UTF-8.
 fn decoded(bytes: &[u8], declared: Option<&str>) -> String {
-    match declared.and_then(|name| Encoding::for_label(name.as_bytes())) {
-        Some(encoding) if encoding != UTF_8 => text::decoded(encoding.decode(bytes).0.as_bytes()),
-        _ => text::decoded(bytes),
-    }
+    text::with_unix_lines(&text::decode(bytes, declared.filter(|name| !name.to_lowercase().starts_with("utf"))))
 }
 
 fn files_in(jar: &Path) -> Result<Vec<SourceFile>, Error> {

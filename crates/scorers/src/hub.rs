@@ -6,14 +6,12 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, SyncSender};
 use std::time::Duration;
 
+use web::Failure::{Permanent, Transient};
 use web::ureq;
 
 use crate::base::Progress;
 
 const HUB: &str = "https://huggingface.co";
-const ATTEMPTS: u32 = 4;
-const FIRST_WAIT: Duration = Duration::from_millis(500);
-const LONGEST_WAIT: Duration = Duration::from_secs(60);
 
 /// How long the hub may say nothing. Behind a firewall that drops packets, this is how long the fallback takes.
 const SILENCE: Duration = Duration::from_secs(15);
@@ -51,17 +49,12 @@ pub fn snapshots(name: &str) -> Vec<PathBuf> {
 /// `path` is as `OWNER/NAME/resolve/REVISION/FILE`. A hub that is busy is asked again.
 pub fn download(path: &str, file: &Path, most_megabytes: u64, progress: &dyn Progress) -> io::Result<()> {
     let url = format!("{}/{path}", setting("HF_ENDPOINT").unwrap_or(HUB.into()).trim_end_matches('/'));
-    let mut attempt = 1;
-    loop {
-        match save(&url, file, most_megabytes, progress)? {
-            None => return Ok(()),
-            Some((408 | 429 | 500.., wait)) if attempt < ATTEMPTS => {
-                std::thread::sleep(wait.unwrap_or(FIRST_WAIT * (1 << (attempt - 1))).min(LONGEST_WAIT));
-                attempt += 1;
-            }
-            Some((status, _)) => return Err(io::Error::other(format!("the hub answers {status}"))),
-        }
-    }
+    let refusal = |status| io::Error::other(format!("the hub answers {status}"));
+    web::retrying(web::BACKOFF, || match save(&url, file, most_megabytes, progress).map_err(Permanent)? {
+        None => Ok(()),
+        Some((status @ (408 | 429 | 500..), wait)) => Err(Transient(refusal(status), wait)),
+        Some((status, _)) => Err(Permanent(refusal(status))),
+    })
 }
 
 /// The hub's refusal, if it gives one. The client can limit only a whole transfer, so a thread makes it, and is left

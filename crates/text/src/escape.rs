@@ -22,18 +22,11 @@ pub fn in_order(text: &str) -> String {
 
 /// For the content or a quoted attribute of an HTML or XML element.
 pub fn markup(text: &str) -> String {
-    let mut escaped = String::with_capacity(text.len());
-    for c in printable(&text.replace("\r\n", "\n")).chars() {
-        match c {
-            '&' => escaped.push_str("&amp;"),
-            '<' => escaped.push_str("&lt;"),
-            '>' => escaped.push_str("&gt;"),
-            '"' => escaped.push_str("&quot;"),
-            '\'' => escaped.push_str("&#39;"),
-            // XML has no way to write these two.
-            '\u{FFFE}' | '\u{FFFF}' => escaped.push('\u{FFFD}'),
-            _ => escaped.push(c),
-        }
-    }
-    escaped
+    // `&apos;` is unknown to HTML 4, and so to some mail programs.
+    quick_xml::escape::escape(fit_for_xml(text)).replace("&apos;", "&#39;")
+}
+
+/// Without the characters that XML has no way to write.
+pub(crate) fn fit_for_xml(text: &str) -> String {
+    printable(&text.replace("\r\n", "\n")).replace(['\u{FFFE}', '\u{FFFF}'], "\u{FFFD}")
 }

@@ -1,7 +1,7 @@
 //! What names and values look like.
 
-const SECRET: &str = "apikey auth authorization bearer cookie credential credentials csrf jwt nonce otp pass passcode \
-                      passphrase passwd password pin pwd secret session sessionid sid signature token xsrf";
+/// Whole words, beside those that `text::is_secret_name` finds anywhere in a name.
+const SECRET: &str = "auth bearer nonce otp pass passcode passphrase pin pwd sid";
 const PERSONAL: &str = "address age author birth birthdate birthday card city customer cvc cvv diagnosis dob email \
                         ethnicity firstname fullname gender health iban income ip lastname lat latitude lng login lon \
                         longitude mail mobile name nationality nick nickname owner passport phone postal postcode race \
@@ -44,10 +44,7 @@ pub fn is_against_forgery(name: &str) -> bool {
 }
 
 pub fn is_secret(name: &str) -> bool {
-    let joined = words(name).concat();
-    has_word(name, SECRET)
-        || is_against_forgery(name)
-        || ["apikey", "passw", "privatekey", "secret", "token"].iter().any(|it| joined.contains(it))
+    has_word(name, SECRET) || is_against_forgery(name) || text::is_secret_name(name)
 }
 
 /// `user.role` is not, but every part of an address is.

@@ -1,5 +1,8 @@
 //! Internal to mantic: the one HTTP client.
 
+mod retry;
+
+pub use retry::{ATTEMPTS, BACKOFF, Failure, retrying};
 pub use ureq;
 
 use std::net::IpAddr;

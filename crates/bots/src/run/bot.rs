@@ -6,7 +6,7 @@ use super::http::Client;
 use super::memory::Memory;
 use super::reply::Reply;
 use super::request::{self, fill_headers};
-use super::secrets::{HIDDEN, is_sensitive};
+use super::secrets::HIDDEN;
 use super::sighting::{Origins, Sighting, Sightings};
 use super::traces::Trace;
 use super::{Stop, Tracer, command};
@@ -17,6 +17,7 @@ use minijinja::Value;
 use minijinja::value::Serde;
 use std::thread;
 use std::time::{Duration, Instant};
+use text::is_secret_name;
 
 const FIRST_PAUSE: Duration = Duration::from_millis(50);
 const LONGEST_PAUSE: Duration = Duration::from_secs(2);
@@ -283,7 +284,7 @@ impl<'r> Bot<'r> {
     }
 
     fn request(&mut self, call: &Call, request: &Request) -> Result<(Reply, Value), Stop> {
-        let mut headers = fill_headers(&self.template.headers, &mut self.memory, is_sensitive)?;
+        let mut headers = fill_headers(&self.template.headers, &mut self.memory, is_secret_name)?;
         if let Some(actor) = self.actor {
             let credentials = self.memory.credentials.get(actor).cloned();
             headers.extend(credentials.ok_or_else(|| Stop::at_line(call.line, format!("{actor} does not exist yet")))?);
@@ -361,7 +362,7 @@ impl<'r> Bot<'r> {
     }
 
     fn keep_secret(&mut self, name: &str, value: &Value) {
-        if let Some(text) = as_text(value).filter(|_| is_sensitive(name)) {
+        if let Some(text) = as_text(value).filter(|_| is_secret_name(name)) {
             self.memory.secrets.add(&text);
         }
     }

@@ -67,15 +67,15 @@ impl Exchange {
     }
 }
 
-/// A body as it is recorded: JSON in one spelling with its sensitive fields hidden, and of binary data only the size.
+/// A body as it is recorded: JSON in one spelling with its sensitive fields hidden.
 pub fn recorded(body: &[u8]) -> String {
     match (serde_json::from_slice(body), str::from_utf8(body)) {
         (Ok(mut json), _) => {
             mask(&mut json);
             json.to_string()
         }
-        (_, Ok(text)) => text.to_owned(),
-        _ => format!("({} bytes)", body.len()),
+        (_, Ok(text)) if !text.contains('\0') => text.to_owned(),
+        _ => "(binary data)".to_owned(),
     }
 }
 

@@ -1,7 +1,6 @@
 //! The answer to a request or a command, as expressions see it.
 
 use crate::language::Scope;
-use encoding_rs::Encoding;
 use flows::fact::Answer;
 use minijinja::Value;
 use minijinja::value::Serde;
@@ -17,18 +16,13 @@ pub struct Reply {
 }
 
 impl Reply {
-    /// From the encoding that its byte-order mark or its charset names.
     pub fn in_utf8(self) -> Reply {
         let media_type =
             self.headers.get(CONTENT_TYPE).and_then(|it| it.to_str().ok()).unwrap_or_default().to_lowercase();
         let label = media_type.split(';').find_map(|part| part.trim().strip_prefix("charset="));
-        let stated = label.and_then(|label| Encoding::for_label(label.trim_matches('"').as_bytes()));
-        // Servers state Latin-1 out of habit. Text beyond ASCII is hardly ever valid UTF-8 by chance.
-        let stated = stated.filter(|it| !it.is_single_byte() || str::from_utf8(&self.body).is_err());
-        match Encoding::for_bom(&self.body).map(|(marked, _)| marked).or(stated) {
-            Some(encoding) => Reply { body: encoding.decode(&self.body).0.into_owned().into_bytes(), ..self },
-            None => self,
-        }
+        // Servlet containers state Latin-1 by default, whatever the body is.
+        let label = label.map(|label| label.trim_matches('"')).filter(|&label| label != "iso-8859-1");
+        Reply { body: text::decode(&self.body, label).into_owned().into_bytes(), ..self }
     }
 
     pub fn answer(&self) -> Answer {

@@ -4,7 +4,7 @@ use super::Stop;
 use super::address::Addresses;
 use super::exchange::recorded;
 use super::memory::Memory;
-use super::secrets::{is_sensitive, mask_query};
+use super::secrets::mask_query;
 use crate::language::{Part, Pattern, is_absent, unique};
 use crate::template::{Body, Content, Named, Request, Upload};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
@@ -50,7 +50,7 @@ pub fn prepare(request: &Request, inherited: HeaderMap, memory: &mut Memory, to:
     let query = memory.fields(&request.query)?;
     let url = url(&request.url, &query, memory, to)?;
     let mut headers = inherited;
-    headers.extend(fill_headers(&request.headers, memory, is_sensitive)?);
+    headers.extend(fill_headers(&request.headers, memory, text::is_secret_name)?);
     let mut outgoing = Outgoing {
         method: request.method.clone(),
         url,

@@ -3,25 +3,9 @@
 use super::request::{json_escaped, url_escaped};
 use serde_json::Value;
 use std::collections::BTreeSet;
+use text::{SHORT_SECRET_WORDS, is_secret_name};
 
 pub const HIDDEN: &str = "[hidden]";
-
-const SENSITIVE_WORDS: [&str; 11] = [
-    "apikey",
-    "authorization",
-    "cookie",
-    "credential",
-    "jwt",
-    "passw",
-    "privatekey",
-    "secret",
-    "session",
-    "signature",
-    "token",
-];
-
-/// Too short to be looked for within a name, but telling as one of its words.
-const SENSITIVE_PARTS: [&str; 6] = ["AUTH", "DSN", "KEY", "PASS", "PW", "PWD"];
 
 /// A shorter text is bound to occur within others, such as a version or a status.
 const SHORTEST_UNMISTAKABLE: usize = 6;
@@ -43,9 +27,10 @@ impl Secrets {
     pub fn add_inherited(&mut self) {
         for (name, value) in std::env::vars_os() {
             let (name, value) = (name.to_string_lossy(), value.to_string_lossy());
-            let has_sensitive_part = name != "PWD" && name.split('_').any(|part| SENSITIVE_PARTS.contains(&part));
+            let has_secret_word =
+                name != "PWD" && name.to_lowercase().split('_').any(|part| SHORT_SECRET_WORDS.contains(&part));
             let has_password = value.split_once("://").is_some_and(|(_, rest)| rest.contains('@'));
-            let is_secret = is_sensitive(&name) || has_sensitive_part || has_password || name == "MANTIC_WEBHOOK";
+            let is_secret = is_secret_name(&name) || has_secret_word || has_password || name == "MANTIC_WEBHOOK";
             if is_secret && value.len() >= SHORTEST_UNMISTAKABLE {
                 self.add(&value);
             }
@@ -83,19 +68,13 @@ fn goes_on(mut beside: impl Iterator<Item = char>) -> bool {
     beside.next().is_some_and(|c| c.is_alphanumeric() || (c == '.' && beside.next().is_some_and(char::is_alphanumeric)))
 }
 
-/// Whether a field, a header or a capture of this name is taken for a secret.
-pub fn is_sensitive(name: &str) -> bool {
-    let letters = name.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
-    SENSITIVE_WORDS.iter().any(|word| letters.contains(word))
-}
-
 /// Hides the sensitive fields, which may hold secrets that the template never captured.
 pub fn mask(json: &mut Value) {
     match json {
         Value::Array(items) => items.iter_mut().for_each(mask),
         Value::Object(fields) => {
             for (name, value) in fields {
-                if is_sensitive(name) { *value = HIDDEN.into() } else { mask(value) }
+                if is_secret_name(name) { *value = HIDDEN.into() } else { mask(value) }
             }
         }
         _ => {}
@@ -105,7 +84,7 @@ pub fn mask(json: &mut Value) {
 /// The same for the fields of a query or a form.
 pub fn mask_query(query: &str) -> String {
     let masked = query.split('&').map(|field| match field.split_once('=') {
-        Some((name, _)) if is_sensitive(name) => format!("{name}={HIDDEN}"),
+        Some((name, _)) if is_secret_name(name) => format!("{name}={HIDDEN}"),
         _ => field.to_owned(),
     });
     masked.collect::<Vec<_>>().join("&")

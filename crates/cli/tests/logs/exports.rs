@@ -5,7 +5,7 @@ use crate::{CLEAN, COUNTED, HEADER, figures, gzip, result};
 use std::fs::File;
 
 const LINES: &str = r#"{"time":"2024-03-01T10:00:00Z","content":"photo","tags":["spam","hate"],"decision":"remove","actions":["delete","warn"]}
-{"actions":"warn|delete","decision":"remove","Tags":["hate","spam","hate"],"content":"photo","time":1709335800000,"x":{"time":[NaN]}}
+{"actions":"warn|delete","decision":"remove","Tags":["hate","spam","hate"],"content":"photo","time":1709335800000,"x":{"time":[NaN],"cut":"\ud83d",}}
 {"time": "2024-03-14 09:00:00+01", "content": "vid\u00e9o", "tags": "spam", "decision": "ignore", "actions": null}
 "#;
 

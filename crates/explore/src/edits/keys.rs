@@ -7,10 +7,6 @@ use yaml_rust2::{Yaml, YamlLoader};
 const MOST_KEYS: usize = 12;
 const LONGEST_VALUE: usize = 60;
 
-/// A report may be published where the file is not.
-const SECRETS: [&str; 12] =
-    ["auth", "cookie", "credential", "dsn", "jwt", "key", "pass", "pw", "secret", "session", "signature", "token"];
-
 type Keys = BTreeMap<String, String>;
 
 /// A sentence for each. `None` if the file is not to be told key by key.
@@ -24,8 +20,12 @@ pub fn edits(path: &str, contents: [&[u8]; 2]) -> Option<Vec<String>> {
     let (old, new) = old.zip(new)?;
     let changed: BTreeSet<_> = old.keys().chain(new.keys()).filter(|key| old.get(*key) != new.get(*key)).collect();
     let sentence = |key: &&String| {
+        // A report may be published where the file is not.
         let is_secret = |value: &str| {
-            SECRETS.iter().any(|it| format!("{key} {value}").to_lowercase().contains(it)) || value.contains('@')
+            let line = format!("{key} {value}").to_lowercase();
+            text::is_secret_name(&line)
+                || text::SHORT_SECRET_WORDS.iter().any(|it| line.contains(it))
+                || value.contains('@')
         };
         let is_fit = |value: &&String| !value.is_empty() && value.len() <= LONGEST_VALUE && !is_secret(value);
         match (old.get(*key), new.get(*key)) {

@@ -3,11 +3,11 @@
 use super::window::Window;
 use crate::mapping::{self, Column};
 use crate::row::{Consumer, Place, Row, Stop};
-use crate::time::{MICROS_A_DAY, MICROS_A_SECOND, Stamp};
+use crate::time::Stamp;
+use jiff::Timestamp;
 use memchr::{memchr, memchr2};
 
 pub const NAMES: [&str; 8] = ["time", "client", "user", "method", "path", "status", "referer", "agent"];
-const MONTHS: &[u8; 36] = b"JanFebMarAprMayJunJulAugSepOctNovDec";
 const LINES_TO_TELL: usize = 20;
 
 pub fn begins(text: &[u8]) -> bool {
@@ -18,11 +18,8 @@ pub fn begins(text: &[u8]) -> bool {
 
 pub fn read(window: &mut Window, columns: &[Column], consumer: &mut impl Consumer) -> Result<(), Stop> {
     let places = mapping::locate(columns, &NAMES.map(str::to_owned)).map_err(Stop::Whole)?;
-    let mut date = ([0; 11], 0);
     window.each_line(|line, place: Place| match split(line) {
-        Some(fields) => {
-            consumer.offer(&mut Line { stamp: stamp(fields[0], &mut date), fields, places: &places }, place)
-        }
+        Some(fields) => consumer.offer(&mut Line { stamp: stamp(fields[0]), fields, places: &places }, place),
         None => {
             consumer.reject(place, "it is no line of an access log".into());
             Ok(())
@@ -70,23 +67,10 @@ fn quoted(text: &[u8]) -> Option<(&[u8], &[u8])> {
     }
 }
 
-/// Of `31/Mar/2024:10:00:00 +0200`. Any other form is left to the clock. `known` is the latest date with its day.
+/// Any other form is left to the clock.
 #[inline]
-fn stamp(time: &[u8], known: &mut ([u8; 11], i64)) -> Option<Stamp> {
-    let time: &[u8; 26] = time.try_into().ok()?;
-    let two = |at: usize| {
-        (time[at].is_ascii_digit() && time[at + 1].is_ascii_digit())
-            .then(|| i64::from(time[at] - b'0') * 10 + i64::from(time[at + 1] - b'0'))
-    };
-    if time[..11] != known.0 {
-        let month = MONTHS.chunks(3).position(|name| name == &time[3..6])? + 1;
-        let day: flows::Day = format!("{:02}{:02}-{month:02}-{:02}", two(7)?, two(9)?, two(0)?).parse().ok()?;
-        *known = (time[..11].try_into().ok()?, day.0.into());
-    }
-    let offset = (two(22)? * 3600 + two(24)? * 60) * if time[21] == b'-' { -1 } else { 1 };
-    let seconds =
-        two(12).filter(|&it| it < 24)? * 3600 + two(15).filter(|&it| it < 60)? * 60 + two(18).filter(|&it| it <= 60)?;
-    Some(Stamp::Utc(known.1 * MICROS_A_DAY + (seconds - offset) * MICROS_A_SECOND))
+fn stamp(time: &[u8]) -> Option<Stamp> {
+    Some(Stamp::Utc(Timestamp::strptime("%d/%b/%Y:%H:%M:%S %z", time).ok()?.as_microsecond()))
 }
 
 struct Line<'a> {

@@ -1,13 +1,13 @@
 //! Places the times of a log on the time line, and on a day.
 
-mod iso;
 mod number;
 mod spelled;
 
 use crate::config::DateOrder;
 use flows::Day;
 use jiff::Timestamp;
-use jiff::civil::Date;
+use jiff::civil::{Date, Time};
+use jiff::fmt::temporal::DateTimeParser;
 use jiff::tz::{Offset, TimeZone};
 use std::borrow::Cow;
 use std::fmt;
@@ -20,6 +20,8 @@ pub const MICROS_A_SECOND: i64 = 1_000_000;
 pub const MICROS_A_DAY: i64 = 86_400 * MICROS_A_SECOND;
 /// From 1970-01-02 to 2199. Outside lie the zeros and the maximums that programs write for "no time".
 pub const PLAUSIBLE_DAYS: Range<Day> = Day(1)..Day(84_006);
+
+static PARSER: DateTimeParser = DateTimeParser::new();
 
 /// A time as it was written, in microseconds from 1970.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,6 +66,7 @@ pub fn is_time(cell: &[u8]) -> bool {
 }
 
 /// Reads the times of one log.
+#[derive(Clone)]
 pub struct Clock {
     zone: TimeZone,
     /// In microseconds, if the zone has only one.
@@ -71,17 +74,24 @@ pub struct Clock {
     /// As configured, or as the dates so far have shown it.
     pub order: Option<DateOrder>,
     is_order_configured: bool,
+    spelled: spelled::Parser,
 }
 
 impl Clock {
     pub fn new(zone: &TimeZone, order: Option<DateOrder>) -> Clock {
         let fixed_offset = zone.to_fixed_offset().ok().map(micros_of);
-        Clock { zone: zone.clone(), fixed_offset, order, is_order_configured: order.is_some() }
+        Clock {
+            zone: zone.clone(),
+            fixed_offset,
+            order,
+            is_order_configured: order.is_some(),
+            spelled: Default::default(),
+        }
     }
 
     #[inline]
     pub fn read(&mut self, cell: &[u8]) -> Result<Moment, Fault> {
-        let stamp = match iso::parse(cell) {
+        let stamp = match parse_iso(cell) {
             Some(stamp) => stamp,
             None => self.read_other(cell)?,
         };
@@ -95,7 +105,7 @@ impl Clock {
         if let Some(stamp) = number::parse(text) {
             return stamp;
         }
-        let spelled = spelled::parse(text)?;
+        let spelled = self.spelled.parse(text)?;
         let date = match spelled.date {
             spelled::Dates::Either { .. } if spelled::may_begin_with_year(text) && !self.is_order_configured => {
                 return Err(Fault::Invalid(
@@ -110,7 +120,7 @@ impl Clock {
 
     /// The two readings of an ambiguous date: day first, and month first.
     pub fn read_both_ways(&self, cell: &[u8]) -> Result<[Moment; 2], Fault> {
-        let read = |order| Clock { zone: self.zone.clone(), order: Some(order), ..*self }.read(cell);
+        let read = |order| Clock { order: Some(order), ..self.clone() }.read(cell);
         Ok([read(DateOrder::DayFirst)?, read(DateOrder::MonthFirst)?])
     }
 
@@ -160,47 +170,20 @@ pub fn to_utc(local: i64, zone: &TimeZone) -> Result<i64, Fault> {
 }
 
 #[inline]
-fn midnight(date: Date) -> i64 {
-    i64::from(Day::from(date).0) * MICROS_A_DAY
+fn micros_at(date: Date, time: Time) -> i64 {
+    i64::from(Day::from(date).0) * MICROS_A_DAY + time.duration_since(Time::midnight()).as_micros() as i64
 }
 
-/// In microseconds. A leap second counts as the one before it.
+/// The spelling that most logs use. `None` leaves the text to the slower parsers, which also say what is wrong.
 #[inline]
-fn time_of_day(hour: i64, minute: i64, second: i64) -> Option<i64> {
-    (hour < 24 && minute < 60 && second <= 60).then(|| ((hour * 60 + minute) * 60 + second.min(59)) * MICROS_A_SECOND)
-}
-
-/// The value of up to 18 digits.
-#[inline]
-fn digits(bytes: &[u8]) -> Option<i64> {
-    let are_digits = (1..=18).contains(&bytes.len()) && bytes.iter().all(u8::is_ascii_digit);
-    are_digits.then(|| bytes.iter().fold(0, |number, digit| number * 10 + i64::from(digit - b'0')))
-}
-
-/// The microseconds of a fraction of a second, if the text begins with one, and the rest.
-#[inline]
-fn fraction(bytes: &[u8]) -> (i64, &[u8]) {
-    let [b'.' | b',', rest @ ..] = bytes else { return (0, bytes) };
-    let (places, rest) = rest.split_at(rest.iter().take_while(|byte| byte.is_ascii_digit()).count());
-    let digit = |place: usize| places.get(place).map_or(0, |digit| i64::from(digit - b'0'));
-    ((0..6).fold(0, |micros, place| micros * 10 + digit(place)), rest)
-}
-
-/// `+1`, `+01`, `+0100`, `-05:30` and the like, in microseconds.
-#[inline]
-fn offset(bytes: &[u8]) -> Option<i64> {
-    let (sign, rest) = match bytes {
-        [b'+', rest @ ..] => (1, rest),
-        [b'-', rest @ ..] => (-1, rest),
-        _ => return None,
-    };
-    let (hours, minutes) = match rest {
-        [hours @ .., b':', tens, ones] if hours.len() <= 2 => (digits(hours)?, digits(&[*tens, *ones])?),
-        [_, _, _, _] => (digits(&rest[..2])?, digits(&rest[2..])?),
-        [_] | [_, _] => (digits(rest)?, 0),
-        _ => return None,
-    };
-    Some(sign * time_of_day(hours, minutes, 0)?)
+fn parse_iso(cell: &[u8]) -> Option<Stamp> {
+    // ISO also has 20240331, which is left to the parser of numbers.
+    let pieces = PARSER.parse_pieces(Some(cell).filter(|cell| cell.get(4) == Some(&b'-'))?).ok()?;
+    let written = micros_at(pieces.date(), pieces.time().unwrap_or_default());
+    match pieces.to_numeric_offset() {
+        Some(offset) => Some(Stamp::Utc(written - micros_of(offset))),
+        None => pieces.time_zone_annotation().is_none().then_some(Stamp::Local(written)),
+    }
 }
 
 #[cfg(test)]

@@ -1,8 +1,8 @@
 //! Times that are numbers. Over the years that a log can have, the size of a number tells its kind.
 
-use super::{Fault, MICROS_A_DAY, MICROS_A_SECOND, Stamp, digits, fraction, midnight, time_of_day};
+use super::{Fault, MICROS_A_DAY, MICROS_A_SECOND, Stamp, micros_at};
 use jiff::Timestamp;
-use jiff::civil::Date;
+use jiff::civil::DateTime;
 use std::ops::Range;
 
 /// From 1973 to 2199.
@@ -36,13 +36,13 @@ pub fn parse(text: &str) -> Option<Result<Stamp, Fault>> {
     let is_to_come = || whole.parse().is_ok_and(|second: i64| second > Timestamp::now().as_second());
     if whole.starts_with("20")
         && (whole.len() == 12 || (whole.len() == 10 && is_to_come()))
-        && let Some(written) = compact(whole.as_bytes())
+        && let Some(written) = compact(whole)
     {
         return Some(Ok(Stamp::Local(written)));
     }
     Some(match whole.len() {
         5 => serial(float()?),
-        8 | 14 => compact(whole.as_bytes()).map(Stamp::Local).ok_or(UNKNOWN_KIND),
+        8 | 14 => compact(whole).map(Stamp::Local).ok_or(UNKNOWN_KIND),
         _ => whole.parse().map_err(|_| UNKNOWN_KIND).and_then(|number| epoch(number, micros)),
     })
 }
@@ -65,8 +65,15 @@ fn serial(days: f64) -> Result<Stamp, Fault> {
 }
 
 /// YYYYMMDD, and as much of hhmmss as there is.
-fn compact(bytes: &[u8]) -> Option<i64> {
-    let pair = |at: usize| bytes.get(at..at + 2).map_or(Some(0), digits);
-    let date = Date::new(digits(bytes.get(..4)?)? as i16, pair(4)? as i8, pair(6)? as i8).ok()?;
-    Some(midnight(date) + time_of_day(pair(8)?, pair(10)?, pair(12)?)?)
+fn compact(digits: &str) -> Option<i64> {
+    let written = DateTime::strptime("%Y%m%d%H%M%S", format!("{digits:0<14}")).ok()?;
+    Some(micros_at(written.date(), written.time()))
+}
+
+/// The millionths of a decimal fraction, if the text begins with one, and the rest.
+fn fraction(bytes: &[u8]) -> (i64, &[u8]) {
+    let [b'.' | b',', rest @ ..] = bytes else { return (0, bytes) };
+    let (places, rest) = rest.split_at(rest.iter().take_while(|byte| byte.is_ascii_digit()).count());
+    let digit = |place: usize| places.get(place).map_or(0, |digit| i64::from(digit - b'0'));
+    ((0..6).fold(0, |micros, place| micros * 10 + digit(place)), rest)
 }

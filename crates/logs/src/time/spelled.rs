@@ -1,16 +1,22 @@
 //! Times as people, spreadsheets and servers spell them: `3/31/24 2:05 PM`, `31 Mar 2024 14:05:00 +0200`.
 
-use super::{Fault, MICROS_A_SECOND, NOT_A_TIME, Stamp, digits, fraction, midnight, offset, time_of_day, to_utc};
-use jiff::civil::Date;
-use jiff::tz::TimeZone;
+use super::{Fault, NOT_A_TIME, Stamp, micros_at, to_utc};
+use jiff::civil::{Date, Time};
+use jiff::fmt::strtime::{self, BrokenDownTime};
+use jiff::tz::{Offset, TimeZone};
 
 pub const NO_SUCH_DAY: Fault = Fault::Invalid("not a day of the calendar");
+const NO_SUCH_TIME: Fault = Fault::Invalid("not a time of day");
 const UNKNOWN_ZONE: Fault = Fault::Invalid("in a zone that is unknown or ambiguous; write an offset such as +01:00");
 
-const MONTHS: &str = "january february march april may june july august september october november december";
-const WEEKDAYS: &str = "monday tuesday wednesday thursday friday saturday sunday";
+/// Of a date's words, with one space between them.
+const DATES: [&str; 7] = ["%d %b %y", "%b %d %y", "%d %b %Y", "%b %d %Y", "%Y %b %d", "%Y %m %d", "%Y%m%d"];
+const DAY_AND_MONTH: [[&str; 2]; 2] = [["%d %m %y", "%m %d %y"], ["%d %m %Y", "%m %d %Y"]];
+const FIELD_WIDTHS: [(&str, usize); 3] = [("%y", 2), ("%Y", 4), ("%Y%m%d", 8)];
+const CLOCKS: [&str; 3] = ["%H:%M:%S%.f", "%H:%M", "%H%M%S%.f"];
+const OFFSETS: [&str; 2] = ["%z", "%:::z"];
 /// With their hours from UTC. CST, IST and BST are left out: each names several zones.
-const ABBREVIATIONS: [(&str, i64); 15] = [
+const ABBREVIATIONS: [(&str, i8); 15] = [
     ("Z", 0),
     ("UTC", 0),
     ("GMT", 0),
@@ -27,12 +33,11 @@ const ABBREVIATIONS: [(&str, i64); 15] = [
     ("PST", -8),
     ("PDT", -7),
 ];
-const MICROS_AN_HOUR: i64 = 3_600 * MICROS_A_SECOND;
 
 pub struct Spelled {
     pub date: Dates,
-    time_of_day: i64,
-    zone: Zone,
+    time: Time,
+    zone: Option<TimeZone>,
 }
 
 #[derive(Clone, Copy)]
@@ -45,51 +50,54 @@ pub enum Dates {
     },
 }
 
-enum Zone {
-    Unnamed,
-    Offset(i64),
-    Named(TimeZone),
-}
-
 impl Spelled {
     pub fn on(&self, date: Date) -> Result<Stamp, Fault> {
-        let written = midnight(date) + self.time_of_day;
-        Ok(match &self.zone {
-            Zone::Unnamed => Stamp::Local(written),
-            Zone::Offset(offset) => Stamp::Utc(written - offset),
-            Zone::Named(zone) => Stamp::Utc(to_utc(written, zone)?),
-        })
+        let written = micros_at(date, self.time);
+        self.zone.as_ref().map_or(Ok(Stamp::Local(written)), |zone| to_utc(written, zone).map(Stamp::Utc))
     }
 }
 
-pub fn parse(text: &str) -> Result<Spelled, Fault> {
-    let Some((before, clock)) = split_at_clock(text) else {
-        return Ok(Spelled { date: date(text, None)?, time_of_day: 0, zone: Zone::Unnamed });
-    };
-    let ([mut hour, minute, second], rest) = clock_numbers(clock).ok_or(NOT_A_TIME)?;
-    let (micros, after) = fraction(rest.as_bytes());
-    let after = &rest[rest.len() - after.len()..];
+/// It remembers the latest date, since trying the formats is slow and most rows have the date of the row before.
+#[derive(Clone, Default)]
+pub struct Parser(Option<(String, Dates)>);
 
-    let (mut zone, mut year) = (Zone::Unnamed, None);
-    // JavaScript names the zone once more, in parentheses.
-    let after = after.split_once('(').map_or(after, |(after, _)| after);
-    for word in after.split(|c: char| c.is_whitespace() || c == '[' || c == ']').filter(|word| !word.is_empty()) {
-        let is = |spellings: [&str; 2]| spellings.iter().any(|spelling| word.eq_ignore_ascii_case(spelling));
-        if (is(["am", "a.m."]) || is(["pm", "p.m."])) && (1..=12).contains(&hour) {
-            hour = hour % 12 + if is(["pm", "p.m."]) { 12 } else { 0 };
-        } else if word.len() == 4 && digits(word.as_bytes()).is_some() {
-            year = Some(word);
-        } else if matches!(zone, Zone::Unnamed) {
-            zone = parse_zone(word).ok_or(UNKNOWN_ZONE)?;
-        } else if !word.starts_with(char::is_alphabetic) && offset(word.as_bytes()).is_none() {
-            // After an offset, only the zone's name may follow.
-            return Err(NOT_A_TIME);
-        } else if let Some(offset) = offset(word.as_bytes()) {
-            zone = Zone::Offset(offset);
+impl Parser {
+    pub fn parse(&mut self, text: &str) -> Result<Spelled, Fault> {
+        let Some((before, clock)) = split_at_clock(text) else {
+            return Ok(Spelled { date: self.date(text)?, time: Time::midnight(), zone: None });
+        };
+        // JavaScript names the zone once more, in parentheses.
+        let clock = clock.split('(').next().unwrap_or_default().replacen(',', ".", 1);
+        let mut parsed = CLOCKS.iter().filter_map(|format| BrokenDownTime::parse_prefix(format, &clock).ok());
+        let (time, length) = parsed.next().ok_or(NO_SUCH_TIME)?;
+        let mut time = time.to_time().map_err(|_| NO_SUCH_TIME)?;
+
+        let (mut zone, mut date) = (None, before.to_owned());
+        for word in clock[length..].split([' ', '[', ']']).filter(|word| !word.is_empty()) {
+            let is = |spellings: [&str; 2]| spellings.iter().any(|spelling| word.eq_ignore_ascii_case(spelling));
+            if (is(["am", "a.m."]) || is(["pm", "p.m."])) && (1..=12).contains(&time.hour()) {
+                let hour = time.hour() % 12 + if is(["pm", "p.m."]) { 12 } else { 0 };
+                time = Time::new(hour, time.minute(), time.second(), time.subsec_nanosecond())
+                    .map_err(|_| NO_SUCH_TIME)?;
+            } else if word.len() == 4 && word.bytes().all(|byte| byte.is_ascii_digit()) {
+                // The `date` command puts the year last.
+                date.extend([" ", word]);
+            } else if zone.is_none() {
+                zone = Some(parse_zone(word).ok_or(if word.starts_with(':') { NO_SUCH_TIME } else { UNKNOWN_ZONE })?);
+            } else if !word.starts_with(char::is_alphabetic) {
+                // A zone's name after its offset adds nothing, and an offset after the name is more exact.
+                zone = Some(parse_zone(word).ok_or(NOT_A_TIME)?);
+            }
+        }
+        Ok(Spelled { date: self.date(&date)?, time, zone })
+    }
+
+    fn date(&mut self, text: &str) -> Result<Dates, Fault> {
+        match &self.0 {
+            Some((latest, dates)) if latest == text => Ok(*dates),
+            _ => Ok(self.0.insert((text.to_owned(), parse_date(text)?)).1),
         }
     }
-    let time_of_day = time_of_day(hour, minute, second).ok_or(Fault::Invalid("not a time of day"))? + micros;
-    Ok(Spelled { date: date(before, year)?, time_of_day, zone })
 }
 
 /// Like 24-03-13. With slashes or points, a short year comes last.
@@ -100,7 +108,7 @@ pub fn may_begin_with_year(text: &str) -> bool {
 /// The clock begins at the first one or two digits that a colon follows, or after the T of 20240331T100000.
 fn split_at_clock(text: &str) -> Option<(&str, &str)> {
     let bytes = text.as_bytes();
-    if bytes.get(8) == Some(&b'T') && digits(&bytes[..8]).is_some() {
+    if bytes.get(8) == Some(&b'T') && bytes[..8].iter().all(u8::is_ascii_digit) {
         return Some((&text[..8], &text[9..]));
     }
     memchr::memchr_iter(b':', bytes).find_map(|colon| {
@@ -110,85 +118,46 @@ fn split_at_clock(text: &str) -> Option<(&str, &str)> {
     })
 }
 
-/// The hour, the minute and the second, and what follows them.
-fn clock_numbers(clock: &str) -> Option<([i64; 3], &str)> {
-    let (numbers, rest) =
-        clock.split_at(clock.bytes().take_while(|&byte| byte.is_ascii_digit() || byte == b':').count());
-    let numbers = numbers.as_bytes();
-    let (hour, minute, second): (&[u8], &[u8], &[u8]) = match numbers.iter().position(|&byte| byte == b':') {
-        Some(colon) => match &numbers[colon + 1..] {
-            minute @ [_, _] => (&numbers[..colon], minute, b"0"),
-            rest @ [_, _, b':', _, _] => (&numbers[..colon], &rest[..2], &rest[3..]),
-            _ => return None,
-        },
-        None if numbers.len() == 6 => (&numbers[..2], &numbers[2..4], &numbers[4..]),
-        None => return None,
-    };
-    Some(([digits(hour).filter(|&hour| hour < 100)?, digits(minute)?, digits(second)?], rest))
-}
-
-fn parse_zone(word: &str) -> Option<Zone> {
+fn parse_zone(word: &str) -> Option<TimeZone> {
     let bare = word.strip_prefix("UTC").or_else(|| word.strip_prefix("GMT")).unwrap_or(word);
-    if let Some(offset) = offset(bare.as_bytes()) {
-        Some(Zone::Offset(offset))
+    if let Some((sign, number)) = bare.split_at_checked(1).filter(|(sign, _)| ["+", "-"].contains(sign)) {
+        // People leave out the zero of +02.
+        let zero = if number.split(':').next()?.len() == 1 { "0" } else { "" };
+        let padded = [sign, zero, number].concat();
+        OFFSETS.iter().find_map(|format| strtime::parse(format, &padded).ok()?.offset()).map(TimeZone::fixed)
     } else if word.contains('/') {
-        TimeZone::get(word).ok().map(Zone::Named)
+        TimeZone::get(word).ok()
     } else {
         let (_, hours) = ABBREVIATIONS.iter().find(|(name, _)| name.eq_ignore_ascii_case(word))?;
-        Some(Zone::Offset(hours * MICROS_AN_HOUR))
+        Some(TimeZone::fixed(Offset::constant(*hours)))
     }
 }
 
-#[derive(Clone, Copy)]
-enum Piece {
-    /// With how many digits it has.
-    Number(i64, usize),
-    Month(i64),
-}
-
-/// `year` is one that stood after the clock, as the `date` command puts it.
-fn date(text: &str, year: Option<&str>) -> Result<Dates, Fault> {
-    use Piece::{Month, Number};
-    let mut pieces = [Month(0); 3];
-    let mut count = 0;
-    for word in text.split(|c: char| !c.is_alphanumeric()).chain(year).filter(|word| !word.is_empty()) {
-        let number = ["st", "nd", "rd", "th"].iter().find_map(|ordinal| word.strip_suffix(ordinal)).unwrap_or(word);
-        let piece = match digits(number.as_bytes()) {
-            Some(value) => Number(value, number.len()),
-            None if word == "at" || place_among(WEEKDAYS, word).is_some() => continue,
-            None => Month(place_among(MONTHS, word).ok_or(NOT_A_TIME)? + 1),
-        };
-        *pieces.get_mut(count).ok_or(NOT_A_TIME)? = piece;
-        count += 1;
+fn parse_date(text: &str) -> Result<Dates, Fault> {
+    let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty() && *word != "at");
+    let is_weekday = |word: &&str| strtime::parse("%a", word.get(..3).unwrap_or_default()).is_ok();
+    let words = Vec::from_iter(words.filter(|word| !is_weekday(word)).map(shortened)).join(" ");
+    // `None` if the format does not fit, and an error if the month has no such day. jiff is lenient
+    // about spaces and widths, so those are checked here.
+    let read = |format: &&str| {
+        let mut pairs = format.split(' ').zip(words.split(' '));
+        let fits =
+            pairs.all(|(field, word)| FIELD_WIDTHS.iter().all(|&(it, width)| it != field || word.len() == width));
+        let is_whole = format.split(' ').count() == words.split(' ').count();
+        strtime::parse(format, &words).ok().filter(|_| fits && is_whole).map(|parsed| parsed.to_date())
+    };
+    if let Some(readings) =
+        DAY_AND_MONTH.iter().map(|it| it.each_ref().map(read)).find(|it| it.iter().any(Option::is_some))
+    {
+        let [day_first, month_first] = readings.map(|reading| reading?.ok());
+        return Ok(Dates::Either { day_first, month_first });
     }
-    let one = |year, month, day| calendar(year, month, day).map(Dates::One).ok_or(NO_SUCH_DAY);
-    match pieces[..count] {
-        [Number(all, 8)] => one(all / 10_000, all / 100 % 100, all % 100),
-        [Number(year, 4), Number(month, ..=2) | Month(month), Number(day, ..=2)] => one(year, month, day),
-        [Number(day, ..=2), Month(month), Number(year, length @ (2 | 4))]
-        | [Month(month), Number(day, ..=2), Number(year, length @ (2 | 4))] => one(in_full(year, length), month, day),
-        [Number(first, ..=2), Number(second, ..=2), Number(year, length @ (2 | 4))] => Ok(Dates::Either {
-            day_first: calendar(in_full(year, length), second, first),
-            month_first: calendar(in_full(year, length), first, second),
-        }),
-        _ => Err(NOT_A_TIME),
-    }
+    DATES.iter().find_map(read).ok_or(NOT_A_TIME)?.map(Dates::One).map_err(|_| NO_SUCH_DAY)
 }
 
-/// Of the name that `word` spells or shortens.
-fn place_among(names: &str, word: &str) -> Option<i64> {
-    let fits = |name: &str| word.len() >= 3 && name.get(..word.len()).is_some_and(|it| it.eq_ignore_ascii_case(word));
-    names.split(' ').position(fits).map(|place| place as i64)
-}
-
-fn in_full(year: i64, digits: usize) -> i64 {
-    match (digits, year) {
-        (2, ..70) => 2000 + year,
-        (2, _) => 1900 + year,
-        _ => year,
-    }
-}
-
-fn calendar(year: i64, month: i64, day: i64) -> Option<Date> {
-    Date::new(year as i16, month as i8, day as i8).ok()
+/// `31st` gives `31`, and `Sept` or `September` gives `Sep`.
+fn shortened(word: &str) -> &str {
+    let is_month = strtime::parse("%B", word).is_ok() || word.eq_ignore_ascii_case("sept");
+    let number = ["st", "nd", "rd", "th"].iter().find_map(|ordinal| word.strip_suffix(ordinal)).unwrap_or(word);
+    if is_month { &word[..3] } else { number }
 }

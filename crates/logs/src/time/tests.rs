@@ -24,6 +24,10 @@ fn every_spelling_of_an_instant_gives_that_instant() {
         "20240331140500",
         "202403311405",
         "2024/3/31 14:05",
+        "2024-03-31 16:05 GMT+2",
+        "2024-03-31 19:35 UTC+5:30",
+        "Sunday, 31 MARCH 2024 2:05 p.m.",
+        "2024 Mar 31 14:05",
         "31.03.2024, 14:05:00",
         "3/31/24 2:05 PM",
         "3/31/2024 2:05:00\u{202F}pm",
@@ -91,6 +95,8 @@ fn what_is_no_time_is_refused() {
         "0001-01-01T00:00:00Z",
         "9999-12-31",
         "14:05:00",
+        "2024-03-31 14:05:99",
+        "Marketing 3 2024",
     ] {
         assert!(matches!(read(text, "UTC", None), Err(Fault::Invalid(_))), "{text}");
     }

@@ -1,14 +1,14 @@
-//! What is asked of a database, and how its passing faults are ridden out.
+//! What is asked of a database, and how a query is retried after a transient fault.
 
 use super::sql::Dialect;
 use crate::error::{Error, Result};
 use crate::summary::Listener;
-use std::thread;
+use backon::{BlockingRetryable, ExponentialBuilder};
 use std::time::Duration;
 
 /// The pauses double, and come to about a minute: enough for a restart or a failover.
-const RETRIES: u32 = 8;
-const FIRST_PAUSE: Duration = Duration::from_millis(250);
+const BACKOFF: ExponentialBuilder =
+    ExponentialBuilder::new().with_min_delay(Duration::from_millis(250)).with_max_times(8);
 
 /// Of a column, as far as it matters to the SQL.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,13 +28,13 @@ pub enum Kind {
 
 pub enum Fault {
     /// The same query may succeed later.
-    Passing(String),
-    Final(Error),
+    Transient(String),
+    Permanent(Error),
 }
 
 impl From<Error> for Fault {
     fn from(error: Error) -> Fault {
-        Fault::Final(error)
+        Fault::Permanent(error)
     }
 }
 
@@ -76,18 +76,17 @@ impl Session<'_> {
     }
 
     fn retrying<T>(&mut self, mut work: impl FnMut(&mut dyn Engine) -> Result<T, Fault>) -> Result<T> {
-        let mut retries = 0;
-        loop {
-            match work(&mut *self.engine) {
-                Ok(result) => return Ok(result),
-                Err(Fault::Final(error)) => return Err(error),
-                Err(Fault::Passing(cause)) if retries == RETRIES => {
-                    return Err(Error::Unable(format!("{cause}. The days counted so far are kept; run it again.")));
-                }
-                Err(Fault::Passing(cause)) => self.listener.retrying(&cause),
+        let warn = |fault: &Fault, _| {
+            if let Fault::Transient(cause) = fault {
+                self.listener.retrying(cause);
             }
-            thread::sleep(FIRST_PAUSE * (1 << retries));
-            retries += 1;
-        }
+        };
+        let retry = (|| work(&mut *self.engine)).retry(BACKOFF).when(|fault| matches!(fault, Fault::Transient(_)));
+        retry.notify(warn).call().map_err(|fault| match fault {
+            Fault::Permanent(error) => error,
+            Fault::Transient(cause) => {
+                Error::Unable(format!("{cause}. The days counted so far are kept; run it again."))
+            }
+        })
     }
 }

@@ -24,8 +24,8 @@ impl Postgres {
     fn transact<T>(&mut self, work: impl FnOnce(&mut Transaction) -> Result<T, Fault>) -> Result<T, Fault> {
         let mut client = match self.client.take().map_or_else(|| self.url.connect(), Ok) {
             Ok(client) => client,
-            Err(error) if error.is_usage() => return Err(Fault::Final(error.into())),
-            Err(error) => return Err(Fault::Passing(error.to_string())),
+            Err(error) if error.is_usage() => return Err(Fault::Permanent(error.into())),
+            Err(error) => return Err(Fault::Transient(error.to_string())),
         };
         let mut transaction = client.build_transaction().read_only(true).start()?;
         // Set for the transaction alone, because a pooler may give each one another session.
@@ -84,12 +84,14 @@ impl From<postgres::Error> for Fault {
     fn from(error: postgres::Error) -> Fault {
         let cause = format!("PostgreSQL: {}", pg::explain(&error));
         match error.code().and_then(|state| state.code().get(..2)) {
-            _ if pg::is_transient(&error) => Fault::Passing(cause),
-            Some("22") => Fault::Final(Error::Input(format!("{cause}. Correct the value, or read a view without it."))),
-            Some("3F" | "42" | "0A") => {
-                Fault::Final(Error::Input(format!("{cause}. Check --table, and the user's rights.")))
+            _ if pg::is_transient(&error) => Fault::Transient(cause),
+            Some("22") => {
+                Fault::Permanent(Error::Input(format!("{cause}. Correct the value, or read a view without it.")))
             }
-            _ => Fault::Final(Error::Unable(cause)),
+            Some("3F" | "42" | "0A") => {
+                Fault::Permanent(Error::Input(format!("{cause}. Check --table, and the user's rights.")))
+            }
+            _ => Fault::Permanent(Error::Unable(cause)),
         }
     }
 }

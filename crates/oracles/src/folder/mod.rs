@@ -7,8 +7,8 @@ pub use edit::Decision;
 
 use crate::file::File;
 use crate::{Error, Mistake};
+use std::io;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 const EXTENSION: &str = "oracles";
 
@@ -31,7 +31,8 @@ impl Folder {
     pub fn read(path: &Path, base: &Path) -> Result<Folder, Error> {
         let mut folder = Folder { path: path.into(), base: base.into(), files: Vec::new() };
         let mut mistakes = Vec::new();
-        for path in if path.exists() { folder.files_in(path)? } else { Vec::new() } {
+        let paths = if path.exists() { text::files_of_type(path, EXTENSION) } else { Ok(Vec::new()) };
+        for path in paths.map_err(|it| folder.unreadable(&it.folder, it.cause))? {
             let bytes =
                 text::read_file(&path, text::LARGEST_HANDWRITTEN).map_err(|cause| folder.unreadable(&path, cause))?;
             let text = text::decoded(&bytes);
@@ -77,24 +78,6 @@ impl Folder {
 
     fn position(&self, class: &str) -> Option<usize> {
         self.files.iter().position(|stored| stored.file.class.replace('$', ".") == class.replace('$', "."))
-    }
-
-    /// At any depth, without the hidden ones that editors and file systems leave.
-    fn files_in(&self, folder: &Path) -> Result<Vec<PathBuf>, Error> {
-        let mut files = Vec::new();
-        for entry in fs::read_dir(folder).map_err(|cause| self.unreadable(folder, cause))? {
-            let entry = entry.map_err(|cause| self.unreadable(folder, cause))?;
-            let path = entry.path();
-            if entry.file_name().to_string_lossy().starts_with('.') {
-                continue;
-            } else if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-                files.extend(self.files_in(&path)?);
-            } else if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(EXTENSION)) {
-                files.push(path);
-            }
-        }
-        files.sort();
-        Ok(files)
     }
 
     fn name_of(&self, path: &Path) -> String {

@@ -1,6 +1,5 @@
 //! Reads a module's Java files into the form that today's compiler accepts, keeping their line numbers.
 
-use std::borrow::Cow;
 use std::path::PathBuf;
 
 use crate::plan::{Level, Module};
@@ -78,12 +77,7 @@ fn declares(module: &Module, encodings: &[&str]) -> bool {
 
 /// Old compilers let a stray Latin-1 byte pass in any encoding.
 fn to_utf8(bytes: &[u8], is_latin_1: bool) -> Vec<u8> {
-    let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-    let text = match str::from_utf8(bytes) {
-        Ok(text) if !is_latin_1 => Cow::Borrowed(text),
-        _ => bytes.iter().map(|&byte| char::from(byte)).collect(),
-    };
-    text.into_owned().into_bytes()
+    text::decode(bytes, is_latin_1.then_some("latin1")).into_owned().into_bytes()
 }
 
 /// Turns `enum` into `enum_` where it is a name, as it could be before Java 5. `None` if it nowhere is.

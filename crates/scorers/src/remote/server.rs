@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use docs::Answer;
 use serde_json::{Value, json};
+use web::Failure::{Permanent, Transient};
 use web::ureq::http::{HeaderValue, Request, Uri};
 use web::ureq::{self, Agent};
 
@@ -30,9 +31,6 @@ pub(super) struct Reply {
 }
 
 const KEY: &str = "MANTIC_MODEL_KEY";
-const ATTEMPTS: u32 = 4;
-const FIRST_WAIT: Duration = Duration::from_millis(500);
-const LONGEST_WAIT: Duration = Duration::from_secs(60);
 
 /// An oracle takes a few dozen tokens, but a reasoning model thinks first. A server may refuse a limit beyond its
 /// context, so the next one is asked for only once an answer was cut short.
@@ -146,30 +144,27 @@ impl Server {
     }
 
     fn exchange(&self, method: &str, path: &str, body: &str) -> Answer<Value> {
-        let (host, mut attempt) = (&self.host, 0);
-        loop {
-            let (cause, remedy, wait) = match self.send(method, path, body) {
-                Ok((200, _, text)) => {
-                    let remedy = "Check that --model names an OpenAI-compatible API.";
-                    return serde_json::from_str(&text)
-                        .map_err(|_| format!("the reply of {host} is no JSON.\n{remedy}"));
-                }
-                Ok((status @ (408 | 429 | 500..), wait, text)) => (refusal(status, &text), "Check the server.", wait),
-                Ok((status, _, text)) => {
-                    let remedy = if matches!(status, 401 | 403) { KEY } else { "--model and --model-name" };
-                    return Err(format!("{host} {}.\nCheck {remedy}.", refusal(status, &text)));
-                }
-                Err(ureq::Error::Timeout(_)) => ("does not answer in time".into(), "Raise --model-timeout.", None),
-                Err(error) => {
-                    (format!("cannot be reached ({error})"), "Check --model, and that the server runs.", None)
-                }
-            };
-            attempt += 1;
-            if attempt == ATTEMPTS {
-                return Err(format!("{host} {cause}, in {ATTEMPTS} attempts.\n{remedy}"));
+        let host = &self.host;
+        let transient = |cause: &str, remedy: &str, wait| {
+            Err(Transient(format!("{host} {cause}, in {} attempts.\n{remedy}", web::ATTEMPTS), wait))
+        };
+        web::retrying(web::BACKOFF, || match self.send(method, path, body) {
+            Ok((200, _, text)) => {
+                let remedy = "Check that --model names an OpenAI-compatible API.";
+                serde_json::from_str(&text).map_err(|_| Permanent(format!("the reply of {host} is no JSON.\n{remedy}")))
             }
-            std::thread::sleep(wait.unwrap_or(FIRST_WAIT * (1 << (attempt - 1))).min(LONGEST_WAIT));
-        }
+            Ok((status @ (408 | 429 | 500..), wait, text)) => {
+                transient(&refusal(status, &text), "Check the server.", wait)
+            }
+            Ok((status, _, text)) => {
+                let remedy = if matches!(status, 401 | 403) { KEY } else { "--model and --model-name" };
+                Err(Permanent(format!("{host} {}.\nCheck {remedy}.", refusal(status, &text))))
+            }
+            Err(ureq::Error::Timeout(_)) => transient("does not answer in time", "Raise --model-timeout.", None),
+            Err(error) => {
+                transient(&format!("cannot be reached ({error})"), "Check --model, and that the server runs.", None)
+            }
+        })
     }
 
     fn send(&self, method: &str, path: &str, body: &str) -> Result<(u16, Option<Duration>, String), ureq::Error> {

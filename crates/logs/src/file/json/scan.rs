@@ -1,4 +1,7 @@
 //! Checks the structure of a JSON value and copies out the wanted fields, in one pass and without building a tree.
+//!
+//! Logs have `NaN`, a comma before a closing brace, raw tabs, and half an emoji where a message was cut. `serde_json`
+//! and `jiter` each refuse some of these, which would cost the whole row for a field that nobody has mapped.
 
 use super::paths::Paths;
 use crate::row::Cells;
@@ -78,8 +81,10 @@ impl Output<'_> {
 
 /// A string with half a surrogate pair, which serde refuses, stays as it is written.
 fn unquoted(string: &[u8]) -> String {
-    let written = crate::value::decoded(string);
-    serde_json::from_str(&written).unwrap_or_else(|_| written[1..written.len() - 1].to_owned())
+    serde_json::from_slice(string).unwrap_or_else(|_| {
+        let written = crate::value::decoded(string);
+        serde_json::from_str(&written).unwrap_or_else(|_| written[1..written.len() - 1].to_owned())
+    })
 }
 
 struct Scanner<'a> {

@@ -8,20 +8,22 @@ use super::engine::{Engine, Fault, Kind, TextRow};
 use super::sql::Dialect;
 use crate::error::{Error, Result};
 use crate::value::excerpt;
+use backon::ExponentialBuilder;
 use serde::Deserialize;
-use std::thread;
 use std::time::{Duration, Instant};
+use web::Failure::{Permanent, Transient};
 use web::ureq::{self, Agent, http};
 
 /// The protocol asks for 50 to 100 ms after a gateway's 502, 503 or 504.
 const FIRST_PAUSE: Duration = Duration::from_millis(100);
-const LONGEST_PAUSE: Duration = Duration::from_secs(5);
+const BACKOFF: ExponentialBuilder =
+    ExponentialBuilder::new().with_min_delay(FIRST_PAUSE).with_max_delay(Duration::from_secs(5)).without_max_times();
 /// For one page. Trino gives a query up after five minutes without a request.
 const PATIENCE: Duration = Duration::from_secs(120);
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 const LARGEST_PAGE: u64 = 256 << 20;
 /// A node is starting, or has gone.
-const PASSING_ERRORS: [&str; 9] = [
+const TRANSIENT_ERRORS: [&str; 9] = [
     "SERVER_STARTING_UP",
     "SERVER_SHUTTING_DOWN",
     "NO_NODES_AVAILABLE",
@@ -81,7 +83,7 @@ impl Trino {
             }
             let Some(next) = page.next_uri.take() else { return Ok(take(page)?) };
             if !self.url.owns(&next) {
-                return Err(Fault::Final(Error::Unable(format!(
+                return Err(Fault::Permanent(Error::Unable(format!(
                     "Trino at {} sends its results by way of another address, which is not followed. \
                      Behind a proxy, set http-server.process-forwarded=true on the coordinator.",
                     self.url.origin
@@ -96,50 +98,38 @@ impl Trino {
 
     /// Asking for a page again gives the same page, and a statement does not run until its first link is followed.
     fn fetch(&mut self, method: &str, uri: &str, body: &str) -> Result<Page, Fault> {
-        let (start, mut pause) = (Instant::now(), FIRST_PAUSE);
-        loop {
-            let origin = &self.url.origin;
-            let unable = |cause: String| Fault::Final(Error::Unable(format!("Trino at {origin} {cause}")));
-            let (cause, wait) = match self.send(method, uri, body) {
-                Ok((head, body)) => match head.status.as_u16() {
-                    200 => {
-                        self.has_answered = true;
-                        return serde_json::from_slice(&body)
-                            .map_err(|_| unable("does not speak Trino's protocol".into()));
-                    }
-                    429 | 502..=504 => (format!("answers {}", head.status), web::retry_after(&head.headers)),
-                    // The coordinator has restarted, and knows the query no more.
-                    404 | 410 if method == "GET" => {
-                        return Err(Fault::Passing(format!("Trino at {origin} lost the query")));
-                    }
-                    401 | 403 => {
-                        let reason = excerpt(String::from_utf8_lossy(&body).trim());
-                        let remedy = "Check the user, TRINO_PASSWORD or TRINO_TOKEN, and ?ssl=true";
-                        return Err(Error::Input(format!(
-                            "Trino at {origin} answers {}: {reason}. {remedy}",
-                            head.status
-                        ))
-                        .into());
-                    }
-                    _ => {
-                        return Err(unable(format!(
-                            "answers {}: {}",
-                            head.status,
-                            excerpt(&String::from_utf8_lossy(&body))
-                        )));
-                    }
-                },
-                Err(error) if self.has_answered => (format!("cannot be reached: {error}"), None),
+        let (start, origin) = (Instant::now(), self.url.origin.clone());
+        let unable = |cause: &str| Fault::Permanent(Error::Unable(format!("Trino at {origin} {cause}")));
+        let transient = |cause: String, wait: Option<Duration>| {
+            let fault = unable(&format!("{cause}. The days counted so far are kept; run it again later."));
+            let has_time = start.elapsed().saturating_add(wait.unwrap_or_default()) < PATIENCE;
+            if has_time { Transient(fault, wait.map(|wait| wait.max(FIRST_PAUSE))) } else { Permanent(fault) }
+        };
+        web::retrying(BACKOFF, || {
+            let (head, body) = self.send(method, uri, body).map_err(|error| match self.has_answered {
+                true => transient(format!("cannot be reached: {error}"), None),
                 // A wrong address is told at once.
-                Err(error) => return Err(unable(format!("cannot be reached: {error}"))),
-            };
-            let wait = wait.unwrap_or(pause).max(FIRST_PAUSE);
-            if wait > PATIENCE.saturating_sub(start.elapsed()) {
-                return Err(unable(format!("{cause}. The days counted so far are kept; run it again later.")));
-            }
-            thread::sleep(wait);
-            pause = LONGEST_PAUSE.min(pause * 2);
-        }
+                false => Permanent(unable(&format!("cannot be reached: {error}"))),
+            })?;
+            let answer = || format!("answers {}: {}", head.status, excerpt(String::from_utf8_lossy(&body).trim()));
+            self.has_answered |= head.status == 200;
+            Err(match head.status.as_u16() {
+                200 => {
+                    return serde_json::from_slice(&body)
+                        .map_err(|_| Permanent(unable("does not speak Trino's protocol")));
+                }
+                429 | 502..=504 => transient(format!("answers {}", head.status), web::retry_after(&head.headers)),
+                // The coordinator has restarted, so the whole query must be sent again.
+                404 | 410 if method == "GET" => {
+                    Permanent(Fault::Transient(format!("Trino at {origin} lost the query")))
+                }
+                401 | 403 => {
+                    let remedy = "Check the user, TRINO_PASSWORD or TRINO_TOKEN, and ?ssl=true";
+                    Permanent(Error::Input(format!("Trino at {origin} {}. {remedy}", answer())).into())
+                }
+                _ => Permanent(unable(&answer())),
+            })
+        })
     }
 
     fn send(&self, method: &str, uri: &str, body: &str) -> Result<(http::response::Parts, Vec<u8>), ureq::Error> {
@@ -192,14 +182,14 @@ impl From<QueryError> for Fault {
         // A place in a query that the user has never seen is of no help.
         let message = message.strip_prefix("line ").and_then(|it| it.split_once(": ")).map_or(&*message, |(_, it)| it);
         let cause = format!("Trino: {message} ({error_name})");
-        if PASSING_ERRORS.contains(&error_name.as_str()) {
-            Fault::Passing(cause)
+        if TRANSIENT_ERRORS.contains(&error_name.as_str()) {
+            Fault::Transient(cause)
         } else if error_type == "USER_ERROR" {
-            Fault::Final(Error::Input(format!(
+            Fault::Permanent(Error::Input(format!(
                 "{cause}. Check --table, the URL's catalog and schema, and the columns."
             )))
         } else {
-            Fault::Final(Error::Unable(cause))
+            Fault::Permanent(Error::Unable(cause))
         }
     }
 }
