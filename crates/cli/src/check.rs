@@ -1,15 +1,11 @@
 //! `mantic check`, from the arguments to the exit status.
 
-use crate::accepted::{self, Origin};
 use crate::args::TargetArgs;
-use crate::code::Code;
 use crate::failure::Failure;
 use crate::invocation::Invocation;
 use crate::output::write;
 use clap::Args;
-use explore::Purpose;
-use model::Versions;
-use project::Version;
+use commands::{Origin, Session};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -43,16 +39,10 @@ pub struct CheckArgs {
 
 pub fn run(CheckArgs { target: args, junit, from }: CheckArgs) -> Result<ExitCode, Failure> {
     let invocation = Invocation::new(args.common)?;
-    let origin = Origin::read(&invocation, from)?;
-    let target = Version::single(&invocation.dir, args.target.as_deref())?;
-    let since = invocation.since(args.since.as_deref())?;
-    let (code, workers) = Code::of_single(&invocation, &target)?;
-    let mut entries = origin.entries(&code.api.new)?;
-    code.keep_reached(&mut entries, since.as_ref())?;
-    let memory = matches!(origin, Origin::Accepted(_)).then(|| accepted::memory(&invocation, &code)).transpose()?;
-    let checked = code.verify(workers, &entries, Purpose::Report(memory.as_ref()))?;
-    let versions = Versions::Single { target: target.to_string(), since: since.map(|since| since.to_string()) };
-    let report = code.report("check", versions, checked);
+    let request = invocation.request()?;
+    let origin = Origin::read(&request, from.as_deref())?;
+    let (target, since) = args.versions.read(&request)?;
+    let report = commands::check(&Session::open(&request, vec![target])?, &origin, since.as_ref())?;
     let written = junit.map_or(Ok(()), |file| write(&invocation.dir.join(file), &report::junit(&report)));
     let status = invocation.conclude(&report)?;
     written.map(|()| status)

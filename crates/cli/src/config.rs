@@ -1,13 +1,10 @@
 //! Reads `mantic.toml`, and lets the command line override it.
 
-use crate::args::{Settings, parse_time};
+use crate::args::Settings;
 use crate::failure::Failure;
-use serde::de::{self, DeserializeOwned, IntoDeserializer, Visitor, value::SeqAccessDeserializer};
-use serde::{Deserialize, Deserializer};
-use std::marker::PhantomData;
+use serde::de::DeserializeOwned;
+use std::env;
 use std::path::Path;
-use std::time::Duration;
-use std::{env, fmt};
 
 pub const FILE_NAME: &str = "mantic.toml";
 
@@ -84,42 +81,4 @@ impl Settings {
             flows: stored.flows,
         }
     }
-}
-
-/// A list, or a string that stands for a list of one.
-pub fn one_or_many<'de, D: Deserializer<'de>, T: Deserialize<'de>>(deserializer: D) -> Result<Vec<T>, D::Error> {
-    struct OneOrMany<T>(PhantomData<T>);
-
-    impl<'de, T: Deserialize<'de>> Visitor<'de> for OneOrMany<T> {
-        type Value = Vec<T>;
-
-        fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-            f.write_str("a string or a list of strings")
-        }
-
-        fn visit_str<E: de::Error>(self, one: &str) -> Result<Vec<T>, E> {
-            T::deserialize(one.into_deserializer()).map(|one| vec![one])
-        }
-
-        fn visit_seq<A: de::SeqAccess<'de>>(self, many: A) -> Result<Vec<T>, A::Error> {
-            Vec::deserialize(SeqAccessDeserializer::new(many))
-        }
-    }
-
-    deserializer.deserialize_any(OneOrMany(PhantomData))
-}
-
-pub fn time_limit<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Duration>, D::Error> {
-    #[derive(Deserialize)]
-    #[serde(untagged, expecting = "a time such as \"90s\" or \"5m\"")]
-    enum Written {
-        Seconds(f64),
-        Text(String),
-    }
-
-    let text = match Written::deserialize(deserializer)? {
-        Written::Seconds(seconds) => seconds.to_string(),
-        Written::Text(text) => text,
-    };
-    parse_time(&text).map(Some).map_err(de::Error::custom)
 }

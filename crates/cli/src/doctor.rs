@@ -1,15 +1,15 @@
 //! `mantic doctor`: tries each thing that the Java commands need, and says what to do about one that fails.
 
 use crate::args::{CommonArgs, Settings, Start};
+use crate::cache;
 use crate::failure::Failure;
 use crate::invocation::Invocation;
 use crate::output::print;
-use crate::{cache, code};
 use anstyle::AnsiColor;
 use clap::Args;
+use commands::Request;
 use java::ClassPath;
 use jvm::{Installation, Launcher, Role, Worker};
-use project::{Toolchain, Version};
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -84,19 +84,20 @@ fn examine(invocation: &Invocation) -> Vec<(&'static str, Finding)> {
         ("Gradle", tool(project::gradle_program(), "Gradle projects need it")),
         ("sandbox", sandbox),
     ];
-    let toolchain = match code::toolchain(invocation) {
-        Ok(toolchain) => toolchain,
+    let request = match invocation.request() {
+        Ok(request) => request,
         Err(failure) => {
             findings.push(("set-up", Finding::Broken(failure)));
             return findings;
         }
     };
+    let toolchain = &request.toolchain;
     findings.push(("JDK", Finding::Fine(format!("{} in {}", toolchain.jdk.feature, toolchain.jdk.home.display()))));
     findings.push(("cache", cache::described(&toolchain.cache).map_or_else(Finding::Broken, Finding::Fine)));
-    match start_worker(invocation, &toolchain) {
+    match start_worker(&request) {
         Ok(jdk_api) => {
             findings.push(("worker", Finding::Fine("starts and answers".into())));
-            findings.push(("project", build_project(invocation, &toolchain, jdk_api).unwrap_or_else(not_built)));
+            findings.push(("project", build_project(&request, jdk_api).unwrap_or_else(not_built)));
         }
         Err(failure) => findings.push(("worker", Finding::Broken(failure))),
     }
@@ -104,23 +105,23 @@ fn examine(invocation: &Invocation) -> Vec<(&'static str, Finding)> {
 }
 
 /// Gives the file of the JDK's API.
-fn start_worker(invocation: &Invocation, toolchain: &Toolchain) -> Result<PathBuf, Failure> {
-    let installation = Installation::prepare(toolchain)?;
+fn start_worker(request: &Request) -> Result<PathBuf, Failure> {
+    let installation = Installation::prepare(&request.toolchain)?;
     let jdk_api = installation.jdk_api();
-    let launcher = Launcher::new(installation, toolchain.cache.clone(), invocation.settings.jvm_arg.clone());
+    let launcher = Launcher::new(installation, request.toolchain.cache.clone(), request.jvm_args.clone());
     Worker::start(&Arc::new(launcher), Role::Search)?.coverage()?;
     Ok(jdk_api)
 }
 
-fn build_project(invocation: &Invocation, toolchain: &Toolchain, jdk_api: PathBuf) -> Result<Finding, Failure> {
+fn build_project(request: &Request, jdk_api: PathBuf) -> Result<Finding, Failure> {
     // Outside a project, the work tree is the current folder with all below it, which may be a whole home.
     let marks = [".git", "pom.xml", "build.gradle", "build.gradle.kts", "src"];
-    if !invocation.dir.ancestors().any(|folder| folder.join(".git").exists())
-        && !marks.iter().any(|name| invocation.dir.join(name).exists())
+    if !request.dir.ancestors().any(|folder| folder.join(".git").exists())
+        && !marks.iter().any(|name| request.dir.join(name).exists())
     {
         return Ok(Finding::Note("there is none in this folder; name one with -C".into()));
     }
-    let build = code::build(invocation, toolchain, &Version::single(&invocation.dir, None)?)?;
+    let build = request.build(&request.version(None)?)?;
     let classes = ClassPath::open(&build.classes, &build.dependencies, &jdk_api)?.own_classes().len();
     let said = format!("builds; classes: {classes}, dependencies: {}", build.dependencies.len());
     Ok(match build.warnings.is_empty() {

@@ -1,21 +1,13 @@
 //! `mantic export`, from the arguments to the files.
 
-use crate::accepted::Origin;
-use crate::args::{REPORT, SCOPE, TargetArgs};
-use crate::code::Code;
+use crate::args::{REPORT, SCOPE, TargetArgs, hidden_without_report};
 use crate::failure::Failure;
-use crate::gate;
 use crate::invocation::{Invocation, SPLIT_BY_CLASS};
 use crate::output::write;
-use crate::review::hidden_without_report;
 use clap::{Args, ValueEnum};
-use explore::{Explored, Workers};
-use export::{Framework, MARK, Omission, TestClass};
-use model::Status;
-use oracles::Topic;
-use project::Version;
+use commands::{Origin, Session};
+use export::{Framework, MARK};
 use std::fs;
-use std::mem::take;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use text::{counted, printable};
@@ -58,53 +50,33 @@ pub fn run(ExportArgs { target: args, kind, to, from }: ExportArgs) -> Result<Ex
     let mut invocation = Invocation::unsplit(args.common, SPLIT_BY_CLASS)?;
     // That of mantic.toml is meant for reports.
     invocation.settings.output = None;
-    let mut origin = Origin::read(&invocation, from)?;
+    let request = invocation.request()?;
+    let origin = Origin::read(&request, from.as_deref())?;
     let framework = match kind {
         Kind::Junit5 => Some(Framework::JUnit5),
         Kind::Junit4 => Some(Framework::JUnit4),
         Kind::Jqwik => Some(Framework::Jqwik),
         Kind::Randoop => None,
     };
-    let is_diff = matches!(&origin, Origin::Saved(report) if report.command == "diff");
+    let is_diff = origin.saved().is_some_and(|report| report.command == "diff");
     if is_diff && matches!(kind, Kind::Jqwik | Kind::Randoop) {
         return Err(Failure::Usage(
             "a diff's witnesses make JUnit tests.\nAccept its formulas, and export those.".into(),
         ));
     }
     let to = to.unwrap_or_else(|| if framework.is_some() { "src/test/java" } else { "specifications.json" }.into());
-    let target = Version::single(&invocation.dir, args.target.as_deref())?;
-    let since = invocation.since(args.since.as_deref())?;
-    let (code, workers) = Code::of_single(&invocation, &target)?;
-    let (mut omissions, mut entries) = (Vec::new(), Explored::default());
-    let diff = match &mut origin {
-        Origin::Saved(report) if is_diff => {
-            let mut reached = Explored { members: take(&mut report.members), classes: take(&mut report.classes) };
-            code.keep_reached(&mut reached, since.as_ref())?;
-            (report.members, report.classes) = (reached.members, reached.classes);
-            Some(&**report)
-        }
-        origin => {
-            entries = origin.entries(&code.api.new)?;
-            code.keep_reached(&mut entries, since.as_ref())?;
-            entries = holding(&invocation, &code, &entries, &mut omissions)?;
-            None
-        }
-    };
-    let done = match framework {
+    let (target, since) = args.versions.read(&request)?;
+    let session = Session::open(&request, vec![target])?;
+    let (done, omissions) = match framework {
         Some(framework) => {
-            let (mut classes, left) =
-                diff.map_or_else(|| tests(&code, workers, &entries, framework), |it| Ok(export::regressions(it)))?;
-            omissions.extend(left);
-            omissions.extend(code.vet(&mut classes, framework)?);
-            write_tests(&invocation.dir.join(&to), &export::source_files(&code.api.new, &classes, framework))?;
-            let count: usize = classes.iter().map(|class| class.tests.len()).sum();
-            counted(count, "test")
+            let (classes, omissions) = commands::export_tests(&session, &origin, since.as_ref(), framework)?;
+            write_tests(&invocation.dir.join(&to), &export::source_files(&session.api.new, &classes, framework))?;
+            (counted(classes.iter().map(|class| class.tests.len()).sum::<usize>(), "test"), omissions)
         }
         None => {
-            let (json, count, left) = export::randoop(&code.api.new, &Topic::all(&entries.members, &entries.classes));
-            omissions.extend(left);
+            let (json, count, omissions) = commands::export_randoop(&session, &origin, since.as_ref())?;
             write(&invocation.dir.join(&to), &json)?;
-            counted(count, "specification")
+            (counted(count, "specification"), omissions)
         }
     };
     let named = String::from_iter(omissions.iter().map(|omission| format!("{omission}\n")));
@@ -114,36 +86,6 @@ pub fn run(ExportArgs { target: args, kind, to, from }: ExportArgs) -> Result<Ex
         omissions.len()
     )))?;
     Ok(ExitCode::SUCCESS)
-}
-
-/// The oracles that pass the gate.
-fn holding(
-    invocation: &Invocation,
-    code: &Code,
-    entries: &Explored,
-    omissions: &mut Vec<Omission>,
-) -> Result<Explored, Failure> {
-    let mut judged = gate::pass(invocation, code, entries)?;
-    let has_held = |oracle: &model::Oracle| oracle.status() == Some(Status::Held);
-    for topic in Topic::all(&judged.members, &judged.classes) {
-        let failed = topic.oracles().iter().filter(|oracle| !has_held(oracle));
-        omissions.extend(failed.map(|oracle| Omission::of_oracle(topic, oracle, gate::reason(oracle))));
-    }
-    judged.members.iter_mut().for_each(|member| member.oracles.retain(has_held));
-    judged.classes.iter_mut().for_each(|class| class.oracles.retain(has_held));
-    Ok(judged)
-}
-
-fn tests(
-    code: &Code,
-    workers: Workers,
-    entries: &Explored,
-    framework: Framework,
-) -> Result<(Vec<TestClass>, Vec<Omission>), Failure> {
-    let [_, class_path] = code.class_paths();
-    let samples = code.with_options(|options| explore::samples(&code.api, class_path, entries, workers, &options))?;
-    let written = if framework == Framework::Jqwik { export::properties } else { export::examples };
-    Ok(written(&code.api.new, &samples))
 }
 
 /// Writes all of them, or none if one would replace a file of the user's.

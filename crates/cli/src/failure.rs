@@ -18,12 +18,6 @@ impl Failure {
         if is_usage { Failure::Usage(error.to_string()) } else { Failure::Unable(error.to_string()) }
     }
 
-    /// For an error of this machine's tools or files, whose own advice may miss its cause.
-    pub fn of_machine(self) -> Failure {
-        let (Failure::Usage(message) | Failure::Unable(message)) = &self;
-        crate::cause::with_real_remedy(message).map_or(self, Failure::Unable)
-    }
-
     pub fn report(self) -> ExitCode {
         let (status, message) = match self {
             Failure::Usage(message) => (2, message),
@@ -35,44 +29,25 @@ impl Failure {
     }
 }
 
-impl From<project::Error> for Failure {
-    fn from(error: project::Error) -> Failure {
-        Failure::of(&error, error.is_usage()).of_machine()
-    }
-}
-
-impl From<java::Error> for Failure {
-    fn from(error: java::Error) -> Failure {
-        Failure::Usage(error.to_string()).of_machine()
-    }
-}
-
-impl From<scorers::Error> for Failure {
-    fn from(error: scorers::Error) -> Failure {
+impl From<commands::Error> for Failure {
+    fn from(error: commands::Error) -> Failure {
         match error {
-            scorers::Error::Usage(message) => Failure::Usage(message),
-            scorers::Error::Failure(message) => Failure::Unable(message).of_machine(),
+            commands::Error::Usage(message) => Failure::Usage(message),
+            commands::Error::Unable(message) => Failure::Unable(message),
         }
     }
 }
 
-impl From<jvm::Error> for Failure {
-    fn from(error: jvm::Error) -> Failure {
-        match error {
-            jvm::Error::Project(error) => error.into(),
-            _ => Failure::Unable(error.to_string()).of_machine(),
+macro_rules! as_error_of_command {
+    ($($source:ident),+) => {$(
+        impl From<$source::Error> for Failure {
+            fn from(error: $source::Error) -> Failure {
+                commands::Error::from(error).into()
+            }
         }
-    }
+    )+};
 }
-
-impl From<oracles::Error> for Failure {
-    fn from(error: oracles::Error) -> Failure {
-        match error {
-            oracles::Error::Unwritable { .. } => Failure::Unable(error.to_string()).of_machine(),
-            _ => Failure::Usage(error.to_string()),
-        }
-    }
-}
+as_error_of_command!(java, jvm, oracles, project, scorers, wrap);
 
 impl From<ledger::Error> for Failure {
     fn from(error: ledger::Error) -> Failure {
@@ -89,15 +64,5 @@ impl From<bots::Error> for Failure {
 impl From<logs::Error> for Failure {
     fn from(error: logs::Error) -> Failure {
         Failure::of(&error, error.is_usage())
-    }
-}
-
-impl From<wrap::Error> for Failure {
-    fn from(error: wrap::Error) -> Failure {
-        match error {
-            wrap::Error::Jvm(error) => error.into(),
-            wrap::Error::TooLarge(_) => Failure::Usage(error.to_string()),
-            wrap::Error::File { .. } => Failure::Unable(error.to_string()).of_machine(),
-        }
     }
 }

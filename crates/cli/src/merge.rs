@@ -1,13 +1,10 @@
-//! `mantic merge`, and what a shard's report must say for it.
+//! `mantic merge`, from the arguments to the exit status.
 
 use crate::args::{CommonArgs, Format, Settings, Start, verdict_parser};
 use crate::failure::Failure;
 use crate::invocation::Invocation;
 use clap::Args;
-use explore::Api;
-use model::{Report, Verdict};
-use project::Jdk;
-use std::hash::{DefaultHasher, Hash, Hasher};
+use model::Verdict;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -50,8 +47,7 @@ pub fn run(MergeArgs { reports, start, format, output, mut fail_on }: MergeArgs)
         }
         for file in files {
             let name = file.strip_prefix(&start.dir).unwrap_or(&file).display().to_string();
-            let report = read(&file).map_err(|cause| Failure::Usage(format!("{name} {cause}")))?;
-            parts.push((name, report));
+            parts.push((name.clone(), commands::read_report(&file, &name)?));
         }
     }
     if fail_on.is_empty() {
@@ -68,44 +64,4 @@ pub fn run(MergeArgs { reports, start, format, output, mut fail_on }: MergeArgs)
 /// A CI service unpacks each job's artifact into a folder of its own.
 fn files_in(path: &Path) -> Vec<PathBuf> {
     text::files_of_type(path, "json").ok().filter(|_| path.is_dir()).unwrap_or_else(|| vec![path.to_owned()])
-}
-
-pub fn read(file: &Path) -> Result<Report, String> {
-    let bytes = text::read_file(file, text::LARGEST_GENERATED).map_err(|error| format!("cannot be read: {error}"))?;
-    model::from_json(&text::decoded(&bytes))
-}
-
-/// `None` for a run that is not split.
-pub fn shard_of(invocation: &Invocation, jdk: &Jdk, api: &Api) -> Option<model::Shard> {
-    let settings = &invocation.settings;
-    let explore::Shard { index, count } = settings.shard?;
-    // What says where things are, how fast to go or what to do with the result may differ between machines.
-    let deciding = Settings {
-        shard: None,
-        seed: None,
-        time: None,
-        jobs: None,
-        classpath: Vec::new(),
-        allow_read: Vec::new(),
-        jdk: None,
-        offline: false,
-        maven_settings: None,
-        output: None,
-        fail_on: Vec::new(),
-        ..settings.clone()
-    };
-    let run = [
-        ("release of mantic", env!("CARGO_PKG_VERSION").to_owned()),
-        ("JDK", jdk.feature.to_string()),
-        ("classes", digest((api.old.digest(), api.new.digest()))),
-        ("options", digest(format!("{deciding:?}").replace(&*invocation.dir.to_string_lossy(), "."))),
-    ];
-    let run = run.map(|(fact, value)| (fact.to_owned(), value)).into();
-    Some(model::Shard { index, count, run, fail_on: settings.fail_on.clone() })
-}
-
-fn digest(value: impl Hash) -> String {
-    let mut hasher = DefaultHasher::new();
-    value.hash(&mut hasher);
-    format!("{:016x}", hasher.finish())
 }

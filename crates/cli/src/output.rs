@@ -7,7 +7,7 @@ use std::io::{ErrorKind, Write};
 use std::path::Path;
 use text::printable;
 
-/// As it is, with no line end added. A reader that has seen enough, such as `head`, is no error.
+/// Adds no line end. A reader that has seen enough, such as `head`, is no error.
 pub fn print(text: &str) -> Result<(), Failure> {
     let mut out = anstream::stdout();
     match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
@@ -23,8 +23,9 @@ pub fn print_json(value: &impl Serialize) -> Result<(), Failure> {
 }
 
 pub fn write(path: &Path, content: &(impl AsRef<[u8]> + ?Sized)) -> Result<(), Failure> {
-    text::replace_file(path, content)
-        .map_err(|error| Failure::Unable(format!("cannot write {}: {error}", path.display())).of_machine())
+    text::replace_file(path, content).map_err(|error| {
+        commands::Error::Unable(format!("cannot write {}: {error}", path.display())).of_machine().into()
+    })
 }
 
 /// A file is replaced in one step, so that a full disk keeps what it held. A pipe or a device is written in place, and

@@ -28,6 +28,16 @@ impl Progress {
     }
 }
 
+impl commands::Progress for Progress {
+    fn step(&self, line: &str) {
+        Progress::step(self, line);
+    }
+
+    fn warn(&self, warning: &str) {
+        Progress::warn(self, warning);
+    }
+}
+
 impl scorers::Progress for Progress {
     fn step(&self, line: &str) {
         Progress::step(self, line);

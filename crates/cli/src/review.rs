@@ -1,18 +1,13 @@
 //! `mantic review`: asks about each new oracle that passes the gate, and keeps each answer at once.
 
-use crate::accept::{gated, new_oracles};
-use crate::accepted::{Accepted, saved_report};
-use crate::args::TargetArgs;
-use crate::code::Code;
+use crate::args::{TargetArgs, hidden_without_report};
 use crate::failure::Failure;
-use crate::inference;
 use crate::invocation::Invocation;
 use crate::output::print;
 use anstyle::Style;
 use clap::Args;
-use model::Status;
+use commands::{Accepted, Origin, Session};
 use oracles::{Decision, Topic};
-use project::Version;
 use std::io;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -44,25 +39,25 @@ enum Answer {
     Quit,
 }
 
-pub fn hidden_without_report(arg: clap::Arg) -> clap::Arg {
-    if matches!(arg.get_id().as_str(), "format" | "output" | "fail_on" | "shard") { arg.hide(true) } else { arg }
-}
-
 pub fn run(ReviewArgs { target: args, from }: ReviewArgs) -> Result<ExitCode, Failure> {
     let remedy = "Merge the shards of `mantic infer` as JSON, and name that report with --from.";
     let invocation = Invocation::unsplit(args.common, remedy)?;
-    let mut accepted = Accepted::read(&invocation)?;
-    let saved = from.map(|file| saved_report(&invocation, &file)).transpose()?;
-    let target = Version::single(&invocation.dir, args.target.as_deref())?;
-    let (code, workers) = Code::of_single(&invocation, &target)?;
-    let report = saved.map_or_else(|| inference::report(&invocation, &code, workers, &target, args.since), Ok)?;
-    let judged = gated(&invocation, &code, &new_oracles(&code, &report, &accepted))?;
+    let request = invocation.request()?;
+    let mut accepted = Accepted::read(&request)?;
+    let saved = from.map(|file| Origin::read(&request, Some(&file))).transpose()?;
+    let (target, since) = args.versions.read(&request)?;
+    let session = Session::open(&request, vec![target])?;
+    let report = match saved {
+        Some(Origin::Saved(report)) => *report,
+        _ => commands::infer(&session, since.as_ref())?,
+    };
+    let judged = commands::offers(&session, &report, &accepted)?;
     invocation.progress.clear();
 
-    let mut topics = Topic::all(&judged.members, &judged.classes);
+    let mut topics = Topic::all(&judged);
     topics.sort_by_key(|topic| topic.class());
-    let all = topics.into_iter().flat_map(|topic| topic.oracles().iter().map(move |oracle| (topic, oracle)));
-    let offers: Vec<_> = all.filter(|(_, oracle)| oracle.status() == Some(Status::Held)).collect();
+    let offers =
+        Vec::from_iter(topics.into_iter().flat_map(|topic| topic.oracles().iter().map(move |oracle| (topic, oracle))));
     let mut decisions = Vec::new();
     for (number, &(topic, oracle)) in (1..).zip(&offers) {
         let (place, formula) = (printable(&format!("{topic:#}")), printable(&format!("{oracle:#}")));
@@ -71,7 +66,7 @@ pub fn run(ReviewArgs { target: args, from }: ReviewArgs) -> Result<ExitCode, Fa
             Answer::Skip => {}
             Answer::Decide(decision) => {
                 accepted.read_again()?;
-                accepted.folder.decide(&code.api.new, topic, oracle, decision);
+                accepted.folder.decide(&session.api.new, topic, oracle, decision);
                 accepted.folder.save()?;
                 decisions.push(decision);
             }

@@ -2,68 +2,135 @@
 //!
 //! In a source, `//: Class.member verdict` expects a verdict, and each `//:   text` after it expects that text in the
 //! member's witnesses, formulas or reason. A member that no line names must be the same, or not be reported.
+//!
+//! A folder is run once. Each of its files is a test, such as `objects::Stack`, which looks its members up in that run.
 
 mod common;
 
 use common::{Workspace, members};
+use libtest_mimic::{Arguments, Trial};
 use serde_json::Value;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::net::TcpListener;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::sync::{Arc, OnceLock};
 use std::{fs, io};
 
+/// These are not compared with themselves too: it would take long, and show nothing that the others do not.
+const COMPARED_ONCE: [&str; 4] = ["earned", "guard", "survival", "unearned"];
+
 struct Pair {
+    topic: String,
     workspace: Workspace,
-    /// By member: its verdict, then the texts.
-    expected: BTreeMap<String, Vec<String>>,
+    /// By the name of a file, without `.java`.
+    files: BTreeMap<String, Expected>,
+    report: OnceLock<Value>,
+    /// What code may try to reach as `@FOLDER@` and `@PORT@`.
+    bait: (Workspace, TcpListener),
+}
+
+/// By member: its verdict, then the texts.
+type Expected = BTreeMap<String, Vec<String>>;
+
+fn main() -> ExitCode {
+    let folders = entries(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/pairs")).filter(|it| it.is_dir());
+    let (mut runs, mut lookups) = (Vec::new(), Vec::new());
+    for pair in folders.map(|folder| Arc::new(Pair::load(&folder))) {
+        runs.push(trial(&pair, "witnesses_replay", |pair| pair.assert_witnesses_replay(pair.report())));
+        if !COMPARED_ONCE.contains(&&*pair.topic) {
+            runs.push(trial(&pair, "silent_against_itself", Pair::assert_silent_against_itself));
+        }
+        lookups.extend(pair.files.keys().cloned().map(|file| trial(&pair, &file.clone(), move |it| it.check(&file))));
+        if pair.topic == "guard" {
+            lookups.push(trial(&pair, "files_and_sockets_are_left_alone", Pair::assert_bait_is_untouched));
+        }
+    }
+    // The slow tests go first, so that no thread waits for another's run.
+    libtest_mimic::run(&Arguments::from_args(), runs.into_iter().chain(lookups).collect()).exit_code()
+}
+
+fn trial(pair: &Arc<Pair>, name: &str, test: impl FnOnce(&Pair) + Send + 'static) -> Trial {
+    let pair = pair.clone();
+    Trial::test(format!("{}::{name}", pair.topic), move || {
+        test(&pair);
+        Ok(())
+    })
+}
+
+fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    BTreeSet::from_iter(fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path())).into_iter()
+}
+
+fn stem(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().to_string_lossy().into()
 }
 
 impl Pair {
-    fn load(topic: &str, placeholders: &[(&str, String)]) -> Pair {
-        let mut pair = Pair { workspace: Workspace::new(), expected: BTreeMap::new() };
-        for file in fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/pairs").join(topic)).unwrap() {
-            let file = file.unwrap().path();
-            let source = fs::read_to_string(&file).unwrap();
-            let source = placeholders.iter().fold(source, |source, (name, value)| source.replace(name, value));
-            let class = file.file_stem().unwrap().to_str().unwrap();
-            pair.workspace.write_pair(&format!("{topic}/{class}.java"), &source);
-            let mut member = String::new();
+    fn load(folder: &Path) -> Pair {
+        let (topic, workspace, mut files) = (stem(folder), Workspace::new(), BTreeMap::new());
+        let bait = (Workspace::new(), TcpListener::bind("127.0.0.1:0").unwrap());
+        bait.0.write("precious", "mine");
+        let (bait_folder, port) =
+            (bait.0.path().to_str().unwrap().replace('\\', "/"), bait.1.local_addr().unwrap().port());
+        for file in entries(folder) {
+            let source = fs::read_to_string(&file)
+                .unwrap()
+                .replace("@FOLDER@", &bait_folder)
+                .replace("@PORT@", &port.to_string());
+            workspace.write_pair(&format!("{topic}/{}", file.file_name().unwrap().display()), &source);
+            let (mut member, expected): (_, &mut Expected) = (String::new(), files.entry(stem(&file)).or_default());
             for line in source.lines().filter_map(|line| line.trim().strip_prefix("//: ")) {
                 let text = line.strip_prefix("  ").unwrap_or_else(|| {
                     let (name, verdict) = line.split_once(' ').unwrap();
                     member = format!("{topic}.{name}");
                     verdict
                 });
-                pair.expected.entry(member.clone()).or_default().push(text.to_owned());
+                expected.entry(member.clone()).or_default().push(text.to_owned());
             }
         }
-        pair
+        Pair { topic, workspace, files, report: OnceLock::new(), bait }
     }
 
-    fn check(&self) -> Value {
-        let report = self.workspace.json(&["old", "new"]);
-        let mut reported = BTreeMap::new();
-        for member in members(&report) {
-            let name = format!("{}.{}", text(&member["class"]), text(&member["name"]));
-            reported.insert(name, (text(&member["verdict"]), described(member)));
-        }
-        for class in report["classes"].as_array().unwrap() {
-            reported.insert(format!("{}.invariants", text(&class["class"])), ("changed", described(class)));
-        }
+    fn report(&self) -> &Value {
+        self.report.get_or_init(|| self.workspace.json(&["old", "new"]))
+    }
+
+    /// The file that names the member, or else the one that declares it. The first answers for any other.
+    fn file_of(&self, name: &str, entry: &Value) -> Option<&String> {
+        let naming = self.files.iter().find(|(_, expected)| expected.contains_key(name));
+        let declaring = self.files.get_key_value(&stem(Path::new(text(&entry["location"]["file"]))));
+        naming.or(declaring).or(self.files.first_key_value()).map(|(file, _)| file)
+    }
+
+    fn check(&self, file: &String) {
+        let (report, expected) = (self.report(), &self.files[file]);
+        let of_members = members(report).iter().map(|it| (it, text(&it["name"]), text(&it["verdict"])));
+        let all = of_members.chain(list(&report["classes"]).iter().map(|it| (it, "invariants", "changed")));
+        let mut reported = BTreeMap::from_iter(
+            all.map(|(it, name, verdict)| (format!("{}.{name}", text(&it["class"])), (it, verdict))),
+        );
+        reported.retain(|name, (entry, _)| self.file_of(name, entry) == Some(file));
         let mut faults = Vec::new();
-        for (name, (verdict, said)) in &reported {
+        for (name, &(entry, verdict)) in &reported {
             let unnamed = if name.ends_with(".invariants") { "changed" } else { "same" };
-            let expected = self.expected.get(name).cloned().unwrap_or(vec![unnamed.into()]);
-            if *verdict != expected[0] || !expected[1..].iter().all(|text| said.contains(text)) {
+            let (expected, said) = (expected.get(name).cloned().unwrap_or(vec![unnamed.into()]), described(entry));
+            if verdict != expected[0] || !expected[1..].iter().all(|text| said.contains(text)) {
                 faults.push(format!("{name}: expected {expected:#?}, but it is {verdict}:\n{said}"));
             }
         }
-        faults.extend(
-            self.expected.keys().filter(|it| !reported.contains_key(*it)).map(|it| format!("{it} is not reported")),
-        );
+        faults
+            .extend(expected.keys().filter(|it| !reported.contains_key(*it)).map(|it| format!("{it} is not reported")));
         assert!(faults.is_empty(), "{}", faults.join("\n\n"));
-        self.assert_witnesses_replay(&report);
-        report
+    }
+
+    fn assert_bait_is_untouched(&self) {
+        self.report();
+        let (folder, listener) = &self.bait;
+        assert_eq!(fs::read_to_string(folder.path().join("precious")).unwrap(), "mine");
+        assert_eq!(entries(folder.path()).count(), 1);
+        listener.set_nonblocking(true).unwrap();
+        assert_eq!(listener.accept().unwrap_err().kind(), io::ErrorKind::WouldBlock);
     }
 
     fn assert_witnesses_replay(&self, report: &Value) {
@@ -75,7 +142,7 @@ impl Pair {
 
     fn assert_silent_against_itself(&self) {
         let report = self.workspace.json(&["new", "new", "--all", "--calls", "300"]);
-        assert!(members(&report).len() >= self.expected.len() / 2);
+        assert!(members(&report).len() >= self.files.values().map(Expected::len).sum::<usize>() / 2);
         let alarms: Vec<_> =
             members(&report).iter().filter(|it| matches!(text(&it["verdict"]), "changed" | "exhausted")).collect();
         assert!(alarms.is_empty(), "{alarms:#?}");
@@ -114,59 +181,4 @@ fn described(entry: &Value) -> String {
         lines.push(format!("indirectly, by {}", entry["causes"]));
     }
     lines.join("\n")
-}
-
-fn check(topic: &str) {
-    let pair = Pair::load(topic, &[]);
-    pair.check();
-    pair.assert_silent_against_itself();
-}
-
-#[test]
-fn differences_in_values_are_found_and_refactorings_cleared() {
-    check("values");
-}
-
-#[test]
-fn every_kind_of_argument_is_generated() {
-    check("inputs");
-}
-
-#[test]
-fn objects_are_built_and_compared_through_their_public_members() {
-    check("objects");
-}
-
-#[test]
-fn no_member_is_the_same_whose_calls_could_not_have_shown_its_change() {
-    Pair::load("unearned", &[]).check();
-}
-
-#[test]
-fn refactorings_earn_their_verdict() {
-    Pair::load("earned", &[]).check();
-}
-
-#[test]
-fn chance_is_flaky_and_never_a_change() {
-    check("flaky");
-}
-
-#[test]
-fn a_call_that_goes_astray_costs_only_itself() {
-    Pair::load("survival", &[]).check();
-}
-
-#[test]
-fn calls_leave_files_processes_and_sockets_alone() {
-    let bait = Workspace::new();
-    let precious = bait.write("precious", "mine");
-    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-    listener.set_nonblocking(true).unwrap();
-    let folder = bait.path().to_str().unwrap().replace('\\', "/");
-    Pair::load("guard", &[("@FOLDER@", folder), ("@PORT@", listener.local_addr().unwrap().port().to_string())]).check();
-
-    assert_eq!(fs::read_to_string(precious).unwrap(), "mine");
-    assert_eq!(fs::read_dir(bait.path()).unwrap().count(), 1);
-    assert_eq!(listener.accept().unwrap_err().kind(), io::ErrorKind::WouldBlock);
 }

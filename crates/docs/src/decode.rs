@@ -3,8 +3,10 @@
 
 use spec::{BinaryOp, Expr, Literal};
 
+use crate::filter::Partial;
 use crate::question::Question;
-use crate::tokens::{Partial, Token, Vocabulary};
+use crate::tokens::Token;
+use crate::vocabulary::Vocabulary;
 
 /// The error gives the cause and the remedy.
 pub type Answer<T> = Result<T, String>;

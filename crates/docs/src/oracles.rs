@@ -4,9 +4,10 @@ use java::Name;
 use spec::{BinaryOp, Expr};
 
 use crate::decode::{Answer, Scorer, translations};
+use crate::guards;
 use crate::phrases;
 use crate::question::{Kind, Library, Question};
-use crate::read::{Member, Tag, TagName, guards, nullness};
+use crate::read::{Member, Tag, TagName, nullness};
 
 /// Chosen on the tuning set, for precision above recall.
 pub const DEFAULT_CONFIDENCE: f32 = 0.5;

@@ -1,7 +1,7 @@
 //! What a scorer is asked: the oracle of one kind that one tag states, if any.
 
 use java::{Name, Sources};
-use serde::{Deserialize, Serialize};
+pub use model::Kind;
 use spec::{BinaryOp, Expr, Moment, Site};
 
 use crate::read::{Member, Tag, TagName};
@@ -12,14 +12,6 @@ use crate::words::lexemes;
 pub struct Library<'s> {
     pub sources: &'s Sources,
     pub(crate) types: Types<'s>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Kind {
-    Pre,
-    Post,
-    Throws,
 }
 
 pub struct Question<'q, 's> {

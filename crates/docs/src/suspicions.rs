@@ -4,10 +4,11 @@
 use java::{Name, Statement};
 use spec::{BinaryOp, Expr, Literal};
 
+use crate::guards;
 use crate::oracles::{Evidence, Oracle};
 use crate::phrases;
 use crate::question::{Kind, Library};
-use crate::read::{Member, Tag, TagName, guards, nullness::not_null, param_names};
+use crate::read::{Member, Tag, TagName, nullness::not_null, param_names};
 use crate::words::{self, lexemes};
 
 pub struct Suspicion<'m> {

@@ -4,13 +4,11 @@ use java::{Changes, ClassPath, Field, Method, Name, Side, Type};
 use rustc_hash::FxHashMap;
 use std::sync::{Arc, Mutex, OnceLock};
 
-/// Two versions, and what changed between them.
+/// Two versions and what changed between them, or one version under both names.
 pub struct Api {
-    pub old: ClassPath,
-    pub new: ClassPath,
+    pub old: Arc<ClassPath>,
+    pub new: Arc<ClassPath>,
     pub changes: Changes,
-    /// Both are the same version, so nothing is compared and each input runs once.
-    pub is_single: bool,
     /// The user's own ways to build objects.
     pub(crate) factories: Vec<Callable>,
     callables: Mutex<FxHashMap<Name, Arc<[Callable]>>>,
@@ -113,13 +111,13 @@ pub(crate) fn callables_in(version: &ClassPath, class: &Name) -> Vec<Callable> {
 }
 
 impl Api {
-    pub fn new(old: ClassPath, new: ClassPath) -> Api {
+    pub fn new(old: impl Into<Arc<ClassPath>>, new: impl Into<Arc<ClassPath>>) -> Api {
+        let (old, new) = (old.into(), new.into());
         let changes = Changes::between(&old, &new);
         Api {
             old,
             new,
             changes,
-            is_single: false,
             factories: Vec::new(),
             callables: Mutex::default(),
             sources: OnceLock::new(),
@@ -128,9 +126,19 @@ impl Api {
         }
     }
 
-    /// One version, opened twice, so that whatever serves a pair serves it too.
-    pub fn of_single(version: ClassPath, again: ClassPath) -> Api {
-        Api { is_single: true, ..Api::new(version, again) }
+    /// The new version alone, with the same factories.
+    pub fn newest(&self) -> Api {
+        Api { factories: self.factories.clone(), ..Api::new(self.new.clone(), self.new.clone()) }
+    }
+
+    /// `None` if there is one version, so that nothing is compared and each input runs once.
+    pub fn change(&self) -> Option<&Changes> {
+        (!Arc::ptr_eq(&self.old, &self.new)).then_some(&self.changes)
+    }
+
+    /// Each version once, the new one first.
+    pub(crate) fn sides(&self) -> impl Iterator<Item = Side> {
+        [Side::New].into_iter().chain(self.change().map(|_| Side::Old))
     }
 
     pub(crate) fn version(&self, side: Side) -> &ClassPath {

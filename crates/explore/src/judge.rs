@@ -23,6 +23,7 @@ pub struct Claim {
 }
 
 #[derive(Clone)]
+#[allow(clippy::large_enum_variant, reason = "most rulings are confirmations")]
 pub enum Ruling {
     Confirmed(report::Witness),
     /// Another run gave something else.

@@ -1,7 +1,8 @@
 //! Internal to mantic: generates, guides and shrinks call sequences, and draws verdicts from them.
 //!
 //! [`members`] lists what is worth exploring. `input` makes and writes down inputs without running anything; `search`
-//! runs them and learns; `formulas` has what they show explained. Each command has a module that joins these.
+//! runs them and learns; `formulas` has what they show explained. Each command has a module that joins these,
+//! and `run` drives them all.
 
 mod api;
 mod check;
@@ -25,14 +26,13 @@ mod suite;
 mod thinning;
 
 pub use api::Api;
-pub use check::{CHECK_CALLS, JQWIK, Purpose, Testimony, change_ids, on_witnesses, samples, verify, vet};
+pub use check::{CHECK_CALLS, JQWIK, Purpose, WitnessResult, change_ids, on_witnesses, samples, verify, vet};
 pub use diff::diff;
-pub use edits::{Inventory, unreached_packages};
-pub use formulas::UserTerm;
+pub use edits::{Inventory, reached_edits, unreached_packages};
 pub use inference::infer;
 pub use location::Locator;
 pub use members::{Member, Scope, class_names, declared_members, member_names, members, remove_far_readers};
 pub use mutation::Campaign;
-pub use run::{Explored, Options, Progress, Workers};
+pub use run::{Options, Progress, UserTerm, Workers};
 pub use shard::Shard;
 pub use suite::Suite;

@@ -46,8 +46,8 @@ impl<'l> Locator<'l> {
         let Some(class) = version.class(callable.owner()).filter(|class| version.is_own(&class.name)) else { return };
 
         let methods = old.as_ref().and_then(Callable::method).zip(new.as_ref().and_then(Callable::method));
-        let is_open = !api.is_single && entry.verdict < Verdict::Same;
-        let reach = methods.filter(|_| is_open).and_then(|(old, new)| api.changes.reach(old, new));
+        let change = api.change().filter(|_| entry.verdict < Verdict::Same);
+        let reach = methods.and_then(|(old, new)| change?.reach(old, new));
         let (own, reached) = reach.map(|reach| (reach.own_marks, reach.marks)).unwrap_or_default();
         let mark = |id: &u32| &api.changes.marks()[*id as usize];
 
@@ -70,7 +70,7 @@ impl<'l> Locator<'l> {
         }
     }
 
-    /// After its file and its place among that file's edits.
+    /// The hunk at a mark, with a key: its file, and its index among that file's hunks.
     fn edit_at(&mut self, mark: &Mark) -> Option<((String, usize), Hunk)> {
         let version = self.api.version(mark.side);
         let class = version.class(&mark.method.owner).filter(|class| version.is_own(&class.name))?;

@@ -1,22 +1,23 @@
-//! What every command that calls Java shares: its options, its workers, and the units that they take.
+//! The one driver of `diff`, `infer`, `check` and `mutate`: it deals their tasks out to workers, in units.
 
 use crate::input::Catalog;
 use crate::judge::Judge;
 use crate::{Api, Member, Shard, Suite};
-use java::{Class, ClassPath, Method, MethodRef, Name};
-use jvm::{Launcher, Role, Tests, Versions, Worker};
-use std::path::PathBuf;
+use java::{Class, Method, MethodRef, Name, Type};
+use jvm::{Launcher, Role, Versions, Worker};
+use spec::Expr;
+use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::Instant;
 
-/// Members of one class share loaded classes, in groups of this size. The groups do not depend on the number of
+/// Members of one class share loaded classes, in units of this size. The units do not depend on the number of
 /// workers, so neither do the answers.
-pub(crate) const UNIT_SIZE: usize = 12;
+const UNIT_SIZE: usize = 12;
 
 /// Finds the names of a method's parameters where its class file has none.
-pub type ParamNames<'o> = &'o (dyn Fn(&Class, &Method) -> Option<Vec<Name>> + Sync);
+pub type ParamNames<'o> = Box<dyn Fn(&Class, &Method) -> Option<Vec<Name>> + Sync + 'o>;
 
 pub struct Options<'o> {
     pub seed: u64,
@@ -28,9 +29,19 @@ pub struct Options<'o> {
     /// The project's own tests, if they are to be a source of inputs.
     pub suite: Option<&'o Suite>,
     pub formulas: infer::Wanted,
-    pub terms: &'o [crate::UserTerm],
+    pub terms: &'o [UserTerm],
     pub param_names: ParamNames<'o>,
+    pub workers: &'o Workers,
     pub progress: &'o dyn Progress,
+}
+
+/// An expression that a user wants formulas to speak of.
+pub struct UserTerm {
+    pub class: String,
+    /// `None` if it speaks of the class's objects, and so of the receiver of each method.
+    pub member: Option<model::Member>,
+    pub expr: Expr,
+    pub ty: Type,
 }
 
 pub trait Progress: Sync {
@@ -39,64 +50,28 @@ pub trait Progress: Sync {
     fn finished(&self);
 }
 
-#[derive(Default)]
-pub struct Explored {
-    pub members: Vec<model::Member>,
-    pub classes: Vec<model::Class>,
-}
-
-impl Explored {
-    pub fn extend(&mut self, other: Explored) {
-        self.members.extend(other.members);
-        self.classes.extend(other.classes);
-    }
-
-    pub fn oracles_mut(&mut self) -> impl Iterator<Item = &mut model::Oracle> {
-        let of_classes = self.classes.iter_mut().flat_map(|class| &mut class.oracles);
-        of_classes.chain(self.members.iter_mut().flat_map(|member| &mut member.oracles))
-    }
-}
-
-/// The first JVMs, which start while the versions are still being read.
+/// Starts JVMs. The first two start at once, so that they are ready when the versions have been read.
 pub struct Workers {
-    launcher: Arc<Launcher>,
-    searcher: Worker,
-    judge: Worker,
+    pub launcher: Arc<Launcher>,
+    unused: Mutex<Option<[Worker; 2]>>,
 }
 
 impl Workers {
-    pub fn start(launcher: impl Into<Arc<Launcher>>) -> Result<Workers, jvm::Error> {
-        let launcher = launcher.into();
-        Ok(Workers {
-            searcher: Worker::start(&launcher, Role::Search)?,
-            judge: Worker::start(&launcher, Role::Judge)?,
-            launcher,
-        })
+    pub fn start(launcher: Launcher) -> Result<Workers, jvm::Error> {
+        let mut workers = Workers { launcher: launcher.into(), unused: Mutex::default() };
+        workers.unused = Some(workers.searcher_and_judge()?).into();
+        Ok(workers)
     }
 
-    /// To start others like them.
-    pub fn launcher(&self) -> Arc<Launcher> {
-        self.launcher.clone()
+    /// Ends the first two, if no run took them.
+    pub fn release(&self) {
+        self.unused.lock().expect("no holder panics").take();
     }
 
-    /// `classes` has the tests as its own classes.
-    pub fn start_suite(&self, tests: Tests, classes: &ClassPath) -> Result<Suite, jvm::Error> {
-        let worker = Worker::start_for(&self.launcher, &tests)?;
-        Ok(Suite::new(tests, classes, worker))
-    }
-
-    /// Tells them what to run. `class_paths` has the old version's, then the new one's.
-    pub(crate) fn open<'r>(
-        self,
-        api: &'r Api,
-        class_paths: [Vec<PathBuf>; 2],
-        options: &'r Options<'r>,
-    ) -> (Context<'r>, Pool) {
-        let versions = Arc::new(describe(api, class_paths));
-        let Workers { launcher, searcher, mut judge } = self;
-        judge.open(&versions);
-        let pool = Pool { launcher, versions, idle: Mutex::new(vec![searcher]), jobs: options.jobs };
-        (Context { api, options, judge: Judge::new(judge) }, pool)
+    fn searcher_and_judge(&self) -> Result<[Worker; 2], jvm::Error> {
+        let unused = self.unused.lock().expect("no holder panics").take();
+        let start = |role| Worker::start(&self.launcher, role);
+        unused.map_or_else(|| Ok([start(Role::Search)?, start(Role::Judge)?]), Ok)
     }
 }
 
@@ -107,32 +82,128 @@ pub(crate) struct Context<'r> {
     pub judge: Judge,
 }
 
-impl<'r> Context<'r> {
-    /// Gives the worker freshly loaded classes, and makes the catalog for the inputs of a class's members.
-    pub fn start_unit(&self, worker: &mut Worker, class: &Name) -> Result<Catalog<'r>, jvm::Error> {
-        worker.reload();
-        let mut catalog = Catalog::new(self.api, class.clone());
-        if let Some(suite) = self.options.suite {
-            self.options.progress.started(&format!("the tests of {class}"));
-            catalog.histories = Some(suite.histories(self.api, class, self.options.deadline)?.into());
-        }
-        Ok(catalog)
+/// The work of a command on one member or class.
+pub(crate) trait Task: Sync {
+    /// The binary name of the class through which it is called.
+    fn class(&self) -> &str;
+    /// For the progress bar.
+    fn name(&self) -> String;
+    /// Its cost relative to the others, by which shards are balanced.
+    fn weight(&self) -> u64;
+}
+
+impl Task for &Member {
+    fn class(&self) -> &str {
+        self.binary_class()
+    }
+
+    fn name(&self) -> String {
+        format!("{}.{}", self.class, self.callable().name())
+    }
+
+    fn weight(&self) -> u64 {
+        self.default_calls()
     }
 }
 
-/// Those of this run's shard, which are announced as the work to come.
-pub(crate) fn units<'u, 'm>(members: &'u [&'m Member], options: &Options) -> Vec<&'u [&'m Member]> {
-    let units = members.chunk_by(|a, b| a.class == b.class).flat_map(|class| class.chunks(UNIT_SIZE)).collect();
-    let units = options.shard.share(units, |unit| unit.iter().map(|member| member.default_calls()).sum());
-    options.progress.planned(units.iter().map(|unit| unit.len()).sum());
-    units
+/// The units of this run's shard. The tasks of a class must stand together.
+pub(crate) fn units<T: Task>(tasks: Vec<T>, shard: Shard) -> Vec<Vec<T>> {
+    let mut units: Vec<Vec<T>> = Vec::new();
+    for task in tasks {
+        match units.last_mut().filter(|unit| unit.len() < UNIT_SIZE && unit[0].class() == task.class()) {
+            Some(unit) => unit.push(task),
+            None => units.push(vec![task]),
+        }
+    }
+    shard.share(units, |unit| unit.iter().map(T::weight).sum())
+}
+
+/// A few tasks of one class, on freshly loaded classes that they share.
+pub(crate) struct Unit<'u, T> {
+    pub context: &'u Context<'u>,
+    pub tasks: &'u [T],
+    pub catalog: Catalog<'u>,
+    pub worker: &'u mut Worker,
+}
+
+impl<'u, T: Task> Unit<'u, T> {
+    /// Does the work for each task in turn, and shows its progress.
+    pub fn each<R>(
+        &mut self,
+        mut work: impl FnMut(&mut Catalog<'u>, &mut Worker, &'u T) -> Result<R, jvm::Error>,
+    ) -> Result<Vec<R>, jvm::Error> {
+        let progress = self.context.options.progress;
+        let done = |task: &'u T| {
+            progress.started(&task.name());
+            work(&mut self.catalog, self.worker, task).inspect(|_| progress.finished())
+        };
+        self.tasks.iter().map(done).collect()
+    }
+}
+
+pub(crate) struct Driver<'r> {
+    pub context: Context<'r>,
+    versions: Arc<Versions>,
+    idle: Mutex<Vec<Worker>>,
+}
+
+impl<'r> Driver<'r> {
+    /// `generated` is a folder of mantic's own classes, which go before those of each version.
+    pub fn open(api: &'r Api, options: &'r Options<'r>, generated: Option<&Path>) -> Result<Driver<'r>, jvm::Error> {
+        let versions = Arc::new(describe(api, generated));
+        let [searcher, mut judge] = options.workers.searcher_and_judge()?;
+        judge.open(&versions);
+        let context = Context { api, options, judge: Judge::new(judge) };
+        Ok(Driver { context, versions, idle: Mutex::new(vec![searcher]) })
+    }
+
+    /// Has each job take the next unit when it is free. The results are in the order of the units.
+    pub fn run<T: Task, R: Send>(
+        &self,
+        units: &[Vec<T>],
+        work: impl Fn(Unit<T>) -> Result<R, jvm::Error> + Sync,
+    ) -> Result<Vec<R>, jvm::Error> {
+        let (options, next) = (self.context.options, AtomicUsize::new(0));
+        options.progress.planned(units.iter().map(Vec::len).sum());
+        let job = || -> Result<Vec<(usize, R)>, jvm::Error> {
+            let idle = self.idle.lock().expect("no holder panics").pop();
+            let mut worker = idle.map_or_else(|| Worker::start(&options.workers.launcher, Role::Search), Ok)?;
+            worker.open(&self.versions);
+            let mut results = Vec::new();
+            while let Some(at) = Some(next.fetch_add(1, Ordering::Relaxed)).filter(|at| *at < units.len()) {
+                let result = self.unit(&units[at], &mut worker).and_then(&work);
+                results.push((at, result.inspect_err(|_| next.store(units.len(), Ordering::Relaxed))?));
+            }
+            self.idle.lock().expect("no holder panics").push(worker);
+            Ok(results)
+        };
+        let parts: Result<Vec<_>, _> = thread::scope(|scope| {
+            let jobs: Vec<_> = (0..options.jobs.min(units.len())).map(|_| scope.spawn(job)).collect();
+            jobs.into_iter().map(|job| job.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))).collect()
+        });
+        let mut results: Vec<_> = parts?.into_iter().flatten().collect();
+        results.sort_by_key(|(at, _)| *at);
+        Ok(results.into_iter().map(|(_, result)| result).collect())
+    }
+
+    fn unit<'u, T: Task>(&'u self, tasks: &'u [T], worker: &'u mut Worker) -> Result<Unit<'u, T>, jvm::Error> {
+        let Context { api, options, .. } = &self.context;
+        let class = Name::from(tasks[0].class());
+        worker.reload();
+        let mut catalog = Catalog::new(api, class.clone());
+        if let Some(suite) = options.suite {
+            options.progress.started(&format!("the tests of {class}"));
+            catalog.histories = Some(suite.histories(api, &class, options.deadline)?.into());
+        }
+        Ok(Unit { context: &self.context, tasks, catalog, worker })
+    }
 }
 
 pub(crate) fn method_key(method: &MethodRef) -> String {
     format!("{}.{}{}", method.owner, method.name, method.descriptor)
 }
 
-fn describe(api: &Api, class_paths: [Vec<PathBuf>; 2]) -> Versions {
+fn describe(api: &Api, generated: Option<&Path>) -> Versions {
     let mark = |it: &java::Mark| jvm::Mark {
         side: it.side as usize,
         method: method_key(&it.method),
@@ -140,51 +211,10 @@ fn describe(api: &Api, class_paths: [Vec<PathBuf>; 2]) -> Versions {
         is_public: api.version(it.side).is_accessible(&it.method.owner),
     };
     Versions {
-        class_paths,
+        class_paths: [&api.old, &api.new]
+            .map(|it| generated.map(Path::to_owned).into_iter().chain(it.paths.clone()).collect()),
         marks: api.changes.marks().iter().map(mark).collect(),
-        is_single: api.is_single,
+        is_single: api.change().is_none(),
         hidden_changed_classes: api.changes.hidden_changed_classes().iter().map(ToString::to_string).collect(),
-    }
-}
-
-pub(crate) struct Pool {
-    launcher: Arc<Launcher>,
-    versions: Arc<Versions>,
-    idle: Mutex<Vec<Worker>>,
-    jobs: usize,
-}
-
-impl Pool {
-    /// The results in the order of the tasks, or the first error.
-    pub fn map<T: Sync, R: Send>(
-        &self,
-        tasks: &[T],
-        work: impl Fn(&mut Worker, &T) -> Result<R, jvm::Error> + Sync,
-    ) -> Result<Vec<R>, jvm::Error> {
-        let next = AtomicUsize::new(0);
-        let run = || -> Result<Vec<(usize, R)>, jvm::Error> {
-            let known = self.idle.lock().expect("no holder panics").pop();
-            let mut worker = known.map_or_else(|| Worker::start(&self.launcher, Role::Search), Ok)?;
-            worker.open(&self.versions);
-            let mut results = Vec::new();
-            while let Some((index, task)) =
-                Some(next.fetch_add(1, Ordering::Relaxed)).and_then(|at| Some((at, tasks.get(at)?)))
-            {
-                let result = work(&mut worker, task).inspect_err(|_| next.store(tasks.len(), Ordering::Relaxed));
-                results.push((index, result?));
-            }
-            self.idle.lock().expect("no holder panics").push(worker);
-            Ok(results)
-        };
-        let parts: Result<Vec<_>, _> = thread::scope(|scope| {
-            let threads: Vec<_> = (0..self.jobs.min(tasks.len())).map(|_| scope.spawn(run)).collect();
-            threads
-                .into_iter()
-                .map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-                .collect()
-        });
-        let mut results: Vec<_> = parts?.into_iter().flatten().collect();
-        results.sort_by_key(|(index, _)| *index);
-        Ok(results.into_iter().map(|(_, result)| result).collect())
     }
 }

@@ -3,7 +3,7 @@
 use crate::Api;
 use crate::input::History;
 use java::{ClassPath, Name};
-use jvm::{Tests, Worker};
+use jvm::{Launcher, Tests, Worker};
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex};
@@ -29,7 +29,8 @@ struct Candidate {
 
 impl Suite {
     /// `classes` has the tests as its own classes.
-    pub(crate) fn new(tests: Tests, classes: &ClassPath, worker: Worker) -> Suite {
+    pub fn start(launcher: &Arc<Launcher>, tests: Tests, classes: &ClassPath) -> Result<Suite, jvm::Error> {
+        let worker = Worker::start_for(launcher, &tests)?;
         let outermost = |class: &str| Name::from(class.split('$').next().unwrap_or(class));
         let mut direct = BTreeMap::<Name, Vec<Name>>::new();
         for class in classes.own_classes() {
@@ -46,7 +47,7 @@ impl Suite {
         };
         let is_concrete = |name: &&Name| classes.class(name).is_some_and(|class| !class.access.is_abstract());
         let candidates = direct.keys().filter(is_concrete).map(candidate).collect();
-        Suite { tests, candidates, runner: Mutex::new((worker, BTreeMap::new())) }
+        Ok(Suite { tests, candidates, runner: Mutex::new((worker, BTreeMap::new())) })
     }
 
     /// Runs those that have not run yet. The choice depends on nothing but the class, so every shard makes it alike.
@@ -78,7 +79,7 @@ impl Suite {
         Ok(histories)
     }
 
-    /// Those that are named after one of the classes first, then those that use them most.
+    /// The test classes that use these classes: first those named after one, then those that use them most.
     fn users_of(&self, api: &Api, classes: &BTreeSet<&Name>) -> Vec<&Name> {
         let simple = |name: &'_ str| name.rsplit('.').next().and_then(|it| it.split('$').next()).map(str::to_owned);
         let is_wanted = |name: &Name| classes.iter().any(|class| api.new.is_subclass(name, class));

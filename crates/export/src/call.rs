@@ -36,7 +36,7 @@ pub fn param_names(contract: &Contract) -> (Vec<String>, [&'static str; 6]) {
     (contract.site.params.iter().map(|(name, _)| free(name)).collect(), OWN_NAMES)
 }
 
-/// One for each oracle. `None` if it does not fit the classes.
+/// A clause for each oracle, or `None` where the oracle fails the type check.
 pub(crate) fn clauses(path: &ClassPath, contract: &Contract, topic: Topic) -> Vec<Option<Clause>> {
     topic.oracles().iter().map(|oracle| contract.clause(path, oracle).ok()).collect()
 }
@@ -58,7 +58,7 @@ pub(crate) fn result_type(path: &ClassPath, contract: &Contract) -> Option<Strin
     site.result.as_ref().or(site.is_constructor.then_some(&site.class)).map(|ty| spec::java_type(ty, path))
 }
 
-/// With the declaration that they need.
+/// Declares `old` before the statements, if they use it.
 pub(crate) fn with_old_values(mut before: Vec<String>) -> Vec<String> {
     if before.iter().any(|statement| statement.contains("old.keep(")) {
         before.insert(0, "OldValues old = new OldValues();".into());

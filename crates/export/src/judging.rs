@@ -14,7 +14,7 @@ pub fn has_receiver(contract: &Contract) -> bool {
     !contract.site.is_static && !contract.site.is_constructor
 }
 
-/// With the receiver.
+/// The receiver counts as an argument.
 pub fn arity(contract: &Contract) -> usize {
     usize::from(has_receiver(contract)) + contract.site.params.len()
 }

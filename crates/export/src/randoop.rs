@@ -42,7 +42,7 @@ fn operation(contract: &Contract, variables: &Variables) -> Value {
     })
 }
 
-/// With the name of the list that it goes in.
+/// Also gives the name of the list that the specification goes in.
 fn specification(
     path: &ClassPath,
     variables: &Variables,

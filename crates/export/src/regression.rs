@@ -3,15 +3,15 @@
 use crate::imports::code_stretches;
 use crate::test_class::{Statement, Test, TestClass, class_for, quoted};
 use crate::{Omission, naming};
-use model::{Oracle, Outcome, Report, Witness};
+use model::{Entries, Oracle, Outcome, Witness};
 
-pub fn regressions(report: &Report) -> (Vec<TestClass>, Vec<Omission>) {
+pub fn regressions(diff: &Entries) -> (Vec<TestClass>, Vec<Omission>) {
     let (mut classes, mut omissions) = (Vec::new(), Vec::new());
-    let of_members = report.members.iter().map(|member| {
-        let own = member.witness.iter().chain(&member.other_witnesses).chain(&member.stopped);
+    let of_members = diff.members.iter().map(|member| {
+        let own = member.own_witnesses();
         (&member.class, naming::of_member(member), own.collect(), &member.oracles)
     });
-    let of_classes = report.classes.iter().map(|class| (&class.class, "invariant".into(), Vec::new(), &class.oracles));
+    let of_classes = diff.classes.iter().map(|class| (&class.class, "invariant".into(), Vec::new(), &class.oracles));
     let mut seen = Vec::new();
     for (tested, stem, own, oracles) in of_members.chain(of_classes) {
         for witness in own.into_iter().chain(oracles.iter().filter_map(Oracle::difference)) {

@@ -90,7 +90,7 @@ fn words(source: &str) -> BTreeSet<&str> {
     stretches.flat_map(|stretch| source[stretch].split(|c: char| !c.is_alphanumeric() && c != '.')).collect()
 }
 
-/// As a literal of Java.
+/// The text as a Java string literal.
 pub fn quoted(text: &str) -> String {
     spec::Literal::string(text).to_string()
 }
@@ -100,7 +100,7 @@ impl TestClass {
         format!("{}.{}", self.package, self.name).trim_start_matches('.').into()
     }
 
-    /// That name, with a number if a test has it already.
+    /// Adds a number to the name if a test has it already.
     pub(crate) fn free_name(&self, name: &str) -> String {
         let mut numbered = (1..).map(|n| if n == 1 { name.to_owned() } else { format!("{name}_{n}") });
         numbered.find(|name| self.tests.iter().all(|test| test.name != *name)).expect("numbers do not run out")

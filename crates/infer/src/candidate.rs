@@ -1,11 +1,12 @@
 //! A candidate is a claim, a guard, and the versions in which they hold together.
 
+use crate::Version;
 use crate::bits::Bits;
 use crate::claims::{self, Claim, Strength};
 use crate::conditions::{ConditionId, Conditions, is_mismatched};
-use crate::guard::{Allowance, Guard, Problem, names_corner};
+use crate::guard::{Allowance, Guard, Problem, REGION_SHARE, names_corner};
 use crate::screen::{SAMPLE_SIZE, Screen};
-use crate::table::{Table, Truth, Version};
+use crate::table::{Table, Truth};
 use crate::vocabulary::Vocabulary;
 use crate::{Delta, Point, Wanted, edges, strata};
 use spec::Expr;
@@ -16,8 +17,7 @@ const MAX_PRESERVED_CASES: usize = 8;
 /// Learning a guard is the costly step, so the cases share this many places on each side's shortlist.
 const SHORTLIST: usize = 24;
 const MIN_SHORTLIST: usize = 9;
-/// A guard for exactly the inputs that differ must take in this share of them, and is of no use if it is long.
-pub const REGION_SHARE: f64 = 0.9;
+/// A guard for exactly the inputs that differ is of no use if it is long.
 const REGION_ALLOWANCE: Allowance = Allowance { alternatives: 3, conditions: 3 };
 
 /// A longer claim says more, but a longer guard says less.

@@ -1,6 +1,6 @@
 //! Sorts observations by how each version ended, so that distinct differences get distinct formulas.
 
-use crate::table::Version;
+use crate::Version;
 use crate::{Observation, Phase, Run, Subject, fingerprint};
 use spec::{Expr, Value};
 use std::sync::Arc;

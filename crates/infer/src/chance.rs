@@ -1,12 +1,13 @@
 //! The filters for guards that fit the sample by chance. They apply after the lab has looked for more inputs.
 
 use crate::Delta;
+use crate::Version;
 use crate::candidate::Candidate;
 use crate::claims::Strength;
 use crate::conditions::{ConditionId, Conditions};
 use crate::fingerprint;
 use crate::guard::{Guard, names_corner, passed_in_both};
-use crate::table::{Table, Version};
+use crate::table::Table;
 use rustc_hash::FxHashSet;
 use spec::Expr;
 

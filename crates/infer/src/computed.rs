@@ -1,10 +1,11 @@
 //! The values that outcomes may have been computed as: what `arithmetic` and `concatenation` find on samples.
 
+use crate::Version;
 use crate::arithmetic::{Arithmetic, Operand};
 use crate::bits::{Bits, spread};
 use crate::concatenation::{self, Piece};
 use crate::form::form;
-use crate::table::{Table, Version};
+use crate::table::Table;
 use crate::vocabulary::{Quantity, Vocabulary, ordered_pairs};
 use crate::{Point, fingerprint};
 use rustc_hash::FxHashSet;

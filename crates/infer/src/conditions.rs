@@ -1,8 +1,9 @@
 //! The building blocks of guards: each predicate and its opposite, with the rows on which it holds.
 
+use crate::Version;
 use crate::bits::Bits;
 use crate::predicates::{self, Predicate};
-use crate::table::{Table, Truth, Version};
+use crate::table::{Table, Truth};
 use crate::vocabulary::Vocabulary;
 use crate::{Delta, prerequisites};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -80,7 +81,7 @@ impl Condition {
         &self.rows.in_both
     }
 
-    /// It reads an element, so a test of the length should come first.
+    /// Whether it reads an element, so that a test of the length should come first.
     pub fn reads_element(&self) -> bool {
         self.expr.contains(&|part| match part {
             Expr::Call(_, name, args) => matches!(&**name, "get" | "charAt") && args.len() == 1,
@@ -102,12 +103,12 @@ impl Condition {
         matches!(test, Expr::InstanceOf(..))
     }
 
-    /// It is the code's own, or a null check.
+    /// Whether the code itself tests it, or it is a null check.
     pub fn follows_code(&self) -> bool {
         self.is_of_code || self.is_null_check()
     }
 
-    /// It picks out a corner, such as null or empty, in which few inputs may be all that there are.
+    /// Whether it picks out a corner case, such as null or empty, of which there may be only a few inputs.
     pub fn is_corner(&self) -> bool {
         is_corner(&self.expr)
     }
@@ -279,7 +280,7 @@ fn surcharge(expr: &Expr) -> f64 {
     }
 }
 
-/// It compares two members of different names.
+/// Whether it compares two members of different names.
 pub fn is_mismatched(expr: &Expr) -> bool {
     let Expr::Binary(_, left, right) = expr else { return false };
     match (&**left, &**right) {

@@ -6,7 +6,6 @@ use crate::bits::Bits;
 use crate::candidate::Candidate;
 use crate::claims::Strength;
 use crate::guard::Guard;
-use crate::select::{merit, weighted_cases};
 use crate::table::Table;
 use crate::{Delta, Point, Term, chance};
 use spec::Expr;
@@ -27,7 +26,7 @@ pub fn choose(candidates: &[Candidate], table: &Table, limit: usize) -> Vec<usiz
     let pool: Vec<_> = (0..candidates.len()).filter(|index| is_eligible(&candidates[*index])).collect();
     let killed: Vec<_> = candidates.iter().map(|candidate| candidate.killed(table)).collect();
     let killable = pool.iter().fold(Bits::none(table.mutants.len()), |all, index| all.or(&killed[*index]));
-    let cover = Cover { candidates, table, killed, killable, cases: weighted_cases(table, false) };
+    let cover = Cover { candidates, table, killed, killable, cases: table.weighted_cases(false) };
 
     // What callers can see comes first, whatever the private fields would kill.
     let (private, public): (Vec<_>, Vec<_>) =
@@ -98,10 +97,10 @@ impl Cover<'_> {
         let bonus = if candidate.guard == Guard::always() { UNGUARDED_BONUS } else { 1.0 };
         let trust = REPAIR_PENALTY.powi(candidate.repairs as i32);
         let news = kills.share_of(&self.killable) + WORTH_OF_CASE * described;
-        news * merit(candidate.claim.strength, candidate.standing.cost) * bonus * trust
+        news * candidate.claim.strength.merit(candidate.standing.cost) * bonus * trust
     }
 
-    /// It is worth saying even if it kills nothing.
+    /// Whether the formula is worth showing even if it kills no mutant.
     fn is_principal(&self, candidate: &Candidate) -> bool {
         let claim = &candidate.claim;
         let Some(term) = self.topic(candidate).filter(|_| self.table.subject.point == Point::Call) else { return true };

@@ -4,11 +4,10 @@
 //! code.
 
 use crate::bits::Bits;
-use crate::candidate::REGION_SHARE;
 use crate::conditions::ConditionId;
-use crate::guard::{Guard, Problem, passed_in_both};
-use crate::predicates::MODERATE;
+use crate::guard::{Guard, Problem, REGION_SHARE, passed_in_both};
 use crate::table::Table;
+use crate::vocabulary::MODERATE;
 use spec::{BinaryOp, Expr, Literal, Value};
 
 const MAX_ATTEMPTS: usize = 4;

@@ -11,12 +11,12 @@ pub struct Subject {
     pub terms: Vec<Term>,
     /// Literals of the member's code and of the changed code that it reaches, the nearest first.
     pub constants: Vec<Value>,
-    pub code: Code,
+    pub code: CodeFacts,
 }
 
 /// What was read from the member's code. It speaks of the moment before the call, without `old`.
 #[derive(Clone, Debug, Default)]
-pub struct Code {
+pub struct CodeFacts {
     /// The member's name and number of parameters, if it is called on `this`.
     pub signature: Option<(Arc<str>, usize)>,
     /// What it branches on, each with its opposite.
@@ -33,7 +33,7 @@ pub struct Code {
     pub parts: Vec<Expr>,
 }
 
-impl Code {
+impl CodeFacts {
     /// Whether `expr` calls the member, which would then be explained by itself.
     pub(crate) fn is_called_in(&self, expr: &Expr) -> bool {
         let Some((own, arity)) = &self.signature else { return false };
@@ -103,9 +103,11 @@ pub type MutantRuns = Vec<(usize, Run)>;
 
 /// Runs more inputs on request. Its answers depend only on the seed and on the requests so far.
 pub trait Lab {
+    type Error;
+
     /// About `count` new observations: variations of `near` that try the values in `hints`, or fresh inputs if `near`
     /// is empty. None once time is up.
-    fn observe(&mut self, near: &[InputId], hints: &[Value], count: usize) -> Vec<Observation>;
+    fn observe(&mut self, near: &[InputId], hints: &[Value], count: usize) -> Result<Vec<Observation>, Self::Error>;
 
     /// Those that `keep` accepts among the observations that [`Lab::observe`] would give. It reads only the values in
     /// `columns`, and not whether the versions differ, so a lab can do this much faster.
@@ -116,13 +118,17 @@ pub trait Lab {
         count: usize,
         columns: &[usize],
         keep: &dyn Fn(&Observation) -> bool,
-    ) -> Vec<Observation>;
+    ) -> Result<Vec<Observation>, Self::Error>;
 
     /// What the mutants of the new version make of these inputs.
-    fn mutate(&mut self, inputs: &[InputId]) -> Vec<MutantRuns>;
+    fn mutate(&mut self, inputs: &[InputId]) -> Result<Vec<MutantRuns>, Self::Error>;
 
     /// The simplest input that can be reached from `start` through observations that `keep` accepts.
-    fn shrink(&mut self, start: &Observation, keep: &mut dyn FnMut(&Observation) -> bool) -> Observation;
+    fn shrink(
+        &mut self,
+        start: &Observation,
+        keep: &mut dyn FnMut(&Observation) -> bool,
+    ) -> Result<Observation, Self::Error>;
 }
 
 #[derive(Clone, Debug)]
@@ -167,4 +173,36 @@ pub struct Inferred {
     pub candidates: u64,
     /// Every call threw, although the code can return.
     pub has_never_returned: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Version {
+    Old,
+    New,
+}
+
+impl Version {
+    pub const BOTH: [Version; 2] = [Version::Old, Version::New];
+}
+
+impl Observation {
+    pub(crate) fn run(&self, version: Version) -> &Run {
+        if version == Version::Old { &self.old } else { &self.new }
+    }
+}
+
+impl Delta {
+    /// The versions in which a formula of this kind holds.
+    pub(crate) fn holders(self) -> &'static [Version] {
+        match self {
+            Delta::Removed => &[Version::Old],
+            Delta::Added => &[Version::New],
+            Delta::Preserved => &Version::BOTH,
+        }
+    }
+
+    /// The version that refutes it.
+    pub(crate) fn refuter(self) -> Option<Version> {
+        Version::BOTH.into_iter().find(|version| !self.holders().contains(version))
+    }
 }

@@ -6,6 +6,9 @@ use crate::conditions::{ConditionId, Conditions};
 use crate::table::Table;
 use rustc_hash::FxHashSet;
 
+/// A guard for exactly the inputs that differ must take in this share of them.
+pub const REGION_SHARE: f64 = 0.9;
+
 const BEAM_WIDTH: usize = 3;
 const MAX_COMBINED: usize = 150;
 const NEARLY_ALL: f64 = 0.95;
@@ -93,7 +96,7 @@ pub fn passed_in_both(conjunction: &[ConditionId], rows: &Bits, conditions: &Con
     conjunction.iter().fold(rows.clone(), |rows, id| rows.and(conditions[*id].in_both()))
 }
 
-/// It picks out a corner, such as null or empty, in which few inputs may be all that there are.
+/// Whether it picks out a corner case, such as null or empty, of which there may be only a few inputs.
 pub fn names_corner(conjunction: &[ConditionId], conditions: &Conditions) -> bool {
     conjunction.len() <= 2 && conjunction.iter().all(|id| conditions[*id].is_corner())
 }

@@ -42,32 +42,39 @@ const MUTATED_ROWS: usize = 192;
 
 /// The formulas that hold in one version only, removed before added, and then those that hold in both if wanted. With
 /// one version, its runs stand for both.
-pub fn delta(subject: &Subject, observations: Vec<Observation>, lab: &mut dyn Lab, wanted: Wanted) -> Inferred {
+pub fn delta<L: Lab>(
+    subject: &Subject,
+    observations: Vec<Observation>,
+    lab: &mut L,
+    wanted: Wanted,
+) -> Result<Inferred, L::Error> {
     if wanted.limit == 0 || !wanted.preserved && !observations.iter().any(|observation| observation.differs) {
-        return Inferred::default();
+        return Ok(Inferred::default());
     }
     let mut table = Table::new(subject);
     table.add(observations);
-    refine::gather_differences(&mut table, lab);
+    refine::gather_differences(&mut table, lab)?;
 
     let vocabulary = Vocabulary::new(&mut table);
     let mut conditions = Conditions::new(&table, &vocabulary);
     if wanted.preserved && subject.point == Point::Call {
         let rows = strata::sample(&table.every_row().without(&table.differing()), MUTATED_ROWS, &conditions);
         let in_table = |runs: MutantRuns| runs.into_iter().map(|(input, run)| (rows[input], run)).collect();
-        table.mutants = lab.mutate(&table.inputs(&rows)).into_iter().map(in_table).collect();
+        table.mutants = lab.mutate(&table.inputs(&rows))?.into_iter().map(in_table).collect();
     }
     let mut candidates = candidate::propose(&table, &vocabulary, &conditions, wanted);
-    let mut survivors = refine::survivors(&mut candidates, &mut table, &vocabulary, &mut conditions, lab, wanted.limit);
+    let mut survivors =
+        refine::survivors(&mut candidates, &mut table, &vocabulary, &mut conditions, lab, wanted.limit)?;
     if wanted.pools {
-        survivors = pool::of([survivors, candidates].concat(), &mut table, &vocabulary, &mut conditions, lab);
+        survivors = pool::of([survivors, candidates].concat(), &mut table, &vocabulary, &mut conditions, lab)?;
     }
 
-    let written = |candidate| report::formula(candidate, &survivors, &table, &conditions, lab, wanted.pools);
-    let mut formulas: Vec<_> = survivors.iter().filter_map(written).collect();
+    let written =
+        |candidate| report::formula(candidate, &survivors, &table, &conditions, lab, wanted.pools).transpose();
+    let mut formulas: Vec<_> = survivors.iter().filter_map(written).collect::<Result<_, _>>()?;
     if !wanted.pools {
         report::join_preconditions(&mut formulas);
     }
     formulas.sort_by_key(|it| (it.delta as u8, (it.delta == Delta::Preserved).then(|| it.kind.clone())));
-    Inferred { formulas, candidates: table.tried.get(), has_never_returned: table.has_never_returned() }
+    Ok(Inferred { formulas, candidates: table.tried.get(), has_never_returned: table.has_never_returned() })
 }

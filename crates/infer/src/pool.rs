@@ -16,28 +16,28 @@ use spec::Expr;
 /// Each sweep that refutes a formula is followed by another, up to so many.
 const MAX_SWEEPS: usize = 3;
 
-/// Those of the candidates and of their wider forms that survive.
-pub fn of(
+/// The candidates that survive further inputs, and their wider forms that do.
+pub fn of<L: Lab>(
     mut pool: Vec<Candidate>,
     table: &mut Table,
     vocabulary: &Vocabulary,
     conditions: &mut Conditions,
-    lab: &mut dyn Lab,
-) -> Vec<Candidate> {
+    lab: &mut L,
+) -> Result<Vec<Candidate>, L::Error> {
     pool = distinct(pool.into_iter().filter_map(|candidate| refine::still_holding(candidate, table, conditions)));
     let wider: Vec<_> = pool.iter().filter_map(|candidate| candidate.widened(table, conditions)).collect();
     pool.extend(wider);
     let converses: Vec<_> = pool.iter().filter_map(|it| with_converse(it, table, vocabulary, conditions)).collect();
     pool = distinct(pool.into_iter().chain(converses));
     for _ in 0..MAX_SWEEPS {
-        if !refine::sweep(&pool.iter().collect::<Vec<_>>(), table, conditions, lab) {
+        if !refine::sweep(&pool.iter().collect::<Vec<_>>(), table, conditions, lab)? {
             break;
         }
         conditions.catch_up(table);
         pool = pool.into_iter().filter_map(|candidate| refine::still_holding(candidate, table, conditions)).collect();
     }
     pool.retain(|candidate| !chance::is_overfitted(candidate, conditions));
-    pool
+    Ok(pool)
 }
 
 fn distinct(candidates: impl Iterator<Item = Candidate>) -> Vec<Candidate> {

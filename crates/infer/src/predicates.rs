@@ -1,8 +1,9 @@
 //! The catalogue of what a guard can ask about the inputs. Within a guard they are written in this order.
 
+use crate::Version;
 use crate::form::form;
-use crate::table::{Table, Version};
-use crate::vocabulary::{Quantity, Vocabulary, are_comparable, as_number, ordered_pairs, pairs};
+use crate::table::Table;
+use crate::vocabulary::{MODERATE, Quantity, Vocabulary, are_comparable, as_number, ordered_pairs, pairs};
 use spec::{Content, Expr, Literal, Type, Value};
 use std::sync::Arc;
 
@@ -13,13 +14,11 @@ const MAX_COMBINED: usize = 4;
 /// How many of the cheapest inputs the plain questions are asked of.
 const MAX_PLAIN: usize = 16;
 
-/// Keeps overflow out of a guard where no constant of the code marks its edge.
-pub const MODERATE: i32 = 1_000_000;
 /// A difference that needs one of so few values of a parameter can name them.
 const MAX_NAMED: usize = 3;
 
 /// The types that code tests for when it is handed an `Object`.
-pub const COMMON_CLASSES: [&str; 13] = [
+const COMMON_CLASSES: [&str; 13] = [
     "java.lang.Comparable",
     "java.lang.Number",
     "java.lang.String",
@@ -71,7 +70,7 @@ pub fn plain(table: &Table, vocabulary: &Vocabulary) -> Vec<Predicate> {
     list.predicates
 }
 
-/// All that may be the reason for a difference.
+/// Every condition on the inputs that might explain a difference.
 pub fn catalogue(table: &Table, vocabulary: &Vocabulary) -> Vec<Predicate> {
     let mut list = Catalogue { table, vocabulary, predicates: Vec::new() };
     let inputs = |keep: fn(&Quantity) -> bool| vocabulary.inputs.iter().filter(|input| keep(input)).collect::<Vec<_>>();

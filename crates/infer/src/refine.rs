@@ -28,7 +28,7 @@ const MAX_REPAIRS: u32 = 3;
 const MAX_PRESERVED_REPAIRS: u32 = 2;
 
 /// Asks for more examples of each difference that has few, for as long as more turn up.
-pub fn gather_differences(table: &mut Table, lab: &mut dyn Lab) {
+pub fn gather_differences<L: Lab>(table: &mut Table, lab: &mut L) -> Result<(), L::Error> {
     // Calls just beside the code's constants show which of them are edges.
     let mut edges = Vec::new();
     for constant in table.subject.constants.iter().filter_map(Literal::of).take(EDGES_TRIED) {
@@ -38,40 +38,41 @@ pub fn gather_differences(table: &mut Table, lab: &mut dyn Lab) {
     let differing = table.cases.iter().filter(|(case, _)| case.differs);
     let starts: Vec<_> = differing.flat_map(|(_, rows)| rows.sample(STARTS)).collect();
     if !starts.is_empty() {
-        table.add(lab.observe(&table.inputs(&starts), &edges, GATHERED_PER_ROUND));
+        table.add(lab.observe(&table.inputs(&starts), &edges, GATHERED_PER_ROUND)?);
     }
 
     for _ in 0..GATHERING_ROUNDS {
         let scarce = table.cases.iter().filter(|(case, rows)| case.differs && rows.count() < ENOUGH_EXAMPLES);
         let starts: Vec<_> = scarce.flat_map(|(_, rows)| rows.sample(STARTS)).collect();
         if starts.is_empty() {
-            return;
+            break;
         }
         let known = table.differing().count();
-        table.add(lab.observe(&table.inputs(&starts), &table.subject.constants, GATHERED_PER_ROUND));
+        table.add(lab.observe(&table.inputs(&starts), &table.subject.constants, GATHERED_PER_ROUND)?);
         if table.differing().count() == known {
-            return;
+            break;
         }
     }
+    Ok(())
 }
 
 /// The candidates to report, best first. Each has survived a challenge aimed at it, and a sweep. Those that were not
 /// refuted on the way stay in `candidates`.
-pub fn survivors(
+pub fn survivors<L: Lab>(
     candidates: &mut Vec<Candidate>,
     table: &mut Table,
     vocabulary: &Vocabulary,
     conditions: &mut Conditions,
-    lab: &mut dyn Lab,
+    lab: &mut L,
     limit: usize,
-) -> Vec<Candidate> {
+) -> Result<Vec<Candidate>, L::Error> {
     for round in 1..=MAX_ROUNDS {
         let chosen = select::choose(candidates, table, limit);
         let mut pending: Vec<_> = chosen.iter().copied().filter(|index| !candidates[*index].was_challenged).collect();
         if pending.is_empty() {
             let chosen: Vec<_> = chosen.iter().map(|index| &candidates[*index]).collect();
-            if chosen.is_empty() || !sweep(&chosen, table, conditions, lab) {
-                return chosen.into_iter().cloned().collect();
+            if chosen.is_empty() || !sweep(&chosen, table, conditions, lab)? {
+                return Ok(chosen.into_iter().cloned().collect());
             }
             conditions.catch_up(table);
             candidates.retain_mut(|candidate| review(candidate, table, conditions));
@@ -89,9 +90,9 @@ pub fn survivors(
             candidates.extend(siblings(&candidates[index], candidates, table, vocabulary, conditions));
         }
         let each = OBSERVED_PER_ROUND / (pending.len() + 1);
-        table.add(lab.observe(&[], &[], each));
+        table.add(lab.observe(&[], &[], each)?);
         for index in pending {
-            challenge(&candidates[index], each, table, conditions, lab);
+            challenge(&candidates[index], each, table, conditions, lab)?;
             candidates[index].was_challenged = true;
         }
         conditions.catch_up(table);
@@ -102,10 +103,10 @@ pub fn survivors(
     let challenged: Vec<_> = candidates.iter().filter(|candidate| candidate.was_challenged).cloned().collect();
     let chosen: Vec<_> =
         select::choose(&challenged, table, limit).into_iter().map(|index| &challenged[index]).collect();
-    if sweep(&chosen, table, conditions, lab) {
+    if sweep(&chosen, table, conditions, lab)? {
         conditions.catch_up(table);
     }
-    chosen.into_iter().filter_map(|candidate| still_holding(candidate.clone(), table, conditions)).collect()
+    Ok(chosen.into_iter().filter_map(|candidate| still_holding(candidate.clone(), table, conditions)).collect())
 }
 
 pub fn still_holding(mut candidate: Candidate, table: &Table, conditions: &Conditions) -> Option<Candidate> {
@@ -114,12 +115,17 @@ pub fn still_holding(mut candidate: Candidate, table: &Table, conditions: &Condi
 }
 
 fn is_disproved(candidate: &Candidate, table: &Table) -> bool {
-    table.disproved.contains(&(candidate.guard.clone(), candidate.claim.expr.clone()))
+    table.disproved.contains(&(candidate.guard.0.clone(), candidate.claim.expr.clone()))
 }
 
 /// Tries the formulas on many more calls, and tells whether any refuted one. Only those calls join the table, which
 /// makes this far cheaper than a round.
-pub fn sweep(chosen: &[&Candidate], table: &mut Table, conditions: &Conditions, lab: &mut dyn Lab) -> bool {
+pub fn sweep<L: Lab>(
+    chosen: &[&Candidate],
+    table: &mut Table,
+    conditions: &Conditions,
+    lab: &mut L,
+) -> Result<bool, L::Error> {
     let guarded: Vec<_> = chosen.iter().flat_map(|candidate| candidate.standing.passed.sample(SWEEP_STARTS)).collect();
     let hints: Vec<_> = extremes().chain(table.subject.constants.iter().take(EDGES_TRIED).cloned()).collect();
     let formulas: Vec<_> = chosen.iter().map(|candidate| report::implication(candidate, table, conditions)).collect();
@@ -133,18 +139,18 @@ pub fn sweep(chosen: &[&Candidate], table: &mut Table, conditions: &Conditions, 
         let is_false = |(it, formula): &&&(&&Candidate, Program)| {
             it.delta == Delta::Preserved && formula.truth(&seen.new) == Some(false)
         };
-        let false_ones = refuted.iter().filter(is_false).map(|(it, _)| (it.guard.clone(), it.claim.expr.clone()));
+        let false_ones = refuted.iter().filter(is_false).map(|(it, _)| (it.guard.0.clone(), it.claim.expr.clone()));
         disproved.borrow_mut().extend(false_ones);
         !refuted.is_empty()
     };
-    let mut observations = lab.sift(&[], &[], SWEPT / 3, &columns, &refutes);
-    observations.extend(lab.sift(&table.inputs(&guarded), &hints, SWEPT - SWEPT / 3, &columns, &refutes));
+    let mut observations = lab.sift(&[], &[], SWEPT / 3, &columns, &refutes)?;
+    observations.extend(lab.sift(&table.inputs(&guarded), &hints, SWEPT - SWEPT / 3, &columns, &refutes)?);
     let known = table.len();
     table.add(observations);
     let disproved = disproved.into_inner();
     let has_refuted = table.len() > known || !disproved.is_empty();
     table.disproved.extend(disproved);
-    has_refuted
+    Ok(has_refuted)
 }
 
 /// What other candidates say of other terms, under this one's guard: the numerator beside the denominator.
@@ -185,7 +191,13 @@ fn add_reserves(pending: &mut Vec<usize>, candidates: &[Candidate], table: &Tabl
 
 /// Varies inputs that pass the guard, to find one that breaks the claim, and inputs that break the claim, to find one
 /// that passes the guard.
-fn challenge(candidate: &Candidate, count: usize, table: &mut Table, conditions: &Conditions, lab: &mut dyn Lab) {
+fn challenge<L: Lab>(
+    candidate: &Candidate,
+    count: usize,
+    table: &mut Table,
+    conditions: &Conditions,
+    lab: &mut L,
+) -> Result<(), L::Error> {
     let standing = &candidate.standing;
     let mut edges = Vec::new();
     let guard = candidate.guard.0.iter().flatten().map(|id| &conditions[*id].expr);
@@ -201,8 +213,9 @@ fn challenge(candidate: &Candidate, count: usize, table: &mut Table, conditions:
     let outside = near_misses(candidate, conditions).sample(STARTS);
     let starts: Vec<_> = [inside, outside].into_iter().filter(|rows| !rows.is_empty()).collect();
     for rows in &starts {
-        table.add(lab.observe(&table.inputs(rows), &edges, count / starts.len()));
+        table.add(lab.observe(&table.inputs(rows), &edges, count / starts.len())?);
     }
+    Ok(())
 }
 
 /// The rows that break the claim and are kept out by one condition alone.

@@ -1,12 +1,13 @@
 //! Turns a chosen candidate into a formula as a programmer would write it, with a counterexample of its own.
 
+use crate::Version;
 use crate::candidate::Candidate;
 use crate::case::Case;
 use crate::claims::ANY_EXCEPTION;
 use crate::conditions::Conditions;
 use crate::form::form;
 use crate::guard::Guard;
-use crate::table::{Table, Version};
+use crate::table::Table;
 use crate::{Formula, InputId, Kind, Lab, Observation, Point};
 use spec::{BinaryOp, Expr, Program, Record, Type, UnaryOp};
 
@@ -14,33 +15,34 @@ use spec::{BinaryOp, Expr, Program, Record, Type, UnaryOp};
 const MAX_BRANCHED_COST: f64 = 18.0;
 
 /// `None` if the search for a small counterexample refuted the formula itself. Those of a pool are too many to shrink.
-pub fn formula(
+pub fn formula<L: Lab>(
     candidate: &Candidate,
     chosen: &[Candidate],
     table: &Table,
     conditions: &Conditions,
-    lab: &mut dyn Lab,
+    lab: &mut L,
     is_pooled: bool,
-) -> Option<Formula> {
+) -> Result<Option<Formula>, L::Error> {
     let guard = without_idle_ways(&guard(candidate, table, conditions), table);
     let implication = chosen
         .iter()
         .find_map(|other| with_both_branches(candidate, &guard, other, table))
         .unwrap_or_else(|| Expr::binary(BinaryOp::Implies, guard.clone().old(), candidate.claim.whole()));
-    let counterexample = match candidate.delta.refuter() {
-        Some(refuter) => {
-            let formula = table.bind_to_terms(&implication)?;
-            Some(counterexample(candidate, &formula, refuter, table, (!is_pooled).then_some(lab))?)
+    let mut example = None;
+    if let Some(refuter) = candidate.delta.refuter() {
+        let Some(formula) = table.bind_to_terms(&implication) else { return Ok(None) };
+        example = counterexample(candidate, &formula, refuter, table, (!is_pooled).then_some(lab))?;
+        if example.is_none() {
+            return Ok(None);
         }
-        None => None,
-    };
+    }
     let (kind, expr) = match (&candidate.claim.expr, table.subject.point) {
         (Expr::Throws(class), _) if &**class == ANY_EXCEPTION => (Kind::Pre, conditions.opposite(&guard)),
         (Expr::Throws(class), _) => (Kind::Throws(class.clone()), guard),
         (_, Point::Call) => (Kind::Post, readable(&implication, table)),
         (_, Point::Object) => (Kind::Invariant, readable(&implication, table)),
     };
-    Some(Formula { kind, expr: expr.simplified(), delta: candidate.delta, counterexample })
+    Ok(Some(Formula { kind, expr: expr.simplified(), delta: candidate.delta, counterexample: example }))
 }
 
 /// Without the alternatives that no call made true, which one of the code's own conditions may bring along.
@@ -135,29 +137,28 @@ pub fn guard(candidate: &Candidate, table: &Table, conditions: &Conditions) -> E
     joined(&operands)
 }
 
-fn counterexample(
+fn counterexample<L: Lab>(
     candidate: &Candidate,
     formula: &Program,
     refuter: Version,
     table: &Table,
-    shrinker: Option<&mut dyn Lab>,
-) -> Option<InputId> {
+    shrinker: Option<&mut L>,
+) -> Result<Option<InputId>, L::Error> {
     let is_refuted = |seen: &Observation| is_refuted(candidate, formula, seen);
     let shows_change =
         |seen: &Observation| seen.differs && fails(candidate, formula, seen.run(refuter)) && !is_refuted(seen);
     let explained = &candidate.standing.explained;
     let own = explained.and(&table.cases[candidate.case].1);
-    let start =
-        own.iter().chain(explained.iter()).map(|row| &table.observations[row]).find(|seen| shows_change(seen))?;
-    let Some(lab) = shrinker else { return Some(start.input) };
+    let start = own.iter().chain(explained.iter()).map(|row| &table.observations[row]).find(|seen| shows_change(seen));
+    let Some((start, lab)) = start.zip(shrinker) else { return Ok(start.map(|start| start.input)) };
     let case = Case::of(start, table.subject);
     let mut was_refuted = false;
     let shrunk = lab.shrink(start, &mut |seen| {
         let is_complete = table.is_complete(seen);
         was_refuted |= is_complete && is_refuted(seen);
         is_complete && shows_change(seen) && Case::of(seen, table.subject) == case
-    });
-    (!was_refuted).then_some(shrunk.input)
+    })?;
+    Ok((!was_refuted).then_some(shrunk.input))
 }
 
 /// Keeps `old` only around what the call can change.

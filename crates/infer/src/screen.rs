@@ -1,12 +1,13 @@
 //! Picks, from thousands of claims, the few that are worth a guard, by trying them on a sample.
 
+use crate::Version;
 use crate::case::Case;
 use crate::claims::{Claim, Strength};
 use crate::form::form;
 use crate::guard::Allowance;
-use crate::table::{Table, Version};
+use crate::table::Table;
 use crate::vocabulary::Vocabulary;
-use crate::{Delta, Point, select};
+use crate::{Delta, Point};
 use rustc_hash::{FxHashMap, FxHashSet};
 use spec::{Expr, Literal, Program};
 use std::collections::BTreeMap;
@@ -123,7 +124,7 @@ impl Screen<'_> {
         delta.refuter().is_some_and(|refuter| self.case.thrown(refuter).is_some())
     }
 
-    /// It speaks of something else, although the member has a result of its own.
+    /// Whether the member has a result, and the claim is about something else.
     fn is_side_effect(&self, claim: &Claim) -> bool {
         let terms = &self.table.subject.terms;
         let type_of = |root: Expr| terms.iter().find(|term| term.expr == root).map(|term| &term.ty);
@@ -131,7 +132,7 @@ impl Screen<'_> {
         has_result && claim.topic.is_some_and(|topic| root(&terms[topic].expr) != &Expr::Result)
     }
 
-    /// It speaks neither of the result nor of the inputs, as in "the new list is empty".
+    /// Whether the claim mentions neither the result nor the inputs, as in "the new list is empty".
     fn is_fixed_state(&self, claim: &Claim) -> bool {
         claim.topic.is_some_and(|topic| self.table.subject.terms[topic].expr != Expr::Result) && claim.is_constant()
     }
@@ -187,7 +188,7 @@ impl Screen<'_> {
         }
         let share = f64::from(explained.count_ones()) / self.sample.len() as f64;
         let generality = 1.0 - f64::from(failing.count_ones()) / general.len() as f64;
-        let merit = select::merit(claim.strength, self.vocabulary.cost(&claim.expr, self.table));
+        let merit = claim.strength.merit(self.vocabulary.cost(&claim.expr, self.table));
         // What holds nearly everywhere needs little or no guard, and is seldom true by coincidence.
         let worth = merit * if claim.is_of_code { share.powf(0.25) } else { share.sqrt() };
         let promise = worth * (1.0 + generality.powi(4));

@@ -1,14 +1,12 @@
 //! Chooses the few candidates that together explain the most of a change, in the fewest words.
 
 use crate::bits::Bits;
-use crate::candidate::{Candidate, REGION_SHARE};
+use crate::candidate::Candidate;
 use crate::claims::Strength;
-use crate::guard::Guard;
+use crate::guard::{Guard, REGION_SHARE};
 use crate::table::Table;
 use crate::{Delta, cover};
 
-/// The cost at which a formula is worth half as much as one that is free to read.
-const HALVING_COST: f64 = 25.0;
 const UNGUARDED_BONUS: f64 = 1.35;
 /// For a guard that is true only where the versions differ: "when this, it was that and is now that".
 const EXACT_GUARD_BONUS: f64 = 1.2;
@@ -31,11 +29,6 @@ const MIN_SHARE: f64 = 0.3;
 const MIN_SHARE_IF_NATURAL: f64 = 0.1;
 const MIN_SHARE_IF_DOUBTFUL: f64 = 0.6;
 
-/// What a formula is worth if it explains everything.
-pub fn merit(strength: Strength, cost: f64) -> f64 {
-    strength.weight() / (1.0 + cost / HALVING_COST)
-}
-
 /// Indices of at most `limit` added or removed candidates and `limit` preserved ones, each kind best first.
 pub fn choose(candidates: &[Candidate], table: &Table, limit: usize) -> Vec<usize> {
     let changed = choose_changes(candidates, table, limit);
@@ -46,7 +39,7 @@ pub fn choose(candidates: &[Candidate], table: &Table, limit: usize) -> Vec<usiz
 
 fn choose_changes(candidates: &[Candidate], table: &Table, limit: usize) -> Vec<usize> {
     let mut selection =
-        Selection { candidates, cases: weighted_cases(table, true), differing: table.differing(), chosen: Vec::new() };
+        Selection { candidates, cases: table.weighted_cases(true), differing: table.differing(), chosen: Vec::new() };
     let pool: Vec<_> = (0..candidates.len()).filter(|index| candidates[*index].delta != Delta::Preserved).collect();
     while selection.chosen.len() < limit {
         let gains: Vec<_> = pool.iter().map(|index| (*index, selection.gain(&candidates[*index]))).collect();
@@ -95,13 +88,6 @@ fn is_anecdote(candidate: &Candidate, table: &Table) -> bool {
     standing.explained.share_of(rows) < least_share
 }
 
-/// A rare difference matters nearly as much as a frequent one: the frequency is the generator's doing.
-pub fn weighted_cases<'a>(table: &'a Table, differs: bool) -> Vec<(&'a Bits, f64)> {
-    let cases = || table.cases.iter().filter(|(case, _)| case.differs == differs).map(|(_, rows)| rows);
-    let largest = cases().map(Bits::count).max().unwrap_or(1) as f64;
-    cases().map(|rows| (rows, 0.6 + 0.4 * rows.count() as f64 / largest)).collect()
-}
-
 struct Selection<'a> {
     candidates: &'a [Candidate],
     cases: Vec<(&'a Bits, f64)>,
@@ -139,7 +125,7 @@ impl Selection<'_> {
             false => (1.0, 0.8),
         };
         let trust = REPAIR_PENALTY.powi(candidate.repairs as i32);
-        merit(candidate.claim.strength, standing.cost) * bonus * trust * coverage.powf(exponent)
+        candidate.claim.strength.merit(standing.cost) * bonus * trust * coverage.powf(exponent)
     }
 
     fn least_gain(&self, candidate: &Candidate, table: &Table) -> f64 {

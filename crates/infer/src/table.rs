@@ -2,44 +2,11 @@
 
 use crate::bits::Bits;
 use crate::case::Case;
-use crate::guard::Guard;
-use crate::{Delta, InputId, MutantRuns, Observation, Phase, Point, Run, Subject, fingerprint};
+use crate::{Delta, InputId, MutantRuns, Observation, Phase, Point, Run, Subject, Version, fingerprint};
 use rustc_hash::{FxHashMap, FxHashSet};
 use spec::{Expr, Program, Record, Value};
 use std::cell::Cell;
 use std::sync::Arc;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Version {
-    Old,
-    New,
-}
-
-impl Version {
-    pub const BOTH: [Version; 2] = [Version::Old, Version::New];
-}
-
-impl Observation {
-    pub(crate) fn run(&self, version: Version) -> &Run {
-        if version == Version::Old { &self.old } else { &self.new }
-    }
-}
-
-impl Delta {
-    /// The versions in which a formula of this kind holds.
-    pub(crate) fn holders(self) -> &'static [Version] {
-        match self {
-            Delta::Removed => &[Version::Old],
-            Delta::Added => &[Version::New],
-            Delta::Preserved => &Version::BOTH,
-        }
-    }
-
-    /// The version that refutes it.
-    pub(crate) fn refuter(self) -> Option<Version> {
-        Version::BOTH.into_iter().find(|version| !self.holders().contains(version))
-    }
-}
 
 pub struct Table<'a> {
     pub subject: &'a Subject,
@@ -50,7 +17,7 @@ pub struct Table<'a> {
     /// How many formulas have been tried on these rows.
     pub tried: Cell<u64>,
     /// The guards and claims that were false on a call, whether or not it could become a row.
-    pub disproved: FxHashSet<(Guard, Expr)>,
+    pub disproved: FxHashSet<(Vec<Vec<usize>>, Expr)>,
     /// For each term with two phases: whether some call changed it.
     changed: FxHashMap<Expr, bool>,
     /// Where an expression stands, after the call and before it. The terms come first, then the `derived` columns.
@@ -251,6 +218,13 @@ impl<'a> Table<'a> {
 
     pub fn every_row(&self) -> Bits {
         Bits::of(self.len(), |_| true)
+    }
+
+    /// A rare difference matters nearly as much as a frequent one: the frequency is the generator's doing.
+    pub fn weighted_cases(&self, differs: bool) -> Vec<(&Bits, f64)> {
+        let cases = || self.cases.iter().filter(|(case, _)| case.differs == differs).map(|(_, rows)| rows);
+        let largest = cases().map(Bits::count).max().unwrap_or(1) as f64;
+        cases().map(|rows| (rows, 0.6 + 0.4 * rows.count() as f64 / largest)).collect()
     }
 
     pub fn differing(&self) -> Bits {

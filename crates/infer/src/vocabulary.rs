@@ -1,11 +1,14 @@
 //! The nouns of formulas: the recorded terms, the quantities derived from them, the constants, and what each costs.
 
+use crate::Version;
 use crate::form::form;
-use crate::predicates::MODERATE;
-use crate::table::{Table, Version};
+use crate::table::Table;
 use crate::{Phase, Point, Term, fingerprint};
 use rustc_hash::FxHashSet;
 use spec::{BinaryOp, Expr, Literal, Type, UnaryOp, Value};
+
+/// Keeps overflow out of a guard where no constant of the code marks its edge.
+pub const MODERATE: i32 = 1_000_000;
 
 /// Every constant multiplies the conditions, and the far ones rarely matter.
 const MAX_CONSTANTS: usize = 10;
@@ -155,7 +158,7 @@ impl Vocabulary {
 }
 
 impl Quantity {
-    /// Its length or size, and the test for none.
+    /// The expression for its length or size, and the test that it is empty.
     pub fn size(&self) -> Option<(Expr, Expr)> {
         let (size, is_empty) = match self.ty {
             Type::Array(_) => ("$0.length", "$0.length == 0"),

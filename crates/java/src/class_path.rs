@@ -16,6 +16,8 @@ use crate::{Class, Error, Method, Mutant, Name};
 const MOST_MEGABYTES: usize = 1_024;
 
 pub struct ClassPath {
+    /// Its jars and folders, as a JVM must be given them.
+    pub paths: Vec<PathBuf>,
     own: FxHashMap<Name, Arc<ClassFile>>,
     own_classes: Vec<Arc<Class>>,
     pub(crate) own_entries: Vec<Entry>,
@@ -51,11 +53,13 @@ impl ClassPath {
             });
         }
         let others = ClassPath::of_dependencies(dependencies, jdk_api)?;
-        Ok(ClassPath { own_entries, warnings: Mutex::new(warnings), ..others.with_own(own) })
+        let paths = [classes, dependencies].concat();
+        Ok(ClassPath { paths, own_entries, warnings: Mutex::new(warnings), ..others.with_own(own) })
     }
 
     pub(crate) fn of_dependencies(dependencies: &[PathBuf], jdk_api: &Path) -> Result<ClassPath, Error> {
         Ok(ClassPath {
+            paths: dependencies.to_vec(),
             own: FxHashMap::default(),
             own_classes: Vec::new(),
             own_entries: Vec::new(),

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use crate::access::{SYNCHRONIZED, TRANSIENT, VOLATILE};
-use crate::class_file::Annotated;
+use crate::model::Annotated;
 use crate::{Access, Class, ClassPath, Constant, Field, Method, Name, Type};
 
 #[derive(Clone, Debug)]

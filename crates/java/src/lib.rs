@@ -37,7 +37,6 @@ pub use error::Error;
 pub use files::{FileEdit, dependency_edits, file_edits};
 pub use jdk::Fixed;
 pub use model::*;
-pub use mutants::{Mutant, Operator};
 pub use reading::{Known, Reading};
-pub use source::{Call, Code, Comment, Declaration, SourceNames, Sources, Statement};
+pub use source::{Call, Comment, Declaration, Fragment, SourceNames, Sources, Statement};
 pub use uses::Uses;

@@ -1,7 +1,6 @@
 //! Classes, members and types, as a class file declares them.
 
 use crate::Access;
-use crate::class_file::Annotated;
 use std::sync::Arc;
 
 pub use spec::{JavaType as Type, Primitive};
@@ -73,6 +72,45 @@ pub struct MethodRef {
     pub owner: Name,
     pub name: Name,
     pub descriptor: Name,
+}
+
+/// An annotation, or the default of an annotation's element.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Annotated {
+    /// A field's name, a method's name and descriptor, or nothing for the class.
+    pub member: String,
+    pub param: Option<usize>,
+    /// The qualified name of its type, or nothing for a default.
+    pub class: String,
+    /// Such as `@Size(max = 20)` or `default 20`.
+    pub text: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Mutant {
+    pub method: MethodRef,
+    /// Counted as for a `Mark`. There are several where the compiler has copied a `finally` block.
+    pub instructions: Vec<usize>,
+    pub operator: Operator,
+    pub line: Option<u32>,
+    /// Such as `replaced + with -`. It tells the mutant from the others of its method and line.
+    pub description: String,
+}
+
+/// In the order of `MutatedClass.java`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Operator {
+    ConditionalsBoundary,
+    NegateConditionals,
+    Increments,
+    InvertNegatives,
+    Math,
+    VoidMethodCalls,
+    EmptyReturns,
+    FalseReturns,
+    TrueReturns,
+    NullReturns,
+    PrimitiveReturns,
 }
 
 /// A literal in the bytecode. Booleans, bytes, chars and shorts are `Int`, as the JVM has them.

@@ -59,38 +59,6 @@ pub enum EditStatus {
     Removed,
 }
 
-/// What one member's verdict has to do with one edit of code.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Reliance {
-    /// The edit's subject.
-    pub edit: String,
-    pub role: Role,
-    /// For a member without a difference, what its own calls did not show of the edit.
-    pub gaps: Vec<Gap>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Role {
-    /// The member's witnesses run the edit.
-    Cause,
-    /// No member is nearer to the edit, or this one seems to differ when it runs it.
-    Answers,
-    Uses,
-}
-
-/// Ordered so that the most basic lack comes first.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Gap {
-    pub rank: u8,
-    /// A sentence that the place completes, such as "no input ran the changed code at".
-    pub lack: String,
-    pub file: String,
-    pub line: Option<u32>,
-    /// Tells apart the gaps of one line.
-    pub instruction: u32,
-}
-
 impl MemberName {
     pub fn subject(&self) -> String {
         match &self.params {
@@ -117,7 +85,7 @@ impl EditKind {
 }
 
 impl Edit {
-    /// One that has not been checked, and says why.
+    /// An unchecked edit, with the reason why it is unchecked.
     pub fn new(kind: EditKind, subject: String, what: String, reason: &str) -> Edit {
         let (status, reason) = (EditStatus::Unchecked, Some(reason.to_owned()));
         Edit { kind, subject, what, status, reason, member: None, location: None, shown_by: Vec::new() }

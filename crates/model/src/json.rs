@@ -36,29 +36,6 @@ pub fn from_json(text: &str) -> Result<Report, String> {
     }
 }
 
-/// A formula stands twice: in full, and with simple class names.
-pub(crate) mod formula {
-    use serde::{Deserialize, Deserializer, Serialize, Serializer};
-    use spec::Expr;
-
-    #[derive(Serialize, Deserialize)]
-    struct Written {
-        expr: String,
-        short: String,
-    }
-
-    pub fn serialize<S: Serializer>(expr: &Expr, serializer: S) -> Result<S::Ok, S::Error> {
-        Written { expr: expr.to_string(), short: format!("{expr:#}") }.serialize(serializer)
-    }
-
-    /// Text that does not parse is kept as one name. It prints as it stood and fails the type check, so it costs a
-    /// saved report that one oracle only.
-    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Expr, D::Error> {
-        let Written { expr, .. } = Written::deserialize(deserializer)?;
-        Ok(expr.parse().unwrap_or_else(|_| Expr::Var(expr.into())))
-    }
-}
-
 #[cfg(test)]
 mod tests {
     #[test]

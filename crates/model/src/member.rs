@@ -1,6 +1,6 @@
 //! Members and classes, with their verdicts.
 
-use crate::{Oracle, Proof, Reliance, Tag, Witness};
+use crate::{Oracle, Proof, Tag, Witness};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -115,6 +115,38 @@ pub enum Verdict {
     Broken,
 }
 
+/// What one member's verdict has to do with one edit of code.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Reliance {
+    /// The edit's subject.
+    pub edit: String,
+    pub role: Role,
+    /// For a member without a difference, what its own calls did not show of the edit.
+    pub gaps: Vec<Gap>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Role {
+    /// The member's witnesses run the edit.
+    Cause,
+    /// No member is nearer to the edit, or this one seems to differ when it runs it.
+    Answers,
+    Uses,
+}
+
+/// Ordered so that the most basic lack comes first.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Gap {
+    pub rank: u8,
+    /// A sentence that the place completes, such as "no input ran the changed code at".
+    pub lack: String,
+    pub file: String,
+    pub line: Option<u32>,
+    /// Tells apart the gaps of one line.
+    pub instruction: u32,
+}
+
 fn is_false(flag: &bool) -> bool {
     !flag
 }
@@ -140,7 +172,7 @@ impl Member {
             && self.is_field == other.is_field
     }
 
-    /// As an edit to it is named.
+    /// The name under which an edit to the member is listed.
     pub fn subject(&self) -> String {
         if self.is_field { format!("{}.{}", self.class, self.name) } else { self.qualified() }
     }
@@ -150,7 +182,11 @@ impl Member {
         matches!(self.verdict, Verdict::Changed | Verdict::Exhausted)
     }
 
-    /// Its own, and those of its formulas.
+    pub fn own_witnesses(&self) -> impl Iterator<Item = &Witness> {
+        self.witness.iter().chain(&self.other_witnesses).chain(&self.stopped)
+    }
+
+    /// The member's own witnesses, and those of its formulas.
     pub fn witnesses_mut(&mut self) -> impl Iterator<Item = &mut Witness> {
         let proofs = self.oracles.iter_mut().chain(&mut self.promises).filter_map(|oracle| match &mut oracle.witness {
             Some(Proof::Difference(witness)) => Some(witness),
@@ -159,7 +195,7 @@ impl Member {
         self.witness.iter_mut().chain(&mut self.other_witnesses).chain(&mut self.stopped).chain(proofs)
     }
 
-    /// One with nothing but a verdict.
+    /// A member with nothing but a verdict.
     pub fn new(verdict: Verdict) -> Member {
         Member { verdict, ..Member::default() }
     }

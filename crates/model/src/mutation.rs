@@ -1,6 +1,6 @@
 //! What became of each mutant.
 
-use crate::{Oracle, Report, Witness};
+use crate::Witness;
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -111,16 +111,5 @@ impl OraclePlace {
             OraclePlace::Member(member, nth) => format!("/members/{member}/oracles/{nth}"),
             OraclePlace::Class(class, nth) => format!("/classes/{class}/oracles/{nth}"),
         }
-    }
-}
-
-impl Report {
-    pub fn placed_oracles(&self) -> impl Iterator<Item = (OraclePlace, &Oracle)> {
-        let of_members = self.members.iter().enumerate().flat_map(|(at, member)| {
-            member.oracles.iter().enumerate().map(move |(nth, oracle)| (OraclePlace::Member(at, nth), oracle))
-        });
-        of_members.chain(self.classes.iter().enumerate().flat_map(|(at, class)| {
-            class.oracles.iter().enumerate().map(move |(nth, oracle)| (OraclePlace::Class(at, nth), oracle))
-        }))
     }
 }

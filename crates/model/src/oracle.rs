@@ -10,7 +10,7 @@ use std::sync::Arc;
 pub struct Oracle {
     pub kind: Kind,
     /// For [`Kind::Throws`], the condition.
-    #[serde(flatten, with = "crate::json::formula")]
+    #[serde(flatten, with = "formula")]
     pub expr: Expr,
     /// Only where two versions were compared.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -35,8 +35,7 @@ pub enum Demand<F = Expr> {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Tag {
-    /// `param`, `return`, `throws`, or `text` for a sentence of the description.
-    pub name: String,
+    pub name: TagName,
     /// The parameter, or the exception's simple name.
     pub subject: Option<String>,
     /// How many of the member's tags with that name and subject come before it.
@@ -46,6 +45,16 @@ pub struct Tag {
     pub line: usize,
     /// That the oracle is what the text says, from 0 to 1.
     pub confidence: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum TagName {
+    Param,
+    Return,
+    Throws,
+    /// One sentence of the description.
+    Text,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -78,7 +87,7 @@ pub enum Status {
     Untested,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Kind {
     Pre,
@@ -108,7 +117,7 @@ pub enum Source {
 }
 
 impl Oracle {
-    /// One that has been neither compared nor tested.
+    /// An oracle that has been neither compared nor tested.
     pub fn new(kind: Kind, expr: Expr, exception: Option<String>, source: Source) -> Oracle {
         Oracle { kind, expr, delta: None, source, exception, tag: None, witness: None, check: None }
     }
@@ -218,5 +227,28 @@ impl Display for Oracle {
             f.write_str(" if ")?;
         }
         self.expr.fmt(f)
+    }
+}
+
+/// A formula stands twice: in full, and with simple class names.
+mod formula {
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+    use spec::Expr;
+
+    #[derive(Serialize, Deserialize)]
+    struct Written {
+        expr: String,
+        short: String,
+    }
+
+    pub fn serialize<S: Serializer>(expr: &Expr, serializer: S) -> Result<S::Ok, S::Error> {
+        Written { expr: expr.to_string(), short: format!("{expr:#}") }.serialize(serializer)
+    }
+
+    /// Text that does not parse is kept as one name. It prints as it stood and fails the type check, so it costs a
+    /// saved report that one oracle only.
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Expr, D::Error> {
+        let Written { expr, .. } = Written::deserialize(deserializer)?;
+        Ok(expr.parse().unwrap_or_else(|_| Expr::Var(expr.into())))
     }
 }

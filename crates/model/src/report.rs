@@ -1,6 +1,6 @@
 //! The results of one run.
 
-use crate::{Check, Class, Edit, Member, Mutation, Status, Verdict};
+use crate::{Check, Class, Edit, Member, Mutation, Oracle, OraclePlace, Status, Verdict};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -45,7 +45,7 @@ pub enum Versions {
 }
 
 /// What the report of one shard says of the whole run.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Shard {
     /// From 1.
     pub index: usize,
@@ -55,7 +55,60 @@ pub struct Shard {
     pub fail_on: Vec<Verdict>,
 }
 
+/// Members and classes with their oracles, before they are a report or after they were one.
+#[derive(Clone, Default)]
+pub struct Entries {
+    pub members: Vec<Member>,
+    pub classes: Vec<Class>,
+}
+
+impl Entries {
+    pub fn extend(&mut self, other: Entries) {
+        self.members.extend(other.members);
+        self.classes.extend(other.classes);
+    }
+
+    pub fn oracles_mut(&mut self) -> impl Iterator<Item = &mut Oracle> {
+        let of_classes = self.classes.iter_mut().flat_map(|class| &mut class.oracles);
+        of_classes.chain(self.members.iter_mut().flat_map(|member| &mut member.oracles))
+    }
+
+    pub fn retain_oracles(&mut self, keep: impl Fn(&Oracle) -> bool) {
+        self.members.iter_mut().for_each(|member| member.oracles.retain(&keep));
+        self.classes.iter_mut().for_each(|class| class.oracles.retain(&keep));
+    }
+
+    /// The entries of the classes whose source names `keep` accepts.
+    pub fn of_classes(&self, keep: impl Fn(&str) -> bool) -> Entries {
+        Entries {
+            members: self.members.iter().filter(|it| keep(&it.class)).cloned().collect(),
+            classes: self.classes.iter().filter(|it| keep(&it.class)).cloned().collect(),
+        }
+    }
+}
+
+impl FromIterator<Entries> for Entries {
+    fn from_iter<I: IntoIterator<Item = Entries>>(parts: I) -> Entries {
+        let mut all = Entries::default();
+        parts.into_iter().for_each(|part| all.extend(part));
+        all
+    }
+}
+
 impl Report {
+    pub fn new(command: &str, versions: Versions, seed: u64, entries: Entries, warnings: Vec<String>) -> Report {
+        let (Entries { members, classes }, command) = (entries, command.to_owned());
+        let (shard, edits, mutation) = (None, None, None);
+        let mut report =
+            Report { format: FORMAT, command, versions, seed, shard, edits, members, classes, mutation, warnings };
+        report.sort();
+        report
+    }
+
+    pub fn entries(&self) -> Entries {
+        Entries { members: self.members.clone(), classes: self.classes.clone() }
+    }
+
     /// An order that does not depend on which shard found what.
     pub fn sort(&mut self) {
         self.members.sort_by_cached_key(|it| {
@@ -90,6 +143,15 @@ impl Report {
     /// Whether an oracle is broken, or an accepted one could not be tested.
     pub fn fails_check(&self) -> bool {
         self.placed_oracles().filter_map(|(_, oracle)| oracle.check.as_ref()).any(Check::is_failure)
+    }
+
+    pub fn placed_oracles(&self) -> impl Iterator<Item = (OraclePlace, &Oracle)> {
+        let of_members = self.members.iter().enumerate().flat_map(|(at, member)| {
+            member.oracles.iter().enumerate().map(move |(nth, oracle)| (OraclePlace::Member(at, nth), oracle))
+        });
+        of_members.chain(self.classes.iter().enumerate().flat_map(|(at, class)| {
+            class.oracles.iter().enumerate().map(move |(nth, oracle)| (OraclePlace::Class(at, nth), oracle))
+        }))
     }
 
     pub fn calls(&self) -> u64 {

@@ -5,7 +5,7 @@ use crate::line::Stated;
 use crate::signature::source_name;
 use crate::spelling::qualified;
 use java::{ClassPath, Method, Name};
-use model::{Demand, Oracle};
+use model::{Demand, Entries, Oracle};
 use spec::{Classes, Expr, Moment, Site, TypeError, Typed};
 use std::fmt::{self, Display, Formatter};
 use std::sync::Arc;
@@ -36,8 +36,8 @@ pub struct Clause {
 
 impl<'r> Topic<'r> {
     /// Invariants first.
-    pub fn all(members: &'r [model::Member], classes: &'r [model::Class]) -> Vec<Topic<'r>> {
-        classes.iter().map(Topic::Objects).chain(members.iter().map(Topic::Member)).collect()
+    pub fn all(entries: &'r Entries) -> Vec<Topic<'r>> {
+        entries.classes.iter().map(Topic::Objects).chain(entries.members.iter().map(Topic::Member)).collect()
     }
 
     pub fn class(self) -> &'r str {

@@ -7,7 +7,7 @@ use model::{Kind, Oracle};
 use std::fmt::{self, Display, Formatter};
 
 pub(crate) struct File {
-    /// As messages name it.
+    /// The name that messages give it.
     pub name: String,
     pub class: String,
     format: Entry,

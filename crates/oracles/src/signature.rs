@@ -44,7 +44,7 @@ impl Signature {
         Ok(signature)
     }
 
-    /// With simple names, unless an overload would have the same.
+    /// Uses simple type names, unless another overload would then read the same.
     pub fn of(path: &ClassPath, class: &str, method: &Arc<Method>, param_names: &[String]) -> Signature {
         let full: Vec<_> = method.erased_params.iter().map(|ty| source_name(path, ty)).collect();
         let compiled = |at: usize| method.param_names.as_ref()?.get(at).filter(|name| &***name != "result").cloned();
@@ -102,7 +102,7 @@ fn written_name<'n>(class: &'n str, method: &'n Method) -> &'n str {
     if method.is_constructor() { simple_name(class) } else { &method.name }
 }
 
-/// As a report names a type. A variable keeps its name.
+/// The name that a report gives a type. A variable keeps its name.
 pub(crate) fn source_name(path: &ClassPath, ty: &Type) -> String {
     ty.spelled(&|name| path.class(name).map_or_else(|| name.replace('$', "."), |it| it.source_name.to_string()))
 }

@@ -16,12 +16,12 @@ pub(crate) fn tag(source: Source) -> Option<&'static str> {
     }
 }
 
-/// With the full name of each class that it names in a formula about `home`.
+/// Spells each class with its full name, resolved as in a formula about the class `home`.
 pub(crate) fn qualified(oracle: &Oracle, home: &str, classes: &dyn Classes) -> Oracle {
     with_classes(oracle, &|written| full_name(written, home, classes).unwrap_or_else(|| written.into()))
 }
 
-/// Without the packages that go without saying in a formula about `home`.
+/// Drops the packages that go without saying in a formula about `home`.
 pub(crate) fn shortened(oracle: Oracle, home: &str, classes: &dyn Classes) -> Oracle {
     let short = with_classes(&oracle, &|name| {
         let simple = spec::without_package(name);

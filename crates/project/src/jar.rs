@@ -7,18 +7,19 @@ use std::path::{Path, PathBuf};
 use zip::ZipArchive;
 
 use crate::cache::digest;
-use crate::maven::{self, Dependency};
+use crate::maven::Dependency;
+use crate::resolve;
 use crate::tree::{self, Tree};
 use crate::{Build, Error, Toolchain, files};
 
 pub fn of_release(toolchain: &Toolchain, release: &Dependency) -> Result<Build, Error> {
-    let (jar, mut dependencies) = maven::release_class_path(toolchain, release)?;
+    let (jar, mut dependencies) = resolve::release_class_path(toolchain, release)?;
     let mut build = of_jars(toolchain, &[&jar])?;
     if let Ok(pom) = files::read_text(&jar.with_extension("pom")) {
         // A class that mentions an optional dependency cannot even be listed without it.
         let subject = format!("the optional dependencies of {release}");
         let is_optional = |it: &Dependency| it.optional && !it.is_for_tests() || it.scope == "provided";
-        let (optional, warnings) = maven::optional_class_path(toolchain, &pom, &subject, is_optional)?;
+        let (optional, warnings) = resolve::optional_class_path(toolchain, &pom, &subject, is_optional)?;
         build.warnings = warnings;
         // A jar lies in `artifact/version/`, and one version of an artifact is enough.
         let artifact = |jar: &Path| jar.ancestors().nth(2).map(Path::to_owned);
@@ -37,7 +38,7 @@ pub fn of_file(toolchain: &Toolchain, jar: &Path) -> Result<Build, Error> {
     }
     let subject = format!("the dependencies of {}", jar.file_name().unwrap_or_default().display());
     let pom = embedded_pom(jar).unwrap_or_default();
-    let (dependencies, warnings) = maven::optional_class_path(toolchain, &pom, &subject, |it| !it.is_for_tests())?;
+    let (dependencies, warnings) = resolve::optional_class_path(toolchain, &pom, &subject, |it| !it.is_for_tests())?;
     Ok(Build { dependencies, warnings, ..of_jars(toolchain, &[jar])? })
 }
 

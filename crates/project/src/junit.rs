@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use crate::maven::{Dependency, Question};
+use crate::maven::Dependency;
+use crate::resolve::Question;
 use crate::{Error, Toolchain};
 
 /// It runs the tests of JUnit 3 too. Before 4.11, the order of tests changes from run to run.

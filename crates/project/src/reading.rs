@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 
 use zip::ZipArchive;
 
-use crate::plan::{Part, Plan};
+use crate::module::Part;
+use crate::plan::Plan;
 use crate::tree::{self, Tree};
 use crate::version::Origin;
-use crate::{Error, Toolchain, Version, compile, maven};
+use crate::{Error, Toolchain, Version, compile, resolve};
 
 /// Of all the sources in a jar. The JDK's have 200.
 const MOST_MEGABYTES: usize = 1_024;
@@ -50,7 +51,7 @@ impl Toolchain {
             return Err(Error::usage(format!("{version} has no Java sources\n{remedy}")));
         }
         for entry in extra_class_path {
-            reading.dependencies.push(crate::toolchain::existing(entry)?);
+            reading.dependencies.push(crate::building::existing(entry)?);
         }
         Ok(reading)
     }
@@ -58,7 +59,7 @@ impl Toolchain {
     /// As [`Self::read`], but a release comes without its dependencies, which saves fetching them.
     pub fn read_alone(&self, version: &Version) -> Result<Reading, Error> {
         let Origin::Release(release) = &version.origin else { return self.read(version, &[]) };
-        match maven::attachment(self, release, "sources")? {
+        match resolve::attachment(self, release, "sources")? {
             Some(jar) => Ok(Reading { files: files_in(&jar)?, ..Reading::default() }),
             None => self.read(version, &[]),
         }

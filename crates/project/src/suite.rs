@@ -2,19 +2,12 @@
 
 use std::path::PathBuf;
 
-use crate::maven::{self, Dependency};
-use crate::plan::{Part, Plan};
+use crate::maven::Dependency;
+use crate::module::Part;
+use crate::plan::Plan;
+use crate::resolve;
 use crate::version::Origin;
-use crate::{Build, Error, Toolchain, Version, compile, files, jar, junit};
-
-#[derive(Clone, Debug, Default)]
-pub struct Tests {
-    /// Jars or class folders. There are none if the version has no tests.
-    pub classes: Vec<PathBuf>,
-    /// What those need: the version, its dependencies, the tests' own, and JUnit.
-    pub class_path: Vec<PathBuf>,
-    pub warnings: Vec<String>,
-}
+use crate::{Build, Error, Tests, Toolchain, Version, compile, files, jar, junit};
 
 impl Toolchain {
     /// `build` is that of the same version. Tests that do not compile are left out, with a warning.
@@ -33,7 +26,7 @@ impl Toolchain {
         let (jar, pom) = match &version.origin {
             Origin::Release(release) => {
                 let pom = build.classes.last().and_then(|jar| files::read_text(&jar.with_extension("pom")).ok());
-                (maven::attachment(self, release, "tests")?, pom)
+                (resolve::attachment(self, release, "tests")?, pom)
             }
             Origin::Jar(path) => (jar::beside(path, "tests"), jar::embedded_pom(path)),
             _ => (None, None),
@@ -41,7 +34,7 @@ impl Toolchain {
         let Some(jar) = jar else { return Ok(Tests::default()) };
         let subject = format!("the dependencies of {subject}");
         let (needed, warnings) =
-            maven::optional_class_path(self, &pom.unwrap_or_default(), &subject, Dependency::is_for_tests)?;
+            resolve::optional_class_path(self, &pom.unwrap_or_default(), &subject, Dependency::is_for_tests)?;
         Ok(Tests { classes: vec![jar], class_path: with(&needed)?, warnings })
     }
 

@@ -10,7 +10,10 @@ use std::sync::Arc;
 
 use crate::cache::digest;
 use crate::git::{self, Entry, Repository};
-use crate::{Cache, Error, Scratch, Toolchain, files, gradle};
+use crate::{Cache, Error, Scratch, Toolchain, files};
+
+pub const GRADLE_SCRIPTS: [&str; 2] = ["build.gradle", "build.gradle.kts"];
+pub const GRADLE_SETTINGS: [&str; 2] = ["settings.gradle", "settings.gradle.kts"];
 
 /// How far above one of its projects the settings of a Gradle build are looked for.
 const GRADLE_NESTING: usize = 4;
@@ -74,12 +77,12 @@ impl Tree {
             root = above;
         }
         let has_any = |folder: &Path, names: [&str; 2]| names.iter().any(|name| folder.join(name).is_file());
-        if !has_pom(folder) && has_any(folder, gradle::SCRIPTS) {
-            root = folder.ancestors().take(GRADLE_NESTING).find(|it| has_any(it, gradle::SETTINGS)).unwrap_or(folder);
+        if !has_pom(folder) && has_any(folder, GRADLE_SCRIPTS) {
+            root = folder.ancestors().take(GRADLE_NESTING).find(|it| has_any(it, GRADLE_SETTINGS)).unwrap_or(folder);
         }
         let is_noise = |path: &Path| match path.file_name().and_then(|name| name.to_str()).unwrap_or_default() {
             "target" => path.parent().is_some_and(has_pom),
-            "build" => path.parent().is_some_and(|project| has_any(project, gradle::SCRIPTS)),
+            "build" => path.parent().is_some_and(|project| has_any(project, GRADLE_SCRIPTS)),
             name => name.starts_with('.') && name != ".mvn" || name == "node_modules" || toolchain.keeps(path),
         };
         let mut tree = Tree::empty(relative(root, folder));
@@ -240,7 +243,7 @@ fn project_folder(repository: &Repository) -> String {
         ancestors(&repository.scope).find(has_any)
     };
     let above_sources = || repository.scope.split('/').take_while(|&name| name != "src").collect::<Vec<_>>().join("/");
-    with(&["pom.xml"]).or_else(|| with(&gradle::SCRIPTS)).map_or_else(above_sources, str::to_owned)
+    with(&["pom.xml"]).or_else(|| with(&GRADLE_SCRIPTS)).map_or_else(above_sources, str::to_owned)
 }
 
 /// The path in a tree of a file below its root on disk.

@@ -11,7 +11,7 @@ use text::junit::{Case, Outcome};
 /// An oracle after its class and its member.
 type Placed<'r> = (&'r str, String, &'r Oracle);
 
-/// Those that are not held. Classes with a broken one stand last, where a terminal leaves the reader.
+/// Lists the oracles that did not hold. Classes with a broken one stand last, where a terminal leaves the reader.
 pub(crate) fn text(report: &Report, elapsed: Option<Duration>) -> String {
     let all = placed(report);
     let open: Vec<_> = all.iter().filter(|(.., oracle)| oracle.status() != Some(Status::Held)).collect();

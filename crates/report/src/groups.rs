@@ -28,7 +28,7 @@ pub fn is_crowded(report: &Report) -> bool {
     report.count(Verdict::Changed) > MOST_SHOWN_IN_FULL
 }
 
-/// Of the members whose change is not acknowledged, the gravest first.
+/// Groups the members whose change is not acknowledged, the gravest group first.
 pub fn of(report: &Report) -> Vec<Group<'_>> {
     let changed = || report.members.iter().filter(|it| it.verdict == Verdict::Changed && !it.is_acknowledged);
     let runs_own_change = |member: &Member| member.causes.contains(&member.qualified());

@@ -3,7 +3,7 @@
 use crate::checked;
 use crate::style::{BOLD, DIM, LINE_WIDTH, escaped, paint};
 use crate::wording::{clipped, formula, heading};
-use model::{Member, Oracle, Report, Source, Status, Tag};
+use model::{Member, Oracle, Report, Source, Status, Tag, TagName};
 use std::time::Duration;
 use text::counted;
 
@@ -51,7 +51,7 @@ pub(crate) fn fate(promise: &Oracle) -> &'static str {
 }
 
 pub(crate) fn quoted(tag: &Tag) -> String {
-    let name = (tag.name != "text").then(|| format!("@{}", tag.name));
+    let name = (tag.name != TagName::Text).then(|| format!("@{:?}", tag.name).to_lowercase());
     let words: Vec<String> = name.into_iter().chain(tag.subject.clone()).chain([clipped(&tag.text)]).collect();
     format!("{}:{} {}", tag.file.rsplit('/').next().unwrap_or_default(), tag.line, words.join(" "))
 }

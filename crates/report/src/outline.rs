@@ -157,8 +157,7 @@ impl<'r> Entry<'r> {
 
     fn of_member(member: &'r Member) -> Entry<'r> {
         let mut entry = Entry::new(Label::of_member(member), &member.class, &member.signature(), &member.oracles);
-        let witnesses = member.witness.iter().chain(&member.other_witnesses).chain(&member.stopped);
-        let mut witnesses: Vec<&Witness> = witnesses.collect();
+        let mut witnesses = Vec::from_iter(member.own_witnesses());
         for promise in &member.promises {
             let quoted = promise.tag.as_ref().map(crate::javadoc::quoted).unwrap_or_default();
             let remark = Some(escaped(&format!("{}: {quoted}", crate::javadoc::fate(promise))));
@@ -222,7 +221,7 @@ impl<'r> Entry<'r> {
         self.formulas.is_empty() && self.examples.is_empty()
     }
 
-    /// With the class's name, less its package.
+    /// The entry's name after that of its class, without the package.
     pub fn title(&self) -> String {
         if self.class.is_empty() {
             return self.name.clone();

@@ -140,7 +140,7 @@ fn member(member: &Member) -> Vec<String> {
         }
         None => {}
     }
-    let witnesses = member.witness.iter().chain(&member.other_witnesses).chain(&member.stopped);
+    let witnesses = member.own_witnesses();
     let lines = std::iter::once(head).chain(member.oracles.iter().map(oracle)).chain(witnesses.map(witness));
     lines.chain(member.promises.iter().flat_map(|it| promise(member, it))).collect()
 }

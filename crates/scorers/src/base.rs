@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use transformer::Bert;
 
-use crate::{Error, hub};
+use crate::{Error, Progress, hub};
 
 pub struct Base {
     pub(crate) bert: Bert,
@@ -20,13 +20,6 @@ pub struct Identity {
     pub name: String,
     /// Of `vocab.txt` and `model.safetensors`. Unknown before a model's first training.
     pub sha256: Option<[String; 2]>,
-}
-
-pub trait Progress {
-    fn step(&self, line: &str);
-
-    /// A download, in bytes, or `None` once it has ended.
-    fn downloading(&self, done_of_all: Option<(u64, u64)>);
 }
 
 const FILES: [&str; 3] = ["config.json", "vocab.txt", "model.safetensors"];

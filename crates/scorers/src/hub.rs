@@ -9,7 +9,12 @@ use std::time::Duration;
 use web::Failure::{Permanent, Transient};
 use web::ureq;
 
-use crate::base::Progress;
+pub trait Progress {
+    fn step(&self, line: &str);
+
+    /// A download, in bytes, or `None` once it has ended.
+    fn downloading(&self, done_of_all: Option<(u64, u64)>);
+}
 
 const HUB: &str = "https://huggingface.co";
 

@@ -5,6 +5,7 @@
 
 mod base;
 mod calibration;
+mod choice;
 mod error;
 mod hub;
 mod neural;
@@ -13,8 +14,10 @@ mod remote;
 mod training;
 mod weights;
 
-pub use base::{Base, Identity, Progress};
+pub use base::{Base, Identity};
+pub use choice::Model;
 pub use error::Error;
+pub use hub::Progress;
 pub use neural::Neural;
 pub use remote::{Remote, Server};
 pub use training::{Accuracy, Trained, Trainer};

@@ -1,6 +1,14 @@
 //! Splits a formula into Java's tokens.
 
-use crate::{Literal, ParseError};
+use crate::Literal;
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("expected {expected} at offset {offset}")]
+pub struct ParseError {
+    /// In bytes from the start of the formula.
+    pub offset: usize,
+    pub expected: &'static str,
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Token<'a> {

@@ -1,6 +1,5 @@
 //! Names in Java: how those of classes are shortened, and which a variable may have.
 
-use crate::Primitive;
 use std::sync::Arc;
 
 /// Without a class path, an unqualified name is either one of these or a class of the default package.
@@ -23,10 +22,6 @@ const RESERVED: &str = "_ abstract assert boolean break byte case catch char cla
 /// Whether no variable may be called so.
 pub fn is_reserved(name: &str) -> bool {
     RESERVED.split(' ').any(|word| word == name)
-}
-
-pub(crate) fn is_primitive(name: &str) -> bool {
-    Primitive::named(name).is_some()
 }
 
 /// The qualified name of a class as it was written.

@@ -2,17 +2,9 @@
 
 use crate::expr::precedence::{CONDITIONAL, RELATIONAL};
 use crate::lex::{Token, tokens};
-use crate::{BinaryOp, Expr, Fold, Literal, Matcher, UnaryOp, names};
+use crate::{BinaryOp, Expr, Fold, Literal, Matcher, ParseError, Primitive, UnaryOp, names};
 use std::str::FromStr;
 use std::sync::Arc;
-
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("expected {expected} at offset {offset}")]
-pub struct ParseError {
-    /// In bytes from the start of the formula.
-    pub offset: usize,
-    pub expected: &'static str,
-}
 
 type Parsed<T = Expr> = Result<T, ParseError>;
 
@@ -134,7 +126,7 @@ impl<'a> Parser<'a> {
                 Token::Literal(_) => true,
                 Token::End => false,
             };
-            if operand_follows || names::is_primitive(&class) {
+            if operand_follows || Primitive::named(&class).is_some() {
                 return Some(class);
             }
         }

@@ -1,7 +1,7 @@
 //! The printer. `{}` qualifies classes outside `java.lang`, and `{:#}` leaves every package out.
 
 use crate::expr::precedence::{CONDITIONAL, IMPLIES, POSTFIX, RELATIONAL, UNARY};
-use crate::{BinaryOp, Expr, UnaryOp, names};
+use crate::{BinaryOp, Expr, Primitive, UnaryOp, names};
 use std::fmt::{Display, Formatter, Result};
 
 impl Display for Expr {
@@ -38,7 +38,11 @@ impl Display for Expr {
             Expr::Cast(name, inner) => {
                 write!(f, "({}) ", class(f, name))?;
                 // Java reads `(T) -x` as a subtraction unless T is primitive.
-                operand(f, inner, if starts_with_minus(inner) && !names::is_primitive(name) { POSTFIX } else { UNARY })
+                operand(
+                    f,
+                    inner,
+                    if starts_with_minus(inner) && Primitive::named(name).is_none() { POSTFIX } else { UNARY },
+                )
             }
             Expr::Unary(op, inner) => {
                 f.write_str(op.spelling())?;

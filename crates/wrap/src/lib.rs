@@ -58,7 +58,7 @@ fn files_below(root: &Path) -> Result<Files, Error> {
     paths.iter().map(read).collect()
 }
 
-/// Of mantic's own Java, which javac has no reason to reject.
+/// Compiles mantic's own Java, which javac has no reason to reject.
 fn compiled(launcher: &jvm::Launcher, sources: &[(&str, &str)]) -> Result<jvm::Generated, jvm::Error> {
     launcher.compile(sources, &[launcher.asm()])?.map_err(|rejections| unexpected(&rejections[0]))
 }

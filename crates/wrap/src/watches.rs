@@ -9,7 +9,6 @@ use model::Demand;
 use oracles::{Clause, Contract, Topic};
 use spec::Java;
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
 use std::sync::Arc;
 
 const PACKAGE: &str = "mantic.oracles";
@@ -37,12 +36,7 @@ struct Watch<'t> {
 type Line = (String, Option<(usize, usize)>);
 
 impl Watches {
-    pub fn compile(
-        launcher: &Launcher,
-        path: &ClassPath,
-        class_path: &[PathBuf],
-        topics: &[Topic],
-    ) -> Result<Watches, Error> {
+    pub fn compile(launcher: &Launcher, path: &ClassPath, topics: &[Topic]) -> Result<Watches, Error> {
         let has_package = |topic: &Topic| spec::without_package(topic.class()) != topic.class();
         let prefix = if topics.iter().any(has_package) { format!("{PACKAGE}.") } else { String::new() };
         let mut omissions = Vec::new();
@@ -56,7 +50,7 @@ impl Watches {
             let classes = classes(path, &watches);
             let sources = sources(&prefix, &classes);
             let borrowed = Vec::from_iter(sources.iter().map(|(file, text)| (&**file, &**text)));
-            let rejections = match launcher.compile(&borrowed, class_path)? {
+            let rejections = match launcher.compile(&borrowed, &path.paths)? {
                 Ok(classes) => {
                     let oracles = watches.iter().map(|watch| watch.clauses.len()).sum();
                     let owned = |it: &Watch| {

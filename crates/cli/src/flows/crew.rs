@@ -3,7 +3,7 @@
 use super::at_least_one;
 use super::context::Context;
 use crate::args::parse_time;
-use crate::config::time_limit;
+use crate::args::time_limit;
 use crate::failure::Failure;
 use crate::output::warn;
 use bots::{Exchange, Runner};

@@ -2,17 +2,13 @@
 
 mod copy;
 
-use crate::accepted::Origin;
-use crate::args::{REPORT, SCOPE, TargetArgs};
-use crate::code::Code;
+use crate::args::{CommonArgs, REPORT, SCOPE, TargetArgs, VersionArgs, hidden_without_report};
 use crate::failure::Failure;
 use crate::invocation::{Invocation, SPLIT_BY_CLASS};
 use crate::output::write;
-use crate::review::hidden_without_report;
 use clap::Args;
+use commands::{Origin, Request, Session};
 use copy::Destination;
-use oracles::Topic;
-use project::Version;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use text::{counted, printable};
@@ -69,12 +65,13 @@ fn hidden_without_search(arg: clap::Arg) -> clap::Arg {
 }
 
 pub fn wrap(WrapArgs { oracles, tests, to }: WrapArgs) -> Result<ExitCode, Failure> {
-    let (invocation, choice) = oracles.read()?;
+    let invocation = invocation(oracles.target.common)?;
     let destination = Destination::new(&invocation.dir, &tests, &to)?;
-    let (code, target, watches) = choice.watches(&invocation)?;
-    let class_path = code.toolchain.test_class_path(&target, &code.builds[1])?;
+    let request = invocation.request()?;
+    let (session, watches) = watches(&request, oracles.target.versions, oracles.from)?;
+    let class_path = request.toolchain.test_class_path(session.version(), session.build())?;
     invocation.progress.step(&format!("Reading {}", tests.display()));
-    let wrapped = wrap::wrapped(&code.launcher, &watches, &invocation.dir.join(&tests), &class_path)?;
+    let wrapped = wrap::wrapped(&session.workers.launcher, &watches, &invocation.dir.join(&tests), &class_path)?;
     if let Some(first) = wrapped.errors.first() {
         invocation.progress.warn(&format!(
             "javac finds {} in the tests as they are, so calls may have been missed. The first is at {first}\n\
@@ -93,10 +90,11 @@ pub fn wrap(WrapArgs { oracles, tests, to }: WrapArgs) -> Result<ExitCode, Failu
 }
 
 pub fn agent(AgentArgs { oracles, to }: AgentArgs) -> Result<ExitCode, Failure> {
-    let (invocation, choice) = oracles.read()?;
-    let (code, _, watches) = choice.watches(&invocation)?;
+    let invocation = invocation(oracles.target.common)?;
+    let request = invocation.request()?;
+    let (session, watches) = watches(&request, oracles.target.versions, oracles.from)?;
     let jar = invocation.dir.join(&to);
-    write(&jar, &wrap::agent(&code.launcher, &watches)?)?;
+    write(&jar, &wrap::agent(&session.workers.launcher, &watches)?)?;
     // Each module's tests run in its own folder, and Surefire splits its line at spaces outside quotes.
     let option = format!("-javaagent:{}", jar.display());
     let line = if option.contains(' ') { format!("\"-DargLine='{option}'\"") } else { format!("-DargLine={option}") };
@@ -104,37 +102,19 @@ pub fn agent(AgentArgs { oracles, to }: AgentArgs) -> Result<ExitCode, Failure> 
     conclude(&invocation, &watches, &format!("Wrote {oracles} to {}. To run them:\n  mvn test {line}\n", to.display()))
 }
 
-/// Which oracles, and of which version.
-struct Choice {
-    target: Option<String>,
-    since: Option<String>,
-    from: Option<PathBuf>,
+fn invocation(common: CommonArgs) -> Result<Invocation, Failure> {
+    let mut invocation = Invocation::unsplit(common, SPLIT_BY_CLASS)?;
+    // Those of mantic.toml are meant for reports and searches.
+    (invocation.settings.output, invocation.settings.with_tests) = (None, false);
+    Ok(invocation)
 }
 
-impl OracleArgs {
-    fn read(self) -> Result<(Invocation, Choice), Failure> {
-        let OracleArgs { target: TargetArgs { target, since, common }, from } = self;
-        let mut invocation = Invocation::unsplit(common, SPLIT_BY_CLASS)?;
-        // Those of mantic.toml are meant for reports and searches.
-        (invocation.settings.output, invocation.settings.with_tests) = (None, false);
-        Ok((invocation, Choice { target, since, from }))
-    }
-}
-
-impl Choice {
-    fn watches(self, invocation: &Invocation) -> Result<(Code<'_>, Version, Watches), Failure> {
-        let origin = Origin::read(invocation, self.from)?;
-        let target = Version::single(&invocation.dir, self.target.as_deref())?;
-        let (code, _) = Code::of_single(invocation, &target)?;
-        let mut entries = origin.entries(&code.api.new)?;
-        code.keep_reached(&mut entries, invocation.since(self.since.as_deref())?.as_ref())?;
-        let stands = |oracle: &model::Oracle| oracle.delta != Some(model::Delta::Removed);
-        entries.members.iter_mut().for_each(|member| member.oracles.retain(stands));
-        entries.classes.iter_mut().for_each(|class| class.oracles.retain(stands));
-        let topics = Topic::all(&entries.members, &entries.classes);
-        let watches = Watches::compile(&code.launcher, &code.api.new, &code.class_paths()[1], &topics)?;
-        Ok((code, target, watches))
-    }
+fn watches(request: &Request, versions: VersionArgs, from: Option<PathBuf>) -> Result<(Session<'_>, Watches), Failure> {
+    let origin = Origin::read(request, from.as_deref())?;
+    let (target, since) = versions.read(request)?;
+    let session = Session::open(request, vec![target])?;
+    let watches = commands::watches(&session, &origin, since.as_ref())?;
+    Ok((session, watches))
 }
 
 fn conclude(invocation: &Invocation, watches: &Watches, done: &str) -> Result<ExitCode, Failure> {

@@ -149,6 +149,9 @@ fn edited_code_and_accepted_oracles_meet_their_own_modules_resource() {
     write("b", "2", "port");
     assert_eq!(workspace.run(&["infer", "--accept", "--calls", "100"]).status, 0);
     assert_eq!(workspace.run(&["check", "--calls", "100"]).status, 0);
+    assert!(workspace.run(&["export", "--to", "out", "--calls", "100"]).stdout.ends_with("and left out 0.\n"));
+    let mutated = workspace.run(&["mutate", "--class", "b.Form", "--calls", "100", "--format", "json"]).stdout;
+    assert!(mutated.contains("result == 2") && !mutated.contains("result == 1"), "{mutated}");
     // With the other module's resource, this would change nothing.
     write("b", "2", "port * port");
     assert_eq!(changed_by_last_commit(&workspace), ["b.Form.port"]);

@@ -113,6 +113,26 @@ fn a_call_that_cannot_be_wrapped_stays_and_is_named() {
 }
 
 #[test]
+fn a_call_that_another_thread_overlaps_fails_no_test() {
+    let workspace = Workspace::new();
+    let source = "public class Tally { public int count; public void add(Runnable then) { count++; then.run(); } }";
+    workspace.write("src/Tally.java", source);
+    workspace.write(
+        "oracles/Tally.oracles",
+        "mantic oracles 1\nclass Tally\nadd(Runnable then)\nensures count == old(count) + 1",
+    );
+    let main = "class Try { public static void main(String[] args) { Tally tally = new Tally();
+        tally.add(() -> java.util.concurrent.CompletableFuture.runAsync(() -> tally.add(() -> {})).join()); } }";
+    workspace.write("test/Try.java", main);
+    succeeding(&workspace, &["wrap", ".", "--tests", "test", "--to", "copy"]);
+    let sources = ["src/Tally.java", "copy/Try.java", "copy/OraclesOfTally.java"];
+    workspace.tool("javac", &[&["-d", "classes", "-sourcepath", "copy"], &sources[..]].concat());
+    let mut java = std::process::Command::new("java");
+    let ran = Ran::from(java.args(["-cp", "classes", "Try"]).current_dir(workspace.path()).output().unwrap());
+    assert!(ran.status == 0 && ran.stderr.contains("another thread used its objects"), "{}", ran.stderr);
+}
+
+#[test]
 fn the_copy_replaces_nothing_of_the_users() {
     let workspace = shop();
     workspace.run(&["wrap", "--to", "src/test/java/copy"]).assert_refused(2, &["would overlap the tests"]);

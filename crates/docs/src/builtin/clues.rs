@@ -5,18 +5,19 @@ use std::ops::Range;
 
 use fastrand::Rng;
 
-use super::code::Code;
+use super::code::BodyClues;
 use super::features::{Facts, add, class, first};
 use super::selector::Step;
 use super::text::cue;
 use super::trail;
+use crate::filter::Partial;
 use crate::question::Question;
-use crate::tokens::{Partial, Token};
+use crate::tokens::Token;
 use crate::words::word;
 
 pub struct Clues {
     facts: Facts,
-    code: Option<Code>,
+    code: Option<BodyClues>,
     /// The whole text, each of its phrases, the member, its class, each parameter, and the code.
     pub context: Vec<Clue>,
     /// The words of the text for each of the first rows of the context.
@@ -53,7 +54,7 @@ const FORGOTTEN: f32 = 0.3;
 
 impl Clues {
     pub fn new(question: &Question, reads_code: bool) -> Clues {
-        Clues::of(question, Facts::of(question), reads_code.then(|| Code::of(question)).flatten())
+        Clues::of(question, Facts::of(question), reads_code.then(|| BodyClues::of(question)).flatten())
     }
 
     /// Without the code, and as if some phrases were not in the list of cues. That teaches a model to understand words.
@@ -68,7 +69,7 @@ impl Clues {
         Clues::of(question, facts, None)
     }
 
-    fn of(question: &Question, facts: Facts, code: Option<Code>) -> Clues {
+    fn of(question: &Question, facts: Facts, code: Option<BodyClues>) -> Clues {
         let (site, member) = (&question.site, question.member);
         let mut whole = Clue::default();
         add!(whole.features, "task", facts.task);
@@ -100,7 +101,7 @@ impl Clues {
             add!(clue.features, "nth parameter", place.min(4));
             context.push(clue);
         }
-        context.extend(code.as_ref().map(Code::clue));
+        context.extend(code.as_ref().map(BodyClues::clue));
         let spans = std::iter::once(0..question.tag.text.len()).chain(facts.items.iter().map(|it| it.span.clone()));
         Clues { spans: spans.collect(), context, facts, code }
     }

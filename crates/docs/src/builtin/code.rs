@@ -3,12 +3,12 @@
 use super::clues::Clue;
 use super::features::{add, class};
 use super::trail;
+use crate::guards::guards;
 use crate::question::{Kind, Question};
-use crate::read::guards::guards;
 use crate::tokens::{Token, plain, spelled};
 use crate::words::{lexemes, word};
 
-pub(super) struct Code {
+pub(super) struct BodyClues {
     words: Vec<String>,
     /// The tokens of each guard that may say what the tag says.
     guards: Vec<Vec<String>>,
@@ -17,8 +17,8 @@ pub(super) struct Code {
 /// Contracts are checked at the start of a body.
 const MOST_WORDS: usize = 120;
 
-impl Code {
-    pub fn of(question: &Question) -> Option<Code> {
+impl BodyClues {
+    pub fn of(question: &Question) -> Option<BodyClues> {
         let words = lexemes(question.member.declaration.body()?).into_iter().take(MOST_WORDS);
         let all = if question.kind == Kind::Post { Vec::new() } else { guards(question.library, question.member) };
         let conditions = all.into_iter().filter_map(|guard| match &question.exception {
@@ -26,7 +26,7 @@ impl Code {
             None => Some(guard.condition.negated_over_integers()),
         });
         let guards = conditions.map(|condition| spelled(&plain(&condition), false)).collect();
-        Some(Code { words: words.map(|lexeme| lexeme.text.to_owned()).collect(), guards })
+        Some(BodyClues { words: words.map(|lexeme| lexeme.text.to_owned()).collect(), guards })
     }
 
     pub fn clue(&self) -> Clue {

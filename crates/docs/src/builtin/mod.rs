@@ -14,8 +14,9 @@ mod training;
 mod weights;
 
 use crate::decode::{Answer, Draft, Reading, Scorer};
+use crate::filter::Partial;
 use crate::question::Question;
-use crate::tokens::{Partial, Token};
+use crate::tokens::Token;
 pub use clues::{Clue, Clues, Role};
 use features::Facts;
 use linear::Linear;

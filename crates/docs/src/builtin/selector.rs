@@ -6,7 +6,8 @@ use super::features::{Facts, add, class, first, opposite, outline, shape, skelet
 use super::linear::{Choice, Feature, feature};
 use super::text::{Item, Mention, cue};
 use super::trail::{self, Anchor, Place, Trail};
-use crate::tokens::{Partial, Token};
+use crate::filter::Partial;
+use crate::tokens::Token;
 use crate::words::{Word, word};
 
 /// How far features look from the cursor, in items.

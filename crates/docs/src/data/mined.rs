@@ -4,7 +4,8 @@ use rustc_hash::FxHashSet;
 use spec::{BinaryOp, Expr, Literal, simple_name};
 
 use super::{Corpus, Example, Origin};
-use crate::read::{Member, Tag, TagName, guards::guards, param_names};
+use crate::guards::guards;
+use crate::read::{Member, Tag, TagName, param_names};
 use crate::tokens::plain;
 use crate::words::{Word, lexemes, stems};
 

@@ -8,9 +8,11 @@ mod paraphrases;
 use serde::{Deserialize, Serialize};
 use spec::{BinaryOp, Expr, simple_name};
 
+use crate::filter::Partial;
 use crate::question::{Library, Question};
 use crate::read::Member;
-use crate::tokens::{Partial, Token, Vocabulary, mirrored, plain};
+use crate::tokens::{Token, mirrored, plain};
+use crate::vocabulary::Vocabulary;
 pub use export::{oracle_lines, token_lines};
 pub use labels::Label;
 pub use mined::Formula;

@@ -1,15 +1,14 @@
 //! The public members of a library, each with the tags that document it, its own or inherited.
 
 mod comment;
-pub(crate) mod guards;
 mod markup;
 pub(crate) mod nullness;
-mod precedence;
+pub(crate) mod precedence;
 
 use std::sync::Arc;
 
 use java::{Class, Declaration, Method, Name, Sources, Type};
-use serde::{Deserialize, Serialize};
+pub use model::TagName;
 
 use comment::{Javadoc, Passage};
 
@@ -18,16 +17,6 @@ pub struct Member<'s> {
     pub method: Arc<Method>,
     pub declaration: Declaration<'s>,
     pub tags: Vec<Tag>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum TagName {
-    Param,
-    Return,
-    Throws,
-    /// One sentence of the description.
-    Text,
 }
 
 #[derive(Clone, Debug)]
@@ -81,7 +70,7 @@ impl Member<'_> {
     }
 }
 
-fn type_name(erased: &Type) -> String {
+pub(crate) fn type_name(erased: &Type) -> String {
     erased.type_name().replace('$', ".")
 }
 

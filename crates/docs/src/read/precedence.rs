@@ -3,7 +3,7 @@
 use spec::{BinaryOp, Expr, Literal};
 
 /// `case`, for the inputs that get past the `earlier` ones. `None` if it is plain that none does.
-pub(super) fn after(earlier: &[&Expr], case: &Expr) -> Option<Expr> {
+pub(crate) fn after(earlier: &[&Expr], case: &Expr) -> Option<Expr> {
     let earlier = Vec::from_iter(earlier.iter().flat_map(|it| it.operands(BinaryOp::Or)));
     let is_caught = |way: &Expr| {
         let parts = way.operands(BinaryOp::And);

@@ -1,11 +1,10 @@
-//! The symbolic module: which tokens may come next, so that every finished oracle compiles.
+//! The tokens in which a scorer writes an oracle, and their types.
 //!
 //! Tokens follow the order of an English sentence, so they differ from Java's in two ways. Whatever applies to one
 //! operand comes after it: `x` `Double.isNaN()` `!` is `!Double.isNaN(x)`. A claim comes before its condition:
 //! `result` `==` `null` `if` `x` `==` `null`.
 
-mod collect;
-mod filter;
+mod members;
 mod spell;
 mod types;
 
@@ -17,10 +16,9 @@ use std::sync::Arc;
 use spec::{BinaryOp, Expr, Fold, JavaType, Literal, Matcher, UnaryOp, simple_name};
 
 use crate::words::{self, Word};
-pub(crate) use collect::{Vocabulary, is_observer};
-pub use filter::Partial;
+pub(crate) use members::is_observer;
 pub(crate) use spell::{mirrored, plain, spelled};
-pub(crate) use types::{Sort, Types};
+pub(crate) use types::{Sort, Type, Types};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Token {
@@ -79,7 +77,13 @@ pub struct Symbol {
 const LANGUAGE: &str = "";
 
 impl Symbol {
-    fn new(class: &str, name: &str, overloads: Vec<Vec<JavaType>>, ty: JavaType, text: String) -> Rc<Symbol> {
+    pub(crate) fn new(
+        class: &str,
+        name: &str,
+        overloads: Vec<Vec<JavaType>>,
+        ty: JavaType,
+        text: String,
+    ) -> Rc<Symbol> {
         let mut stems = words::stems(name);
         if stems.len() > 1 && ["get", "is", "has", "to", "as"].map(words::stem).contains(&stems[0]) {
             stems.remove(0);
@@ -108,7 +112,7 @@ impl Hash for Symbol {
 }
 
 /// `.name` for a field, `.name()` for a call with no more arguments, and `.name(` otherwise. `more` counts those.
-fn member_text(class: &str, name: &str, more: Option<usize>) -> String {
+pub(crate) fn member_text(class: &str, name: &str, more: Option<usize>) -> String {
     format!("{}.{name}{}", simple_name(class), more.map_or("", |more| if more == 0 { "()" } else { "(" }))
 }
 
@@ -143,7 +147,7 @@ impl Token {
     }
 
     /// How tightly it binds, if it stands between operands.
-    fn precedence(&self) -> Option<u8> {
+    pub(crate) fn precedence(&self) -> Option<u8> {
         match self {
             Token::Also => Some(0),
             Token::If => Some(1),
@@ -155,7 +159,7 @@ impl Token {
     }
 
     /// The lists of types that its operands after the first may have, if it opens a bracket.
-    fn further_operands(&self) -> Cow<'_, [Vec<JavaType>]> {
+    pub(crate) fn further_operands(&self) -> Cow<'_, [Vec<JavaType>]> {
         let (int, boolean) = (JavaType::INT, JavaType::BOOLEAN);
         Cow::Owned(vec![match self {
             Token::Member(symbol) | Token::Function(symbol) => return Cow::Borrowed(&symbol.overloads),
@@ -168,7 +172,7 @@ impl Token {
     }
 
     /// The expression that it makes of its operands. `var` is the variable of a quantifier.
-    fn applied(&self, operands: Vec<Expr>, var: &Arc<str>) -> Expr {
+    pub(crate) fn applied(&self, operands: Vec<Expr>, var: &Arc<str>) -> Expr {
         let mut operands = operands.into_iter();
         let mut next = || Box::new(operands.next().expect("the filter counted the operands"));
         match self {

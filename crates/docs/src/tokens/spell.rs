@@ -2,10 +2,9 @@
 
 use std::sync::Arc;
 
-use spec::{BinaryOp, Expr, JavaType, Literal, UnaryOp, simple_name};
+use spec::{BinaryOp, Expr, Literal, UnaryOp, simple_name};
 
 use super::{LANGUAGE, Token, member_text};
-use crate::question::Question;
 use crate::words::whole;
 
 /// One form for the ways in which labels and guards say one thing: `!` on single tests only, a literal on the right,
@@ -53,13 +52,6 @@ pub(crate) fn mirrored(op: BinaryOp) -> BinaryOp {
         BinaryOp::Gt => BinaryOp::Lt,
         BinaryOp::Ge => BinaryOp::Le,
         _ => op,
-    }
-}
-
-impl Question<'_, '_> {
-    /// The text of each token that writes the oracle here, whether or not the filter allows it.
-    pub fn spelled(&self, oracle: &Expr) -> Vec<String> {
-        spelled(&plain(oracle), self.site.result == Some(JavaType::BOOLEAN))
     }
 }
 

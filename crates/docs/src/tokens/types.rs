@@ -7,7 +7,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use spec::{BinaryOp, Classes, Expr, JavaType, Moment, Primitive, Site};
 
-use super::{Token, collect};
+use super::{Token, members};
 
 pub(crate) struct Types<'c> {
     pub classes: &'c dyn Classes,
@@ -85,11 +85,11 @@ impl<'c> Types<'c> {
 
     /// The members and the functions that may follow a value of the type.
     pub fn members<'t>(&self, ty: &'t Type) -> &'t [Token] {
-        ty.members.get_or_init(|| collect::members(self.classes, &ty.java, ty.sort))
+        ty.members.get_or_init(|| members::members(self.classes, &ty.java, ty.sort))
     }
 
     pub fn statics<'t>(&self, ty: &'t Type) -> &'t [Token] {
-        ty.statics.get_or_init(|| collect::statics(self.classes, &ty.java))
+        ty.statics.get_or_init(|| members::statics(self.classes, &ty.java))
     }
 
     /// The type of the elements of an array or a collection.

@@ -1,7 +1,7 @@
 //! How the calls of a member ended, which is the real cause of most oracles that go untested.
 
-use super::harness::Letters;
-use super::hunt::Examiner;
+use super::harness::OracleResults;
+use super::hunt::Evaluator;
 use crate::input::{Catalog, Scenario};
 use crate::reasons::failure;
 use crate::search::Findings;
@@ -29,18 +29,18 @@ impl Endings {
 
     pub fn note(
         &mut self,
-        examiner: &Examiner,
+        evaluator: &Evaluator,
         worker: &mut Worker,
         catalog: &Catalog,
         inputs: &[Scenario],
-        verdicts: &[Letters],
+        verdicts: &[OracleResults],
     ) -> Result<(), jvm::Error> {
-        self.has_returned = verdicts.iter().any(Letters::has_returned);
+        self.has_returned = verdicts.iter().any(OracleResults::has_returned);
         let unspoken = inputs.iter().zip(verdicts).filter(|(_, it)| it.has_thrown() && !it.has_held());
         let unspoken = Vec::from_iter(unspoken.map(|(input, _)| input));
         if !self.has_returned && !unspoken.is_empty() {
             let sample = Vec::from_iter(thinned(&unspoken, SAMPLE).map(|&input| input.clone()));
-            let mut classes = examiner.thrown(worker, catalog, &sample)?;
+            let mut classes = evaluator.thrown(worker, catalog, &sample)?;
             classes.sort();
             let commonest = classes.chunk_by(String::eq).min_by_key(|alike| Reverse(alike.len()));
             self.unaccounted = commonest.map(|alike| alike[0].clone());

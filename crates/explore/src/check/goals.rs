@@ -1,10 +1,10 @@
 //! Says which calls are worth a test: those that reach an oracle, kill a mutant, or run further code.
 
-use super::harness::Letters;
+use super::harness::OracleResults;
 use crate::input::{Catalog, Scenario};
-use crate::search::{ReachedMutants, Runner};
+use crate::search::{Runner, Scheduler};
 use java::Name;
-use jvm::{Effect, Mutation, Target, Terms};
+use jvm::{Effect, Mutated, Terms};
 use std::collections::BTreeSet;
 
 /// Less than half a second.
@@ -13,10 +13,6 @@ const BATCH: usize = 32;
 
 /// With a few killers for each mutant, fewer calls are needed to kill all.
 const ENOUGH_KILLS: usize = 4;
-
-/// A mutant that changed so many calls unnoticed is taken to be beyond the oracles.
-const MOST_MISSES: usize = 120;
-const MISSES_OF_STOP: usize = 40;
 
 /// Once a member has this many calls, it gets no more for a goal of that kind.
 const MOST_FOR_KILLS: usize = 12;
@@ -30,55 +26,43 @@ pub enum Goal {
     Cover(usize),
 }
 
+pub type Call = (Scenario, OracleResults);
 pub type Goals = BTreeSet<Goal>;
 
 /// What a call does for its whole class: it kills, or only runs, the mutant with that index in that class.
 pub type Merits = BTreeSet<(bool, Name, usize)>;
 
 /// The mutants of one member, and of the code that only its class can call.
-pub struct Quarry {
-    reachable: ReachedMutants,
+pub struct MutantGoals {
+    scheduler: Scheduler,
     terms: Terms,
-    work: u64,
 }
 
-impl Quarry {
-    /// `terms` end in the verdicts of the oracles. `None` if the input calls no member.
-    pub fn of(catalog: &Catalog, input: &Scenario, terms: Terms) -> Option<Quarry> {
+impl MutantGoals {
+    /// `terms` end in the results of the oracles. `None` if the input calls no member.
+    pub fn of(catalog: &Catalog, input: &Scenario, terms: Terms) -> Option<MutantGoals> {
         let (path, callable) = (&catalog.api.new, &catalog.op(input.member?).callable);
         let is_own = |owner: &str| path.is_subclass(&callable.class, owner) || !path.is_accessible(owner);
-        let reachable = ReachedMutants::of(path, callable, &[], |mutant| is_own(&mutant.method.owner));
-        Some(Quarry { reachable, terms, work: 0 })
+        let scheduler = Scheduler::new(path, callable, &[], MOST_WORK, |mutant| is_own(&mutant.method.owner));
+        Some(MutantGoals { scheduler, terms })
     }
 
     /// For each call. A mutant is tried until it is settled, so the first calls have the most complete goals.
-    pub fn goals(
-        &mut self,
-        runner: &mut Runner,
-        catalog: &Catalog,
-        calls: &[(Scenario, Letters)],
-    ) -> Result<Vec<Goals>, jvm::Error> {
-        let mut tallies = vec![(0, 0); self.reachable.entries.len()];
-        let mut goals = Vec::new();
+    pub fn goals(&mut self, runner: &mut Runner, catalog: &Catalog, calls: &[Call]) -> Result<Vec<Goals>, jvm::Error> {
+        let mut goals: Vec<Goals> = Vec::new();
         for batch in calls.chunks(BATCH) {
-            let is_open = |&at: &usize| tallies[at].0 < ENOUGH_KILLS && tallies[at].1 < MOST_MISSES;
-            let open = Vec::from_iter((0..tallies.len()).filter(is_open));
-            for outcomes in self.tried(runner, catalog, batch, &open)? {
-                for &(mutant, is_killed, misses) in &outcomes {
-                    tallies[mutant] = (tallies[mutant].0 + usize::from(is_killed), tallies[mutant].1 + misses);
-                }
-                goals.push(reached(&outcomes));
-            }
+            let kills = |at: usize| goals.iter().filter(|it| it.contains(&Goal::Kill(at))).count();
+            let open = Vec::from_iter(self.scheduler.open().filter(|&at| kills(at) < ENOUGH_KILLS));
+            goals.extend(self.reached(runner, catalog, batch, open)?);
         }
-        self.work = 0;
+        self.scheduler.work_left = MOST_WORK;
         Ok(goals)
     }
 
     pub fn merits(&self, goals: &Goals) -> Merits {
         let merit = |goal: &Goal| {
-            let (Goal::Kill(at) | Goal::Cover(at)) = goal else { return None };
-            let entry = &self.reachable.entries[*at];
-            Some((matches!(goal, Goal::Kill(_)), entry.mutant.method.owner.clone(), entry.index))
+            let scheduled = &self.scheduler.mutants[goal.mutant()?];
+            Some((matches!(goal, Goal::Kill(_)), scheduled.mutant.method.owner.clone(), scheduled.index))
         };
         goals.iter().filter_map(merit).collect()
     }
@@ -88,59 +72,44 @@ impl Quarry {
         &mut self,
         runner: &mut Runner,
         catalog: &Catalog,
-        calls: &[(Scenario, Letters)],
+        calls: &[Call],
         wanted: &Goals,
     ) -> Result<Vec<bool>, jvm::Error> {
-        let mutant = |goal: &Goal| if let Goal::Kill(at) | Goal::Cover(at) = goal { Some(*at) } else { None };
-        let mutants = Vec::from_iter(BTreeSet::from_iter(wanted.iter().filter_map(mutant)));
-        let meets = |goals: Goals| wanted.difference(&goals).all(|goal| mutant(goal).is_none());
-        Ok(self.tried(runner, catalog, calls, &mutants)?.iter().map(|outcomes| meets(reached(outcomes))).collect())
+        let mutants = BTreeSet::from_iter(wanted.iter().filter_map(Goal::mutant));
+        let meets = |goals: &Goals| wanted.difference(goals).all(|goal| goal.mutant().is_none());
+        Ok(self.reached(runner, catalog, calls, mutants)?.iter().map(meets).collect())
     }
 
-    /// For each call, the mutants that it runs, each with whether a test would kill it and with what a miss counts.
-    fn tried(
+    /// For each call, which of the mutants it runs, and which of them its test would kill.
+    fn reached(
         &mut self,
         runner: &mut Runner,
         catalog: &Catalog,
-        calls: &[(Scenario, Letters)],
-        mutants: &[usize],
-    ) -> Result<Vec<Vec<Outcome>>, jvm::Error> {
-        if calls.is_empty() || mutants.is_empty() || self.work >= MOST_WORK || runner.is_out_of_time() {
-            return Ok(vec![Vec::new(); calls.len()]);
-        }
-        let target = |&at: &usize| Target::new(self.reachable.entries[at].id, calls.len());
-        let mutation = Mutation {
-            plan: &self.reachable.plan,
-            targets: &Vec::from_iter(mutants.iter().map(target)),
-            terms: &self.terms,
-            looks: false,
-            step_limit: runner.step_limit,
-            work_limit: MOST_WORK - self.work,
-        };
+        calls: &[Call],
+        mutants: impl IntoIterator<Item = usize>,
+    ) -> Result<Vec<Goals>, jvm::Error> {
+        let targets = Vec::from_iter(mutants.into_iter().map(|at| self.scheduler.target(at, calls.len())));
         let inputs = Vec::from_iter(calls.iter().map(|(input, _)| input.clone()));
-        let mut all = Vec::new();
-        for (mutated, (_, original)) in runner.mutate(catalog, &inputs, &mutation)?.into_iter().zip(calls) {
-            self.work += mutated.work;
-            let outcome = |(target, effect): (usize, Effect)| match effect {
-                Effect::Reached | Effect::Infected => (mutants[target], false, 0),
-                Effect::Stopped { .. } => (mutants[target], false, MISSES_OF_STOP),
-                Effect::Changed { recording, .. } => {
-                    let letters = recording.map(Letters::read).filter(|letters| *letters != Letters::default());
-                    let kills = letters.is_some_and(|it| it.breaks_any() || it.has_thrown() != original.has_thrown());
-                    (mutants[target], kills, usize::from(!kills))
-                }
-            };
-            all.push(mutated.effects.into_iter().map(outcome).collect());
-        }
-        Ok(all)
+        let goals = |(mutated, (_, original)): (Mutated, &Call)| {
+            let mut goals = Goals::new();
+            for (mutant, effect) in mutated.effects {
+                goals.insert(Goal::Cover(mutant));
+                let Effect::Changed { recording: Some(recording), .. } = effect else { continue };
+                let results = Some(OracleResults::read(recording)).filter(|it| *it != OracleResults::default());
+                let kills = results.is_some_and(|it| it.breaks_any() || it.has_thrown() != original.has_thrown());
+                goals.extend(kills.then_some(Goal::Kill(mutant)));
+            }
+            goals
+        };
+        let results = self.scheduler.run(runner, catalog, &inputs, &self.terms, targets)?;
+        Ok(results.into_iter().zip(calls).map(goals).collect())
     }
 }
 
-type Outcome = (usize, bool, usize);
-
-fn reached(outcomes: &[Outcome]) -> Goals {
-    let kills = outcomes.iter().filter(|(_, is_killed, _)| *is_killed).map(|(mutant, ..)| Goal::Kill(*mutant));
-    outcomes.iter().map(|(mutant, ..)| Goal::Cover(*mutant)).chain(kills).collect()
+impl Goal {
+    fn mutant(&self) -> Option<usize> {
+        if let Goal::Kill(at) | Goal::Cover(at) = self { Some(*at) } else { None }
+    }
 }
 
 /// The index of each chosen call, with the goals that no earlier one has.

@@ -5,14 +5,13 @@
 
 use super::Task;
 use crate::Api;
-use crate::run::{Context, Options, Pool, Workers};
+use crate::run::Options;
 use export::judging;
 use export::quoted;
 use java::ClassPath;
-use jvm::{Generated, Launcher, Recording, Symbol};
+use jvm::{Generated, Recording, Symbol};
 use oracles::Contract;
 use spec::Java;
-use std::path::PathBuf;
 
 const FILE: &str = "ManticOracles.java";
 const SUPPORT: [(&str, &str); 3] = [
@@ -22,7 +21,7 @@ const SUPPORT: [(&str, &str); 3] = [
 ];
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Verdict {
+pub enum OracleResult {
     /// It does not speak of that call.
     Silent,
     Held,
@@ -32,41 +31,41 @@ pub enum Verdict {
 
 /// What `ManticCall` says of one call: a letter for each oracle, and one for how it ended. None if it was not observed.
 #[derive(Clone, Default, PartialEq)]
-pub struct Letters(Vec<u8>);
+pub struct OracleResults(Vec<u8>);
 
-impl Verdict {
+impl OracleResult {
     pub fn is_broken(self) -> bool {
-        matches!(self, Verdict::False | Verdict::Undefined)
+        matches!(self, OracleResult::False | OracleResult::Undefined)
     }
 }
 
-impl Letters {
-    pub fn new(text: &str) -> Letters {
-        Letters(text.into())
+impl OracleResults {
+    pub fn new(text: &str) -> OracleResults {
+        OracleResults(text.into())
     }
 
-    /// They are the last term after the call.
-    pub fn read(recording: Recording) -> Letters {
-        Letters::new(&last_text(recording).unwrap_or_default())
+    /// The results are recorded as the last term after the call.
+    pub fn read(recording: Recording) -> OracleResults {
+        OracleResults::new(&last_text(recording).unwrap_or_default())
     }
 
     /// From calls of one input that each had a single oracle.
-    pub fn joined<'l>(each: impl Iterator<Item = &'l Letters> + Clone) -> Letters {
-        let ending = each.clone().find_map(|letters| letters.0.last().copied());
-        Letters(each.map(|letters| letters.0.first().copied().unwrap_or(b'-')).chain(ending).collect())
+    pub fn joined<'l>(each: impl Iterator<Item = &'l OracleResults> + Clone) -> OracleResults {
+        let ending = each.clone().find_map(|results| results.0.last().copied());
+        OracleResults(each.map(|results| results.0.first().copied().unwrap_or(b'-')).chain(ending).collect())
     }
 
-    pub fn of(&self, clause: usize) -> Verdict {
+    pub fn of(&self, clause: usize) -> OracleResult {
         match self.0.get(clause) {
-            Some(b'h') => Verdict::Held,
-            Some(b'f') => Verdict::False,
-            Some(b'u') => Verdict::Undefined,
-            _ => Verdict::Silent,
+            Some(b'h') => OracleResult::Held,
+            Some(b'f') => OracleResult::False,
+            Some(b'u') => OracleResult::Undefined,
+            _ => OracleResult::Silent,
         }
     }
 
     pub fn has_held(&self) -> bool {
-        (0..self.0.len()).any(|at| self.of(at) == Verdict::Held)
+        (0..self.0.len()).any(|at| self.of(at) == OracleResult::Held)
     }
 
     pub fn breaks_any(&self) -> bool {
@@ -87,33 +86,14 @@ pub fn last_text(recording: Recording) -> Option<String> {
     recording.after.ok()?.pop()??.text().map(String::from_utf16_lossy)
 }
 
-/// Has the workers open a single version with the tasks' classes, which last as long as the last of the results.
-pub fn open<'r>(
-    api: &'r Api,
-    class_path: Vec<PathBuf>,
-    workers: Workers,
-    options: &'r Options<'r>,
-    tasks: &mut [Task],
-) -> Result<(Context<'r>, Pool, Generated), jvm::Error> {
-    let generated = compile(&workers.launcher(), &api.new, &class_path, tasks)?;
-    let class_path = [vec![generated.folder().to_owned()], class_path].concat();
-    let (context, pool) = workers.open(api, [class_path.clone(), class_path], options);
-    options.progress.planned(tasks.len());
-    Ok((context, pool, generated))
-}
-
 /// A clause that javac rejects is taken out of its task, with the reason.
-pub fn compile(
-    launcher: &Launcher,
-    path: &ClassPath,
-    class_path: &[PathBuf],
-    tasks: &mut [Task],
-) -> Result<Generated, jvm::Error> {
+pub fn compile(api: &Api, options: &Options, mut tasks: Vec<&mut Task>) -> Result<Generated, jvm::Error> {
+    let (launcher, path) = (&options.workers.launcher, &*api.new);
     loop {
         let lines: Vec<_> =
             tasks.iter().enumerate().flat_map(|(at, task)| class(path, task).map(move |it| (at, it))).collect();
         let source: String = lines.iter().map(|(_, (line, _))| format!("{line}\n")).collect();
-        let rejections = match launcher.compile(&[&SUPPORT[..], &[(FILE, &source)]].concat(), class_path)? {
+        let rejections = match launcher.compile(&[&SUPPORT[..], &[(FILE, &source)]].concat(), &path.paths)? {
             Ok(generated) => return Ok(generated),
             Err(rejections) => rejections,
         };
@@ -134,7 +114,7 @@ pub fn compile(
     }
 }
 
-/// It depends on no other task, since coverage goes by the names of methods.
+/// The name must not depend on other tasks, since coverage goes by the names of methods.
 pub fn class_name(task: &Task) -> String {
     let oracles = task.topic.oracles().iter().map(|it| (it.kind, &it.exception, it.expr.to_string()));
     format!("ManticOracles{}", oracles::digest(&format!("{}{:?}", task.topic, Vec::from_iter(oracles))))

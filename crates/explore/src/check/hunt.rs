@@ -1,7 +1,7 @@
 //! Searches for inputs that break the oracles of one member or class, and shrinks them.
 
 use super::endings::Endings;
-use super::harness::{self, Letters, Verdict};
+use super::harness::{self, OracleResult, OracleResults};
 use super::{Purpose, Task, extremes};
 use crate::Member;
 use crate::api::{Callable, Callee};
@@ -61,9 +61,9 @@ pub struct Tally {
     pub examples: Vec<Example>,
 }
 
-/// Has the oracles judge inputs.
-pub struct Examiner {
-    /// For invariants. A member's inputs call the harness themselves.
+/// Runs inputs with the oracles around them.
+pub struct Evaluator {
+    /// Only invariants need one: a member's inputs call the harness themselves.
     entry_point: Option<SymbolId>,
     selector: SymbolId,
     last_thrown: SymbolId,
@@ -73,7 +73,7 @@ pub struct Examiner {
 /// A search that has ended.
 pub struct Searched<'c, 'a> {
     pub generator: Generator<'c, 'a>,
-    pub examiner: Examiner,
+    pub evaluator: Evaluator,
     /// Those that did something new come first.
     pub inputs: Vec<Scenario>,
     /// How many those are.
@@ -120,35 +120,35 @@ fn once(
     purpose: Purpose,
     effort: u64,
 ) -> Result<Hunted, jvm::Error> {
-    let Some(Searched { mut generator, examiner, mut inputs, novel, mut hunted, .. }) =
+    let Some(Searched { mut generator, evaluator, mut inputs, novel, mut hunted, .. }) =
         searched(context, catalog, worker, task, effort)?
     else {
         return Ok(Hunted::default());
     };
     if purpose.is_gate() {
-        let count = hunted.calls.min(MOST_STEPS_OF_EXTREMES / examiner.step_limit) as usize;
+        let count = hunted.calls.min(MOST_STEPS_OF_EXTREMES / evaluator.step_limit) as usize;
         inputs.extend(extremes::variations(&inputs[..novel], count, context.options.seed));
     }
     let apart = task.has_side_effects(&context.api.new).then_some(task.clauses.len());
-    let mut verdicts = examiner.letters_apart(worker, generator.catalog, &inputs, apart)?;
+    let mut verdicts = evaluator.results_apart(worker, generator.catalog, &inputs, apart)?;
     if purpose.is_gate() {
         let sample: Vec<_> = thinned(&inputs, MOST_FOR_JUDGE).cloned().collect();
         verdicts.extend(
-            context.judge.with_worker(|judge| examiner.letters_apart(judge, generator.catalog, &sample, apart))?,
+            context.judge.with_worker(|judge| evaluator.results_apart(judge, generator.catalog, &sample, apart))?,
         );
     }
-    hunted.endings.note(&examiner, worker, generator.catalog, &inputs, &verdicts)?;
+    hunted.endings.note(&evaluator, worker, generator.catalog, &inputs, &verdicts)?;
     for at in 0..task.clauses.len() {
         let of_clause = || verdicts.iter().map(|all| all.of(at));
         let mut tally = Tally {
-            has_held: of_clause().any(|verdict| verdict == Verdict::Held)
+            has_held: of_clause().any(|verdict| verdict == OracleResult::Held)
                 && !(hunted.endings.never_returns_unaccounted() && task.presumes_a_return(at, purpose)),
-            has_failed: of_clause().any(Verdict::is_broken),
+            has_failed: of_clause().any(OracleResult::is_broken),
             examples: Vec::new(),
         };
         if !purpose.is_gate() {
             let breaking = inputs.iter().zip(of_clause()).filter(|(_, verdict)| verdict.is_broken());
-            tally.examples = examiner.examples(worker, &mut generator, breaking.map(|(it, _)| it).collect(), at)?;
+            tally.examples = evaluator.examples(worker, &mut generator, breaking.map(|(it, _)| it).collect(), at)?;
         }
         hunted.tallies.push(tally);
     }
@@ -211,14 +211,14 @@ pub fn searched<'c, 'a>(
         tallies: Vec::new(),
     };
     let entry_point = search_plan.is_none().then_some(entry_point);
-    let examiner = Examiner { entry_point, selector, last_thrown, step_limit: runner.step_limit };
+    let evaluator = Evaluator { entry_point, selector, last_thrown, step_limit: runner.step_limit };
     // The search for objects did not run the invariants, so they get as many calls again.
     let more = if search_plan.is_some() { findings.calls / CALLS_FOR_EACH_BY_CHANCE } else { findings.calls };
     let more = if findings.calls == 0 { 0 } else { more.max(FEWEST_BY_CHANCE) };
     let has_costly_inputs = findings.unobserved.is_some();
     let novel = findings.corpus.len();
     let inputs = with_more(&mut generator, findings, more);
-    Ok(Some(Searched { generator, examiner, inputs, novel, hunted, has_costly_inputs }))
+    Ok(Some(Searched { generator, evaluator, inputs, novel, hunted, has_costly_inputs }))
 }
 
 fn member_of(task: &Task, contract: &Contract) -> Option<Member> {
@@ -254,46 +254,47 @@ fn gather_constants(expr: &Expr, constants: &mut Vec<Constant>) {
     expr.children().into_iter().for_each(|child| gather_constants(child, constants));
 }
 
-impl Examiner {
-    /// For all oracles, or for the `only` one.
+impl Evaluator {
+    /// The terms that judge a call by all oracles, or by the `only` one.
     pub fn terms(&self, only: Option<usize>) -> jvm::Terms {
-        let (mut selection, mut letters) = (Encoder::default(), Encoder::default());
+        let (mut selection, mut results) = (Encoder::default(), Encoder::default());
         selection.call(self.selector, 1);
         selection.literal(&Literal::Int(only.map_or(-1, |only| only as i32)));
-        self.entry_point.inspect(|&entry_point| letters.call(entry_point, 1));
-        letters.local(0);
-        jvm::Terms { before: vec![selection], after: vec![letters] }
+        self.entry_point.inspect(|&entry_point| results.call(entry_point, 1));
+        results.local(0);
+        jvm::Terms { before: vec![selection], after: vec![results] }
     }
 
-    pub fn letters(
+    pub fn results(
         &self,
         worker: &mut Worker,
         catalog: &Catalog,
         inputs: &[Scenario],
         only: Option<usize>,
-    ) -> Result<Vec<Letters>, jvm::Error> {
-        let (terms, mut letters) = (self.terms(only), Vec::new());
+    ) -> Result<Vec<OracleResults>, jvm::Error> {
+        let (terms, mut results) = (self.terms(only), Vec::new());
         for batch in inputs.chunks(BATCH) {
             let recordings =
                 worker.record(catalog.symbols(), &catalog.encode(batch), &terms, self.step_limit, false)?;
-            letters
-                .extend(recordings.into_iter().map(|both| both.map(|[_, new]| Letters::read(new)).unwrap_or_default()));
+            results.extend(
+                recordings.into_iter().map(|both| both.map(|[_, new]| OracleResults::read(new)).unwrap_or_default()),
+            );
         }
-        Ok(letters)
+        Ok(results)
     }
 
-    /// For all oracles. With their number, each gets calls of its own, so that none sees what another did.
-    fn letters_apart(
+    /// Given the number of `clauses`, runs each oracle on calls of its own, so that none sees another's side effects.
+    fn results_apart(
         &self,
         worker: &mut Worker,
         catalog: &Catalog,
         inputs: &[Scenario],
         clauses: Option<usize>,
-    ) -> Result<Vec<Letters>, jvm::Error> {
-        let Some(clauses) = clauses else { return self.letters(worker, catalog, inputs, None) };
-        let each = (0..clauses).map(|at| self.letters(worker, catalog, inputs, Some(at)));
+    ) -> Result<Vec<OracleResults>, jvm::Error> {
+        let Some(clauses) = clauses else { return self.results(worker, catalog, inputs, None) };
+        let each = (0..clauses).map(|at| self.results(worker, catalog, inputs, Some(at)));
         let each = each.collect::<Result<Vec<_>, _>>()?;
-        Ok((0..inputs.len()).map(|at| Letters::joined(each.iter().map(|letters| &letters[at]))).collect())
+        Ok((0..inputs.len()).map(|at| OracleResults::joined(each.iter().map(|results| &results[at]))).collect())
     }
 
     /// The class of the exception of each call that throws.
@@ -323,7 +324,7 @@ impl Examiner {
         let (shrunk, ()) = shrink(generator, (simplest.clone(), ()), Shrinking::Everything, |generator, inputs| {
             tries += inputs.len();
             let inputs = if tries > MOST_TRIES_TO_SHRINK { &[] } else { inputs };
-            let verdicts = self.letters(worker, generator.catalog, inputs, Some(clause))?;
+            let verdicts = self.results(worker, generator.catalog, inputs, Some(clause))?;
             Ok::<_, jvm::Error>(verdicts.iter().map(|it| it.breaks_any().then_some(())).collect())
         })?;
         let others = thinned(&breaking, MOST_EXAMPLES - 1).copied();

@@ -19,17 +19,14 @@ pub use change::change_ids;
 pub use hunt::CHECK_CALLS;
 pub use samples::samples;
 pub use vetting::{JQWIK, vet};
-pub use witnessed::{Testimony, on_witnesses};
+pub use witnessed::{WitnessResult, on_witnesses};
 
 use crate::Api;
-use crate::input::Catalog;
-use crate::run::{Context, Explored, Options, UNIT_SIZE, Workers};
+use crate::run::{self, Context, Driver, Options};
 use hunt::Hunted;
-use jvm::Worker;
-use model::{Check, Proof, Source, Status, Verdict};
+use model::{Check, Entries, Proof, Source, Status, Verdict};
 use oracles::{Clause, Contract, Example, Memory, Topic};
-use proof::{Charge, Proven, Replayed};
-use std::path::PathBuf;
+use proof::{Attempt, Proven, Replayed};
 
 #[derive(Clone, Copy)]
 pub enum Purpose<'p> {
@@ -49,93 +46,87 @@ impl Purpose<'_> {
 
 struct Task<'t> {
     topic: Topic<'t>,
+    /// Its binary name, unless it is gone.
+    class: java::Name,
     /// `None` if the version lacks it.
     contract: Option<Contract>,
-    /// Each after its index among the topic's oracles.
+    /// Each clause comes with its index among the topic's oracles.
     clauses: Vec<(usize, Clause)>,
     /// The oracles that cannot be run, each with the reason.
     unfit: Vec<(usize, String)>,
 }
 
 /// What became of a task.
-struct Checked {
-    task: usize,
+struct Checked<'c> {
+    task: &'c Task<'c>,
     hunted: Hunted,
     /// One for each clause.
     proofs: Vec<Option<Proven>>,
 }
 
 /// The same entries, with a status for each oracle and a witness for each broken one. Of a shard, only its own.
-pub fn verify(
-    api: &Api,
-    class_path: Vec<PathBuf>,
-    given: &Explored,
-    workers: Workers,
-    options: &Options,
-    purpose: Purpose,
-) -> Result<Explored, jvm::Error> {
-    let mut tasks = tasks(api, given, options);
-    if tasks.iter().all(|task| task.clauses.is_empty()) {
-        let unrun = |task| Checked { task, hunted: Hunted::default(), proofs: Vec::new() };
-        return Ok(concluded(&tasks, (0..tasks.len()).map(unrun).collect(), purpose));
+pub fn verify(api: &Api, given: &Entries, options: &Options, purpose: Purpose) -> Result<Entries, jvm::Error> {
+    let mut units = units(api, given, options);
+    if units.iter().flatten().all(|task| task.clauses.is_empty()) {
+        return Ok(concluded(
+            units.iter().flatten().map(|task| Checked::new(task, Hunted::default())).collect(),
+            purpose,
+        ));
     }
-    let (context, pool, _harness) = harness::open(api, class_path, workers, options, &mut tasks)?;
+    let harness = harness::compile(api, options, units.iter_mut().flatten().collect())?;
+    let driver = Driver::open(api, options, Some(harness.folder()))?;
+    let context = &driver.context;
     let memory = match purpose {
         Purpose::Report(memory) => memory,
         Purpose::Gate(memory) => Some(memory),
     };
-    let past = memory.map_or(Ok(Vec::new()), |memory| still_breaking(&context, &tasks, memory))?;
+    let tasks = Vec::from_iter(units.iter().flatten());
+    let past = memory.map_or(Ok(Vec::new()), |memory| still_breaking(context, &tasks, memory))?;
 
-    let hunted = pool.map(&units(&tasks), |worker, unit| {
-        in_unit(&context, worker, unit, |catalog, worker, task| hunt::hunt(&context, catalog, worker, task, purpose))
+    let hunted = driver.run(&units, |mut unit| {
+        unit.each(|catalog, worker, task| hunt::hunt(context, catalog, worker, task, purpose))
     })?;
-    let checked = |(task, hunted): (usize, Hunted)| Checked {
-        task,
-        proofs: tasks[task].clauses.iter().map(|_| None).collect(),
-        hunted,
-    };
-    let mut checked: Vec<_> = hunted.into_iter().flatten().enumerate().map(checked).collect();
+    let mut checked =
+        Vec::from_iter(tasks.into_iter().zip(hunted.into_iter().flatten()).map(|(task, it)| Checked::new(task, it)));
     for (task, clause, example) in past.into_iter().rev() {
         checked[task].hunted.tallies[clause].examples.insert(0, example);
     }
-    prove(&context, &tasks, &mut checked, memory)?;
-    Ok(concluded(&tasks, checked, purpose))
+    prove(context, &mut checked, memory)?;
+    Ok(concluded(checked, purpose))
 }
 
-/// Those of this run's shard, class by class.
-fn tasks<'t>(api: &Api, given: &'t Explored, options: &Options) -> Vec<Task<'t>> {
-    let mut topics = Topic::all(&given.members, &given.classes);
+/// The tasks of this run's shard, in units.
+fn units<'t>(api: &Api, given: &'t Entries, options: &Options) -> Vec<Vec<Task<'t>>> {
+    let mut topics = Topic::all(given);
     topics.sort_by_key(|topic| topic.class());
-    let tasks: Vec<_> = topics.into_iter().map(|topic| Task::new(api, topic)).collect();
-    let own = options.shard.share(units(&tasks), |unit| unit.len() as u64);
-    let is_own: Vec<_> =
-        tasks.iter().map(|it| own.iter().any(|unit| unit.as_ptr_range().contains(&&raw const *it))).collect();
-    tasks.into_iter().zip(is_own).filter_map(|(task, is_own)| is_own.then_some(task)).collect()
+    run::units(topics.into_iter().map(|topic| Task::new(api, topic)).collect(), options.shard)
 }
 
-fn units<'u, 't>(tasks: &'u [Task<'t>]) -> Vec<&'u [Task<'t>]> {
-    tasks.chunk_by(|a, b| a.topic.class() == b.topic.class()).flat_map(|class| class.chunks(UNIT_SIZE)).collect()
+impl<'c> Checked<'c> {
+    fn new(task: &'c Task<'c>, hunted: Hunted) -> Checked<'c> {
+        Checked { task, hunted, proofs: task.clauses.iter().map(|_| None).collect() }
+    }
 }
 
-/// Does the work for each task, on freshly loaded classes that they share.
-fn in_unit<R>(
-    context: &Context,
-    worker: &mut Worker,
-    unit: &[Task],
-    work: impl Fn(&mut Catalog, &mut Worker, &Task) -> Result<R, jvm::Error>,
-) -> Result<Vec<R>, jvm::Error> {
-    let home = unit.iter().find_map(|task| Some(task.contract.as_ref()?.class.clone()));
-    let mut catalog = context.start_unit(worker, &home.unwrap_or_default())?;
-    let done = |task: &Task| {
-        context.options.progress.started(&task.topic.to_string());
-        work(&mut catalog, worker, task).inspect(|_| context.options.progress.finished())
-    };
-    unit.iter().map(done).collect()
+impl run::Task for Task<'_> {
+    fn class(&self) -> &str {
+        &self.class
+    }
+
+    fn name(&self) -> String {
+        self.topic.to_string()
+    }
+
+    fn weight(&self) -> u64 {
+        1
+    }
 }
 
 impl<'t> Task<'t> {
     fn new(api: &Api, topic: Topic<'t>) -> Task<'t> {
-        let mut task = Task { topic, contract: topic.contract(&api.new), clauses: Vec::new(), unfit: Vec::new() };
+        let class = api.new.binary_name(topic.class()).unwrap_or_else(|| topic.class().into());
+        let mut task =
+            Task { topic, class, contract: topic.contract(&api.new), clauses: Vec::new(), unfit: Vec::new() };
         for (at, entry) in topic.oracles().iter().enumerate() {
             let clause = || {
                 let known = entry.check.as_ref().and_then(|check| check.reason.clone());
@@ -181,50 +172,45 @@ impl<'t> Task<'t> {
 /// The past counterexamples that break an oracle again, each after its task and clause.
 fn still_breaking(
     context: &Context,
-    tasks: &[Task],
+    tasks: &[&Task],
     memory: &Memory,
 ) -> Result<Vec<(usize, usize, Example)>, jvm::Error> {
     let running = tasks.iter().enumerate().filter(|(_, task)| !task.clauses.is_empty());
     let past: Vec<_> =
         running.flat_map(|(at, task)| memory.recall(task.topic).into_iter().map(move |it| (at, it))).collect();
-    let letters = proof::letters(context, &Vec::from_iter(past.iter().map(|(at, example)| (&tasks[*at], example))))?;
+    let results = proof::results(context, &Vec::from_iter(past.iter().map(|(at, example)| (tasks[*at], example))))?;
     let mut breaking = Vec::new();
-    for ((task, example), letters) in past.into_iter().zip(letters) {
-        let broken = (0..tasks[task].clauses.len()).filter(|&clause| letters.of(clause).is_broken());
+    for ((task, example), results) in past.into_iter().zip(results) {
+        let broken = (0..tasks[task].clauses.len()).filter(|&clause| results.of(clause).is_broken());
         breaking.extend(broken.map(|clause| (task, clause, example.clone())));
     }
     Ok(breaking)
 }
 
 /// Tries the examples of each clause in turn, those of all clauses together, until one replays.
-fn prove(
-    context: &Context,
-    tasks: &[Task],
-    checked: &mut [Checked],
-    memory: Option<&Memory>,
-) -> Result<(), jvm::Error> {
+fn prove(context: &Context, checked: &mut [Checked], memory: Option<&Memory>) -> Result<(), jvm::Error> {
     for round in 0.. {
-        let (mut places, mut charges) = (Vec::new(), Vec::new());
-        for Checked { task, hunted, proofs } in &*checked {
+        let (mut places, mut attempts) = (Vec::new(), Vec::new());
+        for (at, Checked { task, hunted, proofs }) in checked.iter().enumerate() {
             for (clause, tally) in hunted.tallies.iter().enumerate().filter(|(clause, _)| proofs[*clause].is_none()) {
                 if let Some(example) = tally.examples.get(round) {
-                    places.push((*task, clause));
-                    charges.push(Charge { task: &tasks[*task], clause, example });
+                    places.push((at, clause));
+                    attempts.push(Attempt { task, clause, example });
                 }
             }
         }
-        if charges.is_empty() {
+        if attempts.is_empty() {
             break;
         }
-        for ((task, clause), replayed) in places.into_iter().zip(proof::prove(context, &charges)?) {
-            let Checked { hunted, proofs, .. } = &mut checked[task];
+        for ((at, clause), replayed) in places.into_iter().zip(proof::prove(context, &attempts)?) {
+            let Checked { task, hunted, proofs } = &mut checked[at];
             let tally = &mut hunted.tallies[clause];
             match replayed {
                 Replayed::Broken(proven) => {
-                    memory.inspect(|memory| memory.remember(tasks[task].topic, &tally.examples[round]));
+                    memory.inspect(|memory| memory.remember(task.topic, &tally.examples[round]));
                     proofs[clause] = Some(proven);
                 }
-                Replayed::Holds => tally.has_held |= tasks[task].witness(clause).is_some(),
+                Replayed::Holds => tally.has_held |= task.witness(clause).is_some(),
                 Replayed::Unknown => {}
             }
         }
@@ -232,10 +218,9 @@ fn prove(
     Ok(())
 }
 
-fn concluded(tasks: &[Task], checked: Vec<Checked>, purpose: Purpose) -> Explored {
-    let mut explored = Explored::default();
+fn concluded(checked: Vec<Checked>, purpose: Purpose) -> Entries {
+    let mut explored = Entries::default();
     for Checked { task, hunted, proofs } in checked {
-        let task = &tasks[task];
         let oracles = judged(task, &hunted, proofs, purpose);
         match task.topic {
             Topic::Objects(class) => explored.classes.push(model::Class { class: class.class.clone(), oracles }),

@@ -1,7 +1,7 @@
 //! Replays counterexamples as Java in an ordinary JVM. No oracle is reported as broken without that.
 
 use super::Task;
-use super::harness::{self, Letters, Verdict};
+use super::harness::{self, OracleResult, OracleResults};
 use crate::judge::outcome;
 use crate::run::Context;
 use crate::search::GENEROUS_STEP_LIMIT;
@@ -13,13 +13,13 @@ use oracles::{Clause, Contract, Example};
 use spec::{Java, Typed};
 
 /// An example that is said to break one clause of a task.
-pub struct Charge<'c> {
+pub struct Attempt<'c> {
     pub task: &'c Task<'c>,
     pub clause: usize,
     pub example: &'c Example,
 }
 
-/// What a charge came to.
+/// What an attempt came to.
 pub enum Replayed {
     Broken(Proven),
     Holds,
@@ -34,27 +34,29 @@ pub struct Proven {
 }
 
 /// An example that no longer compiles has none.
-pub fn letters(context: &Context, examples: &[(&Task, &Example)]) -> Result<Vec<Letters>, jvm::Error> {
+pub fn results(context: &Context, examples: &[(&Task, &Example)]) -> Result<Vec<OracleResults>, jvm::Error> {
     let source =
         |(task, example): &(&Task, &Example)| format!("{}.verdicts();", construction(task, &example.arguments));
-    let letters = |replay| match replay {
-        Replay::Gave(Observation::Value(letters)) => Letters::new(&letters),
-        _ => Letters::default(),
+    let results = |replay| match replay {
+        Replay::Gave(Observation::Value(results)) => OracleResults::new(&results),
+        _ => OracleResults::default(),
     };
-    Ok(replay(context, examples.iter().map(source).collect())?.into_iter().map(letters).collect())
+    Ok(replay(context, examples.iter().map(source).collect())?.into_iter().map(results).collect())
 }
 
-pub fn prove(context: &Context, charges: &[Charge]) -> Result<Vec<Replayed>, jvm::Error> {
-    let path = &context.api.new;
-    let parts: Vec<_> = charges.iter().map(|charge| judging::parts(path, charge.contract(), charge.clause())).collect();
-    let sources = charges.iter().zip(&parts).flat_map(|(charge, parts)| {
-        let verdict = format!("{}.verdict({});", construction(charge.task, &charge.example.arguments), charge.clause);
-        let [plain, cast] = charge.example.witnesses.clone();
-        [verdict, values_source(path, charge, parts), plain, cast]
+pub fn prove(context: &Context, attempts: &[Attempt]) -> Result<Vec<Replayed>, jvm::Error> {
+    let path = &*context.api.new;
+    let parts: Vec<_> =
+        attempts.iter().map(|attempt| judging::parts(path, attempt.contract(), attempt.clause())).collect();
+    let sources = attempts.iter().zip(&parts).flat_map(|(attempt, parts)| {
+        let verdict =
+            format!("{}.verdict({});", construction(attempt.task, &attempt.example.arguments), attempt.clause);
+        let [plain, cast] = attempt.example.witnesses.clone();
+        [verdict, values_source(path, attempt, parts), plain, cast]
     });
     let replays = replay(context, sources.collect())?;
-    let each = charges.iter().zip(parts).zip(replays.as_chunks().0);
-    Ok(each.map(|((charge, parts), replays)| charge.replayed(parts, replays)).collect())
+    let each = attempts.iter().zip(parts).zip(replays.as_chunks().0);
+    Ok(each.map(|((attempt, parts), replays)| attempt.replayed(parts, replays)).collect())
 }
 
 fn replay(context: &Context, sources: Vec<String>) -> Result<Vec<Replay>, jvm::Error> {
@@ -70,16 +72,16 @@ pub fn construction(task: &Task, arguments: &str) -> String {
     format!("{arguments} return new {}(manticArguments)", harness::class_name(task))
 }
 
-fn values_source(path: &ClassPath, charge: &Charge, parts: &[(String, Typed)]) -> String {
-    let variables = judging::variables(path, charge.contract());
+fn values_source(path: &ClassPath, attempt: &Attempt, parts: &[(String, Typed)]) -> String {
+    let variables = judging::variables(path, attempt.contract());
     let mut java = Java::new(path, &variables);
     let lambdas = Vec::from_iter(parts.iter().map(|(_, part)| format!("() -> {}", java.expression(part)))).join(", ");
     let before = java.take_statements_before().join(" ");
     let method = format!("String explained() throws Throwable {{ {before} return values({lambdas}); }}");
-    format!("{} {{ {method} }}.explained();", construction(charge.task, &charge.example.arguments))
+    format!("{} {{ {method} }}.explained();", construction(attempt.task, &attempt.example.arguments))
 }
 
-impl Charge<'_> {
+impl Attempt<'_> {
     fn contract(&self) -> &Contract {
         self.task.contract.as_ref().expect("it has a clause")
     }
@@ -92,15 +94,15 @@ impl Charge<'_> {
         let reason = match verdict {
             Replay::Unsteady => Some("it fails on some runs of this call".to_owned()),
             Replay::Gave(Observation::Value(text)) => {
-                let (letters, thrown) = text.split_at(2);
-                let letters = Letters::new(letters);
+                let (results, thrown) = text.split_at(2);
+                let results = OracleResults::new(results);
                 // A delta says of a postcondition that the call returns where it did not, or the reverse.
                 let must_return = self.task.witness(self.clause).is_some() && self.clause().demand.is_only_on_return();
-                match letters.of(0) {
-                    Verdict::False => None,
-                    Verdict::Undefined => Some(format!("the formula itself throws {thrown}")),
-                    _ if must_return && letters.has_thrown() => Some("the call throws".into()),
-                    Verdict::Held | Verdict::Silent => return Replayed::Holds,
+                match results.of(0) {
+                    OracleResult::False => None,
+                    OracleResult::Undefined => Some(format!("the formula itself throws {thrown}")),
+                    _ if must_return && results.has_thrown() => Some("the call throws".into()),
+                    OracleResult::Held | OracleResult::Silent => return Replayed::Holds,
                 }
             }
             _ => return Replayed::Unknown,

@@ -1,17 +1,16 @@
 //! Tries oracles on the witnesses of a diff, in both versions. Nothing is searched, so it costs one compilation.
 
-use super::harness::{self, Letters, Verdict};
+use super::harness::{self, OracleResult, OracleResults};
 use super::{Task, proof};
 use crate::Api;
-use crate::run::{Options, Workers};
+use crate::run::{Driver, Options};
 use crate::search::GENEROUS_STEP_LIMIT;
 use jvm::{Observation, Replay};
 use model::{Member, Status, Witness};
 use oracles::Topic;
-use std::path::PathBuf;
 
 /// What one witness makes of one oracle.
-pub struct Testimony<'m> {
+pub struct WitnessResult<'m> {
     /// The places of the member, and of the oracle among its own.
     pub member: usize,
     pub oracle: usize,
@@ -20,18 +19,15 @@ pub struct Testimony<'m> {
     pub statuses: [Status; 2],
 }
 
-/// Each member has its oracles, and comes with the witnesses to try. A formula that throws gives no testimony.
+/// Each member has its oracles, and comes with the witnesses to try. A formula that throws gives no result.
 pub fn on_witnesses<'m>(
     api: &Api,
-    class_paths: [Vec<PathBuf>; 2],
     members: &[(Member, Vec<&'m Witness>)],
-    workers: Workers,
     options: &Options,
-) -> Result<Vec<Testimony<'m>>, jvm::Error> {
+) -> Result<Vec<WitnessResult<'m>>, jvm::Error> {
     let mut tasks: Vec<_> = members.iter().map(|(member, _)| Task::new(api, Topic::Member(member))).collect();
-    let generated = harness::compile(&workers.launcher(), &api.new, &class_paths[1], &mut tasks)?;
-    let class_paths = class_paths.map(|path| [vec![generated.folder().to_owned()], path].concat());
-    let (context, _pool) = workers.open(api, class_paths, options);
+    let harness = harness::compile(api, options, tasks.iter_mut().collect())?;
+    let Driver { context, .. } = Driver::open(api, options, Some(harness.folder()))?;
 
     let (mut calls, mut sources) = (Vec::new(), Vec::new());
     for (member, task) in tasks.iter().enumerate().filter(|(_, task)| !task.clauses.is_empty()) {
@@ -41,19 +37,19 @@ pub fn on_witnesses<'m>(
         }
     }
     let replays = context.judge.with_worker(|judge| judge.replay(&sources, GENEROUS_STEP_LIMIT))?;
-    let mut testimonies = Vec::new();
+    let mut results = Vec::new();
     for ((member, witness), replays) in calls.into_iter().zip(replays) {
         let [Replay::Gave(Observation::Value(old)), Replay::Gave(Observation::Value(new))] = replays else { continue };
         for (clause, &(oracle, _)) in tasks[member].clauses.iter().enumerate() {
-            let status = |letters: &str| match Letters::new(letters).of(clause) {
-                Verdict::Held => Some(Status::Held),
-                Verdict::False => Some(Status::Broken),
-                Verdict::Silent => Some(Status::Untested),
-                Verdict::Undefined => None,
+            let status = |results: &str| match OracleResults::new(results).of(clause) {
+                OracleResult::Held => Some(Status::Held),
+                OracleResult::False => Some(Status::Broken),
+                OracleResult::Silent => Some(Status::Untested),
+                OracleResult::Undefined => None,
             };
             let statuses = status(&old).zip(status(&new));
-            testimonies.extend(statuses.map(|both| Testimony { member, oracle, witness, statuses: both.into() }));
+            results.extend(statuses.map(|both| WitnessResult { member, oracle, witness, statuses: both.into() }));
         }
     }
-    Ok(testimonies)
+    Ok(results)
 }

@@ -2,7 +2,7 @@
 
 use super::variations::Variations;
 use crate::input::{Generator, Scenario};
-use crate::search::{Findings, Runner};
+use crate::search::{Findings, Runner, work_of_batch};
 use java::{Demand, DemandKind, Faults, Side};
 use jvm::{Exposure, MutantId, Plan, Planting, Ran};
 use rustc_hash::FxHashMap;
@@ -97,9 +97,10 @@ impl Planted {
                 break;
             }
             let planting = self.planting(&faults, runner, findings, work_left);
-            let results = runner.expose(generator.catalog, &inputs, &planting)?;
+            let cases = generator.catalog.encode(&inputs);
+            let results = runner.worker.expose(generator.catalog.symbols(), &cases, &planting)?;
+            work_left = work_left.saturating_sub(work_of_batch(&cases, results.iter().map(|it| (it.work, it.is_lost))));
             for (input, result) in inputs.into_iter().zip(results) {
-                work_left = work_left.saturating_sub(result.work);
                 for &(index, exposure) in &result.faults {
                     let known = self.exposures.entry(faults[index].0).or_default();
                     *known = exposure.max(*known);

@@ -1,6 +1,6 @@
 //! The edits to methods, fields and whole classes.
 
-use super::{Inventory, fate, member_name, name_of, reached, side_of};
+use super::{Inventory, fate, member_name, name_of, side_of};
 use java::{Class, CodeEdit, Method, Side};
 use report::{Edit, EditKind, EditStatus, MemberName};
 use std::collections::BTreeSet;
@@ -21,7 +21,7 @@ impl Inventory<'_> {
         });
         let run_by_members: BTreeSet<_> = own.collect();
         let mut edits = Vec::new();
-        for ((id, edit), is_reached) in (0..).zip(changes.edits()).zip(reached(self.api, self.members)) {
+        for ((id, edit), &is_reached) in (0..).zip(changes.edits()).zip(self.reached) {
             let Some([_, class]) = self.in_both(&edit.method.owner) else { continue };
             let name = edit.field.as_ref().unwrap_or(&edit.method.name);
             let is_wanted = (self.has(&class, Some(name)) && !self.is_for_user)

@@ -15,6 +15,8 @@ pub struct Inventory<'i> {
     pub scope: &'i dyn Scope,
     /// Those that the run is about, in all its shards.
     pub members: &'i [Member],
+    /// Their [`reached_edits`].
+    pub reached: &'i [bool],
     /// No class, member or user was named, so the edits outside the code count too.
     pub is_whole: bool,
     /// Only what the members run counts, wherever it lies.
@@ -53,9 +55,9 @@ impl Inventory<'_> {
 }
 
 /// The packages with edited code that none of the members leads to, each with the subjects of those edits.
-pub fn unreached_packages(api: &Api, members: &[Member]) -> BTreeMap<String, BTreeSet<String>> {
+pub fn unreached_packages(api: &Api, reached: &[bool]) -> BTreeMap<String, BTreeSet<String>> {
     let mut packages = BTreeMap::<_, BTreeSet<_>>::new();
-    for (edit, is_reached) in api.changes.edits().iter().zip(reached(api, members)) {
+    for (edit, is_reached) in api.changes.edits().iter().zip(reached) {
         let class = &edit.method.owner;
         if !is_reached && edit.is_in == [true; 2] && api.new.is_own(class) && !api.changes.is_incidental(edit) {
             let package = class.rsplit_once('.').map_or("", |(package, _)| package);
@@ -65,7 +67,8 @@ pub fn unreached_packages(api: &Api, members: &[Member]) -> BTreeMap<String, BTr
     packages
 }
 
-fn reached(api: &Api, members: &[Member]) -> Vec<bool> {
+/// For each edit of code, whether one of the members leads to it.
+pub fn reached_edits(api: &Api, members: &[Member]) -> Vec<bool> {
     let methods = members.iter().filter_map(|it| Some((&**it.old.as_ref()?.method()?, &**it.new.as_ref()?.method()?)));
     api.changes.reached_edits(methods)
 }

@@ -1,6 +1,6 @@
 //! What a member's code, in either version, offers to formulas.
 
-use super::typing::Sites;
+use super::typing::{Sites, methods};
 use super::values::formula_type;
 use crate::api::Callable;
 use crate::{Api, Member};
@@ -11,18 +11,15 @@ use spec::{Expr, Literal};
 const MOST_TESTS: usize = 48;
 const MOST_VALUES: usize = 24;
 
-/// Its `parts` are not yet known.
-pub fn of_member(api: &Api, member: &Member, param_names: &[Name], sites: &Sites) -> infer::Code {
-    let versions =
-        [(&api.new, &member.new), (&api.old, &member.old)].into_iter().take(if api.is_single { 1 } else { 2 });
+/// The caller fills in `parts`.
+pub fn of_member(api: &Api, member: &Member, param_names: &[Name], sites: &Sites) -> infer::CodeFacts {
     let callable = member.callable();
     let signature = callable.has_receiver().then(|| (callable.name().clone(), param_names.len()));
-    let mut code = infer::Code { signature, ..infer::Code::default() };
+    let mut code = infer::CodeFacts { signature, ..infer::CodeFacts::default() };
     let is_common = |callee: &Method| {
         api.callables(&callee.owner).iter().filter_map(Callable::method).any(|it| it.has_signature_of(callee))
     };
-    for (version, callable) in versions {
-        let Some((class, method)) = callable.as_ref().and_then(|it| Some((&it.class, it.method()?))) else { continue };
+    for (version, class, method) in methods(api, member) {
         let reading = version.read(class, method, param_names, &is_common);
         let typed = |known: Known| (known.expr, formula_type(api, &known.ty));
         let (index, zero) = (Expr::Var("$0".into()), Expr::Literal(Literal::Int(0)));
@@ -39,7 +36,7 @@ pub fn of_member(api: &Api, member: &Member, param_names: &[Name], sites: &Sites
         code.ways_out = code.ways_out.max(reading.results.len());
         merge(&mut code.raised, reading.raised.into_iter().map(|class| api.source_name(&Type::class(class)).into()));
     }
-    if api.is_single {
+    if api.change().is_none() {
         let mut overflows = Vec::new();
         expressions(&code).iter().for_each(|expr| gather_overflows(expr, sites, &mut overflows));
         merge(&mut code.tests, overflows.into_iter().map(|test| (test.clone(), test.negated())));
@@ -69,7 +66,7 @@ fn gather_overflows(expr: &Expr, sites: &Sites, tests: &mut Vec<Expr>) {
     tests.extend(sites.admit_input(&test).then_some(test));
 }
 
-pub fn expressions(code: &infer::Code) -> Vec<Expr> {
+pub fn expressions(code: &infer::CodeFacts) -> Vec<Expr> {
     let values = code.values.iter().chain(&code.elements).map(|(value, _)| value);
     code.tests.iter().map(|(test, _)| test).chain(values).cloned().collect()
 }

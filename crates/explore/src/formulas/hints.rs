@@ -2,19 +2,11 @@
 
 use super::terms::LiveTerm;
 use super::values::formula_type;
-use crate::run::Context;
+use crate::run::{Context, UserTerm};
 use java::{Primitive, Type};
 use spec::Expr;
 
-pub struct UserTerm {
-    pub class: String,
-    /// `None` if it speaks of the class's objects, and so of the receiver of each method.
-    pub member: Option<model::Member>,
-    pub expr: Expr,
-    pub ty: Type,
-}
-
-/// Those for the calls of a member, or with none for the objects of the class.
+/// The user's terms for the calls of a member. Without a member, those for the objects of the class.
 pub fn terms<'c>(context: &Context<'c>, class: &str, member: Option<&crate::Member>) -> Vec<&'c UserTerm> {
     let is_for_it = |term: &&UserTerm| match (&term.member, member) {
         (Some(named), Some(member)) => named.is_same(&member.entry(context.api)),
@@ -25,7 +17,7 @@ pub fn terms<'c>(context: &Context<'c>, class: &str, member: Option<&crate::Memb
 }
 
 /// A condition may serve as a guard, and any other term as the value of an outcome, as the code's own do.
-pub fn add_to(code: &mut infer::Code, context: &Context, terms: &[&UserTerm]) {
+pub fn add_to(code: &mut infer::CodeFacts, context: &Context, terms: &[&UserTerm]) {
     for UserTerm { expr, ty, .. } in terms.iter().filter(|term| !term.expr.has(&Expr::Result)) {
         if *ty == Type::Prim(Primitive::Boolean) {
             code.tests.insert(0, (expr.clone(), Expr::Unary(spec::UnaryOp::Not, expr.clone().into())));

@@ -14,8 +14,6 @@ use spec::{Expr, Value};
 const SCREENED: usize = 60;
 /// A call is left out if a term is too large to record, unless the term would cost more than this share of the calls.
 const MOST_OVERSIZED: f64 = 0.15;
-/// A formula with a narrow guard kills a mutant only if one of these passes it.
-const RUNS_OF_MUTANT: usize = 8;
 /// More inputs that refute a formula teach nothing more.
 const MOST_SIFTED: usize = 100;
 
@@ -35,8 +33,6 @@ struct Recorder<'l, 'w> {
     /// By [`InputId`].
     inputs: Vec<Tried>,
     calls: u64,
-    /// The first failure of the worker, which the interface of a lab has no way to tell.
-    failure: Option<jvm::Error>,
 }
 
 struct Tried {
@@ -60,7 +56,7 @@ impl<'l, 'c, 'a, 'w> Lab<'l, 'c, 'a, 'w> {
         terms: Vec<LiveTerm>,
         unsettled_roots: u32,
     ) -> Self {
-        let recorder = Recorder { runner, attribution, terms, inputs: Vec::new(), calls: 0, failure: None };
+        let recorder = Recorder { runner, attribution, terms, inputs: Vec::new(), calls: 0 };
         Lab { generator, recorder, unsettled_roots, inherited: Vec::new() }
     }
 
@@ -82,8 +78,7 @@ impl<'l, 'c, 'a, 'w> Lab<'l, 'c, 'a, 'w> {
         self.inherited = recorder.inherited_getters(&readings);
         recorder.keep_terms(is_fit);
 
-        inputs.iter_mut().for_each(|input| self.add_follow_ups(input));
-        let mut observations: Vec<_> = self.recorder.observe(self.generator, &inputs)?.into_iter().flatten().collect();
+        let mut observations = self.observe_all(inputs)?;
         let is_comparable: Vec<_> =
             (0..self.recorder.terms.len()).map(|at| self.recorder.is_comparable(at, &observations)).collect();
         let is_kept = self.recorder.keep_terms(|at| is_comparable[at]);
@@ -101,7 +96,7 @@ impl<'l, 'c, 'a, 'w> Lab<'l, 'c, 'a, 'w> {
         self.recorder.calls
     }
 
-    /// That the versions differ on an input, if they do.
+    /// The claim that the versions differ on this input, if they do.
     pub fn claim(&self, id: InputId) -> Option<Claim> {
         self.recorder.inputs[id.0 as usize].finding.as_ref().map(|finding| Claim::of(self.generator.catalog, finding))
     }
@@ -118,19 +113,14 @@ impl<'l, 'c, 'a, 'w> Lab<'l, 'c, 'a, 'w> {
         (0..count).map(next).collect()
     }
 
-    fn observe_all(&mut self, mut inputs: Vec<Scenario>) -> Vec<Observation> {
+    fn observe_all(&mut self, mut inputs: Vec<Scenario>) -> Result<Vec<Observation>, jvm::Error> {
         inputs.iter_mut().for_each(|input| self.add_follow_ups(input));
-        let observed = self.recorder.observe(self.generator, &inputs);
-        self.recorder.or_nothing(observed).into_iter().flatten().collect()
-    }
-
-    pub fn failure(&mut self) -> Option<jvm::Error> {
-        self.recorder.failure.take()
+        Ok(self.recorder.observe(self.generator, &inputs)?.into_iter().flatten().collect())
     }
 
     /// Adds the follow-ups that let a witness show whatever a formula can speak of.
     fn add_follow_ups(&mut self, input: &mut Scenario) {
-        if self.generator.catalog.api.is_single {
+        if self.generator.catalog.api.change().is_none() {
             return;
         }
         if input.follow_ups.is_empty() && self.unsettled_roots != 0 {
@@ -143,7 +133,9 @@ impl<'l, 'c, 'a, 'w> Lab<'l, 'c, 'a, 'w> {
 }
 
 impl infer::Lab for Lab<'_, '_, '_, '_> {
-    fn observe(&mut self, near: &[InputId], hints: &[Value], count: usize) -> Vec<Observation> {
+    type Error = jvm::Error;
+
+    fn observe(&mut self, near: &[InputId], hints: &[Value], count: usize) -> Result<Vec<Observation>, jvm::Error> {
         let inputs = self.draw(near, hints, count);
         self.observe_all(inputs)
     }
@@ -155,58 +147,49 @@ impl infer::Lab for Lab<'_, '_, '_, '_> {
         count: usize,
         columns: &[usize],
         keep: &dyn Fn(&Observation) -> bool,
-    ) -> Vec<Observation> {
-        if self.recorder.is_done() {
-            return Vec::new();
+    ) -> Result<Vec<Observation>, jvm::Error> {
+        if self.recorder.runner.is_out_of_time() {
+            return Ok(Vec::new());
         }
         let inputs = self.draw(near, hints, count);
         let recorder = &mut self.recorder;
         let is_read: Vec<_> = (0..recorder.terms.len()).map(|at| columns.contains(&at)).collect();
         let recordings =
-            recorder.record(self.generator, &inputs.iter().map(Scenario::bare).collect::<Vec<_>>(), &is_read, false);
-        let recordings = recorder.or_nothing(recordings);
+            recorder.record(self.generator, &inputs.iter().map(Scenario::bare).collect::<Vec<_>>(), &is_read, false)?;
         let is_kept = |both: [Recording; 2]| match both.map(|recording| recorder.run(recording, &is_read)) {
             [Some(old), Some(new)] => keep(&Observation { input: InputId(u32::MAX), old, new, differs: false }),
             _ => false,
         };
         let kept = inputs.into_iter().zip(recordings).filter_map(|(input, both)| is_kept(both?).then_some(input));
         let kept = kept.take(MOST_SIFTED).collect();
-        self.observe_all(kept).into_iter().filter(keep).collect()
+        Ok(self.observe_all(kept)?.into_iter().filter(keep).collect())
     }
 
-    fn mutate(&mut self, ids: &[InputId]) -> Vec<MutantRuns> {
+    fn mutate(&mut self, ids: &[InputId]) -> Result<Vec<MutantRuns>, jvm::Error> {
         let recorder = &mut self.recorder;
         let every = recorder.every_column();
         let inputs: Vec<_> = ids.iter().map(|id| recorder.inputs[id.0 as usize].input.bare()).collect();
         let terms = recorder.request(self.generator, &every);
-        let mutants = recorder.runner.mutant_runs(self.generator.catalog, &inputs, &terms, RUNS_OF_MUTANT);
-        let mutants = recorder.or_nothing(mutants);
+        let mutants = super::mutants::runs(recorder.runner, self.generator.catalog, &inputs, &terms)?;
         let run = |(input, recording)| Some((input, recorder.run(recording, &every)?));
-        mutants.into_iter().map(|runs| runs.into_iter().filter_map(run).collect()).collect()
+        Ok(mutants.into_iter().map(|runs| runs.into_iter().filter_map(run).collect()).collect())
     }
 
-    fn shrink(&mut self, start: &Observation, keep: &mut dyn FnMut(&Observation) -> bool) -> Observation {
+    fn shrink(
+        &mut self,
+        start: &Observation,
+        keep: &mut dyn FnMut(&Observation) -> bool,
+    ) -> Result<Observation, jvm::Error> {
         let recorder = &mut self.recorder;
         let input = recorder.inputs[start.input.0 as usize].input.clone();
         let shrunk = shrink(self.generator, (input, start.clone()), Shrinking::Everything, |generator, inputs| {
             Ok(recorder.observe(generator, inputs)?.into_iter().map(|it| it.filter(|it| keep(it))).collect())
         });
-        recorder.or_nothing(shrunk.map(|(_, observation)| Some(observation))).unwrap_or_else(|| start.clone())
+        shrunk.map(|(_, observation)| observation)
     }
 }
 
 impl Recorder<'_, '_> {
-    fn or_nothing<T: Default>(&mut self, result: Result<T, jvm::Error>) -> T {
-        result.unwrap_or_else(|error| {
-            self.failure.get_or_insert(error);
-            T::default()
-        })
-    }
-
-    fn is_done(&self) -> bool {
-        self.runner.is_out_of_time() || self.failure.is_some()
-    }
-
     fn every_column(&self) -> Vec<bool> {
         vec![true; self.terms.len()]
     }
@@ -299,12 +282,12 @@ impl Recorder<'_, '_> {
     /// One observation for each input that both versions ran to a steady end.
     fn observe(&mut self, generator: &Generator, inputs: &[Scenario]) -> Result<Vec<Option<Observation>>, jvm::Error> {
         let mut observations = vec![None; inputs.len()];
-        if self.is_done() {
+        if self.runner.is_out_of_time() {
             return Ok(observations);
         }
-        let usable = match generator.catalog.api.is_single {
-            true => (0..inputs.len()).map(|at| (at, None)).collect(),
-            false => self.compared(generator, inputs)?,
+        let usable = match generator.catalog.api.change() {
+            None => (0..inputs.len()).map(|at| (at, None)).collect(),
+            Some(_) => self.compared(generator, inputs)?,
         };
         let (every, bare) = (self.every_column(), usable.iter().map(|(at, _)| inputs[*at].bare()));
         let recordings = self.record(generator, &bare.collect::<Vec<_>>(), &every, false)?;

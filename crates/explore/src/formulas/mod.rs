@@ -3,16 +3,15 @@
 mod code;
 mod hints;
 mod lab;
+mod mutants;
 pub(crate) mod terms;
 mod typing;
 mod values;
 
-pub use hints::UserTerm;
-
-use crate::input::{Generator, Scenario};
+use crate::input::{Catalog, Generator, Scenario};
 use crate::judge::{Claim, Ruling};
 use crate::param_names::param_names;
-use crate::run::Context;
+use crate::run::{Context, Driver};
 use crate::search::{Attribution, Runner};
 use crate::search_plan::{self, SearchPlan};
 use crate::{Api, Member};
@@ -69,24 +68,35 @@ pub fn of_member(
     drafts(context, &mut lab, Point::Call, evidence.inputs, &search_plan.constants, code, &sites)
 }
 
-/// The invariants of the member's class.
-pub fn invariants(context: &Context, worker: &mut Worker, member: &Member) -> Result<model::Class, jvm::Error> {
+/// The invariants of each member's class, where it has any.
+pub fn invariants(driver: &Driver, members: Vec<&Member>) -> Result<Vec<model::Class>, jvm::Error> {
+    let units = Vec::from_iter(members.into_iter().map(|member| vec![member]));
+    let classes = driver.run(&units, |mut unit| {
+        unit.each(|catalog, worker, member| of_class(&driver.context, catalog, worker, member))
+    })?;
+    Ok(classes.into_iter().flatten().filter(|class| !class.oracles.is_empty()).collect())
+}
+
+fn of_class(
+    context: &Context,
+    catalog: &mut Catalog,
+    worker: &mut Worker,
+    member: &Member,
+) -> Result<model::Class, jvm::Error> {
     let Context { api, options, judge } = context;
     let class = &member.callable().class;
-    let mut catalog = context.start_unit(worker, class)?;
     let declared = api.new.class(class).map(|class| class.methods.clone()).unwrap_or_default();
-    let telling = declared.iter().filter(|method| api.is_single || api.changes.is_changed(method));
+    let telling = declared.iter().filter(|method| api.change().is_none_or(|change| change.is_changed(method)));
     let constants: Vec<_> = telling.flat_map(|method| api.new.constants(method)).collect();
     let ty = catalog.type_id(&Type::class(class.clone()));
     let hinted = hints::terms(context, &member.class, None);
-    let terms = hints::named(terms::of_object(&mut catalog, ty, &hints::expressions(&hinted)), &hinted);
-    let mut generator =
-        Generator::for_objects(&mut catalog, search_plan::literals(options.seed, class, &constants), ty);
+    let terms = hints::named(terms::of_object(catalog, ty, &hints::expressions(&hinted)), &hinted);
+    let mut generator = Generator::for_objects(catalog, search_plan::literals(options.seed, class, &constants), ty);
     let mut runner = Runner::new(worker, options.deadline);
     let mut lab = Lab::new(&mut generator, &mut runner, Attribution::Anyone, terms, 0);
     let sites = Sites::of_object(api, class);
     let drafts =
-        drafts(context, &mut lab, Point::Object, Vec::new(), &constants, infer::Code::default(), &sites)?.drafts;
+        drafts(context, &mut lab, Point::Object, Vec::new(), &constants, infer::CodeFacts::default(), &sites)?.drafts;
     let claims: Vec<_> = drafts.iter().filter_map(|draft| draft.claim.clone()).collect();
     let mut rulings = judge.rule(&claims)?.into_iter();
     let oracles = drafts.into_iter().filter_map(|draft| draft.into_oracle(api, &mut rulings)).collect();
@@ -99,7 +109,7 @@ fn drafts(
     point: Point,
     evidence: Vec<Scenario>,
     constants: &[Constant],
-    code: infer::Code,
+    code: infer::CodeFacts,
     sites: &Sites,
 ) -> Result<Drafts, jvm::Error> {
     let observations = lab.start(evidence, FRESH_OBSERVATIONS)?;
@@ -108,12 +118,9 @@ fn drafts(
         point,
         terms: lab.terms().iter().map(|live| live.term.clone()).collect(),
         constants: constants.iter().filter_map(value_of).collect(),
-        code: infer::Code { parts, ..code },
+        code: infer::CodeFacts { parts, ..code },
     };
-    let inferred = infer::delta(&subject, observations, lab, context.options.formulas);
-    if let Some(failure) = lab.failure() {
-        return Err(failure);
-    }
+    let inferred = infer::delta(&subject, observations, lab, context.options.formulas)?;
     let draft = |formula: Formula| Draft { claim: formula.counterexample.and_then(|id| lab.claim(id)), formula };
     let drafts = inferred.formulas.into_iter().filter(|formula| sites.admit(formula)).map(draft).collect();
     Ok(Drafts {
@@ -144,7 +151,7 @@ impl Draft {
             Delta::Preserved => model::Delta::Preserved,
         };
         Some(model::Oracle {
-            delta: (!api.is_single).then_some(delta),
+            delta: api.change().and(Some(delta)),
             witness: witness.map(model::Proof::Difference),
             ..model::Oracle::new(kind, self.formula.expr, exception, model::Source::Execution)
         })

@@ -2,24 +2,34 @@
 
 use crate::{Api, Member};
 use infer::{Formula, Kind};
-use java::{ClassPath, Name};
+use java::{ClassPath, Method, Name};
 use spec::{Expr, Moment, Site};
 
 /// Where a member's formulas stand, in each version that has it.
 pub struct Sites<'a>(Vec<(&'a ClassPath, [Site; 2])>);
 
+/// The member in each version that has it, the new one first, with the class through which it is called.
+pub fn methods<'a: 'm, 'm>(
+    api: &'a Api,
+    member: &'m Member,
+) -> impl Iterator<Item = (&'a ClassPath, &'m Name, &'m Method)> {
+    api.sides().filter_map(move |side| {
+        let callable = [&member.old, &member.new][side as usize].as_ref()?;
+        Some((api.version(side), &callable.class, &**callable.method()?))
+    })
+}
+
 impl<'a> Sites<'a> {
     pub fn of_member(api: &'a Api, member: &Member, param_names: &[Name]) -> Sites<'a> {
-        let versions = [(&api.new, &member.new), (&api.old, &member.old)];
-        let sites = versions.into_iter().filter_map(|(version, callable)| {
-            let (class, method) = callable.as_ref().and_then(|it| Some((&it.class, it.method()?)))?;
-            Some((version, [Moment::Before, Moment::After].map(|it| version.call_site(class, method, param_names, it))))
+        let sites = methods(api, member).map(|(version, class, method)| {
+            (version, [Moment::Before, Moment::After].map(|it| version.call_site(class, method, param_names, it)))
         });
         Sites(sites.collect())
     }
 
     pub fn of_object(api: &'a Api, class: &Name) -> Sites<'a> {
-        Sites([&api.new, &api.old].map(|version| (version, [(); 2].map(|()| version.object_site(class)))).into())
+        let versions = api.sides().map(|side| api.version(side));
+        Sites(versions.map(|version| (version, [(); 2].map(|()| version.object_site(class)))).collect())
     }
 
     /// Whether it is an expression of some type before the call.

@@ -3,17 +3,17 @@
 use super::inputs::Groups;
 use super::oracles::{Call, Oracles};
 use super::record::Record;
-use super::{Haul, Rules};
+use super::{Rules, UnitResult};
 use crate::Member;
 use crate::formulas::terms;
 use crate::input::{Catalog, Generator, Scenario, Shrinking, shrink};
 use crate::judge::{Claim, stopped_witness};
 use crate::param_names::param_names;
 use crate::run::Context;
-use crate::search::{Budget, Entry, ReachedMutants, Runner};
+use crate::search::{Budget, Runner, Scheduler};
 use crate::search_plan::SearchPlan;
 use java::Side;
-use jvm::{Difference, Effect, Mutated, Mutation, Observation, Plan, Target, Worker};
+use jvm::{Difference, Effect, Mutated, Observation, Target, Terms, Worker};
 use model::{Fate, Report, Verdict};
 use spec::Record as _;
 
@@ -27,9 +27,9 @@ const CALLS_PER_VARIATION: u64 = 3;
 const FIRST_BATCH: usize = 2;
 const LARGEST_BATCH: usize = 64;
 
-/// How many fruitless runs a mutant gets on the gathered inputs, and again on their variations.
+/// How many calls a mutant may infect among the gathered inputs, and again among their variations. It is more than
+/// usual, since here a survivor is reported.
 const PATIENCE: u32 = 300;
-const WEIGHT_OF_STOP: u32 = 30;
 const INFECTIONS_TO_UNMASK: u32 = 3;
 const MOST_LEADS: usize = 6;
 
@@ -42,19 +42,18 @@ struct Hunt<'h, 'c, 'a> {
     runner: Runner<'h>,
     random: fastrand::Rng,
     oracles: Oracles,
-    plan: Plan,
-    quarry: Vec<Quarry>,
+    scheduler: Scheduler,
+    /// One for each of the scheduler's.
+    mutants: Vec<MutantState>,
     is_exhaustive: bool,
     most_work: u64,
-    work_left: u64,
 }
 
-struct Quarry {
-    entry: Entry,
+#[derive(Default)]
+struct MutantState {
     /// Only while it is open whether the mutant is relevant.
     twin: Option<jvm::MutantId>,
     record: Record,
-    patience: u32,
     infections: u32,
     is_endless: bool,
     nearness: Nearness,
@@ -64,8 +63,9 @@ struct Quarry {
     shown: Option<(u64, Scenario, Symptom)>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 enum Nearness {
+    #[default]
     Reached,
     Infected,
     Changed,
@@ -87,34 +87,25 @@ pub fn run(
     worker: &mut Worker,
     (member, at): (&Member, usize),
     report: &Report,
-    haul: &mut Haul,
+    result: &mut UnitResult,
 ) -> Result<(), jvm::Error> {
     let Context { api, options, .. } = context;
     let search_plan = SearchPlan::of(catalog, member);
     let Some(method) = member.callable().method().filter(|_| !search_plan.ops.is_empty()) else { return Ok(()) };
     let further = member.reach.as_ref().map_or(&[][..], |reach| &reach.methods);
-    let ReachedMutants { mut plan, entries } =
-        ReachedMutants::of(&api.new, member.callable(), further, |it| rules.wants(it));
-    let mut quarry = Vec::new();
-    for entry in entries {
-        let needs_twin = !rules.api.is_single && !rules.lies_in_change(&entry.mutant);
-        let twin = needs_twin.then(|| api.changes.twin(&api.old, &entry.mutant)).flatten();
-        let twin = twin.map(|(method, index)| plan.id(Side::Old, &api.old.mutants(&method.owner), index));
-        let record = haul.records.take(&entry.mutant.method.owner, entry.index);
+    let calls = options.calls.unwrap_or(DEFAULT_CALLS);
+    let most_work = calls.max(DEFAULT_CALLS).saturating_mul(STEPS_PER_CALL).min(i64::MAX as u64);
+    let mut scheduler = Scheduler::new(&api.new, member.callable(), further, most_work, |it| rules.wants(it));
+    scheduler.seeks_differences = true;
+    let mut mutants = Vec::new();
+    for it in &mut scheduler.mutants {
+        let needs_twin = rules.api.change().is_some_and(|change| !change.lies_in_change(&it.mutant));
+        let twin = needs_twin.then(|| api.changes.twin(&api.old, &it.mutant)).flatten();
+        let twin = twin.map(|(method, index)| scheduler.plan.id(Side::Old, &api.old.mutants(&method.owner), index));
+        let record = result.records.take(&it.mutant.method.owner, it.index);
         // With no twin to compare it with, this member cannot show that it is relevant.
-        let patience = if needs_twin && twin.is_none() { 0 } else { PATIENCE };
-        let twin = twin.filter(|_| !record.interacts);
-        quarry.push(Quarry {
-            entry,
-            twin,
-            record,
-            patience,
-            infections: 0,
-            is_endless: false,
-            nearness: Nearness::Reached,
-            leads: Vec::new(),
-            shown: None,
-        });
+        it.patience = if needs_twin && twin.is_none() { 0 } else { PATIENCE };
+        mutants.push(MutantState { twin: twin.filter(|_| !record.interacts), record, ..MutantState::default() });
     }
 
     let invariants = report.classes.iter().filter(|it| it.class == member.class).flat_map(|it| &it.oracles);
@@ -124,7 +115,7 @@ pub fn run(
     let oracles = Oracles::of(catalog, live, report, at);
     let entry = &report.members[at];
     let warning = |formula| format!("`{formula}` of {}.{} could not be tried on mutants", entry.class, entry.name);
-    haul.warnings.extend(oracles.unreadable.iter().map(warning));
+    result.warnings.extend(oracles.unreadable.iter().map(warning));
 
     worker.focus(search_plan.focus.clone());
     let has_input = !catalog.op(search_plan.ops[0]).params.is_empty();
@@ -132,10 +123,7 @@ pub fn run(
     let runner = Runner::new(worker, options.deadline);
     let is_exhaustive = rules.is_exhaustive;
     let random = fastrand::Rng::with_seed(options.seed);
-    let calls = options.calls.unwrap_or(DEFAULT_CALLS);
-    let most_work = calls.max(DEFAULT_CALLS).saturating_mul(STEPS_PER_CALL).min(i64::MAX as u64);
-    let mut hunt =
-        Hunt { generator, runner, random, oracles, plan, quarry, is_exhaustive, most_work, work_left: most_work };
+    let mut hunt = Hunt { generator, runner, random, oracles, scheduler, mutants, is_exhaustive, most_work };
     if hunt.goes_on() {
         // A difference between the versions has to be found again, however long that took.
         let searched = if entry.verdict == Verdict::Changed { entry.calls } else { entry.calls.min(calls) };
@@ -148,35 +136,35 @@ pub fn run(
         hunt.write_witnesses()?;
     }
     if options.deadline.is_some_and(|deadline| std::time::Instant::now() >= deadline) {
-        haul.cut_short.push(at);
+        result.cut_short.push(at);
     }
-    for Quarry { entry, record, .. } in hunt.quarry {
-        haul.records.add(&entry.mutant.method.owner, entry.index, record);
+    for (it, state) in hunt.scheduler.mutants.iter().zip(hunt.mutants) {
+        result.records.add(&it.mutant.method.owner, it.index, state.record);
     }
     Ok(())
 }
 
 impl Hunt<'_, '_, '_> {
     fn open(&self) -> Vec<usize> {
-        let is_open = |it: &Quarry| self.is_exhaustive || !it.record.status.is_caught() || it.twin.is_some();
-        (0..self.quarry.len()).filter(|&at| self.quarry[at].patience > 0 && is_open(&self.quarry[at])).collect()
+        let is_open = |it: &MutantState| self.is_exhaustive || !it.record.status.is_caught() || it.twin.is_some();
+        self.scheduler.open().filter(|&at| is_open(&self.mutants[at])).collect()
     }
 
     fn goes_on(&self) -> bool {
-        self.work_left > 0 && !self.runner.is_out_of_time() && !self.open().is_empty()
+        !self.scheduler.is_spent(&self.runner) && !self.open().is_empty()
     }
 
     fn try_in_turn(&mut self, mut inputs: Vec<Scenario>) -> Result<(), jvm::Error> {
         let hopeful = self.open();
         // The variations need their share of the work, however slow the member is.
-        self.work_left /= 2;
+        self.scheduler.work_left /= 2;
         let mut size = FIRST_BATCH;
         while !inputs.is_empty() && self.goes_on() {
             self.try_batch(inputs.drain(..size.min(inputs.len())).collect())?;
             size = (2 * size).min(LARGEST_BATCH);
         }
-        self.work_left += self.most_work / 2;
-        hopeful.into_iter().for_each(|at| self.quarry[at].patience = PATIENCE);
+        self.scheduler.work_left += self.most_work / 2;
+        hopeful.into_iter().for_each(|at| self.scheduler.mutants[at].patience = PATIENCE);
         Ok(())
     }
 
@@ -186,12 +174,12 @@ impl Hunt<'_, '_, '_> {
                 break;
             }
             let mut with_leads = self.open();
-            with_leads.retain(|&at| !self.quarry[at].leads.is_empty());
+            with_leads.retain(|&at| !self.mutants[at].leads.is_empty());
             let mut inputs = Vec::new();
             for nth in 0..LARGEST_BATCH {
                 let random = &mut self.random;
                 let parent = match random.choice(&with_leads).filter(|_| nth % 3 != 0) {
-                    Some(&at) => random.choice(&self.quarry[at].leads),
+                    Some(&at) => random.choice(&self.mutants[at].leads),
                     None => groups.pick(random),
                 };
                 let Some(parent) = parent else { return Ok(()) };
@@ -212,38 +200,30 @@ impl Hunt<'_, '_, '_> {
             input.follow_ups.splice(..0, self.oracles.follow_ups());
             input.follow_ups.truncate(usize::from(u8::MAX / 2));
         }
-        let open = self.open();
-        let target = |it: &Quarry| {
-            let most_effects = if it.is_endless { EFFECTS_OF_ENDLESS } else { inputs.len() };
+        let target = |at: usize| {
+            let it = &self.mutants[at];
+            let (_, target) = self.scheduler.target(at, if it.is_endless { EFFECTS_OF_ENDLESS } else { inputs.len() });
             let (may_be_slow, may_be_masked) = (!it.is_endless, it.infections < INFECTIONS_TO_UNMASK);
-            Target { mutant: it.entry.id, twin: it.twin, most_effects, may_be_slow, may_be_masked }
+            (at, Target { twin: it.twin, may_be_slow, may_be_masked, ..target })
         };
-        let targets: Vec<_> = open.iter().map(|&at| target(&self.quarry[at])).collect();
-        let mutation = Mutation {
-            plan: &self.plan,
-            targets: &targets,
-            terms: &self.oracles.terms,
-            looks: true,
-            step_limit: self.runner.step_limit,
-            work_limit: self.work_left,
-        };
-        let results = self.runner.mutate(self.generator.catalog, &inputs, &mutation)?;
-        for (input, Mutated { effects, original, work, .. }) in inputs.iter().zip(results) {
-            self.work_left = self.work_left.saturating_sub(work);
+        let targets = Vec::from_iter(self.open().into_iter().map(target));
+        let results =
+            self.scheduler.run(&mut self.runner, self.generator.catalog, &inputs, &self.oracles.terms, targets)?;
+        for (input, Mutated { effects, original, .. }) in inputs.iter().zip(results) {
             let original = original.and_then(|recording| self.oracles.call(&recording));
             let cost = self.generator.catalog.cost(input);
-            for (target, effect) in effects {
-                self.quarry[open[target]].note(&self.oracles, (cost, input), original.as_ref(), effect);
+            for (at, effect) in effects {
+                self.mutants[at].note(&self.oracles, (cost, input), original.as_ref(), effect);
             }
         }
         Ok(())
     }
 
     fn write_witnesses(&mut self) -> Result<(), jvm::Error> {
-        self.work_left = self.most_work;
-        for at in 0..self.quarry.len() {
-            let Some((_, input, symptom)) = self.quarry[at].shown.take() else { continue };
-            let record = &self.quarry[at].record;
+        self.scheduler.work_left = self.most_work;
+        for at in 0..self.mutants.len() {
+            let Some((_, input, symptom)) = self.mutants[at].shown.take() else { continue };
+            let record = &self.mutants[at].record;
             let witness = match symptom {
                 _ if record.witness.is_some() => continue,
                 Symptom::Stops(observations) => stopped_witness(self.generator.catalog, &input, &observations),
@@ -254,52 +234,46 @@ impl Hunt<'_, '_, '_> {
                     Claim::showing(self.generator.catalog, &input, &difference).unreplayed()
                 }
             };
-            self.quarry[at].record.witness = Some(witness);
+            self.mutants[at].record.witness = Some(witness);
         }
         Ok(())
     }
 
     fn shrunk(&mut self, at: usize, start: (Scenario, Difference)) -> Result<(Scenario, Difference), jvm::Error> {
-        let Hunt { generator, runner, plan, quarry, work_left, .. } = self;
-        let (targets, terms) = ([Target::new(quarry[at].entry.id, EFFECTS_TO_SHRINK)], <_>::default());
+        let Hunt { generator, runner, scheduler, .. } = self;
+        let target = scheduler.target(at, EFFECTS_TO_SHRINK);
+        let difference = |mut mutated: Mutated| {
+            if let (_, Effect::Changed { difference, .. }) = mutated.effects.pop()? { difference } else { None }
+        };
         shrink(generator, start, Shrinking::Everything, |generator, inputs| {
-            if *work_left == 0 || runner.is_out_of_time() {
-                return Ok(Vec::new());
-            }
-            let (step_limit, work_limit) = (runner.step_limit, *work_left);
-            let mutation = Mutation { plan, targets: &targets, terms: &terms, looks: true, step_limit, work_limit };
-            let difference = |mut mutated: Mutated| {
-                *work_left = work_left.saturating_sub(mutated.work);
-                if let (_, Effect::Changed { difference, .. }) = mutated.effects.pop()? { difference } else { None }
-            };
-            Ok(runner.mutate(generator.catalog, inputs, &mutation)?.into_iter().map(difference).collect())
+            let results = scheduler.run(runner, generator.catalog, inputs, &Terms::default(), [target])?;
+            Ok(results.into_iter().map(difference).collect())
         })
     }
 }
 
-impl Quarry {
+impl MutantState {
     fn note(&mut self, oracles: &Oracles, (cost, input): (u64, &Scenario), original: Option<&Call>, effect: Effect) {
         let broken = |mutated| original.map_or_else(Vec::new, |original| oracles.broken(original, mutated));
         let mutated;
-        let (nearness, weight, breaches, symptom, differs_from_twin) = match effect {
-            Effect::Reached => (Nearness::Reached, 0, Vec::new(), None, false),
-            Effect::Infected => (Nearness::Infected, 1, Vec::new(), None, false),
+        let (nearness, breaches, symptom, differs_from_twin) = match effect {
+            Effect::Reached => (Nearness::Reached, Vec::new(), None, false),
+            Effect::Infected => (Nearness::Infected, Vec::new(), None, false),
             Effect::Stopped { stop, differs_from_twin } => {
                 self.is_endless = true;
                 let thrown = original.and_then(|call| call.thrown().first());
                 let ending = thrown.map_or(Observation::Unprintable, |class| Observation::Throws(class.to_string()));
                 let symptom = Symptom::Stops([ending, Observation::Stopped(stop)]);
-                (Nearness::Changed, WEIGHT_OF_STOP, broken(None), Some(symptom), differs_from_twin)
+                (Nearness::Changed, broken(None), Some(symptom), differs_from_twin)
             }
             Effect::Changed { recording, difference, differs_from_twin } => {
                 mutated = recording.and_then(|recording| oracles.call(&recording));
                 let is_examined = original.is_some_and(|call| oracles.speaking(call).contains(&true));
                 let nearness = if is_examined { Nearness::Examined } else { Nearness::Changed };
                 let breaches = if mutated.is_some() { broken(mutated.as_ref()) } else { Vec::new() };
-                (nearness, 1, breaches, difference.map(Symptom::Differs), differs_from_twin)
+                (nearness, breaches, difference.map(Symptom::Differs), differs_from_twin)
             }
         };
-        self.patience = self.patience.saturating_sub(weight);
         self.infections += u32::from(nearness >= Nearness::Infected);
         self.follow(nearness, input);
         if differs_from_twin && symptom.is_some() {

@@ -45,7 +45,8 @@ impl Groups {
         Ok(Groups(groups.into_values().collect()))
     }
 
-    /// One from each group in turn. Simple inputs are often too simple to tell, so they alternate with rich ones.
+    /// Takes an input from each group in turn. Simple inputs are often too simple to tell, so they alternate with rich
+    /// ones.
     pub fn in_turn(&self) -> Vec<Scenario> {
         let longest = self.0.iter().map(Vec::len).max().unwrap_or_default();
         let nth = |group: &Vec<Scenario>, turn: usize| {

@@ -8,13 +8,12 @@ mod inputs;
 mod oracles;
 mod record;
 
-use crate::run::{self, Context, Options, Workers};
+use crate::run::{self, Driver, Options, Unit};
 use crate::{Api, Member, Scope};
 use java::{Mutant, Name, SourceNames};
 use model::{Fate, Relevance, Report};
 use record::Records;
 use std::collections::BTreeSet;
-use std::path::PathBuf;
 
 /// The mutants of one version, or those that are relevant to a change, and what has become of them so far.
 pub struct Campaign<'c> {
@@ -32,7 +31,7 @@ struct Rules<'c> {
 
 /// What the members of one unit found.
 #[derive(Default)]
-struct Haul {
+struct UnitResult {
     records: Records,
     /// Members of the report whose hunt the time limit ended.
     cut_short: Vec<usize>,
@@ -45,25 +44,23 @@ impl<'c> Campaign<'c> {
     }
 
     /// Tries the oracles that the report has for these members. For members that only the new version has, `api` is
-    /// that version alone.
+    /// that version alone. Gives its warnings.
     pub fn run(
         &mut self,
         api: &Api,
-        class_paths: [Vec<PathBuf>; 2],
         members: &[Member],
-        workers: Workers,
         options: &Options,
         report: &mut Report,
-    ) -> Result<(), jvm::Error> {
-        let (context, pool) = workers.open(api, class_paths, options);
-        let members: Vec<_> = members.iter().filter(|it| it.is_in_both() && it.callable().method().is_some()).collect();
-        let units = run::units(&members, options);
-        for haul in pool.map(&units, |worker, members| self.rules.unit(&context, worker, members, report))? {
-            self.records.absorb(haul.records);
-            haul.cut_short.into_iter().for_each(|at| report.members[at].cut_short = true);
-            report.warnings.extend(haul.warnings);
+    ) -> Result<Vec<String>, jvm::Error> {
+        let mut warnings = Vec::new();
+        let members = members.iter().filter(|it| it.is_in_both() && it.callable().method().is_some()).collect();
+        let units = run::units(members, options.shard);
+        for result in Driver::open(api, options, None)?.run(&units, |unit| self.rules.unit(unit, report))? {
+            self.records.absorb(result.records);
+            result.cut_short.into_iter().for_each(|at| report.members[at].cut_short = true);
+            warnings.extend(result.warnings);
         }
-        Ok(())
+        Ok(warnings)
     }
 
     pub fn conclude(mut self, sources: &SourceNames) -> model::Mutation {
@@ -87,7 +84,7 @@ impl<'c> Campaign<'c> {
                     true => Some(Relevance::Changed),
                     false => record.interacts.then_some(Relevance::Interacts),
                 };
-                if !api.is_single && relevance.is_none() {
+                if api.change().is_some() && relevance.is_none() {
                     continue;
                 }
                 let line = mutant.line.and_then(|line| source.as_ref()?.get((line as usize).checked_sub(1)?));
@@ -123,7 +120,7 @@ impl Rules<'_> {
     }
 
     fn lies_in_change(&self, mutant: &Mutant) -> bool {
-        !self.api.is_single && self.api.changes.lies_in_change(mutant)
+        self.api.change().is_some_and(|change| change.lies_in_change(mutant))
     }
 
     /// The changed code that a class runs is wanted with it, wherever that lies.
@@ -133,24 +130,13 @@ impl Rules<'_> {
         !is_excluded && (self.has_class(owner) || self.lies_in_change(mutant))
     }
 
-    fn unit(
-        &self,
-        context: &Context,
-        worker: &mut jvm::Worker,
-        members: &[&Member],
-        report: &Report,
-    ) -> Result<Haul, jvm::Error> {
-        let mut catalog = context.start_unit(worker, &members[0].callable().class)?;
-        let mut haul = Haul::default();
-        for member in members {
-            let progress = context.options.progress;
-            progress.started(&format!("mutants of {}.{}", member.class, member.callable().name()));
+    fn unit(&self, mut unit: Unit<&Member>, report: &Report) -> Result<UnitResult, jvm::Error> {
+        let (context, mut result) = (unit.context, UnitResult::default());
+        unit.each(|catalog, worker, member| {
             let own = member.entry(context.api);
-            if let Some(at) = report.members.iter().position(|it| it.is_same(&own) && it.calls > 0) {
-                hunt::run(self, context, &mut catalog, worker, (member, at), report, &mut haul)?;
-            }
-            progress.finished();
-        }
-        Ok(haul)
+            let at = report.members.iter().position(|it| it.is_same(&own) && it.calls > 0);
+            at.map_or(Ok(()), |at| hunt::run(self, context, catalog, worker, (member, at), report, &mut result))
+        })?;
+        Ok(result)
     }
 }

@@ -46,7 +46,7 @@ impl spec::Record for Call {
 }
 
 impl Oracles {
-    /// Those of the report's member at that index, and the invariants of its class.
+    /// The oracles of the report's member at that index, and the invariants of its class.
     pub fn of(catalog: &Catalog, live: Vec<LiveTerm>, report: &Report, member: usize) -> Oracles {
         let read = RefCell::new(BTreeSet::new());
         let column = |expr: &Expr, is_old: bool| {

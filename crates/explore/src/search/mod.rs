@@ -3,14 +3,13 @@
 mod attribution;
 mod corpus;
 mod findings;
-mod mutants;
-mod reached_mutants;
 mod runner;
+mod scheduler;
 
 pub(crate) use attribution::Attribution;
 pub(crate) use findings::{Finding, Findings, Kind, lone_stop};
-pub(crate) use reached_mutants::{Entry, ReachedMutants};
 pub(crate) use runner::{GENEROUS_STEP_LIMIT, Runner};
+pub(crate) use scheduler::{Scheduler, work_of_batch};
 
 use crate::input::{Generator, Scenario};
 use corpus::Corpus;

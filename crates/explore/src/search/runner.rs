@@ -3,7 +3,7 @@
 //! Work is counted in steps rather than timed, so that where a search ends does not depend on the machine.
 
 use crate::input::{Catalog, Scenario};
-use jvm::{Exposed, Observation, Planting, Status, Stop, Trial, Worker};
+use jvm::{Observation, Planting, Status, Stop, Trial, Worker};
 use std::time::Instant;
 
 /// Most calls take a few dozen steps. A low limit keeps the inputs that mean an endless loop cheap.
@@ -57,20 +57,6 @@ impl<'w> Runner<'w> {
         let trials = self.worker.compare(catalog.symbols(), &cases, step_limit, learns)?;
         self.work += STEPS_PER_BYTE * cases.size() as u64 + trials.iter().map(work_of).sum::<u64>();
         Ok(trials)
-    }
-
-    /// The work of each case includes what it cost to send, and to lose a worker to it.
-    pub fn expose(
-        &mut self,
-        catalog: &Catalog,
-        inputs: &[Scenario],
-        planting: &Planting,
-    ) -> Result<Vec<Exposed>, jvm::Error> {
-        let cases = catalog.encode(inputs);
-        let mut results = self.worker.expose(catalog.symbols(), &cases, planting)?;
-        let sending = STEPS_PER_BYTE * (cases.size() / inputs.len().max(1)) as u64;
-        results.iter_mut().for_each(|it| it.work += sending + STEPS_PER_HANG * u64::from(it.is_lost));
-        Ok(results)
     }
 
     pub fn start_fresh(

@@ -23,18 +23,26 @@ pub struct Change {
     pub constants: Vec<Value>,
     pub old: Body,
     pub new: Body,
+    /// Of the new version.
+    pub mutants: Vec<Body>,
 }
 
 impl Change {
     pub fn new(inputs: &'static str, outcomes: &'static str, old: Body, new: Body) -> Change {
-        Change { point: Point::Call, inputs, getters: ("", |_| Vec::new()), outcomes, constants: Vec::new(), old, new }
+        let (constants, mutants) = (Vec::new(), Vec::new());
+        Change { point: Point::Call, inputs, getters: ("", |_| Vec::new()), outcomes, constants, old, new, mutants }
     }
 
     pub fn subject(&self) -> Subject {
         let inputs = if self.point == Point::Call { self.inputs } else { "" };
         let terms =
             [terms(inputs, Phase::Before), terms(self.getters.0, Phase::Before), terms(self.outcomes, Phase::After)];
-        Subject { point: self.point, terms: terms.concat(), constants: self.constants.clone(), code: Code::default() }
+        Subject {
+            point: self.point,
+            terms: terms.concat(),
+            constants: self.constants.clone(),
+            code: CodeFacts::default(),
+        }
     }
 }
 
@@ -171,6 +179,8 @@ pub fn shown(value: &Value) -> String {
 }
 
 impl Lab for Simulation {
+    type Error = &'static str;
+
     fn sift(
         &mut self,
         near: &[InputId],
@@ -178,11 +188,11 @@ impl Lab for Simulation {
         count: usize,
         _: &[usize],
         keep: &dyn Fn(&Observation) -> bool,
-    ) -> Vec<Observation> {
-        self.observe(near, hints, count).into_iter().filter(keep).collect()
+    ) -> Result<Vec<Observation>, Self::Error> {
+        Ok(self.observe(near, hints, count)?.into_iter().filter(keep).collect())
     }
 
-    fn observe(&mut self, near: &[InputId], hints: &[Value], count: usize) -> Vec<Observation> {
+    fn observe(&mut self, near: &[InputId], hints: &[Value], count: usize) -> Result<Vec<Observation>, Self::Error> {
         let types = self.types.clone();
         let observe = |_| {
             let mut inputs: Vec<_> = types.iter().map(|ty| self.draw(ty, hints)).collect();
@@ -199,18 +209,27 @@ impl Lab for Simulation {
             }
             self.run(inputs)
         };
-        (0..count).map(observe).collect()
+        Ok((0..count).map(observe).collect())
     }
 
-    fn mutate(&mut self, _: &[InputId]) -> Vec<MutantRuns> {
-        Vec::new()
+    fn mutate(&mut self, inputs: &[InputId]) -> Result<Vec<MutantRuns>, Self::Error> {
+        let runs = |&mutant: &Body| {
+            let mut lab = Simulation::new(&Change { old: self.change.new, new: mutant, ..self.change.clone() }, 0);
+            let seen = inputs.iter().map(|id| lab.run(self.history[id.0 as usize].0.clone())).enumerate();
+            seen.filter(|(_, seen)| seen.differs).map(|(at, seen)| (at, seen.new)).collect()
+        };
+        Ok(self.change.mutants.iter().map(runs).collect())
     }
 
     /// Keeps random variations that are shorter to write.
-    fn shrink(&mut self, start: &Observation, keep: &mut dyn FnMut(&Observation) -> bool) -> Observation {
+    fn shrink(
+        &mut self,
+        start: &Observation,
+        keep: &mut dyn FnMut(&Observation) -> bool,
+    ) -> Result<Observation, Self::Error> {
         let mut best = start.clone();
         for _ in 0..100 {
-            let next = self.observe(&[best.input], &[], 1).remove(0);
+            let next = self.observe(&[best.input], &[], 1)?.remove(0);
             let size = |seen: &Observation| {
                 self.history[seen.input.0 as usize].0.iter().map(|v| shown(v).len()).sum::<usize>()
             };
@@ -218,6 +237,6 @@ impl Lab for Simulation {
                 best = next;
             }
         }
-        best
+        Ok(best)
     }
 }

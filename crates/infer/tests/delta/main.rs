@@ -13,8 +13,8 @@ const CHANGES_ONLY: Wanted = Wanted { limit: 5, preserved: false, pools: false }
 /// The formulas, and the lab that knows their counterexamples.
 fn infer(change: &Change, seed: u64, wanted: Wanted) -> (Vec<Formula>, Simulation) {
     let mut lab = Simulation::new(change, seed);
-    let observations = lab.observe(&[], &change.constants, 1500);
-    (delta(&change.subject(), observations, &mut lab, wanted).formulas, lab)
+    let observations = lab.observe(&[], &change.constants, 1500).unwrap();
+    (delta(&change.subject(), observations, &mut lab, wanted).unwrap().formulas, lab)
 }
 
 fn line(formula: &Formula) -> String {
@@ -173,7 +173,7 @@ fn formulas_survive_other_inputs_and_fail_on_their_counterexamples() {
     for change in changes::all() {
         let subject = change.subject();
         let (formulas, lab) = infer(&change, 4, Wanted { preserved: true, ..CHANGES_ONLY });
-        let unseen = Simulation::new(&change, 5).observe(&[], &change.constants, 10_000);
+        let unseen = Simulation::new(&change, 5).observe(&[], &change.constants, 10_000).unwrap();
         for formula in &formulas {
             let is_too_large = |run: &Run| run.thrown.is_none() && matches!(run.values.last(), Some(Value::Undefined));
             let holds = |run: &Run| is_too_large(run) || refutes(run, formula, &subject) != Some(true);
@@ -213,6 +213,26 @@ fn preserved_formulas_come_on_request() {
     );
 }
 
+/// Each outcome has a true formula, and there is room for one.
+#[test]
+fn the_formula_that_kills_the_mutants_is_chosen() {
+    fn sum_and_difference(inputs: &[Value], [to_sum, to_difference]: [i32; 2]) -> lab::Outcome {
+        let [Value::Int(a), Value::Int(b)] = *inputs else { unreachable!() };
+        Ok(vec![Value::Int(a.wrapping_add(b) ^ to_sum), Value::Int(a.wrapping_sub(b) ^ to_difference)])
+    }
+    let body: lab::Body = |inputs| sum_and_difference(inputs, [0, 0]);
+    let cases: [(lab::Body, _); 2] = [
+        (|inputs| sum_and_difference(inputs, [1, 0]), "= this.getSum() == a + b"),
+        (|inputs| sum_and_difference(inputs, [0, 1]), "= this.getGap() == a - b"),
+    ];
+    for (mutant, expected) in cases {
+        let unchanged = Change::new("int a; int b", "int this.getSum(); int this.getGap()", body, body);
+        let wanted = Wanted { limit: 1, preserved: true, pools: false };
+        let (formulas, _) = infer(&Change { mutants: vec![mutant], ..unchanged }, 1, wanted);
+        assert_eq!(Vec::from_iter(formulas.iter().map(line)), [expected]);
+    }
+}
+
 #[test]
 fn the_limit_is_kept() {
     assert_eq!(infer(&changes::two_separate_fixes(), 1, Wanted { limit: 3, ..CHANGES_ONLY }).0.len(), 3);
@@ -223,9 +243,9 @@ fn one_differing_observation_is_enough_to_start_from() {
     let change = changes::negative_count_no_longer_throws();
     let mut lab = Simulation::new(&change, 1);
     let (differing, mut observations): (Vec<_>, Vec<_>) =
-        lab.observe(&[], &[], 1500).into_iter().partition(|seen| seen.differs);
+        lab.observe(&[], &[], 1500).unwrap().into_iter().partition(|seen| seen.differs);
     observations.push(differing[0].clone());
-    let formulas = delta(&change.subject(), observations, &mut lab, CHANGES_ONLY).formulas;
+    let formulas = delta(&change.subject(), observations, &mut lab, CHANGES_ONLY).unwrap().formulas;
     assert_eq!(line(&formulas[0]), "- count < 0 ==> throws(NegativeArraySizeException)");
 }
 
@@ -239,5 +259,7 @@ fn the_same_seed_gives_the_same_answer() {
 fn no_observations_give_no_formulas() {
     let change = changes::overflow_now_throws();
     let wanted = Wanted { preserved: true, ..CHANGES_ONLY };
-    assert!(delta(&change.subject(), Vec::new(), &mut Simulation::new(&change, 1), wanted).formulas.is_empty());
+    assert!(
+        delta(&change.subject(), Vec::new(), &mut Simulation::new(&change, 1), wanted).unwrap().formulas.is_empty()
+    );
 }

@@ -1,18 +1,7 @@
 //! The annotations that a framework may read at run time, written much as in the source.
 
+use crate::model::Annotated;
 use cafebabe::attributes::{Annotation, AnnotationElementValue, AttributeData, AttributeInfo, TypeAnnotationTarget};
-
-/// An annotation, or the default of an annotation's element.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Annotated {
-    /// A field's name, a method's name and descriptor, or nothing for the class.
-    pub member: String,
-    pub param: Option<usize>,
-    /// The qualified name of its type, or nothing for a default.
-    pub class: String,
-    /// Such as `@Size(max = 20)` or `default 20`.
-    pub text: String,
-}
 
 /// Sorted, since their order does not count.
 pub(super) fn of(class: &cafebabe::ClassFile) -> Vec<Annotated> {

@@ -11,7 +11,6 @@ use cafebabe::constant_pool::{LiteralConstant, NameAndType};
 use cafebabe::{FieldInfo, MethodInfo};
 use rustc_hash::FxHashMap;
 
-pub(crate) use self::annotations::Annotated;
 use crate::access::{SUPER, SYNTHETIC};
 use crate::code::{Code, MemberRef};
 use crate::signature::{self, ClassSignature, MethodSignature, Names};

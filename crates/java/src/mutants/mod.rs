@@ -10,21 +10,9 @@ mod operators;
 use std::sync::Arc;
 
 pub(crate) use self::noise::{compilers_branches, is_generated};
-pub use self::operators::Operator;
 use crate::class_file::ClassFile;
 use crate::code::Code;
-use crate::{ClassPath, Method, MethodRef};
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Mutant {
-    pub method: MethodRef,
-    /// Counted as for a [`Mark`](crate::Mark). There are several where the compiler has copied a `finally` block.
-    pub instructions: Vec<usize>,
-    pub operator: Operator,
-    pub line: Option<u32>,
-    /// Such as `replaced + with -`. It tells the mutant from the others of its method and line.
-    pub description: String,
-}
+use crate::{ClassPath, Method, Mutant};
 
 impl ClassPath {
     /// In the order of the class file. Only the project's own classes have any.

@@ -2,23 +2,7 @@
 
 use crate::code::{Code, Literal, Op, opcode};
 use crate::signature::{param_descriptors, return_descriptor, slots};
-use crate::{Constant, Method, Primitive, Type};
-
-/// In the order of `MutatedClass.java`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Operator {
-    ConditionalsBoundary,
-    NegateConditionals,
-    Increments,
-    InvertNegatives,
-    Math,
-    VoidMethodCalls,
-    EmptyReturns,
-    FalseReturns,
-    TrueReturns,
-    NullReturns,
-    PrimitiveReturns,
-}
+use crate::{Constant, Method, Operator, Primitive, Type};
 
 impl Operator {
     /// PIT's name for it.

@@ -16,7 +16,7 @@ use crate::access::{PROTECTED, PUBLIC};
 use crate::{ClassPath, Error, Method, Name};
 pub use names::SourceNames;
 use resolve::Resolver;
-pub use statements::{Call, Code, Statement};
+pub use statements::{Call, Fragment, Statement};
 use syntax::MethodSyntax;
 
 pub struct Sources {

@@ -13,15 +13,15 @@ pub enum Statement {
     },
     /// The class after `throw new`, as written. `None` if the exception comes from elsewhere.
     Throw(Option<String>),
-    Return(Code),
+    Return(Fragment),
     /// An expression or a declaration.
-    Simple(Code),
+    Simple(Fragment),
     /// A loop, a `switch` or a `try`.
-    Compound(Code),
+    Compound(Fragment),
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Code {
+pub struct Fragment {
     pub text: String,
     /// The calls of the form `a.b.c(...)` that it makes whenever it runs to its end, inner ones first.
     pub calls: Vec<Call>,
@@ -80,7 +80,7 @@ fn statement(cursor: &mut Cursor, depth: usize) -> Vec<Statement> {
                 cursor.group();
             }
             statement(cursor, depth + 1);
-            Statement::Compound(Code { calls: Vec::new(), ..code(cursor.since(start)) })
+            Statement::Compound(Fragment { calls: Vec::new(), ..code(cursor.since(start)) })
         }
         _ => {
             let mut rest = Cursor(cursor.until(&[";"]));
@@ -99,7 +99,7 @@ fn statement(cursor: &mut Cursor, depth: usize) -> Vec<Statement> {
     vec![one]
 }
 
-fn code(tokens: &[Token]) -> Code {
+fn code(tokens: &[Token]) -> Fragment {
     let text = spelled(tokens);
     let is_branching = |token: &Token| matches!(token.text, "?" | "&" | "|" | "{" | "switch");
     let is_lambda = |pair: &[Token]| pair[0].text == "-" && pair[1].text == ">";
@@ -107,7 +107,7 @@ fn code(tokens: &[Token]) -> Code {
     let certain = tokens.iter().position(is_branching).into_iter().chain(tokens.windows(2).position(is_lambda)).min();
     let mut calls: Vec<_> = (1..certain.unwrap_or(tokens.len())).filter_map(|open| call_at(tokens, open)).collect();
     calls.sort_by_key(|(left_after, _)| std::cmp::Reverse(*left_after));
-    Code {
+    Fragment {
         text,
         calls: calls.into_iter().map(|(_, call)| call).collect(),
         assigned: (0..tokens.len()).filter(|&at| is_assigned(tokens, at)).map(|at| tokens[at].text.into()).collect(),

@@ -88,7 +88,7 @@ impl Folder {
         Some((place, section.entries.iter().position(|entry| entry.stated().is_some_and(|it| is_it(&it.oracle)))?))
     }
 
-    /// It is made if there is none, and so is its file.
+    /// Creates the section, and its file, if there is none.
     fn section_to_edit(&mut self, path: &ClassPath, topic: Topic, contract: &Contract) -> &mut Section {
         let file = self.position(topic.class()).unwrap_or_else(|| self.add_file(topic.class()));
         let section = match (self.find_section(path, topic, contract), &contract.method) {
@@ -116,7 +116,7 @@ impl Folder {
     }
 }
 
-/// With the names that the section gives the parameters.
+/// Renames the oracle's parameters to those of the section.
 fn as_in(section: &Section, topic: Topic, oracle: &Oracle) -> Oracle {
     section.signature().map_or_else(|| oracle.clone(), |it| oracle.with_params(topic.param_names(), &it.param_names))
 }

@@ -6,7 +6,7 @@ use crate::file::{Entry, File, Section};
 use crate::signature::{Signature, source_name};
 use crate::{Contract, Error, Mistake};
 use java::{ClassPath, Name};
-use model::{Check, Oracle, Status, Verdict};
+use model::{Check, Entries, Oracle, Status, Verdict};
 use spec::simple_name;
 
 struct Reader<'r> {
@@ -19,11 +19,7 @@ struct Reader<'r> {
 
 impl Folder {
     /// Each oracle is untested, and knows its file and line. A member that is gone has the verdict `removed`.
-    pub fn entries(
-        &self,
-        path: &ClassPath,
-        has_class: &dyn Fn(&str) -> bool,
-    ) -> Result<(Vec<model::Member>, Vec<model::Class>), Error> {
+    pub fn entries(&self, path: &ClassPath, has_class: &dyn Fn(&str) -> bool) -> Result<Entries, Error> {
         let (mut members, mut classes, mut mistakes) = (Vec::new(), Vec::new(), Vec::new());
         for file in self.files.iter().map(|stored| &stored.file).filter(|file| has_class(&file.class)) {
             let mut reader = Reader { path, file, class: public_class(path, &file.class), mistakes: &mut mistakes };
@@ -35,7 +31,7 @@ impl Folder {
         }
         classes.retain(|class| !class.oracles.is_empty());
         members.retain(|member| !member.oracles.is_empty());
-        if mistakes.is_empty() { Ok((members, classes)) } else { Err(Error::Mistakes(mistakes)) }
+        if mistakes.is_empty() { Ok(Entries { members, classes }) } else { Err(Error::Mistakes(mistakes)) }
     }
 }
 

@@ -48,7 +48,7 @@ impl Folder {
         if mistakes.is_empty() { Ok(folder) } else { Err(Error::Mistakes(mistakes)) }
     }
 
-    /// As messages name it.
+    /// The name that messages give it.
     pub fn name(&self) -> String {
         self.name_of(&self.path)
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::javac::Diagnostic;
-use crate::plan::Level;
+use crate::module::Level;
 use crate::{Error, files};
 
 /// The lines that have been given casts, so that one which does not help is not tried again.

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use super::source::Tokens;
-use crate::plan::Module;
+use crate::module::Module;
 use crate::tree::{self, Tree};
 use crate::{Error, Toolchain, files};
 

@@ -2,7 +2,7 @@
 
 use super::javac::{Diagnostic, Dialect};
 use crate::Jdk;
-use crate::plan::Level;
+use crate::module::Level;
 
 /// Packages that have left the JDK, or that it now hides.
 const LOST_PACKAGES: [&str; 3] = ["sun.", "com.sun.", "org.omg."];

@@ -12,9 +12,10 @@ mod unbuilt;
 
 use std::path::PathBuf;
 
-use crate::plan::{Level, Module, Part, Plan, Tool};
+use crate::built::Share;
+use crate::module::{Level, Module, Part, Tool};
+use crate::plan::Plan;
 use crate::tree::{self, Tree};
-use crate::vantage::Share;
 use crate::{Build, Error, Toolchain, files};
 use descriptor::Descriptor;
 use javac::Diagnostic;

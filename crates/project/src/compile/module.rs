@@ -10,7 +10,7 @@ use super::drift;
 use super::javac::{Diagnostic, Dialect, Javac};
 use super::source::{self, Source};
 use crate::maven::filter;
-use crate::plan::{Module, Part};
+use crate::module::{Module, Part};
 use crate::tree::{self, Tree};
 use crate::{Error, Toolchain, files};
 

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::PathBuf;
 
-use crate::plan::{Module, Tool};
+use crate::module::{Module, Tool};
 use crate::refusal::Refusal;
 use crate::tree::Tree;
 use crate::{Error, Toolchain, files, gradle, maven};

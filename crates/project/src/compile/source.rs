@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::plan::{Level, Module};
+use crate::module::{Level, Module};
 use crate::tree::{self, Tree};
 use crate::{Error, Toolchain, files};
 

@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use super::export_libraries;
 use super::module::Job;
-use crate::plan::{Level, Part, Plan};
+use crate::module::{Level, Part};
+use crate::plan::Plan;
 use crate::tree::Tree;
 use crate::{Error, Tests, Toolchain};
 

@@ -6,9 +6,10 @@ use std::path::PathBuf;
 use super::source::Tokens;
 use crate::cache::digest;
 use crate::language::{GENERATOR_FOLDERS, GENERATOR_INPUTS, is_source};
-use crate::plan::{Module, Plan};
+use crate::module::Module;
+use crate::plan::Plan;
 use crate::tree::{self, Tree};
-use crate::{Error, files, gradle};
+use crate::{Error, files};
 
 /// The last words in the folder of a project that is outside the build, and that ships nothing.
 const NOT_SHIPPED: [&str; 13] = [
@@ -106,7 +107,7 @@ fn may_feed_generator(path: &str) -> bool {
 /// Whether it tells what the modules depend on.
 fn is_build_file(tree: &Tree, plan: &Plan, path: &str) -> bool {
     let (folder, name) = (tree::parent(path), tree::file_name(path));
-    let is_script = [gradle::SCRIPTS, gradle::SETTINGS].as_flattened().contains(&name);
+    let is_script = [tree::GRADLE_SCRIPTS, tree::GRADLE_SETTINGS].as_flattened().contains(&name);
     let others = ["pom.xml", "project.xml", "gradle.properties", "gradle.lockfile"];
     let is_above = plan.modules.iter().any(|module| tree::is_within(&module.folder, folder));
     name.ends_with(".versions.toml")

@@ -4,7 +4,6 @@
 use std::collections::BTreeSet;
 use std::env;
 
-use super::SETTINGS;
 use crate::language::is_source;
 use crate::tree::{self, Tree};
 use crate::{Error, files};
@@ -43,7 +42,8 @@ fn is_script(path: &str) -> bool {
 
 /// Other builds that this one includes. Their sources may be plugins, which can name versions.
 fn plugin_folders(tree: &Tree, root: &str, scripts: &[&str]) -> Result<Vec<String>, Error> {
-    let settings = Vec::from_iter(scripts.iter().copied().filter(|path| SETTINGS.contains(&tree::file_name(path))));
+    let settings =
+        Vec::from_iter(scripts.iter().copied().filter(|path| tree::GRADLE_SETTINGS.contains(&tree::file_name(path))));
     let mut folders = Vec::new();
     for (path, text) in settings.iter().zip(tree.read(&settings)?) {
         let (folder, text) = (tree::parent(path), text::decoded(&text));

@@ -9,7 +9,7 @@ use super::invoke::{invoke, tells_of_outage};
 use crate::glob::Selection;
 use crate::jdk::feature_of;
 use crate::maven::{Dependency, Layout, Pom, Reactor, Resources};
-use crate::plan::Part;
+use crate::module::Part;
 use crate::refusal::{RECHECK_AFTER, Refusal, remembered};
 use crate::tree::{self, Tree};
 use crate::{Error, Toolchain, files};

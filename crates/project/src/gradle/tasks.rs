@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::invoke::invoke;
 use crate::maven::Dependency;
-use crate::plan::Module;
+use crate::module::Module;
 use crate::refusal::Refusal;
 use crate::{Error, Toolchain, files, wrapper};
 

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use super::invoke::invoke_project;
-use crate::plan::Module;
+use crate::module::Module;
 use crate::refusal::Refusal;
 use crate::{Error, Toolchain, files, tree};
 

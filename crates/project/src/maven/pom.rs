@@ -12,20 +12,12 @@ use crate::jdk::feature_of;
 /// In the groups of processors that write no code, and that often need another JDK.
 const CHECKERS: [&str; 3] = ["errorprone", "error-prone", "nullaway"];
 
-/// How the goals start that write or rewrite code, and the plugins with such goals that do not.
-const WRITING_GOALS: [&str; 10] = [
-    "compile",
-    "enhance",
-    "filter-sources",
-    "generate",
-    "instrument",
-    "transform",
-    "weave",
-    "wsdl2java",
-    "wsimport",
-    "xjc",
-];
-const NOT_WRITERS: [&str; 5] = ["jacoco", "maven-compiler", "plexus-component", "springdoc", "xml-maven"];
+/// How the names of plugins start that are known to leave the code alone. Any other may write or rewrite it.
+pub const HARMLESS_PLUGINS: &str = "animal-sniffer apache-rat bnd build-helper buildnumber central-publishing clirr \
+    cobertura cyclonedx docker flatten fmt formatter frontend git-commit-id impsort jacoco japicmp jib license mantic \
+    maven-bundle moditect nexus-staging plexus-component properties sortpom spdx spotless spring-boot springdoc \
+    versions xml-maven";
+const HARMLESS_IN_GOALS: [&str; 6] = ["check", "enforce", "report", "test", "validate", "verify"];
 
 /// Those that end with the main classes. The first stands for a goal's own.
 const EARLY_PHASES: [&str; 9] = [
@@ -225,19 +217,23 @@ impl<'a> Reader<'a> {
         model > "4.0.0" && lists_none && self.text(self.project, "packaging") == "pom"
     }
 
-    /// Whether a plugin writes or rewrites code, by the names of its goals. Nothing may miss that code at compile time.
+    /// Whether a plugin may write or rewrite code. Nothing need miss that code at compile time, so javac cannot tell.
     fn generates_code(&self) -> bool {
-        let writes_code = |plugin: Node<'a, 'a>| {
-            let is_early = |execution: &Node<'a, 'a>| EARLY_PHASES.contains(&self.text(*execution, "phase").as_str());
+        let may_write = |plugin: Node<'a, 'a>| {
+            let name = self.text(plugin, "artifactId");
+            let phases: &[&str] = match &*self.text(plugin, "groupId") {
+                // Of Maven's own plugins, only Ant's can do anything. Before these phases, it mostly copies files.
+                "" | "org.apache.maven.plugins" if name == "maven-antrun-plugin" => &["compile", "process-classes"],
+                "" | "org.apache.maven.plugins" => &[],
+                _ if HARMLESS_PLUGINS.split(' ').any(|start| name.starts_with(start)) => &[],
+                _ => &EARLY_PHASES,
+            };
+            let is_early = |execution: &Node<'a, 'a>| phases.contains(&self.text(*execution, "phase").as_str());
             let executions = select(plugin, "executions/execution").into_iter().filter(is_early);
             let mut goals = executions.flat_map(|execution| self.texts(execution, "goals/goal"));
-            let name = self.text(plugin, "artifactId");
-            !NOT_WRITERS.iter().any(|start| name.starts_with(start))
-                && goals.any(|goal| {
-                    !goal.to_lowercase().contains("test") && WRITING_GOALS.iter().any(|it| goal.starts_with(it))
-                })
+            goals.any(|goal| !HARMLESS_IN_GOALS.iter().any(|word| goal.to_lowercase().contains(word)))
         };
-        select(self.project, "build/plugins/plugin").into_iter().any(writes_code)
+        select(self.project, "build/plugins/plugin").into_iter().any(may_write)
     }
 
     fn dependencies(&self, node: Node<'a, 'a>, path: &str, inherited: &[Dependency]) -> Vec<Dependency> {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::env;
 
 use super::invoke::invoke_project;
-use super::pom::Pom;
+use super::pom::{HARMLESS_PLUGINS, Pom};
 use crate::refusal::{Refusal, remembered};
 use crate::tree::{self, Tree};
 use crate::{Error, Toolchain, files};
@@ -152,7 +152,7 @@ fn effective_poms(
     let present = BTreeSet::from_iter(present.filter(|path| switches.contains(tree::file_name(path))));
     let variables = ["${env.", "<name>env."].into_iter().flat_map(after).filter_map(|it| it.split(['}', '<']).next());
     let variables = BTreeMap::from_iter(variables.map(|name| (name, env::var_os(name))));
-    let tool = (&toolchain.jdk.identity, toolchain.tuning.identity(), super::program());
+    let tool = (&toolchain.jdk.identity, toolchain.tuning.identity(), super::program(), HARMLESS_PLUGINS);
     let key = format!("{root} {} {present:?} {variables:?} {tool:?}", tree.identity(&models)?);
     remembered(
         &toolchain.cache,

@@ -6,7 +6,8 @@ use super::libraries::Libraries;
 use super::repositories::Repositories;
 use super::{Level, Module, Part, Plan, Resource, convention};
 use crate::language::{GENERATOR_FOLDERS, is_foreign};
-use crate::maven::{Dependency, Layout, Pom, Question, Reactor, folder_of, range};
+use crate::maven::{Dependency, Layout, Pom, Reactor, folder_of, range};
+use crate::resolve::Question;
 use crate::tree::{self, Tree};
 use crate::{Error, Toolchain};
 

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use super::from_poms::{dependencies, sibling};
 use super::repositories::Repositories;
 use super::{Module, Part, Plan};
-use crate::maven::{self, Dependency, Question, Reactor};
+use crate::maven::{Dependency, Reactor};
+use crate::resolve::{self, Question};
 use crate::tree::{self, Tree};
 use crate::{Error, Toolchain};
 
@@ -69,7 +70,7 @@ impl Libraries<'_> {
             return Ok(());
         }
         let subject = format!("the dependencies of each module of {}", self.subject);
-        let answers = match maven::ask_each(self.toolchain, &distinct, &subject)? {
+        let answers = match resolve::ask_each(self.toolchain, &distinct, &subject)? {
             Ok(answers) => answers,
             Err(refusal) => {
                 plan.class_path.gap = Some(format!("cannot get {subject}: {refusal}"));

@@ -84,6 +84,18 @@ fn code_that_a_plugin_adds_is_there_though_nothing_needs_it_to_compile() {
 }
 
 #[test]
+fn so_is_what_a_plugin_rewrites_under_any_name() {
+    let fixture = Fixture::new();
+    let build = "<build><plugins><plugin><groupId>com.google.code.maven-replacer-plugin</groupId>\
+        <artifactId>replacer</artifactId><version>1.5.3</version><executions><execution><phase>process-sources</phase>\
+        <goals><goal>replace</goal></goals><configuration><file>src/main/java/p/Main.java</file>\
+        <token>draft</token><value>final</value></configuration></execution></executions></plugin></plugins></build>";
+    fixture.write("pom.xml", pom("app", &(level("17") + build)));
+    fixture.write("src/main/java/p/Main.java", main_printing("\"draft\""));
+    assert_eq!(fixture.run(&fixture.build(".").unwrap()), "final");
+}
+
+#[test]
 fn a_profile_follows_the_file_that_activates_it_and_fills_a_resource() {
     let fixture = Fixture::repository();
     let rest = "<properties><mode>plain</mode></properties><profiles><profile><id>fast</id>\

@@ -4,20 +4,37 @@ import java.lang.reflect.Constructor;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
 
 /** One call that a test makes. The test's own code calls the member, between two calls of this. */
 public final class OracleCall {
-  private static final OracleCall UNWATCHED = new OracleCall(null, Collections.emptyList());
+  private static final OracleCall UNWATCHED =
+      new OracleCall(null, new Object[0], Collections.emptyList());
 
   /** An oracle may run the test's code, such as a comparator, whose calls are then not watched. */
   private static final ThreadLocal<Boolean> IS_JUDGING = ThreadLocal.withInitial(() -> false);
 
+  private static final Pattern IMMUTABLE =
+      Pattern.compile("java\\.(lang\\.(?!StringBu)|math\\.|time\\.)\\w+");
+
+  private static final Set<OracleCall> RUNNING = ConcurrentHashMap.newKeySet();
+
   private final List<OracleWatch> watches = new ArrayList<>();
   private final List<OracleIndex.Entry> entries;
   private final Object receiver;
+  private final Object[] arguments;
+  private final Thread thread = Thread.currentThread();
+  private boolean isValid;
 
-  private OracleCall(Object receiver, List<OracleIndex.Entry> entries) {
+  /** Another thread made a call on one of its objects meanwhile, so no oracle can speak of it. */
+  private volatile boolean isOverlapped;
+
+  private OracleCall(Object receiver, Object[] arguments, List<OracleIndex.Entry> entries) {
     this.receiver = receiver;
+    this.arguments = arguments;
     this.entries = entries;
   }
 
@@ -34,9 +51,17 @@ public final class OracleCall {
     if (entries.isEmpty()) {
       return UNWATCHED;
     }
-    OracleCall call = new OracleCall(receiver, entries);
+    OracleCall call = new OracleCall(receiver, arguments, entries);
     OracleFindings.countCall();
-    return call.judging(() -> call.prepare(arguments)) ? call : UNWATCHED;
+    RUNNING.add(call);
+    for (OracleCall other : RUNNING) {
+      if (other.thread != call.thread && other.sharesAnObjectWith(call)) {
+        other.isOverlapped = true;
+        call.isOverlapped = true;
+      }
+    }
+    call.isValid = call.judging(call::prepare);
+    return call;
   }
 
   public void returned(Object result) {
@@ -44,13 +69,30 @@ public final class OracleCall {
   }
 
   public void threw(Throwable thrown) {
-    if (!(thrown instanceof VirtualMachineError || thrown instanceof LinkageError)) {
-      end(null, thrown);
+    isValid &= !(thrown instanceof VirtualMachineError || thrown instanceof LinkageError);
+    end(null, thrown);
+  }
+
+  private boolean sharesAnObjectWith(OracleCall other) {
+    for (Object own : arguments) {
+      for (Object theirs : other.arguments) {
+        if (own == theirs && canChange(own)) {
+          return true;
+        }
+      }
     }
+    return false;
+  }
+
+  /** Threads share small boxes and strings by chance. */
+  private static boolean canChange(Object value) {
+    return value != null
+        && !(value instanceof Enum)
+        && !IMMUTABLE.matcher(value.getClass().getName()).matches();
   }
 
   /** Whether the call is valid. */
-  private boolean prepare(Object[] arguments) throws Throwable {
+  private boolean prepare() throws Throwable {
     for (OracleIndex.Entry entry : entries) {
       OracleWatch watch = entry.watch.newInstance((Object) arguments);
       for (int at = 0; at < watch.oracles.length; at++) {
@@ -58,7 +100,9 @@ public final class OracleCall {
       }
       int violated = watch.violated();
       if (violated >= 0) {
-        OracleFindings.add("invalid test", watch, violated, watch.argumentValues());
+        if (!isOverlapped) {
+          OracleFindings.add("invalid test", watch, violated, watch.argumentValues());
+        }
         return false;
       }
       watches.add(watch);
@@ -68,9 +112,10 @@ public final class OracleCall {
 
   private void end(Object result, Throwable thrown) {
     List<AssertionError> bugs = new ArrayList<>();
-    if (this != UNWATCHED) {
+    if (isValid) {
       judging(() -> judge(result, thrown, bugs));
     }
+    RUNNING.remove(this);
     if (!bugs.isEmpty() && OracleFindings.failsTests()) {
       bugs.get(0).initCause(thrown);
       throw bugs.get(0);
@@ -91,12 +136,29 @@ public final class OracleCall {
       watch.thrown = thrown;
       for (int at = 0; at < watch.oracles.length; at++) {
         char verdict = watch.oracles[at].is("requires") ? OracleJudge.SILENT : watch.judge(at);
-        if (verdict == OracleJudge.FALSE || verdict == OracleJudge.UNDEFINED) {
-          bugs.add(OracleFindings.add("possible bug", watch, at, watch.whyBroken(at, verdict)));
+        boolean isBroken = verdict == OracleJudge.FALSE || verdict == OracleJudge.UNDEFINED;
+        if (isBroken && isOverlapped) {
+          OracleFindings.skip(watch.member, "another thread used its objects meanwhile");
+        } else if (isBroken) {
+          String why = watch.whyBroken(at, verdict) + otherThread();
+          bugs.add(OracleFindings.add("possible bug", watch, at, why));
         }
       }
     }
     return true;
+  }
+
+  /** A thread that works inside the class makes no call that could have been watched. */
+  private String otherThread() {
+    String owner = receiver == null ? "" : receiver.getClass().getName();
+    for (Map.Entry<Thread, StackTraceElement[]> other : Thread.getAllStackTraces().entrySet()) {
+      for (StackTraceElement frame : other.getValue()) {
+        if (other.getKey() != thread && (frame.getClassName() + "$").startsWith(owner + "$")) {
+          return "; the thread " + other.getKey().getName() + " may have changed the object";
+        }
+      }
+    }
+    return "";
   }
 
   /** Oracles that cannot be run must not fail a test. */

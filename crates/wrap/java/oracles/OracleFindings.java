@@ -73,10 +73,13 @@ final class OracleFindings {
     return failure;
   }
 
-  static synchronized void warn(String member, Throwable failure) {
+  static void warn(String member, Throwable failure) {
+    skip(member, failure + (failure instanceof VirtualMachineError ? "" : ". Run mantic again."));
+  }
+
+  static synchronized void skip(String member, String cause) {
     if (SAID.add(member)) {
-      String remedy = failure instanceof VirtualMachineError ? "" : ". Run mantic again.";
-      say("the oracles of " + member + " were skipped on a call: " + failure + remedy);
+      say("the oracles of " + member + " were skipped on a call: " + cause);
     }
   }
 

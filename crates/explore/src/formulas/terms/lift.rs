@@ -70,7 +70,7 @@ impl Collector<'_, '_> {
         Some(Evaluation { node, along })
     }
 
-    /// Its slot is the type of the expression.
+    /// The node's slot is the type of the expression.
     fn node(&mut self, expr: &Expr) -> Option<Node> {
         let (op, args) = match expr {
             Expr::This | Expr::Result | Expr::Var(_) => {
@@ -140,7 +140,7 @@ impl Collector<'_, '_> {
         let type_of =
             |arg: &Node| if arg.form == Form::Literal(Literal::Null) { &null } else { self.catalog.ty(arg.slot) };
         let (overloads, args) = (Vec::from_iter(named.iter().map(overload)), Vec::from_iter(args.iter().map(type_of)));
-        spec::choose_overload(&api.new, &overloads, &args).ok().map(|(at, _)| named[at].clone())
+        spec::choose_overload(&*api.new, &overloads, &args).ok().map(|(at, _)| named[at].clone())
     }
 }
 

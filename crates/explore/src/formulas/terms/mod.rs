@@ -406,7 +406,7 @@ impl Collector<'_, '_> {
         self.member.as_ref().is_some_and(|member| &**member.name() == "equals" && member.has_receiver())
     }
 
-    /// Its values are recorded with their content.
+    /// Whether values of the type are recorded with their content.
     fn is_plain(&self, ty: &Type) -> bool {
         !matches!(self.formula_type(ty), spec::Type::Object(_))
     }

@@ -1,0 +1,76 @@
+//! `mantic export`, `wrap` and `agent`: oracles and witnesses as code for other tools.
+
+use crate::{Error, Origin, Session, gate};
+use export::{Framework, Omission, TestClass};
+use model::{Delta, Entries, Oracle, Status};
+use oracles::Topic;
+use project::Version;
+use wrap::Watches;
+
+/// Tests of the oracles, or of a diff's witnesses. Each has passed on the class path of its own module.
+pub fn export_tests(
+    session: &Session,
+    origin: &Origin,
+    since: Option<&Version>,
+    framework: Framework,
+) -> Result<(Vec<TestClass>, Vec<Omission>), Error> {
+    let diff = origin.saved().filter(|report| report.command == "diff");
+    let (entries, mut omissions) = match diff {
+        Some(diff) => (session.keep_reached(diff.entries(), since)?, Vec::new()),
+        None => holding(session, origin, since)?,
+    };
+    let parts = session.for_each_group(|part| {
+        let (own, path) = (entries.of_classes(|class| part.owns(class)), &part.api.new);
+        let (mut classes, left) = match (diff, framework) {
+            (Some(_), _) => export::regressions(&own),
+            (None, Framework::Jqwik) => export::properties(path, &explore::samples(&part.api, &own, &part.options())?),
+            (None, _) => export::examples(path, &explore::samples(&part.api, &own, &part.options())?),
+        };
+        omissions.extend(left.into_iter().chain(vet(part, &mut classes, framework)?));
+        Ok(classes)
+    })?;
+    Ok((parts.into_iter().flatten().collect(), omissions))
+}
+
+/// The JSON, and how many oracles it has.
+pub fn export_randoop(
+    session: &Session,
+    origin: &Origin,
+    since: Option<&Version>,
+) -> Result<(String, usize, Vec<Omission>), Error> {
+    let (entries, mut omissions) = holding(session, origin, since)?;
+    let (json, count, left) = export::randoop(&session.api.new, &Topic::all(&entries));
+    omissions.extend(left);
+    Ok((json, count, omissions))
+}
+
+/// The oracles as Java that runs around the calls of tests.
+pub fn watches(session: &Session, origin: &Origin, since: Option<&Version>) -> Result<Watches, Error> {
+    session.workers.release();
+    let mut entries = session.keep_reached(origin.entries(&session.api.new)?, since)?;
+    entries.retain_oracles(|oracle| oracle.delta != Some(Delta::Removed));
+    Ok(Watches::compile(&session.workers.launcher, &session.api.new, &Topic::all(&entries))?)
+}
+
+/// The oracles that pass the gate, and the others.
+fn holding(session: &Session, origin: &Origin, since: Option<&Version>) -> Result<(Entries, Vec<Omission>), Error> {
+    let mut judged = gate::pass(session, &session.keep_reached(origin.entries(&session.api.new)?, since)?)?;
+    let (has_held, mut omissions) = (|oracle: &Oracle| oracle.status() == Some(Status::Held), Vec::new());
+    for topic in Topic::all(&judged) {
+        let failed = topic.oracles().iter().filter(|oracle| !has_held(oracle));
+        omissions.extend(failed.map(|oracle| Omission::of_oracle(topic, oracle, gate::reason(oracle))));
+    }
+    judged.retain_oracles(has_held);
+    Ok((judged, omissions))
+}
+
+/// Takes out the tests that do not compile and pass.
+fn vet(session: &Session, classes: &mut Vec<TestClass>, framework: Framework) -> Result<Vec<Omission>, Error> {
+    let (request, mut class_path) = (session.request, Vec::new());
+    for release in explore::JQWIK.into_iter().filter(|_| framework == Framework::Jqwik) {
+        let build = request.toolchain.build(&request.version(Some(release))?, &[])?;
+        class_path.extend([build.classes, build.dependencies].concat());
+    }
+    class_path.extend(session.api.new.paths.clone());
+    Ok(explore::vet(&session.workers.launcher, &session.api.new, &class_path, classes, framework)?)
+}
