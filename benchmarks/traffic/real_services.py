@@ -2,7 +2,7 @@
 """Has mantic infer tests for a real service from its traffic, and then seeds bugs. Run it from the project's root.
 
 It fails if the tests catch fewer than 10 of 12 bugs, or pass fewer than 99.9% of their runs on the healthy service.
-The binary is $MANTIC, or target/release/mantic. The services are installed from PyPI, and listen on loopback.
+The binary is $MANTIC, or target/release/mantic. The services are installed from PyPI or npm, and listen on loopback.
 """
 
 import contextlib
@@ -16,13 +16,14 @@ import sys
 import tempfile
 from collections.abc import Iterator
 
+import better_auth_trial
 import ihatemoney_trial
 import kinto_trial
 from common.mantic import MANTIC
 from common.options import parser_for
 from harness import Service, free_port, install, running, seeded
 
-SERVICES = {service.name: service for service in [ihatemoney_trial.SERVICE, kinto_trial.SERVICE]}
+SERVICES = {trial.SERVICE.name: trial.SERVICE for trial in [better_auth_trial, ihatemoney_trial, kinto_trial]}
 LEAST_CAUGHT = 10
 LEAST_PASS_RATE = 0.999
 
@@ -62,22 +63,26 @@ def main() -> int:
     parser = parser_for(__doc__)
     parser.add_argument("service", choices=SERVICES)
     parser.add_argument("--runs", type=int, default=2_000, help="on the healthy service, at least")
+    parser.add_argument("--tests", help="explore only so many, all in the first round, to save time")
     parser.add_argument("--data", type=pathlib.Path, default="target/traffic-benchmark")
     args = parser.parse_args()
     service, data = SERVICES[args.service], args.data.resolve()
-    python, folder = install(service, data / service.name), data / f"{service.name}-trial"
+    installed, folder = data / service.name, data / f"{service.name}-trial"
+    install(service, installed)
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir()
 
     production = {"DATA": str(folder / "production"), "RECORD": str(folder / "traces.jsonl")}
-    with database(service) as url, running(service, python, {**production, **url}) as client:
+    with database(service) as url, running(service, installed, {**production, **url}) as client:
         log = service.record(client, folder)
 
     with database(service) as url:
         instance = {"DATA": str(folder / "instance"), "OTLP_ADDRESS": f"127.0.0.1:{free_port()}", **url}
-        with running(service, python, instance) as client:
+        with running(service, installed, instance) as client:
             variables = {**instance, **service.prepare(client), "SERVICE_URL": f"http://127.0.0.1:{client.port}"}
-            for command in [["init", *log], ["ingest", log[0]], *[["run", "--repeat", "11"]] * 5, ["deploy"]]:
+            limits = [["-n", count] if args.tests else [] for count in [args.tests, "0", "0", "0", "0"]]
+            rounds = [["run", "--repeat", "11", *limit] for limit in limits]
+            for command in [["init", *log], ["ingest", log[0]], *rounds, ["deploy"]]:
                 ran = flows(folder, variables, *command)
                 print(f"$ mantic flows {' '.join(command)}\n{ran.stdout}", flush=True)
                 ran.check_returncode()
@@ -87,7 +92,7 @@ def main() -> int:
         print(f"{tests} tests passed {healthy['passes']} of {healthy['runs']} healthy runs", flush=True)
         caught = 0
         for bug in service.bugs:
-            with seeded(bug, python), running(service, python, instance) as client:
+            with seeded(bug, installed), running(service, installed, instance) as client:
                 variables["SERVICE_URL"] = f"http://127.0.0.1:{client.port}"
                 causes = json.loads(flows(folder, variables, "test", "--retries", "1", "--format", "json").stdout)[
                     "causes"
