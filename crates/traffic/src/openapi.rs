@@ -59,7 +59,7 @@ impl OpenApi {
     }
 
     /// The route that takes a password, and whose last name is one of these words.
-    pub fn door(&self, words: &str) -> Option<(Route, Operation<'_>)> {
+    pub fn auth_step(&self, words: &str) -> Option<(Route, Operation<'_>)> {
         self.operations().find(|(route, operation)| {
             let is_named = route.names().next_back().is_some_and(|it| has_word(&it.replace(['-', '_'], ""), words));
             is_named
@@ -194,7 +194,7 @@ impl Operation<'_> {
         all.map(|it| self.api.resolved(it)).filter(move |it| it["in"] == place)
     }
 
-    /// Those that are required, in the `query` or in Swagger's `formData`.
+    /// The required fields of the `query`, or of Swagger's `formData`.
     pub fn fields(&self, place: &'static str) -> Vec<(String, Fill)> {
         let mut fills = Vec::new();
         for parameter in self.parameters(place).filter(|it| it["required"] == true) {
@@ -236,7 +236,7 @@ impl Operation<'_> {
         )
     }
 
-    /// The expression for the id of a thing of this kind in its reply, or of the first in a list.
+    /// The expression for the id of a resource of this kind in its reply, or of the first in a list.
     pub fn id(&self, kind: &str) -> Option<String> {
         self.find(&|key| key == "id")
             .or_else(|| self.find(&|key| names_id(key) && ["", kind].contains(&noun(key).as_str())))

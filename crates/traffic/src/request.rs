@@ -5,7 +5,7 @@ use flows::fact::Answer;
 use serde_json::Value;
 use std::collections::BTreeMap;
 
-/// Of a list in a request or a reply, as many have their values compared.
+/// So many items of a list in a request or a reply have their values compared.
 pub const MOST_ITEMS: usize = 3;
 
 pub struct Request {

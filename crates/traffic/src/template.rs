@@ -10,7 +10,7 @@ pub struct Draft {
     /// The `[flows.traffic]` table.
     pub config: String,
     pub template: String,
-    /// Of the environment, each with what it must hold.
+    /// The environment variables to set, each with what it must hold.
     pub variables: BTreeMap<String, String>,
     /// What the user must still write.
     pub open_questions: Vec<String>,

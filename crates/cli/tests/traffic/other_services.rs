@@ -15,7 +15,8 @@ struct Recorder<S> {
 impl<S: FnMut(&Request) -> Reply> Recorder<S> {
     fn send(&mut self, line: &str, (header, value): (&str, &str), body: impl ToString) -> &Reply {
         let (method, path) = line.split_once(' ').unwrap();
-        let (headers, body) = ([(header.into(), value.into())].into(), body.to_string().into_bytes());
+        let headers = [(header, value), ("host", "shop.test"), ("origin", "http://shop.test")];
+        let (headers, body) = (headers.map(|it| (it.0.into(), it.1.into())).into(), body.to_string().into_bytes());
         let request = Request { method: method.into(), path: path.into(), headers, body };
         let reply = (self.service)(&request);
         self.visits.push(Visit { client: 0, request, reply, queries: Vec::new() });
@@ -26,7 +27,7 @@ impl<S: FnMut(&Request) -> Reply> Recorder<S> {
     fn learned(self, instance: impl FnMut(&Request) -> Reply + Send + 'static) -> String {
         let mut team = Team { server: Server::start(instance), ..Team::new("traffic.har", &har(&self.visits)) };
         let printed = team.succeed("learn traffic.har");
-        assert_has(&printed, &[" 0 failed", "USER_NAME", "OTHER_PASSWORD"]);
+        assert_has(&printed, &[" 0 failed"]);
         team.assert_nothing_leaked("traffic.har");
         printed
     }
@@ -85,6 +86,7 @@ fn tokens_two_things_of_a_kind_and_ids_from_a_list() {
     assert_has(
         &recorder.learned(bank(7_000)),
         &[
+            "OTHER_PASSWORD",
             "user: POST /transfers cents=600 from=<account_id~1> => [status 200, body.moved echoes cents",
             "user: POST /transfers cents=-1 from=<account_id~1> => [status 422",
             "other: POST /transfers cents=600 from=<account_id~1> => [status 403",
@@ -92,7 +94,7 @@ fn tokens_two_things_of_a_kind_and_ids_from_a_list() {
     );
 }
 
-/// With HTML forms, a token against forgery in each, and redirects to what was made.
+/// With HTML forms, guards against forgery by a token and by the origin, and redirects to what was made.
 fn notes() -> impl FnMut(&Request) -> Reply {
     let mut owners = Vec::new();
     move |request| {
@@ -100,12 +102,15 @@ fn notes() -> impl FnMut(&Request) -> Reply {
             (request.text(), request.header("cookie").and_then(|it| it.strip_prefix("session=cookie-of-")));
         let field = |name| text.split('&').find_map(|it| it.strip_prefix(name)).unwrap_or_default();
         let token = format!("form-of-{}", user.unwrap_or("nobody"));
+        let origin = request.header("origin").and_then(|it| it.strip_prefix("http://"));
         let redirect = |to: &str| Reply::new(302, "").header("Location", to);
         match (request.method.as_str(), request.path.as_str()) {
             ("GET", "/login" | "/notes/new") => {
                 Reply::ok(format!("<form><input type=hidden name=csrf_token value='{token}'>"))
             }
-            ("POST", _) if field("csrf_token=") != token => Reply::new(400, "<p>Forged"),
+            ("POST", _) if field("csrf_token=") != token || origin != request.header("host") => {
+                Reply::new(400, "<p>Forged")
+            }
             ("POST", "/login") if field("password=") == PASSWORD => {
                 redirect("/notes/new").header("Set-Cookie", &format!("session=cookie-of-{}; Path=/", field("user=")))
             }
@@ -143,9 +148,40 @@ fn forms_their_tokens_and_ids_in_redirects() {
     assert_has(
         &recorder.learned(notes()),
         &[
+            "USER_NAME",
             "user: POST /notes => [status 302, location = \"/notes/*\"]",
             "user: POST /notes => [status 302]; other: GET /notes/{id} => [status 404]",
             "anonymous: GET /notes/{id} => [status 302",
         ],
     );
+}
+
+/// A `PUT` replaces a parcel, whose postage follows from its weight.
+fn parcels() -> impl FnMut(&Request) -> Reply {
+    let mut weights = vec![0; 100];
+    move |request| {
+        let id = request.path.strip_prefix("/parcels/").map_or(weights.len(), |id| id.parse().unwrap());
+        if request.method == "GET" {
+            return Reply::ok(json!({"postage": 3 * weights[id]}));
+        }
+        weights.resize(weights.len().max(id + 1), 0);
+        weights[id] = request.json()["weight"].as_u64().unwrap();
+        Reply::ok(json!({"id": id}))
+    }
+}
+
+#[test]
+fn a_value_that_an_update_only_repeats_is_sent_again() {
+    let (mut recorder, anyone) = (Recorder { service: parcels(), visits: Vec::new() }, ("accept", "*/*"));
+    for n in 0..36 {
+        let (parcel, path) = (json!({"weight": 1 + n % 3}), format!("/parcels/{}", 100 + n));
+        recorder.send("POST /parcels", anyone, &parcel);
+        if n % 2 == 0 {
+            recorder.send(&format!("PUT {path}"), anyone, &parcel);
+        }
+        recorder.send(&format!("GET {path}"), anyone, "");
+    }
+    let update =
+        "PUT /parcels/{id} weight=2 => [status 200]; anonymous: GET /parcels/{id} => [status 200, body.postage = 6]";
+    assert_has(&recorder.learned(parcels()), &[update]);
 }

@@ -1,7 +1,7 @@
 //! The template for a log without bodies. An OpenAPI file supplies those; without one, the user must.
 
 use super::model::Model;
-use super::things::{INVALID, input_name};
+use super::resources::{INVALID, input_name};
 use crate::config::Config;
 use crate::openapi::{OpenApi, Operation};
 use crate::routes::Route;
@@ -60,9 +60,9 @@ fn with_body(mut call: Call, (is_form, fills): (bool, Vec<(String, Fill)>)) -> C
 
 impl Writer<'_> {
     fn actor(&mut self, name: &'static str) {
-        let door = |words| self.api.and_then(|api| api.door(words));
-        let sign_up = door("register signup users accounts").filter(|_| name != "admin");
-        let sign_in = door("login signin session sessions token");
+        let auth_step = |words| self.api.and_then(|api| api.auth_step(words));
+        let sign_up = auth_step("register signup users accounts").filter(|_| name != "admin");
+        let sign_in = auth_step("login signin session sessions token");
         let credential = self.api.and_then(OpenApi::credential);
         let is_basic = credential.as_ref().is_some_and(|it| it.1 == "Basic ");
         let (header, scheme) = credential.clone().unwrap_or(("authorization".into(), "Bearer "));
@@ -88,7 +88,7 @@ impl Writer<'_> {
                 *fill = Fill::Expression(field.to_owned());
             }
             calls.push(with_body(
-                Call::request(route, |_| unreachable!("a door's path has no value")),
+                Call::request(route, |_| unreachable!("the path of a sign-in has no value")),
                 (is_form, fills),
             ));
         }
@@ -99,8 +99,8 @@ impl Writer<'_> {
             };
             calls[0].set_in("capture", field, &value);
         }
-        let last_door = sign_in.as_ref().or(sign_up.as_ref());
-        let token = match (last_door.and_then(|(_, operation)| operation.token()), last_door) {
+        let last_auth_step = sign_in.as_ref().or(sign_up.as_ref());
+        let token = match (last_auth_step.and_then(|(_, operation)| operation.token()), last_auth_step) {
             _ if is_basic => Some("base64(name ~ ':' ~ password)".to_owned()),
             (Some(token), _) => Some(token),
             (None, Some(_)) => credential.map(|_| "body.access_token or body.token".to_owned()),
@@ -121,7 +121,7 @@ impl Writer<'_> {
 
     /// `steps` are those that use it.
     fn route(&mut self, number: usize, steps: &[&Step]) -> Vec<Call> {
-        let (route, purpose, mut calls) = (&self.routes[number], &self.model.routes[number], Vec::new());
+        let (route, info, mut calls) = (&self.routes[number], &self.model.routes[number], Vec::new());
         let has = |input: &str| steps.iter().any(|step| step.inputs.contains_key(input));
         let mut call = Call::request(route, |place| {
             let (input, kind) = (input_name(route, place), route.noun_before(place));
@@ -140,11 +140,11 @@ impl Writer<'_> {
         }
         let (is_form, mut fills) = operation.as_ref().map(Operation::body).unwrap_or_default();
         let (is_known, id) = (operation.is_some(), operation.and_then(|it| it.id(&route.noun())));
-        let takes_body = purpose.is_write && route.method != "DELETE";
+        let takes_body = info.is_write && route.method != "DELETE";
         if takes_body && !is_known {
             self.draft.open_questions.push(format!("write the body of {route} into the template, or give --openapi"));
         }
-        if purpose.is_write && has(INVALID) {
+        if info.is_write && has(INVALID) {
             self.template.inputs.insert(INVALID.to_owned());
             calls.push(with_body(call.clone().with("when", "inputs.invalid"), (is_form, Vec::new())));
             call.set("when", "not inputs.invalid");
@@ -157,7 +157,7 @@ impl Writer<'_> {
         }
         let mut call =
             if takes_body && (!is_known || !fills.is_empty()) { with_body(call, (is_form, fills)) } else { call };
-        if let Some(kind) = purpose.makes.map(|kind| &self.model.kinds[kind]) {
+        if let Some(kind) = info.makes.map(|kind| &self.model.kinds[kind]) {
             let guess =
                 "body.id or body.data.id or headers.location | default('') | trim('/') | split('/') | last or none";
             call.set_in("capture", &id_name(kind), id.as_deref().unwrap_or(guess));
@@ -170,7 +170,7 @@ impl Writer<'_> {
         self.routes.iter().find(|it| it.method == "GET" && it.values().next().is_none() && it.noun() == kind)
     }
 
-    /// The expression for the id of a thing that the test instance has already.
+    /// The expression for the id of a resource that the test instance has already.
     fn existing(&mut self, kind: &str, calls: &mut Vec<Call>) -> String {
         let Some(list) = self.list_of(kind) else {
             let name = id_name(kind).to_uppercase();

@@ -3,7 +3,7 @@
 
 mod draft;
 mod model;
-mod things;
+mod resources;
 mod traces;
 
 pub use traces::Traces;
@@ -15,7 +15,7 @@ use crate::routes::{Route, Routes, Visit};
 use crate::template::Draft;
 use flows::Flow;
 use model::Model;
-use things::Things;
+use resources::Resources;
 
 /// Lines on routes that are not yet known wait until there are so many.
 const SAMPLE: usize = 50_000;
@@ -37,7 +37,7 @@ pub struct Line<'a> {
     pub actions: &'a [String],
 }
 
-struct Waiting {
+struct BufferedLine {
     line: Line<'static>,
     method: String,
     target: String,
@@ -52,8 +52,8 @@ pub struct Chains<'c> {
     config: &'c Config,
     routes: Routes,
     model: Model,
-    things: Things,
-    waiting: Vec<Waiting>,
+    resources: Resources,
+    waiting: Vec<BufferedLine>,
     has_learned: bool,
     pub left_out: LeftOut,
 }
@@ -61,12 +61,12 @@ pub struct Chains<'c> {
 impl<'c> Chains<'c> {
     pub fn new(config: &'c Config, documented: &[String]) -> Chains<'c> {
         let known = config.routes.keys().chain(documented).filter_map(|route| Route::parse(route));
-        let (model, things, waiting, left_out) = Default::default();
+        let (model, resources, waiting, left_out) = Default::default();
         Chains {
             config,
             routes: Routes::learn(known, &[], &|_| false),
             model,
-            things,
+            resources,
             waiting,
             has_learned: false,
             left_out,
@@ -83,7 +83,7 @@ impl<'c> Chains<'c> {
         if !self.has_learned || !self.place(&line, count) {
             let Line { micros, day, status, client, .. } = line;
             let bare = Line { micros, day, status, client, method: "", target: "", actions: &[] };
-            self.waiting.push(Waiting {
+            self.waiting.push(BufferedLine {
                 line: bare,
                 method: line.method.into(),
                 target: path.into(),
@@ -101,7 +101,7 @@ impl<'c> Chains<'c> {
         let mut buffer = [""; MOST_SEGMENTS];
         let segments = segments(path(line.target), &mut buffer);
         let Some(route) = self.routes.find(line.method, segments) else { return false };
-        match self.things.follow(&mut self.model, route, segments, line) {
+        match self.resources.follow(&mut self.model, route, segments, line) {
             Ok(flow) => count(line, flow, self.model.routes[route].hash),
             Err(reason) => self.left_out.add(reason),
         }
@@ -125,12 +125,12 @@ impl<'c> Chains<'c> {
         self.routes = Routes::learn(std::mem::take(&mut self.routes.all), &visits, &|_| false);
         self.model.describe(&self.routes.all, self.config);
         if !std::mem::replace(&mut self.has_learned, true) {
-            // Who may do what shows only once it is known whose things the requests are about.
+            // Who may do what shows only once it is known whose resources the requests are about.
             let left_out = std::mem::take(&mut self.left_out);
             self.model.accesses = Some(Default::default());
             lines().for_each(|line| _ = self.place(&line, &mut |_: &Line, _, _| {}));
             self.model.find_guards();
-            (self.things, self.left_out) = (Things::default(), left_out);
+            (self.resources, self.left_out) = (Resources::default(), left_out);
         }
         for line in lines() {
             if !self.place(&line, count) {
@@ -141,7 +141,7 @@ impl<'c> Chains<'c> {
 
     /// Each at the place of its number. It is `None` for noise, whose cases are left out.
     pub fn flows(&mut self) -> Vec<Option<Flow>> {
-        let flows = self.things.flows(&self.routes.all, &self.model);
+        let flows = self.resources.flows(&self.routes.all, &self.model);
         let stimulus = |flow: &Flow| {
             let mut stimulus = flow.clone();
             stimulus.steps.last_mut().into_iter().for_each(|step| step.actions.clear());
@@ -164,7 +164,7 @@ impl<'c> Chains<'c> {
     }
 }
 
-/// Also of a whole URL, as a proxy logs it.
+/// The path of a request's target, which a proxy logs as a whole URL.
 #[inline]
 fn path(target: &str) -> &str {
     let path = &target[..target.bytes().position(|byte| byte == b'?').unwrap_or(target.len())];

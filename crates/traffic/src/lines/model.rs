@@ -12,29 +12,29 @@ type Clients = FxHashSet<u64>;
 
 #[derive(Default)]
 pub struct Model {
-    pub routes: Vec<Purpose>,
-    /// The nouns of the things that some route makes.
+    pub routes: Vec<RouteInfo>,
+    /// The nouns of the resources that some route makes.
     pub kinds: Vec<String>,
-    /// While roles are learned. By route, and by whether it was about another's thing: who was let in, and who was not.
+    /// While roles are learned. By route, and by whether the resource was another's: who was let in, and who was not.
     pub accesses: Option<FxHashMap<(usize, bool), [Clients; 2]>>,
 }
 
 #[derive(Default)]
-pub struct Purpose {
+pub struct RouteInfo {
     pub hash: u64,
     /// Why none of its requests gives a test.
     pub refusal: Option<&'static str>,
     pub is_write: bool,
-    /// The kind of thing.
+    /// The kind of resource.
     pub makes: Option<usize>,
-    /// The place of each value in its path, with its kind if some route makes such things.
+    /// The place of each value in its path, with its kind if some route makes such resources.
     pub values: Vec<(usize, Option<usize>)>,
-    /// Whether only administrators get through: to their own things or none, and to another's.
+    /// Whether only administrators get through: to their own resources or none, and to another's.
     pub is_guarded: [bool; 2],
 }
 
 impl Model {
-    /// Of those routes that are new.
+    /// Adds what is known of each route that is new.
     pub fn describe(&mut self, routes: &[Route], config: &Config) {
         let is_named =
             |noun: &String| routes.iter().any(|route| route.values().any(|place| route.noun_before(place) == *noun));
@@ -49,17 +49,17 @@ impl Model {
             self.kinds.extend((!self.kinds.contains(&noun)).then_some(noun));
         }
         let kind = |noun: String| self.kinds.iter().position(|it| *it == noun);
-        self.routes.resize_with(routes.len(), Purpose::default);
-        for (route, purpose) in routes.iter().zip(&mut self.routes) {
-            let is_door = route.names().next_back().is_some_and(|it| has_word(&it.replace(['-', '_'], ""), DOORS));
+        self.routes.resize_with(routes.len(), RouteInfo::default);
+        for (route, info) in routes.iter().zip(&mut self.routes) {
+            let is_auth_step = route.names().next_back().is_some_and(|it| has_word(&it.replace(['-', '_'], ""), DOORS));
             let is_skipped = config.routes.get(&route.to_string()).is_some_and(|it| it.skip);
-            *purpose = Purpose {
+            *info = RouteInfo {
                 hash: text::stable_hash(0, &route.to_string()),
-                refusal: is_skipped.then_some(left_out::SKIPPED).or(is_door.then_some(left_out::SIGNING)),
+                refusal: is_skipped.then_some(left_out::SKIPPED).or(is_auth_step.then_some(left_out::SIGNING)),
                 is_write: !["GET", "HEAD"].contains(&route.method.as_str()),
                 makes: made(route).and_then(kind),
                 values: route.values().map(|place| (place, kind(route.noun_before(place)))).collect(),
-                is_guarded: purpose.is_guarded,
+                is_guarded: info.is_guarded,
             };
         }
     }

@@ -39,8 +39,9 @@ impl Traces {
             traces.iter().flat_map(|spans| entries(spans).map(|it| (it, &spans[..]))).collect();
         requests.sort_by_key(|(span, _)| span.start_nanos);
         for (request, spans) in requests {
-            let actions =
-                Vec::from_iter(span::actions(spans, &request.id, |deed| config.noise.iter().any(|it| it == deed)));
+            let actions = Vec::from_iter(span::actions(spans, &request.id, |operation| {
+                config.noise.iter().any(|it| it == operation)
+            }));
             let names = [
                 request.get(&CLIENTS),
                 request

@@ -1,7 +1,7 @@
 //! Replaces each value of a request by what a bot would send for it: a category, a captured value or a made-up one.
 
 use super::links::{Link, Links};
-use super::people::{Door, People};
+use super::people::{AuthStep, People};
 use super::privacy::Privacy;
 use super::tokens::Tokens;
 use super::{Recording, commonest};
@@ -80,7 +80,9 @@ fn has_parts(slot: &Slot, slots: &BTreeSet<&Slot>) -> bool {
 /// Whether it would spoil other runs, by changing what the flow has not made.
 fn is_harmful(recording: &Recording, people: &People, links: &Links, place: usize) -> bool {
     let (request, own) = (&recording.requests[place], &links.of_request[place]);
-    if !request.has_written() || matches!(people.doors.get(&request.route), Some(Door::Up | Door::In)) {
+    if !request.has_written()
+        || matches!(people.auth_steps.get(&request.route), Some(AuthStep::Register | AuthStep::SignIn))
+    {
         return false;
     }
     let (route, is_admin) = (&recording.routes[request.route], people.is_admin(people.of[place]));

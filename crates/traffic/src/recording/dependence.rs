@@ -63,7 +63,7 @@ impl Table {
             return Dependence { columns: Vec::new(), support: if values.len() == 1 { rows - 1 } else { 0 } };
         }
         let is_clean = |fit: &Fit| fit.conflicts * ROWS_A_CONFLICT <= rows - fit.groups;
-        // Each group is a thing to be learned, and must be paid for.
+        // Each group costs a little, so that a column that splits the rows finely does not win by that alone.
         let cost = |fit: &Fit| fit.entropy + fit.groups as f64;
         let (mut columns, mut fit) = (Vec::new(), self.fit(&[], target));
         let mut best = (cost(&fit), 0);

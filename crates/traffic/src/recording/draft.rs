@@ -4,9 +4,9 @@ use super::classes::{Class, listed_name};
 use super::commonest;
 use super::inputs::Inputs;
 use super::links::{Link, Links};
-use super::people::{Door, EMAIL, NAME, PASSWORD};
+use super::people::{AuthStep, EMAIL, NAME, PASSWORD};
 use super::slices::{ADMIN, ANONYMOUS, Slicer, USERS};
-use super::tokens::{Carrier, Credential, Source, Tokens};
+use super::tokens::{Credential, Source, TokenLocation, Tokens};
 use crate::request::{Body, Part, Slot};
 use crate::template::{Call, Draft, Fill, Template, below, list, member, quoted};
 use flows::Flow;
@@ -14,6 +14,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 /// These say how to answer, and nothing about who asks.
 const PLAIN_HEADERS: [&str; 4] = ["accept", "content-type", "x-requested-with", "x-api-version"];
+
+const ORIGIN: &str = "# Browsers sent it, and a guard against forgery may insist on it.\n\
+                      headers.Origin = \"{{ (env.SERVICE_URL | split('/'))[:3] | join('/') }}\"";
 
 struct Writer<'a> {
     slicer: &'a Slicer<'a>,
@@ -46,6 +49,10 @@ pub fn write(
         USERS.into_iter().filter(|it| signs_up || is_needed(it)).chain([ADMIN].into_iter().filter(|it| is_needed(it)))
     {
         writer.actor(actor);
+    }
+
+    if slicer.recording.requests.iter().any(|it| it.headers.contains_key("origin")) {
+        writer.template.settings.push(ORIGIN.to_owned());
     }
 
     let events: BTreeSet<&String> =
@@ -91,7 +98,8 @@ impl Writer<'_> {
         let sign_in = people.sign_in.filter(|_| sign_up.is_none() || !people.is_sign_up_enough);
         let has_basic = self.tokens.credentials.values().any(|it| matches!(it, Credential::Basic(_)));
         // An account that exists already is asked for only by what signing in takes.
-        let mut fields: BTreeSet<&str> = sign_up.or(sign_in).map(|door| self.fields_of(door)).unwrap_or_default();
+        let mut fields: BTreeSet<&str> =
+            sign_up.or(sign_in).map(|auth_step| self.fields_of(auth_step)).unwrap_or_default();
         for credential in self.tokens.credentials.values().filter(|_| has_basic) {
             fields.extend(if let Credential::Basic(field) = credential { vec![*field, PASSWORD] } else { Vec::new() });
         }
@@ -129,10 +137,10 @@ impl Writer<'_> {
         }
 
         let mut calls: Vec<Call> = (!own.is_empty()).then_some(own).into_iter().collect();
-        for (routine, door) in [("sign_up", sign_up), ("sign_in", sign_in)] {
-            let Some(door) = door else { continue };
+        for (routine, auth_step) in [("sign_up", sign_up), ("sign_in", sign_in)] {
+            let Some(auth_step) = auth_step else { continue };
             if self.template.routines.iter().all(|(known, _)| *known != routine) {
-                let calls = self.door(door);
+                let calls = self.auth_step(auth_step);
                 self.template.routines.push((routine, calls));
             }
             calls.push(Call::default().with("do", routine));
@@ -144,9 +152,10 @@ impl Writer<'_> {
         self.template.actors.push((name, is_fresh, calls));
     }
 
-    /// The commonest way through a door, by the slots of the request.
-    fn entry(&self, door: usize) -> BTreeMap<Slot, String> {
-        let entries = self.slicer.recording.of_route(door).filter(|(place, _)| self.slicer.people.of[*place].is_some());
+    /// The commonest form of a sign-up or sign-in, by the slots of the request.
+    fn entry(&self, auth_step: usize) -> BTreeMap<Slot, String> {
+        let entries =
+            self.slicer.recording.of_route(auth_step).filter(|(place, _)| self.slicer.people.of[*place].is_some());
         let written = |(slot, class): (&Slot, &Class)| match class {
             Class::Written(text) => Some((slot.clone(), text.clone())),
             Class::Link(Link::Person { field, .. }) => Some((slot.clone(), format!("<.{field}>"))),
@@ -157,38 +166,38 @@ impl Writer<'_> {
             .unwrap_or_default()
     }
 
-    fn fields_of(&self, door: usize) -> BTreeSet<&'static str> {
-        let entry = self.entry(door);
+    fn fields_of(&self, auth_step: usize) -> BTreeSet<&'static str> {
+        let entry = self.entry(auth_step);
         [NAME, EMAIL, PASSWORD]
             .into_iter()
             .filter(|field| entry.values().any(|it| *it == format!("<.{field}>")))
             .collect()
     }
 
-    fn door(&mut self, door: usize) -> Vec<Call> {
+    fn auth_step(&mut self, auth_step: usize) -> Vec<Call> {
         let fill = |written: &str| match written.strip_prefix("<.") {
             Some(field) => Fill::Expression(field.trim_end_matches('>').to_owned()),
             None => Fill::of_written(written),
         };
-        let fills = self.entry(door).into_iter().map(|(slot, written)| (slot, fill(&written))).collect();
-        let (mut calls, mut call) = self.request(door, fills);
+        let fills = self.entry(auth_step).into_iter().map(|(slot, written)| (slot, fill(&written))).collect();
+        let (mut calls, mut call) = self.request(auth_step, fills);
         let people = self.slicer.people;
-        if let Some(part) = people.id_parts.get(&door) {
+        if let Some(part) = people.id_parts.get(&auth_step) {
             call.set("capture.id", &expression(part));
         }
         for (header, credential) in &self.tokens.credentials {
             if let Credential::Issued(scheme, parts) = credential
-                && let Some(part) = parts.get(&door)
+                && let Some(part) = parts.get(&auth_step)
             {
                 call.set_in("credentials", header, &format!("{scheme}{{{{ {} }}}}", expression(part)));
             }
         }
         let status = |(place, request): (usize, &crate::Request)| people.of[place].map(|_| request.answer.status);
         // A form that refuses is shown again with 200, so only the redirect says that it worked.
-        if let Some(status @ 300..400) = commonest(self.slicer.recording.of_route(door).filter_map(status)) {
+        if let Some(status @ 300..400) = commonest(self.slicer.recording.of_route(auth_step).filter_map(status)) {
             call.set_toml("status", status.to_string());
         }
-        debug_assert!(matches!(people.doors[&door], Door::Up | Door::In));
+        debug_assert!(matches!(people.auth_steps[&auth_step], AuthStep::Register | AuthStep::SignIn));
         calls.push(call);
         calls
     }
@@ -236,7 +245,7 @@ impl Writer<'_> {
             call.set_toml("status", "[200, 401, 403, 404]".into());
             call
         };
-        for (carrier, source) in self.tokens.of_route.get(&route).into_iter().flatten() {
+        for (location, source) in self.tokens.of_route.get(&route).into_iter().flatten() {
             let value = match source {
                 Source::Unique => "uuid()".to_owned(),
                 Source::Cookie { name, is_decoded, page: setter } => {
@@ -250,9 +259,9 @@ impl Writer<'_> {
                     "csrf_token".to_owned()
                 }
             };
-            match carrier {
-                Carrier::Header(name) => call.set_in("headers", name, &Fill::Expression(value).text()),
-                Carrier::Field(slot) => drop(fills.insert(slot.clone(), Fill::Expression(value))),
+            match location {
+                TokenLocation::Header(name) => call.set_in("headers", name, &Fill::Expression(value).text()),
+                TokenLocation::Field(slot) => drop(fills.insert(slot.clone(), Fill::Expression(value))),
             }
         }
         for header in PLAIN_HEADERS {

@@ -21,7 +21,7 @@ const TIMES: &str =
 pub type Field = (usize, Slot);
 
 pub struct Inputs {
-    /// With the name of each.
+    /// The fields that are inputs, with their names.
     pub names: BTreeMap<Field, String>,
     /// What each field has in most requests that succeed.
     pub usual: BTreeMap<Field, Option<String>>,
@@ -80,7 +80,7 @@ impl<'a> Rows<'a> {
         Table { base: self.slices.iter().map(base).collect(), columns: fields.iter().map(column).collect() }
     }
 
-    /// Those that vary, and that the configuration lets be inputs.
+    /// The fields that vary, and that the configuration allows as inputs.
     fn fields(&self) -> Vec<Field> {
         let mut values: BTreeMap<Field, BTreeSet<&String>> = BTreeMap::new();
         let (mut steps, mut present) = (BTreeMap::<usize, usize>::new(), BTreeMap::<Field, usize>::new());
@@ -96,6 +96,17 @@ impl<'a> Rows<'a> {
             (values.len() > 1 || present[field] < steps[&field.0]) && is_listed(self.slicer, field) != Some(false)
         });
         values.into_keys().collect()
+    }
+
+    /// Whether two fields have the same value wherever a flow has both, as when an update repeats what was created.
+    /// The recording then cannot tell which of them a reply depends on, so a test must send both.
+    fn agree(&self, one: &Field, other: &Field) -> bool {
+        let value = |slice: &'a Slice, (route, slot): &Field| {
+            let mut steps = slice.steps.iter().filter(|it| self.slicer.recording.requests[it.request].route == *route);
+            steps.next_back()?.values.get(slot)
+        };
+        let pairs = Vec::from_iter(self.slices.iter().filter_map(|slice| value(slice, one).zip(value(slice, other))));
+        one == other || (!pairs.is_empty() && pairs.iter().all(|(one, other)| one == other))
     }
 
     fn statuses(&self) -> Vec<u64> {
@@ -206,7 +217,7 @@ fn name(slicer: &Slicer, (route, slot): &Field) -> String {
 pub fn learn_sessions(slicer: &mut Slicer) {
     let recording = slicer.recording;
     let is_write = |route: &usize| {
-        !slicer.people.doors.contains_key(route) && recording.of_route(*route).any(|it| it.1.has_written())
+        !slicer.people.auth_steps.contains_key(route) && recording.of_route(*route).any(|it| it.1.has_written())
     };
     let writes: BTreeSet<usize> = (0..recording.routes.len()).filter(is_write).collect();
     let mut learned = Vec::new();
@@ -305,7 +316,7 @@ impl Inputs {
 }
 
 /// Each slot of a route with its usual value, and whether it is an input by the look of its values alone: it is
-/// optional, names different things, or has a value that was never accepted.
+/// optional, names different resources, or has a value that was never accepted.
 fn survey(rows: &Rows) -> Vec<(Slot, Option<String>, bool)> {
     let steps = || rows.slices.iter().filter_map(|slice| Some((slice.steps.last()?, rows.request(slice).is_success())));
     let has_success = steps().any(|it| it.1);
@@ -321,7 +332,7 @@ fn survey(rows: &Rows) -> Vec<(Slot, Option<String>, bool)> {
         };
         let is_optional =
             accepted.len() > 1 && (accepted.contains(&None) || steps().any(|(step, _)| is_link(step.request)));
-        // A template has no name for an earlier thing, and makes an actor only if a flow names it.
+        // A template has no name for an earlier resource, and makes an actor only if a flow names it.
         let is_for_input = steps()
             .filter_map(|(step, _)| step.values.get(slot))
             .any(|it| it.starts_with('<') && it.contains(['.', '~']));
@@ -340,7 +351,8 @@ impl Replies {
                 replies.echoes.insert(path, field);
             } else if may_be_constant(&path) {
                 let found = table.dependence(&rows.values(&path));
-                let causes = found.columns.iter().map(|&column| fields[column].clone()).collect();
+                let is_cause = |field: &&Field| found.columns.iter().any(|&column| rows.agree(field, &fields[column]));
+                let causes = fields.iter().filter(is_cause).cloned().collect();
                 replies.values.extend((found.support > 0).then_some((path, causes)));
             }
         }

@@ -1,7 +1,7 @@
 //! Which reply feeds which later request. Small numbers are equal by chance, so a link must hold for a whole field.
 
 use super::Recording;
-use super::people::{Door, ID, PASSWORD, People};
+use super::people::{AuthStep, ID, PASSWORD, People};
 use crate::request::{Part, Request, Slot, as_id};
 use crate::words::{has_word, is_password, is_secret, names_id, noun, words};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -80,7 +80,7 @@ impl Links {
         }
     }
 
-    /// Its name. The same things have the same one, by whichever route they are made.
+    /// Its name. The same resources have the same one, by whichever route they are made.
     fn capture(&mut self, route: usize, part: &Part, field: &Field) -> String {
         let captures = self.captures.entry(route).or_default();
         if let Some((name, _)) = captures.iter().find(|(_, it)| *it == part) {
@@ -160,21 +160,21 @@ impl Field<'_> {
             _ => self.is_id() && !has_kin && 10 * all >= 7 * count && 2 * own > all,
         });
         sources.sort_by_key(|&(source, (all, own))| (!self.is_akin(source), Reverse(own), Reverse(all)));
-        // Two routes may make the same things, but of one route's parts the best is enough.
+        // Two routes may make the same resources, but of one route's parts the best is enough.
         let mut routes = FxHashSet::default();
         sources.retain(|(source, _)| if let Source::Made(route, _) = source { routes.insert(*route) } else { true });
         sources.truncate(if has_kin || is_unmistakable { usize::MAX } else { 1 });
         sources.into_iter().map(|(source, _)| source.clone()).collect()
     }
 
-    /// Whether their names say that they are about the same things.
+    /// Whether their names say that they are about the same resources.
     fn is_akin(&self, source: &Source) -> bool {
         let own = self.noun();
         let is_about = |noun: &str| !noun.is_empty() && (own == noun || own.ends_with(&format!("_{noun}")));
         match source {
             Source::Person(PASSWORD) => is_password(self.slot.key()),
             Source::Person(ID) => has_word(&own, PEOPLE) && (self.is_id() || words(self.slot.key()).len() == 1),
-            Source::Person(_) => self.people.doors.contains_key(&self.route) || has_word(&own, PEOPLE),
+            Source::Person(_) => self.people.auth_steps.contains_key(&self.route) || has_word(&own, PEOPLE),
             // A name that is taken.
             Source::Made(route, Part::Sent(slot)) if (*route, slot) == (self.route, self.slot) => true,
             Source::Made(route, part) => {
@@ -193,7 +193,7 @@ impl Field<'_> {
     }
 }
 
-/// What a request that has made something gave or was given, and that could tell the thing from others.
+/// What a request that has made something gave or was given, and that could tell the resource from others.
 fn marks(request: &Request) -> Vec<(Part, String)> {
     let sent = request.sent.iter().filter(|(slot, value)| value.is_string() && !matches!(slot, Slot::Path(_)));
     let sent = sent.filter_map(|(slot, value)| Some((Part::Sent(slot.clone()), as_id(value)?)));
@@ -220,7 +220,9 @@ fn index(recording: &Recording, people: &People) -> Index {
             index.entry(value.clone()).or_default().push((Source::Person(field), number));
         }
     }
-    for route in (0..recording.routes.len()).filter(|it| !matches!(people.doors.get(it), Some(Door::Up | Door::In))) {
+    for route in (0..recording.routes.len())
+        .filter(|it| !matches!(people.auth_steps.get(it), Some(AuthStep::Register | AuthStep::SignIn)))
+    {
         let made: Vec<(usize, &Request)> =
             recording.of_route(route).filter(|it| it.1.has_written() && it.1.method == "POST").collect();
         let mut by_part: BTreeMap<Part, Vec<(usize, String)>> = BTreeMap::new();

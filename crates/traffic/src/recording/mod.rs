@@ -66,7 +66,7 @@ pub fn learn(requests: Vec<Request>, config: &Config, documented: &[String]) -> 
     Learned { flows, cases, left_out, warnings: recording.warnings(&people), draft }
 }
 
-/// Also gives the service's host, if it had to be chosen.
+/// Keeps the requests to the service. Also gives its host, if that had to be chosen among several.
 fn of_service(mut requests: Vec<Request>, config: &Config, left_out: &mut LeftOut) -> (Vec<Request>, Option<String>) {
     let mut leave = |reason: Option<&'static str>| reason.inspect(|reason| left_out.add(reason)).is_none();
     requests.retain(|it| {

@@ -81,7 +81,7 @@ fn stimulus(slicer: &Slicer, slice: &Slice, inputs: &Inputs) -> Option<Flow> {
     Some(Flow { steps: slice.steps.iter().map(step).collect::<Option<_>>()? })
 }
 
-/// Of each row. They have one route and one status.
+/// The facts that hold for each row. All rows have one route and one status.
 fn facts(slicer: &Slicer, rows: &Rows, replies: Option<&Replies>, privacy: &Privacy) -> Vec<BTreeSet<String>> {
     let first = rows.request(rows.slices[0]);
     let common = types(slicer, rows, privacy).into_iter().chain([Fact::Status(first.answer.status)]);
@@ -122,7 +122,7 @@ fn facts(slicer: &Slicer, rows: &Rows, replies: Option<&Replies>, privacy: &Priv
     facts.iter().map(|it| written(it)).collect()
 }
 
-/// Without the type of what has its value checked.
+/// The facts as text. A field's type is left out if its value is checked.
 fn written(facts: &[Fact]) -> BTreeSet<String> {
     let has_value = |path: &String| facts.iter().any(|fact| matches!(fact, Fact::Equals(it, _) if it == path));
     facts.iter().filter(|fact| !matches!(fact, Fact::Is(path, _) if has_value(path))).map(Fact::to_string).collect()

@@ -29,10 +29,10 @@ pub struct Person {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Door {
-    Up,
-    In,
-    Out,
+pub enum AuthStep {
+    Register,
+    SignIn,
+    SignOut,
 }
 
 #[derive(Default)]
@@ -42,7 +42,7 @@ pub struct People {
     pub of: Vec<Option<usize>>,
     /// By request, the first request of the history that its reply may depend on.
     pub start: Vec<Option<usize>>,
-    pub doors: BTreeMap<usize, Door>,
+    pub auth_steps: BTreeMap<usize, AuthStep>,
     /// The most used route of each kind.
     pub sign_up: Option<usize>,
     pub sign_in: Option<usize>,
@@ -50,7 +50,7 @@ pub struct People {
     pub is_sign_up_enough: bool,
     /// Whether sessions come in a cookie that the recording never shows being set.
     pub has_foreign_sessions: bool,
-    /// Where each door's reply has the person's id.
+    /// Where the reply to each sign-up or sign-in has the person's id.
     pub id_parts: BTreeMap<usize, Part>,
     pub by_name: FxHashMap<String, (usize, &'static str)>,
     session_cookies: BTreeSet<String>,
@@ -62,16 +62,18 @@ pub struct People {
 
 impl People {
     pub fn of(recording: &Recording) -> People {
-        let doors: BTreeMap<_, _> =
-            (0..recording.routes.len()).filter_map(|it| Some((it, door(recording, it)?))).collect();
-        let busiest =
-            |kind| commonest(recording.requests.iter().map(|it| it.route).filter(|it| doors.get(it) == Some(&kind)));
+        let auth_steps: BTreeMap<_, _> =
+            (0..recording.routes.len()).filter_map(|it| Some((it, auth_step(recording, it)?))).collect();
+        let busiest = |kind| {
+            commonest(recording.requests.iter().map(|it| it.route).filter(|it| auth_steps.get(it) == Some(&kind)))
+        };
         let (sign_up, sign_in, session_cookies) =
-            (busiest(Door::Up), busiest(Door::In), session_cookies(recording, &doors));
+            (busiest(AuthStep::Register), busiest(AuthStep::SignIn), session_cookies(recording, &auth_steps));
         let is_set = |part: &Part| matches!(part, Part::Cookie(name) if session_cookies.contains(name));
         let has_foreign_sessions =
             !session_cookies.is_empty() && !recording.requests.iter().any(|it| it.given.keys().any(is_set));
-        let mut people = People { sign_up, sign_in, session_cookies, has_foreign_sessions, doors, ..People::default() };
+        let mut people =
+            People { sign_up, sign_in, session_cookies, has_foreign_sessions, auth_steps, ..People::default() };
         people.basic_names.extend(recording.requests.iter().filter_map(basic).map(|(name, _)| name));
         for (place, request) in recording.requests.iter().enumerate() {
             let person = people.meet(request, place);
@@ -90,13 +92,15 @@ impl People {
     }
 
     fn meet(&mut self, request: &Request, place: usize) -> Option<usize> {
-        let door = self.doors.get(&request.route).copied();
-        let has_doors = self.sign_in.or(self.sign_up).is_some();
-        let mut person = match door {
-            Some(door @ (Door::Up | Door::In)) => has_entered(request, door).then(|| self.enter(request, door, place)),
+        let auth_step = self.auth_steps.get(&request.route).copied();
+        let has_auth_steps = self.sign_in.or(self.sign_up).is_some();
+        let mut person = match auth_step {
+            Some(auth_step @ (AuthStep::Register | AuthStep::SignIn)) => {
+                has_entered(request, auth_step).then(|| self.enter(request, auth_step, place))
+            }
             _ => self.recognise(request),
         };
-        if let (None, Some(person)) = (door, person.map(|it| &self.all[it])) {
+        if let (None, Some(person)) = (auth_step, person.map(|it| &self.all[it])) {
             self.is_sign_up_enough |= person.has_signed_up && !person.has_signed_in;
         }
         let is_credential = |part: &Part| match part {
@@ -106,18 +110,19 @@ impl People {
         let mut issued = request.received(0);
         issued.retain(|(part, value)| value.len() >= SHORTEST_CREDENTIAL && is_credential(part));
         // Where nobody signs in, a session is all that a visitor is.
-        if person.is_none() && !has_doors && issued.iter().any(|(part, _)| matches!(part, Part::Cookie(_))) {
+        if person.is_none() && !has_auth_steps && issued.iter().any(|(part, _)| matches!(part, Part::Cookie(_))) {
             person = Some(self.newcomer(Some(place)));
         }
-        let holder = person.filter(|_| door != Some(Door::Out));
+        let holder = person.filter(|_| auth_step != Some(AuthStep::SignOut));
         for (_, credential) in issued {
             // A service may keep a guest's session for the one who signs in, and may show one's token to others.
             let known = self.by_credential.entry(credential).or_insert(holder);
             *known = known.or(holder);
         }
-        if door.is_some() && request.is_success() {
+        if auth_step.is_some() && request.is_success() {
             let own = self.credentials(request).into_iter().map(|it| (it, holder)).collect::<Vec<_>>();
-            self.by_credential.extend(own.into_iter().filter(|_| door == Some(Door::Out) || holder.is_some()));
+            self.by_credential
+                .extend(own.into_iter().filter(|_| auth_step == Some(AuthStep::SignOut) || holder.is_some()));
         }
         person
     }
@@ -127,7 +132,7 @@ impl People {
         self.all.len() - 1
     }
 
-    fn enter(&mut self, request: &Request, door: Door, place: usize) -> usize {
+    fn enter(&mut self, request: &Request, auth_step: AuthStep, place: usize) -> usize {
         let is_basic_name = |(slot, value): (&Slot, &serde_json::Value)| {
             Some(value.as_str()?.to_owned()).filter(|it| !is_password(slot.key()) && self.basic_names.contains(it))
         };
@@ -149,15 +154,15 @@ impl People {
             // What a sign-in calls `id` may be that of the session.
             words.iter().all(is_usual)
                 && has_word(part.key(), "id pk")
-                && (door == Door::Up || words.len() > 2 || person.fields.len() > 1)
+                && (auth_step == AuthStep::Register || words.len() > 2 || person.fields.len() > 1)
         };
         if let Some((part, id)) = request.received(0).into_iter().find(is_own_id) {
             person.fields.entry(ID).or_insert(id);
             self.id_parts.insert(request.route, part);
         }
         person.start = if person.has_signed_up { person.start } else { Some(place) };
-        person.has_signed_up |= door == Door::Up;
-        person.has_signed_in |= door == Door::In;
+        person.has_signed_up |= auth_step == AuthStep::Register;
+        person.has_signed_in |= auth_step == AuthStep::SignIn;
         number
     }
 
@@ -217,21 +222,21 @@ fn names(request: &Request) -> Vec<String> {
 }
 
 /// A form that is shown again, with a complaint, has the status 200 too.
-fn has_entered(request: &Request, door: Door) -> bool {
+fn has_entered(request: &Request, auth_step: AuthStep) -> bool {
     let is_page = request.answer.status == 200 && request.given.keys().any(|part| matches!(part, Part::Page(_)));
     let gives_credential =
         || request.received(0).iter().any(|(it, _)| matches!(it, Part::Cookie(_)) || is_secret(it.key()));
-    let is_proven = door == Door::Up || request.answer.status != 200 || gives_credential();
+    let is_proven = auth_step == AuthStep::Register || request.answer.status != 200 || gives_credential();
     request.is_success() && !is_page && is_proven && password(request).is_some() && !names(request).is_empty()
 }
 
-fn door(recording: &Recording, route: usize) -> Option<Door> {
+fn auth_step(recording: &Recording, route: usize) -> Option<AuthStep> {
     let (method, path) = (&recording.routes[route].method, recording.routes[route].path());
     let last = recording.routes[route].names().next_back().unwrap_or_default();
     if has_word(last, "logout signout logoff out") && !has_word(last, "check")
         || (method == "DELETE" && has_word(last, "session login"))
     {
-        return Some(Door::Out);
+        return Some(AuthStep::SignOut);
     }
     let successes: Vec<&Request> = recording.of_route(route).map(|it| it.1).filter(|it| it.has_written()).collect();
     let names: Vec<Vec<String>> =
@@ -243,20 +248,22 @@ fn door(recording: &Recording, route: usize) -> Option<Door> {
     let has_repeats = names.iter().collect::<BTreeSet<_>>().len() < names.len();
     let has_no_values = recording.routes[route].values().next().is_none();
     if has_word(last, SIGN_INS) || (has_repeats && has_no_values && !has_word(last, SIGN_UPS)) {
-        Some(Door::In)
+        Some(AuthStep::SignIn)
     } else if has_word(last, SIGN_UPS)
         || (has_no_values && (has_word(&path, SIGN_UPS) || successes.iter().all(|it| it.answer.status == 201)))
     {
-        // An account that an administrator makes is a thing like any other.
-        successes.iter().any(is_open).then_some(Door::Up)
+        // An account that an administrator makes is a resource like any other.
+        successes.iter().any(is_open).then_some(AuthStep::Register)
     } else {
-        has_no_values.then_some(Door::In)
+        has_no_values.then_some(AuthStep::SignIn)
     }
 }
 
-fn session_cookies(recording: &Recording, doors: &BTreeMap<usize, Door>) -> BTreeSet<String> {
-    let entries =
-        recording.requests.iter().filter(|it| doors.get(&it.route).is_some_and(|&door| has_entered(it, door)));
+fn session_cookies(recording: &Recording, auth_steps: &BTreeMap<usize, AuthStep>) -> BTreeSet<String> {
+    let entries = recording
+        .requests
+        .iter()
+        .filter(|it| auth_steps.get(&it.route).is_some_and(|&auth_step| has_entered(it, auth_step)));
     let mut names = BTreeSet::new();
     for (part, value) in entries.flat_map(|request| &request.given) {
         if let Part::Cookie(name) = part {

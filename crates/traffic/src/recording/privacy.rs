@@ -44,7 +44,7 @@ impl<'a> Privacy<'a> {
         let mut tainted = FxHashSet::default();
         for request in &recording.requests {
             let sent = request.sent.iter().map(|(slot, value)| (slot.name().to_owned(), value));
-            // In a reply, a bare `name` is mostly that of a thing, such as a category.
+            // In a reply, a bare `name` is mostly that of a resource, such as a category.
             let got = request
                 .answer
                 .fields(100)

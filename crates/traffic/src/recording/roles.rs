@@ -15,7 +15,7 @@ struct Access {
     forbidden: BTreeSet<usize>,
     /// Some services hide what is another's behind a 404.
     hidden: BTreeSet<usize>,
-    /// Those whose things were changed.
+    /// The people whose resources were changed.
     owners: BTreeSet<usize>,
 }
 
@@ -25,7 +25,7 @@ pub fn find_admins(recording: &Recording, links: &Links, people: &mut People) {
     let mut admins = BTreeSet::new();
     for (place, request) in recording.requests.iter().enumerate() {
         let Some(person) = people.of[place] else { continue };
-        if people.doors.contains_key(&request.route) {
+        if people.auth_steps.contains_key(&request.route) {
             admins.extend(request.answer.fields(3).iter().any(|(path, value)| is_title(path, value)).then_some(person));
             continue;
         }
@@ -51,7 +51,7 @@ pub fn find_admins(recording: &Recording, links: &Links, people: &mut People) {
             forbidden.union(hidden).chain(as_owners).filter(|it| !granted.contains(it)).collect::<BTreeSet<_>>().len();
         let is_established = granted.iter().all(|&person| !people.has_signed_up(person));
         let is_for_few = granted.len() <= (people.all.len() / 5).max(2) && granted.is_disjoint(forbidden);
-        // Owners alone get at their older things too, which the recording cannot tell from another's.
+        // Owners alone get at their older resources too, which the recording cannot tell from another's.
         let is_about_older = !is_foreign && recording.routes[route].values().next().is_some();
         let is_guarded = !is_about_older && refused >= granted.len() * if is_established { 1 } else { 3 };
         let serves_many = is_established && owners.len() >= 5 * granted.len();

@@ -3,7 +3,7 @@
 use super::Recording;
 use super::classes::{Class, Classes};
 use super::links::{Link, Links};
-use super::people::{Door, People};
+use super::people::{AuthStep, People};
 use crate::left_out;
 use crate::request::Slot;
 use std::collections::{BTreeMap, BTreeSet};
@@ -35,7 +35,7 @@ pub struct Slicer<'a> {
     pub links: &'a Links,
     /// By route, those whose earlier requests in the same session it depends on.
     pub after: Vec<BTreeSet<usize>>,
-    /// By the request that made a thing, the later ones that changed it.
+    /// By the request that made a resource, the later ones that changed it.
     changes: BTreeMap<usize, Vec<usize>>,
     /// By person.
     writes: BTreeMap<usize, Vec<usize>>,
@@ -49,7 +49,7 @@ impl<'a> Slicer<'a> {
         let (changes, writes, makers) = Default::default();
         let mut slicer = Slicer { recording, people, classes, links, after, changes, writes, makers };
         for (place, request) in recording.requests.iter().enumerate() {
-            if !request.has_written() || people.doors.contains_key(&request.route) {
+            if !request.has_written() || people.auth_steps.contains_key(&request.route) {
                 continue;
             }
             for link in links.of_request[place].values() {
@@ -68,8 +68,8 @@ impl<'a> Slicer<'a> {
     }
 
     pub fn slice(&self, place: usize) -> Sliced {
-        match self.people.doors.get(&self.recording.requests[place].route) {
-            Some(Door::Up | Door::In) if self.people.of[place].is_none() => {}
+        match self.people.auth_steps.get(&self.recording.requests[place].route) {
+            Some(AuthStep::Register | AuthStep::SignIn) if self.people.of[place].is_none() => {}
             Some(_) => return Err(left_out::SIGNING),
             None => {}
         }
@@ -114,7 +114,7 @@ impl<'a> Slicer<'a> {
         self.links.captures.get(&self.recording.requests[place].route).is_some_and(|it| it.contains_key(name))
     }
 
-    fn things(&self, place: usize) -> impl Iterator<Item = usize> {
+    fn resources(&self, place: usize) -> impl Iterator<Item = usize> {
         self.classes.of_request[place].iter().flat_map(BTreeMap::values).filter_map(|class| match class {
             Class::Link(Link::Made { request, .. }) => Some(*request),
             _ => None,
@@ -129,12 +129,13 @@ impl<'a> Slicer<'a> {
         if places.len() > MOST_STEPS {
             return Err(left_out::TOO_LONG);
         }
-        let changes = |thing| self.changes.get(&thing).into_iter().flatten().copied().take_while(|&it| it < place);
-        for thing in self.things(place) {
-            self.gather(thing, places)?;
-            changes(thing).try_for_each(|change| self.gather(change, places))?;
+        let changes =
+            |resource| self.changes.get(&resource).into_iter().flatten().copied().take_while(|&it| it < place);
+        for resource in self.resources(place) {
+            self.gather(resource, places)?;
+            changes(resource).try_for_each(|change| self.gather(change, places))?;
             // A comment is gone with its post, but has nothing to do with the other comments.
-            for change in self.things(thing).flat_map(changes).filter(|it| !self.makers.contains(it)) {
+            for change in self.resources(resource).flat_map(changes).filter(|it| !self.makers.contains(it)) {
                 self.gather(change, places)?;
             }
         }

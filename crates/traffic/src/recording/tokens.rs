@@ -12,7 +12,7 @@ const SHORTEST_TOKEN: usize = 8;
 const SCHEMES: [&str; 6] = ["Bearer ", "bearer ", "Token ", "token ", "JWT ", "Basic "];
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Carrier {
+pub enum TokenLocation {
     Header(String),
     Field(Slot),
 }
@@ -45,7 +45,7 @@ pub struct Tokens {
     /// By header: what each actor sends with every request.
     pub credentials: BTreeMap<String, Credential>,
     /// By route.
-    pub of_route: BTreeMap<usize, BTreeMap<Carrier, Source>>,
+    pub of_route: BTreeMap<usize, BTreeMap<TokenLocation, Source>>,
 }
 
 type Issuers<'r> = FxHashMap<String, BTreeSet<(usize, Part)>>;
@@ -63,7 +63,7 @@ impl Tokens {
             let has_success = recording.of_route(route).any(|it| it.1.is_success());
             let requests: Vec<&Request> =
                 recording.of_route(route).map(|it| it.1).filter(|it| it.is_success() == has_success).collect();
-            let mut carried: BTreeMap<Carrier, Vec<(&Request, &str)>> = BTreeMap::new();
+            let mut carried: BTreeMap<TokenLocation, Vec<(&Request, &str)>> = BTreeMap::new();
             for &request in &requests {
                 carriers(request)
                     .for_each(|(carrier, value)| carried.entry(carrier).or_default().push((request, value)));
@@ -73,7 +73,7 @@ impl Tokens {
                     (Some(source), carrier) if 2 * values.len() >= requests.len() => {
                         tokens.of_route.entry(route).or_default().insert(carrier, source);
                     }
-                    (None, Carrier::Header(name)) => tokens.note_credential(name, &values, &issuers, people),
+                    (None, TokenLocation::Header(name)) => tokens.note_credential(name, &values, &issuers, people),
                     _ => {}
                 }
             }
@@ -82,7 +82,7 @@ impl Tokens {
     }
 
     pub fn carries(&self, route: usize, slot: &Slot) -> bool {
-        self.of_route.get(&route).is_some_and(|it| it.contains_key(&Carrier::Field(slot.clone())))
+        self.of_route.get(&route).is_some_and(|it| it.contains_key(&TokenLocation::Field(slot.clone())))
     }
 
     fn note_credential(&mut self, header: String, values: &[(&Request, &str)], issuers: &Issuers, people: &People) {
@@ -96,7 +96,7 @@ impl Tokens {
             }
             for (start, token) in [("", value), (scheme(value), &value[scheme(value).len()..])] {
                 for (route, part) in
-                    issuers.get(token).into_iter().flatten().filter(|it| people.doors.contains_key(&it.0))
+                    issuers.get(token).into_iter().flatten().filter(|it| people.auth_steps.contains_key(&it.0))
                 {
                     if !matches!(known, Credential::Issued(..)) {
                         *known = Credential::Issued(start, BTreeMap::new());
@@ -110,7 +110,7 @@ impl Tokens {
     }
 }
 
-fn carriers(request: &Request) -> impl Iterator<Item = (Carrier, &str)> {
+fn carriers(request: &Request) -> impl Iterator<Item = (TokenLocation, &str)> {
     let is_token = |name: &str| {
         name != "cookie"
             && !name.starts_with([':', 'p'])
@@ -119,20 +119,20 @@ fn carriers(request: &Request) -> impl Iterator<Item = (Carrier, &str)> {
     };
     let headers = request.headers.iter().filter(move |(name, _)| is_token(name) && !name.starts_with("sec-"));
     let fields = request.sent.iter().filter(|(slot, _)| is_against_forgery(slot.key()));
-    let fields = fields.filter_map(|(slot, value)| Some((Carrier::Field(slot.clone()), value.as_str()?)));
-    headers.map(|(name, value)| (Carrier::Header(name.clone()), value.as_str())).chain(fields)
+    let fields = fields.filter_map(|(slot, value)| Some((TokenLocation::Field(slot.clone()), value.as_str()?)));
+    headers.map(|(name, value)| (TokenLocation::Header(name.clone()), value.as_str())).chain(fields)
 }
 
 fn source(
     recording: &Recording,
     issuers: &Issuers,
     route: usize,
-    carrier: &Carrier,
+    carrier: &TokenLocation,
     values: &[(&Request, &str)],
 ) -> Option<Source> {
     match carrier {
-        Carrier::Header(name) if has_word(name, "idempotency") => return Some(Source::Unique),
-        Carrier::Header(name) if !is_against_forgery(name) => return None,
+        TokenLocation::Header(name) if has_word(name, "idempotency") => return Some(Source::Unique),
+        TokenLocation::Header(name) if !is_against_forgery(name) => return None,
         _ => {}
     }
     let own = &recording.routes[route];

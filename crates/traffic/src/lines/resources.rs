@@ -1,4 +1,4 @@
-//! Follows each thing from the request that made it. A log does not say which id that was given, so it is taken to
+//! Follows each resource from the request that made it. A log does not say which id that was given, so it is taken to
 //! be the first new one that the same client asks for.
 
 use super::Line;
@@ -13,7 +13,7 @@ use std::collections::BTreeMap;
 use std::hash::BuildHasher;
 
 const MOST_STEPS: u8 = 8;
-/// Of each of two generations. A thing that nobody has asked for since so many others is forgotten.
+/// Of each of two generations. A resource that nobody has asked for since so many others is forgotten.
 const MOST_THINGS: usize = 100_000;
 const MOST_FLOWS: usize = 100_000;
 pub const INVALID: &str = "invalid";
@@ -40,7 +40,7 @@ struct Link {
 }
 
 #[derive(Clone, Copy)]
-struct Thing {
+struct Resource {
     /// The flow that has brought it to its present state.
     flow: u32,
     steps: u8,
@@ -52,10 +52,10 @@ struct Thing {
 }
 
 #[derive(Default)]
-struct Recent([FxHashMap<u64, Thing>; 2]);
+struct Recent([FxHashMap<u64, Resource>; 2]);
 
 #[derive(Default)]
-pub struct Things {
+pub struct Resources {
     /// By a hash of kind and id.
     named: Recent,
     /// By a hash of kind and client: the latest that was made and has not been asked for.
@@ -69,20 +69,20 @@ pub struct Things {
 }
 
 impl Recent {
-    fn get(&self, key: u64) -> Option<Thing> {
-        self.0.iter().find_map(|things| things.get(&key)).copied()
+    fn get(&self, key: u64) -> Option<Resource> {
+        self.0.iter().find_map(|resources| resources.get(&key)).copied()
     }
 
     fn remove(&mut self, key: u64) {
-        self.0.iter_mut().for_each(|things| _ = things.remove(&key));
+        self.0.iter_mut().for_each(|resources| _ = resources.remove(&key));
     }
 
-    fn insert(&mut self, key: u64, thing: Thing) {
+    fn insert(&mut self, key: u64, resource: Resource) {
         if self.0[0].len() == MOST_THINGS {
             self.0.swap(0, 1);
             self.0[0].clear();
         }
-        self.0[0].insert(key, thing);
+        self.0[0].insert(key, resource);
     }
 }
 
@@ -90,7 +90,7 @@ fn key(parts: impl std::hash::Hash) -> u64 {
     FxBuildHasher.hash_one(parts)
 }
 
-impl Things {
+impl Resources {
     /// The number of the flow that ends with this line, or why there is none.
     pub fn follow(
         &mut self,
@@ -99,48 +99,49 @@ impl Things {
         segments: &[&str],
         line: &Line,
     ) -> Result<u32, &'static str> {
-        let purpose = &model.routes[route];
-        purpose.refusal.map_or(Ok(()), Err)?;
+        let info = &model.routes[route];
+        info.refusal.map_or(Ok(()), Err)?;
         let (mut subject, mut unknown) = (None, None);
-        for &(place, kind) in &purpose.values {
+        for &(place, kind) in &info.values {
             let found = kind.and_then(|kind| self.find(kind, segments[place], line));
             match (found, kind) {
                 // Its own flow does not have the deletion of what it lay in.
-                (Some(_), _) if subject.is_some_and(|(_, outer): (u64, Thing)| outer.is_deleted) => {
+                (Some(_), _) if subject.is_some_and(|(_, outer): (u64, Resource)| outer.is_deleted) => {
                     return Err(left_out::OUTLIVED);
                 }
                 (Some(found), _) => subject = Some(found),
-                _ if line.status == 404 && Some(place) == purpose.values.last().map(|it| it.0) => {
+                _ if line.status == 404 && Some(place) == info.values.last().map(|it| it.0) => {
                     unknown = Some((place as u8, self.number(&[unknown_kind(segments[place])])))
                 }
                 (None, Some(_)) => return Err(left_out::OLDER),
-                (None, None) if line.method != "POST" && purpose.is_write && subject.is_none() => {
+                (None, None) if line.method != "POST" && info.is_write && subject.is_none() => {
                     return Err(left_out::HARMFUL);
                 }
                 (None, None) => {}
             }
         }
-        let thing = subject.map(|(_, thing)| thing);
-        if thing.is_some_and(|thing| thing.steps >= MOST_STEPS) {
+        let resource = subject.map(|(_, resource)| resource);
+        if resource.is_some_and(|resource| resource.steps >= MOST_STEPS) {
             return Err(left_out::TOO_LONG);
         }
-        if !purpose.is_write && matches!(line.status, 400 | 422) {
+        if !info.is_write && matches!(line.status, 400 | 422) {
             return Err(left_out::UNUSUAL);
         }
 
-        let (is_foreign, is_success) = (thing.is_some_and(|thing| thing.owner != line.client), line.status < 400);
+        let (is_foreign, is_success) =
+            (resource.is_some_and(|resource| resource.owner != line.client), line.status < 400);
         let is_refused = line.status == 403 || (line.status == 404 && is_foreign);
-        let maker = thing.map(|thing| thing.maker);
+        let maker = resource.map(|resource| resource.maker);
         let actor = match maker {
             _ if line.status == 401 => Actor::Anonymous,
-            _ if !is_refused && purpose.is_guarded[usize::from(is_foreign)] => Actor::Admin,
+            _ if !is_refused && info.is_guarded[usize::from(is_foreign)] => Actor::Admin,
             Some(Actor::User) if is_foreign => Actor::Other,
             Some(maker) if !is_foreign => maker,
             _ => Actor::User,
         };
         let actions = if line.actions.is_empty() { 0 } else { self.number(line.actions) };
         let link = Link {
-            before: thing.map(|thing| thing.flow),
+            before: resource.map(|resource| resource.flow),
             route: route as u32,
             actor,
             status: line.status,
@@ -148,18 +149,18 @@ impl Things {
             actions,
         };
         let flow = self.count(link)?;
-        if purpose.is_write && is_success {
-            let steps = thing.map_or(1, |thing| thing.steps + 1);
-            match (purpose.makes, subject) {
+        if info.is_write && is_success {
+            let steps = resource.map_or(1, |resource| resource.steps + 1);
+            match (info.makes, subject) {
                 (Some(kind), _) => {
                     let floor = self.largest_ids.get(&kind).copied().unwrap_or_default();
                     self.unnamed.insert(
                         key((kind, line.client)),
-                        Thing { flow, steps, owner: line.client, maker: actor, is_deleted: false, floor },
+                        Resource { flow, steps, owner: line.client, maker: actor, is_deleted: false, floor },
                     );
                 }
-                (None, Some((key, thing))) => {
-                    self.named.insert(key, Thing { flow, steps, is_deleted: line.method == "DELETE", ..thing })
+                (None, Some((key, resource))) => {
+                    self.named.insert(key, Resource { flow, steps, is_deleted: line.method == "DELETE", ..resource })
                 }
                 (None, None) => {}
             }
@@ -170,22 +171,23 @@ impl Things {
         Ok(flow)
     }
 
-    fn find(&mut self, kind: usize, id: &str, line: &Line) -> Option<(u64, Thing)> {
+    fn find(&mut self, kind: usize, id: &str, line: &Line) -> Option<(u64, Resource)> {
         let name = key((kind, id));
-        if let Some(thing) = self.named.get(name) {
-            return Some((name, thing));
+        if let Some(resource) = self.named.get(name) {
+            return Some((name, resource));
         }
-        // That it is refused or missing shows that it is not the client's new thing.
+        // That it is refused or missing shows that it is not the client's new resource.
         if matches!(line.status, 401 | 403 | 404) {
             return None;
         }
         let (waiting, number) = (key((kind, line.client)), id.parse::<u64>().ok());
         let largest = self.largest_ids.entry(kind).or_default();
         *largest = number.unwrap_or_default().max(*largest);
-        let thing = self.unnamed.get(waiting).filter(|thing| number.is_none_or(|number| number > thing.floor))?;
+        let resource =
+            self.unnamed.get(waiting).filter(|resource| number.is_none_or(|number| number > resource.floor))?;
         self.unnamed.remove(waiting);
-        self.named.insert(name, thing);
-        Some((name, thing))
+        self.named.insert(name, resource);
+        Some((name, resource))
     }
 
     /// From 1.
@@ -212,14 +214,14 @@ impl Things {
         let texts: FxHashMap<u32, &Vec<String>> = self.texts.iter().map(|(texts, &number)| (number, texts)).collect();
         let mut flows: Vec<(Flow, u64, Option<usize>)> = Vec::new();
         for &(Link { before, route, actor, status, unknown, actions }, cases) in &self.links {
-            let (purpose, route) = (&model.routes[route as usize], &routes[route as usize]);
+            let (info, route) = (&model.routes[route as usize], &routes[route as usize]);
             let actor = ["anonymous", "user", "other", "admin"][actor as usize];
             let mut inputs = BTreeMap::from([(flows::ACTOR.to_owned(), actor.to_owned())]);
             inputs.extend(
                 unknown.map(|(place, kind)| (input_name(route, place.into()), format!("<{}>", texts[&kind][0]))),
             );
             inputs.extend(
-                (purpose.is_write && matches!(status, 400 | 422)).then(|| (INVALID.to_owned(), "true".to_owned())),
+                (info.is_write && matches!(status, 400 | 422)).then(|| (INVALID.to_owned(), "true".to_owned())),
             );
             let done = texts.get(&actions).into_iter().flat_map(|it| it.iter().cloned());
             let before = before.map(|it| it as usize);
