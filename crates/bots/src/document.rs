@@ -64,7 +64,7 @@ pub fn parse(source: &str) -> Result<Node, Problem> {
     }
 }
 
-/// In quotes and on one line, whatever it holds.
+/// A TOML string on one line, whatever the text holds.
 pub fn toml_text(text: &str) -> String {
     text::in_order(&TomlStringBuilder::new(text).as_basic().to_toml_value())
 }

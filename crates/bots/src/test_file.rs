@@ -148,7 +148,7 @@ fn words(flow: &Flow) -> String {
     name.strip_suffix('-').unwrap_or("flow").to_owned()
 }
 
-/// With slashes, so that the file works on every system.
+/// The path from `folder` to `file`, with slashes, so that it works on every system.
 fn relative(folder: &Path, file: &Path) -> String {
     let (folder, file) = (normal(folder), normal(file));
     let shared = folder.iter().zip(&file).take_while(|(a, b)| a == b).count();

@@ -1,7 +1,6 @@
 //! Why a run gave no answer, and with which exit status.
 
 use anstyle::AnsiColor;
-use std::error::Error;
 use std::process::ExitCode;
 use text::printable;
 
@@ -14,10 +13,6 @@ pub enum Failure {
 }
 
 impl Failure {
-    fn of(error: &dyn Error, is_usage: bool) -> Failure {
-        if is_usage { Failure::Usage(error.to_string()) } else { Failure::Unable(error.to_string()) }
-    }
-
     pub fn report(self) -> ExitCode {
         let (status, message) = match self {
             Failure::Usage(message) => (2, message),
@@ -49,20 +44,12 @@ macro_rules! as_error_of_command {
 }
 as_error_of_command!(java, jvm, oracles, project, scorers, wrap);
 
-impl From<ledger::Error> for Failure {
-    fn from(error: ledger::Error) -> Failure {
-        Failure::of(&error, error.is_usage())
-    }
-}
-
-impl From<bots::Error> for Failure {
-    fn from(error: bots::Error) -> Failure {
-        Failure::of(&error, error.is_usage())
-    }
-}
-
-impl From<logs::Error> for Failure {
-    fn from(error: logs::Error) -> Failure {
-        Failure::of(&error, error.is_usage())
+impl From<rounds::Error> for Failure {
+    fn from(error: rounds::Error) -> Failure {
+        match error {
+            rounds::Error::Usage(message) => Failure::Usage(message),
+            rounds::Error::Unable(message) => Failure::Unable(message),
+            rounds::Error::Unwritable(message) => commands::Error::Unable(message).of_machine().into(),
+        }
     }
 }

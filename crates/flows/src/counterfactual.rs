@@ -8,15 +8,15 @@ use crate::{Flow, Input, Production, Step};
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-/// Of one input, the commonest. The pairs grow with the square of this.
+/// Only so many of an input's commonest values are used, since the pairs grow with the square of this.
 const MOST_VALUES: usize = 200;
 
 /// An input's value in each step that has the input.
 type Value<'a> = Vec<&'a Input>;
 /// The name of an input and its value, with a value that repeats from step to step given once.
-type Atom<'a> = (&'a str, Value<'a>);
+type NamedValue<'a> = (&'a str, Value<'a>);
 /// The event and the decision of each step so far.
-type Course<'a> = Vec<(&'a Option<String>, Option<&'a Input>)>;
+type DecisionPath<'a> = Vec<(&'a Option<String>, Option<&'a Input>)>;
 /// For each parameter of a family, the index of a value.
 type Choice = Vec<usize>;
 
@@ -30,7 +30,7 @@ pub fn counterfactuals<'a>(
 ) -> impl Iterator<Item = Flow> + 'a {
     let oracle = Oracle::new(production, decision, agreement);
     let mut families: BTreeMap<_, Vec<(&Flow, u64)>> = BTreeMap::new();
-    let mut shown = Shown::default();
+    let mut shown = CoveredPairs::default();
     for (flow, cases) in production.flows() {
         shown.add(flow);
         if flow.values(decision).next().is_some() && can_run(flow) {
@@ -109,7 +109,7 @@ impl<'a> Family<'a> {
     }
 
     /// A test that has the pair, if that is new, and as many other new pairs as come easily.
-    fn cover(&self, [a, b]: [Cell; 2], shown: &Shown<'a>, is_valid: impl Fn(&Choice) -> bool) -> Option<Choice> {
+    fn cover(&self, [a, b]: [Cell; 2], shown: &CoveredPairs<'a>, is_valid: impl Fn(&Choice) -> bool) -> Option<Choice> {
         let is_new = |a: Cell, b: Cell| !shown.has(self.atom(a), self.atom(b));
         if !is_new(a, b) {
             return None;
@@ -137,12 +137,12 @@ impl<'a> Family<'a> {
         Some(choice)
     }
 
-    fn atom(&self, (parameter, index): Cell) -> Atom<'a> {
+    fn atom(&self, (parameter, index): Cell) -> NamedValue<'a> {
         let (name, values) = &self.parameters[parameter];
         atom(name, values[index].0.clone())
     }
 
-    fn atoms(&self, choice: &Choice) -> Vec<Atom<'a>> {
+    fn atoms(&self, choice: &Choice) -> Vec<NamedValue<'a>> {
         choice.iter().copied().enumerate().map(|cell| self.atom(cell)).collect()
     }
 
@@ -165,28 +165,28 @@ fn value<'a>(flow: &'a Flow, name: &str) -> Value<'a> {
     flow.steps.iter().filter_map(|step| step.inputs.get(name)).collect()
 }
 
-fn atom<'a>(name: &'a str, mut value: Value<'a>) -> Atom<'a> {
+fn atom<'a>(name: &'a str, mut value: Value<'a>) -> NamedValue<'a> {
     value.dedup();
     (name, value)
 }
 
 /// The pairs that production has shown, or that a test covers by now.
 #[derive(Default)]
-struct Shown<'a>(BTreeSet<[Atom<'a>; 2]>);
+struct CoveredPairs<'a>(BTreeSet<[NamedValue<'a>; 2]>);
 
-impl<'a> Shown<'a> {
+impl<'a> CoveredPairs<'a> {
     fn add(&mut self, flow: &'a Flow) {
         self.add_atoms(names(flow).into_iter().map(|name| atom(name, value(flow, name))).collect());
     }
 
     /// In the order of their names.
-    fn add_atoms(&mut self, atoms: Vec<Atom<'a>>) {
+    fn add_atoms(&mut self, atoms: Vec<NamedValue<'a>>) {
         for (index, a) in atoms.iter().enumerate() {
             self.0.extend(atoms[index + 1..].iter().map(|b| [a.clone(), b.clone()]));
         }
     }
 
-    fn has(&self, a: Atom<'a>, b: Atom<'a>) -> bool {
+    fn has(&self, a: NamedValue<'a>, b: NamedValue<'a>) -> bool {
         self.0.contains(&if a < b { [a, b] } else { [b, a] })
     }
 }
@@ -194,12 +194,12 @@ impl<'a> Shown<'a> {
 /// The actions that follow a decision, given the events and decisions before it.
 struct Oracle<'a> {
     decision: &'a str,
-    steady: BTreeMap<Course<'a>, &'a BTreeSet<String>>,
+    steady: BTreeMap<DecisionPath<'a>, &'a BTreeSet<String>>,
 }
 
 impl<'a> Oracle<'a> {
     fn new(production: &'a Production, decision: &'a str, agreement: f64) -> Oracle<'a> {
-        let mut answers: BTreeMap<Course, BTreeMap<&BTreeSet<String>, u128>> = BTreeMap::new();
+        let mut answers: BTreeMap<DecisionPath, BTreeMap<&BTreeSet<String>, u128>> = BTreeMap::new();
         for (flow, cases) in production.flows() {
             for (index, step) in flow.steps.iter().enumerate() {
                 let answers = answers.entry(course(&flow.steps[..=index], decision)).or_default();
@@ -214,7 +214,7 @@ impl<'a> Oracle<'a> {
         Oracle { decision, steady: steady.collect() }
     }
 
-    /// With the actions of each step, if all can be predicted.
+    /// Adds the predicted actions to each step. Gives `None` if one cannot be predicted.
     fn complete(&self, mut flow: Flow) -> Option<Flow> {
         for index in 0..flow.steps.len() {
             let actions = BTreeSet::clone(self.steady.get(&course(&flow.steps[..=index], self.decision))?);
@@ -224,6 +224,6 @@ impl<'a> Oracle<'a> {
     }
 }
 
-fn course<'a>(steps: &'a [Step], decision: &str) -> Course<'a> {
+fn course<'a>(steps: &'a [Step], decision: &str) -> DecisionPath<'a> {
     steps.iter().map(|step| (&step.event, step.inputs.get(decision))).collect()
 }

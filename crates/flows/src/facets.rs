@@ -43,7 +43,7 @@ impl Default for Roles {
 impl TryFrom<BTreeMap<String, Input>> for Violations {
     type Error = String;
 
-    /// From the tags of each type.
+    /// Reads the table that lists the tags of each violation type.
     fn try_from(types: BTreeMap<String, Input>) -> Result<Violations, String> {
         let mut type_of = BTreeMap::new();
         for (name, tags) in &types {

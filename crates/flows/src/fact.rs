@@ -101,7 +101,7 @@ fn items(list: Option<&Value>) -> Vec<Option<&Value>> {
     list.and_then(Value::as_array).map_or(vec![None], |items| items.iter().map(Some).collect())
 }
 
-/// Without its host, its query and whatever may be an id.
+/// The path of a `Location`, without its query and whatever may be an id.
 fn route_of(location: &str) -> String {
     let url = location.split(['?', '#']).next().unwrap_or_default();
     let path = url.split_once("://").map_or(url, |(_, rest)| rest.find('/').map_or("/", |start| &rest[start..]));

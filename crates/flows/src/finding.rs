@@ -29,7 +29,7 @@ pub enum Diagnosis {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Finding<'a> {
     pub diagnosis: Diagnosis,
-    /// Of the latest failure.
+    /// What differed in the latest failure.
     pub mismatch: Mismatch,
     pub blame: Option<Blame>,
     /// The logged flow that has the observed actions.
@@ -37,7 +37,7 @@ pub struct Finding<'a> {
 }
 
 impl<'a> Finding<'a> {
-    /// From the test's runs, the oldest first.
+    /// Diagnoses a test by its runs, of which the oldest comes first.
     pub fn of(flow: &Flow, is_prediction: bool, history: &[Run], production: &'a Production) -> Option<Finding<'a>> {
         let latest = history.iter().rfind(|run| !matches!(run.outcome, Outcome::Unavailable(_)))?;
         if let Outcome::Inexpressible(reason) = &latest.outcome {

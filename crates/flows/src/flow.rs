@@ -55,7 +55,7 @@ impl Flow {
         digest[..8].iter().map(|byte| format!("{byte:02x}")).collect()
     }
 
-    /// Of one input, in all steps.
+    /// The values of one input in all steps.
     pub fn values(&self, input: &str) -> impl Iterator<Item = &str> {
         self.steps.iter().filter_map(move |step| step.inputs.get(input)).flat_map(Input::values)
     }

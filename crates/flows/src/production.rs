@@ -10,7 +10,7 @@ const CASES_TO_MOVE: u64 = 5;
 #[derive(Debug, Default, PartialEq)]
 pub struct Production(BTreeMap<Flow, Cases>);
 
-/// Of one flow, by log day.
+/// The number of cases of one flow, by log day.
 pub type Cases = BTreeMap<Day, u64>;
 
 impl Production {

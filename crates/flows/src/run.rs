@@ -10,7 +10,7 @@ use std::fmt;
 pub struct Run {
     /// When it ran, which has nothing to do with when production showed the flow.
     pub day: Day,
-    /// Of the service.
+    /// The service's version.
     pub version: Option<String>,
     pub outcome: Outcome,
 }

@@ -27,7 +27,7 @@ pub struct Span {
     pub attributes: BTreeMap<String, String>,
 }
 
-/// Of one batch in OTLP's JSON.
+/// Reads the spans of one batch in OTLP's JSON.
 pub fn spans(batch: &Value) -> Vec<Span> {
     fn items<'j>(of: &'j Value, keys: &'static [&str]) -> impl Iterator<Item = &'j Value> {
         keys.iter().filter_map(|key| of[key].as_array()).flatten()
@@ -55,7 +55,7 @@ pub fn spans(batch: &Value) -> Vec<Span> {
     scopes.flat_map(|scope| items(scope, &["spans"])).map(span).collect()
 }
 
-/// Those of the spans below the one with the id `root`. `is_noise` knows the deeds that come and go.
+/// Those of the spans below the one with the id `root`. `is_noise` knows the operations that come and go.
 pub fn actions(spans: &[Span], root: &str, is_noise: impl Fn(&str) -> bool) -> BTreeSet<String> {
     let mut children: BTreeMap<&str, Vec<&Span>> = BTreeMap::new();
     spans.iter().for_each(|span| children.entry(&span.parent).or_default().push(span));
@@ -63,17 +63,17 @@ pub fn actions(spans: &[Span], root: &str, is_noise: impl Fn(&str) -> bool) -> B
     while let Some(parent) = open.pop() {
         // An exporter that had no answer sends its batch again.
         for span in children.remove(parent).unwrap_or_default().into_iter().filter(|span| seen.insert(&span.id)) {
-            match span.deed() {
+            match span.operation() {
                 // What lies below is the driver's span for the same query, or another service's own affair.
-                Some(deed) => *counts.entry(deed).or_default() += 1,
+                Some(operation) => *counts.entry(operation).or_default() += 1,
                 None => open.push(&span.id),
             }
         }
     }
     counts
         .into_iter()
-        .filter(|(deed, _)| !is_noise(deed))
-        .map(|(deed, times)| crate::repeated(&format!("{DOES}{deed}"), times))
+        .filter(|(operation, _)| !is_noise(operation))
+        .map(|(operation, times)| crate::repeated(&format!("{DOES}{operation}"), times))
         .collect()
 }
 
@@ -93,14 +93,14 @@ impl Span {
         self.get(&["http.request.method", "http.method"])
     }
 
-    /// Without its query.
+    /// The request's path, without its query.
     pub fn path(&self) -> Option<&str> {
         let url = self.get(&["url.path", "http.target", "url.full", "http.url"])?.split(['?', '#']).next()?;
         Some(url.split_once("://").map_or(url, |(_, rest)| rest.find('/').map_or("/", |start| &rest[start..])))
     }
 
     /// In words that hold no value of the request, and no address, which differs on a test instance.
-    fn deed(&self) -> Option<String> {
+    fn operation(&self) -> Option<String> {
         if self.get(&["db.system.name", "db.system"]).is_some() {
             self.write()
         } else if self.kind == PRODUCER {
@@ -148,7 +148,7 @@ impl Span {
     }
 }
 
-/// Those outside its comments and its quoted values.
+/// The words of an SQL statement, outside its comments and its quoted values.
 fn sql_words(mut rest: &str) -> Vec<&str> {
     let is_in_word = |c: char| c.is_alphanumeric() || "_.\"`[]".contains(c);
     let mut words = Vec::new();
@@ -216,7 +216,7 @@ mod tests {
         ];
         let spans = spans(&json!({"resourceSpans": [{"scopeSpans": [{"spans": all}]}]}));
         assert_eq!(
-            Vec::from_iter(actions(&spans, "root", |deed| deed == "UPDATE sessions")),
+            Vec::from_iter(actions(&spans, "root", |operation| operation == "UPDATE sessions")),
             [
                 "does DELETE carts",
                 "does INSERT charges 2 times",

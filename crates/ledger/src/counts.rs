@@ -68,7 +68,7 @@ impl Ledger {
         })
     }
 
-    /// Of the sources whose names are chosen.
+    /// The totals of the sources whose names are chosen.
     pub fn totals_of(&mut self, is_chosen: impl Fn(&str) -> bool) -> Result<Totals, Error> {
         let counts = self.transact(Access::Read, |database| read_counts(database, &is_chosen))?;
         let all = || counts.values().flatten();

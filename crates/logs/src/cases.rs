@@ -10,12 +10,12 @@ use std::ops::Range;
 
 /// 48 MB of them.
 const EVENTS_IN_MEMORY: usize = 1_000_000;
-/// Of each sorted run, while they are merged.
+/// So many events are read at once from each sorted run, while the runs are merged.
 const EVENTS_A_READ: usize = 512;
 /// More than this in one case means that its id is a placeholder, such as "unknown".
 pub const MOST_STEPS: usize = 10_000;
 
-/// Without one of its steps, it would be a flow that never happened.
+/// Why such a case is rejected whole: with a step missing, it would be a flow that never happened.
 pub const HAS_HOLE: &str = "the rest of a case that has a rejected row";
 
 /// The order of the fields is the order of a flow's steps.

@@ -2,6 +2,7 @@
 
 use crate::cases::Event;
 use crate::config::DateOrder;
+use crate::dictionary::{Dictionary, Symbol};
 use crate::file::{Content, Log};
 use crate::mapping::{self, Mapping};
 use crate::row::{Consumer, Place, Refusal, Row, Stop};
@@ -9,12 +10,12 @@ use crate::summary::{Listener, Rejection, Summary};
 use crate::time::{Clock, Fault, Moment, Stamp};
 use crate::undated::Undated;
 use crate::value::{self, excerpt};
-use crate::vocabulary::{Dictionary, Symbol, Vocabulary};
+use crate::vocabulary::Vocabulary;
 use flows::Day;
 use std::io;
 use twox_hash::XxHash3_128;
 
-/// Of those that a single row can cause.
+/// The limit for warnings about single rows.
 const MOST_WARNINGS: usize = 50;
 
 /// Takes an event, and how many cases it stands for.
@@ -102,7 +103,7 @@ impl<S: Sink> Consumer for Reader<'_, '_, S> {
     #[inline]
     fn take(&mut self, row: &mut impl Row, place: Place) -> Result<(), Refusal> {
         let row = &mut WithConstants { row, constants: self.constants };
-        if !self.counter.mapping.filters.iter().all(|filter| filter.keeps(row)) {
+        if !self.counter.mapping.filters.iter().all(|filter| filter.keeps(row.text(filter.column))) {
             self.counter.filtered += 1;
             return Ok(());
         }
@@ -143,13 +144,14 @@ impl<S: Sink> Reader<'_, '_, S> {
         if let Some(column) = mapping.count
             && let Some(cell) = row.text(column)
         {
-            cases = value::count(cell).map_err(|fault| mapping.refusal(column, &fault))?;
+            cases = value::count(cell).map_err(|fault| Refusal::of_column(mapping, column, &fault))?;
         }
         if let Some(column) = mapping.case {
-            event.case = case(row.text(column)).ok_or_else(|| mapping.refusal(column, "is empty"))?;
+            event.case = case(row.text(column)).ok_or_else(|| Refusal::of_column(mapping, column, "is empty"))?;
         }
         if let Some(column) = mapping.order {
-            event.order = order(row.text(column)).ok_or_else(|| mapping.refusal(column, "is not a whole number"))?;
+            event.order =
+                order(row.text(column)).ok_or_else(|| Refusal::of_column(mapping, column, "is not a whole number"))?;
         }
         event.step = self.counter.vocabulary.step(row)?;
         self.counter.rows += 1;
@@ -167,7 +169,7 @@ impl<S: Sink> Reader<'_, '_, S> {
 
     #[inline]
     fn when(&mut self, cell: Option<&[u8]>) -> Result<When, Refusal> {
-        let cell = cell.ok_or_else(|| self.counter.mapping.refusal(Mapping::TIME, "is missing"))?;
+        let cell = cell.ok_or_else(|| Refusal::of_column(self.counter.mapping, Mapping::TIME, "is missing"))?;
         match self.clock.read(cell) {
             Ok(moment) => Ok(When::Known(moment)),
             Err(Fault::Ambiguous) => {
@@ -181,9 +183,9 @@ impl<S: Sink> Reader<'_, '_, S> {
     fn refusal(&self, cell: &[u8], fault: Fault) -> Refusal {
         let written = excerpt(value::decoded(cell).trim());
         match fault {
-            _ if value::is_blank(cell) => self.counter.mapping.refusal(Mapping::TIME, "is empty"),
+            _ if value::is_blank(cell) => Refusal::of_column(self.counter.mapping, Mapping::TIME, "is empty"),
             Fault::Invalid(what) => {
-                self.counter.mapping.refusal(Mapping::TIME, &format!("is {written}, which is {what}"))
+                Refusal::of_column(self.counter.mapping, Mapping::TIME, &format!("is {written}, which is {what}"))
             }
             Fault::Ambiguous | Fault::Contradictory => Refusal::Log(format!(
                 "the date {written} has its day and month in another order than an earlier row, so the dates are \

@@ -22,10 +22,10 @@ pub fn mix(a: u64, b: u64) -> u64 {
 
 /// What a row, or a case of an event log, leaves in a fingerprint.
 #[derive(Clone, Copy)]
-pub struct Imprint {
+pub struct RowDigest {
     /// It stays the same when a count is corrected or a case goes on.
     pub key: u64,
-    /// Of all that is mapped.
+    /// A hash of all mapped values.
     pub hash: u64,
     pub micros: i64,
     pub rows: u64,
@@ -75,7 +75,7 @@ impl Fingerprint {
 }
 
 /// A fingerprint in the making, which also watches for the samples of earlier logs.
-pub struct Sketch {
+pub struct FingerprintBuilder {
     pub fingerprint: Fingerprint,
     watched: FxHashSet<u64>,
     largest_watched: u64,
@@ -98,10 +98,10 @@ pub struct Overlap {
     pub has_nothing_new: bool,
 }
 
-impl Sketch {
-    pub fn watching<'a>(earlier: impl Iterator<Item = &'a Fingerprint>) -> Sketch {
+impl FingerprintBuilder {
+    pub fn watching<'a>(earlier: impl Iterator<Item = &'a Fingerprint>) -> FingerprintBuilder {
         let watched: FxHashSet<u64> = earlier.flat_map(|fingerprint| fingerprint.sample.keys().copied()).collect();
-        Sketch {
+        FingerprintBuilder {
             fingerprint: Fingerprint { rows: 0, sum: 0, first: i64::MAX, last: i64::MIN, sample: BTreeMap::new() },
             largest_watched: watched.iter().copied().max().unwrap_or(0),
             watched,
@@ -111,14 +111,14 @@ impl Sketch {
     }
 
     #[inline]
-    pub fn add(&mut self, imprint: Imprint) {
+    pub fn add(&mut self, digest: RowDigest) {
         let fingerprint = &mut self.fingerprint;
-        fingerprint.rows += imprint.rows;
-        fingerprint.sum = fingerprint.sum.wrapping_add(imprint.hash);
-        fingerprint.first = fingerprint.first.min(imprint.micros);
-        fingerprint.last = fingerprint.last.max(imprint.micros);
-        if imprint.key <= self.threshold {
-            self.sample(imprint.key, imprint.cases);
+        fingerprint.rows += digest.rows;
+        fingerprint.sum = fingerprint.sum.wrapping_add(digest.hash);
+        fingerprint.first = fingerprint.first.min(digest.micros);
+        fingerprint.last = fingerprint.last.max(digest.micros);
+        if digest.key <= self.threshold {
+            self.sample(digest.key, digest.cases);
         }
     }
 

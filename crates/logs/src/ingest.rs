@@ -5,7 +5,7 @@ use crate::config::Config;
 use crate::count::{Counter, Sink};
 use crate::error::{Error, Result};
 use crate::file::Log;
-use crate::identity::{Imprint, mix};
+use crate::identity::{RowDigest, mix};
 use crate::mapping::Mapping;
 use crate::parts::{Origin, Parts};
 use crate::store;
@@ -121,7 +121,7 @@ impl Sink for Tally<'_> {
     fn add(&mut self, event: Event, cases: u64, vocabulary: &Vocabulary) -> io::Result<()> {
         let key = mix(event.micros as u64, vocabulary.step_hash(event.step));
         let hash = if cases == 1 { key } else { mix(key, cases) };
-        Tally::add(self, event.day, event.step, Imprint { key, hash, micros: event.micros, rows: 1, cases });
+        Tally::add(self, event.day, event.step, RowDigest { key, hash, micros: event.micros, rows: 1, cases });
         Ok(())
     }
 }
@@ -206,8 +206,8 @@ fn count_cases(logs: &[Log], counter: &mut Counter, parts: &mut Parts) -> Result
         let Event { case: id, micros, day, .. } = case[0];
         let key = mix(id[0], micros as u64);
         let hash = steps.iter().fold(key, |hash, &step| mix(hash, counter.vocabulary.step_hash(step)));
-        let imprint = Imprint { key, hash, micros, rows, cases: 1 };
-        tally.add(day, counter.vocabulary.sequence(&steps), imprint);
+        let digest = RowDigest { key, hash, micros, rows, cases: 1 };
+        tally.add(day, counter.vocabulary.sequence(&steps), digest);
     };
     events.cases.for_each(visit).map_err(Error::scratch)?;
     if copies > 0 {
@@ -232,11 +232,11 @@ mod tests {
     use std::path::Path;
 
     /// Ingests the other log while the first is being read.
-    struct Rival<'a>(Option<&'a Path>);
+    struct ConcurrentIngest<'a>(Option<&'a Path>);
 
-    impl Listener for Rival<'_> {
+    impl Listener for ConcurrentIngest<'_> {
         fn reading(&mut self, _: &str) {
-            self.0.take().map(|folder| ingest(folder, "other", &mut Rival(None)));
+            self.0.take().map(|folder| ingest(folder, "other", &mut ConcurrentIngest(None)));
         }
 
         fn retrying(&mut self, _: &str) {}
@@ -244,7 +244,7 @@ mod tests {
         fn rejected(&mut self, _: Rejection) {}
     }
 
-    fn ingest(folder: &Path, name: &str, listener: &mut Rival) -> Vec<String> {
+    fn ingest(folder: &Path, name: &str, listener: &mut ConcurrentIngest) -> Vec<String> {
         let ledger = &mut Ledger::create(&Location::parse("ledger.db", folder).unwrap()).unwrap();
         let logs = crate::find_logs(&[name.to_owned()], folder).unwrap();
         ingest_files(&logs, &Config::default(), Options::default(), ledger, listener).unwrap().warnings
@@ -259,7 +259,7 @@ mod tests {
                 std::fs::write(folder.path().join(name), format!("time,content,tags,decision,actions\n{rows}"))
                     .unwrap();
             }
-            assert_eq!(ingest(folder.path(), "one", &mut Rival(Some(folder.path()))).len(), warnings);
+            assert_eq!(ingest(folder.path(), "one", &mut ConcurrentIngest(Some(folder.path()))).len(), warnings);
         }
     }
 }

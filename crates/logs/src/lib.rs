@@ -6,6 +6,8 @@
 mod cases;
 mod config;
 mod count;
+mod day_tally;
+mod dictionary;
 mod error;
 mod file;
 mod identity;

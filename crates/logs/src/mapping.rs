@@ -2,7 +2,6 @@
 
 use crate::config::{Config, DateOrder, Values};
 use crate::error::{Error, Result};
-use crate::row::{Refusal, Row};
 use jiff::tz::TimeZone;
 use serde::Serialize;
 use std::ops::Range;
@@ -55,14 +54,14 @@ pub struct Mapping {
 
 /// Keeps the rows whose cell in a column matches one of some patterns, or those whose cell does not.
 pub struct Filter {
-    column: usize,
+    pub column: usize,
     patterns: Vec<WildMatch>,
     keeps_matches: bool,
 }
 
 impl Filter {
-    pub fn keeps(&self, row: &mut impl Row) -> bool {
-        let cell = crate::value::decoded(row.text(self.column).unwrap_or_default());
+    pub fn keeps(&self, cell: Option<&[u8]>) -> bool {
+        let cell = crate::value::decoded(cell.unwrap_or_default());
         self.patterns.iter().any(|pattern| pattern.matches(cell.trim())) == self.keeps_matches
     }
 }
@@ -131,12 +130,6 @@ impl Mapping {
         let patterns = self.filters.iter().flat_map(|filter| &filter.patterns).chain(&self.action_events);
         let plain = hash(&(self.shape(), names, &self.separator, self.zone.iana_name()));
         patterns.fold(plain, |hash, pattern| text::stable_hash(hash, &pattern.to_string()))
-    }
-
-    /// `fault` completes a sentence that names the column.
-    #[cold]
-    pub fn refusal(&self, column: usize, fault: &str) -> Refusal {
-        Refusal::Row(format!("`{}` {fault}", self.columns[column].name))
     }
 }
 

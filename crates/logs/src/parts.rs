@@ -1,12 +1,12 @@
 //! Decides, day by day, whether a log adds to what the ledger has, replaces some of it, or brings nothing new.
 
+use crate::day_tally::DayTally;
 use crate::error::Result;
 use crate::identity::{Fingerprint, Overlap, mix};
 use crate::mapping::Mapping;
 use crate::revision::Revision;
 use crate::store;
 use crate::summary::Summary;
-use crate::tally::DayTally;
 use flows::Day;
 use ledger::{Batch, Source};
 use serde::{Deserialize, Serialize};
@@ -22,10 +22,10 @@ const ROWS_OF_PROOF: usize = 3;
 pub struct Origin {
     /// `None` for standard input.
     path: Option<String>,
-    /// Of the files' bytes, which stay the same when the configuration changes.
+    /// Digests of the files' bytes, which stay the same when the configuration changes.
     digests: BTreeSet<u64>,
     is_event_log: bool,
-    /// Of the mapping: see there.
+    /// The hashes that `Mapping::shape` and `Mapping::reading` give.
     shape: u64,
     reading: u64,
 }
@@ -55,7 +55,7 @@ struct Part {
     log: u64,
     origin: Origin,
     fingerprint: Fingerprint,
-    /// Only while it is not yet stored.
+    /// Present only until the part is stored.
     #[serde(skip)]
     counts: Option<Vec<(usize, u64)>>,
 }

@@ -1,7 +1,7 @@
 //! Tells a file that was corrected from one that was rotated, or that holds the last few days.
 
+use crate::day_tally::DayTally;
 use crate::identity::{Fingerprint, Overlap};
-use crate::tally::DayTally;
 use flows::Day;
 
 /// A new reading of a file that covers most of the time of an earlier one. Whatever its rows are, they take the place

@@ -1,8 +1,9 @@
 //! What passes from the reader of a format to whatever consumes its rows.
 
+use crate::dictionary::{Dictionary, Symbol};
 use crate::error::Error;
+use crate::mapping::Mapping;
 use crate::time::Stamp;
-use crate::vocabulary::{Dictionary, Symbol};
 use std::{fmt, io};
 
 /// A column is given by its place among those that the reader was asked for.
@@ -80,6 +81,13 @@ pub enum Stop {
     Scratch(io::Error),
     /// The consumer has seen what it came for.
     Enough,
+}
+
+impl Refusal {
+    /// `fault` completes a sentence that starts with the column's name.
+    pub fn of_column(mapping: &Mapping, column: usize, fault: &str) -> Refusal {
+        Refusal::Row(format!("`{}` {fault}", mapping.columns[column].name))
+    }
 }
 
 impl From<Stop> for Refusal {

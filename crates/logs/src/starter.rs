@@ -3,6 +3,7 @@
 use crate::config::DateOrder;
 use crate::error::Result;
 use crate::file::Log;
+use crate::file::ROWS_TO_LOOK_AT;
 use crate::mapping::{Column, Role, folded};
 use crate::row::{Consumer, Place, Refusal, Row, Stop};
 use crate::time::{Clock, Fault};
@@ -12,8 +13,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 use text::counted;
 use toml_writer::{ToTomlKey, ToTomlValue};
-
-pub const ROWS_TO_LOOK_AT: usize = 5_000;
 
 /// Folded names for each part, the likeliest first.
 const TIMES: &str = "time timestamp ts datetime eventtime completetimestamp createdat day date";
@@ -39,9 +38,9 @@ pub struct Starter {
     pub open_questions: Vec<String>,
     /// The names that a template has for the inputs.
     pub inputs: Vec<String>,
-    /// Of those that are not text: `number` or `boolean`.
+    /// The types of the inputs that are not text: `number` or `boolean`.
     pub types: BTreeMap<String, &'static str>,
-    /// As far as the first rows show them, each with the inputs that it has.
+    /// The events in the first rows, each with the inputs that it has.
     pub events: BTreeMap<String, Vec<String>>,
     pub actions: BTreeSet<String>,
 }
@@ -201,7 +200,7 @@ fn take(columns: &mut Vec<Profile>, names: &str, fits: impl Fn(&Profile) -> bool
 
 struct Profile {
     name: String,
-    /// Those that are not blank.
+    /// The column's values that are not blank.
     values: Vec<String>,
     /// The row of each.
     rows: Vec<usize>,

@@ -12,6 +12,9 @@ use std::time::UNIX_EPOCH;
 
 pub const FUNCTIONS: [&str; 9] = ["base64", "dict", "edit", "hmac", "now", "pick", "range", "unique", "uuid"];
 
+/// What an expression knows of a reply.
+pub const REPLY_NAMES: [&str; 5] = ["status", "body", "text", "headers", "cookies"];
+
 /// Names that a template may also give a meaning of its own, which then wins.
 pub const LATER_NAMES: [&str; 4] = ["cast", "form_field", "made_up", "sent"];
 

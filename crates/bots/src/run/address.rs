@@ -21,7 +21,7 @@ pub struct Origin {
 }
 
 impl Origin {
-    /// Only of an HTTP URL that has no user name, which could pass for its host.
+    /// `None` unless it is an HTTP URL without a user name, since a user name could pass for the host.
     pub fn of(url: &Uri) -> Option<Origin> {
         let (is_secure, usual_port) = match url.scheme_str()? {
             "http" => (false, 80),
@@ -88,7 +88,7 @@ impl Addresses {
         Ok(url)
     }
 
-    /// Without the origin, if it is the service's.
+    /// The URL for a message: without secrets, and without the origin if that is the service's.
     pub fn shown(&self, url: &Uri) -> String {
         let origin = Origin::of(url).filter(|origin| Some(origin) != Origin::of(self.service()).as_ref());
         let query = url.query().map(|query| format!("?{}", mask_query(query)));

@@ -4,14 +4,14 @@ use super::exchange::{Condition, Exchange};
 use super::facts::Facts;
 use super::http::Client;
 use super::memory::Memory;
+use super::observation::{ObservedAction, ObservedActions, Origins};
 use super::reply::Reply;
 use super::request::{self, fill_headers};
 use super::secrets::HIDDEN;
-use super::sighting::{Origins, Sighting, Sightings};
 use super::traces::Trace;
 use super::{Stop, Tracer, command};
 use crate::language::{Expression, Scope, as_text};
-use crate::template::{Call, Deed, Named, Poll, Request};
+use crate::template::{Call, Named, Operation, Poll, Request};
 use crate::{Error, Template};
 use minijinja::Value;
 use minijinja::value::Serde;
@@ -28,28 +28,28 @@ pub struct Bot<'r> {
     pub template: &'r Template,
     pub client: &'r Client,
     pub memory: Memory,
-    /// Still with their secrets.
+    /// The requests so far. Their secrets are not hidden yet.
     pub exchanges: Vec<Exchange>,
     /// The actions whose conditions have held since this was last emptied.
-    pub seen: Sightings,
+    pub seen: ObservedActions,
     pub origins: Origins,
     pub facts: Facts,
     /// While the calls of a step are made, if the template receives traces.
     pub trace: Option<Trace>,
     tracer: Option<Tracer>,
     /// What the run could not tell for sure.
-    pub doubts: Vec<String>,
+    pub warnings: Vec<String>,
     /// Who makes a call that names nobody.
     actor: Option<&'r str>,
     /// The actor who is being made, and who gets all credentials meanwhile.
-    newcomer: Option<&'r str>,
+    new_actor: Option<&'r str>,
     /// The call to which the service gave no answer.
     dropped: Option<&'r Call>,
 }
 
 impl<'r> Bot<'r> {
     pub fn new(template: &'r Template, client: &'r Client, memory: Memory, tracer: Option<Tracer>) -> Bot<'r> {
-        let (exchanges, seen, origins, facts, doubts) = Default::default();
+        let (exchanges, seen, origins, facts, warnings) = Default::default();
         Bot {
             template,
             client,
@@ -60,9 +60,9 @@ impl<'r> Bot<'r> {
             facts,
             tracer,
             trace: None,
-            doubts,
+            warnings,
             actor: None,
-            newcomer: None,
+            new_actor: None,
             dropped: None,
         }
     }
@@ -74,9 +74,9 @@ impl<'r> Bot<'r> {
             self.memory.credentials.insert(name.clone(), Default::default());
             self.memory.jars.insert(name.clone(), Default::default());
             self.memory.scope.insert(name.clone(), Scope::new().into());
-            (self.actor, self.newcomer) = (Some(name.as_str()), Some(name.as_str()));
+            (self.actor, self.new_actor) = (Some(name.as_str()), Some(name.as_str()));
             let made = self.perform(calls);
-            (self.actor, self.newcomer) = (None, None);
+            (self.actor, self.new_actor) = (None, None);
             let mut fields = std::mem::replace(&mut self.memory.scope, outer);
             made?;
             let captured = self.template.captured_by(calls);
@@ -161,7 +161,7 @@ impl<'r> Bot<'r> {
             let first_exchange = bot.exchanges.len();
             let result = bot.attempt(call);
             if call.has_reply() {
-                bot.sign_off(first_exchange);
+                bot.finish_exchanges(first_exchange);
             }
             result
         });
@@ -171,12 +171,12 @@ impl<'r> Bot<'r> {
         }
     }
 
-    /// Only once a reply has been read are the secrets in it known.
-    fn sign_off(&mut self, first_exchange: usize) {
+    /// Names the actor and traces the requests. This waits until the reply is read, since that reveals its secrets.
+    fn finish_exchanges(&mut self, first_exchange: usize) {
         for exchange in &mut self.exchanges[first_exchange..] {
             exchange.actor = self.actor.map(str::to_owned);
             // Signing up is all about credentials, under names that cannot be guessed. Only a refusal is worth showing.
-            if self.newcomer.is_some() {
+            if self.new_actor.is_some() {
                 exchange.sent.clear();
                 if matches!(exchange.status, Some(0 | 200..400)) {
                     exchange.received = HIDDEN.to_owned();
@@ -188,7 +188,7 @@ impl<'r> Bot<'r> {
         }
     }
 
-    /// Until a reply has its own, `cookies` are those that the actor holds.
+    /// Sets `cookies` to those that the actor holds. A reply replaces them with its own.
     fn offer_cookies(&mut self) {
         let cookies =
             self.actor.and_then(|actor| self.memory.jars.get(actor)).map(|jar| jar.values()).unwrap_or_default();
@@ -200,9 +200,9 @@ impl<'r> Bot<'r> {
 
     fn attempt(&mut self, call: &'r Call) -> Result<(), Stop> {
         let first_exchange = self.exchanges.len();
-        let reply = self.deed(call);
+        let reply = self.operation(call);
         self.offer_cookies();
-        if matches!(call.deed, Deed::Request(_)) && reply.is_err() {
+        if matches!(call.operation, Operation::Request(_)) && reply.is_err() {
             self.dropped = self.exchanges[first_exchange..].last().filter(|it| it.is_dropped()).map(|_| call);
         }
         let Some((reply, sent)) = reply? else { return self.read(call) };
@@ -216,7 +216,7 @@ impl<'r> Bot<'r> {
         } else if self.accepts(call, reply.status) {
             self.require_json(call, &reply).and_then(|()| self.read(call))
         } else {
-            let verb = if matches!(call.deed, Deed::Command(_)) { "exited with" } else { "answered" };
+            let verb = if matches!(call.operation, Operation::Command(_)) { "exited with" } else { "answered" };
             Err(Stop::Failed(format!("{} {verb} {}", call.title(), reply.status)))
         };
         self.memory.restore(shadowed);
@@ -238,11 +238,11 @@ impl<'r> Bot<'r> {
     fn accepts(&mut self, call: &Call, status: i32) -> bool {
         let mut shows_action =
             || call.actions.iter().any(|(_, it)| self.memory.evaluate(it).is_ok_and(|it| it.is_true()));
-        match (&call.statuses, &call.deed, status) {
+        match (&call.statuses, &call.operation, status) {
             (Some(statuses), ..) => statuses.contains(&status),
-            (None, Deed::Command(_), 0) | (None, Deed::Request(_), 200..300) => true,
+            (None, Operation::Command(_), 0) | (None, Operation::Request(_), 200..300) => true,
             // As grep and test say no.
-            (None, Deed::Command(_), 1) => !call.actions.is_empty(),
+            (None, Operation::Command(_), 1) => !call.actions.is_empty(),
             (None, _, ..500) => shows_action(),
             (None, ..) => false,
         }
@@ -257,15 +257,15 @@ impl<'r> Bot<'r> {
     }
 
     /// Gives the reply, and the fields that were sent for it.
-    fn deed(&mut self, call: &'r Call) -> Result<Option<(Reply, Value)>, Stop> {
+    fn operation(&mut self, call: &'r Call) -> Result<Option<(Reply, Value)>, Stop> {
         let template = self.template;
-        match &call.deed {
-            Deed::Request(request) => return self.request(call, request).map(Some),
-            Deed::Command(it) => {
+        match &call.operation {
+            Operation::Request(request) => return self.request(call, request).map(Some),
+            Operation::Command(it) => {
                 return command::run(it, template, &mut self.memory, &mut self.exchanges)
                     .map(|reply| Some((reply, Value::UNDEFINED)));
             }
-            Deed::Routine { name, arguments } => {
+            Operation::Routine { name, arguments } => {
                 let arguments = arguments.iter().map(|(name, it)| Ok((name.clone(), self.memory.json(it)?)));
                 let arguments: Scope = arguments.collect::<Result<_, _>>()?;
                 arguments.iter().for_each(|(name, value)| self.keep_secret(name, value));
@@ -274,11 +274,11 @@ impl<'r> Bot<'r> {
                 self.memory.restore(shadowed);
                 result?;
             }
-            Deed::Choose { input, default } => {
+            Operation::Choose { input, default } => {
                 let variants = template.choose(input, default.as_deref(), &self.memory.scope);
                 variants.map_err(Stop::Inexpressible)?.into_iter().try_for_each(|calls| self.perform(calls))?;
             }
-            Deed::Nothing => {}
+            Operation::Nothing => {}
         }
         Ok(None)
     }
@@ -319,7 +319,7 @@ impl<'r> Bot<'r> {
             }
             self.keep_secret(name, &value);
             self.origins.note(name, call, expression, &self.memory.scope);
-            if let Some(own) = self.newcomer.and_then(|actor| self.memory.scope.get_mut(actor)) {
+            if let Some(own) = self.new_actor.and_then(|actor| self.memory.scope.get_mut(actor)) {
                 let names = own.try_iter().into_iter().flatten();
                 let mut fields: Scope =
                     names.filter_map(|it| Some((it.to_string(), own.get_item(&it).ok()?))).collect();
@@ -335,7 +335,7 @@ impl<'r> Bot<'r> {
         }
         if !call.credentials.is_empty() {
             let nobody = || Stop::at_line(call.line, "credentials are an actor's. Add `as`.");
-            let owner = self.newcomer.or(self.actor).ok_or_else(nobody)?;
+            let owner = self.new_actor.or(self.actor).ok_or_else(nobody)?;
             let headers = fill_headers(&call.credentials, &mut self.memory, |_| true);
             let headers = headers.map_err(|stop| lacking(format!("credentials ({})", stop.reason())))?;
             self.memory.credentials.entry(owner.to_owned()).or_default().extend(headers);
@@ -345,8 +345,10 @@ impl<'r> Bot<'r> {
             let (holds, scope) = (value.is_true(), &self.memory.scope);
             if holds {
                 let (question, times) = (self.origins.question(call, condition, scope), condition.times(&value, scope));
-                self.seen
-                    .insert(action.clone(), Sighting { question, times, shows: call.shows.or(self.template.shows) });
+                self.seen.insert(
+                    action.clone(),
+                    ObservedAction { question, times, shows: call.shows.or(self.template.shows) },
+                );
             }
             if let Some(exchange) = self.exchanges.last_mut().filter(|_| call.has_reply()) {
                 let (action, expression) = (action.clone(), condition.source.clone());

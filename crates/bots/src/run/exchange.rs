@@ -18,7 +18,7 @@ pub struct Exchange {
     /// Absent if there was no answer.
     pub status: Option<i32>,
     pub received: String,
-    /// Of a poll, only the last try is kept.
+    /// How often a poll made the request. Only the last try is recorded.
     pub tries: u32,
     /// Those that it was read for. Once a run is judged, only those that explain its failure.
     pub conditions: Vec<Condition>,
@@ -37,7 +37,7 @@ impl Exchange {
         Exchange { request, sent, tries: 1, ..Exchange::default() }
     }
 
-    /// Rather than with another host, or a command.
+    /// Whether it is a request to the service, and not a command or a request to another host.
     pub(super) fn is_with_service(&self) -> bool {
         self.request.split_once(' ').is_some_and(|(method, url)| method != "$" && url.starts_with('/'))
     }

@@ -19,7 +19,7 @@ use web::ureq::{self, Agent};
 
 const MOST_REDIRECTS: usize = 10;
 const IDLE_CONNECTIONS: usize = 64;
-/// Even when told to retry at once, or `longest-wait` would never be reached.
+/// A bot waits this long even when told to retry at once, or it would never reach `longest-wait`.
 const SHORTEST_WAIT: Duration = Duration::from_millis(50);
 const FIRST_GUESSED_WAIT: Duration = Duration::from_millis(500);
 

@@ -6,7 +6,7 @@ use super::secrets::Secrets;
 use crate::Template;
 use crate::document::Problem;
 use crate::language::{Expression, Json, Part, Pattern, Scope, absent, as_text, is_absent};
-use crate::template::{Deed, Named};
+use crate::template::{Named, Operation};
 use minijinja::Value;
 use minijinja::value::Serde;
 use std::collections::{BTreeMap, BTreeSet};
@@ -17,7 +17,7 @@ const MOST_EARLIER: usize = 8;
 #[derive(Clone)]
 pub struct Memory {
     pub scope: Scope,
-    /// Of each actor that has been made.
+    /// The headers of each actor that has been made.
     pub credentials: BTreeMap<String, HeaderMap>,
     pub jars: BTreeMap<String, Jar>,
     pub secrets: Secrets,
@@ -33,7 +33,7 @@ impl Memory {
             template.address_expressions().flat_map(Expression::environment_variables).collect();
         let mut environment = Scope::new();
         let mut secrets = Secrets::default();
-        if template.all_calls().any(|call| matches!(call.deed, Deed::Command(_))) {
+        if template.all_calls().any(|call| matches!(call.operation, Operation::Command(_))) {
             secrets.add_inherited();
         }
         for expression in template.all_expressions() {
@@ -129,12 +129,12 @@ impl Memory {
         })
     }
 
-    /// For a place where no character means anything.
+    /// Fills in a pattern without escaping the values.
     pub fn text(&mut self, pattern: &Pattern) -> Result<String, Stop> {
         self.escaped(pattern, str::to_owned)
     }
 
-    /// Of a query or a form, without those that the step lacks.
+    /// Fills in the fields of a query or a form, and leaves out those that the step lacks.
     pub fn fields(&mut self, fields: &Named<Pattern>) -> Result<Named<String>, Stop> {
         let mut filled = Vec::new();
         for (name, pattern) in fields {

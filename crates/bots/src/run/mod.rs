@@ -9,16 +9,15 @@ mod facts;
 mod http;
 mod jar;
 mod memory;
+mod observation;
 mod oracle;
 mod reply;
 mod request;
 mod secrets;
-mod sighting;
 mod traces;
 mod turns;
 
 pub use exchange::Exchange;
-pub use reply::REPLY_NAMES;
 
 use crate::{Error, Template};
 use bot::Bot;
@@ -118,7 +117,7 @@ impl<'t> Runner<'t> {
         let outcome = oracle::judge(&mut bot, flow, &self.lag);
         let last_status = bot.exchanges.last().and_then(|exchange| exchange.status);
         let mut warnings = bot.clean_up(&self.template.after);
-        warnings.append(&mut bot.doubts);
+        warnings.append(&mut bot.warnings);
         let secrets = &bot.memory.secrets;
         let outcome = match outcome {
             Outcome::Passed => Outcome::Passed,

@@ -2,7 +2,7 @@
 
 use super::Stop;
 use super::bot::Bot;
-use super::sighting::{Sightings, Since};
+use super::observation::{ObservedActions, Since};
 use super::traces::Trace;
 use crate::Template;
 use flows::{Flow, Mismatch, Outcome, Step};
@@ -19,7 +19,7 @@ type Actions = BTreeSet<String>;
 
 pub fn judge(bot: &mut Bot, flow: &Flow, lag: &Mutex<Duration>) -> Outcome {
     let template = bot.template;
-    let mut oracle = Oracle { held: Sightings::new(), observed: None, trace: None, lag };
+    let mut oracle = Oracle { held: ObservedActions::new(), observed: None, trace: None, lag };
     bot.memory.scope.entry("cast".to_owned()).or_insert_with(|| template.cast_of(flow));
     for (index, step) in flow.steps.iter().enumerate() {
         let shadowed = bot.memory.shadow(template.scope_of(step, index + 1, &bot.memory.scope));
@@ -67,10 +67,10 @@ fn prepare(bot: &mut Bot) -> Result<(), Stop> {
 
 struct Oracle<'r> {
     /// What `observe` showed after the step before.
-    held: Sightings,
+    held: ObservedActions,
     /// The latest whole observation of this step.
     observed: Option<Actions>,
-    /// Of this step.
+    /// The trace of this step.
     trace: Option<Trace>,
     lag: &'r Mutex<Duration>,
 }
@@ -109,7 +109,7 @@ impl Oracle<'_> {
         }
         for (action, now) in &holding {
             if self.held.get(action).is_some_and(|before| now.since(before) == Since::Unknown) {
-                bot.doubts.push(format!(
+                bot.warnings.push(format!(
                     "the action {action:?} was still observed at a later step, and there is no telling whether it \
                      happened again. In the template, set `shows` to \"state\", \"history\" or \"step\""
                 ));
@@ -119,7 +119,7 @@ impl Oracle<'_> {
         Ok(())
     }
 
-    /// With no span at all, it would seem that the service did nothing.
+    /// Waits for the span of each request. Without it, the service would seem to have done nothing.
     fn await_spans(&self, template: &Template) -> Result<(), Stop> {
         let started = Instant::now();
         while self.trace.as_ref().is_some_and(|trace| trace.actions(&[]).is_none()) {
@@ -143,7 +143,7 @@ impl Oracle<'_> {
     }
 
     /// Gives what is observed now. `direct` are the actions that the step is already known to have.
-    fn compare(&mut self, bot: &mut Bot, direct: &Actions, expected: &Actions) -> Result<Sightings, Stop> {
+    fn compare(&mut self, bot: &mut Bot, direct: &Actions, expected: &Actions) -> Result<ObservedActions, Stop> {
         let template = bot.template;
         self.observed = None;
         bot.perform(&template.observe)?;

@@ -1,13 +1,11 @@
 //! The answer to a request or a command, as expressions see it.
 
-use crate::language::Scope;
+use crate::language::{REPLY_NAMES, Scope};
 use flows::fact::Answer;
 use minijinja::Value;
 use minijinja::value::Serde;
 use web::ureq::http::HeaderMap;
 use web::ureq::http::header::{CONTENT_TYPE, LOCATION, SET_COOKIE};
-
-pub const REPLY_NAMES: [&str; 5] = ["status", "body", "text", "headers", "cookies"];
 
 pub struct Reply {
     pub status: i32,

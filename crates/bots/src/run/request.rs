@@ -22,7 +22,7 @@ pub struct Outgoing {
     pub body: Option<Vec<u8>>,
     /// The body, as it is recorded.
     pub sent: String,
-    /// Of its query, and of its form or JSON.
+    /// The fields of its query, and of its form or JSON.
     pub fields: serde_json::Value,
 }
 

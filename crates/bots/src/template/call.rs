@@ -16,7 +16,7 @@ pub struct Call {
     pub name: Option<String>,
     pub actor: Option<String>,
     pub when: Option<Expression>,
-    pub deed: Deed,
+    pub operation: Operation,
     /// The statuses that are in order, if not the usual ones.
     pub statuses: Option<Vec<i32>>,
     pub poll: Poll,
@@ -53,7 +53,7 @@ impl Shows {
     }
 }
 
-pub enum Deed {
+pub enum Operation {
     Request(Request),
     Command(Command),
     Routine {
@@ -82,9 +82,9 @@ impl Call {
     }
 
     fn read(node: &Node, folder: &Path) -> Result<Call, Problem> {
-        let deed = match &node.value {
-            Value::Text(name) => Deed::Routine { name: name.clone(), arguments: Vec::new() },
-            Value::Table(_) => Deed::read(node, folder)?,
+        let operation = match &node.value {
+            Value::Text(name) => Operation::Routine { name: name.clone(), arguments: Vec::new() },
+            Value::Table(_) => Operation::read(node, folder)?,
             _ => return Err(node.problem(format!("`{}` must be a call, such as {{ get = \"/path\" }}.", node.key))),
         };
         Ok(Call {
@@ -92,7 +92,7 @@ impl Call {
             name: node.optional("name", Node::scalar)?,
             actor: node.optional("as", Node::scalar)?,
             when: node.optional("when", Expression::read)?,
-            deed,
+            operation,
             statuses: node.optional("status", |list| list.items().iter().map(read_status).collect())?,
             poll: node.optional("poll", read_poll)?.unwrap_or(Poll::Never),
             captures: node.named("capture", Expression::read)?,
@@ -105,41 +105,43 @@ impl Call {
     }
 
     pub fn has_reply(&self) -> bool {
-        matches!(self.deed, Deed::Request(_) | Deed::Command(_))
+        matches!(self.operation, Operation::Request(_) | Operation::Command(_))
     }
 
     /// Free of the values of any one run, so that failures with one cause read alike.
     pub fn title(&self) -> String {
-        match &self.deed {
-            Deed::Request(request) => format!("{} {}", request.method, request.url.source),
-            Deed::Command(command) => format!("the command {}", command.program.source),
+        match &self.operation {
+            Operation::Request(request) => format!("{} {}", request.method, request.url.source),
+            Operation::Command(command) => format!("the command {}", command.program.source),
             _ => format!("the call on line {}", self.line),
         }
     }
 
-    /// Those that are evaluated to do the deed.
-    pub fn deed_expressions(&self) -> Vec<&Expression> {
-        match &self.deed {
-            Deed::Request(request) => request.expressions(),
-            Deed::Command(command) => command.expressions().collect(),
-            Deed::Routine { arguments, .. } => arguments.iter().flat_map(|(_, value)| value.expressions()).collect(),
-            Deed::Choose { .. } | Deed::Nothing => Vec::new(),
+    /// The expressions that are evaluated to make the call.
+    pub fn operation_expressions(&self) -> Vec<&Expression> {
+        match &self.operation {
+            Operation::Request(request) => request.expressions(),
+            Operation::Command(command) => command.expressions().collect(),
+            Operation::Routine { arguments, .. } => {
+                arguments.iter().flat_map(|(_, value)| value.expressions()).collect()
+            }
+            Operation::Choose { .. } | Operation::Nothing => Vec::new(),
         }
     }
 
-    /// Those that are evaluated after it.
+    /// The expressions that are evaluated on its reply.
     pub fn reply_expressions(&self) -> impl Iterator<Item = &Expression> {
         let named = self.captures.iter().chain(&self.actions).map(|(_, expression)| expression);
         named.chain(&self.check).chain(self.credentials.iter().flat_map(|(_, value)| value.expressions()))
     }
 
     pub fn expressions(&self) -> impl Iterator<Item = &Expression> {
-        self.when.iter().chain(self.deed_expressions()).chain(self.reply_expressions())
+        self.when.iter().chain(self.operation_expressions()).chain(self.reply_expressions())
     }
 }
 
-impl Deed {
-    fn read(node: &Node, folder: &Path) -> Result<Deed, Problem> {
+impl Operation {
+    fn read(node: &Node, folder: &Path) -> Result<Operation, Problem> {
         let verbs = [METHODS.as_slice(), &["run", "do", "choose"]].concat();
         let every_key = [&verbs, COMMON_KEYS.as_slice(), &request::KEYS, &Command::KEYS, &["with", "default"]].concat();
         node.allow_only(&every_key, &SETTINGS)?;
@@ -149,21 +151,23 @@ impl Deed {
             let (one, other) = (&first.key, &second.key);
             return Err(second.problem(format!("a call does one thing. Put `{one}` and `{other}` in two calls.")));
         }
-        let (deed, own_keys): (Deed, &[&str]) = match verb {
-            None => (Deed::Nothing, &[]),
+        let (operation, own_keys): (Operation, &[&str]) = match verb {
+            None => (Operation::Nothing, &[]),
             Some(verb) => match verb.key.as_str() {
-                "run" => (Deed::Command(Command::read(node, verb)?), &Command::KEYS),
-                "do" => (Deed::Routine { name: verb.scalar()?, arguments: node.named("with", Json::read)? }, &["with"]),
+                "run" => (Operation::Command(Command::read(node, verb)?), &Command::KEYS),
+                "do" => {
+                    (Operation::Routine { name: verb.scalar()?, arguments: node.named("with", Json::read)? }, &["with"])
+                }
                 "choose" => {
                     let default = node.optional("default", Node::scalar)?;
-                    (Deed::Choose { input: verb.scalar()?, default }, &["default"])
+                    (Operation::Choose { input: verb.scalar()?, default }, &["default"])
                 }
-                _ => (Deed::Request(Request::read(node, verb, folder)?), &request::KEYS),
+                _ => (Operation::Request(Request::read(node, verb, folder)?), &request::KEYS),
             },
         };
         let belongs = |key: &str| [verbs.as_slice(), &COMMON_KEYS, own_keys].iter().any(|keys| keys.contains(&key));
         match (node.entries()?.iter().find(|entry| !belongs(&entry.key)), verb) {
-            (None, _) => Ok(deed),
+            (None, _) => Ok(operation),
             (Some(stray), Some(verb)) => {
                 Err(stray.problem(format!("`{}` does not go with `{}`. Remove it.", stray.key, verb.key)))
             }

@@ -1,9 +1,8 @@
 //! Finds the mistakes that show only in the whole of a template, before any request is made.
 
-use super::{Call, Deed, Template};
+use super::{Call, Operation, Template};
 use crate::document::{Node, Problem, suggestion};
-use crate::language::{Expression, FUNCTIONS, LATER_NAMES};
-use crate::run::REPLY_NAMES;
+use crate::language::{Expression, FUNCTIONS, LATER_NAMES, REPLY_NAMES};
 use std::collections::BTreeSet;
 
 /// Checking a call and making it both recurse for each routine or variant that it hands over to.
@@ -34,14 +33,16 @@ fn check_references(template: &Template, call: &Call) -> Result<(), Problem> {
     if let Some(actor) = &call.actor {
         require("actor", actor, template.all_actors().map(|(name, _)| name.as_str()), call.line)?;
     }
-    match &call.deed {
-        Deed::Routine { name, .. } => require("routine", name, template.routines.keys().map(String::as_str), call.line),
-        Deed::Choose { input, default } => {
+    match &call.operation {
+        Operation::Routine { name, .. } => {
+            require("routine", name, template.routines.keys().map(String::as_str), call.line)
+        }
+        Operation::Choose { input, default } => {
             require("table of variants for", input, template.variants.keys().map(String::as_str), call.line)?;
             let values = template.variants[input].keys().map(String::as_str);
             default.as_ref().map_or(Ok(()), |default| require("variant", default, values, call.line))
         }
-        Deed::Request(_) if template.url.is_none() => {
+        Operation::Request(_) if template.url.is_none() => {
             let message = "a request needs the service's address. At the top, add: url = \"{{ env.SERVICE_URL }}\"";
             problem(call.line, message.to_owned())
         }
@@ -95,7 +96,7 @@ fn check_sections(template: &Template, root: &Node) -> Result<(), Problem> {
 /// What expressions may name. Whether a name has a value by then depends on the flow.
 struct Names<'t> {
     template: &'t Template,
-    /// Those that mantic gives, and the actors.
+    /// The names that mantic defines, and those of the actors.
     given: BTreeSet<&'t str>,
     /// By `capture` or `with`, each with its line.
     assigned: Vec<(&'t str, usize)>,
@@ -108,7 +109,7 @@ impl<'t> Names<'t> {
         let mut assigned = Vec::new();
         for call in template.all_calls() {
             assigned.extend(call.captures.iter().map(|(name, expression)| (name.as_str(), expression.line)));
-            if let Deed::Routine { arguments, .. } = &call.deed {
+            if let Operation::Routine { arguments, .. } = &call.operation {
                 assigned.extend(arguments.iter().map(|(name, _)| (name.as_str(), call.line)));
             }
         }
@@ -131,10 +132,10 @@ impl<'t> Names<'t> {
         template.address_expressions().chain(headers).try_for_each(|it| self.check_expression(it, false))?;
         template.retry_after.iter().try_for_each(|it| self.check_expression(it, true))?;
         for call in template.all_calls() {
-            if let Deed::Choose { input, .. } = &call.deed {
+            if let Operation::Choose { input, .. } = &call.operation {
                 self.check_name(input, call.line)?;
             }
-            call.when.iter().chain(call.deed_expressions()).try_for_each(|it| self.check_expression(it, false))?;
+            call.when.iter().chain(call.operation_expressions()).try_for_each(|it| self.check_expression(it, false))?;
             call.reply_expressions().try_for_each(|it| self.check_expression(it, call.has_reply()))?;
         }
         Ok(())

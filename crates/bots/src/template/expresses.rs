@@ -1,6 +1,6 @@
 //! Whether a template can run a flow at all, told without a request.
 
-use super::{Call, Deed, Template};
+use super::{Call, Operation, Template};
 use crate::language::{Expression, FUNCTIONS, LATER_NAMES, Scope};
 use flows::Flow;
 use flows::fact::Fact;
@@ -30,7 +30,7 @@ impl Template {
                 .chain(LATER_NAMES)
                 .chain(["env", "cookies"]),
         );
-        let mut walk = Walk { template: self, known, step: Scope::new() };
+        let mut walk = Simulation { template: self, known, step: Scope::new() };
         for (index, step) in flow.steps.iter().enumerate() {
             walk.step = self.scope_of(step, index + 1, &Scope::new());
             if index == 0 {
@@ -44,19 +44,19 @@ impl Template {
 }
 
 /// Follows the calls that a run is sure to make. Of those that depend on a reply, it assumes the best.
-struct Walk<'t> {
+struct Simulation<'t> {
     template: &'t Template,
     /// The names that may have a value by now, beside the step's.
     known: BTreeSet<&'t str>,
     step: Scope,
 }
 
-impl<'t> Walk<'t> {
+impl<'t> Simulation<'t> {
     fn calls(&mut self, calls: &'t [Call]) -> Result<(), String> {
         for call in calls {
             match self.is_made(call) {
                 Some(false) => continue,
-                Some(true) => self.deed(call)?,
+                Some(true) => self.operation(call)?,
                 None => self.assume_made(call),
             }
             self.known.extend(call.captures.iter().map(|(name, _)| name.as_str()));
@@ -81,16 +81,16 @@ impl<'t> Walk<'t> {
         }
     }
 
-    fn deed(&mut self, call: &'t Call) -> Result<(), String> {
-        call.deed_expressions().into_iter().try_for_each(|expression| self.needs(expression))?;
-        match &call.deed {
-            Deed::Routine { name, arguments } => {
+    fn operation(&mut self, call: &'t Call) -> Result<(), String> {
+        call.operation_expressions().into_iter().try_for_each(|expression| self.needs(expression))?;
+        match &call.operation {
+            Operation::Routine { name, arguments } => {
                 let names = arguments.iter().map(|(name, _)| name.as_str());
                 let added: Vec<&str> = names.filter(|name| self.known.insert(name)).collect();
                 self.calls(&self.template.routines[name])?;
                 self.known.retain(|name| !added.contains(name));
             }
-            Deed::Choose { input, default } if self.is_of_step(input) => {
+            Operation::Choose { input, default } if self.is_of_step(input) => {
                 for variant in self.template.choose(input, default.as_deref(), &self.step)? {
                     self.calls(variant)?;
                 }

@@ -8,7 +8,7 @@ mod input;
 mod request;
 mod script;
 
-pub use call::{Call, Deed, Poll, Shows};
+pub use call::{Call, Operation, Poll, Shows};
 pub use command::Command;
 pub use request::{Body, Content, Request, Upload};
 
@@ -86,7 +86,7 @@ pub struct Template {
     pub(crate) after: Vec<Call>,
     pub(crate) step: Vec<Call>,
     pub(crate) observe: Vec<Call>,
-    /// For an action, the name of its being taken back.
+    /// For an action, the action that undoes it.
     pub(crate) undo: BTreeMap<String, String>,
     /// By input, then by value.
     variants: BTreeMap<String, BTreeMap<String, Vec<Call>>>,
@@ -161,7 +161,7 @@ impl Template {
         sections.into_iter().chain(actors).chain(variants).chain(self.routines.values()).flatten()
     }
 
-    /// Those of `url`, `hosts` and `traces`.
+    /// The expressions in `url`, `hosts` and `traces`.
     pub(crate) fn address_expressions(&self) -> impl Iterator<Item = &Expression> {
         self.url.iter().chain(&self.hosts).chain(&self.traces).flat_map(Pattern::expressions)
     }
@@ -174,12 +174,12 @@ impl Template {
 
     /// Each list of calls that `call` may hand over to.
     fn callees(&self, call: &Call) -> Vec<&[Call]> {
-        match &call.deed {
-            Deed::Routine { name, .. } => self.routines.get(name).map(Vec::as_slice).into_iter().collect(),
-            Deed::Choose { input, .. } => {
+        match &call.operation {
+            Operation::Routine { name, .. } => self.routines.get(name).map(Vec::as_slice).into_iter().collect(),
+            Operation::Choose { input, .. } => {
                 self.variants.get(input).into_iter().flat_map(BTreeMap::values).map(Vec::as_slice).collect()
             }
-            Deed::Request(_) | Deed::Command(_) | Deed::Nothing => Vec::new(),
+            Operation::Request(_) | Operation::Command(_) | Operation::Nothing => Vec::new(),
         }
     }
 

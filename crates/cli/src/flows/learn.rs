@@ -1,17 +1,12 @@
-//! `mantic flows learn`: from a log to deployed tests, with the commands that a team would otherwise give one by one.
+//! `mantic flows learn`: from a log to deployed tests in one command.
 
-use super::context::Context;
-use super::crew::Pace;
-use super::ingest::{self, IngestArgs};
-use super::init::{self, InitArgs};
-use super::run::{check_outage, plan, round, tell};
-use super::sampling::Sampling;
-use super::snapshot::Snapshot;
-use super::{Format, deploy};
+use super::options::Options;
+use super::round_args::{PaceArgs, SamplingArgs};
+use crate::config::FILE_NAME;
 use crate::failure::Failure;
+use crate::output::print;
 use clap::Args;
-use flows::Phase;
-use ledger::Planned;
+use rounds::{DeployOptions, IngestOptions, InitOptions, Rounds};
 use std::process::ExitCode;
 
 #[derive(Args)]
@@ -29,59 +24,36 @@ pub struct LearnArgs {
     openapi: Option<std::path::PathBuf>,
 
     #[command(flatten)]
-    sampling: Sampling,
+    sampling: SamplingArgs,
 
     #[command(flatten)]
-    pace: Pace,
+    pace: PaceArgs,
 }
 
-pub fn run(mut context: Context, args: LearnArgs) -> Result<ExitCode, Failure> {
-    if !context.template_path().exists() {
-        if args.logs[0] == "-" {
-            return Err(Failure::Usage(
-                "there is no template yet, and standard input cannot be read twice. Save it as a file".into(),
-            ));
+pub fn run(options: &Options, LearnArgs { logs, openapi, sampling, pace }: LearnArgs) -> Result<ExitCode, Failure> {
+    let (context, _) = options.context()?;
+    if !context.template_path.exists() {
+        if logs[0] == "-" {
+            let cause = "there is no template yet, and standard input cannot be read twice. Save it as a file";
+            return Err(Failure::Usage(cause.into()));
         }
-        init::run(&context, InitArgs { log: args.logs[0].clone(), openapi: args.openapi, dry_run: false })?;
-        context.reread_settings()?;
+        let config_file = Some(context.folder.join(FILE_NAME));
+        print(&rounds::init(&context, InitOptions { log: logs[0].clone(), openapi, config_file })?)?;
     }
-    let context = &context;
-    ingest::run(context, IngestArgs::of(args.logs))?;
+    // Again, with what init has written.
+    let (context, stored) = options.context()?;
+    print(&rounds::ingest(&context, IngestOptions { logs, ..IngestOptions::default() })?.text())?;
 
-    let (mut ledger, template, thresholds) = (context.ledger()?, context.template()?, context.settings.thresholds());
-    let sampling = args.sampling.over(&context.settings.sample);
-    let pace = args.pace.over(&context.settings.run).or_hurried(thresholds.staging.runs.saturating_add(1));
-    let explore = |snapshot: &Snapshot| plan(snapshot, &sampling, &template);
-    let (first, shift) = round(context, &mut ledger, &template, &pace, None, explore)?;
-    tell(context, &mut ledger, &template, first, &shift, Format::Text)?;
-    check_outage(&shift)?;
-
-    // A test that has had its runs and is still not ready is flaky, and more runs would not end.
-    let enough = thresholds.deployment.runs.max(thresholds.staging.runs);
-    let unproven = |snapshot: &Snapshot| {
-        let is_open = |test: &flows::Test| match test.phase(&thresholds) {
-            Phase::Exploration => test.total().passed > 0 && test.total().failed == 0,
-            phase => phase == Phase::Staging,
-        };
-        let tests = snapshot
-            .tests
-            .iter()
-            .filter(|(flow, test)| is_open(test) && test.total().runs() <= enough && template.expresses(flow).is_ok());
-        Ok(tests
-            .map(|(flow, test)| Planned { flow: flow.clone(), is_counterfactual: test.is_counterfactual })
-            .collect())
-    };
-    for _ in 0..=enough / pace.repeat() as u64 {
-        let (number, shift) = round(context, &mut ledger, &template, &pace, None, unproven)?;
-        check_outage(&shift)?;
-        if number.is_none() {
-            break;
-        }
+    let runs_to_stage = context.thresholds.staging.runs.saturating_add(1).try_into().unwrap_or(u16::MAX);
+    let mut rounds = Rounds::new(&context, pace.with_defaults(&stored.run, runs_to_stage, f64::INFINITY), None)?;
+    let first = rounds.explore(&sampling.over(&stored.sample))?;
+    let summary = rounds.summary(&first)?;
+    print(&summary.text())?;
+    summary.outcome?;
+    rounds.stage()?;
+    print(&rounds::deploy(&context, DeployOptions::default())?.text())?;
+    if !rounds.has_deployed_tests()? {
+        return Err(Failure::Unable("no test has proved reliable. `mantic flows status` says why".into()));
     }
-    deploy::run(context, Default::default())?;
-    if ledger.tests()?.values().any(|test| test.is_deployed) {
-        Ok(ExitCode::SUCCESS)
-    } else {
-        Err(Failure::Unable("no test has proved reliable. `mantic flows status` says why".into()))
-    }
+    Ok(ExitCode::SUCCESS)
 }

@@ -1,34 +1,23 @@
 //! `mantic flows`: end-to-end tests inferred from production logs. Each command has a file of its own.
 
-mod advice;
-mod branch;
-mod context;
-mod crew;
 mod deploy;
-mod findings;
 mod ingest;
 mod init;
 mod learn;
-mod overview;
+mod options;
+mod progress;
 mod report;
+mod round_args;
 mod run;
 mod sample;
-mod sampling;
-mod settings;
-mod shown;
-mod snapshot;
 mod status;
 mod test;
 
-use crate::args::Start;
 use crate::failure::Failure;
-use clap::{Args, Subcommand, ValueEnum};
-use context::Context;
-use std::num::NonZeroU16;
+use clap::{Args, Subcommand};
+use options::{EVERY_COMMAND, Options};
 use std::process::ExitCode;
 pub use test::status_of_wrong_usage;
-
-const EVERY_COMMAND: &str = "For every command";
 
 #[derive(Args)]
 #[command(mut_arg("dir", |arg| arg.global(true).help_heading(EVERY_COMMAND)))]
@@ -37,19 +26,7 @@ pub struct FlowsArgs {
     command: Command,
 
     #[command(flatten)]
-    start: Start,
-
-    /// An SQLite file or a postgresql:// URL [env: MANTIC_LEDGER] [default: .mantic/ledger.db]
-    #[arg(long, value_name = "FILE|URL", global = true, help_heading = EVERY_COMMAND)]
-    ledger: Option<String>,
-
-    /// The day on which runs count, such as 2024-03-31 [default: today in UTC]
-    #[arg(long, value_name = "DAY", global = true, help_heading = EVERY_COMMAND)]
-    run_day: Option<flows::Day>,
-
-    /// Show each request that bots make, and its reply, on standard error
-    #[arg(long, global = true, help_heading = EVERY_COMMAND)]
-    trace: bool,
+    options: Options,
 }
 
 #[derive(Subcommand)]
@@ -87,28 +64,16 @@ enum Command {
     Test(test::TestArgs),
 }
 
-#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
-enum Format {
-    #[default]
-    Text,
-    Json,
-}
-
-fn at_least_one(text: &str) -> Result<NonZeroU16, &'static str> {
-    text.parse().map_err(|_| "give a whole number from 1 to 65535")
-}
-
-pub fn run(args: FlowsArgs) -> Result<ExitCode, Failure> {
-    let context = Context::new(&args.start, args.ledger, args.run_day, args.trace);
-    match args.command {
-        Command::Learn(args) => learn::run(context?, args),
-        Command::Init(args) => init::run(&context?, args),
-        Command::Ingest(args) => ingest::run(&context?, args),
-        Command::Sample(args) => sample::run(&context?, args),
-        Command::Run(args) => run::run(&context?, args),
-        Command::Deploy(args) => deploy::run(&context?, args),
-        Command::Status(args) => status::run(&context?, args),
-        Command::Report(args) => report::run(&context?, args),
-        Command::Test(args) => test::run(context, args),
+pub fn run(FlowsArgs { command, options }: FlowsArgs) -> Result<ExitCode, Failure> {
+    match command {
+        Command::Learn(args) => learn::run(&options, args),
+        Command::Init(args) => init::run(&options, args),
+        Command::Ingest(args) => ingest::run(&options, args),
+        Command::Sample(args) => sample::run(&options, args),
+        Command::Run(args) => run::run(&options, args),
+        Command::Deploy(args) => deploy::run(&options, args),
+        Command::Status(args) => status::run(&options, args),
+        Command::Report(args) => report::run(&options, args),
+        Command::Test(args) => test::run(&options, args),
     }
 }

@@ -37,6 +37,8 @@ fn a_recording_gives_tests_that_catch_faults_with_no_file_edited() {
         ("a missing order is an error", "gave status 500 in place of status 404"),
     ]);
     team.assert_nothing_leaked("traffic.har");
+    let page = team.read("flows-report.html");
+    assert!(page.contains("μ, outcomes of routes") && !page.contains("violation"), "{page}");
 }
 
 #[test]

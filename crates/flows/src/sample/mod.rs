@@ -32,7 +32,7 @@ pub struct Sampler<'a> {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Pick<'a> {
     pub flow: &'a Flow,
-    /// As they were when it was picked.
+    /// Its scores at the moment when it was picked.
     pub scores: Scores,
 }
 

@@ -66,7 +66,7 @@ pub struct Counts<'a> {
 }
 
 impl<'a> Counts<'a> {
-    /// With no runs, and with the clusters that `flows` form.
+    /// Starts with no runs, and with the clusters that `flows` form.
     pub fn new(facets: &'a Facets, flows: impl Iterator<Item = &'a Flow>) -> Counts<'a> {
         let mut kinds = Numbers(BTreeMap::new());
         let clusters = Clusters::of(flows.map(|flow| point(facets, &mut kinds, flow)));

@@ -27,7 +27,7 @@ pub fn read(window: &mut Window, columns: &[Column], consumer: &mut impl Consume
     })
 }
 
-/// In the order of `NAMES`.
+/// The fields of a line, in the order of `NAMES`.
 #[inline]
 fn split(line: &[u8]) -> Option<[&[u8]; 8]> {
     let open = memchr(b'[', line).filter(|&it| it > 0).or_else(|| Some(1 + memchr(b'[', line.get(1..)?)?))?;

@@ -13,7 +13,7 @@ const COLUMNS: [&str; 4] = ["add.path", "remove.path", "add.deletionVector.stora
 #[derive(Default)]
 struct Table {
     live: BTreeSet<String>,
-    /// Those of which some rows are deleted, by a mark that lies elsewhere.
+    /// The files that have a deletion vector, which marks some of their rows as deleted.
     marked: BTreeSet<String>,
     /// By the commit that is being read.
     added_now: BTreeSet<String>,

@@ -25,6 +25,8 @@ use std::path::PathBuf;
 const LARGEST_ZSTD_WINDOW_LOG: u32 = 30;
 /// A web server may compress what was compressed already.
 const MOST_COMPRESSIONS: usize = 3;
+/// For the names of fields, and for what `init` proposes.
+pub const ROWS_TO_LOOK_AT: usize = 5_000;
 const BYTES_FOR_NAMES: usize = 16 << 20;
 const HEAD: usize = 512;
 
@@ -194,7 +196,7 @@ impl Content {
         }
     }
 
-    /// Of its columns and nested fields, as far as its beginning shows them.
+    /// The names of its columns and nested fields, as far as its beginning shows them.
     pub fn names(&self) -> Vec<String> {
         match self {
             Content::Empty | Content::Har(_) | Content::Otlp(_) => Vec::new(),

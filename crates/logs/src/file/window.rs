@@ -61,13 +61,13 @@ impl Window {
         Ok(true)
     }
 
-    /// Unless the text ends sooner.
+    /// Reads on until the window has so many bytes, or the text ends.
     pub fn hold(&mut self, bytes: usize) -> io::Result<()> {
         while self.bytes().len() < bytes && self.extend()? {}
         Ok(())
     }
 
-    /// However long it is.
+    /// Moves past the current line, however long it is.
     pub fn skip_line(&mut self) -> io::Result<()> {
         loop {
             if let Some(end) = memchr::memchr2(b'\n', b'\r', self.bytes()) {

@@ -6,7 +6,7 @@ mod lines;
 use crate::config::Config;
 use crate::error::{Error, Result};
 use crate::file::{Content, Log};
-use crate::identity::{Imprint, mix};
+use crate::identity::{RowDigest, mix};
 use crate::ingest::{Options, check, path, store};
 use crate::mapping::zone_of;
 use crate::parts::{Origin, Parts};
@@ -100,7 +100,7 @@ pub fn ingest_traffic(
     let mut parts = if options.replaces { Parts::default() } else { Parts::load(&sources)? };
     let (mut tally, mut reading) = (Tally::new(&parts), Reading::new(config, traffic, listener, u64::MAX)?);
     let found = reading.read(logs, &mut |micros, day, flow, key| {
-        tally.add(day, flow, Imprint { key, hash: mix(key, flow.into()), micros, rows: 1, cases: 1 })
+        tally.add(day, flow, RowDigest { key, hash: mix(key, flow.into()), micros, rows: 1, cases: 1 })
     })?;
     let Reading { mut summary, digests, .. } = reading;
     let mut days = tally.into_days();
@@ -130,7 +130,7 @@ pub fn ingest_traffic(
 /// A configuration and a template.
 pub fn propose_traffic(logs: &[Log], config: &Config, traffic: &Traffic) -> Result<Draft> {
     const LINES_TO_LOOK_AT: u64 = 500_000;
-    let mut listener = Deaf;
+    let mut listener = SilentListener;
     let mut reading = Reading::new(config, traffic, &mut listener, LINES_TO_LOOK_AT)?;
     let mut found = reading.read(logs, &mut |_, _, _, _| {})?;
     if found.flows.iter().all(Option::is_none) {
@@ -174,9 +174,9 @@ impl<'a> Reading<'a> {
     }
 }
 
-struct Deaf;
+struct SilentListener;
 
-impl Listener for Deaf {
+impl Listener for SilentListener {
     fn reading(&mut self, _: &str) {}
 
     fn retrying(&mut self, _: &str) {}

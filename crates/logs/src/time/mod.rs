@@ -60,7 +60,7 @@ pub enum Fault {
 
 const NOT_A_TIME: Fault = Fault::Invalid("not a time such as 2024-03-31T10:00:00Z");
 
-/// In either order of day and month.
+/// Whether the cell is a time, with day and month in either order.
 pub fn is_time(cell: &[u8]) -> bool {
     !matches!(Clock::new(&TimeZone::UTC, None).read(cell), Err(Fault::Invalid(_)))
 }
@@ -69,7 +69,7 @@ pub fn is_time(cell: &[u8]) -> bool {
 #[derive(Clone)]
 pub struct Clock {
     zone: TimeZone,
-    /// In microseconds, if the zone has only one.
+    /// The zone's offset in microseconds, if it never changes.
     fixed_offset: Option<i64>,
     /// As configured, or as the dates so far have shown it.
     pub order: Option<DateOrder>,

@@ -9,7 +9,7 @@ pub const NO_SUCH_DAY: Fault = Fault::Invalid("not a day of the calendar");
 const NO_SUCH_TIME: Fault = Fault::Invalid("not a time of day");
 const UNKNOWN_ZONE: Fault = Fault::Invalid("in a zone that is unknown or ambiguous; write an offset such as +01:00");
 
-/// Of a date's words, with one space between them.
+/// Formats for the words of a date, with one space between them.
 const DATES: [&str; 7] = ["%d %b %y", "%b %d %y", "%d %b %Y", "%b %d %Y", "%Y %b %d", "%Y %m %d", "%Y%m%d"];
 const DAY_AND_MONTH: [[&str; 2]; 2] = [["%d %m %y", "%m %d %y"], ["%d %m %Y", "%m %d %Y"]];
 const FIELD_WIDTHS: [(&str, usize); 3] = [("%y", 2), ("%Y", 4), ("%Y%m%d", 8)];

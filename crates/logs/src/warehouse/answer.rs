@@ -3,10 +3,10 @@
 use super::engine::TextRow;
 use super::time::read_day;
 use crate::cases::{HAS_HOLE, too_long};
+use crate::day_tally::Counts;
 use crate::error::{Error, Result};
 use crate::mapping::Mapping;
 use crate::row::{Refusal, Row};
-use crate::tally::Counts;
 use crate::value;
 use crate::vocabulary::Vocabulary;
 use flows::Day;
@@ -52,7 +52,7 @@ impl Answer {
         let mut values = Values { first_column: Mapping::TIME + 1, texts: &row[2..] };
         let cases = count.map_or(Ok(1), |column| {
             let cell = values.text(column).unwrap_or_default();
-            value::count(cell).map_err(|fault| mapping.refusal(column, &fault))
+            value::count(cell).map_err(|fault| Refusal::of_column(mapping, column, &fault))
         });
         self.add(row, cases.and_then(|cases| Ok((vocabulary.step(&mut values)?, cases.saturating_mul(rows)))))
     }

@@ -10,7 +10,7 @@ use std::time::Duration;
 const BACKOFF: ExponentialBuilder =
     ExponentialBuilder::new().with_min_delay(Duration::from_millis(250)).with_max_times(8);
 
-/// Of a column, as far as it matters to the SQL.
+/// The type of a column, as far as it matters to the SQL.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {
     Text,
@@ -43,7 +43,7 @@ pub type TextRow = Vec<Option<String>>;
 pub trait Engine {
     fn dialect(&self) -> Dialect;
 
-    /// Of a query that gives no rows.
+    /// The names and types of the columns of a query that gives no rows.
     fn columns(&mut self, sql: &str) -> Result<Vec<(String, Kind)>, Fault>;
 
     /// Hands over the rows a page at a time. All columns of the query are text.

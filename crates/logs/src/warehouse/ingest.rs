@@ -32,7 +32,7 @@ struct Note {
     day: Day,
     rows: u64,
     rejected: u64,
-    /// Of the mapping.
+    /// The hash that `Mapping::reading` gives.
     reading: u64,
 }
 
@@ -85,9 +85,9 @@ struct Ingest<'a, 'b> {
     mapping: &'a Mapping,
     options: Options,
     ledger: &'a mut Ledger,
-    /// As the ledger had them at the start.
+    /// The sources that the ledger had at the start.
     sources: Vec<Source>,
-    /// Of the names of this table's sources.
+    /// How the names of this table's sources begin.
     prefix: String,
     reading: u64,
     vocabulary: Vocabulary,

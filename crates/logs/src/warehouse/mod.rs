@@ -40,7 +40,7 @@ impl Warehouse {
         Ok(Some(Warehouse(address)))
     }
 
-    /// Without the user, since a table is the same whoever reads it.
+    /// The warehouse's address without the user, since a table is the same whoever reads it.
     fn place(&self) -> String {
         match &self.0 {
             Address::Postgres(url) => {

@@ -49,7 +49,7 @@ impl Dialect {
         }
     }
 
-    /// As a file would hold the value: a list as JSON.
+    /// SQL that gives the value as a file would hold it, so a list as JSON.
     pub fn text(self, expression: &str, kind: Kind) -> String {
         match (self, kind) {
             (Dialect::Postgres, Kind::List) => as_text(&format!("to_json({expression})")),

@@ -55,7 +55,7 @@ impl Time {
         Ok(Time { dialect, sql, scale, zone: mapping.zone.clone() })
     }
 
-    /// Of one of its values. The session's zone is the log's.
+    /// SQL that gives the day of a value. The session has the log's time zone.
     pub fn day(&self, value: &str) -> String {
         let instant = match (self.scale, self.dialect) {
             (Scale::Compact, _) => return format!("CAST({value} AS bigint)"),

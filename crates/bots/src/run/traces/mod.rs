@@ -78,7 +78,7 @@ impl Trace {
                 .iter_mut()
                 .filter(|span| self.parents.contains(&span.parent))
                 .for_each(|span| span.parent = self.id.clone());
-            span::actions(&spans, &self.id, |deed| noise.iter().any(|it| it == deed))
+            span::actions(&spans, &self.id, |operation| noise.iter().any(|it| it == operation))
         })
     }
 }

@@ -43,7 +43,7 @@ fn messages(message: &[u8], wanted: u64) -> impl Iterator<Item = &[u8]> {
     })
 }
 
-/// Up to the first that is damaged.
+/// The fields of a message, up to the first that is damaged.
 fn fields(mut rest: &[u8]) -> impl Iterator<Item = (u64, Field<'_>)> {
     std::iter::from_fn(move || {
         let tag = varint(&mut rest)?;

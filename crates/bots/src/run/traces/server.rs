@@ -13,7 +13,7 @@ const LONGEST_LINE: u64 = 16 << 10;
 const MOST_HEADERS: usize = 200;
 const LARGEST_BODY: u64 = LARGEST_REPLY_MB << 20;
 
-/// Until the inbox is gone.
+/// Serves requests until the inbox is dropped.
 pub fn listen(listener: TcpListener, inbox: Weak<Inbox>) -> JoinHandle<()> {
     thread::spawn(move || {
         for stream in listener.incoming().take_while(|_| inbox.strong_count() > 0).flatten() {

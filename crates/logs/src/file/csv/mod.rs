@@ -20,7 +20,7 @@ pub fn names(window: &Window) -> Vec<String> {
     let (mut record, mut rows) = (Record::new(header.delimiter), &window.bytes()[header.bytes..]);
     // By field, those of its cells that hold JSON, each on a line.
     let mut documents = vec![Vec::new(); header.names.len()];
-    for _ in 0..crate::starter::ROWS_TO_LOOK_AT {
+    for _ in 0..super::ROWS_TO_LOOK_AT {
         let Split::Record { bytes: bytes @ 1.., .. } = record.split(rows, window.is_last(), Quoting::Doubled) else {
             break;
         };

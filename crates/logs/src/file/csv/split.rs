@@ -145,7 +145,7 @@ fn quoted(text: &[u8], start: usize, quoting: Quoting) -> Option<(Field, bool)> 
     }
 }
 
-/// Of the list with which `text` begins, if it is closed on its line; else 0.
+/// The length of the list with which `text` begins, or 0 if it is not closed on its line.
 fn list_length(text: &[u8]) -> usize {
     let close = match text.first() {
         Some(b'[') => b']',

@@ -14,7 +14,6 @@ use serde_json::Value;
 const MOST_LINES_ABOVE: usize = 20;
 /// A column that so many records lack is misnamed, and the rest need not be read to say so.
 const RECORDS_TO_FIND_A_COLUMN: u64 = 100_000;
-const RECORDS_FOR_NAMES: usize = crate::starter::ROWS_TO_LOOK_AT;
 
 /// Comments, a title or a damaged line may come first.
 pub fn begins(text: &[u8]) -> bool {
@@ -84,7 +83,7 @@ fn explain(fault: &Fault, text: &[u8]) -> String {
 /// What lies between records.
 struct Gaps {
     is_in_list: bool,
-    /// Of the line at hand, if no record has ended on it yet.
+    /// The indentation of the current line, if no record has ended on it yet.
     indent: Option<usize>,
 }
 
@@ -192,7 +191,7 @@ pub fn names(text: &[u8]) -> Vec<String> {
     let mut names = Vec::new();
     let mut extractor = Extractor::new(Vec::new(), 0);
     let mut rest = text;
-    for _ in 0..RECORDS_FOR_NAMES {
+    for _ in 0..super::ROWS_TO_LOOK_AT {
         let Some(start) = memchr::memchr(b'{', rest) else { break };
         rest = &rest[start..];
         let length = match extractor.read(rest) {

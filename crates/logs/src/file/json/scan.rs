@@ -172,7 +172,7 @@ impl<'a> Scanner<'a> {
         Ok(())
     }
 
-    /// With its quotes. The colon is passed too.
+    /// Reads a key and its colon, and gives the key with its quotes.
     #[inline]
     fn key(&mut self) -> Result<&'a [u8], Fault> {
         if self.peek()? != b'"' {
@@ -186,7 +186,7 @@ impl<'a> Scanner<'a> {
         Ok(key)
     }
 
-    /// With its quotes.
+    /// Reads a string, and gives it with its quotes.
     #[inline]
     fn string(&mut self) -> Result<&'a [u8], Fault> {
         let mut at = self.at + 1;

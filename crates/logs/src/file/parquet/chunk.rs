@@ -2,9 +2,9 @@
 
 use super::indices;
 use super::schema::Meaning;
+use crate::dictionary::{Dictionary, Symbol};
 use crate::time::Stamp;
 use crate::value;
-use crate::vocabulary::{Dictionary, Symbol};
 use parquet::basic::Type as Physical;
 use parquet::column::reader::{ColumnReader, ColumnReaderImpl};
 use parquet::data_type::{ByteArray, DataType, Int32Type};
@@ -25,7 +25,7 @@ pub struct Chunk<'a> {
     decoder: Decoder,
     rows_read: usize,
     levels: Levels,
-    /// Of the batch, without nulls. Only one of the three is in use.
+    /// The values of the batch, without nulls. Only one of the three lists is in use.
     indices: Vec<i32>,
     numbers: Vec<i64>,
     texts: Vec<ByteArray>,
@@ -131,7 +131,7 @@ impl<'a> Chunk<'a> {
         self.text_of(self.levels.values(row), self.column.max_rep_level() > 0)
     }
 
-    /// Of a column with the values of a map.
+    /// The text of one entry, in a column that holds the values of a map.
     pub fn text_of_entry(&mut self, row: usize, entry: usize) -> &[u8] {
         let values = self.levels.of_entry(row, entry);
         self.text_of(values, self.column.max_rep_level() > 1)

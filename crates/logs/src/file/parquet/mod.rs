@@ -5,10 +5,10 @@ mod indices;
 mod map;
 mod schema;
 
+use crate::dictionary::{Dictionary, Symbol};
 use crate::mapping::{self, Column};
 use crate::row::{Consumer, Place, Row, Stop};
 use crate::time::Stamp;
-use crate::vocabulary::{Dictionary, Symbol};
 use chunk::Chunk;
 use map::{Entry, Lookup, Map};
 use parquet::basic::Compression;
@@ -47,7 +47,7 @@ impl Reader {
         map::maps(self.reader.metadata().file_metadata().schema_descr(), &self.leaves())
     }
 
-    /// With the keys that its maps have in the first rows.
+    /// The names of the columns, and of the keys that maps have in the first rows.
     pub fn names(&self) -> Vec<String> {
         let keys = |map: &Map| {
             let group = self.reader.get_row_group((self.reader.num_row_groups() > 0).then_some(0)?).ok()?;
