@@ -18,7 +18,7 @@ use std::sync::{Arc, OnceLock};
 use std::{fs, io};
 
 /// These are not compared with themselves too: it would take long, and show nothing that the others do not.
-const COMPARED_ONCE: [&str; 4] = ["earned", "guard", "survival", "unearned"];
+const COMPARED_ONCE: [&str; 5] = ["earned", "guard", "services", "survival", "unearned"];
 
 struct Pair {
     topic: String,
@@ -137,6 +137,8 @@ impl Pair {
         let changed = members(report).iter().filter(|member| member["verdict"] == "changed");
         let mut all: Vec<_> = changed.chain(list(&report["classes"])).flat_map(witnesses).collect();
         all.dedup();
+        // Plain Java cannot set the clock.
+        all.retain(|witness| witness["clock"].is_null());
         self.workspace.assert_replay(&all);
     }
 
@@ -168,7 +170,11 @@ fn witnesses(entry: &Value) -> Vec<&Value> {
 }
 
 fn described(entry: &Value) -> String {
-    let witness = |it: &Value| format!("{}: {} -> {}", text(&it["java"]), text(&it["old"]), text(&it["new"]));
+    let witness = |it: &Value| {
+        let [java, old, new, summary, circumstance, short] =
+            ["java", "old", "new", "summary", "circumstance", "short"].map(|field| text(&it[field]));
+        format!("{java}: {old} -> {new}\n  {summary} {circumstance}: {short}")
+    };
     let oracle = |it: &Value| {
         let thrown = it["exception"].as_str().map(|class| format!(" throws {class}")).unwrap_or_default();
         format!("{} {}{thrown}", text(&it["delta"]), text(&it["expr"]))

@@ -1,6 +1,7 @@
 //! Infers the oracles of one version: what its members require, give and throw, and what holds of its objects.
 
 use crate::input::{Catalog, Scenario, Style, View, witness_source};
+use crate::judge::Rulings;
 use crate::reasons::too_few_calls;
 use crate::run::{self, Context, Driver, Options, Unit};
 use crate::search::{Attribution, Budget, Runner, plain_search};
@@ -82,7 +83,7 @@ fn describe(
         entry.calls += drafts.calls;
         entry.candidates = Some(drafts.candidates);
         entry.oracles =
-            drafts.drafts.into_iter().filter_map(|draft| draft.into_oracle(api, &mut std::iter::empty())).collect();
+            drafts.drafts.into_iter().filter_map(|draft| draft.into_oracle(api, &Rulings::default())).collect();
         entry.param_names = member.named_entry(api, options).param_names;
         entry.verdict = if drafts.has_never_returned { Verdict::Unexplored } else { Verdict::Explored };
         entry.reason = drafts.has_never_returned.then(|| "every call threw".into());

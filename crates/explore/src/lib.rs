@@ -6,6 +6,7 @@
 
 mod api;
 mod check;
+mod configuration;
 mod diff;
 mod edits;
 mod formulas;
@@ -17,6 +18,7 @@ mod members;
 mod mutation;
 mod param_names;
 mod reasons;
+mod routes;
 mod run;
 mod search;
 mod search_plan;

@@ -1,8 +1,9 @@
 //! Chooses the members to report on: those that were added or removed, that a change reaches, or that were asked for.
 
 use crate::api::{Api, Callable, Callee, callables_in};
+use crate::routes;
 use java::{Name, Reach, Uses};
-use report::Verdict;
+use model::Verdict;
 use std::collections::BTreeSet;
 
 /// Default budgets: for a member whose own code or helpers changed, one further from the change, and one that a change
@@ -73,19 +74,22 @@ impl Member {
     }
 
     /// Its line in a report before any call: added, removed, or unexplored.
-    pub fn entry(&self, api: &Api) -> report::Member {
+    pub fn entry(&self, api: &Api) -> model::Member {
         let callable = self.callable();
         let verdict = match (&self.old, &self.new) {
             (None, _) => Verdict::Added,
             (_, None) => Verdict::Removed,
             _ => Verdict::Unexplored,
         };
-        report::Member {
+        model::Member {
             class: self.class.clone(),
             name: callable.name().to_string(),
             params: callable.erased_params().iter().map(|param| api.source_name(param)).collect(),
             is_field: callable.method().is_none(),
-            ..report::Member::new(verdict)
+            route: callable
+                .method()
+                .and_then(|it| routes::of(if self.new.is_some() { &api.new } else { &api.old }, it)),
+            ..model::Member::new(verdict)
         }
     }
 

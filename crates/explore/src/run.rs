@@ -1,6 +1,6 @@
 //! The one driver of `diff`, `infer`, `check` and `mutate`: it deals their tasks out to workers, in units.
 
-use crate::input::Catalog;
+use crate::input::{Catalog, STATIC_ENTRIES, mockito_for};
 use crate::judge::Judge;
 use crate::{Api, Member, Shard, Suite};
 use java::{Class, Method, MethodRef, Name, Type};
@@ -215,6 +215,8 @@ fn describe(api: &Api, generated: Option<&Path>) -> Versions {
             .map(|it| generated.map(Path::to_owned).into_iter().chain(it.paths.clone()).collect()),
         marks: api.changes.marks().iter().map(mark).collect(),
         is_single: api.change().is_none(),
+        static_entries: STATIC_ENTRIES.map(String::from).into(),
+        mockito: mockito_for(api).into(),
         hidden_changed_classes: api.changes.hidden_changed_classes().iter().map(ToString::to_string).collect(),
     }
 }

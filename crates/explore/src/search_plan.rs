@@ -1,11 +1,15 @@
 //! What a search needs to know of a member before it starts, and what it lacked once it has ended.
 
-use crate::Member;
-use crate::input::{Catalog, Generator, Literals, OpId, TypeId};
+use crate::api::Callable;
+use crate::input::{Catalog, Clues, Generator, Literals, OpId, Random, TypeId};
 use crate::reasons::setup_fault;
 use crate::run::method_key;
 use crate::search::Findings;
-use java::{Constant, MethodRef, Name, Type};
+use crate::{Api, Member, configuration};
+use java::{Blindness, Constant, MethodRef, Name, Type};
+
+/// Of those on the way to changed code, so many are searched for clues.
+const MOST_METHODS: usize = 20;
 
 pub struct SearchPlan {
     /// The ways to call the member. There are none if its types allow no call.
@@ -20,10 +24,26 @@ impl SearchPlan {
     pub fn of(catalog: &mut Catalog, member: &Member) -> SearchPlan {
         let (api, callable) = (catalog.api, member.callable());
         let methods = member.old.as_ref().and_then(|old| old.method()).zip(callable.method());
-        let constants =
-            methods.map_or_else(Vec::new, |(old, new)| api.changes.nearby_constants(&api.old, &api.new, old, new));
+        let mut constants = changed_in_resources(api, member);
+        constants.extend(
+            methods.into_iter().flat_map(|(old, new)| api.changes.nearby_constants(&api.old, &api.new, old, new)),
+        );
         let mut focus: Vec<_> = member.reach.iter().flat_map(|reach| &reach.methods).map(method_key).collect();
         focus.extend(callable.method().map(|method| method_key(&MethodRef::from(&**method))));
+        // A receiver that is parsed from a text is often harder to get than the call's own arguments.
+        let makers =
+            api.sources(&callable.class).iter().map(|source| &source.callable).filter(|_| callable.has_receiver());
+        let is_parser =
+            |it: &&Callable| !it.has_receiver() && it.erased_params().iter().any(|it| it.is_class("java.lang.String"));
+        for parser in makers.filter(is_parser).take(2) {
+            for method in parser.method().into_iter().flat_map(|it| api.new.methods_run_by(&parser.class, it, 6)) {
+                let is_token = |it: &Constant| {
+                    matches!(it, Constant::Int(_)) || matches!(it, Constant::String(text) if text.len() < 4)
+                };
+                constants.extend(api.new.constants(&method).into_iter().filter(is_token));
+                focus.push(method_key(&MethodRef::from(&*method)));
+            }
+        }
         SearchPlan { ops: catalog.member_ops(callable), constants, focus }
     }
 
@@ -31,8 +51,19 @@ impl SearchPlan {
         let callable = member.callable();
         let suspects = suspects(catalog, member, &self.ops, &self.constants);
         let subject = format!("{}.{}{:?}", member.class, callable.name(), callable.erased_params());
-        let leads = catalog.leads(callable);
-        Generator::for_member(catalog, literals(seed, &subject, &self.constants), &self.ops, suspects, leads)
+        let api = catalog.api;
+        let reached = member.reach.iter().flat_map(|reach| &reach.methods).take(MOST_METHODS);
+        let find = |it: &MethodRef| {
+            [&api.new, &api.old]
+                .iter()
+                .find_map(|version| version.class(&it.owner)?.method(&it.name, &it.descriptor).cloned())
+        };
+        let methods: Vec<_> = callable.method().cloned().into_iter().chain(reached.filter_map(find)).collect();
+        let mut clues = Clues::of(catalog, callable, &methods, &self.constants);
+        clues.suspects = suspects;
+        let mut literals = literals(seed, &subject, &self.constants);
+        literals.suspect_formats(&format!("{}.{}", member.class, callable.name()));
+        Generator::for_member(catalog, literals, &self.ops, clues)
     }
 
     /// The types of the arguments that were never anything but null, and for which a factory would help.
@@ -42,9 +73,18 @@ impl SearchPlan {
     }
 }
 
+/// The values that came or went in the resources that the member may load.
+fn changed_in_resources(api: &Api, member: &Member) -> Vec<Constant> {
+    let edits = member.reach.iter().flat_map(|reach| &reach.edits).take(MOST_METHODS);
+    let spots = edits.flat_map(|(id, _)| api.changes.blind_spots(&api.changes.edits()[*id as usize]));
+    let paths = spots.flat_map(|spot| if let Blindness::Loads(paths) = spot.kind { paths } else { Vec::new() });
+    let values = paths.take(4).flat_map(|path| configuration::changed_texts([&api.old, &api.new], &path));
+    values.map(|text| Constant::String(text.encode_utf16().collect())).collect()
+}
+
 /// Random numbers that depend on the seed and on what is explored, but not on what was explored before.
 pub fn literals(seed: u64, subject: &str, constants: &[Constant]) -> Literals {
-    Literals::new(fastrand::Rng::with_seed(text::stable_hash(seed, subject)), constants)
+    Literals::new(Random::new(text::stable_hash(seed, subject)), constants)
 }
 
 /// Types worth passing where a supertype is accepted: the receiver's, and those that the code names.

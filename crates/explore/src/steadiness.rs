@@ -31,13 +31,14 @@ pub fn unsteady_inputs<'i>(
 /// is not the member's doing.
 fn brings_own_chance(catalog: &Catalog, input: &Scenario) -> bool {
     let api = catalog.api;
-    let is_array = |node: &Node| matches!(node.form, Form::Array { .. });
+    let is_array = |node: &Node| matches!(node.form, Form::Array(_));
     let is_suspect = |node: &Node| {
         let wanted = catalog.ty(node.slot).class_name().filter(|name| api.new.is_jdk(name));
         let is_wide = wanted.is_some_and(|name| name.starts_with("java.lang.") || &**name == "java.io.Serializable");
         match &node.form {
-            Form::Lambda { .. } | Form::StandIn { .. } => true,
-            Form::Array { items, .. } => is_wide || items.iter().any(is_array),
+            Form::Lambda(_) | Form::Double(_) | Form::Subclass(_) | Form::Stream(_) | Form::File(_) => true,
+            Form::Array(array) => is_wide || array.items.iter().any(is_array),
+            Form::Bean(_) | Form::Filled(_) | Form::Repeated(_) => is_wide,
             Form::Call(call) => is_wide || (wanted.is_some() && !api.new.is_jdk(&catalog.op(call.op).callable.class)),
             Form::Literal(_) | Form::Class(_) | Form::Local(_) => false,
         }

@@ -19,9 +19,12 @@ pub fn regressions(diff: &Entries) -> (Vec<TestClass>, Vec<Omission>) {
                 continue;
             }
             seen.push(&witness.java);
-            let Some((ending, body)) = test_of(witness) else {
-                omissions
-                    .push(Omission { what: witness.short.clone(), reason: "one version was stopped on it".into() });
+            let Some((ending, body)) = test_of(witness).filter(|_| witness.clock.is_none()) else {
+                let reason = match &witness.clock {
+                    Some(instant) => format!("it shows only at {instant}, and a test cannot set the JVM's clock"),
+                    None => "one version was stopped on it".into(),
+                };
+                omissions.push(Omission { what: witness.short.clone(), reason });
                 continue;
             };
             let class = class_for(&mut classes, tested, "RegressionTest");
@@ -63,9 +66,12 @@ pub(crate) fn statements_and_value(witness: &str) -> (Vec<String>, String) {
     let (mut statements, mut start, mut depth) = (Vec::new(), 0, 0);
     for stretch in code_stretches(witness) {
         for (at, c) in witness[stretch.clone()].char_indices().map(|(at, c)| (stretch.start + at, c)) {
-            depth += i32::from(c == '{') - i32::from(c == '}');
-            let ends_catch = c == '}' && witness[..=at].ends_with("catch (Throwable thrown) { }");
-            if depth == 0 && (c == ';' || ends_catch) {
+            depth += i32::from("{(".contains(c)) - i32::from("})".contains(c));
+            let starts_with =
+                |at: usize, words: &[&str]| words.iter().any(|it| witness[at..].trim_start().starts_with(it));
+            let ends_block =
+                c == '}' && starts_with(start, &["try ", "for "]) && !starts_with(at + 1, &["catch ", "finally "]);
+            if depth == 0 && (c == ';' || ends_block) {
                 statements.push(witness[start..=at].trim().to_owned());
                 start = at + 1;
             }
@@ -85,5 +91,12 @@ mod tests {
         );
         assert_eq!(statements, [r#"f("; \"", ';');"#, "try { g(); } catch (Throwable thrown) { }"]);
         assert_eq!(value, "new int[] {1}");
+    }
+
+    #[test]
+    fn a_block_is_one_statement() {
+        let blocks = ["for (int i = 0; i < 9; i++) { a.add(i); }", "try { b = f(); } finally { g(); }"];
+        let (statements, value) = super::statements_and_value(&format!("{} return b;", blocks.join(" ")));
+        assert_eq!((statements, value), (blocks.map(String::from).into(), "b".into()));
     }
 }

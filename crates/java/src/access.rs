@@ -29,6 +29,10 @@ impl Access {
         self.0 & PRIVATE != 0
     }
 
+    pub fn is_protected(self) -> bool {
+        self.0 & PROTECTED != 0
+    }
+
     pub fn is_static(self) -> bool {
         self.0 & STATIC != 0
     }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::code::{Code, Op};
-use crate::{ClassPath, Method, Name, jdk};
+use crate::{ClassPath, Field, Method, Name, jdk};
 
 /// How many levels of callees are looked into.
 pub(crate) const HELPER_LEVELS: usize = 2;
@@ -49,6 +49,47 @@ impl ClassPath {
             Op::Get { field, is_static: true } => Some((field.owner.clone(), field.name.clone())),
             _ => None,
         })
+    }
+
+    /// As [`Self::static_fields_read`], with those that it sets.
+    pub fn static_fields_used(&self, method: &Method) -> Vec<(Name, Name)> {
+        self.gathered(method, &|_| true, &|op| match op {
+            Op::Get { field, is_static: true } | Op::Put { field, is_static: true } => {
+                Some((field.owner.clone(), field.name.clone()))
+            }
+            _ => None,
+        })
+    }
+
+    /// The classes whose methods it calls, itself or through the project's own.
+    pub fn classes_called_by(&self, method: &Method) -> Vec<Name> {
+        self.gathered(method, &|helper| self.is_own(&helper.owner), &|op| Some(op.callee()?.owner.clone()))
+    }
+
+    /// What its handlers catch. A `finally` catches `Throwable`.
+    pub fn caught_by(&self, method: &Method) -> Vec<Name> {
+        let caught = |code: &Code| Vec::from_iter(code.handlers.iter().map(|it| it.catches.clone()));
+        self.with_code(method, caught)
+            .into_iter()
+            .flatten()
+            .map(|it| it.unwrap_or("java.lang.Throwable".into()))
+            .collect()
+    }
+
+    /// Whether some code of its class, or of a class nested with it, sets a private field.
+    pub fn assigns(&self, field: &Field) -> bool {
+        let outermost = field.owner.split('$').next().unwrap_or_default();
+        let from = self.own_classes().partition_point(|class| *class.name < *outermost);
+        let nest = self.own_classes()[from..].iter().take_while(|class| class.name.starts_with(outermost));
+        let sets_it =
+            |op: &Op| matches!(op, Op::Put { field: set, .. } if set.name == field.name && set.owner == field.owner);
+        nest.filter_map(|class| self.file(&class.name))
+            .any(|file| file.bodies.iter().flatten().flat_map(|code| &code.ops).any(sets_it))
+    }
+
+    /// One of its own resources.
+    pub fn resource(&self, path: &str) -> Option<Vec<u8>> {
+        self.own_entries.iter().find(|entry| entry.contains(path))?.read(path).ok()
     }
 
     /// What `pick` finds in a method, and then level by level in the callees that are helpers.

@@ -96,7 +96,7 @@ pub(crate) fn loads_resource(method: &MemberRef) -> bool {
     }
 }
 
-/// Something outside the program that is the same in every run of mantic's, and need not be for users.
+/// Something outside the program, of which a search tries a few values at most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fixed {
     Charset,
@@ -107,7 +107,7 @@ pub enum Fixed {
     StandardInput,
 }
 
-/// What a call, or the reading of a field, depends on. The locale and the zone are varied, and are not among these.
+/// What a call, or the reading of a field, depends on. A locale or a zone shows too readily to be among these.
 pub(crate) fn reads_fixed(member: &MemberRef) -> Option<Fixed> {
     let class = member.owner.rsplit('.').next().filter(|_| is_platform(&member.owner))?;
     let params: Vec<_> = signature::param_descriptors(&member.descriptor).collect();

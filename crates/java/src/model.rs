@@ -37,7 +37,7 @@ pub struct Class {
     pub(crate) annotations: Vec<Annotated>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Method {
     pub owner: Name,
     /// `<init>` for a constructor.
@@ -54,6 +54,8 @@ pub struct Method {
     /// From debug data or `MethodParameters`.
     pub param_names: Option<Vec<Name>>,
     pub is_deprecated: bool,
+    /// The exceptions that it declares, if it was read from a class file.
+    pub throws: Vec<Name>,
 }
 
 #[derive(Debug)]
@@ -132,6 +134,18 @@ impl Class {
         let own =
             self.annotations.iter().filter(|it| it.member == member && it.param.is_none() && !it.class.is_empty());
         own.map(|it| &*it.text).collect()
+    }
+
+    /// The first with one of these simple names. `member` is a field's name, a method's name and descriptor, or
+    /// nothing for the class.
+    pub fn annotation(&self, member: &str, names: &[&str]) -> Option<&str> {
+        self.annotation_at(member, None, names)
+    }
+
+    /// As [`Self::annotation`], on a parameter if one is given.
+    pub fn annotation_at(&self, member: &str, param: Option<usize>, names: &[&str]) -> Option<&str> {
+        let is_named = |it: &&Annotated| it.class.rsplit(['.', '$']).next().is_some_and(|name| names.contains(&name));
+        self.annotations.iter().filter(|it| it.member == member && it.param == param).find(is_named).map(|it| &*it.text)
     }
 
     /// The method that this class itself declares with that name and descriptor.

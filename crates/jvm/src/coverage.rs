@@ -1,4 +1,4 @@
-//! What the calls of one member ran and read. `Coverage.java` and `Settings.java` are the other end.
+//! What the calls of one member ran. `Coverage.java` is the other end.
 
 use crate::Error;
 use crate::wire::Reader;
@@ -32,29 +32,9 @@ impl Ran {
     }
 }
 
-/// One of the JVM's defaults, for which a worker has an unusual value.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Setting {
-    Locale = 1,
-    Zone = 2,
-    /// The usual values, on classes that are as fresh as they are for the others.
-    Neither = 4,
-}
-
-impl Setting {
-    pub fn circumstance(self) -> &'static str {
-        match self {
-            Setting::Locale => "under the locale tr-TR",
-            Setting::Zone => "under the time zone America/St_Johns",
-            Setting::Neither => "on freshly loaded classes",
-        }
-    }
-}
-
 #[derive(Clone, Debug, Default)]
 pub struct Coverage {
     marks: BTreeMap<u32, Ran>,
-    settings: u8,
 }
 
 impl Coverage {
@@ -66,13 +46,8 @@ impl Coverage {
         self.marks.iter().map(|(&mark, &ran)| (mark, ran))
     }
 
-    pub fn settings_read(&self) -> impl Iterator<Item = Setting> {
-        [Setting::Locale, Setting::Zone].into_iter().filter(|&setting| self.settings & setting as u8 != 0)
-    }
-
     pub fn add(&mut self, other: Coverage) {
         other.marks().for_each(|(mark, ran)| self.marks.entry(mark).or_default().0 |= ran.0);
-        self.settings |= other.settings;
     }
 
     pub(crate) fn read(reader: &mut Reader) -> Result<Coverage, Error> {
@@ -80,6 +55,6 @@ impl Coverage {
         while let Ok(mark) = u32::try_from(reader.int()?) {
             marks.insert(mark, Ran(reader.byte()?));
         }
-        Ok(Coverage { marks, settings: reader.byte()? })
+        Ok(Coverage { marks })
     }
 }

@@ -6,6 +6,7 @@ use sha2::{Digest, Sha256};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::Arc;
 use std::{env, fs, io};
 
 const SOURCES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/worker_sources.rs"));
@@ -16,8 +17,10 @@ const ASM_SHA_256: &str = "ae4e6e10d59d0a1500317764b21881ad883f8550e33c66e6142f7
 pub(crate) const READABLE: &str = "readable";
 
 /// The worker's files for one JDK.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Installation {
+    /// To fetch what a witness needs.
+    pub(crate) toolchain: Arc<Toolchain>,
     pub(crate) jdk: Jdk,
     folder: PathBuf,
     class_archive: PathBuf,
@@ -34,7 +37,12 @@ impl Installation {
             (toolchain.progress)(&format!("Compiling the worker for JDK {}", jdk.feature));
             compile(jdk, &asm, folder)
         })?;
-        let mut installation = Installation { jdk: jdk.clone(), folder, class_archive: PathBuf::new() };
+        let mut installation = Installation {
+            toolchain: Arc::new(toolchain.silent()),
+            jdk: jdk.clone(),
+            folder,
+            class_archive: PathBuf::new(),
+        };
         // An archive holds the paths of the jars, so it is made only once they are in their place.
         let archive_key = format!("{key}{}", installation.folder.display());
         let archive = toolchain.cache.entry("worker-classes", &archive_key, |folder| {

@@ -33,6 +33,10 @@ pub struct Versions {
     pub marks: Vec<Mark>,
     /// Classes that callers cannot name and whose code changed: equal fields do not make their objects equal.
     pub hidden_changed_classes: Vec<String>,
+    /// Classes whose static methods a scenario may double.
+    pub static_entries: Vec<String>,
+    /// The coordinates of the Mockito for witnesses with doubles.
+    pub mockito: String,
     /// Both are one version, so an input is compared and recorded on the new side alone.
     pub is_single: bool,
 }
@@ -54,6 +58,7 @@ pub struct Launcher {
     jvm_args: Vec<String>,
     readable: Vec<PathBuf>,
     generated: OnceLock<Arc<Scratch>>,
+    mockito: OnceLock<Result<Vec<PathBuf>, String>>,
 }
 
 pub(crate) struct Process {
@@ -74,7 +79,7 @@ impl Launcher {
     pub fn new(installation: Installation, cache: Cache, jvm_args: Vec<String>) -> Launcher {
         let readable =
             [installation.files(), readable::harmless().collect(), readable::of_jvm_args(&jvm_args)].concat();
-        Launcher { installation, cache, jvm_args, readable, generated: OnceLock::new() }
+        Launcher { installation, cache, jvm_args, readable, generated: OnceLock::new(), mockito: OnceLock::new() }
     }
 
     /// Lets every JVM read these. One that lacks a part of its class path has to be started again.
@@ -89,6 +94,25 @@ impl Launcher {
             let _ = self.generated.set(Arc::new(self.cache.scratch()?));
         }
         Ok(self.generated.get().expect("it was just set"))
+    }
+
+    /// Its jars, where every JVM can read them. They are fetched when they are first needed.
+    pub fn mockito(&self, coordinates: &str) -> Result<&[PathBuf], String> {
+        let fetch = || {
+            let folder = self.generated().map_err(|error| error.to_string())?.path();
+            let copy = |jar: PathBuf| {
+                let copy = folder.join(jar.file_name().unwrap_or_default());
+                fs::copy(&jar, &copy).map(|_| copy).map_err(|error| error.to_string())
+            };
+            self.installation
+                .toolchain
+                .library(coordinates)
+                .map_err(|error| error.to_string())?
+                .into_iter()
+                .map(copy)
+                .collect()
+        };
+        self.mockito.get_or_init(fetch).as_deref().map_err(|cause| format!("Mockito could not be fetched: {cause}"))
     }
 
     /// Returns at once: the JVM starts while the caller goes on.
@@ -121,7 +145,8 @@ impl Launcher {
         command.args(["-XX:MaxMetaspaceSize=512m", "-XX:+DisableAttachMechanism"]);
         command.args(["-Xlog:disable", "-XX:+DisplayVMOutputToStderr", "-Djava.awt.headless=true"]);
         command.args(["-Duser.language=en", "-Duser.country=US", "-Duser.timezone=UTC", "-Dfile.encoding=UTF-8"]);
-        command.arg(option("-Djava.io.tmpdir=", scratch.path())).arg(option("-Duser.home=", scratch.path()));
+        let temporary = scratch.path().join("tmp");
+        command.arg(option("-Djava.io.tmpdir=", &temporary)).arg(option("-Duser.home=", scratch.path()));
         // A search must run out of steps before it runs out of stack, since the size of frames varies with the JIT.
         // The judge has less stack than a user's JVM, so that what it confirms replays there.
         let stack_bytes = match role {
@@ -133,6 +158,7 @@ impl Launcher {
         };
         add_main(command.args(&self.jvm_args), stack_bytes);
         let unstarted = |error: io::Error| Error::Start(error.to_string());
+        fs::create_dir(&temporary).map_err(unstarted)?;
         let errors = File::create(scratch.path().join("errors")).map_err(unstarted)?;
         command.current_dir(scratch.path()).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(errors);
         let own = [scratch.path().to_owned(), self.generated()?.path().to_owned()];
@@ -148,7 +174,10 @@ impl Launcher {
 impl Versions {
     pub(crate) fn write(&self, out: &mut Writer) {
         out.frame(request::OPEN, |out| {
-            out.byte(self.is_single.into()).texts(&self.hidden_changed_classes).count(self.marks.len());
+            out.byte(self.is_single.into())
+                .texts(&self.hidden_changed_classes)
+                .texts(&self.static_entries)
+                .count(self.marks.len());
             self.marks.iter().for_each(|mark| _ = out.byte(mark.is_public.into()));
             for (side, class_path) in self.class_paths.iter().enumerate() {
                 out.texts(&class_path.iter().map(|entry| entry.to_string_lossy()).collect::<Vec<_>>());

@@ -1,6 +1,7 @@
 //! The expressions that a worker evaluates, written in prefix order. `Node.java` reads them.
 
-use crate::wire::Writer;
+use crate::Error;
+use crate::wire::{Reader, Writer};
 use std::sync::Arc;
 
 /// What code refers to. A type is a binary name or a primitive's keyword, with `[]` for each dimension.
@@ -49,6 +50,25 @@ pub enum Literal {
     String(Arc<[u16]>),
 }
 
+impl Literal {
+    /// `None` if the tag is that of something else.
+    pub(crate) fn read(tag: u8, reader: &mut Reader) -> Result<Option<Literal>, Error> {
+        Ok(Some(match tag {
+            0 => Literal::Null,
+            1 => Literal::Boolean(reader.int()? != 0),
+            2 => Literal::Byte(reader.int()? as i8),
+            3 => Literal::Char(reader.int()? as u16),
+            4 => Literal::Short(reader.int()? as i16),
+            5 => Literal::Int(reader.int()?),
+            6 => Literal::Long(reader.long()?),
+            7 => Literal::Float(f32::from_bits(reader.int()? as u32)),
+            8 => Literal::Double(reader.double()?),
+            9 => Literal::String(reader.units()?.into()),
+            _ => return Ok(None),
+        }))
+    }
+}
+
 /// Each method writes the head of one expression; the operands that it names must follow.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Encoder(pub(crate) Writer);
@@ -80,12 +100,33 @@ impl Encoder {
         self.0.byte(tag).int(symbol.0 as i32)
     }
 
-    pub fn class_literal(&mut self, ty: SymbolId) {
-        self.head(10, ty);
+    /// These write the parts of a form of value that has a class of its own in the worker.
+    pub fn byte(&mut self, value: u8) -> &mut Self {
+        self.0.byte(value);
+        self
     }
 
-    pub fn array(&mut self, element: SymbolId, items: usize) {
-        self.head(11, element).count(items);
+    pub fn flag(&mut self, value: bool) -> &mut Self {
+        self.byte(value.into())
+    }
+
+    pub fn int(&mut self, value: i32) -> &mut Self {
+        self.0.int(value);
+        self
+    }
+
+    pub fn symbol(&mut self, symbol: SymbolId) -> &mut Self {
+        self.int(symbol.0 as i32)
+    }
+
+    pub fn text(&mut self, text: &str) -> &mut Self {
+        self.0.text(text);
+        self
+    }
+
+    pub fn texts(&mut self, texts: &[String]) -> &mut Self {
+        self.0.texts(texts);
+        self
     }
 
     /// A call or the reading of a field. A receiver counts as the first argument.
@@ -112,11 +153,6 @@ impl Encoder {
         self.0.byte(15).byte(id);
     }
 
-    /// A body follows, whose locals are the lambda's parameters.
-    pub fn lambda(&mut self, interface: SymbolId) {
-        self.head(16, interface);
-    }
-
     pub fn local(&mut self, index: u8) {
         self.0.byte(17).byte(index);
     }
@@ -134,9 +170,14 @@ impl Encoder {
         self.0.byte(19);
     }
 
-    /// A made-up object. An answer for each of the methods follows.
-    pub fn stand_in(&mut self, interface: SymbolId, methods: &[String]) {
-        self.head(20, interface).texts(methods).count(methods.len());
+    /// One choice of the world, before all else of a case.
+    pub fn setting(&mut self, name: &str, value: &str) {
+        self.int(-2).text(name).text(value);
+    }
+
+    /// A statement follows, after the settings and before the [`case`](Self::case) itself.
+    pub fn set_up(&mut self) {
+        self.int(-3);
     }
 
     /// Starts a case. Its arguments follow, then [`follow_ups`](Self::follow_ups). With no member, the result is the

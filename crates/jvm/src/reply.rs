@@ -1,7 +1,7 @@
 //! What a worker saw, and how to read it from a frame.
 
 use crate::wire::Reader;
-use crate::{Error, SymbolId};
+use crate::{Error, Question, SymbolId};
 use spec::{Content, Object, Value};
 use std::sync::Arc;
 
@@ -68,6 +68,10 @@ pub struct Trial {
     pub steps: u32,
     /// What the code compared, if the case did something new.
     pub operands: Vec<Operands>,
+    /// The settings that no earlier case of the member had read, as `Settings.java` names them.
+    pub settings_read: Vec<String>,
+    /// What doubles were asked, unless the versions agreed and did nothing new.
+    pub questions: Vec<Question>,
 }
 
 #[derive(Clone, Debug)]
@@ -78,7 +82,7 @@ pub enum Status {
         unsettled_roots: u32,
         /// The versions had built the same private state before the call.
         started_alike: bool,
-        unshown: Option<Unshown>,
+        note: Option<Note>,
     },
     /// Building the receiver or an argument failed, in a call of `culprit`.
     Unbuilt {
@@ -89,7 +93,7 @@ pub enum Status {
     Unobserved([Observation; 2]),
     Different(Difference),
     /// The versions differed, but not in the same way on a second run.
-    Unsteady,
+    Unsteady(Difference),
     /// The worker hung, in that version if it is known, or died.
     Lost {
         side: Option<usize>,
@@ -98,38 +102,47 @@ pub enum Status {
     Skipped,
 }
 
-/// A difference that no witness shows, in the order of `SideEffects.java`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Unshown {
-    /// In its fields, its cause or its superclasses.
-    Exception,
-    Output,
-    Interrupt,
-    /// In the calls of lambdas that return nothing.
-    Callbacks,
-    /// The new version asks a lambda without parameters more often.
-    Suppliers,
+/// A difference that no witness shows, the gravest first.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Note {
+    /// One method of a double in place of another, of which only a real collaborator knows whether they agree.
+    Substitution(String),
+    /// In what these words name.
+    Unshown(String),
     /// The result shares something with an argument in one version only.
     Sharing,
     /// The call left an object different, but the getter that shows it differs without the call too.
     Masked,
+    /// In an exception's message alone, which is no part of behaviour.
+    Message,
 }
 
-impl Unshown {
-    const ALL: [Unshown; 7] = {
-        use Unshown::*;
-        [Exception, Output, Interrupt, Callbacks, Suppliers, Sharing, Masked]
-    };
+impl Note {
+    fn read(reader: &mut Reader) -> Result<Note, Error> {
+        Ok(match (&*reader.text()?, reader.text()?) {
+            ("substitution", methods) => Note::Substitution(methods),
+            ("unshown", what) => Note::Unshown(what),
+            ("sharing", _) => Note::Sharing,
+            ("masked", _) => Note::Masked,
+            ("message", _) => Note::Message,
+            _ => return Err(Error::Garbled),
+        })
+    }
 }
 
 #[derive(Clone, Debug)]
 pub struct Difference {
     pub place: Place,
+    /// The name of the one that saw it, and what else that one needs to write a witness.
+    pub observer: String,
+    pub details: Vec<String>,
     pub observations: [Observation; 2],
     /// A bit for each root whose private state differed before the call already.
     pub roots_apart: u32,
     /// The call threw in both versions, and the difference lies in what it left behind.
     pub after_throw: bool,
+    /// The call ends the JVM in some version.
+    pub exits: bool,
 }
 
 /// Roots are numbered: 0 is the result, then come the receiver and the arguments.
@@ -137,9 +150,6 @@ pub struct Difference {
 pub enum Place {
     Root(u8),
     FollowUp(u8),
-    ResultClass,
-    /// One version returns that very argument, and the other a copy.
-    ResultIsRoot(u8),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -193,7 +203,16 @@ impl Observation {
 
 impl Trial {
     pub(crate) fn without_run(status: Status) -> Trial {
-        Trial { status, novelty: Novelty::Nothing, is_built_by_chance: false, path: 0, steps: 0, operands: Vec::new() }
+        Trial {
+            status,
+            novelty: Novelty::Nothing,
+            is_built_by_chance: false,
+            path: 0,
+            steps: 0,
+            operands: Vec::new(),
+            settings_read: Vec::new(),
+            questions: Vec::new(),
+        }
     }
 
     pub(crate) fn read(reader: &mut Reader) -> Result<Trial, Error> {
@@ -202,12 +221,13 @@ impl Trial {
         let novelty = [Novelty::Nothing, Novelty::WhileBuilding, Novelty::InCall][usize::from(novelty.min(2))];
         let operand_count = if novelty == Novelty::Nothing { 0 } else { reader.byte()?.into() };
         let operands = reader.repeat(operand_count, Operands::read)?;
+        let (settings_read, questions) = (reader.texts()?, Question::read_all(reader)?);
         let status = match status {
             0 | 1 => Status::Same {
                 threw: status == 1,
                 unsettled_roots: reader.int()? as u32,
                 started_alike: reader.flag()?,
-                unshown: Unshown::ALL.get(usize::from(reader.byte()?).wrapping_sub(1)).copied(),
+                note: reader.flag()?.then(|| Note::read(reader)).transpose()?,
             },
             2 => Status::Unbuilt {
                 culprit: u32::try_from(reader.int()?).ok().map(SymbolId),
@@ -215,23 +235,25 @@ impl Trial {
             },
             3 => Status::Unobserved(Observation::read_both(reader)?),
             4 => Status::Different(Difference::read(reader)?),
-            5 => Status::Unsteady,
+            5 => Status::Unsteady(Difference::read(reader)?),
             _ => return Err(Error::Garbled),
         };
-        Ok(Trial { status, novelty, is_built_by_chance, path, steps, operands })
+        Ok(Trial { status, novelty, is_built_by_chance, path, steps, operands, settings_read, questions })
     }
 }
 
 impl Difference {
+    pub fn in_result(observations: [Observation; 2]) -> Difference {
+        let (place, observer, details) = (Place::Root(0), "value".into(), Vec::new());
+        Difference { place, observer, details, observations, roots_apart: 0, after_throw: false, exits: false }
+    }
+
     pub(crate) fn read(reader: &mut Reader) -> Result<Difference, Error> {
-        let place = match (reader.byte()?, reader.byte()?) {
-            (0, root) => Place::Root(root),
-            (1, index) => Place::FollowUp(index),
-            (2, _) => Place::ResultClass,
-            (_, root) => Place::ResultIsRoot(root),
-        };
-        let (roots_apart, after_throw) = (reader.int()? as u32, reader.flag()?);
-        Ok(Difference { place, observations: Observation::read_both(reader)?, roots_apart, after_throw })
+        let place = if reader.flag()? { Place::FollowUp(reader.byte()?) } else { Place::Root(reader.byte()?) };
+        let (observer, details) = (reader.text()?, reader.texts()?);
+        let (roots_apart, after_throw, exits) = (reader.int()? as u32, reader.flag()?, reader.flag()?);
+        let observations = Observation::read_both(reader)?;
+        Ok(Difference { place, observer, details, observations, roots_apart, after_throw, exits })
     }
 }
 

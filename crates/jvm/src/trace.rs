@@ -105,24 +105,12 @@ fn values(reader: &mut Reader, objects: usize) -> Result<Vec<Traced>, Error> {
 }
 
 fn value(reader: &mut Reader, objects: usize) -> Result<Traced, Error> {
-    Ok(Traced::Literal(match reader.byte()? {
-        0 => Literal::Null,
-        1 => Literal::Boolean(reader.int()? != 0),
-        2 => Literal::Byte(reader.int()? as i8),
-        3 => Literal::Char(reader.int()? as u16),
-        4 => Literal::Short(reader.int()? as i16),
-        5 => Literal::Int(reader.int()?),
-        6 => Literal::Long(reader.long()?),
-        7 => Literal::Float(f32::from_bits(reader.int()? as u32)),
-        8 => Literal::Double(reader.double()?),
-        9 => Literal::String(reader.units()?.into()),
-        10 => return Ok(Traced::Class(type_named(&reader.text()?))),
-        11 => return Ok(Traced::Array { element: type_named(&reader.text()?), items: values(reader, objects)? }),
-        12 => {
-            return Some(reader.count()?).filter(|&number| number < objects).map(Traced::Object).ok_or(Error::Garbled);
-        }
-        _ => return Ok(Traced::Unknown),
-    }))
+    Ok(match reader.byte()? {
+        10 => Traced::Class(type_named(&reader.text()?)),
+        11 => Traced::Array { element: type_named(&reader.text()?), items: values(reader, objects)? },
+        12 => Traced::Object(Some(reader.count()?).filter(|&number| number < objects).ok_or(Error::Garbled)?),
+        tag => Literal::read(tag, reader)?.map_or(Traced::Unknown, Traced::Literal),
+    })
 }
 
 /// From `Class.getTypeName`.

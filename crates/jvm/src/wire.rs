@@ -96,6 +96,11 @@ impl<'a> Reader<'a> {
         Ok(String::from_utf16_lossy(&self.units()?))
     }
 
+    pub fn texts(&mut self) -> Result<Vec<String>, Error> {
+        let count = self.count()?;
+        self.repeat(count, Reader::text)
+    }
+
     pub fn repeat<T>(
         &mut self,
         count: usize,

@@ -3,9 +3,7 @@
 use crate::launch::{Answer, Process};
 use crate::reply::RecordingReader;
 use crate::wire::{Reader, Writer};
-use crate::{
-    Cases, Coverage, Encoder, Error, Launcher, Recording, Replay, Role, Setting, Status, Symbol, Trial, Versions,
-};
+use crate::{Cases, Coverage, Encoder, Error, Launcher, Recording, Replay, Role, Status, Symbol, Trial, Versions};
 use std::sync::Arc;
 
 /// The kinds of frame, as `Worker.java` numbers them. The first four have no reply.
@@ -30,8 +28,6 @@ pub struct Worker {
     role: Role,
     versions: Arc<Versions>,
     focus: Vec<String>,
-    /// The default that has an unusual value while versions are compared.
-    pub unusual: Option<Setting>,
     process: Option<Process>,
     /// What the process has been told so far.
     is_open: bool,
@@ -73,7 +69,6 @@ impl Worker {
             process: Some(launcher.launch(role, &versions.class_paths.concat())?),
             versions,
             focus: Vec::new(),
-            unusual: None,
             is_open: false,
             is_focused: false,
             symbols_defined: None,
@@ -106,7 +101,7 @@ impl Worker {
         learns: bool,
     ) -> Result<Vec<Trial>, Error> {
         let mut head = Writer::default();
-        head.long(steps as i64).byte(learns.into()).byte(self.unusual.map_or(0, |it| it as u8));
+        head.long(steps as i64).byte(learns.into());
         let results =
             self.run_cases(request::COMPARE, &head, symbols, cases, |reader, count| reader.repeat(count, Trial::read))?;
         let or_missing = |result| match result {
@@ -157,17 +152,30 @@ impl Worker {
 
     /// Compiles each witness against both versions, and runs it repeatedly on fresh state.
     pub fn replay(&mut self, witnesses: &[String], steps: u64) -> Result<Vec<[Replay; 2]>, Error> {
-        let mut head = Writer::default();
-        head.long(steps as i64);
-        let mut cases = Cases::default();
-        for witness in witnesses {
-            cases.push().0.text(witness);
+        self.replay_at(&Vec::from_iter(witnesses.iter().map(|java| (java.clone(), None))), steps)
+    }
+
+    /// The same, each with the milliseconds at which the clock is to stand, if any.
+    pub fn replay_at(&mut self, witnesses: &[(String, Option<i64>)], steps: u64) -> Result<Vec<[Replay; 2]>, Error> {
+        let needs_mockito = witnesses.iter().any(|(java, _)| java.contains("org.mockito."));
+        let jars = if needs_mockito { self.launcher.mockito(&self.versions.mockito) } else { Ok(&[][..]) };
+        let (mut head, mut cases, lack) = (Writer::default(), Cases::default(), jars.clone().err());
+        head.long(steps as i64)
+            .texts(&Vec::from_iter(jars.unwrap_or_default().iter().map(|jar| jar.to_string_lossy())));
+        for (java, clock) in witnesses {
+            cases.push().text(java).text(&clock.map(|millis| millis.to_string()).unwrap_or_default());
         }
         let results = self.run_cases(request::REPLAY, &head, &[], &cases, |reader, count| {
             let old = reader.repeat(count, Replay::read)?;
             Ok(old.into_iter().zip(reader.repeat(count, Replay::read)?).map(<[Replay; 2]>::from).collect())
         })?;
-        Ok(results.into_iter().map(|result| result.unwrap_or([Replay::Lost, Replay::Lost])).collect())
+        let explained = |replay| match (replay, &lack) {
+            (Replay::DoesNotCompile(error), Some(lack)) if error.contains("org.mockito") => {
+                Replay::DoesNotCompile(lack.clone())
+            }
+            (replay, _) => replay,
+        };
+        Ok(results.into_iter().map(|result| result.unwrap_or([Replay::Lost, Replay::Lost]).map(explained)).collect())
     }
 
     /// Since the last [`focus`](Self::focus), in the present process.

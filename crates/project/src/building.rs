@@ -53,10 +53,19 @@ impl Toolchain {
 
     /// The jar of `group:artifact:version`, without its dependencies.
     pub fn artifact(&self, coordinates: &str) -> Result<PathBuf, Error> {
-        let artifact = Dependency::parse(coordinates)
-            .ok_or_else(|| Error::usage(format!("{coordinates} is not of the form group:artifact:version")))?;
-        Ok(resolve::release_class_path(self, &artifact.alone())?.0)
+        Ok(resolve::release_class_path(self, &release(coordinates)?.alone())?.0)
     }
+
+    /// The same jar, and then those that it needs at run time.
+    pub fn library(&self, coordinates: &str) -> Result<Vec<PathBuf>, Error> {
+        let (own, dependencies) = resolve::release_class_path(self, &release(coordinates)?)?;
+        Ok([vec![own], dependencies].concat())
+    }
+}
+
+fn release(coordinates: &str) -> Result<Dependency, Error> {
+    Dependency::parse(coordinates)
+        .ok_or_else(|| Error::usage(format!("{coordinates} is not of the form group:artifact:version")))
 }
 
 pub(crate) fn existing(entry: &Path) -> Result<PathBuf, Error> {

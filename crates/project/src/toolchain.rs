@@ -25,4 +25,10 @@ impl Toolchain {
     pub(crate) fn keeps(&self, folder: &Path) -> bool {
         folder == self.cache.root() || self.tuning.local_repository.as_deref() == Some(folder)
     }
+
+    /// One like it that reports no progress.
+    pub fn silent(&self) -> Toolchain {
+        let (jdk, cache, tuning) = (self.jdk.clone(), self.cache.clone(), self.tuning.clone());
+        Toolchain { jdk, cache, offline: self.offline, tuning, progress: Box::new(|_| ()) }
+    }
 }

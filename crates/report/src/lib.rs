@@ -15,6 +15,5 @@ mod wording;
 pub use checked::junit;
 pub use html::html;
 pub use markdown::markdown;
-pub use model::*;
 pub use sarif::sarif;
 pub use terminal::text;

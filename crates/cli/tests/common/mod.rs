@@ -4,10 +4,12 @@
 #![allow(dead_code)]
 
 use serde_json::Value;
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 use tempfile::TempDir;
+use walkdir::WalkDir;
 
 pub struct Workspace(TempDir);
 
@@ -77,27 +79,35 @@ impl Workspace {
 
     /// On the sources in `old` and `new`, with plain javac and java, so that nothing of mantic's vouches for itself.
     pub fn assert_replay(&self, all: &[&Value]) {
-        let shown = |witness: &&Value| {
-            let java = witness["java"].as_str().unwrap();
-            format!(
-                "show(() -> {{ {} }});\n",
-                if java.ends_with(';') { java.into() } else { format!("return {java};") }
-            )
-        };
-        let calls: String = all.iter().map(shown).collect();
-        self.write("Replay.java", include_str!("../pairs/Replay.java").replace("// WITNESSES", &calls));
+        let replayer = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../benchmarks/changes/Replay.java");
+        let needs = all.iter().flat_map(|witness| witness["needs"].as_array()).flatten();
+        let needs = BTreeSet::from_iter(needs.map(|it| it.as_str().unwrap()));
+        let libraries = Vec::from_iter(needs.iter().flat_map(|it| toolchain().library(it).unwrap()));
+        let folders = Vec::from_iter((0..all.len()).map(|at| format!("witnesses/{at}")));
+        for (folder, witness) in folders.iter().zip(all) {
+            let (java, package) = (witness["java"].as_str().unwrap(), witness["package"].as_str().unwrap_or("replay"));
+            let body = if java.ends_with(';') { java.into() } else { format!("return {java};") };
+            let class = format!("public class Witness {{ public static Object run() throws Throwable {{ {body} }} }}");
+            self.write(&format!("{folder}/Witness.java"), format!("package {package}; {class}"));
+            self.write(&format!("{folder}/name"), format!("{package}.Witness"));
+        }
         for version in ["old", "new"] {
-            let classes = format!("{version}-classes");
-            let options = ["-nowarn", "-encoding", "UTF-8", "-d", &classes, "-sourcepath", version, "Replay.java"];
-            self.tool("javac", &options);
-            let printed = self.tool("java", &["-Duser.language=en", "-cp", &classes, "Replay"]);
-            let units = |line| serde_json::from_str::<Vec<u16>>(line).unwrap();
-            let gave: Vec<_> = printed.lines().map(|line| String::from_utf16_lossy(&units(line))).collect();
-            assert_eq!(
-                gave,
-                all.iter().map(|witness| witness[version].as_str().unwrap()).collect::<Vec<_>>(),
-                "{all:#?}"
-            );
+            let (classes, files) = (format!("{version}-classes"), WalkDir::new(self.path().join(version)));
+            let files = files.into_iter().map(|file| file.unwrap().path().to_str().unwrap().to_owned());
+            let sources = Vec::from_iter(files.filter(|it| it.ends_with(".java") && !it.ends_with("Test.java")));
+            let options = ["-nowarn", "-encoding", "UTF-8", "-d", &classes];
+            self.tool("javac", &Vec::from_iter(options.into_iter().chain(sources.iter().map(|it| &**it))));
+            let path = std::env::join_paths([&[classes.into()], &libraries[..]].concat()).unwrap();
+            let options =
+                ["-Duser.language=en", "-Duser.timezone=UTC", "-Dfile.encoding=UTF-8", "-Djava.io.tmpdir=witnesses"];
+            let arguments =
+                [replayer.to_str().unwrap(), path.to_str().unwrap()].into_iter().chain(folders.iter().map(|it| &**it));
+            self.tool("java", &Vec::from_iter(options.into_iter().chain(arguments)));
+            for (folder, witness) in folders.iter().zip(all) {
+                let units: Vec<u16> =
+                    serde_json::from_slice(&fs::read(self.path().join(folder).join("gave")).unwrap()).unwrap();
+                assert_eq!(String::from_utf16_lossy(&units), witness[version], "{witness:#}");
+            }
         }
     }
 

@@ -66,7 +66,7 @@ public final class PropertyRun {
             .build();
     SummaryGeneratingListener listener = new SummaryGeneratingListener();
     runs++;
-    World.enter(seed);
+    World.enter(seed, null);
     Guard.begin(Long.MAX_VALUE);
     try {
       launcher.execute(request, listener);

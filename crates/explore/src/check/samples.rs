@@ -93,7 +93,9 @@ fn candidates(search: &mut Searched, worker: &mut Worker) -> Result<Vec<Call>, j
     let Searched { generator, evaluator, inputs, novel, .. } = search;
     let results = evaluator.results(worker, generator.catalog, inputs, None)?;
     let mut judged = Vec::from_iter(inputs.iter().cloned().zip(results).enumerate());
-    judged.retain(|(_, (_, results))| results.has_held() && !results.breaks_any());
+    judged.retain(|(_, (input, results))| {
+        input.world.is_usual() && input.set_up.is_empty() && results.has_held() && !results.breaks_any()
+    });
     judged.sort_by_cached_key(|(_, (input, _))| generator.catalog.cost(input));
     let (mut pool, mut shrunk) = (Vec::<Call>::new(), Vec::new());
     for (at, call) in judged {
@@ -137,7 +139,7 @@ fn written(catalog: &Catalog, contract: &oracles::Contract, input: &Scenario) ->
     let (params, reserved) = export::param_names(contract);
     let (statements, receiver, call) = call_statements(catalog, input, &params, &reserved);
     let alone = |_| {
-        let object = Scenario { member: None, args: input.args[..1].to_vec(), follow_ups: Vec::new() };
+        let object = Scenario { member: None, args: input.args[..1].to_vec(), ..Scenario::default() };
         witness_source(catalog, &object, View::RESULT, Style::Plain)
     };
     Sample {

@@ -4,7 +4,7 @@ use crate::edits::side_of;
 use crate::{Api, Member};
 use java::{CodeEdit, Mark, MethodRef, Need, Reach, Side};
 use jvm::Coverage;
-use report::Role;
+use model::Role;
 use rustc_hash::FxHashMap;
 
 /// Further off than this, some other public member is nearer to the change, even if it is not in the run.
@@ -78,16 +78,6 @@ impl<'a> ChangedCode<'a> {
         let own = self.reach.iter().flat_map(|reach| &reach.own_marks);
         let mut needed = own.filter(|&&id| self.api.changes.marks()[id as usize].need != Need::Nothing);
         needed.all(|&id| coverage.of(id).at_all()) && self.missed(coverage).is_none()
-    }
-
-    /// Whether the edits that it answers for ran in calls that ended as they should.
-    pub fn has_finished(&self, coverage: &Coverage) -> bool {
-        let mut marks = self.answered.iter().flat_map(|&id| &self.api.changes.edits()[id as usize].marks);
-        marks.all(|&id| match (self.api.changes.marks()[id as usize].need, coverage.of(id)) {
-            (Need::Nothing, _) => true,
-            (_, ran) if ran.in_call_that_returned() || ran.in_follow_up() || ran.in_initialiser() => true,
-            (need, ran) => need == Need::Run && ran.in_call_that_threw(),
-        })
     }
 
     /// The nearest changed block, if some had to run and none did.

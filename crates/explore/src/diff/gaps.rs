@@ -6,7 +6,7 @@ use crate::search::{Findings, Runner};
 use crate::{Api, edits};
 use java::{BlindSpot, Blindness, CodeEdit, DemandKind, Fixed, Mark, MethodRef, Need, Side};
 use jvm::{Cases, Status, Symbol};
-use report::{Gap, Reliance, Role};
+use model::{Gap, Reliance, Role};
 use std::collections::BTreeSet;
 
 /// Each gap holds by itself, whatever others there are, since any member of the run may close it.
@@ -136,7 +136,7 @@ fn of_blind_spot(api: &Api, spot: &BlindSpot) -> Gap {
                 Fixed::Properties => "system properties",
                 Fixed::StandardInput => "standard input",
             };
-            format!("mantic does not vary {what}, on which only the {version} version depends at")
+            format!("no call showed a difference, but only the {version} version depends on {what} at")
         }
         Blindness::Locks => format!("mantic does not look for races, and only the {version} version takes a lock at"),
         Blindness::ComparesIdentity => {

@@ -6,7 +6,7 @@ mod changed_code;
 mod gaps;
 mod member;
 mod planting;
-mod stand_ins;
+mod static_state;
 mod stops;
 mod suspicion;
 mod unit;

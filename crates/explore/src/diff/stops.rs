@@ -8,7 +8,7 @@ use jvm::{Observation, Status, Stop, Trial};
 pub struct OneSidedStop {
     pub side: usize,
     pub stop: Stop,
-    pub witness: report::Witness,
+    pub witness: model::Witness,
 }
 
 fn one_sided_observations(trial: &Trial) -> Option<[Observation; 2]> {
@@ -53,7 +53,7 @@ pub fn examine(
             }
         }
         let (input, observations) = shown;
-        let is_void = generator.catalog.root_type(&input, 0).is_none();
+        let is_void = input.root_type(generator.catalog, 0).is_none();
         let seen = observations
             .clone()
             .map(|it| if is_void && it == Observation::Null { Observation::Unprintable } else { it });

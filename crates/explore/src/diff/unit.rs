@@ -18,15 +18,16 @@ pub fn explore(mut unit: Unit<&Member>, budgets: &Budgets, nearest: &Nearest) ->
     let (context, options) = (unit.context, unit.context.options);
     let gathered =
         unit.each(|catalog, worker, member| member::explore(context, budgets, nearest, catalog, worker, member))?;
-    let claims =
-        gathered.iter().flat_map(|it| it.claims.iter().chain(it.drafts.iter().filter_map(|it| it.claim.as_ref())));
-    let mut rulings = context.judge.rule(&claims.cloned().collect::<Vec<_>>())?.into_iter();
+    let claims = gathered
+        .iter()
+        .flat_map(|it| it.claims.iter().chain(&it.guesses).chain(it.drafts.iter().filter_map(|it| it.claim.as_ref())));
+    let rulings = context.judge.rule(claims)?;
     let unsteady = unsteady_inputs(&unit, &gathered)?;
 
     let mut result = UnitResult { members: Vec::new(), wants_invariants: false };
     for (gathered, unsteady) in gathered.into_iter().zip(unsteady) {
         let (member, changes_state) = (gathered.member, gathered.changes_state);
-        let mut entry = verdict::draw(&unit.catalog, gathered, &mut rulings, unsteady);
+        let mut entry = verdict::draw(&unit.catalog, gathered, &rulings, unsteady);
         if entry.verdict == Verdict::Changed || !entry.oracles.is_empty() {
             entry.param_names = member.named_entry(context.api, options).param_names;
         }

@@ -51,7 +51,7 @@ impl<'f> Variations<'f> {
     }
 
     fn variation(&self, generator: &mut Generator) -> Scenario {
-        let random = &mut generator.literals;
+        let random = &mut generator.random;
         let parents = if self.favoured.is_empty() || random.one_in(3) { &self.findings.corpus } else { &self.favoured };
         let parent = &parents[random.early_index(parents.len()).expect("the corpus has inputs")];
         if random.one_in(4) { generator.fresh() } else { generator.mutate(parent, &[]) }
@@ -59,7 +59,7 @@ impl<'f> Variations<'f> {
 
     /// As the search did, where private state could not clear a call.
     fn look_after(&self, generator: &mut Generator, input: &mut Scenario) {
-        if self.findings.unsettled_roots != 0 || !generator.static_readers.is_empty() {
+        if self.findings.unsettled_roots != 0 || !generator.clues.static_readers.is_empty() {
             generator.follow_up(input, u32::MAX);
         }
     }

@@ -3,36 +3,22 @@
 use super::member::Gathered;
 use crate::edits;
 use crate::input::{Catalog, Scenario, Style, View, witness_source};
-use crate::judge::Ruling;
+use crate::judge::{Claim, Ruling, Rulings};
 use crate::reasons::{described, too_few_calls};
 use java::Reach;
 use jvm::Observation;
-use report::{Delta, Role, Verdict};
+use model::{Delta, Role, Verdict};
 
-/// Takes from `rulings` one for each of the member's claims, then one for each formula's.
-pub fn draw(
-    catalog: &Catalog,
-    mut gathered: Gathered,
-    rulings: &mut impl Iterator<Item = Ruling>,
-    unsteady: Option<Scenario>,
-) -> report::Member {
+pub fn draw(catalog: &Catalog, mut gathered: Gathered, rulings: &Rulings, unsteady: Option<Scenario>) -> model::Member {
     let mut entry = gathered.member.entry(catalog.api);
     entry.is_edited = gathered.member.reach.as_ref().is_some_and(Reach::is_edited);
     entry.calls = gathered.findings.calls;
     entry.test_inputs = gathered.findings.test_inputs;
     entry.cut_short = gathered.findings.ran_out_of_time;
     entry.relies_on = std::mem::take(&mut gathered.relies_on);
-    let own_rulings: Vec<_> = rulings.take(gathered.claims.len()).collect();
     entry.oracles = gathered.drafts.drain(..).filter_map(|draft| draft.into_oracle(catalog.api, rulings)).collect();
 
-    let mut witnesses: Vec<report::Witness> = Vec::new();
-    for ruling in &own_rulings {
-        if let Ruling::Confirmed(witness) = ruling
-            && !witnesses.contains(witness)
-        {
-            witnesses.push(witness.clone());
-        }
-    }
+    let mut witnesses = confirmed(&gathered, rulings);
     if witnesses.is_empty() {
         witnesses.extend(entry.oracles.iter().find_map(|oracle| oracle.difference().cloned()));
     }
@@ -48,7 +34,7 @@ pub fn draw(
         return entry;
     }
     entry.needs_factories = gathered.unbuildable.clone();
-    (entry.verdict, entry.reason) = match doubt(catalog, &gathered, &own_rulings, unsteady) {
+    (entry.verdict, entry.reason) = match doubt(catalog, &gathered, rulings, unsteady) {
         Some((verdict, reason)) => (verdict, Some(reason)),
         None => (Verdict::Same, None),
     };
@@ -65,15 +51,42 @@ pub fn draw(
         let role = if entry.differs() { Role::Cause } else { Role::Answers };
         entry.relies_on.iter_mut().for_each(|it| it.role = role);
     }
-    if let Some(names) = &gathered.stand_ins {
-        add_remark(&mut entry, format!("with a made-up {names}"));
+    if let Some(method) = gathered.unanswerable.as_ref().filter(|_| has_gaps || entry.calls == 0) {
+        if entry.calls == 0 {
+            (entry.reason, entry.needs_factories) = (None, Vec::new());
+        }
+        add_remark(&mut entry, format!("no answer could be made up for {method}"));
     }
+    let is_same = entry.verdict == Verdict::Same && !has_gaps;
+    let remarks = [
+        (gathered.findings.is_reworded, "an exception's message changed"),
+        (gathered.changes_logging, "what it logs changed"),
+    ];
+    remarks
+        .into_iter()
+        .filter(|(holds, _)| *holds && is_same)
+        .for_each(|(_, remark)| add_remark(&mut entry, remark.into()));
     entry.witness = gathered.one_sided.map(|one_sided| one_sided.witness);
     entry.oracles.retain(|oracle| oracle.delta == Some(Delta::Preserved) && entry.verdict == Verdict::Same);
     entry
 }
 
-fn add_remark(entry: &mut report::Member, remark: String) {
+/// A guess, and then a witness that needs a clock, serve only where there is nothing better.
+fn confirmed(gathered: &Gathered, rulings: &Rulings) -> Vec<model::Witness> {
+    let witness = |claim: &Claim| rulings.witness(claim);
+    let (timeless, timed): (Vec<_>, Vec<_>) =
+        gathered.claims.iter().filter_map(witness).partition(|it| it.clock.is_none());
+    let best = [timeless, Vec::from_iter(gathered.guesses.iter().find_map(witness)), timed]
+        .into_iter()
+        .find(|it| !it.is_empty());
+    let mut distinct: Vec<model::Witness> = Vec::new();
+    for witness in best.unwrap_or_default() {
+        distinct.extend((!distinct.contains(&witness)).then_some(witness));
+    }
+    distinct
+}
+
+fn add_remark(entry: &mut model::Member, remark: String) {
     entry.reason = Some(entry.reason.take().map_or_else(|| remark.clone(), |reason| format!("{reason}; {remark}")));
 }
 
@@ -82,7 +95,7 @@ fn add_remark(entry: &mut report::Member, remark: String) {
 fn doubt(
     catalog: &Catalog,
     gathered: &Gathered,
-    rulings: &[Ruling],
+    rulings: &Rulings,
     unsteady: Option<Scenario>,
 ) -> Option<(Verdict, String)> {
     let findings = &gathered.findings;
@@ -96,16 +109,16 @@ fn doubt(
             false => unexplored(format!("{reason}, which mantic does not allow")),
         };
     }
-    let claimed = || gathered.claims.iter().zip(rulings);
-    if let Some((claim, ruling)) = claimed().find(|(_, ruling)| !matches!(ruling, Ruling::Unsteady)) {
+    let mut claimed = gathered.claims.iter().map(|claim| (claim, rulings.on(claim)));
+    if let Some((claim, ruling)) = claimed.find(|(_, ruling)| !matches!(ruling, Ruling::Unsteady)) {
         let why = match ruling {
             Ruling::Stopped(stop) => format!("on fresh state it {}", described(*stop)),
             Ruling::Unwritable(why) => format!("no witness shows it ({why})"),
             Ruling::Confirmed(_) | Ruling::Unsteady => unreachable!("a confirmed difference is a change"),
         };
-        return unexplored(format!("`{}` seems to differ, but {why}", claim.short()));
+        return unexplored(format!("{} seems to differ, but {why}", claim.quoted()));
     }
-    let by_chance = gathered.claims.first().map(|claim| format!("`{}`", claim.short()));
+    let by_chance = gathered.claims.first().map(Claim::quoted);
     if let Some(call) = by_chance.or(unsteady.as_ref().or(findings.unsteady()).map(call)) {
         return Some((Verdict::Flaky, format!("{call} differs between two runs of one version")));
     }

@@ -2,7 +2,7 @@
 
 use super::{Inventory, fate, member_name, name_of, side_of};
 use java::{Class, CodeEdit, Method, Side};
-use report::{Edit, EditKind, EditStatus, MemberName};
+use model::{Edit, EditKind, EditStatus, MemberName};
 use std::collections::BTreeSet;
 use std::sync::Arc;
 

@@ -2,7 +2,7 @@
 
 use super::{Inventory, member_name};
 use java::{DeclarationEdit, DeclarationKind, Side, Target};
-use report::{Edit, EditKind, MemberName};
+use model::{Edit, EditKind, MemberName};
 
 pub(super) const FOR_FRAMEWORK: &str = "its meaning lies in a framework, which was not run";
 

@@ -2,7 +2,7 @@
 
 use super::{Inventory, fate, keys, subject};
 use java::{Blindness, FileEdit, Side};
-use report::{Edit, EditKind, Location};
+use model::{Edit, EditKind, Location};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 

@@ -1,33 +1,19 @@
 //! The keys that differ between two versions of a configuration file.
 
-use std::collections::{BTreeMap, BTreeSet};
-use yaml_rust2::{Yaml, YamlLoader};
+use crate::configuration::{keys, may_be_secret};
+use std::collections::BTreeSet;
 
 /// With more, the file is one edit, as a bundle of translations should be.
 const MOST_KEYS: usize = 12;
 const LONGEST_VALUE: usize = 60;
 
-type Keys = BTreeMap<String, String>;
-
 /// A sentence for each. `None` if the file is not to be told key by key.
 pub fn edits(path: &str, contents: [&[u8]; 2]) -> Option<Vec<String>> {
-    let read = match path.rsplit_once('.')?.1 {
-        "properties" => properties,
-        "yml" | "yaml" => yaml,
-        _ => return None,
-    };
-    let [old, new] = contents.map(|bytes| read(str::from_utf8(bytes).ok()?.trim_start_matches('\u{feff}')));
+    let [old, new] = contents.map(|bytes| keys(path, bytes));
     let (old, new) = old.zip(new)?;
     let changed: BTreeSet<_> = old.keys().chain(new.keys()).filter(|key| old.get(*key) != new.get(*key)).collect();
     let sentence = |key: &&String| {
-        // A report may be published where the file is not.
-        let is_secret = |value: &str| {
-            let line = format!("{key} {value}").to_lowercase();
-            text::is_secret_name(&line)
-                || text::SHORT_SECRET_WORDS.iter().any(|it| line.contains(it))
-                || value.contains('@')
-        };
-        let is_fit = |value: &&String| !value.is_empty() && value.len() <= LONGEST_VALUE && !is_secret(value);
+        let is_fit = |value: &&String| !value.is_empty() && value.len() <= LONGEST_VALUE && !may_be_secret(key, value);
         match (old.get(*key), new.get(*key)) {
             (None, _) => format!("`{key}` was added to `{path}`"),
             (_, None) => format!("`{key}` was removed from `{path}`"),
@@ -38,67 +24,6 @@ pub fn edits(path: &str, contents: [&[u8]; 2]) -> Option<Vec<String>> {
         }
     };
     (changed.len() <= MOST_KEYS).then(|| changed.iter().map(sentence).collect())
-}
-
-/// Escapes stay as they are written. Spring starts another document at `#---`.
-fn properties(text: &str) -> Option<Keys> {
-    let (mut keys, mut document) = (Keys::new(), 0);
-    let mut lines = text.lines().map(str::trim_start);
-    while let Some(line) = lines.next() {
-        document += usize::from(matches!(line, "#---" | "!---"));
-        if line.is_empty() || line.starts_with(['#', '!']) {
-            continue;
-        }
-        let mut line = line.to_owned();
-        while line.chars().rev().take_while(|&c| c == '\\').count() % 2 == 1 {
-            line.pop();
-            line += lines.next().unwrap_or_default();
-        }
-        let mut ends = line.match_indices(['=', ':', ' ', '\t']).map(|(at, _)| at);
-        let (key, rest) = line.split_at(ends.find(|&at| !line[..at].ends_with('\\')).unwrap_or(line.len()));
-        let value = rest.trim_start().strip_prefix(['=', ':']).unwrap_or(rest).trim_start();
-        keys.insert(in_document(key, document), value.to_owned());
-    }
-    Some(keys)
-}
-
-fn yaml(text: &str) -> Option<Keys> {
-    fn flatten(key: String, value: &Yaml, keys: &mut Vec<(String, String)>) {
-        match value {
-            Yaml::Hash(entries) if !entries.is_empty() => {
-                let dot = if key.is_empty() { "" } else { "." };
-                entries.iter().for_each(|(name, it)| flatten(format!("{key}{dot}{}", scalar(name)), it, keys));
-            }
-            Yaml::Array(items) if !items.is_empty() => {
-                items.iter().enumerate().for_each(|(at, it)| flatten(format!("{key}[{at}]"), it, keys));
-            }
-            _ => keys.push((key, scalar(value))),
-        }
-    }
-    // An alias is read as a copy of its anchor, so a few lines of them could fill any memory.
-    if text.contains(" &") && text.matches('*').count() > MOST_KEYS {
-        return None;
-    }
-    let mut keys = Keys::new();
-    for (document, root) in YamlLoader::load_from_str(text).ok()?.iter().enumerate() {
-        let mut flat = Vec::new();
-        flatten(String::new(), root, &mut flat);
-        keys.extend(flat.into_iter().map(|(key, value)| (in_document(&key, document), value)));
-    }
-    Some(keys)
-}
-
-fn scalar(value: &Yaml) -> String {
-    match value {
-        Yaml::Real(text) | Yaml::String(text) => text.clone(),
-        Yaml::Integer(number) => number.to_string(),
-        Yaml::Boolean(flag) => flag.to_string(),
-        other => format!("{other:?}").to_lowercase(),
-    }
-}
-
-fn in_document(key: &str, document: usize) -> String {
-    if document == 0 { key.to_owned() } else { format!("{key} (document {})", document + 1) }
 }
 
 #[cfg(test)]

@@ -7,7 +7,7 @@ mod keys;
 
 use crate::{Api, Member, Scope};
 use java::{Class, CodeEdit, MethodRef, Side, Type};
-use report::{Edit, Location, MemberName, Reliance, Role};
+use model::{Edit, Location, MemberName, Reliance, Role};
 use std::collections::{BTreeMap, BTreeSet};
 
 pub struct Inventory<'i> {

@@ -106,7 +106,7 @@ impl<'l, 'c, 'a, 'w> Lab<'l, 'c, 'a, 'w> {
         let next = |_| match near {
             [] => self.generator.fresh(),
             _ => {
-                let parent = &self.recorder.inputs[self.generator.literals.pick(near).0 as usize].input;
+                let parent = &self.recorder.inputs[self.generator.random.pick(near).0 as usize].input;
                 self.generator.mutate(parent, &hints)
             }
         };

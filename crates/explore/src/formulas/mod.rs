@@ -9,7 +9,7 @@ mod typing;
 mod values;
 
 use crate::input::{Catalog, Generator, Scenario};
-use crate::judge::{Claim, Ruling};
+use crate::judge::{Claim, Rulings};
 use crate::param_names::param_names;
 use crate::run::{Context, Driver};
 use crate::search::{Attribution, Runner};
@@ -97,9 +97,8 @@ fn of_class(
     let sites = Sites::of_object(api, class);
     let drafts =
         drafts(context, &mut lab, Point::Object, Vec::new(), &constants, infer::CodeFacts::default(), &sites)?.drafts;
-    let claims: Vec<_> = drafts.iter().filter_map(|draft| draft.claim.clone()).collect();
-    let mut rulings = judge.rule(&claims)?.into_iter();
-    let oracles = drafts.into_iter().filter_map(|draft| draft.into_oracle(api, &mut rulings)).collect();
+    let rulings = judge.rule(drafts.iter().flat_map(|draft| &draft.claim))?;
+    let oracles = drafts.into_iter().filter_map(|draft| draft.into_oracle(api, &rulings)).collect();
     Ok(model::Class { class: member.class.clone(), oracles })
 }
 
@@ -133,11 +132,10 @@ fn drafts(
 
 impl Draft {
     /// `None` for an added or removed formula whose counterexample did not replay.
-    pub fn into_oracle(self, api: &Api, rulings: &mut impl Iterator<Item = Ruling>) -> Option<model::Oracle> {
-        let witness = match (self.formula.delta, self.claim.and_then(|_| rulings.next())) {
-            (Delta::Preserved, _) => None,
-            (_, Some(Ruling::Confirmed(witness))) => Some(witness),
-            _ => return None,
+    pub fn into_oracle(self, api: &Api, rulings: &Rulings) -> Option<model::Oracle> {
+        let witness = match self.formula.delta {
+            Delta::Preserved => None,
+            _ => Some(rulings.witness(&self.claim?)?),
         };
         let (kind, exception) = match self.formula.kind {
             Kind::Pre => (model::Kind::Pre, None),

@@ -2,8 +2,10 @@
 //! so a carved input is like any other: it is varied, shrunk, and written as Java that needs no test code.
 
 use super::catalog::Op;
+use super::forms::array::Array;
+use super::forms::class::ClassLiteral;
 use super::generics::{FLAVOUR_COUNT, Use};
-use super::{Call, Catalog, Form, History, Node, OpId, Scenario, TypeId, jdk};
+use super::{Call, Catalog, Form, History, Node, OpId, Scenario, TypeId, jdk, makers};
 use crate::api::{Api, Callable};
 use java::Type;
 use jvm::{CallSite, Encoder, Literal, Traced, TracedCall};
@@ -22,109 +24,104 @@ const FUEL: usize = 2_000;
 /// Objects that each come from the one before, as in a loop over an immutable value, would else exhaust the stack.
 const DEEPEST: usize = 24;
 
-impl Catalog<'_> {
-    /// The calls that tests made of a member, given the ways to call it.
-    pub(super) fn tested_inputs(&mut self, ops: &[OpId]) -> Vec<Scenario> {
-        let (Some(histories), Some(&op)) = (self.histories.clone(), ops.first()) else { return Vec::new() };
-        let (api, member) = (self.api, self.op(op).callable.clone());
-        let mut calls = Vec::new();
-        for history in histories.iter() {
-            let all = history.trace.calls.iter().enumerate();
-            calls.extend(
-                all.filter(|(_, call)| is_call_of(api, history, call, &member)).map(|(time, _)| (history, time)),
-            );
-        }
-        let carved = spread(calls, 2 * MOST_INPUTS).filter_map(|(history, time)| {
-            let mut carver = Carver::new(self, history);
-            let Call { op, args } = ops.iter().find_map(|&op| carver.call(op, time, 0))?;
-            let mut input = Scenario { member: Some(op), args, follow_ups: Vec::new() };
-            keep_shared_labels(&mut input);
-            (input.nodes().len() <= MOST_NODES).then_some(input)
-        });
-        spread(distinct(carved), MOST_INPUTS).collect()
+/// The calls that tests made of a member, given the ways to call it.
+pub(super) fn tested_inputs(catalog: &mut Catalog, ops: &[OpId]) -> Vec<Scenario> {
+    let (Some(histories), Some(&op)) = (catalog.histories.clone(), ops.first()) else { return Vec::new() };
+    let (api, member) = (catalog.api, catalog.op(op).callable.clone());
+    let mut calls = Vec::new();
+    for history in histories.iter() {
+        let all = history.trace.calls.iter().enumerate();
+        calls.extend(all.filter(|(_, call)| is_call_of(api, history, call, &member)).map(|(time, _)| (history, time)));
     }
+    let carved = spread(calls, 2 * MOST_INPUTS).filter_map(|(history, time)| {
+        let mut carver = Carver::new(catalog, history);
+        let Call { op, args } = ops.iter().find_map(|&op| carver.call(op, time, 0))?;
+        let mut input = Scenario { member: Some(op), args, ..Scenario::default() };
+        keep_shared_labels(&mut input);
+        (input.nodes().len() <= MOST_NODES).then_some(input)
+    });
+    spread(distinct(carved), MOST_INPUTS).collect()
+}
 
-    /// Values of that type, in states that they had in tests.
-    pub(super) fn tested_values(&mut self, slot: TypeId) -> Vec<Node> {
-        let Some(histories) = self.histories.clone() else { return Vec::new() };
-        let (api, ty) = (self.api, self.ty(slot).clone());
-        let mut objects = Vec::new();
-        let mut arguments = Vec::new();
-        for history in histories.iter() {
-            if ty.class_name().is_some_and(|name| !api.new.is_jdk(name)) {
-                for (object, _) in history.trace.objects.iter().enumerate().filter(|(_, it)| api.is_assignable(it, &ty))
-                {
-                    let latest_first = history.uses(object, usize::MAX).iter().rev().copied();
-                    let times = spread([usize::MAX].into_iter().chain(latest_first).collect(), STATES_OF_OBJECT);
-                    objects.extend(times.map(|time| (history, Traced::Object(object), time)));
-                }
-                continue;
+/// Values of that type, in states that they had in tests.
+pub(super) fn tested_values(catalog: &mut Catalog, slot: TypeId) -> Vec<Node> {
+    let Some(histories) = catalog.histories.clone() else { return Vec::new() };
+    let (api, ty) = (catalog.api, catalog.ty(slot).clone());
+    let mut objects = Vec::new();
+    let mut arguments = Vec::new();
+    for history in histories.iter() {
+        if ty.class_name().is_some_and(|name| !api.new.is_jdk(name)) {
+            for (object, _) in history.trace.objects.iter().enumerate().filter(|(_, it)| api.is_assignable(it, &ty)) {
+                let latest_first = history.uses(object, usize::MAX).iter().rev().copied();
+                let times = spread([usize::MAX].into_iter().chain(latest_first).collect(), STATES_OF_OBJECT);
+                objects.extend(times.map(|time| (history, Traced::Object(object), time)));
             }
-            // Tests are full of strings and lists. Those that this very class was given are the telling ones.
-            for (time, call) in history.trace.calls.iter().enumerate() {
-                if api.new.is_subclass(&call.site.owner, &self.home) {
-                    let given = call.args.iter().skip(call.site.has_receiver.into());
-                    arguments.extend(given.filter(|it| may_be(api, history, it, &ty)).map(|it| (history, it, time)));
-                }
+            continue;
+        }
+        // Tests are full of strings and lists. Those that this very class was given are the telling ones.
+        for (time, call) in history.trace.calls.iter().enumerate() {
+            if api.new.is_subclass(&call.site.owner, &catalog.home) {
+                let given = call.args.iter().skip(call.site.has_receiver.into());
+                arguments.extend(given.filter(|it| may_be(api, history, it, &ty)).map(|it| (history, it, time)));
             }
         }
-        arguments.extend(objects.iter().map(|(history, object, time)| (*history, object, *time)));
-        let carved = spread(arguments, 3 * MOST_OBJECTS).filter_map(|(history, value, time)| {
-            let node = Carver::new(self, history).node(value, time, slot)?.detached();
-            let mut size = 0;
-            node.visit(&mut |_| size += 1);
-            (!node.is_null() && size <= MOST_NODES).then_some(node)
-        });
-        spread(distinct(carved), MOST_OBJECTS).collect()
     }
+    arguments.extend(objects.iter().map(|(history, object, time)| (*history, object, *time)));
+    let carved = spread(arguments, 3 * MOST_OBJECTS).filter_map(|(history, value, time)| {
+        let node = Carver::new(catalog, history).node(value, time, slot)?.detached();
+        let mut size = 0;
+        node.visit(&mut |_| size += 1);
+        (!node.is_null() && size <= MOST_NODES).then_some(node)
+    });
+    spread(distinct(carved), MOST_OBJECTS).collect()
+}
 
-    /// The operations that could stand for a call: one that gives a `ty`, or if it is a step, one on a `ty`.
-    /// `None` if a witness could not or should not make that call.
-    fn tested_ops(&mut self, site: &Arc<CallSite>, ty: TypeId, is_step: bool) -> Option<Rc<[OpId]>> {
-        let key = (site.clone(), ty, is_step);
-        if let Some(known) = self.tested_ops.get(&key) {
-            return known.clone();
-        }
-        let ops = callable_at(self.api, site).and_then(|callable| match is_step {
-            true => self.step_ops(&callable, ty),
-            false => self.maker_ops(&callable, ty),
-        });
-        let ops = ops.map(|ops| ops.into_iter().map(|op| self.add_op(op)).collect());
-        self.tested_ops.entry(key).or_insert(ops).clone()
+/// The operations that could stand for a call: one that gives a `ty`, or if it is a step, one on a `ty`.
+/// `None` if a witness could not or should not make that call.
+fn tested_ops(catalog: &mut Catalog, site: &Arc<CallSite>, ty: TypeId, is_step: bool) -> Option<Rc<[OpId]>> {
+    let key = (site.clone(), ty, is_step);
+    if let Some(known) = catalog.tested_ops.get(&key) {
+        return known.clone();
     }
+    let ops = callable_at(catalog.api, site).and_then(|callable| match is_step {
+        true => step_ops(catalog, &callable, ty),
+        false => maker_ops(catalog, &callable, ty),
+    });
+    let ops = ops.map(|ops| ops.into_iter().map(|op| catalog.add_op(op)).collect());
+    catalog.tested_ops.entry(key).or_insert(ops).clone()
+}
 
-    fn step_ops(&mut self, callable: &Callable, receiver: TypeId) -> Option<Vec<Op>> {
-        let (api, ty) = (self.api, self.ty(receiver).clone());
-        let method = callable.method()?;
-        let running = ty.class_name().and_then(|class| api.new.implementation(class, method));
-        let may_write = match running.filter(|it| !api.new.is_jdk(&it.owner)) {
-            Some(running) => !api.new.is_pure(&running),
-            None => !["get", "is", "has", "to", "contains", "size"].iter().any(|it| method.name.starts_with(it)),
-        };
-        let is_of_object = matches!(&*method.name, "toString" | "hashCode" | "equals" | "clone" | "compareTo");
-        if is_of_object || (method.returns.is_some() && !may_write) {
-            return None;
-        }
-        let has_member = api.is_assignable(&ty, &Type::class(callable.class.clone()));
-        Some(vec![self.draft(callable, Use { receiver: has_member.then_some(&ty), ..Use::default() })?])
+fn step_ops(catalog: &mut Catalog, callable: &Callable, receiver: TypeId) -> Option<Vec<Op>> {
+    let (api, ty) = (catalog.api, catalog.ty(receiver).clone());
+    let method = callable.method()?;
+    let running = ty.class_name().and_then(|class| api.new.implementation(class, method));
+    let may_write = match running.filter(|it| !api.new.is_jdk(&it.owner)) {
+        Some(running) => !api.new.is_pure(&running),
+        None => !["get", "is", "has", "to", "contains", "size"].iter().any(|it| method.name.starts_with(it)),
+    };
+    let is_of_object = matches!(&*method.name, "toString" | "hashCode" | "equals" | "clone" | "compareTo");
+    if is_of_object || (method.returns.is_some() && !may_write) {
+        return None;
     }
+    let has_member = api.is_assignable(&ty, &Type::class(callable.class.clone()));
+    Some(vec![catalog.draft(callable, Use { receiver: has_member.then_some(&ty), ..Use::default() })?])
+}
 
-    fn maker_ops(&mut self, callable: &Callable, slot: TypeId) -> Option<Vec<Op>> {
-        let (api, wanted) = (self.api, self.ty(slot).clone());
-        let mut is_derivation = false;
-        if let Some(name) = wanted.class_name().filter(|_| !api.new.is_jdk(&callable.class)) {
-            self.may_supply(name, callable).then_some(())?;
-            is_derivation = self.is_derivation(name, callable);
-        }
-        let mut ops = self.drafts(callable, Some(&wanted), FLAVOUR_COUNT);
-        if ops.is_empty() && callable.erased_result().is_some_and(|result| !api.is_assignable(&result, &wanted)) {
-            // The test knew better than the declared type, and cast.
-            let downcast = Some(wanted.class_name().filter(|_| api.is_nameable(&wanted))?.clone());
-            let cast = |op| Op { result: Some(slot), downcast: downcast.clone(), ..op };
-            ops = self.drafts(callable, None, FLAVOUR_COUNT).into_iter().map(cast).collect();
-        }
-        Some(ops.into_iter().map(|op| Op { is_derivation, ..op }).collect())
+fn maker_ops(catalog: &mut Catalog, callable: &Callable, slot: TypeId) -> Option<Vec<Op>> {
+    let (api, wanted) = (catalog.api, catalog.ty(slot).clone());
+    let mut is_derivation = false;
+    if let Some(name) = wanted.class_name().filter(|_| !api.new.is_jdk(&callable.class)) {
+        makers::may_supply(catalog, name, callable).then_some(())?;
+        is_derivation = makers::is_derivation(catalog, name, callable);
     }
+    let mut ops = catalog.drafts(callable, Some(&wanted), FLAVOUR_COUNT);
+    if ops.is_empty() && callable.erased_result().is_some_and(|result| !api.is_assignable(&result, &wanted)) {
+        // The test knew better than the declared type, and cast.
+        let downcast = Some(wanted.class_name().filter(|_| api.is_nameable(&wanted))?.clone());
+        let cast = |op| Op { result: Some(slot), downcast: downcast.clone(), ..op };
+        ops = catalog.drafts(callable, None, FLAVOUR_COUNT).into_iter().map(cast).collect();
+    }
+    Some(ops.into_iter().map(|op| Op { is_derivation, ..op }).collect())
 }
 
 struct Carver<'c, 'a> {
@@ -160,7 +157,7 @@ impl<'c, 'a> Carver<'c, 'a> {
         let (api, wanted) = (self.catalog.api, self.catalog.ty(slot).clone());
         let form = match value {
             Traced::Literal(literal) => Form::Literal(literal.clone()),
-            Traced::Class(class) if api.is_nameable(class) => Form::Class(self.catalog.type_id(class)),
+            Traced::Class(class) if api.is_nameable(class) => ClassLiteral(self.catalog.type_id(class)).into(),
             Traced::Array { element, items } => {
                 let element = match &wanted {
                     Type::Array(declared) if !is_narrower(api, element, declared) => (**declared).clone(),
@@ -169,10 +166,10 @@ impl<'c, 'a> Carver<'c, 'a> {
                 };
                 self.catalog.type_id(&Type::Array(Arc::new(element.clone())));
                 let element = self.catalog.type_id(&element);
-                Form::Array {
+                Form::Array(Array {
                     element,
                     items: items.iter().map(|it| self.node(it, time, element)).collect::<Option<_>>()?,
-                }
+                })
             }
             Traced::Object(object) if may_be(api, self.history, value, &wanted) => {
                 self.depth += 1;
@@ -190,13 +187,13 @@ impl<'c, 'a> Carver<'c, 'a> {
     fn object(&mut self, object: usize, time: usize, slot: TypeId) -> Option<Node> {
         let history = self.history;
         let origin = history.origin(object, time).filter(|_| self.depth <= DEEPEST);
-        let ops = origin.and_then(|origin| self.catalog.tested_ops(&history.trace.calls[origin].site, slot, false));
+        let ops = origin.and_then(|origin| tested_ops(self.catalog, &history.trace.calls[origin].site, slot, false));
         let (Some(origin), Some(ops)) = (origin, ops) else { return Some(Node::hole(slot)) };
         let mut node = ops.iter().find_map(|&op| {
             let mut node = Node::new(slot, Form::Call(self.call(op, origin, 0)?));
             let ty = self.catalog.type_of(&node)?;
             for &used in history.uses(object, time) {
-                let step = self.catalog.tested_ops(&history.trace.calls[used].site, ty, true);
+                let step = tested_ops(self.catalog, &history.trace.calls[used].site, ty, true);
                 if let Some(ops) = step.filter(|_| node.steps.len() < MOST_STEPS) {
                     node.steps.push(self.call(ops[0], used, 1)?);
                 }

@@ -1,17 +1,24 @@
 //! The types and operations that inputs are made of, numbered so that an input is small and cheap to copy.
 
+use super::forms::{Encoding, bean, subclass};
 use super::generics::{self, FLAVOUR_COUNT, Use};
-use super::makers::Makers;
-use super::{Form, History, Node};
+use super::makers::{self, Makers};
+use super::{Call, Clues, History, Node, Scenario, jdk, sources, usage};
 use crate::api::{Api, Callable, Callee};
-use java::{Name, Primitive, Type};
-use jvm::{CallSite, Literal, Symbol, SymbolId};
+use java::{Method, Name, Primitive, Type};
+use jvm::{CallSite, Cases, Encoder, Literal, Symbol, SymbolId};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct TypeId(u32);
+
+impl TypeId {
+    pub(super) fn number(self) -> u32 {
+        self.0
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct OpId(u32);
@@ -35,8 +42,12 @@ pub(super) struct TypeEntry {
     pub symbol: SymbolId,
     pub makers: Option<Rc<Makers>>,
     pub mutators: Option<Rc<[OpId]>>,
-    pub observers: Option<Rc<[OpId]>>,
+    pub getters: Option<Rc<[OpId]>>,
     pub overwriter: Option<Option<OpId>>,
+    pub blueprint: Option<Option<Arc<bean::Blueprint>>>,
+    pub outline: Option<Option<subclass::Outline>>,
+    /// Its objects are the receivers of this member.
+    pub receiver_of: Option<Arc<Method>>,
 }
 
 /// A call that a test made, the type that it is to give or is made on, and whether it is a step.
@@ -53,6 +64,7 @@ pub struct Catalog<'a> {
     types: Vec<TypeEntry>,
     type_ids: FxHashMap<Type, TypeId>,
     ops: Vec<Rc<Op>>,
+    jdk_ops: FxHashMap<&'static str, Option<OpId>>,
     symbols: Vec<Symbol>,
     symbol_ids: FxHashMap<Symbol, SymbolId>,
     fitting: FxHashMap<(TypeId, TypeId), bool>,
@@ -70,6 +82,7 @@ impl<'a> Catalog<'a> {
             types: Vec::new(),
             type_ids: FxHashMap::default(),
             ops: Vec::new(),
+            jdk_ops: FxHashMap::default(),
             symbols: Vec::new(),
             symbol_ids: FxHashMap::default(),
             fitting: FxHashMap::default(),
@@ -102,7 +115,17 @@ impl<'a> Catalog<'a> {
     /// A number of its own for a type, so that it can have makers of its own.
     pub(super) fn add_type(&mut self, ty: Type) -> TypeId {
         let symbol = self.symbol_id(Symbol::Type(ty.substitute(&|_| Some(Type::object())).type_name()));
-        self.types.push(TypeEntry { ty, symbol, makers: None, mutators: None, observers: None, overwriter: None });
+        self.types.push(TypeEntry {
+            ty,
+            symbol,
+            makers: None,
+            mutators: None,
+            getters: None,
+            overwriter: None,
+            blueprint: None,
+            outline: None,
+            receiver_of: None,
+        });
         TypeId(self.types.len() as u32 - 1)
     }
 
@@ -125,14 +148,7 @@ impl<'a> Catalog<'a> {
     /// The operation for one use of a callable, not yet numbered. `None` if the types do not allow that use.
     pub(super) fn draft(&mut self, callable: &Callable, known: Use) -> Option<Op> {
         let signature = generics::instantiate(self.api, callable, known)?;
-        let symbol = self.symbol_id(match &callable.callee {
-            Callee::Method(method) => Symbol::Method {
-                owner: callable.class.to_string(),
-                name: method.name.to_string(),
-                params: method.erased_params.iter().map(Type::type_name).collect(),
-            },
-            Callee::Field(field) => Symbol::Field { owner: field.owner.to_string(), name: field.name.to_string() },
-        });
+        let symbol = self.symbol_of(&callable.class, &callable.callee);
         Some(Op {
             callable: callable.clone(),
             symbol,
@@ -141,6 +157,36 @@ impl<'a> Catalog<'a> {
             downcast: None,
             is_derivation: false,
         })
+    }
+
+    pub(super) fn symbol_of(&mut self, class: &str, callee: &Callee) -> SymbolId {
+        self.symbol_id(match callee {
+            Callee::Method(method) => Symbol::Method {
+                owner: class.into(),
+                name: method.name.to_string(),
+                params: method.erased_params.iter().map(Type::type_name).collect(),
+            },
+            Callee::Field(field) => Symbol::Field { owner: field.owner.to_string(), name: field.name.to_string() },
+        })
+    }
+
+    /// The operation that an entry such as `java.util.Arrays.asList(Object[])` names.
+    pub(super) fn jdk_op(&mut self, entry: &'static str) -> Option<OpId> {
+        if !self.jdk_ops.contains_key(entry) {
+            let draft = jdk::find(self.api, entry).and_then(|it| self.draft(&it, Use { flavour: 2, ..Use::default() }));
+            let op = draft.map(|op| self.add_op(op));
+            self.jdk_ops.insert(entry, op);
+        }
+        self.jdk_ops[entry]
+    }
+
+    pub(super) fn jdk_call(&mut self, entry: &'static str, args: Vec<Node>) -> Option<Node> {
+        let op = self.jdk_op(entry)?;
+        Some(Node::new(self.op(op).result?, Call { op, args: args.into_iter().map(Node::required).collect() }))
+    }
+
+    pub(super) fn text_node(&self, text: &str) -> Node {
+        Node::new(self.literal_types[Primitive::ALL.len()], Literal::String(text.encode_utf16().collect())).required()
     }
 
     /// One draft for each distinct way to fill in the type variables that `wanted` leaves open.
@@ -178,7 +224,7 @@ impl<'a> Catalog<'a> {
         let drafts = self.drafts(callable, None, FLAVOUR_COUNT);
         let numbered = |mut draft: Op| {
             if let Some(method) = callable.method().filter(|_| callable.has_receiver()) {
-                draft.params[0] = self.receivers_running(draft.params[0], method);
+                draft.params[0] = makers::receivers_running(self, draft.params[0], method);
             }
             self.add_op(draft)
         };
@@ -191,18 +237,60 @@ impl<'a> Catalog<'a> {
 
     /// The declared type of a node's value, boxed if it is a primitive literal. `None` for null.
     pub fn type_of(&self, node: &Node) -> Option<TypeId> {
-        let index = match &node.form {
-            Form::Literal(Literal::Null) => return None,
-            Form::Literal(literal) => prim_of(literal).map_or(Primitive::ALL.len(), |prim| prim as usize),
-            Form::Class(_) => return Some(self.class_type()),
-            Form::Array { element, .. } => {
-                return self.type_ids.get(&Type::Array(self.ty(*element).clone().into())).copied();
-            }
-            Form::Call(call) => return self.op(call.op).result,
-            Form::Lambda { interface, .. } | Form::StandIn { interface, .. } => return Some(*interface),
-            Form::Local(_) => return Some(node.slot),
-        };
-        Some(self.literal_types[index])
+        node.form.inner().type_of(self, node.slot)
+    }
+
+    pub(super) fn type_of_literal(&self, literal: &Literal) -> Option<TypeId> {
+        let index = prim_of(literal).map_or(Primitive::ALL.len(), |prim| prim as usize);
+        (*literal != Literal::Null).then(|| self.literal_types[index])
+    }
+
+    pub(super) fn array_of(&self, element: TypeId) -> Option<TypeId> {
+        self.type_ids.get(&Type::Array(self.ty(element).clone().into())).copied()
+    }
+
+    pub(super) fn type_numbered(&self, number: u32) -> TypeId {
+        TypeId(number.min(self.types.len() as u32 - 1))
+    }
+
+    pub(super) fn is_interface(&self, id: TypeId) -> bool {
+        self.ty(id).class_name().and_then(|name| self.api.new.class(name)).is_some_and(|it| it.access.is_interface())
+    }
+
+    /// Whether the name of some package starts with that word.
+    pub(super) fn is_package_root(&self, word: &str) -> bool {
+        let names = self.types.iter().filter_map(|entry| entry.ty.class_name());
+        matches!(word, "java" | "org")
+            || names.chain([&self.home]).any(|name| name.split_once('.').is_some_and(|(root, _)| root == word))
+    }
+
+    /// Whether anything but null can be passed for that type.
+    pub fn can_make(&mut self, id: TypeId) -> bool {
+        !sources::of(self, &Clues::default(), id).is_empty()
+    }
+
+    /// The members that show something of an object.
+    pub fn observers(&mut self, id: TypeId) -> Rc<[OpId]> {
+        usage::getters(self, id)
+    }
+
+    pub fn plainly_made(&mut self, id: TypeId) -> TypeId {
+        makers::plainly_made(self, id)
+    }
+
+    /// Defines "simpler": about how much there is to read in the witness.
+    pub fn cost(&self, scenario: &Scenario) -> u64 {
+        scenario.cost(self)
+    }
+
+    pub fn encode<'s>(&self, scenarios: impl IntoIterator<Item = &'s Scenario>) -> Cases {
+        let mut cases = Cases::default();
+        scenarios.into_iter().for_each(|scenario| scenario.encode(self, cases.push()));
+        cases
+    }
+
+    pub fn write(&self, node: &Node, code: &mut Encoder) {
+        Encoding { catalog: self, watched: Vec::new(), code }.node(node);
     }
 
     /// Whether the value of one node could stand in the place of another.
@@ -210,7 +298,9 @@ impl<'a> Catalog<'a> {
         let Some(given) = self.type_of(value) else {
             return place.may_be_null && !matches!(self.ty(place.slot), Type::Prim(_));
         };
-        self.conforms(given, place.slot)
+        // A double would not run the member.
+        let is_hollow = matches!(&value.form, super::Form::Double(it) if it.is_static || self.entry(place.slot).receiver_of.is_some());
+        !is_hollow && self.conforms(given, place.slot)
     }
 
     pub(super) fn conforms(&mut self, given: TypeId, slot: TypeId) -> bool {

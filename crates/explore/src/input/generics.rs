@@ -64,6 +64,17 @@ pub fn instantiate(api: &Api, callable: &Callable, known: Use) -> Option<Signatu
         let seen_as = wanted.class_name().and_then(|name| api.new.as_supertype(given, name));
         unify(api, seen_as.as_ref().unwrap_or(given), wanted, &mut bindings).then_some(())?;
     }
+    // A variable that only a class token binds may stand for any class.
+    let token_of = |name: &Name| Type::Class { name: "java.lang.Class".into(), args: [Type::Var(name.clone())].into() };
+    let mentions = |ty: &Type, name: &Name| ty.substitute(&|it| (it == name).then(Type::object)) != *ty;
+    let is_free = |it: &&TypeParam| {
+        let bound_by = Vec::from_iter(params.iter().filter(|param| mentions(param, &it.name)));
+        known.wanted.is_none() && bound_by == [&token_of(&it.name)] && it.bounds[0].class_name().is_some()
+    };
+    let free = Vec::from_iter(own_params.iter().filter(is_free));
+    bindings.extend(
+        free.iter().filter_map(|it| Some((own_name(&it.name), Type::class(it.bounds[0].class_name()?.clone())))),
+    );
     for variable in &variables {
         match bindings.iter_mut().find(|(name, _)| *name == variable.name) {
             Some((_, bound)) if satisfies(api, bound, variable) => {}
@@ -84,7 +95,12 @@ pub fn instantiate(api: &Api, callable: &Callable, known: Use) -> Option<Signatu
     };
     let receiver = callable.has_receiver().then(|| concrete(&this));
     let fitted = |(generic, erased): (&Type, &Type)| {
-        Some(concrete(&in_class_terms(generic)))
+        let any_class = |it: &&TypeParam| {
+            let bound = Type::Extends(Arc::new(concrete(&Type::Var(own_name(&it.name)))));
+            Type::Class { name: "java.lang.Class".into(), args: [bound].into() }
+        };
+        let token = free.iter().find(|it| token_of(&it.name) == *generic).map(any_class);
+        Some(token.unwrap_or_else(|| concrete(&in_class_terms(generic))))
             .filter(|ty| api.is_assignable(ty, erased))
             .unwrap_or_else(|| erased.clone())
     };

@@ -38,6 +38,7 @@ const MAKERS: &str = "
     java.util.Random.<init>(long)
     java.util.UUID.<init>(long,long)
     java.util.Date.<init>(long)
+    java.util.Date.from(Instant)
     java.util.GregorianCalendar.<init>(int,int,int)
     java.util.GregorianCalendar.<init>(int,int,int,int,int,int)
     java.util.GregorianCalendar.from(ZonedDateTime)
@@ -54,6 +55,7 @@ const MAKERS: &str = "
     java.lang.Exception.<init>(String)
     java.lang.RuntimeException.<init>(String)
     java.lang.IllegalStateException.<init>(String,Throwable)
+    java.lang.IllegalStateException.<init>()
     java.io.IOException.<init>(String)
     java.lang.ClassLoader.getPlatformClassLoader()
     java.lang.Class.getGenericSuperclass()
@@ -179,6 +181,10 @@ pub fn overwriter(api: &Api, ty: &Type) -> Option<Callable> {
     entries.iter().filter_map(|entry| find(api, entry)).find(|it| api.is_assignable(ty, &Type::class(it.class.clone())))
 }
 
+pub fn prints_its_items(api: &Api, class: &str) -> bool {
+    api.new.is_jdk(class) && (api.is_subclass(class, "java.util.Collection") || class == "java.nio.file.Path")
+}
+
 /// Whether what it gives tells of the machine, and not of a test's data.
 pub fn is_machinery(class: &str) -> bool {
     let is_listed = |simple| MACHINERY.contains(&simple) || matches!(simple, "System" | "Executors" | "Files");
@@ -199,7 +205,7 @@ pub fn is_mutator(callable: &Callable) -> bool {
 }
 
 /// Whether a method that the JDK declares shows something of an object that a caller may rely on.
-pub fn is_observer(callable: &Callable) -> bool {
+pub fn is_getter(callable: &Callable) -> bool {
     let owner = &**callable.owner();
     let name = &**callable.name();
     let is_about_identity_or_threads = owner == "java.lang.Object"
@@ -208,5 +214,6 @@ pub fn is_observer(callable: &Callable) -> bool {
     let is_readable = is_value(owner) || owner.starts_with("java.io.") || owner.starts_with("java.util.stream.");
     let is_message = owner == "java.lang.Throwable" && name.ends_with("Message");
     let gives_outcome = owner.starts_with("java.util.concurrent.") && matches!(name, "call" | "getNow" | "isDone");
+    let is_readable = is_readable || matches!(owner, "java.net.URI" | "java.net.InetSocketAddress");
     (is_readable || gives_outcome) && !is_message && !is_about_identity_or_threads && owner != "java.io.File"
 }

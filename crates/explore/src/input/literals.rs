@@ -1,8 +1,8 @@
 //! Numbers and characters: small ones, boundaries, the code's own constants, and those that the input already holds.
 
 use super::catalog::prim_of;
-use fastrand::Rng;
-use java::{Constant, Primitive};
+use super::{Random, documents, patterns};
+use java::{Constant, Primitive, Type};
 use jvm::{Literal, Operands};
 use std::sync::Arc;
 
@@ -47,12 +47,13 @@ const UNUSUAL_UNITS: [u16; 20] = [
 ];
 
 pub struct Literals {
-    pub(super) rng: Rng,
+    pub(super) random: Random,
     integers: Vec<i64>,
     last_constant: Option<usize>,
     doubles: Vec<f64>,
     pub(super) texts: Vec<Arc<[u16]>>,
-    units: Vec<u16>,
+    pub(super) units: Vec<u16>,
+    pub(super) formats: documents::Weights,
     /// What the present input holds so far. Most code is about how its arguments relate.
     pub(super) recent: Vec<Literal>,
     /// The present input keeps to ordinary values, which is what constructors with many checks need.
@@ -62,14 +63,15 @@ pub struct Literals {
 }
 
 impl Literals {
-    pub fn new(rng: Rng, constants: &[Constant]) -> Literals {
+    pub fn new(random: Random, constants: &[Constant]) -> Literals {
         let mut literals = Literals {
-            rng,
+            random,
             integers: Vec::new(),
             last_constant: None,
             doubles: Vec::new(),
             texts: Vec::new(),
             units: Vec::new(),
+            formats: documents::UNSUSPECTED,
             recent: Vec::new(),
             is_tame: false,
             huge_share: 100,
@@ -80,7 +82,10 @@ impl Literals {
                 Constant::Long(value) => literals.learn_integer(*value),
                 Constant::Float(value) => remember(&mut literals.doubles, (*value).into()),
                 Constant::Double(value) => remember(&mut literals.doubles, *value),
-                Constant::String(text) => literals.learn_text(text),
+                Constant::String(text) => {
+                    literals.learn_text(text);
+                    literals.learn_numbers_matching(text);
+                }
                 Constant::Class(_) => {}
             }
         }
@@ -99,6 +104,14 @@ impl Literals {
         text.iter().take(4).for_each(|&unit| remember(&mut self.units, unit));
     }
 
+    /// A number may be printed and then matched.
+    fn learn_numbers_matching(&mut self, pattern: &[u16]) {
+        for _ in (0..8).filter(|_| patterns::is_likely(pattern)) {
+            let sample = String::from_utf16_lossy(&patterns::sample(pattern, &mut self.random));
+            sample.parse().into_iter().for_each(|number| remember(&mut self.integers, number));
+        }
+    }
+
     /// Keeps the second operand, which is usually the code's own.
     pub fn learn(&mut self, operands: &Operands) {
         match operands {
@@ -114,39 +127,22 @@ impl Literals {
 
     pub(super) fn start_input(&mut self) {
         self.recent.clear();
-        self.is_tame = self.rng.u8(..5) < 2;
+        self.is_tame = self.random.u8(..5) < 2;
     }
 
-    pub fn one_in(&mut self, n: u32) -> bool {
-        self.rng.u32(..n) == 0
-    }
-
-    pub fn pick<T: Clone>(&mut self, items: &[T]) -> T {
-        items[self.rng.usize(..items.len())].clone()
-    }
-
-    pub fn weighted<T>(&mut self, mut choices: impl Iterator<Item = (u32, T)> + Clone) -> Option<T> {
-        let total: u32 = choices.clone().map(|(weight, _)| weight).sum();
-        let mut roll = self.rng.u32(..total.max(1));
-        choices
-            .find(|(weight, _)| roll.checked_sub(*weight).inspect(|rest| roll = *rest).is_none())
-            .map(|(_, choice)| choice)
-    }
-
-    /// An index below `length`, with a lean toward the front, where the most telling constants are.
-    pub fn early_index(&mut self, length: usize) -> Option<usize> {
-        let bound = if length > 0 { self.rng.usize(..length) } else { return None };
-        Some(self.rng.usize(..=bound))
+    /// One of the code's own numbers.
+    pub(super) fn known_integer(&mut self) -> Option<i64> {
+        self.random.early_index(self.integers.len()).map(|at| self.integers[at])
     }
 
     pub(super) fn recent_literal(&mut self) -> Option<Literal> {
-        (!self.recent.is_empty()).then(|| self.recent[self.rng.usize(..self.recent.len())].clone())
+        (!self.recent.is_empty()).then(|| self.recent[self.random.usize(..self.recent.len())].clone())
     }
 
     pub(super) fn primitive(&mut self, prim: Primitive) -> Literal {
-        let reused = if self.one_in(4) { self.recent_literal() } else { None };
+        let reused = if self.random.one_in(4) { self.recent_literal() } else { None };
         let literal = reused.filter(|it| prim_of(it) == Some(prim)).unwrap_or_else(|| match prim {
-            Primitive::Boolean => Literal::Boolean(self.rng.bool()),
+            Primitive::Boolean => Literal::Boolean(self.random.bool()),
             Primitive::Char => Literal::Char(self.unit()),
             Primitive::Float | Primitive::Double => floating(prim, self.double()),
             _ => integral(prim, self.integer(prim == Primitive::Long)),
@@ -158,81 +154,81 @@ impl Literals {
     pub(super) fn integer(&mut self, is_long: bool) -> i64 {
         // Constants that follow each other in the code often belong together, as a year, a month and a day do.
         if let Some(next) =
-            self.last_constant.take().map(|at| at + 1).filter(|&at| at < self.integers.len() && self.rng.bool())
+            self.last_constant.take().map(|at| at + 1).filter(|&at| at < self.integers.len() && self.random.bool())
         {
             self.last_constant = Some(next);
             return self.integers[next];
         }
-        let roll = self.rng.u32(..if self.is_tame { 62 } else { 100 });
-        let jitter = self.pick(&[0, 0, 0, 1, -1]);
+        let roll = self.random.u32(..if self.is_tame { 62 } else { 100 });
+        let jitter = self.random.pick(&[0, 0, 0, 1, -1]);
         let chosen = match roll {
             0..30 => None,
             30..42 => self.recent_literal().and_then(|it| self.related_integer(&it)).map(|it| it.wrapping_add(jitter)),
             42..54 => {
-                self.last_constant = self.early_index(self.integers.len());
+                self.last_constant = self.random.early_index(self.integers.len());
                 self.last_constant.map(|at| self.integers[at].wrapping_add(jitter))
             }
-            54..62 => Some(self.rng.i64(0..70)),
-            62..74 => Some(self.rng.i64(-4..=0)),
-            74..78 => Some(self.rng.i64(-300..2100)),
-            78..80 => Some(self.pick(&[365, 366, 1900, 1970, 2000, 2023, 2024])),
-            _ if self.rng.u32(..100) >= self.huge_share => None,
-            80..88 if is_long && self.rng.bool() => Some(self.pick(&LONG_BOUNDARIES)),
-            80..88 => Some(self.pick(&INT_BOUNDARIES)),
-            88..92 => Some((1i64 << self.rng.u32(..if is_long { 63 } else { 32 })).wrapping_add(jitter)),
+            54..62 => Some(self.random.i64(0..70)),
+            62..74 => Some(self.random.i64(-4..=0)),
+            74..78 => Some(self.random.i64(-300..2100)),
+            78..80 => Some(self.random.pick(&[365, 366, 1900, 1970, 2000, 2023, 2024])),
+            _ if self.random.u32(..100) >= self.huge_share => None,
+            80..88 if is_long && self.random.bool() => Some(self.random.pick(&LONG_BOUNDARIES)),
+            80..88 => Some(self.random.pick(&INT_BOUNDARIES)),
+            88..92 => Some((1i64 << self.random.u32(..if is_long { 63 } else { 32 })).wrapping_add(jitter)),
             // Dates are often milliseconds, and calendars have their edges at whole days and hours.
-            92..95 if is_long => Some(self.rng.i64(-2000..500_000) * 3_600_000 + jitter),
-            _ => Some(self.rng.i64(..) >> self.rng.u32(if is_long { 0..56 } else { 32..56 })),
+            92..95 if is_long => Some(self.random.i64(-2000..500_000) * 3_600_000 + jitter),
+            _ => Some(self.random.i64(..) >> self.random.u32(if is_long { 0..56 } else { 32..56 })),
         };
-        chosen.unwrap_or_else(|| self.pick(&[0, 1, 1, 2, 2, 3, 3, 4, 5, 6, 8, 10]))
+        chosen.unwrap_or_else(|| self.random.pick(&[0, 1, 1, 2, 2, 3, 3, 4, 5, 6, 8, 10]))
     }
 
     fn related_integer(&mut self, literal: &Literal) -> Option<i64> {
         match literal {
-            Literal::String(text) if !text.is_empty() && self.one_in(5) => Some(self.pick(text).into()),
+            Literal::String(text) if !text.is_empty() && self.random.one_in(5) => Some(self.random.pick(text).into()),
             Literal::String(text) => Some(text.len() as i64),
             _ => as_integer(literal),
         }
     }
 
     pub(super) fn double(&mut self) -> f64 {
-        let roll = self.rng.u32(..if self.is_tame { 55 } else { 100 });
+        let roll = self.random.u32(..if self.is_tame { 55 } else { 100 });
         let value = match roll {
-            0..22 => self.rng.i32(0..6).into(),
-            22..32 => f64::from(self.rng.i32(0..=8)) / 8.0,
-            32..40 => f64::from(self.rng.i32(0..100)) / self.pick(&[10.0, 100.0]),
-            40..45 => self.rng.f64(),
-            45..55 => match self.early_index(self.doubles.len()) {
+            0..22 => self.random.i32(0..6).into(),
+            22..32 => f64::from(self.random.i32(0..=8)) / 8.0,
+            32..40 => f64::from(self.random.i32(0..100)) / self.random.pick(&[10.0, 100.0]),
+            40..45 => self.random.f64(),
+            45..55 => match self.random.early_index(self.doubles.len()) {
                 Some(at) => self.doubles[at],
                 None => self.integer(false) as f64,
             },
-            55..66 => f64::from(self.rng.i32(-5..=0)),
-            66..82 => return self.pick(&DOUBLE_BOUNDARIES),
+            55..66 => f64::from(self.random.i32(-5..=0)),
+            66..82 => return self.random.pick(&DOUBLE_BOUNDARIES),
             82..87 => self.integer(true) as f64,
-            87..94 => self.rng.f64() * 10f64.powi(self.rng.i32(-12..13)),
-            94..97 => self.rng.f64() * 2f64.powi(self.rng.i32(-1000..1000)),
-            _ => self.pick(&[std::f64::consts::PI, std::f64::consts::FRAC_PI_2, std::f64::consts::E, 1.0 / 3.0]),
+            87..94 => self.random.f64() * 10f64.powi(self.random.i32(-12..13)),
+            94..97 => self.random.f64() * 2f64.powi(self.random.i32(-1000..1000)),
+            _ => self.random.pick(&[std::f64::consts::PI, std::f64::consts::FRAC_PI_2, std::f64::consts::E, 1.0 / 3.0]),
         };
-        if !self.is_tame && self.one_in(4) { -value } else { value }
+        if !self.is_tame && self.random.one_in(4) { -value } else { value }
     }
 
     pub(super) fn unit(&mut self) -> u16 {
-        let chosen = match self.rng.u32(..if self.is_tame { 80 } else { 100 }) {
+        let chosen = match self.random.u32(..if self.is_tame { 80 } else { 100 }) {
             0..35 => None,
             35..48 => match self.recent_literal() {
                 Some(Literal::Char(unit)) => Some(unit),
-                Some(Literal::String(text)) if !text.is_empty() => Some(self.pick(&text)),
+                Some(Literal::String(text)) if !text.is_empty() => Some(self.random.pick(&text)),
                 _ => None,
             },
-            48..63 => self.early_index(self.units.len()).map(|at| self.units[at]),
-            63..71 => Some(self.pick(PUNCTUATION).into()),
-            71..76 => Some(self.rng.digit(10) as u16),
-            76..80 => Some(self.pick(b"ABZxyz").into()),
-            80..88 => Some(self.rng.u16(0..128)),
-            88..97 => Some(self.pick(&UNUSUAL_UNITS)),
-            _ => Some(self.rng.u16(..) >> self.rng.u32(..7)),
+            48..63 => self.random.early_index(self.units.len()).map(|at| self.units[at]),
+            63..71 => Some(self.random.pick(PUNCTUATION).into()),
+            71..76 => Some(self.random.digit(10) as u16),
+            76..80 => Some(self.random.pick(b"ABZxyz").into()),
+            80..88 => Some(self.random.u16(0..128)),
+            88..97 => Some(self.random.pick(&UNUSUAL_UNITS)),
+            _ => Some(self.random.u16(..) >> self.random.u32(..7)),
         };
-        chosen.unwrap_or_else(|| self.pick(b"aaabbc").into())
+        chosen.unwrap_or_else(|| self.random.pick(b"aaabbc").into())
     }
 
     /// A literal of the same type, mostly near the given one.
@@ -243,30 +239,32 @@ impl Literals {
             (_, Some(prim)) => prim,
             (_, None) => return literal.clone(),
         };
-        if self.one_in(3) {
+        if self.random.one_in(3) {
             return self.primitive(prim);
         }
         if let Some(value) = as_integer(literal) {
-            let varied = match self.rng.u32(..10) {
-                0..4 => value.wrapping_add(self.pick(&[-1, 1])),
-                4..6 => value.wrapping_add(self.rng.i64(-16..=16)),
+            let varied = match self.random.u32(..10) {
+                0..4 => value.wrapping_add(self.random.pick(&[-1, 1])),
+                4..6 => value.wrapping_add(self.random.i64(-16..=16)),
                 6 => value.wrapping_neg(),
                 7 => value.wrapping_mul(2),
-                8 if self.rng.u32(..100) < self.huge_share => value ^ (1 << self.rng.u32(..64)),
+                8 if self.random.u32(..100) < self.huge_share => value ^ (1 << self.random.u32(..64)),
                 _ => value / 2,
             };
             return integral(prim, varied);
         }
         let value = as_double(literal).unwrap_or_default();
-        let varied = match self.rng.u32(..9) {
+        let varied = match self.random.u32(..9) {
             0 | 1 => -value,
-            2 => value + self.pick(&[-1.0, 1.0, 0.5, -0.5]),
-            3 => value * self.pick(&[2.0, 0.5, 10.0, 0.1]),
-            4 if prim == Primitive::Float => self.pick(&[(value as f32).next_up(), (value as f32).next_down()]).into(),
-            4 => self.pick(&[value.next_up(), value.next_down()]),
+            2 => value + self.random.pick(&[-1.0, 1.0, 0.5, -0.5]),
+            3 => value * self.random.pick(&[2.0, 0.5, 10.0, 0.1]),
+            4 if prim == Primitive::Float => {
+                self.random.pick(&[(value as f32).next_up(), (value as f32).next_down()]).into()
+            }
+            4 => self.random.pick(&[value.next_up(), value.next_down()]),
             5 => value.round(),
-            6 => value + self.pick(&[1e-3, -1e-6, 1e-9, -1e-12]),
-            _ => value * (0.5 + self.rng.f64()),
+            6 => value + self.random.pick(&[1e-3, -1e-6, 1e-9, -1e-12]),
+            _ => value * (0.5 + self.random.f64()),
         };
         floating(prim, varied)
     }
@@ -275,6 +273,17 @@ impl Literals {
 fn remember<T: PartialEq>(dictionary: &mut Vec<T>, value: T) {
     if dictionary.len() < DICTIONARY_SIZE && !dictionary.contains(&value) {
         dictionary.push(value);
+    }
+}
+
+/// A value from a configuration file, for a string, a number or a flag.
+pub fn parsed(ty: &Type, text: &str) -> Option<Literal> {
+    let prim = if let Type::Prim(prim) = ty { Some(*prim) } else { Primitive::unboxing(ty.class_name()?) };
+    match prim {
+        None => ty.is_class("java.lang.String").then(|| Literal::String(text.encode_utf16().collect())),
+        Some(Primitive::Boolean) => text.parse().ok().map(Literal::Boolean),
+        Some(prim @ (Primitive::Float | Primitive::Double)) => text.parse().ok().map(|it| floating(prim, it)),
+        Some(prim) => text.parse().ok().map(|it| integral(prim, it)),
     }
 }
 

@@ -1,30 +1,54 @@
-//! Inputs: how they are made, varied, shrunk and written down. Nothing here runs code.
+//! Scenarios: how they are made, varied, shrunk and written down. Nothing here runs code.
+//!
+//! A [`Scenario`] is a tree of values. Each form of value is one module in `forms`, and `sources` lists where new values
+//! come from. `witness` writes a scenario as Java, and one of the `observers` writes what it gives back.
 
 mod carve;
 mod catalog;
-mod cost;
-mod encode;
+mod clues;
+mod collaborators;
+mod documents;
 mod follow_up;
-mod generate;
+mod forms;
+mod generator;
 mod generics;
 mod history;
 mod jdk;
-mod leads;
+mod lawful;
 mod literals;
 mod makers;
 mod mutate;
+mod observers;
 mod patterns;
+mod printer;
 #[cfg(test)]
 mod properties;
+mod random;
+mod recipes;
+mod scenario;
 mod shrink;
-mod source;
+mod solve;
+mod sources;
 mod strings;
-mod tree;
+mod stubs;
+mod tokens;
+mod usage;
+mod witness;
+mod world;
 
 pub(crate) use catalog::{Catalog, OpId, TypeId, prim_of};
-pub(crate) use generate::Generator;
+pub(crate) use clues::Clues;
+pub(crate) use collaborators::{STATIC_ENTRIES, mockito_for};
+pub(crate) use forms::{Call, Form};
+pub(crate) use generator::Generator;
 pub(crate) use history::History;
+pub(crate) use lawful::is_lawful;
 pub(crate) use literals::Literals;
+pub(crate) use observers::{guesses, is_exact};
+pub(crate) use printer::Style;
+pub(crate) use random::Random;
+pub(crate) use scenario::{FollowUp, Link, Node, Scenario};
 pub(crate) use shrink::{Shrinking, shrink};
-pub(crate) use source::{Style, View, arguments_source, call_statements, witness_source};
-pub(crate) use tree::{Call, FollowUp, Form, Link, Node, Scenario};
+pub(crate) use stubs::with_exact_arguments;
+pub(crate) use witness::{View, arguments_source, call_statements, shown_type, witness, witness_source};
+pub(crate) use world::{Setting, World};

@@ -9,6 +9,10 @@ const DEEPEST: usize = 20;
 const WORD: &str = "abcxyzABZ019_";
 const ANY: &str = "abAZ09 .-_@/:é";
 
+pub fn is_likely(text: &[u16]) -> bool {
+    text.len() > 2 && text.iter().any(|&unit| u8::try_from(unit).is_ok_and(|it| b"\\[(|*+?{".contains(&it)))
+}
+
 pub fn sample(pattern: &[u16], rng: &mut Rng) -> Vec<u16> {
     let pattern: Vec<char> = String::from_utf16_lossy(pattern).chars().collect();
     Sampler { pattern: &pattern, at: 0, rng, fuel: 20 * LONGEST }.alternatives(0).encode_utf16().take(LONGEST).collect()

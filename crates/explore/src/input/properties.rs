@@ -1,6 +1,8 @@
 //! Seeded properties of generation, shrinking and printing, on a class that wants many kinds of argument.
 
-use super::{Catalog, Form, Generator, Literals, Scenario, Shrinking, Style, View, shrink, witness_source};
+use super::{
+    Catalog, Clues, Form, Generator, Literals, Random, Scenario, Shrinking, Style, View, shrink, witness_source,
+};
 use crate::Api;
 use java::ClassPath;
 use jvm::{Installation, Launcher, Literal, Observation, Replay, Role, Status, Versions, Worker};
@@ -60,13 +62,7 @@ fn fixture() -> Fixture {
 fn for_each_overload(catalog: &mut Catalog, name: &str, mut check: impl FnMut(&mut Generator)) {
     for callable in catalog.api.callables(&"sample.Sample".into()).iter().filter(|it| &**it.name() == name) {
         let ops = catalog.member_ops(callable);
-        check(&mut Generator::for_member(
-            catalog,
-            Literals::new(fastrand::Rng::with_seed(1), &[]),
-            &ops,
-            Vec::new(),
-            Vec::new(),
-        ));
+        check(&mut Generator::for_member(catalog, Literals::new(Random::new(1), &[]), &ops, Clues::default()));
     }
 }
 

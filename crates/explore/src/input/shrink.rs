@@ -1,8 +1,7 @@
 //! Makes an input simpler, one small change at a time, while it still shows what it showed.
 
-use super::catalog::prim_of;
-use super::cost::literal_cost;
-use super::literals::{as_double, as_integer, floating, integral};
+use super::forms::array::Array;
+use super::forms::literal::simpler_literals;
 use super::{Catalog, Form, Generator, Link, Node, Scenario};
 use crate::thinning::thinned;
 use jvm::Literal;
@@ -21,6 +20,8 @@ pub enum Shrinking {
     Everything,
     /// For an input that exhausts one version: a smaller number might only just do so.
     KeepMagnitudes,
+    /// Only stubs and steps go, and no value changes.
+    Removal,
 }
 
 /// `test` tells what each candidate showed, or `None` if it no longer shows it.
@@ -58,7 +59,12 @@ pub fn shrink<T, E>(
 }
 
 fn simplifications(generator: &mut Generator, input: &Scenario, how: Shrinking) -> Vec<Scenario> {
+    if how == Shrinking::Removal {
+        return simpler_nodes(generator, input, how);
+    }
     let mut found = fewer_follow_ups(generator.catalog, input);
+    found.extend(input.world.simpler().into_iter().map(|world| Scenario { world, ..input.clone() }));
+    found.extend(shorter(&input.set_up).into_iter().map(|set_up| Scenario { set_up, ..input.clone() }));
     if input.follow_ups.len() > 3 {
         return found.into_iter().chain(simpler_nodes(generator, input, how)).take(MOST_CANDIDATES).collect();
     }
@@ -109,14 +115,11 @@ fn simpler_values(generator: &mut Generator, input: &Scenario, node: &Node, how:
     let plain =
         [Literal::Null, Literal::Int(0), Literal::Int(1), Literal::String([].into()), Literal::String([97].into())];
     let plain = plain.map(|literal| Node::new(node.slot, Form::Literal(literal)));
-    match &node.form {
-        Form::Literal(literal) => {
-            values.extend(simpler_literals(literal, how).into_iter().map(Form::Literal).map(with_form))
-        }
-        Form::Array { element, items } => {
-            values.extend(shorter(items).into_iter().map(|items| with_form(Form::Array { element: *element, items })));
-        }
-        _ => {}
+    if how != Shrinking::Removal || matches!(node.form, Form::Double(_)) {
+        values.extend(node.form.inner().simpler(how).into_iter().map(with_form));
+    }
+    if how == Shrinking::Removal || input.set_up.iter().any(|statement| std::ptr::eq(statement, node)) {
+        return values;
     }
     let mut parts = Vec::new();
     node.children().for_each(|child| child.visit(&mut |part| parts.push(part.detached())));
@@ -129,7 +132,7 @@ fn simpler_values(generator: &mut Generator, input: &Scenario, node: &Node, how:
 
 /// Other ways to make a value, from the parts and the steps that it had.
 fn rebuilt(generator: &mut Generator, input: &Scenario, node: &Node, parts: &[Node]) -> Vec<Node> {
-    let cost = generator.catalog.node_cost(node);
+    let cost = node.cost(generator.catalog);
     let mut values = Vec::new();
     for attempt in 0..REBUILDS {
         generator.recall(input);
@@ -146,7 +149,7 @@ fn rebuilt(generator: &mut Generator, input: &Scenario, node: &Node, parts: &[No
                 }
             }
         }
-        if generator.catalog.node_cost(&value) < cost {
+        if value.cost(generator.catalog) < cost {
             values.push(value);
         }
     }
@@ -180,7 +183,7 @@ fn simpler_together(input: &Scenario, how: Shrinking) -> Vec<Scenario> {
                 literals.push(literal);
                 units.extend(units_of(literal));
             }
-            Form::Array { items, .. } => longest = longest.max(items.len()),
+            Form::Array(Array { items, .. }) => longest = longest.max(items.len()),
             _ => {}
         }
     }
@@ -198,7 +201,7 @@ fn simpler_together(input: &Scenario, how: Shrinking) -> Vec<Scenario> {
     }
     for at in 0..longest {
         found.push(everywhere(&|form| match form {
-            Form::Array { items, .. } if items.len() == longest => _ = items.remove(at),
+            Form::Array(Array { items, .. }) if items.len() == longest => _ = items.remove(at),
             _ => {}
         }));
     }
@@ -209,7 +212,7 @@ fn simpler_together(input: &Scenario, how: Shrinking) -> Vec<Scenario> {
             Form::Literal(Literal::String(text)) if text.len() > 1 => {
                 *text = text[1 - from_end..text.len() - from_end].into()
             }
-            Form::Array { items, .. } if items.len() > 1 => _ = items.remove(from_end * (items.len() - 1)),
+            Form::Array(Array { items, .. }) if items.len() > 1 => _ = items.remove(from_end * (items.len() - 1)),
             _ => {}
         })
     }));
@@ -225,7 +228,7 @@ fn units_of(literal: &Literal) -> &[u16] {
 }
 
 /// The list without all, a half, a quarter and so on down to one of its items.
-fn shorter<T: Clone>(items: &[T]) -> Vec<Vec<T>> {
+pub(super) fn shorter<T: Clone>(items: &[T]) -> Vec<Vec<T>> {
     let mut found = Vec::new();
     let mut size = items.len();
     while size > 0 && found.len() < 64 {
@@ -236,53 +239,5 @@ fn shorter<T: Clone>(items: &[T]) -> Vec<Vec<T>> {
     if size > 0 {
         found.extend([items[1..].to_vec(), items[..items.len() - 1].to_vec()]);
     }
-    found
-}
-
-fn simpler_literals(literal: &Literal, how: Shrinking) -> Vec<Literal> {
-    let mut found = Vec::new();
-    match (literal, prim_of(literal), as_integer(literal), as_double(literal)) {
-        (Literal::String(text), ..) => {
-            found.extend(shorter(text).into_iter().map(|text| Literal::String(text.into())));
-            let plainer = |at: usize| Literal::String([&text[..at], &[97], &text[at + 1..]].concat().into());
-            found.extend((0..text.len()).filter(|&at| text[at] != 97).take(24).map(plainer));
-        }
-        (Literal::Boolean(_), ..) => found.push(Literal::Boolean(false)),
-        (Literal::Char(_), ..) => found.extend(b"abcA0 ".map(|unit| Literal::Char(unit.into()))),
-        (_, Some(prim), Some(value), _) => {
-            let mut values = vec![0, 1, 2, -1, i32::MAX.into(), i32::MIN.into(), i64::MAX, i64::MIN];
-            if how == Shrinking::Everything {
-                values.extend([
-                    3,
-                    4,
-                    10,
-                    value.wrapping_neg(),
-                    value - value.signum(),
-                    value / 2,
-                    value - value / 4,
-                    value / 10,
-                ]);
-                values.extend((1..19).map(|digits| value - value % 10i64.pow(digits)));
-            }
-            found.extend(values.into_iter().map(|value| integral(prim, value)));
-        }
-        (_, Some(prim), _, Some(value)) => {
-            let mut values = vec![0.0, 1.0, 2.0, -1.0, 3.0, 0.5, -0.5, 0.1, -0.1, value.abs()];
-            if how == Shrinking::Everything && value.is_finite() {
-                values.extend([
-                    value.trunc(),
-                    value.ceil(),
-                    (value / 2.0).trunc(),
-                    value / 10.0,
-                    value.abs().sqrt().copysign(value),
-                ]);
-                values.extend((0..16).filter_map(|digits| format!("{value:.digits$e}").parse::<f64>().ok()));
-            }
-            found.extend(values.into_iter().map(|value| floating(prim, value)));
-        }
-        _ => {}
-    }
-    found.retain(|simpler| literal_cost(simpler) < literal_cost(literal));
-    found.dedup();
     found
 }

@@ -16,8 +16,22 @@ const FORMATS: &str = "true false TRUE null yes no on UTF-8 ISO-8859-1 en en_US 
     &amp; &#65; {\"a\":1} [1,2] \"a\" 'a' %s %d %20 {0} {} ${a} $1 \\n \\u0041 \\ .* a+ (a) [ab] \\s+ ? * java.lang.String int[] \
     toString length value";
 
-const UNUSUAL: [&str; 12] =
-    [" ", "  ", "\t", "\n", "\r\n", " a ", "a\nb", "\u{e9}", "e\u{301}", "\u{1F600}", "a\u{1D400}b", "Stra\u{df}e"];
+const UNUSUAL: [&str; 14] = [
+    " ",
+    "  ",
+    "\t",
+    "\n",
+    "\r\n",
+    " a ",
+    "a\nb",
+    "\u{e9}",
+    "e\u{301}",
+    "\u{1F600}",
+    "a\u{1D400}b",
+    "Stra\u{df}e",
+    "\u{10428}a",
+    "\u{10400}",
+];
 
 fn units(text: &str) -> Vec<u16> {
     text.encode_utf16().collect()
@@ -30,25 +44,28 @@ impl Literals {
         literal
     }
 
-    fn fresh_text(&mut self) -> Vec<u16> {
-        let chosen = match self.rng.u32(..100) {
+    pub(super) fn fresh_text(&mut self) -> Vec<u16> {
+        if let Some(document) = self.document() {
+            return document;
+        }
+        let chosen = match self.random.u32(..100) {
             0..7 => Some(Vec::new()),
             7..30 => self.related_text(),
             30..42 => self.known_text(),
             42..47 => {
-                Some(self.joined(|it| it.known_text().filter(|_| it.rng.bool()).unwrap_or_else(|| it.word()), &[]))
+                Some(self.joined(|it| it.known_text().filter(|_| it.random.bool()).unwrap_or_else(|| it.word()), &[]))
             }
             47..56 => {
-                let separator = if self.rng.bool() { b' '.into() } else { self.unit() };
+                let separator = if self.random.bool() { b' '.into() } else { self.unit() };
                 Some(self.joined(Self::word, &[separator]))
             }
             56..61 => Some(self.sample(NUMBERS)),
             61..64 => Some(units(&self.integer(true).to_string())),
             64..66 => Some(units(&format!("{:?}", self.double()))),
             66..72 => Some(self.sample(FORMATS)),
-            72..76 => Some(units(self.pick(&UNUSUAL))),
+            72..76 => Some(units(self.random.pick(&UNUSUAL))),
             76..79 => {
-                let length = self.pick(&[16, 32, 64, 130]) + self.rng.usize(..12) - 4;
+                let length = self.random.pick(&[16, 32, 64, 130]) + self.random.usize(..12) - 4;
                 Some(self.word().into_iter().cycle().take(length).collect())
             }
             _ => None,
@@ -57,27 +74,29 @@ impl Literals {
     }
 
     fn word(&mut self) -> Vec<u16> {
-        let length = self.pick(&[1, 1, 1, 2, 2, 2, 3, 3, 4, 5, 7]);
+        let length = self.random.pick(&[1, 1, 1, 2, 2, 2, 3, 3, 4, 5, 7]);
         (0..length).map(|_| self.unit()).collect()
     }
 
     fn joined(&mut self, mut part: impl FnMut(&mut Self) -> Vec<u16>, separator: &[u16]) -> Vec<u16> {
-        let count = self.rng.usize(2..6);
+        let count = self.random.usize(2..6);
         (0..count).map(|_| part(self)).collect::<Vec<_>>().join(separator)
     }
 
     /// One of the words of a list, found from a random place so that the list need not be split.
     fn sample(&mut self, list: &str) -> Vec<u16> {
-        let start = list[..self.rng.usize(..list.len())].rfind(' ').map_or(0, |space| space + 1);
+        let start = list[..self.random.usize(..list.len())].rfind(' ').map_or(0, |space| space + 1);
         units(list[start..].split(' ').next().unwrap_or_default())
     }
 
     fn known_text(&mut self) -> Option<Vec<u16>> {
-        let text = self.early_index(self.texts.len()).map(|at| self.texts[at].clone())?;
+        let text = self.random.early_index(self.texts.len()).map(|at| self.texts[at].clone())?;
         // The JDK matches a pattern, so no branch of the code leads the search to a string that fits it.
-        let is_pattern =
-            text.len() > 2 && text.iter().any(|&unit| u8::try_from(unit).is_ok_and(|it| b"\\[(|*+?{".contains(&it)));
-        Some(if is_pattern && !self.one_in(3) { patterns::sample(&text, &mut self.rng) } else { text.to_vec() })
+        Some(if patterns::is_likely(&text) && !self.random.one_in(3) {
+            patterns::sample(&text, &mut self.random)
+        } else {
+            text.to_vec()
+        })
     }
 
     fn related_text(&mut self) -> Option<Vec<u16>> {
@@ -87,7 +106,7 @@ impl Literals {
             _ => return None,
         };
         let (start, end) = self.span(text.len());
-        Some(match self.rng.u32(..8) {
+        Some(match self.random.u32(..8) {
             0..3 => text.to_vec(),
             3 => text[..end].to_vec(),
             4 => text[start..].to_vec(),
@@ -97,15 +116,19 @@ impl Literals {
     }
 
     fn span(&mut self, length: usize) -> (usize, usize) {
-        let start = self.rng.usize(..length.max(1));
-        (start, self.rng.usize((start + 1).min(length)..=length))
+        let start = self.random.usize(..length.max(1));
+        (start, self.random.usize((start + 1).min(length)..=length))
     }
 
     pub(super) fn vary_text(&mut self, text: &[u16]) -> Arc<[u16]> {
+        if let Some(varied) = (text.len() < LONGEST && self.random.one_in(3)).then(|| self.vary_tokens(text)).flatten()
+        {
+            return varied.into();
+        }
         let mut varied = text.to_vec();
-        let at = if self.one_in(3) { text.len() } else { self.rng.usize(..=text.len()) };
+        let at = if self.random.one_in(3) { text.len() } else { self.random.usize(..=text.len()) };
         let (start, end) = self.span(text.len());
-        match self.rng.u32(..12) {
+        match self.random.u32(..12) {
             0..3 => varied.insert(at, self.unit()),
             3..5 if start < end => varied[start] = self.unit(),
             5 if start < end => _ = varied.remove(start),
@@ -120,7 +143,7 @@ impl Literals {
             9 => varied = self.fresh_text(),
             _ => _ = varied.splice(at..at, self.fresh_text()),
         }
-        varied.truncate(LONGEST);
+        varied.truncate(LONGEST.max(text.len()));
         varied.into()
     }
 }

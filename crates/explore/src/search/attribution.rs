@@ -20,7 +20,10 @@ impl Attribution {
     pub fn counts(self, catalog: &Catalog, input: &Scenario, difference: &Difference, path: u32) -> bool {
         let reads_changed_state = match self {
             Attribution::Anyone => return true,
-            _ if difference.roots_apart == 0 => return true,
+            // Streams, files and answers are no part of a root's state, and may have differed before the call.
+            _ if difference.roots_apart == 0 => {
+                return path != 0 || !matches!(&*difference.observer, "stream" | "file" | "answer");
+            }
             Attribution::Unreached => return false,
             Attribution::Reached { reads_changed_state } => reads_changed_state,
         };

@@ -1,16 +1,29 @@
 //! The inputs worth varying.
 
-use crate::input::{Literals, Scenario};
+use crate::input::{Random, Scenario};
 use jvm::{Novelty, Status, Trial};
 
 /// Tiers, with how often each is drawn from: inputs that ran changed code, that did something new in the call, and
 /// that only built something new.
 const TIER_WEIGHTS: [u32; 3] = [6, 3, 2];
 
+const MOST_WAYS: usize = 64;
+const INPUTS_PER_WAY: usize = 12;
+
 #[derive(Default)]
 pub struct Corpus {
     /// Each input with the number of its nodes.
     tiers: [Vec<(usize, Scenario)>; 3],
+    ways: Vec<Way>,
+    /// Inputs that could not be built, but got further than any before. They serve until calls are made.
+    pub attempts: Vec<Scenario>,
+}
+
+/// A set of changed blocks that calls ran together.
+struct Way {
+    path: u32,
+    calls: u32,
+    inputs: Vec<Scenario>,
 }
 
 impl Corpus {
@@ -24,9 +37,25 @@ impl Corpus {
         self.tiers[tier].push((input.nodes().len(), input));
     }
 
+    pub fn note_way(&mut self, input: &Scenario, path: u32) {
+        if path != 0 && self.ways.len() < MOST_WAYS && self.ways.iter().all(|way| way.path != path) {
+            self.ways.push(Way { path, calls: 0, inputs: Vec::new() });
+        }
+        if let Some(way) = self.ways.iter_mut().find(|way| way.path == path) {
+            way.calls += 1;
+            way.inputs.extend((way.inputs.len() < INPUTS_PER_WAY).then(|| input.bare()));
+        }
+    }
+
+    /// An input on a way that few calls took, so that an edit which is hard to reach gets its share of the search.
+    pub fn pick_rare(&self, random: &mut Random) -> Option<&Scenario> {
+        let way = random.weighted(self.ways.iter().map(|way| (1 + 1_000_000 / (50 + way.calls), way)))?;
+        random.choice(&way.inputs).filter(|_| self.ways.len() > 1)
+    }
+
     /// Later inputs are drawn more often, since they got further and have been varied less. So are small ones,
     /// which run faster and in which a change more likely hits what matters.
-    pub fn pick(&self, random: &mut Literals) -> Option<&Scenario> {
+    pub fn pick(&self, random: &mut Random) -> Option<&Scenario> {
         let filled = self.tiers.iter().zip(TIER_WEIGHTS).filter(|(tier, _)| !tier.is_empty());
         let tier = random.weighted(filled.map(|(tier, weight)| (weight, tier)))?;
         let mut draw = || {

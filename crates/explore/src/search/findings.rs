@@ -1,8 +1,8 @@
 //! What a search has seen of one member.
 
 use super::Attribution;
-use crate::input::{Catalog, Scenario};
-use jvm::{Coverage, Difference, Observation, Place, Status, Stop, Trial, Unshown};
+use crate::input::{Catalog, Scenario, Setting, is_lawful};
+use jvm::{Coverage, Difference, Note, Observation, Place, Question, Status, Stop, Trial};
 use rustc_hash::FxHashMap;
 
 /// Enough to hold several ways into each of several kinds of difference.
@@ -13,23 +13,37 @@ const SAMPLE_SIZE: usize = 500;
 /// So many calls that agree clear a way through changed code.
 const CALLS_TO_CLEAR_A_PATH: u32 = 30;
 
+/// The least doubt of an input that needs a clock.
+const NEEDS_CLOCK: u8 = 8;
+const BUILT_BY_CHANCE: u8 = 4;
+
 /// An input on which the versions differ.
 #[derive(Clone, Debug)]
 pub struct Finding {
     pub input: Scenario,
     pub difference: Difference,
     pub path: u32,
+    /// What its doubles were asked.
+    pub questions: Vec<Question>,
     is_built_by_chance: bool,
+    is_absurd: bool,
 }
 
 /// What makes two differences distinct to a reader: where they show, and which exceptions they involve.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Kind {
-    /// First, so that the most telling differences sort first. An input counts against itself if it read the clock or
-    /// a random number, and again if the versions had built it differently.
+    /// First, so that the most telling differences sort first. An input counts against itself if no witness can choose
+    /// its world, if it needs a clock, if it read the clock or a random number, if the versions had built it differently,
+    /// and if it needs a setting: each more than all that follow.
     pub doubt: u8,
     /// The input holds NaN, an infinity or -0.0, so it does not tell whether ordinary numbers differ too.
     pub is_special: bool,
+    /// It holds null, an extreme, or something that is made to throw.
+    pub is_absurd: bool,
+    /// It ran on classes of its own, so it cannot owe anything to earlier inputs.
+    pub is_fresh: bool,
+    /// With the kind of thing that it saw.
+    observer: (String, String),
     root: u8,
     after_throw: bool,
     thrown: [Option<String>; 2],
@@ -48,7 +62,7 @@ pub struct Findings {
     /// An input that hung the worker, and in which version.
     pub hung: Option<(Scenario, Option<usize>)>,
     /// An input on which the versions differed by chance, ranked by whether it was built by chance and by its cost.
-    unsteady: Option<((bool, u64), Scenario)>,
+    pub unsteady: Option<((bool, u64), Scenario)>,
     /// Some call had an input that owed nothing to chance.
     has_certain_input: bool,
     /// The first reasons why an input was not built, and why a call was not observed.
@@ -65,7 +79,9 @@ pub struct Findings {
     /// Some call returned in both versions.
     pub has_returned: bool,
     /// The simplest input on which the versions differ in a way that no witness shows, with its cost.
-    pub unshown: Option<(Unshown, u64, Scenario)>,
+    pub unshown: Option<(Note, u64, Scenario)>,
+    /// Some exception has another message.
+    pub is_reworded: bool,
     pub ran_out_of_time: bool,
     /// The first inputs that differed, and those that did something new, as evidence for formulas.
     pub differing: Vec<Scenario>,
@@ -79,12 +95,15 @@ impl Finding {
     /// The difference in a trial, if it is the member's own.
     pub fn of(catalog: &Catalog, attribution: Attribution, input: &Scenario, trial: &Trial) -> Option<Finding> {
         let Status::Different(difference) = &trial.status else { return None };
-        let counts = attribution.counts(catalog, input, difference, trial.path);
+        let counts =
+            attribution.counts(catalog, input, difference, trial.path) && is_lawful(catalog, input, &trial.questions);
         counts.then(|| Finding {
             input: input.clone(),
             difference: difference.clone(),
             path: trial.path,
+            questions: trial.questions.clone(),
             is_built_by_chance: trial.is_built_by_chance,
+            is_absurd: input.has_absurd_value(catalog) || input.has_failing_part(),
         })
     }
 
@@ -93,13 +112,27 @@ impl Finding {
         match self.difference.place {
             Place::Root(root) => root,
             Place::FollowUp(index) => self.input.follow_ups[usize::from(index)].root,
-            Place::ResultClass | Place::ResultIsRoot(_) => 0,
         }
     }
 
     /// Whether the call ran no changed code, and only shows what earlier calls stored.
     pub fn is_indirect(&self) -> bool {
         self.path == 0 && self.difference.roots_apart != 0
+    }
+
+    /// Whether a reader who has seen the other one could foretell this one.
+    pub fn follows_from(&self, other: &Finding) -> bool {
+        let Difference { observer, observations, after_throw, .. } = &self.difference;
+        let throws = *after_throw
+            || observer == "exception"
+            || observations.iter().any(|it| matches!(it, Observation::Throws(_)));
+        let passes_failure_on = throws && self.input.has_failing_part() && !other.input.has_failing_part();
+        let (seen, told) = (self.kind().observer, other.kind().observer);
+        let is_answered_otherwise =
+            told == ("interactions".into(), "argument".into()) && observer == "value" && self.path == other.path;
+        (passes_failure_on && other.input.has_double())
+            || (is_answered_otherwise && self.input.has_double())
+            || (observer != "value" && seen == told && *after_throw && !other.difference.after_throw)
     }
 
     pub fn kind(&self) -> Kind {
@@ -109,21 +142,48 @@ impl Finding {
             _ => None,
         });
         let Difference { roots_apart, after_throw, .. } = self.difference;
-        let doubt = 2 * u8::from(self.is_built_by_chance) + u8::from(roots_apart != 0);
-        Kind { doubt, is_special: self.input.has_special_number(), root: self.root(), after_throw, thrown }
+        let world = &self.input.world;
+        let doubts = [
+            world.is_out_of_reach(),
+            world.clock().is_some(),
+            self.is_built_by_chance,
+            roots_apart != 0,
+            world.circumstance().is_some(),
+        ];
+        // A getter's path or a file's name would make too many kinds.
+        let aspect = self.difference.details.iter().find(|it| ["argument", "count", "order"].contains(&it.as_str()));
+        Kind {
+            doubt: doubts.into_iter().fold(0, |doubt, holds| 2 * doubt + u8::from(holds)),
+            is_special: self.input.has_special_number(),
+            is_absurd: self.is_absurd,
+            is_fresh: world.has(&Setting::Fresh),
+            observer: (self.difference.observer.clone(), aspect.cloned().unwrap_or_default()),
+            root: self.root(),
+            after_throw,
+            thrown,
+        }
     }
 }
 
 impl Kind {
+    /// A time from now is hard to replay, but reads as well as any other once it has.
+    pub fn doubt_of_reader(&self) -> u8 {
+        self.doubt & !BUILT_BY_CHANCE
+    }
+
     /// Whether a reader would see the same kind of difference.
     pub fn is_like(&self, other: &Kind) -> bool {
-        (self.root, self.after_throw, &self.thrown) == (other.root, other.after_throw, &other.thrown)
+        (&self.observer, self.root, self.after_throw, &self.thrown)
+            == (&other.observer, other.root, other.after_throw, &other.thrown)
     }
 
     /// Whether a reader who has seen this kind learns nothing from the other.
     pub fn covers(&self, other: &Kind) -> bool {
         let adds_a_corner = other.is_special && !self.is_special && other.doubt <= self.doubt;
-        self.is_like(other) && !(adds_a_corner && self.thrown == [None, None])
+        // Such a one may replay where this one does not.
+        let is_reserve =
+            (other.is_fresh && !self.is_fresh) || (other.doubt >= NEEDS_CLOCK) != (self.doubt >= NEEDS_CLOCK);
+        self.is_like(other) && !is_reserve && !(adds_a_corner && self.thrown == [None, None])
     }
 }
 
@@ -138,22 +198,6 @@ impl Findings {
             .as_ref()
             .filter(|((by_chance, _), _)| !(*by_chance && self.has_certain_input))
             .map(|(_, input)| input)
-    }
-
-    pub fn do_all_agree(&self) -> bool {
-        let agree = self.differences.is_empty() && self.one_sided.is_empty() && self.unsteady.is_none();
-        agree && self.hung.is_none() && self.unshown.is_none()
-    }
-
-    /// Takes in a later search in which all agreed. None of its inputs is fit for the judge.
-    pub fn add_agreeing(&mut self, later: Findings) {
-        self.calls += later.calls;
-        self.given_args |= later.given_args;
-        self.unsettled_roots |= later.unsettled_roots;
-        self.has_returned |= later.has_returned;
-        self.ran_out_of_time |= later.ran_out_of_time;
-        self.coverage.add(later.coverage);
-        self.corpus.extend(later.corpus);
     }
 
     /// Whether the difference came in with the call's objects, though the call ran changed code: from the same state,
@@ -185,12 +229,14 @@ impl Findings {
     /// Tells whether the input is the simplest so far for some difference.
     pub fn note(&mut self, catalog: &Catalog, attribution: Attribution, input: &Scenario, trial: &Trial) -> bool {
         match &trial.status {
-            Status::Same { threw, unsettled_roots, started_alike, unshown } => {
+            Status::Same { threw, unsettled_roots, started_alike, note } => {
                 self.has_returned |= !threw;
-                if let Some((kind, cost)) = unshown.map(|kind| (kind, catalog.cost(input)))
-                    && self.unshown.as_ref().is_none_or(|(known, least, _)| (kind, cost) < (*known, *least))
+                self.is_reworded |= *note == Some(Note::Message);
+                if let Some((note, cost)) =
+                    note.as_ref().filter(|it| **it != Note::Message).map(|it| (it, catalog.cost(input)))
+                    && self.unshown.as_ref().is_none_or(|(known, least, _)| (note, cost) < (known, *least))
                 {
-                    self.unshown = Some((kind, cost, input.clone()));
+                    self.unshown = Some((note.clone(), cost, input.clone()));
                 }
                 self.note_call(input, trial);
                 self.unsettled_roots |= unsettled_roots;
@@ -203,13 +249,15 @@ impl Findings {
                     return self.note_difference(catalog.cost(input), finding);
                 }
             }
-            Status::Unsteady => {
+            Status::Unsteady(_) if !is_lawful(catalog, input, &trial.questions) => {}
+            Status::Unsteady(_) => {
                 self.note_call(input, trial);
                 let rank = (trial.is_built_by_chance, catalog.cost(input));
                 if self.unsteady.as_ref().is_none_or(|(known, _)| rank < *known) {
                     self.unsteady = Some((rank, input.clone()));
                 }
             }
+            Status::Unbuilt { culprit: None, .. } if trial.questions.iter().any(|it| !it.is_answered) => {}
             Status::Unbuilt { why, .. } => _ = self.unbuilt.get_or_insert_with(|| why.clone()),
             Status::Unobserved(observations) => self.note_unobserved(catalog, input, observations),
             Status::Lost { side } => _ = self.hung.get_or_insert_with(|| (input.clone(), *side)),

@@ -11,9 +11,9 @@ pub(crate) use findings::{Finding, Findings, Kind, lone_stop};
 pub(crate) use runner::{GENEROUS_STEP_LIMIT, Runner};
 pub(crate) use scheduler::{Scheduler, work_of_batch};
 
-use crate::input::{Generator, Scenario};
+use crate::input::{Generator, Scenario, Setting};
 use corpus::Corpus;
-use jvm::{Coverage, Novelty, Status, Stop, Trial};
+use jvm::{Coverage, Novelty, Operands, Status, Stop, Trial};
 use runner::was_stopped;
 use std::collections::VecDeque;
 use std::time::Instant;
@@ -22,6 +22,8 @@ const HIGHEST_STEP_LIMIT: u64 = 2_000_000;
 
 /// The work that one call of the budget stands for, in steps. A member whose calls take more gets fewer of them.
 const STEPS_PER_CALL: u64 = 3_000;
+
+const STEPS_OF_SLOW_CALL: u32 = 500_000;
 
 /// Even the smallest budget allows a few slow calls.
 const LEAST_WORK: u64 = 3_000_000;
@@ -38,6 +40,15 @@ const MOST_STEPS_OF_BATCH: u64 = 64_000_000;
 
 /// How long the search goes on after a difference of a new kind, to find other kinds and simpler inputs.
 const CALLS_AFTER_FINDING: u64 = 12_000;
+
+/// Where a member writes static state, this share of its inputs gets classes of its own.
+const CALLS_PER_FRESH_START: u32 = 400;
+
+/// Until so many calls are made, the search also learns from inputs that could not be built.
+const FEW_CALLS: u64 = 20;
+
+/// Inputs that feedback calls for are dropped while so many wait.
+const MOST_URGENT: usize = 2_000;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Budget {
@@ -62,15 +73,8 @@ struct Search<'s, 'c, 'a> {
     tried_since_tuning: u64,
     last_new_kind: u64,
     last_new_way: u64,
-    spent: Spent,
-}
-
-/// What an earlier round took, and the present one's budget does not count.
-#[derive(Default)]
-struct Spent {
-    calls: u64,
-    tried: u64,
-    work: u64,
+    last_new_attempt: u64,
+    quick_calls: u64,
 }
 
 /// `has_run_enough` tells from the coverage so far whether the changed code was seen.
@@ -93,18 +97,15 @@ pub(crate) fn search(
         tried_since_tuning: 0,
         last_new_kind: 0,
         last_new_way: 0,
-        spent: Spent::default(),
+        last_new_attempt: 0,
+        quick_calls: 0,
     };
-    search.round(runner, budget, has_run_enough, on_difference)?;
-    // Objects from tests are often slow. With a round of their own, they take nothing from the plain search.
     let tested = search.generator.tested_inputs();
     search.findings.test_inputs = tested.as_ref().map(Vec::len);
-    if search.generator.uses_tests() {
-        search.urgent = tested.unwrap_or_default().into();
-        search.spent = Spent { calls: search.findings.calls, tried: search.tried, work: runner.work() };
-        search.last_new_kind = search.tried;
-        search.round(runner, budget, has_run_enough, on_difference)?;
-    }
+    // Objects from tests are often slow, and must not take the place of the others.
+    let shares = 1 + u64::from(search.generator.catalog.histories.as_ref().is_some_and(|it| !it.is_empty()));
+    search.urgent = tested.unwrap_or_default().into();
+    search.run(runner, Budget { calls: budget.calls * shares, ..budget }, has_run_enough, on_difference)?;
     runner.allow(WORK_TO_EXPLAIN);
     search.findings.corpus = search.corpus.into_inputs();
     if search.findings.certain.is_empty() {
@@ -123,7 +124,7 @@ pub(crate) fn plain_search(
 }
 
 impl Search<'_, '_, '_> {
-    fn round(
+    fn run(
         &mut self,
         runner: &mut Runner,
         budget: Budget,
@@ -139,7 +140,7 @@ impl Search<'_, '_, '_> {
                     self.findings.ran_out_of_time = true;
                     break;
                 }
-                let room = (budget.calls * stretch - self.calls()).min(MOST_STEPS_OF_BATCH / runner.step_limit);
+                let room = (budget.calls * stretch - self.findings.calls).min(MOST_STEPS_OF_BATCH / runner.step_limit);
                 self.run_batch(runner, batch.min(room as usize))?;
                 batch = (2 * batch).min(LARGEST_BATCH);
                 if !self.findings.differences.is_empty() {
@@ -149,7 +150,7 @@ impl Search<'_, '_, '_> {
             self.findings.coverage.add(runner.worker.coverage()?);
             // While inputs still find new ways through changed code, there is more to see.
             let is_learning = self.last_new_way > start + (self.tried - start) * 2 / 3;
-            if self.calls() == 0
+            if self.findings.calls == 0
                 || self.findings.lacks_an_argument()
                 || !self.findings.differences.is_empty()
                 || (has_run_enough(&self.findings.coverage) && !is_learning)
@@ -160,33 +161,39 @@ impl Search<'_, '_, '_> {
         Ok(())
     }
 
-    /// Those of the present round.
-    fn calls(&self) -> u64 {
-        self.findings.calls - self.spent.calls
-    }
-
     fn has_budget(&self, runner: &Runner, budget: Budget) -> bool {
-        let (calls, tried) = (self.calls(), self.tried - self.spent.tried);
+        let (calls, tried) = (self.findings.calls, self.tried);
         let is_satisfied = budget.is_flexible
             && !self.findings.differences.is_empty()
             && self.tried > self.last_new_kind + CALLS_AFTER_FINDING.min(budget.calls / 4);
         // Inputs that cannot be built are no calls, but they must not go on for ever.
-        let is_hopeless = tried > budget.calls.saturating_mul(3) || (calls == 0 && tried > budget.calls.min(4_000));
+        let is_hopeless = tried > budget.calls.saturating_mul(3)
+            || (calls == 0 && tried > self.last_new_attempt + budget.calls.min(4_000));
         let work = budget.calls.saturating_mul(STEPS_PER_CALL).max(LEAST_WORK);
-        calls < budget.calls && runner.work() - self.spent.work < work && !is_satisfied && !is_hopeless
+        calls < budget.calls && runner.work() < work && !is_satisfied && !is_hopeless
     }
 
     fn next_input(&mut self) -> Scenario {
-        let random = &mut self.generator.literals;
+        let random = &mut self.generator.random;
         if let Some(input) = (!random.one_in(3)).then(|| self.urgent.pop_front()).flatten() {
             return input;
         }
-        let parent = if random.one_in(3) { None } else { self.corpus.pick(random) };
+        let attempts = if self.findings.calls < FEW_CALLS { &self.corpus.attempts[..] } else { &[] };
+        let parent = match random.u8(..6) {
+            0 | 1 => None,
+            2 => self.corpus.pick_rare(random).or_else(|| self.corpus.pick(random)),
+            _ => self.corpus.pick(random),
+        };
+        let latest = |back: usize| &attempts[attempts.len() - 1 - back];
+        let parent = parent.or_else(|| random.early_index(attempts.len()).filter(|_| !random.one_in(3)).map(latest));
         let mut input = match parent {
             Some(parent) => self.generator.mutate(parent, &[]),
             None => self.generator.fresh(),
         };
-        if self.findings.often_unsettled() || !self.generator.static_readers.is_empty() {
+        if !self.generator.clues.static_writers.is_empty() && self.generator.random.one_in(CALLS_PER_FRESH_START) {
+            return self.generator.on_fresh_classes(&input);
+        }
+        if self.findings.often_unsettled() || !self.generator.clues.static_readers.is_empty() {
             self.generator.follow_up(&mut input, self.findings.unsettled_roots);
         }
         input
@@ -211,8 +218,16 @@ impl Search<'_, '_, '_> {
         if self.findings.kinds() > kinds {
             self.last_new_kind = self.tried;
         }
+        self.follow_leads(&input, &trial, is_kept);
         match trial.status {
-            Status::Unbuilt { culprit, .. } => return culprit.into_iter().for_each(|it| self.generator.blame(it)),
+            Status::Unbuilt { culprit, .. } => {
+                if trial.novelty > Novelty::Nothing && self.findings.calls < FEW_CALLS {
+                    self.urgent.extend(self.generator.solve(&input, &trial.operands, 16));
+                    self.corpus.attempts.push(input);
+                    self.last_new_attempt = self.tried;
+                }
+                return culprit.into_iter().for_each(|it| self.generator.blame(it));
+            }
             Status::Same { unsettled_roots: roots @ 1.., .. }
                 if input.follow_ups.is_empty() && self.urgent.len() < 256 =>
             {
@@ -223,21 +238,45 @@ impl Search<'_, '_, '_> {
             Status::Same { .. } | Status::Different(_) => {}
             _ => return,
         }
+        self.corpus.note_way(&input, trial.path);
         if trial.novelty == Novelty::InCall && trial.path != 0 {
             self.last_new_way = self.tried;
         }
-        if trial.novelty > Novelty::Nothing || is_kept {
+        // Among quick calls, a slow one and its variations would use up the budget.
+        self.quick_calls += u64::from(trial.steps < STEPS_OF_SLOW_CALL / 10);
+        let is_slow = trial.steps > STEPS_OF_SLOW_CALL && 2 * self.quick_calls > self.findings.calls;
+        if (trial.novelty > Novelty::Nothing && !is_slow) || is_kept {
             input.follow_ups.clear();
             if !trial.is_built_by_chance {
                 self.generator.harvest(&input);
                 self.findings.certain.push(input.clone());
             }
             trial.operands.iter().for_each(|operands| self.generator.literals.learn(operands));
-            if self.urgent.len() < 2_000 {
-                self.urgent.extend(self.generator.solve(&input, &trial.operands, 16));
+            if self.urgent.len() < MOST_URGENT {
+                let entries = trial.operands.iter().filter(|it| matches!(it, Operands::Strings(..))).skip(12).count();
+                self.urgent.extend(self.generator.solve(&input, &trial.operands, 16 + 4 * entries));
             }
             self.corpus.add(input, &trial);
         }
+    }
+
+    /// Tries the input again with what it lacked: an answer, a key, a setting, a clock that stands, or fresh classes.
+    fn follow_leads(&mut self, input: &Scenario, trial: &Trial, is_simplest: bool) {
+        let generator = &mut *self.generator;
+        let mut again = generator.learn_settings(input, &trial.settings_read);
+        again.extend(generator.learn_questions(input, &trial.questions));
+        if matches!(trial.status, Status::Different(_) | Status::Unsteady(_)) {
+            again.extend(generator.made_lawful(input, &trial.questions));
+        }
+        let is_by_chance = self.findings.unsteady.as_ref().is_some_and(|(_, simplest)| simplest == input);
+        if is_by_chance && input.world.clock().is_none() && generator.compares {
+            let world = generator.under(input, "clock").world;
+            again.extend(world.clock().is_some().then(|| Scenario { world, ..input.clone() }));
+        }
+        if is_simplest && !generator.clues.static_writers.is_empty() && !input.world.has(&Setting::Fresh) {
+            again.extend((0..4).map(|_| generator.on_fresh_classes(input)));
+        }
+        again.into_iter().take(MOST_URGENT.saturating_sub(self.urgent.len())).for_each(|it| self.urgent.push_front(it));
     }
 
     /// If a few inputs run out of steps, they hold huge numbers; if most do, the member needs more steps.

@@ -77,16 +77,6 @@ impl<'w> Runner<'w> {
         self.allowance = self.work + work;
     }
 
-    /// As [`Self::allow`], for the work that so many calls stand for.
-    pub fn allow_calls(&mut self, calls: u64) {
-        self.allow(calls.saturating_mul(super::STEPS_PER_CALL).max(super::LEAST_WORK));
-    }
-
-    /// For another search of the same member.
-    pub fn start_over(&mut self) {
-        (self.step_limit, self.work, self.allowance) = (FIRST_STEP_LIMIT, 0, u64::MAX);
-    }
-
     pub fn is_past_deadline(&self) -> bool {
         self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
     }

@@ -47,6 +47,16 @@ impl Changes {
         spots
     }
 
+    /// Whether the edit touches a call of a logger.
+    pub fn changes_logging(&self, edit: &CodeEdit) -> bool {
+        edit.marks.iter().map(|&id| &self.marks[id as usize]).any(|mark| {
+            let program = &self.version(mark.side).program;
+            let found = program.find_named(&mark.method).and_then(|id| Some((program.method(id), program.code(id)?)));
+            let excused = found.map(|(method, code)| Excused::of(method, code));
+            excused.is_some_and(|it| self.changed_ops(mark.side, &mark.method).any(|(at, _)| it.is_logging(at)))
+        })
+    }
+
     fn edit_at(&self, side: Side, method: &MethodRef, at: usize) -> Option<&CodeEdit> {
         let version = self.version(side);
         let marks = version.comparison.methods[version.program.find_named(method)?].marks.clone();

@@ -127,6 +127,7 @@ impl Reader {
             returns,
             erased_returns: erased.returns,
             is_deprecated: is_deprecated(&info.attributes),
+            throws: info.attributes.iter().flat_map(declared_exceptions).collect(),
         }))
     }
 
@@ -220,4 +221,9 @@ fn modified_utf8(bytes: &[u8]) -> Arc<[u16]> {
         }
     }
     units.into()
+}
+
+fn declared_exceptions(attribute: &AttributeInfo) -> Vec<Name> {
+    let AttributeData::Exceptions(classes) = &attribute.data else { return Vec::new() };
+    classes.iter().map(|class| class.replace('/', ".").into()).collect()
 }

@@ -104,6 +104,7 @@ impl Scope<'_> {
             returns,
             erased_returns,
             param_names: Some(names),
+            throws: Vec::new(),
             is_deprecated: syntax.annotations.iter().any(|name| &**name == "Deprecated"),
         }
     }

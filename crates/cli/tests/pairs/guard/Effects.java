@@ -39,6 +39,45 @@ public class Effects {
         return version();
     }
 
+    //: Effects.temporary changed
+    //:   : 1 -> 2
+    public static int temporary() throws IOException {
+        Files.delete(Files.writeString(Files.createTempFile("own", ""), "theirs"));
+        return version();
+    }
+
+    //: Effects.climb unexplored
+    public static int climb() throws IOException {
+        Path folder = Files.createTempDirectory("own");
+        Files.writeString(folder.resolve(folder.relativize(Path.of(PRECIOUS))), "theirs");
+        return version();
+    }
+
+    //: Effects.symbolicLink unexplored
+    public static int symbolicLink() throws IOException {
+        Path link = Files.createTempDirectory("own").resolve("link");
+        Files.writeString(Files.createSymbolicLink(link, Path.of(PRECIOUS)), "theirs");
+        return version();
+    }
+
+    //: Effects.hardLink unexplored
+    public static int hardLink() throws IOException {
+        Path link = Files.createTempDirectory("own").resolve("link");
+        Files.writeString(Files.createLink(link, Path.of(PRECIOUS)), "theirs");
+        return version();
+    }
+
+    //: Effects.moveIn unexplored
+    public static int moveIn() throws IOException {
+        Files.move(Path.of(PRECIOUS), Files.createTempDirectory("own").resolve("taken"));
+        return version();
+    }
+
+    //: Effects.copyIn unexplored
+    public static String copyIn() throws IOException {
+        return Files.readString(Files.copy(Path.of(PRECIOUS), Files.createTempDirectory("own").resolve("taken"))) + version();
+    }
+
     //: Effects.delete unexplored
     public static int delete() {
         try {

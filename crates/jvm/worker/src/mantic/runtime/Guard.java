@@ -2,11 +2,8 @@ package mantic.runtime;
 
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import java.nio.file.LinkOption;
-import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 
 /**
  * Counts the steps of the code under test and refuses what it must not do. It is on the boot class
@@ -37,6 +34,8 @@ public final class Guard {
   private static int initialiserDepth;
   private static long stepsBeforeInitialiser;
   private static Stop refusedInInitialiser;
+  private static long uncountedWork;
+  private static int exitStatus;
 
   private Guard() {}
 
@@ -50,6 +49,7 @@ public final class Guard {
     limit = stepLimit;
     steps = stepLimit;
     strayStepsLeft = stepLimit;
+    uncountedWork = 0;
     initialiserDepth = 0;
     refusedInInitialiser = null;
     if (stop != null) {
@@ -63,9 +63,21 @@ public final class Guard {
     active = false;
     long threadWork = started.isEmpty() ? 0 : interruptStarted() * THREAD_WORK;
     Thread.interrupted();
+    Settings.resume();
     World.restore();
     return threadWork
+        + uncountedWork
         + (stop == Stop.STEPS || stop == Stop.HEAP ? limit : Math.max(0, limit - steps));
+  }
+
+  /** For what takes time, and is no reason to stop a call. */
+  public static void addWork(long cost) {
+    uncountedWork += cost;
+  }
+
+  public static void extend(long more) {
+    limit += more;
+    steps += more;
   }
 
   public static long stepLimit() {
@@ -196,6 +208,7 @@ public final class Guard {
     if (Thread.currentThread() == runner && initialiserDepth++ == 0) {
       stepsBeforeInitialiser = steps;
       steps = INITIALISER_STEPS;
+      Settings.suspend();
     }
   }
 
@@ -204,7 +217,9 @@ public final class Guard {
       Reads.failInitialiser();
     }
     if (Thread.currentThread() == runner && --initialiserDepth == 0) {
+      uncountedWork += Settings.areClassesShared ? 0 : INITIALISER_STEPS - steps;
       steps = stepsBeforeInitialiser;
+      Settings.resume();
     }
   }
 
@@ -232,19 +247,13 @@ public final class Guard {
     }
   }
 
-  public static void openWith(Set<?> options) {
-    for (Object option : options) {
-      if (option != StandardOpenOption.READ && option != LinkOption.NOFOLLOW_LINKS) {
-        refuse(Stop.FILE.ordinal());
-      }
-    }
+  public static void exit(int status) {
+    exitStatus = status;
+    refuse(Stop.EXIT.ordinal());
   }
 
-  public static void openInMode(int mode) {
-    int readOnly = 1;
-    if (mode != readOnly) {
-      refuse(Stop.FILE.ordinal());
-    }
+  public static int exitStatus() {
+    return exitStatus;
   }
 
   public static void startThread(Thread thread) {

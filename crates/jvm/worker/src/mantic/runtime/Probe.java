@@ -1,6 +1,8 @@
 package mantic.runtime;
 
 import java.util.Arrays;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.regex.Pattern;
 
 /**
@@ -12,6 +14,11 @@ public final class Probe {
 
   private static final int MASK = SLOTS - 1;
   private static final int MOST_OPERANDS = 48;
+  private static final int SHORTEST_TABLE = 24;
+  private static final int MOST_ENTRIES = 600;
+
+  private static final boolean[] isTable = new boolean[SLOTS];
+  private static final Set<String> entries = new HashSet<>();
 
   /** The methods on the way to changed code, whose comparisons are followed closely. */
   public static final boolean[] focus = new boolean[SLOTS];
@@ -59,6 +66,8 @@ public final class Probe {
   private Probe() {}
 
   public static void forget() {
+    Arrays.fill(isTable, false);
+    entries.clear();
     Arrays.fill(focus, false);
     Arrays.fill(closest, Byte.MAX_VALUE);
     Arrays.fill(markRuns, 0);
@@ -189,6 +198,18 @@ public final class Probe {
       }
       approach(site, Math.max(0, 32 - shared));
       keep(text, pattern);
+    } else if (recording && left instanceof String text && right instanceof String entry) {
+      scan(text, entry, site);
+    }
+  }
+
+  /** A long loop of comparisons goes through a table, and each entry is worth an input. */
+  private static void scan(String text, String entry, int site) {
+    isTable[site & MASK] |= hits[site & MASK] > SHORTEST_TABLE && focus[site >>> 16];
+    boolean hasRoom = operandCount < operands.length && entries.size() < MOST_ENTRIES;
+    if (isTable[site & MASK] && hasRoom && entries.add(entry)) {
+      cameCloser = true;
+      keep(text, entry);
     }
   }
 

@@ -1,34 +1,125 @@
 package mantic.runtime;
 
+import java.io.ByteArrayInputStream;
+import java.io.InputStream;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
 import java.util.TimeZone;
 
-/** The default locale and time zone: which of them the code reads, and unusual ones to try then. */
+/**
+ * The JVM-wide settings that a scenario has chosen, and a note of those that the code reads. A
+ * setting is named as in {@code jvm::Setting}: "locale", or "property app.port".
+ */
 public final class Settings {
-  /** As in {@code jvm::Setting}. */
-  public static final int USUAL = 0;
+  public static final String CLOCK = "clock";
+  private static final String LOCALE = "locale";
+  private static final String ZONE = "zone";
+  private static final String CHARSET = "charset";
+  private static final String INPUT = "input";
+  private static final String PROPERTY = "property ";
+  private static final String VARIABLE = "variable ";
+  private static final int MOST_NAMES = 200;
 
-  private static final int LOCALE = 1;
-  private static final int ZONE = 2;
+  private static final Charset usualCharset = Charset.defaultCharset();
+  private static final Set<String> readInCalls = new LinkedHashSet<>();
+  private static final Set<String> readInInitialisers = new LinkedHashSet<>();
+  private static final List<String> unreported = new ArrayList<>();
+  private static Map<String, String> chosen = Collections.emptyMap();
+  private static Map<String, String> applied = Collections.emptyMap();
+  private static Charset charset = usualCharset;
 
-  private static int setting;
-  private static int readInCalls;
-  private static int readInInitialisers;
+  /** The classes also serve other scenarios, so their initialisers must see the usual settings. */
+  public static boolean areClassesShared = true;
 
   private Settings() {}
 
-  public static void use(int wanted) {
-    if (setting != wanted) {
-      setting = wanted;
-      apply();
+  public static void choose(Map<String, String> settings) {
+    chosen = settings;
+    resume();
+  }
+
+  static void suspend() {
+    if (areClassesShared) {
+      change(Collections.emptyMap());
     }
   }
 
+  static void resume() {
+    change(chosen);
+  }
+
+  private static void change(Map<String, String> settings) {
+    if (settings != applied && !(settings.isEmpty() && applied.isEmpty())) {
+      applied = settings;
+      World.reset();
+    }
+  }
+
+  /** The properties are the usual ones when this is called. */
   static void apply() {
-    // Turkish has a decimal comma, and its own capital of i.
-    Locale.setDefault(setting == LOCALE ? Locale.forLanguageTag("tr-TR") : Locale.US);
-    // Newfoundland is behind UTC by an odd half hour, and has daylight saving.
-    TimeZone.setDefault(setting == ZONE ? TimeZone.getTimeZone("America/St_Johns") : null);
+    Locale.setDefault(Locale.forLanguageTag(applied.getOrDefault(LOCALE, "en-US")));
+    TimeZone.setDefault(applied.containsKey(ZONE) ? TimeZone.getTimeZone(applied.get(ZONE)) : null);
+    charset = applied.containsKey(CHARSET) ? Charset.forName(applied.get(CHARSET)) : usualCharset;
+    for (String name : applied.keySet()) {
+      if (name.startsWith(PROPERTY)) {
+        System.setProperty(name.substring(PROPERTY.length()), applied.get(name));
+      }
+    }
+    rewindInput();
+  }
+
+  /** Each run reads standard input from its start. */
+  public static void rewindInput() {
+    String text = applied.get(INPUT);
+    InputStream empty = System.in instanceof NoInput ? System.in : new NoInput();
+    InputStream wanted =
+        text == null ? empty : new ByteArrayInputStream(text.getBytes(StandardCharsets.UTF_8));
+    if (wanted != System.in) {
+      System.setIn(wanted);
+    }
+  }
+
+  static void note(String name) {
+    if (Thread.currentThread() != Guard.runner || !Guard.isActive()) {
+      return;
+    }
+    if (Guard.isInitialising() && readInInitialisers.size() < MOST_NAMES) {
+      readInInitialisers.add(name);
+    }
+    if (readInCalls.size() < MOST_NAMES && readInCalls.add(name)) {
+      unreported.add(name);
+    }
+  }
+
+  /** The names that were first read since this was last asked. */
+  public static List<String> takeNews() {
+    List<String> news = unreported.isEmpty() ? List.of() : new ArrayList<>(unreported);
+    unreported.clear();
+    return news;
+  }
+
+  public static boolean wasReadInInitialiser(String name) {
+    return readInInitialisers.contains(name);
+  }
+
+  /** What an initialiser has read counts for every later call. */
+  public static void forgetCalls() {
+    readInCalls.clear();
+    readInCalls.addAll(readInInitialisers);
+    unreported.clear();
+    unreported.addAll(readInInitialisers);
+  }
+
+  public static void forgetInitialisers() {
+    readInInitialisers.clear();
   }
 
   public static void readLocale() {
@@ -39,23 +130,87 @@ public final class Settings {
     note(ZONE);
   }
 
-  private static void note(int read) {
-    if (!Guard.isOwnCode()) {
-      readInCalls |= read;
-      readInInitialisers |= Guard.isInitialising() ? read : 0;
+  public static Charset defaultCharset() {
+    note(CHARSET);
+    return charset;
+  }
+
+  private static String noted(String property) {
+    note(PROPERTY.concat(String.valueOf(property)));
+    return property;
+  }
+
+  public static String getProperty(String name) {
+    return System.getProperty(noted(name));
+  }
+
+  public static String getProperty(String name, String otherwise) {
+    return System.getProperty(noted(name), otherwise);
+  }
+
+  public static boolean getBoolean(String name) {
+    return Boolean.getBoolean(noted(name));
+  }
+
+  public static Integer getInteger(String name) {
+    return Integer.getInteger(noted(name));
+  }
+
+  public static Integer getInteger(String name, int otherwise) {
+    return Integer.getInteger(noted(name), otherwise);
+  }
+
+  public static Integer getInteger(String name, Integer otherwise) {
+    return Integer.getInteger(noted(name), otherwise);
+  }
+
+  public static Long getLong(String name) {
+    return Long.getLong(noted(name));
+  }
+
+  public static Long getLong(String name, long otherwise) {
+    return Long.getLong(noted(name), otherwise);
+  }
+
+  public static Long getLong(String name, Long otherwise) {
+    return Long.getLong(noted(name), otherwise);
+  }
+
+  public static String getenv(String name) {
+    note(VARIABLE.concat(name));
+    return applied.getOrDefault(VARIABLE.concat(name), System.getenv(name));
+  }
+
+  public static Map<String, String> getenv() {
+    Map<String, String> variables = new Variables();
+    variables.putAll(System.getenv());
+    return Collections.unmodifiableMap(variables);
+  }
+
+  private static final class Variables extends HashMap<String, String> {
+    private static final long serialVersionUID = 1;
+
+    @Override
+    public String get(Object name) {
+      return name instanceof String text ? getenv(text) : null;
+    }
+
+    @Override
+    public String getOrDefault(Object name, String otherwise) {
+      return containsKey(name) ? get(name) : otherwise;
+    }
+
+    @Override
+    public boolean containsKey(Object name) {
+      return get(name) != null;
     }
   }
 
-  /** A bit for each. What an initialiser read may count for every later call. */
-  public static int read() {
-    return readInCalls | readInInitialisers;
-  }
-
-  public static void forgetCalls() {
-    readInCalls = 0;
-  }
-
-  public static void forgetInitialisers() {
-    readInInitialisers = 0;
+  private static final class NoInput extends InputStream {
+    @Override
+    public int read() {
+      note(INPUT);
+      return -1;
+    }
   }
 }

@@ -1,8 +1,5 @@
 package mantic.runtime;
 
-import java.io.InputStream;
-import java.io.OutputStream;
-import java.io.PrintStream;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
@@ -25,6 +22,10 @@ public final class World {
   private static final long MILLIS_BETWEEN_WORLDS = 12_345_678_901L;
 
   private static final int MICROS_OF_QUICK_LOOK = 20;
+
+  /** After these the clock moves, or a loop that waits for it would not end. */
+  private static final int LOOKS_AT_STILL_CLOCK = 64;
+
   private static final int SLEEP_STEPS = 100;
   private static final long LONGEST_SLEEP_MILLIS = 10_000;
 
@@ -32,6 +33,9 @@ public final class World {
   public static int saltReads;
 
   private static int number;
+  private static boolean isClockSet;
+  private static long startMillis;
+  private static int looks;
   private static long elapsedMillis;
   private static long micros;
   private static long sleptMillis;
@@ -46,17 +50,16 @@ public final class World {
   /** Takes the JVM's present settings as those that every call starts with. */
   public static void settle() {
     properties = (Properties) System.getProperties().clone();
-    silence();
+    reset();
   }
 
-  private static void silence() {
-    System.setIn(InputStream.nullInputStream());
-    Output.silence();
-    System.setErr(new PrintStream(OutputStream.nullOutputStream()));
-  }
-
-  public static void enter(int world) {
+  /** {@code clock} is an instant at which the clock stands, or null to let it differ by world. */
+  public static void enter(int world, String clock) {
     number = world;
+    isClockSet = clock != null;
+    startMillis =
+        isClockSet ? Long.parseLong(clock) : FIRST_CLOCK_MILLIS + world * MILLIS_BETWEEN_WORLDS;
+    looks = 0;
     elapsedMillis = 0;
     micros = 0;
     sleptMillis = 0;
@@ -80,11 +83,15 @@ public final class World {
 
   static void restore() {
     if (disturbed) {
-      disturbed = false;
-      System.setProperties((Properties) properties.clone());
-      Settings.apply();
-      silence();
+      reset();
     }
+  }
+
+  static void reset() {
+    System.setProperties((Properties) properties.clone());
+    Settings.apply();
+    Output.silence();
+    disturbed = false;
   }
 
   /** Whether the clock or a random number was read since {@link #enter}, outside initialisers. */
@@ -98,20 +105,31 @@ public final class World {
   }
 
   public static long currentTimeMillis() {
-    draw();
-    if (number == REAL || Guard.isOwnCode()) {
+    Settings.note(Settings.CLOCK);
+    if (!isClockSet) {
+      draw();
+    }
+    if ((number == REAL && !isClockSet) || Guard.isOwnCode()) {
       return System.currentTimeMillis() + elapsedMillis;
     }
-    // Each look takes time, and more in some worlds, so that durations are flaky too.
-    // In others it takes far less than a millisecond, as it does on a real machine.
-    micros += number % 4 == 2 ? MICROS_OF_QUICK_LOOK : 1_000 + number * 7_000L;
-    elapsedMillis += micros / 1_000;
-    micros %= 1_000;
-    return FIRST_CLOCK_MILLIS + number * MILLIS_BETWEEN_WORLDS + elapsedMillis;
+    // Where the versions are first compared, it must not matter how often each looks.
+    if ((number != 0 && !isClockSet) || ++looks > LOOKS_AT_STILL_CLOCK) {
+      // A look takes more time in some worlds, so that durations are unsteady too.
+      boolean isQuick = number % 4 == 2 && !isClockSet;
+      micros += isQuick ? MICROS_OF_QUICK_LOOK : 1_000 + (isClockSet ? 0 : number * 7_000L);
+      elapsedMillis += micros / 1_000;
+      micros %= 1_000;
+    }
+    return startMillis + elapsedMillis;
   }
 
   public static long nanoTime() {
-    return currentTimeMillis() * 1_000_003 + micros * 1_000;
+    // Its origin is arbitrary, whatever the clock says.
+    return (currentTimeMillis() - FIRST_CLOCK_MILLIS / (number + 3)) * 1_000_000 + micros * 1_000;
+  }
+
+  public static void pass(long millis) {
+    elapsedMillis += millis;
   }
 
   public static Instant instant() {
@@ -123,7 +141,7 @@ public final class World {
       throw new IllegalArgumentException("timeout value is negative");
     }
     // No time passes here, but it would for whoever replays the witness.
-    sleptMillis += Math.min(millis, LONGEST_SLEEP_MILLIS + 1);
+    sleptMillis += isClockSet ? 0 : Math.min(millis, LONGEST_SLEEP_MILLIS + 1);
     Guard.charge(sleptMillis > LONGEST_SLEEP_MILLIS ? Integer.MAX_VALUE : SLEEP_STEPS, Stop.STEPS);
     elapsedMillis += millis;
   }

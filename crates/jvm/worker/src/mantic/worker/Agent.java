@@ -13,11 +13,13 @@ import java.util.Map;
 import java.util.Set;
 import mantic.runtime.Guard;
 import mantic.runtime.Reads;
+import mantic.runtime.Scratch;
+import mantic.runtime.Settings;
 import mantic.runtime.World;
 
 /** Installs the patched JDK classes before anything else runs. */
 public final class Agent {
-  private static Instrumentation instrumentation;
+  static Instrumentation instrumentation;
 
   private Agent() {}
 
@@ -31,6 +33,8 @@ public final class Agent {
     // The hooks must be ready first, or loading them would call them.
     Class.forName(Guard.class.getName(), true, null);
     Class.forName(World.class.getName(), true, null);
+    Class.forName(Settings.class.getName(), true, null);
+    Class.forName(Scratch.class.getName(), true, null);
     Set<Module> hooks = Set.of(Guard.class.getModule());
     given.redefineModule(Object.class.getModule(), hooks, Map.of(), Map.of(), Set.of(), Map.of());
 

@@ -107,7 +107,7 @@ final class CallReporter extends MethodVisitor {
       mv.visitInsn(Opcodes.DUP);
       mv.visitIntInsn(Opcodes.SIPUSH, i);
       mv.visitVarInsn(operands[i].getOpcode(Opcodes.ILOAD), slots[i]);
-      box(operands[i]);
+      Boxing.box(mv, operands[i]);
       mv.visitInsn(Opcodes.AASTORE);
     }
     mv.visitLdcInsn(number);
@@ -120,20 +120,6 @@ final class CallReporter extends MethodVisitor {
     mv.visitInsn(site.givesObject() ? Opcodes.DUP : Opcodes.ACONST_NULL);
     mv.visitVarInsn(Opcodes.ILOAD, freeSlot);
     hook("leave", "(Ljava/lang/Object;I)V");
-  }
-
-  private void box(Type type) {
-    if (type.getSort() >= Type.ARRAY) {
-      return;
-    }
-    String keyword = type.getClassName();
-    String box =
-        switch (keyword) {
-          case "int" -> "java/lang/Integer";
-          case "char" -> "java/lang/Character";
-          default -> "java/lang/" + Character.toUpperCase(keyword.charAt(0)) + keyword.substring(1);
-        };
-    mv.visitMethodInsn(Opcodes.INVOKESTATIC, box, "valueOf", "(" + type + ")L" + box + ";", false);
   }
 
   private void hook(String name, String descriptor) {

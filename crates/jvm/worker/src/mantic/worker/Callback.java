@@ -1,40 +1,44 @@
 package mantic.worker;
 
+import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
-import java.util.ArrayList;
 import java.util.List;
 
-/**
- * A generated lambda. One that returns nothing keeps its first arguments, which a witness shows.
- */
+/** A generated lambda. Its parameters are the locals of its body. */
 final class Callback extends ProxyHandler {
-  final List<Object> received = new ArrayList<>();
-  private final Run run;
-  private final Node body;
-  private final int number;
-
-  Callback(Run run, Node body) {
-    this.run = run;
-    this.body = body;
-    number = ++run.lambdas;
-  }
-
-  @Override
-  Object answer(Method method, Object[] arguments) throws Throwable {
-    if (method.getReturnType() == void.class) {
-      received.add(arguments == null ? null : arguments[0]);
-      if (run.isInCall) {
-        long told = run.side.digest.of(arguments, new Object[0]).common();
-        run.effects.callbacks = (run.effects.callbacks * 31 + number) * 31 + told;
-      }
-      return null;
+  record Form(int id, Symbol type, Failure failure, Node body) implements Node {
+    static Form read(Request in, List<Symbol> symbols) {
+      return new Form(
+          in.getByte(),
+          symbols.get(in.getInt()),
+          Failure.read(in, symbols),
+          Node.read(in, symbols));
     }
-    run.effects.supplies += run.isInCall && arguments == null ? 1 : 0;
-    return run.evaluateWith(arguments, body);
+
+    @Override
+    public Object evaluate(Run run) throws Throwable {
+      return new Callback(run, this).as(type.type(run.side));
+    }
+  }
+
+  private final Form form;
+  private int attempts;
+
+  private Callback(Run run, Form form) {
+    super(run, form.id());
+    this.form = form;
   }
 
   @Override
-  public String toString() {
-    return "Lambda@" + Integer.toHexString(hashCode());
+  Object answer(Object self, Method method, Object[] arguments) throws Throwable {
+    if (method.isDefault()) {
+      return InvocationHandler.invokeDefault(self, method, arguments);
+    }
+    boolean isVoid = method.getReturnType() == void.class;
+    if (isVoid || arguments.length == 0) {
+      new Interaction(this, method, arguments);
+    }
+    form.failure().strike(run, attempts++);
+    return isVoid ? null : run.evaluateWith(arguments, form.body());
   }
 }

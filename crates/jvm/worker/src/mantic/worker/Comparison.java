@@ -1,6 +1,7 @@
 package mantic.worker;
 
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import mantic.runtime.Probe;
@@ -8,48 +9,27 @@ import mantic.runtime.World;
 
 /** Looks for the first thing that a caller could see to differ between two finished runs. */
 final class Comparison {
-  /** Where the difference shows: in a root itself, a follow-up, or what the result is. */
-  static final int ROOT = 0;
-
-  static final int FOLLOW_UP = 1;
-  static final int RESULT_CLASS = 2;
-  static final int RESULT_IS_ROOT = 3;
-
-  record Difference(int place, int index, Observation older, Observation newer) {
-    boolean isSameAs(Difference other) {
-      return other != null
-          && place == other.place
-          && index == other.index
-          && older.isSameAs(other.older)
-          && newer.isSameAs(other.newer);
-    }
-
-    void write(Reply reply, int rootsApart, boolean isAfterThrow) {
-      reply.putByte(place).putByte(index).putInt(rootsApart).putFlag(isAfterThrow);
-      older.write(reply);
-      newer.write(reply);
-    }
-  }
-
   private final Scenario input;
   private final Run older;
   private final Run newer;
-  private final int world;
+
+  /** Whether to look at what is too costly for every call: sharing, and getters by reflection. */
+  private final boolean isThorough;
 
   /** One bit for each root whose private state the call left different. */
   int unsettledRoots;
 
-  /** As the {@code join} of a future does that failed for another cause. */
-  boolean followUpThrowsOtherwise;
+  /** The roots that share something with the result in one version only. */
+  private int sharedByOne;
 
-  /** How the last follow-up ended. */
-  private Outcome followed;
+  /** The first difference that no witness shows. */
+  Difference note;
 
-  Comparison(Scenario input, Run older, Run newer, int world) {
-    this.input = input;
+  Comparison(Run older, Run newer, boolean isThorough) {
     this.older = older;
     this.newer = newer;
-    this.world = world;
+    this.isThorough = isThorough;
+    input = older.input;
   }
 
   /** A bit for each root for which the versions had built different state before the call. */
@@ -76,31 +56,73 @@ final class Comparison {
     return was == null || is == null ? was == is : was.getName().equals(is.getName());
   }
 
+  void write(Difference difference, Reply reply) {
+    boolean exits = older.exitStatus != null || newer.exitStatus != null;
+    boolean isAfterThrow =
+        exits
+            ? (older.exitStatus == null && !older.outcome.returned())
+                || (newer.exitStatus == null && !newer.outcome.returned())
+            : !older.outcome.returned() && endedAlike();
+    difference.write(reply, rootsApart(), isAfterThrow, exits);
+  }
+
   Difference find() {
-    if (!endedAlike()) {
-      return visible(
-          ROOT, 0, Observation.of(older, older.outcome), Observation.of(newer, newer.outcome));
+    String substitution = Contracts.substitution(older, newer);
+    if (substitution != null) {
+      note = Difference.note("substitution", substitution);
+      return null;
     }
-    if (older.earlierExperience == newer.earlierExperience
-        && older.experienceOfStandIns() != newer.experienceOfStandIns()) {
-      return new Difference(ROOT, 0, text("tells a stand-in one thing"), text("another"));
+    Difference difference = findAny();
+    return difference != null && Contracts.isContradicted(older, newer) ? null : difference;
+  }
+
+  private Difference findAny() {
+    if (!Objects.equals(older.exitStatus, newer.exitStatus)) {
+      return Difference.inCall("exit", older.exitStatus, newer.exitStatus);
+    } else if (!endedAlike()) {
+      return visible(Observation.of(older, older.outcome), Observation.of(newer, newer.outcome));
     }
+    noteUnsettledRoots();
+    // A plain result says the most, and looking at objects may disturb what the observers see.
+    boolean isPlain = older.after[0] == null && newer.after[0] == null;
+    Difference difference = isPlain && (unsettledRoots & 1) != 0 ? inRoot(0) : null;
+    Difference effect = difference == null ? inEffects() : null;
+    if (difference != null || older.exitStatus != null) {
+      return difference == null ? effect : difference;
+    }
+    Probe.start(false);
+    difference = findIn(unsettledRoots | 1 << Scenario.STATICS);
+    difference = difference == null || isGettersOwn(difference) ? inIdentityOfResult() : difference;
+    if (sharedByOne != 0 && note == null) {
+      note = Difference.note("sharing", "");
+    }
+    return difference == null || (effect != null && rootOf(difference) != 0) ? effect : difference;
+  }
+
+  private Difference inEffects() {
+    for (Observer observer : Observer.ALL) {
+      Difference difference = observer.compare(older, newer);
+      if (difference != null && !difference.isNote()) {
+        return difference;
+      }
+      note = note == null ? difference : note;
+    }
+    return null;
+  }
+
+  private void noteUnsettledRoots() {
+    sharedByOne = isThorough ? Sharing.withResult(older) ^ Sharing.withResult(newer) : 0;
+    unsettledRoots = sharedByOne == 0 ? 0 : sharedByOne | 1;
     for (int root = 0; root < Math.min(older.roots.length, Scenario.STATICS); root++) {
       int entangled = newlyEntangled(root);
       if (entangled != 0 || (root == 0 ? isResultUnsettled() : isArgumentUnsettled(root))) {
         unsettledRoots |= 1 << root | entangled;
       }
     }
-    Probe.start(false);
-    Difference difference = findIn(unsettledRoots | 1 << Scenario.STATICS);
-    return difference == null || isObserversOwn(difference) ? inKindOfResult() : difference;
   }
 
-  /**
-   * Looking at a root may itself run changed code, which has its own verdict if its class is
-   * public. It is to blame if it throws, or if the root's fields give no reason for a difference.
-   */
-  private boolean isObserversOwn(Difference difference) {
+  /** Blame the getter, not the tested method, if the getter throws or the fields are equal. */
+  private boolean isGettersOwn(Difference difference) {
     int root = rootOf(difference);
     if (!Probe.ranPublicMark || Probe.ranHiddenMark || root == Scenario.STATICS) {
       return false;
@@ -108,9 +130,15 @@ final class Comparison {
     StateDigest.State was = older.after[root];
     StateDigest.State is = newer.after[root];
     boolean looksAlike = was != null && was.matches(is) && !was.isPartial() && !is.isPartial();
-    return (looksAlike && newlyEntangled(root) == 0)
-        || difference.older().kind() == Observation.THROWS
-        || difference.newer().kind() == Observation.THROWS;
+    // What a returned lambda does, to itself or to an argument, is the doing of its maker.
+    boolean isMakersOwn = isLambda(older.roots[0]) && older.after[0].isPartial();
+    return (looksAlike && newlyEntangled(root) == 0 && sharedByOne == 0 && !isMakersOwn)
+        || (!isMakersOwn && difference.older().kind() == Observation.THROWS)
+        || (!isMakersOwn && difference.newer().kind() == Observation.THROWS);
+  }
+
+  private static boolean isLambda(Object value) {
+    return value != null && value.getClass().isHidden();
   }
 
   /** The roots that the call made a part of this one in one version only: a copy in the other. */
@@ -128,31 +156,73 @@ final class Comparison {
     Difference difference = null;
     int count = Math.min(older.roots.length, Scenario.STATICS);
     for (int root = 0; root < count && difference == null; root++) {
-      if ((roots >>> root & 1) != 0) {
-        Observation was = Observation.ofValue(older, older.roots[root]);
-        difference = visible(ROOT, root, was, Observation.ofValue(newer, newer.roots[root]));
-      }
+      difference = (roots >>> root & 1) != 0 ? inRoot(root) : null;
     }
+    if (difference == null && isThorough && (roots & 1) != 0 && older.after[0] != null) {
+      Getters.Path path = new Getters(older, newer).find(older.roots[0], newer.roots[0]);
+      difference = path == null ? null : path.asDifference("value");
+    }
+    // Using the result may change any argument, so all are looked at after it.
+    int followed = (roots & 1) == 0 ? roots : -1;
     for (int i = 0; i < input.followUps().length && difference == null; i++) {
-      if ((roots >>> input.followedRoots()[i] & 1) != 0) {
-        Observation was = follow(older, i);
-        Outcome olderOutcome = followed;
-        difference = visible(FOLLOW_UP, i, was, follow(newer, i));
-        followUpThrowsOtherwise |= SideEffects.throwOtherwise(older, olderOutcome, newer, followed);
-      }
+      difference = (followed >>> input.followedRoots()[i] & 1) != 0 ? inFollowUp(i) : null;
     }
     return difference;
   }
 
+  private Difference inRoot(int root) {
+    Outcome was = new Outcome(older.roots[root], null, null);
+    Difference difference = inValue(was, new Outcome(newer.roots[root], null, null));
+    return difference == null ? null : difference.at(false, root);
+  }
+
+  private Difference inFollowUp(int index) {
+    int saltReads = World.saltReads;
+    older.rewindWorld();
+    Outcome was = older.guarded(input.followUps()[index]);
+    newer.rewindWorld();
+    Outcome is = newer.guarded(input.followUps()[index]);
+    Difference difference = World.saltReads == saltReads ? inValue(was, is) : null;
+    if (difference == null && !Probe.ranPublicMark) {
+      difference = ExceptionObserver.between(older, was, newer, is);
+    }
+    return difference == null ? null : difference.at(true, index);
+  }
+
+  private Difference inValue(Outcome ended, Outcome ends) {
+    Difference difference = visible(Observation.of(older, ended), Observation.of(newer, ends));
+    Object was = ended.returned() ? ended.value() : null;
+    Object is = ends.returned() ? ends.value() : null;
+    if (difference != null || was == null || is == null) {
+      return difference;
+    } else if (was.getClass() != is.getClass() && isJdkScalar(was) && isJdkScalar(is)) {
+      // An Integer that became a Long prints as it did before.
+      return Difference.inCall("class", was.getClass().getName(), is.getClass().getName());
+    } else if (was instanceof String text && is instanceof String other) {
+      return text.length() == other.length() || Observation.isShowable(text + other)
+          ? null
+          : inLength(text, other);
+    }
+    return null;
+  }
+
+  /** Texts that are too long to show. */
+  private static Difference inLength(String was, String is) {
+    return Math.max(was.length(), is.length()) <= Observation.LONGEST_TEXT
+        ? null
+        : Difference.inCall("value", was.length(), is.length(), "java.lang.String", "length()");
+  }
+
   int rootOf(Difference difference) {
-    return difference.place() == FOLLOW_UP
+    return difference.isInFollowUp()
         ? input.followedRoots()[difference.index()]
         : difference.index();
   }
 
   /** The receiver or argument whose state shows the difference, perhaps as the result, or -1. */
   int argumentShowing(Difference difference) {
-    if (difference.place() > FOLLOW_UP || input.member() == null) {
+    boolean isInState = difference.isInFollowUp() || difference.observer().equals("value");
+    if (!isInState || input.member() == null || !endedAlike()) {
       return -1;
     }
     int shown = rootOf(difference);
@@ -166,17 +236,10 @@ final class Comparison {
     return -1;
   }
 
-  private Observation follow(Run run, int index) {
-    World.enter(world);
-    int saltReads = World.saltReads;
-    followed = run.guarded(input.followUps()[index]);
-    return World.saltReads == saltReads
-        ? Observation.of(run, followed)
-        : new Observation(Observation.MISFIT, "");
-  }
-
-  private static Difference visible(int place, int index, Observation was, Observation is) {
-    return was.visiblyDiffersFrom(is) ? new Difference(place, index, was, is) : null;
+  private static Difference visible(Observation was, Observation is) {
+    return was.visiblyDiffersFrom(is)
+        ? new Difference(false, 0, "value", List.of(), was, is)
+        : null;
   }
 
   private static boolean areEqualImmutables(Object was, Object is) {
@@ -197,6 +260,7 @@ final class Comparison {
     return was.common() != is.common()
         || was.isOpaque()
         || is.isOpaque()
+        || (was.holdsLambda() && !Version.isUnderTest(older.roots[0].getClass()))
         || (setsOwnFields && was.own() != is.own());
   }
 
@@ -210,28 +274,26 @@ final class Comparison {
     return !untouched && (!was.matches(is) || was.isOpaque() || is.isOpaque());
   }
 
-  /** An Integer that became a Long, or an array that is now a copy, prints as it did before. */
-  private Difference inKindOfResult() {
+  /** An array that is now a copy prints as it did before. */
+  private Difference inIdentityOfResult() {
     Object was = older.roots[0];
     Object is = newer.roots[0];
-    if (was == null || is == null) {
-      return null;
-    }
-    if (was.getClass() != is.getClass() && isJdkScalar(was) && isJdkScalar(is)) {
-      return visible(
-          RESULT_CLASS, 0, text(was.getClass().getName()), text(is.getClass().getName()));
-    }
-    for (int root = 1; root < older.roots.length; root++) {
+    for (int root = 1; root < older.roots.length && was != null && is != null; root++) {
       boolean wasSame = was == older.roots[root];
-      if (wasSame != (is == newer.roots[root]) && isFilledContainer(wasSame ? was : is)) {
-        return new Difference(RESULT_IS_ROOT, root, text("" + wasSame), text("" + !wasSame));
+      Run giver = wasSame ? older : newer;
+      if (wasSame != (is == newer.roots[root])
+          && (isFilledContainer(giver.roots[0]) || isFluent(giver, root))) {
+        return Difference.inCall("identity", wasSame, !wasSame, root);
       }
     }
     return null;
   }
 
-  private static Observation text(String text) {
-    return new Observation(Observation.VALUE, text);
+  /** Whether the call changed the object that it returns, so that callers go on with either. */
+  private boolean isFluent(Run run, int root) {
+    return (sharedByOne >>> root & 1) != 0
+        && run.before[root] != null
+        && !run.before[root].matches(run.after[root]);
   }
 
   private static boolean isJdkScalar(Object value) {

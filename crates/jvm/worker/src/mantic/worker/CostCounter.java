@@ -49,6 +49,15 @@ final class CostCounter extends MethodVisitor {
           "java/util/PriorityQueue",
           "java/util/Vector");
 
+  /** The JDK reads many properties of its own, so only the calls of other code are noted. */
+  private static final Set<String> SETTING_READERS =
+      Set.of(
+          "java/lang/System.getProperty",
+          "java/lang/System.getenv",
+          "java/lang/Boolean.getBoolean",
+          "java/lang/Integer.getInteger",
+          "java/lang/Long.getLong");
+
   private final boolean isInitialiser;
 
   // A list, since every identity hash is the same in a searching worker.
@@ -145,6 +154,10 @@ final class CostCounter extends MethodVisitor {
       int opcode, String owner, String name, String descriptor, boolean onInterface) {
     if (!owner.startsWith("java/")) {
       super.visitMethodInsn(opcode, owner, name, descriptor, onInterface);
+      return;
+    }
+    if (SETTING_READERS.contains(owner + "." + name)) {
+      super.visitMethodInsn(Opcodes.INVOKESTATIC, Instrumenter.SETTINGS, name, descriptor, false);
       return;
     }
     String inWorld = descriptorInWorld(owner, name, descriptor);

@@ -24,15 +24,24 @@ final class Coverage {
   /** Combinations of changed blocks grow exponentially, and later ones teach little. */
   private static final int MOST_PATHS = 300;
 
-  private final byte[][] seen = {new byte[Probe.SLOTS], new byte[Probe.SLOTS]};
+  /** What the probes saw in each phase. */
+  private final byte[][] seen = new byte[Phase.values().length][Probe.SLOTS];
+
+  enum Phase {
+    FAILED_BUILD,
+    BUILD,
+    CALL
+  }
+
   private final Set<Integer> paths = new HashSet<>();
   private byte[] ways = new byte[0];
 
   void startOver(List<String> focusMethods) {
     ways = new byte[Probe.markRuns.length];
     Settings.forgetCalls();
-    Arrays.fill(seen[0], (byte) 0);
-    Arrays.fill(seen[1], (byte) 0);
+    for (byte[] known : seen) {
+      Arrays.fill(known, (byte) 0);
+    }
     paths.clear();
     Probe.forget();
     for (String method : focusMethods) {
@@ -41,13 +50,13 @@ final class Coverage {
   }
 
   /** Takes in what the probes saw since they were started, and tells whether any of it is new. */
-  boolean absorb(boolean inCall) {
-    byte[] known = seen[inCall ? 1 : 0];
+  boolean absorb(Phase phase) {
+    byte[] known = seen[phase.ordinal()];
     boolean isNew = Probe.cameCloser;
     Probe.cameCloser = false;
     for (int i = 0; i < Probe.hitCount; i++) {
       int slot = Probe.hitSlots[i];
-      int bucket = inCall ? bucketOf(Probe.hits[slot]) : 1;
+      int bucket = phase != Phase.BUILD ? bucketOf(Probe.hits[slot]) : 1;
       if ((known[slot] & bucket) == 0) {
         known[slot] |= (byte) bucket;
         isNew = true;
@@ -82,7 +91,7 @@ final class Coverage {
         reply.putInt(id).putByte(bits);
       }
     }
-    reply.putInt(-1).putByte(Settings.read());
+    reply.putInt(-1);
   }
 
   static void writeOperands(Reply reply) {

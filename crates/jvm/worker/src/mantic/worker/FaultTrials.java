@@ -3,7 +3,6 @@ package mantic.worker;
 import java.util.List;
 import mantic.runtime.Mutants;
 import mantic.runtime.Stop;
-import mantic.runtime.World;
 
 /**
  * Runs cases with faults planted in one version's changed code, to see which faults they notice.
@@ -117,7 +116,7 @@ final class FaultTrials {
       run.call();
       // What the call returned may run changed code when it is used, as an iterator does.
       Mutants.active = fault;
-      hash = run.outcome.stop() != null ? STOPPED : hashOf(run, input);
+      hash = run.outcome.stop() != null && run.exitStatus == null ? STOPPED : hashOf(run, input);
       work += run.outcome.stop() == Stop.BLOCKED ? WORK_OF_WAIT : 0;
     }
     Mutants.active = Mutants.NONE;
@@ -127,12 +126,14 @@ final class FaultTrials {
 
   private long hashOf(Run run, Scenario input) {
     Throwable thrown = run.outcome.thrown();
-    if (!run.outcome.isObserved() || thrown instanceof LinkageError) {
+    if (thrown == TestDouble.NO_ANSWER && run.mutant > 0) {
+      // The fault made it ask a double something new.
+      return STOPPED;
+    } else if (!run.hasEnded() || thrown instanceof LinkageError) {
       return NOTHING;
     }
     long hash = seesPrivateState ? Fingerprint.of(run) : 0;
-    hash = hash * 31 + run.experienceOfStandIns();
-    hash = hash * 31 + SideEffects.hashOf(run);
+    hash = hash * 31 + Observer.hashOfAll(run);
     hash = mix(hash, Observation.of(run, run.outcome));
     if ((thrown == null ? run.outcome.value() : thrown) instanceof Throwable exception) {
       // A fault that ends up in the message shows that the line serves only that.
@@ -143,7 +144,7 @@ final class FaultTrials {
       hash = canChange ? mix(hash, Observation.ofValue(run, run.roots[root])) : hash;
     }
     for (Node followUp : input.followUps()) {
-      World.enter(0);
+      run.rewindWorld();
       hash = mix(hash, Observation.of(run, run.guarded(followUp)));
     }
     return hash << 2 | 2;

@@ -10,6 +10,7 @@ final class Fingerprint {
     }
     run.digestInto(run.after);
     long hash = String.valueOf(run.outcome.thrownClass()).hashCode();
+    hash = mix(hash, Observer.hashOfAll(run));
     for (int root = 0; root < run.roots.length; root++) {
       StateDigest.State state = run.after[root];
       if (state == null) {

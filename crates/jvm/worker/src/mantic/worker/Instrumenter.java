@@ -17,6 +17,7 @@ final class Instrumenter {
   static final String GUARD = "mantic/runtime/Guard";
   static final String MUTANTS = "mantic/runtime/Mutants";
   static final String PROBE = "mantic/runtime/Probe";
+  static final String SETTINGS = "mantic/runtime/Settings";
   static final String WORLD = "mantic/runtime/World";
 
   private final int side;
@@ -24,9 +25,17 @@ final class Instrumenter {
   /** For each changed method, the ids of its marks by the index of their instruction. */
   private final Map<String, Map<Integer, Integer>> marks;
 
-  Instrumenter(int side, Map<String, Map<Integer, Integer>> marks) {
+  /** The classes whose static methods a scenario may double. */
+  private final Set<String> staticEntries;
+
+  Instrumenter(int side, Map<String, Map<Integer, Integer>> marks, Set<String> staticEntries) {
     this.side = side;
     this.marks = marks;
+    this.staticEntries = staticEntries;
+  }
+
+  boolean hasChangedCode(String className) {
+    return marks.keySet().stream().anyMatch(method -> method.startsWith(className + "."));
   }
 
   /** A method is named as {@code java.lang.String.charAt(I)C}. */
@@ -71,10 +80,24 @@ final class Instrumenter {
       calls = new SkippableCalls(reader);
     }
 
+    /** A double of a class is a subclass, so neither the class nor its methods stay final. */
+    @Override
+    public void visit(
+        int version, int access, String name, String signature, String parent, String[] others) {
+      boolean isValue = "java/lang/Record".equals(parent) || (access & Opcodes.ACC_ENUM) != 0;
+      int opened = isValue ? access : access & ~Opcodes.ACC_FINAL;
+      super.visit(version, opened, name, signature, parent, others);
+    }
+
     @Override
     public MethodVisitor visitMethod(
         int access, String name, String descriptor, String signature, String[] thrown) {
-      MethodVisitor code = super.visitMethod(access, name, descriptor, signature, thrown);
+      int opened = access & ~Opcodes.ACC_FINAL;
+      MethodVisitor code = super.visitMethod(opened, name, descriptor, signature, thrown);
+      int entry = Opcodes.ACC_PUBLIC | Opcodes.ACC_STATIC;
+      if ((access & entry) == entry && staticEntries.contains(owner)) {
+        code = new StaticEntry(code, owner, name, descriptor);
+      }
       if (untouched.contains(name + descriptor)) {
         return code;
       }

@@ -1,6 +1,8 @@
 package mantic.worker;
 
 import java.io.File;
+import java.lang.invoke.MethodType;
+import java.nio.ByteBuffer;
 import java.nio.file.FileSystems;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -23,7 +25,8 @@ final class JdkPatches {
   private static final String GUARD = Instrumenter.GUARD;
   private static final String WORLD = Instrumenter.WORLD;
   private static final String READS = "mantic/runtime/Reads";
-  private static final String SETTINGS = "mantic/runtime/Settings";
+  private static final String SCRATCH = "mantic/runtime/Scratch";
+  private static final String SETTINGS = Instrumenter.SETTINGS;
 
   /** Code to put first in the methods whose name and descriptor start with {@code method}. */
   private record Prologue(String method, boolean isWholeBody, Consumer<MethodVisitor> code) {}
@@ -32,7 +35,8 @@ final class JdkPatches {
 
   JdkPatches() {
     guardFiles();
-    refuse(Stop.EXIT, "java/lang/Runtime", "exit halt");
+    pass("java/lang/Runtime", "exit(", 1, "exit", "(I)V");
+    pass("java/lang/Runtime", "halt(", 1, "exit", "(I)V");
     refuse(Stop.PROCESS, "java/lang/ProcessBuilder", "start");
     refuse(Stop.PROCESS, "java/lang/ProcessHandleImpl", "destroyProcess");
     refuse(Stop.NETWORK, "sun/nio/ch/Net", "socket serverSocket");
@@ -48,11 +52,21 @@ final class JdkPatches {
   }
 
   private void guardFiles() {
-    refuse(Stop.FILE, "java/io/FileOutputStream", "open");
-    pass("java/io/RandomAccessFile", "open(", 2, "openInMode", "(I)V");
-    refuse(Stop.FILE, "java/io/File", "createNewFile createTempFile delete deleteOnExit mkdir");
-    refuse(Stop.FILE, "java/io/File", "renameTo setLastModified setReadOnly setWritable");
-    refuse(Stop.FILE, "java/io/File", "setReadable setExecutable");
+    write("java/io/FileOutputStream", "open(", 1, "change", String.class);
+    write("java/io/RandomAccessFile", "open(", 1, "open", String.class, int.class);
+    String changing = "createNewFile delete deleteOnExit mkdir renameTo setLastModified";
+    for (String name :
+        (changing + " setReadOnly setWritable setReadable setExecutable").split(" ")) {
+      write("java/io/File", name + "(", 0, "change", File.class);
+    }
+    write("java/io/File", "renameTo(", 1, "change", File.class);
+    String inFolder = "createTempFile(Ljava/lang/String;Ljava/lang/String;Ljava/io/File;)";
+    write("java/io/File", inFolder, 2, "changeIn", File.class);
+    for (String stream : List.of("java/io/FileOutputStream", "java/io/RandomAccessFile")) {
+      write(stream, "write([B)", 1, "write", byte[].class);
+      write(stream, "write([BII)", 3, "write", int.class);
+    }
+    write("sun/nio/ch/FileChannelImpl", "write(Ljava/nio/", 1, "write", ByteBuffer.class);
     refuse(Stop.FILE, "sun/nio/fs/UnixFileAttributeViews$Basic", "setTimes");
     refuse(Stop.FILE, "sun/nio/fs/UnixFileAttributeViews$Posix", "setMode setOwners");
     refuse(Stop.FILE, "sun/nio/fs/UnixSecureDirectoryStream", "implDelete move newByteChannel");
@@ -63,11 +77,16 @@ final class JdkPatches {
     Class<?> provider = FileSystems.getDefault().provider().getClass();
     for (; provider.getName().startsWith("sun."); provider = provider.getSuperclass()) {
       String owner = Type.getInternalName(provider);
-      refuse(Stop.FILE, owner, "createDirectory createSymbolicLink createLink implDelete");
-      refuse(Stop.FILE, owner, "copy move setAttribute");
+      refuse(Stop.FILE, owner, "createSymbolicLink createLink");
+      for (String name : List.of("createDirectory", "implDelete", "move", "setAttribute")) {
+        write(owner, name + "(", 1, "change", Path.class);
+      }
+      write(owner, "move(", 2, "change", Path.class);
+      write(owner, "copy(", 2, "change", Path.class);
+      read(owner, "copy(", 1, "file", Path.class);
       for (String open :
           List.of("newByteChannel", "newFileChannel", "newAsynchronousFileChannel")) {
-        pass(owner, open + "(", 2, "openWith", "(Ljava/util/Set;)V");
+        write(owner, open + "(", 1, "open", Path.class, Set.class);
         read(owner, open + "(", 1, "file", Path.class);
       }
       read(owner, "newDirectoryStream(", 1, "folder", Path.class);
@@ -75,14 +94,15 @@ final class JdkPatches {
   }
 
   private void read(String owner, String method, int slot, String hook, Class<?> argument) {
-    String descriptor = "(" + Type.getDescriptor(argument) + ")V";
-    add(
-        owner,
-        method,
-        code -> {
-          code.visitVarInsn(Opcodes.ALOAD, slot);
-          code.visitMethodInsn(Opcodes.INVOKESTATIC, READS, hook, descriptor, false);
-        });
+    pass(READS, owner, method, slot, hook, descriptorOf(argument));
+  }
+
+  private void write(String owner, String method, int slot, String hook, Class<?>... arguments) {
+    pass(SCRATCH, owner, method, slot, hook, descriptorOf(arguments));
+  }
+
+  private static String descriptorOf(Class<?>... arguments) {
+    return MethodType.methodType(void.class, arguments).toMethodDescriptorString();
   }
 
   private void controlWorld() {
@@ -97,6 +117,14 @@ final class JdkPatches {
           code.visitVarInsn(Opcodes.ALOAD, 1);
           code.visitMethodInsn(Opcodes.INVOKESTATIC, WORLD, "fill", "([B)V", false);
           code.visitInsn(Opcodes.RETURN);
+        });
+    replace(
+        "java/nio/charset/Charset",
+        "defaultCharset(",
+        code -> {
+          String descriptor = "()Ljava/nio/charset/Charset;";
+          code.visitMethodInsn(Opcodes.INVOKESTATIC, SETTINGS, "defaultCharset", descriptor, false);
+          code.visitInsn(Opcodes.ARETURN);
         });
     tell("java/lang/Enum", "hashCode", "consulted");
     tell("java/lang/System", "setProperty clearProperty setProperties getProperties", "disturb");
@@ -156,14 +184,22 @@ final class JdkPatches {
     }
   }
 
-  /** Shows the guard one argument. */
   private void pass(String owner, String method, int slot, String hook, String descriptor) {
+    pass(GUARD, owner, method, slot, hook, descriptor);
+  }
+
+  /** Shows the listener the arguments from that slot on. */
+  private void pass(
+      String listener, String owner, String method, int slot, String hook, String descriptor) {
     add(
         owner,
         method,
         code -> {
-          code.visitVarInsn(Type.getArgumentTypes(descriptor)[0].getOpcode(Opcodes.ILOAD), slot);
-          code.visitMethodInsn(Opcodes.INVOKESTATIC, GUARD, hook, descriptor, false);
+          Type[] arguments = Type.getArgumentTypes(descriptor);
+          for (int i = 0; i < arguments.length; i++) {
+            code.visitVarInsn(arguments[i].getOpcode(Opcodes.ILOAD), slot + i);
+          }
+          code.visitMethodInsn(Opcodes.INVOKESTATIC, listener, hook, descriptor, false);
         });
   }
 

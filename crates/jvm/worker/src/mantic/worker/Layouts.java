@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import mantic.runtime.Overriding;
 
 /** Which fields hold the state of a class, and which of them the other version has too. */
 final class Layouts {
@@ -55,11 +56,13 @@ final class Layouts {
 
   private final ClassLoader otherVersion;
   private final Set<String> hiddenChanged;
+  private final Instrumenter instrumenter;
 
   // By name, since every identity hash is the same in a searching worker.
   private final Map<String, Layout> layouts = new HashMap<>();
 
-  Layouts(ClassLoader otherVersion, Set<String> hiddenChanged) {
+  Layouts(ClassLoader otherVersion, Set<String> hiddenChanged, Instrumenter instrumenter) {
+    this.instrumenter = instrumenter;
     this.otherVersion = otherVersion;
     this.hiddenChanged = hiddenChanged;
   }
@@ -86,13 +89,17 @@ final class Layouts {
       return new Layout(nameHash, new Field[0], new Field[0], false, false, isShown);
     }
     Map<String, Field> mine = fieldsOf(type);
-    Map<String, Field> theirs = isUnderTest ? counterpartFields(type) : mine;
+    Map<String, Field> theirs = isUnderTest && !type.isHidden() ? counterpartFields(type) : mine;
     List<Field> common = new ArrayList<>();
     List<Field> own = new ArrayList<>();
     for (String key : mine.keySet().stream().sorted().toList()) {
       (theirs != null && theirs.containsKey(key) ? common : own).add(mine.get(key));
     }
-    boolean isReshaped = theirs == null || (!own.isEmpty() && theirs.size() > common.size());
+    // What a lambda holds says nothing of its code, which may have changed.
+    boolean isReshaped =
+        theirs == null
+            || (!own.isEmpty() && theirs.size() > common.size())
+            || (type.isHidden() && instrumenter.hasChangedCode(type.getName().split("\\$\\$")[0]));
     return new Layout(
         nameHash,
         common.toArray(new Field[0]),
@@ -114,7 +121,8 @@ final class Layouts {
 
   private Map<String, Field> counterpartFields(Class<?> type) {
     try {
-      return fieldsOf(Class.forName(type.getName(), false, otherVersion));
+      Class<?> named = Overriding.class.isAssignableFrom(type) ? type.getSuperclass() : type;
+      return fieldsOf(Class.forName(named.getName(), false, otherVersion));
     } catch (ClassNotFoundException | LinkageError none) {
       return null;
     }
@@ -133,6 +141,7 @@ final class Layouts {
       for (Field field : declared) {
         boolean isState =
             !Modifier.isStatic(field.getModifiers())
+                && !field.getName().startsWith("mantic$")
                 && !(isJdk && INCIDENTAL.contains(field.getName()));
         if (isState && field.trySetAccessible()) {
           String key = field.getName() + " " + field.getType().getName();

@@ -197,7 +197,7 @@ final class MutantTrials {
       differs &= Fingerprint.of(mutated) != expected;
       discard(side);
     }
-    if (!differs || !mutated.isBuilt) {
+    if (!differs || !mutated.isBuilt || mutated.outcome.thrown() == TestDouble.NO_ANSWER) {
       target.mayBeMasked &= !isMasked;
       reply.putByte(INFECTED);
       return;
@@ -246,11 +246,11 @@ final class MutantTrials {
   private void writeChange(Target target, Run mutated) {
     reply.putByte(CHANGED);
     Run original = looks ? digested(run(side.current(), Mutants.NONE)) : null;
-    Comparison comparison = looks ? new Comparison(input, original, mutated, 0) : null;
-    Comparison.Difference difference = looks && original.isBuilt ? comparison.find() : null;
+    Comparison comparison = looks ? new Comparison(original, mutated, true) : null;
+    Difference difference = looks && original.isBuilt ? comparison.find() : null;
     reply.putFlag(difference != null);
     if (difference != null) {
-      difference.write(reply, 0, !original.outcome.returned() && comparison.endedAlike());
+      comparison.write(difference, reply);
     }
     recordOriginal();
     record(target.mutant);
@@ -284,6 +284,6 @@ final class MutantTrials {
     } else if (!twin.outcome.isObserved() || !mutated.outcome.isObserved()) {
       return twin.outcome.isObserved() != mutated.outcome.isObserved();
     }
-    return new Comparison(input, twin, mutated, 0).find() != null;
+    return new Comparison(twin, mutated, true).find() != null;
   }
 }

@@ -28,11 +28,17 @@ interface Node {
       case 13 -> new Cast(symbols.get(in.getInt()), read(in, symbols));
       case 14 -> new Steps(read(in, symbols), readAll(in, symbols));
       case 15 -> new Shared(in.getByte(), read(in, symbols));
-      case 16 -> new Lambda(symbols.get(in.getInt()), read(in, symbols));
+      case 16 -> Callback.Form.read(in, symbols);
       case 17 -> new Local(in.getByte());
       case 18 -> new Reach(readSymbols(in, symbols), read(in, symbols));
       case 19 -> new Lawful(read(in, symbols));
-      case 20 -> new MadeUp(symbols.get(in.getInt()), in.getTexts(), readAll(in, symbols));
+      case 20 -> TestDouble.Form.read(in, symbols);
+      case 21 -> Bean.read(in, symbols);
+      case 22 -> Subclass.Form.read(in, symbols);
+      case 23 -> WatchedStream.Form.read(in, symbols);
+      case 24 -> TemporaryFile.read(in, symbols);
+      case 25 -> Filled.read(in, symbols);
+      case 26 -> Repeated.read(in, symbols);
       default -> throw new IllegalStateException("unknown node " + tag);
     };
   }
@@ -62,6 +68,35 @@ interface Node {
   }
 
   record Literal(Object value) implements Node {
+    static boolean canHold(Object value) {
+      return StateDigest.isImmutable(value) && !(value instanceof Enum || value instanceof Class);
+    }
+
+    /** With the tag by which it is read. */
+    static void write(Reply reply, Object value) {
+      if (value == null) {
+        reply.putByte(0);
+      } else if (value instanceof Boolean flag) {
+        reply.putByte(1).putInt(flag ? 1 : 0);
+      } else if (value instanceof Byte number) {
+        reply.putByte(2).putInt(number);
+      } else if (value instanceof Character unit) {
+        reply.putByte(3).putInt(unit);
+      } else if (value instanceof Short number) {
+        reply.putByte(4).putInt(number);
+      } else if (value instanceof Integer number) {
+        reply.putByte(5).putInt(number);
+      } else if (value instanceof Long number) {
+        reply.putByte(6).putLong(number);
+      } else if (value instanceof Float number) {
+        reply.putByte(7).putInt(Float.floatToIntBits(number));
+      } else if (value instanceof Double number) {
+        reply.putByte(8).putLong(Double.doubleToLongBits(number));
+      } else if (value instanceof String text) {
+        reply.putByte(9).putText(text);
+      }
+    }
+
     @Override
     public Object evaluate(Run run) {
       return value;
@@ -151,23 +186,6 @@ interface Node {
         run.shared[id] = object.evaluate(run);
       }
       return run.shared[id];
-    }
-  }
-
-  /** The lambda's parameters are the locals of its body. */
-  record Lambda(Symbol type, Node body) implements Node {
-    @Override
-    public Object evaluate(Run run) throws Throwable {
-      return new Callback(run, body).as(type.type(run.side), run.side);
-    }
-  }
-
-  record MadeUp(Symbol type, List<String> methods, Node[] answers) implements Node {
-    @Override
-    public Object evaluate(Run run) throws Throwable {
-      StandIn standIn = new StandIn(run.side, methods, evaluateAll(answers, run));
-      run.standIns.add(standIn);
-      return standIn.as(type.type(run.side), run.side);
     }
   }
 

@@ -2,6 +2,7 @@ package mantic.worker;
 
 import java.util.Arrays;
 import mantic.runtime.Reads;
+import mantic.runtime.Scratch;
 import mantic.runtime.Stop;
 import mantic.runtime.World;
 
@@ -21,7 +22,18 @@ record Observation(int kind, String text) {
   /** The call could not be made; the text says why. */
   static final int MISFIT = 5;
 
-  private static final int LONGEST_TEXT = 10_000;
+  static final int LONGEST_TEXT = 10_000;
+
+  static Observation text(Object value) {
+    return new Observation(VALUE, String.valueOf(value));
+  }
+
+  /** Whether a reader could take it in, and a witness would give it again. */
+  static boolean isShowable(String text) {
+    return text.length() <= LONGEST_TEXT
+        && !holdsIdentityHash(text)
+        && !text.contains(Scratch.ROOT.getPath());
+  }
 
   static Observation stopped(Stop stop) {
     return new Observation(
@@ -48,21 +60,16 @@ record Observation(int kind, String text) {
     if (value == null) {
       return new Observation(NULL, "null");
     }
-    Object shown =
-        ProxyHandler.behind(value) instanceof Callback callback && !callback.received.isEmpty()
-            ? callback.received
-            : value;
     // To link a lambda reads the salt, which must not count against the value.
-    Node printing = same -> print(shown);
+    Node printing = same -> print(value);
     int saltReads = World.saltReads;
     Outcome printed = run.guarded(printing);
     if (printed.value() instanceof String text
         && printed.returned()
         && World.saltReads == saltReads
         && !(value instanceof Throwable)
-        && text.length() <= LONGEST_TEXT
-        && !holdsIdentityHash(text)
-        && !isDefaultText(text, shown)) {
+        && isShowable(text)
+        && !isDefaultText(text, value)) {
       return new Observation(VALUE, text);
     }
     return new Observation(UNPRINTABLE, "");

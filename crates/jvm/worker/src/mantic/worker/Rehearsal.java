@@ -4,6 +4,7 @@ import java.io.File;
 import java.io.InputStream;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
 
@@ -18,7 +19,7 @@ public final class Rehearsal {
 
   public static void main(String[] args) throws Exception {
     File jar = Agent.jar().toFile();
-    Instrumenter instrumenter = new Instrumenter(0, Map.of());
+    Instrumenter instrumenter = new Instrumenter(0, Map.of(), Set.of());
     try (JarFile classes = new JarFile(jar)) {
       for (JarEntry entry : classes.stream().toList()) {
         String name = entry.getName().replace('/', '.');
@@ -31,9 +32,10 @@ public final class Rehearsal {
       }
     }
     Version version = new Version("rehearsal", List.of(jar), instrumenter);
-    Map<String, byte[]> compiled = new WitnessCompiler(version).compile(List.of(WITNESS)).classes();
+    Map<String, byte[]> compiled =
+        new WitnessCompiler(version, List.of()).compile(List.of(WITNESS)).classes();
     version
-        .newLoader(compiled)
+        .newLoader(compiled, null)
         .loadClass(WitnessCompiler.className(0))
         .getMethod("run")
         .invoke(null);

@@ -3,6 +3,7 @@ package mantic.worker;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
+import java.util.List;
 
 /** One frame on its way to mantic: a length, a status and what the request asked for. */
 final class Reply {
@@ -46,6 +47,14 @@ final class Reply {
     room(Integer.BYTES + Character.BYTES * text.length()).putInt(text.length());
     for (int i = 0; i < text.length(); i++) {
       buffer.putChar(text.charAt(i));
+    }
+    return this;
+  }
+
+  Reply putTexts(List<String> texts) {
+    putInt(texts.size());
+    for (String text : texts) {
+      putText(text);
     }
     return this;
   }

@@ -1,17 +1,29 @@
 package mantic.worker;
 
+import java.lang.reflect.InvocationHandler;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import mantic.runtime.Guard;
 import mantic.runtime.Mutants;
 import mantic.runtime.Output;
+import mantic.runtime.Scratch;
+import mantic.runtime.Settings;
+import mantic.runtime.Statics;
+import mantic.runtime.Stop;
 import mantic.runtime.World;
 
-/** One case on one version. Every entry into the code under test goes through here. */
+/** One scenario on one version. Every entry into the code under test goes through here. */
 final class Run {
+  /** What a large value adds to the step limit, for each of its items. */
+  private static final int STEPS_PER_ITEM = 60;
+
   final Side side;
-  private final Scenario input;
-  private final long stepLimit;
+  final Scenario input;
+  private final int world;
+  private long stepLimit;
 
   /** The result, then the receiver and the arguments. */
   final Object[] roots;
@@ -20,14 +32,30 @@ final class Run {
   final StateDigest.State[] before;
 
   final StateDigest.State[] after;
-  final List<StandIn> standIns = new ArrayList<>();
-  final SideEffects effects = new SideEffects();
 
-  /** How many lambdas were made for it, and whether the member itself is running. */
-  int lambdas;
+  /** The made-up objects that observers look at, such as doubles and streams. */
+  final List<Object> watched = new ArrayList<>(0);
+
+  /** What doubles and callbacks were asked and told, in order. */
+  final List<Interaction> interactions = new ArrayList<>(0);
+
+  /** By the name of the class. */
+  final Map<String, InvocationHandler> staticDoubles = new HashMap<>(0);
+
+  /** What the call itself did, besides its outcome. */
+  String output = "";
+
+  Map<String, byte[]> files = Collections.emptyMap();
+  boolean isInterrupted;
+  Integer exitStatus;
+
+  /** It has a folder, whose files are compared. */
+  boolean hasFolder;
+
+  /** A double was asked what it has no answer for, since the last entry. */
+  boolean lacksAnswer;
 
   boolean isInCall;
-  long earlierExperience;
   Object[] locals;
   Object[] shared;
   int lastCalled = -1;
@@ -42,11 +70,27 @@ final class Run {
     this.side = side;
     this.input = input;
     this.stepLimit = stepLimit;
+    this.world = world;
     roots = new Object[1 + input.arguments().length];
     before = new StateDigest.State[roots.length];
     after = new StateDigest.State[roots.length];
     locals = roots;
-    World.enter(world);
+    Settings.choose(input.world());
+    Settings.rewindInput();
+    Scratch.use(side.index);
+    Scratch.empty();
+    World.enter(world, input.world().get(Settings.CLOCK));
+  }
+
+  /** Both versions look at what the call left at the same time, and with the same chance. */
+  void rewindWorld() {
+    World.enter(world, input.world().get(Settings.CLOCK));
+    World.pass(input.pauseMillis());
+  }
+
+  void makeRoomFor(int items) {
+    stepLimit += (long) STEPS_PER_ITEM * items;
+    Guard.extend((long) STEPS_PER_ITEM * items);
   }
 
   Object evaluateWith(Object[] inner, Node node) throws Throwable {
@@ -59,26 +103,34 @@ final class Run {
     }
   }
 
-  private void begin() {
+  Outcome guarded(Node node) {
     Watchdog.progress(side.index);
     Thread.currentThread().setContextClassLoader(side.loader);
+    Scratch.use(side.index);
+    Settings.areClassesShared = side.isShared;
+    Statics.doubles = staticDoubles;
+    lacksAnswer = false;
     Guard.begin(stepLimit);
-  }
-
-  Outcome guarded(Node node) {
-    begin();
+    Outcome ended;
     try {
-      return Outcome.returning(node.evaluate(this));
+      ended = Outcome.returning(node.evaluate(this));
     } catch (Throwable thrown) {
-      return Outcome.throwing(thrown);
+      ended = Outcome.throwing(thrown);
     } finally {
-      effects.isInterrupted |= isInCall && Thread.currentThread().isInterrupted();
+      isInterrupted |= isInCall && Thread.currentThread().isInterrupted();
       steps += Guard.end();
     }
+    return lacksAnswer ? new Outcome(null, TestDouble.NO_ANSWER, null) : ended;
   }
 
   /** Builds the receiver and the arguments. If that fails, the outcome says how. */
   boolean build() {
+    for (Node statement : input.setUp()) {
+      outcome = guarded(statement);
+      if (!outcome.returned()) {
+        return false;
+      }
+    }
     for (int i = 1; i < roots.length; i++) {
       if (input.arguments()[i - 1] instanceof Node.Literal literal) {
         roots[i] = literal.value();
@@ -90,6 +142,7 @@ final class Run {
       }
       roots[i] = outcome.value();
     }
+    World.pass(input.pauseMillis());
     isBuilt = true;
     return true;
   }
@@ -98,23 +151,37 @@ final class Run {
     Object[] arguments = new Object[roots.length - 1];
     System.arraycopy(roots, 1, arguments, 0, arguments.length);
     Symbol member = input.member();
-    earlierExperience = experienceOfStandIns();
     Mutants.active = mutant;
-    Output.forget();
+    Output.take();
     isInCall = true;
     outcome = guarded(run -> member == null ? arguments[0] : member.apply(side, arguments));
     isInCall = false;
-    effects.output = Output.hash();
     Mutants.active = Mutants.NONE;
+    output = Output.take();
+    exitStatus = outcome.stop() == Stop.EXIT ? Guard.exitStatus() : null;
+    files = hasFolder ? TemporaryFile.contents() : files;
     roots[0] = outcome.value();
   }
 
-  long experienceOfStandIns() {
-    long hash = 0;
-    for (StandIn standIn : standIns) {
-      hash = hash * 31 + standIn.experience();
+  /** Whether the call says something about the code. An exit does, to a comparison. */
+  boolean hasEnded() {
+    return isBuilt && (outcome.isObserved() || exitStatus != null);
+  }
+
+  <T> List<T> watched(Class<T> kind) {
+    List<T> found = watched.isEmpty() ? List.of() : new ArrayList<>();
+    for (Object object : watched) {
+      if (kind.isInstance(object)) {
+        found.add(kind.cast(object));
+      }
     }
-    return hash;
+    return found;
+  }
+
+  long digestOf(Object value) {
+    return StateDigest.isImmutable(value)
+        ? StateDigest.hashOf(value)
+        : side.digest.of(value, new Object[0]).common();
   }
 
   void digestInto(StateDigest.State[] states) {

@@ -49,6 +49,7 @@ public final class Setup {
     attributes.putValue("Manifest-Version", "1.0");
     attributes.putValue("Premain-Class", Agent.class.getName());
     attributes.putValue("Can-Redefine-Classes", "true");
+    attributes.putValue("Can-Retransform-Classes", "true");
     JarOutputStream jar =
         new JarOutputStream(new BufferedOutputStream(Files.newOutputStream(file)), manifest);
     jar.setLevel(Deflater.NO_COMPRESSION);

@@ -6,42 +6,47 @@ import java.util.function.Function;
 
 /** One version as it is loaded now. */
 final class Side {
-  /** How many sides are in use at a time: each version, without mutants and with them. */
-  static final int SLOTS = 4;
-
   final int index;
-  final int slot;
   final Version version;
   final ClassLoader loader;
   final Layouts layouts;
   final StateDigest digest;
+  final Subclasses subclasses;
+
+  /** Scenarios with different settings run on it. */
+  final boolean isShared;
+
+  /** The class or member of each symbol, by its number, once it was needed. */
+  Object[] resolved = new Object[64];
+
   private final ClassLoader otherVersion;
   private final Set<String> hiddenChanged;
   private MutatedSide mutated;
 
   private Side(
-      int slot,
+      int index,
       Version version,
-      ClassLoader loader,
-      ClassLoader otherVersion,
-      Set<String> hiddenChanged) {
-    this.slot = slot;
+      ClassLoader[] loaders,
+      Set<String> hiddenChanged,
+      boolean isShared) {
+    this.index = index;
     this.version = version;
-    this.loader = loader;
-    this.otherVersion = otherVersion;
     this.hiddenChanged = hiddenChanged;
-    index = slot % 2;
-    layouts = new Layouts(otherVersion, hiddenChanged);
+    this.isShared = isShared;
+    loader = loaders[0];
+    otherVersion = loaders[1];
+    layouts = new Layouts(otherVersion, hiddenChanged, version.instrumenter);
     digest = new StateDigest(layouts);
+    subclasses = new Subclasses(loader);
   }
 
   /** Both versions, with fresh static state. */
-  static Side[] load(Version[] versions, Set<String> hiddenChanged) {
-    ClassLoader older = versions[0].newLoader(Map.of());
-    ClassLoader newer = versions[1].newLoader(Map.of());
+  static Side[] load(Version[] versions, Set<String> hiddenChanged, boolean isShared) {
+    ClassLoader older = versions[0].newLoader(Map.of(), null);
+    ClassLoader newer = versions[1].newLoader(Map.of(), null);
     return new Side[] {
-      new Side(0, versions[0], older, newer, hiddenChanged),
-      new Side(1, versions[1], newer, older, hiddenChanged)
+      new Side(0, versions[0], new ClassLoader[] {older, newer}, hiddenChanged, isShared),
+      new Side(1, versions[1], new ClassLoader[] {newer, older}, hiddenChanged, isShared)
     };
   }
 
@@ -54,7 +59,7 @@ final class Side {
 
   /** The same version with fresh static state, and with mutants compiled in. */
   Side withMutants(Function<String, MutatedClass> mutantsOf) {
-    ClassLoader fresh = version.newMutatedLoader(mutantsOf);
-    return new Side(2 + index, version, fresh, otherVersion, hiddenChanged);
+    ClassLoader[] loaders = {version.newMutatedLoader(mutantsOf), otherVersion};
+    return new Side(index, version, loaders, hiddenChanged, true);
   }
 }

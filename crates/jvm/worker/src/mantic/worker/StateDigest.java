@@ -7,6 +7,7 @@ import java.util.Date;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
+import mantic.runtime.Overriding;
 
 /**
  * Hashes the fields that an object reaches, without running its code. Equal state in both versions
@@ -23,7 +24,13 @@ final class StateDigest {
    * @param hidesChange it holds an object whose code changed and whose class callers cannot name
    * @param heldRoots a bit for each of the call's other roots that is a container and lies within
    */
-  record State(long common, long own, boolean isPartial, boolean hidesChange, int heldRoots) {
+  record State(
+      long common,
+      long own,
+      boolean isPartial,
+      boolean hidesChange,
+      int heldRoots,
+      boolean holdsLambda) {
     /** Whether equal hashes leave it open that the behaviour differs. */
     boolean isOpaque() {
       return isPartial || hidesChange;
@@ -52,6 +59,7 @@ final class StateDigest {
   private long own;
   private boolean isPartial;
   private boolean hidesChange;
+  private boolean holdsLambda;
 
   StateDigest(Layouts layouts) {
     this.layouts = layouts;
@@ -105,6 +113,7 @@ final class StateDigest {
     own = 0;
     isPartial = false;
     hidesChange = false;
+    holdsLambda = false;
     try {
       add(root);
     } catch (IllegalAccessException | RuntimeException unreadable) {
@@ -113,7 +122,7 @@ final class StateDigest {
     Arrays.fill(visited, 0, visitedCount, null);
     visitedCount = 0;
     roots = null;
-    return new State(hash, own, isPartial, hidesChange, heldRoots);
+    return new State(hash, own, isPartial, hidesChange, heldRoots, holdsLambda);
   }
 
   /** Shows each array, collection and date that the root is or holds. */
@@ -156,14 +165,14 @@ final class StateDigest {
     }
     visited[visitedCount++] = value;
     ProxyHandler handler = ProxyHandler.behind(value);
-    if (handler instanceof Callback callback) {
-      add(callback.received);
+    if (handler != null && !(handler instanceof Subclass && value instanceof Overriding)) {
+      mix(handler.id);
     } else if (value instanceof Object[] items) {
       mix(items.length);
       for (Object item : items) {
         add(item);
       }
-    } else if (handler == null) {
+    } else if (!WatchedStream.isOne(value)) {
       addFields(value);
     }
   }
@@ -172,6 +181,7 @@ final class StateDigest {
     Layouts.Layout layout = layouts.of(object.getClass());
     isPartial |= layout.isReshaped();
     hidesChange |= layout.hidesChange();
+    holdsLambda |= layout.nameHash() == 0;
     mix(layout.nameHash());
     if (layout.isShown()) {
       mix(object.toString().hashCode());

@@ -15,10 +15,12 @@ final class Steadiness {
 
   private Steadiness() {}
 
-  static boolean isSteady(Side side, Scenario input, long stepLimit) {
+  /** With {@code variesChance}, each run has another clock and other random numbers. */
+  static boolean isSteady(
+      Sides sides, int index, Scenario input, long stepLimit, boolean variesChance) {
     String first = null;
     for (int world = 0; world < RUNS; world++) {
-      Run run = new Run(side, input, stepLimit, world);
+      Run run = new Run(sides.of(input)[index], input, stepLimit, variesChance ? world : 0);
       if (!run.build()) {
         continue;
       }

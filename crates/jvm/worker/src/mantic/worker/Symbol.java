@@ -2,6 +2,7 @@ package mantic.worker;
 
 import java.lang.reflect.AccessibleObject;
 import java.lang.reflect.Constructor;
+import java.lang.reflect.Executable;
 import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -19,8 +20,6 @@ final class Symbol {
   private final String owner;
   private final String name;
   private final List<String> parameters;
-  private final Object[] resolved = new Object[Side.SLOTS];
-  private final Side[] resolvedIn = new Side[Side.SLOTS];
 
   Symbol(int id, Request request) {
     this.id = id;
@@ -38,7 +37,7 @@ final class Symbol {
     return (Class<?>) resolve(side);
   }
 
-  /** Calls or reads it. A receiver comes first among the {@code arguments}. */
+  /** Calls, reads or sets it. A receiver comes first among the {@code arguments}. */
   Object apply(Side side, Object[] arguments) throws Throwable {
     Object member = resolve(side);
     try {
@@ -50,6 +49,10 @@ final class Symbol {
       } else if (member instanceof Constructor<?> constructor) {
         return constructor.newInstance(arguments);
       }
+      if (arguments.length == 2) {
+        ((Field) member).set(arguments[0], arguments[1]);
+        return null;
+      }
       return ((Field) member).get(arguments.length == 0 ? null : arguments[0]);
     } catch (InvocationTargetException e) {
       throw e.getCause();
@@ -58,16 +61,35 @@ final class Symbol {
     }
   }
 
-  private Object resolve(Side side) throws Misfit {
-    if (resolvedIn[side.slot] != side) {
+  Object resolve(Side side) throws Misfit {
+    if (side.resolved.length <= id) {
+      side.resolved = Arrays.copyOf(side.resolved, 2 * id);
+    }
+    if (side.resolved[id] == null) {
       try {
-        resolved[side.slot] = find(side.loader);
-        resolvedIn[side.slot] = side;
+        side.resolved[id] = find(side.loader);
       } catch (ReflectiveOperationException | LinkageError e) {
         throw new Misfit(e);
       }
     }
-    return resolved[side.slot];
+    return side.resolved[id];
+  }
+
+  /** Of a field, its own type. */
+  Class<?> parameterType(Side side, int index) throws Misfit {
+    return resolve(side) instanceof Executable member
+        ? member.getParameterTypes()[index]
+        : ((Field) resolve(side)).getType();
+  }
+
+  /** It needs no class, so it serves a method that only one version has. */
+  boolean names(Method method) {
+    boolean isAlike =
+        method.getName().equals(name) && method.getParameterCount() == parameters.size();
+    for (int i = 0; isAlike && i < parameters.size(); i++) {
+      isAlike = method.getParameterTypes()[i].getTypeName().equals(parameters.get(i));
+    }
+    return isAlike;
   }
 
   private Object find(ClassLoader loader) throws ReflectiveOperationException {
@@ -82,10 +104,14 @@ final class Symbol {
       types[i] = load(parameters.get(i), loader);
     }
     if (isConstructor()) {
-      return unchecked(type.getConstructor(types));
+      return unchecked(type.getDeclaredConstructor(types));
     }
     Class<?> declarer = type.isInterface() && isOfObject(types) ? Object.class : type;
-    return unchecked(declarer.getMethod(name, types));
+    try {
+      return unchecked(declarer.getMethod(name, types));
+    } catch (NoSuchMethodException notPublic) {
+      return unchecked(declarer.getDeclaredMethod(name, types));
+    }
   }
 
   /** A public method may be inherited from a class that is not, and access checks are slow. */

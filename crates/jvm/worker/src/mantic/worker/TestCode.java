@@ -33,7 +33,7 @@ final class TestCode {
   final List<String> classPath;
   private final URLClassLoader tests;
   private final URLClassLoader everything;
-  private final Instrumenter instrumenter = new Instrumenter(0, Map.of());
+  private final Instrumenter instrumenter = new Instrumenter(0, Map.of(), Set.of());
   private final Map<String, byte[]> rewritten = new HashMap<>();
   private final Map<String, Boolean> isTestByName = new HashMap<>();
   private final List<CallSite> sites = new ArrayList<>();

@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import mantic.runtime.Guard;
+import mantic.runtime.Scratch;
 import mantic.runtime.Trace;
 import mantic.runtime.World;
 
@@ -46,7 +47,7 @@ final class TestRun implements Trace.Listener {
   void run(String className) {
     String failure = "";
     Thread.currentThread().setContextClassLoader(loader);
-    World.enter(0);
+    World.enter(0, null);
     Watchdog.progress(0);
     Trace.listener = this;
     Guard.begin(STEPS_OF_TEST);
@@ -67,6 +68,7 @@ final class TestRun implements Trace.Listener {
       failure = hasTests ? "" : String.valueOf(cause);
     } finally {
       Guard.end();
+      Scratch.empty();
       Trace.listener = null;
     }
     trace.end(hasTests, failure);

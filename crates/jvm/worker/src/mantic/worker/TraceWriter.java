@@ -246,30 +246,11 @@ final class TraceWriter {
     write(value);
   }
 
-  /** Literals have the tags that they have in a {@link Node}. */
   private void write(Object value) {
     size++;
-    if (value == null) {
-      reply.putByte(0);
-    } else if (value instanceof Boolean flag) {
-      reply.putByte(1).putInt(flag ? 1 : 0);
-    } else if (value instanceof Byte number) {
-      reply.putByte(2).putInt(number);
-    } else if (value instanceof Character unit) {
-      reply.putByte(3).putInt(unit);
-    } else if (value instanceof Short number) {
-      reply.putByte(4).putInt(number);
-    } else if (value instanceof Integer number) {
-      reply.putByte(5).putInt(number);
-    } else if (value instanceof Long number) {
-      reply.putByte(6).putLong(number);
-    } else if (value instanceof Float number) {
-      reply.putByte(7).putInt(Float.floatToIntBits(number));
-    } else if (value instanceof Double number) {
-      reply.putByte(8).putLong(Double.doubleToLongBits(number));
-    } else if (value instanceof String text) {
-      size += text.length();
-      reply.putByte(9).putText(text);
+    if (Node.Literal.canHold(value)) {
+      size += value instanceof String text ? text.length() : 0;
+      Node.Literal.write(reply, value);
     } else if (value instanceof Class<?> type) {
       reply.putByte(CLASS_VALUE).putText(type.getTypeName());
     } else if (value instanceof Items items) {

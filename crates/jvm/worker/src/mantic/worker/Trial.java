@@ -1,9 +1,11 @@
 package mantic.worker;
 
+import java.util.List;
 import mantic.runtime.Probe;
+import mantic.runtime.Settings;
 import mantic.runtime.World;
 
-/** Runs one case on both versions and writes how they compare. */
+/** Runs one scenario on both versions and writes how they compare. */
 final class Trial {
   private static final int RETURNED = 0;
   private static final int THREW = 1;
@@ -12,27 +14,24 @@ final class Trial {
   private static final int DIFFERENT = 4;
   private static final int UNSTEADY = 5;
 
-  private final Side[] sides;
+  private final Sides allSides;
   private final Scenario input;
   private final long stepLimit;
 
   /** Null when the search is not to learn from this trial. */
   private final Coverage coverage;
 
+  private List<Run> runs = List.of();
   private int novelty = Coverage.NOTHING_NEW;
   private int path;
   private long steps;
   private boolean isBuiltByChance;
 
-  Trial(Side[] sides, Scenario input, long stepLimit, Coverage coverage) {
-    this.sides = sides;
+  Trial(Sides allSides, Scenario input, long stepLimit, Coverage coverage) {
+    this.allSides = allSides;
     this.input = input;
     this.stepLimit = stepLimit;
     this.coverage = coverage;
-  }
-
-  private Run run(Side side, int world) {
-    return run(side, world, true);
   }
 
   private Run run(Side side, int world, boolean digests) {
@@ -41,7 +40,7 @@ final class Trial {
     Probe.start(learns);
     if (run.build()) {
       isBuiltByChance |= World.wasDrawnOn();
-      if (learns && coverage.absorb(false)) {
+      if (learns && coverage.absorb(Coverage.Phase.BUILD)) {
         novelty = Math.max(novelty, Coverage.NEW_WHILE_BUILDING);
       }
       if (digests) {
@@ -49,17 +48,19 @@ final class Trial {
       }
       Probe.start(learns);
       run.call();
-      if (learns && run.outcome.stop() == null && coverage.absorb(true)) {
+      if (learns && run.hasEnded() && coverage.absorb(Coverage.Phase.CALL)) {
         novelty = Coverage.NEW_IN_CALL;
       }
       if (learns && areComparable(run, run)) {
-        boolean returned = run.outcome.returned();
+        boolean returned = run.outcome.returned() || run.exitStatus != null;
         coverage.credit(returned ? Coverage.IN_CALL_THAT_RETURNED : Coverage.IN_CALL_THAT_THREW);
       }
       path += world == 0 ? Probe.markPath : 0;
       if (digests) {
         run.digestInto(run.after);
       }
+    } else if (learns && coverage.absorb(Coverage.Phase.FAILED_BUILD)) {
+      novelty = Math.max(novelty, Coverage.NEW_WHILE_BUILDING);
     }
     Probe.cameCloser = false;
     Probe.start(false);
@@ -67,24 +68,22 @@ final class Trial {
     return run;
   }
 
-  private static boolean isObserved(Run run) {
-    return run.isBuilt && run.outcome.isObserved();
-  }
-
   /** Classes that neither version can load say nothing about the member. */
   private static boolean areComparable(Run older, Run newer) {
-    return isObserved(older)
-        && isObserved(newer)
+    return older.hasEnded()
+        && newer.hasEnded()
         && !(older.outcome.thrown() instanceof LinkageError
             && newer.outcome.thrown() instanceof LinkageError);
   }
 
   void write(Reply reply) {
     Probe.operandCount = 0;
-    Run older = run(sides[0], 0);
-    Run newer = older.isBuilt ? run(sides[1], 0) : older;
-    if (!newer.isBuilt) {
-      writeUnbuilt(reply, newer);
+    Side[] sides = allSides.of(input);
+    Run older = run(sides[0], 0, true);
+    Run newer = older.isBuilt ? run(sides[1], 0, true) : older;
+    runs = List.of(older, newer);
+    if (!newer.isBuilt || lacksAnswer(newer) || lacksAnswer(older)) {
+      writeUnbuilt(reply, lacksAnswer(older) ? older : newer);
     } else if (!areComparable(older, newer)) {
       writeUnobserved(reply, older, newer);
     } else {
@@ -95,19 +94,24 @@ final class Trial {
   /** Runs the new side alone, and writes how it ended. */
   void writeAlone(Reply reply) {
     Probe.operandCount = 0;
-    Run run = run(sides[1], 0, false);
-    if (!run.isBuilt) {
+    Run run = run(allSides.of(input)[1], 0, false);
+    runs = List.of(run);
+    if (!run.isBuilt || lacksAnswer(run)) {
       writeUnbuilt(reply, run);
-    } else if (!areComparable(run, run)) {
+    } else if (!areComparable(run, run) || run.exitStatus != null) {
       writeUnobserved(reply, run, run);
     } else {
       writeHead(reply, run.outcome.returned() ? RETURNED : THREW).putInt(0).putFlag(true);
-      writeUnshown(reply, null);
+      reply.putFlag(false);
     }
   }
 
+  private static boolean lacksAnswer(Run run) {
+    return run.outcome != null && run.outcome.thrown() == TestDouble.NO_ANSWER;
+  }
+
   private void writeUnbuilt(Reply reply, Run run) {
-    writeHead(reply, UNBUILT).putInt(run.lastCalled);
+    writeHead(reply, UNBUILT).putInt(lacksAnswer(run) ? -1 : run.lastCalled);
     Observation.ofFailure(run.outcome).write(reply);
   }
 
@@ -117,93 +121,84 @@ final class Trial {
     Observation.of(newer, newer.outcome).write(reply);
   }
 
+  private boolean isThorough() {
+    return coverage == null || novelty == Coverage.NEW_IN_CALL || input.followUps().length > 0;
+  }
+
   private void writeComparison(Reply reply, Run older, Run newer) {
     if (coverage != null && coverage.isNewPath(path)) {
       novelty = Coverage.NEW_IN_CALL;
     }
-    Comparison comparison = new Comparison(input, older, newer, 0);
+    Comparison comparison = new Comparison(older, newer, isThorough());
     long stepsOfCalls = older.steps + newer.steps;
-    Comparison.Difference difference = comparison.find();
+    Difference difference = comparison.find();
     steps += older.steps + newer.steps - stepsOfCalls;
     if (coverage != null) {
       coverage.credit(Coverage.IN_FOLLOW_UP);
     }
     if (difference == null || showsWithoutCall(comparison, difference)) {
-      SideEffects.Kind unshown = path == 0 ? null : unshown(comparison, older, newer);
-      unshown =
-          unshown == null && path != 0 && difference != null ? SideEffects.Kind.MASKED : unshown;
-      writeHead(reply, older.outcome.returned() ? RETURNED : THREW);
+      Difference note = path == 0 ? null : noteOf(comparison, difference);
+      writeHead(
+          reply, older.outcome.thrown() == null || older.exitStatus != null ? RETURNED : THREW);
       reply.putInt(comparison.unsettledRoots).putFlag(comparison.rootsApart() == 0);
-      writeUnshown(reply, unshown);
-    } else if (!difference.isSameAs(inAnotherWorld())) {
-      writeHead(reply, UNSTEADY);
-    } else {
-      boolean isAfterThrow = !older.outcome.returned() && comparison.endedAlike();
-      difference.write(writeHead(reply, DIFFERENT), comparison.rootsApart(), isAfterThrow);
+      reply.putFlag(note != null);
+      if (note != null) {
+        reply.putText(note.observer()).putText(note.details().get(0));
+      }
+      return;
     }
-  }
-
-  private static void writeUnshown(Reply reply, SideEffects.Kind kind) {
-    reply.putByte(kind == null ? 0 : 1 + kind.ordinal());
+    Comparison again = inAnotherWorld();
+    boolean isSteady = again != null && difference.isSameAs(again.find());
+    comparison.write(difference, writeHead(reply, isSteady ? DIFFERENT : UNSTEADY));
   }
 
   /** A difference that no witness shows. It must come again, or it was a first use's doing. */
-  private SideEffects.Kind unshown(Comparison comparison, Run older, Run newer) {
-    if (comparison.rootsApart() != 0) {
-      return null;
-    } else if (comparison.followUpThrowsOtherwise && !Probe.ranPublicMark) {
-      return SideEffects.Kind.EXCEPTION;
+  private Difference noteOf(Comparison comparison, Difference masked) {
+    if (masked != null) {
+      return Difference.note("masked", "");
+    } else if (comparison.note == null) {
+      boolean isReworded = isThorough() && ExceptionObserver.isReworded(runs.get(0), runs.get(1));
+      return isReworded ? Difference.note("message", "") : null;
+    } else if (comparison.note.observer().equals("substitution")) {
+      return comparison.note;
     }
-    SideEffects.Kind kind = sideEffect(older, newer);
-    if (kind == null) {
-      return null;
-    }
-    Run olderAgain = run(sides[0], 1);
-    Run newerAgain = run(sides[1], 1);
-    boolean endAlike =
-        areComparable(olderAgain, newerAgain)
-            && new Comparison(input, olderAgain, newerAgain, 1).endedAlike();
-    return endAlike && sideEffect(olderAgain, newerAgain) == kind ? kind : null;
+    Comparison again = comparison.rootsApart() == 0 ? inAnotherWorld() : null;
+    return again != null && again.find() == null && comparison.note.isSameAs(again.note)
+        ? comparison.note
+        : null;
   }
 
-  private SideEffects.Kind sideEffect(Run older, Run newer) {
-    SideEffects.Kind kind = SideEffects.between(older, newer);
-    // What is shared depends on the way through the code, and is too costly to ask of every call.
-    boolean isWorthAsking = coverage == null || novelty == Coverage.NEW_IN_CALL;
-    if (kind == null
-        && isWorthAsking
-        && SideEffects.sharedWithResult(older) != SideEffects.sharedWithResult(newer)) {
-      return SideEffects.Kind.SHARING;
-    }
-    return kind;
-  }
-
-  /** Whether an argument, looked at in the same way, differs even if the call is never made. */
-  private boolean showsWithoutCall(Comparison comparison, Comparison.Difference difference) {
+  /** Whether an argument or static state, looked at in the same way, differs without the call. */
+  private boolean showsWithoutCall(Comparison comparison, Difference difference) {
+    boolean isStatic = comparison.rootOf(difference) == Scenario.STATICS && input.startsFresh();
     int root = comparison.argumentShowing(difference);
-    if (root < 0) {
+    if (root < 0 && !isStatic) {
       return false;
     }
+    Side[] sides = allSides.of(input);
     Run older = new Run(sides[0], input, stepLimit, 0);
     boolean isBuilt = older.build();
     Run newer = new Run(sides[1], input, stepLimit, 0);
     if (!isBuilt || !newer.build()) {
       return false;
     }
-    int roots = comparison.unsettledRoots;
+    int roots = isStatic ? 1 << Scenario.STATICS : comparison.unsettledRoots | 1 << root;
     if (comparison.rootOf(difference) == 0) {
       older.roots[0] = older.roots[root];
       newer.roots[0] = newer.roots[root];
+      older.digestInto(older.after);
     } else {
       roots &= ~1;
     }
-    return new Comparison(input, older, newer, 0).findIn(roots) != null;
+    return new Comparison(older, newer, true).findIn(roots) != null;
   }
 
-  private Comparison.Difference inAnotherWorld() {
-    Run older = run(sides[0], 1);
-    Run newer = run(sides[1], 1);
-    return areComparable(older, newer) ? new Comparison(input, older, newer, 1).find() : null;
+  /** Null if the versions cannot be compared there. */
+  private Comparison inAnotherWorld() {
+    Side[] sides = allSides.of(input);
+    Run older = run(sides[0], 1, true);
+    Run newer = run(sides[1], 1, true);
+    return areComparable(older, newer) ? new Comparison(older, newer, isThorough()) : null;
   }
 
   private Reply writeHead(Reply reply, int status) {
@@ -212,6 +207,9 @@ final class Trial {
     if (novelty != Coverage.NOTHING_NEW) {
       Coverage.writeOperands(reply);
     }
+    reply.putTexts(coverage == null ? List.of() : Settings.takeNews());
+    boolean tellsQuestions = novelty != Coverage.NOTHING_NEW || status >= UNBUILT;
+    Questions.write(reply, tellsQuestions ? runs : List.of());
     return reply;
   }
 }

@@ -8,13 +8,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import mantic.runtime.Guard;
+import mantic.runtime.Settings;
 
 /** One version's class path. Each of its loaders has the classes afresh, with new static state. */
 final class Version {
+  /** About the time that loading a class again takes, with its first, slow calls. */
+  private static final int STEPS_OF_CLASS = 100_000;
+
   final List<File> classPath;
   private final String name;
   private final URLClassLoader files;
-  private final Instrumenter instrumenter;
+  final Instrumenter instrumenter;
   private final Map<String, byte[]> instrumented = new ConcurrentHashMap<>();
   private final Map<String, MutatedClass> mutants = new HashMap<>();
 
@@ -28,13 +33,13 @@ final class Version {
   /**
    * A loader that also has the {@code extra} classes, and cannot see the worker or its libraries.
    */
-  ClassLoader newLoader(Map<String, byte[]> extra) {
-    return new Loader(extra, name -> null);
+  ClassLoader newLoader(Map<String, byte[]> extra, Libraries libraries) {
+    return new Loader(extra, libraries, name -> null);
   }
 
   /** A loader that asks for the mutants of each class, and is told null if it is to have none. */
   ClassLoader newMutatedLoader(Function<String, MutatedClass> mutantsOf) {
-    return new Loader(Map.of(), mutantsOf);
+    return new Loader(Map.of(), null, mutantsOf);
   }
 
   /** A class always has the same mutants, so they are parsed and compiled in only once. */
@@ -55,6 +60,10 @@ final class Version {
     return type.getClassLoader() instanceof Loader;
   }
 
+  static Class<?> define(ClassLoader loader, String name, byte[] bytes) {
+    return ((Loader) loader).define(name, bytes);
+  }
+
   private byte[] bytesOf(String name, MutatedClass itsMutants) throws ClassNotFoundException {
     byte[] known = itsMutants == null ? instrumented.get(name) : itsMutants.bytes;
     if (known != null) {
@@ -73,16 +82,29 @@ final class Version {
     private final Map<String, byte[]> extra;
     private final Function<String, MutatedClass> mutantsOf;
 
-    Loader(Map<String, byte[]> extra, Function<String, MutatedClass> mutantsOf) {
+    /** Null unless it runs a witness that needs them. */
+    private final Libraries libraries;
+
+    Loader(
+        Map<String, byte[]> extra, Libraries libraries, Function<String, MutatedClass> mutantsOf) {
       super(name, files);
       this.extra = extra;
+      this.libraries = libraries;
       this.mutantsOf = mutantsOf;
     }
 
     @Override
     protected Class<?> findClass(String name) throws ClassNotFoundException {
-      byte[] bytes =
-          extra.containsKey(name) ? extra.get(name) : bytesOf(name, mutantsOf.apply(name));
+      if (libraries != null && Libraries.owns(name)) {
+        return libraries.load(name);
+      }
+      Watchdog.stillLoading();
+      Guard.addWork(Settings.areClassesShared ? 0 : STEPS_OF_CLASS);
+      return define(
+          name, extra.containsKey(name) ? extra.get(name) : bytesOf(name, mutantsOf.apply(name)));
+    }
+
+    Class<?> define(String name, byte[] bytes) {
       return defineClass(name, bytes, 0, bytes.length);
     }
   }

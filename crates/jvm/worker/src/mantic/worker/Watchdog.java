@@ -39,6 +39,11 @@ final class Watchdog implements Runnable {
     entries++;
   }
 
+  /** On a busy machine, loading the classes of a framework could alone outlast the watchdog. */
+  static void stillLoading() {
+    entries++;
+  }
+
   @Override
   public void run() {
     ProcessHandle parent = null;

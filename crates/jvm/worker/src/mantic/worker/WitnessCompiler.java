@@ -1,6 +1,7 @@
 package mantic.worker;
 
 import java.io.ByteArrayOutputStream;
+import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.Writer;
@@ -35,8 +36,10 @@ final class WitnessCompiler {
   private final StandardJavaFileManager files = compiler.getStandardFileManager(null, null, null);
   private final List<String> options = new ArrayList<>(OPTIONS);
 
-  WitnessCompiler(Version version) throws IOException {
-    files.setLocation(StandardLocation.CLASS_PATH, version.classPath);
+  WitnessCompiler(Version version, List<File> libraries) throws IOException {
+    List<File> classPath = new ArrayList<>(version.classPath);
+    classPath.addAll(libraries);
+    files.setLocation(StandardLocation.CLASS_PATH, classPath);
     files.setLocation(StandardLocation.SOURCE_PATH, List.of());
   }
 

@@ -50,11 +50,8 @@ public final class Worker implements Runnable {
   private final Coverage coverage = new Coverage();
   private Thread watchdog;
   private Set<String> hiddenChanged;
-  private Side[] sides;
-
-  /** For each unusual setting, both versions as they were initialised under it. */
-  private final Map<Integer, Side[]> sidesUnder = new HashMap<>();
-
+  private Sides sides;
+  private Libraries libraries;
   private TestCode tests;
 
   /** Both versions are the same, and only the new side runs. */
@@ -96,7 +93,6 @@ public final class Worker implements Runnable {
 
   private void report(Throwable failure) {
     sides = null;
-    sidesUnder.clear();
     symbols.clear();
     StringWriter trace = new StringWriter();
     failure.printStackTrace(new PrintWriter(trace));
@@ -114,8 +110,7 @@ public final class Worker implements Runnable {
     switch (kind) {
       case OPEN -> open(request);
       case RELOAD -> {
-        sides = Side.load(versions, hiddenChanged);
-        sidesUnder.clear();
+        sides = new Sides(versions, hiddenChanged);
         Arrays.fill(Probe.ranInInitialiser, false);
         Settings.forgetInitialisers();
         symbols.clear();
@@ -140,6 +135,8 @@ public final class Worker implements Runnable {
   private void open(Request request) throws IOException {
     isSingle = request.getFlag();
     hiddenChanged = Set.copyOf(request.getTexts());
+    Set<String> staticEntries = Set.copyOf(request.getTexts());
+    libraries = null;
     Probe.markRuns = new int[request.getInt()];
     Probe.marksOfRun = new int[Probe.markRuns.length];
     Probe.ranInInitialiser = new boolean[Probe.markRuns.length];
@@ -162,7 +159,8 @@ public final class Worker implements Runnable {
         }
       }
       versions[side] =
-          new Version(side == 0 ? "old" : "new", classPath, new Instrumenter(side, marks));
+          new Version(
+              side == 0 ? "old" : "new", classPath, new Instrumenter(side, marks, staticEntries));
     }
   }
 
@@ -174,21 +172,14 @@ public final class Worker implements Runnable {
   private void compare(Request request, Reply reply) {
     long stepLimit = request.getLong();
     Coverage learning = request.getFlag() ? coverage : null;
-    int setting = request.getByte();
-    Settings.use(setting);
-    Side[] loaded =
-        setting == Settings.USUAL
-            ? sides
-            : sidesUnder.computeIfAbsent(setting, it -> Side.load(versions, hiddenChanged));
     for (int i = 0, count = request.getInt(); i < count; i++) {
-      Trial trial = new Trial(loaded, nextCase(request, i), stepLimit, learning);
+      Trial trial = new Trial(sides, nextCase(request, i), stepLimit, learning);
       if (isSingle) {
         trial.writeAlone(reply);
       } else {
         trial.write(reply);
       }
     }
-    Settings.use(Settings.USUAL);
   }
 
   private void record(Request request, Reply reply) {
@@ -200,31 +191,31 @@ public final class Worker implements Runnable {
       Scenario input = nextCase(request, i);
       if (isSingle) {
         // With one clock and one stream of random numbers, chance would pass for a rule.
-        recorder.record(new Run(sides[1], input, stepLimit, 2 * (recordings++ % WORLDS)));
+        recorder.record(new Run(sides.of(input)[1], input, stepLimit, 2 * (recordings++ % WORLDS)));
         continue;
       }
-      for (Side side : sides) {
+      for (Side side : sides.of(input)) {
         recorder.record(new Run(side, input, stepLimit, 0));
       }
     }
   }
 
   private void mutate(Request request, Reply reply) {
-    MutantTrials trials = new MutantTrials(sides, request, symbols, reply);
+    MutantTrials trials = new MutantTrials(sides.shared, request, symbols, reply);
     for (int i = 0, count = request.getInt(); i < count; i++) {
       trials.write(nextCase(request, i));
     }
   }
 
   private void expose(Request request, Reply reply) {
-    FaultTrials trials = new FaultTrials(sides, request);
+    FaultTrials trials = new FaultTrials(sides.shared, request);
     for (int i = 0, count = request.getInt(); i < count; i++) {
       trials.expose(nextCase(request, i), reply);
     }
   }
 
   private void startFresh(Request request, Reply reply) {
-    FaultTrials trials = new FaultTrials(sides, request);
+    FaultTrials trials = new FaultTrials(sides.shared, request);
     trials.startFresh();
     for (int i = 0, count = request.getInt(); i < count; i++) {
       trials.writeObservation(nextCase(request, i), reply);
@@ -245,18 +236,26 @@ public final class Worker implements Runnable {
     long stepLimit = request.getLong();
     for (int i = 0, count = request.getInt(); i < count; i++) {
       Scenario input = nextCase(request, i);
-      boolean isOldSteady = isSingle || Steadiness.isSteady(sides[0], input, stepLimit);
-      reply.putFlag(isOldSteady && Steadiness.isSteady(sides[1], input, stepLimit));
+      boolean isOldSteady = isSingle || Steadiness.isSteady(sides, 0, input, stepLimit, false);
+      reply.putFlag(isOldSteady && Steadiness.isSteady(sides, 1, input, stepLimit, isSingle));
     }
   }
 
   private void replay(Request request, Reply reply) throws IOException {
     long stepLimit = request.getLong();
-    List<String> witnesses = request.getTexts();
+    List<File> jars = request.getTexts().stream().map(File::new).toList();
+    List<Replayer.Witness> witnesses = new ArrayList<>();
+    for (int left = request.getInt(); left > 0; left--) {
+      witnesses.add(new Replayer.Witness(request.getText(), request.getText()));
+    }
+    if (libraries == null || libraries.jars.size() < jars.size()) {
+      libraries = new Libraries(jars, versions[1].classPath);
+      Arrays.fill(replayers, null);
+    }
     Thread.currentThread().setContextClassLoader(Worker.class.getClassLoader());
     for (int side = 0; side < versions.length; side++) {
       if (replayers[side] == null) {
-        replayers[side] = new Replayer(side, versions[side]);
+        replayers[side] = new Replayer(side, versions[side], libraries);
       }
       replayers[side].replay(witnesses, stepLimit, reply);
     }

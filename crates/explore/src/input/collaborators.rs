@@ -1,0 +1,173 @@
+//! Which types get doubles. Real objects come first wherever they can be built and do no I/O.
+
+use super::{Catalog, TypeId};
+use crate::Api;
+use java::{Class, Name, Type};
+
+/// Classes whose static methods lead into a running framework.
+pub const STATIC_ENTRIES: [&str; 8] = [
+    "io.quarkus.hibernate.orm.panache.PanacheEntityBase",
+    "io.quarkus.mongodb.panache.PanacheMongoEntityBase",
+    "jakarta.enterprise.inject.spi.CDI",
+    "org.apache.shiro.SecurityUtils",
+    "org.springframework.security.core.context.SecurityContextHolder",
+    "org.springframework.transaction.interceptor.TransactionAspectSupport",
+    "org.springframework.web.context.request.RequestContextHolder",
+    "org.springframework.web.servlet.support.ServletUriComponentsBuilder",
+];
+
+const OF_THE_JDK: [&str; 9] = [
+    "java.net.http.HttpClient",
+    "java.net.http.HttpResponse",
+    "java.sql.",
+    "java.util.concurrent.Executor",
+    "java.util.concurrent.ScheduledExecutorService",
+    "java.util.concurrent.locks.",
+    "javax.naming.",
+    "javax.sql.",
+    "java.security.Principal",
+];
+
+/// Their interfaces are implemented by a container, or do I/O.
+const FRAMEWORK_PACKAGES: [&str; 13] = [
+    "jakarta.jms.",
+    "jakarta.persistence.",
+    "jakarta.servlet.",
+    "javax.jms.",
+    "javax.persistence.",
+    "javax.servlet.",
+    "org.hibernate.",
+    "org.slf4j.",
+    "org.springframework.context.",
+    "org.springframework.validation.",
+    "org.springframework.web.bind.",
+    "org.springframework.web.context.",
+    "org.springframework.web.multipart.",
+];
+
+const NAME_ENDINGS: [&str; 12] = [
+    "Client",
+    "Dao",
+    "DAO",
+    "Gateway",
+    "Operations",
+    "Producer",
+    "Publisher",
+    "Repo",
+    "Repository",
+    "Sender",
+    "Service",
+    "Template",
+];
+
+const STEREOTYPES: [&str; 13] = [
+    "ApplicationScoped",
+    "Component",
+    "Configuration",
+    "Controller",
+    "Dependent",
+    "Named",
+    "Path",
+    "Repository",
+    "RequestScoped",
+    "RestController",
+    "Service",
+    "Singleton",
+    "Stateless",
+];
+
+/// Supertypes whose contracts a made-up object would break.
+const WITH_LAWS: [&str; 10] = [
+    "java.lang.CharSequence",
+    "java.lang.Comparable",
+    "java.lang.Iterable",
+    "java.lang.Readable",
+    "java.lang.Record",
+    "java.lang.Throwable",
+    "java.lang.annotation.Annotation",
+    "java.util.Comparator",
+    "java.util.Iterator",
+    "java.util.Map",
+];
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Doubling {
+    Never,
+    /// Real objects are the better evidence.
+    Seldom,
+    /// A real one may well do I/O.
+    Often,
+    Always,
+}
+
+/// The newest Mockito that works with the project's own Byte Buddy, which comes first on a witness's class path.
+pub fn mockito_for(api: &Api) -> &'static str {
+    let byte_buddy = api.new.class("net.bytebuddy.ClassFileVersion");
+    match byte_buddy.is_none_or(|class| class.fields.iter().any(|field| &*field.name == "JAVA_V21")) {
+        true => "org.mockito:mockito-core:5.20.0",
+        false => "org.mockito:mockito-core:5.2.0",
+    }
+}
+
+pub(super) fn has_laws(api: &Api, class: &str) -> bool {
+    WITH_LAWS.iter().any(|it| api.is_subclass(class, it))
+}
+
+/// Whether a framework makes its objects.
+pub(super) fn is_managed(class: &Class) -> bool {
+    class.annotation("", &STEREOTYPES).is_some()
+}
+
+fn is_named_so(class: &str) -> bool {
+    NAME_ENDINGS.iter().any(|ending| class.ends_with(ending))
+}
+
+pub(super) fn doubling(catalog: &Catalog, slot: TypeId) -> Doubling {
+    let (api, ty) = (catalog.api, catalog.ty(slot));
+    let class = ty.class_name().filter(|_| api.is_nameable(ty) && catalog.entry(slot).receiver_of.is_none());
+    match class.and_then(|name| api.new.class(name)) {
+        Some(class) if !class.is_sealed && !has_laws(api, &class.name) => of_class(api, &class),
+        _ => Doubling::Never,
+    }
+}
+
+fn of_class(api: &Api, class: &Class) -> Doubling {
+    let (name, is_interface) = (&class.name, class.access.is_interface());
+    if api.new.is_jdk(name) {
+        let is_listed = class.access.is_abstract() && OF_THE_JDK.iter().any(|start| name.starts_with(start));
+        return if is_listed { Doubling::Always } else { Doubling::Never };
+    }
+    if !api.new.is_own(name) {
+        return match is_named_so(name) || (is_interface && FRAMEWORK_PACKAGES.iter().any(|it| name.starts_with(it))) {
+            true => Doubling::Always,
+            false if is_interface => Doubling::Seldom,
+            false => Doubling::Never,
+        };
+    }
+    let direct = api.sources(name).iter().map(|source| &source.callable).filter(|it| !it.has_receiver());
+    let makers: Vec<&Name> = direct.map(|it| &it.class).collect();
+    let is_bean = is_named_so(name)
+        || is_managed(class)
+        || makers.iter().filter_map(|it| api.new.class(it)).any(|it| is_managed(&it));
+    match () {
+        _ if is_interface && makers.is_empty() && (is_bean || api.new.functional_method(name).is_none()) => {
+            Doubling::Always
+        }
+        _ if is_interface && makers.is_empty() => Doubling::Seldom,
+        // Code may have moved between it and its caller, which a double would make look like a change.
+        _ if is_bean && !api.is_affected(name) => Doubling::Often,
+        _ => Doubling::Never,
+    }
+}
+
+/// Whether it is one of the project's classes that do work rather than hold data.
+pub(super) fn is_service(api: &Api, class: &str) -> bool {
+    api.new.class(class).is_some_and(|class| is_managed(&class) || of_class(api, &class) >= Doubling::Often)
+}
+
+/// Whether a framework would hand it to a constructor, and so never as null.
+pub(super) fn is_collaborator(catalog: &Catalog, slot: TypeId) -> bool {
+    let Type::Class { name, .. } = catalog.ty(slot) else { return false };
+    !name.starts_with("java.lang.")
+        && (doubling(catalog, slot) >= Doubling::Often || catalog.api.new.class(name).is_some_and(|it| is_managed(&it)))
+}

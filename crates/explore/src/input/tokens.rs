@@ -1,0 +1,117 @@
+//! Varies and shrinks a text by its words, so that it mostly stays well-formed whatever its format is.
+
+use super::Literals;
+use jvm::Literal;
+
+const NUMERALS: &str = "0 1 2 -1 10 07 00 010 -0 +1 .5 -.5 1. 1.0 1.50 0.1 1e3 1E-3 0x1F 1_000 255 2147483648 \
+    9223372036854775808 1e400 0.30000000000000004";
+const WORDS: &str = "true false null TRUE NaN yes \u{e9} a-b a.b a_b A";
+
+/// Longer texts are shrunk by halves first.
+const MOST_TO_PAIR: usize = 24;
+
+fn is_in_word(unit: u16) -> bool {
+    char::from_u32(unit.into()).is_none_or(char::is_alphanumeric)
+}
+
+/// Each word, and each character between words.
+fn tokens(text: &[u16]) -> Vec<&[u16]> {
+    text.chunk_by(|&a, &b| is_in_word(a) && is_in_word(b)).collect()
+}
+
+fn renamed(tokens: &[&[u16]], word: &[u16], name: &[u16]) -> Vec<u16> {
+    tokens.iter().flat_map(|&token| if token == word { name } else { token }).copied().collect()
+}
+
+/// Without a run of tokens, without two that may enclose something, or with a word that recurs made plain.
+pub(super) fn simpler(text: &[u16]) -> Vec<Vec<u16>> {
+    let (tokens, mut found) = (tokens(text), Vec::new());
+    for last in (1..tokens.len()).filter(|_| tokens.len() <= MOST_TO_PAIR) {
+        for first in (0..last).filter(|&first| !is_in_word(tokens[first][0]) || !is_in_word(tokens[last][0])) {
+            let [before, within, after] =
+                [&tokens[..first], &tokens[first + 1..last], &tokens[last + 1..]].map(<[_]>::concat);
+            found.extend((last - first < 8).then(|| [&before[..], &after].concat()));
+            found.extend((first == 0 || last + 1 == tokens.len()).then_some(within));
+        }
+    }
+    let recurs = |(at, word): &(usize, &&[u16])| is_in_word(word[0]) && tokens[at + 1..].contains(word);
+    found.extend(
+        tokens.iter().enumerate().filter(recurs).take(8).map(|(_, word)| renamed(&tokens, word, &[b'a'.into()])),
+    );
+    found
+}
+
+impl Literals {
+    /// A word for a key or a tag: often one that the code or another argument has.
+    pub(super) fn name(&mut self) -> Vec<u16> {
+        let known = match self.random.u8(..4) {
+            0 => self.random.early_index(self.texts.len()).map(|at| self.texts[at].clone()),
+            1 => self.recent_literal().and_then(|it| if let Literal::String(text) = it { Some(text) } else { None }),
+            _ => None,
+        };
+        let known = known.unwrap_or_default();
+        let words = Vec::from_iter(tokens(&known).into_iter().filter(|token| is_in_word(token[0])));
+        self.random.choice(words).map_or_else(|| vec![self.random.pick(b"aabc").into()], <[u16]>::to_vec)
+    }
+
+    pub(super) fn numeral(&mut self) -> Vec<u16> {
+        let known = self.random.one_in(4).then(|| self.integer(true).to_string());
+        known.as_deref().unwrap_or_else(|| self.random.word(NUMERALS)).encode_utf16().collect()
+    }
+
+    /// What may stand for a value within a document.
+    pub(super) fn atom(&mut self) -> Vec<u16> {
+        match self.random.u8(..10) {
+            0..4 => self.numeral(),
+            4..7 => self.name(),
+            7 => self.random.word(WORDS).encode_utf16().collect(),
+            _ => vec![self.unit()],
+        }
+    }
+
+    pub(super) fn vary_tokens(&mut self, text: &[u16]) -> Option<Vec<u16>> {
+        let mut tokens = tokens(text);
+        let places =
+            |of_words: bool| Vec::from_iter((0..tokens.len()).filter(|&at| is_in_word(tokens[at][0]) == of_words));
+        let (words, signs, atom) = (places(true), places(false), self.atom());
+        let is_lone =
+            |at: &usize| [at.wrapping_sub(1), at + 1].iter().all(|&it| tokens.get(it).is_none_or(|it| *it == [32]));
+        let at =
+            self.random.choice(Vec::from_iter(words.iter().copied().chain(signs.iter().copied().filter(is_lone))))?;
+        let separator = [self
+            .random
+            .choice(&signs)
+            .filter(|_| self.random.bool())
+            .map_or_else(|| self.unit(), |&at| tokens[at][0])];
+        match self.random.u8(..10) {
+            0..4 => tokens[at] = &atom,
+            4 => return Some(renamed(&tokens, tokens[at], &atom)),
+            5 => tokens[at] = tokens[self.random.choice(words)?],
+            6 => _ = tokens.splice(at..at, [tokens[at], &separator]),
+            // One more field or element, like one that is there.
+            7 => {
+                let first = self.random.choice(signs)?;
+                let last = (first + 1..tokens.len()).find(|&it| tokens[it] == tokens[first]).unwrap_or(tokens.len());
+                tokens.splice(first..first, tokens[first..last].to_vec());
+            }
+            // One more alternative, which differs in one word.
+            _ => {
+                tokens.extend([&separator[..], text]);
+                tokens[at] = &atom;
+            }
+        }
+        Some(tokens.concat())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_text_shrinks_to_well_formed_ones() {
+        let simpler = super::simpler(&Vec::from_iter("[<size>7</size>,[2]]".encode_utf16()));
+        let simpler = Vec::from_iter(simpler.iter().map(|it| String::from_utf16_lossy(it)));
+        for text in ["[<a>7</a>,[2]]", "[<size>7</size>]", "<size>7</size>,[2]"] {
+            assert!(simpler.iter().any(|it| it == text), "{text}");
+        }
+    }
+}

@@ -1,0 +1,110 @@
+package mantic.worker;
+
+import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/**
+ * Tells when two runs with doubles cannot be compared, since only a real collaborator could say.
+ */
+final class Contracts {
+  private static final Pattern EXISTS = Pattern.compile("(exists|contains|has|isEmpty).*");
+  private static final Pattern COUNTS = Pattern.compile("(count|size|length).*");
+  private static final Pattern FINDS = Pattern.compile("(find|get|load|fetch|lookup|list|all).*");
+  private static final Pattern OF_ALL = Pattern.compile("count|size|length|isEmpty|(.*[aA]ll)");
+
+  private Contracts() {}
+
+  /** The two methods, if one version calls one in the place of the other's. */
+  static String substitution(Run older, Run newer) {
+    if (older.interactions.isEmpty() || newer.interactions.isEmpty()) {
+      return null;
+    }
+    for (boolean areCommands : new boolean[] {false, true}) {
+      List<Interaction> olds = InteractionObserver.calls(older, areCommands);
+      List<Interaction> news = InteractionObserver.calls(newer, areCommands);
+      for (Interaction was : onlyIn(olds, news)) {
+        for (Interaction is : onlyIn(news, olds)) {
+          if (!areCommands || mayDoTheSame(was, is)) {
+            return named(is) + " in place of " + named(was);
+          }
+        }
+      }
+    }
+    return null;
+  }
+
+  private static String signature(Interaction call) {
+    return call.key() + List.of(call.method.getParameterTypes());
+  }
+
+  private static List<Interaction> onlyIn(List<Interaction> calls, List<Interaction> others) {
+    List<String> known = others.stream().map(Contracts::signature).toList();
+    return calls.stream().filter(it -> !known.contains(signature(it))).toList();
+  }
+
+  /** As {@code save} and {@code saveAll} may, or a method and what it was renamed to. */
+  private static boolean mayDoTheSame(Interaction was, Interaction is) {
+    boolean isSameVerb = was.name().split("[A-Z]")[0].equals(is.name().split("[A-Z]")[0]);
+    return (was.target.id == is.target.id && isSameVerb) || isGone(was, is) || isGone(is, was);
+  }
+
+  /** Whether the version of the other call has no method of that name. */
+  private static boolean isGone(Interaction call, Interaction other) {
+    for (TestDouble twin : other.target.run.watched(TestDouble.class)) {
+      for (Method method : twin.id == call.target.id ? twin.type.getMethods() : new Method[0]) {
+        if (method.getName().equals(call.name())) {
+          return false;
+        }
+      }
+    }
+    return true;
+  }
+
+  private static String named(Interaction call) {
+    return ((TestDouble) call.target).type.getSimpleName() + "." + call.name();
+  }
+
+  /** Whether a double said that something is there and that it is not, or gave two counts of it. */
+  static boolean isContradicted(Run older, Run newer) {
+    List<Interaction> queries = new ArrayList<>(InteractionObserver.calls(older, false));
+    queries.addAll(InteractionObserver.calls(newer, false));
+    queries.removeIf(it -> it.arguments.length == 0 && !OF_ALL.matcher(it.name()).matches());
+    for (Interaction summary : queries) {
+      boolean exists =
+          EXISTS.matcher(summary.name()).matches() && summary.answer instanceof Boolean;
+      boolean counts = COUNTS.matcher(summary.name()).matches() && summary.answer instanceof Number;
+      for (Interaction other : exists || counts ? queries : List.<Interaction>of()) {
+        boolean tells =
+            FINDS.matcher(other.name()).matches() || COUNTS.matcher(other.name()).matches();
+        if (tells && other.target.id == summary.target.id && other.digest == summary.digest) {
+          long said = countIn(summary);
+          if (exists ? (said > 0) != (countIn(other) > 0) : said != countIn(other)) {
+            return true;
+          }
+        }
+      }
+    }
+    return false;
+  }
+
+  private static long countIn(Interaction call) {
+    Object answer = call.answer;
+    if (answer instanceof Boolean flag && EXISTS.matcher(call.name()).matches()) {
+      return flag == call.name().startsWith("isEmpty") ? 0 : 1;
+    } else if (answer instanceof Number number && COUNTS.matcher(call.name()).matches()) {
+      return number.longValue();
+    } else if (answer instanceof Optional<?> optional) {
+      return optional.isPresent() ? 1 : 0;
+    } else if (answer == null || Version.isUnderTest(answer.getClass())) {
+      return answer == null ? 0 : 1;
+    }
+    return answer instanceof Collection<?> items
+        ? items.size()
+        : answer instanceof Map<?, ?> map ? map.size() : 1;
+  }
+}
