@@ -72,5 +72,5 @@ fn vet(session: &Session, classes: &mut Vec<TestClass>, framework: Framework) ->
         class_path.extend([build.classes, build.dependencies].concat());
     }
     class_path.extend(session.api.new.paths.clone());
-    Ok(explore::vet(&session.workers.launcher, &session.api.new, &class_path, classes, framework)?)
+    Ok(explore::vet(&session.workers.launcher, &session.api, &class_path, classes, framework)?)
 }

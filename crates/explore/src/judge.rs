@@ -154,6 +154,7 @@ fn unconfirmed(catalog: &Catalog, input: &Scenario, view: View) -> model::Witnes
         clock: input.world.clock().map(str::to_owned),
         circumstance: input.world.circumstance(),
         summary: plain.summary,
+        verify: plain.verification,
         ..Default::default()
     }
 }

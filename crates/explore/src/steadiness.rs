@@ -40,7 +40,7 @@ fn brings_own_chance(catalog: &Catalog, input: &Scenario) -> bool {
             Form::Array(array) => is_wide || array.items.iter().any(is_array),
             Form::Bean(_) | Form::Filled(_) | Form::Repeated(_) => is_wide,
             Form::Call(call) => is_wide || (wanted.is_some() && !api.new.is_jdk(&catalog.op(call.op).callable.class)),
-            Form::Literal(_) | Form::Class(_) | Form::Local(_) => false,
+            Form::Literal(_) | Form::Class(_) | Form::Declared(_) | Form::Local(_) => false,
         }
     };
     input.args.iter().any(|arg| arg.any(&is_suspect))

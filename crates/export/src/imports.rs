@@ -30,6 +30,16 @@ pub fn shortened(path: &ClassPath, package: &str, source: &str) -> (String, BTre
     (text + &source[copied..], imports)
 }
 
+/// The source with the bare names of that class's static methods, and whether it had any.
+pub fn with_static_import(class: &str, source: &str) -> (String, bool) {
+    let (prefix, mut text, mut copied) = (format!("{class}."), String::new(), 0);
+    for name in dotted_names(source).into_iter().filter(|name| source[name.clone()].starts_with(&prefix)) {
+        text += &source[copied..name.start];
+        copied = name.start + prefix.len();
+    }
+    (text + &source[copied..], copied > 0)
+}
+
 /// Where names such as `a` and `a.b.C` stand, outside literals and after no dot.
 fn dotted_names(source: &str) -> Vec<Range<usize>> {
     let is_part = |c: char| c.is_alphanumeric() || matches!(c, '_' | '$' | '.');

@@ -54,7 +54,8 @@ fn test_of(witness: &Witness) -> Option<(String, Vec<String>)> {
         }
         (old, new) => {
             let shown = if matches!(new, Outcome::Text(_)) { "String.valueOf" } else { "shown" };
-            lines.extend((!is_void).then(|| format!("assertEquals({}, {shown}({value}));", quoted(&new.to_string()))));
+            let equality = || format!("assertEquals({}, {shown}({value}));", quoted(&new.to_string()));
+            lines.extend(witness.verify.clone().or_else(|| (!is_void).then(equality)));
             if matches!(old, Outcome::Throws(_)) { "noLongerThrows" } else { "givesItsNewValue" }.into()
         }
     };

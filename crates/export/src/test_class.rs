@@ -12,6 +12,8 @@ pub const MARK: &str = "// Written by `mantic export`, which replaces this file 
 const SUPPORT: &str = "OldValues allMatch anyMatch check exists field forall isTrue max min near noneMatch reach same \
     shown sum thrownBy type";
 
+const MOCKITO: &str = "org.mockito.Mockito";
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Framework {
     JUnit5,
@@ -100,6 +102,10 @@ impl TestClass {
         format!("{}.{}", self.package, self.name).trim_start_matches('.').into()
     }
 
+    pub fn uses_mockito(&self) -> bool {
+        self.tests.iter().any(|test| imports::with_static_import(MOCKITO, &test.source(Framework::JUnit5)).1)
+    }
+
     /// Adds a number to the name if a test has it already.
     pub(crate) fn free_name(&self, name: &str) -> String {
         let mut numbered = (1..).map(|n| if n == 1 { name.to_owned() } else { format!("{name}_{n}") });
@@ -108,7 +114,8 @@ impl TestClass {
 
     fn source(&self, path: &ClassPath, framework: Framework) -> SourceFile {
         let methods: Vec<_> = self.tests.iter().map(|test| test.source(framework)).collect();
-        let (body, mut imports) = imports::shortened(path, &self.package, &methods.join("\n"));
+        let (body, uses_mockito) = imports::with_static_import(MOCKITO, &methods.join("\n"));
+        let (body, mut imports) = imports::shortened(path, &self.package, &body);
         let words = words(&body);
         let (assertions, annotations): (_, &[_]) = match framework {
             Framework::JUnit5 => ("org.junit.jupiter.api.Assertions", &["org.junit.jupiter.api.Test"]),
@@ -119,7 +126,8 @@ impl TestClass {
         };
         imports.extend(annotations.iter().filter(|it| words.contains(spec::without_package(it))).map(|&it| it.into()));
         let asserting = ["assertEquals", "assertThrows", "assertTrue"].into_iter().filter(|name| words.contains(name));
-        let statics = String::from_iter(asserting.map(|name| format!("import static {assertions}.{name};\n")));
+        let statics = asserting.map(|name| format!("{assertions}.{name}")).chain(uses_mockito.then(|| format!("{MOCKITO}.*")));
+        let statics = String::from_iter(statics.map(|member| format!("import static {member};\n")));
         let imports = String::from_iter(imports.iter().map(|class| format!("import {class};\n")));
         let parent = if needs_support(&body) { " extends OracleSupport" } else { "" };
         let top = format!(

@@ -148,6 +148,12 @@ impl Class {
         self.annotations.iter().filter(|it| it.member == member && it.param == param).find(is_named).map(|it| &*it.text)
     }
 
+    /// Whether an element of this annotation may be left out.
+    pub fn has_default(&self, element: &Method) -> bool {
+        let member = format!("{}{}", element.name, element.descriptor);
+        self.annotations.iter().any(|it| it.member == member && it.class.is_empty())
+    }
+
     /// The method that this class itself declares with that name and descriptor.
     pub fn method(&self, name: &str, descriptor: &str) -> Option<&Arc<Method>> {
         self.methods.iter().find(|method| &*method.name == name && &*method.descriptor == descriptor)

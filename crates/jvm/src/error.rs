@@ -14,6 +14,8 @@ pub enum Error {
     Start(String),
     #[error("could not compile the oracles: {0}\nIf a class is missing, add its jar with --classpath.")]
     Generated(String),
+    #[error("{0}\nCheck that Maven can reach your repository, or a mirror of Maven Central.")]
+    Library(String),
     #[error("javac could not read the sources: {0}\nCheck that they compile, and --jdk.")]
     Tool(String),
     #[error(

@@ -31,6 +31,9 @@ pub struct Witness {
     /// The difference in plain words, such as "no longer calls orders.save(order)".
     #[serde(skip_serializing_if = "Option::is_none")]
     pub summary: Option<String>,
+    /// A Mockito statement that can stand in place of the `return`, and passes on the new version alone.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub verify: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -84,6 +84,28 @@ fn exported_tests_pass_under_surefire_and_fail_on_the_other_version() {
 }
 
 #[test]
+fn a_witness_with_a_double_becomes_a_test_with_mockito() {
+    let workspace = Workspace::new();
+    let file = "src/main/java/shop/Till.java";
+    let older = "package shop; public class Till { public interface Sales { void save(int cents); int count(); }
+        private final Sales sales; public Till(Sales sales) { this.sales = sales; }
+        public void ring(int cents) { sales.save(cents); } }";
+    workspace.write("pom.xml", include_str!("pom.xml"));
+    workspace.write(file, older);
+    commit(&workspace);
+    workspace.write(file, older.replace("sales.save(cents);", ""));
+    workspace.write("diff.json", workspace.json(&["--calls", "300", "--formulas", "0"]).to_string());
+    let said = export(&workspace, &["--from", "diff.json"]);
+    assert!(said.starts_with("Wrote 1 test "), "{said}");
+    let tests = read(&workspace, "src/test/java/shop/TillRegressionTest.java");
+    assert!(tests.contains("import static org.mockito.Mockito.*;") && tests.contains("= mock("), "{tests}");
+    assert!(tests.contains("verify(sales, never()).save(anyInt());"), "{tests}");
+    assert_eq!(maven(&workspace, &[]).status, 0);
+    workspace.write(file, older);
+    assert!(maven(&workspace, &[]).stdout.contains("Failures: 1"));
+}
+
+#[test]
 fn tests_keep_to_the_java_of_the_project() {
     let workspace = Workspace::new();
     workspace.write(

@@ -1,5 +1,7 @@
 //! The gate for tests: one is exported only if it compiles, and passes repeatedly and in either order in a fresh JVM.
 
+use crate::Api;
+use crate::input::mockito_for;
 use crate::search::GENEROUS_STEP_LIMIT;
 use export::{Framework, Omission, TestClass};
 use java::ClassPath;
@@ -31,17 +33,21 @@ type Dropped = (usize, usize, String);
 /// `class_path` has [`JQWIK`].
 pub fn vet(
     launcher: &Arc<Launcher>,
-    path: &ClassPath,
+    api: &Api,
     class_path: &[PathBuf],
     classes: &mut Vec<TestClass>,
     framework: Framework,
 ) -> Result<Vec<Omission>, jvm::Error> {
-    let mut lost = Vec::new();
+    let (path, mockito, mut lost) = (&api.new, mockito_for(api), Vec::new());
+    let mocking = match classes.iter().any(TestClass::uses_mockito) {
+        true => launcher.mockito(mockito).map_err(jvm::Error::Library)?,
+        false => &[],
+    };
     let as_compiled = if framework == Framework::Jqwik { framework } else { Framework::JUnit5 };
     // One call of a newer JDK's method would break the build of a project for an older Java.
     let mut release = path.own_classes().iter().filter_map(|class| class.release).max().map(|it| it.max(OLDEST_JAVA));
     let generated = loop {
-        match compile(launcher, release, path, class_path, classes, as_compiled) {
+        match compile(launcher, release, path, &[class_path, mocking].concat(), classes, as_compiled) {
             Ok(Ok(generated)) => break generated,
             Ok(Err(dropped)) => drop_tests(classes, dropped, &mut lost),
             // Even the imports need more, so the project itself does not keep to that Java's library.
@@ -52,12 +58,13 @@ pub fn vet(
     let (given_class_path, mut has_pinned) = (class_path, false);
     let class_path = [&[generated.folder().to_owned()], class_path].concat();
     let dropped = if framework == Framework::Jqwik {
-        falsified(launcher, &class_path, classes)?
+        falsified(launcher, &[&class_path, mocking].concat(), classes)?
     } else {
         let mut worker = Worker::start(launcher, Role::Judge)?;
         worker.open(&Arc::new(Versions {
             class_paths: [class_path.clone(), class_path],
             is_single: true,
+            mockito: mockito.into(),
             ..Versions::default()
         }));
         let dropped = failing(&mut worker, classes, "")?;
@@ -71,7 +78,7 @@ pub fn vet(
     };
     drop_tests(classes, dropped, &mut lost);
     if has_pinned {
-        lost.extend(vet(launcher, path, given_class_path, classes, framework)?);
+        lost.extend(vet(launcher, api, given_class_path, classes, framework)?);
     }
     classes.retain(|class| !class.tests.is_empty());
     lost.retain(|it| !classes.iter().flat_map(|class| &class.tests).any(|test| test.subjects.contains(&it.what)));
@@ -109,7 +116,10 @@ fn failing(worker: &mut Worker, classes: &[TestClass], setup: &str) -> Result<Ve
         let source = |(class, tests): &(usize, Vec<usize>)| {
             let class = &classes[*class];
             let call = |&test: &usize| format!("new {}().{}(); ", class.qualified_name(), class.tests[test].name);
-            format!("{setup}{}return true;", String::from_iter(tests.iter().chain(tests.iter().rev()).map(call)))
+            // A replay gets Mockito if its own source names it.
+            let mockito = if class.uses_mockito() { "org.mockito.Mockito.framework(); " } else { "" };
+            let calls = String::from_iter(tests.iter().chain(tests.iter().rev()).map(call));
+            format!("{mockito}{setup}{calls}return true;")
         };
         let replays = worker.replay(&Vec::from_iter(runs.iter().map(source)), GENEROUS_STEP_LIMIT)?;
         Ok(replays.into_iter().map(|[_, new]| matches!(new, Replay::Gave(Observation::Value(_)))).collect())

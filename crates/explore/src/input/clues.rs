@@ -29,6 +29,8 @@ pub struct Clues {
     /// The classes of frameworks whose static methods it calls.
     pub(super) static_entries: Vec<Name>,
     pub(super) uses_files: bool,
+    /// It reads the fields or the methods of classes.
+    pub(super) reflects: bool,
     pub(super) reads_clock: bool,
     /// Changed code compares strings or boxes with `==`.
     pub compares_identity: bool,
@@ -62,6 +64,7 @@ impl Clues {
             add_new(&mut clues.caught, version.caught_by(method));
             for class in version.classes_called_by(method) {
                 clues.uses_files |= class.starts_with("java.io.File") || class.starts_with("java.nio.file.");
+                clues.reflects |= class.starts_with("java.lang.reflect.") || class.starts_with("java.beans.");
                 let entries = STATIC_ENTRIES.iter().filter(|entry| api.is_subclass(&class, entry));
                 add_new(&mut clues.static_entries, entries.map(|&entry| entry.into()));
             }

@@ -1,6 +1,6 @@
 //! Where new values come from. One search draws on all of them, by their weights for the type that is wanted.
 
-use super::forms::{bean, class, double, file, filled, repeated, stream, subclass};
+use super::forms::{bean, class, declared, double, file, filled, repeated, stream, subclass};
 use super::generator::DEPTH;
 use super::makers::Maker;
 use super::{Catalog, Clues, Generator, Node, OpId, TypeId, makers, recipes};
@@ -24,6 +24,7 @@ const SOURCES: &[Source] = &[
     recipes::EQUAL_COPIES,
     bean::SOURCE,
     class::SOURCE,
+    declared::SOURCE,
     double::SOURCE,
     file::SOURCE,
     filled::SOURCE,

@@ -32,6 +32,8 @@ pub struct Written {
     /// What puts the JVM's settings back.
     clean_up: Vec<String>,
     pub summary: Option<String>,
+    /// What a test can do after the statements, in place of looking at the value.
+    pub verification: Option<String>,
     pub needs_mockito: bool,
 }
 
@@ -73,7 +75,9 @@ pub fn witness(catalog: &Catalog, scenario: &Scenario, view: View, style: Style)
     let value = shown.value + if view.as_null_test { " != null" } else { "" };
     let Printer { opening, statements, clean_up, needs_mockito, .. } = printer;
     let value = Some(value).filter(|_| style != Style::Short || shown.summary.is_none());
-    Written { opening, statements, value, clean_up, summary: shown.summary, needs_mockito }
+    // With a clean-up, the mocks are out of scope after the statements.
+    let verification = shown.verification.filter(|_| clean_up.is_empty());
+    Written { opening, statements, value, clean_up, summary: shown.summary, verification, needs_mockito }
 }
 
 /// The declared type of the value in which a difference lies.

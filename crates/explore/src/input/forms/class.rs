@@ -20,15 +20,20 @@ pub const SOURCE: Source = Source {
     },
 };
 
-fn named(catalog: &Catalog, clues: &Clues, slot: TypeId) -> Vec<TypeId> {
-    let bound = match catalog.ty(slot) {
+/// Of the classes that a place takes, if it takes more than one.
+pub(super) fn bound_of(catalog: &Catalog, slot: TypeId) -> Option<Type> {
+    match catalog.ty(slot) {
         Type::Class { name, args } if &**name == "java.lang.Class" => match args.first() {
-            Some(Type::Extends(bound)) => Type::clone(bound),
-            Some(_) => return Vec::new(),
-            None => Type::object(),
+            Some(Type::Extends(bound)) => Some(Type::clone(bound)),
+            Some(_) => None,
+            None => Some(Type::object()),
         },
-        _ => return Vec::new(),
-    };
+        _ => None,
+    }
+}
+
+fn named(catalog: &Catalog, clues: &Clues, slot: TypeId) -> Vec<TypeId> {
+    let Some(bound) = bound_of(catalog, slot) else { return Vec::new() };
     clues.classes.iter().copied().filter(|&class| catalog.api.is_assignable(catalog.ty(class), &bound)).collect()
 }
 

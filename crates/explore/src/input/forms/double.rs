@@ -107,11 +107,9 @@ impl Stub {
             texts.push(match (given.map(|it| printer.node(it)), ty) {
                 (Some(value), _) if are_all_given && value.text != "null" => value.text,
                 (Some(value), _) => format!("{mockito}eq({cast}{})", value.as_operand()),
-                (None, Type::Prim(prim)) => {
-                    format!("{mockito}any{}{}()", prim.keyword()[..1].to_uppercase(), &prim.keyword()[1..])
-                }
+                (None, Type::Prim(_)) => any(printer, ty),
                 (None, Type::Array(_)) => format!("{mockito}any({}.class)", printer.name(ty)),
-                (None, _) => format!("{cast}{mockito}any()"),
+                (None, _) => cast + &any(printer, ty),
             });
         }
         texts.join(", ")
@@ -159,6 +157,13 @@ impl Stub {
             quoted(catalog.op(self.op).callable.name())
         )
     }
+}
+
+/// Mockito's matcher for any value of the type.
+pub fn any(printer: &mut Printer, ty: &Type) -> String {
+    let keyword = if let Type::Prim(prim) = ty { prim.keyword() } else { "" };
+    let (initial, rest) = keyword.split_at(keyword.len().min(1));
+    format!("{}any{}{rest}()", printer.mockito(), initial.to_uppercase())
 }
 
 impl Double {

@@ -5,6 +5,7 @@ pub mod array;
 pub mod bean;
 pub mod call;
 pub mod class;
+pub mod declared;
 pub mod double;
 pub mod file;
 pub mod filled;
@@ -97,6 +98,7 @@ forms! {
     Bean(bean::Bean),
     Call(Call),
     Class(class::ClassLiteral),
+    Declared(declared::Declared),
     Double(Double),
     File(file::TemporaryFile),
     Filled(filled::Filled),

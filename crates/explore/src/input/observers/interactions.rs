@@ -1,6 +1,7 @@
 //! What doubles were told and asked, which the witness reads from Mockito's record.
 
 use super::{Observer, Shown, along, counts, getters, ordinal};
+use crate::input::forms::double::any;
 use crate::input::printer::{Printer, quoted};
 use jvm::Observation;
 
@@ -41,14 +42,33 @@ pub const OBSERVER: Observer = Observer::of_call("interactions", |printer, subje
                 "calls its collaborators in another order",
             )
         }
-        (_, [_, 0]) => Shown::with(format!("{calls}.count()"), format!("no longer calls {called}")),
-        (_, [0, _]) => Shown::with(format!("{calls}.count()"), format!("now calls {called}")),
-        (_, [was, is]) => Shown::with(
-            format!("{calls}.count()"),
-            format!("calls {called} {} often", if is > was { "more" } else { "less" }),
-        ),
+        (_, [was, is]) => {
+            let summary = match (was, is) {
+                (_, 0) => format!("no longer calls {called}"),
+                (0, _) => format!("now calls {called}"),
+                _ => format!("calls {called} {} often", if is > was { "more" } else { "less" }),
+            };
+            Shown { verification: verification(printer, keys[0], is), ..Shown::with(format!("{calls}.count()"), summary) }
+        }
     }
 });
+
+/// None for a static or an overloaded method, which one `verify` does not cover.
+fn verification(printer: &mut Printer, key: &str, times: u64) -> Option<String> {
+    let (id, name) = key.split_once(' ')?;
+    let (catalog, mock) = (printer.catalog, printer.watched(id));
+    let ty = catalog.type_of(printer.scenario.watched().get(id.parse::<usize>().ok()?)?)?;
+    let callables = catalog.api.callables(catalog.ty(ty).class_name()?);
+    let [method] = Vec::from_iter(callables.iter().filter(|it| **it.name() == *name))[..] else { return None };
+    let matchers = Vec::from_iter(method.erased_params().iter().map(|ty| any(printer, ty))).join(", ");
+    let mockito = printer.mockito();
+    let mode = match times {
+        0 => format!(", {mockito}never()"),
+        1 => String::new(),
+        _ => format!(", {mockito}times({times})"),
+    };
+    method.has_receiver().then(|| format!("{mockito}verify({mock}{mode}).{name}({matchers});"))
+}
 
 /// A stream of the recorded calls of those methods.
 fn calls(printer: &mut Printer, mocks: &[String], methods: &[(String, &str)]) -> String {

@@ -37,6 +37,8 @@ pub(super) struct Shown {
     pub value: String,
     /// What has changed, in plain words. The value is then only a means, which a short witness leaves out.
     pub summary: Option<String>,
+    /// A Mockito statement that passes on the new version alone.
+    pub verification: Option<String>,
 }
 
 const OBSERVERS: &[Observer] = &[
@@ -72,11 +74,11 @@ impl Observer {
 
 impl Shown {
     fn plain(value: String) -> Shown {
-        Shown { value, summary: None }
+        Shown { value, summary: None, verification: None }
     }
 
     fn with(value: String, summary: impl Into<String>) -> Shown {
-        Shown { value, summary: Some(summary.into()) }
+        Shown { value, summary: Some(summary.into()), verification: None }
     }
 }
 

@@ -39,6 +39,7 @@ interface Node {
       case 24 -> TemporaryFile.read(in, symbols);
       case 25 -> Filled.read(in, symbols);
       case 26 -> Repeated.read(in, symbols);
+      case 27 -> Declared.read(in, symbols);
       default -> throw new IllegalStateException("unknown node " + tag);
     };
   }

@@ -98,6 +98,10 @@ final class Version {
       if (libraries != null && Libraries.owns(name)) {
         return libraries.load(name);
       }
+      byte[] declared = Declared.CLASSES.get(name);
+      if (declared != null) {
+        return define(name, declared);
+      }
       Watchdog.stillLoading();
       Guard.addWork(Settings.areClassesShared ? 0 : STEPS_OF_CLASS);
       return define(
