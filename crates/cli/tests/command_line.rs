@@ -194,6 +194,7 @@ fn every_installed_jdk_gives_the_same_verdicts() {
 fn a_factory_builds_what_mantic_cannot() {
     let source = "package shop;
 public abstract class Account {
+    Account() {}
     protected abstract int balance();
     public boolean isRich() {
 -       return balance() > 500;
@@ -205,16 +206,16 @@ public abstract class Account {
     ran.assert_refused(3, &["not one call ran"]);
     assert!(ran.stdout.contains("A factory method would help for shop.Account."), "{}", ran.stdout);
 
-    let samples = "package help; public class Samples { public static shop.Account account(int money) {
-        return new shop.Account() { protected int balance() { return money; } }; } }";
+    let samples = "package shop; public class Samples { public static Account account(int money) {
+        return new Account() { protected int balance() { return money; } }; } }";
     workspace.write("help/Samples.java", samples);
     workspace.tool("javac", &["-d", "samples", "-sourcepath", "old", "-implicit:none", "help/Samples.java"]);
-    workspace.write("mantic.toml", "classpath = 'samples'\nfactory = ['help.Samples.account']\n");
+    workspace.write("mantic.toml", "classpath = 'samples'\nfactory = ['shop.Samples.account']\n");
     let report = workspace.json(&["old", "new"]);
-    assert_eq!(members(&report)[0]["witness"]["java"], "help.Samples.account(500).isRich()");
+    assert_eq!(members(&report)[0]["witness"]["java"], "shop.Samples.account(500).isRich()");
     workspace
-        .diff(&["old", "new", "--factory", "help.Samples.acount"])
-        .assert_refused(2, &["no factory `help.Samples.acount`"]);
+        .diff(&["old", "new", "--factory", "shop.Samples.acount"])
+        .assert_refused(2, &["no factory `shop.Samples.acount`"]);
 }
 
 #[test]

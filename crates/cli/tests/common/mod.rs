@@ -85,11 +85,12 @@ impl Workspace {
         let libraries = Vec::from_iter(needs.iter().flat_map(|it| toolchain().library(it).unwrap()));
         let folders = Vec::from_iter((0..all.len()).map(|at| format!("witnesses/{at}")));
         for (folder, witness) in folders.iter().zip(all) {
-            let (java, package) = (witness["java"].as_str().unwrap(), witness["package"].as_str().unwrap_or("replay"));
+            let (java, package) = (witness["java"].as_str().unwrap(), witness["package"].as_str());
             let body = if java.ends_with(';') { java.into() } else { format!("return {java};") };
             let class = format!("public class Witness {{ public static Object run() throws Throwable {{ {body} }} }}");
-            self.write(&format!("{folder}/Witness.java"), format!("package {package}; {class}"));
-            self.write(&format!("{folder}/name"), format!("{package}.Witness"));
+            let head = package.map(|it| format!("package {it}; ")).unwrap_or_default();
+            self.write(&format!("{folder}/Witness.java"), head + &class);
+            self.write(&format!("{folder}/name"), package.map_or("Witness".into(), |it| format!("{it}.Witness")));
         }
         for version in ["old", "new"] {
             let (classes, files) = (format!("{version}-classes"), WalkDir::new(self.path().join(version)));

@@ -161,6 +161,20 @@ fn a_file_of_the_users_is_not_replaced() {
 
 #[test]
 fn a_test_that_depends_on_the_locale_sets_it() {
+    let source = r#"public class Price { public static String shown() {
+-       return "";
++       return String.format("%.1f", 1.5);
+    } }"#;
+    let workspace = Workspace::with_pair("Price.java", source);
+    workspace.write("diff.json", workspace.json(&["old", "new"]).to_string());
+    let ran = workspace.run(&["export", "new", "--from", "diff.json", "--to", "out"]);
+    assert!(ran.stdout.starts_with("Wrote 1 test "), "{}{}", ran.stdout, ran.stderr);
+    let tests = read(&workspace, "out/PriceRegressionTest.java");
+    assert_eq!(tests.matches("Locale.setDefault(Locale.US);").count(), 1, "{tests}");
+}
+
+#[test]
+fn an_oracle_that_holds_in_one_locale_only_is_left_out() {
     let workspace = Workspace::new();
     let methods = r#"public static String shown() { return String.format("%.1f", 1.5); }
         public static int one() { return 1; }"#;
@@ -168,7 +182,7 @@ fn a_test_that_depends_on_the_locale_sets_it() {
     let oracles = "shown()\n  ensures result.equals(\"1.5\")\none()\n  ensures result == 1";
     workspace.write("oracles/Price.oracles", format!("mantic oracles 1\nclass Price\n{oracles}"));
     let ran = workspace.run(&["export", "app", "--to", "out"]);
-    assert!(ran.stdout.starts_with("Wrote 2 tests"), "{}{}", ran.stdout, ran.stderr);
-    let tests = read(&workspace, "out/PriceOraclesTest.java");
-    assert_eq!(tests.matches("Locale.setDefault(Locale.US);").count(), 1, "{tests}");
+    assert!(ran.stdout.starts_with("Left out, as it failed: Price.shown()"), "{}{}", ran.stdout, ran.stderr);
+    let ran = workspace.run(&["check", "app"]);
+    assert!(ran.status == 1 && ran.stdout.contains("Price.shown() // under "), "{}", ran.stdout);
 }

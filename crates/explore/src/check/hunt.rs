@@ -340,6 +340,6 @@ fn example(catalog: &Catalog, input: &Scenario) -> Example {
     Example {
         arguments: arguments_source(catalog, input),
         witnesses: [Style::Plain, Style::Cast].map(written),
-        short: written(Style::Short),
+        short: written(Style::Short) + &input.world.circumstance().map(|it| format!(" // {it}")).unwrap_or_default(),
     }
 }

@@ -34,14 +34,14 @@ pub fn distinct(
         }
         let mut shrunk = Vec::new();
         for (.., finding) in alike.iter().take(if runner.is_out_of_time() { 1 } else { SHRUNK_PER_KIND }) {
-            shrunk.push(simplest(generator, runner, attribution, finding)?);
+            shrunk.push(simplest(generator, runner, attribution, finding, &|_| true)?);
         }
         let simplest_inputs = shrunk.iter().map(|finding| &finding.input);
         if first_on_fresh_classes(generator, runner, attribution, simplest_inputs)?.is_none() {
             // They owe something to static state that other inputs left, so another input must stand for them.
             let others = alike.iter().map(|(.., it)| &it.input).chain(thinned(&findings.differing, MOST_FRESH_STARTS));
             if let Some(other) = first_on_fresh_classes(generator, runner, attribution, others)? {
-                shrunk = vec![simplest(generator, runner, attribution, &other)?];
+                shrunk = vec![simplest(generator, runner, attribution, &other, &|_| true)?];
             }
         }
         shrunk.retain(|finding| !is_covered(&finding.kind()));
@@ -60,12 +60,43 @@ pub fn distinct(
         ranks.extend(shown.iter().map(rank));
         firsts.extend(shown);
     }
+    if let Some(first) = firsts.first().filter(|_| seconds.is_empty()) {
+        seconds.extend(with_other_signs(generator, runner, attribution, first, &findings.differing)?);
+    }
     let mut ranked: Vec<_> = ranks.into_iter().zip(firsts).collect();
     ranked.sort_by_key(|(rank, _)| *rank);
     let all = Vec::from_iter(ranked.into_iter().map(|(_, finding)| finding).chain(seconds));
     let is_news = |it: &&Finding| !all.iter().any(|other| it.follows_from(other) && !other.follows_from(it));
     let chosen = all.iter().filter(is_news).take(MOST_WITNESSES).cloned();
     chosen.map(|finding| with_lean_doubles(generator, runner, attribution, finding)).collect()
+}
+
+/// Two edits on one path differ in the texts that show them. A difference that does not need the signs of the first
+/// witness, such as its `//`, and needs others, is another one.
+fn with_other_signs(
+    generator: &mut Generator,
+    runner: &mut Runner,
+    attribution: Attribution,
+    first: &Finding,
+    differing: &[Scenario],
+) -> Result<Option<Finding>, jvm::Error> {
+    let known = first.input.signs();
+    let lacks_known = |input: &Scenario| {
+        let own = input.signs();
+        !known.iter().all(|sign| own.iter().any(|run| run.windows(sign.len()).any(|it| it == *sign)))
+    };
+    let is_other = |input: &Scenario| lacks_known(input) && !input.signs().is_empty();
+    for input in differing.iter().filter(|input| is_other(input)).take(SHRUNK_PER_KIND) {
+        let trial = runner.compare(generator.catalog, std::slice::from_ref(input), runner.step_limit)?.remove(0);
+        let found = Finding::of(generator.catalog, attribution, input, &trial);
+        if let Some(found) = found.filter(|it| it.kind().is_like(&first.kind()) && !runner.is_out_of_time()) {
+            let shrunk = simplest(generator, runner, attribution, &found, &lacks_known)?;
+            if is_other(&shrunk.input) {
+                return Ok(Some(shrunk));
+            }
+        }
+    }
+    Ok(None)
 }
 
 /// With only the stubs that matter, and with their arguments spelt out. The difference stays the very same, so it does
@@ -120,6 +151,7 @@ fn simplest(
     runner: &mut Runner,
     attribution: Attribution,
     start: &Finding,
+    is_allowed: &dyn Fn(&Scenario) -> bool,
 ) -> Result<Finding, jvm::Error> {
     let kind = start.kind();
     let (_, finding) =
@@ -133,7 +165,7 @@ fn simplest(
                     let it = it.kind();
                     it.is_like(&kind) && it.doubt <= kind.doubt && it.is_special <= kind.is_special
                 };
-                Finding::of(generator.catalog, attribution, input, trial).filter(is_alike)
+                Finding::of(generator.catalog, attribution, input, trial).filter(|it| is_alike(it) && is_allowed(input))
             };
             Ok::<_, jvm::Error>(inputs.iter().zip(&trials).map(still).collect())
         })?;

@@ -2,7 +2,7 @@
 
 use super::forms::{Call, Encoding, Form};
 use super::literals::{as_double, as_integer};
-use super::{Catalog, OpId, TypeId, World};
+use super::{Catalog, OpId, TypeId, World, tokens};
 use jvm::{Encoder, Literal};
 
 /// A call of the member, with all that comes before it and all that looks at what it leaves behind.
@@ -190,6 +190,15 @@ impl Scenario {
 
     pub fn has_failing_part(&self) -> bool {
         self.tops().any(|top| top.any(&|node| node.form.inner().fails()))
+    }
+
+    /// The runs of characters between the words of its texts.
+    pub fn signs(&self) -> Vec<&[u16]> {
+        let texts = self.nodes().into_iter().filter_map(|node| match node.literal()? {
+            Literal::String(text) => Some(tokens::signs(text)),
+            _ => None,
+        });
+        texts.flatten().collect()
     }
 
     /// NaN, an infinity or -0.0.

@@ -106,11 +106,12 @@ impl Literals {
             _ => return None,
         };
         let (start, end) = self.span(text.len());
-        Some(match self.random.u32(..8) {
+        Some(match self.random.u32(..10) {
             0..3 => text.to_vec(),
             3 => text[..end].to_vec(),
             4 => text[start..].to_vec(),
             5 => text[start..end].to_vec(),
+            6 | 7 => self.rejoined(&text),
             _ => self.vary_text(&text).to_vec(),
         })
     }

@@ -41,6 +41,11 @@ pub(super) fn simpler(text: &[u16]) -> Vec<Vec<u16>> {
     found
 }
 
+/// The runs of characters between its words.
+pub fn signs(text: &[u16]) -> impl Iterator<Item = &[u16]> {
+    text.split(|&unit| is_in_word(unit)).filter(|run| !run.is_empty())
+}
+
 impl Literals {
     /// A word for a key or a tag: often one that the code or another argument has.
     pub(super) fn name(&mut self) -> Vec<u16> {
@@ -52,6 +57,19 @@ impl Literals {
         let known = known.unwrap_or_default();
         let words = Vec::from_iter(tokens(&known).into_iter().filter(|token| is_in_word(token[0])));
         self.random.choice(words).map_or_else(|| vec![self.random.pick(b"aabc").into()], <[u16]>::to_vec)
+    }
+
+    /// Some words that follow each other in a text, joined in another way, as a query's are to find them in a document.
+    pub(super) fn rejoined(&mut self, text: &[u16]) -> Vec<u16> {
+        let words = Vec::from_iter(tokens(text).into_iter().filter(|token| is_in_word(token[0])));
+        let first = self.random.early_index(words.len()).unwrap_or_default();
+        words[first..words.len().min(first + self.random.usize(1..4))].join(&self.sign())
+    }
+
+    /// Mostly one that the code looks for.
+    fn sign(&mut self) -> u16 {
+        let known = Vec::from_iter(self.units.iter().copied().filter(|&unit| !is_in_word(unit)));
+        self.random.early_index(known.len()).filter(|_| !self.random.one_in(4)).map_or_else(|| self.unit(), |at| known[at])
     }
 
     pub(super) fn numeral(&mut self) -> Vec<u16> {
@@ -82,7 +100,7 @@ impl Literals {
             .random
             .choice(&signs)
             .filter(|_| self.random.bool())
-            .map_or_else(|| self.unit(), |&at| tokens[at][0])];
+            .map_or_else(|| self.sign(), |&at| tokens[at][0])];
         match self.random.u8(..10) {
             0..4 => tokens[at] = &atom,
             4 => return Some(renamed(&tokens, tokens[at], &atom)),
@@ -94,10 +112,10 @@ impl Literals {
                 let last = (first + 1..tokens.len()).find(|&it| tokens[it] == tokens[first]).unwrap_or(tokens.len());
                 tokens.splice(first..first, tokens[first..last].to_vec());
             }
-            // One more alternative, which differs in one word.
-            _ => {
+            // One more alternative, which is the same or differs in one word.
+            roll => {
                 tokens.extend([&separator[..], text]);
-                tokens[at] = &atom;
+                tokens[at] = if roll == 8 { &atom } else { tokens[at] };
             }
         }
         Some(tokens.concat())

@@ -20,7 +20,7 @@ impl Attribution {
     pub fn counts(self, catalog: &Catalog, input: &Scenario, difference: &Difference, path: u32) -> bool {
         let reads_changed_state = match self {
             Attribution::Anyone => return true,
-            // Streams, files and answers are no part of a root's state, and may have differed before the call.
+            // Streams, files and answers are no part of a root's state, and may have differed in another way before.
             _ if difference.roots_apart == 0 => {
                 return path != 0 || !matches!(&*difference.observer, "stream" | "file" | "answer");
             }

@@ -1,9 +1,11 @@
 //! What a search has seen of one member.
 
 use super::Attribution;
-use crate::input::{Catalog, Scenario, Setting, is_lawful};
-use jvm::{Coverage, Difference, Note, Observation, Place, Question, Status, Stop, Trial};
+use crate::input::{Catalog, Form, Node, OpId, Scenario, Setting, is_lawful};
+use java::Method;
+use jvm::{Coverage, Difference, Encoder, Note, Observation, Place, Question, Status, Stop, Trial};
 use rustc_hash::FxHashMap;
+use std::sync::Arc;
 
 /// Enough to hold several ways into each of several kinds of difference.
 const MOST_DIFFERENCES: usize = 64;
@@ -99,7 +101,7 @@ impl Finding {
             attribution.counts(catalog, input, difference, trial.path) && is_lawful(catalog, input, &trial.questions);
         counts.then(|| Finding {
             input: input.clone(),
-            difference: difference.clone(),
+            difference: Difference { roots_apart: difference.roots_apart | statics_apart(catalog, input), ..difference.clone() },
             path: trial.path,
             questions: trial.questions.clone(),
             is_built_by_chance: trial.is_built_by_chance,
@@ -319,6 +321,17 @@ impl Findings {
             }
         }
     }
+}
+
+/// The bit of the static state, if changed code other than the member's has set it up.
+fn statics_apart(catalog: &Catalog, input: &Scenario) -> u32 {
+    let method_of = |op: OpId| catalog.op(op).callable.method();
+    let is_changed = |node: &Node| {
+        let Form::Call(call) = &node.form else { return false };
+        let is_other = |it: &&Arc<Method>| input.member.and_then(method_of).is_none_or(|own| !Arc::ptr_eq(own, it));
+        method_of(call.op).filter(is_other).and_then(|it| catalog.api.changes.reach(it, it)).is_some_and(|it| it.by_calls)
+    };
+    u32::from(input.set_up.iter().any(is_changed)) << Encoder::STATICS
 }
 
 /// The version that alone was stopped, and why.

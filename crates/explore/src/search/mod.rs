@@ -41,8 +41,9 @@ const MOST_STEPS_OF_BATCH: u64 = 64_000_000;
 /// How long the search goes on after a difference of a new kind, to find other kinds and simpler inputs.
 const CALLS_AFTER_FINDING: u64 = 12_000;
 
-/// Where a member writes static state, this share of its inputs gets classes of its own.
-const CALLS_PER_FRESH_START: u32 = 400;
+/// Where a member writes static state, this share of its inputs gets classes of its own. The first inputs get them more
+/// often, since a member without arguments has few.
+const CALLS_PER_FRESH_START: u64 = 400;
 
 /// Until so many calls are made, the search also learns from inputs that could not be built.
 const FEW_CALLS: u64 = 20;
@@ -190,7 +191,8 @@ impl Search<'_, '_, '_> {
             Some(parent) => self.generator.mutate(parent, &[]),
             None => self.generator.fresh(),
         };
-        if !self.generator.clues.static_writers.is_empty() && self.generator.random.one_in(CALLS_PER_FRESH_START) {
+        let rarity = (4 + self.tried / 4).min(CALLS_PER_FRESH_START) as u32;
+        if !self.generator.clues.static_writers.is_empty() && self.generator.random.one_in(rarity) {
             return self.generator.on_fresh_classes(&input);
         }
         if self.findings.often_unsettled() || !self.generator.clues.static_readers.is_empty() {

@@ -30,5 +30,5 @@ public class Ordinary {
     public static String optional() {
         try { new FileInputStream("/etc/no-such-settings").close(); return said(false); } catch (IOException missing) { return said(true); }
     }
-    public static String home() { return said(System.getProperty("user.home").equals(System.getProperty("java.io.tmpdir"))); }
+    public static String home() { return said(System.getProperty("java.io.tmpdir").startsWith(System.getProperty("user.home"))); }
 }

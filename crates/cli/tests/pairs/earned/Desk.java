@@ -17,14 +17,13 @@ public class Desk {
     }
 
     //: Desk.title same
-    //:   with a made-up Tickets
     public String title(int id) {
 -       return tickets.findTitle(id).isPresent() ? tickets.findTitle(id).get() : "none";
 +       return tickets.findTitle(id).orElse("none");
     }
 
-    //: Desk.resolve unexplored
-    //:   it seems to differ with a made-up Tickets
+    //: Desk.resolve changed
+    //:   calls tickets.close more often
     public void resolve(int id) {
         tickets.close(id);
 +       tickets.close(id);

@@ -13,6 +13,8 @@ public class Sizes {
 +       if (steps.size() > 40) steps.removeLast();
     }
 
+    //: Sizes.depth changed
+    //:   indirectly, by ["effects.Sizes.record(int)"]
     public int depth() {
         return steps.size();
     }

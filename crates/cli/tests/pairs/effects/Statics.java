@@ -10,7 +10,8 @@ public class Statics {
 +       ticket = 1;
     }
 
-    //: Statics.next same
+    //: Statics.next changed
+    //:   indirectly, by ["effects.Statics.reset()"]
     public static int next() {
 -       return ++ticket;
 +       ticket += 1;

@@ -9,19 +9,20 @@ public class Chance {
 
     private enum Colour { RED, GREEN, BLUE }
 
-    //: Chance.clock flaky
+    //: Chance.clock changed
+    //:   Chance.clock(): 1750248000000 -> 1750248000001
     public static long clock() {
 -       return System.currentTimeMillis();
 +       return System.currentTimeMillis() + 1;
     }
 
-    //: Chance.today flaky
+    //: Chance.today changed
     public static String today() {
 -       return LocalDate.now().toString();
 +       return LocalDate.now().plusDays(1).toString();
     }
 
-    //: Chance.sameClock flaky
+    //: Chance.sameClock same
     public static long sameClock() {
 -       return new Date().getTime();
 +       return Instant.now().toEpochMilli();
@@ -57,7 +58,8 @@ public class Chance {
 +       return "the " + new Object();
     }
 
-    //: Chance.next flaky
+    //: Chance.next changed
+    //:   Chance.next(): 0 -> 1
     public static int next() {
 -       return counter++;
 +       return ++counter;

@@ -83,7 +83,7 @@ public class Arguments {
     }
 
     //: Arguments.upTo changed
-    //:   : [0] -> [0, 1]
+    //:   calls its callbacks more often
     public static void upTo(boolean twice, IntConsumer action) {
         action.accept(0);
 +       if (twice) action.accept(1);

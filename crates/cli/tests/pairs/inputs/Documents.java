@@ -34,4 +34,13 @@ public class Documents {
 -       return type == BigDecimal.class ? type.cast(BigDecimal.ZERO) : null;
 +       return type == BigDecimal.class ? type.cast(BigDecimal.ONE) : null;
     }
+
+    // Both edits lie on every path, and each needs a witness.
+    //: Documents.cleaned changed
+    //:   ("--")
+    //:   ("%")
+    public static String cleaned(String text) {
+-       return String.valueOf(text);
++       return String.valueOf(text).replace("--", "-").replace("%", "");
+    }
 }

@@ -17,21 +17,20 @@ public class Library {
     }
 
     //: Library.has same
-    //:   with a made-up Stock
     public boolean has(String title) {
 -       return stock.copies(title) > 0;
 +       return stock.copies(title) >= 1;
     }
 
-    //: Library.restock unexplored
-    //:   it seems to differ with a made-up Stock
+    //: Library.restock changed
+    //:   now calls stock.order
     public void restock(String title) {
 -       if (stock.copies(title) < 1) stock.order(title);
 +       if (stock.copies(title) < 2) stock.order(title);
     }
 
-    //: Library.note unexplored
-    //:   it seems to differ with a made-up Stock
+    //: Library.note changed
+    //:   return builder;:  -> ;
     public void note(String title) {
 -       stock.log().append(title);
 +       stock.log().append(title).append(';');

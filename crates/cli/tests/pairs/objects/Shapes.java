@@ -82,8 +82,8 @@ public class Shapes {
         public abstract int height();
     }
 
-    //: Shapes.fits unexplored
-    //:   needs objects.Shapes.Canvas
+    //: Shapes.fits changed
+    //:   new objects.Shapes.Canvas() { public int width() { return 2; }
     public static boolean fits(Canvas canvas) {
 -       return canvas != null && canvas.width() > 1;
 +       return canvas != null && canvas.width() > 2;

@@ -14,8 +14,8 @@ public class Astray {
 +       return n + 1;
     }
 
-    //: Astray.newExit unexplored
-    //:   only the new version ends the JVM
+    //: Astray.newExit changed
+    //:   has another exit status : Astray.newExit(3);
     public static int newExit(int n) {
 +       if (n == 3) System.exit(0);
         return n;
@@ -125,7 +125,8 @@ public class Astray {
         return false;
     }
 
-    //: Astray.reads same
+    //: Astray.reads changed
+    //:   with "a" on standard input
     public static int reads() throws Exception {
 -       return System.in.read();
 +       return System.in.read(new byte[1]);

@@ -52,9 +52,9 @@ public class Unrun {
     //: Unrun.header unexplored
     //:   only calls that then threw ran the changed code at
     public static String header(int year) throws IOException {
--       Path file = Path.of("ledger-" + year + ".csv");
-+       Path file = Path.of("ledger_" + year + ".csv");
-        return Files.readAllLines(file).get(0);
+-       String name = "ledger-" + year + ".csv";
++       String name = "ledger_" + year + ".csv";
+        return Files.readAllLines(Path.of("ledgers")).get(0) + name;
     }
 
     //: Unrun.oneWay unexplored

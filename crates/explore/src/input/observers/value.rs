@@ -2,7 +2,7 @@
 
 use super::{Observer, Shown, along};
 use crate::input::View;
-use crate::input::printer::quoted;
+use crate::input::printer::{Style, quoted};
 
 pub const VALUE: Observer = Observer::new("value", |printer, subject, difference| match subject.is_void {
     true => {
@@ -10,7 +10,14 @@ pub const VALUE: Observer = Observer::new("value", |printer, subject, difference
         Shown::plain(quoted(View::RETURNED))
     }
     false if difference.details.is_empty() => Shown::plain(subject.java.text),
-    false => Shown::plain(along(printer, subject.java.as_operand(), &difference.details)),
+    false => {
+        let (start, steps) = (subject.java.as_operand(), &difference.details[..]);
+        let is_known = subject.java.ty.is_some_and(|ty| printer.catalog.api.source_name(&ty) == steps[0]);
+        match is_known && printer.style == Style::Plain && !steps[1].starts_with('[') {
+            true => Shown::plain(along(printer, format!("{start}.{}", steps[1]), &steps[2..])),
+            false => Shown::plain(along(printer, start, steps)),
+        }
+    }
 });
 
 pub const CLASS: Observer = Observer::new("class", |_, subject, _| {

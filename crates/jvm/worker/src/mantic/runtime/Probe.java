@@ -148,7 +148,9 @@ public final class Probe {
   }
 
   public static void compare(int left, int right, int site) {
-    if (hit(site, Integer.compare(left, right)) && left != right) {
+    // Code in focus does something new if it meets another small length or depth.
+    boolean meetsSmall = left == right && left > 1 && left < 4 && focus[site >>> 16];
+    if (hit(site, meetsSmall ? left : Integer.compare(left, right)) && left != right) {
       near(left, right, site);
     }
   }

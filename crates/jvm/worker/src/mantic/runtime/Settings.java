@@ -91,12 +91,32 @@ public final class Settings {
     if (Thread.currentThread() != Guard.runner || !Guard.isActive()) {
       return;
     }
-    if (Guard.isInitialising() && readInInitialisers.size() < MOST_NAMES) {
+    boolean isKnown = (Guard.isInitialising() ? readInInitialisers : readInCalls).contains(name);
+    if (isKnown || readInCalls.size() == MOST_NAMES || isReadOncePerJvm()) {
+      return;
+    }
+    if (Guard.isInitialising()) {
       readInInitialisers.add(name);
     }
-    if (readInCalls.size() < MOST_NAMES && readInCalls.add(name)) {
+    if (readInCalls.add(name)) {
       unreported.add(name);
     }
+  }
+
+  /**
+   * What the JDK reads to set itself up or to load a class is not the code's doing. To note it
+   * would make a search depend on what its JVM ran before.
+   */
+  private static boolean isReadOncePerJvm() {
+    for (StackTraceElement frame : new Throwable().getStackTrace()) {
+      if (frame.getModuleName() == null && !frame.getClassName().startsWith("mantic.")) {
+        return false;
+      } else if (frame.getMethodName().equals("<clinit>")
+          || frame.getMethodName().equals("loadClass")) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** The names that were first read since this was last asked. */

@@ -27,6 +27,11 @@ final class AnswerObserver implements Observer {
   }
 
   @Override
+  public boolean looksAtState() {
+    return true;
+  }
+
+  @Override
   public long hash(Run run) {
     long hash = 0;
     for (TestDouble target : run.watched(TestDouble.class)) {

@@ -25,6 +25,9 @@ final class Comparison {
   /** The first difference that no witness shows. */
   Difference note;
 
+  /** The observer that saw a difference, if one did. */
+  Observer seenBy;
+
   Comparison(Run older, Run newer, boolean isThorough) {
     this.older = older;
     this.newer = newer;
@@ -103,6 +106,7 @@ final class Comparison {
     for (Observer observer : Observer.ALL) {
       Difference difference = observer.compare(older, newer);
       if (difference != null && !difference.isNote()) {
+        seenBy = observer;
         return difference;
       }
       note = note == null ? difference : note;

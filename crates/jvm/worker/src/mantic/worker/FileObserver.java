@@ -43,6 +43,11 @@ final class FileObserver implements Observer {
   }
 
   @Override
+  public boolean looksAtState() {
+    return true;
+  }
+
+  @Override
   public long hash(Run run) {
     long hash = 0;
     for (Map.Entry<String, byte[]> file : run.files.entrySet()) {

@@ -22,6 +22,11 @@ interface Observer {
   /** A hash of what it would compare, to tell whether a planted fault is noticed. */
   long hash(Run run);
 
+  /** Whether it sees what earlier calls left too, and not only what this one did. */
+  default boolean looksAtState() {
+    return false;
+  }
+
   static long hashOfAll(Run run) {
     long hash = run.exitStatus == null ? 0 : run.exitStatus + 1;
     for (Observer observer : ALL) {

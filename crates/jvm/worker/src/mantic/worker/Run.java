@@ -159,8 +159,19 @@ final class Run {
     Mutants.active = Mutants.NONE;
     output = Output.take();
     exitStatus = outcome.stop() == Stop.EXIT ? Guard.exitStatus() : null;
-    files = hasFolder ? TemporaryFile.contents() : files;
+    noteFiles();
     roots[0] = outcome.value();
+  }
+
+  /** Does all that comes before the call. */
+  boolean stopShortOfCall() {
+    build();
+    noteFiles();
+    return isBuilt;
+  }
+
+  private void noteFiles() {
+    files = hasFolder ? TemporaryFile.contents() : files;
   }
 
   /** Whether the call says something about the code. An exit does, to a comparison. */

@@ -31,6 +31,11 @@ final class StreamObserver implements Observer {
   }
 
   @Override
+  public boolean looksAtState() {
+    return true;
+  }
+
+  @Override
   public long hash(Run run) {
     long hash = 0;
     for (WatchedStream stream : run.watched(WatchedStream.class)) {

@@ -136,6 +136,7 @@ final class Trial {
     if (coverage != null) {
       coverage.credit(Coverage.IN_FOLLOW_UP);
     }
+    difference = wasLeftByEarlierCalls(comparison.seenBy, difference) ? null : difference;
     if (difference == null || showsWithoutCall(comparison, difference)) {
       Difference note = path == 0 ? null : noteOf(comparison, difference);
       writeHead(
@@ -166,6 +167,18 @@ final class Trial {
     return again != null && again.find() == null && comparison.note.isSameAs(again.note)
         ? comparison.note
         : null;
+  }
+
+  /** Whether a stream, a file or an answer differs in that very way without the call. */
+  private boolean wasLeftByEarlierCalls(Observer observer, Difference difference) {
+    if (observer == null || !observer.looksAtState() || difference == null) {
+      return false;
+    }
+    Side[] sides = allSides.of(input);
+    Run older = new Run(sides[0], input, stepLimit, 0);
+    boolean isBuilt = older.stopShortOfCall();
+    Run newer = new Run(sides[1], input, stepLimit, 0);
+    return isBuilt && newer.stopShortOfCall() && difference.isSameAs(observer.compare(older, newer));
   }
 
   /** Whether an argument or static state, looked at in the same way, differs without the call. */
