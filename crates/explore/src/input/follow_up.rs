@@ -77,7 +77,7 @@ impl Generator<'_, '_> {
             let op = self.random.pick(&readers);
             follow_ups.push(FollowUp {
                 root: Encoder::STATICS,
-                links: vec![Link { call: self.call(op, 0, 1), is_step: false }],
+                links: vec![Link { call: self.call_like(op, 1, input), is_step: false }],
             });
         }
         follow_ups.truncate(u8::MAX.into());

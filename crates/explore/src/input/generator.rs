@@ -115,18 +115,23 @@ impl<'c, 'a> Generator<'c, 'a> {
         self.recall(scenario);
         for _ in 0..self.random.pick(&[0, 1, 1, 1, 2]).min(2 * self.clues.static_writers.len()) {
             let op = self.random.pick(&self.clues.static_writers);
-            let mut call = self.call(op, 0, DEPTH - 1);
-            // Calls meet in static state mostly by having the same key.
-            for (arg, own) in call.args.iter_mut().zip(&scenario.args) {
-                if self.catalog.fits(own, arg) && self.random.bool() {
-                    arg.replace(own.detached());
-                }
-            }
+            let call = self.call_like(op, DEPTH - 1, scenario);
             fresh.set_up.push(Node::hole(self.catalog.class_type()));
             fresh.set_up.last_mut().expect("it was just added").form = call.into();
         }
         self.follow_up(&mut fresh, u32::MAX);
         fresh
+    }
+
+    /// Calls meet in static state mostly by having the same key.
+    pub(super) fn call_like(&mut self, op: OpId, depth: u8, scenario: &Scenario) -> Call {
+        let mut call = self.call(op, 0, depth);
+        for (arg, own) in call.args.iter_mut().zip(&scenario.args) {
+            if self.catalog.fits(own, arg) && self.random.bool() {
+                arg.replace(own.detached());
+            }
+        }
+        call
     }
 
     /// The member's calls in the project's tests, or `None` if those were not run.
