@@ -203,12 +203,26 @@ pub(crate) fn method_key(method: &MethodRef) -> String {
     format!("{}.{}{}", method.owner, method.name, method.descriptor)
 }
 
+/// Whether it is in a lambda of a method that gives a stream or the like. Whoever reads that is not to blame for it.
+fn runs_later(api: &Api, mark: &java::Mark) -> bool {
+    const LAZY: [&str; 4] = [
+        "java.util.Iterator",
+        "java.util.concurrent.CompletionStage",
+        "java.util.stream.BaseStream",
+        "org.reactivestreams.Publisher",
+    ];
+    let (version, maker) = (api.version(mark.side), &api.changes.edits()[mark.edit as usize].method);
+    let class = version.class(&maker.owner).filter(|_| *maker != mark.method);
+    let result = class.and_then(|class| class.method(&maker.name, &maker.descriptor)?.erased_returns.clone());
+    result.as_ref().and_then(Type::class_name).is_some_and(|name| LAZY.iter().any(|it| api.is_subclass(name, it)))
+}
+
 fn describe(api: &Api, generated: Option<&Path>) -> Versions {
     let mark = |it: &java::Mark| jvm::Mark {
         side: it.side as usize,
         method: method_key(&it.method),
         instruction: it.instruction,
-        is_public: api.version(it.side).is_accessible(&it.method.owner),
+        is_public: api.version(it.side).is_accessible(&it.method.owner) && !runs_later(api, it),
     };
     Versions {
         class_paths: [&api.old, &api.new]

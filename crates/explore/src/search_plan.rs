@@ -10,6 +10,7 @@ use java::{Blindness, Constant, MethodRef, Name, Type};
 
 /// Of those on the way to changed code, so many are searched for clues.
 const MOST_METHODS: usize = 20;
+const MOST_HELPERS: usize = 12;
 
 pub struct SearchPlan {
     /// The ways to call the member. There are none if its types allow no call.
@@ -58,7 +59,9 @@ impl SearchPlan {
                 .iter()
                 .find_map(|version| version.class(&it.owner)?.method(&it.name, &it.descriptor).cloned())
         };
-        let methods: Vec<_> = callable.method().cloned().into_iter().chain(reached.filter_map(find)).collect();
+        // Its helpers need not have changed to tell what it catches or reads.
+        let run = callable.method().into_iter().flat_map(|it| api.new.methods_run_by(&callable.class, it, MOST_HELPERS));
+        let methods: Vec<_> = callable.method().cloned().into_iter().chain(reached.filter_map(find)).chain(run).collect();
         let mut clues = Clues::of(catalog, callable, &methods, &self.constants);
         clues.suspects = suspects;
         let mut literals = literals(seed, &subject, &self.constants);

@@ -79,11 +79,9 @@ pub fn explore<'m>(
     let distinct = witnesses::distinct(generator, runner, attribution, &mut findings)?;
     let is_indirect = !distinct.is_empty() && (only_carries || distinct.iter().all(Finding::is_indirect));
     let shown: Vec<_> = distinct.iter().map(|finding| finding.input.clone()).collect();
-    let guesses = [
-        about_hash_code(generator.catalog, member, &distinct),
-        suspicion::about_unsteady(generator, runner, &findings)?,
-    ]
-    .concat();
+    let (by_chance, about_chance) = suspicion::about_unsteady(generator, runner, &findings)?.unzip();
+    let guesses = [about_hash_code(generator.catalog, member, &distinct), about_chance.unwrap_or_default()].concat();
+    let differing = if shown.is_empty() { by_chance.as_slice() } else { &shown };
 
     let mut drafts = Vec::new();
     let is_explainable = (distinct.iter().any(speaks_of_values) && !only_carries && budgets.explains(member))
@@ -128,7 +126,7 @@ pub fn explore<'m>(
         changes_logging: near_edits(api, member).take(1).any(|edit| api.changes.changes_logging(edit)),
         changes_state: distinct.iter().any(|finding| speaks_of_values(finding) && Some(finding.root()) == state_root),
         is_indirect,
-        causes: causes::of(generator.catalog, runner, member, &shown, is_indirect)?,
+        causes: causes::of(generator.catalog, runner, member, differing, is_indirect)?,
         step_limit: runner.step_limit,
         findings,
     })

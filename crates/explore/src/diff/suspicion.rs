@@ -27,20 +27,21 @@ pub fn described(
     Ok(Some(format!("`{}` {words}", java.trim_end_matches(&format!("; return {:?};", View::RETURNED)))))
 }
 
-/// Ways to show a difference that depends on chance.
+/// The simplest input on which the versions differ by chance, with ways to show that.
 pub fn about_unsteady(
     generator: &mut Generator,
     runner: &mut Runner,
     findings: &Findings,
-) -> Result<Vec<Claim>, jvm::Error> {
+) -> Result<Option<(Scenario, Vec<Claim>)>, jvm::Error> {
     let Some((_, input)) = findings.unsteady.as_ref().filter(|(_, input)| input.world.clock().is_none()) else {
-        return Ok(Vec::new());
+        return Ok(None);
     };
     let input = simplest(generator, runner, input, &|status| matches!(status, Status::Unsteady(_)))?;
     let trial = runner.compare(generator.catalog, std::slice::from_ref(&input), runner.step_limit)?.remove(0);
-    let Status::Unsteady(difference) = trial.status else { return Ok(Vec::new()) };
+    let Status::Unsteady(difference) = trial.status else { return Ok(None) };
     let guesses = guesses(generator.catalog, &input, &difference);
-    Ok(guesses.iter().map(|guess| Claim::showing(generator.catalog, &input, guess)).collect())
+    let claims = guesses.iter().map(|guess| Claim::showing(generator.catalog, &input, guess)).collect();
+    Ok(Some((input, claims)))
 }
 
 fn simplest(

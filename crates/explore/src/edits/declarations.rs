@@ -42,7 +42,8 @@ impl Inventory<'_> {
         };
         self.has(&edit.class, name.as_ref().map(|it| &*it.name)).then(|| Edit {
             location: self.location(Side::New, &edit.class, line),
-            member: name.clone().filter(|_| !is_private),
+            // A framework binds a private field as it does a public one.
+            member: name.clone().filter(|it| !is_private || (kind == EditKind::Annotation && it.params.is_none())),
             ..Edit::new(kind, name.map_or(class, |it| it.subject()), what, reason)
         })
     }

@@ -296,7 +296,7 @@ impl<'a> Catalog<'a> {
     /// Whether the value of one node could stand in the place of another.
     pub fn fits(&mut self, value: &Node, place: &Node) -> bool {
         let Some(given) = self.type_of(value) else {
-            return place.may_be_null && !matches!(self.ty(place.slot), Type::Prim(_));
+            return value.is_null() && place.may_be_null && !matches!(self.ty(place.slot), Type::Prim(_));
         };
         // A double would not run the member.
         let is_hollow = matches!(&value.form, super::Form::Double(it) if it.is_static || self.entry(place.slot).receiver_of.is_some());

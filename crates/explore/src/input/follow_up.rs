@@ -14,10 +14,11 @@ const STATIC_READS: usize = 3;
 const MOST_ITEMS: i64 = 300;
 
 /// For a type, the calls that read an object to its end.
-const READINGS: [(&str, &[&str]); 9] = [
+const READINGS: [(&str, &[&str]); 10] = [
     ("java.util.stream.Stream", &[LIMIT, TO_ARRAY]),
     ("java.util.stream.IntStream", &["java.util.stream.IntStream.boxed()", LIMIT, TO_ARRAY]),
     ("java.util.stream.LongStream", &["java.util.stream.LongStream.boxed()", LIMIT, TO_ARRAY]),
+    ("java.util.stream.DoubleStream", &["java.util.stream.DoubleStream.boxed()", LIMIT, TO_ARRAY]),
     ("java.lang.Iterable", &["java.lang.Iterable.spliterator()", STREAM, LIMIT, TO_ARRAY]),
     ("java.util.Iterator", &["java.util.Spliterators.spliteratorUnknownSize(Iterator,int)", STREAM, LIMIT, TO_ARRAY]),
     ("java.io.InputStream", &["java.io.InputStream.readNBytes(int)"]),
@@ -49,8 +50,9 @@ impl Generator<'_, '_> {
             let (root, ty) = self.random.pick(&typed);
             let mutator = self.random.choice(usage::mutators(self.catalog, ty).iter().copied());
             let mutator = mutator.filter(|&op| self.catalog.op(op).callable.method().is_some());
-            if let Some(op) = usage::overwriter(self.catalog, ty).or(mutator) {
-                follow_ups.push(FollowUp { root, links: vec![Link { call: self.call(op, 1, 1), is_step: false }] });
+            let change = usage::overwriter(self.catalog, ty).or(mutator).map(|op| vec![self.call(op, 1, 1)]);
+            if let Some(calls) = self.writing_into_row(ty).filter(|_| self.random.bool()).or(change) {
+                follow_ups.push(FollowUp { root, links: calls.into_iter().map(|call| Link { call, is_step: false }).collect() });
                 follow_ups.extend(looks(&typed));
             }
         }
@@ -58,14 +60,13 @@ impl Generator<'_, '_> {
             if let Some(run) = self.running(root, ty) {
                 follow_ups.push(FollowUp { root, links: vec![run] });
                 follow_ups.extend(looks(&all[1..]));
+                for &(root, ty) in all[1..].iter().cycle().take(MOST_PER_ROOT / 2) {
+                    follow_ups.push(FollowUp { root, links: self.chain(ty) });
+                }
             }
-            // A stream may be used only once.
-            let is_stream =
-                self.catalog.api.is_assignable(self.catalog.ty(ty), &Type::class("java.util.stream.BaseStream"));
-            let reading = self.reading(ty).filter(|_| self.random.bool());
-            let chains = if is_stream { usize::from(reading.is_none()) } else { MOST_PER_ROOT };
+            let reading = self.reading(ty).filter(|_| self.random.bool() || usage::getters(self.catalog, ty).is_empty());
             follow_ups.extend(reading.map(|links| FollowUp { root, links }));
-            for _ in 0..chains.min(2 * usage::getters(self.catalog, ty).len()) {
+            for _ in 0..MOST_PER_ROOT.min(2 * usage::getters(self.catalog, ty).len()) {
                 follow_ups.push(FollowUp { root, links: self.chain(ty) });
             }
         }
@@ -82,6 +83,17 @@ impl Generator<'_, '_> {
         }
         follow_ups.truncate(u8::MAX.into());
         input.follow_ups = follow_ups;
+    }
+
+    /// For an array of arrays, which a shallow copy shares.
+    fn writing_into_row(&mut self, ty: TypeId) -> Option<Vec<Call>> {
+        let Type::Array(row) = self.catalog.ty(ty).clone() else { return None };
+        let Type::Array(element) = &*row else { return None };
+        let first = Node::new(self.catalog.type_id(&Type::Prim(Primitive::Int)), Literal::Int(0));
+        let element = self.catalog.type_id(element);
+        let get = self.catalog.jdk_op("java.lang.reflect.Array.get(Object,int)")?;
+        let set = self.catalog.jdk_op("java.lang.reflect.Array.set(Object,int,Object)")?;
+        Some(vec![Call { op: get, args: vec![first.clone()] }, Call { op: set, args: vec![first, self.value(element, 1, true)] }])
     }
 
     /// The use of a result that does something rather than holds something.
@@ -151,7 +163,7 @@ impl Generator<'_, '_> {
                 rivals.into_iter().min_by_key(|&op| self.catalog.op(op).params.len()).expect("there are two");
             links.push(Link { call: self.call(op, 1, 1), is_step: false });
             ty = self.catalog.op(op).result.expect("a getter gives something");
-            if self.random.bool()
+            if (self.random.bool() || usage::getters(self.catalog, ty).is_empty())
                 && let Some(reading) = self.reading(ty)
             {
                 return [links, reading].concat();

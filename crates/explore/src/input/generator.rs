@@ -116,17 +116,27 @@ impl<'c, 'a> Generator<'c, 'a> {
         for _ in 0..self.random.pick(&[0, 1, 1, 1, 2]).min(2 * self.clues.static_writers.len()) {
             let op = self.random.pick(&self.clues.static_writers);
             let call = self.call_like(op, DEPTH - 1, scenario);
-            fresh.set_up.push(Node::hole(self.catalog.class_type()));
-            fresh.set_up.last_mut().expect("it was just added").form = call.into();
+            fresh.set_up.push(Node::new(self.catalog.class_type(), call).required());
         }
         self.follow_up(&mut fresh, u32::MAX);
         fresh
     }
 
+    /// The scenario on classes of its own, after the same call. That shows state which no clue tells of.
+    pub fn after_itself(&self, scenario: &Scenario) -> Option<Scenario> {
+        let mut fresh = scenario.bare();
+        fresh.world.set(Setting::Fresh);
+        let call = Call { op: scenario.member?, args: scenario.args.iter().map(Node::detached).collect() };
+        fresh.set_up.push(Node::new(self.catalog.class_type(), call).required());
+        Some(fresh)
+    }
+
     /// Calls meet in static state mostly by having the same key.
     pub(super) fn call_like(&mut self, op: OpId, depth: u8, scenario: &Scenario) -> Call {
         let mut call = self.call(op, 0, depth);
-        for (arg, own) in call.args.iter_mut().zip(&scenario.args) {
+        let earlier = scenario.set_up.iter().filter_map(|it| if let Form::Call(call) = &it.form { Some(&call.args) } else { None });
+        let calls = Vec::from_iter(earlier.chain([&scenario.args]).filter(|args| !args.is_empty()));
+        for (arg, own) in call.args.iter_mut().zip(self.random.choice(calls).into_iter().flatten()) {
             if self.catalog.fits(own, arg) && self.random.bool() {
                 arg.replace(own.detached());
             }

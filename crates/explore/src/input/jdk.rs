@@ -50,6 +50,8 @@ const MAKERS: &str = "
     java.util.concurrent.atomic.AtomicInteger.<init>(int)
     java.util.concurrent.atomic.AtomicLong.<init>(long)
     java.util.concurrent.CompletableFuture.completedFuture(Object)
+    java.util.concurrent.CompletableFuture.completedFuture(Object)
+    java.util.concurrent.CompletableFuture.failedFuture(Throwable)
     java.lang.StringBuilder.<init>(String)
     java.lang.StringBuffer.<init>(String)
     java.lang.Exception.<init>(String)
@@ -211,9 +213,11 @@ pub fn is_getter(callable: &Callable) -> bool {
     let is_about_identity_or_threads = owner == "java.lang.Object"
         || name.starts_with("parallel")
         || matches!(name, "spliterator" | "getStackTrace" | "printStackTrace" | "capacity" | "describeConstable");
-    let is_readable = is_value(owner) || owner.starts_with("java.io.") || owner.starts_with("java.util.stream.");
+    let is_readable = is_value(owner) || owner.starts_with("java.io.");
     let is_message = owner == "java.lang.Throwable" && name.ends_with("Message");
     let gives_outcome = owner.starts_with("java.util.concurrent.") && matches!(name, "call" | "getNow" | "isDone");
     let is_readable = is_readable || matches!(owner, "java.net.URI" | "java.net.InetSocketAddress");
-    (is_readable || gives_outcome) && !is_message && !is_about_identity_or_threads && owner != "java.io.File"
+    // What it does with an array that is too short, or of another type, is not specified.
+    let takes_array = name == "toArray" && !callable.erased_params().is_empty();
+    (is_readable || gives_outcome) && !takes_array && !is_message && !is_about_identity_or_threads && owner != "java.io.File"
 }

@@ -154,7 +154,7 @@ impl Literals {
     pub(super) fn integer(&mut self, is_long: bool) -> i64 {
         // Constants that follow each other in the code often belong together, as a year, a month and a day do.
         if let Some(next) =
-            self.last_constant.take().map(|at| at + 1).filter(|&at| at < self.integers.len() && self.random.bool())
+            self.last_constant.take().map(|at| at + 1).filter(|&at| at < self.integers.len() && !self.random.one_in(3))
         {
             self.last_constant = Some(next);
             return self.integers[next];

@@ -5,7 +5,7 @@ use super::collaborators::{Doubling, doubling, is_service};
 use super::forms::bean;
 use super::generator::CROWDED;
 use super::generics::{self, Use, without_wildcard};
-use super::{Catalog, Form, Node, OpId, TypeId, carve, jdk, sources};
+use super::{Catalog, Form, Node, OpId, TypeId, carve, frameworks, jdk, sources};
 use crate::api::{Callable, Callee, Source};
 use java::{Method, Name, Primitive, Type};
 use std::rc::Rc;
@@ -182,7 +182,10 @@ fn add_object_makers(catalog: &mut Catalog, name: &Name, ty: &Type, makers: &mut
     }
     let gives_it = |it: &&Callable| it.erased_result().is_some_and(|result| api.is_assignable(&result, ty));
     makers.groups.extend(factories(catalog, ty).groups);
-    if api.new.is_jdk(name) {
+    let usual = frameworks::makers(api, name);
+    if !usual.is_empty() && !api.new.is_own(name) {
+        return makers.add(100, ops_giving(catalog, usual.iter(), Some(ty)));
+    } else if api.new.is_jdk(name) {
         let (constants, calls) = jdk::makers(api, name).into_iter().partition::<Vec<_>, _>(|it| it.method().is_none());
         let is_wide = !makers.groups.is_empty();
         makers.add(if is_wide { 10 } else { 100 }, ops_giving(catalog, calls.iter(), Some(ty)));

@@ -10,6 +10,7 @@ mod collaborators;
 mod documents;
 mod follow_up;
 mod forms;
+mod frameworks;
 mod generator;
 mod generics;
 mod history;

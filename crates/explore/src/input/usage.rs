@@ -3,7 +3,7 @@
 use super::catalog::Op;
 use super::collaborators::{Doubling, doubling, is_managed};
 use super::generics::Use;
-use super::{Catalog, OpId, TypeId, jdk};
+use super::{Catalog, OpId, TypeId, frameworks, jdk};
 use crate::Api;
 use crate::api::{Callable, Callee};
 use java::{Field, Method, Type};
@@ -11,7 +11,8 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 fn instance_ops(catalog: &mut Catalog, id: TypeId, copies: impl Fn(&Callable) -> usize) -> Rc<[OpId]> {
-    let Some(class) = catalog.ty(id).class_name().cloned() else { return Rc::default() };
+    let class = catalog.ty(id).class_name().filter(|class| !frameworks::is_stream(catalog.api, class));
+    let Some(class) = class.cloned() else { return Rc::default() };
     let mut ops = Vec::new();
     for callable in catalog.api.callables(&class).iter().filter(|callable| callable.has_receiver()) {
         let copies = copies(callable);

@@ -274,7 +274,8 @@ impl Generator<'_, '_> {
         let constant = self.literals.known_integer().filter(|it| (1..1 << 32).contains(it) && !self.random.one_in(4));
         let (unit, _) = self.random.pick(&UNITS);
         let span = constant.map_or(1, i64::unsigned_abs) * unit;
-        match self.random.pick(&[span / 2, span * 3 / 2, span * 2]) {
+        let margins: &[u64] = if span < 60 * SECOND { &[5, 15, 20] } else { &[5, 9, 9, 11, 11, 15, 20] };
+        match span * self.random.pick(margins) / 10 {
             span if span <= 4_000 * UNITS[0].0 => span.max(20),
             _ => 2 * UNITS[1].0,
         }

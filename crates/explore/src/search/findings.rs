@@ -153,7 +153,8 @@ impl Finding {
             world.circumstance().is_some(),
         ];
         // A getter's path or a file's name would make too many kinds.
-        let aspect = self.difference.details.iter().find(|it| ["argument", "count", "order"].contains(&it.as_str()));
+        let aspects = ["argument", "count", "order", "several"];
+        let aspect = self.difference.details.iter().find(|it| aspects.contains(&it.as_str()));
         Kind {
             doubt: doubts.into_iter().fold(0, |doubt, holds| 2 * doubt + u8::from(holds)),
             is_special: self.input.has_special_number(),
@@ -223,9 +224,10 @@ impl Findings {
         self.null_args & !self.given_args != 0
     }
 
-    /// Whether private state differs so often that every input should come with follow-ups.
+    /// Whether private state differs so often that every input should come with follow-ups. Sharing is looked for only
+    /// on such inputs.
     pub fn often_unsettled(&self) -> bool {
-        self.unsettled_calls * 4 > self.calls + 8
+        self.unsettled_calls * 4 > self.calls + 8 || matches!(self.unshown, Some((Note::Sharing, ..)))
     }
 
     /// Tells whether the input is the simplest so far for some difference.

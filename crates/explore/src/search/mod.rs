@@ -191,7 +191,7 @@ impl Search<'_, '_, '_> {
             Some(parent) => self.generator.mutate(parent, &[]),
             None => self.generator.fresh(),
         };
-        let rarity = (4 + self.tried / 4).min(CALLS_PER_FRESH_START) as u32;
+        let rarity = (2 + self.tried / 8).min(CALLS_PER_FRESH_START) as u32;
         if !self.generator.clues.static_writers.is_empty() && self.generator.random.one_in(rarity) {
             return self.generator.on_fresh_classes(&input);
         }
@@ -274,6 +274,9 @@ impl Search<'_, '_, '_> {
         if is_by_chance && input.world.clock().is_none() && generator.compares {
             let world = generator.under(input, "clock").world;
             again.extend(world.clock().is_some().then(|| Scenario { world, ..input.clone() }));
+        }
+        if is_by_chance && generator.compares && !input.world.has(&Setting::Fresh) {
+            again.extend(generator.after_itself(input));
         }
         if is_simplest && !generator.clues.static_writers.is_empty() && !input.world.has(&Setting::Fresh) {
             again.extend((0..4).map(|_| generator.on_fresh_classes(input)));

@@ -145,10 +145,11 @@ impl Planter<'_> {
             code.line_of(a.0) == code.line_of(b.0) && self.edit(a.1) == self.edit(b.1)
         };
         let mut lines: Vec<_> = changed.chunk_by(is_one_line).collect();
-        // A variable's first value is often overwritten unread. Beside other edits, the lines that use it speak for it.
+        // A variable's first value, or a buffer, is often overwritten unread. Beside other edits, the lines that use it speak for it.
         let only_declares = |line: &[(usize, u32)]| {
             let statement = &code.ops[self.excused.statement(line[0].0)];
-            line.len() <= 2 && matches!(statement, [Op::Push(_), Op::Store { .. }])
+            line.len() <= statement.len()
+                && matches!(statement, [Op::Push(_), Op::Store { .. }] | [Op::Push(_), Op::NewArray { .. }, Op::Store { .. }])
         };
         if !lines.iter().all(|line| only_declares(line)) {
             lines.retain(|line| !only_declares(line));

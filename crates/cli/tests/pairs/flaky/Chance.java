@@ -34,7 +34,8 @@ public class Chance {
 +       return Math.random() >= 0.5;
     }
 
-    //: Chance.die flaky
+    //: Chance.die changed
+    //:   0 to 5 -> 1 to 6
     public static int die() {
 -       return SHARED.nextInt(6);
 +       return SHARED.nextInt(6) + 1;

@@ -70,6 +70,15 @@ public class Billing {
 +       return invoices.findById(id).orElseThrow().getCents() - fee;
     }
 
+    //: Billing.settle changed
+    //:   now calls invoices.save, mailer.send
+    public void settle(long id) {
+        Invoice invoice = invoices.findById(id).orElseThrow();
+-       if (invoice.isPaid()) return;
+        invoices.save(invoice);
+        mailer.send("settled");
+    }
+
     //: Billing.remind same
     public void remind(long id) {
 -       if (invoices.findById(id).isPresent() && !invoices.findById(id).get().isPaid()) mailer.send("due");

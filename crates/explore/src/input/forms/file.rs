@@ -10,7 +10,8 @@ use java::Type;
 
 const TAG: u8 = 24;
 const PATH: &str = "java.nio.file.Path";
-const NAMES: &str = "a.txt a.txt b.txt B.TXT .a a b/c.txt";
+const NAMES: &str = "a.txt a.txt b.txt B.TXT .a a";
+const PARENTS: [&str; 6] = ["", "", "", "", "b/", "b/c/"];
 
 /// For each type that can name a file, the calls that lead there from a path.
 const CONVERSIONS: [(&str, &[&str]); 5] = [
@@ -54,8 +55,8 @@ pub const SOURCE: Source = Source {
         let calls = conversions(generator.catalog, slot).filter(|_| depth > 0)?;
         let kind =
             generator.random.pick(&[Kind::Missing, Kind::File, Kind::File, Kind::File, Kind::Folder, Kind::Folder]);
-        let inside =
-            (0..generator.random.usize(..4)).filter(|_| kind == Kind::Folder).map(|_| name(generator)).collect();
+        let count = if kind == Kind::Folder { generator.random.usize(..4) } else { 0 };
+        let inside = (0..count).map(|_| generator.random.pick(&PARENTS).to_owned() + &name(generator)).collect();
         let content = Box::new(generator.content());
         let ty = generator.catalog.type_id(&Type::class(PATH));
         let name = if kind == Kind::Folder { "d".into() } else { name(generator).replace('/', "_") };
@@ -126,6 +127,7 @@ impl ValueForm for TemporaryFile {
     fn simpler(&self, _: Shrinking) -> Vec<Form> {
         let fewer = shorter(&self.inside).into_iter().map(|inside| TemporaryFile { inside, ..self.clone() });
         let missing = TemporaryFile { kind: Kind::Missing, inside: Vec::new(), ..self.clone() };
-        fewer.chain([missing, TemporaryFile { name: "a.txt".into(), ..self.clone() }]).map(Form::from).collect()
+        let plain = (self.kind != Kind::Folder).then(|| TemporaryFile { name: "a.txt".into(), ..self.clone() });
+        fewer.chain([missing]).chain(plain).map(Form::from).collect()
     }
 }

@@ -1,13 +1,14 @@
 //! An anonymous subclass of an abstract class or an interface that nothing within reach implements.
 
-use super::{CALL, Call, Encoding, ValueForm};
+use super::{CALL, Call, Encoding, Form, ValueForm};
 use crate::api::{Callable, Callee};
 use crate::input::collaborators::has_laws;
 use crate::input::generics::Use;
 use crate::input::printer::{Java, Printer};
 use crate::input::scenario::STATEMENT;
+use crate::input::shrink::shorter;
 use crate::input::sources::Source;
-use crate::input::{Catalog, Generator, Node, OpId, TypeId, makers};
+use crate::input::{Catalog, Generator, Node, OpId, Shrinking, TypeId, makers};
 use java::{ClassPath, Method, Name, Type};
 use jvm::Literal;
 use std::sync::Arc;
@@ -15,35 +16,52 @@ use std::sync::Arc;
 const TAG: u8 = 22;
 const MOST_HOOKS: usize = 12;
 
+/// Each choice among them is a class that the worker must load.
+const MOST_OPTIONAL_HOOKS: usize = 4;
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Subclass {
     ty: TypeId,
     /// An interface has none.
     constructor: Option<Call>,
-    /// The abstract methods, each with what it gives.
+    /// The abstract methods and some protected ones, each with what it gives.
     hooks: Vec<(OpId, Node)>,
+    /// How many of the first hooks are abstract.
+    required: usize,
 }
 
-/// The constructors and the abstract methods of a type.
+/// The constructors of a type, and the methods that a subclass must or may override.
 pub type Outline = Arc<(Vec<OpId>, Vec<OpId>)>;
 
 pub const SOURCE: Source = Source {
     weight: |catalog, _, slot| {
-        100 * u32::from(makers::of(catalog, slot).groups.is_empty() && outline(catalog, slot).is_some())
+        let has_choice = outline(catalog, slot).map(|it| it.1.iter().any(|&op| is_optional(catalog, op)));
+        match has_choice {
+            Some(_) if makers::of(catalog, slot).groups.is_empty() => 100,
+            Some(true) => 15,
+            _ => 0,
+        }
     },
     make: |generator, slot, depth| {
         let outline = outline(generator.catalog, slot).filter(|_| depth > 0)?;
         let constructor = generator.random.choice(&outline.0).map(|&op| generator.call(op, 0, depth - 1));
-        let hooks = outline.1.iter().map(|&op| (op, hook_value(generator, slot, op, depth - 1))).collect();
-        let mut node = Node::new(slot, Subclass { ty: slot, constructor, hooks });
+        let mut chosen = outline.1.clone();
+        chosen.retain(|&op| !is_optional(generator.catalog, op) || generator.random.bool());
+        let hooks = chosen.into_iter().map(|op| (op, hook_value(generator, slot, op, depth - 1))).collect();
+        let required = outline.1.iter().filter(|&&op| !is_optional(generator.catalog, op)).count();
+        let mut node = Node::new(slot, Subclass { ty: slot, constructor, hooks, required });
         generator.add_steps(&mut node, depth);
         Some(node)
     },
 };
 
+fn is_optional(catalog: &Catalog, op: OpId) -> bool {
+    catalog.op(op).callable.method().is_some_and(|method| !method.access.is_abstract())
+}
+
 fn hook_value(generator: &mut Generator, ty: TypeId, op: OpId, depth: u8) -> Node {
     match generator.catalog.op(op).result {
-        Some(result) => generator.value(result, depth, false),
+        Some(result) => generator.value(result, depth, is_optional(generator.catalog, op)),
         None => Node::new(ty, Literal::Null),
     }
 }
@@ -80,7 +98,15 @@ fn draw_up(catalog: &mut Catalog, slot: TypeId) -> Option<(Vec<OpId>, Vec<OpId>)
     };
     let constructors: Vec<_> = class.methods.iter().filter(is_usable).filter_map(&mut op).collect();
     (class.access.is_interface() || !constructors.is_empty()).then_some(())?;
-    Some((constructors, new.iter().map(op).collect::<Option<_>>()?))
+    let mut hooks: Vec<_> = new.iter().map(&mut op).collect::<Option<_>>()?;
+    // Changed code must run, and not be overridden.
+    let is_hook = |it: &&Arc<Method>| {
+        let is_open = |it: &Method| it.access.is_protected() && it.is_virtual() && !it.access.is_final();
+        let was_open = earlier.method(&it.name, &it.descriptor).is_some_and(|old| is_open(old));
+        is_open(it) && was_open && !it.access.is_abstract() && !it.access.is_synthetic() && api.changes.reach(it, it).is_none()
+    };
+    hooks.extend(class.methods.iter().filter(is_hook).take(MOST_OPTIONAL_HOOKS).filter_map(op));
+    Some((constructors, hooks))
 }
 
 fn open_methods(version: &ClassPath, class: &Name) -> Vec<Arc<Method>> {
@@ -159,6 +185,12 @@ impl ValueForm for Subclass {
     fn each_part_mut<'n>(&'n mut self, visitor: &mut dyn FnMut(&'n mut Node)) {
         let values = self.hooks.iter_mut().map(|(_, value)| value).filter(|value| !value.is_null());
         self.constructor.iter_mut().flat_map(|call| &mut call.args).chain(values).for_each(visitor);
+    }
+
+    fn simpler(&self, _: Shrinking) -> Vec<Form> {
+        let (required, optional) = self.hooks.split_at(self.required);
+        let with = |kept: Vec<_>| Subclass { hooks: [required, &kept].concat(), ..self.clone() }.into();
+        shorter(optional).into_iter().map(with).collect()
     }
 
     fn is_watched(&self) -> bool {

@@ -4,14 +4,11 @@ use super::{Observer, Shown, along, counts, getters, ordinal};
 use crate::input::forms::double::any;
 use crate::input::printer::{Printer, quoted};
 use jvm::Observation;
+use std::collections::BTreeSet;
 
 pub const OBSERVER: Observer = Observer::of_call("interactions", |printer, subject, difference| {
-    let keys = match &difference.observations[0] {
-        Observation::Value(order) if difference.details[0] == "order" => {
-            order.trim_matches(['[', ']']).split(", ").collect()
-        }
-        _ => vec![&*difference.details[1]],
-    };
+    let [was, is] = difference.observations.each_ref().map(listed);
+    let keys = if difference.details.len() == 1 { [&was[..], &is].concat() } else { vec![&*difference.details[1]] };
     let methods: Vec<_> =
         keys.iter().filter_map(|key| key.split_once(' ')).map(|(id, name)| (printer.watched(id), name)).collect();
     let mut mocks: Vec<_> = methods.iter().map(|(mock, _)| mock.clone()).collect();
@@ -23,8 +20,7 @@ pub const OBSERVER: Observer = Observer::of_call("interactions", |printer, subje
     }
     printer.call(&subject);
     let calls = calls(printer, &mocks, &methods);
-    let called =
-        methods.first().map(|(mock, name)| format!("{}.{name}", mock.trim_end_matches(".class"))).unwrap_or_default();
+    let called = named(printer, keys[0]);
     match (&difference.details[..], counts(difference)) {
         ([_, _, nth, argument, steps @ ..], _) => {
             let value =
@@ -32,14 +28,15 @@ pub const OBSERVER: Observer = Observer::of_call("interactions", |printer, subje
             let place = ordinal(argument);
             Shown::with(value, format!("passes {called} another {place}argument{}", getters(steps)))
         }
-        ([_], _) => {
+        ([kind], _) => {
+            let summary = if kind == "order" { "calls its collaborators in another order".into() } else { recounted(printer, &was, &is) };
             let each = printer.fresh_name("each");
             let sorted = format!(
                 "{calls}.sorted(java.util.Comparator.comparing(org.mockito.invocation.Invocation::getSequenceNumber))"
             );
             Shown::with(
                 format!("{sorted}.map({each} -> {each}.getMethod().getName()).toArray()"),
-                "calls its collaborators in another order",
+                summary,
             )
         }
         (_, [was, is]) => {
@@ -52,6 +49,32 @@ pub const OBSERVER: Observer = Observer::of_call("interactions", |printer, subje
         }
     }
 });
+
+/// The keys in a list of calls. A key is the number of a double, and the name of a method.
+fn listed(observation: &Observation) -> Vec<&str> {
+    let Observation::Value(list) = observation else { return Vec::new() };
+    list.trim_matches(['[', ']']).split(", ").filter(|key| !key.is_empty()).collect()
+}
+
+fn named(printer: &Printer, key: &str) -> String {
+    let (id, name) = key.split_once(' ').unwrap_or_default();
+    format!("{}.{name}", printer.watched(id).trim_end_matches(".class"))
+}
+
+/// For several methods that are called another number of times.
+fn recounted(printer: &Printer, was: &[&str], is: &[&str]) -> String {
+    let part = |start: &str, own: &[&str], other: &[&str], is_in_other: bool| {
+        let keys = BTreeSet::from_iter(own.iter().filter(|key| other.contains(key) == is_in_other));
+        let names = Vec::from_iter(keys.into_iter().map(|key| named(printer, key)));
+        (!names.is_empty()).then(|| format!("{start} {}", text::listed(&names, 4)))
+    };
+    let parts = [
+        part("no longer calls", was, is, false),
+        part("now calls", is, was, false),
+        part("makes another number of calls of", was, is, true),
+    ];
+    Vec::from_iter(parts.into_iter().flatten()).join("; ")
+}
 
 /// None for a static or an overloaded method, which one `verify` does not cover.
 fn verification(printer: &mut Printer, key: &str, times: u64) -> Option<String> {

@@ -9,6 +9,7 @@ mod hash_contract;
 mod interactions;
 mod process;
 mod relative;
+mod spread;
 mod stream;
 mod value;
 
@@ -55,6 +56,7 @@ const OBSERVERS: &[Observer] = &[
     process::INTERRUPT,
     process::OUTPUT,
     relative::OBSERVER,
+    spread::OBSERVER,
     stream::OBSERVER,
 ];
 
@@ -84,17 +86,15 @@ impl Shown {
 
 /// Whether its observations are what its witness gives. Otherwise any steady difference will do.
 pub fn is_exact(difference: &Difference) -> bool {
-    !matches!(&*difference.observer, relative::NAME | hash_contract::NAME)
-        && difference.details.first().is_none_or(|it| it != "order")
+    !matches!(&*difference.observer, relative::NAME | spread::NAME | hash_contract::NAME)
+        && difference.details.first().is_none_or(|it| it != "order" && it != "several")
 }
 
 /// Other ways to look at a difference that may not replay as it is, for the judge to try.
 pub fn guesses(catalog: &Catalog, scenario: &Scenario, difference: &Difference) -> Vec<Difference> {
-    let guessed =
-        [relative::guesses(catalog, scenario, difference), hash_contract::guesses(catalog, scenario, difference)];
-    guessed
-        .concat()
+    [relative::guesses, spread::guesses, hash_contract::guesses]
         .into_iter()
+        .flat_map(|guesses| guesses(catalog, scenario, difference))
         .map(|(name, details)| Difference { observer: name.into(), details, ..difference.clone() })
         .collect()
 }

@@ -7,12 +7,14 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TimeZone;
+import java.util.stream.Stream;
 
 /**
  * The JVM-wide settings that a scenario has chosen, and a note of those that the code reads. A
@@ -27,6 +29,7 @@ public final class Settings {
   private static final String PROPERTY = "property ";
   private static final String VARIABLE = "variable ";
   private static final int MOST_NAMES = 200;
+  private static final List<String> ONCE_PER_JVM = List.of("<clinit>", "loadClass", "linkCallSite");
 
   private static final Charset usualCharset = Charset.defaultCharset();
   private static final Set<String> readInCalls = new LinkedHashSet<>();
@@ -35,6 +38,7 @@ public final class Settings {
   private static Map<String, String> chosen = Collections.emptyMap();
   private static Map<String, String> applied = Collections.emptyMap();
   private static Charset charset = usualCharset;
+  private static boolean isWalkingStack;
 
   /** The classes also serve other scenarios, so their initialisers must see the usual settings. */
   public static boolean areClassesShared = true;
@@ -104,15 +108,27 @@ public final class Settings {
   }
 
   /**
-   * What the JDK reads to set itself up or to load a class is not the code's doing. To note it
+   * What the JDK reads to set itself up, to load a class or to link a call is not the code's doing. To note it
    * would make a search depend on what its JVM ran before.
    */
   private static boolean isReadOncePerJvm() {
-    for (StackTraceElement frame : new Throwable().getStackTrace()) {
+    if (isWalkingStack) {
+      return true;
+    }
+    isWalkingStack = true;
+    try {
+      return StackWalker.getInstance().walk(Settings::isReadOncePerJvm);
+    } finally {
+      isWalkingStack = false;
+    }
+  }
+
+  private static boolean isReadOncePerJvm(Stream<StackWalker.StackFrame> frames) {
+    for (Iterator<StackWalker.StackFrame> each = frames.iterator(); each.hasNext(); ) {
+      StackTraceElement frame = each.next().toStackTraceElement();
       if (frame.getModuleName() == null && !frame.getClassName().startsWith("mantic.")) {
         return false;
-      } else if (frame.getMethodName().equals("<clinit>")
-          || frame.getMethodName().equals("loadClass")) {
+      } else if (ONCE_PER_JVM.contains(frame.getMethodName())) {
         return true;
       }
     }

@@ -29,8 +29,12 @@ final class CallbackObserver implements Observer {
       return Difference.inCall("callbacks", wasOrder, isOrder, "order");
     }
     for (int i = 0; i < was.size(); i++) {
-      if (was.get(i).digest != is.get(i).digest) {
-        return Getters.inArguments(was.get(i), is.get(i), "callbacks", "argument", i);
+      Difference difference =
+          was.get(i).digest == is.get(i).digest
+              ? null
+              : Getters.inArguments(was.get(i), is.get(i), "callbacks", "argument", i);
+      if (difference != null) {
+        return difference;
       }
     }
     // To ask a supplier less often is a cache, which callers are not meant to see.

@@ -25,8 +25,10 @@ final class Comparison {
   /** The first difference that no witness shows. */
   Difference note;
 
-  /** The observer that saw a difference, if one did. */
+  /** The observers that saw the difference and made the note, if any did. */
   Observer seenBy;
+
+  Observer notedBy;
 
   Comparison(Run older, Run newer, boolean isThorough) {
     this.older = older;
@@ -109,7 +111,10 @@ final class Comparison {
         seenBy = observer;
         return difference;
       }
-      note = note == null ? difference : note;
+      if (note == null && difference != null) {
+        note = difference;
+        notedBy = observer;
+      }
     }
     return null;
   }

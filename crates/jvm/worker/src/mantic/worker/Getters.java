@@ -16,9 +16,11 @@ import java.util.regex.Pattern;
 /** Finds a chain of getters that shows two objects to differ, by the classes that they have. */
 final class Getters {
   private static final int DEEPEST = 4;
+  private static final int STEPS_OF_LINK = 200;
   private static final Pattern GETTER = Pattern.compile("(get|is|has)(?!And|Or[A-Z])[A-Z].*");
   private static final Pattern WORDING =
-      Pattern.compile("(?i).*(message|reason|detail|description|title|stacktrace|suppressed).*");
+      Pattern.compile(
+          "(?i).*(message|reason|detail|description|title|stacktrace|suppressed|cause\\b).*");
 
   /** {@code steps} has a class to cast to and a member, such as "size()", for each link. */
   record Path(List<String> steps, Observation older, Observation newer) {
@@ -35,6 +37,17 @@ final class Getters {
 
   private record Link(String type, Reader reader) {}
 
+  /** To find the getters of a class by reflection takes far longer than to call them. */
+  private static final ClassValue<Map<String, Link>> MEMBERS =
+      new ClassValue<>() {
+        @Override
+        protected Map<String, Link> computeValue(Class<?> type) {
+          Map<String, Link> links = new TreeMap<>();
+          addMembers(type, type, links);
+          return links;
+        }
+      };
+
   private final Run older;
   private final Run newer;
   private int budget = 200;
@@ -45,11 +58,17 @@ final class Getters {
     this.newer = newer;
   }
 
-  /** The difference in the first argument that shows one. Its index follows the details. */
+  /**
+   * The difference in the first argument that shows one. Its index follows the details. Null if the
+   * arguments differ only in their private layout.
+   */
   static Difference inArguments(
       Interaction was, Interaction is, String observer, Object... details) {
     Run older = was.target.run;
     Run newer = is.target.run;
+    // What has changed since it was passed can no longer be looked at.
+    boolean lookAlike =
+        was.digest == older.digestOf(was.arguments) && is.digest == newer.digestOf(is.arguments);
     for (int i = 0; i < Math.min(was.arguments.length, is.arguments.length); i++) {
       Path path = new Getters(older, newer).find(was.arguments[i], is.arguments[i]);
       if (path != null) {
@@ -57,8 +76,13 @@ final class Getters {
         all[details.length] = i;
         return path.asDifference(observer, all);
       }
+      lookAlike &=
+          older.digestOf(was.arguments[i]) == newer.digestOf(is.arguments[i])
+              || Observation.ofValue(older, was.arguments[i]).kind() == Observation.VALUE;
     }
-    return Difference.note("unshown", "what it passes to " + was.name());
+    return lookAlike && was.arguments.length == is.arguments.length
+        ? null
+        : Difference.note("unshown", "what it passes to " + was.name());
   }
 
   static boolean isNameable(Class<?> type) {
@@ -92,6 +116,7 @@ final class Getters {
       if (twin == null || !twin.type.equals(link.getValue().type)) {
         continue;
       }
+      newer.steps += STEPS_OF_LINK;
       Outcome wasPart = older.guarded(it -> link.getValue().reader.read(was));
       Outcome isPart = newer.guarded(it -> twin.reader.read(is));
       List<String> further = new ArrayList<>(steps);
@@ -129,12 +154,14 @@ final class Getters {
       }
       links.put("size()", new Link("java.util.List", it -> ((List<?>) it).size()));
     } else if (Version.isUnderTest(type) || holder instanceof Throwable) {
-      addMembers(type, type, links);
+      links.putAll(MEMBERS.get(type));
+      // What an exception says in words is no part of behaviour.
+      links.keySet().removeIf(member -> isInException && WORDING.matcher(member).matches());
     }
     return links;
   }
 
-  private void addMembers(Class<?> concrete, Class<?> type, Map<String, Link> links) {
+  private static void addMembers(Class<?> concrete, Class<?> type, Map<String, Link> links) {
     if (type == null || type == Object.class || type == Throwable.class) {
       return;
     }
@@ -159,15 +186,11 @@ final class Getters {
     }
   }
 
-  /** What an exception says in words is no part of behaviour. */
-  private boolean isShown(int modifiers, String name) {
-    return Modifier.isPublic(modifiers)
-        && !Modifier.isStatic(modifiers)
-        && !name.contains("$")
-        && !(isInException && (WORDING.matcher(name).matches() || name.endsWith("Cause")));
+  private static boolean isShown(int modifiers, String name) {
+    return Modifier.isPublic(modifiers) && !Modifier.isStatic(modifiers) && !name.contains("$");
   }
 
-  private boolean isGetter(Class<?> concrete, Method method) {
+  private static boolean isGetter(Class<?> concrete, Method method) {
     String name = method.getName();
     return isShown(method.getModifiers(), name)
         && method.getParameterCount() == 0

@@ -1,6 +1,7 @@
 package mantic.worker;
 
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
@@ -59,12 +60,15 @@ final class InteractionObserver implements Observer {
     List<Interaction> news = calls(newer, true);
     Set<String> keys = keys(olds);
     keys.addAll(keys(news));
-    for (String key : keys) {
-      List<Interaction> was = only(key, olds);
-      List<Interaction> is = only(key, news);
-      if (was.size() != is.size()) {
-        return Difference.inCall("interactions", was.size(), is.size(), "count", key);
-      }
+    List<String> recounted =
+        keys.stream().filter(key -> only(key, olds).size() != only(key, news).size()).toList();
+    if (recounted.size() > 1) {
+      return Difference.inCall(
+          "interactions", among(recounted, olds), among(recounted, news), "several");
+    } else if (recounted.size() == 1) {
+      String key = recounted.get(0);
+      return Difference.inCall(
+          "interactions", only(key, olds).size(), only(key, news).size(), "count", key);
     }
     if (hash(commands(older)) == hash(commands(newer))) {
       return null;
@@ -74,16 +78,21 @@ final class InteractionObserver implements Observer {
       List<Interaction> is = only(key, news);
       boolean isSetter = was.get(0).name().startsWith("set");
       for (int i = 0; i < was.size(); i++) {
-        if (isSetter ? !has(is, was.get(i)) : was.get(i).digest != is.get(i).digest) {
-          return inArguments(was, i, is, i);
+        boolean differs = isSetter ? !has(is, was.get(i)) : was.get(i).digest != is.get(i).digest;
+        Difference difference = differs ? inArguments(was, i, is, i) : null;
+        if (difference != null) {
+          return difference;
         }
       }
     }
-    List<String> wasOrder = olds.stream().map(Interaction::key).toList();
-    List<String> isOrder = news.stream().map(Interaction::key).toList();
-    return wasOrder.equals(isOrder)
+    return among(keys, commands(older)).equals(among(keys, commands(newer)))
         ? null
-        : Difference.inCall("interactions", wasOrder, isOrder, "order");
+        : Difference.inCall("interactions", among(keys, olds), among(keys, news), "order");
+  }
+
+  /** The key of each call that has one of those. */
+  private static List<String> among(Collection<String> keys, List<Interaction> calls) {
+    return calls.stream().map(Interaction::key).filter(keys::contains).toList();
   }
 
   private static Difference inQueries(List<Interaction> olds, List<Interaction> news) {
@@ -92,8 +101,10 @@ final class InteractionObserver implements Observer {
       List<Interaction> is = only(key, news);
       int dropped = firstNotIn(was, is);
       int added = firstNotIn(is, was);
-      if (dropped >= 0 && added >= 0) {
-        return inArguments(was, dropped, is, added);
+      Difference difference =
+          dropped >= 0 && added >= 0 ? inArguments(was, dropped, is, added) : null;
+      if (difference != null) {
+        return difference;
       }
     }
     return null;

@@ -1,5 +1,6 @@
 package mantic.worker;
 
+import java.lang.reflect.Modifier;
 import java.util.Arrays;
 import mantic.runtime.Reads;
 import mantic.runtime.Scratch;
@@ -83,10 +84,18 @@ record Observation(int kind, String text) {
     return wrapped.substring(1, wrapped.length() - 1);
   }
 
-  /** A class name and a hash code tell a reader nothing, even where they are steady. */
+  /**
+   * A class name and a hash code tell a reader nothing, even where they are steady. Nor does the
+   * name of a class that callers cannot name.
+   */
   private static boolean isDefaultText(String text, Object value) {
     String name = value.getClass().getName();
-    return text.startsWith(name) && text.substring(name.length()).matches("@[0-9a-f]+");
+    boolean isHiddenName =
+        !Modifier.isPublic(value.getClass().getModifiers())
+            && !(value instanceof Enum)
+            && name.endsWith("." + text);
+    return isHiddenName
+        || (text.startsWith(name) && text.substring(name.length()).matches("@[0-9a-f]+"));
   }
 
   /** In a searching worker every identity hash is 1. */

@@ -6,7 +6,7 @@ import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.List;
 
-/** An object of an abstract class or an interface, whose abstract methods give fixed values. */
+/** An object of an abstract class or an interface, whose hooks give fixed values. */
 final class Subclass extends ProxyHandler {
   record Form(int id, Symbol type, Symbol constructor, Node[] arguments, List<Hook> hooks)
       implements Node {
@@ -32,7 +32,8 @@ final class Subclass extends ProxyHandler {
         return handler.as(type.type(run.side));
       }
       Constructor<?> inherited = (Constructor<?>) constructor.resolve(run.side);
-      return run.side.subclasses.implementing(inherited, handler, given);
+      return run.side.subclasses.implementing(
+          inherited, hooks.stream().map(Hook::method).toList(), handler, given);
     }
   }
 

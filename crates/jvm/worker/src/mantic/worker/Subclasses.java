@@ -35,7 +35,7 @@ final class Subclasses {
 
   /** An object on which no constructor has run, and whose every method asks the handler. */
   Object hollow(Class<?> type, InvocationHandler handler) throws ReflectiveOperationException {
-    Class<?> subclass = subclass(type, null);
+    Class<?> subclass = subclass(type, null, List.of());
     if (!allocators.containsKey(type.getName())) {
       // What serialisation uses. It is named by reflection, since javac warns of it.
       Class<?> factory = Class.forName("sun.reflect.ReflectionFactory");
@@ -53,26 +53,30 @@ final class Subclasses {
     return object;
   }
 
-  /** An object whose abstract methods ask the handler. */
-  Object implementing(Constructor<?> inherited, InvocationHandler handler, Object[] arguments)
+  /** An object whose abstract methods and hooks ask the handler. */
+  Object implementing(
+      Constructor<?> inherited, List<Symbol> hooks, InvocationHandler handler, Object[] arguments)
       throws Throwable {
     List<Object> all = new ArrayList<>(Arrays.asList(arguments));
     all.add(0, handler);
     try {
-      Class<?> subclass = subclass(inherited.getDeclaringClass(), inherited);
+      Class<?> subclass = subclass(inherited.getDeclaringClass(), inherited, hooks);
       return subclass.getConstructors()[0].newInstance(all.toArray());
     } catch (InvocationTargetException e) {
       throw e.getCause();
     }
   }
 
-  private Class<?> subclass(Class<?> parent, Constructor<?> inherited)
+  private Class<?> subclass(Class<?> parent, Constructor<?> inherited, List<Symbol> hooks)
       throws ReflectiveOperationException {
     int variant = inherited == null ? 0 : Type.getConstructorDescriptor(inherited).hashCode();
+    for (Symbol hook : hooks) {
+      variant = variant * 1_000_003 + hook.id;
+    }
     String prefix = Version.isUnderTest(parent) ? "" : "mantic.made.";
     String name = prefix + parent.getName() + "$Mantic" + Integer.toHexString(variant);
     if (!generated.containsKey(name)) {
-      List<Method> methods = overridden(parent, inherited == null);
+      List<Method> methods = overridden(parent, inherited == null, hooks);
       byte[] bytes = bytesOf(name.replace('.', '/'), parent, inherited, methods);
       Class<?> subclass = Version.define(loader, name, bytes);
       Field table = subclass.getField(METHODS);
@@ -82,7 +86,7 @@ final class Subclasses {
     return generated.get(name);
   }
 
-  private static List<Method> overridden(Class<?> parent, boolean isHollow) {
+  private static List<Method> overridden(Class<?> parent, boolean isHollow, List<Symbol> hooks) {
     Map<String, Method> nearest = new TreeMap<>();
     for (Class<?> owner = parent; owner != Object.class; owner = owner.getSuperclass()) {
       for (Method method : owner.getDeclaredMethods()) {
@@ -99,7 +103,9 @@ final class Subclasses {
             (it.getModifiers() & fixed) != 0
                 || it.isBridge()
                 || it.getName().equals("finalize")
-                || !(isHollow || Modifier.isAbstract(it.getModifiers())));
+                || !(isHollow
+                    || Modifier.isAbstract(it.getModifiers())
+                    || hooks.stream().anyMatch(hook -> hook.names(it))));
     return methods;
   }
 

@@ -162,6 +162,8 @@ final class Trial {
       return isReworded ? Difference.note("message", "") : null;
     } else if (comparison.note.observer().equals("substitution")) {
       return comparison.note;
+    } else if (wasLeftByEarlierCalls(comparison.notedBy, comparison.note)) {
+      return null;
     }
     Comparison again = comparison.rootsApart() == 0 ? inAnotherWorld() : null;
     return again != null && again.find() == null && comparison.note.isSameAs(again.note)

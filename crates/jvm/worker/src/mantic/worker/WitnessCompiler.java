@@ -21,6 +21,13 @@ import javax.tools.SimpleJavaFileObject;
 import javax.tools.StandardJavaFileManager;
 import javax.tools.StandardLocation;
 import javax.tools.ToolProvider;
+import mantic.runtime.World;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.ClassVisitor;
+import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.MethodVisitor;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
 
 /** Compiles witnesses against one version, in memory. */
 final class WitnessCompiler {
@@ -84,6 +91,30 @@ final class WitnessCompiler {
         .anyMatch(it -> String.valueOf(it.getCode()).startsWith("compiler.err.preview"));
   }
 
+  /** A witness lets time pass by sleeping, which here only moves the clock. */
+  private static byte[] withoutRealSleep(byte[] compiled) {
+    ClassWriter writer = new ClassWriter(0);
+    ClassVisitor rewriter =
+        new ClassVisitor(Opcodes.ASM9, writer) {
+          @Override
+          public MethodVisitor visitMethod(
+              int access, String name, String descriptor, String signature, String[] thrown) {
+            return new MethodVisitor(
+                api, super.visitMethod(access, name, descriptor, signature, thrown)) {
+              @Override
+              public void visitMethodInsn(
+                  int opcode, String owner, String callee, String type, boolean isInterface) {
+                boolean sleeps = owner.equals("java/lang/Thread") && callee.equals("sleep");
+                String target = sleeps ? Type.getInternalName(World.class) : owner;
+                super.visitMethodInsn(opcode, target, callee, type, isInterface);
+              }
+            };
+          }
+        };
+    new ClassReader(compiled).accept(rewriter, 0);
+    return writer.toByteArray();
+  }
+
   private static final class Source extends SimpleJavaFileObject {
     private final int index;
     private final String witness;
@@ -119,7 +150,7 @@ final class WitnessCompiler {
           return new ByteArrayOutputStream() {
             @Override
             public void close() {
-              classes.put(name, toByteArray());
+              classes.put(name, withoutRealSleep(toByteArray()));
             }
           };
         }
