@@ -29,6 +29,9 @@ impl SearchPlan {
         constants.extend(
             methods.into_iter().flat_map(|(old, new)| api.changes.nearby_constants(&api.old, &api.new, old, new)),
         );
+        let own_fields = api.new.class(&callable.class).map(|class| class.fields.clone()).unwrap_or_default();
+        let enum_constants = own_fields.iter().filter(|field| field.access.is_enum());
+        constants.extend(enum_constants.map(|field| Constant::String(field.name.encode_utf16().collect())));
         let mut focus: Vec<_> = member.reach.iter().flat_map(|reach| &reach.methods).map(method_key).collect();
         focus.extend(callable.method().map(|method| method_key(&MethodRef::from(&**method))));
         // A receiver that is parsed from a text is often harder to get than the call's own arguments.

@@ -2,7 +2,7 @@
 
 use crate::install::{READABLE, joined, option};
 use crate::wire::{Reader, Writer};
-use crate::worker::request;
+use crate::wire::request;
 use crate::{Error, Installation, readable, sandbox};
 use project::process::Child;
 use project::{Cache, Scratch};

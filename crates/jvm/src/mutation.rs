@@ -2,7 +2,8 @@
 
 use crate::reply::RecordingReader;
 use crate::wire::{Reader, Writer};
-use crate::worker::{Missing, request};
+use crate::wire::request;
+use crate::worker::Missing;
 use crate::{Cases, Difference, Error, Observation, Recording, Stop, Symbol, Terms, Worker};
 use java::{Fault, MethodRef, Mutant, Name, Operator, Side};
 use std::slice;

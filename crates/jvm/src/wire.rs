@@ -2,6 +2,23 @@
 
 use crate::Error;
 
+/// The kinds of frame, as `Worker.java` numbers them. The first four have no reply.
+pub(crate) mod request {
+    pub const OPEN: u8 = 0;
+    pub const RELOAD: u8 = 1;
+    pub const DEFINE: u8 = 2;
+    pub const FOCUS: u8 = 3;
+    pub const COMPARE: u8 = 4;
+    pub const RECORD: u8 = 5;
+    pub const CHECK_STEADY: u8 = 6;
+    pub const REPLAY: u8 = 7;
+    pub const MARKS: u8 = 8;
+    pub const MUTATE: u8 = 20;
+    pub const EXPOSE: u8 = 21;
+    pub const START_FRESH: u8 = 22;
+    pub const TRACE: u8 = 30;
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Writer(pub Vec<u8>);
 

@@ -1,27 +1,11 @@
 //! A worker that outlives its processes.
 
+use crate::wire::request;
 use crate::launch::{Answer, Process};
 use crate::reply::RecordingReader;
 use crate::wire::{Reader, Writer};
 use crate::{Cases, Coverage, Encoder, Error, Launcher, Recording, Replay, Role, Status, Symbol, Trial, Versions};
 use std::sync::Arc;
-
-/// The kinds of frame, as `Worker.java` numbers them. The first four have no reply.
-pub(crate) mod request {
-    pub const OPEN: u8 = 0;
-    pub const RELOAD: u8 = 1;
-    pub const DEFINE: u8 = 2;
-    pub const FOCUS: u8 = 3;
-    pub const COMPARE: u8 = 4;
-    pub const RECORD: u8 = 5;
-    pub const CHECK_STEADY: u8 = 6;
-    pub const REPLAY: u8 = 7;
-    pub const MARKS: u8 = 8;
-    pub const MUTATE: u8 = 20;
-    pub const EXPOSE: u8 = 21;
-    pub const START_FRESH: u8 = 22;
-    pub const TRACE: u8 = 30;
-}
 
 pub struct Worker {
     launcher: Arc<Launcher>,

@@ -32,6 +32,8 @@ pub struct Clues {
     /// It reads the fields or the methods of classes.
     pub(super) reflects: bool,
     pub(super) reads_clock: bool,
+    /// Some argument could not be built so far.
+    pub(super) lacks_real_objects: bool,
     /// Changed code compares strings or boxes with `==`.
     pub compares_identity: bool,
     /// Members that show the static state which the member writes, each with whether it needs fresh classes.

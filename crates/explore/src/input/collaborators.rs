@@ -93,6 +93,8 @@ const WITH_LAWS: [&str; 10] = [
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Doubling {
     Never,
+    /// Only where the search gets nowhere with real objects.
+    LastResort,
     /// Real objects are the better evidence.
     Seldom,
     /// A real one may well do I/O.
@@ -156,6 +158,7 @@ fn of_class(api: &Api, class: &Class) -> Doubling {
         _ if is_interface && makers.is_empty() => Doubling::Seldom,
         // Code may have moved between it and its caller, which a double would make look like a change.
         _ if is_bean && !api.is_affected(name) => Doubling::Often,
+        _ if is_interface => Doubling::LastResort,
         _ => Doubling::Never,
     }
 }

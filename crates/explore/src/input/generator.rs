@@ -244,6 +244,13 @@ impl<'c, 'a> Generator<'c, 'a> {
         made.unwrap_or_else(|| Node::new(slot, Literal::Null))
     }
 
+    /// From now on, doubles may stand for interfaces that the project implements.
+    pub fn resort_to_doubles(&mut self) {
+        if !std::mem::replace(&mut self.clues.lacks_real_objects, true) {
+            self.forget_sources();
+        }
+    }
+
     /// For when the clues have changed.
     pub(super) fn forget_sources(&mut self) {
         self.sources.clear();

@@ -11,6 +11,7 @@ use std::sync::Arc;
 
 /// Doubles that give doubles may form a circle.
 pub(super) const MOST_STUBS: usize = 40;
+const MOST_NODES: usize = 400;
 
 const ECHOES: [&str; 8] = ["add", "create", "insert", "merge", "persist", "save", "store", "update"];
 const COUNTS: [&str; 6] = ["count", "size", "length", "executeUpdate", "update", "delete"];
@@ -113,20 +114,21 @@ impl Generator<'_, '_> {
             }
             let Some(mut stub) = self.stub(ty, op) else { continue };
             let exact = matchers(self.catalog, scenario, op, question);
-            answered.get_or_insert_with(|| scenario.bare()).visit_mut(&mut |node| match &mut node.form {
-                Form::Double(double) if double.ty == ty => {
-                    // One that it has already was asked for another key, which needs an object of its own.
-                    if double.stubs.iter().any(|it| it.op == op) {
-                        stub.matchers = exact.clone();
-                    }
-                    if !double.stubs.iter().any(|it| it.op == op && it.matchers == stub.matchers)
-                        && !stub.holds_double(ty)
-                    {
-                        double.stubs.push(stub.clone());
-                    }
+            let answered = answered.get_or_insert_with(|| scenario.bare());
+            let nodes = answered.nodes();
+            let is_asked = |&at: &usize| matches!(&nodes[at].form, Form::Double(double) if double.ty == ty);
+            let asked = Vec::from_iter((0..nodes.len()).filter(is_asked).filter(|_| nodes.len() < MOST_NODES));
+            // From the last, so that a stub moves no double that is still to come.
+            for at in asked.into_iter().rev() {
+                let Form::Double(double) = &mut answered.node_mut(at).form else { continue };
+                // One that it has already was asked for another key, which needs an object of its own.
+                if double.stubs.iter().any(|it| it.op == op) {
+                    stub.matchers = exact.clone();
                 }
-                _ => {}
-            });
+                if !double.stubs.iter().any(|it| it.op == op && it.matchers == stub.matchers) {
+                    double.stubs.push(stub.clone());
+                }
+            }
         }
         answered.filter(|it| *it != scenario.bare())
     }

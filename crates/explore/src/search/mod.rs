@@ -45,6 +45,9 @@ const CALLS_AFTER_FINDING: u64 = 12_000;
 /// often, since a member without arguments has few.
 const CALLS_PER_FRESH_START: u64 = 400;
 
+/// If so many inputs give no call with all its arguments, the search resorts to doubles.
+const TRIES_WITH_REAL_OBJECTS: u64 = 250;
+
 /// Until so many calls are made, the search also learns from inputs that could not be built.
 const FEW_CALLS: u64 = 20;
 
@@ -58,6 +61,12 @@ pub(crate) struct Budget {
     pub is_flexible: bool,
     /// The end of this member's share of the time limit.
     pub until: Option<Instant>,
+}
+
+impl Budget {
+    fn work(&self) -> u64 {
+        self.calls.saturating_mul(STEPS_PER_CALL).max(LEAST_WORK)
+    }
 }
 
 struct Search<'s, 'c, 'a> {
@@ -76,6 +85,9 @@ struct Search<'s, 'c, 'a> {
     last_new_way: u64,
     last_new_attempt: u64,
     quick_calls: u64,
+    /// What the inputs on fresh classes may take and have taken. It comes on top of the budget.
+    most_fresh_work: u64,
+    fresh_work: u64,
 }
 
 /// `has_run_enough` tells from the coverage so far whether the changed code was seen.
@@ -100,6 +112,8 @@ pub(crate) fn search(
         last_new_way: 0,
         last_new_attempt: 0,
         quick_calls: 0,
+        most_fresh_work: budget.work() / 3,
+        fresh_work: 0,
     };
     let tested = search.generator.tested_inputs();
     search.findings.test_inputs = tested.as_ref().map(Vec::len);
@@ -170,8 +184,7 @@ impl Search<'_, '_, '_> {
         // Inputs that cannot be built are no calls, but they must not go on for ever.
         let is_hopeless = tried > budget.calls.saturating_mul(3)
             || (calls == 0 && tried > self.last_new_attempt + budget.calls.min(4_000));
-        let work = budget.calls.saturating_mul(STEPS_PER_CALL).max(LEAST_WORK);
-        calls < budget.calls && runner.work() < work && !is_satisfied && !is_hopeless
+        calls < budget.calls && runner.work().saturating_sub(self.fresh_work) < budget.work() && !is_satisfied && !is_hopeless
     }
 
     fn next_input(&mut self) -> Scenario {
@@ -192,13 +205,17 @@ impl Search<'_, '_, '_> {
             None => self.generator.fresh(),
         };
         let rarity = (2 + self.tried / 8).min(CALLS_PER_FRESH_START) as u32;
-        if !self.generator.clues.static_writers.is_empty() && self.generator.random.one_in(rarity) {
+        if self.may_start_fresh() && self.generator.random.one_in(rarity) {
             return self.generator.on_fresh_classes(&input);
         }
         if self.findings.often_unsettled() || !self.generator.clues.static_readers.is_empty() {
             self.generator.follow_up(&mut input, self.findings.unsettled_roots);
         }
         input
+    }
+
+    fn may_start_fresh(&self) -> bool {
+        !self.generator.clues.static_writers.is_empty() && self.fresh_work < self.most_fresh_work
     }
 
     fn run_batch(&mut self, runner: &mut Runner, size: usize) -> Result<(), jvm::Error> {
@@ -208,12 +225,16 @@ impl Search<'_, '_, '_> {
             self.learn(input, trial);
         }
         self.tune(runner);
+        if self.tried > TRIES_WITH_REAL_OBJECTS && (self.findings.calls == 0 || self.findings.lacks_an_argument()) {
+            self.generator.resort_to_doubles();
+        }
         Ok(())
     }
 
     fn learn(&mut self, mut input: Scenario, trial: Trial) {
         self.tried += 1;
         self.tried_since_tuning += 1;
+        self.fresh_work += if input.world.has(&Setting::Fresh) { trial.steps.into() } else { 0 };
         self.cut_short += u64::from(was_stopped(&trial, &[Stop::Steps, Stop::Heap]));
         let kinds = self.findings.kinds();
         let is_kept = self.findings.note(self.generator.catalog, self.attribution, &input, &trial);
@@ -264,7 +285,7 @@ impl Search<'_, '_, '_> {
 
     /// Tries the input again with what it lacked: an answer, a key, a setting, a clock that stands, or fresh classes.
     fn follow_leads(&mut self, input: &Scenario, trial: &Trial, is_simplest: bool) {
-        let generator = &mut *self.generator;
+        let (may_start_fresh, generator) = (self.may_start_fresh(), &mut *self.generator);
         let mut again = generator.learn_settings(input, &trial.settings_read);
         again.extend(generator.learn_questions(input, &trial.questions));
         if matches!(trial.status, Status::Different(_) | Status::Unsteady(_)) {
@@ -278,7 +299,7 @@ impl Search<'_, '_, '_> {
         if is_by_chance && generator.compares && !input.world.has(&Setting::Fresh) {
             again.extend(generator.after_itself(input));
         }
-        if is_simplest && !generator.clues.static_writers.is_empty() && !input.world.has(&Setting::Fresh) {
+        if is_simplest && may_start_fresh && !input.world.has(&Setting::Fresh) {
             again.extend((0..4).map(|_| generator.on_fresh_classes(input)));
         }
         again.into_iter().take(MOST_URGENT.saturating_sub(self.urgent.len())).for_each(|it| self.urgent.push_front(it));

@@ -45,7 +45,8 @@ pub enum Answer {
 }
 
 pub const SOURCE: Source = Source {
-    weight: |catalog, _, slot| match doubling(catalog, slot) {
+    weight: |catalog, clues, slot| match doubling(catalog, slot) {
+        Doubling::LastResort => 100 * u32::from(clues.lacks_real_objects),
         Doubling::Never => 0,
         Doubling::Seldom => 15,
         Doubling::Often | Doubling::Always => 100,
@@ -54,12 +55,6 @@ pub const SOURCE: Source = Source {
 };
 
 impl Stub {
-    pub fn holds_double(&self, ty: TypeId) -> bool {
-        let is_it =
-            |node: &Node| matches!(&node.form, Form::Double(double) if double.ty == ty && !double.stubs.is_empty());
-        matches!(&self.answer, Answer::Value(value) if value.any(&is_it))
-    }
-
     fn encode(&self, out: &mut Encoding) {
         out.code.symbol(out.catalog.op(self.op).symbol).byte(self.matchers.len() as u8);
         for matcher in &self.matchers {
