@@ -44,7 +44,7 @@ pub fn described(stop: Stop) -> String {
         Stop::Stack => "overflows the stack",
         Stop::Blocked => "waits for ever",
         Stop::Exit => "ends the JVM",
-        Stop::File => "changes a file",
+        Stop::File => "changes a file outside its temporary folder",
         Stop::Process => "starts or ends a process",
         Stop::Network => "uses the network",
         Stop::Threads => "starts too many threads",

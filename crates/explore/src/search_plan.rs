@@ -63,8 +63,10 @@ impl SearchPlan {
                 .find_map(|version| version.class(&it.owner)?.method(&it.name, &it.descriptor).cloned())
         };
         // Its helpers need not have changed to tell what it catches or reads.
-        let run = callable.method().into_iter().flat_map(|it| api.new.methods_run_by(&callable.class, it, MOST_HELPERS));
-        let methods: Vec<_> = callable.method().cloned().into_iter().chain(reached.filter_map(find)).chain(run).collect();
+        let run =
+            callable.method().into_iter().flat_map(|it| api.new.methods_run_by(&callable.class, it, MOST_HELPERS));
+        let methods: Vec<_> =
+            callable.method().cloned().into_iter().chain(reached.filter_map(find)).chain(run).collect();
         let mut clues = Clues::of(catalog, callable, &methods, &self.constants);
         clues.suspects = suspects;
         let mut literals = literals(seed, &subject, &self.constants);

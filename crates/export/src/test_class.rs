@@ -126,7 +126,8 @@ impl TestClass {
         };
         imports.extend(annotations.iter().filter(|it| words.contains(spec::without_package(it))).map(|&it| it.into()));
         let asserting = ["assertEquals", "assertThrows", "assertTrue"].into_iter().filter(|name| words.contains(name));
-        let statics = asserting.map(|name| format!("{assertions}.{name}")).chain(uses_mockito.then(|| format!("{MOCKITO}.*")));
+        let statics =
+            asserting.map(|name| format!("{assertions}.{name}")).chain(uses_mockito.then(|| format!("{MOCKITO}.*")));
         let statics = String::from_iter(statics.map(|member| format!("import static {member};\n")));
         let imports = String::from_iter(imports.iter().map(|class| format!("import {class};\n")));
         let parent = if needs_support(&body) { " extends OracleSupport" } else { "" };

@@ -1,7 +1,7 @@
 //! Runs cases with faults planted in changed code. `FaultTrials.java` is the other end.
 
-use crate::wire::{Reader, Writer};
 use crate::wire::request;
+use crate::wire::{Reader, Writer};
 use crate::worker::Missing;
 use crate::{Cases, Error, MutantId, Plan, Symbol, Worker};
 use java::Side;

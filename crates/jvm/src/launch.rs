@@ -1,8 +1,8 @@
 //! Starts worker processes and exchanges frames with them.
 
 use crate::install::{READABLE, joined, option};
-use crate::wire::{Reader, Writer};
 use crate::wire::request;
+use crate::wire::{Reader, Writer};
 use crate::{Error, Installation, readable, sandbox};
 use project::process::Child;
 use project::{Cache, Scratch};

@@ -1,8 +1,8 @@
 //! Runs cases under mutants. `MutantTrials.java` is the other end.
 
 use crate::reply::RecordingReader;
-use crate::wire::{Reader, Writer};
 use crate::wire::request;
+use crate::wire::{Reader, Writer};
 use crate::worker::Missing;
 use crate::{Cases, Difference, Error, Observation, Recording, Stop, Symbol, Terms, Worker};
 use java::{Fault, MethodRef, Mutant, Name, Operator, Side};

@@ -1,7 +1,7 @@
 //! Runs a class of the project's own tests, and gives the calls that it made. `TraceWriter.java` is the other end.
 
-use crate::wire::{Reader, Writer};
 use crate::wire::request;
+use crate::wire::{Reader, Writer};
 use crate::{Cases, Error, Launcher, Literal, Role, Versions, Worker};
 use java::{Name, Primitive, Type};
 use project::Tests;

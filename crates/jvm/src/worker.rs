@@ -1,8 +1,8 @@
 //! A worker that outlives its processes.
 
-use crate::wire::request;
 use crate::launch::{Answer, Process};
 use crate::reply::RecordingReader;
+use crate::wire::request;
 use crate::wire::{Reader, Writer};
 use crate::{Cases, Coverage, Encoder, Error, Launcher, Recording, Replay, Role, Status, Symbol, Trial, Versions};
 use std::sync::Arc;

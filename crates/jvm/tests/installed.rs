@@ -26,12 +26,14 @@ fn the_units_of_the_worker_pass() {
     let (toolchain, classes) = (toolchain(), tempfile::tempdir().unwrap());
     let jars = ["worker.jar", "runtime.jar"];
     let jdk_api = Installation::prepare(&toolchain).unwrap().jdk_api();
-    let path = std::env::join_paths(jars.map(|jar| jdk_api.with_file_name(jar)).into_iter().chain([classes.path().into()]));
+    let path =
+        std::env::join_paths(jars.map(|jar| jdk_api.with_file_name(jar)).into_iter().chain([classes.path().into()]));
     let (path, source) = (path.unwrap(), Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/Units.java"));
     let mut javac = Command::new(toolchain.jdk.tool("javac"));
     javac.args(["-Xlint", "-Werror", "-cp"]).arg(&path).arg("-d").arg(classes.path()).arg(source);
     assert!(javac.status().unwrap().success());
-    let ran = Command::new(toolchain.jdk.tool("java")).arg("-cp").arg(path).arg("mantic.worker.Units").output().unwrap();
+    let ran =
+        Command::new(toolchain.jdk.tool("java")).arg("-cp").arg(path).arg("mantic.worker.Units").output().unwrap();
     assert!(ran.status.success(), "{}", String::from_utf8_lossy(&ran.stderr));
     assert_eq!(String::from_utf8_lossy(&ran.stdout).lines().count(), 6);
 }

@@ -139,6 +139,9 @@ fn of_blind_spot(api: &Api, spot: &BlindSpot) -> Gap {
             format!("no call showed a difference, but only the {version} version depends on {what} at")
         }
         Blindness::Locks => format!("mantic does not look for races, and only the {version} version takes a lock at"),
+        Blindness::KeepsThreadSafe => {
+            "mantic does not look for races, and only the old version keeps a thread-safe object at".into()
+        }
         Blindness::ComparesIdentity => {
             format!(
                 "equal values are mostly one object here, and only the {version} version compares them with `==` at"

@@ -18,7 +18,9 @@ impl Inventory<'_> {
                 .iter()
                 .map(|&id| changes.marks()[id as usize].edit)
                 .chain(it.called_edits.iter().copied().filter(|id| it.shared_edits.contains(id)))
-                .chain(it.edits.iter().take_while(|(_, steps)| it.by_calls && *steps == it.edits[0].1).map(|(id, _)| *id))
+                .chain(
+                    it.edits.iter().take_while(|(_, steps)| it.by_calls && *steps == it.edits[0].1).map(|(id, _)| *id),
+                )
         });
         let run_by_members: BTreeSet<_> = own.collect();
         let mut edits = Vec::new();

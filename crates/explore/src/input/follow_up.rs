@@ -52,7 +52,10 @@ impl Generator<'_, '_> {
             let mutator = mutator.filter(|&op| self.catalog.op(op).callable.method().is_some());
             let change = usage::overwriter(self.catalog, ty).or(mutator).map(|op| vec![self.call(op, 1, 1)]);
             if let Some(calls) = self.writing_into_row(ty).filter(|_| self.random.bool()).or(change) {
-                follow_ups.push(FollowUp { root, links: calls.into_iter().map(|call| Link { call, is_step: false }).collect() });
+                follow_ups.push(FollowUp {
+                    root,
+                    links: calls.into_iter().map(|call| Link { call, is_step: false }).collect(),
+                });
                 follow_ups.extend(looks(&typed));
             }
         }
@@ -64,7 +67,8 @@ impl Generator<'_, '_> {
                     follow_ups.push(FollowUp { root, links: self.chain(ty) });
                 }
             }
-            let reading = self.reading(ty).filter(|_| self.random.bool() || usage::getters(self.catalog, ty).is_empty());
+            let reading =
+                self.reading(ty).filter(|_| self.random.bool() || usage::getters(self.catalog, ty).is_empty());
             follow_ups.extend(reading.map(|links| FollowUp { root, links }));
             for _ in 0..MOST_PER_ROOT.min(2 * usage::getters(self.catalog, ty).len()) {
                 follow_ups.push(FollowUp { root, links: self.chain(ty) });
@@ -93,7 +97,10 @@ impl Generator<'_, '_> {
         let element = self.catalog.type_id(element);
         let get = self.catalog.jdk_op("java.lang.reflect.Array.get(Object,int)")?;
         let set = self.catalog.jdk_op("java.lang.reflect.Array.set(Object,int,Object)")?;
-        Some(vec![Call { op: get, args: vec![first.clone()] }, Call { op: set, args: vec![first, self.value(element, 1, true)] }])
+        Some(vec![
+            Call { op: get, args: vec![first.clone()] },
+            Call { op: set, args: vec![first, self.value(element, 1, true)] },
+        ])
     }
 
     /// The use of a result that does something rather than holds something.

@@ -134,7 +134,10 @@ impl<'c, 'a> Generator<'c, 'a> {
     /// Calls meet in static state mostly by having the same key.
     pub(super) fn call_like(&mut self, op: OpId, depth: u8, scenario: &Scenario) -> Call {
         let mut call = self.call(op, 0, depth);
-        let earlier = scenario.set_up.iter().filter_map(|it| if let Form::Call(call) = &it.form { Some(&call.args) } else { None });
+        let earlier = scenario
+            .set_up
+            .iter()
+            .filter_map(|it| if let Form::Call(call) = &it.form { Some(&call.args) } else { None });
         let calls = Vec::from_iter(earlier.chain([&scenario.args]).filter(|args| !args.is_empty()));
         for (arg, own) in call.args.iter_mut().zip(self.random.choice(calls).into_iter().flatten()) {
             if self.catalog.fits(own, arg) && self.random.bool() {

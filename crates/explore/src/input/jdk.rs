@@ -219,5 +219,9 @@ pub fn is_getter(callable: &Callable) -> bool {
     let is_readable = is_readable || matches!(owner, "java.net.URI" | "java.net.InetSocketAddress");
     // What it does with an array that is too short, or of another type, is not specified.
     let takes_array = name == "toArray" && !callable.erased_params().is_empty();
-    (is_readable || gives_outcome) && !takes_array && !is_message && !is_about_identity_or_threads && owner != "java.io.File"
+    (is_readable || gives_outcome)
+        && !takes_array
+        && !is_message
+        && !is_about_identity_or_threads
+        && owner != "java.io.File"
 }

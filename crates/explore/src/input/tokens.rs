@@ -69,7 +69,10 @@ impl Literals {
     /// Mostly one that the code looks for.
     fn sign(&mut self) -> u16 {
         let known = Vec::from_iter(self.units.iter().copied().filter(|&unit| !is_in_word(unit)));
-        self.random.early_index(known.len()).filter(|_| !self.random.one_in(4)).map_or_else(|| self.unit(), |at| known[at])
+        self.random
+            .early_index(known.len())
+            .filter(|_| !self.random.one_in(4))
+            .map_or_else(|| self.unit(), |at| known[at])
     }
 
     pub(super) fn numeral(&mut self) -> Vec<u16> {

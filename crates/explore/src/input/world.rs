@@ -5,8 +5,8 @@ use super::scenario::STATEMENT;
 use super::{Generator, Scenario};
 use jvm::Encoder;
 
-/// Turkish has its own capital of i, and both have a decimal comma.
-const LOCALES: &str = "tr-TR de-DE";
+/// Turkish has its own capital of i, German a decimal comma, and Arabic its own digits.
+const LOCALES: &str = "tr-TR tr-TR de-DE de-DE ar-EG";
 /// One is far ahead of UTC. The other is behind by an odd half hour, and has daylight saving.
 const ZONES: &str = "Asia/Tokyo America/St_Johns";
 const VALUES: &str = "true false 1 0 2 a";
@@ -28,7 +28,7 @@ const UNITS: [(u64, &str); 5] = [
 ];
 
 /// A witness really waits this long at most. For more it names a clock.
-const LONGEST_REAL_PAUSE: u64 = 2 * SECOND;
+const LONGEST_REAL_PAUSE: u64 = 5 * SECOND;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Setting {
@@ -164,6 +164,8 @@ impl World {
             Setting::Property(_, text) | Setting::Variable(_, text) | Setting::Input(text) => {
                 2 * STATEMENT + 5 * text.len() as u64
             }
+            // A reader is likelier to have users there.
+            Setting::Locale("de-DE") => 2 * STATEMENT - 1,
             _ => 2 * STATEMENT,
         };
         self.0.iter().map(cost).sum()
@@ -187,6 +189,7 @@ impl World {
             let shorter =
                 |text: &str| super::shrink::shorter(&Vec::from_iter(text.chars())).into_iter().map(String::from_iter);
             match setting {
+                Setting::Locale(_) => with(Some(Setting::Locale("de-DE"))),
                 Setting::Input(text) => shorter(text).for_each(|it| with(Some(Setting::Input(it)))),
                 Setting::Property(key, text) => {
                     shorter(text).for_each(|it| with(Some(Setting::Property(key.clone(), it))))

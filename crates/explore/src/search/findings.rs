@@ -101,7 +101,10 @@ impl Finding {
             attribution.counts(catalog, input, difference, trial.path) && is_lawful(catalog, input, &trial.questions);
         counts.then(|| Finding {
             input: input.clone(),
-            difference: Difference { roots_apart: difference.roots_apart | statics_apart(catalog, input), ..difference.clone() },
+            difference: Difference {
+                roots_apart: difference.roots_apart | statics_apart(catalog, input),
+                ..difference.clone()
+            },
             path: trial.path,
             questions: trial.questions.clone(),
             is_built_by_chance: trial.is_built_by_chance,
@@ -331,7 +334,10 @@ fn statics_apart(catalog: &Catalog, input: &Scenario) -> u32 {
     let is_changed = |node: &Node| {
         let Form::Call(call) = &node.form else { return false };
         let is_other = |it: &&Arc<Method>| input.member.and_then(method_of).is_none_or(|own| !Arc::ptr_eq(own, it));
-        method_of(call.op).filter(is_other).and_then(|it| catalog.api.changes.reach(it, it)).is_some_and(|it| it.by_calls)
+        method_of(call.op)
+            .filter(is_other)
+            .and_then(|it| catalog.api.changes.reach(it, it))
+            .is_some_and(|it| it.by_calls)
     };
     u32::from(input.set_up.iter().any(is_changed)) << Encoder::STATICS
 }

@@ -184,7 +184,10 @@ impl Search<'_, '_, '_> {
         // Inputs that cannot be built are no calls, but they must not go on for ever.
         let is_hopeless = tried > budget.calls.saturating_mul(3)
             || (calls == 0 && tried > self.last_new_attempt + budget.calls.min(4_000));
-        calls < budget.calls && runner.work().saturating_sub(self.fresh_work) < budget.work() && !is_satisfied && !is_hopeless
+        calls < budget.calls
+            && runner.work().saturating_sub(self.fresh_work) < budget.work()
+            && !is_satisfied
+            && !is_hopeless
     }
 
     fn next_input(&mut self) -> Scenario {

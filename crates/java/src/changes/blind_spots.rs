@@ -21,6 +21,8 @@ pub enum Blindness {
     Reads(Fixed),
     /// Only one version takes a lock there.
     Locks,
+    /// Only the old version keeps an object there that is safe for threads.
+    KeepsThreadSafe,
     /// Only one version compares strings or boxes with `==` there.
     ComparesIdentity,
     /// The changed resources that it may load.
@@ -39,7 +41,8 @@ impl Changes {
             of_edit.retain(|(at, _)| self.edit_at(side, method, *at).is_some_and(|it| std::ptr::eq(it, edit)));
             for (_, spot) in of_edit {
                 let is_one_sided = matches!(spot.kind, Blindness::Loads(_)) || !self.is_in_class(side.other(), &spot);
-                if is_one_sided && spots.iter().all(|known| known.kind != spot.kind) {
+                let is_gain = spot.kind == Blindness::KeepsThreadSafe && side == Side::New;
+                if is_one_sided && !is_gain && spots.iter().all(|known| known.kind != spot.kind) {
                     spots.push(spot);
                 }
             }
@@ -81,9 +84,13 @@ impl Changes {
         let excused = Excused::of(method, code);
         // An `==` before `equals` is only a short cut.
         let calls_equals = code.ops.iter().filter_map(Op::callee).any(|it| it.name.starts_with("equals"));
+        let is_kept = |at: usize| matches!(code.ops[excused.statement(at).end - 1], Op::Put { .. });
         let kind = |at: usize, op: &Op| match op {
             _ if excused.has(at) => None,
             Op::Plain(opcode::MONITORENTER) => Some(Blindness::Locks),
+            Op::Call { method, .. } if makes_thread_safe(&method.owner, &method.name) && is_kept(at) => {
+                Some(Blindness::KeepsThreadSafe)
+            }
             Op::Jump { .. } if !calls_equals && compares_values(method, code, &excused.flow, at) => {
                 Some(Blindness::ComparesIdentity)
             }
@@ -117,6 +124,14 @@ impl Changes {
         };
         self.changed_resources.iter().filter(may_be).cloned().collect()
     }
+}
+
+fn makes_thread_safe(class: &str, method: &str) -> bool {
+    let kinds = ["Concurrent", "CopyOnWrite", "Blocking", "atomic."];
+    let is_concurrent =
+        class.strip_prefix("java.util.concurrent.").is_some_and(|it| kinds.iter().any(|kind| it.contains(kind)));
+    (is_concurrent && matches!(method, "<init>" | "newKeySet"))
+        || (class == "java.util.Collections" && method.starts_with("synchronized"))
 }
 
 fn compares_values(method: &Method, code: &Code, flow: &Flow, at: usize) -> bool {

@@ -149,7 +149,10 @@ impl Planter<'_> {
         let only_declares = |line: &[(usize, u32)]| {
             let statement = &code.ops[self.excused.statement(line[0].0)];
             line.len() <= statement.len()
-                && matches!(statement, [Op::Push(_), Op::Store { .. }] | [Op::Push(_), Op::NewArray { .. }, Op::Store { .. }])
+                && matches!(
+                    statement,
+                    [Op::Push(_), Op::Store { .. }] | [Op::Push(_), Op::NewArray { .. }, Op::Store { .. }]
+                )
         };
         if !lines.iter().all(|line| only_declares(line)) {
             lines.retain(|line| !only_declares(line));

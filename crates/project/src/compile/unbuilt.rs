@@ -72,7 +72,8 @@ pub fn files(tree: &Tree, plan: &Plan, outcome: &Outcome) -> Result<BTreeMap<Str
     Ok(all.map(|(path, digest)| (tree::seen_from(&tree.project, path), digest)).collect())
 }
 
-/// Whether it is a source, or a generator's input that no generator has read, in the `src/main` of code that is shipped.
+/// Whether it is a source, a file of a web application, or a generator's input that no generator has read, in the
+/// `src/main` of code that is shipped.
 fn is_main(tree: &Tree, plan: &Plan, outcome: &Outcome, path: &str) -> bool {
     let names = Vec::from_iter(path.split('/'));
     let Some(src) = names.windows(2).position(|pair| pair == ["src", "main"]) else { return false };
@@ -80,7 +81,8 @@ fn is_main(tree: &Tree, plan: &Plan, outcome: &Outcome, path: &str) -> bool {
     let is_planned = plan.modules.iter().any(|module| module.folder == folder);
     let is_code = match root {
         _ if GENERATOR_FOLDERS.contains(&root) => !is_planned || outcome.by_tool.is_empty(),
-        "resources" | "webapp" | "javadoc" | "asciidoc" => false,
+        "webapp" => true,
+        "resources" | "javadoc" | "asciidoc" => false,
         _ => is_source(path),
     };
     is_code && (is_planned || is_idle_module(tree, plan, &folder))

@@ -24,6 +24,7 @@ fn every_main_source_that_is_not_compiled_is_listed() {
         "app/src/main/java/p/Rates.kt",
         "app/src/main/java21/p/Main.java",
         "app/src/main/scala/p/Sums.scala",
+        "app/src/main/webapp/WEB-INF/web.xml",
         "extra/src/main/java/Extra.java",
     ];
     let quiet = [

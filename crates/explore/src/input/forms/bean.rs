@@ -166,7 +166,7 @@ fn injection(
 
 /// The value for `@Value("${key:default}")` or `@ConfigProperty(defaultValue = "…", name = "key")`.
 fn configured(version: &ClassPath, annotation: &str) -> Option<String> {
-    let between = |start: &str, end: char| Some(annotation.split_once(start)?.1.split(end).next()?);
+    let between = |start: &str, end: char| annotation.split_once(start)?.1.split(end).next();
     let (key, default) = match between("${", '}') {
         Some(placeholder) => {
             placeholder.split_once(':').map_or((placeholder, None), |(key, default)| (key, Some(default)))

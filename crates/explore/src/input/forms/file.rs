@@ -1,6 +1,6 @@
 //! A path in the scenario's temporary folder: of a file, of a folder with files in it, or of nothing.
 
-use super::{Encoding, Form, ValueForm};
+use super::{CALL, Encoding, Form, ValueForm};
 use crate::input::printer::{Java, Printer, quoted};
 use crate::input::scenario::STATEMENT;
 use crate::input::shrink::shorter;
@@ -37,6 +37,8 @@ pub struct TemporaryFile {
     /// A folder's files, which all have the content.
     inside: Vec<String>,
     content: Box<Node>,
+    /// A file in an older encoding, which is not well-formed as UTF-8.
+    is_latin1: bool,
 }
 
 fn conversions(catalog: &Catalog, slot: TypeId) -> Option<&'static [&'static str]> {
@@ -57,10 +59,12 @@ pub const SOURCE: Source = Source {
             generator.random.pick(&[Kind::Missing, Kind::File, Kind::File, Kind::File, Kind::Folder, Kind::Folder]);
         let count = if kind == Kind::Folder { generator.random.usize(..4) } else { 0 };
         let inside = (0..count).map(|_| generator.random.pick(&PARENTS).to_owned() + &name(generator)).collect();
-        let content = Box::new(generator.content());
+        let is_latin1 = kind == Kind::File && generator.random.one_in(12);
+        let content =
+            Box::new(if is_latin1 { generator.catalog.text_node("caf\u{e9}\n") } else { generator.content() });
         let ty = generator.catalog.type_id(&Type::class(PATH));
         let name = if kind == Kind::Folder { "d".into() } else { name(generator).replace('/', "_") };
-        let path = Node::new(ty, TemporaryFile { ty, name, kind, inside, content });
+        let path = Node::new(ty, TemporaryFile { ty, name, kind, inside, content, is_latin1 });
         calls.iter().try_fold(path, |node, call| generator.catalog.jdk_call(call, vec![node]))
     },
 };
@@ -84,11 +88,14 @@ impl ValueForm for TemporaryFile {
     }
 
     fn cost(&self, _: &Catalog, _: TypeId) -> u64 {
-        STATEMENT * (2 + self.inside.len() as u64) + 10 * self.kind as u64 + u64::from(self.name != "a.txt")
+        STATEMENT * (2 + self.inside.len() as u64)
+            + 10 * self.kind as u64
+            + u64::from(self.name != "a.txt")
+            + CALL * u64::from(self.is_latin1)
     }
 
     fn encode(&self, out: &mut Encoding, _: u8) {
-        out.code.byte(TAG).text(&self.name).byte(self.kind as u8).texts(&self.inside);
+        out.code.byte(TAG).text(&self.name).byte(self.kind as u8).flag(self.is_latin1).texts(&self.inside);
         out.node(&self.content);
     }
 
@@ -102,6 +109,9 @@ impl ValueForm for TemporaryFile {
         };
         let made = match self.kind {
             Kind::Missing => path(&self.name),
+            Kind::File if self.is_latin1 => {
+                format!("{files}.write({}, {content}.getBytes(\"ISO-8859-1\"))", path(&self.name))
+            }
             Kind::File => format!("{files}.writeString({}, {content})", path(&self.name)),
             Kind::Folder => format!("{files}.createDirectories({})", path(&self.name)),
         };
@@ -128,6 +138,10 @@ impl ValueForm for TemporaryFile {
         let fewer = shorter(&self.inside).into_iter().map(|inside| TemporaryFile { inside, ..self.clone() });
         let missing = TemporaryFile { kind: Kind::Missing, inside: Vec::new(), ..self.clone() };
         let plain = (self.kind != Kind::Folder).then(|| TemporaryFile { name: "a.txt".into(), ..self.clone() });
-        fewer.chain([missing]).chain(plain).map(Form::from).collect()
+        fewer
+            .chain([missing, TemporaryFile { is_latin1: false, ..self.clone() }])
+            .chain(plain)
+            .map(Form::from)
+            .collect()
     }
 }

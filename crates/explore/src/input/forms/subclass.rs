@@ -103,7 +103,11 @@ fn draw_up(catalog: &mut Catalog, slot: TypeId) -> Option<(Vec<OpId>, Vec<OpId>)
     let is_hook = |it: &&Arc<Method>| {
         let is_open = |it: &Method| it.access.is_protected() && it.is_virtual() && !it.access.is_final();
         let was_open = earlier.method(&it.name, &it.descriptor).is_some_and(|old| is_open(old));
-        is_open(it) && was_open && !it.access.is_abstract() && !it.access.is_synthetic() && api.changes.reach(it, it).is_none()
+        is_open(it)
+            && was_open
+            && !it.access.is_abstract()
+            && !it.access.is_synthetic()
+            && api.changes.reach(it, it).is_none()
     };
     hooks.extend(class.methods.iter().filter(is_hook).take(MOST_OPTIONAL_HOOKS).filter_map(op));
     Some((constructors, hooks))

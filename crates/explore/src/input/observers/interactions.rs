@@ -29,15 +29,16 @@ pub const OBSERVER: Observer = Observer::of_call("interactions", |printer, subje
             Shown::with(value, format!("passes {called} another {place}argument{}", getters(steps)))
         }
         ([kind], _) => {
-            let summary = if kind == "order" { "calls its collaborators in another order".into() } else { recounted(printer, &was, &is) };
+            let summary = if kind == "order" {
+                "calls its collaborators in another order".into()
+            } else {
+                recounted(printer, &was, &is)
+            };
             let each = printer.fresh_name("each");
             let sorted = format!(
                 "{calls}.sorted(java.util.Comparator.comparing(org.mockito.invocation.Invocation::getSequenceNumber))"
             );
-            Shown::with(
-                format!("{sorted}.map({each} -> {each}.getMethod().getName()).toArray()"),
-                summary,
-            )
+            Shown::with(format!("{sorted}.map({each} -> {each}.getMethod().getName()).toArray()"), summary)
         }
         (_, [was, is]) => {
             let summary = match (was, is) {
@@ -45,7 +46,10 @@ pub const OBSERVER: Observer = Observer::of_call("interactions", |printer, subje
                 (0, _) => format!("now calls {called}"),
                 _ => format!("calls {called} {} often", if is > was { "more" } else { "less" }),
             };
-            Shown { verification: verification(printer, keys[0], is), ..Shown::with(format!("{calls}.count()"), summary) }
+            Shown {
+                verification: verification(printer, keys[0], is),
+                ..Shown::with(format!("{calls}.count()"), summary)
+            }
         }
     }
 });

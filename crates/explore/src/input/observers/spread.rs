@@ -11,7 +11,8 @@ pub const NAME: &str = "spread";
 const CALLS: u32 = 10_000;
 
 pub fn guesses(catalog: &Catalog, scenario: &Scenario, difference: &Difference) -> Vec<(&'static str, Vec<String>)> {
-    let is_result = difference.observer == "value" && difference.details.is_empty() && difference.place == Place::Root(0);
+    let is_result =
+        difference.observer == "value" && difference.details.is_empty() && difference.place == Place::Root(0);
     let ty = witness::shown_type(catalog, scenario, difference).filter(|_| is_result);
     let is_whole = ty.is_some_and(|ty| ["int", "long", "char"].contains(&&*catalog.ty(ty).type_name()));
     Vec::from_iter(is_whole.then(|| (NAME, Vec::new())))

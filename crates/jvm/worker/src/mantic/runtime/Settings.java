@@ -108,8 +108,8 @@ public final class Settings {
   }
 
   /**
-   * What the JDK reads to set itself up, to load a class or to link a call is not the code's doing. To note it
-   * would make a search depend on what its JVM ran before.
+   * What the JDK reads to set itself up, to load a class or to link a call is not the code's doing.
+   * To note it would make a search depend on what its JVM ran before.
    */
   private static boolean isReadOncePerJvm() {
     if (isWalkingStack) {

@@ -3,6 +3,7 @@ package mantic.worker;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -11,7 +12,8 @@ import java.util.TreeMap;
 import mantic.runtime.Scratch;
 
 /** A path in the scenario's folder: of a file, of a folder with files in it, or of nothing. */
-record TemporaryFile(String name, int kind, List<String> inside, Node content) implements Node {
+record TemporaryFile(String name, int kind, boolean isLatin1, List<String> inside, Node content)
+    implements Node {
   private static final int FILE = 1;
   private static final int FOLDER = 2;
   private static final int MOST_FILES = 100;
@@ -19,7 +21,8 @@ record TemporaryFile(String name, int kind, List<String> inside, Node content) i
   private static final Path ROOT = Scratch.ROOT.toPath().resolve("scenario");
 
   static TemporaryFile read(Request in, List<Symbol> symbols) {
-    return new TemporaryFile(in.getText(), in.getByte(), in.getTexts(), Node.read(in, symbols));
+    return new TemporaryFile(
+        in.getText(), in.getByte(), in.getFlag(), in.getTexts(), Node.read(in, symbols));
   }
 
   @Override
@@ -30,7 +33,9 @@ record TemporaryFile(String name, int kind, List<String> inside, Node content) i
       Files.createDirectory(ROOT);
     }
     Path path = ROOT.resolve(name);
-    if (kind == FILE) {
+    if (kind == FILE && isLatin1) {
+      Files.write(path, text.getBytes(StandardCharsets.ISO_8859_1));
+    } else if (kind == FILE) {
       Files.writeString(path, text);
     } else if (kind == FOLDER) {
       Files.createDirectories(path);

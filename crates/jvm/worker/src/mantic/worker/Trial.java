@@ -180,7 +180,9 @@ final class Trial {
     Run older = new Run(sides[0], input, stepLimit, 0);
     boolean isBuilt = older.stopShortOfCall();
     Run newer = new Run(sides[1], input, stepLimit, 0);
-    return isBuilt && newer.stopShortOfCall() && difference.isSameAs(observer.compare(older, newer));
+    return isBuilt
+        && newer.stopShortOfCall()
+        && difference.isSameAs(observer.compare(older, newer));
   }
 
   /** Whether an argument or static state, looked at in the same way, differs without the call. */

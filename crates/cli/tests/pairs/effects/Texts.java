@@ -1,0 +1,21 @@
+package effects;
+
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.*;
+
+public class Texts {
+    //: Texts.read changed
+    //:   throws java.nio.charset.MalformedInputException
+    public static String read(Path file) throws IOException {
+-       return new String(Files.readAllBytes(file), StandardCharsets.UTF_8);
++       return Files.readString(file);
+    }
+
+    //: Texts.label changed
+    //:   under ar_EG
+    public static String label(int number) {
+-       return "item-" + number;
++       return String.format("item-%d", number);
+    }
+}
