@@ -32,13 +32,25 @@ pub fn value_of(version: &ClassPath, key: &str) -> Option<String> {
     (!may_be_secret(key, &value) && !value.contains("${")).then_some(value)
 }
 
-/// The keys and values on the lines of a resource that only one version has, if a witness may quote them.
+/// The keys and values that only one version of a resource has, if a witness may quote them.
 pub fn changed_texts(versions: [&ClassPath; 2], path: &str) -> Vec<String> {
-    let [old, new] = versions.map(|it| it.resource(path).and_then(|it| String::from_utf8(it).ok()).unwrap_or_default());
-    let [old, new] = [&old, &new].map(|text| BTreeSet::from_iter(text.lines()));
-    let lines = old.symmetric_difference(&new).filter(|line| !may_be_secret("", line)).take(MOST_LINES);
-    let parts =
-        lines.flat_map(|line| line.splitn(2, ['=', ':', '\t'])).map(|part| part.trim().trim_matches(['"', ',']));
+    changed_in(path, versions.map(|it| it.resource(path).unwrap_or_default()))
+}
+
+fn changed_in(path: &str, contents: [Vec<u8>; 2]) -> Vec<String> {
+    let [old, new] = contents.map(|content| {
+        let text = String::from_utf8(content).unwrap_or_default();
+        let split = |line: &str| {
+            let (key, value) = line.split_once(['=', ':', '\t']).unwrap_or(("", line));
+            (key.to_owned(), value.to_owned())
+        };
+        // Line by line, nothing tells what lies within a secret.
+        let lines =
+            || text.lines().map(split).filter(|_| !may_be_secret(path, "") && !text.contains("-----BEGIN")).collect();
+        keys(path, text.as_bytes()).map_or_else(lines, BTreeSet::from_iter)
+    });
+    let entries = old.symmetric_difference(&new).filter(|(key, value)| !may_be_secret(key, value)).take(MOST_LINES);
+    let parts = entries.flat_map(|(key, value)| [key, value]).map(|part| part.trim().trim_matches(['"', ',']));
     parts.filter(|part| !part.is_empty()).map(str::to_owned).collect()
 }
 
@@ -101,4 +113,19 @@ fn scalar(value: &Yaml) -> String {
 
 fn in_document(key: &str, document: usize) -> String {
     if document == 0 { key.to_owned() } else { format!("{key} (document {})", document + 1) }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn no_changed_secret_becomes_an_input() {
+        let changed = |path, text: &str| super::changed_in(path, ["1", "2"].map(|it| text.replace('$', it).into()));
+        assert_eq!(
+            changed("a.yml", "size: $\nsecrets:\n  stripe: live$\npassword: >\n  hunter$"),
+            ["size", "1", "size", "2"]
+        );
+        assert!(changed("a.properties", "token=a\\\n  b$").is_empty());
+        assert!(changed("a.pem", "-----BEGIN PRIVATE KEY-----\nab$").is_empty());
+        assert_eq!(changed("areas", "north=$"), ["north", "1", "north", "2"]);
+    }
 }

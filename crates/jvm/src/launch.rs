@@ -146,7 +146,7 @@ impl Launcher {
         command.args(["-Xlog:disable", "-XX:+DisplayVMOutputToStderr", "-Djava.awt.headless=true"]);
         command.args(["-Duser.language=en", "-Duser.country=US", "-Duser.timezone=UTC", "-Dfile.encoding=UTF-8"]);
         let temporary = scratch.path().join("tmp");
-        command.arg(option("-Djava.io.tmpdir=", &temporary)).arg(option("-Duser.home=", scratch.path()));
+        command.arg(option("-Duser.home=", scratch.path()));
         // A search must run out of steps before it runs out of stack, since the size of frames varies with the JIT.
         // The judge has less stack than a user's JVM, so that what it confirms replays there.
         let stack_bytes = match role {
@@ -156,7 +156,8 @@ impl Launcher {
             }
             Role::Judge => 768 << 10,
         };
-        add_main(command.args(&self.jvm_args), stack_bytes);
+        // After the user's arguments, which must not name another: the worker empties that folder.
+        add_main(command.args(&self.jvm_args).arg(option("-Djava.io.tmpdir=", &temporary)), stack_bytes);
         let unstarted = |error: io::Error| Error::Start(error.to_string());
         fs::create_dir(&temporary).map_err(unstarted)?;
         let errors = File::create(scratch.path().join("errors")).map_err(unstarted)?;

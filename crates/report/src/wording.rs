@@ -38,7 +38,7 @@ pub(crate) fn change(witness: &Witness) -> String {
         Outcome::Value(value) if value == "returns" => "returned".into(),
         other => format!("was {}", shown(other)),
     };
-    let circumstance = witness.circumstance.as_ref().map(|it| format!(" ({it})")).unwrap_or_default();
+    let circumstance = witness.circumstance.as_ref().map(|it| format!(" ({})", escaped(it))).unwrap_or_default();
     format!("{was}, now {}{circumstance}", shown(&witness.new))
 }
 

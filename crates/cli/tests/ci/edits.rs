@@ -62,7 +62,10 @@ fn edits_outside_the_code_are_quoted_and_fail_the_gate() {
         "`src/main/java11/p/B.java` was edited",
     ];
     assert_eq!(edits(&report), expected.map(|what| format!("unchecked: {what}")));
-    assert_eq!(verdicts(&report), ["name unexplored", "send unexplored", "max unexplored"]);
+    assert_eq!(
+        verdicts(&report),
+        ["name unexplored", "send unexplored", "tags unexplored", "text unexplored", "max unexplored"]
+    );
 
     workspace.write("report.json", report.to_string());
     let merged = |args: &[&str]| workspace.run(&[&["merge", "report.json"], args].concat());

@@ -44,6 +44,7 @@ pub struct Generator<'c, 'a> {
     pub(super) usual_length: usize,
     pub(super) nodes_made: usize,
     pub(super) stubs_left: usize,
+    pub(super) beans_in_making: Vec<TypeId>,
     /// How many objects are being made around the one at hand.
     nesting: u8,
 }
@@ -75,6 +76,7 @@ impl<'c, 'a> Generator<'c, 'a> {
             usual_length: 0,
             nodes_made: 0,
             stubs_left: 0,
+            beans_in_making: Vec::new(),
             nesting: 0,
         }
     }

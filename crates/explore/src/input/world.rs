@@ -100,9 +100,14 @@ impl Setting {
                 let value = format!("new java.io.ByteArrayInputStream({}.getBytes(\"UTF-8\"))", quoted(text));
                 printer.swap(stream, "System.in", "System.setIn", &value);
             }
-            Setting::Property(key, value) => {
-                printer.plumb(format!("System.setProperty({}, {});", quoted(key), quoted(value)));
-                printer.clean_up(format!("System.clearProperty({});", quoted(key)));
+            Setting::Property(key, value) if !printer.is_short() => {
+                let (key, usual) = (quoted(key), printer.fresh_name("usual"));
+                printer.open(
+                    format!("String {usual} = System.setProperty({key}, {});", quoted(value)),
+                    format!(
+                        "if ({usual} == null) System.clearProperty({key}); else System.setProperty({key}, {usual});"
+                    ),
+                );
             }
             _ => {}
         }

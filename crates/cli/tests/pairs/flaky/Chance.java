@@ -56,7 +56,7 @@ public class Chance {
     //: Chance.label flaky
     public static String label() {
 -       return "a " + new Object();
-+       return "the " + new Object();
++       return "a ".concat(new Object().toString());
     }
 
     //: Chance.next changed

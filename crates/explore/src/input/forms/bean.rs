@@ -3,6 +3,7 @@
 
 use super::{CALL, Encoding, ValueForm};
 use crate::api::Callee;
+use crate::configuration;
 use crate::input::collaborators::is_managed;
 use crate::input::literals::parsed;
 use crate::input::printer::{Java, Printer, Style, quoted};
@@ -14,6 +15,7 @@ use jvm::{Literal, SymbolId};
 use std::sync::Arc;
 
 const TAG: u8 = 21;
+const MOST_NODES: usize = 200;
 pub const INJECTING: [&str; 7] =
     ["Autowired", "ConfigProperty", "EJB", "Inject", "PersistenceContext", "Resource", "Value"];
 
@@ -57,11 +59,15 @@ pub const SOURCE: Source = Source {
     weight: |catalog, _, slot| 100 * u32::from(blueprint(catalog, slot).is_some()),
     make: |generator, slot, depth| {
         let blueprint = blueprint(generator.catalog, slot)?;
+        // Beans may be injected into each other.
+        (!generator.beans_in_making.contains(&blueprint.ty) && generator.nodes_made < MOST_NODES).then_some(())?;
+        generator.beans_in_making.push(blueprint.ty);
         let dependency = |need: &Need| match need.configured.clone().filter(|_| !generator.random.one_in(3)) {
             Some(value) => Node::new(need.slot, value).required(),
             None => generator.value(need.slot, depth.saturating_sub(1).max(1), false),
         };
         let dependencies = blueprint.needs.iter().map(dependency).collect();
+        generator.beans_in_making.pop();
         let mut node = Node::new(slot, Bean { blueprint, dependencies });
         generator.add_steps(&mut node, depth);
         Some(node)
@@ -173,7 +179,8 @@ fn configured(version: &ClassPath, annotation: &str) -> Option<String> {
         }
         None => (between("name = \"", '"')?, between("defaultValue = \"", '"')),
     };
-    crate::configuration::value_of(version, key).or(default.map(str::to_owned))
+    let default = default.filter(|it| !configuration::may_be_secret(key, it));
+    configuration::value_of(version, key).or(default.map(str::to_owned))
 }
 
 impl Injection {

@@ -16,6 +16,8 @@ final class Contracts {
   private static final Pattern COUNTS = Pattern.compile("(count|size|length).*");
   private static final Pattern FINDS = Pattern.compile("(find|get|load|fetch|lookup|list|all).*");
   private static final Pattern OF_ALL = Pattern.compile("count|size|length|isEmpty|(.*[aA]ll)");
+  private static final Pattern WITHOUT_SUBJECT =
+      Pattern.compile("^(isEmpty|[a-z]+(All|First|One|Key$)?)|ById$");
 
   private Contracts() {}
 
@@ -49,7 +51,7 @@ final class Contracts {
 
   /** As {@code save} and {@code saveAll} may, or a method and what it was renamed to. */
   private static boolean mayDoTheSame(Interaction was, Interaction is) {
-    boolean isSameVerb = was.name().split("[A-Z]")[0].equals(is.name().split("[A-Z]")[0]);
+    boolean isSameVerb = was.name().split("[A-Z]", -1)[0].equals(is.name().split("[A-Z]", -1)[0]);
     return (was.target.id == is.target.id && isSameVerb) || isGone(was, is) || isGone(is, was);
   }
 
@@ -81,7 +83,7 @@ final class Contracts {
       for (Interaction other : exists || counts ? queries : List.<Interaction>of()) {
         boolean tells =
             FINDS.matcher(other.name()).matches() || COUNTS.matcher(other.name()).matches();
-        if (tells && other.target.id == summary.target.id && other.digest == summary.digest) {
+        if (tells && isAboutTheSame(summary, other)) {
           long said = countIn(summary);
           if (exists ? (said > 0) != (countIn(other) > 0) : said != countIn(other)) {
             return true;
@@ -90,6 +92,17 @@ final class Contracts {
       }
     }
     return false;
+  }
+
+  /**
+   * As {@code hasUser} and {@code getUser} are, and not {@code hasDiscount} and {@code getPrice}.
+   */
+  private static boolean isAboutTheSame(Interaction summary, Interaction other) {
+    String subject = WITHOUT_SUBJECT.matcher(summary.name()).replaceAll("");
+    return other.target.id == summary.target.id
+        && other.digest == summary.digest
+        && (subject.isEmpty()
+            || subject.equals(WITHOUT_SUBJECT.matcher(other.name()).replaceAll("")));
   }
 
   private static long countIn(Interaction call) {

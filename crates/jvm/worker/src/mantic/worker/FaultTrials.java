@@ -1,6 +1,7 @@
 package mantic.worker;
 
 import java.util.List;
+import java.util.Set;
 import mantic.runtime.Mutants;
 import mantic.runtime.Stop;
 
@@ -40,6 +41,9 @@ final class FaultTrials {
   private final int[] exposures;
   private long work;
 
+  /** What the latest run asked of doubles. */
+  private Set<Long> queries = Set.of();
+
   FaultTrials(Side[] sides, Request request) {
     stepLimit = request.getLong();
     workLimit = request.getLong();
@@ -60,11 +64,13 @@ final class FaultTrials {
     long workBefore = work;
     Mutants.startTrace();
     long expected = work < workLimit ? observe(input, Mutants.TRACE) : NOTHING;
+    Set<Long> asked = queries;
     for (int i = 0; i < faults.length && expected != NOTHING && expected != STOPPED; i++) {
       int exposure = Mutants.wasInfected(faults[i]) ? INFECTED : 0;
       exposure = Math.max(exposure, Mutants.wasReached(faults[i]) ? REACHED : 0);
       if (exposure == INFECTED && wanted[i] == NOTICED && exposures[i] < NOTICED) {
-        exposure = work < workLimit && isNoticed(input, faults[i], expected) ? NOTICED : exposure;
+        exposure =
+            work < workLimit && isNoticed(input, faults[i], expected, asked) ? NOTICED : exposure;
       }
       if (exposure > exposures[i]) {
         exposures[i] = exposure;
@@ -74,17 +80,21 @@ final class FaultTrials {
     reply.putInt(-1).putLong(work - workBefore);
   }
 
-  private boolean isNoticed(Scenario input, int fault, long expected) {
+  private boolean isNoticed(Scenario input, int fault, long expected, Set<Long> asked) {
     side.mayBeSpoilt = true;
-    if (observe(input, fault) == expected) {
+    if (observe(input, fault) == expected && !asksOtherwise(asked)) {
       return false;
-    } else if (observe(input, Mutants.NONE) == expected) {
+    } else if (observe(input, Mutants.NONE) == expected && !asksOtherwise(asked)) {
       return true;
     }
     // It was static state that made the difference, so there is no telling whose doing it is.
     side.discard();
     work += WORK_OF_LOADER;
     return false;
+  }
+
+  private boolean asksOtherwise(Set<Long> asked) {
+    return !queries.containsAll(asked) && !asked.containsAll(queries);
   }
 
   /**
@@ -114,6 +124,7 @@ final class FaultTrials {
     long hash = NOTHING;
     if (run.build()) {
       run.call();
+      queries = InteractionObserver.queries(run);
       // What the call returned may run changed code when it is used, as an iterator does.
       Mutants.active = fault;
       hash = run.outcome.stop() != null && run.exitStatus == null ? STOPPED : hashOf(run, input);

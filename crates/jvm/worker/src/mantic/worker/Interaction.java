@@ -12,7 +12,8 @@ final class Interaction {
   private static final Pattern COMMAND =
       Pattern.compile(
           "(ack|add|append|apply(?=[A-Z])|approve|assign|book|cancel|capture|charge|clear|close"
-              + "|commit|credit|debit|decrement|delete|deliver|deposit|disable|dispatch|emit|enable"
+              + "|commit|create(?![A-Z])|credit|debit|decrement|delete|deliver|deposit|disable"
+              + "|dispatch|emit|enable"
               + "|enqueue|evict|execute(?!Query)|expire|flush|getAnd\\w+|grant|increment|insert"
               + "|invalidate|lock|mark|merge|move|notify|offer|patch|pay|persist|post|publish|push"
               + "|put|record|refund|register|reject|release|remove|replace|reserve|revoke|rollback"
@@ -48,6 +49,11 @@ final class Interaction {
   /** The same in both versions for the same method of the same object. */
   String key() {
     return target.id + " " + name();
+  }
+
+  /** Such as {@code setString(1, a)}, whose order among its like does not matter. */
+  boolean setsByKey() {
+    return name().startsWith("set") && arguments.length > 1;
   }
 
   boolean isCommand() {

@@ -33,7 +33,9 @@ final class InteractionObserver implements Observer {
       }
       calls
           .subList(start, end)
-          .sort(Comparator.comparing(Interaction::name).thenComparing(it -> it.digest));
+          .sort(
+              Comparator.comparing(Interaction::name)
+                  .thenComparing(it -> it.setsByKey() ? it.digest : 0));
     }
     return calls;
   }
@@ -76,7 +78,7 @@ final class InteractionObserver implements Observer {
     for (String key : keys) {
       List<Interaction> was = only(key, olds);
       List<Interaction> is = only(key, news);
-      boolean isSetter = was.get(0).name().startsWith("set");
+      boolean isSetter = was.get(0).setsByKey();
       for (int i = 0; i < was.size(); i++) {
         boolean differs = isSetter ? !has(is, was.get(i)) : was.get(i).digest != is.get(i).digest;
         Difference difference = differs ? inArguments(was, i, is, i) : null;
@@ -141,11 +143,15 @@ final class InteractionObserver implements Observer {
 
   @Override
   public long hash(Run run) {
+    return hash(commands(run));
+  }
+
+  /** A hash for each query with its arguments. That one is no longer asked is no difference. */
+  static Set<Long> queries(Run run) {
     Set<Long> queries = new TreeSet<>();
     for (Interaction call : calls(run, false)) {
-      queries.add(call.arguments.length == 0 ? 0 : call.key().hashCode() * 31L + call.digest);
+      queries.add(call.key().hashCode() * 31L + call.digest);
     }
-    queries.remove(0L);
-    return hash(commands(run)) * 31 + queries.hashCode();
+    return queries;
   }
 }

@@ -6,6 +6,7 @@ import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -56,7 +57,15 @@ record TemporaryFile(String name, int kind, boolean isLatin1, List<String> insid
 
   private static void gather(File folder, String prefix, Map<String, byte[]> contents) {
     String[] names = folder.list();
-    for (String name : names == null || names.length > MOST_FILES ? new String[0] : names) {
+    if (names == null) {
+      return;
+    }
+    Arrays.sort(names);
+    // Of very many files, the first ones and the last one stand for all.
+    for (int at = 0;
+        at < names.length;
+        at = at == MOST_FILES ? Math.max(at + 1, names.length - 1) : at + 1) {
+      String name = names[at];
       File file = new File(folder, name);
       contents.put(prefix + name, null);
       if (file.isDirectory()) {
