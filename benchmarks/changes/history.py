@@ -27,11 +27,11 @@ EXPLORED = {"changed", "exhausted", "same"}
 OPEN = {"unexplored", "flaky"}
 UNABLE = 3
 REASONS = {
-    "could be built|building the arguments": "An argument or the receiver could not be built",
+    "could be built|building the arguments|no answer could": "An argument or the receiver could not be built",
     "ran the changed code": "Some of the changed code did not run, or only in calls that did not return",
     "both true and false": "A changed condition went only one way",
     "would notice|shows the call": "A fault planted in the changed code went unnoticed",
-    "does not vary|takes a lock|compares them|may be loaded": "It rests on something that is held fixed",
+    "depends on|look for races|compares them|may be loaded": "It rests on something that is held fixed",
     "was (added to|removed from)|` became `": "An annotation or a modifier changed",
     "does not allow": "It needs files, processes or the network",
     "seems to": "A difference has no witness that replays",

@@ -99,7 +99,7 @@ def score(cases: list[Case], root: pathlib.Path, paths: list[str], seed: str) ->
 
 def parse_options() -> argparse.Namespace:
     parser = parser_for(__doc__)
-    parser.add_argument("files", nargs="*", type=pathlib.Path, default=sorted((HERE / "pairs").glob("*.pairs")))
+    parser.add_argument("files", nargs="*", type=pathlib.Path, default=sorted((HERE / "pairs").rglob("*.pairs")))
     parser.add_argument("--keep", type=pathlib.Path, help="lay the projects out in this new folder, and leave them")
     parser.add_argument("--seed", default="1")
     parser.add_argument("--found", type=float, default=0, help="fail below this share of the changes")

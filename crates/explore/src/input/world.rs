@@ -9,7 +9,7 @@ use jvm::Encoder;
 const LOCALES: &str = "tr-TR tr-TR de-DE de-DE ar-EG";
 /// One is far ahead of UTC. The other is behind by an odd half hour, and has daylight saving.
 const ZONES: &str = "Asia/Tokyo America/St_Johns";
-const VALUES: &str = "true false 1 0 2 a";
+const VALUES: &str = "true false TRUE 1 0 2 a";
 
 /// An ordinary noon; the last second of a day, a February and a year; a Sunday; the eves of changes of daylight saving.
 const MOMENTS: &str = "2025-06-18T12:00:00Z 2025-06-18T23:59:59Z 2025-06-19T00:00:00Z 2024-02-29T23:59:59Z \
@@ -269,10 +269,10 @@ impl Generator<'_, '_> {
     fn setting_value(&mut self) -> String {
         let known = self.random.choice(&self.clues.texts).cloned().unwrap_or_default();
         match self.random.u8(..8) {
-            0..2 => self.random.word(VALUES).into(),
-            2 => known,
-            3 => known.to_uppercase(),
-            4 => format!(" {known} "),
+            0..3 => self.random.word(VALUES).into(),
+            3 => known,
+            4 => known.to_uppercase(),
+            5 => format!(" {known} "),
             _ => String::from_utf16_lossy(&self.literals.fresh_text()),
         }
     }

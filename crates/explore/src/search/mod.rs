@@ -45,6 +45,9 @@ const CALLS_AFTER_FINDING: u64 = 12_000;
 /// often, since a member without arguments has few.
 const CALLS_PER_FRESH_START: u64 = 400;
 
+/// Some dozens of fresh starts of a small class, or a few of a large one.
+const LEAST_FRESH_WORK: u64 = 30_000_000;
+
 /// If so many inputs give no call with all its arguments, the search resorts to doubles.
 const TRIES_WITH_REAL_OBJECTS: u64 = 250;
 
@@ -112,7 +115,7 @@ pub(crate) fn search(
         last_new_way: 0,
         last_new_attempt: 0,
         quick_calls: 0,
-        most_fresh_work: budget.work() / 3,
+        most_fresh_work: (budget.work() / 3).max(LEAST_FRESH_WORK),
         fresh_work: 0,
     };
     let tested = search.generator.tested_inputs();

@@ -12,6 +12,16 @@ public class Texts {
 +       return Files.readString(file);
     }
 
+    // The working directory would be the simplest input, but is another one in each replay.
+    //: Texts.count changed
+    //:   createDirectories(
+    public static long count(Path folder) throws IOException {
+        try (var entries = Files.list(folder)) {
+-           return entries.filter(Files::isRegularFile).count();
++           return entries.count();
+        }
+    }
+
     //: Texts.label changed
     //:   under ar_EG
     public static String label(int number) {

@@ -49,7 +49,7 @@ public final class Reads {
 
   public static void folder(Path path) {
     if (path != null) {
-      check(new File(path.toString()), true);
+      check(new File(path.toString().isEmpty() ? "." : path.toString()), true);
     }
   }
 
@@ -62,6 +62,10 @@ public final class Reads {
 
   private static boolean isOpen(File file) {
     try {
+      // What the working directory holds is mantic's, and no witness would find it again.
+      if (file.getCanonicalFile().equals(Scratch.ROOT.getParentFile())) {
+        return false;
+      }
       for (File part = file.getCanonicalFile(); part != null; part = part.getParentFile()) {
         if (open.contains(part)) {
           return true;
