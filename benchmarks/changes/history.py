@@ -125,7 +125,7 @@ def built_by_its_tool(clone: pathlib.Path, revision: str, results: pathlib.Path)
 
 
 def replayed(clone: pathlib.Path, commit: str, changed: list[Json], results: pathlib.Path) -> Json:
-    witnesses = [member["witness"] for member in changed]
+    witnesses = [member["witness"] for member in changed if "clock" not in member["witness"]]
     try:
         builds = [built_by_its_tool(clone, revision, results) for revision in (f"{commit}~1", commit)]
     except subprocess.CalledProcessError:

@@ -67,7 +67,9 @@ def compiled(project: pathlib.Path, libraries: list[str]) -> str:
 
 
 def witnesses_of(member: Json) -> list[Json]:
-    return [member["witness"], *member["other_witnesses"]] if member["verdict"] == "changed" else []
+    """Without those that need a clock, which plain Java cannot set."""
+    witnesses = [member["witness"], *member["other_witnesses"]] if member["verdict"] == "changed" else []
+    return [witness for witness in witnesses if "clock" not in witness]
 
 
 def outcome(case: Case, members: list[Json], held: list[Json]) -> str:

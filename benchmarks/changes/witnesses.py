@@ -1,6 +1,7 @@
 """Replays witnesses on a Maven release, with no part of mantic involved."""
 
 import json
+import os
 import pathlib
 import re
 import subprocess
@@ -44,9 +45,11 @@ def claimed(witness: Json) -> list[str]:
 
 
 def replay_on(classes: str, witnesses: list[Json]) -> list[str]:
-    """What the `java` of each witness gives there, in its `package`."""
+    """What the `java` of each witness gives there, in its `package` and with what it `needs`."""
     if not witnesses:
         return []
+    needs = sorted({release for witness in witnesses for release in witness.get("needs", [])})
+    classes = os.pathsep.join([classes, *map(class_path, needs)])
     with tempfile.TemporaryDirectory() as root:
         folders = [pathlib.Path(root, str(index)) for index in range(len(witnesses))]
         for folder, witness in zip(folders, witnesses, strict=True):
@@ -60,7 +63,7 @@ def replay_on(classes: str, witnesses: list[Json]) -> list[str]:
                 + f"public class Witness {{ public static Object run() throws Throwable {{\n{ascii_body}\n}} }}"
             )
         subprocess.run(
-            [*JAVA, HERE / "Replay.java", classes, *folders],
+            [*JAVA, f"-Djava.io.tmpdir={root}", HERE / "Replay.java", classes, *folders],
             cwd=root,
             check=False,
             timeout=60 + 30 * len(folders),
