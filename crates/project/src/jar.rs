@@ -12,6 +12,10 @@ use crate::resolve;
 use crate::tree::{self, Tree};
 use crate::{Build, Error, Toolchain, files};
 
+/// Where a Spring Boot jar and a WAR have their `classes` and their `lib`.
+const PACKED_ROOTS: [&str; 2] = ["BOOT-INF/", "WEB-INF/"];
+const MOST_UNPACKED_MEGABYTES: usize = 2_048;
+
 pub fn of_release(toolchain: &Toolchain, release: &Dependency) -> Result<Build, Error> {
     let (jar, mut dependencies) = resolve::release_class_path(toolchain, release)?;
     let mut build = of_jars(toolchain, &[&jar])?;
@@ -36,10 +40,61 @@ pub fn of_file(toolchain: &Toolchain, jar: &Path) -> Result<Build, Error> {
     if !archive.file_names().any(|name| name.ends_with(".class")) {
         return Err(Error::usage(format!("{} holds no classes\nName the jar of the compiled code.", jar.display())));
     }
+    if let Some(root) =
+        PACKED_ROOTS.iter().find(|it| archive.file_names().any(|name| name.starts_with(&format!("{it}classes/"))))
+    {
+        return of_application(toolchain, jar, archive, root);
+    }
     let subject = format!("the dependencies of {}", jar.file_name().unwrap_or_default().display());
     let pom = embedded_pom(jar).unwrap_or_default();
     let (dependencies, warnings) = resolve::optional_class_path(toolchain, &pom, &subject, |it| !it.is_for_tests())?;
     Ok(Build { dependencies, warnings, ..of_jars(toolchain, &[jar])? })
+}
+
+/// It brings its libraries along, but for those that a server provides. The classes beside them only start it.
+fn of_application(
+    toolchain: &Toolchain,
+    jar: &Path,
+    mut archive: ZipArchive<File>,
+    root: &str,
+) -> Result<Build, Error> {
+    let names = archive.file_names().filter(|it| !it.ends_with('/') && tree::join("", it).as_deref() == Some(it));
+    let is_code =
+        |name: &String| name.strip_prefix(root).is_some_and(|it| it.starts_with("classes/") || it.starts_with("lib"));
+    let (code, others): (Vec<_>, Vec<_>) = names.map(str::to_owned).partition(is_code);
+    let unpack = |folder: &Path| {
+        let mut room = MOST_UNPACKED_MEGABYTES << 20;
+        code.iter().try_for_each(|name| {
+            let Some(bytes) = content(&mut archive, name).filter(|it| it.len() <= room) else {
+                let problem = format!("{name} in {} is damaged or too large", jar.display());
+                return Err(Error::usage(format!(
+                    "{problem}\nUnpack it, and name its classes with --classpath for its libraries."
+                )));
+            };
+            room -= bytes.len();
+            files::write(&folder.join(name), bytes)
+        })
+    };
+    let folder =
+        toolchain.cache.entry("applications", &format!("{} {:?}", jar.display(), files::stamp(jar)), unpack)?;
+    let is_library = |name: &&String| name.ends_with(".jar") && !name.starts_with(&format!("{root}classes/"));
+    let mut dependencies = Vec::from_iter(code.iter().filter(is_library).map(|name| folder.join(name)));
+    let subject = format!("what a server provides for {}", jar.file_name().unwrap_or_default().display());
+    let pom = embedded_pom(jar).filter(|it| root == "WEB-INF/" && it.contains(">provided<")).unwrap_or_default();
+    let (provided, warnings) = resolve::optional_class_path(toolchain, &pom, &subject, |it| it.scope == "provided")?;
+    dependencies.extend(provided);
+    // The pages and descriptors of a WAR.
+    let is_served = |name: &String| root == "WEB-INF/" && !name.starts_with("META-INF/") && !name.ends_with(".class");
+    let digests =
+        others.into_iter().filter(is_served).filter_map(|name| Some((digest(&content(&mut archive, &name)?), name)));
+    Ok(Build {
+        classes: vec![folder.join(root).join("classes")],
+        dependencies,
+        warnings,
+        unbuilt: Some(digests.map(|(digest, name)| (name, digest)).collect()),
+        sources: beside(jar, "sources").into_iter().collect(),
+        ..Build::default()
+    })
 }
 
 pub fn of_folder(toolchain: &Toolchain, folder: &Path, tree: &Tree) -> Result<Build, Error> {

@@ -116,7 +116,11 @@ fn named(dir: &Path, name: &str) -> Result<Version, Error> {
 }
 
 fn is_path(name: &str) -> bool {
-    name.starts_with('.') || name.ends_with(".jar") || name.ends_with('/') || Path::new(name).is_absolute()
+    name.starts_with('.')
+        || name.ends_with(".jar")
+        || name.ends_with(".war")
+        || name.ends_with('/')
+        || Path::new(name).is_absolute()
 }
 
 fn revision(dir: &Path, name: &str) -> Result<Option<Origin>, Error> {

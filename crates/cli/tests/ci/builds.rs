@@ -20,6 +20,31 @@ fn a_change_in_the_versioned_classes_of_a_jar_is_seen() {
 }
 
 #[test]
+fn a_spring_boot_jar_and_a_war_bring_their_libraries() {
+    for (root, kind) in [("BOOT-INF", "jar"), ("WEB-INF", "war")] {
+        let workspace = Workspace::new();
+        workspace.write("L.java", "package lib; public class L { public static int one() { return 1; } }");
+        workspace.write("Launcher.java", "package boot; public class Launcher { }");
+        workspace.tool("javac", &["-d", "lib", "L.java"]);
+        for (version, sign) in [("old", '+'), ("new", '-')] {
+            let source =
+                format!("package p; public class A {{ public static int f() {{ return 5 {sign} lib.L.one(); }} }}");
+            workspace.write("A.java", source);
+            workspace.write(&format!("{version}/index.jsp"), version);
+            workspace.write(&format!("{version}/{root}/lib/.keep"), "");
+            workspace.tool("javac", &["-cp", "lib", "-d", &format!("{version}/{root}/classes"), "A.java"]);
+            workspace.tool("javac", &["-d", version, "Launcher.java"]);
+            workspace.tool("jar", &["-cf", &format!("{version}/{root}/lib/lib-1.jar"), "-C", "lib", "."]);
+            workspace.tool("jar", &["-cf", &format!("{version}.{kind}"), "-C", version, "."]);
+        }
+        let report = workspace.json(&[&format!("old.{kind}"), &format!("new.{kind}"), "--formulas", "0"]);
+        assert_eq!(verdicts(&report), ["f changed"]);
+        assert_eq!(members(&report)[0]["witness"]["new"], "4");
+        assert_eq!(report["edits"].to_string().contains("index.jsp"), kind == "war");
+    }
+}
+
+#[test]
 fn a_commit_that_only_bumps_a_dependency_shows_in_the_projects_own_members() {
     let workspace = Workspace::new();
     let form = "package p; public class Form { public static boolean isIncomplete(String... fields) {
