@@ -5,7 +5,7 @@ use crate::scope::package_of;
 use crate::{Accepted, Error, Session, javadoc, packages};
 use explore::{Inventory, Member, Options, UserTerm};
 use java::{ClassPath, Side, Uses};
-use model::{Entries, Report, Versions};
+use model::{Entries, Report, Verdict, Versions};
 use project::Version;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -53,6 +53,9 @@ pub fn diff(
         let mut found = comparison.compare(part, of_group.as_ref().unwrap_or(&members))?;
         packages::place_witnesses(&mut found.members, |it| packages::is_named(&request.package_private, it));
         found.members.extend(comparison.inside_packages(part)?);
+        if uses.is_none() {
+            comparison.add_annotations(part, &mut found.members)?;
+        }
         Ok(found)
     })?;
     let mut entries = Entries::from_iter(parts);
@@ -83,6 +86,27 @@ impl Comparison<'_> {
             self.changes.extend(ids.map(|ids| (own, session.api.new.clone(), ids)));
         }
         Ok(entries)
+    }
+
+    /// Adds what frameworks make of edited annotations. A handler may have changed in its code too.
+    fn add_annotations(&mut self, session: &Session, entries: &mut Vec<model::Member>) -> Result<(), Error> {
+        let owns = |class: &str| session.owns(class);
+        for mut found in explore::diff_annotations(&session.api, &session.request.filter, &owns, &session.options())? {
+            let earlier = self.changes.extract_if(.., |(it, ..)| it.is_same(&found)).last().map(|(.., ids)| ids);
+            let id = oracles::digest(&format!("{}{earlier:?}", found.relies_on[0].edit));
+            self.changes.push((found.clone(), session.api.new.clone(), vec![id]));
+            match entries.iter_mut().find(|it| it.is_same(&found)) {
+                Some(entry) if entry.verdict == Verdict::Changed => {
+                    let witness = found.witness.filter(|it| entry.own_witnesses().all(|known| known != it));
+                    entry.other_witnesses.extend(witness);
+                    entry.relies_on.append(&mut found.relies_on);
+                }
+                Some(entry) if entry.differs() => {}
+                Some(entry) => *entry = found,
+                None => entries.push(found),
+            }
+        }
+        Ok(())
     }
 
     /// The package-private members that lead to the unreached edits. It opens one package at a time, since a witness

@@ -4,6 +4,7 @@
 //! runs them and learns; `formulas` has what they show explained. Each command has a module that joins these,
 //! and `run` drives them all.
 
+mod annotations;
 mod api;
 mod check;
 mod configuration;
@@ -27,6 +28,7 @@ mod steadiness;
 mod suite;
 mod thinning;
 
+pub use annotations::diff as diff_annotations;
 pub use api::Api;
 pub use check::{CHECK_CALLS, JQWIK, Purpose, WitnessResult, change_ids, on_witnesses, samples, verify, vet};
 pub use diff::diff;

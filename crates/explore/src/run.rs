@@ -6,6 +6,7 @@ use crate::{Api, Member, Shard, Suite};
 use java::{Class, Method, MethodRef, Name, Type};
 use jvm::{Launcher, Role, Versions, Worker};
 use spec::Expr;
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
@@ -224,7 +225,10 @@ fn describe(api: &Api, generated: Option<&Path>) -> Versions {
         instruction: it.instruction,
         is_public: api.version(it.side).is_accessible(&it.method.owner) && !runs_later(api, it),
     };
+    let classes = api.old.own_classes().iter().chain(api.new.own_classes());
+    let packages = BTreeSet::from_iter(classes.map(|it| it.name.rsplit_once('.').map_or("", |(package, _)| package)));
     Versions {
+        own_packages: packages.into_iter().map(String::from).collect(),
         class_paths: [&api.old, &api.new]
             .map(|it| generated.map(Path::to_owned).into_iter().chain(it.paths.clone()).collect()),
         marks: api.changes.marks().iter().map(mark).collect(),

@@ -113,7 +113,15 @@ fn suspects(catalog: &mut Catalog, member: &Member, ops: &[OpId], constants: &[C
     let named = named.filter(|ty| {
         ty.class_name().is_none_or(is_harmless) || own_constants.contains(&Constant::Class((*ty).clone()))
     });
-    let named: Vec<_> = named.take(12).map(|ty| catalog.type_id(ty)).collect();
+    // A filter casts its `ServletRequest` before it uses it.
+    let params = member.callable().erased_params().iter().filter_map(|it| it.class_name());
+    let is_narrower = |class: &Name| {
+        let is_foreign = |name: &Name| !api.new.is_jdk(name) && !api.new.is_own(name);
+        params.clone().any(|it| is_foreign(it) && it != class && api.is_subclass(class, it))
+    };
+    let called = member.callable().method().into_iter().flat_map(|it| api.new.classes_called_by(it));
+    let narrower = Vec::from_iter(called.filter(is_narrower).map(Type::class));
+    let named: Vec<_> = narrower.iter().chain(named).take(12).map(|ty| catalog.type_id(ty)).collect();
     let mut suspects: Vec<_> = named.into_iter().map(|ty| catalog.plainly_made(ty)).collect();
     let copies = if &**member.callable().name() == "equals" { 1 + suspects.len() } else { 1 };
     suspects.extend(receiver.into_iter().flat_map(|receiver| std::iter::repeat_n(receiver, copies)));

@@ -278,6 +278,19 @@ impl Op {
 }
 
 impl Code {
+    /// What a check for null names, if the instruction pushes the message of one that Kotlin or Lombok has written.
+    pub fn name_checked_at(&self, index: usize) -> Option<Name> {
+        let [Op::Push(Literal(Constant::String(text))), Op::Call { method, .. }, ..] = &self.ops[index..] else {
+            return None;
+        };
+        let text = || String::from_utf16_lossy(text);
+        match &*method.owner {
+            "kotlin.jvm.internal.Intrinsics" if method.name.starts_with("check") => Some(text().into()),
+            "java.lang.NullPointerException" => text().strip_suffix(" is marked non-null but is null").map(Name::from),
+            _ => None,
+        }
+    }
+
     pub fn line_of(&self, instruction: usize) -> Option<u32> {
         let after = self.lines.partition_point(|&(start, _)| start as usize <= instruction);
         Some(self.lines[after.checked_sub(1)?].1.into())

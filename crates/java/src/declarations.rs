@@ -15,6 +15,8 @@ pub struct DeclarationEdit {
     pub kind: DeclarationKind,
     /// What the old and the new version say, as Java. At least one says something.
     pub texts: [Option<String>; 2],
+    /// The qualified names of the annotations that came, went or changed.
+    pub annotations: Vec<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -56,7 +58,8 @@ struct Pair<'p> {
 impl Pair<'_> {
     fn add(&mut self, target: Target, kind: DeclarationKind, texts: [Option<String>; 2]) {
         if texts[0] != texts[1] {
-            self.edits.push(DeclarationEdit { class: self.classes[1].clone(), target, kind, texts });
+            let class = self.classes[1].clone();
+            self.edits.push(DeclarationEdit { class, target, kind, texts, annotations: Vec::new() });
         }
     }
 
@@ -82,8 +85,12 @@ impl Pair<'_> {
                 false => it.text.clone(),
             };
             let texts = [0, 1].map(|side| there(side).map(|it| text(side, it)).collect::<Vec<_>>());
+            let known = self.edits.len();
             if !self.repeats_component(&target, &texts) {
                 self.add_all(&target, DeclarationKind::Annotation, texts);
+            }
+            if let Some(edit) = self.edits.get_mut(known) {
+                edit.annotations = there(0).chain(there(1)).map(|it| it.class.clone()).collect();
             }
         }
     }

@@ -18,6 +18,26 @@ impl ClassPath {
         Some(text.replace(", is_reference: true", "").replace(", is_reference: false", ""))
     }
 
+    /// Equal for two methods whose code is the same but for the names of their lambdas.
+    pub fn code_outline(&self, method: &Method) -> Option<String> {
+        let all = self.with_lambdas(method);
+        let text: String = all.iter().map(|it| self.code_text(&it.into())).collect::<Option<_>>()?;
+        Some(all[1..].iter().fold(text, |text, lambda| text.replace(&format!("{:?}", lambda.name), "")))
+    }
+
+    fn with_lambdas(&self, method: &Method) -> Vec<Method> {
+        let (mut all, mut scanned) = (vec![method.clone()], 0);
+        while let Some(maker) = all.get(scanned) {
+            let named = |code: &Code| Vec::from_iter(code.ops.iter().flat_map(Op::methods).map(|(it, _)| it.clone()));
+            for it in self.with_code(maker, named).into_iter().flatten().filter(|it| it.name.contains("lambda")) {
+                let body = self.resolve(&it.owner, &it.name, &it.descriptor).filter(|it| it.is_lambda());
+                all.extend(body.filter(|it| !all.iter().any(|known| known.name == it.name)).as_deref().cloned());
+            }
+            scanned += 1;
+        }
+        all
+    }
+
     /// That of its first statement. `None` without code or debug data.
     pub fn first_line(&self, method: &Method) -> Option<u32> {
         self.with_code(method, |code| code.line_of(0))?
@@ -64,6 +84,33 @@ impl ClassPath {
     /// The classes whose methods it calls, itself or through the project's own.
     pub fn classes_called_by(&self, method: &Method) -> Vec<Name> {
         self.gathered(method, &|helper| self.is_own(&helper.owner), &|op| Some(op.callee()?.owner.clone()))
+    }
+
+    /// The names of the instance fields that it or its lambdas read, and of the methods without arguments that they call.
+    pub fn reads_of(&self, method: &Method) -> Vec<Name> {
+        let names = |op: &Op| {
+            let field = op.field().filter(|_| matches!(op, Op::Get { is_static: false, .. }));
+            let getters = op.methods().map(|(it, _)| it).filter(|it| it.descriptor.starts_with("()"));
+            Vec::from_iter(getters.chain(field).map(|it| it.name.clone()))
+        };
+        let of_code = |code: &Code| Vec::from_iter(code.ops.iter().flat_map(names));
+        self.with_lambdas(method).iter().filter_map(|it| self.with_code(it, of_code)).flatten().collect()
+    }
+
+    /// Each method whose result it casts, with the class, as in `(User) session.getAttribute("user")`.
+    pub fn casts_in(&self, method: &Method) -> Vec<(Name, Name)> {
+        let cast = |ops: &[Op]| match ops {
+            [call, Op::Cast(class)] if !class.starts_with('[') => Some((call.callee()?.name.clone(), class.clone())),
+            _ => None,
+        };
+        let of_code = |code: &Code| Vec::from_iter(code.ops.windows(2).filter_map(cast));
+        self.with_lambdas(method).iter().filter_map(|it| self.with_code(it, of_code)).flatten().collect()
+    }
+
+    /// The parameters for which Kotlin or Lombok has written a check for null.
+    pub fn checked_for_null(&self, method: &Method) -> Vec<Name> {
+        let names = |code: &Code| (0..code.ops.len()).filter_map(|at| code.name_checked_at(at)).collect();
+        self.with_code(method, names).unwrap_or_default()
     }
 
     /// What its handlers catch. A `finally` catches `Throwable`.

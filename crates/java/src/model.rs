@@ -127,13 +127,40 @@ pub enum Constant {
     Class(Type),
 }
 
+const STEREOTYPES: [&str; 13] = [
+    "ApplicationScoped",
+    "Component",
+    "Configuration",
+    "Controller",
+    "Dependent",
+    "Named",
+    "Path",
+    "Repository",
+    "RequestScoped",
+    "RestController",
+    "Service",
+    "Singleton",
+    "Stateless",
+];
+
 impl Class {
+    /// Whether a framework makes its objects.
+    pub fn is_managed(&self) -> bool {
+        self.annotation("", &STEREOTYPES).is_some()
+    }
+
     /// Those of one of its methods, or its own, much as the source has them.
     pub fn annotations_of(&self, method: Option<&Method>) -> Vec<&str> {
         let member = method.map(|it| format!("{}{}", it.name, it.descriptor)).unwrap_or_default();
         let own =
             self.annotations.iter().filter(|it| it.member == member && it.param.is_none() && !it.class.is_empty());
         own.map(|it| &*it.text).collect()
+    }
+
+    /// Those on the parameters of a method, each with its parameter's index.
+    pub fn param_annotations(&self, method: &Method) -> Vec<(usize, &str)> {
+        let member = format!("{}{}", method.name, method.descriptor);
+        self.annotations.iter().filter(|it| it.member == member).filter_map(|it| Some((it.param?, &*it.text))).collect()
     }
 
     /// The first with one of these simple names. `member` is a field's name, a method's name and descriptor, or
@@ -179,6 +206,12 @@ impl Method {
     /// Whether a call of it is dispatched on the receiver's class.
     pub fn is_virtual(&self) -> bool {
         !self.access.is_static() && !self.access.is_private() && !self.name.starts_with('<')
+    }
+
+    /// Whether it is the body of a lambda, as javac or Kotlin names one.
+    pub fn is_lambda(&self) -> bool {
+        let is_kotlins = self.access.is_private() && self.name.contains("$lambda");
+        is_kotlins || (self.access.is_synthetic() && self.name.starts_with("lambda$"))
     }
 
     pub fn is_constructor(&self) -> bool {

@@ -35,6 +35,8 @@ pub struct Versions {
     pub hidden_changed_classes: Vec<String>,
     /// Classes whose static methods a scenario may double.
     pub static_entries: Vec<String>,
+    /// Those of the project's own classes. What a library's initialiser reads is not varied.
+    pub own_packages: Vec<String>,
     /// The coordinates of the Mockito for witnesses with doubles.
     pub mockito: String,
     /// Both are one version, so an input is compared and recorded on the new side alone.
@@ -178,6 +180,7 @@ impl Versions {
             out.byte(self.is_single.into())
                 .texts(&self.hidden_changed_classes)
                 .texts(&self.static_entries)
+                .texts(&self.own_packages)
                 .count(self.marks.len());
             self.marks.iter().for_each(|mark| _ = out.byte(mark.is_public.into()));
             for (side, class_path) in self.class_paths.iter().enumerate() {

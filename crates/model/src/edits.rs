@@ -72,7 +72,7 @@ impl MemberName {
         self.entry(Verdict::Same).title()
     }
 
-    pub(crate) fn entry(&self, verdict: Verdict) -> Member {
+    pub fn entry(&self, verdict: Verdict) -> Member {
         let MemberName { class, name, params } = self.clone();
         Member { class, name, is_field: params.is_none(), params: params.unwrap_or_default(), ..Member::new(verdict) }
     }

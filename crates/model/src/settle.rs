@@ -21,8 +21,12 @@ impl Report {
             member.relies_on.iter().for_each(|it| users.entry(&it.edit).or_default().push((member, it)));
         }
         let own: BTreeMap<_, _> = self.members.iter().map(|member| (member.subject(), member)).collect();
+        let mut places = Vec::new();
         for edit in &mut edits {
-            let is_shown = std::mem::take(&mut edit.shown_by).iter().any(|it| changed.contains(it));
+            let shown_by = std::mem::take(&mut edit.shown_by);
+            let is_shown = shown_by.iter().any(|it| changed.contains(it));
+            let showing = shown_by.iter().filter_map(|it| users.get(&**it)).flatten();
+            places.extend(showing.map(|(member, _)| (member.subject(), edit.location.clone())));
             let drawn = match edit.kind {
                 _ if is_shown => Some((EditStatus::Changed, None)),
                 kind if kind.is_code() => {
@@ -41,6 +45,9 @@ impl Report {
         for member in &mut self.members {
             take_back_unearned(member, &open, &changed);
             member.relies_on.clear();
+            // A private field has no place of its own.
+            let shown = places.iter().find(|(subject, _)| member.location.is_none() && *subject == member.subject());
+            member.location = member.location.take().or(shown.and_then(|(_, place)| place.clone()));
         }
         edits.iter().filter(|it| it.is_unchecked() && !it.kind.is_code()).for_each(|it| self.doubt_member(it));
         self.edits = Some(edits);

@@ -49,7 +49,7 @@ pub struct Entry<'r> {
     pub formulas: Vec<Formula>,
     pub examples: Vec<Example>,
     pub edits: &'r [Hunk],
-    /// In a crowded report, the remark of an earlier entry with the same cause stands for it.
+    /// The remark of an earlier entry with the same cause stands for it.
     pub is_folded: bool,
     /// It stands for an edit that was not checked, which a reader must see without a click.
     pub is_unchecked_edit: bool,
@@ -142,14 +142,17 @@ impl<'r> Entry<'r> {
 
     /// The changed ones first, each cause's together.
     fn of_members(report: &'r Report) -> Vec<Entry<'r>> {
-        let (mut entries, is_crowded) = (Vec::new(), groups::is_crowded(report));
+        let mut entries = Vec::new();
         for group in groups::of(report) {
             let mut leader = Entry::of_member(group.leader);
             leader.remark = also_changed(&group).map(|remark| escaped(&remark)).or(leader.remark);
             entries.push(leader);
             let through = format!("through {}", escaped(&group.cause.unwrap_or_else(|| group.leader.title())));
-            let followers = group.followers.into_iter().map(Entry::of_member);
-            entries.extend(followers.map(|it| Entry { remark: Some(through.clone()), is_folded: is_crowded, ..it }));
+            entries.extend(group.followers.into_iter().map(|it| Entry {
+                remark: Some(through.clone()),
+                is_folded: groups::is_folded(report, it),
+                ..Entry::of_member(it)
+            }));
         }
         let others = report.members.iter().filter(|it| it.verdict != Verdict::Changed || it.is_acknowledged);
         entries.into_iter().chain(others.map(Entry::of_member)).collect()

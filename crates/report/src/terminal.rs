@@ -29,7 +29,8 @@ pub fn text(report: &Report, elapsed: Option<Duration>) -> String {
     let lists_same = report.count(Verdict::Same) <= MOST_LISTED;
     let is_shown = |member: &&Member| member.verdict != Verdict::Same || lists_same || !member.oracles.is_empty();
     let mut by_class = BTreeMap::<&str, Vec<&Member>>::new();
-    let groups = if groups::is_crowded(report) { groups::of(report) } else { Vec::new() };
+    let mut groups = groups::of(report);
+    groups.iter_mut().for_each(|group| group.followers.retain(|it| groups::is_folded(report, it)));
     let followers: HashSet<_> = groups.iter().flat_map(|group| &group.followers).map(|&it| ptr::from_ref(it)).collect();
     for member in report.members.iter().filter(is_shown).filter(|&it| !followers.contains(&ptr::from_ref(it))) {
         by_class.entry(&member.class).or_default().push(member);
@@ -54,7 +55,7 @@ pub fn text(report: &Report, elapsed: Option<Duration>) -> String {
         lines.extend(class_body(members, report, &groups));
         lines.push(String::new());
     }
-    lines.extend(digest(&groups));
+    lines.extend(digest(if groups::is_crowded(report) { &groups } else { &[] }));
     lines.extend(unchecked_edits(report));
     lines.extend(notes(report));
     // A long report has scrolled its first line out of sight.
@@ -64,8 +65,8 @@ pub fn text(report: &Report, elapsed: Option<Duration>) -> String {
 }
 
 fn class_body(mut members: Vec<&Member>, report: &Report, groups: &[Group]) -> Vec<String> {
-    let has_cause =
-        groups.is_empty() && members.iter().any(|member| member.verdict == Verdict::Changed && !member.is_indirect);
+    let has_cause = !groups::is_crowded(report)
+        && members.iter().any(|member| member.verdict == Verdict::Changed && !member.is_indirect);
     let is_frequent = |verdict| report.count(verdict) > MOST_LISTED;
     // The members with the same remark share one line.
     let remark = |member: &Member| match member.verdict {

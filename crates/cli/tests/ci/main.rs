@@ -12,6 +12,7 @@ mod containment;
 mod edits;
 mod fitting_in;
 mod formats;
+mod frameworks;
 mod limits;
 mod modules;
 mod parsers;

@@ -51,6 +51,23 @@ impl Workspace {
         }
     }
 
+    /// Makes `old` and `new` Maven projects that depend on those releases.
+    pub fn write_poms(&self, dependencies: &[&str]) {
+        let dependency = |release: &&str| {
+            let [group, artifact, version] = Vec::from_iter(release.split(':'))[..] else { panic!("{release}") };
+            format!(
+                "<dependency><groupId>{group}</groupId><artifactId>{artifact}</artifactId><version>{version}</version></dependency>"
+            )
+        };
+        let pom = format!(
+            "<project><modelVersion>4.0.0</modelVersion><groupId>p</groupId><artifactId>p</artifactId><version>1</version>
+            <properties><maven.compiler.release>17</maven.compiler.release></properties>
+            <dependencies>{}</dependencies></project>",
+            String::from_iter(dependencies.iter().map(dependency))
+        );
+        self.write_pair("pom.xml", &pom);
+    }
+
     pub fn command(&self, args: &[&str]) -> Command {
         self.mantic(&[&["diff"], args].concat())
     }
@@ -79,10 +96,16 @@ impl Workspace {
 
     /// On the sources in `old` and `new`, with plain javac and java, so that nothing of mantic's vouches for itself.
     pub fn assert_replay(&self, all: &[&Value]) {
+        self.assert_replay_with(all, &[]);
+    }
+
+    /// For sources that need those releases.
+    pub fn assert_replay_with(&self, all: &[&Value], dependencies: &[&str]) {
         let replayer = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../benchmarks/changes/Replay.java");
         let needs = all.iter().flat_map(|witness| witness["needs"].as_array()).flatten();
         let needs = BTreeSet::from_iter(needs.map(|it| it.as_str().unwrap()));
-        let libraries = Vec::from_iter(needs.iter().flat_map(|it| toolchain().library(it).unwrap()));
+        let libraries =
+            Vec::from_iter(dependencies.iter().chain(&needs).flat_map(|it| toolchain().library(it).unwrap()));
         let folders = Vec::from_iter((0..all.len()).map(|at| format!("witnesses/{at}")));
         for (folder, witness) in folders.iter().zip(all) {
             let (java, package) = (witness["java"].as_str().unwrap(), witness["package"].as_str());
@@ -96,9 +119,9 @@ impl Workspace {
             let (classes, files) = (format!("{version}-classes"), WalkDir::new(self.path().join(version)));
             let files = files.into_iter().map(|file| file.unwrap().path().to_str().unwrap().to_owned());
             let sources = Vec::from_iter(files.filter(|it| it.ends_with(".java") && !it.ends_with("Test.java")));
-            let options = ["-nowarn", "-encoding", "UTF-8", "-d", &classes];
+            let path = std::env::join_paths([&[classes.clone().into()], &libraries[..]].concat()).unwrap();
+            let options = ["-nowarn", "-encoding", "UTF-8", "-d", &classes, "-cp", path.to_str().unwrap()];
             self.tool("javac", &Vec::from_iter(options.into_iter().chain(sources.iter().map(|it| &**it))));
-            let path = std::env::join_paths([&[classes.into()], &libraries[..]].concat()).unwrap();
             let options =
                 ["-Duser.language=en", "-Duser.timezone=UTC", "-Dfile.encoding=UTF-8", "-Djava.io.tmpdir=witnesses"];
             let arguments =

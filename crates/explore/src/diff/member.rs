@@ -75,6 +75,7 @@ pub fn explore<'m>(
     };
 
     let one_sided = stops::examine(generator, runner, attribution, &mut findings)?;
+    findings.sort_out_broken();
     let only_carries = findings.sort_out_carried();
     let distinct = witnesses::distinct(generator, runner, attribution, &mut findings)?;
     let is_indirect = !distinct.is_empty() && (only_carries || distinct.iter().all(Finding::is_indirect));

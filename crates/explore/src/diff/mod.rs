@@ -20,6 +20,7 @@ use budgets::{Budgets, Likelihood};
 use changed_code::Nearest;
 use model::Entries;
 use std::cmp::Reverse;
+pub(crate) use witnesses::simplest;
 
 pub fn diff(api: &Api, members: &[Member], options: &Options) -> Result<Entries, jvm::Error> {
     let driver = Driver::open(api, options, None)?;

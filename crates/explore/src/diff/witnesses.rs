@@ -3,6 +3,7 @@
 use crate::input::{Generator, Scenario, Setting, Shrinking, shrink, with_exact_arguments};
 use crate::search::{Attribution, Finding, Findings, Kind, Runner};
 use crate::thinning::thinned;
+use jvm::{Argument, Literal};
 
 const MOST_WITNESSES: usize = 5;
 
@@ -110,12 +111,21 @@ fn with_lean_doubles(
     if !start.input.has_double() {
         return Ok(start);
     }
+    let nulls_passed = |it: &Finding| {
+        it.questions
+            .iter()
+            .flat_map(|it| &it.arguments)
+            .filter(|it| matches!(it, Argument::Literal(Literal::Null)))
+            .count()
+    };
     let mut lenient = start.input.clone();
     lenient.world.set(Setting::Lenient);
     let mut test = |generator: &mut Generator, inputs: &[Scenario]| {
         let trials = runner.compare(generator.catalog, inputs, runner.step_limit)?;
         let is_same = |it: &Finding| {
-            it.kind().is_like(&start.kind()) && it.difference.observations == start.difference.observations
+            it.kind().is_like(&start.kind())
+                && it.difference.observations == start.difference.observations
+                && nulls_passed(it) <= nulls_passed(&start)
         };
         let still = |(input, trial)| Finding::of(generator.catalog, attribution, input, trial).filter(is_same);
         Ok::<Vec<_>, jvm::Error>(inputs.iter().zip(&trials).map(still).collect())
@@ -146,7 +156,7 @@ fn is_another_way(known: &Finding, other: &Finding) -> bool {
     known.path != other.path && known.input != other.input
 }
 
-fn simplest(
+pub fn simplest(
     generator: &mut Generator,
     runner: &mut Runner,
     attribution: Attribution,

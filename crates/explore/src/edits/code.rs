@@ -1,6 +1,7 @@
 //! The edits to methods, fields and whole classes.
 
 use super::{Inventory, fate, member_name, name_of, side_of};
+use crate::routes;
 use java::{Class, CodeEdit, Method, Side};
 use model::{Edit, EditKind, EditStatus, MemberName};
 use std::collections::BTreeSet;
@@ -88,8 +89,23 @@ impl Inventory<'_> {
         match method {
             _ if is_in == [true; 2] => edit,
             Some(method) if is_called_anyway(method) => edit,
+            Some(method) if self.is_renamed(class, method) => came_or_went(edit, Vec::new(), is_in),
             _ => came_or_went(edit, method.map(|it| class.annotations_of(Some(it))).unwrap_or_default(), is_in),
         }
+    }
+
+    /// Whether it is a handler that the other version has under another name, which no request can tell.
+    fn is_renamed(&self, class: &Class, method: &Method) -> bool {
+        let Some(both) = self.in_both(&class.name) else { return false };
+        let lacks = |class: &Class, it: &Method| class.method(&it.name, &it.descriptor).is_none();
+        let [own, other] = if lacks(&both[0], method) { [Side::New, Side::Old] } else { Side::BOTH };
+        let declared = |side: Side, it: &Method| {
+            let (class, version) = (&both[side as usize], self.api.version(side));
+            let annotations = (class.annotations_of(Some(it)), class.param_annotations(it));
+            (it.descriptor.clone(), it.param_names.clone(), annotations, version.code_outline(it))
+        };
+        let is_twin = |it: &Arc<Method>| lacks(class, it) && declared(other, it) == declared(own, method);
+        routes::of(self.api.version(own), method).is_some() && both[other as usize].methods.iter().any(is_twin)
     }
 
     /// The abstract methods that only this version has, and for the new one the public constants of another value.

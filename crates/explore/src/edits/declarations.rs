@@ -1,10 +1,20 @@
-//! The edits to annotations, modifiers and supertypes. No call shows what they mean.
+//! The edits to annotations, modifiers and supertypes. No call of a member shows what they mean.
 
 use super::{Inventory, member_name};
 use java::{DeclarationEdit, DeclarationKind, Side, Target};
 use model::{Edit, EditKind, MemberName};
 
 pub(super) const FOR_FRAMEWORK: &str = "its meaning lies in a framework, which was not run";
+
+/// By which a member says that its witness shows the edit.
+pub(crate) fn key(edit: &DeclarationEdit) -> String {
+    let place = match &edit.target {
+        Target::Class => String::new(),
+        Target::Field(field) => field.name.to_string(),
+        Target::Method(method, param) => format!("{}{} {param:?}", method.name, method.descriptor),
+    };
+    format!("{} {place} {:?}", edit.class.name, edit.texts)
+}
 
 impl Inventory<'_> {
     pub(super) fn of_declarations(&self) -> Vec<Edit> {
@@ -44,6 +54,7 @@ impl Inventory<'_> {
             location: self.location(Side::New, &edit.class, line),
             // A framework binds a private field as it does a public one.
             member: name.clone().filter(|it| !is_private || (kind == EditKind::Annotation && it.params.is_none())),
+            shown_by: vec![key(edit)],
             ..Edit::new(kind, name.map_or(class, |it| it.subject()), what, reason)
         })
     }

@@ -5,6 +5,8 @@ mod declarations;
 mod files;
 mod keys;
 
+pub(crate) use declarations::key;
+
 use crate::{Api, Member, Scope};
 use java::{Class, CodeEdit, MethodRef, Side, Type};
 use model::{Edit, Location, MemberName, Reliance, Role};
@@ -104,7 +106,7 @@ pub(crate) fn method_name(api: &Api, method: &MethodRef) -> String {
     member_name(api, method).subject()
 }
 
-fn member_name(api: &Api, method: &MethodRef) -> MemberName {
+pub(crate) fn member_name(api: &Api, method: &MethodRef) -> MemberName {
     let classes = [&api.new, &api.old].into_iter().filter_map(|version| version.class(&method.owner));
     let declared = classes.filter_map(|class| class.method(&method.name, &method.descriptor).cloned()).next();
     let params = declared.iter().flat_map(|it| &it.erased_params).map(|param| api.source_name(param)).collect();

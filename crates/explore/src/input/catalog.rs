@@ -35,6 +35,17 @@ pub struct Op {
     pub downcast: Option<Name>,
     /// It computes an object that a constructor or factory could have made directly.
     pub is_derivation: bool,
+    /// The names of the parameters for which it refuses null.
+    pub checked_for_null: Vec<Name>,
+    /// How it is written, if that is not as a call of the callable.
+    pub template: Option<Rc<Template>>,
+}
+
+/// An expression in pieces, between which the arguments stand.
+#[derive(Debug)]
+pub struct Template {
+    pub full: Vec<String>,
+    pub short: Vec<String>,
 }
 
 pub(super) struct TypeEntry {
@@ -46,12 +57,17 @@ pub(super) struct TypeEntry {
     pub overwriter: Option<Option<OpId>>,
     pub blueprint: Option<Option<Arc<bean::Blueprint>>>,
     pub outline: Option<Option<subclass::Outline>>,
+    /// The same type, as a framework hands it to a bean.
+    pub injected: Option<TypeId>,
     /// Its objects are the receivers of this member.
     pub receiver_of: Option<Arc<Method>>,
 }
 
 /// A call that a test made, the type that it is to give or is made on, and whether it is a step.
 type TestedUse = (Arc<CallSite>, TypeId, bool);
+
+/// An entry, with the types of its receiver and its result where they are given.
+type JdkUse = (&'static str, [Option<TypeId>; 2]);
 
 /// It grows as a search asks for more, and lives as long as the worker's symbols do.
 pub struct Catalog<'a> {
@@ -64,7 +80,7 @@ pub struct Catalog<'a> {
     types: Vec<TypeEntry>,
     type_ids: FxHashMap<Type, TypeId>,
     ops: Vec<Rc<Op>>,
-    jdk_ops: FxHashMap<&'static str, Option<OpId>>,
+    jdk_ops: FxHashMap<JdkUse, Option<OpId>>,
     symbols: Vec<Symbol>,
     symbol_ids: FxHashMap<Symbol, SymbolId>,
     fitting: FxHashMap<(TypeId, TypeId), bool>,
@@ -124,6 +140,7 @@ impl<'a> Catalog<'a> {
             overwriter: None,
             blueprint: None,
             outline: None,
+            injected: None,
             receiver_of: None,
         });
         TypeId(self.types.len() as u32 - 1)
@@ -149,13 +166,22 @@ impl<'a> Catalog<'a> {
     pub(super) fn draft(&mut self, callable: &Callable, known: Use) -> Option<Op> {
         let signature = generics::instantiate(self.api, callable, known)?;
         let symbol = self.symbol_of(&callable.class, &callable.callee);
+        let is_wiring =
+            callable.is_constructor() && self.api.new.class(&callable.class).is_some_and(|it| it.is_managed());
+        let own = callable.method().filter(|it| self.api.new.is_own(&it.owner));
+        let param = |param| {
+            let id = self.type_id(param);
+            if is_wiring { makers::injected(self, id) } else { id }
+        };
         Some(Op {
             callable: callable.clone(),
             symbol,
-            params: signature.params.iter().map(|param| self.type_id(param)).collect(),
+            params: signature.params.iter().map(param).collect(),
+            checked_for_null: own.map(|it| self.api.new.checked_for_null(it)).unwrap_or_default(),
             result: signature.result.map(|result| self.type_id(&result)),
             downcast: None,
             is_derivation: false,
+            template: None,
         })
     }
 
@@ -172,12 +198,24 @@ impl<'a> Catalog<'a> {
 
     /// The operation that an entry such as `java.util.Arrays.asList(Object[])` names.
     pub(super) fn jdk_op(&mut self, entry: &'static str) -> Option<OpId> {
-        if !self.jdk_ops.contains_key(entry) {
-            let draft = jdk::find(self.api, entry).and_then(|it| self.draft(&it, Use { flavour: 2, ..Use::default() }));
-            let op = draft.map(|op| self.add_op(op));
-            self.jdk_ops.insert(entry, op);
+        self.jdk_op_for(entry, None, None)
+    }
+
+    /// As [`Self::jdk_op`], with the type arguments of a receiver or of the wanted result.
+    pub(super) fn jdk_op_for(
+        &mut self,
+        entry: &'static str,
+        receiver: Option<TypeId>,
+        wanted: Option<TypeId>,
+    ) -> Option<OpId> {
+        let key = (entry, [receiver, wanted]);
+        if !self.jdk_ops.contains_key(&key) {
+            let [receiver, wanted] = key.1.map(|it| it.map(|ty| self.ty(ty).clone()));
+            let known = Use { receiver: receiver.as_ref(), wanted: wanted.as_ref(), flavour: 2 };
+            let op = jdk::find(self.api, entry).and_then(|it| self.draft(&it, known)).map(|op| self.add_op(op));
+            self.jdk_ops.insert(key, op);
         }
-        self.jdk_ops[entry]
+        self.jdk_ops[&key]
     }
 
     pub(super) fn jdk_call(&mut self, entry: &'static str, args: Vec<Node>) -> Option<Node> {
@@ -210,6 +248,19 @@ impl<'a> Catalog<'a> {
     /// The same operation to generate and to print, for which the worker calls `symbol` with the same arguments.
     pub fn redirected(&mut self, op: OpId, symbol: SymbolId) -> OpId {
         self.add_op(Op { symbol, ..Op::clone(self.op(op)) })
+    }
+
+    /// An expression of those parameters, which the worker evaluates by calling `symbol` with them.
+    pub fn expression(&mut self, template: Template, params: Vec<TypeId>, symbol: Symbol) -> Option<OpId> {
+        let of_any_object = self.jdk_op("java.util.Objects.requireNonNull(Object)")?;
+        let (symbol, result) = (self.symbol_id(symbol), Some(self.type_id(&Type::object())));
+        Some(self.add_op(Op {
+            symbol,
+            params,
+            result,
+            template: Some(template.into()),
+            ..Op::clone(self.op(of_any_object))
+        }))
     }
 
     /// The operation that uses an instance member of an object of that type.

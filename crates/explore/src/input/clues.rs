@@ -2,9 +2,11 @@
 
 use super::catalog::Op;
 use super::collaborators::STATIC_ENTRIES;
+use super::records::property_of;
 use super::{Catalog, OpId, TypeId, jdk};
 use crate::api::Callable;
 use java::{Constant, Method, Name, Type};
+use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
 const MOST_CONSTANTS: usize = 12;
@@ -22,6 +24,10 @@ pub struct Clues {
     /// Constants that may bound a size or a count.
     pub(super) sizes: Vec<usize>,
     pub(super) texts: Vec<String>,
+    /// The properties that its code reads, in lower case, each with whether changed code does.
+    pub(super) properties: FxHashMap<String, bool>,
+    /// The methods whose results it casts, each with the class.
+    pub(super) casts: Vec<(Name, Name)>,
     /// The classes that its code names.
     pub(super) classes: Vec<TypeId>,
     /// What its handlers catch.
@@ -46,24 +52,21 @@ impl Clues {
     /// `methods` are the member and what it reaches, and `constants` theirs, the most telling first.
     pub fn of(catalog: &mut Catalog, member: &Callable, methods: &[Arc<Method>], constants: &[Constant]) -> Clues {
         let api = catalog.api;
-        let size = |constant: &Constant| match *constant {
-            Constant::Int(value) => Some(i64::from(value)),
-            Constant::Long(value) => Some(value),
-            _ => None,
-        };
-        let sizes = constants.iter().filter_map(size).filter(|it| (SMALLEST_SIZE..=LARGEST_SIZE).contains(it));
-        let text = |it: &Constant| if let Constant::String(text) = it { String::from_utf16(text).ok() } else { None };
         let class =
             |it: &Constant| if let Constant::Class(ty) = it { api.is_nameable(ty).then(|| ty.clone()) } else { None };
         let mut clues = Clues {
             classes: constants.iter().filter_map(class).map(|ty| catalog.type_id(&ty)).collect(),
             leads: leads(catalog, member),
-            sizes: sizes.take(8).map(|it| it as usize).collect(),
-            texts: constants.iter().filter_map(text).collect(),
-            ..Clues::default()
+            ..Clues::of_constants(constants)
         };
         for (version, method) in methods.iter().flat_map(|method| [(&api.old, method), (&api.new, method)]) {
             add_new(&mut clues.caught, version.caught_by(method));
+            clues
+                .casts
+                .extend(version.casts_in(method).into_iter().filter(|(_, it)| api.is_nameable(&Type::class(&**it))));
+            for name in version.reads_of(method) {
+                *clues.properties.entry(property_of(&name)).or_default() |= api.changes.is_changed(method);
+            }
             for class in version.classes_called_by(method) {
                 clues.uses_files |= class.starts_with("java.io.File") || class.starts_with("java.nio.file.");
                 clues.reflects |= class.starts_with("java.lang.reflect.") || class.starts_with("java.beans.");
@@ -72,6 +75,21 @@ impl Clues {
             }
         }
         clues
+    }
+
+    pub fn of_constants(constants: &[Constant]) -> Clues {
+        let size = |constant: &Constant| match *constant {
+            Constant::Int(value) => Some(i64::from(value)),
+            Constant::Long(value) => Some(value),
+            _ => None,
+        };
+        let sizes = constants.iter().filter_map(size).filter(|it| (SMALLEST_SIZE..=LARGEST_SIZE).contains(it));
+        let text = |it: &Constant| if let Constant::String(text) = it { String::from_utf16(text).ok() } else { None };
+        Clues {
+            sizes: sizes.take(8).map(|it| it as usize).collect(),
+            texts: constants.iter().filter_map(text).collect(),
+            ..Clues::default()
+        }
     }
 
     /// Whether the code has that key of a setting, or a part that it may be made of.

@@ -2,7 +2,8 @@
 
 use super::{Catalog, TypeId};
 use crate::Api;
-use java::{Class, Name, Type};
+use java::{Class, Method, Name, Type};
+use std::sync::Arc;
 
 /// Classes whose static methods lead into a running framework.
 pub const STATIC_ENTRIES: [&str; 8] = [
@@ -45,35 +46,21 @@ const FRAMEWORK_PACKAGES: [&str; 13] = [
     "org.springframework.web.multipart.",
 ];
 
-const NAME_ENDINGS: [&str; 12] = [
+const NAME_ENDINGS: [&str; 14] = [
     "Client",
     "Dao",
     "DAO",
+    "Executor",
     "Gateway",
     "Operations",
     "Producer",
     "Publisher",
     "Repo",
     "Repository",
+    "Scheduler",
     "Sender",
     "Service",
     "Template",
-];
-
-const STEREOTYPES: [&str; 13] = [
-    "ApplicationScoped",
-    "Component",
-    "Configuration",
-    "Controller",
-    "Dependent",
-    "Named",
-    "Path",
-    "Repository",
-    "RequestScoped",
-    "RestController",
-    "Service",
-    "Singleton",
-    "Stateless",
 ];
 
 /// Supertypes whose contracts a made-up object would break.
@@ -105,19 +92,18 @@ pub(super) enum Doubling {
 /// The newest Mockito that works with the project's own Byte Buddy, which comes first on a witness's class path.
 pub fn mockito_for(api: &Api) -> &'static str {
     let byte_buddy = api.new.class("net.bytebuddy.ClassFileVersion");
-    match byte_buddy.is_none_or(|class| class.fields.iter().any(|field| &*field.name == "JAVA_V21")) {
-        true => "org.mockito:mockito-core:5.20.0",
-        false => "org.mockito:mockito-core:5.2.0",
+    let knows = |java: &str| byte_buddy.as_ref().is_none_or(|it| it.fields.iter().any(|field| &*field.name == java));
+    // Before Mockito 5, a mock is a subclass, for which Byte Buddy need not read today's JDK.
+    match () {
+        _ if knows("JAVA_V21") => "org.mockito:mockito-core:5.20.0",
+        _ if knows("JAVA_V20") => "org.mockito:mockito-core:5.2.0",
+        _ if knows("JAVA_V14") => "org.mockito:mockito-core:3.3.3",
+        _ => "org.mockito:mockito-core:2.23.0",
     }
 }
 
 pub(super) fn has_laws(api: &Api, class: &str) -> bool {
     WITH_LAWS.iter().any(|it| api.is_subclass(class, it))
-}
-
-/// Whether a framework makes its objects.
-pub(super) fn is_managed(class: &Class) -> bool {
-    class.annotation("", &STEREOTYPES).is_some()
 }
 
 fn is_named_so(class: &str) -> bool {
@@ -143,14 +129,15 @@ fn of_class(api: &Api, class: &Class) -> Doubling {
         return match is_named_so(name) || (is_interface && FRAMEWORK_PACKAGES.iter().any(|it| name.starts_with(it))) {
             true => Doubling::Always,
             false if is_interface => Doubling::Seldom,
+            false if class.methods.iter().any(declares_io) => Doubling::LastResort,
             false => Doubling::Never,
         };
     }
     let direct = api.sources(name).iter().map(|source| &source.callable).filter(|it| !it.has_receiver());
     let makers: Vec<&Name> = direct.map(|it| &it.class).collect();
     let is_bean = is_named_so(name)
-        || is_managed(class)
-        || makers.iter().filter_map(|it| api.new.class(it)).any(|it| is_managed(&it));
+        || class.is_managed()
+        || makers.iter().filter_map(|it| api.new.class(it)).any(|it| it.is_managed());
     match () {
         _ if is_interface && makers.is_empty() && (is_bean || api.new.functional_method(name).is_none()) => {
             Doubling::Always
@@ -163,14 +150,18 @@ fn of_class(api: &Api, class: &Class) -> Doubling {
     }
 }
 
+fn declares_io(method: &Arc<Method>) -> bool {
+    method.access.is_public() && method.is_virtual() && method.throws.iter().any(|it| &**it == "java.io.IOException")
+}
+
 /// Whether it is one of the project's classes that do work rather than hold data.
 pub(super) fn is_service(api: &Api, class: &str) -> bool {
-    api.new.class(class).is_some_and(|class| is_managed(&class) || of_class(api, &class) >= Doubling::Often)
+    api.new.class(class).is_some_and(|class| class.is_managed() || of_class(api, &class) >= Doubling::Often)
 }
 
 /// Whether a framework would hand it to a constructor, and so never as null.
 pub(super) fn is_collaborator(catalog: &Catalog, slot: TypeId) -> bool {
     let Type::Class { name, .. } = catalog.ty(slot) else { return false };
     !name.starts_with("java.lang.")
-        && (doubling(catalog, slot) >= Doubling::Often || catalog.api.new.class(name).is_some_and(|it| is_managed(&it)))
+        && (doubling(catalog, slot) >= Doubling::Often || catalog.api.new.class(name).is_some_and(|it| it.is_managed()))
 }

@@ -5,6 +5,7 @@ use super::forms::array::Array;
 use super::forms::class::ClassLiteral;
 use super::forms::lambda::Lambda;
 use super::makers::{self, Maker};
+use super::records::MOST_PROPERTIES;
 use super::sources::{self, Make};
 use super::stubs::{Asked, MOST_STUBS};
 use super::{Call, Catalog, Clues, Form, Literals, Node, OpId, Random, Scenario, Setting, TypeId, carve, usage};
@@ -44,6 +45,7 @@ pub struct Generator<'c, 'a> {
     pub(super) usual_length: usize,
     pub(super) nodes_made: usize,
     pub(super) stubs_left: usize,
+    pub(super) properties_left: usize,
     pub(super) beans_in_making: Vec<TypeId>,
     /// How many objects are being made around the one at hand.
     nesting: u8,
@@ -76,6 +78,7 @@ impl<'c, 'a> Generator<'c, 'a> {
             usual_length: 0,
             nodes_made: 0,
             stubs_left: 0,
+            properties_left: 0,
             beans_in_making: Vec::new(),
             nesting: 0,
         }
@@ -84,7 +87,7 @@ impl<'c, 'a> Generator<'c, 'a> {
     pub(super) fn start_scenario(&mut self) {
         self.literals.start_input();
         self.usual_length = self.random.pick(&[1, 1, 2, 2, 2, 3, 3, 4, 5]);
-        (self.nodes_made, self.stubs_left) = (0, MOST_STUBS);
+        (self.nodes_made, self.stubs_left, self.properties_left) = (0, MOST_STUBS, MOST_PROPERTIES);
     }
 
     pub fn fresh(&mut self) -> Scenario {
@@ -249,7 +252,7 @@ impl<'c, 'a> Generator<'c, 'a> {
         made.unwrap_or_else(|| Node::new(slot, Literal::Null))
     }
 
-    /// From now on, doubles may stand for interfaces that the project implements.
+    /// From now on, doubles may stand for interfaces that the project implements, and for libraries' classes that do I/O.
     pub fn resort_to_doubles(&mut self) {
         if !std::mem::replace(&mut self.clues.lacks_real_objects, true) {
             self.forget_sources();
@@ -306,7 +309,7 @@ impl<'c, 'a> Generator<'c, 'a> {
             Maker::Array { element } => Array::fresh(self, element, depth).into(),
             Maker::Op(op) => self.call(op, 0, depth.saturating_sub(1)).into(),
             Maker::Lambda(method) => Lambda::fresh(self, method).into(),
-            Maker::Tested(ref value) => {
+            Maker::Fixed(ref value) => {
                 let mut node = Node { slot, ..Node::clone(value) };
                 self.note_reuse(&node);
                 self.fill_holes(&mut node, depth.saturating_sub(1));
@@ -334,6 +337,9 @@ impl<'c, 'a> Generator<'c, 'a> {
             }
             _ => false,
         };
+        if self.set_properties(node, depth) {
+            return;
+        }
         let counts: &[usize] = match (starts_empty, depth == DEPTH) {
             (true, is_argument) => &[0, 1, 1, 2, 2, 3, 4, if is_argument { 9 } else { 0 }],
             (false, true) => &[0, 0, 0, 0, 0, 1, 1, 2, 3, 5],
@@ -366,10 +372,16 @@ impl<'c, 'a> Generator<'c, 'a> {
         let is_jdk_maker = given == 0 && depth < DEPTH && op.callable.class.starts_with("java.");
         let is_wiring = depth < DEPTH && (op.callable.is_constructor() || op.callable.name().starts_with("set"));
         let names = op.callable.method().and_then(|it| it.param_names.as_deref()).unwrap_or_default();
+        let is_wide = depth < DEPTH && self.is_wide_maker(&op);
         let argument = |(index, &slot): (usize, &TypeId)| {
             let is_object = index == 0 && self.catalog.api.needs_object(&op.callable);
-            let may_be_null = !(is_jdk_maker || is_object || (is_wiring && is_collaborator(self.catalog, slot)));
             let name = index.checked_sub(op.callable.has_receiver().into()).and_then(|at| names.get(at));
+            let is_refused = depth < DEPTH && name.is_some_and(|it| op.checked_for_null.contains(it));
+            let may_be_null =
+                !(is_jdk_maker || is_object || is_refused || (is_wiring && is_collaborator(self.catalog, slot)));
+            if let Some(name) = name.filter(|_| is_wide) {
+                return self.property(slot, name, depth, may_be_null.then_some(!op.checked_for_null.is_empty()));
+            }
             let special = match name.unwrap_or(op.callable.name()) {
                 _ if is_jdk_maker => self.list_of_items(slot, depth),
                 name if self.literals.is_tame && self.random.bool() => self.named_text(slot, name),

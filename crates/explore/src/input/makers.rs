@@ -5,7 +5,7 @@ use super::collaborators::{Doubling, doubling, is_service};
 use super::forms::bean;
 use super::generator::CROWDED;
 use super::generics::{self, Use, without_wildcard};
-use super::{Catalog, Form, Node, OpId, TypeId, carve, frameworks, jdk, sources};
+use super::{Call, Catalog, Form, Node, OpId, TypeId, carve, frameworks, jdk, sources};
 use crate::api::{Callable, Callee, Source};
 use java::{Method, Name, Primitive, Type};
 use std::rc::Rc;
@@ -23,8 +23,8 @@ pub enum Maker {
     /// With the operation of the interface's one method.
     Lambda(OpId),
     Subtype(TypeId),
-    /// A value that one of the project's tests made.
-    Tested(Rc<Node>),
+    /// A whole value, such as one that the project's tests made.
+    Fixed(Rc<Node>),
 }
 
 /// Groups of makers with their weights, so that a hundred obscure ways do not drown the one constructor.
@@ -103,8 +103,8 @@ pub fn of(catalog: &mut Catalog, id: TypeId) -> Rc<Makers> {
     if let Some(known) = &catalog.entry(id).makers {
         return known.clone();
     }
-    let tested = carve::tested_values(catalog, id).into_iter().map(|value| Maker::Tested(value.into())).collect();
-    let is_built_otherwise = doubling(catalog, id) == Doubling::Always || bean::blueprint(catalog, id).is_some();
+    let tested = carve::tested_values(catalog, id).into_iter().map(|value| Maker::Fixed(value.into())).collect();
+    let is_built_otherwise = doubling(catalog, id) == Doubling::Always || bean::is_wired(catalog, id);
     let ty = catalog.ty(id).clone();
     let ordinary = if is_built_otherwise { factories(catalog, &ty) } else { find_makers(catalog, &ty) };
     let makers = Rc::new(Makers { tested, ..ordinary });
@@ -223,11 +223,20 @@ pub(super) fn is_derivation(catalog: &Catalog, class: &Name, callable: &Callable
     !is_direct(catalog, class, callable) && sources.any(|it| is_direct_call(it) && may_supply(catalog, class, it))
 }
 
+/// An enum's constants are all its values, and Kotlin's `copy` takes what the constructor does.
+fn adds_nothing(catalog: &Catalog, class: &Name, callable: &Callable) -> bool {
+    let Some((class, method)) = catalog.api.new.class(class).zip(callable.method()) else { return false };
+    let is_constructor_alike = |it: &Arc<Method>| it.is_constructor() && it.erased_params == method.erased_params;
+    class.access.is_enum()
+        || (&*method.name == "copy" && !method.params.is_empty() && class.methods.iter().any(is_constructor_alike))
+}
+
 fn add_project_makers(catalog: &mut Catalog, name: &Name, ty: &Type, makers: &mut Makers) {
     let api = catalog.api;
     // What a collaborator gives is a double's answer, and says nothing of how such an object is built.
     let is_usable = |source: &&Source| {
         may_supply(catalog, name, &source.callable)
+            && !adds_nothing(catalog, name, &source.callable)
             && !(source.callable.has_receiver() && is_service(api, &source.callable.class))
     };
     let is_direct = |source: &&Source| is_direct(catalog, name, &source.callable);
@@ -248,7 +257,7 @@ fn add_project_makers(catalog: &mut Catalog, name: &Name, ty: &Type, makers: &mu
 
 fn makers_from(catalog: &mut Catalog, source: &Source, wanted: &Type, is_derivation: bool) -> Vec<Maker> {
     let class = source.callable.is_constructor().then(|| catalog.type_id(&Type::class(source.callable.class.clone())));
-    if let Some(class) = class.filter(|&class| bean::blueprint(catalog, class).is_some()) {
+    if let Some(class) = class.filter(|&class| bean::is_wired(catalog, class)) {
         return vec![Maker::Subtype(class)];
     }
     let drafts = drafts_of(catalog, source, wanted);
@@ -302,7 +311,7 @@ pub(super) fn receivers_running(catalog: &mut Catalog, id: TypeId, method: &Arc<
     // If every subclass overrides it, they may still call it.
     restricted(catalog, id, |catalog, maker| match maker {
         Maker::Op(op) => gives_one(catalog, *op),
-        Maker::Tested(value) => matches!(&value.form, Form::Call(call) if gives_one(catalog, call.op)),
+        Maker::Fixed(value) => matches!(&value.form, Form::Call(call) if gives_one(catalog, call.op)),
         Maker::Lambda(_) => !method.access.is_abstract(),
         _ => true,
     })
@@ -322,6 +331,38 @@ pub fn plainly_made(catalog: &mut Catalog, id: TypeId) -> TypeId {
         id,
         |catalog, maker| !matches!(maker, Maker::Op(op) if !api.new.is_jdk(&catalog.op(*op).callable.class)),
     )
+}
+
+/// The same type as a framework hands it to a bean. A library's object is then a double or as plain as can be, since
+/// calls that configure it at random seldom leave one that works.
+pub(super) fn injected(catalog: &mut Catalog, id: TypeId) -> TypeId {
+    if catalog.entry(id).injected.is_none() {
+        catalog.entry_mut(id).injected = Some(plainest(catalog, id).unwrap_or(id));
+    }
+    catalog.entry(id).injected.unwrap_or(id)
+}
+
+fn plainest(catalog: &mut Catalog, id: TypeId) -> Option<TypeId> {
+    let (api, ty, doubling) = (catalog.api, catalog.ty(id).clone(), doubling(catalog, id));
+    let is_foreign = |class: &&Name| !api.new.is_own(class) && !api.new.is_jdk(class);
+    let class = ty.class_name().filter(|it| is_foreign(it) && doubling != Doubling::Always)?;
+    let constructor = jdk::find(api, &format!("{class}.<init>()"));
+    (constructor.is_some() || doubling == Doubling::Seldom).then_some(())?;
+
+    let (plain, mut makers) = (catalog.add_type(ty.clone()), factories(catalog, &ty));
+    let mut call = |callable: Callable| {
+        let op = Op { result: Some(plain), ..catalog.drafts(&callable, Some(&ty), 1).pop()? };
+        Some(Call { op: catalog.add_op(op), args: Vec::new() })
+    };
+    if let Some(bare) = constructor.and_then(&mut call).map(|it| Node::new(plain, it)) {
+        // Spring Boot and Quarkus do so for their `ObjectMapper`. It is slow, and most code does without.
+        let set_up = jdk::find(api, &format!("{class}.findAndRegisterModules()")).and_then(call);
+        makers.add(10, Vec::from_iter(set_up.map(|it| Maker::Fixed(Node { steps: vec![it], ..bare.clone() }.into()))));
+        makers.add(90, vec![Maker::Fixed(bare.into())]);
+    }
+    let entry = catalog.entry_mut(plain);
+    (entry.makers, entry.mutators) = (Some(makers.into()), Some(Rc::default()));
+    Some(plain)
 }
 
 /// The same type with only those makers, unless none would be left.

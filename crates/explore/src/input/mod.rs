@@ -26,6 +26,7 @@ mod printer;
 mod properties;
 mod random;
 mod recipes;
+mod records;
 mod scenario;
 mod shrink;
 mod solve;
@@ -37,7 +38,7 @@ mod usage;
 mod witness;
 mod world;
 
-pub(crate) use catalog::{Catalog, OpId, TypeId, prim_of};
+pub(crate) use catalog::{Catalog, OpId, Template, TypeId, prim_of};
 pub(crate) use clues::Clues;
 pub(crate) use collaborators::{STATIC_ENTRIES, mockito_for};
 pub(crate) use forms::{Call, Form};

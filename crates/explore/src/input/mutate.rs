@@ -32,7 +32,9 @@ impl Generator<'_, '_> {
             if count == 0 {
                 break;
             }
-            if self.random.one_in(8) && count < LARGEST {
+            // Collaborators and wide records take many nodes before anything is said.
+            let may_grow = count < LARGEST * if input.has_double() { 3 } else { 1 };
+            if self.random.one_in(8) && may_grow {
                 if !self.random.one_in(3) || !self.echo_step(&mut input) {
                     self.relate_nodes(&mut input);
                 }
@@ -47,7 +49,7 @@ impl Generator<'_, '_> {
                 _ => input.node_mut(self.random.usize(..count)),
             };
             if hints.is_empty() || !self.random.bool() || !self.plant(node, hints) {
-                self.mutate_node(node, count < LARGEST);
+                self.mutate_node(node, may_grow);
             }
         }
         // What sets up is no value, and cannot be replaced by one.

@@ -3,7 +3,7 @@
 use super::forms::{bean, class, declared, double, file, filled, repeated, stream, subclass};
 use super::generator::DEPTH;
 use super::makers::Maker;
-use super::{Catalog, Clues, Generator, Node, OpId, TypeId, makers, recipes};
+use super::{Catalog, Clues, Generator, Node, OpId, TypeId, makers, recipes, records};
 
 /// Gives `None` to leave the value to another source.
 pub(super) type Make = fn(&mut Generator, TypeId, u8) -> Option<Node>;
@@ -22,6 +22,7 @@ const SOURCES: &[Source] = &[
     recipes::SAMPLES,
     recipes::NEAR_NOW,
     recipes::EQUAL_COPIES,
+    records::KEYED,
     bean::SOURCE,
     class::SOURCE,
     declared::SOURCE,

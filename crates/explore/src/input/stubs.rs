@@ -57,6 +57,12 @@ impl Generator<'_, '_> {
     fn answer(&mut self, slot: TypeId, method: &str) -> Node {
         let api = self.catalog.api;
         let ty = self.catalog.ty(slot).clone();
+        let casts = self.clues.casts.iter().filter(|(name, _)| **name == *method && ty.is_class("java.lang.Object"));
+        let casts = Vec::from_iter(casts.map(|(_, class)| Type::class(class.clone())).filter(|it| *it != ty));
+        if let Some(cast) = self.random.choice(casts).filter(|_| !self.random.one_in(5)) {
+            let narrower = self.catalog.type_id(&cast);
+            return Node { may_be_null: true, ..self.answer(narrower, method) };
+        }
         let prim =
             if let Type::Prim(prim) = ty { Some(prim) } else { ty.class_name().and_then(|it| Primitive::unboxing(it)) };
         if let Some(prim @ (Primitive::Int | Primitive::Long)) =

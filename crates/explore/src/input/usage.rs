@@ -1,14 +1,17 @@
 //! The members that give an object state, and those that show it.
 
 use super::catalog::Op;
-use super::collaborators::{Doubling, doubling, is_managed};
+use super::collaborators::{Doubling, doubling};
 use super::generics::Use;
-use super::{Catalog, OpId, TypeId, frameworks, jdk};
+use super::{Catalog, OpId, TypeId, frameworks, jdk, makers};
 use crate::Api;
 use crate::api::{Callable, Callee};
 use java::{Field, Method, Type};
 use std::rc::Rc;
 use std::sync::Arc;
+
+/// Beans may hold each other.
+const DEEPEST_WIRING: u8 = 4;
 
 fn instance_ops(catalog: &mut Catalog, id: TypeId, copies: impl Fn(&Callable) -> usize) -> Rc<[OpId]> {
     let class = catalog.ty(id).class_name().filter(|class| !frameworks::is_stream(catalog.api, class));
@@ -27,7 +30,7 @@ pub fn mutators(catalog: &mut Catalog, id: TypeId) -> Rc<[OpId]> {
     if let Some(known) = &catalog.entry(id).mutators {
         return known.clone();
     }
-    let (api, is_stateless) = (catalog.api, holds_only_doubles(catalog, id));
+    let (api, is_stateless) = (catalog.api, is_stateless(catalog, id, DEEPEST_WIRING));
     let fields = catalog.ty(id).class_name().map(|class| common_fields(api, class)).unwrap_or_default();
     let is_injection = |method: &Method| {
         method.name.starts_with("set") && fields.iter().any(|it| method.erased_params.contains(&it.erased))
@@ -56,10 +59,11 @@ pub fn mutators(catalog: &mut Catalog, id: TypeId) -> Rc<[OpId]> {
     ops
 }
 
-/// Then one call leaves nothing behind for the next, as in most services and controllers.
-fn holds_only_doubles(catalog: &mut Catalog, id: TypeId) -> bool {
+/// Whether it is a bean that holds only settings, doubles and other such beans. Then one call leaves nothing behind for
+/// the next, as in most services and controllers.
+fn is_stateless(catalog: &mut Catalog, id: TypeId, depth: u8) -> bool {
     let api = catalog.api;
-    let Some(class) = catalog.ty(id).class_name().filter(|it| api.new.class(it).is_some_and(|it| is_managed(&it)))
+    let Some(class) = catalog.ty(id).class_name().filter(|it| api.new.class(it).is_some_and(|it| it.is_managed()))
     else {
         return false;
     };
@@ -69,7 +73,20 @@ fn holds_only_doubles(catalog: &mut Catalog, id: TypeId) -> bool {
     let fields = Vec::from_iter(classes.flat_map(|class| class.fields.clone()).filter(|it| !it.access.is_static()));
     fields.iter().all(|field| {
         let ty = catalog.type_id(&field.erased);
-        doubling(catalog, ty) == Doubling::Always
+        let class = field.erased.class_name().and_then(|it| api.new.class(it));
+        let is_value = class.as_ref().map_or(matches!(field.erased, Type::Prim(_)), |it| {
+            &*it.name == "java.lang.String" || it.annotation("", &["ConfigurationProperties"]).is_some()
+        });
+        let is_fixed = field.access.is_final() || !api.new.assigns(field);
+        // A cache that it makes itself is state.
+        let is_given = |owner: Arc<java::Class>| {
+            owner.annotation(&field.name, &super::forms::bean::INJECTING).is_some()
+                || owner.methods.iter().any(|it| it.is_constructor() && it.erased_params.contains(&field.erased))
+        };
+        (is_value && is_fixed)
+            || doubling(catalog, ty) == Doubling::Always
+            || (api.new.class(&field.owner).is_some_and(is_given) && makers::injected(catalog, ty) != ty)
+            || (depth > 0 && is_stateless(catalog, ty, depth - 1))
     })
 }
 

@@ -15,6 +15,8 @@ const SAMPLE_SIZE: usize = 500;
 /// So many calls that agree clear a way through changed code.
 const CALLS_TO_CLEAR_A_PATH: u32 = 30;
 
+const ACCIDENTS: [&str; 2] = ["java.lang.ClassCastException", "java.lang.NullPointerException"];
+
 /// The least doubt of an input that needs a clock.
 const NEEDS_CLOCK: u8 = 8;
 const BUILT_BY_CHANCE: u8 = 4;
@@ -99,6 +101,9 @@ impl Finding {
         let Status::Different(difference) = &trial.status else { return None };
         let counts =
             attribution.counts(catalog, input, difference, trial.path) && is_lawful(catalog, input, &trial.questions);
+        // A made-up answer often lacks a value that any real one would have.
+        let is_accident = |it: &Observation| matches!(it, Observation::Throws(class) if ACCIDENTS.contains(&&**class));
+        let is_by_accident = || difference.observations.iter().any(is_accident) && input.has_double();
         counts.then(|| Finding {
             input: input.clone(),
             difference: Difference {
@@ -108,7 +113,7 @@ impl Finding {
             path: trial.path,
             questions: trial.questions.clone(),
             is_built_by_chance: trial.is_built_by_chance,
-            is_absurd: input.has_absurd_value(catalog) || input.has_failing_part(),
+            is_absurd: input.has_absurd_value(catalog) || input.has_failing_part() || is_by_accident(),
         })
     }
 
@@ -177,6 +182,10 @@ impl Kind {
         self.doubt & !BUILT_BY_CHANCE
     }
 
+    pub fn throws(&self) -> bool {
+        self.thrown != [None, None]
+    }
+
     /// Whether a reader would see the same kind of difference.
     pub fn is_like(&self, other: &Kind) -> bool {
         (&self.observer, self.root, self.after_throw, &self.thrown)
@@ -189,7 +198,7 @@ impl Kind {
         // Such a one may replay where this one does not.
         let is_reserve =
             (other.is_fresh && !self.is_fresh) || (other.doubt >= NEEDS_CLOCK) != (self.doubt >= NEEDS_CLOCK);
-        self.is_like(other) && !is_reserve && !(adds_a_corner && self.thrown == [None, None])
+        self.is_like(other) && !is_reserve && (!adds_a_corner || self.throws())
     }
 }
 
@@ -220,6 +229,18 @@ impl Findings {
         let only_carries = !carried.is_empty() && own.iter().all(|(.., finding)| finding.is_indirect());
         self.differences = if own.is_empty() { carried } else { own };
         only_carries
+    }
+
+    /// If no input ever worked, a null pointer in place of another exception only shows that they were all broken.
+    pub fn sort_out_broken(&mut self) {
+        let mut kinds = self.differences.iter().map(|(kind, ..)| kind);
+        let never_returns =
+            !self.has_returned && kinds.clone().all(|it| it.after_throw || it.thrown.iter().all(Option::is_some));
+        if never_returns && kinds.any(|kind| kind.thrown.iter().flatten().any(|it| ACCIDENTS.contains(&&**it))) {
+            let simplest = std::mem::take(&mut self.differences).into_iter().min_by_key(|(_, cost, _)| *cost);
+            let note = Note::Unshown("how it fails, but no input made it return".into());
+            self.unshown = simplest.map(|(_, cost, it)| (note, cost, it.input)).or(self.unshown.take());
+        }
     }
 
     /// Whether some argument has been null in every call.

@@ -175,6 +175,9 @@ impl Search<'_, '_, '_> {
             {
                 break;
             }
+            if !has_run_enough(&self.findings.coverage) {
+                self.generator.resort_to_doubles();
+            }
         }
         Ok(())
     }

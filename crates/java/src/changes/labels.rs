@@ -57,7 +57,7 @@ impl Labeller<'_> {
         let program = self.program;
         self.classes[class] = Some(label);
         let mut methods: Vec<MethodId> =
-            program.methods_of(class).filter(|&id| !is_lambda(program.method(id))).collect();
+            program.methods_of(class).filter(|&id| !program.method(id).is_lambda()).collect();
         // Every constructor repeats the field initialisers; which is first must not depend on the source's order.
         methods.sort_by_key(|&id| (&program.method(id).name, &program.method(id).descriptor));
         for id in methods {
@@ -89,13 +89,13 @@ impl Labeller<'_> {
                     Op::New(class) => {
                         if let Some(class) = program.class_id(class).filter(|&it| self.is_unlabelled_local(it)) {
                             self.label_class(class, next_label(kind_of(program.class(class))));
-                            let written = program.methods_of(class).filter(|&it| !is_lambda(program.method(it)));
+                            let written = program.methods_of(class).filter(|&it| !program.method(it).is_lambda());
                             written.for_each(|it| self.makers[it] = Some((id, index)));
                         }
                     }
                     Op::Dynamic(site) => {
                         for body in site.methods().filter_map(|(method, _)| program.callee(method)?.id) {
-                            if self.methods[body].is_none() && is_lambda(program.method(body)) {
+                            if self.methods[body].is_none() && program.method(body).is_lambda() {
                                 self.label_method(body, next_label(hash(&site.name)));
                                 self.makers[body] = Some((id, index));
                             }
@@ -128,10 +128,6 @@ pub(super) fn without_numbers(text: &str) -> Cow<'_, str> {
     }
     let parts = text.split('$').map(|part| part.trim_start_matches(|c: char| c.is_ascii_digit()));
     parts.collect::<Vec<_>>().join("$").into()
-}
-
-fn is_lambda(method: &Method) -> bool {
-    method.access.is_synthetic() && method.name.starts_with("lambda$")
 }
 
 /// A method or constructor that only lets a nested class at a private member.

@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::labels::{self, Labels, is_accessor, is_switch_map, without_numbers};
 use super::program::{MethodId, Program, address};
 use crate::code::{CallKind, CallSite, Code, Literal, MemberRef, Op, SiteArgument, Switch, opcode};
-use crate::{Class, Constant, Name, hierarchy, jdk, signature};
+use crate::{Class, Constant, Field, Name, hierarchy, jdk, signature};
 
 pub(super) fn hash(value: impl Hash) -> u64 {
     let mut hasher = DefaultHasher::new();
@@ -83,6 +83,8 @@ pub(super) struct Normaliser<'a> {
     resources: u64,
     /// Types that some class has among its supertypes in this version only.
     gained_supertypes: FxHashSet<&'a Name>,
+    /// By class and name, the name that a field has in the other version, if that sorts first.
+    renamed: FxHashMap<(&'a Name, &'a Name), Name>,
 }
 
 impl<'a> Normaliser<'a> {
@@ -93,7 +95,9 @@ impl<'a> Normaliser<'a> {
                 gained_supertypes.extend(program.supertypes(id).iter().filter(|name| !before.contains(name)));
             }
         }
-        Normaliser { program, labels: Labels::of(program), resources, gained_supertypes }
+        let twins = program.classes().filter_map(|class| Some((class, other.class(other.class_id(&class.name)?))));
+        let renamed = twins.flat_map(|(class, twin)| renamed_fields(class, twin)).collect();
+        Normaliser { program, labels: Labels::of(program), resources, gained_supertypes, renamed }
     }
 
     pub fn listing(&self, id: MethodId, code: &Code, cache: &mut TokenCache) -> Listing {
@@ -117,6 +121,8 @@ impl<'a> Normaliser<'a> {
                 }
                 // Adding an enum constant renumbers the later ones, which only `ordinal` and `compareTo` can tell.
                 Op::Push(_) if class.access.is_enum() && method.is_static_initialiser() && is_ordinal(code, index) => 0,
+                // It is only a message, and changes when a parameter is renamed.
+                Op::Push(_) if code.name_checked_at(index).is_some() => 0,
                 Op::Call { method, .. } => match self.enum_order_seen_by(method, class, !switch_maps.is_empty()) {
                     Some(order) => hash((self.token(op, true, cache), order)),
                     None => self.token(op, true, cache),
@@ -208,7 +214,8 @@ impl<'a> Normaliser<'a> {
             let position = self.program.class(owner).fields.iter().position(|it| it.name == field.name);
             hash((self.class(&field.owner), position, descriptor))
         } else {
-            hash((self.class(&field.owner), &field.name, descriptor, field.constant.clone().map(Literal)))
+            let name = self.renamed.get(&(&field.owner, &field.name)).unwrap_or(&field.name);
+            hash((self.class(&field.owner), name, descriptor, field.constant.clone().map(Literal)))
         }
     }
 
@@ -281,6 +288,17 @@ impl<'a> Normaliser<'a> {
     pub fn is_glue(&self, id: MethodId) -> bool {
         labels::is_glue(self.program.class(self.program.owner(id)), self.program.method(id))
     }
+}
+
+/// Of a bean, the private final fields that have only got other names. In other classes, a binder may go by those.
+fn renamed_fields<'c>(class: &'c Class, twin: &Class) -> Vec<((&'c Name, &'c Name), Name)> {
+    let lacks = |class: &Class, name: &Name| class.fields.iter().all(|it| it.name != *name);
+    let is_hidden = |it: &Field| it.access.is_private() && it.access.is_final() && !it.access.is_static();
+    let pairs = class.fields.iter().zip(&twin.fields).filter(|(own, other)| {
+        is_hidden(own) && is_hidden(other) && own.ty == other.ty && lacks(twin, &own.name) && lacks(class, &other.name)
+    });
+    let pairs = pairs.filter(|(own, other)| other.name < own.name && class.is_managed());
+    pairs.map(|(own, other)| ((&class.name, &own.name), other.name.clone())).collect()
 }
 
 /// In an enum's initialiser: whether it pushes the number in `new E("NAME", number, …)`.

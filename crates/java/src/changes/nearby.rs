@@ -75,7 +75,9 @@ impl Collector {
         let limit = self.constants.list.len() + MAX_FROM_ONE_PLACE;
         let messages = messages(code);
         for index in instructions {
-            if self.constants.list.len() < limit && !messages.iter().any(|message| message.contains(&index)) {
+            let is_message =
+                messages.iter().any(|message| message.contains(&index)) || code.name_checked_at(index).is_some();
+            if self.constants.list.len() < limit && !is_message {
                 self.constants.extend(literals(&code.ops[index]));
             }
         }

@@ -126,7 +126,7 @@ public class Astray {
     }
 
     //: Astray.reads changed
-    //:   with "a" on standard input
+    //:   on standard input
     public static int reads() throws Exception {
 -       return System.in.read();
 +       return System.in.read(new byte[1]);

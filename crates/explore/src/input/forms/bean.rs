@@ -1,15 +1,14 @@
 //! An object as a framework builds it: by a constructor, injected fields and setters, and `@PostConstruct`. The two
-//! versions may want their dependencies in different ways.
+//! versions may want their dependencies in different ways. So may a record's constructor, when a component came or went.
 
 use super::{CALL, Encoding, ValueForm};
-use crate::api::Callee;
+use crate::api::{Api, Callee};
 use crate::configuration;
-use crate::input::collaborators::is_managed;
 use crate::input::literals::parsed;
 use crate::input::printer::{Java, Printer, Style, quoted};
 use crate::input::scenario::STATEMENT;
 use crate::input::sources::Source;
-use crate::input::{Catalog, Node, TypeId};
+use crate::input::{Catalog, Node, TypeId, makers};
 use java::{Class, ClassPath, Method, Type};
 use jvm::{Literal, SymbolId};
 use std::sync::Arc;
@@ -31,6 +30,8 @@ pub struct Blueprint {
     needs: Vec<Need>,
     /// For the old version and the new, starting with the constructor.
     wirings: [Vec<Injection>; 2],
+    /// No framework builds it, so its values may be null, and its other makers serve too.
+    is_data: bool,
 }
 
 #[derive(Debug)]
@@ -39,6 +40,7 @@ struct Need {
     name: String,
     /// What the project's configuration gives it.
     configured: Option<Literal>,
+    is_checked_for_null: bool,
 }
 
 #[derive(Debug)]
@@ -47,6 +49,8 @@ struct Injection {
     symbol: SymbolId,
     /// For each parameter, its dependency. `None` if only this version has its type.
     given: Vec<Option<usize>>,
+    /// Such a parameter gets null rather than a double.
+    is_data: bool,
 }
 
 impl PartialEq for Bean {
@@ -62,8 +66,13 @@ pub const SOURCE: Source = Source {
         // Beans may be injected into each other.
         (!generator.beans_in_making.contains(&blueprint.ty) && generator.nodes_made < MOST_NODES).then_some(())?;
         generator.beans_in_making.push(blueprint.ty);
+        let has_checks = blueprint.needs.iter().any(|it| it.is_checked_for_null);
         let dependency = |need: &Need| match need.configured.clone().filter(|_| !generator.random.one_in(3)) {
             Some(value) => Node::new(need.slot, value).required(),
+            None if blueprint.is_data => {
+                let is_nullable = (!need.is_checked_for_null).then_some(has_checks);
+                generator.property(need.slot, &need.name, depth.saturating_sub(1), is_nullable)
+            }
             None => generator.value(need.slot, depth.saturating_sub(1).max(1), false),
         };
         let dependencies = blueprint.needs.iter().map(dependency).collect();
@@ -74,8 +83,13 @@ pub const SOURCE: Source = Source {
     },
 };
 
+/// Whether only a framework builds its objects right.
+pub fn is_wired(catalog: &mut Catalog, slot: TypeId) -> bool {
+    blueprint(catalog, slot).is_some_and(|it| !it.is_data)
+}
+
 /// `None` for a class whose objects a plain constructor builds as well.
-pub fn blueprint(catalog: &mut Catalog, slot: TypeId) -> Option<Arc<Blueprint>> {
+fn blueprint(catalog: &mut Catalog, slot: TypeId) -> Option<Arc<Blueprint>> {
     if catalog.entry(slot).blueprint.is_none() {
         catalog.entry_mut(slot).blueprint = Some(draw_up(catalog, slot).map(Arc::new));
     }
@@ -88,18 +102,36 @@ fn draw_up(catalog: &mut Catalog, slot: TypeId) -> Option<Blueprint> {
     let class = api.new.class(name).filter(|class| !class.access.is_abstract() && !class.access.is_enum())?;
     let [old, new] = [members(&api.old, &*api.old.class(name)?)?, members(&api.new, &class)?];
     let has_constructor = api.callables(name).iter().any(|it| it.is_constructor());
-    let is_frameworks = is_managed(&class)
+    let is_frameworks = class.is_managed()
         || (class.annotation("", &["Entity"]).is_some()
             && api.sources(name).iter().all(|it| it.callable.has_receiver()));
-    if old.len() + new.len() == 2 && (has_constructor || !is_frameworks) {
-        return None;
-    }
+    let is_data = old.len() + new.len() == 2 && (has_constructor || !is_frameworks);
+    let [old, new] =
+        if is_data { resized_constructors(api, name)?.map(|it| vec![Callee::Method(it)]) } else { [old, new] };
     let mut needs = Vec::new();
     let wirings = [(&api.old, old), (&api.new, new)].map(|(version, members)| {
         let mut taken = Vec::new();
-        members.into_iter().map(|member| injection(catalog, version, member, &mut needs, &mut taken)).collect()
+        members.into_iter().map(|member| injection(catalog, version, member, &mut needs, &mut taken, is_data)).collect()
     });
-    Some(Blueprint { ty: catalog.type_id(&ty), needs, wirings })
+    Some(Blueprint { ty: catalog.type_id(&ty), needs, wirings, is_data })
+}
+
+/// The widest constructor of each version, if one has taken the other's place and only has more parameters.
+fn resized_constructors(api: &Api, class: &str) -> Option<[Arc<Method>; 2]> {
+    let [old, new] = [api.old.class(class)?, api.new.class(class)?];
+    let widest = |class: &Class| {
+        let is_offered = |it: &&Arc<Method>| it.is_constructor() && it.access.is_public() && !it.access.is_synthetic();
+        class.methods.iter().filter(is_offered).max_by_key(|it| it.params.len()).cloned()
+    };
+    let both = [widest(&old)?, widest(&new)?];
+    let mut by_width = both.clone();
+    by_width.sort_by_key(|it| it.params.len());
+    let named =
+        |it: &Method| Some(Vec::from_iter(it.param_names.clone()?.iter().cloned().zip(it.params.iter().cloned())));
+    let is_kept = [&old, &new].iter().all(|it| it.method("<init>", &by_width[0].descriptor).is_some());
+    let is_inner = new.outer.is_some() && !new.access.is_static();
+    let (fewer, more) = (named(&by_width[0])?, named(&by_width[1])?);
+    (!is_kept && !is_inner && fewer.iter().all(|it| more.contains(it))).then_some(both)
 }
 
 fn key(method: &Method) -> String {
@@ -138,6 +170,7 @@ fn injection(
     member: Callee,
     needs: &mut Vec<Need>,
     taken: &mut Vec<usize>,
+    is_data: bool,
 ) -> Injection {
     let (owner, wanted): (_, Vec<(&Type, &Type, String, _)>) = match &member {
         Callee::Field(field) => {
@@ -150,10 +183,12 @@ fn injection(
         }
     };
     let class = version.class(owner);
+    let checked = if let Callee::Method(method) = &member { version.checked_for_null(method) } else { Vec::new() };
     let mut need = |(ty, erased, name, (member, param)): (&Type, &Type, String, (String, Option<usize>))| {
         catalog.api.is_nameable(erased).then_some(())?;
         let is_concrete = ty.substitute(&|_| Some(Type::object())) == *ty;
         let slot = catalog.type_id(if is_concrete { ty } else { erased });
+        let slot = if is_data { slot } else { makers::injected(catalog, slot) };
         let is_value = erased.class_name().is_none_or(|it| it.starts_with("java.lang."));
         let free = || (0..needs.len()).filter(|at| needs[*at].slot == slot && !taken.contains(at));
         let known = free().find(|at| needs[*at].name == name).or(free().next().filter(|_| !is_value));
@@ -162,12 +197,13 @@ fn injection(
             let annotation =
                 class.as_ref().and_then(|it| it.annotation_at(&member, param, &["Value", "ConfigProperty"]));
             let configured = annotation.and_then(|it| configured(version, it)).and_then(|text| parsed(erased, &text));
-            needs.push(Need { slot, name, configured });
+            let is_checked_for_null = checked.iter().any(|it| **it == name);
+            needs.push(Need { slot, name, configured, is_checked_for_null });
         }
         taken.last().copied()
     };
     let given = wanted.into_iter().map(&mut need).collect();
-    Injection { symbol: catalog.symbol_of(&owner.clone(), &member), member, given }
+    Injection { symbol: catalog.symbol_of(&owner.clone(), &member), member, given, is_data }
 }
 
 /// The value for `@Value("${key:default}")` or `@ConfigProperty(defaultValue = "…", name = "key")`.
@@ -187,6 +223,7 @@ impl Injection {
     fn arguments(&self, printer: &mut Printer, values: &[Java]) -> Vec<String> {
         let argument = |(given, ty): (&Option<usize>, &Type)| match given {
             Some(at) => values[*at].text.clone(),
+            None if self.is_data => "null".into(),
             None => format!("{}mock({})", printer.mockito(), class_literal(printer, ty)),
         };
         self.given.iter().zip(self.types()).map(argument).collect()
@@ -284,9 +321,9 @@ impl ValueForm for Bean {
         out.nodes(self.dependencies.iter());
         for wiring in &self.blueprint.wirings {
             out.code.list(wiring.len());
-            for Injection { symbol, given, .. } in wiring {
+            for Injection { symbol, given, is_data, .. } in wiring {
                 out.code.symbol(*symbol).list(given.len());
-                given.iter().for_each(|at| _ = out.code.int(at.map_or(-1, |at| at as i32)));
+                given.iter().for_each(|at| _ = out.code.int(at.map_or(-1 - i32::from(*is_data), |at| at as i32)));
             }
         }
     }

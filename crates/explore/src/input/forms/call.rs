@@ -105,6 +105,12 @@ pub fn converted(printer: &mut Printer, node: &Node, to: &Type) -> Java {
 
 /// `args` begins with the receiver, if there is one; `nodes` ends as `args` does.
 pub fn invocation(printer: &mut Printer, op: &Op, nodes: &[Node], mut args: Vec<Java>) -> Java {
+    if let Some(template) = &op.template {
+        let pieces = if printer.is_short() { &template.short } else { &template.full };
+        let args = args.iter().map(|arg| &*arg.text).chain([""]);
+        let text = pieces.iter().zip(args).flat_map(|(piece, arg)| [piece, arg]).collect();
+        return Java::primary(text, Some(Type::object()));
+    }
     let api = printer.catalog.api;
     let callable = &op.callable;
     let class = Type::class(callable.class.clone());

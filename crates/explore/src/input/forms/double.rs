@@ -46,7 +46,9 @@ pub enum Answer {
 
 pub const SOURCE: Source = Source {
     weight: |catalog, clues, slot| match doubling(catalog, slot) {
-        Doubling::LastResort => 100 * u32::from(clues.lacks_real_objects),
+        Doubling::LastResort if !clues.lacks_real_objects => 0,
+        Doubling::LastResort if catalog.is_interface(slot) => 100,
+        Doubling::LastResort => 30 * u32::from(!clues.caught.is_empty()),
         Doubling::Never => 0,
         Doubling::Seldom => 15,
         Doubling::Often | Doubling::Always => 100,

@@ -7,13 +7,16 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TimeZone;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
@@ -33,7 +36,10 @@ public final class Settings {
 
   private static final Charset usualCharset = Charset.defaultCharset();
   private static final Set<String> readInCalls = new LinkedHashSet<>();
-  private static final Set<String> readInInitialisers = new LinkedHashSet<>();
+
+  /** For each setting, the project's classes whose initialisers have read it. */
+  private static final Map<String, Set<String>> readInInitialisers = new LinkedHashMap<>();
+
   private static final List<String> unreported = new ArrayList<>();
   private static Map<String, String> chosen = Collections.emptyMap();
   private static Map<String, String> applied = Collections.emptyMap();
@@ -42,6 +48,9 @@ public final class Settings {
 
   /** The classes also serve other scenarios, so their initialisers must see the usual settings. */
   public static boolean areClassesShared = true;
+
+  /** Most frameworks read the clock and the locale as they start, which is not worth varying. */
+  public static Set<String> ownPackages = Set.of();
 
   private Settings() {}
 
@@ -95,34 +104,50 @@ public final class Settings {
     if (Thread.currentThread() != Guard.runner || !Guard.isActive()) {
       return;
     }
-    boolean isKnown = (Guard.isInitialising() ? readInInitialisers : readInCalls).contains(name);
-    if (isKnown || readInCalls.size() == MOST_NAMES || isReadOncePerJvm()) {
+    boolean isKnown = !Guard.isInitialising() && readInCalls.contains(name);
+    if (isKnown
+        || readInCalls.size() == MOST_NAMES
+        || isWalkingStack
+        || walk(Settings::isReadOncePerJvm)) {
       return;
     }
     if (Guard.isInitialising()) {
-      readInInitialisers.add(name);
+      String reader = walk(Settings::reader);
+      if (!ownPackages.contains(reader.substring(0, Math.max(0, reader.lastIndexOf('.'))))) {
+        return;
+      }
+      readInInitialisers.putIfAbsent(name, new HashSet<>());
+      readInInitialisers.get(name).add(reader);
     }
     if (readInCalls.add(name)) {
       unreported.add(name);
     }
   }
 
-  /**
-   * What the JDK reads to set itself up, to load a class or to link a call is not the code's doing.
-   * To note it would make a search depend on what its JVM ran before.
-   */
-  private static boolean isReadOncePerJvm() {
-    if (isWalkingStack) {
-      return true;
-    }
+  private static <T> T walk(Function<Stream<StackWalker.StackFrame>, T> look) {
     isWalkingStack = true;
     try {
-      return StackWalker.getInstance().walk(Settings::isReadOncePerJvm);
+      return StackWalker.getInstance().walk(look);
     } finally {
       isWalkingStack = false;
     }
   }
 
+  /** The class whose initialiser is running, or the logger that it uses. */
+  private static String reader(Stream<StackWalker.StackFrame> frames) {
+    for (Iterator<StackWalker.StackFrame> each = frames.iterator(); each.hasNext(); ) {
+      StackWalker.StackFrame frame = each.next();
+      if (frame.getMethodName().equals("<clinit>") || Loggers.has(frame.getClassName())) {
+        return frame.getClassName();
+      }
+    }
+    return Settings.class.getName();
+  }
+
+  /**
+   * What the JDK reads to set itself up, to load a class or to link a call is not the code's doing.
+   * To note it would make a search depend on what its JVM ran before.
+   */
   private static boolean isReadOncePerJvm(Stream<StackWalker.StackFrame> frames) {
     for (Iterator<StackWalker.StackFrame> each = frames.iterator(); each.hasNext(); ) {
       StackTraceElement frame = each.next().toStackTraceElement();
@@ -142,16 +167,16 @@ public final class Settings {
     return news;
   }
 
-  public static boolean wasReadInInitialiser(String name) {
-    return readInInitialisers.contains(name);
+  public static Set<String> initialisersReading(String name) {
+    return readInInitialisers.getOrDefault(name, Set.of());
   }
 
   /** What an initialiser has read counts for every later call. */
   public static void forgetCalls() {
     readInCalls.clear();
-    readInCalls.addAll(readInInitialisers);
+    readInCalls.addAll(readInInitialisers.keySet());
     unreported.clear();
-    unreported.addAll(readInInitialisers);
+    unreported.addAll(readInInitialisers.keySet());
   }
 
   public static void forgetInitialisers() {

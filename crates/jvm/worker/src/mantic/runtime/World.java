@@ -1,6 +1,7 @@
 package mantic.runtime;
 
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Properties;
@@ -29,6 +30,9 @@ public final class World {
   private static final int SLEEP_STEPS = 100;
   private static final long LONGEST_SLEEP_MILLIS = 10_000;
 
+  /** A searching JVM records none, which makes exceptions cheap. */
+  private static final boolean RECORDS_STACKS = new Throwable().getStackTrace().length > 0;
+
   /** Grows whenever a {@code Set.of} or {@code Map.of} is iterated. */
   public static int saltReads;
 
@@ -46,6 +50,16 @@ public final class World {
   private static Properties properties;
 
   private World() {}
+
+  /** Loggers and frameworks look up their callers in it, and fail if there are none. */
+  public static StackTraceElement[] stackTrace(StackTraceElement[] recorded) {
+    if (RECORDS_STACKS || recorded.length > 0) {
+      return recorded.clone();
+    }
+    StackTraceElement[] frames = new StackTraceElement[8];
+    Arrays.fill(frames, new StackTraceElement("java.lang.Thread", "run", null, -1));
+    return frames;
+  }
 
   /** Takes the JVM's present settings as those that every call starts with. */
   public static void settle() {

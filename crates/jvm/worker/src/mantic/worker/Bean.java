@@ -5,14 +5,22 @@ import java.util.List;
 
 /** An object as a framework builds it. Each version may want its dependencies in its own way. */
 record Bean(Node[] dependencies, Wiring[] versions) implements Node {
+  /** For a parameter of a type that only one version has: a double, or else null. */
   private static final int UNKNOWN = -1;
+
+  private static final int NULL = -2;
 
   /** A constructor, a field or a method, with the index of the dependency for each parameter. */
   record Injection(Symbol member, int[] given) {
     Object apply(Run run, Object bean, Object[] dependencies) throws Throwable {
       List<Object> arguments = new ArrayList<>(bean == null ? List.of() : List.of(bean));
       for (int i = 0; i < given.length; i++) {
-        arguments.add(given[i] == UNKNOWN ? unknown(run, i) : dependencies[given[i]]);
+        arguments.add(
+            switch (given[i]) {
+              case UNKNOWN -> unknown(run, i);
+              case NULL -> null;
+              default -> dependencies[given[i]];
+            });
       }
       run.lastCalled = member.id;
       return member.apply(run.side, arguments.toArray());

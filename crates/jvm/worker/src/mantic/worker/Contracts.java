@@ -3,9 +3,11 @@ package mantic.worker;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 
 /**
@@ -19,19 +21,28 @@ final class Contracts {
   private static final Pattern WITHOUT_SUBJECT =
       Pattern.compile("^(isEmpty|[a-z]+(All|First|One|Key$)?)|ById$");
 
+  /** For each version, the queries that the member's calls have asked so far. */
+  private static final List<Set<String>> asked = List.of(new HashSet<>(), new HashSet<>());
+
   private Contracts() {}
+
+  static void startOver() {
+    asked.forEach(Set::clear);
+  }
 
   /** The two methods, if one version calls one in the place of the other's. */
   static String substitution(Run older, Run newer) {
     if (older.interactions.isEmpty() || newer.interactions.isEmpty()) {
       return null;
     }
+    InteractionObserver.calls(older, false).forEach(it -> asked.get(0).add(named(it)));
+    InteractionObserver.calls(newer, false).forEach(it -> asked.get(1).add(named(it)));
     for (boolean areCommands : new boolean[] {false, true}) {
       List<Interaction> olds = InteractionObserver.calls(older, areCommands);
       List<Interaction> news = InteractionObserver.calls(newer, areCommands);
       for (Interaction was : onlyIn(olds, news)) {
         for (Interaction is : onlyIn(news, olds)) {
-          if (!areCommands || mayDoTheSame(was, is)) {
+          if (areCommands ? mayDoTheSame(was, is) : !isOnlySkipped(was, is)) {
             return named(is) + " in place of " + named(was);
           }
         }
@@ -47,6 +58,19 @@ final class Contracts {
   private static List<Interaction> onlyIn(List<Interaction> calls, List<Interaction> others) {
     List<String> known = others.stream().map(Contracts::signature).toList();
     return calls.stream().filter(it -> !known.contains(signature(it))).toList();
+  }
+
+  /**
+   * Whether one query is about something else, and decides if the other is asked at all, as in a
+   * guard that came or went. Both versions then ask that other one in other calls.
+   */
+  private static boolean isOnlySkipped(Interaction was, Interaction is) {
+    boolean isOfRequest = is.method.getDeclaringClass().getName().contains(".servlet.");
+    boolean haveOwnKeys =
+        was.arguments.length > 0 && is.arguments.length > 0 && was.digest != is.digest;
+    return (was.target.id != is.target.id || haveOwnKeys || isOfRequest)
+        && !was.name().equals(is.name())
+        && (asked.get(1).contains(named(was)) || asked.get(0).contains(named(is)));
   }
 
   /** As {@code save} and {@code saveAll} may, or a method and what it was renamed to. */

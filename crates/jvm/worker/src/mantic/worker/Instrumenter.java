@@ -4,6 +4,7 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.IntConsumer;
+import mantic.runtime.Loggers;
 import mantic.runtime.Probe;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassVisitor;
@@ -105,7 +106,7 @@ final class Instrumenter {
       int firstSite = hashOf(method) << 16 | hashOf(method + side) & (Probe.SLOTS - 1);
       boolean isInitialiser = name.equals("<clinit>");
       code = new CostCounter(code, isInitialiser);
-      code = OutputWatcher.isLogger(owner) ? code : new OutputWatcher(code);
+      code = Loggers.has(owner) ? code : new OutputWatcher(code);
       code = isInitialiser ? code : new BranchReporter(code, firstSite);
       IntConsumer marker = marks.containsKey(method) ? marker(code, marks.get(method)) : null;
       var sites = mutants == null ? null : mutants.sitesOf(name + descriptor);

@@ -126,6 +126,22 @@ final class JdkPatches {
           code.visitMethodInsn(Opcodes.INVOKESTATIC, SETTINGS, "defaultCharset", descriptor, false);
           code.visitInsn(Opcodes.ARETURN);
         });
+    replace(
+        "java/lang/Throwable",
+        "getStackTrace(",
+        code -> {
+          String frames = "[Ljava/lang/StackTraceElement;";
+          code.visitVarInsn(Opcodes.ALOAD, 0);
+          code.visitMethodInsn(
+              Opcodes.INVOKESPECIAL,
+              "java/lang/Throwable",
+              "getOurStackTrace",
+              "()" + frames,
+              false);
+          code.visitMethodInsn(
+              Opcodes.INVOKESTATIC, WORLD, "stackTrace", "(" + frames + ")" + frames, false);
+          code.visitInsn(Opcodes.ARETURN);
+        });
     tell("java/lang/Enum", "hashCode", "consulted");
     tell("java/lang/System", "setProperty clearProperty setProperties getProperties", "disturb");
     tell("java/lang/System", "setIn setOut setErr", "disturb");

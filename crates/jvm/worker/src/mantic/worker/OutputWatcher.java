@@ -1,6 +1,5 @@
 package mantic.worker;
 
-import java.util.List;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 
@@ -8,22 +7,8 @@ import org.objectweb.asm.Opcodes;
 final class OutputWatcher extends MethodVisitor {
   private static final String STREAM = "Ljava/io/PrintStream;";
 
-  /** Their console appenders print too, and what is logged is no part of behaviour. */
-  private static final List<String> LOGGERS =
-      List.of(
-          "ch.qos.logback.",
-          "org.apache.log4j.",
-          "org.apache.logging.",
-          "org.jboss.log",
-          "org.slf4j.",
-          "org.tinylog.");
-
   OutputWatcher(MethodVisitor code) {
     super(Opcodes.ASM9, code);
-  }
-
-  static boolean isLogger(String className) {
-    return LOGGERS.stream().anyMatch(className::startsWith);
   }
 
   @Override

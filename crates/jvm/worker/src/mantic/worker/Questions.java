@@ -1,5 +1,6 @@
 package mantic.worker;
 
+import java.lang.reflect.Method;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -11,7 +12,25 @@ final class Questions {
   private static final int OTHER = 101;
   private static final int CLASS = 102;
 
+  /** The methods without a stub that the member's calls have told of. */
+  private static final Set<Method> told = new HashSet<>();
+
   private Questions() {}
+
+  static void startOver() {
+    told.clear();
+  }
+
+  /** A void method needs no stub to go on, but only one that has a stub can be made to fail. */
+  static boolean haveNews(List<Run> runs) {
+    boolean haveNews = false;
+    for (Run run : runs) {
+      for (Interaction call : run.interactions) {
+        haveNews |= !call.isAnswered && told.add(call.method);
+      }
+    }
+    return haveNews;
+  }
 
   /** The root that an argument is, or 0. */
   private static int rootOf(Object argument, Run run) {

@@ -87,7 +87,8 @@ final class Replayer {
             return null;
           }
           first = observation;
-          boolean needsMore = World.wasConsulted() && !mocks;
+          boolean isQuick = !mocks && Version.isQuickToReload(loader);
+          boolean needsMore = World.wasConsulted() && isQuick;
           loaders = needsMore ? Math.max(loaders, LOADERS_IF_LEFT_TO_CHANCE) : loaders;
         }
       }

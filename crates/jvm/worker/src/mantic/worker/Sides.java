@@ -1,5 +1,6 @@
 package mantic.worker;
 
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
@@ -23,6 +24,12 @@ final class Sides {
     shared = Side.load(versions, hiddenChanged, true);
   }
 
+  /** A framework takes seconds to load again, which only a changed class is worth. */
+  private boolean isWorthReload(String className) {
+    return Version.isQuickToReload(shared[1].loader)
+        || Arrays.stream(versions).anyMatch(it -> it.instrumenter.hasChangedCode(className));
+  }
+
   Side[] of(Scenario scenario) {
     if (scenario.world().isEmpty()) {
       return shared;
@@ -30,7 +37,9 @@ final class Sides {
       return Side.load(versions, hiddenChanged, false);
     }
     Map<String, String> seen = new TreeMap<>(scenario.world());
-    seen.keySet().removeIf(name -> !Settings.wasReadInInitialiser(name));
+    seen.keySet()
+        .removeIf(
+            name -> Settings.initialisersReading(name).stream().noneMatch(this::isWorthReload));
     if (seen.isEmpty()) {
       return shared;
     } else if (!underSettings.containsKey(seen) && underSettings.size() == MOST_KEPT) {

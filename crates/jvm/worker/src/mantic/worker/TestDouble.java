@@ -12,6 +12,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import mantic.runtime.Loggers;
 
 /**
  * A made-up collaborator, which answers as a Mockito mock with the same stubs would. A call that
@@ -137,7 +138,7 @@ final class TestDouble extends ProxyHandler {
     }
     if (armed != null && armed.stub.answer == REAL) {
       return InvocationHandler.invokeDefault(self, method, arguments);
-    } else if (OutputWatcher.isLogger(type.getName())) {
+    } else if (Loggers.has(type.getName())) {
       return unstubbed(method.getReturnType());
     }
     Interaction call = new Interaction(this, method, arguments);

@@ -226,6 +226,7 @@ final class Trial {
     }
     reply.putTexts(coverage == null ? List.of() : Settings.takeNews());
     boolean tellsQuestions = novelty != Coverage.NOTHING_NEW || status >= UNBUILT;
+    tellsQuestions |= coverage != null && Questions.haveNews(runs);
     Questions.write(reply, tellsQuestions ? runs : List.of());
     return reply;
   }

@@ -16,6 +16,9 @@ final class Version {
   /** About the time that loading a class again takes, with its first, slow calls. */
   private static final int STEPS_OF_CLASS = 100_000;
 
+  /** More mean a framework, which takes a second to load again. */
+  private static final int MOST_CLASSES_TO_RELOAD = 200;
+
   final List<File> classPath;
   private final String name;
   private final URLClassLoader files;
@@ -60,6 +63,10 @@ final class Version {
     return type.getClassLoader() instanceof Loader;
   }
 
+  static boolean isQuickToReload(ClassLoader loader) {
+    return ((Loader) loader).defined <= MOST_CLASSES_TO_RELOAD;
+  }
+
   static Class<?> define(ClassLoader loader, String name, byte[] bytes) {
     return ((Loader) loader).define(name, bytes);
   }
@@ -85,6 +92,8 @@ final class Version {
     /** Null unless it runs a witness that needs them. */
     private final Libraries libraries;
 
+    private int defined;
+
     Loader(
         Map<String, byte[]> extra, Libraries libraries, Function<String, MutatedClass> mutantsOf) {
       super(name, files);
@@ -109,6 +118,7 @@ final class Version {
     }
 
     Class<?> define(String name, byte[] bytes) {
+      defined++;
       return defineClass(name, bytes, 0, bytes.length);
     }
   }

@@ -117,7 +117,11 @@ public final class Worker implements Runnable {
         recordings = 0;
       }
       case DEFINE -> symbols.add(new Symbol(symbols.size(), request));
-      case FOCUS -> coverage.startOver(request.getTexts());
+      case FOCUS -> {
+        coverage.startOver(request.getTexts());
+        Contracts.startOver();
+        Questions.startOver();
+      }
       case COMPARE -> compare(request, reply);
       case RECORD -> record(request, reply);
       case CHECK_STEADY -> checkSteady(request, reply);
@@ -136,6 +140,7 @@ public final class Worker implements Runnable {
     isSingle = request.getFlag();
     hiddenChanged = Set.copyOf(request.getTexts());
     Set<String> staticEntries = Set.copyOf(request.getTexts());
+    Settings.ownPackages = Set.copyOf(request.getTexts());
     libraries = null;
     Probe.markRuns = new int[request.getInt()];
     Probe.marksOfRun = new int[Probe.markRuns.length];

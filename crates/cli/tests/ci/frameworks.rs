@@ -1,0 +1,188 @@
+//! Applications on the real releases of their frameworks.
+
+use crate::common::{Workspace, members, verdicts};
+use serde_json::Value;
+
+const LIBRARIES: [&str; 3] = [
+    "org.hibernate.validator:hibernate-validator:8.0.1.Final",
+    "com.fasterxml.jackson.core:jackson-databind:2.17.2",
+    "org.springframework:spring-web:6.1.14",
+];
+
+const SIGNUP: &str = r#"package p;
+import jakarta.validation.constraints.*;
+public class Signup {
+-   @Email
+    private String email;
+-   @Size(max = 20)
++   @Size(max = 30)
+    private String name;
+-   @NotNull @NotBlank
++   @NotBlank
+    private String city;
+-   @Min(value = 18, message = "too young")
++   @Min(value = 18, message = "under age")
+    private int age;
+    public void setEmail(String email) { this.email = email; }
+    public void setName(String name) { this.name = name; }
+    public void setCity(String city) { this.city = city; }
+    public void setAge(int age) { this.age = age; }
+}"#;
+
+const ACCOUNT: &str = r#"package p;
+import com.fasterxml.jackson.annotation.*;
++@JsonIgnoreProperties(ignoreUnknown = true)
+public record Account(
++   @JsonProperty("user \"name\"")
+    String userName,
+-   @JsonIgnore
+    String password,
++   @JsonAlias("mail")
+    String email) { }"#;
+
+const API: &str = r#"package p;
+import org.springframework.web.bind.annotation.*;
+@RestController
+public class Api {
+    @PostMapping("/signups")
+    public String add(
+-       @jakarta.validation.Valid
+        @RequestBody Signup signup) { return "ok"; }
+}"#;
+
+/// Each changed member with its summary and outcomes.
+fn changes(report: &Value) -> Vec<String> {
+    let told = |it: &Value| {
+        let [summary, old, new] = ["summary", "old", "new"].map(|key| it["witness"][key].as_str().unwrap());
+        format!("{}: {summary}: {old} -> {new}", it["name"].as_str().unwrap())
+    };
+    members(report).iter().filter(|it| it["verdict"] == "changed").map(told).collect()
+}
+
+#[test]
+fn constraints_and_json_properties_are_run() {
+    let workspace = Workspace::with_pair("src/main/java/p/Signup.java", SIGNUP);
+    workspace.write_pair("src/main/java/p/Account.java", ACCOUNT);
+    workspace.write_pair("src/main/java/p/Api.java", API);
+    workspace.write_poms(&LIBRARIES);
+    let report = workspace.json(&["old", "new"]);
+    let expected = [
+        "class: is read from JSON in another way: throws",
+        "email: is read from JSON in another way",
+        "password: is written as other JSON: {} -> {\"password\":",
+        "userName: is written as other JSON: {\"userName\":",
+        "add: validation no longer rejects this",
+        "email: validation no longer rejects this: [email] -> []",
+        "name: validation no longer rejects this: [name] -> []",
+    ];
+    let found = changes(&report);
+    assert!(
+        found.len() == expected.len() && found.iter().zip(expected).all(|(it, start)| it.starts_with(start)),
+        "{found:#?}"
+    );
+    let unchecked = report["edits"].as_array().unwrap().iter().filter(|it| it["status"] == "unchecked");
+    assert_eq!(Vec::from_iter(unchecked.map(|it| it["subject"].as_str().unwrap())), ["p.Signup.age", "p.Signup.city"]);
+    let witnesses = Vec::from_iter(members(&report).iter().map(|it| &it["witness"]).filter(|it| !it.is_null()));
+    workspace.assert_replay_with(&witnesses, &LIBRARIES);
+}
+
+#[test]
+fn an_acknowledged_constraint_covers_no_later_edit() {
+    let workspace = Workspace::new();
+    workspace.write_poms(&LIBRARIES);
+    let with_limit = |limit: &str| {
+        let source = format!(
+            "package p; public record Name(\n-@jakarta.validation.constraints.Size(max = 2)\n+@jakarta.validation.constraints.Size(max = {limit})\nString text) {{ }}"
+        );
+        workspace.write_pair("src/main/java/p/Name.java", &source);
+    };
+    let status = |more: &[&str]| workspace.diff(&[&["old", "new", "--fail-on", "changed"], more].concat()).status;
+    with_limit("3");
+    assert_eq!([status(&["--accept"]), status(&[])], [0, 0]);
+    with_limit("4");
+    assert_eq!(status(&[]), 1);
+}
+
+const GATE: &str = r#"package p;
+import com.fasterxml.jackson.databind.*;
+import jakarta.servlet.*;
+import jakarta.servlet.http.*;
+import java.io.IOException;
+import org.springframework.web.bind.annotation.*;
+@RestController
+public class Gate {
+    private final ObjectMapper mapper;
+    public Gate(ObjectMapper mapper) { this.mapper = mapper; }
+    public void filter(ServletRequest request, ServletResponse response, FilterChain chain) throws Exception {
+        HttpServletRequest http = (HttpServletRequest) request;
++       if (http.getMethod().equals("HEAD")) return;
+        if (http.getHeader("Token") != null) chain.doFilter(request, response);
+    }
+    public String order(JsonNode body) {
+        if (!body.has("product") || !body.has("amount")) return "refused";
+-       return "taken";
++       return "queued";
+    }
+    public String print(int number) {
+        try { return mapper.writeValueAsString(number); }
+-       catch (IOException e) { return ""; }
++       catch (IOException e) { return "?"; }
+    }
+}"#;
+
+#[test]
+fn filters_bodies_and_failing_libraries_are_reached_beside_an_old_byte_buddy() {
+    let workspace = Workspace::with_pair("src/main/java/p/Gate.java", GATE);
+    let libraries =
+        [LIBRARIES[1], LIBRARIES[2], "jakarta.servlet:jakarta.servlet-api:6.0.0", "net.bytebuddy:byte-buddy:1.10.18"];
+    workspace.write_poms(&libraries);
+    let report = workspace.json(&["old", "new", "--formulas", "0"]);
+    assert_eq!(verdicts(&report), ["filter changed", "order changed", "print changed"]);
+    workspace.assert_replay_with(&Vec::from_iter(members(&report).iter().map(|it| &it["witness"])), &libraries);
+}
+
+#[test]
+fn a_handler_or_a_collaborator_that_only_has_another_name_leaves_nothing_unchecked() {
+    let source = r#"package p;
+import org.springframework.web.bind.annotation.*;
+@RestController
+public class Ping {
+-   private final Runnable job;
+-   public Ping(Runnable job) { this.job = job; }
+-   @GetMapping("/run") public void go() { job.run(); }
+-   @GetMapping("/a") public String a() { return "a"; }
++   private final Runnable task;
++   public Ping(Runnable task) { this.task = task; }
++   @GetMapping("/run") public void go() { task.run(); }
++   @GetMapping("/a") public String first() { return "a"; }
+-   @GetMapping("/b") public String b() { return "b"; }
++   @GetMapping("/b") public String second() { return "c"; }
+}"#;
+    let workspace = Workspace::with_pair("src/main/java/p/Ping.java", source);
+    workspace.write_poms(&LIBRARIES[2..]);
+    let report = workspace.json(&["old", "new"]);
+    let told = |it: &Value| format!("{} {}", it["subject"].as_str().unwrap(), it["status"].as_str().unwrap());
+    let mut edits = Vec::from_iter(report["edits"].as_array().unwrap().iter().map(told));
+    edits.sort();
+    assert_eq!(
+        edits,
+        ["p.Ping.a() removed", "p.Ping.b() unchecked", "p.Ping.first() added", "p.Ping.second() unchecked"]
+    );
+}
+
+#[test]
+fn a_record_with_another_component_is_built_and_its_own_methods_are_folded() {
+    let source = r#"package p;
+-public record Seat(String row, int number) {
++public record Seat(String row, boolean isBlocked, int number) {
+-   public String label() { return row + number; }
++   public String label() { return isBlocked ? "-" : row + number; }
+}"#;
+    let workspace = Workspace::with_pair("p/Seat.java", source);
+    let text = workspace.diff(&["old", "new"]).stdout;
+    assert!(text.contains("label()  changed") && text.contains(r#"new Seat("", true, 0).label()"#), "{text}");
+    assert!(text.contains("also changed through") && !text.contains("hashCode()  changed"), "{text}");
+    let report = workspace.json(&["old", "new"]);
+    workspace
+        .assert_replay(&Vec::from_iter(members(&report).iter().map(|it| &it["witness"]).filter(|it| !it.is_null())));
+}
