@@ -139,6 +139,7 @@ pub fn members(api: &Api, scope: &dyn Scope) -> Vec<Member> {
             pairs.push((olds.iter().position(is_it).map(|at| olds.swap_remove(at)), Some(new)));
         }
         pairs.extend(olds.into_iter().map(|old| (Some(old), None)));
+        pairs.extend(edited_defaults(api, &class).into_iter().map(|[old, new]| (Some(old), Some(new))));
         let first = members.len();
         for (old, new) in pairs {
             let member = Member { class: source_name.clone(), old, new, reach: None, only_if: None };
@@ -149,6 +150,14 @@ pub fn members(api: &Api, scope: &dyn Scope) -> Vec<Member> {
         sort(&mut members[first..]);
     }
     members
+}
+
+/// Kotlin keeps default arguments in methods of their own, which Java cannot name.
+fn edited_defaults(api: &Api, class: &Name) -> Vec<[Callable; 2]> {
+    let Some((old, new)) = api.old.class(class).zip(api.new.class(class)) else { return Vec::new() };
+    let edited = new.methods.iter().filter(|it| it.fills_defaults() && it.access.is_public() && api.changes.is_changed(it));
+    let both = edited.filter_map(|it| Some([old.method(&it.name, &it.descriptor)?, it]));
+    both.map(|both| both.map(|it| Callable { class: class.clone(), callee: Callee::Method(it.clone()) })).collect()
 }
 
 /// The methods and constructors of a single version, in the order of [`members`]. An abstract one is left to its

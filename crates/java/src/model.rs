@@ -208,6 +208,12 @@ impl Method {
         !self.access.is_static() && !self.access.is_private() && !self.name.starts_with('<')
     }
 
+    /// Whether Kotlin calls it to fill in default arguments. It ends in a mask of those, and a marker that is null.
+    pub fn fills_defaults(&self) -> bool {
+        let is_marked = self.descriptor.ends_with("ILkotlin/jvm/internal/DefaultConstructorMarker;)V");
+        self.access.is_synthetic() && (self.name.ends_with("$default") || (self.is_constructor() && is_marked))
+    }
+
     /// Whether it is the body of a lambda, as javac or Kotlin names one.
     pub fn is_lambda(&self) -> bool {
         let is_kotlins = self.access.is_private() && self.name.contains("$lambda");

@@ -186,3 +186,37 @@ fn a_record_with_another_component_is_built_and_its_own_methods_are_folded() {
     workspace
         .assert_replay(&Vec::from_iter(members(&report).iter().map(|it| &it["witness"]).filter(|it| !it.is_null())));
 }
+
+const KOTLIN_POM: &str = "<project><modelVersion>4.0.0</modelVersion><groupId>p</groupId><artifactId>p</artifactId>
+<version>1</version><dependencies><dependency><groupId>org.jetbrains.kotlin</groupId>
+<artifactId>kotlin-stdlib</artifactId><version>1.9.10</version></dependency></dependencies>
+<build><sourceDirectory>src/main/kotlin</sourceDirectory><plugins><plugin><groupId>org.jetbrains.kotlin</groupId>
+<artifactId>kotlin-maven-plugin</artifactId><version>1.9.10</version>
+<executions><execution><goals><goal>compile</goal></goals></execution></executions></plugin></plugins></build></project>";
+
+const KOTLIN: &str = r#"package p
+-fun pageSize(wanted: Int = 20, most: Int = 100): Int = minOf(wanted, most)
++fun pageSize(wanted: Int = 25, most: Int = 100): Int = minOf(wanted, most)
+-internal fun fee(total: Int): Int = if (total >= 50) 0 else 5
++internal fun fee(total: Int): Int = if (total > 50) 0 else 5
+-fun greet(name: String): String = "Hi $name"
++fun greet(name: String?): String = "Hi ${name ?: "you"}"
+-data class Item(val name: String, val count: Int = 1)
++data class Item(val name: String, val count: Int = 0)
+-fun total(items: List<Item>): Int { var sum = 0; for (it in items) sum += it.count; return sum }
++fun total(all: List<Item>): Int = all.sumOf { it.count }
+"#;
+
+#[test]
+fn kotlin_has_its_defaults_and_nullability_compared_and_its_errors_shown() {
+    let workspace = Workspace::with_pair("src/main/kotlin/Shop.kt", KOTLIN);
+    workspace.write_pair("pom.xml", KOTLIN_POM);
+    let report = workspace.json(&["old", "new", "--formulas", "0"]);
+    let shorts = Vec::from_iter(members(&report).iter().filter_map(|it| it["witness"]["short"].as_str()));
+    assert_eq!(shorts, [r#"Item(name = "")"#, "ShopKt.fee(50)", "ShopKt.greet(null)", "ShopKt.pageSize()"]);
+    assert!(verdicts(&report).iter().all(|it| it.ends_with(" changed") || it.ends_with(" same")), "{report}");
+
+    workspace.write("new/src/main/kotlin/Bad.kt", "fun bad(): Int = \"a\"");
+    let failed = workspace.diff(&["old", "new"]);
+    assert!(failed.status == 3 && failed.stderr.contains("Type mismatch"), "{}", failed.stderr);
+}

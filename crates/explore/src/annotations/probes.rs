@@ -131,7 +131,11 @@ fn mapper(api: &Api, edit: &DeclarationEdit) -> Option<Framework> {
     let class = classes.find(|it| edit.annotations.iter().any(is_jacksons) && has_class(api, it))?;
     let modules = JACKSON_MODULES.iter().filter(|(module, _)| class.starts_with("com.") && has_class(api, module));
     let modules = String::from_iter(modules.map(|(module, rest)| format!(".registerModule(new {module}{rest})")));
-    Some(Framework { construction: format!("new {class}(){modules}"), class, name: "mapper" })
+    // Spring Boot's mapper ignores unknown keys, and they say nothing of one property.
+    let is_lenient = !matches!(edit.target, Target::Class) || has_class(api, "org.springframework.boot.SpringApplication");
+    let lenience = ".disable(com.fasterxml.jackson.databind.DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)";
+    let lenience = if is_lenient && class.starts_with("com.") { lenience } else { "" };
+    Some(Framework { construction: format!("new {class}(){modules}{lenience}"), class, name: "mapper" })
 }
 
 /// The method, if the edit is to a parameter that a request fills. Elsewhere nothing may validate it.

@@ -90,7 +90,8 @@ impl<'n> Budgets<'n> {
 
     /// Whether formulas are to be inferred for the member, if it differs.
     pub fn explains(&self, member: &Member) -> bool {
-        self.explains_all || Likelihood::of(member, self.nearest) >= Likelihood::ByCalls
+        let is_nameable = member.callable().method().is_none_or(|it| !it.fills_defaults());
+        is_nameable && (self.explains_all || Likelihood::of(member, self.nearest) >= Likelihood::ByCalls)
     }
 
     /// The budget of a member whose search starts now.

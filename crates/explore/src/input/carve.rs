@@ -69,9 +69,7 @@ pub(super) fn tested_values(catalog: &mut Catalog, slot: TypeId) -> Vec<Node> {
     arguments.extend(objects.iter().map(|(history, object, time)| (*history, object, *time)));
     let carved = spread(arguments, 3 * MOST_OBJECTS).filter_map(|(history, value, time)| {
         let node = Carver::new(catalog, history).node(value, time, slot)?.detached();
-        let mut size = 0;
-        node.visit(&mut |_| size += 1);
-        (!node.is_null() && size <= MOST_NODES).then_some(node)
+        (!node.is_null() && node.size() <= MOST_NODES).then_some(node)
     });
     spread(distinct(carved), MOST_OBJECTS).collect()
 }

@@ -18,6 +18,9 @@ use std::rc::Rc;
 pub(super) const DEPTH: u8 = 4;
 const POOL_SIZE: usize = 48;
 
+/// Objects that are made of earlier ones would else grow without end.
+const LARGEST_PART: usize = 250;
+
 /// Past this many nodes a scenario gets only the simplest values, so that it stays quick to run and to shrink.
 pub(super) const CROWDED: usize = 40;
 /// Depth alone does not end every recursion: the body of a lambda starts afresh, and may need another lambda.
@@ -181,8 +184,9 @@ impl<'c, 'a> Generator<'c, 'a> {
             }
             pool.push(node.detached());
         };
+        let is_part = |node: &Node| matches!(node.form, Form::Call(_) | Form::Bean(_)) && node.size() <= LARGEST_PART;
         for arg in &scenario.args {
-            arg.visit(&mut |node| _ = matches!(node.form, Form::Call(_) | Form::Bean(_)).then(|| keep(node)));
+            arg.visit(&mut |node| _ = is_part(node).then(|| keep(node)));
         }
     }
 

@@ -123,6 +123,7 @@ impl Generator<'_, '_> {
             self.named_text(slot, name).or_else(|| self.list_of_items(slot, depth))
         };
         let node = usual.unwrap_or_else(|| self.value(slot, depth, may_be_null));
+        self.properties_left = self.properties_left.saturating_sub(node.size() / 8);
         self.nodes_made = made + 1;
         Node { slot, may_be_null, ..node }
     }

@@ -96,6 +96,12 @@ impl Node {
         self.each_child_mut(&mut |child| child.visit_mut(visitor));
     }
 
+    pub(super) fn size(&self) -> usize {
+        let mut size = 0;
+        self.visit(&mut |_| size += 1);
+        size
+    }
+
     pub fn any(&self, test: &impl Fn(&Node) -> bool) -> bool {
         let mut is_found = false;
         self.visit(&mut |node| is_found = is_found || test(node));

@@ -5,6 +5,7 @@ use super::forms::literal::simpler_literals;
 use super::{Catalog, Form, Generator, Link, Node, Scenario};
 use crate::thinning::thinned;
 use jvm::Literal;
+use std::cmp::Reverse;
 
 const MOST_ROUNDS: usize = 120;
 
@@ -14,6 +15,9 @@ const MOST_CANDIDATES: usize = 12 * BATCH;
 
 /// Fresh values tried in the place of each object, in case a plain constructor would do.
 const REBUILDS: usize = 24;
+
+/// A larger input loses parts first.
+const MOST_NODES_TO_REBUILD: usize = 120;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Shrinking {
@@ -100,15 +104,22 @@ fn fewer_follow_ups(catalog: &Catalog, input: &Scenario) -> Vec<Scenario> {
 }
 
 fn simpler_nodes(generator: &mut Generator, input: &Scenario, how: Shrinking) -> Vec<Scenario> {
-    let mut found = Vec::new();
-    for (index, node) in input.nodes().into_iter().enumerate() {
-        let values = simpler_values(generator, input, node, how);
-        found.extend(values.into_iter().map(|value| input.edited(index, |node| node.replace(value))));
+    let (nodes, mut edits) = (input.nodes(), Vec::new());
+    let may_rebuild = nodes.len() <= MOST_NODES_TO_REBUILD;
+    for (index, &node) in nodes.iter().enumerate() {
+        edits.extend(simpler_values(generator, input, node, how, may_rebuild).into_iter().map(|value| (index, value)));
     }
-    found
+    // Each candidate is a copy of the whole input.
+    if !may_rebuild {
+        let saving = |(index, value): &(usize, Node)| nodes[*index].cost(generator.catalog).saturating_sub(value.cost(generator.catalog));
+        edits.retain(|edit| saving(edit) > 0);
+        edits.sort_by_cached_key(|edit| Reverse(saving(edit)));
+        edits = thinned(edits, MOST_CANDIDATES / 2).collect();
+    }
+    edits.into_iter().map(|(index, value)| input.edited(index, |node| node.replace(value))).collect()
 }
 
-fn simpler_values(generator: &mut Generator, input: &Scenario, node: &Node, how: Shrinking) -> Vec<Node> {
+fn simpler_values(generator: &mut Generator, input: &Scenario, node: &Node, how: Shrinking, may_rebuild: bool) -> Vec<Node> {
     let with_form = |form| Node { form, ..node.clone() };
     let mut values: Vec<_> = shorter(&node.steps).into_iter().map(|steps| Node { steps, ..node.clone() }).collect();
     values.push(Node { label: None, ..node.clone() });
@@ -124,7 +135,7 @@ fn simpler_values(generator: &mut Generator, input: &Scenario, node: &Node, how:
     let mut parts = Vec::new();
     node.children().for_each(|child| child.visit(&mut |part| parts.push(part.detached())));
     values.extend(plain.iter().chain(&parts).filter(|other| generator.catalog.fits(other, node)).cloned());
-    if !matches!(node.form, Form::Literal(_)) && how == Shrinking::Everything {
+    if !matches!(node.form, Form::Literal(_)) && how == Shrinking::Everything && may_rebuild {
         values.extend(rebuilt(generator, input, node, &parts));
     }
     values

@@ -92,7 +92,8 @@ impl Changes {
             program.find_named(&edit.method).is_some_and(|id| {
                 let method = program.method(id);
                 let is_generated = |code| crate::mutants::is_generated(program.class(program.owner(id)), method, code);
-                program.code(id).is_some_and(is_generated)
+                let holds_defaults = method.fills_defaults() && edit.is_in == [true; 2];
+                !holds_defaults && program.code(id).is_some_and(is_generated)
             })
         });
         is_generated || edit.field.as_ref().is_some_and(|it| it.starts_with('$')) || edit.marks.iter().all(only_loads)

@@ -43,6 +43,14 @@ impl Excused {
             it.sizing[at] |= matches!(ops, [Op::Push(_), Op::NewArray { .. }, next] if next.is(opcode::DUP));
             it.sizing[at + 2] |= is_array && ops[1].is(opcode::DUP) && matches!(ops[2], Op::Push(_));
         }
+        // Kotlin marks each function that it inlines with a variable that nothing reads.
+        for (at, ops) in code.ops.windows(2).enumerate() {
+            if let [Op::Push(_), Op::Store { slot, .. }] = ops
+                && !is_read_after(code, at + 1, *slot)
+            {
+                it.sizing[at..at + 2].fill(true);
+            }
+        }
         it
     }
 
@@ -58,8 +66,22 @@ impl Excused {
         self.logging[at]
     }
 
-    /// As [`Self::is_logging`], or it computes the capacity of a collection or a buffer.
+    /// As [`Self::is_logging`], or it computes the capacity of a collection or a buffer, or a constant that nothing reads.
     pub fn has(&self, at: usize) -> bool {
         self.logging[at] || self.sizing[at]
     }
+}
+
+fn is_read_after(code: &Code, store: usize, slot: u16) -> bool {
+    let (mut seen, mut open) = (vec![false; code.ops.len()], vec![store + 1]);
+    while let Some(at) = open.pop() {
+        let Some(op) = code.ops.get(at).filter(|_| !std::mem::replace(&mut seen[at], true)) else { continue };
+        open.extend(code.handlers.iter().filter(|it| it.covers.contains(&at)).map(|it| it.target));
+        match op {
+            Op::Store { .. } if op.slot() == Some(slot) => {}
+            _ if op.slot() == Some(slot) => return true,
+            _ => open.extend(op.targets().chain(op.falls_through().then_some(at + 1))),
+        }
+    }
+    false
 }

@@ -182,8 +182,8 @@ impl Changes {
         let mut fewest = vec![None; self.edits.len()];
         for version @ Version { program, comparison, graph, distances } in &self.versions {
             let is_public = |&id: &MethodId| {
-                let access = program.method(id).access;
-                let is_written = access.is_public() && !access.is_synthetic();
+                let method = program.method(id);
+                let is_written = method.access.is_public() && (!method.access.is_synthetic() || method.fills_defaults());
                 is_written && program.is_accessible(program.owner(id)) && comparison.methods[id].counterpart.is_some()
             };
             let steps = graph.distances_from(program.methods().filter(is_public).map(Node::of));

@@ -24,6 +24,7 @@ pub use suite::tests;
 use unbuilt::Outcome;
 
 const MOST_ERRORS_SHOWN: usize = 5;
+const REMEDY: &str = "Fix the errors, or build it yourself and name the jar or the folder of classes.";
 
 /// `subject` names the version in messages.
 pub fn build(toolchain: &Toolchain, tree: Tree, extra: &[PathBuf], subject: &str) -> Result<Build, Error> {
@@ -108,6 +109,11 @@ impl Builder<'_> {
             }
         }
         let Some(refusal) = &compiled.refusal else { return self.with_classes(|place| compiled.classes(place)) };
+        let has_no_java = self.plan.modules.iter().all(|module| module.sources.is_empty());
+        if has_no_java || [".kt:", ".groovy:", ".scala:"].iter().any(|it| refusal.reason.contains(it)) {
+            refusal.forget(&self.toolchain.cache);
+            return Err(Error::failure(format!("{} does not compile\n{tool}: {refusal}\n{REMEDY}", self.subject)));
+        }
         // The tool's own compiler refuses old levels, but only after the sources have been generated.
         let rejected = |rejection| {
             refusal.forget(&self.toolchain.cache);
@@ -217,7 +223,7 @@ impl Builder<'_> {
         if rejection.errors.iter().any(Diagnostic::lacks_package) && self.plan.root.is_none() {
             "Name the libraries that it needs with --classpath."
         } else {
-            "Fix the errors, or build it yourself and name the jar or the folder of classes."
+            REMEDY
         }
     }
 }

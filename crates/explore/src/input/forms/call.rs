@@ -1,7 +1,7 @@
 //! A call of a constructor or a method, or the reading or setting of a field.
 
 use super::array::Array;
-use super::{CALL, Encoding, Form, ValueForm};
+use super::{CALL, Encoding, Form, ValueForm, defaults};
 use crate::api::{Callable, Callee, callables_in};
 use crate::input::catalog::Op;
 use crate::input::printer::{Java, Printer, Style, quoted};
@@ -113,6 +113,9 @@ pub fn invocation(printer: &mut Printer, op: &Op, nodes: &[Node], mut args: Vec<
     }
     let api = printer.catalog.api;
     let callable = &op.callable;
+    if let Some(method) = callable.method().filter(|it| it.fills_defaults()) {
+        return defaults::invocation(printer, callable, method, &args);
+    }
     let class = Type::class(callable.class.clone());
     let receiver = callable.has_receiver().then(|| args.remove(0)).map(|receiver| {
         let has_member = receiver.ty.as_ref().is_some_and(|ty| api.is_assignable(ty, &class));

@@ -6,6 +6,7 @@ pub mod bean;
 pub mod call;
 pub mod class;
 pub mod declared;
+mod defaults;
 pub mod double;
 pub mod file;
 pub mod filled;

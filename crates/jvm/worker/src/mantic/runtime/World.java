@@ -1,7 +1,6 @@
 package mantic.runtime;
 
 import java.time.Instant;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Properties;
@@ -33,6 +32,8 @@ public final class World {
   /** A searching JVM records none, which makes exceptions cheap. */
   private static final boolean RECORDS_STACKS = new Throwable().getStackTrace().length > 0;
 
+  private static final int MOST_FRAMES = 8;
+
   /** Grows whenever a {@code Set.of} or {@code Map.of} is iterated. */
   public static int saltReads;
 
@@ -51,14 +52,22 @@ public final class World {
 
   private World() {}
 
-  /** Loggers and frameworks look up their callers in it, and fail if there are none. */
+  /**
+   * Loggers, frameworks and Kotlin's checks look up their callers in it, and fail if there are
+   * none. Where nothing was recorded, they get those of this call, without their lines.
+   */
   public static StackTraceElement[] stackTrace(StackTraceElement[] recorded) {
     if (RECORDS_STACKS || recorded.length > 0) {
       return recorded.clone();
     }
-    StackTraceElement[] frames = new StackTraceElement[8];
-    Arrays.fill(frames, new StackTraceElement("java.lang.Thread", "run", null, -1));
-    return frames;
+    return StackWalker.getInstance()
+        .walk(
+            frames ->
+                frames
+                    .skip(2)
+                    .limit(MOST_FRAMES)
+                    .map(it -> new StackTraceElement(it.getClassName(), it.getMethodName(), null, -1))
+                    .toArray(StackTraceElement[]::new));
   }
 
   /** Takes the JVM's present settings as those that every call starts with. */
