@@ -155,7 +155,8 @@ pub fn members(api: &Api, scope: &dyn Scope) -> Vec<Member> {
 /// Kotlin keeps default arguments in methods of their own, which Java cannot name.
 fn edited_defaults(api: &Api, class: &Name) -> Vec<[Callable; 2]> {
     let Some((old, new)) = api.old.class(class).zip(api.new.class(class)) else { return Vec::new() };
-    let edited = new.methods.iter().filter(|it| it.fills_defaults() && it.access.is_public() && api.changes.is_changed(it));
+    let edited =
+        new.methods.iter().filter(|it| it.fills_defaults() && it.access.is_public() && api.changes.is_changed(it));
     let both = edited.filter_map(|it| Some([old.method(&it.name, &it.descriptor)?, it]));
     both.map(|both| both.map(|it| Callable { class: class.clone(), callee: Callee::Method(it.clone()) })).collect()
 }

@@ -30,6 +30,8 @@ pub enum Target {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DeclarationKind {
     Annotation,
+    /// A getter that came or went, in a class that a binder may write. Only `explore` knows which those are.
+    Property,
     Modifier,
     Supertype,
     SerialVersion,

@@ -187,6 +187,30 @@ fn a_record_with_another_component_is_built_and_its_own_methods_are_folded() {
         .assert_replay(&Vec::from_iter(members(&report).iter().map(|it| &it["witness"]).filter(|it| !it.is_null())));
 }
 
+#[test]
+fn a_getter_that_is_added_to_a_response_shows_in_its_json() {
+    let source = r#"package p;
+import org.springframework.web.bind.annotation.*;
+@RestController
+public class Users {
+    public static class User {
+        private final String hash = "secret";
+        public String getName() { return "Ann"; }
++       public String getHash() { return hash; }
+    }
+    public static class Unsent {
++       public int getSize() { return 1; }
+    }
+    @GetMapping("/users") public java.util.List<User> all() { return java.util.List.of(new User()); }
+}"#;
+    let workspace = Workspace::with_pair("src/main/java/p/Users.java", source);
+    workspace.write_poms(&LIBRARIES[1..]);
+    assert_eq!(
+        changes(&workspace.json(&["old", "new"])),
+        [r#"hash: is written as other JSON: {} -> {"hash":"secret"}"#]
+    );
+}
+
 const KOTLIN_POM: &str = "<project><modelVersion>4.0.0</modelVersion><groupId>p</groupId><artifactId>p</artifactId>
 <version>1</version><dependencies><dependency><groupId>org.jetbrains.kotlin</groupId>
 <artifactId>kotlin-stdlib</artifactId><version>1.9.10</version></dependency></dependencies>

@@ -132,7 +132,8 @@ fn mapper(api: &Api, edit: &DeclarationEdit) -> Option<Framework> {
     let modules = JACKSON_MODULES.iter().filter(|(module, _)| class.starts_with("com.") && has_class(api, module));
     let modules = String::from_iter(modules.map(|(module, rest)| format!(".registerModule(new {module}{rest})")));
     // Spring Boot's mapper ignores unknown keys, and they say nothing of one property.
-    let is_lenient = !matches!(edit.target, Target::Class) || has_class(api, "org.springframework.boot.SpringApplication");
+    let is_lenient =
+        !matches!(edit.target, Target::Class) || has_class(api, "org.springframework.boot.SpringApplication");
     let lenience = ".disable(com.fasterxml.jackson.databind.DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)";
     let lenience = if is_lenient && class.starts_with("com.") { lenience } else { "" };
     Some(Framework { construction: format!("new {class}(){modules}{lenience}"), class, name: "mapper" })
@@ -146,7 +147,7 @@ fn handler<'e>(api: &Api, edit: &'e DeclarationEdit) -> Option<&'e Method> {
     }
 }
 
-fn property(target: &Target) -> Option<String> {
+pub fn property(target: &Target) -> Option<String> {
     match target {
         Target::Class => None,
         Target::Field(field) => Some(field.name.to_string()),

@@ -60,7 +60,7 @@ impl<'a> ChangedCode<'a> {
             let edit = &api.changes.edits()[id as usize];
             nearest.to_edit[id as usize].is_none_or(|fewest| steps <= fewest)
                 && api.version(side_of(edit)).is_own(&edit.method.owner)
-                && (steps <= 1 || edit.is_in == [true; 2])
+                && ((steps <= 1 && !reach.is_only_by_state) || edit.is_in == [true; 2])
                 && !is_wider_overload(api, edit, reach)
         };
         let own = reach.own_marks.iter().map(|id| mark(id).edit);

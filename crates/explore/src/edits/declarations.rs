@@ -18,7 +18,7 @@ pub(crate) fn key(edit: &DeclarationEdit) -> String {
 
 impl Inventory<'_> {
     pub(super) fn of_declarations(&self) -> Vec<Edit> {
-        java::declaration_edits(&self.api.old, &self.api.new).iter().filter_map(|it| self.of_declaration(it)).collect()
+        crate::annotations::declaration_edits(self.api).iter().filter_map(|it| self.of_declaration(it)).collect()
     }
 
     fn of_declaration(&self, edit: &DeclarationEdit) -> Option<Edit> {
@@ -36,6 +36,7 @@ impl Inventory<'_> {
         };
         let title = name.as_ref().map_or_else(|| spec::simple_name(&class).to_owned(), MemberName::title);
         let place = match &edit.target {
+            _ if edit.kind == DeclarationKind::Property => format!("the response `{}`", spec::simple_name(&class)),
             Target::Method(_, Some(param)) => format!("parameter {} of `{title}`", param + 1),
             _ => format!("`{title}`"),
         };
@@ -45,7 +46,7 @@ impl Inventory<'_> {
             [None, new] => format!("`{}` was added to {place}", new.as_ref()?),
         };
         let (kind, reason) = match edit.kind {
-            DeclarationKind::Annotation => (EditKind::Annotation, FOR_FRAMEWORK),
+            DeclarationKind::Annotation | DeclarationKind::Property => (EditKind::Annotation, FOR_FRAMEWORK),
             DeclarationKind::Modifier => (EditKind::Modifier, "neither races nor serialization are tried"),
             DeclarationKind::Supertype => (EditKind::Supertype, "callers and frameworks may test for the type"),
             DeclarationKind::SerialVersion => (EditKind::SerialVersion, "what was serialized before may not be read"),

@@ -277,7 +277,9 @@ impl<'a> Catalog<'a> {
             if let Some(method) = callable.method().filter(|_| callable.has_receiver()) {
                 draft.params[0] = makers::receivers_running(self, draft.params[0], method);
             }
-            if let Some(marker) = draft.params.last_mut().filter(|_| callable.method().is_some_and(|it| it.fills_defaults())) {
+            if let Some(marker) =
+                draft.params.last_mut().filter(|_| callable.method().is_some_and(|it| it.fills_defaults()))
+            {
                 *marker = self.type_id(&Type::class("java.lang.Void"));
             }
             self.add_op(draft)

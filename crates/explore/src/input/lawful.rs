@@ -1,20 +1,67 @@
-//! What a repository finds by a key has that key. A difference that rests on another answer is none.
+//! What a repository finds by a key has that key, and what it finds has an id. A difference that rests on another
+//! answer is none.
 
 use super::forms::Answer;
+use super::literals::as_integer;
 use super::{Call, Catalog, Form, Generator, Node, Scenario, Setting, usage};
 use java::Field;
-use jvm::{Argument, Literal, Question};
+use jvm::{Argument, Literal, Observation, Question, Status, Trial};
 use std::sync::Arc;
 
 /// An object that a double gave, by its index among the scenario's nodes, and the value that its field must have.
-struct Breach<'q> {
+struct Breach {
     node: usize,
     field: Arc<Field>,
-    value: &'q Literal,
+    value: Literal,
 }
 
-pub fn is_lawful(catalog: &Catalog, scenario: &Scenario, questions: &[Question]) -> bool {
-    scenario.world.has(&Setting::Lenient) || breaches(catalog, scenario, questions).is_empty()
+pub fn is_lawful(catalog: &Catalog, scenario: &Scenario, trial: &Trial) -> bool {
+    scenario.world.has(&Setting::Lenient) || breaches(catalog, scenario, trial).is_empty()
+}
+
+/// Null or a negative number in the configuration that another class is given. Only its owners know if it may be so.
+pub fn has_senseless_setting(catalog: &Catalog, scenario: &Scenario) -> bool {
+    let is_configuration = |class: &str| {
+        let outermost = class.split('$').next().filter(|it| !catalog.home.starts_with(it));
+        let class = outermost.and_then(|it| catalog.api.new.class(it));
+        class.is_some_and(|it| it.annotation("", &["ConfigurationProperties"]).is_some())
+    };
+    let is_senseless = |it: &Node| it.is_null() || it.literal().and_then(as_integer).is_some_and(i64::is_negative);
+    let mut steps = scenario.nodes().into_iter().flat_map(|node| &node.steps);
+    steps.any(|step| step.args.iter().any(is_senseless) && is_configuration(&catalog.op(step.op).callable.class))
+}
+
+fn breaches(catalog: &Catalog, scenario: &Scenario, trial: &Trial) -> Vec<Breach> {
+    let mut breaches = wrong_keys(catalog, scenario, &trial.questions);
+    // Elsewhere an id would only make the witness longer.
+    let is_null_pointer =
+        |it: &Observation| matches!(it, Observation::Throws(class) if class.ends_with(".NullPointerException"));
+    if matches!(&trial.status, Status::Different(it) if it.observations.iter().any(is_null_pointer)) {
+        breaches.extend(missing_ids(catalog, scenario));
+    }
+    breaches
+}
+
+fn missing_ids(catalog: &Catalog, scenario: &Scenario) -> Vec<Breach> {
+    let nodes = scenario.nodes();
+    let stubs = nodes.iter().flat_map(|it| if let Form::Double(double) = &it.form { &double.stubs[..] } else { &[] });
+    let answers = stubs.filter_map(|it| if let Answer::Value(answer) = &it.answer { Some(answer) } else { None });
+    let breach = |entity: &Node| {
+        let class = catalog.ty(catalog.type_of(entity)?).class_name()?;
+        let is_id = |it: &Arc<Field>| {
+            catalog.api.new.class(&it.owner).is_some_and(|class| class.annotation(&it.name, &["Id"]).is_some())
+        };
+        let field = usage::common_fields(catalog.api, class).into_iter().find(is_id)?;
+        let value = match &**field.erased.class_name()? {
+            "java.lang.Long" => Literal::Long(1),
+            "java.lang.Integer" => Literal::Int(1),
+            "java.lang.String" => Literal::String([b'1'.into()].into()),
+            _ => return None,
+        };
+        let node = nodes.iter().position(|it| std::ptr::eq(*it, entity))?;
+        given_value(catalog, entity, &field.name).is_none_or(Node::is_null).then_some(Breach { node, field, value })
+    };
+    answers.flat_map(|answer| entities(catalog, answer)).filter_map(breach).collect()
 }
 
 /// The field by which a method looks something up.
@@ -27,7 +74,7 @@ fn key_of(method: &str) -> Option<String> {
     Some(key.get(..1)?.to_ascii_lowercase() + &key[1..])
 }
 
-fn breaches<'q>(catalog: &Catalog, scenario: &Scenario, questions: &'q [Question]) -> Vec<Breach<'q>> {
+fn wrong_keys(catalog: &Catalog, scenario: &Scenario, questions: &[Question]) -> Vec<Breach> {
     let mut breaches = Vec::new();
     for question in questions.iter().filter(|it| it.is_answered) {
         let mut keys = question.arguments.iter().filter(|it| !matches!(it, Argument::Class(_) | Argument::Other));
@@ -47,11 +94,8 @@ fn breaches<'q>(catalog: &Catalog, scenario: &Scenario, questions: &'q [Question
             entities(catalog, answer).into_iter().filter_map(|it| Some((it, field_of(catalog, it, &key, value)?)))
         {
             let node = scenario.nodes().iter().position(|it| std::ptr::eq(*it, entity));
-            breaches.extend(node.filter(|_| !has_value(catalog, entity, &key, value)).map(|node| Breach {
-                node,
-                field,
-                value,
-            }));
+            let has_value = given_value(catalog, entity, &key).and_then(Node::literal) == Some(value);
+            breaches.extend(node.filter(|_| !has_value).map(|node| Breach { node, field, value: value.clone() }));
         }
     }
     breaches
@@ -89,19 +133,18 @@ fn last_setting(catalog: &Catalog, entity: &Node, key: &str) -> Option<usize> {
     })
 }
 
-fn has_value(catalog: &Catalog, entity: &Node, key: &str, value: &Literal) -> bool {
-    let given = match (last_setting(catalog, entity, key), parameter(catalog, entity, key), &entity.form) {
-        (Some(step), ..) => &entity.steps[step].args[0],
-        (_, Some(at), Form::Call(call)) => &call.args[at],
-        _ => return false,
-    };
-    given.literal() == Some(value)
+fn given_value<'n>(catalog: &Catalog, entity: &'n Node, key: &str) -> Option<&'n Node> {
+    match (last_setting(catalog, entity, key), parameter(catalog, entity, key), &entity.form) {
+        (Some(step), ..) => Some(&entity.steps[step].args[0]),
+        (_, Some(at), Form::Call(call)) => Some(&call.args[at]),
+        _ => None,
+    }
 }
 
 impl Generator<'_, '_> {
     /// The scenario with the keys put right, if any was wrong.
-    pub fn made_lawful(&mut self, scenario: &Scenario, questions: &[Question]) -> Option<Scenario> {
-        let breach = breaches(self.catalog, scenario, questions).into_iter().next()?;
+    pub fn made_lawful(&mut self, scenario: &Scenario, trial: &Trial) -> Option<Scenario> {
+        let breach = breaches(self.catalog, scenario, trial).into_iter().next()?;
         let mut lawful = scenario.clone();
         let entity = lawful.node_mut(breach.node);
         let (key, value) = (&breach.field.name, Form::Literal(breach.value.clone()));

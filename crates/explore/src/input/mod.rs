@@ -44,7 +44,7 @@ pub(crate) use collaborators::{STATIC_ENTRIES, mockito_for};
 pub(crate) use forms::{Call, Form};
 pub(crate) use generator::Generator;
 pub(crate) use history::History;
-pub(crate) use lawful::is_lawful;
+pub(crate) use lawful::{has_senseless_setting, is_lawful};
 pub(crate) use literals::Literals;
 pub(crate) use observers::{guesses, is_exact};
 pub(crate) use printer::Style;

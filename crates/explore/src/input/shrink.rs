@@ -111,7 +111,9 @@ fn simpler_nodes(generator: &mut Generator, input: &Scenario, how: Shrinking) ->
     }
     // Each candidate is a copy of the whole input.
     if !may_rebuild {
-        let saving = |(index, value): &(usize, Node)| nodes[*index].cost(generator.catalog).saturating_sub(value.cost(generator.catalog));
+        let saving = |(index, value): &(usize, Node)| {
+            nodes[*index].cost(generator.catalog).saturating_sub(value.cost(generator.catalog))
+        };
         edits.retain(|edit| saving(edit) > 0);
         edits.sort_by_cached_key(|edit| Reverse(saving(edit)));
         edits = thinned(edits, MOST_CANDIDATES / 2).collect();
@@ -119,7 +121,13 @@ fn simpler_nodes(generator: &mut Generator, input: &Scenario, how: Shrinking) ->
     edits.into_iter().map(|(index, value)| input.edited(index, |node| node.replace(value))).collect()
 }
 
-fn simpler_values(generator: &mut Generator, input: &Scenario, node: &Node, how: Shrinking, may_rebuild: bool) -> Vec<Node> {
+fn simpler_values(
+    generator: &mut Generator,
+    input: &Scenario,
+    node: &Node,
+    how: Shrinking,
+    may_rebuild: bool,
+) -> Vec<Node> {
     let with_form = |form| Node { form, ..node.clone() };
     let mut values: Vec<_> = shorter(&node.steps).into_iter().map(|steps| Node { steps, ..node.clone() }).collect();
     values.push(Node { label: None, ..node.clone() });

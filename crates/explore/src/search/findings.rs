@@ -1,7 +1,7 @@
 //! What a search has seen of one member.
 
 use super::Attribution;
-use crate::input::{Catalog, Form, Node, OpId, Scenario, Setting, is_lawful};
+use crate::input::{Catalog, Form, Node, OpId, Scenario, Setting, has_senseless_setting, is_lawful};
 use java::Method;
 use jvm::{Coverage, Difference, Encoder, Note, Observation, Place, Question, Status, Stop, Trial};
 use rustc_hash::FxHashMap;
@@ -99,8 +99,9 @@ impl Finding {
     /// The difference in a trial, if it is the member's own.
     pub fn of(catalog: &Catalog, attribution: Attribution, input: &Scenario, trial: &Trial) -> Option<Finding> {
         let Status::Different(difference) = &trial.status else { return None };
-        let counts =
-            attribution.counts(catalog, input, difference, trial.path) && is_lawful(catalog, input, &trial.questions);
+        let counts = attribution.counts(catalog, input, difference, trial.path)
+            && is_lawful(catalog, input, trial)
+            && !has_senseless_setting(catalog, input);
         // A made-up answer often lacks a value that any real one would have.
         let is_accident = |it: &Observation| matches!(it, Observation::Throws(class) if ACCIDENTS.contains(&&**class));
         let is_by_accident = || difference.observations.iter().any(is_accident) && input.has_double();
@@ -260,11 +261,8 @@ impl Findings {
             Status::Same { threw, unsettled_roots, started_alike, note } => {
                 self.has_returned |= !threw;
                 self.is_reworded |= *note == Some(Note::Message);
-                if let Some((note, cost)) =
-                    note.as_ref().filter(|it| **it != Note::Message).map(|it| (it, catalog.cost(input)))
-                    && self.unshown.as_ref().is_none_or(|(known, least, _)| (note, cost) < (known, *least))
-                {
-                    self.unshown = Some((note.clone(), cost, input.clone()));
+                if let Some(note) = note.as_ref().filter(|it| **it != Note::Message) {
+                    self.note_unshown(catalog, note, input);
                 }
                 self.note_call(input, trial);
                 self.unsettled_roots |= unsettled_roots;
@@ -275,9 +273,15 @@ impl Findings {
                 self.note_call(input, trial);
                 if let Some(finding) = Finding::of(catalog, attribution, input, trial) {
                     return self.note_difference(catalog.cost(input), finding);
+                } else if has_senseless_setting(catalog, input) {
+                    self.note_unshown(
+                        catalog,
+                        &Note::Unshown("how it takes a setting that is null or negative".into()),
+                        input,
+                    );
                 }
             }
-            Status::Unsteady(_) if !is_lawful(catalog, input, &trial.questions) => {}
+            Status::Unsteady(_) if !is_lawful(catalog, input, trial) => {}
             Status::Unsteady(_) => {
                 self.note_call(input, trial);
                 let rank = (trial.is_built_by_chance, catalog.cost(input));
@@ -292,6 +296,13 @@ impl Findings {
             Status::Skipped => {}
         }
         false
+    }
+
+    fn note_unshown(&mut self, catalog: &Catalog, note: &Note, input: &Scenario) {
+        let cost = catalog.cost(input);
+        if self.unshown.as_ref().is_none_or(|(known, least, _)| (note, cost) < (known, *least)) {
+            self.unshown = Some((note.clone(), cost, input.clone()));
+        }
     }
 
     fn note_call(&mut self, input: &Scenario, trial: &Trial) {
@@ -369,6 +380,13 @@ pub fn lone_stop(observations: &[Observation; 2]) -> Option<(usize, Stop)> {
         [Observation::Stopped(_), Observation::Stopped(_)]
         | [Observation::Misfit(_), _]
         | [_, Observation::Misfit(_)] => None,
+        // A slow initialiser seems to wait, and fails once it is interrupted.
+        [Observation::Stopped(Stop::Blocked), Observation::Throws(class)]
+        | [Observation::Throws(class), Observation::Stopped(Stop::Blocked)]
+            if class == "java.lang.ExceptionInInitializerError" =>
+        {
+            None
+        }
         [Observation::Stopped(stop), _] => Some((0, *stop)),
         [_, Observation::Stopped(stop)] => Some((1, *stop)),
         _ => None,

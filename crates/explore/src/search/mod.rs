@@ -298,7 +298,7 @@ impl Search<'_, '_, '_> {
         let mut again = generator.learn_settings(input, &trial.settings_read);
         again.extend(generator.learn_questions(input, &trial.questions));
         if matches!(trial.status, Status::Different(_) | Status::Unsteady(_)) {
-            again.extend(generator.made_lawful(input, &trial.questions));
+            again.extend(generator.made_lawful(input, trial));
         }
         let is_by_chance = self.findings.unsteady.as_ref().is_some_and(|(_, simplest)| simplest == input);
         if is_by_chance && input.world.clock().is_none() && generator.compares {

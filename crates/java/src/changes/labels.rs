@@ -132,7 +132,9 @@ pub(super) fn without_numbers(text: &str) -> Cow<'_, str> {
 
 /// A method or constructor that only lets a nested class at a private member.
 pub(super) fn is_accessor(method: &Method) -> bool {
-    method.access.is_synthetic() && (method.name.starts_with("access$") || method.is_constructor()) && !method.fills_defaults()
+    method.access.is_synthetic()
+        && (method.name.starts_with("access$") || method.is_constructor())
+        && !method.fills_defaults()
 }
 
 pub(super) fn is_switch_map(field: &str) -> bool {

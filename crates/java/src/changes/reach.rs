@@ -183,7 +183,8 @@ impl Changes {
         for version @ Version { program, comparison, graph, distances } in &self.versions {
             let is_public = |&id: &MethodId| {
                 let method = program.method(id);
-                let is_written = method.access.is_public() && (!method.access.is_synthetic() || method.fills_defaults());
+                let is_written =
+                    method.access.is_public() && (!method.access.is_synthetic() || method.fills_defaults());
                 is_written && program.is_accessible(program.owner(id)) && comparison.methods[id].counterpart.is_some()
             };
             let steps = graph.distances_from(program.methods().filter(is_public).map(Node::of));

@@ -66,7 +66,9 @@ public final class World {
                 frames
                     .skip(2)
                     .limit(MOST_FRAMES)
-                    .map(it -> new StackTraceElement(it.getClassName(), it.getMethodName(), null, -1))
+                    .map(
+                        it ->
+                            new StackTraceElement(it.getClassName(), it.getMethodName(), null, -1))
                     .toArray(StackTraceElement[]::new));
   }
 
