@@ -36,7 +36,7 @@ fn breaches(catalog: &Catalog, scenario: &Scenario, trial: &Trial) -> Vec<Breach
     // Elsewhere an id would only make the witness longer.
     let is_null_pointer =
         |it: &Observation| matches!(it, Observation::Throws(class) if class.ends_with(".NullPointerException"));
-    if matches!(&trial.status, Status::Different(it) if it.observations.iter().any(is_null_pointer)) {
+    if matches!(&trial.status, Status::Different(it) if it.after_throw || it.observations.iter().any(is_null_pointer)) {
         breaches.extend(missing_ids(catalog, scenario));
     }
     breaches
@@ -61,7 +61,7 @@ fn missing_ids(catalog: &Catalog, scenario: &Scenario) -> Vec<Breach> {
         let node = nodes.iter().position(|it| std::ptr::eq(*it, entity))?;
         given_value(catalog, entity, &field.name).is_none_or(Node::is_null).then_some(Breach { node, field, value })
     };
-    answers.flat_map(|answer| entities(catalog, answer)).filter_map(breach).collect()
+    answers.flat_map(|answer| entities(catalog, scenario, answer)).filter_map(breach).collect()
 }
 
 /// The field by which a method looks something up.
@@ -90,8 +90,9 @@ fn wrong_keys(catalog: &Catalog, scenario: &Scenario, questions: &[Question]) ->
             **catalog.op(stub.op).callable.name() == *question.method && fits
         });
         let Some(Answer::Value(answer)) = stub.map(|it| &it.answer) else { continue };
-        for (entity, field) in
-            entities(catalog, answer).into_iter().filter_map(|it| Some((it, field_of(catalog, it, &key, value)?)))
+        for (entity, field) in entities(catalog, scenario, answer)
+            .into_iter()
+            .filter_map(|it| Some((it, field_of(catalog, it, &key, value)?)))
         {
             let node = scenario.nodes().iter().position(|it| std::ptr::eq(*it, entity));
             let has_value = given_value(catalog, entity, &key).and_then(Node::literal) == Some(value);
@@ -102,10 +103,12 @@ fn wrong_keys(catalog: &Catalog, scenario: &Scenario, questions: &[Question]) ->
 }
 
 /// The project's objects in an answer, through any `Optional`, list or page.
-fn entities<'n>(catalog: &Catalog, answer: &'n Node) -> Vec<&'n Node> {
+fn entities<'n>(catalog: &Catalog, scenario: &'n Scenario, answer: &'n Node) -> Vec<&'n Node> {
+    // Of an object that stands in several places, only the first copy is built.
+    let first = || scenario.nodes().into_iter().find(|it| it.label == answer.label);
     match catalog.type_of(answer).and_then(|ty| catalog.ty(ty).class_name()) {
-        Some(class) if catalog.api.new.is_own(class) => vec![answer],
-        _ => answer.children().flat_map(|part| entities(catalog, part)).collect(),
+        Some(class) if catalog.api.new.is_own(class) => vec![answer.label.and_then(|_| first()).unwrap_or(answer)],
+        _ => answer.children().flat_map(|part| entities(catalog, scenario, part)).collect(),
     }
 }
 
