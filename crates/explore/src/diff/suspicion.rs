@@ -22,7 +22,7 @@ pub fn described(
         Note::Message => return Ok(None),
     };
     let shows = |status: &Status| matches!(status, Status::Same { note: Some(seen), .. } if seen == note);
-    let input = simplest(generator, runner, input, &shows)?;
+    let (input, ()) = simplest(generator, runner, (input.clone(), ()), &|status| shows(status).then_some(()))?;
     let java = witness_source(generator.catalog, &input.bare(), View::RESULT, Style::Short);
     Ok(Some(format!("`{}` {words}", java.trim_end_matches(&format!("; return {:?};", View::RETURNED)))))
 }
@@ -33,27 +33,26 @@ pub fn about_unsteady(
     runner: &mut Runner,
     findings: &Findings,
 ) -> Result<Option<(Scenario, Vec<Claim>)>, jvm::Error> {
-    let Some((_, input)) = findings.unsteady.as_ref().filter(|(_, input)| input.world.clock().is_none()) else {
+    let Some((_, input, difference)) = findings.unsteady.clone().filter(|(_, it, _)| it.world.clock().is_none()) else {
         return Ok(None);
     };
-    let input = simplest(generator, runner, input, &|status| matches!(status, Status::Unsteady(_)))?;
-    let trial = runner.compare(generator.catalog, std::slice::from_ref(&input), runner.step_limit)?.remove(0);
-    let Status::Unsteady(difference) = trial.status else { return Ok(None) };
+    // The difference is kept from when it was seen, since one more call may agree by chance.
+    let shows = |status: &Status| if let Status::Unsteady(it) = status { Some(it.clone()) } else { None };
+    let (input, difference) = simplest(generator, runner, (input, difference), &shows)?;
     let guesses = guesses(generator.catalog, &input, &difference);
     let claims = guesses.iter().map(|guess| Claim::showing(generator.catalog, &input, guess)).collect();
     Ok(Some((input, claims)))
 }
 
-fn simplest(
+fn simplest<T>(
     generator: &mut Generator,
     runner: &mut Runner,
-    input: &Scenario,
-    shows: &dyn Fn(&Status) -> bool,
-) -> Result<Scenario, jvm::Error> {
-    let (input, ()) = shrink(generator, (input.clone(), ()), Shrinking::Everything, |generator, inputs| {
+    start: (Scenario, T),
+    shows: &dyn Fn(&Status) -> Option<T>,
+) -> Result<(Scenario, T), jvm::Error> {
+    shrink(generator, start, Shrinking::Everything, |generator, inputs| {
         let inputs = if runner.is_overworked() { &[] } else { inputs };
         let trials = runner.compare(generator.catalog, inputs, runner.step_limit)?;
-        Ok::<_, jvm::Error>(trials.iter().map(|trial| shows(&trial.status).then_some(())).collect())
-    })?;
-    Ok(input)
+        Ok(trials.iter().map(|trial| shows(&trial.status)).collect())
+    })
 }

@@ -66,7 +66,7 @@ pub struct Findings {
     /// An input that hung the worker, and in which version.
     pub hung: Option<(Scenario, Option<usize>)>,
     /// An input on which the versions differed by chance, ranked by whether it was built by chance and by its cost.
-    pub unsteady: Option<((bool, u64), Scenario)>,
+    pub unsteady: Option<((bool, u64), Scenario, Difference)>,
     /// Some call had an input that owed nothing to chance.
     has_certain_input: bool,
     /// The first reasons why an input was not built, and why a call was not observed.
@@ -212,8 +212,8 @@ impl Findings {
     pub fn unsteady(&self) -> Option<&Scenario> {
         self.unsteady
             .as_ref()
-            .filter(|((by_chance, _), _)| !(*by_chance && self.has_certain_input))
-            .map(|(_, input)| input)
+            .filter(|((by_chance, _), ..)| !(*by_chance && self.has_certain_input))
+            .map(|(_, input, _)| input)
     }
 
     /// Whether the difference came in with the call's objects, though the call ran changed code: from the same state,
@@ -282,11 +282,11 @@ impl Findings {
                 }
             }
             Status::Unsteady(_) if !is_lawful(catalog, input, trial) => {}
-            Status::Unsteady(_) => {
+            Status::Unsteady(difference) => {
                 self.note_call(input, trial);
                 let rank = (trial.is_built_by_chance, catalog.cost(input));
-                if self.unsteady.as_ref().is_none_or(|(known, _)| rank < *known) {
-                    self.unsteady = Some((rank, input.clone()));
+                if self.unsteady.as_ref().is_none_or(|(known, ..)| rank < *known) {
+                    self.unsteady = Some((rank, input.clone(), difference.clone()));
                 }
             }
             Status::Unbuilt { culprit: None, .. } if trial.questions.iter().any(|it| !it.is_answered) => {}
