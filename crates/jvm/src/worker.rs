@@ -4,7 +4,10 @@ use crate::launch::{Answer, Process};
 use crate::reply::RecordingReader;
 use crate::wire::request;
 use crate::wire::{Reader, Writer};
-use crate::{Cases, Coverage, Encoder, Error, Launcher, Recording, Replay, Role, Status, Symbol, Trial, Versions};
+use crate::{
+    Cases, Coverage, Encoder, Error, Launcher, Observation, Recording, Replay, Role, Status, Stop, Symbol, Trial,
+    Versions,
+};
 use std::sync::Arc;
 
 pub struct Worker {
@@ -141,6 +144,17 @@ impl Worker {
 
     /// The same, each with the milliseconds at which the clock is to stand, if any.
     pub fn replay_at(&mut self, witnesses: &[(String, Option<i64>)], steps: u64) -> Result<Vec<[Replay; 2]>, Error> {
+        let mut replays = self.replay_together(witnesses, steps)?;
+        // The threads may be those that other witnesses left, as in a pool that nobody shuts down.
+        let has_no_room = |it: &Replay| matches!(it, Replay::Gave(Observation::Stopped(Stop::Threads)));
+        for (witness, both) in witnesses.iter().zip(&mut replays).filter(|(_, both)| both.iter().any(has_no_room)) {
+            self.process = None;
+            *both = self.replay_together(std::slice::from_ref(witness), steps)?.remove(0);
+        }
+        Ok(replays)
+    }
+
+    fn replay_together(&mut self, witnesses: &[(String, Option<i64>)], steps: u64) -> Result<Vec<[Replay; 2]>, Error> {
         let needs_mockito = witnesses.iter().any(|(java, _)| java.contains("org.mockito."));
         let jars = if needs_mockito { self.launcher.mockito(&self.versions.mockito) } else { Ok(&[][..]) };
         let (mut head, mut cases, lack) = (Writer::default(), Cases::default(), jars.clone().err());

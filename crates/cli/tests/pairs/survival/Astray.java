@@ -105,6 +105,21 @@ public class Astray {
 +       return Executors.newFixedThreadPool(1).submit(() -> n + 1).get();
     }
 
+    // The idle threads that one witness leaves must not count against the next.
+    //: Astray.pools changed
+    public static int pools(int n) {
+        ((ThreadPoolExecutor) Executors.newFixedThreadPool(4)).prestartAllCoreThreads();
+-       return n;
++       return n + 1;
+    }
+
+    //: Astray.morePools changed
+    public static int morePools(int n) {
+        ((ThreadPoolExecutor) Executors.newFixedThreadPool(4)).prestartAllCoreThreads();
+-       return n;
++       return n + 2;
+    }
+
     //: Astray.sleeps changed
     public static int sleeps(int n) throws InterruptedException {
         Thread.sleep(5);
