@@ -33,12 +33,11 @@ pub fn about_unsteady(
     runner: &mut Runner,
     findings: &Findings,
 ) -> Result<Option<(Scenario, Vec<Claim>)>, jvm::Error> {
-    let Some((_, input, difference)) = findings.unsteady.clone().filter(|(_, it, _)| it.world.clock().is_none()) else {
+    let Some(seen) = findings.unsteady.as_ref().filter(|it| it.input.world.clock().is_none()) else {
         return Ok(None);
     };
-    // The difference is kept from when it was seen, since one more call may agree by chance.
     let shows = |status: &Status| if let Status::Unsteady(it) = status { Some(it.clone()) } else { None };
-    let (input, difference) = simplest(generator, runner, (input, difference), &shows)?;
+    let (input, difference) = simplest(generator, runner, (seen.input.clone(), seen.difference.clone()), &shows)?;
     let guesses = guesses(generator.catalog, &input, &difference);
     let claims = guesses.iter().map(|guess| Claim::showing(generator.catalog, &input, guess)).collect();
     Ok(Some((input, claims)))

@@ -65,8 +65,8 @@ pub struct Findings {
     pub one_sided: Vec<(u64, Scenario)>,
     /// An input that hung the worker, and in which version.
     pub hung: Option<(Scenario, Option<usize>)>,
-    /// An input on which the versions differed by chance, ranked by whether it was built by chance and by its cost.
-    pub unsteady: Option<((bool, u64), Scenario, Difference)>,
+    /// The simplest, and if possible one that was not built by chance.
+    pub unsteady: Option<Unsteady>,
     /// Some call had an input that owed nothing to chance.
     has_certain_input: bool,
     /// The first reasons why an input was not built, and why a call was not observed.
@@ -203,6 +203,15 @@ impl Kind {
     }
 }
 
+/// An input on which the versions differed by chance.
+pub struct Unsteady {
+    pub input: Scenario,
+    /// Kept from when it was seen, since one more call may agree by chance.
+    pub difference: Difference,
+    is_built_by_chance: bool,
+    cost: u64,
+}
+
 impl Findings {
     pub fn kinds(&self) -> usize {
         self.kinds.len()
@@ -210,10 +219,7 @@ impl Findings {
 
     /// An input built from the clock says nothing against the member, unless there is no other way to call it.
     pub fn unsteady(&self) -> Option<&Scenario> {
-        self.unsteady
-            .as_ref()
-            .filter(|((by_chance, _), ..)| !(*by_chance && self.has_certain_input))
-            .map(|(_, input, _)| input)
+        self.unsteady.as_ref().filter(|it| !(it.is_built_by_chance && self.has_certain_input)).map(|it| &it.input)
     }
 
     /// Whether the difference came in with the call's objects, though the call ran changed code: from the same state,
@@ -284,9 +290,11 @@ impl Findings {
             Status::Unsteady(_) if !is_lawful(catalog, input, trial) => {}
             Status::Unsteady(difference) => {
                 self.note_call(input, trial);
-                let rank = (trial.is_built_by_chance, catalog.cost(input));
-                if self.unsteady.as_ref().is_none_or(|(known, ..)| rank < *known) {
-                    self.unsteady = Some((rank, input.clone(), difference.clone()));
+                let (is_built_by_chance, cost) = (trial.is_built_by_chance, catalog.cost(input));
+                let is_simpler = |known: &Unsteady| (is_built_by_chance, cost) < (known.is_built_by_chance, known.cost);
+                if self.unsteady.as_ref().is_none_or(is_simpler) {
+                    let (input, difference) = (input.clone(), difference.clone());
+                    self.unsteady = Some(Unsteady { input, difference, is_built_by_chance, cost });
                 }
             }
             Status::Unbuilt { culprit: None, .. } if trial.questions.iter().any(|it| !it.is_answered) => {}

@@ -300,7 +300,7 @@ impl Search<'_, '_, '_> {
         if matches!(trial.status, Status::Different(_) | Status::Unsteady(_)) {
             again.extend(generator.made_lawful(input, trial));
         }
-        let is_by_chance = self.findings.unsteady.as_ref().is_some_and(|(_, simplest, _)| simplest == input);
+        let is_by_chance = self.findings.unsteady.as_ref().is_some_and(|simplest| simplest.input == *input);
         if is_by_chance && input.world.clock().is_none() && generator.compares {
             let world = generator.under(input, "clock").world;
             again.extend(world.clock().is_some().then(|| Scenario { world, ..input.clone() }));
