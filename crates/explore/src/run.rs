@@ -227,12 +227,12 @@ fn describe(api: &Api, generated: Option<&Path>) -> Versions {
     };
     let classes = api.old.own_classes().iter().chain(api.new.own_classes());
     let packages = BTreeSet::from_iter(classes.map(|it| it.name.rsplit_once('.').map_or("", |(package, _)| package)));
+    let class_path = |it: &java::ClassPath| generated.map(Path::to_owned).into_iter().chain(it.paths.clone()).collect();
     Versions {
         own_packages: packages.into_iter().map(String::from).collect(),
-        class_paths: [&api.old, &api.new]
-            .map(|it| generated.map(Path::to_owned).into_iter().chain(it.paths.clone()).collect()),
+        old: api.change().map(|_| class_path(&api.old)),
+        new: class_path(&api.new),
         marks: api.changes.marks().iter().map(mark).collect(),
-        is_single: api.change().is_none(),
         static_entries: STATIC_ENTRIES.map(String::from).into(),
         mockito: mockito_for(api).into(),
         hidden_changed_classes: api.changes.hidden_changed_classes().iter().map(ToString::to_string).collect(),

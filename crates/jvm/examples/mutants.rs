@@ -5,10 +5,10 @@
 
 use java::{ClassPath, Side};
 use mantic_jvm::{
-    Cases, Effect, Installation, Launcher, Literal, Mutation, Plan, Role, Symbol, SymbolId, Target, Terms, Versions,
-    Worker,
+    Cases, Effect, Installation, Launcher, Mutation, Plan, Role, Symbol, SymbolId, Target, Terms, Versions, Worker,
 };
 use project::{Cache, Jdk, Toolchain};
+use spec::Literal;
 use std::error::Error;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -27,7 +27,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let classes = vec![PathBuf::from(classes)];
     let mutants = ClassPath::open(&classes, &[], &installation.jdk_api())?.mutants(&class);
     let mut worker = Worker::start(&Arc::new(Launcher::new(installation, toolchain.cache, Vec::new())), Role::Search)?;
-    worker.open(&Arc::new(Versions { class_paths: [classes.clone(), classes], ..Versions::default() }));
+    worker.open(&Arc::new(Versions::of_one(classes)));
 
     let mut plan = Plan::default();
     let target = |index| Target {
@@ -84,10 +84,10 @@ fn read_calls(class: &str, text: &str) -> Result<(Vec<Symbol>, Cases), Box<dyn E
 
 fn literal(ty: &str, text: &str) -> Result<Literal, Box<dyn Error>> {
     Ok(match ty {
-        "boolean" => Literal::Boolean(text.parse()?),
+        "boolean" => Literal::Bool(text.parse()?),
         "int" => Literal::Int(text.parse()?),
         "long" => Literal::Long(text.parse()?),
-        "double" => Literal::Double(text.parse()?),
+        "double" => Literal::double(text.parse()?),
         _ if text == "null" => Literal::Null,
         _ => Literal::String(text.encode_utf16().collect()),
     })

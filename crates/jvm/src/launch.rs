@@ -27,8 +27,9 @@ pub enum Role {
 /// What is compared.
 #[derive(Clone, Debug, Default)]
 pub struct Versions {
-    /// The old version's, then the new one's.
-    pub class_paths: [Vec<PathBuf>; 2],
+    /// Without it nothing is compared, and each input runs once.
+    pub old: Option<Vec<PathBuf>>,
+    pub new: Vec<PathBuf>,
     /// Changed blocks; each one's id is its index.
     pub marks: Vec<Mark>,
     /// Classes that callers cannot name and whose code changed: equal fields do not make their objects equal.
@@ -39,8 +40,6 @@ pub struct Versions {
     pub own_packages: Vec<String>,
     /// The coordinates of the Mockito for witnesses with doubles.
     pub mockito: String,
-    /// Both are one version, so an input is compared and recorded on the new side alone.
-    pub is_single: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -175,15 +174,23 @@ impl Launcher {
 }
 
 impl Versions {
+    pub fn of_one(class_path: Vec<PathBuf>) -> Versions {
+        Versions { new: class_path, ..Versions::default() }
+    }
+
+    pub(crate) fn entries(&self) -> Vec<PathBuf> {
+        self.old.iter().flatten().chain(&self.new).cloned().collect()
+    }
+
     pub(crate) fn write(&self, out: &mut Writer) {
         out.frame(request::OPEN, |out| {
-            out.byte(self.is_single.into())
+            out.byte(self.old.is_some().into())
                 .texts(&self.hidden_changed_classes)
                 .texts(&self.static_entries)
                 .texts(&self.own_packages)
                 .count(self.marks.len());
             self.marks.iter().for_each(|mark| _ = out.byte(mark.is_public.into()));
-            for (side, class_path) in self.class_paths.iter().enumerate() {
+            for (side, class_path) in self.old.iter().map(|old| (0, old)).chain([(1, &self.new)]) {
                 out.texts(&class_path.iter().map(|entry| entry.to_string_lossy()).collect::<Vec<_>>());
                 let mut by_method = BTreeMap::<&str, Vec<_>>::new();
                 for (id, mark) in self.marks.iter().enumerate().filter(|(_, mark)| mark.side == side) {

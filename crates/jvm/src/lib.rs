@@ -27,7 +27,7 @@ pub use generated::{Generated, Rejection};
 pub use install::Installation;
 pub use launch::{Launcher, Mark, Role, Versions};
 pub use mutation::{Effect, MutantId, Mutated, Mutation, Plan, Target};
-pub use program::{Cases, Encoder, Literal, Symbol, SymbolId};
+pub use program::{Cases, Encoder, Symbol, SymbolId};
 pub use project::Tests;
 pub use question::{Argument, Question};
 pub use readable::with_linked_jars;

@@ -2,7 +2,7 @@
 
 use crate::Error;
 use crate::wire::{Reader, Writer};
-use std::sync::Arc;
+use spec::Literal;
 
 /// What code refers to. A type is a binary name or a primitive's keyword, with `[]` for each dimension.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -35,38 +35,21 @@ impl Symbol {
     }
 }
 
-/// A primitive is boxed where an object is wanted.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Literal {
-    Null,
-    Boolean(bool),
-    Byte(i8),
-    Char(u16),
-    Short(i16),
-    Int(i32),
-    Long(i64),
-    Float(f32),
-    Double(f64),
-    String(Arc<[u16]>),
-}
-
-impl Literal {
-    /// `None` if the tag is that of something else.
-    pub(crate) fn read(tag: u8, reader: &mut Reader) -> Result<Option<Literal>, Error> {
-        Ok(Some(match tag {
-            0 => Literal::Null,
-            1 => Literal::Boolean(reader.int()? != 0),
-            2 => Literal::Byte(reader.int()? as i8),
-            3 => Literal::Char(reader.int()? as u16),
-            4 => Literal::Short(reader.int()? as i16),
-            5 => Literal::Int(reader.int()?),
-            6 => Literal::Long(reader.long()?),
-            7 => Literal::Float(f32::from_bits(reader.int()? as u32)),
-            8 => Literal::Double(reader.double()?),
-            9 => Literal::String(reader.units()?.into()),
-            _ => return Ok(None),
-        }))
-    }
+/// `None` if the tag is that of something else.
+pub(crate) fn read_literal(tag: u8, reader: &mut Reader) -> Result<Option<Literal>, Error> {
+    Ok(Some(match tag {
+        0 => Literal::Null,
+        1 => Literal::Bool(reader.int()? != 0),
+        2 => Literal::Byte(reader.int()? as i8),
+        3 => Literal::Char(reader.int()? as u16),
+        4 => Literal::Short(reader.int()? as i16),
+        5 => Literal::Int(reader.int()?),
+        6 => Literal::Long(reader.long()?),
+        7 => Literal::float(f32::from_bits(reader.int()? as u32)),
+        8 => Literal::double(reader.double()?),
+        9 => Literal::String(reader.units()?.into()),
+        _ => return Ok(None),
+    }))
 }
 
 /// Each method writes the head of one expression; the operands that it names must follow.
@@ -80,11 +63,12 @@ impl Encoder {
     /// The root of follow-ups that look at static state, which are always evaluated.
     pub const STATICS: u8 = 31;
 
+    /// A primitive is boxed where an object is wanted.
     pub fn literal(&mut self, literal: &Literal) {
         let out = &mut self.0;
         match *literal {
             Literal::Null => out.byte(0),
-            Literal::Boolean(value) => out.byte(1).int(value.into()),
+            Literal::Bool(value) => out.byte(1).int(value.into()),
             Literal::Byte(value) => out.byte(2).int(value.into()),
             Literal::Char(value) => out.byte(3).int(value.into()),
             Literal::Short(value) => out.byte(4).int(value.into()),

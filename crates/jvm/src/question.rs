@@ -1,7 +1,8 @@
 //! What the code under test asked of doubles. `Questions.java` is the other end.
 
+use crate::Error;
 use crate::wire::Reader;
-use crate::{Error, Literal};
+use spec::Literal;
 
 #[derive(Clone, Debug)]
 pub struct Question {
@@ -44,7 +45,7 @@ impl Argument {
         Ok(match reader.byte()? {
             100 => Argument::Root(reader.byte()?),
             102 => Argument::Class(reader.text()?),
-            tag => Literal::read(tag, reader)?.map_or(Argument::Other, Argument::Literal),
+            tag => crate::program::read_literal(tag, reader)?.map_or(Argument::Other, Argument::Literal),
         })
     }
 }

@@ -2,9 +2,10 @@
 
 use crate::wire::request;
 use crate::wire::{Reader, Writer};
-use crate::{Cases, Error, Launcher, Literal, Role, Versions, Worker};
+use crate::{Cases, Error, Launcher, Role, Versions, Worker};
 use java::{Name, Primitive, Type};
 use project::Tests;
+use spec::Literal;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -55,8 +56,8 @@ pub enum Traced {
 impl Worker {
     /// One that can read all that the tests need.
     pub fn start_for(launcher: &Arc<Launcher>, tests: &Tests) -> Result<Worker, Error> {
-        let class_paths = [tests.classes.clone(), tests.class_path.clone()];
-        Worker::start_on(launcher, Role::Search, Arc::new(Versions { class_paths, ..Versions::default() }))
+        let readable = [&tests.classes[..], &tests.class_path].concat();
+        Worker::start_on(launcher, Role::Search, Arc::new(Versions::of_one(readable)))
     }
 
     pub fn trace(&mut self, tests: &Tests, class: &str) -> Result<Trace, Error> {
@@ -109,7 +110,7 @@ fn value(reader: &mut Reader, objects: usize) -> Result<Traced, Error> {
         10 => Traced::Class(type_named(&reader.text()?)),
         11 => Traced::Array { element: type_named(&reader.text()?), items: values(reader, objects)? },
         12 => Traced::Object(Some(reader.count()?).filter(|&number| number < objects).ok_or(Error::Garbled)?),
-        tag => Literal::read(tag, reader)?.map_or(Traced::Unknown, Traced::Literal),
+        tag => crate::program::read_literal(tag, reader)?.map_or(Traced::Unknown, Traced::Literal),
     })
 }
 

@@ -53,7 +53,7 @@ impl Worker {
         Ok(Worker {
             launcher: launcher.clone(),
             role,
-            process: Some(launcher.launch(role, &versions.class_paths.concat())?),
+            process: Some(launcher.launch(role, &versions.entries())?),
             versions,
             focus: Vec::new(),
             is_open: false,
@@ -111,16 +111,14 @@ impl Worker {
     ) -> Result<Vec<Option<[Recording; 2]>>, Error> {
         let mut head = Writer::default();
         head.long(steps as i64).byte(screens.into());
-        let is_single = self.versions.is_single;
+        let has_old = self.versions.old.is_some();
         terms.write(&mut head);
         let results = self.run_cases(request::RECORD, &head, symbols, cases, |reader, count| {
             let mut recordings = RecordingReader::default();
             reader.repeat(count, |reader| {
-                let old = recordings.read(reader, terms.before.len(), terms.after.len())?;
-                let new = match is_single {
-                    true => old.clone(),
-                    false => recordings.read(reader, terms.before.len(), terms.after.len())?,
-                };
+                let mut read = || recordings.read(reader, terms.before.len(), terms.after.len());
+                let old = read()?;
+                let new = if has_old { read()? } else { old.clone() };
                 Ok(old.zip(new).map(<[Recording; 2]>::from))
             })
         })?;
@@ -163,9 +161,11 @@ impl Worker {
         for (java, clock) in witnesses {
             cases.push().text(java).text(&clock.map(|millis| millis.to_string()).unwrap_or_default());
         }
+        let has_old = self.versions.old.is_some();
         let results = self.run_cases(request::REPLAY, &head, &[], &cases, |reader, count| {
             let old = reader.repeat(count, Replay::read)?;
-            Ok(old.into_iter().zip(reader.repeat(count, Replay::read)?).map(<[Replay; 2]>::from).collect())
+            let new = if has_old { reader.repeat(count, Replay::read)? } else { old.clone() };
+            Ok(old.into_iter().zip(new).map(<[Replay; 2]>::from).collect())
         })?;
         let explained = |replay| match (replay, &lack) {
             (Replay::DoesNotCompile(error), Some(lack)) if error.contains("org.mockito") => {
@@ -253,8 +253,8 @@ impl Worker {
     fn opened_process(&mut self) -> Result<Process, Error> {
         let mut process = match self.process.take() {
             Some(process) if self.is_open => return Ok(process),
-            Some(process) if process.can_read(&self.versions.class_paths.concat()) => process,
-            _ => self.launcher.launch(self.role, &self.versions.class_paths.concat())?,
+            Some(process) if process.can_read(&self.versions.entries()) => process,
+            _ => self.launcher.launch(self.role, &self.versions.entries())?,
         };
         let mut frames = Writer::default();
         self.versions.write(&mut frames);

@@ -52,7 +52,7 @@ fn every_package_of_the_api_counts_as_the_jdks() {
 #[test]
 fn the_steadiness_of_a_single_version_is_that_of_the_new_side() {
     let (toolchain, root) = (toolchain(), tempfile::tempdir().unwrap());
-    let class_paths =
+    let [old, new] =
         [("old", "Math.random()"), ("new", "1")].map(|(side, value)| die(&toolchain, root.path().join(side), value));
     let launcher = Arc::new(Launcher::new(Installation::prepare(&toolchain).unwrap(), toolchain.cache, Vec::new()));
     let symbols = [Symbol::Method { owner: "Die".into(), name: "roll".into(), params: Vec::new() }];
@@ -60,10 +60,10 @@ fn the_steadiness_of_a_single_version_is_that_of_the_new_side() {
     let code = cases.push();
     code.case(Some(SymbolId(0)), 0);
     code.follow_ups(0);
-    for is_single in [false, true] {
+    for (old, is_unsteady) in [(Some(old), true), (None, false)] {
         let mut worker = Worker::start(&launcher, Role::Judge).unwrap();
-        worker.open(&Arc::new(Versions { class_paths: class_paths.clone(), is_single, ..Versions::default() }));
-        assert_eq!(worker.find_unsteady(&symbols, &cases, 100_000).unwrap(), [!is_single]);
+        worker.open(&Arc::new(Versions { old, ..Versions::of_one(new.clone()) }));
+        assert_eq!(worker.find_unsteady(&symbols, &cases, 100_000).unwrap(), [is_unsteady]);
     }
 }
 

@@ -2,10 +2,8 @@
 
 use crate::common::toolchain;
 use java::{ClassPath, Name, Type};
-use jvm::{
-    Cases, Encoder, Installation, Launcher, Literal, Recording, Role, Symbol, SymbolId, Terms, Versions, Worker,
-};
-use spec::{Expr, Java, Moment, Program, Record, Site, Value, Variables};
+use jvm::{Cases, Encoder, Installation, Launcher, Recording, Role, Symbol, SymbolId, Terms, Versions, Worker};
+use spec::{Expr, Java, Literal, Moment, Program, Record, Site, Value, Variables};
 use std::sync::Arc;
 
 const FORMULAS: usize = 1_000;
@@ -157,11 +155,7 @@ fn columns_and_compiled_java_agree() {
     class_path.push(compiled.folder().to_owned());
 
     let mut worker = Worker::start(&launcher, Role::Judge).unwrap();
-    worker.open(&Arc::new(Versions {
-        class_paths: [class_path.clone(), class_path],
-        is_single: true,
-        ..Versions::default()
-    }));
+    worker.open(&Arc::new(Versions::of_one(class_path)));
     let mut symbols = vec![
         method("sample.Sample", "argument", ["int", "int"]),
         method("sample.Sample", "run", run.erased_params.iter().map(Type::type_name)),

@@ -3,7 +3,7 @@
 
 use crate::input::{Form, Scenario};
 use crate::thinning::thinned;
-use jvm::Literal;
+use spec::Literal;
 
 const MOST_PARENTS: usize = 100;
 
@@ -57,10 +57,10 @@ fn extremes(form: &Form) -> Vec<Literal> {
             .map(|it| it as f32)
             .into_iter()
             .chain([f32::MIN, f32::MAX, f32::from_bits(1)])
-            .map(Literal::Float)
+            .map(Literal::float)
             .collect(),
         Form::Literal(Literal::Double(_)) => {
-            special.into_iter().chain([f64::MIN, f64::MAX, f64::from_bits(1)]).map(Literal::Double).collect()
+            special.into_iter().chain([f64::MIN, f64::MAX, f64::from_bits(1)]).map(Literal::double).collect()
         }
         _ => Vec::new(),
     }

@@ -12,9 +12,9 @@ use crate::search::{Budget, Findings, Runner, plain_search};
 use crate::search_plan::{self, SearchPlan};
 use crate::thinning::thinned;
 use java::{Constant, Type};
-use jvm::{Encoder, Literal, Observation, Stop, SymbolId, Worker};
+use jvm::{Encoder, Observation, Stop, SymbolId, Worker};
 use oracles::{Contract, Example};
-use spec::Expr;
+use spec::{Expr, Literal};
 
 pub const CHECK_CALLS: u64 = 2_000;
 const CALLS_WITHOUT_INPUT: u64 = 20;

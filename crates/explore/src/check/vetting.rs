@@ -61,12 +61,7 @@ pub fn vet(
         falsified(launcher, &[&class_path, mocking].concat(), classes)?
     } else {
         let mut worker = Worker::start(launcher, Role::Judge)?;
-        worker.open(&Arc::new(Versions {
-            class_paths: [class_path.clone(), class_path],
-            is_single: true,
-            mockito: mockito.into(),
-            ..Versions::default()
-        }));
+        worker.open(&Arc::new(Versions { mockito: mockito.into(), ..Versions::of_one(class_path) }));
         let dropped = failing(&mut worker, classes, "")?;
         let abroad = failing(&mut worker, classes, ABROAD)?;
         for (class, test, _) in

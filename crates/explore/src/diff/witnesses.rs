@@ -3,7 +3,8 @@
 use crate::input::{Generator, Scenario, Setting, Shrinking, shrink, with_exact_arguments};
 use crate::search::{Attribution, Finding, Findings, Kind, Runner};
 use crate::thinning::thinned;
-use jvm::{Argument, Literal};
+use jvm::Argument;
+use spec::Literal;
 
 const MOST_WITNESSES: usize = 5;
 

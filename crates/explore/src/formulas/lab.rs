@@ -1,7 +1,7 @@
 //! Runs inputs for inference, and records the values of its terms.
 
 use super::terms::LiveTerm;
-use super::values::{literal_of, look_alike};
+use super::values::look_alike;
 use crate::input::{Form, Generator, OpId, Scenario, Shrinking, shrink};
 use crate::judge::Claim;
 use crate::search::{Attribution, Finding, Runner};
@@ -102,7 +102,7 @@ impl<'l, 'c, 'a, 'w> Lab<'l, 'c, 'a, 'w> {
     }
 
     fn draw(&mut self, near: &[InputId], hints: &[Value], count: usize) -> Vec<Scenario> {
-        let hints: Vec<_> = hints.iter().filter_map(literal_of).collect();
+        let hints: Vec<_> = hints.iter().filter_map(spec::Literal::of).collect();
         let next = |_| match near {
             [] => self.generator.fresh(),
             _ => {

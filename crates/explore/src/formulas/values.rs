@@ -2,7 +2,6 @@
 
 use crate::Api;
 use java::{Constant, Primitive, Type};
-use jvm::Literal;
 use spec::{Content, Value};
 
 pub fn value_of(constant: &Constant) -> Option<Value> {
@@ -31,19 +30,6 @@ pub fn look_alike(old: &Value, new: &Value) -> bool {
         (Some(_), Some(_)) => true,
         _ => spec::Literal::of(old) == spec::Literal::of(new),
     }
-}
-
-pub fn literal_of(value: &Value) -> Option<Literal> {
-    Some(match spec::Literal::of(value)? {
-        spec::Literal::Null => Literal::Null,
-        spec::Literal::Bool(value) => Literal::Boolean(value),
-        spec::Literal::Char(unit) => Literal::Char(unit),
-        spec::Literal::Int(value) => Literal::Int(value),
-        spec::Literal::Long(value) => Literal::Long(value),
-        spec::Literal::Float(bits) => Literal::Float(f32::from_bits(bits)),
-        spec::Literal::Double(bits) => Literal::Double(f64::from_bits(bits)),
-        spec::Literal::String(units) => Literal::String(units),
-    })
 }
 
 pub fn formula_type(api: &Api, ty: &Type) -> spec::Type {

@@ -8,7 +8,8 @@ use super::generics::{FLAVOUR_COUNT, Use};
 use super::{Call, Catalog, Form, History, Node, OpId, Scenario, TypeId, jdk, makers};
 use crate::api::{Api, Callable};
 use java::Type;
-use jvm::{CallSite, Encoder, Literal, Traced, TracedCall};
+use jvm::{CallSite, Encoder, Traced, TracedCall};
+use spec::Literal;
 use std::rc::Rc;
 use std::sync::Arc;
 

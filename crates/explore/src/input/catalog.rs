@@ -6,8 +6,9 @@ use super::makers::{self, Makers};
 use super::{Call, Clues, History, Node, Scenario, jdk, sources, usage};
 use crate::api::{Api, Callable, Callee};
 use java::{Method, Name, Primitive, Type};
-use jvm::{CallSite, Cases, Encoder, Literal, Symbol, SymbolId};
+use jvm::{CallSite, Cases, Encoder, Symbol, SymbolId};
 use rustc_hash::FxHashMap;
+use spec::Literal;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -374,7 +375,7 @@ impl<'a> Catalog<'a> {
 
 pub fn prim_of(literal: &Literal) -> Option<Primitive> {
     Some(match literal {
-        Literal::Boolean(_) => Primitive::Boolean,
+        Literal::Bool(_) => Primitive::Boolean,
         Literal::Byte(_) => Primitive::Byte,
         Literal::Char(_) => Primitive::Char,
         Literal::Short(_) => Primitive::Short,

@@ -3,7 +3,8 @@
 use super::generics::Use;
 use super::{Call, FollowUp, Form, Generator, Link, Node, OpId, Scenario, Setting, TypeId, jdk, usage};
 use java::{Primitive, Type};
-use jvm::{Encoder, Literal};
+use jvm::Encoder;
+use spec::Literal;
 
 /// Each follow-up costs a call on both versions, but a new input costs building the objects too.
 const MOST_PER_ROOT: usize = 10;
@@ -135,7 +136,7 @@ impl Generator<'_, '_> {
             let op = self.catalog.jdk_op(entry)?;
             let argument = |&slot: &TypeId| {
                 let literal = match self.catalog.ty(slot) {
-                    Type::Prim(Primitive::Boolean) => Literal::Boolean(false),
+                    Type::Prim(Primitive::Boolean) => Literal::Bool(false),
                     Type::Prim(Primitive::Long) => Literal::Long(MOST_ITEMS),
                     Type::Prim(_) if entry.contains("Spliterator") => Literal::Int(0),
                     Type::Prim(_) => Literal::Int(MOST_ITEMS as i32),

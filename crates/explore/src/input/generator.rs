@@ -10,8 +10,9 @@ use super::sources::{self, Make};
 use super::stubs::{Asked, MOST_STUBS};
 use super::{Call, Catalog, Clues, Form, Literals, Node, OpId, Random, Scenario, Setting, TypeId, carve, usage};
 use java::{Primitive, Type};
-use jvm::{Literal, SymbolId};
+use jvm::SymbolId;
 use rustc_hash::FxHashMap;
+use spec::Literal;
 use std::rc::Rc;
 
 /// How deep the calls that build an argument may nest.

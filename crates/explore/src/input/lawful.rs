@@ -5,7 +5,8 @@ use super::forms::Answer;
 use super::literals::as_integer;
 use super::{Call, Catalog, Form, Generator, Node, Scenario, Setting, usage};
 use java::Field;
-use jvm::{Argument, Literal, Observation, Question, Status, Trial};
+use jvm::{Argument, Observation, Question, Status, Trial};
+use spec::Literal;
 use std::sync::Arc;
 
 /// An object that a double gave, by its index among the scenario's nodes, and the value that its field must have.

@@ -3,7 +3,8 @@
 use super::catalog::prim_of;
 use super::{Random, documents, patterns};
 use java::{Constant, Primitive, Type};
-use jvm::{Literal, Operands};
+use jvm::Operands;
+use spec::Literal;
 use std::sync::Arc;
 
 /// Room for the code's constants and for what comparisons reveal later.
@@ -142,7 +143,7 @@ impl Literals {
     pub(super) fn primitive(&mut self, prim: Primitive) -> Literal {
         let reused = if self.random.one_in(4) { self.recent_literal() } else { None };
         let literal = reused.filter(|it| prim_of(it) == Some(prim)).unwrap_or_else(|| match prim {
-            Primitive::Boolean => Literal::Boolean(self.random.bool()),
+            Primitive::Boolean => Literal::Bool(self.random.bool()),
             Primitive::Char => Literal::Char(self.unit()),
             Primitive::Float | Primitive::Double => floating(prim, self.double()),
             _ => integral(prim, self.integer(prim == Primitive::Long)),
@@ -235,7 +236,7 @@ impl Literals {
     pub(super) fn vary(&mut self, literal: &Literal) -> Literal {
         let prim = match (literal, prim_of(literal)) {
             (Literal::String(text), _) => return Literal::String(self.vary_text(text)),
-            (Literal::Boolean(value), _) => return Literal::Boolean(!value),
+            (Literal::Bool(value), _) => return Literal::Bool(!value),
             (_, Some(prim)) => prim,
             (_, None) => return literal.clone(),
         };
@@ -281,7 +282,7 @@ pub fn parsed(ty: &Type, text: &str) -> Option<Literal> {
     let prim = if let Type::Prim(prim) = ty { Some(*prim) } else { Primitive::unboxing(ty.class_name()?) };
     match prim {
         None => ty.is_class("java.lang.String").then(|| Literal::String(text.encode_utf16().collect())),
-        Some(Primitive::Boolean) => text.parse().ok().map(Literal::Boolean),
+        Some(Primitive::Boolean) => text.parse().ok().map(Literal::Bool),
         Some(prim @ (Primitive::Float | Primitive::Double)) => text.parse().ok().map(|it| floating(prim, it)),
         Some(prim) => text.parse().ok().map(|it| integral(prim, it)),
     }
@@ -299,12 +300,10 @@ pub fn integral(prim: Primitive, value: i64) -> Literal {
 }
 
 pub fn floating(prim: Primitive, value: f64) -> Literal {
-    // Java source can name only one NaN.
-    let value = if value.is_nan() { f64::NAN } else { value };
     match prim {
-        Primitive::Float if value.abs() == f64::MAX => Literal::Float(f32::MAX.copysign(value as f32)),
-        Primitive::Float => Literal::Float(value as f32),
-        _ => Literal::Double(value),
+        Primitive::Float if value.abs() == f64::MAX => Literal::float(f32::MAX.copysign(value as f32)),
+        Primitive::Float => Literal::float(value as f32),
+        _ => Literal::double(value),
     }
 }
 
@@ -321,8 +320,8 @@ pub fn as_integer(literal: &Literal) -> Option<i64> {
 
 pub fn as_double(literal: &Literal) -> Option<f64> {
     match *literal {
-        Literal::Float(value) => Some(value.into()),
-        Literal::Double(value) => Some(value),
+        Literal::Float(bits) => Some(f32::from_bits(bits).into()),
+        Literal::Double(bits) => Some(f64::from_bits(bits)),
         _ => None,
     }
 }

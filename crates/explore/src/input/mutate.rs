@@ -4,7 +4,8 @@ use super::catalog::prim_of;
 use super::generator::DEPTH;
 use super::literals::{as_double, as_integer, floating, integral};
 use super::{Form, Generator, Node, Scenario, Setting};
-use jvm::{Encoder, Literal};
+use jvm::Encoder;
+use spec::Literal;
 use std::mem::discriminant;
 
 /// An input that has grown past this only loses parts.

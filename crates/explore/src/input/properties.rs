@@ -5,8 +5,9 @@ use super::{
 };
 use crate::Api;
 use java::ClassPath;
-use jvm::{Installation, Launcher, Literal, Observation, Replay, Role, Status, Versions, Worker};
+use jvm::{Installation, Launcher, Observation, Replay, Role, Status, Versions, Worker};
 use project::{Cache, Jdk, Toolchain, Version};
+use spec::Literal;
 use std::convert::Infallible;
 use std::sync::Arc;
 use std::{env, fs};
@@ -53,7 +54,7 @@ fn fixture() -> Fixture {
     let open = || ClassPath::open(&classes, &[], &installation.jdk_api()).unwrap();
     Fixture {
         api: Api::new(open(), open()),
-        versions: Arc::new(Versions { class_paths: [classes.clone(), classes], ..Versions::default() }),
+        versions: Arc::new(Versions { old: Some(classes.clone()), ..Versions::of_one(classes) }),
         launcher: Arc::new(Launcher::new(installation, toolchain.cache, Vec::new())),
     }
 }

@@ -3,7 +3,7 @@
 use super::sources::Source;
 use super::{Catalog, Generator, Node, OpId, TypeId};
 use java::{Primitive, Type};
-use jvm::Literal;
+use spec::Literal;
 
 /// A method that reads a text, and texts that it accepts. The dates lie at the ends of months and years, and on the
 /// eves of changes of daylight saving.

@@ -5,7 +5,7 @@ use super::catalog::Op;
 use super::sources::Source;
 use super::{Call, Catalog, Generator, Node, OpId, TypeId, usage};
 use java::Type;
-use jvm::Literal;
+use spec::Literal;
 
 /// With fewer parameters or setters, chance does well enough.
 const FEWEST_PARAMETERS: usize = 6;

@@ -3,7 +3,8 @@
 use super::forms::{Call, Encoding, Form};
 use super::literals::{as_double, as_integer};
 use super::{Catalog, OpId, TypeId, World, tokens};
-use jvm::{Encoder, Literal};
+use jvm::Encoder;
+use spec::Literal;
 
 /// A call of the member, with all that comes before it and all that looks at what it leaves behind.
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -4,7 +4,7 @@ use super::forms::array::Array;
 use super::forms::literal::simpler_literals;
 use super::{Catalog, Form, Generator, Link, Node, Scenario};
 use crate::thinning::thinned;
-use jvm::Literal;
+use spec::Literal;
 use std::cmp::Reverse;
 
 const MOST_ROUNDS: usize = 120;

@@ -3,7 +3,8 @@
 use super::catalog::prim_of;
 use super::literals::{as_double, as_integer, floating, integral};
 use super::{Form, Generator, Scenario};
-use jvm::{Literal, Operands};
+use jvm::Operands;
+use spec::Literal;
 
 impl Generator<'_, '_> {
     /// Inputs in which a value that reached a comparison is replaced by what it was compared with.

@@ -1,7 +1,7 @@
 //! Strings: words, numbers as text, common formats, the code's own constants, and parts of each other.
 
 use super::{Literals, patterns};
-use jvm::Literal;
+use spec::Literal;
 use std::sync::Arc;
 
 /// Long enough to outgrow the usual first buffers, and short enough to read.

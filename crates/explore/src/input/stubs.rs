@@ -6,7 +6,8 @@ use super::generics::Use;
 use super::{Catalog, Form, Generator, Node, OpId, Scenario, TypeId};
 use crate::api::{Callable, Callee};
 use java::{Method, Name, Primitive, Type};
-use jvm::{Argument, Literal, Question};
+use jvm::{Argument, Question};
+use spec::Literal;
 use std::sync::Arc;
 
 /// Doubles that give doubles may form a circle.

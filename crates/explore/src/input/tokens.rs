@@ -1,7 +1,7 @@
 //! Varies and shrinks a text by its words, so that it mostly stays well-formed whatever its format is.
 
 use super::Literals;
-use jvm::Literal;
+use spec::Literal;
 
 const NUMERALS: &str = "0 1 2 -1 10 07 00 010 -0 +1 .5 -.5 1. 1.0 1.50 0.1 1e3 1E-3 0x1F 1_000 255 2147483648 \
     9223372036854775808 1e400 0.30000000000000004";

@@ -3,10 +3,11 @@
 
 use java::{ClassPath, Mutant, Side};
 use mantic_jvm::{
-    Cases, Effect, Installation, Launcher, Literal, Mutation, Observation, Plan, Role, Symbol, SymbolId, Target, Terms,
+    Cases, Effect, Installation, Launcher, Mutation, Observation, Plan, Role, Symbol, SymbolId, Target, Terms,
     Versions, Worker,
 };
 use project::{Cache, Jdk, Toolchain};
+use spec::Literal;
 use std::path::Path;
 use std::process::Command;
 use std::sync::Arc;
@@ -27,7 +28,7 @@ fn each_mutant_does_what_it_says() {
     let version = ClassPath::open(&classes, &[], &installation.jdk_api()).unwrap();
     let launcher = Arc::new(Launcher::new(installation, toolchain.cache, Vec::new()));
     let mut worker = Worker::start(&launcher, Role::Search).unwrap();
-    worker.open(&Arc::new(Versions { class_paths: [classes.clone(), classes], ..Versions::default() }));
+    worker.open(&Arc::new(Versions::of_one(classes)));
 
     let stated: Vec<_> = SAMPLE.lines().filter_map(|line| line.trim().strip_prefix("//: ")).collect();
     let mut failures = String::new();

@@ -170,6 +170,8 @@ fn type_of(literal: &Literal) -> JavaType {
         Literal::Null => return JavaType::null(),
         Literal::String(_) => return JavaType::class("java.lang.String"),
         Literal::Bool(_) => Primitive::Boolean,
+        Literal::Byte(_) => Primitive::Byte,
+        Literal::Short(_) => Primitive::Short,
         Literal::Char(_) => Primitive::Char,
         Literal::Int(_) => Primitive::Int,
         Literal::Long(_) => Primitive::Long,

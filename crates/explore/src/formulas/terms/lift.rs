@@ -2,12 +2,10 @@
 
 use super::{Collector, Evaluation};
 use crate::api::{Callable, Callee};
-use crate::formulas::values::literal_of;
 use crate::input::{Call, Form, Node, OpId, TypeId, prim_of};
 use infer::Phase;
 use java::{Name, Primitive, Type};
-use jvm::Literal;
-use spec::{Expr, Overload, Program};
+use spec::{Expr, Literal, Overload, Program};
 
 impl Collector<'_, '_> {
     /// Adds the terms without which `expr` cannot be evaluated, as far as they can be had.
@@ -79,7 +77,7 @@ impl Collector<'_, '_> {
             }
             Expr::Old(root) if matches!(**root, Expr::This | Expr::Var(_)) => return self.node(root),
             Expr::Literal(literal) => {
-                let literal = literal_of(&literal.value())?;
+                let literal = literal.clone();
                 let ty = prim_of(&literal).map_or_else(|| Type::class("java.lang.String"), Type::Prim);
                 return Some(Node::new(self.catalog.type_id(&ty), Form::Literal(literal)));
             }

@@ -7,7 +7,7 @@ use crate::input::printer::{Java, Printer};
 use crate::input::shrink::shorter;
 use crate::input::{Catalog, Generator, Node, Shrinking, TypeId};
 use java::Type;
-use jvm::Literal;
+use spec::Literal;
 
 const TAG: u8 = 11;
 

@@ -10,7 +10,8 @@ use crate::input::scenario::STATEMENT;
 use crate::input::sources::Source;
 use crate::input::{Catalog, Node, TypeId, makers};
 use java::{Class, ClassPath, Method, Type};
-use jvm::{Literal, SymbolId};
+use jvm::SymbolId;
+use spec::Literal;
 use std::sync::Arc;
 
 const TAG: u8 = 21;

@@ -8,7 +8,7 @@ use crate::input::shrink::shorter;
 use crate::input::sources::Source;
 use crate::input::{Catalog, Generator, Node, OpId, Shrinking, TypeId};
 use java::Type;
-use jvm::Literal;
+use spec::Literal;
 
 const TAG: u8 = 20;
 
@@ -72,7 +72,7 @@ impl Stub {
             }
             Answer::Rows(rows) => {
                 out.code.byte(0).list(usize::from(*rows) + 1);
-                (0..=*rows).for_each(|row| out.code.literal(&Literal::Boolean(row < *rows)));
+                (0..=*rows).for_each(|row| out.code.literal(&Literal::Bool(row < *rows)));
             }
             Answer::Argument => out.code.byte(1).list(0),
             Answer::Itself => out.code.byte(2).list(0),

@@ -6,7 +6,7 @@ use crate::input::printer::{Java, Printer};
 use crate::input::sources::Source;
 use crate::input::{Catalog, Generator, Node, Shrinking, TypeId};
 use java::Type;
-use jvm::Literal;
+use spec::Literal;
 
 const TAG: u8 = 25;
 

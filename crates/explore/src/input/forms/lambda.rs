@@ -5,7 +5,7 @@ use crate::input::printer::{Java, Printer, Style};
 use crate::input::scenario::STATEMENT;
 use crate::input::{Catalog, Generator, Node, OpId, Shrinking, TypeId};
 use java::{Primitive, Type};
-use jvm::Literal;
+use spec::Literal;
 
 const TAG: u8 = 16;
 

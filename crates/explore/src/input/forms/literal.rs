@@ -6,7 +6,7 @@ use crate::input::printer::{Java, Printer};
 use crate::input::shrink::shorter;
 use crate::input::{Catalog, Generator, Node, Shrinking, TypeId, prim_of, tokens};
 use java::Type;
-use jvm::Literal;
+use spec::Literal;
 
 impl ValueForm for Literal {
     fn type_of(&self, catalog: &Catalog, _: TypeId) -> Option<TypeId> {
@@ -22,7 +22,7 @@ impl ValueForm for Literal {
     }
 
     fn print(&self, printer: &mut Printer, node: &Node) -> Java {
-        let Java { text, ty, .. } = printer.typed(literal_source(self), node);
+        let Java { text, ty, .. } = printer.typed(self.to_string(), node);
         Java { is_primary: !text.starts_with(['-', '(']), text, ty: prim_of(self).map(Type::Prim).or(ty) }
     }
 
@@ -40,7 +40,7 @@ impl ValueForm for Literal {
 fn literal_cost(literal: &Literal) -> u64 {
     match literal {
         Literal::Null => 25,
-        Literal::Boolean(value) => 4 + u64::from(*value),
+        Literal::Bool(value) => 4 + u64::from(*value),
         Literal::Char(unit) => 4 + unit_cost(*unit),
         Literal::String(text) => 2 + text.iter().map(|&unit| 5 + unit_cost(unit)).sum::<u64>(),
         Literal::Int(value) => integer_cost((*value).into()),
@@ -52,7 +52,7 @@ fn literal_cost(literal: &Literal) -> u64 {
             (_, Some(value)) if !value.is_finite() || value.abs() == f64::MAX => 40 + u64::from(value < 0.0),
             _ => {
                 let digits = match literal {
-                    Literal::Float(value) => format!("{value:?}"),
+                    Literal::Float(bits) => format!("{:?}", f32::from_bits(*bits)),
                     _ => format!("{:?}", as_double(literal).unwrap_or_default()),
                 };
                 4 + digits
@@ -94,7 +94,7 @@ pub fn simpler_literals(literal: &Literal, how: Shrinking) -> Vec<Literal> {
             let plainer = |at: usize| Literal::String([&text[..at], &[97], &text[at + 1..]].concat().into());
             found.extend((0..text.len()).filter(|&at| text[at] != 97).take(24).map(plainer));
         }
-        (Literal::Boolean(_), ..) => found.push(Literal::Boolean(false)),
+        (Literal::Bool(_), ..) => found.push(Literal::Bool(false)),
         (Literal::Char(_), ..) => found.extend(b"abcA0 ".map(|unit| Literal::Char(unit.into()))),
         (_, Some(prim), Some(value), _) => {
             let mut values = vec![0, 1, 2, -1, i32::MAX.into(), i32::MIN.into(), i64::MAX, i64::MIN];
@@ -132,20 +132,4 @@ pub fn simpler_literals(literal: &Literal, how: Shrinking) -> Vec<Literal> {
     found.retain(|simpler| literal_cost(simpler) < literal_cost(literal));
     found.dedup();
     found
-}
-
-fn literal_source(literal: &Literal) -> String {
-    let spelled = match *literal {
-        Literal::Byte(value) => return format!("(byte) {value}"),
-        Literal::Short(value) => return format!("(short) {value}"),
-        Literal::Null => spec::Literal::Null,
-        Literal::Boolean(value) => spec::Literal::Bool(value),
-        Literal::Char(unit) => spec::Literal::Char(unit),
-        Literal::Int(value) => spec::Literal::Int(value),
-        Literal::Long(value) => spec::Literal::Long(value),
-        Literal::Float(value) => spec::Literal::float(value),
-        Literal::Double(value) => spec::Literal::double(value),
-        Literal::String(ref units) => spec::Literal::String(units.clone()),
-    };
-    spelled.to_string()
 }

@@ -104,7 +104,7 @@ forms! {
     File(file::TemporaryFile),
     Filled(filled::Filled),
     Lambda(lambda::Lambda),
-    Literal(jvm::Literal),
+    Literal(spec::Literal),
     Local(u8),
     Repeated(repeated::Repeated),
     Stream(stream::WatchedStream),

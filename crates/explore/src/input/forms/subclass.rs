@@ -10,7 +10,7 @@ use crate::input::shrink::shorter;
 use crate::input::sources::Source;
 use crate::input::{Catalog, Generator, Node, OpId, Shrinking, TypeId, makers};
 use java::{ClassPath, Method, Name, Type};
-use jvm::Literal;
+use spec::Literal;
 use std::sync::Arc;
 
 const TAG: u8 = 22;

@@ -65,7 +65,7 @@ final class MutantTrials {
     stepLimit = request.getLong();
     workLimit = request.getLong();
     side = sides[1].mutated();
-    otherSide = sides[0].mutated();
+    otherSide = sides[0] == null ? null : sides[0].mutated();
     looks = request.getFlag();
     Node[] before = Node.readAll(request, symbols);
     Node[] after = Node.readAll(request, symbols);

@@ -40,12 +40,14 @@ final class Side {
     subclasses = new Subclasses(loader);
   }
 
-  /** Both versions, with fresh static state. */
+  /** The versions with fresh static state. The old side is null if there is only one. */
   static Side[] load(Version[] versions, Set<String> hiddenChanged, boolean isShared) {
-    ClassLoader older = versions[0].newLoader(Map.of(), null);
     ClassLoader newer = versions[1].newLoader(Map.of(), null);
+    ClassLoader older = versions[0] == null ? newer : versions[0].newLoader(Map.of(), null);
     return new Side[] {
-      new Side(0, versions[0], new ClassLoader[] {older, newer}, hiddenChanged, isShared),
+      older == newer
+          ? null
+          : new Side(0, versions[0], new ClassLoader[] {older, newer}, hiddenChanged, isShared),
       new Side(1, versions[1], new ClassLoader[] {newer, older}, hiddenChanged, isShared)
     };
   }

@@ -27,7 +27,8 @@ final class Sides {
   /** A framework takes seconds to load again, which only a changed class is worth. */
   private boolean isWorthReload(String className) {
     return Version.isQuickToReload(shared[1].loader)
-        || Arrays.stream(versions).anyMatch(it -> it.instrumenter.hasChangedCode(className));
+        || Arrays.stream(versions)
+            .anyMatch(it -> it != null && it.instrumenter.hasChangedCode(className));
   }
 
   Side[] of(Scenario scenario) {

@@ -44,7 +44,10 @@ public final class Worker implements Runnable {
       new DataInputStream(
           new BufferedInputStream(new FileInputStream(Pipes.take(FileDescriptor.in)), 1 << 16));
   private final OutputStream out = new FileOutputStream(Pipes.take(FileDescriptor.out));
+
+  /** The old one, which is null if nothing is compared, and the new one. */
   private final Version[] versions = new Version[2];
+
   private final Replayer[] replayers = new Replayer[2];
   private final List<Symbol> symbols = new ArrayList<>();
   private final Coverage coverage = new Coverage();
@@ -53,10 +56,6 @@ public final class Worker implements Runnable {
   private Sides sides;
   private Libraries libraries;
   private TestCode tests;
-
-  /** Both versions are the same, and only the new side runs. */
-  private boolean isSingle;
-
   private int recordings;
 
   private Worker() {}
@@ -137,7 +136,8 @@ public final class Worker implements Runnable {
   }
 
   private void open(Request request) throws IOException {
-    isSingle = request.getFlag();
+    int firstSide = request.getFlag() ? 0 : 1;
+    versions[0] = null;
     hiddenChanged = Set.copyOf(request.getTexts());
     Set<String> staticEntries = Set.copyOf(request.getTexts());
     Settings.ownPackages = Set.copyOf(request.getTexts());
@@ -150,7 +150,7 @@ public final class Worker implements Runnable {
     for (int id = 0; id < Probe.isMarkPublic.length; id++) {
       Probe.isMarkPublic[id] = request.getFlag();
     }
-    for (int side = 0; side < versions.length; side++) {
+    for (int side = firstSide; side < versions.length; side++) {
       List<File> classPath = new ArrayList<>();
       for (String entry : request.getTexts()) {
         classPath.add(new File(entry));
@@ -169,6 +169,10 @@ public final class Worker implements Runnable {
     }
   }
 
+  private boolean hasOld() {
+    return versions[0] != null;
+  }
+
   private Scenario nextCase(Request request, int index) {
     Watchdog.startCase(index);
     return Scenario.read(request, symbols);
@@ -179,7 +183,7 @@ public final class Worker implements Runnable {
     Coverage learning = request.getFlag() ? coverage : null;
     for (int i = 0, count = request.getInt(); i < count; i++) {
       Trial trial = new Trial(sides, nextCase(request, i), stepLimit, learning);
-      if (isSingle) {
+      if (!hasOld()) {
         trial.writeAlone(reply);
       } else {
         trial.write(reply);
@@ -194,7 +198,7 @@ public final class Worker implements Runnable {
     Recorder recorder = new Recorder(reply, before, Node.readAll(request, symbols), screens);
     for (int i = 0, count = request.getInt(); i < count; i++) {
       Scenario input = nextCase(request, i);
-      if (isSingle) {
+      if (!hasOld()) {
         // With one clock and one stream of random numbers, chance would pass for a rule.
         recorder.record(new Run(sides.of(input)[1], input, stepLimit, 2 * (recordings++ % WORLDS)));
         continue;
@@ -241,8 +245,8 @@ public final class Worker implements Runnable {
     long stepLimit = request.getLong();
     for (int i = 0, count = request.getInt(); i < count; i++) {
       Scenario input = nextCase(request, i);
-      boolean isOldSteady = isSingle || Steadiness.isSteady(sides, 0, input, stepLimit, false);
-      reply.putFlag(isOldSteady && Steadiness.isSteady(sides, 1, input, stepLimit, isSingle));
+      boolean isOldSteady = !hasOld() || Steadiness.isSteady(sides, 0, input, stepLimit, false);
+      reply.putFlag(isOldSteady && Steadiness.isSteady(sides, 1, input, stepLimit, !hasOld()));
     }
   }
 
@@ -258,7 +262,7 @@ public final class Worker implements Runnable {
       Arrays.fill(replayers, null);
     }
     Thread.currentThread().setContextClassLoader(Worker.class.getClassLoader());
-    for (int side = 0; side < versions.length; side++) {
+    for (int side = hasOld() ? 0 : 1; side < versions.length; side++) {
       if (replayers[side] == null) {
         replayers[side] = new Replayer(side, versions[side], libraries);
       }
