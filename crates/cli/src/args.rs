@@ -91,7 +91,7 @@ pub struct Settings {
     #[serde(deserialize_with = "one_or_many")]
     pub class: Vec<String>,
 
-    /// Only members of this name or glob, even if no change reaches them; a constructor is <init>
+    /// Only members of this name or glob, even if no change reaches them; one overload is 'pad(String, int)', and a constructor <init>
     #[arg(long, value_name = "NAME", help_heading = SCOPE)]
     #[serde(deserialize_with = "one_or_many")]
     pub method: Vec<String>,

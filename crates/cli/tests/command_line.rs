@@ -46,6 +46,10 @@ fn json_has_the_fields_of_the_contract() {
                          "short": "Price.discount(100)", "old_kind": "value", "new_kind": "value",
                          "arguments": "Object[] manticArguments = {100};"});
     assert_eq!(member["witness"], witness);
+    assert_eq!(
+        member["when"],
+        json!({"expr": "amount == 100", "short": "amount == 100", "sufficient": true, "necessary": true})
+    );
     assert!(member["calls"].as_u64().unwrap() > 0);
     let added = member["oracles"].as_array().unwrap().iter().find(|oracle| oracle["delta"] == "added").unwrap();
     let expected = json!({"kind": "post", "expr": added["expr"], "short": added["short"], "delta": "added", "source": "execution",
@@ -58,7 +62,7 @@ fn text_is_plain_in_a_pipe_and_coloured_on_request() {
     let workspace = shop();
     let plain = workspace.diff(&["old", "new"]).stdout;
     for line in [
-        "shop.Price\n  discount(int)  changed\n",
+        "shop.Price\n  discount(int)  changed\n    differs exactly when amount == 100\n",
         "    Price.discount(100)    was 0, now 10\n",
         r#"    Price.label()    was "plain", now "\u001b[2J\n""#,
         "  twice(int)  same in ",
@@ -86,6 +90,50 @@ fn options_choose_the_members() {
         chosen(&["--all", "--exclude", "*.?is*"]),
         ["<init> same", "label changed", "twice same", "untouched same"]
     );
+}
+
+#[test]
+fn method_can_name_one_overload() {
+    let source = "public class Pad {
+        public static int pad(int width) { return width; }
+        public static int pad(java.util.Map<String, Integer> widths, String... names) { return 1; }
+    }";
+    let workspace = Workspace::with_pair("Pad.java", source);
+    let params = |method| {
+        let report = workspace.json(&["old", "new", "--calls", "10", "--method", method]);
+        Vec::from_iter(members(&report).iter().map(|member| member["params"].as_array().unwrap().len()))
+    };
+    assert_eq!(params("pad(int)"), [1]);
+    assert_eq!(params("pad(final Map<String, Integer> widths, java.lang.String... names)"), [2]);
+    assert_eq!(params("pad()"), [1, 2]);
+    workspace.diff(&["old", "new", "--method", "pad(long)"]).assert_refused(2, &["pad(long)", "pad(Map, String[])"]);
+}
+
+/// No search would find these texts, since the code knows only their hashes.
+#[test]
+fn the_literals_of_tests_and_comments_are_tried_unless_they_are_secret() {
+    let member = |name: &str, text: &str| {
+        let hash = text.bytes().fold(0i32, |hash, byte| hash.wrapping_mul(31).wrapping_add(byte.into()));
+        format!(
+            "public static boolean {name}(String text) {{\n- return false;\n+ return text != null && text.hashCode() == {hash};\n}}\n"
+        )
+    };
+    let texts = [
+        ("coupon", "SPRING-2031"),
+        ("note", "see the rear door"),
+        ("order", "item;count\n7;2\n"),
+        ("login", "hunter2!"),
+    ];
+    let [coupon, note, order, login] = texts.map(|(name, text)| member(name, text));
+    let source = format!(
+        "public class Till {{\n{coupon}/** As in {{@code note(\"see the rear door\")}}. */\n{note}{order}{login}}}"
+    );
+    let workspace = Workspace::with_pair("src/main/java/Till.java", &source);
+    let test = r#"class TillTest { void all() { Till.coupon("SPRING-" + "2031"); load("/order.csv"); String password = "hunter2!"; } }"#;
+    workspace.write("new/src/test/java/TillTest.java", test);
+    workspace.write("new/src/test/resources/order.csv", texts[2].1);
+    let report = workspace.json(&["old", "new", "--calls", "500", "--formulas", "0"]);
+    assert_eq!(verdicts(&report), ["coupon changed", "login unexplored", "note changed", "order changed"]);
 }
 
 #[test]

@@ -181,6 +181,10 @@ fn described(entry: &Value) -> String {
     };
     let mut lines: Vec<_> = witnesses(entry).into_iter().map(witness).collect();
     lines.extend(list(&entry["oracles"]).iter().map(oracle));
+    let relation = [["", "only when"], ["at least when", "exactly when"]];
+    let [is_sufficient, is_necessary] =
+        ["sufficient", "necessary"].map(|flag| usize::from(entry["when"][flag] == true));
+    lines.push(format!("{} {}", relation[is_sufficient][is_necessary], text(&entry["when"]["expr"])));
     lines.extend(list(&entry["needs_factories"]).iter().map(|ty| format!("needs {}", text(ty))));
     lines.push(text(&entry["reason"]).into());
     if entry["indirect"] == true {

@@ -1,5 +1,6 @@
 //! `mantic diff`: what behaves differently in two versions.
 
+use crate::examples::Examples;
 use crate::hints::Hints;
 use crate::scope::package_of;
 use crate::{Accepted, Error, Session, javadoc, packages};
@@ -77,7 +78,8 @@ pub fn diff(
 
 impl Comparison<'_> {
     fn compare(&mut self, session: &Session, members: &[Member]) -> Result<Entries, Error> {
-        let mut entries = explore::diff(&session.api, members, &Options { terms: self.terms, ..session.options() })?;
+        let (examples, options) = (Examples::new(session), Options { terms: self.terms, ..session.options() });
+        let mut entries = explore::diff(&session.api, members, &options, &|class| examples.of(class))?;
         javadoc::add_promises(session, &mut entries.members)?;
         for member in members {
             let own = member.entry(&session.api);

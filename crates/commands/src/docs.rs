@@ -100,5 +100,9 @@ fn in_scope<'s>(
     let methods = || classes.iter().flat_map(|class| &class.methods).filter(|method| method.access.is_public());
     filter.check_names(&names, || methods().map(|method| method.name.to_string()).collect())?;
     let members = classes.iter().flat_map(|class| docs::members(sources, class));
-    Ok(members.filter(|it| filter.has_member(&it.class.source_name, &it.method.name)).collect())
+    let is_wanted = |class: &str, method: &java::Method| {
+        let params = Vec::from_iter(method.erased_params.iter().map(|it| it.spelled(&|name| name.to_owned())));
+        filter.has_member(class, &method.name) && filter.has_overload(class, &method.name, &params)
+    };
+    Ok(members.filter(|it| is_wanted(&it.class.source_name, &it.method)).collect())
 }

@@ -9,6 +9,7 @@ mod check;
 mod diff;
 mod docs;
 mod error;
+mod examples;
 mod export;
 mod gate;
 mod hints;

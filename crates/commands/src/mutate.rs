@@ -1,5 +1,6 @@
 //! `mantic mutate`: finds oracles, and tries them on mutants.
 
+use crate::examples::Examples;
 use crate::{Accepted, Error, Session};
 use explore::{Campaign, Member, Options};
 use java::Side;
@@ -40,9 +41,12 @@ fn options<'o>(session: &'o Session, all_formulas: bool, deadline: Option<Instan
 }
 
 fn find_oracles(session: &Session, all_formulas: bool, deadline: Option<Instant>) -> Result<Entries, Error> {
-    let members = session.members();
-    let find = if session.api.change().is_some() { explore::diff } else { explore::infer };
-    let mut entries = find(&session.api, &members, &options(session, all_formulas, deadline))?;
+    let (members, examples) = (session.members(), Examples::new(session));
+    let of_members = options(session, all_formulas, deadline);
+    let mut entries = match session.api.change() {
+        Some(_) => explore::diff(&session.api, &members, &of_members, &|class| examples.of(class))?,
+        None => explore::infer(&session.api, &members, &of_members)?,
+    };
     let Some((newest, added)) = added_members(session, &members) else { return Ok(entries) };
     for mut inferred in explore::infer(&newest.api, &added, &options(&newest, all_formulas, deadline))?.members {
         inferred.oracles.iter_mut().for_each(|oracle| oracle.delta = Some(Delta::Added));

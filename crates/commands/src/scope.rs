@@ -5,6 +5,8 @@ use explore::{Api, Scope};
 use std::collections::BTreeSet;
 use wildmatch::WildMatch;
 
+const MOST_OVERLOADS_NAMED: usize = 12;
+
 #[derive(Default)]
 pub struct Filter {
     pub class: Vec<String>,
@@ -28,8 +30,22 @@ pub fn matches(pattern: &str, name: &str) -> bool {
 }
 
 fn matches_member(pattern: &str, class: &str, member: &str) -> bool {
-    let pattern = pattern.trim_end_matches("()");
+    let pattern = pattern.split('(').next().unwrap_or(pattern).trim_end();
     matches(pattern, member) || (member == "<init>" && class.rsplit('.').next() == Some(pattern))
+}
+
+/// `pad(String, int)` names one overload. `pad()` names all, as `pad` does: people write it so for any method.
+fn matches_params(pattern: &str, params: &[String]) -> bool {
+    let Some((_, list)) = pattern.trim_end().trim_end_matches(')').split_once('(') else { return true };
+    let (mut erased, mut depth) = (String::new(), 0);
+    for sign in list.replace("...", "[]").chars() {
+        depth += i32::from(sign == '<');
+        erased.extend((depth == 0).then_some(sign));
+        depth -= i32::from(sign == '>');
+    }
+    // A declaration may be pasted with its modifiers and names.
+    let types = Vec::from_iter(erased.split(',').filter_map(|it| it.split_whitespace().find(|it| *it != "final")));
+    types.is_empty() || types.len() == params.len() && types.iter().zip(params).all(|(ty, param)| matches(ty, param))
 }
 
 impl Scope for Filter {
@@ -45,6 +61,11 @@ impl Scope for Filter {
     fn has_member(&self, class: &str, member: &str) -> bool {
         let is_asked = self.method.is_empty() || self.method.iter().any(|it| matches_member(it, class, member));
         is_asked && !self.exclude.iter().any(|pattern| matches(pattern, &format!("{class}.{member}")))
+    }
+
+    fn has_overload(&self, class: &str, member: &str, params: &[String]) -> bool {
+        self.method.is_empty()
+            || self.method.iter().any(|it| matches_member(it, class, member) && matches_params(it, params))
     }
 
     fn excludes(&self, class: &str, member: &str) -> bool {
@@ -64,12 +85,24 @@ impl Filter {
     /// Takes out what is not in scope.
     pub fn apply(&self, members: &mut Vec<model::Member>, classes: &mut Vec<model::Class>) {
         members.retain(|member| self.has_class(&member.class) && self.has_member(&member.class, &member.name));
+        members.retain(|member| self.has_overload(&member.class, &member.name, &member.params));
         classes.retain(|class| self.has_class(&class.class) && self.method.is_empty());
     }
 
     /// A name that matches nothing would read as "nothing changed".
     pub fn check(&self, api: &Api) -> Result<(), Error> {
-        self.check_names(&explore::class_names(api), || explore::member_names(api, self))
+        self.check_names(&explore::class_names(api), || explore::member_names(api, self))?;
+        for pattern in self.method.iter().filter(|pattern| pattern.contains('(')) {
+            let name = pattern.split('(').next().unwrap_or_default().into();
+            let overloads = Filter { class: self.class.clone(), method: vec![name], ..Filter::default() };
+            let overloads = Vec::from_iter(explore::members(api, &overloads).iter().map(|it| it.entry(api)));
+            if !overloads.is_empty() && !overloads.iter().any(|it| matches_params(pattern, &it.params)) {
+                let there_are = Vec::from_iter(BTreeSet::from_iter(overloads.iter().map(model::Member::signature)));
+                let remedy = format!("There are {}.", text::listed(&there_are, MOST_OVERLOADS_NAMED));
+                return Err(Error::Usage(format!("no overload has the parameters of `{pattern}`.\n{remedy}")));
+            }
+        }
+        Ok(())
     }
 
     /// `classes` are all that there are, each with whether it is public. `members` are those of the classes in scope.
@@ -100,7 +133,7 @@ impl Filter {
                 let remedy = suggestion(
                     pattern,
                     names.iter().map(String::as_str),
-                    "Give the name alone, with no class or parameters.",
+                    "Give the name with no class, such as `pad` or `pad(String, int)`.",
                 );
                 Err(Error::Usage(format!("no class in question has a public member `{pattern}`.\n{remedy}")))
             }

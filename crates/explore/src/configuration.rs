@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use yaml_rust2::{Yaml, YamlLoader};
 
 const MOST_ALIASES: usize = 12;
-const MOST_LINES: usize = 12;
+const MOST_LINES: usize = 24;
+const SHORTEST_STRING: usize = 3;
 
 type Keys = BTreeMap<String, String>;
 
@@ -39,9 +40,11 @@ pub fn changed_texts(versions: [&ClassPath; 2], path: &str) -> Vec<String> {
 
 fn changed_in(path: &str, contents: [Vec<u8>; 2]) -> Vec<String> {
     let [old, new] = contents.map(|content| {
-        let text = String::from_utf8(content).unwrap_or_default();
+        let is_binary = content.contains(&0);
+        let text =
+            if is_binary { strings_in(&content).join("\n") } else { String::from_utf8(content).unwrap_or_default() };
         let split = |line: &str| {
-            let (key, value) = line.split_once(['=', ':', '\t']).unwrap_or(("", line));
+            let (key, value) = line.split_once(['=', ':', '\t']).filter(|_| !is_binary).unwrap_or(("", line));
             (key.to_owned(), value.to_owned())
         };
         // Line by line, nothing tells what lies within a secret.
@@ -52,6 +55,18 @@ fn changed_in(path: &str, contents: [Vec<u8>; 2]) -> Vec<String> {
     let entries = old.symmetric_difference(&new).filter(|(key, value)| !may_be_secret(key, value)).take(MOST_LINES);
     let parts = entries.flat_map(|(key, value)| [key, value]).map(|part| part.trim().trim_matches(['"', ',']));
     parts.filter(|part| !part.is_empty()).map(str::to_owned).collect()
+}
+
+/// The texts that a binary file has after their length, as Java's `writeUTF` and Protocol Buffers write them.
+fn strings_in(mut content: &[u8]) -> Vec<&str> {
+    let mut found = Vec::new();
+    while let Some((&length, rest)) = content.split_first() {
+        let printable = rest.iter().take_while(|it| it.is_ascii_graphic() || **it == b' ').count();
+        let is_text = printable >= SHORTEST_STRING && printable % 256 == usize::from(length);
+        found.extend(str::from_utf8(&rest[..printable]).ok().filter(|_| is_text));
+        content = &rest[if is_text || length.is_ascii_graphic() { printable } else { 0 }..];
+    }
+    found
 }
 
 /// Escapes stay as they are written. Spring starts another document at `#---`.
@@ -127,5 +142,14 @@ mod tests {
         assert!(changed("a.properties", "token=a\\\n  b$").is_empty());
         assert!(changed("a.pem", "-----BEGIN PRIVATE KEY-----\nab$").is_empty());
         assert_eq!(changed("areas", "north=$"), ["north", "1", "north", "2"]);
+    }
+
+    #[test]
+    fn a_binary_file_gives_its_changed_strings() {
+        let file = |digit| format!("\x01\0\x04same\0\x21(?:{digit}|{})\0", "7".repeat(27)).into_bytes();
+        assert_eq!(
+            super::changed_in("plans", [1, 2].map(file)),
+            [1, 2].map(|it| format!("(?:{it}|{})", "7".repeat(27)))
+        );
     }
 }

@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 /// Default budgets: for a member whose own code or helpers changed, one further from the change, and one that a change
 /// reaches only through a chain of stored state, or not at all.
 const CALLS_WHEN_NEAR: u64 = 60_000;
-const CALLS_WHEN_FAR: u64 = 10_000;
+pub(crate) const CALLS_WHEN_FAR: u64 = 10_000;
 const CALLS_WHEN_REMOTE: u64 = 2_000;
 
 /// A field is one thing for all objects, so in a library of decorators one change leads to thousands of its readers.
@@ -22,6 +22,8 @@ pub trait Scope {
     /// It was asked for by its very name, so what it inherits is of interest too.
     fn names_class(&self, class: &str) -> bool;
     fn has_member(&self, class: &str, member: &str) -> bool;
+    /// For a member that it has, with the source names of its parameters' types.
+    fn has_overload(&self, class: &str, member: &str, params: &[String]) -> bool;
     /// It was left out by name, rather than not asked for.
     fn excludes(&self, class: &str, member: &str) -> bool;
     /// Members are to be explored even where no change reaches them.
@@ -58,6 +60,12 @@ impl Member {
             Callee::Method(method) => uses.has_method(&api.old, &old.class, method),
             Callee::Field(field) => uses.has_field(&api.old, field),
         })
+    }
+
+    fn is_in(&self, api: &Api, scope: &dyn Scope) -> bool {
+        let (callable, class) = (self.callable(), &self.class);
+        let params = || Vec::from_iter(callable.erased_params().iter().map(|param| api.source_name(param)));
+        scope.has_member(class, callable.name()) && scope.has_overload(class, callable.name(), &params())
     }
 
     pub(crate) fn is_in_both(&self) -> bool {
@@ -143,7 +151,7 @@ pub fn members(api: &Api, scope: &dyn Scope) -> Vec<Member> {
         let first = members.len();
         for (old, new) in pairs {
             let member = Member { class: source_name.clone(), old, new, reach: None, only_if: None };
-            if scope.has_member(&source_name, member.callable().name()) && is_listed_here(api, scope, &member) {
+            if member.is_in(api, scope) && is_listed_here(api, scope, &member) {
                 members.extend(worth_reporting(api, scope, &hidden_changed, member));
             }
         }
@@ -172,10 +180,7 @@ pub fn declared_members(api: &Api, scope: &dyn Scope) -> Vec<Member> {
             let has_code = callable.method().is_some_and(|it| !it.access.is_abstract() || is_wanted_if_abstract);
             let (old, new) = (Some(callable.clone()), Some(callable));
             let member = Member { class: source_name.clone(), old, new, reach: None, only_if: None };
-            if has_code
-                && scope.has_member(&source_name, member.callable().name())
-                && is_listed_here(api, scope, &member)
-            {
+            if has_code && member.is_in(api, scope) && is_listed_here(api, scope, &member) {
                 members.push(member);
             }
         }

@@ -70,7 +70,9 @@ impl SearchPlan {
         let mut clues = Clues::of(catalog, callable, &methods, &self.constants);
         clues.suspects = suspects;
         let mut literals = literals(seed, &subject, &self.constants);
-        literals.suspect_formats(&format!("{}.{}", member.class, callable.name()));
+        let used = methods.iter().flat_map(|it| [spec::simple_name(&it.owner), &it.descriptor]);
+        let used = used.flat_map(|it| it.split(';')).map(|it| it.rsplit('/').next().unwrap_or(it));
+        literals.suspect_formats(&format!("{}.{}", member.class, callable.name()), &Vec::from_iter(used).join(" "));
         Generator::for_member(catalog, literals, &self.ops, clues)
     }
 

@@ -2,7 +2,8 @@
 
 use crate::Delta;
 use crate::Version;
-use crate::candidate::Candidate;
+use crate::bits::Bits;
+use crate::candidate::{Candidate, Standing};
 use crate::claims::Strength;
 use crate::conditions::{ConditionId, Conditions};
 use crate::fingerprint;
@@ -22,11 +23,9 @@ const NEEDLESS_FOR_EACH_FAILURE: usize = 3;
 
 pub fn is_overfitted(candidate: &Candidate, conditions: &Conditions) -> bool {
     candidate.guard.0.iter().any(|conjunction| {
-        let fits_by_chance = || {
-            restates_inputs(conjunction, candidate, conditions)
-                || has_lucky_condition(conjunction, candidate, conditions)
-        };
-        !names_corner(conjunction, conditions) && fits_by_chance() || steps_around(conjunction, candidate, conditions)
+        let Standing { scope, forbidden, .. } = &candidate.standing;
+        !names_corner(conjunction, conditions) && fits_by_chance(conjunction, scope, forbidden, conditions)
+            || steps_around(conjunction, candidate, conditions)
     })
 }
 
@@ -69,23 +68,18 @@ fn distinct_results(table: &Table) -> usize {
     table.returning(Version::New).iter().map(print).collect::<FxHashSet<_>>().len()
 }
 
-/// Few inputs pass it, where there could be many.
-fn restates_inputs(conjunction: &[ConditionId], candidate: &Candidate, conditions: &Conditions) -> bool {
-    passed_in_both(conjunction, &candidate.standing.passed, conditions).count()
-        < SUPPORT_PER_CONDITION * conjunction.len()
-}
-
-/// One condition keeps out so few failures, among so many rows, that a random one might have done as well.
-fn has_lucky_condition(conjunction: &[ConditionId], candidate: &Candidate, conditions: &Conditions) -> bool {
-    let standing = &candidate.standing;
-    let passing = passed_in_both(conjunction, &standing.scope, conditions).count();
-    conjunction.iter().any(|id| {
+/// Few inputs pass it, where there could be many. Or one condition keeps out so few of the `forbidden` rows, among so
+/// many, that a random one might have done as well.
+pub fn fits_by_chance(conjunction: &[ConditionId], scope: &Bits, forbidden: &Bits, conditions: &Conditions) -> bool {
+    let passing = passed_in_both(conjunction, scope, conditions).count();
+    let is_lucky = |id: &ConditionId| {
         let rest: Vec<_> = conjunction.iter().copied().filter(|other| other != id).collect();
-        let reaching = passed_in_both(&rest, &standing.scope, conditions);
-        let (rows, failures) = (reaching.count(), reaching.count_shared(&standing.forbidden));
+        let reaching = passed_in_both(&rest, scope, conditions);
+        let (rows, failures) = (reaching.count(), reaching.count_shared(forbidden));
         // Fisher's exact test: the chance that every failure falls among the rows that the condition keeps out.
         let chance: f64 = (0..failures).map(|nth| (rows - passing - nth) as f64 / (rows - nth) as f64).product();
         // With no failures it is there to match the difference, or to keep a later condition from throwing.
         failures > 0 && chance > LUCK && !conditions[*id].follows_code()
-    })
+    };
+    passing < SUPPORT_PER_CONDITION * conjunction.len() || conjunction.iter().any(is_lucky)
 }

@@ -25,7 +25,11 @@ const NULL_CHECK_DISCOUNT: f64 = 1.6;
 
 pub type ConditionId = usize;
 
+#[derive(Default)]
 pub struct Conditions {
+    seen: FxHashSet<Expr>,
+    plain: FxHashSet<Expr>,
+    check_ids: FxHashMap<Expr, Option<usize>>,
     truths: Vec<Truth>,
     checks: Vec<Check>,
     conditions: Vec<Condition>,
@@ -124,50 +128,48 @@ impl std::ops::Index<ConditionId> for Conditions {
 
 impl Conditions {
     pub fn new(table: &Table, vocabulary: &Vocabulary) -> Conditions {
-        let mut all =
-            Conditions { truths: Vec::new(), checks: Vec::new(), conditions: Vec::new(), distinct: Vec::new() };
-        let mut seen = FxHashSet::default();
-        let mut check_ids = FxHashMap::default();
         let plain = predicates::plain(table, vocabulary);
-        let is_plain: FxHashSet<_> = plain.iter().map(|predicate| predicate.expr.clone()).collect();
+        let mut all = Conditions { plain: plain.iter().map(|it| it.expr.clone()).collect(), ..Conditions::default() };
         let searched = if table.differing().is_empty() { Vec::new() } else { predicates::catalogue(table, vocabulary) };
         let of_code = table.subject.code.tests.iter().cloned();
         let of_code = of_code.map(|(expr, opposite)| Predicate { expr, opposite: Some(opposite) });
-        for Predicate { expr, opposite } in searched.into_iter().chain(plain).chain(of_code) {
-            if table.subject.code.is_called_in(&expr) {
+        all.add(searched.into_iter().chain(plain).chain(of_code), table, vocabulary);
+        all
+    }
+
+    pub fn add(&mut self, predicates: impl IntoIterator<Item = Predicate>, table: &Table, vocabulary: &Vocabulary) {
+        for Predicate { expr, opposite } in predicates {
+            if table.subject.code.is_called_in(&expr) || !self.seen.insert(expr.clone()) {
                 continue;
             }
-            let is_plain = is_plain.contains(&expr);
-            let Some(truth) = seen.insert(expr.clone()).then(|| Truth::new(&expr.clone().old(), table)).flatten()
-            else {
-                continue;
-            };
-            let mut check_id =
-                |check: Expr| *check_ids.entry(check).or_insert_with_key(|check| all.add_check(check, table));
-            let possible_checks: Vec<_> = prerequisites::of(&expr).into_iter().filter_map(&mut check_id).collect();
+            let is_plain = self.plain.contains(&expr);
+            let Some(truth) = Truth::new(&expr.clone().old(), table) else { continue };
+            let possible_checks =
+                Vec::from_iter(prerequisites::of(&expr).iter().filter_map(|it| self.check(it, table)));
             for (expr, value) in std::iter::once((expr, true)).chain(opposite.map(|opposite| (opposite, false))) {
                 let is_of_code = vocabulary.is_of_code(&expr);
                 let surcharge = if is_of_code { surcharge(&expr).min(0.0) } else { surcharge(&expr) };
-                all.conditions.push(Condition {
+                self.conditions.push(Condition {
                     own_cost: vocabulary.cost(&expr, table) + surcharge,
                     is_of_code,
                     is_private: table.reads_private(&expr),
                     is_plain: is_plain || is_of_code,
                     expr,
-                    source: (all.truths.len(), value),
+                    source: (self.truths.len(), value),
                     possible_checks: possible_checks.clone(),
                     rows: Rows::default(),
                 });
             }
-            all.truths.push(truth);
+            self.truths.push(truth);
         }
-        all.catch_up(table);
-        all
+        self.catch_up(table);
     }
 
-    fn add_check(&mut self, expr: &Expr, table: &Table) -> Option<usize> {
-        self.checks.push(Check { expr: expr.clone(), truth: Truth::new(&expr.clone().old(), table)? });
-        Some(self.checks.len() - 1)
+    fn check(&mut self, expr: &Expr, table: &Table) -> Option<usize> {
+        *self.check_ids.entry(expr.clone()).or_insert_with(|| {
+            self.checks.push(Check { expr: expr.clone(), truth: Truth::new(&expr.clone().old(), table)? });
+            Some(self.checks.len() - 1)
+        })
     }
 
     /// Takes in the rows that the table gained.

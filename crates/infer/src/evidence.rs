@@ -166,9 +166,20 @@ pub struct Wanted {
     pub pools: bool,
 }
 
+/// A condition on the inputs that tells when the versions differ. At least one of the flags is set.
+#[derive(Clone, Debug)]
+pub struct Extent {
+    pub expr: Expr,
+    /// Every call that met it differed.
+    pub is_sufficient: bool,
+    /// Every call that differed met it.
+    pub is_necessary: bool,
+}
+
 #[derive(Debug, Default)]
 pub struct Inferred {
     pub formulas: Vec<Formula>,
+    pub extent: Option<Extent>,
     /// How many formulas were tried on at least one observation.
     pub candidates: u64,
     /// Every call threw, although the code can return.

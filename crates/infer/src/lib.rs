@@ -3,6 +3,7 @@
 //! A formula is `guard ==> claim`. [`delta`] lists what can be said of a call's inputs (`conditions`) and of its
 //! outcome (`claims`, `computed`), keeps the claims that tell the versions apart (`screen`), learns a guard for each
 //! (`guard`), tries to refute the best few (`select`, `cover`, `refine`), and writes out the survivors (`report`).
+//! `extent` then says when the versions differ.
 
 mod arithmetic;
 mod bits;
@@ -16,6 +17,7 @@ mod conditions;
 mod cover;
 mod edges;
 mod evidence;
+mod extent;
 mod fingerprint;
 mod form;
 mod guard;
@@ -27,6 +29,7 @@ mod refine;
 mod report;
 mod screen;
 mod select;
+mod shapes;
 mod strata;
 mod table;
 mod vocabulary;
@@ -76,5 +79,7 @@ pub fn delta<L: Lab>(
         report::join_preconditions(&mut formulas);
     }
     formulas.sort_by_key(|it| (it.delta as u8, (it.delta == Delta::Preserved).then(|| it.kind.clone())));
-    Ok(Inferred { formulas, candidates: table.tried.get(), has_never_returned: table.has_never_returned() })
+    let has_extent = subject.point == Point::Call && !wanted.pools && !table.differing().is_empty();
+    let extent = if has_extent { extent::of(&mut table, &vocabulary, &mut conditions, lab)? } else { None };
+    Ok(Inferred { formulas, extent, candidates: table.tried.get(), has_never_returned: table.has_never_returned() })
 }

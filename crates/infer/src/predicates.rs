@@ -258,7 +258,8 @@ impl Catalogue<'_> {
         };
         self.add_unnegated(maximum, &[&input.expr]);
         let special: &[_] = match input.ty.unboxed() {
-            _ if input.is_size() => &["$0 % 2 == 0"],
+            // The parity of a length matters only where the code tests it.
+            _ if input.is_size() => &[],
             Type::Int => &["$0 == Integer.MIN_VALUE", "$0 % 2 == 0"],
             Type::Long => &["$0 == Long.MIN_VALUE", "$0 % 2 == 0", "$0 == (int) $0"],
             Type::Float | Type::Double => &["$0 == Math.rint($0)", "$0 == (int) $0", "Double.compare($0, -0.0) == 0"],

@@ -231,7 +231,7 @@ fn near_misses(candidate: &Candidate, conditions: &Conditions) -> Bits {
 }
 
 /// The constants of an expression and their neighbours.
-fn collect_edges(expr: &Expr, edges: &mut Vec<Value>) {
+pub fn collect_edges(expr: &Expr, edges: &mut Vec<Value>) {
     if let Expr::Literal(literal) = expr {
         edges.push(literal.value());
         match *literal {
@@ -251,7 +251,7 @@ fn collect_edges(expr: &Expr, edges: &mut Vec<Value>) {
 }
 
 /// The values that most often break a formula that looked general.
-fn extremes() -> impl Iterator<Item = Value> {
+pub fn extremes() -> impl Iterator<Item = Value> {
     let doubles = [f64::NAN, f64::INFINITY, f64::NEG_INFINITY, -0.0, f64::MAX, f64::MIN_POSITIVE].map(Value::Double);
     let integers = [Value::Int(i32::MIN), Value::Int(i32::MAX), Value::Long(i64::MIN), Value::Long(i64::MAX)];
     doubles.into_iter().chain(integers).chain([Value::Null, Value::string(&[])])

@@ -8,7 +8,7 @@ use crate::conditions::Conditions;
 use crate::form::form;
 use crate::guard::Guard;
 use crate::table::Table;
-use crate::{Formula, InputId, Kind, Lab, Observation, Point};
+use crate::{Delta, Formula, InputId, Kind, Lab, Observation, Point};
 use spec::{BinaryOp, Expr, Program, Record, Type, UnaryOp};
 
 /// Two longer formulas are easier to read apart than merged.
@@ -107,11 +107,22 @@ fn fails(candidate: &Candidate, formula: &Program, call: &impl Record) -> bool {
     (candidate.counts_throws || call.thrown().is_empty()) && formula.truth(call) != Some(true)
 }
 
-/// The guard with those prerequisites that it needs where it stands: none in `a == null || a.length == 0`.
 pub fn guard(candidate: &Candidate, table: &Table, conditions: &Conditions) -> Expr {
+    let counts = |row: usize, version| candidate.counts_throws || table.row(version, row).thrown().is_empty();
+    written(&candidate.guard, candidate.delta, table, conditions, &counts)
+}
+
+/// The guard with those prerequisites that it needs on the calls that count: none in `a == null || a.length == 0`.
+pub fn written(
+    guard: &Guard,
+    delta: Delta,
+    table: &Table,
+    conditions: &Conditions,
+    counts: &dyn Fn(usize, Version) -> bool,
+) -> Expr {
     // Each operand with its alternative, and whether it is a prerequisite.
     let mut operands = Vec::new();
-    for (alternative, conjunction) in candidate.guard.0.iter().enumerate() {
+    for (alternative, conjunction) in guard.0.iter().enumerate() {
         for &id in conjunction {
             operands.extend(conditions.prerequisites(id).map(|check| (alternative, check, true)));
             operands.push((alternative, &conditions[id].expr, false));
@@ -119,13 +130,12 @@ pub fn guard(candidate: &Candidate, table: &Table, conditions: &Conditions) -> E
     }
     let joined = |operands: &[(usize, &Expr, bool)]| {
         let of = |nth| operands.iter().filter(move |operand| operand.0 == nth).map(|operand| operand.1.clone());
-        Expr::any((0..candidate.guard.0.len()).map(|nth| Expr::all(of(nth)))).simplified()
+        Expr::any((0..guard.0.len()).map(|nth| Expr::all(of(nth)))).simplified()
     };
     let is_defined = |guard: Expr| {
         table.bind(&guard.old()).is_some_and(|program| {
-            let in_holders = |row| table.holders(candidate.delta, row).iter().map(move |v| table.row(*v, row));
-            let mut calls = (0..table.len()).flat_map(in_holders);
-            calls.all(|call| !candidate.counts_throws && !call.thrown().is_empty() || program.truth(&call).is_some())
+            let mut calls = (0..table.len()).flat_map(|row| table.holders(delta, row).iter().map(move |it| (row, *it)));
+            calls.all(|(row, version)| !counts(row, version) || program.truth(&table.row(version, row)).is_some())
         })
     };
     for at in (0..operands.len()).rev() {

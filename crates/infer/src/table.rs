@@ -2,6 +2,7 @@
 
 use crate::bits::Bits;
 use crate::case::Case;
+use crate::shapes::Shape;
 use crate::{Delta, InputId, MutantRuns, Observation, Phase, Point, Run, Subject, Version, fingerprint};
 use rustc_hash::{FxHashMap, FxHashSet};
 use spec::{Expr, Program, Record, Value};
@@ -22,13 +23,19 @@ pub struct Table<'a> {
     changed: FxHashMap<Expr, bool>,
     /// Where an expression stands, after the call and before it. The terms come first, then the `derived` columns.
     places: FxHashMap<Expr, [Option<usize>; 2]>,
-    derived: Vec<Program>,
+    derived: Vec<Derived>,
     columns: [Vec<Vec<Value>>; 2],
     /// For each row: whether both versions started from the same values.
     shares_inputs: Vec<bool>,
     /// For each row: whether no formula could tell the versions apart, so that one evaluation serves both.
     is_alike: Vec<bool>,
     seen: FxHashSet<(u64, u64, usize)>,
+}
+
+enum Derived {
+    Formula(Program),
+    /// Whether the text in that column has the shape.
+    Shape(usize, Shape),
 }
 
 impl<'a> Table<'a> {
@@ -141,17 +148,34 @@ impl<'a> Table<'a> {
         if let Some(column) = self.place(expr, is_old) {
             return Some(column);
         }
-        self.derived.push(self.bind(&if is_old { expr.clone().old() } else { expr.clone() })?);
+        let program = self.bind(&if is_old { expr.clone().old() } else { expr.clone() })?;
+        Some(self.derive(expr, is_old, Derived::Formula(program)))
+    }
+
+    /// Lets `test` be evaluated before the call, although the oracle language has no patterns.
+    pub fn add_shape(&mut self, test: &Expr, column: usize, shape: Shape) {
+        if self.place(test, true).is_none() {
+            self.derive(test, true, Derived::Shape(column, shape));
+        }
+    }
+
+    fn derive(&mut self, expr: &Expr, is_old: bool, derived: Derived) -> usize {
+        self.derived.push(derived);
         let column = self.columns[0].len();
         self.columns.iter_mut().for_each(|columns| columns.push(Vec::new()));
         self.places.entry(expr.clone()).or_default()[usize::from(is_old)] = Some(column);
         self.fill_derived(self.derived.len() - 1, 0);
-        Some(column)
+        column
     }
 
     fn fill_derived(&mut self, nth: usize, start: usize) {
         for row in start..self.len() {
-            let in_version = |version| self.derived[nth].value(&self.row(version, row));
+            let in_version = |version| match &self.derived[nth] {
+                Derived::Formula(program) => program.value(&self.row(version, row)),
+                Derived::Shape(column, shape) => self.values(version, *column)[row]
+                    .text()
+                    .map_or(Value::Undefined, |it| Value::Bool(shape.is_in(it))),
+            };
             let old = in_version(Version::Old);
             let new = if self.is_alike[row] { old.clone() } else { in_version(Version::New) };
             for (columns, value) in self.columns.iter_mut().zip([old, new]) {

@@ -38,5 +38,5 @@ pub use files::{FileEdit, dependency_edits, file_edits};
 pub use jdk::Fixed;
 pub use model::*;
 pub use reading::{Known, Reading};
-pub use source::{Call, Comment, Declaration, Fragment, SourceNames, Sources, Statement};
+pub use source::{Call, Comment, Declaration, Example, Fragment, SourceNames, Sources, Statement};
 pub use uses::Uses;

@@ -65,6 +65,8 @@ pub struct Trial {
     pub is_built_by_chance: bool,
     /// A hash of the changed blocks that the call ran; 0 if it ran none.
     pub path: u32,
+    /// Those blocks in rising order, if the case differed or did something new.
+    pub marks: Vec<u32>,
     pub steps: u32,
     /// What the code compared, if the case did something new.
     pub operands: Vec<Operands>,
@@ -164,6 +166,12 @@ pub enum Operands {
     Integers(i64, i64),
     Doubles(f64, f64),
     Strings(Vec<u16>, Vec<u16>),
+    /// What was looked up in a table, and one of the table's keys. Numbers come as they print.
+    Key(Vec<u16>, Vec<u16>),
+    /// A text, and the regular expression that it was matched with.
+    Pattern(Vec<u16>, Vec<u16>),
+    /// The path of a resource that was loaded.
+    Resource(String),
 }
 
 /// The terms of one case on one version. A term is `None` if evaluating it changed an object.
@@ -208,6 +216,7 @@ impl Trial {
             novelty: Novelty::Nothing,
             is_built_by_chance: false,
             path: 0,
+            marks: Vec::new(),
             steps: 0,
             operands: Vec::new(),
             settings_read: Vec::new(),
@@ -221,6 +230,9 @@ impl Trial {
         let novelty = [Novelty::Nothing, Novelty::WhileBuilding, Novelty::InCall][usize::from(novelty.min(2))];
         let operand_count = if novelty == Novelty::Nothing { 0 } else { reader.byte()?.into() };
         let operands = reader.repeat(operand_count, Operands::read)?;
+        let mark_count = reader.int()? as usize;
+        let mut marks = reader.repeat(mark_count, |reader| Ok(reader.int()? as u32))?;
+        marks.sort_unstable();
         let (settings_read, questions) = (reader.texts()?, Question::read_all(reader)?);
         let status = match status {
             0 | 1 => Status::Same {
@@ -238,7 +250,7 @@ impl Trial {
             5 => Status::Unsteady(Difference::read(reader)?),
             _ => return Err(Error::Garbled),
         };
-        Ok(Trial { status, novelty, is_built_by_chance, path, steps, operands, settings_read, questions })
+        Ok(Trial { status, novelty, is_built_by_chance, path, marks, steps, operands, settings_read, questions })
     }
 }
 
@@ -262,7 +274,10 @@ impl Operands {
         Ok(match reader.byte()? {
             0 => Operands::Integers(reader.long()?, reader.long()?),
             1 => Operands::Doubles(reader.double()?, reader.double()?),
-            _ => Operands::Strings(reader.units()?, reader.units()?),
+            2 => Operands::Strings(reader.units()?, reader.units()?),
+            3 => Operands::Key(reader.units()?, reader.units()?),
+            4 => Operands::Pattern(reader.units()?, reader.units()?),
+            _ => Operands::Resource(reader.text()?),
         })
     }
 }

@@ -50,6 +50,8 @@ pub struct Member {
     /// For a changed member, a call that was also stopped in one version only.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stopped: Option<Witness>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub when: Option<When>,
     pub oracles: Vec<Oracle>,
     /// What its Javadoc promises, where the change makes that `broken`, or `held` though it was not.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -71,6 +73,19 @@ pub struct Member {
     /// Only until the report is settled, and so in that of a shard.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub relies_on: Vec<Reliance>,
+}
+
+/// A condition on a call's inputs that tells when the versions differ. At least one of the flags is set.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct When {
+    #[serde(flatten, with = "crate::oracle::formula")]
+    pub expr: spec::Expr,
+    /// Every call that met it differed, unless both versions threw.
+    #[serde(rename = "sufficient")]
+    pub is_sufficient: bool,
+    /// Every call that differed met it.
+    #[serde(rename = "necessary")]
+    pub is_necessary: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

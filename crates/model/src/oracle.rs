@@ -231,7 +231,7 @@ impl Display for Oracle {
 }
 
 /// A formula stands twice: in full, and with simple class names.
-mod formula {
+pub(crate) mod formula {
     use serde::{Deserialize, Deserializer, Serialize, Serializer};
     use spec::Expr;
 

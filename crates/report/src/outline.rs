@@ -4,7 +4,7 @@
 
 use crate::groups;
 use crate::style::escaped;
-use crate::wording::{also_changed, change, clipped, edits_without_line, formula, notes, route, unchecked};
+use crate::wording::{also_changed, change, clipped, edits_without_line, formula, notes, route, unchecked, when};
 use model::{Delta, Edit, Fate, Hunk, Location, Member, Mutant, Oracle, Report, Status, Verdict, Versions, Witness};
 use text::counted;
 
@@ -160,6 +160,7 @@ impl<'r> Entry<'r> {
 
     fn of_member(member: &'r Member) -> Entry<'r> {
         let mut entry = Entry::new(Label::of_member(member), &member.class, &member.signature(), &member.oracles);
+        entry.formulas.splice(..0, when(member).map(|it| Formula { sign: ' ', text: escaped(&it), remark: None }));
         let mut witnesses = Vec::from_iter(member.own_witnesses());
         for promise in &member.promises {
             let quoted = promise.tag.as_ref().map(crate::javadoc::quoted).unwrap_or_default();

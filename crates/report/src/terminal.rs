@@ -2,7 +2,7 @@
 
 use crate::groups::{self, Group};
 use crate::style::{BOLD, DIM, GREEN, LINE_WIDTH, RED, YELLOW, escaped, paint};
-use crate::wording::{also_changed, change, edits_without_line, formula, heading, notes, some_of, unchecked};
+use crate::wording::{also_changed, change, edits_without_line, formula, heading, notes, some_of, unchecked, when};
 use crate::{checked, javadoc};
 use anstyle::Style;
 use model::{Delta, Member, Oracle, Report, Status, Verdict, Versions, Witness};
@@ -142,7 +142,8 @@ fn member(member: &Member) -> Vec<String> {
         None => {}
     }
     let witnesses = member.own_witnesses();
-    let lines = std::iter::once(head).chain(member.oracles.iter().map(oracle)).chain(witnesses.map(witness));
+    let lines = std::iter::once(head).chain(when(member).map(|it| format!("    {}", escaped(&it))));
+    let lines = lines.chain(member.oracles.iter().map(oracle)).chain(witnesses.map(witness));
     lines.chain(member.promises.iter().flat_map(|it| promise(member, it))).collect()
 }
 

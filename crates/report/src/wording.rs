@@ -3,7 +3,7 @@
 use crate::groups::Group;
 use crate::style::escaped;
 use model::{
-    Edit, EditStatus, Kind, Member, Oracle, Outcome, Report, Status, Verdict, Versions, Witness, simple_class,
+    Edit, EditStatus, Kind, Member, Oracle, Outcome, Report, Status, Verdict, Versions, When, Witness, simple_class,
 };
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
@@ -29,6 +29,16 @@ pub(crate) fn formula(oracle: &Oracle) -> String {
         None if oracle.kind == Kind::Pre && oracle.delta.is_none() => format!("requires {short}"),
         None => short,
     }
+}
+
+pub(crate) fn when(member: &Member) -> Option<String> {
+    let When { expr, is_sufficient, is_necessary } = member.when.as_ref()?;
+    Some(match (format!("{expr:#}"), is_sufficient, is_necessary) {
+        (condition, ..) if condition == "true" => "differs in every call that was tried".into(),
+        (condition, true, true) => format!("differs exactly when {condition}"),
+        (condition, true, false) => format!("differs at least when {condition}"),
+        (condition, false, _) => format!("differs only when {condition}"),
+    })
 }
 
 pub(crate) fn change(witness: &Witness) -> String {

@@ -155,7 +155,7 @@ fn witness(
     let Some((.., best)) = in_result.min_by_key(|(kind, cost, _)| (kind.doubt, kind.throws(), *cost)) else {
         return Ok(None);
     };
-    let finding = simplest(generator, runner, Attribution::Anyone, best, &|_| true)?;
+    let finding = simplest(generator, runner, Attribution::Anyone, best, &|_, _| true)?;
     let claim = Claim::of(generator.catalog, &finding);
     Ok(context.judge.rule([&claim].into_iter())?.witness(&claim).map(|witness| (witness, findings.calls)))
 }

@@ -1,6 +1,7 @@
 //! Shares the calls and the time of a run among its members, by how likely each is to differ.
 
 use super::changed_code::Nearest;
+use crate::members::CALLS_WHEN_FAR;
 use crate::search::Budget;
 use crate::{Member, Options};
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -9,10 +10,14 @@ use std::time::Instant;
 /// A whole release has thousands of members, so the defaults shrink to fit this total, but only so far.
 const CALLS_OF_A_RUN: u64 = 3_000_000;
 
+/// A small fix deep in a library reaches as many members, but gives them far less to show.
+const CALLS_OF_AN_EDIT: u64 = 100_000;
+const FEWEST_CALLS_OF_A_RUN: u64 = 400_000;
+
 const FEWEST_CALLS_WHEN_THINNED: u64 = 200;
 
 /// Formulas cost more than a thinned search, and a report on so many shows those of one member for each cause.
-const MOST_MEMBERS_ALL_EXPLAINED: usize = 500;
+const MOST_MEMBERS_ALL_EXPLAINED: usize = 100;
 
 /// A call with no arguments varies only in its follow-ups.
 const CALLS_WITHOUT_INPUT: u64 = 300;
@@ -43,6 +48,20 @@ impl Likelihood {
         }
     }
 
+    /// What each of its calls counts for when time is shared out.
+    fn claim_on_time(self) -> u64 {
+        match self {
+            Likelihood::ByState | Likelihood::BehindAnother => 1,
+            Likelihood::ByCalls => 4,
+            Likelihood::Edited => 8,
+        }
+    }
+
+    /// A member behind another starts from that one's witnesses, and needs few calls of its own.
+    fn calls_of(self, member: &Member) -> u64 {
+        member.default_calls().min(if self == Likelihood::BehindAnother { CALLS_WHEN_FAR } else { u64::MAX })
+    }
+
     /// The most by which its budgets are divided.
     fn most_thinned(self) -> u64 {
         match self {
@@ -54,38 +73,55 @@ impl Likelihood {
 }
 
 pub struct Budgets<'n> {
-    nearest: &'n Nearest,
+    pub nearest: &'n Nearest,
     asked: Option<u64>,
     thinnings: [u64; 4],
     explains_all: bool,
     deadline: Option<Instant>,
     jobs: usize,
     /// Of the members whose search has not started.
-    calls_left: AtomicU64,
+    claims_left: AtomicU64,
 }
 
 impl<'n> Budgets<'n> {
     /// `members` are those of all shards, so that each of its `own` gets the calls that it would in one run.
-    pub fn new(options: &Options, members: &[&Member], own: &[&Member], nearest: &'n Nearest) -> Budgets<'n> {
-        let wanted = |likelihood| {
-            members.iter().filter(|it| Likelihood::of(it, nearest) == likelihood).map(|it| it.default_calls()).sum()
+    pub fn new(
+        options: &Options,
+        edits: usize,
+        members: &[&Member],
+        own: &[&Member],
+        nearest: &'n Nearest,
+    ) -> Budgets<'n> {
+        let wanted = |likelihood: Likelihood| {
+            members
+                .iter()
+                .filter(|it| Likelihood::of(it, nearest) == likelihood)
+                .map(|it| likelihood.calls_of(it))
+                .sum()
         };
         let mut budgets = Budgets {
             nearest,
             asked: options.calls,
-            thinnings: thinnings(Likelihood::ALL.map(wanted)),
+            thinnings: thinnings(
+                Likelihood::ALL.map(wanted),
+                (CALLS_OF_AN_EDIT * edits as u64).clamp(FEWEST_CALLS_OF_A_RUN, CALLS_OF_A_RUN),
+            ),
             explains_all: members.len() <= MOST_MEMBERS_ALL_EXPLAINED,
             deadline: options.deadline,
             jobs: options.jobs,
-            calls_left: 0.into(),
+            claims_left: 0.into(),
         };
-        budgets.calls_left = own.iter().map(|member| budgets.calls(member)).sum::<u64>().into();
+        budgets.claims_left = own.iter().map(|member| budgets.claim(member)).sum::<u64>().into();
         budgets
     }
 
     fn calls(&self, member: &Member) -> u64 {
-        let thinning = self.thinnings[Likelihood::of(member, self.nearest) as usize];
-        (member.default_calls() / thinning).max(FEWEST_CALLS_WHEN_THINNED)
+        let likelihood = Likelihood::of(member, self.nearest);
+        (likelihood.calls_of(member) / self.thinnings[likelihood as usize]).max(FEWEST_CALLS_WHEN_THINNED)
+    }
+
+    fn claim(&self, member: &Member) -> u64 {
+        self.calls(member) * Likelihood::of(member, self.nearest).claim_on_time()
     }
 
     /// Whether formulas are to be inferred for the member, if it differs.
@@ -96,11 +132,13 @@ impl<'n> Budgets<'n> {
 
     /// The budget of a member whose search starts now.
     pub fn take(&self, member: &Member, has_no_input: bool) -> Budget {
-        let due = self.calls(member);
-        let calls = self.asked.unwrap_or(due);
+        let (calls, due) = (self.asked.unwrap_or(self.calls(member)), self.claim(member));
         let calls = if has_no_input { calls.min(CALLS_WITHOUT_INPUT) } else { calls };
         // Most members need far less than their share of the time, so each may take two.
-        let left = self.calls_left.fetch_sub(due, Ordering::Relaxed);
+        let left = self
+            .claims_left
+            .fetch_update(Ordering::Relaxed, Ordering::Relaxed, |left| left.checked_sub(due))
+            .unwrap_or(due);
         let shares = (left as f64 / due as f64 / self.jobs as f64 / 2.0).max(1.0);
         let now = Instant::now();
         let until = self.deadline.map(|deadline| now + deadline.saturating_duration_since(now).div_f64(shares));
@@ -109,12 +147,12 @@ impl<'n> Budgets<'n> {
 }
 
 /// The least likely members give up calls first, and the next ones only if that is not enough.
-fn thinnings(wanted: [u64; 4]) -> [u64; 4] {
+fn thinnings(wanted: [u64; 4], total: u64) -> [u64; 4] {
     let mut thinnings = [1; 4];
     for (at, likelihood) in Likelihood::ALL.into_iter().enumerate() {
         let of_others: u64 =
             (0..wanted.len()).filter(|&other| other != at).map(|other| wanted[other] / thinnings[other]).sum();
-        let room = CALLS_OF_A_RUN.saturating_sub(of_others).max(1);
+        let room = total.saturating_sub(of_others).max(1);
         thinnings[at] = wanted[at].div_ceil(room).clamp(1, likelihood.most_thinned());
     }
     thinnings
@@ -122,10 +160,9 @@ fn thinnings(wanted: [u64; 4]) -> [u64; 4] {
 
 #[cfg(test)]
 mod tests {
-    use super::thinnings;
-
     #[test]
     fn edited_members_are_the_last_to_give_up_calls() {
+        let thinnings = |wanted| super::thinnings(wanted, 3_000_000);
         assert_eq!(thinnings([500_000, 0, 1_000_000, 1_000_000]), [1, 1, 1, 1]);
         assert_eq!(thinnings([4_000_000, 0, 1_000_000, 1_000_000]), [4, 1, 1, 1]);
         assert_eq!(thinnings([4_000_000, 6_000_000, 1_000_000, 1_000_000]), [10, 10, 1, 1]);

@@ -2,14 +2,15 @@
 
 use super::budgets::Budgets;
 use super::causes::{self, Causes};
-use super::changed_code::{ChangedCode, Nearest};
+use super::changed_code::ChangedCode;
+use super::leads::Lead;
 use super::stops::{self, OneSidedStop};
 use super::{gaps, static_state, suspicion, witnesses};
 use crate::formulas::{self, Draft};
-use crate::input::{Catalog, Generator, Setting, guesses};
+use crate::input::{Catalog, Generator, Scenario, Setting, guesses};
 use crate::judge::Claim;
 use crate::run::Context;
-use crate::search::{Attribution, Finding, Findings, Runner, search};
+use crate::search::{Attribution, Budget, Finding, Findings, Runner, search};
 use crate::search_plan::SearchPlan;
 use crate::thinning::thinned;
 use crate::{Api, Member, edits};
@@ -31,6 +32,9 @@ pub struct Gathered<'m> {
     /// Other ways to show a difference, in case no claim replays.
     pub guesses: Vec<Claim>,
     pub drafts: Vec<Draft>,
+    pub when: Option<model::When>,
+    /// The inputs of the claims.
+    pub shown: Vec<Scenario>,
     pub one_sided: Option<OneSidedStop>,
     /// The nearest changed code, if some had to run and none did.
     pub missed: Option<String>,
@@ -49,28 +53,54 @@ pub struct Gathered<'m> {
     pub step_limit: u64,
 }
 
+/// The inputs that differ, among a few calls from these leads.
+pub fn try_leads(
+    context: &Context,
+    catalog: &mut Catalog,
+    worker: &mut Worker,
+    member: &Member,
+    leads: &[&Lead],
+) -> Result<Vec<Scenario>, jvm::Error> {
+    let plan = SearchPlan::of(catalog, member);
+    worker.focus(plan.focus.clone());
+    let generator = &mut generator(context.api, &plan, catalog, member, context.options.seed);
+    leads.iter().for_each(|lead| lead.sow(generator, None));
+    let runner = &mut Runner::new(worker, context.options.deadline);
+    let budget =
+        Budget { calls: 2 * generator.seeded.len() as u64, is_flexible: false, until: context.options.deadline };
+    let findings = search(generator, runner, attribution(member), budget, &|_| true, &|| ())?;
+    Ok(findings.differing.into_iter().map(|finding| finding.input).collect())
+}
+
+fn attribution(member: &Member) -> Attribution {
+    match &member.reach {
+        Some(reach) => Attribution::Reached { reads_changed_state: reach.reads_changed_state },
+        None => Attribution::Unreached,
+    }
+}
+
+/// `sow` gives the search its first inputs.
 pub fn explore<'m>(
     context: &Context,
     budgets: &Budgets,
-    nearest: &Nearest,
     catalog: &mut Catalog,
     worker: &mut Worker,
     member: &'m Member,
+    sow: &dyn Fn(&mut Generator),
 ) -> Result<Gathered<'m>, jvm::Error> {
     let Context { api, options, judge } = context;
     let plan = SearchPlan::of(catalog, member);
     worker.focus(plan.focus.clone());
     let generator = &mut generator(api, &plan, catalog, member, options.seed);
-    let runner = &mut Runner::new(worker, options.deadline);
-    let attribution = match &member.reach {
-        Some(reach) => Attribution::Reached { reads_changed_state: reach.reads_changed_state },
-        None => Attribution::Unreached,
-    };
-    let changed_code = ChangedCode::of(api, member.reach.as_ref(), nearest);
+    let (runner, attribution) = (&mut Runner::new(worker, options.deadline), attribution(member));
+    let changed_code = ChangedCode::of(api, member.reach.as_ref(), budgets.nearest);
     let has_run_enough = |coverage: &Coverage| changed_code.has_run(coverage);
     let budget = plan.ops.first().map(|&op| budgets.take(member, generator.catalog.op(op).params.is_empty()));
     let mut findings = match budget {
-        Some(budget) => search(generator, runner, attribution, budget, &has_run_enough, &|| judge.warm_up())?,
+        Some(budget) => {
+            sow(generator);
+            search(generator, runner, attribution, budget, &has_run_enough, &|| judge.warm_up())?
+        }
         None => Findings::default(),
     };
 
@@ -84,15 +114,18 @@ pub fn explore<'m>(
     let guesses = [about_hash_code(generator.catalog, member, &distinct), about_chance.unwrap_or_default()].concat();
     let differing = if shown.is_empty() { by_chance.as_slice() } else { &shown };
 
-    let mut drafts = Vec::new();
+    let mut explained = formulas::Drafts::default();
     let is_explainable = (distinct.iter().any(speaks_of_values) && !only_carries && budgets.explains(member))
         || (options.formulas.preserved && findings.calls > 0);
     if is_explainable && options.formulas.limit > 0 {
-        let inputs =
-            [&shown[..], &findings.differing].concat().into_iter().chain(thinned(&findings.corpus, EVIDENCE).cloned());
+        let inputs = shown
+            .iter()
+            .chain(findings.differing.iter().map(|it| &it.input))
+            .chain(thinned(&findings.corpus, EVIDENCE))
+            .cloned();
         let evidence =
             formulas::Evidence { inputs: inputs.collect(), attribution, unsettled_roots: findings.unsettled_roots };
-        drafts = formulas::of_member(context, member, &plan, generator, runner, evidence)?.drafts;
+        explained = formulas::of_member(context, member, &plan, generator, runner, evidence)?;
     }
 
     let unbuildable = plan.unbuildable(generator.catalog, &findings);
@@ -117,7 +150,9 @@ pub fn explore<'m>(
         member,
         claims: distinct.iter().map(|finding| Claim::of(generator.catalog, finding)).collect(),
         guesses,
-        drafts,
+        drafts: explained.drafts,
+        // It knows nothing of a difference under another setting.
+        when: explained.when.filter(|_| distinct.iter().all(|it| it.input.world.is_usual())),
         one_sided,
         missed: changed_code.missed(&findings.coverage).map(|mark| gaps::not_run(api, mark)),
         suspicion,
@@ -130,6 +165,7 @@ pub fn explore<'m>(
         causes: causes::of(generator.catalog, runner, member, differing, is_indirect)?,
         step_limit: runner.step_limit,
         findings,
+        shown,
     })
 }
 

@@ -4,6 +4,7 @@ mod budgets;
 mod causes;
 mod changed_code;
 mod gaps;
+mod leads;
 mod member;
 mod planting;
 mod static_state;
@@ -18,24 +19,44 @@ use crate::run::{self, Driver, Options};
 use crate::{Api, Member, formulas};
 use budgets::{Budgets, Likelihood};
 use changed_code::Nearest;
+use leads::Lead;
 use model::Entries;
 use std::cmp::Reverse;
 pub(crate) use witnesses::simplest;
 
-pub fn diff(api: &Api, members: &[Member], options: &Options) -> Result<Entries, jvm::Error> {
+/// What a class's tests and comments call.
+pub type Examples<'e> = &'e (dyn Fn(&java::Class) -> Vec<java::Example> + Sync);
+
+pub fn diff(api: &Api, members: &[Member], options: &Options, examples: Examples) -> Result<Entries, jvm::Error> {
     let driver = Driver::open(api, options, None)?;
     let (common, one_sided): (Vec<_>, Vec<_>) = members.iter().partition(|member| member.is_in_both());
     let nearest = Nearest::among(api, &common);
     let mut units = run::units(common.clone(), options.shard);
     // If the time runs out, it is the least likely members that go without.
-    units.sort_by_key(|unit| Reverse(unit.iter().map(|member| Likelihood::of(member, &nearest)).max()));
-    let budgets = Budgets::new(options, &common, &units.concat(), &nearest);
-    let results = driver.run(&units, |unit| unit::explore(unit, &budgets, &nearest))?;
+    let rank = |it: &&Member| (Reverse(Likelihood::of(it, &nearest)), it.reach.as_ref().map(|reach| reach.distance));
+    units.sort_by_key(|unit| unit.iter().map(rank).min());
+    let budgets = Budgets::new(options, api.changes.edits().len(), &common, &units.concat(), &nearest);
+    let results = driver.run(&units, |unit| unit::explore(unit, &budgets, examples))?;
+
+    // A witness that came later, or from another unit, may show the same edit through a member that seemed the same.
+    let leads_of = |member: &Member| {
+        let had = results.iter().flat_map(|it| &it.alike).find(|(it, _)| std::ptr::eq(*it, member));
+        let is_new = |lead: &&Lead| had.is_some_and(|(_, seeds)| !seeds.contains(&lead.seed));
+        let leads = results.iter().flat_map(|it| &it.leads).filter(is_new);
+        Vec::from_iter(leads::nearest(member, leads.map(|lead| (lead, ()))).into_iter().map(|(lead, ())| lead))
+    };
+    let with_leads =
+        |unit: &Vec<_>| Vec::from_iter(unit.iter().copied().filter(|it: &&Member| !leads_of(it).is_empty()));
+    let again = Vec::from_iter(units.iter().map(with_leads).filter(|unit| !unit.is_empty()));
+    let retried = driver.run(&again, |unit| unit::retry(unit, &budgets, &leads_of))?;
 
     let mut entries = Entries::default();
     let mut stateful: Vec<&Member> = Vec::new();
-    for (members, result) in units.iter().zip(results) {
-        entries.members.extend(result.members);
+    for (at, (members, result)) in units.iter().chain(&again).zip(results.into_iter().chain(retried)).enumerate() {
+        for entry in result.members.into_iter().filter(|entry| at < units.len() || entry.differs()) {
+            entries.members.retain(|earlier| at < units.len() || !earlier.is_same(&entry));
+            entries.members.push(entry);
+        }
         if result.wants_invariants && stateful.iter().all(|known| known.class != members[0].class) {
             stateful.push(members[0]);
         }

@@ -1,30 +1,73 @@
 //! A few members of one class, explored on one pair of class loaders and judged together.
 
 use super::budgets::Budgets;
-use super::changed_code::Nearest;
+use super::leads::{self, Lead};
 use super::member::{self, Gathered};
-use super::verdict;
-use crate::input::Scenario;
+use super::{Examples, verdict};
+use crate::input::{Generator, Scenario, Seed};
 use crate::run::Unit;
 use crate::{Member, steadiness};
 use model::Verdict;
 
-pub struct UnitResult {
+#[derive(Default)]
+pub struct UnitResult<'m> {
     pub members: Vec<model::Member>,
     pub wants_invariants: bool,
+    pub leads: Vec<Lead>,
+    /// The members whose calls showed no difference, each with the seeds that it has had.
+    pub alike: Vec<(&'m Member, Vec<Seed>)>,
 }
 
-pub fn explore(mut unit: Unit<&Member>, budgets: &Budgets, nearest: &Nearest) -> Result<UnitResult, jvm::Error> {
+/// Each member starts from the witnesses of those before it.
+pub fn explore<'m>(
+    mut unit: Unit<&'m Member>,
+    budgets: &Budgets,
+    examples: Examples,
+) -> Result<UnitResult<'m>, jvm::Error> {
+    let context = unit.context;
+    let examples = context.api.new.class(unit.tasks[0].binary_class()).map(|it| examples(&it)).unwrap_or_default();
+    let (mut witnesses, mut alike) = (Vec::<(Lead, Scenario)>::new(), Vec::new());
+    let gathered = unit.each(|catalog, worker, &member| {
+        let near = leads::nearest(member, witnesses.iter().map(|(lead, input)| (lead, input)));
+        let sow = |generator: &mut Generator| {
+            near.iter().for_each(|(lead, input)| lead.sow(generator, Some(input)));
+            leads::sow_examples(generator, member, &examples);
+        };
+        let gathered = member::explore(context, budgets, catalog, worker, member, &sow)?;
+        if gathered.shown.is_empty() && gathered.findings.calls > 0 {
+            alike.push((member, near.iter().map(|(lead, _)| lead.seed.clone()).collect()));
+        }
+        let lead = |input| Lead { seed: Seed::of(catalog, input), edits: gathered.causes.edits.clone() };
+        witnesses.extend(gathered.shown.iter().map(|input| (lead(input), input.clone())));
+        Ok(gathered)
+    })?;
+    Ok(UnitResult { leads: witnesses.into_iter().map(|(lead, _)| lead).collect(), alike, ..judged(&unit, gathered)? })
+}
+
+/// Tries each member with its leads, and explores those again that then differ.
+pub fn retry<'m, 'l>(
+    mut unit: Unit<&'m Member>,
+    budgets: &Budgets,
+    leads_of: &dyn Fn(&Member) -> Vec<&'l Lead>,
+) -> Result<UnitResult<'m>, jvm::Error> {
+    let context = unit.context;
+    let gathered = unit.each(|catalog, worker, &member| {
+        let differing = member::try_leads(context, catalog, worker, member, &leads_of(member))?;
+        let sow = |generator: &mut Generator| generator.seeded.clone_from(&differing);
+        (!differing.is_empty()).then(|| member::explore(context, budgets, catalog, worker, member, &sow)).transpose()
+    })?;
+    judged(&unit, gathered.into_iter().flatten().collect())
+}
+
+fn judged<'m>(unit: &Unit<&Member>, gathered: Vec<Gathered>) -> Result<UnitResult<'m>, jvm::Error> {
     let (context, options) = (unit.context, unit.context.options);
-    let gathered =
-        unit.each(|catalog, worker, member| member::explore(context, budgets, nearest, catalog, worker, member))?;
     let claims = gathered
         .iter()
         .flat_map(|it| it.claims.iter().chain(&it.guesses).chain(it.drafts.iter().filter_map(|it| it.claim.as_ref())));
     let rulings = context.judge.rule(claims)?;
-    let unsteady = unsteady_inputs(&unit, &gathered)?;
+    let unsteady = unsteady_inputs(unit, &gathered)?;
 
-    let mut result = UnitResult { members: Vec::new(), wants_invariants: false };
+    let mut result = UnitResult::default();
     for (gathered, unsteady) in gathered.into_iter().zip(unsteady) {
         let (member, changes_state) = (gathered.member, gathered.changes_state);
         let mut entry = verdict::draw(&unit.catalog, gathered, &rulings, unsteady);

@@ -26,6 +26,7 @@ pub fn draw(catalog: &Catalog, mut gathered: Gathered, rulings: &Rulings, unstea
         entry.verdict = Verdict::Changed;
         entry.witness = Some(witnesses.remove(0));
         entry.other_witnesses = witnesses;
+        entry.when = gathered.when;
         entry.is_indirect = gathered.is_indirect;
         entry.causes = gathered.causes.names;
         entry.relies_on.retain(|it| it.role == Role::Answers);

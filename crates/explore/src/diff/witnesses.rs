@@ -3,14 +3,16 @@
 use crate::input::{Generator, Scenario, Setting, Shrinking, shrink, with_exact_arguments};
 use crate::search::{Attribution, Finding, Findings, Kind, Runner};
 use crate::thinning::thinned;
-use jvm::Argument;
+use jvm::{Argument, Observation};
 use spec::Literal;
+use std::collections::BTreeSet;
 
 const MOST_WITNESSES: usize = 5;
 
 /// Inputs of one kind that are shrunk, since each may end at another way through the changed code.
 const SHRUNK_PER_KIND: usize = 4;
 const SHOWN_PER_KIND: usize = 2;
+const MOST_BY_SIGNS: usize = 3;
 const MOST_FRESH_STARTS: usize = 60;
 
 /// The simplest input for each distinct difference, the simplest first.
@@ -36,14 +38,14 @@ pub fn distinct(
         }
         let mut shrunk = Vec::new();
         for (.., finding) in alike.iter().take(if runner.is_out_of_time() { 1 } else { SHRUNK_PER_KIND }) {
-            shrunk.push(simplest(generator, runner, attribution, finding, &|_| true)?);
+            shrunk.push(simplest(generator, runner, attribution, finding, &|_, _| true)?);
         }
         let simplest_inputs = shrunk.iter().map(|finding| &finding.input);
         if first_on_fresh_classes(generator, runner, attribution, simplest_inputs)?.is_none() {
             // They owe something to static state that other inputs left, so another input must stand for them.
-            let others = alike.iter().map(|(.., it)| &it.input).chain(thinned(&findings.differing, MOST_FRESH_STARTS));
-            if let Some(other) = first_on_fresh_classes(generator, runner, attribution, others)? {
-                shrunk = vec![simplest(generator, runner, attribution, &other, &|_| true)?];
+            let others = alike.iter().map(|(.., it)| it).chain(thinned(&findings.differing, MOST_FRESH_STARTS));
+            if let Some(other) = first_on_fresh_classes(generator, runner, attribution, others.map(|it| &it.input))? {
+                shrunk = vec![simplest(generator, runner, attribution, &other, &|_, _| true)?];
             }
         }
         shrunk.retain(|finding| !is_covered(&finding.kind()));
@@ -54,51 +56,149 @@ pub fn distinct(
                 shown.push(finding);
             }
         }
-        seconds.extend(shown.split_off(shown.len().min(1)));
+        if let Some(malformed) = shown.first().filter(|it| generator.literals.is_well_formed(&it.input) == Some(false))
+            && let Some(better) = like(generator, runner, attribution, malformed, &findings.differing, &is_well_formed)?
+        {
+            shown.retain(|it| it.path != better.path);
+            shown.insert(0, better);
+            shown.truncate(SHOWN_PER_KIND);
+        }
+        seconds.extend(shown.split_off(shown.len().min(1)).into_iter().map(|it| (alike[0].0.is_absurd, it)));
         // Shrinking may put null where nothing matters, which makes no witness absurd.
-        let rank = |it: &Finding| {
-            (it.kind().doubt_of_reader(), it.kind().is_special, alike[0].0.is_absurd, generator.catalog.cost(&it.input))
-        };
-        ranks.extend(shown.iter().map(rank));
+        let rank_of = |it: &Finding| rank(generator, it, alike[0].0.is_absurd);
+        ranks.extend(shown.iter().map(rank_of));
         firsts.extend(shown);
     }
-    if let Some(first) = firsts.first().filter(|_| seconds.is_empty()) {
-        seconds.extend(with_other_signs(generator, runner, attribution, first, &findings.differing)?);
+    if let Some(first) = firsts.first() {
+        let known = Vec::from_iter(firsts.iter().chain(seconds.iter().map(|(_, it)| it)).cloned());
+        let more = with_other_signs(generator, runner, attribution, known, &findings.differing)?;
+        seconds.extend(more.into_iter().map(|it| (false, it)));
+        if !firsts.iter().chain(seconds.iter().map(|(_, it)| it)).any(loses_text) && lengths(first).is_some() {
+            let shorter = like(generator, runner, attribution, first, &findings.differing, &|_, it| loses_text(it))?;
+            seconds.extend(shorter.map(|it| (false, it)));
+        }
     }
-    let mut ranked: Vec<_> = ranks.into_iter().zip(firsts).collect();
+    let known = Vec::from_iter(firsts.iter().chain(seconds.iter().map(|(_, it)| it)));
+    let others = of_other_edits(generator, runner, attribution, &known, findings.goals.differences())?;
+    let mut ranked =
+        Vec::from_iter(ranks.into_iter().zip(firsts).map(|((flaws, cost), it)| ((flaws, false, cost), it)));
+    for (is_absurd, finding) in others.into_iter().chain(seconds) {
+        let (flaws, cost) = rank(generator, &finding, is_absurd);
+        ranked.push(((flaws, true, cost), finding));
+    }
     ranked.sort_by_key(|(rank, _)| *rank);
-    let all = Vec::from_iter(ranked.into_iter().map(|(_, finding)| finding).chain(seconds));
+    let all = Vec::from_iter(ranked.into_iter().map(|(_, finding)| finding));
     let is_news = |it: &&Finding| !all.iter().any(|other| it.follows_from(other) && !other.follows_from(it));
     let chosen = all.iter().filter(is_news).take(MOST_WITNESSES).cloned();
     chosen.map(|finding| with_lean_doubles(generator, runner, attribution, finding)).collect()
 }
 
-/// Two edits on one path differ in the texts that show them. A difference that does not need the signs of the first
-/// witness, such as its `//`, and needs others, is another one.
+/// What counts against a witness, the gravest first, and its cost.
+fn rank(generator: &Generator, finding: &Finding, is_absurd: bool) -> ((u8, bool, bool, bool), u64) {
+    let (kind, input) = (finding.kind(), &finding.input);
+    let flaws = (
+        kind.doubt_of_reader(),
+        kind.is_special,
+        is_absurd || kind.is_rejected(),
+        generator.literals.is_well_formed(input) == Some(false),
+    );
+    (flaws, generator.catalog.cost(input))
+}
+
+fn is_well_formed(generator: &Generator, finding: &Finding) -> bool {
+    generator.literals.is_well_formed(&finding.input) == Some(true)
+}
+
+/// Of the two results, if they are texts with a number in them.
+fn lengths(finding: &Finding) -> Option<[usize; 2]> {
+    let [Observation::Value(old), Observation::Value(new)] = &finding.difference.observations else { return None };
+    let is_number = old.parse::<f64>().is_ok() && new.parse::<f64>().is_ok();
+    let is_printed = |text: &str| text.contains(|it: char| it.is_ascii_digit()) && !is_number;
+    (finding.difference.observer == "value" && is_printed(old) && is_printed(new)).then_some([old.len(), new.len()])
+}
+
+/// A change that pads some results may cut others, which is the graver side of it.
+fn loses_text(finding: &Finding) -> bool {
+    lengths(finding).is_some_and(|[old, new]| new < old)
+}
+
+/// A difference of the same kind that is also `wanted`, shrunk for as long as it is.
+fn like(
+    generator: &mut Generator,
+    runner: &mut Runner,
+    attribution: Attribution,
+    known: &Finding,
+    differing: &[Finding],
+    is_wanted: &dyn Fn(&Generator, &Finding) -> bool,
+) -> Result<Option<Finding>, jvm::Error> {
+    let kind = known.kind();
+    let is_fit = |it: &&Finding| is_wanted(generator, it) && it.kind().is_like(&kind) && it.kind().doubt <= kind.doubt;
+    let is_malformed = |it: &Finding| generator.literals.is_well_formed(&it.input) == Some(false);
+    let start = differing.iter().filter(is_fit).min_by_key(|it| (is_malformed(it), generator.catalog.cost(&it.input)));
+    start
+        .filter(|_| !runner.is_out_of_time())
+        .map(|it| simplest(generator, runner, attribution, it, is_wanted))
+        .transpose()
+}
+
+/// Differences that need changed code which no known witness runs, each after whether its input was absurd. They may
+/// not take up other changed code as they shrink, or they would slip to a difference that is easier to show.
+fn of_other_edits(
+    generator: &mut Generator,
+    runner: &mut Runner,
+    attribution: Attribution,
+    known: &[&Finding],
+    candidates: Vec<&Finding>,
+) -> Result<Vec<(bool, Finding)>, jvm::Error> {
+    let marks = generator.catalog.api.changes.marks();
+    let edits = |it: &Finding| BTreeSet::from_iter(it.marks.iter().map(|&mark| marks[mark as usize].edit));
+    let mut shown = Vec::from_iter(known.iter().map(|it| edits(it)));
+    // With all that a known witness runs, that one's cause may be at work.
+    let is_other = |it: &Finding, shown: &[BTreeSet<u32>]| {
+        let own = edits(it);
+        own.iter().any(|edit| shown.iter().all(|it| !it.contains(edit))) && !shown.iter().any(|it| it.is_subset(&own))
+    };
+    let (mut found, mut tries) = (Vec::new(), 0);
+    for start in candidates.into_iter().filter(|it| it.difference.roots_apart == 0 && !known.is_empty()) {
+        if is_other(start, &shown) && tries < SHRUNK_PER_KIND && !runner.is_out_of_time() {
+            tries += 1;
+            let own = edits(start);
+            let shrunk = simplest(generator, runner, attribution, start, &|_, it| edits(it).is_subset(&own))?;
+            if is_other(&shrunk, &shown) {
+                shown.push(edits(&shrunk));
+                found.push((start.kind().is_absurd, shrunk));
+            }
+        }
+    }
+    Ok(found)
+}
+
+/// Two edits on one path differ in the texts that show them. A difference that needs other signs than the known witnesses
+/// do, as `%2F` beside `//`, is another one.
 fn with_other_signs(
     generator: &mut Generator,
     runner: &mut Runner,
     attribution: Attribution,
-    first: &Finding,
-    differing: &[Scenario],
-) -> Result<Option<Finding>, jvm::Error> {
-    let known = first.input.signs();
-    let lacks_known = |input: &Scenario| {
-        let own = input.signs();
-        !known.iter().all(|sign| own.iter().any(|run| run.windows(sign.len()).any(|it| it == *sign)))
-    };
-    let is_other = |input: &Scenario| lacks_known(input) && !input.signs().is_empty();
-    for input in differing.iter().filter(|input| is_other(input)).take(SHRUNK_PER_KIND) {
-        let trial = runner.compare(generator.catalog, std::slice::from_ref(input), runner.step_limit)?.remove(0);
-        let found = Finding::of(generator.catalog, attribution, input, &trial);
-        if let Some(found) = found.filter(|it| it.kind().is_like(&first.kind()) && !runner.is_out_of_time()) {
-            let shrunk = simplest(generator, runner, attribution, &found, &lacks_known)?;
-            if is_other(&shrunk.input) {
-                return Ok(Some(shrunk));
-            }
-        }
+    mut known: Vec<Finding>,
+    differing: &[Finding],
+) -> Result<Vec<Finding>, jvm::Error> {
+    let (first, given) = (known[0].clone(), known.len());
+    let mut alike =
+        Vec::from_iter(known.iter().filter(|it| it.kind().is_like(&first.kind())).map(|it| it.input.signs()));
+    while alike.len() < MOST_BY_SIGNS && alike.iter().all(|signs| !signs.is_empty()) {
+        let lacks_known = |input: &Scenario| {
+            let own = input.signs();
+            let has = |sign: &Vec<u16>| own.iter().any(|run| run.windows(sign.len()).any(|it| it == sign));
+            !alike.iter().any(|signs| signs.iter().all(has))
+        };
+        let Some(other) = like(generator, runner, attribution, &first, differing, &|_, it| lacks_known(&it.input))?
+        else {
+            break;
+        };
+        alike.push(other.input.signs());
+        known.extend((!other.input.signs().is_empty()).then_some(other));
     }
-    Ok(None)
+    Ok(known.split_off(given))
 }
 
 /// With only the stubs that matter, and with their arguments spelt out. The difference stays the very same, so it does
@@ -162,7 +262,7 @@ pub fn simplest(
     runner: &mut Runner,
     attribution: Attribution,
     start: &Finding,
-    is_allowed: &dyn Fn(&Scenario) -> bool,
+    is_allowed: &dyn Fn(&Generator, &Finding) -> bool,
 ) -> Result<Finding, jvm::Error> {
     let kind = start.kind();
     let (_, finding) =
@@ -176,7 +276,8 @@ pub fn simplest(
                     let it = it.kind();
                     it.is_like(&kind) && it.doubt <= kind.doubt && it.is_special <= kind.is_special
                 };
-                Finding::of(generator.catalog, attribution, input, trial).filter(|it| is_alike(it) && is_allowed(input))
+                Finding::of(generator.catalog, attribution, input, trial)
+                    .filter(|it| is_alike(it) && is_allowed(generator, it))
             };
             Ok::<_, jvm::Error>(inputs.iter().zip(&trials).map(still).collect())
         })?;

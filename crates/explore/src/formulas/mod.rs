@@ -15,7 +15,7 @@ use crate::run::{Context, Driver};
 use crate::search::{Attribution, Runner};
 use crate::search_plan::{self, SearchPlan};
 use crate::{Api, Member};
-use infer::{Delta, Formula, Kind, Point, Subject};
+use infer::{Delta, Extent, Formula, Kind, Point, Subject};
 use java::{Constant, Type};
 use jvm::Worker;
 use lab::Lab;
@@ -34,6 +34,7 @@ pub struct Draft {
 #[derive(Default)]
 pub struct Drafts {
     pub drafts: Vec<Draft>,
+    pub when: Option<model::When>,
     /// How many calls were made, and how many formulas were tried on them.
     pub calls: u64,
     pub candidates: u64,
@@ -122,8 +123,10 @@ fn drafts(
     let inferred = infer::delta(&subject, observations, lab, context.options.formulas)?;
     let draft = |formula: Formula| Draft { claim: formula.counterexample.and_then(|id| lab.claim(id)), formula };
     let drafts = inferred.formulas.into_iter().filter(|formula| sites.admit(formula)).map(draft).collect();
+    let when = |Extent { expr, is_sufficient, is_necessary }| model::When { expr, is_sufficient, is_necessary };
     Ok(Drafts {
         drafts,
+        when: inferred.extent.filter(|extent| sites.admit_input(&extent.expr)).map(when),
         calls: lab.calls(),
         candidates: inferred.candidates,
         has_never_returned: inferred.has_never_returned,

@@ -36,6 +36,8 @@ pub struct Generator<'c, 'a> {
     pub compares: bool,
     /// A method of a double for which no answer can be made.
     pub unanswerable: Option<String>,
+    /// Inputs to try before any others.
+    pub seeded: Vec<Scenario>,
     /// The member, once for each way to fill in its type variables. `None` with the type for bare objects.
     goals: Vec<(Option<OpId>, Vec<TypeId>)>,
     /// Objects that were built without failure, for use in later scenarios.
@@ -45,6 +47,8 @@ pub struct Generator<'c, 'a> {
     sources: FxHashMap<TypeId, Rc<[(u32, Make)]>>,
     pub(super) asked: FxHashMap<TypeId, Asked>,
     pub(super) settings_read: Vec<String>,
+    /// Those of the settings that cost too much to vary.
+    pub(super) avoided: Vec<String>,
     /// The length that the present scenario's arrays tend to have, since many methods want equal lengths.
     pub(super) usual_length: usize,
     pub(super) nodes_made: usize,
@@ -73,12 +77,14 @@ impl<'c, 'a> Generator<'c, 'a> {
             clues: Clues::default(),
             compares: false,
             unanswerable: None,
+            seeded: Vec::new(),
             goals: Vec::new(),
             pool: FxHashMap::default(),
             record: Vec::new(),
             sources: FxHashMap::default(),
             asked: FxHashMap::default(),
             settings_read: Vec::new(),
+            avoided: Vec::new(),
             usual_length: 0,
             nodes_made: 0,
             stubs_left: 0,

@@ -54,7 +54,9 @@ pub struct Literals {
     doubles: Vec<f64>,
     pub(super) texts: Vec<Arc<[u16]>>,
     pub(super) units: Vec<u16>,
-    pub(super) formats: documents::Weights,
+    pub(super) formats: documents::Suspicions,
+    /// Texts from the project's tests and comments, and from other members' witnesses.
+    pub(super) examples: Vec<Arc<[u16]>>,
     /// What the present input holds so far. Most code is about how its arguments relate.
     pub(super) recent: Vec<Literal>,
     /// The present input keeps to ordinary values, which is what constructors with many checks need.
@@ -72,7 +74,8 @@ impl Literals {
             doubles: Vec::new(),
             texts: Vec::new(),
             units: Vec::new(),
-            formats: documents::UNSUSPECTED,
+            formats: documents::Suspicions::default(),
+            examples: Vec::new(),
             recent: Vec::new(),
             is_tame: false,
             huge_share: 100,
@@ -119,6 +122,11 @@ impl Literals {
             Operands::Integers(_, value) => self.learn_integer(*value),
             Operands::Doubles(_, value) => remember(&mut self.doubles, *value),
             Operands::Strings(_, text) => self.learn_text(text),
+            Operands::Key(_, key) => match String::from_utf16_lossy(key).parse() {
+                Ok(number) => remember(&mut self.integers, number),
+                Err(_) => self.learn_text(key),
+            },
+            Operands::Pattern(..) | Operands::Resource(_) => {}
         }
     }
 

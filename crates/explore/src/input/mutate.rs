@@ -41,6 +41,9 @@ impl Generator<'_, '_> {
                 }
                 continue;
             }
+            if self.random.one_in(24) && self.swap_sign(&mut input) {
+                continue;
+            }
             if !hints.is_empty() && self.random.one_in(6) && self.plant_alike(&mut input, hints) {
                 continue;
             }
@@ -62,6 +65,18 @@ impl Generator<'_, '_> {
         input.world.unset(&Setting::Fresh);
         self.vary_world(&mut input);
         input
+    }
+
+    /// Replaces one sign by another in all texts, so that those which fit each other still do.
+    fn swap_sign(&mut self, input: &mut Scenario) -> bool {
+        let Some(sign) = self.random.choice(input.signs().concat()) else { return false };
+        let other = self.literals.sign();
+        input.visit_mut(&mut |node| {
+            if let Form::Literal(Literal::String(text)) = &mut node.form {
+                *text = text.iter().map(|&unit| if unit == sign { other } else { unit }).collect();
+            }
+        });
+        true
     }
 
     /// Puts a hint in the place of a literal of its own type, however deep that lies.

@@ -199,13 +199,17 @@ impl Scenario {
         self.tops().any(|top| top.any(&|node| node.form.inner().fails()))
     }
 
-    /// The runs of characters between the words of its texts.
-    pub fn signs(&self) -> Vec<&[u16]> {
-        let texts = self.nodes().into_iter().filter_map(|node| match node.literal()? {
-            Literal::String(text) => Some(tokens::signs(text)),
-            _ => None,
-        });
-        texts.flatten().collect()
+    pub fn texts(&self) -> Vec<&[u16]> {
+        let text = |node| if let Some(Literal::String(text)) = Node::literal(node) { Some(&**text) } else { None };
+        self.nodes().into_iter().filter_map(text).collect()
+    }
+
+    /// The runs of characters between the words of its texts, and one sign for all that lie beyond ASCII.
+    pub fn signs(&self) -> Vec<Vec<u16>> {
+        let texts = self.texts();
+        let foreign = texts.iter().any(|text| text.iter().any(|&unit| unit > 127)).then(|| vec![128]);
+        let runs = texts.into_iter().flat_map(tokens::signs).flat_map(|run| run.split(|&unit| unit > 127));
+        runs.filter(|run| !run.is_empty()).map(<[u16]>::to_vec).chain(foreign).collect()
     }
 
     /// NaN, an infinity or -0.0.

@@ -2,9 +2,20 @@
 
 use super::catalog::prim_of;
 use super::literals::{as_double, as_integer, floating, integral};
-use super::{Form, Generator, Scenario};
+use super::tokens::is_in_word;
+use super::{Form, Generator, Scenario, patterns};
+use crate::configuration;
 use jvm::Operands;
 use spec::Literal;
+
+/// A long pattern has many alternatives, and gets more of its matches tried.
+const FEWEST_MATCHES: usize = 2;
+const SIGNS_PER_MATCH: usize = 40;
+const LONG_PATTERN: usize = 400;
+
+/// Of the literals that a value may have come from.
+const MOST_PLACES: usize = 2;
+const MOST_FOR_A_RESOURCE: usize = 120;
 
 impl Generator<'_, '_> {
     /// Inputs in which a value that reached a comparison is replaced by what it was compared with.
@@ -19,8 +30,87 @@ impl Generator<'_, '_> {
             }
         }
         self.random.shuffle(&mut edits);
-        let edited = |(index, literal)| input.edited(index, |node| node.form = Form::Literal(literal));
-        edits.into_iter().take(most).map(edited).collect()
+        edits.truncate(most);
+        for operands in compared.iter().filter(|it| matches!(it, Operands::Pattern(..))) {
+            edits.extend(self.entries(input, operands));
+        }
+        edited(input, edits)
+    }
+
+    /// Inputs with the other keys of a table, and with what changed in a resource. Each may open a whole new way, so they
+    /// are to run before those that go further along a known one.
+    pub fn with_entries(&mut self, input: &Scenario, compared: &[Operands]) -> Vec<Scenario> {
+        let opening = compared.iter().filter(|it| matches!(it, Operands::Key(..) | Operands::Resource(_)));
+        edited(input, opening.flat_map(|operands| self.entries(input, operands)).collect())
+    }
+
+    /// A table's key, or matches of a pattern, in the place of what was looked up. Each is told of only once.
+    fn entries(&mut self, input: &Scenario, operands: &Operands) -> Vec<(usize, Literal)> {
+        let (seen, wanted) = match operands {
+            Operands::Key(seen, key) => (seen, vec![key.clone()]),
+            Operands::Pattern(seen, pattern) => (seen, self.matches_of(pattern)),
+            Operands::Resource(path) => return self.changed_in(input, path),
+            _ => return Vec::new(),
+        };
+        let literals =
+            Vec::from_iter(input.nodes().into_iter().enumerate().filter_map(|(at, it)| Some((at, it.literal()?))));
+        let edits = |wanted: &Vec<u16>| {
+            let edit = |&(at, literal): &(usize, &Literal)| Some((at, replaced(literal, seen, wanted)?));
+            Vec::from_iter(literals.iter().filter_map(edit).take(MOST_PLACES))
+        };
+        wanted.iter().flat_map(edits).collect()
+    }
+
+    fn matches_of(&mut self, pattern: &[u16]) -> Vec<Vec<u16>> {
+        let count = FEWEST_MATCHES + pattern.len().min(LONG_PATTERN) / SIGNS_PER_MATCH;
+        (0..count).map(|_| patterns::sample(pattern, &mut self.random)).collect()
+    }
+
+    /// The input chose that resource, so what changed there is tried in each of its literals.
+    fn changed_in(&mut self, input: &Scenario, path: &str) -> Vec<(usize, Literal)> {
+        let (api, mut values) = (self.catalog.api, Vec::new());
+        for text in configuration::changed_texts([&api.old, &api.new], path) {
+            let text = Vec::from_iter(text.encode_utf16());
+            values.extend(if patterns::is_likely(&text) { self.matches_of(&text) } else { vec![text] });
+        }
+        let mut edits = Vec::new();
+        for (at, literal) in input.nodes().into_iter().enumerate().filter_map(|(at, it)| Some((at, it.literal()?))) {
+            let value = |text: &Vec<u16>| match literal {
+                Literal::String(_) => Some(Literal::String(text[..].into())),
+                Literal::Int(_) | Literal::Long(_) => {
+                    Some(integral(prim_of(literal)?, String::from_utf16_lossy(text).parse().ok()?))
+                }
+                _ => None,
+            };
+            edits.extend(values.iter().filter_map(value).map(|value| (at, value)));
+        }
+        self.random.shuffle(&mut edits);
+        edits.truncate(MOST_FOR_A_RESOURCE);
+        edits
+    }
+}
+
+fn edited(input: &Scenario, edits: Vec<(usize, Literal)>) -> Vec<Scenario> {
+    edits.into_iter().map(|(index, literal)| input.edited(index, |node| node.form = Form::Literal(literal))).collect()
+}
+
+fn replaced(literal: &Literal, seen: &[u16], wanted: &[u16]) -> Option<Literal> {
+    let [seen_text, wanted_text] = [seen, wanted].map(String::from_utf16_lossy);
+    match literal {
+        Literal::String(text) => {
+            let is_whole = String::from_utf16_lossy(text).eq_ignore_ascii_case(&seen_text);
+            // A word that was looked up mostly stands between signs.
+            let places = (0..text.len()).filter(|&at| text[at..].starts_with(seen));
+            let is_word = |at: usize| {
+                [at.wrapping_sub(1), at + seen.len()].iter().all(|&it| text.get(it).is_none_or(|&it| !is_in_word(it)))
+            };
+            let at = if is_whole { 0 } else { places.max_by_key(|&at| is_word(at))? };
+            Some(Literal::String([&text[..at], wanted, text.get(at + seen.len()..)?].concat().into()))
+        }
+        Literal::Int(_) | Literal::Long(_) if as_integer(literal)?.to_string() == seen_text => {
+            Some(integral(prim_of(literal)?, wanted_text.parse().ok()?))
+        }
+        _ => None,
     }
 }
 

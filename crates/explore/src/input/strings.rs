@@ -6,6 +6,8 @@ use std::sync::Arc;
 
 /// Long enough to outgrow the usual first buffers, and short enough to read.
 const LONGEST: usize = 300;
+/// For a text that was long to begin with, as one from a test may be.
+const LONGEST_DOCUMENT: usize = 4_000;
 
 const NUMBERS: &str = "0 1 -1 +1 00 007 1. .5 -.5 1.5 -0 -0.0 1e3 1E-3 1e 1L 1l 1f 1D 1.0f 0x 0x1F 0XaB -0x1 #FF 08 1_0 \
     1,000 1.2.3 --1 - . NaN Infinity 2147483647 2147483648 -2147483648 9223372036854775808 1e400 1/2 50%";
@@ -47,6 +49,9 @@ impl Literals {
     pub(super) fn fresh_text(&mut self) -> Vec<u16> {
         if let Some(document) = self.document() {
             return document;
+        }
+        if !self.examples.is_empty() && self.random.one_in(6) {
+            return self.random.pick(&self.examples).to_vec();
         }
         let chosen = match self.random.u32(..100) {
             0..7 => Some(Vec::new()),
@@ -112,6 +117,7 @@ impl Literals {
             4 => text[start..].to_vec(),
             5 => text[start..end].to_vec(),
             6 | 7 => self.rejoined(&text),
+            8 if self.random.bool() => self.filled_in(&text),
             _ => self.vary_text(&text).to_vec(),
         })
     }
@@ -122,8 +128,14 @@ impl Literals {
     }
 
     pub(super) fn vary_text(&mut self, text: &[u16]) -> Arc<[u16]> {
-        if let Some(varied) = (text.len() < LONGEST && self.random.one_in(3)).then(|| self.vary_tokens(text)).flatten()
-        {
+        let by_structure = match self.random.u8(..12) {
+            _ if text.len() > LONGEST_DOCUMENT => None,
+            0..3 => self.vary_document(text).or_else(|| self.vary_tokens(text)),
+            3..5 => self.vary_tokens(text),
+            5 => self.fitted(text),
+            _ => None,
+        };
+        if let Some(varied) = by_structure.filter(|it| it.len() <= LONGEST.max(text.len() + LONGEST / 4)) {
             return varied.into();
         }
         let mut varied = text.to_vec();

@@ -5,12 +5,27 @@ use spec::Literal;
 
 const NUMERALS: &str = "0 1 2 -1 10 07 00 010 -0 +1 .5 -.5 1. 1.0 1.50 0.1 1e3 1E-3 0x1F 1_000 255 2147483648 \
     9223372036854775808 1e400 0.30000000000000004";
-const WORDS: &str = "true false null TRUE NaN yes \u{e9} a-b a.b a_b A";
+pub(super) const WORDS: &str = "true false null TRUE NaN yes \u{e9} a-b a.b a_b A";
+
+/// The letters of a date's layout, how many make a field, and values for it.
+const DATE_FIELDS: [(&str, usize, &str); 11] = [
+    ("yYu", 3, "2024 1999 0001"),
+    ("yYu", 1, "24 99"),
+    ("ML", 3, "Feb February"),
+    ("MLdDwhK", 1, "02 12 1"),
+    ("Hk", 1, "00 12 23 24"),
+    ("ms", 1, "00 30 59"),
+    ("S", 1, "5 123"),
+    ("E", 1, "Thu Thursday"),
+    ("a", 1, "AM PM"),
+    ("zV", 1, "GMT PST Europe/Paris"),
+    ("ZXx", 1, "+0100 -05:30 Z"),
+];
 
 /// Longer texts are shrunk by halves first.
 const MOST_TO_PAIR: usize = 24;
 
-fn is_in_word(unit: u16) -> bool {
+pub(super) fn is_in_word(unit: u16) -> bool {
     char::from_u32(unit.into()).is_none_or(char::is_alphanumeric)
 }
 
@@ -66,8 +81,53 @@ impl Literals {
         words[first..words.len().min(first + self.random.usize(1..4))].join(&self.sign())
     }
 
+    /// The text with the words of another text of the input, as a query must have those of its document.
+    pub(super) fn fitted(&mut self, text: &[u16]) -> Option<Vec<u16>> {
+        let others = self.recent.iter().filter_map(|it| if let Literal::String(it) = it { Some(it) } else { None });
+        let other = self.random.choice(Vec::from_iter(others.filter(|it| ***it != *text)))?.clone();
+        let words = Vec::from_iter(tokens(&other).into_iter().filter(|token| is_in_word(token[0])));
+        let (first, tokens) = (self.random.early_index(words.len())?, tokens(text));
+        // The words keep their order, and start again after one kind of sign, as the paths of a list do.
+        let restart = self.random.choice(&tokens).filter(|token| !is_in_word(token[0]));
+        let mut next = first;
+        let fit = |token: &&[u16]| match is_in_word(token[0]) {
+            true => {
+                next += 1;
+                words[(next - 1) % words.len()].to_vec()
+            }
+            false => {
+                next = if restart == Some(token) { first } else { next };
+                token.to_vec()
+            }
+        };
+        Some(tokens.iter().flat_map(fit).collect())
+    }
+
+    /// What a layout stands for: values in the place of a date's letters, or of a template's variables.
+    pub(super) fn filled_in(&mut self, layout: &[u16]) -> Vec<u16> {
+        let (layout, mut text) = (String::from_utf16_lossy(layout), Vec::new());
+        if layout.contains('{') {
+            for (at, part) in layout.replace("${", "{").split(['{', '}']).enumerate() {
+                text.extend(if at % 2 == 0 { part.encode_utf16().collect() } else { self.atom() });
+            }
+            return text;
+        }
+        for (at, part) in layout.split('\'').enumerate() {
+            for run in Vec::from_iter(part.encode_utf16()).chunk_by(|a, b| a == b) {
+                let is_field = |(letters, shortest, _): &&(&str, usize, &str)| {
+                    at % 2 == 0 && run.len() >= *shortest && letters.encode_utf16().any(|it| it == run[0])
+                };
+                match DATE_FIELDS.iter().find(is_field) {
+                    Some((.., values)) => text.extend(self.random.word(values).encode_utf16()),
+                    None => text.extend(run),
+                }
+            }
+        }
+        text
+    }
+
     /// Mostly one that the code looks for.
-    fn sign(&mut self) -> u16 {
+    pub(super) fn sign(&mut self) -> u16 {
         let known = Vec::from_iter(self.units.iter().copied().filter(|&unit| !is_in_word(unit)));
         self.random
             .early_index(known.len())

@@ -246,6 +246,16 @@ impl Generator<'_, '_> {
             let name = self.random.pick(&self.settings_read);
             *scenario = self.under(scenario, &name);
         }
+        self.drop_avoided(&mut scenario.world);
+    }
+
+    /// Stops choosing the settings of that world.
+    pub fn avoid(&mut self, world: &World) {
+        self.avoided.extend(world.0.iter().map(|setting| setting.encoded().0));
+    }
+
+    pub fn drop_avoided(&self, world: &mut World) {
+        world.0.retain(|setting| self.avoided.is_empty() || !self.avoided.contains(&setting.encoded().0));
     }
 
     pub fn under(&mut self, scenario: &Scenario, name: &str) -> Scenario {

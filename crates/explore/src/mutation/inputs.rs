@@ -24,7 +24,7 @@ impl Groups {
         let findings = plain_search(generator, runner, budget)?;
 
         let mut inputs: Vec<_> = findings.differences.into_iter().map(|(.., finding)| finding.input).collect();
-        inputs.extend(thinned(findings.differing, MOST_DIFFERING));
+        inputs.extend(thinned(findings.differing, MOST_DIFFERING).map(|finding| finding.input));
         let differing = inputs.len();
         inputs.extend(thinned(findings.corpus, MOST_OF_CORPUS));
         inputs.extend((0..FRESH.min(budget.calls as usize)).map(|_| generator.fresh()));

@@ -12,8 +12,8 @@ const INPUTS_PER_WAY: usize = 12;
 
 #[derive(Default)]
 pub struct Corpus {
-    /// Each input with the number of its nodes.
-    tiers: [Vec<(usize, Scenario)>; 3],
+    /// Each input after whether both versions rejected it, and the number of its nodes.
+    tiers: [Vec<((bool, usize), Scenario)>; 3],
     ways: Vec<Way>,
     /// Inputs that could not be built, but got further than any before. They serve until calls are made.
     pub attempts: Vec<Scenario>,
@@ -34,7 +34,12 @@ impl Corpus {
             Novelty::InCall => 1,
             _ => 2,
         };
-        self.tiers[tier].push((input.nodes().len(), input));
+        let is_rejected = match &trial.status {
+            Status::Same { threw, .. } => *threw,
+            Status::Different(difference) => difference.after_throw || difference.observer == "exception",
+            _ => false,
+        };
+        self.tiers[tier].push(((is_rejected, input.nodes().len()), input));
     }
 
     pub fn note_way(&mut self, input: &Scenario, path: u32) {
@@ -53,8 +58,8 @@ impl Corpus {
         random.choice(&way.inputs).filter(|_| self.ways.len() > 1)
     }
 
-    /// Later inputs are drawn more often, since they got further and have been varied less. So are small ones,
-    /// which run faster and in which a change more likely hits what matters.
+    /// Later inputs are drawn more often, since they got further and have been varied less. So are those that
+    /// the code accepts, and small ones, which run faster and in which a change more likely hits what matters.
     pub fn pick(&self, random: &mut Random) -> Option<&Scenario> {
         let filled = self.tiers.iter().zip(TIER_WEIGHTS).filter(|(tier, _)| !tier.is_empty());
         let tier = random.weighted(filled.map(|(tier, weight)| (weight, tier)))?;
@@ -62,7 +67,7 @@ impl Corpus {
             let back = random.early_index(tier.len())?;
             Some(&tier[if random.one_in(3) { back } else { tier.len() - 1 - back }])
         };
-        [draw()?, draw()?].into_iter().min_by_key(|(size, _)| size).map(|(_, input)| input)
+        [draw()?, draw()?].into_iter().min_by_key(|(rank, _)| rank).map(|(_, input)| input)
     }
 
     pub fn into_inputs(self) -> Vec<Scenario> {

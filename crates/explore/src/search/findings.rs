@@ -1,6 +1,7 @@
 //! What a search has seen of one member.
 
 use super::Attribution;
+use super::goals::Goals;
 use crate::input::{Catalog, Form, Node, OpId, Scenario, Setting, has_senseless_setting, is_lawful};
 use java::Method;
 use jvm::{Coverage, Difference, Encoder, Note, Observation, Place, Question, Status, Stop, Trial};
@@ -11,6 +12,8 @@ use std::sync::Arc;
 const MOST_DIFFERENCES: usize = 64;
 const MOST_ONE_SIDED: usize = 3;
 const SAMPLE_SIZE: usize = 500;
+/// Once the sample is full, one call in so many may join it.
+const RESAMPLED: u64 = 16;
 
 /// So many calls that agree clear a way through changed code.
 const CALLS_TO_CLEAR_A_PATH: u32 = 30;
@@ -27,6 +30,8 @@ pub struct Finding {
     pub input: Scenario,
     pub difference: Difference,
     pub path: u32,
+    /// The changed blocks that the call ran, in rising order.
+    pub marks: Vec<u32>,
     /// What its doubles were asked.
     pub questions: Vec<Question>,
     is_built_by_chance: bool,
@@ -87,11 +92,12 @@ pub struct Findings {
     /// Some exception has another message.
     pub is_reworded: bool,
     pub ran_out_of_time: bool,
-    /// The first inputs that differed, and those that did something new, as evidence for formulas.
-    pub differing: Vec<Scenario>,
+    /// A sample of the differences, and the inputs that did something new, as evidence for formulas.
+    pub differing: Vec<Finding>,
     pub corpus: Vec<Scenario>,
     /// Those of the corpus that are fit to tell whether the member is steady.
     pub certain: Vec<Scenario>,
+    pub goals: Goals,
     kinds: Vec<Kind>,
 }
 
@@ -112,6 +118,7 @@ impl Finding {
                 ..difference.clone()
             },
             path: trial.path,
+            marks: trial.marks.clone(),
             questions: trial.questions.clone(),
             is_built_by_chance: trial.is_built_by_chance,
             is_absurd: input.has_absurd_value(catalog) || input.has_failing_part() || is_by_accident(),
@@ -183,6 +190,11 @@ impl Kind {
         self.doubt & !BUILT_BY_CHANCE
     }
 
+    /// One exception took another's place, so the input was never a good one.
+    pub fn is_rejected(&self) -> bool {
+        self.thrown.iter().all(Option::is_some)
+    }
+
     pub fn throws(&self) -> bool {
         self.thrown != [None, None]
     }
@@ -213,8 +225,9 @@ pub struct Unsteady {
 }
 
 impl Findings {
-    pub fn kinds(&self) -> usize {
-        self.kinds.len()
+    /// It grows with each kind of difference, and each changed block that is reached or shown to differ.
+    pub fn progress(&self) -> usize {
+        self.kinds.len() + self.goals.progress()
     }
 
     /// An input built from the clock says nothing against the member, unless there is no other way to call it.
@@ -266,6 +279,7 @@ impl Findings {
         match &trial.status {
             Status::Same { threw, unsettled_roots, started_alike, note } => {
                 self.has_returned |= !threw;
+                self.goals.note_agreement(catalog, input, &trial.marks, *threw);
                 self.is_reworded |= *note == Some(Note::Message);
                 if let Some(note) = note.as_ref().filter(|it| **it != Note::Message) {
                     self.note_unshown(catalog, note, input);
@@ -326,8 +340,12 @@ impl Findings {
         let kind = finding.kind();
         self.unsettled_roots |= u32::from(matches!(finding.difference.place, Place::FollowUp(_))) << finding.root();
         if self.differing.len() < SAMPLE_SIZE {
-            self.differing.push(finding.input.clone());
+            self.differing.push(finding.clone());
+        } else if self.calls % RESAMPLED == 0 {
+            // The first half stays, and the second follows the search.
+            self.differing[SAMPLE_SIZE / 2 + (self.calls / RESAMPLED) as usize % (SAMPLE_SIZE / 2)] = finding.clone();
         }
+        self.goals.note_difference(cost, &finding);
         let is_new_kind = !self.kinds.contains(&kind);
         if is_new_kind {
             self.kinds.push(kind.clone());

@@ -3,6 +3,7 @@
 mod attribution;
 mod corpus;
 mod findings;
+mod goals;
 mod runner;
 mod scheduler;
 
@@ -38,7 +39,7 @@ const LARGEST_BATCH: usize = 256;
 /// The budget is looked at between batches, so calls that may take many steps come in smaller ones.
 const MOST_STEPS_OF_BATCH: u64 = 64_000_000;
 
-/// How long the search goes on after a difference of a new kind, to find other kinds and simpler inputs.
+/// How long a search that has a difference goes on without news, to find other differences and simpler inputs.
 const CALLS_AFTER_FINDING: u64 = 12_000;
 
 /// Where a member writes static state, this share of its inputs gets classes of its own. The first inputs get them more
@@ -84,10 +85,12 @@ struct Search<'s, 'c, 'a> {
     /// Inputs that were cut short, since the step limit or the share of huge numbers last changed.
     cut_short: u64,
     tried_since_tuning: u64,
-    last_new_kind: u64,
+    /// A difference of a new kind or in other changed code, or changed code that had not run.
+    last_news: u64,
     last_new_way: u64,
     last_new_attempt: u64,
     quick_calls: u64,
+    slowest_usual_call: u32,
     /// What the inputs on fresh classes may take and have taken. It comes on top of the budget.
     most_fresh_work: u64,
     fresh_work: u64,
@@ -111,10 +114,11 @@ pub(crate) fn search(
         tried: 0,
         cut_short: 0,
         tried_since_tuning: 0,
-        last_new_kind: 0,
+        last_news: 0,
         last_new_way: 0,
         last_new_attempt: 0,
         quick_calls: 0,
+        slowest_usual_call: 0,
         most_fresh_work: (budget.work() / 3).max(LEAST_FRESH_WORK),
         fresh_work: 0,
     };
@@ -122,7 +126,7 @@ pub(crate) fn search(
     search.findings.test_inputs = tested.as_ref().map(Vec::len);
     // Objects from tests are often slow, and must not take the place of the others.
     let shares = 1 + u64::from(search.generator.catalog.histories.as_ref().is_some_and(|it| !it.is_empty()));
-    search.urgent = tested.unwrap_or_default().into();
+    search.urgent = tested.into_iter().flatten().chain(search.generator.seeded.drain(..)).collect();
     search.run(runner, Budget { calls: budget.calls * shares, ..budget }, has_run_enough, on_difference)?;
     runner.allow(WORK_TO_EXPLAIN);
     search.findings.corpus = search.corpus.into_inputs();
@@ -154,6 +158,14 @@ impl Search<'_, '_, '_> {
         for stretch in stretches {
             let start = self.tried;
             while self.has_budget(runner, Budget { calls: budget.calls * stretch, ..budget }) {
+                if self.is_satisfied(budget) {
+                    self.findings.coverage.add(runner.worker.coverage()?);
+                    if has_run_enough(&self.findings.coverage) {
+                        break;
+                    }
+                    // One edit's difference must not end the search for another edit.
+                    self.last_news = self.tried;
+                }
                 if budget.until.is_some_and(|until| Instant::now() >= until) {
                     self.findings.ran_out_of_time = true;
                     break;
@@ -182,29 +194,31 @@ impl Search<'_, '_, '_> {
         Ok(())
     }
 
+    fn is_satisfied(&self, budget: Budget) -> bool {
+        budget.is_flexible
+            && !self.findings.differences.is_empty()
+            && self.tried > self.last_news + CALLS_AFTER_FINDING.min(budget.calls / 4)
+    }
+
     fn has_budget(&self, runner: &Runner, budget: Budget) -> bool {
         let (calls, tried) = (self.findings.calls, self.tried);
-        let is_satisfied = budget.is_flexible
-            && !self.findings.differences.is_empty()
-            && self.tried > self.last_new_kind + CALLS_AFTER_FINDING.min(budget.calls / 4);
         // Inputs that cannot be built are no calls, but they must not go on for ever.
         let is_hopeless = tried > budget.calls.saturating_mul(3)
             || (calls == 0 && tried > self.last_new_attempt + budget.calls.min(4_000));
-        calls < budget.calls
-            && runner.work().saturating_sub(self.fresh_work) < budget.work()
-            && !is_satisfied
-            && !is_hopeless
+        calls < budget.calls && runner.work().saturating_sub(self.fresh_work) < budget.work() && !is_hopeless
     }
 
     fn next_input(&mut self) -> Scenario {
         let random = &mut self.generator.random;
-        if let Some(input) = (!random.one_in(3)).then(|| self.urgent.pop_front()).flatten() {
+        if let Some(mut input) = (!random.one_in(3)).then(|| self.urgent.pop_front()).flatten() {
+            self.generator.drop_avoided(&mut input.world);
             return input;
         }
         let attempts = if self.findings.calls < FEW_CALLS { &self.corpus.attempts[..] } else { &[] };
         let parent = match random.u8(..6) {
             0 | 1 => None,
             2 => self.corpus.pick_rare(random).or_else(|| self.corpus.pick(random)),
+            3 => self.findings.goals.pick(random).or_else(|| self.corpus.pick(random)),
             _ => self.corpus.pick(random),
         };
         let latest = |back: usize| &attempts[attempts.len() - 1 - back];
@@ -243,12 +257,12 @@ impl Search<'_, '_, '_> {
     fn learn(&mut self, mut input: Scenario, trial: Trial) {
         self.tried += 1;
         self.tried_since_tuning += 1;
-        self.fresh_work += if input.world.has(&Setting::Fresh) { trial.steps.into() } else { 0 };
+        self.charge_for_loading(&input, trial.steps);
         self.cut_short += u64::from(was_stopped(&trial, &[Stop::Steps, Stop::Heap]));
-        let kinds = self.findings.kinds();
+        let progress = self.findings.progress();
         let is_kept = self.findings.note(self.generator.catalog, self.attribution, &input, &trial);
-        if self.findings.kinds() > kinds {
-            self.last_new_kind = self.tried;
+        if self.findings.progress() > progress {
+            self.last_news = self.tried;
         }
         self.follow_leads(&input, &trial, is_kept);
         match trial.status {
@@ -283,6 +297,9 @@ impl Search<'_, '_, '_> {
                 self.generator.harvest(&input);
                 self.findings.certain.push(input.clone());
             }
+            if trial.novelty == Novelty::InCall && !matches!(trial.status, Status::Same { threw: true, .. }) {
+                self.generator.literals.learn_formats(&input);
+            }
             trial.operands.iter().for_each(|operands| self.generator.literals.learn(operands));
             if self.urgent.len() < MOST_URGENT {
                 let entries = trial.operands.iter().filter(|it| matches!(it, Operands::Strings(..))).skip(12).count();
@@ -292,11 +309,27 @@ impl Search<'_, '_, '_> {
         }
     }
 
+    /// Classes are loaded again for a fresh start, and for a setting that their initialisers read. In a large library a
+    /// few such inputs would use up the whole budget.
+    fn charge_for_loading(&mut self, input: &Scenario, steps: u32) {
+        if input.world.is_usual() {
+            self.slowest_usual_call = self.slowest_usual_call.max(steps).min(STEPS_OF_SLOW_CALL);
+        } else if input.world.has(&Setting::Fresh) {
+            self.fresh_work += u64::from(steps);
+        } else if steps > STEPS_OF_SLOW_CALL + 4 * self.slowest_usual_call {
+            self.fresh_work += u64::from(steps);
+            if self.fresh_work > self.most_fresh_work {
+                self.generator.avoid(&input.world);
+            }
+        }
+    }
+
     /// Tries the input again with what it lacked: an answer, a key, a setting, a clock that stands, or fresh classes.
     fn follow_leads(&mut self, input: &Scenario, trial: &Trial, is_simplest: bool) {
         let (may_start_fresh, generator) = (self.may_start_fresh(), &mut *self.generator);
         let mut again = generator.learn_settings(input, &trial.settings_read);
         again.extend(generator.learn_questions(input, &trial.questions));
+        again.extend(generator.with_entries(input, &trial.operands));
         if matches!(trial.status, Status::Different(_) | Status::Unsteady(_)) {
             again.extend(generator.made_lawful(input, trial));
         }
@@ -311,7 +344,8 @@ impl Search<'_, '_, '_> {
         if is_simplest && may_start_fresh && !input.world.has(&Setting::Fresh) {
             again.extend((0..4).map(|_| generator.on_fresh_classes(input)));
         }
-        again.into_iter().take(MOST_URGENT.saturating_sub(self.urgent.len())).for_each(|it| self.urgent.push_front(it));
+        again.into_iter().for_each(|it| self.urgent.push_front(it));
+        self.urgent.truncate(2 * MOST_URGENT);
     }
 
     /// If a few inputs run out of steps, they hold huge numbers; if most do, the member needs more steps.

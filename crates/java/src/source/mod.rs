@@ -1,6 +1,7 @@
 //! The API of a project as its source files declare it, with their comments. Nothing needs to compile.
 
 mod classes;
+mod examples;
 mod headers;
 mod lexer;
 mod names;
@@ -14,6 +15,7 @@ use std::path::{Path, PathBuf};
 
 use crate::access::{PROTECTED, PUBLIC};
 use crate::{ClassPath, Error, Method, Name};
+pub use examples::Example;
 pub use names::SourceNames;
 use resolve::Resolver;
 pub use statements::{Call, Fragment, Statement};

@@ -21,7 +21,7 @@ pub const SOURCE: Source = Source {
 };
 
 /// Of the classes that a place takes, if it takes more than one.
-pub(super) fn bound_of(catalog: &Catalog, slot: TypeId) -> Option<Type> {
+pub fn bound_of(catalog: &Catalog, slot: TypeId) -> Option<Type> {
     match catalog.ty(slot) {
         Type::Class { name, args } if &**name == "java.lang.Class" => match args.first() {
             Some(Type::Extends(bound)) => Some(Type::clone(bound)),

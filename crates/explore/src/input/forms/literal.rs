@@ -4,7 +4,7 @@ use super::{Encoding, Form, ValueForm};
 use crate::input::literals::{as_double, as_integer, floating, integral};
 use crate::input::printer::{Java, Printer};
 use crate::input::shrink::shorter;
-use crate::input::{Catalog, Generator, Node, Shrinking, TypeId, prim_of, tokens};
+use crate::input::{Catalog, Generator, Node, Shrinking, TypeId, documents, prim_of, tokens};
 use java::Type;
 use spec::Literal;
 
@@ -89,7 +89,11 @@ pub fn simpler_literals(literal: &Literal, how: Shrinking) -> Vec<Literal> {
     let mut found = Vec::new();
     match (literal, prim_of(literal), as_integer(literal), as_double(literal)) {
         (Literal::String(text), ..) => {
-            let by_tokens = if how == Shrinking::Everything { tokens::simpler(text) } else { Vec::new() };
+            let by_tokens = if how == Shrinking::Everything {
+                [documents::simpler(text), tokens::simpler(text)].concat()
+            } else {
+                Vec::new()
+            };
             found.extend(shorter(text).into_iter().chain(by_tokens).map(|text| Literal::String(text.into())));
             let plainer = |at: usize| Literal::String([&text[..at], &[97], &text[at + 1..]].concat().into());
             found.extend((0..text.len()).filter(|&at| text[at] != 97).take(24).map(plainer));

@@ -68,6 +68,7 @@ public final class Probe {
   public static void forget() {
     Arrays.fill(isTable, false);
     entries.clear();
+    Lookups.forget();
     Arrays.fill(focus, false);
     Arrays.fill(closest, Byte.MAX_VALUE);
     Arrays.fill(markRuns, 0);
@@ -85,6 +86,10 @@ public final class Probe {
     ranHiddenMark = false;
     run++;
     recording = recorded;
+  }
+
+  static boolean isLearning() {
+    return recording && Thread.currentThread() == Guard.runner && !Guard.isInitialising();
   }
 
   public static void mark(int id) {

@@ -13,6 +13,7 @@ import org.objectweb.asm.Opcodes;
 final class BranchReporter extends MethodVisitor {
   private static final Set<String> MATCHERS =
       Set.of("equals", "equalsIgnoreCase", "startsWith", "endsWith", "contains", "indexOf");
+  private static final Set<String> LOOKUPS = Set.of("get", "containsKey", "contains");
   private static final String OBJECT = "Ljava/lang/Object;";
 
   private int site;
@@ -23,10 +24,14 @@ final class BranchReporter extends MethodVisitor {
   }
 
   private void probe(String name, String operands, String returned) {
+    probe(Instrumenter.PROBE, name, operands, returned);
+  }
+
+  private void probe(String owner, String name, String operands, String returned) {
     super.visitLdcInsn(site);
     site = site & -Probe.SLOTS | (site * 31421 + 6927) & (Probe.SLOTS - 1);
     String descriptor = "(" + operands + "I)" + returned;
-    super.visitMethodInsn(Opcodes.INVOKESTATIC, Instrumenter.PROBE, name, descriptor, false);
+    super.visitMethodInsn(Opcodes.INVOKESTATIC, owner, name, descriptor, false);
   }
 
   @Override
@@ -101,6 +106,13 @@ final class BranchReporter extends MethodVisitor {
     if (owner.equals("java/lang/String") && takesOneObject && MATCHERS.contains(name)) {
       super.visitInsn(Opcodes.DUP2);
       probe("match", OBJECT + OBJECT, "V");
+    } else if (takesOneObject && opcode != Opcodes.INVOKESTATIC && owner.startsWith("java/util/")) {
+      boolean isTable = owner.endsWith("Map") || owner.endsWith("Set") || owner.endsWith("table");
+      boolean isPattern = owner.equals("java/util/regex/Pattern") && name.equals("matcher");
+      if (isPattern || isTable && LOOKUPS.contains(name)) {
+        super.visitInsn(Opcodes.DUP2);
+        probe("mantic/runtime/Lookups", isPattern ? "pattern" : "key", OBJECT + OBJECT, "V");
+      }
     }
     super.visitMethodInsn(opcode, owner, name, descriptor, onInterface);
   }

@@ -4,6 +4,8 @@ import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
+import mantic.runtime.Lookups;
 import mantic.runtime.Probe;
 import mantic.runtime.Settings;
 
@@ -95,7 +97,15 @@ final class Coverage {
   }
 
   static void writeOperands(Reply reply) {
-    reply.putByte(Probe.operandCount / 2);
+    reply.putByte((Probe.operandCount + Lookups.found.size()) / 2);
+    for (int i = 0; i < Lookups.found.size(); i += 2) {
+      Object wanted = Lookups.found.get(i + 1);
+      reply.putByte(wanted == null ? 5 : wanted instanceof Pattern ? 4 : 3);
+      reply.putText(Lookups.found.get(i).toString());
+      if (wanted != null) {
+        reply.putText(wanted.toString());
+      }
+    }
     for (int i = 0; i < Probe.operandCount; i += 2) {
       Object left = Probe.operands[i];
       Object right = Probe.operands[i + 1];

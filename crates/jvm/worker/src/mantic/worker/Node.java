@@ -3,6 +3,7 @@ package mantic.worker;
 import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.List;
+import mantic.runtime.Lookups;
 
 /** An expression that builds an input, or that looks at what a call left behind. */
 interface Node {
@@ -100,6 +101,7 @@ interface Node {
 
     @Override
     public Object evaluate(Run run) {
+      Lookups.give(value);
       return value;
     }
   }

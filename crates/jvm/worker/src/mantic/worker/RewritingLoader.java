@@ -9,6 +9,7 @@ import java.nio.ByteBuffer;
 import java.util.Enumeration;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import mantic.runtime.Lookups;
 
 /** Has the resources of a class path, leaves its classes to a subclass, and hides the worker. */
 abstract class RewritingLoader extends ClassLoader {
@@ -48,6 +49,7 @@ abstract class RewritingLoader extends ClassLoader {
 
   @Override
   protected URL findResource(String name) {
+    Lookups.resource(name);
     return files.findResource(name);
   }
 

@@ -133,7 +133,7 @@ final class Run {
     }
     for (int i = 1; i < roots.length; i++) {
       if (input.arguments()[i - 1] instanceof Node.Literal literal) {
-        roots[i] = literal.value();
+        roots[i] = literal.evaluate(this);
         continue;
       }
       outcome = guarded(input.arguments()[i - 1]);

@@ -1,6 +1,8 @@
 package mantic.worker;
 
+import java.util.Arrays;
 import java.util.List;
+import mantic.runtime.Lookups;
 import mantic.runtime.Probe;
 import mantic.runtime.Settings;
 import mantic.runtime.World;
@@ -24,6 +26,7 @@ final class Trial {
   private List<Run> runs = List.of();
   private int novelty = Coverage.NOTHING_NEW;
   private int path;
+  private int[] marks = {};
   private long steps;
   private boolean isBuiltByChance;
 
@@ -55,6 +58,11 @@ final class Trial {
         boolean returned = run.outcome.returned() || run.exitStatus != null;
         coverage.credit(returned ? Coverage.IN_CALL_THAT_RETURNED : Coverage.IN_CALL_THAT_THREW);
       }
+      if (world == 0 && Probe.markCount > 0) {
+        int known = marks.length;
+        marks = Arrays.copyOf(marks, known + Probe.markCount);
+        System.arraycopy(Probe.marksOfRun, 0, marks, known, Probe.markCount);
+      }
       path += world == 0 ? Probe.markPath : 0;
       if (digests) {
         run.digestInto(run.after);
@@ -78,6 +86,7 @@ final class Trial {
 
   void write(Reply reply) {
     Probe.operandCount = 0;
+    Lookups.startInput();
     Side[] sides = allSides.of(input);
     Run older = run(sides[0], 0, true);
     Run newer = older.isBuilt ? run(sides[1], 0, true) : older;
@@ -94,6 +103,7 @@ final class Trial {
   /** Runs the new side alone, and writes how it ended. */
   void writeAlone(Reply reply) {
     Probe.operandCount = 0;
+    Lookups.startInput();
     Run run = run(allSides.of(input)[1], 0, false);
     runs = List.of(run);
     if (!run.isBuilt || lacksAnswer(run)) {
@@ -116,6 +126,7 @@ final class Trial {
   }
 
   private void writeUnobserved(Reply reply, Run older, Run newer) {
+    Lookups.takeBack();
     writeHead(reply, UNOBSERVED);
     Observation.of(older, older.outcome).write(reply);
     Observation.of(newer, newer.outcome).write(reply);
@@ -223,6 +234,11 @@ final class Trial {
     reply.putInt((int) Math.min(steps, Integer.MAX_VALUE));
     if (novelty != Coverage.NOTHING_NEW) {
       Coverage.writeOperands(reply);
+    }
+    boolean tellsMarks = novelty != Coverage.NOTHING_NEW || status == DIFFERENT;
+    reply.putInt(tellsMarks ? marks.length : 0);
+    for (int i = 0; tellsMarks && i < marks.length; i++) {
+      reply.putInt(marks[i]);
     }
     reply.putTexts(coverage == null ? List.of() : Settings.takeNews());
     boolean tellsQuestions = novelty != Coverage.NOTHING_NEW || status >= UNBUILT;
