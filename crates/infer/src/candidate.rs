@@ -68,6 +68,8 @@ pub struct Standing {
     pub names_corner: bool,
     /// Each condition of the guard is the code's own or a null check.
     pub follows_code: bool,
+    /// Each is the code's own, names a corner, or is what anyone would ask first, such as a sign.
+    pub is_plain: bool,
     /// The guard or the claim reads what callers cannot.
     pub is_private: bool,
     /// The guard's conditions, apart from null checks.
@@ -223,6 +225,8 @@ impl Candidate {
         standing.is_private =
             self.is_claim_private || self.guard.0.iter().flatten().any(|id| conditions[*id].is_private);
         standing.follows_code = self.guard.0.iter().flatten().all(|id| conditions[*id].follows_code());
+        standing.is_plain =
+            self.guard.0.iter().flatten().all(|id| conditions[*id].is_plain || conditions[*id].is_corner());
         standing.names_corner = self.guard.0.iter().all(|conjunction| names_corner(conjunction, conditions));
         !standing.passed.meets(&standing.forbidden) && !standing.explained.is_empty()
     }

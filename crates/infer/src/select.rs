@@ -51,7 +51,9 @@ fn choose_changes(candidates: &[Candidate], table: &Table, limit: usize) -> Vec<
             gain >= selection.least_gain(candidate, table) && !is_anecdote(candidate, table)
         });
         // Where nothing better can be said of a change, one true line beats none.
-        let is_tolerable = |it: &Candidate| it.standing.tests <= 1 || it.claim.strength == Strength::Exact;
+        let is_tolerable = |it: &Candidate| {
+            (it.standing.tests <= 1 || it.claim.strength == Strength::Exact) && !is_far_fetched(it, table)
+        };
         let last_resort = || best_of(&|it, gain| selection.chosen.is_empty() && gain > 0.0 && is_tolerable(it));
         let Some((best, _)) = worthy.or_else(last_resort) else { break };
         selection.chosen.retain(|earlier| !supersedes(&candidates[best], &candidates[*earlier]));
@@ -85,7 +87,15 @@ fn is_anecdote(candidate: &Candidate, table: &Table) -> bool {
         _ if candidate.is_complete(table) => MIN_SHARE_IF_NATURAL,
         _ => MIN_SHARE,
     };
-    standing.explained.share_of(rows) < least_share
+    standing.explained.share_of(rows) < least_share || is_far_fetched(candidate, table)
+}
+
+/// Among a thousand conditions, some will carve out a part of a difference where any claim holds. So a guard that the code
+/// does not suggest must take in nearly the whole difference, unless it is short and gives an exact value.
+fn is_far_fetched(candidate: &Candidate, table: &Table) -> bool {
+    let standing = &candidate.standing;
+    let is_modest = candidate.claim.strength == Strength::Exact && standing.tests <= 2;
+    !standing.is_plain && !is_modest && standing.explained.share_of(&table.cases[candidate.case].1) < REGION_SHARE
 }
 
 struct Selection<'a> {

@@ -69,14 +69,15 @@ pub fn distinct(
         ranks.extend(shown.iter().map(rank_of));
         firsts.extend(shown);
     }
-    if let Some(first) = firsts.first() {
+    if !firsts.is_empty() {
         let known = Vec::from_iter(firsts.iter().chain(seconds.iter().map(|(_, it)| it)).cloned());
         let more = with_other_signs(generator, runner, attribution, known, &findings.differing)?;
         seconds.extend(more.into_iter().map(|it| (false, it)));
-        if !firsts.iter().chain(seconds.iter().map(|(_, it)| it)).any(loses_text) && lengths(first).is_some() {
-            let shorter = like(generator, runner, attribution, first, &findings.differing, &|_, it| loses_text(it))?;
-            seconds.extend(shorter.map(|it| (false, it)));
-        }
+    }
+    let is_loss_shown = firsts.iter().chain(seconds.iter().map(|(_, it)| it)).any(loses_text);
+    if let Some(padded) = firsts.iter().rfind(|it| !is_loss_shown && lengths(it).is_some()) {
+        let shorter = like(generator, runner, attribution, padded, &findings.differing, &|_, it| loses_text(it))?;
+        seconds.extend(shorter.map(|it| (false, it)));
     }
     let known = Vec::from_iter(firsts.iter().chain(seconds.iter().map(|(_, it)| it)));
     let others = of_other_edits(generator, runner, attribution, &known, findings.goals.differences())?;

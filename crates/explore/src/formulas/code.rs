@@ -21,10 +21,14 @@ pub fn of_member(api: &Api, member: &Member, param_names: &[Name], sites: &Sites
     };
     for (version, class, method) in methods(api, member) {
         let reading = version.read(class, method, param_names, &is_common);
-        let typed = |known: Known| (known.expr, formula_type(api, &known.ty));
+        let typed = |known: Known| (with_characters(&known.expr, sites), formula_type(api, &known.ty));
         let (index, zero) = (Expr::Var("$0".into()), Expr::Literal(Literal::Int(0)));
         let compiles = |expr: &Expr| sites.admit_input(&expr.replaced(&index, &zero));
-        merge(&mut code.tests, reading.tests.into_iter().filter(|(test, _)| compiles(test)).take(MOST_TESTS));
+        let tests = reading
+            .tests
+            .iter()
+            .map(|(test, opposite)| (with_characters(test, sites), with_characters(opposite, sites)));
+        merge(&mut code.tests, tests.filter(|(test, _)| compiles(test)).take(MOST_TESTS));
         merge(
             &mut code.values,
             reading.values.into_iter().filter(|it| compiles(&it.expr)).map(typed).take(MOST_VALUES),
@@ -44,11 +48,27 @@ pub fn of_member(api: &Api, member: &Member, param_names: &[Name], sites: &Sites
     code
 }
 
+/// `indexOf` takes a character as an `int`, so the bytecode of `indexOf('/', 2)` says 47.
+fn with_characters(expr: &Expr, sites: &Sites) -> Expr {
+    let mut expr = expr.map_children(|child| with_characters(child, sites));
+    if let Expr::Call(object, name, args) = &mut expr
+        && matches!(&**name, "indexOf" | "lastIndexOf")
+        && sites.type_of(object).is_some_and(|ty| ty.is_class("java.lang.String"))
+        && let Some(Expr::Literal(sought @ Literal::Int(9..=0xFFFF))) = args.first_mut()
+        && let Literal::Int(code) = *sought
+    {
+        *sought = Literal::Char(code as u16);
+    }
+    expr
+}
+
 /// What the calls of `Math.addExact` and its like test. Their exception may come before the member's own.
 fn gather_overflows(expr: &Expr, sites: &Sites, tests: &mut Vec<Expr>) {
     expr.children().into_iter().for_each(|child| gather_overflows(child, sites, tests));
     let Expr::StaticCall(class, name, args) = expr else { return };
-    let Some(is_int) = sites.is_int(expr).filter(|_| &**class == "java.lang.Math") else { return };
+    let Some(is_int) = sites.type_of(expr).map(|ty| ty == Type::INT).filter(|_| &**class == "java.lang.Math") else {
+        return;
+    };
     let is_by_one = matches!(args[..], [_, Expr::Literal(Literal::Int(1) | Literal::Long(1))]);
     let limit = |end: &str| format!("$0 == {}.{end}_VALUE", if is_int { "Integer" } else { "Long" });
     let form = match &**name {

@@ -2,7 +2,7 @@
 
 use crate::{Api, Member};
 use infer::{Formula, Kind};
-use java::{ClassPath, Method, Name};
+use java::{ClassPath, Method, Name, Type};
 use spec::{Expr, Moment, Site};
 
 /// Where a member's formulas stand, in each version that has it.
@@ -38,9 +38,9 @@ impl<'a> Sites<'a> {
     }
 
     /// `None` if it is no expression before the call.
-    pub fn is_int(&self, expr: &Expr) -> Option<bool> {
+    pub fn type_of(&self, expr: &Expr) -> Option<Type> {
         let (version, [before, _]) = self.0.first()?;
-        Some(spec::check(expr, before, *version).ok()?.ty == spec::JavaType::INT)
+        Some(spec::check(expr, before, *version).ok()?.ty)
     }
 
     pub fn admit(&self, formula: &Formula) -> bool {

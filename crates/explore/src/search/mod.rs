@@ -329,7 +329,9 @@ impl Search<'_, '_, '_> {
         let (may_start_fresh, generator) = (self.may_start_fresh(), &mut *self.generator);
         let mut again = generator.learn_settings(input, &trial.settings_read);
         again.extend(generator.learn_questions(input, &trial.questions));
-        again.extend(generator.with_entries(input, &trial.operands));
+        let entries = generator.with_entries(input, &trial.operands);
+        self.last_news = if entries.is_empty() { self.last_news } else { self.tried };
+        again.extend(entries);
         if matches!(trial.status, Status::Different(_) | Status::Unsteady(_)) {
             again.extend(generator.made_lawful(input, trial));
         }

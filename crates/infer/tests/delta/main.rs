@@ -153,6 +153,27 @@ fn a_power_that_leaves_its_type_is_a_guard() {
     }
 }
 
+#[test]
+fn the_extent_of_a_change_holds_on_other_inputs() {
+    let mut exact = 0;
+    for change in changes::all().into_iter().filter(|change| change.point == Point::Call) {
+        let (subject, mut lab) = (change.subject(), Simulation::new(&change, 4));
+        let observations = lab.observe(&[], &change.constants, 1500).unwrap();
+        let Some(extent) = delta(&subject, observations, &mut lab, CHANGES_ONLY).unwrap().extent else { continue };
+        let column = |part: &Expr, _| subject.terms.iter().position(|it| it.expr == *part && it.phase == Phase::Before);
+        // The oracle language has no patterns.
+        let Ok(condition) = Program::bind(&extent.expr, &column) else { continue };
+        let unseen = Simulation::new(&change, 5).observe(&[], &change.constants, 2_000).unwrap();
+        let is_wrong = |seen: &&Observation| match condition.truth(&seen.new) == Some(true) {
+            true => extent.is_sufficient && !seen.differs && seen.new.thrown.is_none(),
+            false => extent.is_necessary && seen.differs,
+        };
+        assert_eq!(unseen.iter().filter(is_wrong).count(), 0, "{}", extent.expr);
+        exact += usize::from(extent.is_sufficient && extent.is_necessary);
+    }
+    assert!(exact >= 12, "{exact}");
+}
+
 /// Whether a call refutes the formula as it is reported. `None` if it threw and the formula is about values.
 fn refutes(run: &Run, formula: &Formula, subject: &Subject) -> Option<bool> {
     let expr = match &formula.kind {

@@ -30,6 +30,13 @@ public class Extents {
 +       return UUID.nameUUIDFromBytes(("b" + id).getBytes()).toString();
     }
 
+    //: Extents.host changed
+    //:   link.indexOf('/', 2)
+    public static int host(String link) {
+-       return link.indexOf('/');
++       return link.indexOf('/', 2);
+    }
+
     //: Extents.fields changed
     //:   when line.
     //:   ";;"
