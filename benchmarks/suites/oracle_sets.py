@@ -57,7 +57,8 @@ def join(folders: Iterable[pathlib.Path], to: pathlib.Path, tag: str = "") -> No
         sections, head = classes.setdefault(file.name, {}), ""
         for line in filter(None, file.read_text().splitlines()):
             if not line.startswith(" "):
-                head = line
+                # Only a file with examples has the second format.
+                head = line.replace("mantic oracles 1", "mantic oracles 2")
                 sections.setdefault(head, {})
             elif line.endswith(tag):
                 sections[head].setdefault(line.rsplit("  @", 1)[0], line)

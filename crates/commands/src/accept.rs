@@ -1,7 +1,7 @@
 //! `--accept`: writes the oracles of a report that pass the gate to the files of accepted oracles.
 
 use crate::{Accepted, Error, Session, gate};
-use model::{Delta, Entries, Oracle, Report, Source, Status, Verdict};
+use model::{Check, Delta, Entries, Kind, Oracle, Report, Source, Status, Verdict};
 use oracles::{Decision, Topic};
 use text::counted;
 
@@ -10,7 +10,8 @@ pub fn accept(session: &Session, report: &Report, mut accepted: Accepted) -> Res
     let (path, progress) = (&session.api.new, &session.request.progress);
     let mut candidates = new_oracles(session, report, &accepted);
     candidates.extend(kept_oracles(session, report, &accepted)?);
-    let judged = gated(session, &candidates)?;
+    let mut judged = gated(session, &candidates)?;
+    judged.extend(new_examples(session, report, &judged, &accepted)?);
 
     accepted.read_again()?;
     let (mut added, mut removed) = (0, 0);
@@ -49,7 +50,49 @@ pub fn accept(session: &Session, report: &Report, mut accepted: Accepted) -> Res
 pub fn offers(session: &Session, report: &Report, accepted: &Accepted) -> Result<Entries, Error> {
     let mut judged = gated(session, &new_oracles(session, report, accepted))?;
     judged.retain_oracles(|oracle| oracle.status() == Some(Status::Held));
+    let mut known = kept_oracles(session, report, accepted)?;
+    known.extend(judged.clone());
+    for member in new_examples(session, report, &known, accepted)?.members {
+        match judged.members.iter_mut().find(|it| it.is_same(&member)) {
+            Some(same) => same.oracles.extend(member.oracles),
+            None => judged.members.push(member),
+        }
+    }
     Ok(judged)
+}
+
+/// Examples for what the `known` oracles leave open in the members that the report ran.
+fn new_examples(session: &Session, report: &Report, known: &Entries, accepted: &Accepted) -> Result<Entries, Error> {
+    if report.command == "docs" || session.request.formulas.limit == 0 {
+        return Ok(Entries::default());
+    }
+    let mut known = known.clone();
+    known.retain_oracles(|oracle| oracle.status() != Some(Status::Broken));
+    let parts = session.newest().for_each_group(|part| {
+        let mut members = part.members();
+        members.retain(|member| ran(report).any(|it| it.is_same(&member.entry(&part.api))));
+        if members.is_empty() {
+            return Ok(Entries::default());
+        }
+        session.request.progress.step("Choosing examples for the mutants that no formula kills");
+        Ok(explore::examples(&part.api, &members, &known.of_classes(|class| part.owns(class)), &part.options())?)
+    })?;
+    let mut examples = Entries::from_iter(parts);
+    for member in &mut examples.members {
+        let is_new = |it: &&Oracle| !accepted.folder.knows(&session.api.new, Topic::Member(member), it);
+        let check = Check { status: Status::Held, reason: None, file: None, line: None };
+        member.oracles = member
+            .oracles
+            .iter()
+            .filter(is_new)
+            .map(|it| Oracle { check: Some(check.clone()), ..it.clone() })
+            .collect();
+    }
+    Ok(examples)
+}
+
+fn ran(report: &Report) -> impl Iterator<Item = &model::Member> {
+    report.members.iter().filter(|it| matches!(it.verdict, Verdict::Explored | Verdict::Changed))
 }
 
 /// The oracles that a report gives its last version, but for those that were accepted or rejected before.
@@ -69,13 +112,16 @@ fn new_oracles(session: &Session, report: &Report, accepted: &Accepted) -> Entri
 
 /// The accepted oracles of what the report ran. Javadoc has no say in what was inferred from runs.
 fn kept_oracles(session: &Session, report: &Report, accepted: &Accepted) -> Result<Entries, Error> {
-    let ran = || report.members.iter().filter(|it| matches!(it.verdict, Verdict::Explored | Verdict::Changed));
     if report.command == "docs" {
         return Ok(Entries::default());
     }
     let mut kept = accepted.entries(&session.api.new)?;
-    kept.members.retain(|member| ran().any(|other| other.is_same(member)));
-    kept.classes.retain(|class| ran().any(|member| member.class == class.class));
+    // An example of any member may call a changed one to build its objects.
+    for member in kept.members.iter_mut().filter(|member| !ran(report).any(|other| other.is_same(member))) {
+        member.oracles.retain(|oracle| oracle.kind == Kind::Example && member.verdict != Verdict::Removed);
+    }
+    kept.members.retain(|member| !member.oracles.is_empty());
+    kept.classes.retain(|class| ran(report).any(|member| member.class == class.class));
     Ok(kept)
 }
 

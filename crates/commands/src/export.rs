@@ -1,8 +1,9 @@
 //! `mantic export`, `wrap` and `agent`: oracles and witnesses as code for other tools.
 
 use crate::{Error, Origin, Session, gate};
-use export::{Framework, Omission, TestClass};
-use model::{Delta, Entries, Oracle, Status};
+use export::{Expectations, Framework, Omission, TestClass};
+use java::ClassPath;
+use model::{Delta, Entries, Kind, Oracle, Status};
 use oracles::Topic;
 use project::Version;
 use wrap::Watches;
@@ -17,14 +18,15 @@ pub fn export_tests(
     let diff = origin.saved().filter(|report| report.command == "diff");
     let (entries, mut omissions) = match diff {
         Some(diff) => (session.keep_reached(diff.entries(), since)?, Vec::new()),
-        None => holding(session, origin, since)?,
+        None if framework == Framework::Jqwik => holding(session, origin, since, &is_example)?,
+        None => holding(session, origin, since, &|topic, oracle| needs_reflection(&session.api.new, topic, oracle))?,
     };
     let parts = session.for_each_group(|part| {
         let (own, path) = (entries.of_classes(|class| part.owns(class)), &part.api.new);
         let (mut classes, left) = match (diff, framework) {
             (Some(_), _) => export::regressions(&own),
             (None, Framework::Jqwik) => export::properties(path, &explore::samples(&part.api, &own, &part.options())?),
-            (None, _) => export::examples(path, &explore::samples(&part.api, &own, &part.options())?),
+            (None, _) => export::examples(&explore::samples(&part.api, &own, &part.options())?),
         };
         omissions.extend(left.into_iter().chain(vet(part, &mut classes, framework)?));
         Ok(classes)
@@ -38,7 +40,7 @@ pub fn export_randoop(
     origin: &Origin,
     since: Option<&Version>,
 ) -> Result<(String, usize, Vec<Omission>), Error> {
-    let (entries, mut omissions) = holding(session, origin, since)?;
+    let (entries, mut omissions) = holding(session, origin, since, &is_example)?;
     let (json, count, left) = export::randoop(&session.api.new, &Topic::all(&entries));
     omissions.extend(left);
     Ok((json, count, omissions))
@@ -48,19 +50,47 @@ pub fn export_randoop(
 pub fn watches(session: &Session, origin: &Origin, since: Option<&Version>) -> Result<Watches, Error> {
     session.workers.release();
     let mut entries = session.keep_reached(origin.entries(&session.api.new)?, since)?;
-    entries.retain_oracles(|oracle| oracle.delta != Some(Delta::Removed));
+    entries.retain_oracles(|oracle| oracle.delta != Some(Delta::Removed) && oracle.kind != Kind::Example);
     Ok(Watches::compile(&session.workers.launcher, &session.api.new, &Topic::all(&entries))?)
 }
 
-/// The oracles that pass the gate, and the others.
-fn holding(session: &Session, origin: &Origin, since: Option<&Version>) -> Result<(Entries, Vec<Omission>), Error> {
+/// Why a target cannot express an oracle, to follow "as".
+type Obstacle<'o> = &'o dyn Fn(Topic, &Oracle) -> Option<&'static str>;
+
+fn is_example(_: Topic, oracle: &Oracle) -> Option<&'static str> {
+    (oracle.kind == Kind::Example).then_some("only a JUnit test can be an example")
+}
+
+fn needs_reflection(path: &ClassPath, topic: Topic, oracle: &Oracle) -> Option<&'static str> {
+    let contract = topic.contract(path).filter(|it| it.clause(path, oracle).is_ok())?;
+    (!Expectations { path, contract: &contract }.can_express(oracle)).then_some("it speaks of private state alone")
+}
+
+/// The oracles that pass the gate and meet no obstacle, and the others.
+fn holding(
+    session: &Session,
+    origin: &Origin,
+    since: Option<&Version>,
+    obstacle: Obstacle,
+) -> Result<(Entries, Vec<Omission>), Error> {
     let mut judged = gate::pass(session, &session.keep_reached(origin.entries(&session.api.new)?, since)?)?;
-    let (has_held, mut omissions) = (|oracle: &Oracle| oracle.status() == Some(Status::Held), Vec::new());
+    let (mut omissions, mut is_kept) = (Vec::new(), Vec::new());
     for topic in Topic::all(&judged) {
-        let failed = topic.oracles().iter().filter(|oracle| !has_held(oracle));
-        omissions.extend(failed.map(|oracle| Omission::of_oracle(topic, oracle, gate::reason(oracle))));
+        for oracle in topic.oracles() {
+            let reason = if oracle.status() == Some(Status::Held) {
+                obstacle(topic, oracle)
+            } else {
+                Some(gate::reason(oracle))
+            };
+            is_kept.push(reason.is_none());
+            omissions.extend(reason.map(|reason| Omission::of_oracle(topic, oracle, reason)));
+        }
     }
-    judged.retain_oracles(has_held);
+    // In the order of the topics.
+    let lists =
+        judged.classes.iter_mut().map(|it| &mut it.oracles).chain(judged.members.iter_mut().map(|it| &mut it.oracles));
+    let mut is_kept = is_kept.into_iter();
+    lists.for_each(|oracles| oracles.retain(|_| is_kept.next() == Some(true)));
     Ok((judged, omissions))
 }
 

@@ -45,7 +45,7 @@ impl Oracle<'_> {
             }
         }
         match self.kind {
-            Kind::Pre | Kind::Invariant => None,
+            Kind::Pre | Kind::Invariant | Kind::Example => None,
             Kind::Post => Some(Expr::binary(BinaryOp::Implies, Expr::all(limits), claim.clone()).simplified()),
             Kind::Throws => Some(Expr::all([claim.clone()].into_iter().chain(limits)).simplified()),
         }

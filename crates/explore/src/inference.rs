@@ -7,9 +7,10 @@ use crate::run::{self, Context, Driver, Options, Unit};
 use crate::search::{Attribution, Budget, Runner, plain_search};
 use crate::search_plan::SearchPlan;
 use crate::thinning::thinned;
-use crate::{Api, Member, formulas, steadiness};
+use crate::{Api, Member, formulas, laws, steadiness};
 use jvm::Worker;
 use model::{Entries, Verdict};
+use oracles::Topic;
 
 /// The search only has to find the ways through the code. Formulas are then tried on calls of their own.
 const DEFAULT_CALLS: u64 = 3_000;
@@ -85,6 +86,11 @@ fn describe(
         entry.oracles =
             drafts.drafts.into_iter().filter_map(|draft| draft.into_oracle(api, &Rulings::default())).collect();
         entry.param_names = member.named_entry(api, options).param_names;
+        if let Some(contract) = Topic::Member(&entry).contract(&api.new) {
+            let (tools, limits) = ((&mut generator, &mut runner), (options.formulas.limit, options.seed));
+            let laws = laws::of_member(tools, (&contract, &search_plan.ops), &findings.corpus, &entry.oracles, limits)?;
+            entry.oracles.extend(laws);
+        }
         entry.verdict = if drafts.has_never_returned { Verdict::Unexplored } else { Verdict::Explored };
         entry.reason = drafts.has_never_returned.then(|| "every call threw".into());
     }

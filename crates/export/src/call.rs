@@ -18,15 +18,11 @@ pub struct Sampled<'t> {
 
 /// One call, on which no oracle failed.
 pub struct Sample {
-    /// They declare the receiver, and each parameter under its name in [`param_names`].
-    pub statements: Vec<String>,
-    pub receiver: Option<String>,
+    /// The call with what its oracles expect of it, if a test can spell that.
+    pub script: Option<model::Example>,
     /// A witness that gives the receiver alone.
     pub receiver_witness: Option<String>,
-    /// `None` for an object, which is its receiver.
-    pub call: Option<String>,
-    pub throws: bool,
-    /// The indices of the oracles that speak of it.
+    /// The indices of the oracles that its script stands for.
     pub oracles: Vec<usize>,
 }
 

@@ -1,6 +1,7 @@
 //! Turns the qualified names in Java source into imports.
 
 use java::ClassPath;
+use spec::dotted_names;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
@@ -21,13 +22,35 @@ pub fn shortened(path: &ClassPath, package: &str, source: &str) -> (String, BTre
     let (mut text, mut imports, mut copied) = (String::new(), BTreeSet::new(), 0);
     for class in uses {
         let (own_package, simple) = split(&class);
-        if packages[simple].len() == 1 && !bare.contains(simple) {
+        let is_usual = own_package == "java.lang" && path.class(&format!("{package}.{simple}")).is_none();
+        if packages[simple].len() == 1 && (is_usual || own_package != "java.lang" && !bare.contains(simple)) {
             text += &source[copied..class.start];
             copied = class.end - simple.len();
-            imports.extend((own_package != package).then(|| source[class].to_owned()));
+            imports.extend((own_package != package && own_package != "java.lang").then(|| source[class].to_owned()));
         }
     }
     (text + &source[copied..], imports)
+}
+
+/// The warnings that javac may have for the source, since it names a generic class or something deprecated.
+pub fn warnings(path: &ClassPath, source: &str) -> Vec<&'static str> {
+    let mut classes = Vec::new();
+    for name in dotted_names(source).into_iter().map(|name| &source[name]) {
+        let ends = name.match_indices('.').map(|(dot, _)| dot).chain([name.len()]);
+        let named =
+            |end: usize| path.binary_name(&name[..end]).or_else(|| path.binary_name(&format!("java.lang.{name}")));
+        classes.extend(
+            ends.filter_map(named).filter_map(|it| Some((path.class(&it)?, spec::simple_name(name).to_owned()))),
+        );
+    }
+    let is_raw =
+        classes.iter().any(|(class, last)| !class.type_params.is_empty() && spec::simple_name(&class.name) == last);
+    let is_deprecated = classes.iter().flat_map(|(class, _)| &class.methods).filter(|it| it.is_deprecated).any(|it| {
+        let name = if it.is_constructor() { spec::simple_name(&it.owner) } else { &it.name };
+        source.contains(&format!(".{name}(")) || source.contains(&format!("new {name}("))
+    });
+    let all = [("deprecation", is_deprecated), ("rawtypes", is_raw), ("unchecked", is_raw)];
+    all.into_iter().filter_map(|(warning, applies)| applies.then_some(warning)).collect()
 }
 
 /// The source with the bare names of that class's static methods, and whether it had any.
@@ -40,44 +63,9 @@ pub fn with_static_import(class: &str, source: &str) -> (String, bool) {
     (text + &source[copied..], copied > 0)
 }
 
-/// Where names such as `a` and `a.b.C` stand, outside literals and after no dot.
-fn dotted_names(source: &str) -> Vec<Range<usize>> {
-    let is_part = |c: char| c.is_alphanumeric() || matches!(c, '_' | '$' | '.');
-    let mut names = Vec::new();
-    for stretch in code_stretches(source) {
-        let mut start = stretch.start;
-        for word in source[stretch].split(|c| !is_part(c)) {
-            if !word.is_empty() && !word.starts_with('.') {
-                names.push(start..start + word.len());
-            }
-            start += word.len() + source[start + word.len()..].chars().next().map_or(0, char::len_utf8);
-        }
-    }
-    names
-}
-
-/// The parts of Java source that lie outside its strings and characters.
-pub fn code_stretches(source: &str) -> Vec<Range<usize>> {
-    let (mut stretches, mut start, mut chars) = (Vec::new(), 0, source.char_indices());
-    while let Some((at, quote)) = chars.find(|(_, c)| matches!(c, '"' | '\'')) {
-        stretches.push(start..at);
-        start = source.len();
-        while let Some((at, c)) = chars.next() {
-            if c == '\\' {
-                chars.next();
-            } else if c == quote {
-                start = at + 1;
-                break;
-            }
-        }
-    }
-    stretches.push(start..source.len());
-    stretches
-}
-
 #[cfg(test)]
 mod tests {
-    use super::*;
+    use spec::{code_stretches, dotted_names};
 
     #[test]
     fn names_and_stretches_lie_in_order_in_damaged_source() {

@@ -4,19 +4,26 @@
 
 mod call;
 mod examples;
+mod expectations;
 mod imports;
 pub mod judging;
+mod literals;
 mod naming;
 mod properties;
 mod randoop;
 mod regression;
+pub mod running;
+mod script;
 mod test_class;
 
 pub use call::{Sample, Sampled, param_names};
 pub use examples::examples;
+pub use expectations::{Expectation, Expectations};
+pub use literals::Literals;
 pub use properties::properties;
 pub use randoop::randoop;
 pub use regression::regressions;
+pub use script::{Ending, WrittenCall, script};
 pub use test_class::{Framework, MARK, SourceFile, Test, TestClass, quoted, source_files};
 
 /// An oracle or a witness that is not in the export.

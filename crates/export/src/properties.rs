@@ -102,7 +102,7 @@ fn property(path: &ClassPath, contract: &Contract, sampled: &Sampled, name: Stri
         body.extend(result.map(|ty| Statement::Plain(format!("{ty} result = ({ty}) returned[0];"))));
         body.extend(on_return.into_iter().chain([Statement::Plain("}".into())]));
     }
-    Test { name, params, body, helper, subjects: Vec::new() }
+    Test { name, params, body, helper, ..Test::default() }
 }
 
 /// A method that builds one of the receivers anew.

@@ -1,9 +1,9 @@
 //! A JUnit test for each witness of a diff, which passes on the new version and fails on the old.
 
-use crate::imports::code_stretches;
 use crate::test_class::{Statement, Test, TestClass, class_for, quoted};
 use crate::{Omission, naming};
 use model::{Entries, Oracle, Outcome, Witness};
+use spec::code_stretches;
 
 pub fn regressions(diff: &Entries) -> (Vec<TestClass>, Vec<Omission>) {
     let (mut classes, mut omissions) = (Vec::new(), Vec::new());

@@ -12,6 +12,8 @@ pub const MARK: &str = "// Written by `mantic export`, which replaces this file 
 const SUPPORT: &str = "OldValues allMatch anyMatch check exists field forall isTrue max min near noneMatch reach same \
     shown sum thrownBy type";
 
+const ASSERTIONS: &str = "assertArrayEquals assertEquals assertFalse assertNull assertThrows assertTrue";
+
 const MOCKITO: &str = "org.mockito.Mockito";
 
 #[derive(Clone, Copy, PartialEq)]
@@ -37,11 +39,22 @@ pub struct Test {
     pub(crate) body: Vec<Statement>,
     /// The lines of a method that it calls.
     pub(crate) helper: Vec<String>,
+    pub(crate) declares: Declares,
 }
 
+/// What a test says that it throws.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) enum Declares {
+    Nothing,
+    Exception,
+    #[default]
+    Throwable,
+}
+
+#[derive(PartialEq)]
 pub(crate) enum Statement {
     Plain(String),
-    /// With the text to fail with. JUnit 4 and 5 take them in different orders.
+    /// Of a property, with the text to fail with.
     Assert {
         condition: String,
         message: String,
@@ -88,8 +101,8 @@ pub(crate) fn needs_support(source: &str) -> bool {
 
 /// The names in Java source, with their dots.
 fn words(source: &str) -> BTreeSet<&str> {
-    let stretches = imports::code_stretches(source).into_iter();
-    stretches.flat_map(|stretch| source[stretch].split(|c: char| !c.is_alphanumeric() && c != '.')).collect()
+    let stretches = spec::code_stretches(source).into_iter();
+    stretches.flat_map(|stretch| source[stretch].split(|c: char| !c.is_alphanumeric() && !"._".contains(c))).collect()
 }
 
 /// The text as a Java string literal.
@@ -115,6 +128,14 @@ impl TestClass {
     fn source(&self, path: &ClassPath, framework: Framework) -> SourceFile {
         let methods: Vec<_> = self.tests.iter().map(|test| test.source(framework)).collect();
         let (body, uses_mockito) = imports::with_static_import(MOCKITO, &methods.join("\n"));
+        let warnings = match framework {
+            Framework::Jqwik => vec!["deprecation", "rawtypes", "unchecked"],
+            _ => imports::warnings(path, &body),
+        };
+        let suppression = match Vec::from_iter(warnings.into_iter().map(quoted)).join(", ") {
+            none if none.is_empty() => none,
+            some => format!("@SuppressWarnings({{{some}}})\n"),
+        };
         let (body, mut imports) = imports::shortened(path, &self.package, &body);
         let words = words(&body);
         let (assertions, annotations): (_, &[_]) = match framework {
@@ -125,14 +146,14 @@ impl TestClass {
             }
         };
         imports.extend(annotations.iter().filter(|it| words.contains(spec::without_package(it))).map(|&it| it.into()));
-        let asserting = ["assertEquals", "assertThrows", "assertTrue"].into_iter().filter(|name| words.contains(name));
+        let asserting = ASSERTIONS.split(' ').filter(|name| words.contains(name));
         let statics =
             asserting.map(|name| format!("{assertions}.{name}")).chain(uses_mockito.then(|| format!("{MOCKITO}.*")));
         let statics = String::from_iter(statics.map(|member| format!("import static {member};\n")));
         let imports = String::from_iter(imports.iter().map(|class| format!("import {class};\n")));
         let parent = if needs_support(&body) { " extends OracleSupport" } else { "" };
         let top = format!(
-            "{}{statics}{}{imports}\n@SuppressWarnings({{\"deprecation\", \"rawtypes\", \"unchecked\"}})\npublic class {}{parent} {{\n",
+            "{}{statics}{}{imports}\n{suppression}public class {}{parent} {{\n",
             head(&self.package),
             if statics.is_empty() { "" } else { "\n" },
             self.name,
@@ -149,6 +170,13 @@ impl TestClass {
 }
 
 impl Test {
+    /// For a test in which javac finds a checked exception. Tells whether it could declare more.
+    pub fn declare_more(&mut self) -> bool {
+        let declared = self.declares;
+        self.declares = if declared == Declares::Nothing { Declares::Exception } else { Declares::Throwable };
+        self.declares != declared
+    }
+
     /// Has it run under the locale and the zone in which its values were found. Tells whether that is new.
     pub fn pin_locale_and_zone(&mut self) -> bool {
         const BEFORE: [&str; 5] = [
@@ -173,21 +201,17 @@ impl Test {
     }
 
     fn source(&self, framework: Framework) -> String {
-        let statement = |statement: &Statement| match (statement, framework) {
-            (Statement::Plain(text), _) => text.clone(),
-            (Statement::Assert { condition, message }, Framework::JUnit5) => {
-                format!("assertTrue({condition}, {});", quoted(message))
-            }
-            (Statement::Assert { condition, message }, Framework::JUnit4) => {
-                format!("assertTrue({}, {condition});", quoted(message))
-            }
-            (Statement::Assert { condition, message }, Framework::Jqwik) => {
-                format!("check({condition}, {});", quoted(message))
-            }
+        let statement = |statement: &Statement| match statement {
+            Statement::Plain(text) => text.clone(),
+            Statement::Assert { condition, message } => format!("check({condition}, {});", quoted(message)),
         };
         let annotation = if framework == Framework::Jqwik { "@Property" } else { "@Test" };
-        let head =
-            [annotation.into(), format!("public void {}({}) throws Throwable {{", self.name, self.params.join(", "))];
+        let throws = match self.declares {
+            Declares::Nothing => "",
+            Declares::Exception => " throws Exception",
+            Declares::Throwable => " throws Throwable",
+        };
+        let head = [annotation.into(), format!("public void {}({}){throws} {{", self.name, self.params.join(", "))];
         let lines =
             head.into_iter().chain(self.body.iter().map(statement)).chain(["}".into()]).chain(self.helper.clone());
         let mut depth = 1;

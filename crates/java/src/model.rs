@@ -97,6 +97,8 @@ pub struct Mutant {
     pub line: Option<u32>,
     /// Such as `replaced + with -`. It tells the mutant from the others of its method and line.
     pub description: String,
+    /// What a substitution puts in a value's place, as `Substitutions.java` reads it.
+    pub operand: String,
 }
 
 /// In the order of `MutatedClass.java`.
@@ -113,6 +115,12 @@ pub enum Operator {
     TrueReturns,
     NullReturns,
     PrimitiveReturns,
+    WrongConstant,
+    WrongArgument,
+    WrongField,
+    RemovedAssignment,
+    RemovedStatement,
+    RemovedConversion,
 }
 
 /// A literal in the bytecode. Booleans, bytes, chars and shorts are `Int`, as the JVM has them.

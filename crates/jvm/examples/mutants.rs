@@ -26,6 +26,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     let installation = Installation::prepare(&toolchain)?;
     let classes = vec![PathBuf::from(classes)];
     let mutants = ClassPath::open(&classes, &[], &installation.jdk_api())?.mutants(&class);
+    // PIT has no others by default.
+    let mutants = Vec::from_iter(mutants.iter().filter(|it| !it.operator.is_substitution()).cloned());
     let mut worker = Worker::start(&Arc::new(Launcher::new(installation, toolchain.cache, Vec::new())), Role::Search)?;
     worker.open(&Arc::new(Versions::of_one(classes)));
 
@@ -41,6 +43,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         targets: &targets,
         terms: &Terms::default(),
         looks: true,
+        is_throughout: false,
         step_limit: STEP_LIMIT,
         work_limit: i64::MAX as u64,
     };

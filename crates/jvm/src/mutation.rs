@@ -41,6 +41,8 @@ pub struct Mutation<'m> {
     pub terms: &'m Terms,
     /// Whether to look for a [`Difference`] that a caller could see.
     pub looks: bool,
+    /// A mutant is also active while the inputs are built and the terms are read, as it would be in a test.
+    pub is_throughout: bool,
     pub step_limit: u64,
     /// In steps. The cases that are left when it is used up have no effects.
     pub work_limit: u64,
@@ -85,20 +87,23 @@ impl Target {
     }
 }
 
-/// A mutant's method, its operator as `MutatedClass.java` numbers it, and its instructions.
-type Site<'s> = (&'s MethodRef, u8, &'s [usize]);
+/// A mutant's method, its operator as `MutatedClass.java` numbers it, its instructions and its operand.
+type Site<'s> = (&'s MethodRef, u8, &'s [usize], Option<&'s str>);
 
 impl Plan {
     /// Names one of `mutants`, which must be all those of one class.
     pub fn id(&mut self, side: Side, mutants: &[Mutant], index: usize) -> MutantId {
-        let sites = mutants.iter().map(|it| (&it.method, it.operator as u8, &it.instructions[..]));
+        let sites = mutants.iter().map(|it| {
+            (&it.method, it.operator as u8, &it.instructions[..], it.operator.is_substitution().then_some(&*it.operand))
+        });
         MutantId { class: self.class(side, &mutants[index].method.owner, false, sites), index }
     }
 
     /// Names one of `faults`, which must be all those of one class. A plan has either mutants or faults.
     pub fn id_of_fault(&mut self, side: Side, faults: &[Fault], index: usize) -> MutantId {
-        const FIRST_KIND: u8 = Operator::PrimitiveReturns as u8 + 1;
-        let sites = faults.iter().map(|it| (&it.method, FIRST_KIND + it.kind as u8, slice::from_ref(&it.instruction)));
+        const FIRST_KIND: u8 = Operator::RemovedConversion as u8 + 1;
+        let sites =
+            faults.iter().map(|it| (&it.method, FIRST_KIND + it.kind as u8, slice::from_ref(&it.instruction), None));
         MutantId { class: self.class(side, &faults[index].method.owner, true, sites), index }
     }
 
@@ -129,9 +134,10 @@ fn encoded(sites: &[Site]) -> Writer {
     for of_method in sites.chunk_by(|a, b| a.0 == b.0) {
         let method = of_method[0].0;
         out.text(&format!("{}{}", method.name, method.descriptor)).count(of_method.len());
-        for (_, operator, instructions) in of_method {
+        for (_, operator, instructions, operand) in of_method {
             out.byte(*operator).count(instructions.len());
             instructions.iter().for_each(|&instruction| _ = out.count(instruction));
+            operand.inspect(|operand| _ = out.text(operand));
         }
     }
     out
@@ -141,6 +147,7 @@ impl Mutation<'_> {
     fn head(&self) -> Writer {
         let mut out = Writer::default();
         out.long(self.step_limit as i64).long(self.work_limit as i64).byte(self.looks.into());
+        out.byte(self.is_throughout.into());
         self.terms.write(&mut out);
         self.plan.write(&mut out);
         out.count(self.targets.len());

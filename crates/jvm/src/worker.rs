@@ -27,6 +27,8 @@ pub struct Worker {
 pub struct Terms {
     pub before: Vec<Encoder>,
     pub after: Vec<Encoder>,
+    /// Arrays and collections are recorded with up to 10,000 items, rather than 256.
+    pub is_unabridged: bool,
 }
 
 impl Terms {
@@ -34,6 +36,7 @@ impl Terms {
         for phase in [&self.before, &self.after] {
             phase.iter().fold(out.count(phase.len()), |out, term| out.bytes(&term.0.0));
         }
+        out.byte(self.is_unabridged.into());
     }
 }
 

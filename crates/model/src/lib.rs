@@ -4,6 +4,7 @@
 //! the other formats from JSON. Nothing here renders a result or runs Java.
 
 mod edits;
+mod example;
 mod json;
 mod member;
 mod merge;
@@ -14,6 +15,7 @@ mod settle;
 mod witness;
 
 pub use edits::*;
+pub use example::*;
 pub use json::{from_json, json};
 pub use member::*;
 pub use merge::merge;

@@ -1,6 +1,6 @@
 //! Oracles, what each kind demands of a call, and what became of one that was tested.
 
-use crate::{Counterexample, Witness};
+use crate::{Counterexample, Example, Witness};
 use serde::{Deserialize, Serialize};
 use spec::{Expr, Literal, UnaryOp};
 use std::fmt::{self, Display, Formatter};
@@ -9,7 +9,7 @@ use std::sync::Arc;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Oracle {
     pub kind: Kind,
-    /// For [`Kind::Throws`], the condition.
+    /// For [`Kind::Throws`], the condition. An example is no formula, so it is kept as one name that prints as it stands.
     #[serde(flatten, with = "formula")]
     pub expr: Expr,
     /// Only where two versions were compared.
@@ -94,6 +94,7 @@ pub enum Kind {
     Post,
     Throws,
     Invariant,
+    Example,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -122,6 +123,15 @@ impl Oracle {
         Oracle { kind, expr, delta: None, source, exception, tag: None, witness: None, check: None }
     }
 
+    pub fn of_example(example: &Example, source: Source) -> Oracle {
+        Oracle::new(Kind::Example, Expr::Var(example.to_string().into()), None, source)
+    }
+
+    pub fn example(&self) -> Option<Example> {
+        if let (Kind::Example, Expr::Var(text)) = (self.kind, &self.expr) { text.parse().ok() } else { None }
+    }
+
+    /// That of an example fails every type check, since it speaks of no call but its own.
     pub fn demand(&self) -> Demand {
         let expr = self.expr.clone();
         match self.kind {
@@ -129,7 +139,9 @@ impl Oracle {
             Kind::Throws => {
                 Demand::Throws { when: expr, thrown: self.exception.as_deref().map(|class| Expr::Throws(class.into())) }
             }
-            Kind::Post | Kind::Invariant => Demand::Holds { only_on_return: !expr.mentions_throws(), formula: expr },
+            Kind::Post | Kind::Invariant | Kind::Example => {
+                Demand::Holds { only_on_return: !expr.mentions_throws(), formula: expr }
+            }
         }
     }
 
@@ -203,7 +215,7 @@ impl Check {
 
 impl Kind {
     /// In the order in which a file has them.
-    pub const ALL: [Kind; 4] = [Kind::Invariant, Kind::Pre, Kind::Throws, Kind::Post];
+    pub const ALL: [Kind; 5] = [Kind::Invariant, Kind::Pre, Kind::Throws, Kind::Post, Kind::Example];
 
     pub fn keyword(self) -> &'static str {
         match self {
@@ -211,6 +223,7 @@ impl Kind {
             Kind::Pre => "requires",
             Kind::Throws => "throws",
             Kind::Post => "ensures",
+            Kind::Example => "example",
         }
     }
 }
@@ -219,6 +232,9 @@ impl Kind {
 impl Display for Oracle {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         write!(f, "{} ", self.kind.keyword())?;
+        if let Some(example) = self.example() {
+            return example.fmt(f);
+        }
         if let Some(class) = &self.exception {
             f.write_str(if f.alternate() { spec::without_package(class) } else { class })?;
             if self.expr == Expr::Literal(Literal::Bool(true)) {

@@ -119,6 +119,10 @@ impl Contract {
     /// The oracle of a line, with the full names of its classes.
     pub(crate) fn checked(&self, path: &ClassPath, stated: &Stated, line: &str) -> Result<Oracle, Mistake> {
         let Stated { oracle, formula, exception, .. } = stated;
+        // Only javac can tell whether an example compiles.
+        if oracle.example().is_some() {
+            return Ok(qualified(oracle, &self.class, path));
+        }
         let thrown = oracle.exception.as_deref().map(|class| self.after(path, &Expr::Throws(class.into())));
         thrown.transpose().map_err(|error| Mistake { offset: *exception, ..Mistake::of_type(error, "") })?;
         let checked = self.formula(path, oracle);

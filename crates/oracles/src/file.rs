@@ -1,6 +1,6 @@
 //! The file of one class. It keeps every line as it was written, so an edit touches only what it adds or removes.
 
-use crate::line::{FORMAT, Line, Stated};
+use crate::line::{FIRST_FORMAT, FORMAT, Line, Stated};
 use crate::signature::Signature;
 use crate::{Mistake, spelling};
 use model::{Kind, Oracle};
@@ -33,7 +33,7 @@ pub(crate) struct Entry {
 
 impl File {
     pub fn new(name: &str, class: &str) -> File {
-        let file = File::parse(name, &format!("mantic oracles {FORMAT}\nclass {class}"));
+        let file = File::parse(name, &format!("mantic oracles {FIRST_FORMAT}\nclass {class}"));
         file.expect("a class's name is a word")
     }
 
@@ -59,7 +59,8 @@ impl File {
 
     fn arranged(name: &str, entries: Vec<Entry>, tail: Vec<String>) -> Result<File, String> {
         let mut entries = entries.into_iter();
-        let (Some(format @ Entry { line: Line::Format, .. }), Some(head), ..) = (entries.next(), entries.next()) else {
+        let (Some(format @ Entry { line: Line::Format(_), .. }), Some(head), ..) = (entries.next(), entries.next())
+        else {
             return Err(File::lacks_head(name));
         };
         let Line::Class(class) = head.line.clone() else { return Err(File::lacks_head(name)) };
@@ -72,7 +73,7 @@ impl File {
                     sections.push(Section { head: entry, entries: Vec::new() });
                     continue;
                 }
-                Line::Format | Line::Class(_) => ("this has been said already", "Each class has a file of its own."),
+                Line::Format(_) | Line::Class(_) => ("this has been said already", "Each class has a file of its own."),
                 _ if is_invariant && is_in_member => {
                     ("an invariant belongs to no member", "Move it above the first one.")
                 }
@@ -91,8 +92,15 @@ impl File {
 
     fn lacks_head(name: &str) -> String {
         format!(
-            "{name}:1: the file lacks its head.\nStart it with `mantic oracles {FORMAT}`, and then `class org.example.Name`."
+            "{name}:1: the file lacks its head.\nStart it with `mantic oracles {FIRST_FORMAT}`, and then `class org.example.Name`."
         )
+    }
+
+    pub fn raise_format(&mut self) {
+        if let Line::Format(older @ ..FORMAT) = self.format.line {
+            self.format.text = self.format.text.replacen(&older.to_string(), &FORMAT.to_string(), 1);
+            self.format.line = Line::Format(FORMAT);
+        }
     }
 
     /// Adds a section for a member, before the first that sorts after it, and gives its index.
@@ -188,6 +196,7 @@ push(final java.util.Map<K, List<V>> map, int... more)
 \tensures (result + \"#@\\\"//\").isEmpty() || result == '#'  @javadoc
 \tthrows IllegalStateException
 \trejected throws java.io.IOException if more.length == 0
+\texample Stack s = new Stack(\"#\"); s.size() gives 0  @inferred
 \tchanged 0123456789abcdef
 
 requires()
@@ -218,6 +227,7 @@ requires()
                 "ensures (result + \"#@\\\"//\").isEmpty() || result == '#' Javadoc false",
                 "throws IllegalStateException User false",
                 "throws IOException if more.length == 0 User true",
+                "example Stack s = new Stack(\"#\"); s.size() gives 0 Execution false",
             ]
         );
     }
@@ -267,6 +277,7 @@ requires()
             ("f()\nthrows X if", "expected an expression"),
             ("f()\nensures a @infered", "Did you mean @inferred?"),
             ("f()\ninvariant a", "Move it above"),
+            ("f()\nexample B.f(", "is not closed"),
             ("ensures a", "belongs to a member"),
             ("class a.C", "a file of its own"),
             ("<<<<<<< HEAD", "merge conflict"),
@@ -277,8 +288,8 @@ requires()
 
     #[test]
     fn a_newer_format_is_refused_for_that_alone() {
-        let mistakes = File::parse("f", "mantic oracles 2\nsomething new").err().unwrap();
-        assert!(matches!(&mistakes[..], [only] if only.contains("has format 2") && only.ends_with("Upgrade mantic.")));
+        let mistakes = File::parse("f", "mantic oracles 3\nsomething new").err().unwrap();
+        assert!(matches!(&mistakes[..], [only] if only.contains("has format 3") && only.ends_with("Upgrade mantic.")));
     }
 
     #[test]

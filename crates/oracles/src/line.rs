@@ -7,14 +7,15 @@ use model::{Kind, Oracle, Source};
 use spec::{Expr, Literal};
 use std::ops::Range;
 
-/// The version of the format.
-pub(crate) const FORMAT: u32 = 1;
+/// The version of the format. A file keeps the first until it has an example, so that older releases can read it.
+pub(crate) const FORMAT: u32 = 2;
+pub(crate) const FIRST_FORMAT: u32 = 1;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Line {
     /// Or a comment.
     Blank,
-    Format,
+    Format(u32),
     Class(String),
     Member(Signature),
     Oracle(Box<Stated>),
@@ -97,12 +98,12 @@ impl<'l> Rest<'l> {
     fn format(mut self) -> Result<Line, Mistake> {
         let (start, noun, number) = (self.offset, self.word(), self.offset);
         match (noun, self.text().parse::<u32>()) {
-            ("oracles", Ok(1..=FORMAT)) => Ok(Line::Format),
+            ("oracles", Ok(known @ 1..=FORMAT)) => Ok(Line::Format(known)),
             ("oracles", Ok(newer @ 1..)) => {
                 let message = format!("this file has format {newer}, and this mantic reads format {FORMAT}");
                 Err(Mistake::new(number, message).remedy("Upgrade mantic."))
             }
-            _ => Err(Mistake::new(start, format!("expected `mantic oracles {FORMAT}`"))),
+            _ => Err(Mistake::new(start, format!("expected `mantic oracles {FIRST_FORMAT}`"))),
         }
     }
 
@@ -113,6 +114,10 @@ impl<'l> Rest<'l> {
         let exception = (kind == Kind::Throws).then(|| self.exception()).transpose()?;
         let expr = match self.text() {
             "" if exception.is_some() && !self.line.ends_with(" if") => Expr::Literal(Literal::Bool(true)),
+            steps if kind == Kind::Example => {
+                let example = steps.parse().map_err(|(at, message)| Mistake::new(self.offset + at, message))?;
+                Oracle::of_example(&example, source).expr
+            }
             formula => formula.parse().map_err(|error| Mistake::from(error).after(self.offset))?,
         };
         let oracle = Oracle::new(kind, expr, exception.map(Into::into), source);
@@ -132,7 +137,7 @@ impl<'l> Rest<'l> {
         }
         let known = Kind::ALL.map(Kind::keyword).into_iter().chain(["rejected", "changed", "class"]);
         let remedy = text::did_you_mean(word, known).unwrap_or_else(|| {
-            "An oracle starts with requires, ensures, throws or invariant. A member is written as `push(int value)`.".into()
+            "An oracle starts with requires, ensures, throws, example or invariant. A member is written as `push(int value)`.".into()
         });
         Err(Mistake::new(start, "expected an oracle or a member").remedy(remedy))
     }

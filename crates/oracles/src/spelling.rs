@@ -27,12 +27,18 @@ pub(crate) fn shortened(oracle: Oracle, home: &str, classes: &dyn Classes) -> Or
         let simple = spec::without_package(name);
         if full_name(simple, home, classes).as_deref() == Some(name) { simple.into() } else { name.into() }
     });
+    if oracle.example().is_some() {
+        return short;
+    }
     // The parser knows a class by its capitals, so it may read a simple name as something else.
     let read_back = short.expr.to_string().parse().map(|expr| Oracle { expr, ..short.clone() });
     if read_back.is_ok_and(|it| qualified(&it, home, classes).says_the_same(&oracle)) { short } else { oracle }
 }
 
 fn with_classes(oracle: &Oracle, rename: &dyn Fn(&str) -> Arc<str>) -> Oracle {
+    if let Some(example) = oracle.example() {
+        return Oracle::of_example(&example.with_classes(rename), oracle.source);
+    }
     let exception = oracle.exception.as_deref().map(|class| rename(class).to_string());
     Oracle::new(oracle.kind, oracle.expr.with_classes(rename), exception, oracle.source)
 }

@@ -26,6 +26,7 @@ pub(crate) fn formula(oracle: &Oracle) -> String {
     match oracle.exception.as_deref().map(simple_class) {
         Some(class) if short == "true" => format!("throws({class})"),
         Some(class) => format!("{short} ==> throws({class})"),
+        None if oracle.kind == Kind::Example => format!("{oracle:#}"),
         None if oracle.kind == Kind::Pre && oracle.delta.is_none() => format!("requires {short}"),
         None => short,
     }

@@ -23,7 +23,7 @@ pub use check::{Moment, Site, TypeError, Typed, check, check_condition};
 pub use classes::{Class, Classes, Field, Method};
 pub use eval::{Program, Record, Unbound};
 pub use expr::*;
-pub use java::{JAVA_SUPPORT, Java, Variables, java_type};
+pub use java::{JAVA_SUPPORT, Java, Variables, code_stretches, dotted_names, java_type};
 pub use java_type::{JavaType, Primitive};
 pub use lex::ParseError;
 pub use library::{DOUBLE_TOLERANCE, FLOAT_TOLERANCE};

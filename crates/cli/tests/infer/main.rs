@@ -58,6 +58,28 @@ fn formulas_have_no_spurious_guard_no_deprecated_getter_and_no_needless_field() 
 }
 
 #[test]
+fn laws_across_calls_and_what_a_call_leaves_alone_are_stated_where_they_hold() {
+    let source = include_str!("Laws.java");
+    assert_as_stated(&infer(&Workspace::with_pair("shop/Laws.java", source), &["--calls", "1000"]), source);
+}
+
+#[test]
+fn a_formula_that_only_large_values_refute_is_withheld() {
+    let source = "package shop;
+        public class Pages {
+            public static int count(int[] lines) {
+                //: requires lines != null
+                //! result == lines.length
+                //! result >= 0
+                int count = 0;
+                for (int line : lines) { count = count == 300 ? Integer.MIN_VALUE : count + 1; }
+                return count;
+            }
+        }";
+    assert_as_stated(&infer(&Workspace::with_pair("shop/Pages.java", source), &[]), source);
+}
+
+#[test]
 fn a_callback_that_gives_its_own_kind_is_built_to_a_finite_depth() {
     let source = "package shop;
         public class Walk {

@@ -68,13 +68,13 @@ fn a_change_has_only_its_relevant_mutants() {
 #[test]
 fn the_text_shows_a_survivor_under_its_line_and_a_low_score_fails() {
     let workspace = Workspace::with_pair("shop/Shop.java", &SHOP.replace('\n', "\r\n"));
-    let ran = mutate(&workspace, &["--method", "checksum", "--method", "total", "--fail-under", "51%"]);
+    let ran = mutate(&workspace, &["--method", "checksum", "--method", "total", "--fail-under", "63%"]);
     assert_eq!(ran.status, 1, "{}", ran.stderr);
     for part in [
-        "shop/Shop.java  2/4 killed\n     7  2/2  return price + tax;",
+        "shop/Shop.java  5/8 killed\n     7  4/4  return price + tax;",
         "          survived: returned 0\n            Shop.checksum(",
         ", the mutant gives 0\n",
-        "4 mutants: 2 killed, 2 survived\nmutation score 50.0%",
+        "8 mutants: 5 killed, 3 survived\nmutation score 62.5%",
     ] {
         assert!(ran.stdout.contains(part), "no `{part}` in:\n{}", ran.stdout);
     }
@@ -97,7 +97,7 @@ deliver(int n)
     workspace.write("oracles/shop.Shop.oracles", file);
     let report = report(&workspace, &["--formulas", "0", "--method", "total", "--method", "deliver"]);
     let fates: Vec<_> = mutants(&report).iter().map(|it| format!("{} {}", it["line"], it["status"])).collect();
-    assert_eq!(fates, [7, 7, 37, 38, 46, 46].map(|line| format!("{line} \"killed\"")));
+    assert_eq!(fates, [7, 7, 7, 7, 37, 38, 38, 46, 46].map(|line| format!("{line} \"killed\"")));
     let killer = report.pointer(mutants(&report)[0]["killed_by"][0]["oracle"].as_str().unwrap()).unwrap();
     assert_eq!(killer["source"], "user");
     assert!(killer["file"].as_str().unwrap().ends_with("Shop.oracles"));

@@ -43,7 +43,7 @@ fn accepted_oracles_catch_a_bug_and_pass_its_fix() {
     let workspace = bank();
     expect(&workspace, 0, &["infer", "--accept", "--calls", "1500"]);
     let accepted = read(&workspace, FILE);
-    assert!(accepted.starts_with("mantic oracles 1\nclass bank.Account\n"), "{accepted}");
+    assert!(accepted.starts_with("mantic oracles 2\nclass bank.Account\n"), "{accepted}");
     assert!(accepted.contains("\ndeposit(int amount)\n"), "{accepted}");
     commit(&workspace);
 

@@ -161,7 +161,7 @@ fn columns_and_compiled_java_agree() {
         method("sample.Sample", "run", run.erased_params.iter().map(Type::type_name)),
     ];
     symbols.extend(FIELDS.map(|name| Symbol::Field { owner: "sample.Sample".into(), name: name.into() }));
-    let terms = Terms { before: Columns::terms(), after: Columns::terms() };
+    let terms = Terms { before: Columns::terms(), after: Columns::terms(), ..Terms::default() };
     let calls = record(&mut worker, &symbols, &terms, |code, seed| {
         code.case(Some(RUN), 1 + PARAMS.len());
         for at in 0..=PARAMS.len() as i32 {
@@ -177,7 +177,7 @@ fn columns_and_compiled_java_agree() {
     let (mut disagreements, mut defined) = (Vec::new(), 0);
     for (name, formulas) in named {
         symbols.push(method(&name, "values", ["int"]));
-        let terms = Terms { before: Vec::new(), after: Columns::terms()[..1].to_vec() };
+        let terms = Terms { after: Columns::terms()[..1].to_vec(), ..Terms::default() };
         let in_java = record(&mut worker, &symbols, &terms, |code, seed| {
             code.case(Some(SymbolId(symbols.len() as u32 - 1)), 1);
             code.literal(&Literal::Int(seed));

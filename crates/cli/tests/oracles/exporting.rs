@@ -63,18 +63,21 @@ fn exported_tests_pass_under_surefire_and_fail_on_the_other_version() {
 
     let said = export(&workspace, &[]);
     assert!(
-        said.starts_with("Left out, as it failed: Shelf.price(int count, String code) ensures result > 0\n"),
+        said.contains("Left out, as it failed: Shelf.price(int count, String code) ensures result > 0\n"),
         "{said}"
     );
-    assert!(said.ends_with("and left out 1.\n"), "{said}");
+    assert!(said.contains("Left out, as it speaks of private state alone: Shelf.weigh(int extra)"), "{said}");
+    assert!(said.ends_with("and left out 2.\n"), "{said}");
     let tests = read(&workspace, "src/test/java/shop/ShelfOraclesTest.java");
     for part in [
-        "void put_throwsIllegalArgumentException_whenItemIsNull()",
-        "int oldSize = shelf.size();",
-        "Shelf.price(count, code);",
+        "void put_throwsWhenItemIsNull() {",
+        "assertThrows(IllegalArgumentException.class, () -> shelf.put(null));",
+        ", shelf.size());",
+        ", Shelf.price(",
     ] {
         assert!(tests.contains(part), "{tests}");
     }
+    assert!(!tests.contains("assertTrue") && !tests.contains("OracleSupport"), "{tests}");
     let said = export(&workspace, &["--as", "jqwik"]);
     assert!(said.contains("Left out, as jqwik makes no Object: Shelf.put(Object item) ensures"), "{said}");
 

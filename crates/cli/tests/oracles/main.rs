@@ -6,6 +6,7 @@ mod back_ends;
 mod checking;
 #[path = "../common/mod.rs"]
 mod common;
+mod examples;
 mod exporting;
 mod hints;
 mod wrapping;

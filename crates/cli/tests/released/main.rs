@@ -37,6 +37,8 @@ fn accepted_oracles_hold_and_keep_what_a_user_wrote() {
     assert!(output(&workspace, &["check"]).contains("6 held, 0 broken, 0 untested"));
     output(&workspace, &["infer", "--accept", "--calls", "300"]);
     let rewritten = read(&workspace, ORACLES);
+    // The first example raises the format.
+    let stored = stored.replace("mantic oracles 1", "mantic oracles 2");
     assert!(stored.lines().all(|line| rewritten.lines().any(|kept| kept == line)), "{rewritten}");
 }
 

@@ -84,7 +84,7 @@ fn at_stake<'t>(entry: &Member, translated: &'t Translated) -> impl Iterator<Ite
     let may_bear = move |oracle: &&Oracle| match oracle.kind {
         docs::Kind::Pre => false,
         docs::Kind::Throws => outcomes().any(|outcome| matches!(outcome, Outcome::Throws(_))),
-        docs::Kind::Post | docs::Kind::Invariant => true,
+        docs::Kind::Post | docs::Kind::Invariant | docs::Kind::Example => true,
     };
     let is_sure = |it: &&Oracle| it.is_sure() && matches!(it.evidence, Evidence::Javadoc { .. });
     translated.oracles.iter().filter(is_sure).filter(may_bear)

@@ -1,5 +1,5 @@
 //! The inputs on which an inferred oracle most often turns out false, and which a search makes only by luck: a number
-//! at the end of its range, and two faults at once, of which only one exception can come first.
+//! at the end of its range, a total that overflows, and two faults at once, of which only one exception can come first.
 
 use crate::input::{Form, Scenario};
 use crate::thinning::thinned;
@@ -8,7 +8,7 @@ use spec::Literal;
 const MOST_PARENTS: usize = 100;
 
 /// At most `count` variations of `parents`: first with one number at an extreme, then with several, and with the
-/// arguments of two parents mixed.
+/// arguments of two parents mixed. Where objects are built in steps, half as many again pile up large numbers.
 pub fn variations(parents: &[Scenario], count: usize, seed: u64) -> Vec<Scenario> {
     let parents = Vec::from_iter(thinned(parents, MOST_PARENTS));
     let mut edits = Vec::new();
@@ -37,7 +37,28 @@ pub fn variations(parents: &[Scenario], count: usize, seed: u64) -> Vec<Scenario
         });
         inputs.push(input);
     }
+    let with_steps = Vec::from_iter(parents.iter().filter(|it| it.nodes().iter().any(|node| !node.steps.is_empty())));
+    inputs.extend(with_steps.iter().cycle().take(count / 2).map(|parent| piled_up(parent, &mut rng)));
     inputs
+}
+
+/// With a step made again, with many numbers at their largest, and perhaps with one text as every key.
+fn piled_up(parent: &Scenario, rng: &mut fastrand::Rng) -> Scenario {
+    let mut input = parent.bare();
+    for arg in input.args.iter_mut().filter(|arg| arg.label.is_none()) {
+        arg.steps.extend(rng.choice(&arg.steps).cloned());
+    }
+    let (shares_key, mut key) = (rng.bool(), None);
+    input.visit_mut(&mut |node| match &mut node.form {
+        Form::Literal(Literal::String(text)) if shares_key => *text = key.get_or_insert(text.clone()).clone(),
+        Form::Literal(Literal::Int(number)) if rng.bool() => *number = i32::MAX,
+        Form::Literal(Literal::Long(number)) if rng.bool() => *number = i64::MAX,
+        Form::Literal(Literal::Double(number)) if rng.bool() => {
+            *number = f64::MAX.copysign(f64::from_bits(*number)).to_bits()
+        }
+        _ => {}
+    });
+    input
 }
 
 fn extremes(form: &Form) -> Vec<Literal> {

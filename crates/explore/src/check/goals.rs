@@ -114,16 +114,18 @@ impl Goal {
 
 /// The index of each chosen call, with the goals that no earlier one has.
 ///
-/// Each oracle gets the first call that reaches it. Then come those that kill the most of the remaining mutants, and
+/// Each oracle gets the call with the most appeal, or else the first. Then come those that kill the most of the remaining mutants, and
 /// then those that run the most of the remaining code.
-pub fn cover(mut goals: Vec<Goals>) -> Vec<(usize, Goals)> {
+pub fn cover(mut goals: Vec<Goals>, appeals: &[f64]) -> Vec<(usize, Goals)> {
     let mut chosen = Vec::new();
     loop {
         let best = |most: usize, is_of_kind: fn(&&Goal) -> bool| {
             let count = |&at: &usize| goals[at].iter().filter(is_of_kind).count();
             (0..goals.len()).rev().max_by_key(count).filter(|at| count(at) > 0 && chosen.len() < most)
         };
-        let next = (goals.iter().position(|goals| matches!(goals.first(), Some(Goal::Oracle(_)))))
+        let oracle = goals.iter().filter_map(Goals::first).find(|goal| matches!(goal, Goal::Oracle(_)));
+        let reaching = (0..goals.len()).rev().filter(|&at| oracle.is_some_and(|it| goals[at].contains(it)));
+        let next = (reaching.max_by(|&a, &b| appeals[a].total_cmp(&appeals[b])))
             .or_else(|| best(MOST_FOR_KILLS, |goal| matches!(goal, Goal::Kill(_))))
             .or_else(|| best(MOST_FOR_COVERAGE, |goal| matches!(goal, Goal::Cover(_))));
         let Some(next) = next else { return chosen };
@@ -146,7 +148,7 @@ mod tests {
             vec![Oracle(0), Kill(0), Kill(1), Cover(0), Cover(1)],
             vec![Oracle(0), Cover(1)],
         ];
-        let chosen = super::cover(goals.map(super::Goals::from_iter).into());
+        let chosen = super::cover(goals.map(super::Goals::from_iter).into(), &[2.0, 1.0, 0.0, 0.0, 2.0]);
         assert_eq!(Vec::from_iter(chosen.iter().map(|(call, _)| *call)), [0, 3, 1]);
     }
 }

@@ -262,7 +262,7 @@ impl Evaluator {
         selection.literal(&Literal::Int(only.map_or(-1, |only| only as i32)));
         self.entry_point.inspect(|&entry_point| results.call(entry_point, 1));
         results.local(0);
-        jvm::Terms { before: vec![selection], after: vec![results] }
+        jvm::Terms { before: vec![selection], after: vec![results], ..jvm::Terms::default() }
     }
 
     pub fn results(
@@ -306,7 +306,7 @@ impl Evaluator {
     ) -> Result<Vec<String>, jvm::Error> {
         let mut class = Encoder::default();
         class.call(self.last_thrown, 0);
-        let terms = jvm::Terms { before: Vec::new(), after: vec![class] };
+        let terms = jvm::Terms { after: vec![class], ..jvm::Terms::default() };
         let recordings = worker.record(catalog.symbols(), &catalog.encode(inputs), &terms, self.step_limit, false)?;
         Ok(recordings.into_iter().flatten().filter_map(|[_, new]| harness::last_text(new)).collect())
     }

@@ -1,12 +1,13 @@
 //! Puts oracles to the test, whatever their source.
 //!
 //! They are compiled as Java around a call of their member (`harness`). A guided search looks for inputs that break
-//! them (`hunt`), and an ordinary JVM replays what it found (`proof`). For an export, the same search chooses
+//! them (`hunt`), and an ordinary JVM replays what it found (`proof`) and the `examples`. For an export, the same search chooses
 //! calls (`samples`), and the tests made of them are tried out (`vetting`).
 
 mod change;
 mod endings;
-mod extremes;
+pub(crate) mod examples;
+pub(crate) mod extremes;
 mod goals;
 mod harness;
 mod hunt;
@@ -14,6 +15,7 @@ mod proof;
 mod samples;
 mod vetting;
 mod witnessed;
+mod writer;
 
 pub use change::change_ids;
 pub use hunt::CHECK_CALLS;
@@ -52,6 +54,7 @@ struct Task<'t> {
     contract: Option<Contract>,
     /// Each clause comes with its index among the topic's oracles.
     clauses: Vec<(usize, Clause)>,
+    examples: Vec<(usize, model::Example)>,
     /// The oracles that cannot be run, each with the reason.
     unfit: Vec<(usize, String)>,
 }
@@ -62,12 +65,14 @@ struct Checked<'c> {
     hunted: Hunted,
     /// One for each clause.
     proofs: Vec<Option<Proven>>,
+    /// One for each example.
+    tried: Vec<examples::Tried>,
 }
 
 /// The same entries, with a status for each oracle and a witness for each broken one. Of a shard, only its own.
 pub fn verify(api: &Api, given: &Entries, options: &Options, purpose: Purpose) -> Result<Entries, jvm::Error> {
     let mut units = units(api, given, options);
-    if units.iter().flatten().all(|task| task.clauses.is_empty()) {
+    if units.iter().flatten().all(|task| task.clauses.is_empty() && task.examples.is_empty()) {
         return Ok(concluded(
             units.iter().flatten().map(|task| Checked::new(task, Hunted::default())).collect(),
             purpose,
@@ -92,6 +97,9 @@ pub fn verify(api: &Api, given: &Entries, options: &Options, purpose: Purpose) -
         checked[task].hunted.tallies[clause].examples.insert(0, example);
     }
     prove(context, &mut checked, memory)?;
+    let all = Vec::from_iter(checked.iter().flat_map(|it| &it.task.examples).map(|(_, example)| example));
+    let mut tried = examples::tried(&context.judge, &all)?.into_iter();
+    checked.iter_mut().for_each(|it| it.tried = tried.by_ref().take(it.task.examples.len()).collect());
     Ok(concluded(checked, purpose))
 }
 
@@ -104,7 +112,7 @@ fn units<'t>(api: &Api, given: &'t Entries, options: &Options) -> Vec<Vec<Task<'
 
 impl<'c> Checked<'c> {
     fn new(task: &'c Task<'c>, hunted: Hunted) -> Checked<'c> {
-        Checked { task, hunted, proofs: task.clauses.iter().map(|_| None).collect() }
+        Checked { task, hunted, proofs: task.clauses.iter().map(|_| None).collect(), tried: Vec::new() }
     }
 }
 
@@ -125,9 +133,13 @@ impl run::Task for Task<'_> {
 impl<'t> Task<'t> {
     fn new(api: &Api, topic: Topic<'t>) -> Task<'t> {
         let class = api.new.binary_name(topic.class()).unwrap_or_else(|| topic.class().into());
-        let mut task =
-            Task { topic, class, contract: topic.contract(&api.new), clauses: Vec::new(), unfit: Vec::new() };
+        let (clauses, examples, unfit) = Default::default();
+        let mut task = Task { topic, class, contract: topic.contract(&api.new), clauses, examples, unfit };
         for (at, entry) in topic.oracles().iter().enumerate() {
+            if let Some(example) = entry.example().filter(|_| task.contract.is_some()) {
+                task.examples.push((at, example));
+                continue;
+            }
             let clause = || {
                 let known = entry.check.as_ref().and_then(|check| check.reason.clone());
                 let contract =
@@ -191,7 +203,7 @@ fn still_breaking(
 fn prove(context: &Context, checked: &mut [Checked], memory: Option<&Memory>) -> Result<(), jvm::Error> {
     for round in 0.. {
         let (mut places, mut attempts) = (Vec::new(), Vec::new());
-        for (at, Checked { task, hunted, proofs }) in checked.iter().enumerate() {
+        for (at, Checked { task, hunted, proofs, .. }) in checked.iter().enumerate() {
             for (clause, tally) in hunted.tallies.iter().enumerate().filter(|(clause, _)| proofs[*clause].is_none()) {
                 if let Some(example) = tally.examples.get(round) {
                     places.push((at, clause));
@@ -203,7 +215,7 @@ fn prove(context: &Context, checked: &mut [Checked], memory: Option<&Memory>) ->
             break;
         }
         for ((at, clause), replayed) in places.into_iter().zip(proof::prove(context, &attempts)?) {
-            let Checked { task, hunted, proofs } = &mut checked[at];
+            let Checked { task, hunted, proofs, .. } = &mut checked[at];
             let tally = &mut hunted.tallies[clause];
             match replayed {
                 Replayed::Broken(proven) => {
@@ -220,12 +232,14 @@ fn prove(context: &Context, checked: &mut [Checked], memory: Option<&Memory>) ->
 
 fn concluded(checked: Vec<Checked>, purpose: Purpose) -> Entries {
     let mut explored = Entries::default();
-    for Checked { task, hunted, proofs } in checked {
-        let oracles = judged(task, &hunted, proofs, purpose);
+    for Checked { task, hunted, proofs, tried } in checked {
+        let ran = tried.iter().filter(|it| it.status != Status::Untested).count() as u64;
+        let oracles = judged(task, &hunted, (proofs, tried), purpose);
         match task.topic {
             Topic::Objects(class) => explored.classes.push(model::Class { class: class.class.clone(), oracles }),
             Topic::Member(given) if hunted.tallies.is_empty() => {
-                explored.members.push(model::Member { oracles, ..given.clone() })
+                let (verdict, calls) = if ran > 0 { (Verdict::Explored, ran) } else { (given.verdict, given.calls) };
+                explored.members.push(model::Member { verdict, calls, oracles, ..given.clone() })
             }
             Topic::Member(given) => explored.members.push(model::Member {
                 verdict: if hunted.calls == 0 || hunted.is_refused { Verdict::Unexplored } else { Verdict::Explored },
@@ -241,7 +255,12 @@ fn concluded(checked: Vec<Checked>, purpose: Purpose) -> Entries {
     explored
 }
 
-fn judged(task: &Task, hunted: &Hunted, proofs: Vec<Option<Proven>>, purpose: Purpose) -> Vec<model::Oracle> {
+fn judged(
+    task: &Task,
+    hunted: &Hunted,
+    (proofs, tried): (Vec<Option<Proven>>, Vec<examples::Tried>),
+    purpose: Purpose,
+) -> Vec<model::Oracle> {
     let mut oracles = task.topic.oracles().to_vec();
     let mut conclude = |at: usize, status, reason, witness| {
         let (file, line) = oracles[at].check.take().map(|check| (check.file, check.line)).unwrap_or_default();
@@ -249,6 +268,9 @@ fn judged(task: &Task, hunted: &Hunted, proofs: Vec<Option<Proven>>, purpose: Pu
     };
     for (at, reason) in &task.unfit {
         conclude(*at, Status::Untested, Some(reason.clone()), None);
+    }
+    for ((at, _), it) in task.examples.iter().zip(tried) {
+        conclude(*at, it.status, it.reason, it.counterexample.map(Proof::Counterexample));
     }
     for (((at, _), tally), proof) in task.clauses.iter().zip(&hunted.tallies).zip(proofs) {
         let unreached = if tally.has_failed { "no failure of it replays".into() } else { hunted.endings.cause() };

@@ -3,11 +3,14 @@
 use super::goals::{Call, Goal, Goals, Merits, MutantGoals, cover};
 use super::harness::{self, OracleResult, OracleResults};
 use super::hunt::{Evaluator, Searched, searched};
+use super::writer::Writer;
 use super::{Task, units};
 use crate::Api;
-use crate::input::{Catalog, Generator, Scenario, Shrinking, Style, View, call_statements, shrink, witness_source};
+use crate::examples::is_readable;
+use crate::input::{Catalog, Generator, Shrinking, shrink};
 use crate::run::{Context, Driver, Options};
 use crate::search::Runner;
+use crate::thinning::thinned;
 use export::{Sample, Sampled};
 use jvm::Worker;
 use model::Entries;
@@ -15,6 +18,9 @@ use model::Entries;
 /// Of the calls with one set of verdicts, the shortest are tried on mutants, and so are those that ran new code.
 const MOST_ALIKE: usize = 40;
 const MOST_NOVEL: usize = 300;
+/// The shortest calls are all zeros and empty texts, so this many that are readable are tried too.
+const MOST_READABLE: usize = 200;
+const FRESH: usize = 300;
 const MOST_SHRUNK: usize = 12;
 const MOST_TRIES_TO_SHRINK: usize = 500;
 
@@ -72,16 +78,18 @@ fn choose(
     };
     goals.iter_mut().zip(&pool).for_each(|(goals, (_, it))| goals.extend(held(it).into_iter().map(Goal::Oracle)));
 
+    let Some((first, _)) = pool.first() else { return Ok((Vec::new(), has_costly_inputs)) };
+    let writer = Writer::new(generator.catalog, task, first);
+    let appeals =
+        writer.appeals(generator.catalog, &mut runner, &Vec::from_iter(pool.iter().map(|(input, _)| input)))?;
     let mut choices = Vec::new();
-    for (at, own) in cover(goals) {
+    for (at, own) in cover(goals, &appeals) {
         let is_for_oracle = matches!(own.first(), Some(Goal::Oracle(_)));
         let (input, results) = match mutants.as_mut().filter(|_| !is_for_oracle) {
             Some(mutants) => shortened(&mut generator, &evaluator, &mut runner, pool[at].clone(), (mutants, &own))?,
             None => pool[at].clone(),
         };
-        let oracles = held(&results).into_iter().map(|clause| task.clauses[clause].0).collect();
-        let written = written(generator.catalog, task.contract.as_ref().expect("it has a clause"), &input);
-        let sample = Sample { oracles, throws: results.has_thrown(), ..written };
+        let sample = writer.sample(generator.catalog, &mut runner, &input, &held(&results))?;
         let merits = mutants.as_ref().map(|mutants| mutants.merits(&own)).unwrap_or_default();
         choices.push(Choice { sample, is_for_oracle, merits });
     }
@@ -91,13 +99,14 @@ fn choose(
 /// Calls on which some oracle held and none failed, the shortest first.
 fn candidates(search: &mut Searched, worker: &mut Worker) -> Result<Vec<Call>, jvm::Error> {
     let Searched { generator, evaluator, inputs, novel, .. } = search;
+    inputs.extend((0..FRESH.min(3 * inputs.len())).map(|_| generator.fresh()));
     let results = evaluator.results(worker, generator.catalog, inputs, None)?;
     let mut judged = Vec::from_iter(inputs.iter().cloned().zip(results).enumerate());
     judged.retain(|(_, (input, results))| {
         input.world.is_usual() && input.set_up.is_empty() && results.has_held() && !results.breaks_any()
     });
     judged.sort_by_cached_key(|(_, (input, _))| generator.catalog.cost(input));
-    let (mut pool, mut shrunk) = (Vec::<Call>::new(), Vec::new());
+    let (mut pool, mut shrunk, mut readable) = (Vec::<Call>::new(), Vec::new(), Vec::new());
     for (at, call) in judged {
         let alike = pool.iter().filter(|(_, other)| *other == call.1).count();
         if alike == 0 && shrunk.len() < MOST_SHRUNK {
@@ -107,10 +116,13 @@ fn candidates(search: &mut Searched, worker: &mut Worker) -> Result<Vec<Call>, j
                 Ok::<_, jvm::Error>(all.into_iter().map(|other| (other == *results).then_some(other)).collect())
             })?);
         }
-        if alike < if at < *novel { MOST_NOVEL } else { MOST_ALIKE } && !pool.contains(&call) {
-            pool.push(call);
+        if alike < if at < *novel { MOST_NOVEL } else { MOST_ALIKE } {
+            pool.extend((!pool.contains(&call)).then_some(call));
+        } else if is_readable(generator.catalog, &call.0) {
+            readable.push(call);
         }
     }
+    pool.extend(thinned(readable, MOST_READABLE));
     pool.extend(shrunk);
     pool.sort_by_cached_key(|(input, _)| generator.catalog.cost(input));
     Ok(pool)
@@ -133,21 +145,4 @@ fn shortened(
         let mut meets = mutants.meet(runner, generator.catalog, &alike, goals)?.into_iter();
         Ok(all.into_iter().map(|other| (other == results && meets.next() == Some(true)).then_some(other)).collect())
     })
-}
-
-fn written(catalog: &Catalog, contract: &oracles::Contract, input: &Scenario) -> Sample {
-    let (params, reserved) = export::param_names(contract);
-    let (statements, receiver, call) = call_statements(catalog, input, &params, &reserved);
-    let alone = |_| {
-        let object = Scenario { member: None, args: input.args[..1].to_vec(), ..Scenario::default() };
-        witness_source(catalog, &object, View::RESULT, Style::Plain)
-    };
-    Sample {
-        statements,
-        receiver_witness: receiver.as_ref().map(alone),
-        receiver,
-        call,
-        throws: false,
-        oracles: Vec::new(),
-    }
 }

@@ -49,7 +49,13 @@ pub fn vet(
     let generated = loop {
         match compile(launcher, release, path, &[class_path, mocking].concat(), classes, as_compiled) {
             Ok(Ok(generated)) => break generated,
-            Ok(Err(dropped)) => drop_tests(classes, dropped, &mut lost),
+            Ok(Err(mut dropped)) => {
+                dropped.dedup_by_key(|(class, test, _)| (*class, *test));
+                dropped.retain(|(class, test, reason)| {
+                    !(reason.contains("unreported exception") && classes[*class].tests[*test].declare_more())
+                });
+                drop_tests(classes, dropped, &mut lost)
+            }
             // Even the imports need more, so the project itself does not keep to that Java's library.
             Err(jvm::Error::Generated(_)) if release.is_some() => release = None,
             Err(error) => return Err(error),

@@ -1,5 +1,7 @@
 //! Runs inputs for inference, and records the values of its terms.
 
+mod oversized;
+
 use super::terms::LiveTerm;
 use super::values::look_alike;
 use crate::input::{Form, Generator, OpId, Scenario, Shrinking, shrink};
@@ -33,6 +35,7 @@ struct Recorder<'l, 'w> {
     /// By [`InputId`].
     inputs: Vec<Tried>,
     calls: u64,
+    oversized: Vec<Scenario>,
 }
 
 struct Tried {
@@ -56,7 +59,7 @@ impl<'l, 'c, 'a, 'w> Lab<'l, 'c, 'a, 'w> {
         terms: Vec<LiveTerm>,
         unsettled_roots: u32,
     ) -> Self {
-        let recorder = Recorder { runner, attribution, terms, inputs: Vec::new(), calls: 0 };
+        let recorder = Recorder { runner, attribution, terms, inputs: Vec::new(), calls: 0, oversized: Vec::new() };
         Lab { generator, recorder, unsettled_roots, inherited: Vec::new() }
     }
 
@@ -156,11 +159,16 @@ impl infer::Lab for Lab<'_, '_, '_, '_> {
         let is_read: Vec<_> = (0..recorder.terms.len()).map(|at| columns.contains(&at)).collect();
         let recordings =
             recorder.record(self.generator, &inputs.iter().map(Scenario::bare).collect::<Vec<_>>(), &is_read, false)?;
-        let is_kept = |both: [Recording; 2]| match both.map(|recording| recorder.run(recording, &is_read)) {
-            [Some(old), Some(new)] => keep(&Observation { input: InputId(u32::MAX), old, new, differs: false }),
-            _ => false,
-        };
-        let kept = inputs.into_iter().zip(recordings).filter_map(|(input, both)| is_kept(both?).then_some(input));
+        let mut is_kept =
+            |input: &Scenario, both: [Recording; 2]| match both.map(|recording| recorder.run(recording, &is_read)) {
+                [Some(old), Some(new)] => keep(&Observation { input: InputId(u32::MAX), old, new, differs: false }),
+                _ => {
+                    recorder.set_aside(input);
+                    false
+                }
+            };
+        let kept =
+            inputs.into_iter().zip(recordings).filter_map(|(input, both)| is_kept(&input, both?).then_some(input));
         let kept = kept.take(MOST_SIFTED).collect();
         Ok(self.observe_all(kept)?.into_iter().filter(keep).collect())
     }
@@ -292,9 +300,14 @@ impl Recorder<'_, '_> {
         let (every, bare) = (self.every_column(), usable.iter().map(|(at, _)| inputs[*at].bare()));
         let recordings = self.record(generator, &bare.collect::<Vec<_>>(), &every, false)?;
         for ((at, finding), recordings) in usable.into_iter().zip(recordings) {
-            let Some([Some(old), Some(new)]) = recordings.map(|both| both.map(|it| self.run(it, &every))) else {
+            let Some(both) = recordings else { continue };
+            let [Some(old), Some(new)] = both.map(|it| self.run(it, &every)) else {
+                self.set_aside(&inputs[at]);
                 continue;
             };
+            if self.lacks_root(&new) {
+                self.set_aside(&inputs[at]);
+            }
             observations[at] =
                 Some(Observation { input: InputId(self.inputs.len() as u32), old, new, differs: finding.is_some() });
             let mut input = inputs[at].clone();

@@ -20,6 +20,7 @@ use java::{Constant, Type};
 use jvm::Worker;
 use lab::Lab;
 use typing::Sites;
+pub(crate) use values::look_alike;
 use values::value_of;
 
 const FRESH_OBSERVATIONS: usize = 600;
@@ -121,9 +122,14 @@ fn drafts(
         code: infer::CodeFacts { parts, ..code },
     };
     let inferred = infer::delta(&subject, observations, lab, context.options.formulas)?;
+    let mut formulas = Vec::new();
+    for formula in inferred.formulas.into_iter().filter(|formula| sites.admit(formula)) {
+        let is_false = formula.delta == Delta::Preserved && lab.is_false_when_large(&oracle_of(&formula))?;
+        formulas.extend((!is_false).then_some(formula));
+    }
     let draft = |formula: Formula| Draft { claim: formula.counterexample.and_then(|id| lab.claim(id)), formula };
-    let drafts = inferred.formulas.into_iter().filter(|formula| sites.admit(formula)).map(draft).collect();
     let when = |Extent { expr, is_sufficient, is_necessary }| model::When { expr, is_sufficient, is_necessary };
+    let drafts = formulas.into_iter().map(draft).collect();
     Ok(Drafts {
         drafts,
         when: inferred.extent.filter(|extent| sites.admit_input(&extent.expr)).map(when),
@@ -133,18 +139,22 @@ fn drafts(
     })
 }
 
+fn oracle_of(formula: &Formula) -> model::Oracle {
+    let (kind, exception) = match &formula.kind {
+        Kind::Pre => (model::Kind::Pre, None),
+        Kind::Post => (model::Kind::Post, None),
+        Kind::Invariant => (model::Kind::Invariant, None),
+        Kind::Throws(class) => (model::Kind::Throws, Some(class.to_string())),
+    };
+    model::Oracle::new(kind, formula.expr.clone(), exception, model::Source::Execution)
+}
+
 impl Draft {
     /// `None` for an added or removed formula whose counterexample did not replay.
     pub fn into_oracle(self, api: &Api, rulings: &Rulings) -> Option<model::Oracle> {
         let witness = match self.formula.delta {
             Delta::Preserved => None,
             _ => Some(rulings.witness(&self.claim?)?),
-        };
-        let (kind, exception) = match self.formula.kind {
-            Kind::Pre => (model::Kind::Pre, None),
-            Kind::Post => (model::Kind::Post, None),
-            Kind::Invariant => (model::Kind::Invariant, None),
-            Kind::Throws(class) => (model::Kind::Throws, Some(class.to_string())),
         };
         let delta = match self.formula.delta {
             Delta::Removed => model::Delta::Removed,
@@ -154,7 +164,7 @@ impl Draft {
         Some(model::Oracle {
             delta: api.change().and(Some(delta)),
             witness: witness.map(model::Proof::Difference),
-            ..model::Oracle::new(kind, self.formula.expr, exception, model::Source::Execution)
+            ..oracle_of(&self.formula)
         })
     }
 }

@@ -55,5 +55,5 @@ pub(crate) use scenario::{FollowUp, Link, Node, Scenario};
 pub(crate) use seeds::Seed;
 pub(crate) use shrink::{Shrinking, shrink};
 pub(crate) use stubs::with_exact_arguments;
-pub(crate) use witness::{View, arguments_source, call_statements, shown_type, witness, witness_source};
+pub(crate) use witness::{View, arguments_source, shown_type, witness, witness_source, written_call};
 pub(crate) use world::{Setting, World};

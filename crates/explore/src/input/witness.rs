@@ -161,29 +161,39 @@ pub fn arguments_source(catalog: &Catalog, scenario: &Scenario) -> String {
     [printer.opening, printer.statements].concat().join(" ")
 }
 
-/// Statements that declare the receiver and a variable for each of the `params`, the receiver's name, and the call.
-pub fn call_statements(
+/// For a test. The receiver and the arguments stand in the call if they are short, unless they are `kept` for what comes
+/// after it. Variables take the names of the `params`.
+pub fn written_call(
     catalog: &Catalog,
     scenario: &Scenario,
+    kept: &[bool],
     params: &[String],
     reserved: &[&str],
-) -> (Vec<String>, Option<String>, Option<String>) {
+) -> export::WrittenCall {
+    const LONGEST_INLINED: usize = 44;
     let mut printer = Printer::new(catalog, scenario, Style::Plain);
     printer.names = params.iter().cloned().chain(reserved.iter().map(|&name| name.into())).collect();
     let op = scenario.member.map(|op| catalog.op(op));
-    let (receiver, args) = scenario.args.split_at(scenario.args.len() - params.len());
+    let receivers = scenario.args.len() - params.len();
+    let class = Type::class(op.map_or(&catalog.home, |op| &op.callable.class).clone());
+    let types = std::iter::repeat_n(&class, receivers).chain(op.map_or(&[][..], |op| op.callable.erased_params()));
     let mut values = Vec::new();
-    for receiver in receiver {
-        let class = op.map_or(&catalog.home, |op| &op.callable.class);
-        let value = call::converted(&mut printer, receiver, &Type::class(class.clone()));
-        values.push(printer.declare(value));
+    for (at, (arg, ty)) in scenario.args.iter().zip(types).enumerate() {
+        let value = call::converted(&mut printer, arg, ty);
+        let is_constant =
+            matches!(arg.form, Form::Literal(_)) && (value.ty.as_ref() == Some(ty) || op.is_some() && !kept[at]);
+        let is_short = op.is_some() && !kept[at] && value.text.len() <= LONGEST_INLINED;
+        values.push(match at.checked_sub(receivers).map(|param| &params[param]) {
+            _ if is_constant || is_short || printer.names.contains(&value.text) => value,
+            None => printer.declare(value),
+            Some(name) => {
+                printer.run(format!("{} {name} = {};", printer.name(ty), value.text));
+                Java::primary(name.clone(), Some(ty.clone()))
+            }
+        });
     }
-    let receiver = values.first().map(|receiver| receiver.text.clone());
-    for ((arg, name), ty) in args.iter().zip(params).zip(op.map_or(&[][..], |op| op.callable.erased_params())) {
-        let value = call::converted(&mut printer, arg, ty).text;
-        printer.run(format!("{} {name} = {value};", printer.name(ty)));
-        values.push(Java::primary(name.clone(), Some(ty.clone())));
-    }
+    let mut args = Vec::from_iter(values.iter().map(Java::as_operand));
+    let receiver = args.drain(..receivers).next();
     let call = op.map(|op| call::invocation(&mut printer, op, &[], values).text);
-    (printer.statements, receiver, call)
+    export::WrittenCall { statements: printer.statements, receiver, args, call }
 }

@@ -1,7 +1,7 @@
 //! Runs the inputs of one member under its mutants, and then varies those that came nearest to a kill.
 
 use super::inputs::Groups;
-use super::oracles::{Call, Oracles};
+use super::oracles::Oracles;
 use super::record::Record;
 use super::{Rules, UnitResult};
 use crate::Member;
@@ -9,6 +9,7 @@ use crate::formulas::terms;
 use crate::input::{Catalog, Generator, Scenario, Shrinking, shrink};
 use crate::judge::{Claim, stopped_witness};
 use crate::param_names::param_names;
+use crate::recorded::Call;
 use crate::run::Context;
 use crate::search::{Budget, Runner, Scheduler};
 use crate::search_plan::SearchPlan;

@@ -1,13 +1,15 @@
 //! Finds which mutants the oracles of a report kill.
 //!
 //! For each member, `inputs` gathers calls of which its `oracles` speak, and a `hunt` runs them under the mutants that
-//! they reach. What is known of a mutant is its `record`, which all members add to.
+//! they reach. Its `examples` bring their own calls. What is known of a mutant is its `record`, which all members add to.
 
+mod examples;
 mod hunt;
 mod inputs;
 mod oracles;
 mod record;
 
+use crate::examples::Compiled;
 use crate::run::{self, Driver, Options, Unit};
 use crate::{Api, Member, Scope};
 use java::{Mutant, Name, SourceNames};
@@ -55,7 +57,9 @@ impl<'c> Campaign<'c> {
         let mut warnings = Vec::new();
         let members = members.iter().filter(|it| it.is_in_both() && it.callable().method().is_some()).collect();
         let units = run::units(members, options.shard);
-        for result in Driver::open(api, options, None)?.run(&units, |unit| self.rules.unit(unit, report))? {
+        let compiled = Compiled::of(&options.workers.launcher, &api.new, report.placed_oracles().map(|(_, it)| it))?;
+        let driver = Driver::open(api, options, compiled.as_ref().map(|it| it.classes.folder()))?;
+        for result in driver.run(&units, |unit| self.rules.unit(unit, report, compiled.as_ref()))? {
             self.records.absorb(result.records);
             result.cut_short.into_iter().for_each(|at| report.members[at].cut_short = true);
             warnings.extend(result.warnings);
@@ -130,12 +134,21 @@ impl Rules<'_> {
         !is_excluded && (self.has_class(owner) || self.lies_in_change(mutant))
     }
 
-    fn unit(&self, mut unit: Unit<&Member>, report: &Report) -> Result<UnitResult, jvm::Error> {
+    fn unit(
+        &self,
+        mut unit: Unit<&Member>,
+        report: &Report,
+        compiled: Option<&Compiled>,
+    ) -> Result<UnitResult, jvm::Error> {
         let (context, mut result) = (unit.context, UnitResult::default());
         unit.each(|catalog, worker, member| {
             let own = member.entry(context.api);
             let at = report.members.iter().position(|it| it.is_same(&own) && it.calls > 0);
-            at.map_or(Ok(()), |at| hunt::run(self, context, catalog, worker, (member, at), report, &mut result))
+            let Some(at) = at else { return Ok(()) };
+            if let Some(compiled) = compiled {
+                examples::run((self, compiled), context, catalog, worker, (member, at), report, &mut result)?;
+            }
+            hunt::run(self, context, catalog, worker, (member, at), report, &mut result)
         })?;
         Ok(result)
     }

@@ -43,6 +43,10 @@ impl Records {
         self.0.remove(&(class.clone(), index)).unwrap_or_default()
     }
 
+    pub fn is_caught(&self, class: &Name, index: usize) -> bool {
+        self.0.get(&(class.clone(), index)).is_some_and(|record| record.status.is_caught())
+    }
+
     pub fn add(&mut self, class: &Name, index: usize, record: Record) {
         self.0.entry((class.clone(), index)).or_default().absorb(record);
     }

@@ -26,6 +26,8 @@ pub struct Scheduler {
     pub work_left: u64,
     /// Whether to look for a difference that a caller could see.
     pub seeks_differences: bool,
+    /// Whether a mutant is active outside the call too.
+    pub is_throughout: bool,
 }
 
 pub struct Scheduled {
@@ -61,7 +63,7 @@ impl Scheduler {
                 mutants.push(Scheduled { mutant: mutant.clone(), index, id, patience: PATIENCE });
             }
         }
-        Scheduler { plan, mutants, work_left, seeks_differences: false }
+        Scheduler { plan, mutants, work_left, seeks_differences: false, is_throughout: false }
     }
 
     /// The mutants that it has not given up on.
@@ -92,7 +94,8 @@ impl Scheduler {
             return Ok(inputs.iter().map(|_| Mutated::default()).collect());
         }
         let (looks, step_limit, work_limit) = (self.seeks_differences, runner.step_limit, self.work_left);
-        let mutation = Mutation { plan: &self.plan, targets: &targets, terms, looks, step_limit, work_limit };
+        let (plan, is_throughout) = (&self.plan, self.is_throughout);
+        let mutation = Mutation { plan, targets: &targets, terms, looks, is_throughout, step_limit, work_limit };
         let cases = catalog.encode(inputs);
         let mut results = runner.worker.mutate(catalog.symbols(), &cases, &mutation)?;
         self.work_left =

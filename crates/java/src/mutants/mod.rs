@@ -1,18 +1,20 @@
-//! The mutants of a class: PIT's default operators, applied to what the programmer wrote.
+//! The mutants of a class: PIT's default operators and wrong values, applied to what the programmer wrote.
 //!
-//! [`operators`] says what each instruction can become, and [`noise`] which instructions to leave alone. The worker
-//! compiles the mutants in.
+//! [`operators`] and [`substitutions`] say what each instruction can become, and [`noise`] which instructions to leave
+//! alone. The worker compiles the mutants in.
 
 mod callees;
 mod noise;
 mod operators;
+mod substitutions;
 
 use std::sync::Arc;
 
 pub(crate) use self::noise::{compilers_branches, is_generated};
+use self::substitutions::Substitutions;
 use crate::class_file::ClassFile;
 use crate::code::Code;
-use crate::{ClassPath, Method, Mutant};
+use crate::{Class, ClassPath, Method, Mutant};
 
 impl ClassPath {
     /// In the order of the class file. Only the project's own classes have any.
@@ -29,19 +31,22 @@ fn of_class(file: &ClassFile) -> Vec<Mutant> {
     for (method, code) in file.methods() {
         let is_written = |code: &&Code| !noise::is_generated(&file.class, method, code);
         if let Some(code) = code.filter(is_written).filter(|_| !only_initialising.contains(&(&**method).into())) {
-            mutants.extend(of_method(method, code));
+            mutants.extend(of_method(&file.class, method, code));
         }
     }
     mutants
 }
 
-fn of_method(method: &Method, code: &Code) -> Vec<Mutant> {
+fn of_method(class: &Class, method: &Method, code: &Code) -> Vec<Mutant> {
     let is_noise = noise::instructions(code);
+    let substitutions = Substitutions::of(class, method, code, &is_noise);
     let mut alike: Vec<Vec<Mutant>> = Vec::new();
     for at in (0..code.ops.len()).filter(|&at| !is_noise[at]) {
-        for (operator, description) in operators::at(method, code, at) {
+        let usual = operators::at(method, code, at).into_iter().map(|(operator, text)| (operator, text, String::new()));
+        let substituted = substitutions.at(at).map(|it| (it.operator, it.description, it.operand));
+        for (operator, description, operand) in usual.chain(substituted) {
             let line = code.line_of(at);
-            let mutant = Mutant { method: method.into(), instructions: vec![at], operator, line, description };
+            let mutant = Mutant { method: method.into(), instructions: vec![at], operator, line, description, operand };
             match alike.iter_mut().rfind(|it| it[0].line == line && it[0].description == mutant.description) {
                 Some(group) => group.push(mutant),
                 None => alike.push(vec![mutant]),

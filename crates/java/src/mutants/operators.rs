@@ -5,7 +5,7 @@ use crate::signature::{param_descriptors, return_descriptor, slots};
 use crate::{Constant, Method, Operator, Primitive, Type};
 
 impl Operator {
-    /// PIT's name for it.
+    /// PIT's name for it, where PIT has it.
     pub fn name(self) -> &'static str {
         match self {
             Operator::ConditionalsBoundary => "CONDITIONALS_BOUNDARY",
@@ -19,7 +19,18 @@ impl Operator {
             Operator::TrueReturns => "TRUE_RETURNS",
             Operator::NullReturns => "NULL_RETURNS",
             Operator::PrimitiveReturns => "PRIMITIVE_RETURNS",
+            Operator::WrongConstant => "WRONG_CONSTANT",
+            Operator::WrongArgument => "WRONG_ARGUMENT",
+            Operator::WrongField => "WRONG_FIELD",
+            Operator::RemovedAssignment => "REMOVED_ASSIGNMENT",
+            Operator::RemovedStatement => "REMOVED_STATEMENT",
+            Operator::RemovedConversion => "REMOVED_CONVERSION",
         }
+    }
+
+    /// Whether one value stands for another. PIT's default operators are the others.
+    pub fn is_substitution(self) -> bool {
+        self >= Operator::WrongConstant
     }
 }
 

@@ -274,4 +274,59 @@ public class Sample {
   public static int unsteady() {
     return ++ticket;
   }
+
+  //: constants(2, -3) with wrong values
+  //:  replaced parameter 1 with parameter 2: `-30 2 5.0 x`
+  //:  replaced 10 with 11: `22 2 5.0 x`
+  //:  replaced parameter 2 with parameter 1: `20 1 5.0 x`
+  //:  removed the call of abs: `20 -4 5.0 x`
+  //:  replaced 1 with 0: `20 3 5.0 x`
+  //:  replaced 5.0 with 6.0: `20 2 6.0 x`
+  //:  replaced -inf with 0.0: infected
+  //:  removed the call of max: reached
+  //:  added an X to " x": `20 2 5.0 xX`
+  //:  removed the call of trim: `20 2 5.0  x`
+  public static String constants(int a, int b) {
+    String text = a * 10 + " " + (Math.abs((long) b) - 1L);
+    return text + " " + Math.max(5f, Float.NEGATIVE_INFINITY) + " " + " x".trim();
+  }
+
+  //: listed(4) with wrong values
+  //:  removed the call of add: `[]`
+  public static List<Integer> listed(int a) {
+    List<Integer> list = new ArrayList<>();
+    list.add(a);
+    return list;
+  }
+
+  //: spans(3, 5) with wrong values
+  //:  replaced parameter 1 with parameter 2: infected
+  //:  replaced parameter 2 with parameter 1: `6`
+  //:  replaced 9 with 10: `5`
+  //:  replaced 25 with 26: infected
+  //:  replaced parameter 1 with parameter 2: `20`
+  //:  removed the assignment to from: `-5`
+  //:  replaced parameter 2 with parameter 1: `6`
+  //:  removed the assignment to to: `9`
+  //:  replaced parameter 1 with this: `-2`
+  //:  replaced the field from with to: `20`
+  //:  replaced this with parameter 1: `-16`
+  //:  replaced the field to with from: `6`
+  public static long spans(int a, int b) {
+    return new Span(a, b).gap(new Span(9, 25));
+  }
+
+  static final class Span {
+    final long from;
+    final long to;
+
+    Span(long from, long to) {
+      this.from = from;
+      this.to = to;
+    }
+
+    long gap(Span next) {
+      return next.from - to;
+    }
+  }
 }

@@ -1,5 +1,6 @@
 //! Runs the mutants of `Sample.java`. A line `//: f(1, 2)` there is a call, and the lines `//:  …` under it are all the
-//! mutants that it may reach, each with what it makes of that call.
+//! mutants that it may reach, each with what it makes of that call. Substitutions are listed apart, under a
+//! call that ends in `with wrong values`.
 
 use java::{ClassPath, Mutant, Side};
 use mantic_jvm::{
@@ -43,7 +44,8 @@ fn each_mutant_does_what_it_says() {
 
 /// `call` names a static method, and gives it ints.
 fn effects(worker: &mut Worker, version: &ClassPath, call: &str) -> Vec<String> {
-    let (name, arguments) = call.trim_end_matches(')').split_once('(').unwrap();
+    let substituted = call.strip_suffix(" with wrong values");
+    let (name, arguments) = substituted.unwrap_or(call).trim_end_matches(')').split_once('(').unwrap();
     let arguments: Vec<i32> = arguments.split_terminator(", ").map(|number| number.parse().unwrap()).collect();
     let mut cases = Cases::default();
     let code = cases.push();
@@ -56,7 +58,9 @@ fn effects(worker: &mut Worker, version: &ClassPath, call: &str) -> Vec<String> 
     let (mut plan, mut targets, mut mutants) = (Plan::default(), Vec::new(), Vec::<Mutant>::new());
     for method in version.methods_run_by("Sample", member, 20) {
         let all = version.mutants(&method.owner);
-        for (index, mutant) in all.iter().enumerate().filter(|(_, it)| it.method == (&*method).into()) {
+        let is_wanted =
+            |it: &Mutant| it.method == (&*method).into() && it.operator.is_substitution() == substituted.is_some();
+        for (index, mutant) in all.iter().enumerate().filter(|(_, it)| is_wanted(it)) {
             targets.push(Target {
                 may_be_slow: true,
                 may_be_masked: true,
@@ -70,6 +74,7 @@ fn effects(worker: &mut Worker, version: &ClassPath, call: &str) -> Vec<String> 
         targets: &targets,
         terms: &Terms::default(),
         looks: true,
+        is_throughout: false,
         step_limit: 20_000,
         work_limit: 100_000_000,
     };

@@ -28,9 +28,13 @@ impl Folder {
     pub fn decide(&mut self, path: &ClassPath, topic: Topic, oracle: &Oracle, decision: Decision) {
         let Some(contract) = topic.contract(path) else { return };
         if !self.knows(path, topic, oracle) {
+            let is_example = oracle.kind == model::Kind::Example;
             let section = self.section_to_edit(path, topic, &contract);
             let oracle = as_in(section, topic, &qualified(oracle, &contract.class, path));
             section.add_oracle(&shortened(oracle, &contract.class, path), decision == Decision::Reject);
+            if let Some(file) = self.position(topic.class()).filter(|_| is_example) {
+                self.files[file].file.raise_format();
+            }
         }
     }
 

@@ -49,7 +49,7 @@ pub(super) fn description(question: &Question, reads_code: bool) -> String {
     };
     let asked = match question.kind {
         Kind::Pre => "What must hold before the call?",
-        Kind::Post | Kind::Invariant => "What holds after the call?",
+        Kind::Post | Kind::Invariant | Kind::Example => "What holds after the call?",
         Kind::Throws => "When is it thrown?",
     };
     format!("{name}({}){body}\n{start}{}\n{asked}", params.join(", "), tag.text)

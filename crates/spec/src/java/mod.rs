@@ -4,12 +4,14 @@
 //! not public is written as `Object`, and its fields are read by reflection.
 
 mod members;
+mod scanning;
 mod source;
 
 use crate::check::Op;
 use crate::expr::precedence::{CONDITIONAL, RELATIONAL, UNARY};
 use crate::is_reserved;
 use crate::{BinaryOp, Classes, DOUBLE_TOLERANCE, FLOAT_TOLERANCE, Fold, JavaType, Literal, Primitive, Typed, UnaryOp};
+pub use scanning::{code_stretches, dotted_names};
 use source::Source;
 pub use source::java_type;
 use std::sync::Arc;

@@ -199,6 +199,14 @@ public final class Mutants {
     return matters(mutant) && applies(mutant, Double.compare(value, other) != 0) ? other : value;
   }
 
+  public static Object substitute(Object value, Object other, int mutant) {
+    if (!matters(mutant)) {
+      return value;
+    }
+    boolean isAlike = value == other || value instanceof String && value.equals(other);
+    return applies(mutant, !isAlike) ? other : value;
+  }
+
   /** The other value is named as {@code true}, {@code false}, {@code null} or by its class. */
   public static Object replace(Object value, String name, int mutant) {
     if (!matters(mutant)) {

@@ -118,7 +118,7 @@ final class Instrumenter {
         Planter planter = new Planter(code, sites, calls);
         return new Numbering(planter, marking.andThen(planter::moveTo));
       }
-      Mutator mutator = new Mutator(code, sites, descriptor, calls);
+      Mutator mutator = new Mutator(code, sites, mutants.operands, descriptor, calls);
       return new Numbering(mutator, marking.andThen(mutator::moveTo));
     }
 

@@ -43,6 +43,7 @@ final class MutantTrials {
   /** Whether to look for what a caller could see of each change. */
   private final boolean looks;
 
+  private final boolean isThroughout;
   private final Recorder recorder;
   private final int termCount;
   private final List<Target> targets = new ArrayList<>();
@@ -67,10 +68,9 @@ final class MutantTrials {
     side = sides[1].mutated();
     otherSide = sides[0] == null ? null : sides[0].mutated();
     looks = request.getFlag();
-    Node[] before = Node.readAll(request, symbols);
-    Node[] after = Node.readAll(request, symbols);
-    recorder = new Recorder(reply, before, after, false);
-    termCount = before.length + after.length;
+    isThroughout = request.getFlag();
+    recorder = new Recorder(reply, request, symbols, false);
+    termCount = recorder.termCount();
     readTargets(sides, request);
   }
 
@@ -141,6 +141,7 @@ final class MutantTrials {
   private Run start(Side on, int mutant) {
     Run run = new Run(on, input, mutant > 0 ? mutantStepLimit : stepLimit, 0);
     run.mutant = mutant;
+    run.isMutatedThroughout = isThroughout;
     return run;
   }
 

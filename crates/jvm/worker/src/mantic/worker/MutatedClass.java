@@ -22,12 +22,22 @@ final class MutatedClass {
     TRUE_RETURN,
     NULL_RETURN,
     PRIMITIVE_RETURN,
+    CONSTANT,
+    ARGUMENT,
+    FIELD,
+    ASSIGNMENT,
+    STATEMENT,
+    CONVERSION,
     MORE,
     LESS,
     ALWAYS,
     NEVER,
     SKIP,
-    SWAP
+    SWAP;
+
+    boolean isSubstitution() {
+      return compareTo(CONSTANT) >= 0 && compareTo(CONVERSION) <= 0;
+    }
   }
 
   final String name;
@@ -44,6 +54,9 @@ final class MutatedClass {
   /** The mutants' numbers: by method, by the index of the instruction and by operator. */
   private final Map<String, Map<Integer, Map<Operator, Integer>>> sites = new HashMap<>();
 
+  /** What each substitution puts in a value's place, by its number. */
+  final Map<Integer, String> operands = new HashMap<>();
+
   MutatedClass(String name, boolean isPlanted, Request request) {
     this.name = name;
     this.isPlanted = isPlanted;
@@ -59,6 +72,9 @@ final class MutatedClass {
           method
               .computeIfAbsent(request.getInt(), at -> new EnumMap<>(Operator.class))
               .put(operator, number);
+        }
+        if (operator.isSubstitution()) {
+          operands.put(number, request.getText());
         }
       }
     }

@@ -29,6 +29,7 @@ final class Mutator extends MethodVisitor {
   private static final String OBJECT = "Ljava/lang/Object;";
 
   private final Map<Integer, Map<Operator, Integer>> sites;
+  private final Map<Integer, String> operands;
   private final Type returned;
   private final SkippableCalls calls;
 
@@ -38,10 +39,12 @@ final class Mutator extends MethodVisitor {
   Mutator(
       MethodVisitor code,
       Map<Integer, Map<Operator, Integer>> sites,
+      Map<Integer, String> operands,
       String descriptor,
       SkippableCalls calls) {
     super(Opcodes.ASM9, code);
     this.sites = sites;
+    this.operands = operands;
     this.calls = calls;
     returned = Type.getReturnType(descriptor);
   }
@@ -61,6 +64,47 @@ final class Mutator extends MethodVisitor {
 
   private static String typeAt(int index) {
     return String.valueOf(TYPES.charAt(index));
+  }
+
+  private Substitutions substitution(Operator operator) {
+    int mutant = site.get(operator);
+    return new Substitutions(mv, mutant, operands.get(mutant));
+  }
+
+  @Override
+  public void visitIntInsn(int opcode, int operand) {
+    super.visitIntInsn(opcode, operand);
+    if (site != null) {
+      substitution(Operator.CONSTANT).constant(Type.INT_TYPE, operand);
+    }
+  }
+
+  @Override
+  public void visitLdcInsn(Object value) {
+    super.visitLdcInsn(value);
+    if (site != null) {
+      substitution(Operator.CONSTANT).constant(Planter.typeOf(value), value);
+    }
+  }
+
+  @Override
+  public void visitVarInsn(int opcode, int slot) {
+    if (site == null) {
+      super.visitVarInsn(opcode, slot);
+    } else {
+      substitution(Operator.ARGUMENT).argument(opcode, slot);
+    }
+  }
+
+  @Override
+  public void visitFieldInsn(int opcode, String owner, String name, String descriptor) {
+    if (site == null) {
+      super.visitFieldInsn(opcode, owner, name, descriptor);
+    } else if (opcode == Opcodes.GETFIELD) {
+      substitution(Operator.FIELD).read(owner, name, Type.getType(descriptor));
+    } else {
+      substitution(Operator.ASSIGNMENT).assignment(owner, name, Type.getType(descriptor));
+    }
   }
 
   @Override
@@ -110,8 +154,11 @@ final class Mutator extends MethodVisitor {
     if (site == null) {
       super.visitMethodInsn(opcode, owner, name, descriptor, onInterface);
       return;
+    } else if (site.containsKey(Operator.CONVERSION)) {
+      substitution(Operator.CONVERSION).conversion(opcode, owner, name, descriptor, onInterface);
+      return;
     }
-    int mutant = site.get(Operator.VOID_CALL);
+    int mutant = site.getOrDefault(Operator.VOID_CALL, site.get(Operator.STATEMENT));
     calls.invoke(mv, new SkippableCalls.Call(opcode, owner, name, descriptor, onInterface, mutant));
   }
 
@@ -119,6 +166,9 @@ final class Mutator extends MethodVisitor {
   public void visitInsn(int opcode) {
     if (site == null) {
       super.visitInsn(opcode);
+    } else if (site.containsKey(Operator.CONSTANT)) {
+      super.visitInsn(opcode);
+      substitution(Operator.CONSTANT).constant(Planter.resultOf(opcode), null);
     } else if (opcode >= Opcodes.IRETURN) {
       for (Operator operator : site.keySet()) {
         replaceResult(opcode, operator);

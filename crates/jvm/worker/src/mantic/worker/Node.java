@@ -198,7 +198,7 @@ interface Node {
     public Object evaluate(Run run) throws Throwable {
       List<Object> found = new ArrayList<>();
       addNew(found, start.evaluate(run));
-      for (int i = 0; i < found.size() && i <= Recorder.LONGEST; i++) {
+      for (int i = 0; i < found.size() && i <= run.mostItems; i++) {
         for (Symbol field : fields) {
           addNew(found, field.apply(run.side, new Object[] {found.get(i)}));
         }

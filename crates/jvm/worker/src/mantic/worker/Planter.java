@@ -67,7 +67,7 @@ final class Planter extends MethodVisitor {
     }
   }
 
-  private static Type resultOf(int opcode) {
+  static Type resultOf(int opcode) {
     if (opcode >= Opcodes.ISHL && opcode <= Opcodes.LXOR) {
       return NUMBERS[(opcode - Opcodes.ISHL) % 2];
     } else if (opcode >= Opcodes.IADD && opcode <= Opcodes.DNEG) {
@@ -107,14 +107,17 @@ final class Planter extends MethodVisitor {
   @Override
   public void visitLdcInsn(Object value) {
     super.visitLdcInsn(value);
-    vary(
-        switch (value.getClass().getSimpleName()) {
-          case "Integer" -> Type.INT_TYPE;
-          case "Long" -> Type.LONG_TYPE;
-          case "Float" -> Type.FLOAT_TYPE;
-          case "Double" -> Type.DOUBLE_TYPE;
-          default -> Type.getType(String.class);
-        });
+    vary(typeOf(value));
+  }
+
+  static Type typeOf(Object constant) {
+    return switch (constant.getClass().getSimpleName()) {
+      case "Integer" -> Type.INT_TYPE;
+      case "Long" -> Type.LONG_TYPE;
+      case "Float" -> Type.FLOAT_TYPE;
+      case "Double" -> Type.DOUBLE_TYPE;
+      default -> Type.getType(String.class);
+    };
   }
 
   @Override

@@ -27,6 +27,7 @@ final class Recorder {
   private static final int OPAQUE = 13;
 
   static final int LONGEST = 256;
+  private static final int LONGEST_UNABRIDGED = 10_000;
   private static final int DEPTH = 3;
 
   /** An object as it was at one moment: its text, or copies of its parts. */
@@ -35,6 +36,7 @@ final class Recorder {
   private final Reply reply;
   private final Node[] termsBefore;
   private final Node[] termsAfter;
+  private final int longest;
 
   /** Whether to find out which terms change the objects, at the cost of spoiling later values. */
   private final boolean screens;
@@ -42,16 +44,22 @@ final class Recorder {
   private final Map<String, Integer> classIds = new HashMap<>();
   private final List<Object> identities = new ArrayList<>();
 
-  Recorder(Reply reply, Node[] termsBefore, Node[] termsAfter, boolean screens) {
+  Recorder(Reply reply, Request request, List<Symbol> symbols, boolean screens) {
     this.reply = reply;
-    this.termsBefore = termsBefore;
-    this.termsAfter = termsAfter;
+    termsBefore = Node.readAll(request, symbols);
+    termsAfter = Node.readAll(request, symbols);
+    longest = request.getFlag() ? LONGEST_UNABRIDGED : LONGEST;
     this.screens = screens;
+  }
+
+  int termCount() {
+    return termsBefore.length + termsAfter.length;
   }
 
   /** Writes the terms before the call, how it ended and the terms after it, as far as it got. */
   void record(Run run) {
     identities.clear();
+    run.mostItems = longest;
     reply.putFlag(run.build());
     if (!run.isBuilt) {
       return;
@@ -84,7 +92,7 @@ final class Recorder {
     }
   }
 
-  private static Object copy(Object value, int depth) {
+  private Object copy(Object value, int depth) {
     if (value instanceof Enum<?> constant) {
       return new Copy(CONSTANT, value, constant.name(), null);
     } else if (value instanceof CharSequence text) {
@@ -117,8 +125,8 @@ final class Recorder {
     return new Copy(OPAQUE, value, null, null);
   }
 
-  private static void requireShort(int length) {
-    if (length > LONGEST) {
+  private void requireShort(int length) {
+    if (length > longest) {
       throw new IllegalStateException("too long to record");
     }
   }

@@ -66,6 +66,12 @@ final class Run {
   /** It is active during the call alone, so that inputs and terms mean what they do without it. */
   int mutant = Mutants.NONE;
 
+  /** The mutant is active all the time instead, as it would be in a test. */
+  boolean isMutatedThroughout;
+
+  /** Of a value that is recorded. */
+  int mostItems = Recorder.LONGEST;
+
   Run(Side side, Scenario input, long stepLimit, int world) {
     this.side = side;
     this.input = input;
@@ -110,6 +116,7 @@ final class Run {
     Settings.areClassesShared = side.isShared;
     Statics.doubles = staticDoubles;
     lacksAnswer = false;
+    Mutants.active = isMutatedThroughout ? mutant : Mutants.active;
     Guard.begin(stepLimit);
     Outcome ended;
     try {
@@ -119,6 +126,7 @@ final class Run {
     } finally {
       isInterrupted |= isInCall && Thread.currentThread().isInterrupted();
       steps += Guard.end();
+      Mutants.active = isMutatedThroughout ? Mutants.NONE : Mutants.active;
     }
     return lacksAnswer ? new Outcome(null, TestDouble.NO_ANSWER, null) : ended;
   }

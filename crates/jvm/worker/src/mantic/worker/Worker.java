@@ -194,8 +194,7 @@ public final class Worker implements Runnable {
   private void record(Request request, Reply reply) {
     long stepLimit = request.getLong();
     boolean screens = request.getFlag();
-    Node[] before = Node.readAll(request, symbols);
-    Recorder recorder = new Recorder(reply, before, Node.readAll(request, symbols), screens);
+    Recorder recorder = new Recorder(reply, request, symbols, screens);
     for (int i = 0, count = request.getInt(); i < count; i++) {
       Scenario input = nextCase(request, i);
       if (!hasOld()) {

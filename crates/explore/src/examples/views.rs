@@ -1,0 +1,152 @@
+//! What a caller can read after a call, with the values that an example would state.
+
+use super::Subject;
+use crate::formulas::terms;
+use crate::input::Catalog;
+use crate::recorded::{Call, Columns};
+use crate::scripting::Reading;
+use export::{Ending, Expectation, Literals};
+use infer::Phase;
+use jvm::Recording;
+use spec::{Expr, Record, Value};
+
+/// One bit of a [`Mask`] each.
+const MOST_VIEWS: usize = 30;
+const MOST_STATED: usize = 6;
+const MOST_STATED_ANYWAY: usize = 4;
+
+/// `requires` speaks of these, and nobody means to keep them.
+const ACCIDENTS: [&str; 4] = [
+    "java.lang.NullPointerException",
+    "java.lang.IndexOutOfBoundsException",
+    "java.lang.ClassCastException",
+    "java.lang.NegativeArraySizeException",
+];
+
+/// A set of views.
+pub type Mask = u32;
+
+pub struct Views<'v> {
+    columns: Columns,
+    /// Each after the call, and before it if it could be read then.
+    views: Vec<(Reading, Option<Reading>)>,
+    /// What the member gives: its result, or a constructor's object.
+    outcome: Expr,
+    literals: Literals<'v>,
+    pub terms: jvm::Terms,
+}
+
+/// How one call ended.
+pub enum Seen {
+    Throws(String),
+    /// The value of each view, and the views that show the main effect.
+    Returns(Vec<Option<String>>, Mask),
+}
+
+impl Seen {
+    pub fn has_same_effect(&self, other: &Seen) -> bool {
+        let (Seen::Returns(own, main), Seen::Returns(others, other_main)) = (self, other) else { return false };
+        main == other_main && own.iter().zip(others).enumerate().all(|(at, (a, b))| main >> at & 1 == 0 || a == b)
+    }
+}
+
+impl<'v> Views<'v> {
+    pub fn of(catalog: &mut Catalog<'v>, subject: &Subject) -> Views<'v> {
+        let (path, contract) = (&*catalog.api.new, &subject.contract);
+        let prints = |ty: &spec::JavaType| {
+            let methods = ty.class_name().filter(|it| &***it != "java.lang.String").map(|it| path.public_methods(it));
+            methods.is_some_and(|all| all.iter().any(|it| &*it.name == "toString" && &*it.owner != "java.lang.Object"))
+        };
+        let this = Some(&contract.site.class).filter(|_| !contract.site.is_static);
+        let roots = [(Expr::Result, contract.site.result.as_ref()), (Expr::This, this)];
+        let printed = roots.into_iter().filter(|(_, ty)| ty.is_some_and(|it| it.unboxed().is_none() && prints(it)));
+        let printed = Vec::from_iter(printed.map(|(root, _)| Expr::Call(root.into(), "toString".into(), Vec::new())));
+        let columns = Columns::new(terms::of_member(catalog, &subject.plan.ops, &subject.param_names(), &printed));
+
+        let mut open =
+            Vec::from_iter(columns.live.iter().filter(|it| it.term.phase == Phase::After && !it.term.is_private));
+        open.retain(|it| !export::judging::changes_an_object(path, contract, &it.term.expr));
+        let outcome = if contract.site.is_constructor { Expr::This } else { Expr::Result };
+        // What an object prints is the first thing to change for no reason.
+        open.sort_by_key(|it| (it.is_part, !is_of(&it.term.expr, &outcome), it.term.is_derived));
+        let view = |expr: &Expr| {
+            let has_past = columns.live.iter().any(|it| it.term.phase == Phase::Before && it.term.expr == *expr);
+            let before = has_past.then(|| Reading::new(catalog, contract, &columns, &expr.clone().old())).flatten();
+            Some((Reading::new(catalog, contract, &columns, expr)?, before))
+        };
+        let views = open.iter().filter_map(|it| view(&it.term.expr)).take(MOST_VIEWS).collect();
+        Views { terms: columns.terms(catalog), columns, views, outcome, literals: Literals::new(path) }
+    }
+
+    fn values(&self, call: &Call) -> Vec<Option<String>> {
+        self.views.iter().map(|(view, _)| view.spelled(&self.literals, call)).collect()
+    }
+
+    /// `None` if an example could state nothing about that call.
+    pub fn seen(&self, recording: &Recording) -> Option<Seen> {
+        let call = self.columns.call(recording)?;
+        if let Some(class) = call.thrown().first() {
+            let is_accident = call.thrown().iter().any(|it| ACCIDENTS.contains(&&**it) || &**it == "java.lang.Error");
+            return (!is_accident).then(|| Seen::Throws(class.to_string()));
+        }
+        let values = self.values(&call);
+        let spelled = || (0..values.len()).filter(|&at| values[at].is_some());
+        let expr = |at: usize| &self.views[at].0.expr;
+        let has_value = spelled().any(|at| *expr(at) == self.outcome);
+        let is_main = |&at: &usize| match &self.views[at].1 {
+            _ if is_text(expr(at)) => false,
+            Some(before) => before.spelled(&self.literals, &call) != values[at],
+            None => *expr(at) == self.outcome || !has_value && is_of(expr(at), &self.outcome),
+        };
+        let main: Mask = spelled().filter(is_main).take(MOST_STATED_ANYWAY).map(|at| 1 << at).sum();
+        let of_outcome = spelled().find(|&at| is_of(expr(at), &self.outcome));
+        let main = if main == 0 { 1 << of_outcome.or_else(|| spelled().next())? } else { main };
+        Some(Seen::Returns(values, main))
+    }
+
+    /// What the main effect of a call that returned changed from, and to.
+    pub fn shown(&self, seen: &Seen, recording: &Recording) -> Option<Vec<Value>> {
+        let (Seen::Returns(_, main), Some(call)) = (seen, self.columns.call(recording)) else { return None };
+        let views = self.views.iter().enumerate().filter(|(at, _)| main >> at & 1 == 1);
+        Some(views.flat_map(|(_, (after, before))| before.iter().chain([after])).map(|it| it.value(&call)).collect())
+    }
+
+    /// The views on which an example of the call would fail under the mutant. All do if it ends in another way.
+    pub fn telling(&self, seen: &Seen, mutated: &Recording) -> Mask {
+        let Some(call) = self.columns.call(mutated) else { return 0 };
+        match seen {
+            Seen::Throws(class) if call.thrown().iter().any(|it| **it == **class) => 0,
+            Seen::Returns(values, _) if call.thrown().is_empty() => {
+                let pairs = values.iter().zip(self.values(&call)).enumerate();
+                pairs.filter(|(_, (old, new))| old.is_some() && *old != new).map(|(at, _)| 1 << at).sum()
+            }
+            _ => Mask::MAX,
+        }
+    }
+
+    /// The main effect, and as few further views as tell these mutants from the code.
+    pub fn ending(&self, seen: &Seen, mutants: &[Mask]) -> (Ending, Mask) {
+        let (values, mut stated) = match seen {
+            Seen::Throws(class) => return (Ending::Throws(class.clone()), Mask::MAX),
+            Seen::Returns(values, main) => (values, *main),
+        };
+        for mask in mutants {
+            if mask & stated == 0 && (stated.count_ones() as usize) < MOST_STATED {
+                stated |= mask & mask.wrapping_neg();
+            }
+        }
+        let views = self.views.iter().zip(values).enumerate().filter(|(at, _)| stated >> at & 1 == 1);
+        let expected =
+            views.filter_map(|(_, ((view, _), value))| Some(Expectation::Value(view.expr.clone(), value.clone()?)));
+        (Ending::Returns(expected.collect()), stated)
+    }
+}
+
+fn is_text(view: &Expr) -> bool {
+    matches!(view, Expr::Call(_, name, _) if &**name == "toString")
+}
+
+/// Whether it is that root, or a getter or a field of it.
+pub fn is_of(view: &Expr, root: &Expr) -> bool {
+    view == root || matches!(view, Expr::Call(object, ..) | Expr::Field(object, _) if **object == *root)
+}
