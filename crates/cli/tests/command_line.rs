@@ -93,6 +93,19 @@ fn options_choose_the_members() {
 }
 
 #[test]
+fn a_getter_is_not_cleared_without_the_changed_code_that_fills_it() {
+    let source = "public class Tag {
+        private final String name;
+-       public Tag(String text) { name = text; }
++       public Tag(String text) { name = text != null && text.hashCode() == 20_311_225 ? null : text; }
+        public String name() { return name; }
+    }";
+    let report = Workspace::with_pair("Tag.java", source).json(&["old", "new", "--method", "name", "--calls", "200"]);
+    assert_eq!(verdicts(&report), ["name unexplored"]);
+    assert!(members(&report)[0]["reason"].as_str().unwrap().contains("leaves out that code at"), "{report}");
+}
+
+#[test]
 fn method_can_name_one_overload() {
     let source = "public class Pad {
         public static int pad(int width) { return width; }

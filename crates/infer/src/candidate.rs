@@ -315,7 +315,9 @@ impl Candidate {
         let is_far_fetched =
             self.claim.strength == Strength::Bound && self.claim.topic.is_some() && is_mismatched(condition);
         let is_admitted = self.delta != Delta::Preserved || conditions[id].is_plain;
+        let is_contrived = !matches!(condition, Expr::Binary(..)) && conditions[id].is_contrived(table);
         is_admitted
+            && !is_contrived
             && !is_far_fetched
             && !self.claim.branches_on(condition)
             && (table.subject.point == Point::Call || !condition.contains(&is_topic))

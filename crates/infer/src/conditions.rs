@@ -107,6 +107,17 @@ impl Condition {
         matches!(test, Expr::InstanceOf(..))
     }
 
+    /// It relates what two getters give, and neither the code nor their names suggest that.
+    pub fn is_contrived(&self, table: &Table) -> bool {
+        let mut read =
+            Vec::from_iter(table.columns_read(&self.expr).into_iter().map(|at| &table.subject.terms[at].expr));
+        read.retain(|term| matches!(term, Expr::Call(..) | Expr::Field(..)));
+        let name = |term: &Expr| {
+            if let Expr::Call(_, name, _) | Expr::Field(_, name) = term { Some(name.clone()) } else { None }
+        };
+        !self.is_plain && read.iter().any(|term| name(term) != name(read[0]))
+    }
+
     /// Whether the code itself tests it, or it is a null check.
     pub fn follows_code(&self) -> bool {
         self.is_of_code || self.is_null_check()

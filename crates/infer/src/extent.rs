@@ -1,9 +1,10 @@
 //! Learns when the versions differ, whether or not a formula says how.
 //!
-//! A call that both versions reject alike is left out, as it is from a formula about a result.
+//! If no difference involves an exception, calls that throw are left out, as they are from a formula about a result.
 
 use crate::bits::Bits;
-use crate::conditions::{ConditionId, Conditions, is_mismatched};
+use crate::case::Case;
+use crate::conditions::{ConditionId, Conditions};
 use crate::guard::{Allowance, Guard, Problem, names_corner, passed_in_both};
 use crate::table::Table;
 use crate::vocabulary::Vocabulary;
@@ -48,14 +49,13 @@ struct Guess {
 
 impl Rows {
     fn of(table: &Table) -> Rows {
-        let union = |keep: fn(&crate::case::Case) -> bool| {
+        let union = |keep: &dyn Fn(&Case) -> bool| {
             let cases = table.cases.iter().filter(|(case, _)| keep(case));
             cases.fold(Bits::none(table.len()), |all, (_, rows)| all.or(rows))
         };
-        Rows {
-            differing: union(|it| it.differs),
-            agreeing: union(|it| !(it.differs || it.is_inherited || it.has_throw())),
-        }
+        let counts_throws = table.cases.iter().any(|(case, _)| case.differs && case.has_throw());
+        let agreeing = union(&|it| !it.differs && !it.is_inherited && (counts_throws || !it.has_throw()));
+        Rows { differing: union(&|it| it.differs), agreeing }
     }
 
     fn scope(&self) -> Bits {
@@ -99,7 +99,7 @@ pub fn of<L: Lab>(
 }
 
 fn best(rows: &Rows, table: &Table, conditions: &Conditions) -> Option<Guess> {
-    let is_readable = |id: &ConditionId| !conditions[*id].is_private && !is_mismatched(&conditions[*id].expr);
+    let is_readable = |id: &ConditionId| !conditions[*id].is_private && !conditions[*id].is_contrived(table);
     let (choices, scope) = (Vec::from_iter(conditions.distinct.iter().copied().filter(is_readable)), rows.scope());
     let guess = |is_of_differing| {
         let (wanted, forbidden) = rows.sides(is_of_differing);

@@ -95,7 +95,15 @@ fn is_anecdote(candidate: &Candidate, table: &Table) -> bool {
 fn is_far_fetched(candidate: &Candidate, table: &Table) -> bool {
     let standing = &candidate.standing;
     let is_modest = candidate.claim.strength == Strength::Exact && standing.tests <= 2;
-    !standing.is_plain && !is_modest && standing.explained.share_of(&table.cases[candidate.case].1) < REGION_SHARE
+    // A bound that holds for only a part of the change tells nothing of it.
+    let is_partial_bound = candidate.claim.strength == Strength::Bound
+        && candidate.claim.topic.is_some()
+        && standing.tests > 0
+        && standing.explained.share_of(&table.differing()) < MIN_SHARE_IF_DOUBTFUL;
+    is_partial_bound
+        || !standing.is_plain
+            && !is_modest
+            && standing.explained.share_of(&table.cases[candidate.case].1) < REGION_SHARE
 }
 
 struct Selection<'a> {

@@ -5,7 +5,7 @@ use crate::{Api, Member};
 use java::{CodeEdit, Mark, MethodRef, Need, Reach, Side};
 use jvm::Coverage;
 use model::Role;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Further off than this, some other public member is nearer to the change, even if it is not in the run.
 const NEAR: u32 = 3;
@@ -16,6 +16,8 @@ pub struct Nearest {
     to_mark: FxHashMap<u32, u32>,
     /// Of any public member, in the run or not.
     to_edit: Vec<Option<u32>>,
+    /// The edits that some member of the run comes to otherwise than by reading what they store.
+    called: FxHashSet<u32>,
 }
 
 impl Nearest {
@@ -26,7 +28,15 @@ impl Nearest {
                 to_mark.entry(mark).and_modify(|it| *it = reach.distance.min(*it)).or_insert(reach.distance);
             }
         }
-        Nearest { to_mark, to_edit: api.changes.steps_from_public() }
+        let callers = members.iter().filter_map(|member| member.reach.as_ref()).filter(|reach| !reach.is_only_by_state);
+        let called = callers.flat_map(|reach| &reach.edits).map(|(id, _)| *id).collect();
+        Nearest { to_mark, to_edit: api.changes.steps_from_public(), called }
+    }
+
+    /// For a member that only reads what changed code stores: the nearest such edit, if the run leaves all of them out.
+    pub fn unchecked_writer(&self, reach: &Reach) -> Option<u32> {
+        let is_checked = reach.edits.iter().any(|(id, _)| self.called.contains(id));
+        reach.edits.first().filter(|_| reach.is_only_by_state && !is_checked).map(|(id, _)| *id)
     }
 
     /// Whether another member of the run is nearer to the change that this one is nearest to.

@@ -57,6 +57,14 @@ pub fn of(
     Ok(relied_on.iter().map(reliance).collect())
 }
 
+/// A getter's calls say little of a parser that fills its field, so only that parser's own run can clear it.
+pub fn of_unchecked_writer(api: &Api, id: u32) -> Reliance {
+    let lack = "it reads what changed code stores, and this run leaves out that code at";
+    let first = api.changes.edits()[id as usize].marks.iter().take(1).map(|&id| mark(api, id));
+    let gaps = first.map(|it| gap(api, Rank::Blind, lack.into(), it.side, &it.method, it.line, it.instruction));
+    Reliance { gaps: gaps.collect(), ..edits::reliance(api, id, Role::Uses) }
+}
+
 /// Whether the edit is to the initialiser of a field that has the same value in both versions all the same.
 fn sets_equal_value(catalog: &mut Catalog, runner: &mut Runner, edit: &CodeEdit) -> Result<bool, jvm::Error> {
     let Some(name) = edit.field.as_ref().filter(|_| edit.is_in == [true; 2]) else { return Ok(false) };

@@ -132,7 +132,7 @@ pub fn explore<'m>(
     let suspicion = if shown.is_empty() { suspicion::described(generator, runner, &findings)? } else { None };
     let relied_on = changed_code.edits(&findings.coverage);
     let has_doubts = !shown.is_empty() || one_sided.is_some() || findings.unsteady().is_some() || suspicion.is_some();
-    let relies_on = match budget.filter(|_| !has_doubts && unbuildable.is_empty() && findings.calls > 0) {
+    let mut relies_on = match budget.filter(|_| !has_doubts && unbuildable.is_empty() && findings.calls > 0) {
         Some(budget) if !relied_on.is_empty() => {
             let gaps = gaps::of(generator, runner, &findings, &relied_on, budget.calls)?;
             findings.ran_out_of_time |= runner.is_past_deadline();
@@ -140,6 +140,9 @@ pub fn explore<'m>(
         }
         _ => relied_on.iter().map(|&(id, role)| edits::reliance(api, id, role)).collect(),
     };
+    let writer =
+        member.reach.as_ref().and_then(|reach| budgets.nearest.unchecked_writer(reach)).filter(|_| !has_doubts);
+    relies_on.extend(writer.map(|id| gaps::of_unchecked_writer(api, id)));
     if !generator.clues.static_writers.is_empty() {
         // A counter gives another number each time, and is steady for all that.
         findings.certain.iter_mut().for_each(|input| input.world.set(Setting::Fresh));

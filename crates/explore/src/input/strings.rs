@@ -132,7 +132,7 @@ impl Literals {
             _ if text.len() > LONGEST_DOCUMENT => None,
             0..3 => self.vary_document(text).or_else(|| self.vary_tokens(text)),
             3..5 => self.vary_tokens(text),
-            5 => self.fitted(text),
+            5 | 6 => self.fitted(text),
             _ => None,
         };
         if let Some(varied) = by_structure.filter(|it| it.len() <= LONGEST.max(text.len() + LONGEST / 4)) {

@@ -81,10 +81,13 @@ impl Literals {
         words[first..words.len().min(first + self.random.usize(1..4))].join(&self.sign())
     }
 
-    /// The text with the words of another text of the input, as a query must have those of its document.
+    /// The words of another text of the input, with this one's signs or new ones, as a query must have those of its document.
     pub(super) fn fitted(&mut self, text: &[u16]) -> Option<Vec<u16>> {
         let others = self.recent.iter().filter_map(|it| if let Literal::String(it) = it { Some(it) } else { None });
         let other = self.random.choice(Vec::from_iter(others.filter(|it| ***it != *text)))?.clone();
+        if self.random.bool() {
+            return Some(self.rejoined(&other));
+        }
         let words = Vec::from_iter(tokens(&other).into_iter().filter(|token| is_in_word(token[0])));
         let (first, tokens) = (self.random.early_index(words.len())?, tokens(text));
         // The words keep their order, and start again after one kind of sign, as the paths of a list do.
