@@ -341,7 +341,7 @@ impl Findings {
         self.unsettled_roots |= u32::from(matches!(finding.difference.place, Place::FollowUp(_))) << finding.root();
         if self.differing.len() < SAMPLE_SIZE {
             self.differing.push(finding.clone());
-        } else if self.calls % RESAMPLED == 0 {
+        } else if self.calls.is_multiple_of(RESAMPLED) {
             // The first half stays, and the second follows the search.
             self.differing[SAMPLE_SIZE / 2 + (self.calls / RESAMPLED) as usize % (SAMPLE_SIZE / 2)] = finding.clone();
         }
