@@ -36,7 +36,10 @@ impl Toolchain {
         Ok(match &version.origin {
             Origin::Release(_) | Origin::Jar(_) => None,
             Origin::Folder(folder) => Some(Tree::of_folder(folder, self)?).filter(|tree| {
-                tree.below(&tree.project).any(|path| path.ends_with(".java")) || folder.join("pom.xml").is_file()
+                let has = |is_wanted: fn(&str) -> bool| tree.below(&tree.project).any(is_wanted);
+                has(|path| path.ends_with(".java"))
+                    || folder.join("pom.xml").is_file()
+                    || (has(crate::language::is_foreign) && crate::gradle::root(tree).is_some())
             }),
             Origin::Commit(repository, id) => Some(Tree::of_commit(repository, id)?),
             Origin::WorkTree(repository) => Some(Tree::of_work_tree(repository, self)?),

@@ -49,6 +49,8 @@ pub fn invoke(
         command.current_dir(&root).env("JAVA_HOME", &toolchain.jdk.home).args(["--quiet", "--console=plain"]);
         command.args(SWITCHED_OFF.map(|name| format!("-D{name}=false"))).arg("--init-script").arg(&script);
         command.args([format!("-Dmantic.tree={}", tree.display()), format!("-Dmantic.out={}", out.display())]);
+        // Kotlin's own daemon would outlive the run by hours.
+        command.arg("-Pkotlin.compiler.execution.strategy=in-process");
         command.args(toolchain.offline.then_some("--offline")).args(toolchain.tuning.for_gradle()).args(arguments);
         let (has_passed, log) = match process::output(&mut command, b"") {
             Ok(output) => (output.status.success(), process::transcript(&output)),
@@ -57,7 +59,8 @@ pub fn invoke(
         if has_passed {
             return Ok(Ok(()));
         }
-        let log = log.replace(&format!("{}{}", tree.display(), std::path::MAIN_SEPARATOR), "");
+        let copy = format!("{}{}", tree.display(), std::path::MAIN_SEPARATOR);
+        let log = log.replace(&format!("file://{copy}"), "").replace(&copy, "");
         let (reason, has_started) = first_errors(&log);
         let is_outage = tells_of_outage(&log) || !has_started && DOWNLOAD_FAILURES.iter().any(|it| log.contains(it));
         // The wrapper's own Gradle may well read what the installed one refuses, so the next run asks again.
@@ -95,7 +98,17 @@ fn must_download(root: &Path) -> bool {
 fn first_errors(log: &str) -> (String, bool) {
     const MOST_LINES: usize = 6;
     let (before, after) = log.split_once("* What went wrong:").unwrap_or((log, ""));
-    let of_compiler = before.lines().filter(|line| after.is_empty() || line.contains(".java:"));
+    // Kotlin starts each error with `e:`.
+    let of_compiler = before.lines().filter(|it| after.is_empty() || it.contains(".java:") || it.starts_with("e: "));
     let lines = of_compiler.chain(after.lines().take_while(|line| !line.starts_with("* Try:"))).map(str::trim);
     (lines.filter(|line| !line.is_empty()).take(MOST_LINES).collect::<Vec<_>>().join("\n"), !after.is_empty())
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_errors_of_kotlin_come_before_gradles_own_words() {
+        let log = "w: unused\ne: Bad.kt:1:18 Type mismatch\n* What went wrong:\nExecution failed.\n* Try:\n--scan";
+        assert_eq!(super::first_errors(log), ("e: Bad.kt:1:18 Type mismatch\nExecution failed.".into(), true));
+    }
 }

@@ -97,11 +97,11 @@ impl Plan {
     }
 }
 
-/// The project's folder if it has a POM, or else the one folder below it that has all the Java and a POM.
+/// The project's folder if it has a POM, or else the one folder below it that has all the sources and a POM.
 fn maven_project(tree: &Tree) -> Option<&str> {
     let poms = tree.below(&tree.project).filter(|path| tree::file_name(path) == "pom.xml");
     let outermost = poms.map(tree::parent).min_by_key(|folder| folder.len())?;
-    let mut sources = tree.below(&tree.project).filter(|path| path.ends_with(".java"));
+    let mut sources = tree.below(&tree.project).filter(|path| crate::language::is_source(path));
     // A Gradle build may keep a POM for one of its samples.
     if outermost != tree.project && gradle::root(tree).is_some() {
         return None;

@@ -74,6 +74,19 @@ fn a_kotlin_build_that_generates_sources_is_compiled_by_gradle_though_its_wrappe
 }
 
 #[test]
+fn an_unnamed_build_has_the_same_name_in_every_copy() {
+    let fixture = Fixture::new();
+    fixture
+        .write("build.gradle", "plugins { id 'java' }\nprocessResources { expand(name: project.name) }")
+        .write("src/main/resources/p/name.txt", "$name")
+        .write(
+            "src/main/java/p/Main.java",
+            main_printing("new String(Main.class.getResourceAsStream(\"name.txt\").readAllBytes())"),
+        );
+    assert_eq!(fixture.run(&fixture.build(".").unwrap()), "project");
+}
+
+#[test]
 fn a_build_that_gradle_cannot_read_is_taken_as_plain_sources() {
     let fixture = Fixture::new();
     fixture.write("gradlew", "#!/bin/sh\nprintf '* What went wrong:\\nNo such plugin\\n* Try:\\nmore'; exit 1");
