@@ -49,7 +49,9 @@ def replay_on(classes: str, witnesses: list[Json]) -> list[str]:
     if not witnesses:
         return []
     needs = sorted({release for witness in witnesses for release in witness.get("needs", [])})
-    classes = os.pathsep.join([classes, *map(class_path, needs)])
+    jars = [class_path(release) for release in needs]
+    # They take the place of a Mockito that the project has.
+    classes = os.pathsep.join([*jars, classes] if "mockito-" in classes else [classes, *jars])
     with tempfile.TemporaryDirectory() as root:
         folders = [pathlib.Path(root, str(index)) for index in range(len(witnesses))]
         for folder, witness in zip(folders, witnesses, strict=True):

@@ -23,6 +23,7 @@ mod mutation;
 mod param_names;
 mod reasons;
 mod recorded;
+mod resized;
 mod routes;
 mod run;
 mod scripting;

@@ -1,7 +1,7 @@
 //! Chooses the members to report on: those that were added or removed, that a change reaches, or that were asked for.
 
 use crate::api::{Api, Callable, Callee, callables_in};
-use crate::routes;
+use crate::{resized, routes};
 use java::{Name, Reach, Uses};
 use model::Verdict;
 use std::collections::BTreeSet;
@@ -51,7 +51,7 @@ impl Member {
     }
 
     pub fn is_added(&self) -> bool {
-        self.old.is_none()
+        self.old.is_none() || self.is_resized()
     }
 
     /// An added member is not: the project is written for the old version.
@@ -145,6 +145,13 @@ pub fn members(api: &Api, scope: &dyn Scope) -> Vec<Member> {
             let is_it =
                 |old: &Callable| old.matches(&new) && old.erased_result().is_some() == new.erased_result().is_some();
             pairs.push((olds.iter().position(is_it).map(|at| olds.swap_remove(at)), Some(new)));
+        }
+        for (lacking, new) in pairs.iter_mut().filter(|(old, _)| old.is_none()) {
+            let is_it = |old: &&Callable| {
+                let both = old.method().zip(new.as_ref().and_then(Callable::method));
+                both.is_some_and(|(old, new)| resized::extra_params(api, old, new).is_some())
+            };
+            *lacking = olds.iter().find(is_it).cloned();
         }
         pairs.extend(olds.into_iter().map(|old| (Some(old), None)));
         pairs.extend(edited_defaults(api, &class).into_iter().map(|[old, new]| (Some(old), Some(new))));

@@ -12,7 +12,7 @@ impl Member {
 }
 
 pub fn param_names(api: &Api, options: &Options, member: &Member, method: &Method) -> Vec<Name> {
-    let compiled = || member.old.as_ref()?.method()?.param_names.clone();
+    let compiled = || member.old.as_ref().filter(|_| !member.is_resized())?.method()?.param_names.clone();
     let written = || (options.param_names)(&*api.new.class(&method.owner)?, method);
     let numbered = || (0..method.params.len()).map(|at| format!("arg{at}").into()).collect();
     let names: Vec<Name> = method.param_names.clone().or_else(compiled).or_else(written).unwrap_or_else(numbered);

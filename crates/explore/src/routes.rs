@@ -25,7 +25,7 @@ fn route(on_class: &[&str], on_method: &[&str]) -> Option<String> {
     Some(format!("{verb} /{}", parts.join("/")).trim_start().into())
 }
 
-fn name(annotation: &str) -> &str {
+pub fn name(annotation: &str) -> &str {
     annotation[1..].split('(').next().unwrap_or_default()
 }
 

@@ -48,7 +48,7 @@ impl SearchPlan {
                 focus.push(method_key(&MethodRef::from(&*method)));
             }
         }
-        SearchPlan { ops: catalog.member_ops(callable), constants, focus }
+        SearchPlan { ops: member.ops(catalog), constants, focus }
     }
 
     pub fn generator<'c, 'a>(&self, catalog: &'c mut Catalog<'a>, member: &Member, seed: u64) -> Generator<'c, 'a> {

@@ -14,6 +14,13 @@ pub enum Symbol {
         name: String,
         params: Vec<String>,
     },
+    /// A method that one version has without the parameters at the `extra` places.
+    Resized {
+        owner: String,
+        name: String,
+        params: Vec<String>,
+        extra: Vec<u8>,
+    },
     /// A field that `owner` declares.
     Field {
         owner: String,
@@ -30,6 +37,9 @@ impl Symbol {
         match self {
             Symbol::Type(name) => out.byte(0).text(name).text("").count(0),
             Symbol::Method { owner, name, params } => out.byte(1).text(owner).text(name).texts(params),
+            Symbol::Resized { owner, name, params, extra } => {
+                out.byte(3).text(owner).text(name).texts(params).count(extra.len()).bytes(extra)
+            }
             Symbol::Field { owner, name } => out.byte(2).text(owner).text(name).count(0),
         };
     }
@@ -147,6 +157,11 @@ impl Encoder {
         for field in fields {
             self.0.int(field.0 as i32);
         }
+    }
+
+    /// A collaborator follows, whose calls of that method are counted.
+    pub fn calls(&mut self, method: &str) {
+        self.0.byte(40).text(method);
     }
 
     /// An object follows. If it is a collection or a map, it must keep its interface's contract.

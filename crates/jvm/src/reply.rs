@@ -145,6 +145,8 @@ pub struct Difference {
     pub after_throw: bool,
     /// The call ends the JVM in some version.
     pub exits: bool,
+    /// Other threads complete its answer in some version.
+    pub waits: bool,
 }
 
 /// Roots are numbered: 0 is the result, then come the receiver and the arguments.
@@ -257,15 +259,25 @@ impl Trial {
 impl Difference {
     pub fn in_result(observations: [Observation; 2]) -> Difference {
         let (place, observer, details) = (Place::Root(0), "value".into(), Vec::new());
-        Difference { place, observer, details, observations, roots_apart: 0, after_throw: false, exits: false }
+        Difference {
+            place,
+            observer,
+            details,
+            observations,
+            roots_apart: 0,
+            after_throw: false,
+            exits: false,
+            waits: false,
+        }
     }
 
     pub(crate) fn read(reader: &mut Reader) -> Result<Difference, Error> {
         let place = if reader.flag()? { Place::FollowUp(reader.byte()?) } else { Place::Root(reader.byte()?) };
         let (observer, details) = (reader.text()?, reader.texts()?);
-        let (roots_apart, after_throw, exits) = (reader.int()? as u32, reader.flag()?, reader.flag()?);
+        let (roots_apart, after_throw) = (reader.int()? as u32, reader.flag()?);
+        let (exits, waits) = (reader.flag()?, reader.flag()?);
         let observations = Observation::read_both(reader)?;
-        Ok(Difference { place, observer, details, observations, roots_apart, after_throw, exits })
+        Ok(Difference { place, observer, details, observations, roots_apart, after_throw, exits, waits })
     }
 }
 

@@ -82,7 +82,7 @@ impl Binder<'_> {
         };
         Ok(match expr {
             Expr::Field(_, name) if &**name == "length" => call(library::instance_method(name, 0))?,
-            Expr::This | Expr::Result | Expr::Field(..) | Expr::Reach(..) => return Err(unbound()),
+            Expr::This | Expr::Result | Expr::Field(..) | Expr::Reach(..) | Expr::Calls(..) => return Err(unbound()),
             Expr::Call(_, name, args) => call(library::instance_method(name, args.len()))?,
             Expr::StaticCall(class, name, args) => call(library::static_method(class, name, args.len()))?,
             Expr::Index(..) => call(Some(|v| library::element(&v[0], &v[1])))?,

@@ -31,6 +31,8 @@ pub enum Expr {
     Near(Vec<Expr>),
     /// `reach(start, field, ...)`: the set of `start` and the objects that those fields lead to from it.
     Reach(Box<Expr>, Vec<Arc<str>>),
+    /// `calls(collaborator::method)`: how often the call has called that method of a double.
+    Calls(Box<Expr>, Arc<str>),
     /// `fold(var, low, high, body)`, over `low <= var < high`.
     Range {
         fold: Fold,
@@ -135,7 +137,7 @@ impl Expr {
         use Expr::*;
         match self {
             This | Result | Var(_) | Literal(_) | StaticField(..) | Throws(_) => Vec::new(),
-            Old(a) | Field(a, _) | Cast(_, a) | Unary(_, a) | InstanceOf(a, _) | Reach(a, _) => vec![a],
+            Old(a) | Field(a, _) | Cast(_, a) | Unary(_, a) | InstanceOf(a, _) | Reach(a, _) | Calls(a, _) => vec![a],
             Call(receiver, _, args) => std::iter::once(&**receiver).chain(args).collect(),
             StaticCall(_, _, args) | Near(args) => args.iter().collect(),
             Index(a, b) | Binary(_, a, b) | Stream { items: a, body: b, .. } => vec![a, b],
@@ -161,6 +163,7 @@ impl Expr {
             InstanceOf(a, class) => InstanceOf(boxed(a), class.clone()),
             Near(args) => Near(args.iter().map(change).collect()),
             Reach(start, fields) => Reach(boxed(start), fields.clone()),
+            Calls(collaborator, method) => Calls(boxed(collaborator), method.clone()),
             Range { fold, var, low, high, body } => {
                 Range { fold: *fold, var: var.clone(), low: boxed(low), high: boxed(high), body: boxed(body) }
             }

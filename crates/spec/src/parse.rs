@@ -230,6 +230,13 @@ impl<'a> Parser<'a> {
                 self.expect(")")?;
                 Ok(Expr::Reach(start, fields))
             }
+            "calls" if self.is_before_method_reference() => {
+                let collaborator = self.followed_by(":")?;
+                self.expect(":")?;
+                let method = self.word()?.into();
+                self.expect(")")?;
+                Ok(Expr::Calls(collaborator, method))
+            }
             "throws" => {
                 let class = self.type_name()?;
                 self.expect(")")?;
@@ -240,6 +247,13 @@ impl<'a> Parser<'a> {
                 Ok(Expr::Call(this.into(), name.into(), self.arguments()?))
             }
         }
+    }
+
+    /// Without one, `calls` is a method of `this`.
+    fn is_before_method_reference(&self) -> bool {
+        let is_of_name = |at: &usize| matches!(self.peek(*at), Token::Word(_) | Token::Symbol("."));
+        let end = (0..).take_while(is_of_name).count();
+        matches!((self.peek(end), self.peek(end + 1)), (Token::Symbol(":"), Token::Symbol(":")))
     }
 
     /// Reads the class and the dot before a static member, if the words ahead name one.

@@ -18,6 +18,11 @@ impl Display for Expr {
                 start.fmt(f)?;
                 write!(f, ", {})", fields.join(", "))
             }
+            Expr::Calls(collaborator, method) => {
+                f.write_str("calls(")?;
+                collaborator.fmt(f)?;
+                write!(f, "::{method})")
+            }
             Expr::Throws(name) => write!(f, "throws({})", class(f, name)),
             Expr::StaticField(owner, name) => write!(f, "{}.{name}", class(f, owner)),
             Expr::StaticCall(owner, name, args) => call(f, &format!("{}.{name}", class(f, owner)), args),

@@ -64,6 +64,7 @@ fn expression(rng: &mut Rng, depth: u32) -> Expr {
         },
         18 => Expr::Near((0..rng.usize(2..4)).map(|_| *child(rng)).collect()),
         19 => Expr::Reach(child(rng), vec![name.into(); rng.usize(1..3)]),
+        20 => Expr::Calls(Expr::Field(Expr::This.into(), name.into()).into(), name.into()),
         _ => Expr::Binary(pick(rng, BinaryOp::ALL), child(rng), child(rng)),
     }
 }

@@ -141,6 +141,63 @@ fn filters_bodies_and_failing_libraries_are_reached_beside_an_old_byte_buddy() {
     workspace.assert_replay_with(&Vec::from_iter(members(&report).iter().map(|it| &it["witness"])), &libraries);
 }
 
+const NOTES: &str = r#"package p;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.ws.rs.container.AsyncResponse;
+import java.util.concurrent.*;
+import org.springframework.web.bind.annotation.*;
+import org.springframework.web.context.request.async.DeferredResult;
+@RestController
+public class Notes {
+    @GetMapping("/notes")
+-   public String list(@RequestParam String tag) { return "all of " + tag; }
++   public String list(@RequestParam boolean drafts, @RequestParam String tag) { return (drafts ? "drafts of " : "all of ") + tag; }
+    @GetMapping("/size")
+-   public int size(@RequestHeader("Most") int most) { return Math.min(most, 20); }
++   public int size() { return 20; }
+    @GetMapping("/echo")
+-   public String echo(HttpServletRequest request) { return request.getParameter("text"); }
++   public String echo(HttpServletRequest request, @RequestParam String text) { return text; }
+    public DeferredResult<String> poll(int seen) {
+        DeferredResult<String> result = new DeferredResult<>();
+-       Executors.newScheduledThreadPool(1).schedule(() -> result.setResult(seen > 3 ? "none" : "news"), 2, TimeUnit.MILLISECONDS);
++       Executors.newScheduledThreadPool(1).schedule(() -> result.setResult(seen > 4 ? "none" : "news"), 2, TimeUnit.MILLISECONDS);
+        return result;
+    }
+    public void wait(AsyncResponse response) {
+-       CompletableFuture.runAsync(() -> response.resume("ready"));
++       CompletableFuture.runAsync(() -> response.resume("done"));
+    }
+}"#;
+
+#[test]
+fn handlers_with_other_parameters_or_late_answers_are_compared_beside_an_old_mockito() {
+    let workspace = Workspace::with_pair("src/main/java/p/Notes.java", NOTES);
+    let libraries = [
+        LIBRARIES[2],
+        "jakarta.servlet:jakarta.servlet-api:6.0.0",
+        "jakarta.ws.rs:jakarta.ws.rs-api:3.1.0",
+        "org.mockito:mockito-core:1.10.19",
+    ];
+    workspace.write_poms(&libraries);
+    let report = workspace.json(&["old", "new", "--calls", "2000"]);
+    let mut found = verdicts(&report);
+    found.retain(|it| !it.ends_with(" removed"));
+    assert_eq!(found, ["echo added", "list changed", "poll changed", "size changed", "wait changed"], "{report}");
+    let unchecked = report["edits"].as_array().unwrap().iter().filter(|it| it["status"] == "unchecked");
+    assert!(unchecked.clone().count() == 2 && { unchecked }.all(|it| it["subject"].to_string().contains("echo")));
+    let witnesses = Vec::from_iter(members(&report).iter().map(|it| &it["witness"]).filter(|it| !it.is_null()));
+    workspace.assert_replay_with(&witnesses, &libraries[..3]);
+}
+
+#[test]
+fn a_count_of_calls_explains_a_diff_and_is_not_accepted() {
+    let workspace = Workspace::with_pair("services/Orders.java", include_str!("../pairs/services/Orders.java"));
+    let ran = workspace.diff(&["old", "new", "--method", "announce", "--calls", "500", "--accept"]);
+    assert!(ran.status == 0 && ran.stdout.contains("calls(this.mail::send) == 0"), "{}{}", ran.stdout, ran.stderr);
+    assert!(ran.stderr.contains("keeps no count") && ran.stderr.contains("Accepted 0 new"), "{}", ran.stderr);
+}
+
 #[test]
 fn a_handler_or_a_collaborator_that_only_has_another_name_leaves_nothing_unchecked() {
     let source = r#"package p;

@@ -37,6 +37,20 @@ fn tests_give_what_no_search_finds_and_witnesses_need_no_test_code() {
 }
 
 #[test]
+fn doubles_learn_the_stubs_of_mocks_beside_a_test_that_needs_a_container() {
+    let workspace = Workspace::with_pair("src/main/java/club/Desk.java", include_str!("club/Desk.java"));
+    workspace.write("new/src/test/java/club/DeskTest.java", include_str!("club/DeskTest.java"));
+    workspace.write_poms(&["org.junit.jupiter:junit-jupiter:5.11.4", "org.mockito:mockito-core:5.20.0"]);
+    let options = ["old", "new", "--calls", "1000", "--formulas", "0"];
+    assert_eq!(verdicts(&workspace.json(&options)), ["admit unexplored", "greet unexplored"]);
+
+    let report = workspace.json(&[&options[..], &["--with-tests"]].concat());
+    assert_eq!(verdicts(&report), ["admit changed", "greet changed"], "{report}");
+    assert_eq!(member(&report, "admit")["test_inputs"], 1);
+    workspace.assert_replay(&Vec::from_iter(members(&report).iter().map(|it| &it["witness"])));
+}
+
+#[test]
 fn infer_observes_the_tests_and_gives_the_same_in_any_shard() {
     let command = ["infer", "new", "--with-tests", "--calls", "500", "--method", "renew", "--method", "admits"];
     let report = assert_merges_as_one_run(&club(), &command, 2, &["json"]);

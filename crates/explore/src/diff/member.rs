@@ -115,16 +115,23 @@ pub fn explore<'m>(
     let differing = if shown.is_empty() { by_chance.as_slice() } else { &shown };
 
     let mut explained = formulas::Drafts::default();
-    let is_explainable = (distinct.iter().any(speaks_of_values) && !only_carries && budgets.explains(member))
-        || (options.formulas.preserved && findings.calls > 0);
+    let commands =
+        Vec::from_iter(distinct.iter().filter(|it| it.input.world.is_usual()).flat_map(formulas::terms::recounted));
+    let has_terms = distinct.iter().any(speaks_of_values) || !commands.is_empty();
+    let is_explainable =
+        (has_terms && !only_carries && budgets.explains(member)) || (options.formulas.preserved && findings.calls > 0);
     if is_explainable && options.formulas.limit > 0 {
         let inputs = shown
             .iter()
             .chain(findings.differing.iter().map(|it| &it.input))
             .chain(thinned(&findings.corpus, EVIDENCE))
             .cloned();
-        let evidence =
-            formulas::Evidence { inputs: inputs.collect(), attribution, unsettled_roots: findings.unsettled_roots };
+        let evidence = formulas::Evidence {
+            inputs: inputs.collect(),
+            attribution,
+            unsettled_roots: findings.unsettled_roots,
+            commands,
+        };
         explained = formulas::of_member(context, member, &plan, generator, runner, evidence)?;
     }
 

@@ -77,7 +77,7 @@ fn judged<'m>(unit: &Unit<&Member>, gathered: Vec<Gathered>) -> Result<UnitResul
         let is_stateful = member.callable().has_receiver() && options.formulas.preserved;
         result.wants_invariants |= (changes_state && entry.verdict == Verdict::Changed) || is_stateful;
         if member.only_if.is_none_or(|verdicts| verdicts.contains(&entry.verdict)) {
-            result.members.push(entry);
+            result.members.push(member.as_reported(context.api, entry));
         }
     }
     Ok(result)

@@ -90,8 +90,19 @@ impl Inventory<'_> {
             _ if is_in == [true; 2] => edit,
             Some(method) if is_called_anyway(method) => edit,
             Some(method) if self.is_renamed(class, method) => came_or_went(edit, Vec::new(), is_in),
-            _ => came_or_went(edit, method.map(|it| class.annotations_of(Some(it))).unwrap_or_default(), is_in),
+            _ => Edit {
+                shown_by: method.map(|it| self.with_other_params(class, it)).unwrap_or_default(),
+                ..came_or_went(edit, method.map(|it| class.annotations_of(Some(it))).unwrap_or_default(), is_in)
+            },
         }
+    }
+
+    /// For a handler that gained or lost a parameter, its edits in both versions. They are one to a reader.
+    fn with_other_params(&self, class: &Class, method: &Method) -> Vec<String> {
+        let resized = self.members.iter().filter(|it| it.is_resized() && *it.binary_class() == *class.name);
+        let pairs = resized.filter_map(|it| Some([it.old.as_ref()?.method()?, it.new.as_ref()?.method()?]));
+        let own = pairs.filter(|both| both.iter().any(|it| it.has_signature_of(method))).flatten();
+        own.map(|it| member_name(self.api, &(&**it).into()).subject()).collect()
     }
 
     /// Whether it is a handler that the other version has under another name, which no request can tell.

@@ -48,6 +48,8 @@ struct Tried {
 enum Reading {
     Value(Value),
     Oversized,
+    /// The collaborator is a real one. Such calls are left out, however many they are.
+    Uncounted,
     Impure,
 }
 
@@ -235,6 +237,7 @@ impl Recorder<'_, '_> {
             match (presence, next()) {
                 (Some(None), _) | (None, None) if live.needs_screening => Reading::Impure,
                 (Some(Some(Value::Bool(_))), Some(Value::Undefined)) => Reading::Oversized,
+                (_, Some(Value::Undefined)) if matches!(live.term.expr, Expr::Calls(..)) => Reading::Uncounted,
                 (_, Some(Value::Undefined)) if copies_array(&live.term) => Reading::Oversized,
                 (_, value) => Reading::Value(value.unwrap_or(Value::Undefined)),
             }

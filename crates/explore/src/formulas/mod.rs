@@ -48,6 +48,8 @@ pub struct Evidence {
     pub attribution: Attribution,
     /// Roots whose differences have needed follow-ups to show.
     pub unsettled_roots: u32,
+    /// Those that the versions give another number of times.
+    pub commands: Vec<terms::Command>,
 }
 
 pub fn of_member(
@@ -58,14 +60,17 @@ pub fn of_member(
     runner: &mut Runner,
     evidence: Evidence,
 ) -> Result<Drafts, jvm::Error> {
-    let Some(method) = member.callable().method() else { return Ok(Drafts::default()) };
+    let Some(method) = member.callable().method().filter(|_| !member.is_resized()) else {
+        return Ok(Drafts::default());
+    };
     let param_names = param_names(context.api, context.options, member, method);
     let sites = Sites::of_member(context.api, member, &param_names);
     let mut code = code::of_member(context.api, member, &param_names, &sites);
     let hinted = hints::terms(context, &member.class, Some(member));
     let wanted = [hints::expressions(&hinted), code::expressions(&code)].concat();
     hints::add_to(&mut code, context, &hinted);
-    let terms = hints::named(terms::of_member(generator.catalog, &search_plan.ops, &param_names, &wanted), &hinted);
+    let mut terms = hints::named(terms::of_member(generator.catalog, &search_plan.ops, &param_names, &wanted), &hinted);
+    terms.extend(terms::of_commands(generator.catalog, search_plan.ops[0], &param_names, &evidence.commands));
     let mut lab = Lab::new(generator, runner, evidence.attribution, terms, evidence.unsettled_roots);
     drafts(context, &mut lab, Point::Call, evidence.inputs, &search_plan.constants, code, &sites)
 }

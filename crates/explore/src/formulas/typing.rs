@@ -45,6 +45,7 @@ impl<'a> Sites<'a> {
 
     pub fn admit(&self, formula: &Formula) -> bool {
         let moment = usize::from(formula.kind == Kind::Post);
-        self.0.iter().all(|(version, sites)| spec::check_condition(&formula.expr, &sites[moment], *version).is_ok())
+        let expr = super::terms::without_counts(&formula.expr);
+        self.0.iter().all(|(version, sites)| spec::check_condition(&expr, &sites[moment], *version).is_ok())
     }
 }

@@ -25,8 +25,11 @@ const FUEL: usize = 2_000;
 /// Objects that each come from the one before, as in a loop over an immutable value, would else exhaust the stack.
 const DEEPEST: usize = 24;
 
+/// A time in a class of tests.
+pub(super) type Moment = (Arc<History>, usize);
+
 /// The calls that tests made of a member, given the ways to call it.
-pub(super) fn tested_inputs(catalog: &mut Catalog, ops: &[OpId]) -> Vec<Scenario> {
+pub(super) fn tested_inputs(catalog: &mut Catalog, ops: &[OpId]) -> Vec<(Scenario, Moment)> {
     let (Some(histories), Some(&op)) = (catalog.histories.clone(), ops.first()) else { return Vec::new() };
     let (api, member) = (catalog.api, catalog.op(op).callable.clone());
     let mut calls = Vec::new();
@@ -39,9 +42,27 @@ pub(super) fn tested_inputs(catalog: &mut Catalog, ops: &[OpId]) -> Vec<Scenario
         let Call { op, args } = ops.iter().find_map(|&op| carver.call(op, time, 0))?;
         let mut input = Scenario { member: Some(op), args, ..Scenario::default() };
         keep_shared_labels(&mut input);
-        (input.nodes().len() <= MOST_NODES).then_some(input)
+        (input.nodes().len() <= MOST_NODES).then(|| (input, (history.clone(), time)))
     });
-    spread(distinct(carved), MOST_INPUTS).collect()
+    let mut kept: Vec<(Scenario, Moment)> = Vec::new();
+    for (input, moment) in carved {
+        // Like calls may have had other stubs.
+        if !moment.0.stubbings.is_empty() || kept.iter().all(|(known, _)| *known != input) {
+            kept.push((input, moment));
+        }
+    }
+    spread(kept, MOST_INPUTS).collect()
+}
+
+/// A value as it was at that time.
+pub(super) fn tested_value(
+    catalog: &mut Catalog,
+    history: &History,
+    value: &Traced,
+    time: usize,
+    slot: TypeId,
+) -> Option<Node> {
+    Some(Carver::new(catalog, history).node(value, time, slot)?.detached()).filter(|it| it.size() <= MOST_NODES)
 }
 
 /// Values of that type, in states that they had in tests.
@@ -69,8 +90,7 @@ pub(super) fn tested_values(catalog: &mut Catalog, slot: TypeId) -> Vec<Node> {
     }
     arguments.extend(objects.iter().map(|(history, object, time)| (*history, object, *time)));
     let carved = spread(arguments, 3 * MOST_OBJECTS).filter_map(|(history, value, time)| {
-        let node = Carver::new(catalog, history).node(value, time, slot)?.detached();
-        (!node.is_null() && node.size() <= MOST_NODES).then_some(node)
+        tested_value(catalog, history, value, time, slot).filter(|it| !it.is_null())
     });
     spread(distinct(carved), MOST_OBJECTS).collect()
 }
@@ -213,11 +233,11 @@ impl<'c, 'a> Carver<'c, 'a> {
 fn callable_at(api: &Api, site: &CallSite) -> Option<Callable> {
     let owners = api.new.supertypes(&site.owner);
     let owners = owners.iter().take(if site.has_receiver { owners.len() } else { 1 });
-    let mut owners = owners.filter(|owner| !jdk::is_machinery(owner));
+    let mut owners = owners.filter(|owner| !jdk::is_machinery(owner) && !owner.starts_with("org.mockito."));
     owners.find_map(|owner| api.callables(owner).iter().find(|it| is_named(it, site)).cloned())
 }
 
-fn is_named(callable: &Callable, site: &CallSite) -> bool {
+pub(super) fn is_named(callable: &Callable, site: &CallSite) -> bool {
     *callable.name() == site.name
         && callable.has_receiver() == site.has_receiver
         && match (callable.method(), &site.params) {

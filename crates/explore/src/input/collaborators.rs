@@ -89,9 +89,11 @@ pub(super) enum Doubling {
     Always,
 }
 
-/// The newest Mockito that works with the project's own Byte Buddy, which comes first on a witness's class path.
+/// The newest Mockito that works with the project's own Byte Buddy, which comes first on a witness's class path
+/// unless it only came with a Mockito of the project's.
 pub fn mockito_for(api: &Api) -> &'static str {
-    let byte_buddy = api.new.class("net.bytebuddy.ClassFileVersion");
+    let byte_buddy =
+        api.new.class("net.bytebuddy.ClassFileVersion").filter(|_| api.new.class("org.mockito.Mockito").is_none());
     let knows = |java: &str| byte_buddy.as_ref().is_none_or(|it| it.fields.iter().any(|field| &*field.name == java));
     // Before Mockito 5, a mock is a subclass, for which Byte Buddy need not read today's JDK.
     match () {

@@ -15,7 +15,7 @@ const STATIC_READS: usize = 3;
 const MOST_ITEMS: i64 = 300;
 
 /// For a type, the calls that read an object to its end.
-const READINGS: [(&str, &[&str]); 10] = [
+const READINGS: [(&str, &[&str]); 11] = [
     ("java.util.stream.Stream", &[LIMIT, TO_ARRAY]),
     ("java.util.stream.IntStream", &["java.util.stream.IntStream.boxed()", LIMIT, TO_ARRAY]),
     ("java.util.stream.LongStream", &["java.util.stream.LongStream.boxed()", LIMIT, TO_ARRAY]),
@@ -24,6 +24,7 @@ const READINGS: [(&str, &[&str]); 10] = [
     ("java.util.Iterator", &["java.util.Spliterators.spliteratorUnknownSize(Iterator,int)", STREAM, LIMIT, TO_ARRAY]),
     ("java.io.InputStream", &["java.io.InputStream.readNBytes(int)"]),
     ("java.util.concurrent.CompletionStage", &["java.util.concurrent.CompletionStage.toCompletableFuture()", GET_NOW]),
+    ("java.util.concurrent.Future", &["java.util.concurrent.Future.get(long,TimeUnit)"]),
     ("reactor.core.publisher.Mono", &[TO_FUTURE, GET_NOW]),
     ("reactor.core.publisher.Flux", &["reactor.core.publisher.Flux.collectList()", TO_FUTURE, GET_NOW]),
 ];
@@ -134,8 +135,10 @@ impl Generator<'_, '_> {
         let (_, entries) = READINGS.iter().find(|(supertype, _)| self.catalog.api.is_subclass(class, supertype))?;
         let link = |entry: &&'static str| {
             let op = self.catalog.jdk_op(entry)?;
+            let unit = self.catalog.jdk_call("java.util.concurrent.TimeUnit.NANOSECONDS()", Vec::new())?;
             let argument = |&slot: &TypeId| {
                 let literal = match self.catalog.ty(slot) {
+                    ty if ty.is_class("java.util.concurrent.TimeUnit") => return unit.clone().required(),
                     Type::Prim(Primitive::Boolean) => Literal::Bool(false),
                     Type::Prim(Primitive::Long) => Literal::Long(MOST_ITEMS),
                     Type::Prim(_) if entry.contains("Spliterator") => Literal::Int(0),

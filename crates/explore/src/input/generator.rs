@@ -167,14 +167,15 @@ impl<'c, 'a> Generator<'c, 'a> {
         self.catalog.histories.as_ref()?;
         let ops: Vec<_> = self.goals.iter().filter_map(|(op, _)| *op).collect();
         let mut scenarios = carve::tested_inputs(self.catalog, &ops);
-        for scenario in &mut scenarios {
+        for (scenario, moment) in &mut scenarios {
             self.start_scenario();
             scenario.args.iter_mut().for_each(|arg| self.fill_holes(arg, DEPTH - 1));
+            scenario.args.iter_mut().for_each(|arg| self.mock_as_tested(arg, moment));
         }
-        Some(scenarios)
+        Some(scenarios.into_iter().map(|(scenario, _)| scenario).collect())
     }
 
-    fn fill_holes(&mut self, node: &mut Node, depth: u8) {
+    pub(super) fn fill_holes(&mut self, node: &mut Node, depth: u8) {
         if node.is_null() && !node.may_be_null {
             *node = self.value(node.slot, depth, false);
         } else {

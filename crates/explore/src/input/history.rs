@@ -1,10 +1,12 @@
 //! What one class of tests did, arranged by object.
 
+use super::mocks::{self, Stubbing};
 use jvm::{Trace, Traced};
 
 /// A time is the index of a call.
 pub struct History {
     pub trace: Trace,
+    pub(super) stubbings: Vec<Stubbing>,
     /// For each object, the first call that gave it without having been handed it.
     origins: Vec<Option<usize>>,
     /// For each object, the later calls on it that returned.
@@ -28,7 +30,7 @@ impl History {
                 origins[result].get_or_insert(time);
             }
         }
-        History { trace, origins, uses }
+        History { stubbings: mocks::stubbings(&trace), trace, origins, uses }
     }
 
     pub(super) fn origin(&self, object: usize, before: usize) -> Option<usize> {

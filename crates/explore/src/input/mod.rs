@@ -19,9 +19,11 @@ mod jdk;
 mod lawful;
 mod literals;
 mod makers;
+mod mocks;
 mod mutate;
 mod observers;
 mod patterns;
+mod pending;
 mod printer;
 #[cfg(test)]
 mod properties;

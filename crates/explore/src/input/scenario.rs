@@ -175,7 +175,7 @@ impl Scenario {
     }
 
     /// The values that observers look at. Each one's place here is its number in the worker's replies.
-    pub(super) fn watched(&self) -> Vec<&Node> {
+    pub fn watched(&self) -> Vec<&Node> {
         let mut nodes = Vec::new();
         for top in self.args.iter().chain(&self.set_up) {
             top.visit(&mut |node| nodes.extend(node.form.inner().is_watched().then_some(node)));

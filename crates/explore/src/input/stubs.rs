@@ -15,7 +15,8 @@ pub(super) const MOST_STUBS: usize = 40;
 const MOST_NODES: usize = 400;
 
 const ECHOES: [&str; 8] = ["add", "create", "insert", "merge", "persist", "save", "store", "update"];
-const COUNTS: [&str; 6] = ["count", "size", "length", "executeUpdate", "update", "delete"];
+const COUNTS: [&str; 8] =
+    ["count", "size", "length", "executeUpdate", "getColumnCount", "getUpdateCount", "update", "delete"];
 
 /// The methods that the doubles of one type were asked, with `None` for one whose result cannot be made.
 pub(super) type Asked = Vec<(String, Option<OpId>)>;
@@ -48,7 +49,9 @@ impl Generator<'_, '_> {
             Some((_, Type::Prim(Primitive::Boolean))) if name == "next" || name.starts_with("hasMore") => {
                 Answer::Rows(self.random.u8(..3))
             }
-            Some((result, _)) => Answer::Value(Box::new(self.answer(result, name))),
+            Some((result, _)) => {
+                Answer::Value(Box::new(self.tested_answer(id).unwrap_or_else(|| self.answer(result, name))))
+            }
         };
         let failure = if answer == Answer::Real { None } else { self.failure(&method.throws) };
         let is_needed = answer != Answer::Nothing || failure.is_some() || !method.access.is_abstract();
@@ -140,7 +143,7 @@ impl Generator<'_, '_> {
         answered.filter(|it| *it != scenario.bare())
     }
 
-    fn op_of(&mut self, question: &Question) -> Option<(TypeId, OpId)> {
+    pub(super) fn op_of(&mut self, question: &Question) -> Option<(TypeId, OpId)> {
         let ty = self.catalog.type_numbered(question.tag?);
         let token =
             question.arguments.iter().find_map(|it| if let Argument::Class(name) = it { Some(name) } else { None });

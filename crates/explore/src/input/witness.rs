@@ -70,7 +70,7 @@ pub fn witness(catalog: &Catalog, scenario: &Scenario, view: View, style: Style)
     (printer.catches, printer.traps_exit) = (difference.after_throw, difference.exits);
     (observer.prepare)(&mut printer, &difference.details);
     set_up(&mut printer);
-    let subject = subject(&mut printer, difference.place, observer.watches_call);
+    let subject = subject(&mut printer, difference, observer.watches_call);
     let shown = (observer.show)(&mut printer, subject, difference);
     let value = shown.value + if view.as_null_test { " != null" } else { "" };
     let Printer { opening, statements, clean_up, needs_mockito, .. } = printer;
@@ -104,8 +104,8 @@ fn set_up(printer: &mut Printer) {
 }
 
 /// Prints all that comes before the place, and gives what stands there.
-fn subject(printer: &mut Printer, place: Place, keeps_arguments: bool) -> Subject {
-    let (catalog, scenario) = (printer.catalog, printer.scenario);
+fn subject(printer: &mut Printer, difference: &Difference, keeps_arguments: bool) -> Subject {
+    let (catalog, scenario, place) = (printer.catalog, printer.scenario, difference.place);
     let follow_ups = if let Place::FollowUp(last) = place { &scenario.follow_ups[..=usize::from(last)] } else { &[] };
     let is_used_later = |root: u8| follow_ups.iter().any(|it| it.root == root) || place == Place::Root(root);
     let pause = scenario.world.pause();
@@ -123,6 +123,7 @@ fn subject(printer: &mut Printer, place: Place, keeps_arguments: bool) -> Subjec
         Some(op) => Subject { java: call::invocation(printer, op, &scenario.args, args), is_void: op.result.is_none() },
         None => Subject { java: args.remove(0), is_void: false },
     };
+    let call = if difference.waits { super::pending::awaited(printer, call, &roots) } else { call };
     if place == Place::Root(0) {
         printer.locals = roots;
         return call;

@@ -94,6 +94,12 @@ impl Reader<'_> {
             "getLength" if matches!(first?.ty, Type::Array(_)) => {
                 Some(Known::primitive(Expr::Field(first?.expr.clone().into(), "length".into()), Primitive::Int))
             }
+            // What it throws cannot be written, and does not matter to what it gives.
+            "orElseThrow" if &*method.owner == "java.util.Optional" => {
+                let asked = |name: &str| Some(Expr::Call(first?.expr.clone().into(), name.into(), Vec::new()));
+                self.note_test(&asked("isPresent")?);
+                Some(Known::new(asked("get")?, Type::object()))
+            }
             "clone" => first.cloned(),
             "next" => loops::next_item(first?),
             _ if jdk::written_operands(method, kind) == 0 => self.written(method, kind, args),

@@ -139,6 +139,9 @@ impl<'c> Checker<'c> {
             Expr::Throws(class) => self.throws(expr, class),
             Expr::Near(args) => self.near(args),
             Expr::Reach(start, fields) => self.reach(expr, start, fields),
+            Expr::Calls(..) => {
+                Err(Fault::new(expr, "`calls` only explains a diff: a real collaborator keeps no count"))
+            }
             Expr::Range { fold, var, low, high, body } => self.range(*fold, var, [low, high], body),
             Expr::Stream { matcher, items, var, body } => self.stream(*matcher, items, var, body),
         }

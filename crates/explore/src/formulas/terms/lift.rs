@@ -69,7 +69,7 @@ impl Collector<'_, '_> {
     }
 
     /// The node's slot is the type of the expression.
-    fn node(&mut self, expr: &Expr) -> Option<Node> {
+    pub(super) fn node(&mut self, expr: &Expr) -> Option<Node> {
         let (op, args) = match expr {
             Expr::This | Expr::Result | Expr::Var(_) => {
                 let root = self.roots.iter().find(|root| root.expr == *expr)?;

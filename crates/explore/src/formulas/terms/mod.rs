@@ -1,6 +1,9 @@
 //! The expressions that formulas may speak of, each with the code that evaluates it on live objects.
 
+mod counts;
 mod lift;
+
+pub use counts::{Command, of_commands, recounted, without_counts};
 
 use super::values::formula_type;
 use crate::api::{Callable, Callee};
@@ -54,7 +57,9 @@ impl LiveTerm {
         let list = if self.term.phase == Phase::Before { &mut terms.before } else { &mut terms.after };
         for (node, along) in self.presence.iter().map(|node| (node, &[][..])).chain([(&self.node, &self.along[..])]) {
             let mut code = Encoder::default();
-            if !along.is_empty() {
+            if let Expr::Calls(_, method) = &self.term.expr {
+                code.calls(method);
+            } else if !along.is_empty() {
                 code.reach(&along.iter().map(|&field| catalog.op(field).symbol).collect::<Vec<_>>());
             }
             catalog.write(node, &mut code);

@@ -116,6 +116,11 @@ pub fn invocation(printer: &mut Printer, op: &Op, nodes: &[Node], mut args: Vec<
     if let Some(method) = callable.method().filter(|it| it.fills_defaults()) {
         return defaults::invocation(printer, callable, method, &args);
     }
+    if let jvm::Symbol::Resized { extra, .. } = &printer.catalog.symbols()[op.symbol.0 as usize]
+        && !printer.is_short()
+    {
+        return super::resized::invocation(printer, callable, extra, &args);
+    }
     let class = Type::class(callable.class.clone());
     let receiver = callable.has_receiver().then(|| args.remove(0)).map(|receiver| {
         let has_member = receiver.ty.as_ref().is_some_and(|ty| api.is_assignable(ty, &class));

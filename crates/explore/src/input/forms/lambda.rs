@@ -167,10 +167,17 @@ impl ValueForm for Lambda {
 
     fn each_part<'n>(&'n self, visitor: &mut dyn FnMut(&'n Node)) {
         self.failure.iter().for_each(|failure| visitor(&failure.exception));
+        // A double is made once, outside the lambda, and needs a number and stubs like any other.
+        if matches!(self.body.form, Form::Double(_)) {
+            visitor(&self.body);
+        }
     }
 
     fn each_part_mut<'n>(&'n mut self, visitor: &mut dyn FnMut(&'n mut Node)) {
         self.failure.iter_mut().for_each(|failure| visitor(&mut failure.exception));
+        if matches!(self.body.form, Form::Double(_)) {
+            visitor(&mut self.body);
+        }
     }
 
     fn simpler(&self, _: Shrinking) -> Vec<Form> {

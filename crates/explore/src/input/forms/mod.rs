@@ -14,6 +14,7 @@ pub mod lambda;
 pub mod literal;
 pub mod local;
 pub mod repeated;
+mod resized;
 pub mod stream;
 pub mod subclass;
 

@@ -17,7 +17,10 @@ final class Callback extends ProxyHandler {
 
     @Override
     public Object evaluate(Run run) throws Throwable {
-      return new Callback(run, this).as(type.type(run.side));
+      // A witness makes a mock once, before the lambda that gives it.
+      boolean isMadeOnce = body instanceof TestDouble.Form || body instanceof Node.Shared;
+      Node given = isMadeOnce ? new Node.Literal(body.evaluate(run)) : body;
+      return new Callback(run, new Form(id, type, failure, given)).as(type.type(run.side));
     }
   }
 

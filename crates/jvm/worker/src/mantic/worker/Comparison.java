@@ -68,7 +68,7 @@ final class Comparison {
             ? (older.exitStatus == null && !older.outcome.returned())
                 || (newer.exitStatus == null && !newer.outcome.returned())
             : !older.outcome.returned() && endedAlike();
-    difference.write(reply, rootsApart(), isAfterThrow, exits);
+    difference.write(reply, rootsApart(), isAfterThrow, exits, older.ranTasks || newer.ranTasks);
   }
 
   Difference find() {

@@ -45,9 +45,9 @@ record Difference(
         && (isNote() || (older.isSameAs(other.older) && newer.isSameAs(other.newer)));
   }
 
-  void write(Reply reply, int rootsApart, boolean isAfterThrow, boolean exits) {
+  void write(Reply reply, int rootsApart, boolean isAfterThrow, boolean exits, boolean waits) {
     reply.putFlag(isInFollowUp).putByte(index).putText(observer).putTexts(details);
-    reply.putInt(rootsApart).putFlag(isAfterThrow).putFlag(exits);
+    reply.putInt(rootsApart).putFlag(isAfterThrow).putFlag(exits).putFlag(waits);
     older.write(reply);
     newer.write(reply);
   }

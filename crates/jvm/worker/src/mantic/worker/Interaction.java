@@ -16,7 +16,7 @@ final class Interaction {
               + "|dispatch|emit|enable"
               + "|enqueue|evict|execute(?!Query)|expire|flush|getAnd\\w+|grant|increment|insert"
               + "|invalidate|lock|mark|merge|move|notify|offer|patch|pay|persist|post|publish|push"
-              + "|put|record|refund|register|reject|release|remove|replace|reserve|revoke|rollback"
+              + "|put|record|refund|register|reject|release|remove|replace|reserve|resume|revoke|rollback"
               + "|save|schedule|send|set|start|stop|store|submit|transfer|unlock|update|upload"
               + "|upsert|withdraw|write)([A-Z].*)?");
 

@@ -13,6 +13,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import mantic.runtime.Stop;
 import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.Label;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
@@ -26,6 +27,7 @@ final class JdkPatches {
   private static final String WORLD = Instrumenter.WORLD;
   private static final String READS = "mantic/runtime/Reads";
   private static final String SCRATCH = "mantic/runtime/Scratch";
+  private static final String TASKS = "mantic/runtime/Tasks";
   private static final String SETTINGS = Instrumenter.SETTINGS;
 
   /** Code to put first in the methods whose name and descriptor start with {@code method}. */
@@ -49,6 +51,38 @@ final class JdkPatches {
     pass("java/math/BigInteger", "pow(I)", 1, "grow", "(I)V");
     pass("java/math/BigInteger", "shiftLeft(I)", 1, "grow", "(I)V");
     controlWorld();
+    holdTasks();
+  }
+
+  private void holdTasks() {
+    String home = "java/util/concurrent/";
+    for (String executor :
+        List.of("CompletableFuture$ThreadPerTaskExecutor", "ForkJoinPool", "ThreadPoolExecutor")) {
+      offer(home + executor, "execute", "take", "java/lang/Runnable");
+    }
+    String timer = home + "ScheduledThreadPoolExecutor";
+    offer(timer, "delayedExecute", "schedule", home + "RunnableScheduledFuture");
+    tell(TASKS, home + "CompletableFuture", "waitingGet timedGet", "catchUp");
+    tell(TASKS, home + "CountDownLatch", "await", "catchUp");
+    tell(TASKS, home + "FutureTask", "awaitDone", "catchUp");
+  }
+
+  /** The method returns at once if the hook takes its one argument. */
+  private void offer(String owner, String method, String hook, String type) {
+    add(
+        owner,
+        method + "(L" + type + ";)V",
+        code -> {
+          Label declined = new Label();
+          code.visitVarInsn(Opcodes.ALOAD, 1);
+          code.visitMethodInsn(Opcodes.INVOKESTATIC, TASKS, hook, "(L" + type + ";)Z", false);
+          code.visitJumpInsn(Opcodes.IFEQ, declined);
+          code.visitInsn(Opcodes.RETURN);
+          code.visitLabel(declined);
+          code.visitFrame(Opcodes.F_SAME, 0, null, 0, null);
+          // The body may start with a frame of its own.
+          code.visitInsn(Opcodes.NOP);
+        });
   }
 
   private void guardFiles() {
@@ -237,18 +271,22 @@ final class JdkPatches {
   byte[] patch(byte[] original) {
     ClassReader reader = new ClassReader(original);
     List<Prologue> wanted = prologues.get(reader.getClassName());
+    // Threads wait by the machine's clock, which the unpatched classes beside these read too.
+    boolean waits = reader.getClassName().matches("java/util/concurrent/(?!ThreadLocalRandom).*");
     return MethodRewriter.rewrite(
-        reader, (copy, name, descriptor) -> new Patcher(copy, name + descriptor, wanted));
+        reader, (copy, name, descriptor) -> new Patcher(copy, name + descriptor, wanted, waits));
   }
 
   private static final class Patcher extends MethodVisitor {
     private final String method;
     private final List<Prologue> prologues;
+    private final boolean keepsClock;
 
-    Patcher(MethodVisitor code, String method, List<Prologue> prologues) {
+    Patcher(MethodVisitor code, String method, List<Prologue> prologues, boolean keepsClock) {
       super(Opcodes.ASM9, code);
       this.method = method;
       this.prologues = prologues;
+      this.keepsClock = keepsClock;
     }
 
     @Override
@@ -270,7 +308,7 @@ final class JdkPatches {
     @Override
     public void visitMethodInsn(
         int opcode, String owner, String name, String descriptor, boolean isInterface) {
-      boolean readsClock = Instrumenter.readsClock(owner, name);
+      boolean readsClock = !keepsClock && Instrumenter.readsClock(owner, name);
       super.visitMethodInsn(opcode, readsClock ? WORLD : owner, name, descriptor, isInterface);
     }
 

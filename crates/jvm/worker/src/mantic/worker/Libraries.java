@@ -3,6 +3,7 @@ package mantic.worker;
 import java.io.File;
 import java.io.IOException;
 import java.lang.instrument.Instrumentation;
+import java.net.URL;
 import java.net.URLClassLoader;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,15 +17,11 @@ final class Libraries {
   final List<File> jars;
   private final ClassLoader loader;
 
-  /**
-   * Where the project has one of these libraries too, its own comes first, as it would for users.
-   */
   Libraries(List<File> jars, List<File> projectPath) throws IOException {
     this.jars = jars;
-    List<File> all = new ArrayList<>(projectPath);
-    all.addAll(jars);
+    URL[] urls = RewritingLoader.urls(around(projectPath));
     loader =
-        new URLClassLoader(RewritingLoader.urls(all), ClassLoader.getPlatformClassLoader()) {
+        new URLClassLoader(urls, ClassLoader.getPlatformClassLoader()) {
           @Override
           protected Class<?> findClass(String name) throws ClassNotFoundException {
             Watchdog.stillLoading();
@@ -35,24 +32,40 @@ final class Libraries {
             return super.findClass(name);
           }
         };
+    start(jars, loader);
+  }
+
+  /**
+   * These take the place of a Mockito that the project has, which may be too old for a witness.
+   * Otherwise its own Byte Buddy comes first, as it would for users.
+   */
+  List<File> around(List<File> projectPath) {
+    boolean hasMockito = projectPath.stream().anyMatch(it -> it.getName().startsWith("mockito-"));
+    List<File> all = new ArrayList<>(projectPath);
+    all.addAll(hasMockito ? 0 : all.size(), jars);
+    return all;
+  }
+
+  /** Mockito would attach an agent of its own, which the guard forbids. It gets the worker's. */
+  static void start(List<File> jars, ClassLoader loader) throws IOException {
     for (File jar : jars) {
       if (jar.getName().startsWith("byte-buddy-agent")) {
-        start(jar);
+        start(jar, loader);
       }
     }
   }
 
-  /** Mockito would attach an agent of its own, which the guard forbids. It gets the worker's. */
-  private void start(File agent) throws IOException {
+  private static void start(File agent, ClassLoader loader) throws IOException {
     Agent.instrumentation.appendToSystemClassLoaderSearch(new JarFile(agent));
     try {
       Class.forName("net.bytebuddy.agent.Installer")
           .getMethod("premain", String.class, Instrumentation.class)
           .invoke(null, "", Agent.instrumentation);
       Thread.currentThread().setContextClassLoader(loader);
-      load(MOCKITO + "Mockito").getMethod("mock", Class.class).invoke(null, AutoCloseable.class);
+      Class<?> mockito = loader.loadClass(MOCKITO + "Mockito");
+      mockito.getMethod("mock", Class.class).invoke(null, AutoCloseable.class);
     } catch (ReflectiveOperationException | LinkageError e) {
-      // Each witness that needs it fails in its turn, and so is not confirmed.
+      // Each witness or test that needs it fails in its turn.
     }
   }
 

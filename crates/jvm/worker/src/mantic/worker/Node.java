@@ -41,6 +41,7 @@ interface Node {
       case 25 -> Filled.read(in, symbols);
       case 26 -> Repeated.read(in, symbols);
       case 27 -> Declared.read(in, symbols);
+      case 40 -> new CallCount(in.getText(), read(in, symbols));
       default -> throw new IllegalStateException("unknown node " + tag);
     };
   }

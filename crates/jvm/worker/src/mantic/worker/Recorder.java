@@ -60,6 +60,7 @@ final class Recorder {
   void record(Run run) {
     identities.clear();
     run.mostItems = longest;
+    run.awaitsAnswer = false;
     reply.putFlag(run.build());
     if (!run.isBuilt) {
       return;

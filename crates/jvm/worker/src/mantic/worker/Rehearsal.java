@@ -33,7 +33,7 @@ public final class Rehearsal {
     }
     Version version = new Version("rehearsal", List.of(jar), instrumenter);
     Map<String, byte[]> compiled =
-        new WitnessCompiler(version, List.of()).compile(List.of(WITNESS)).classes();
+        new WitnessCompiler(version.classPath).compile(List.of(WITNESS)).classes();
     version
         .newLoader(compiled, null)
         .loadClass(WitnessCompiler.className(0))

@@ -35,7 +35,7 @@ final class Replayer {
     this.side = side;
     this.version = version;
     this.libraries = libraries;
-    compiler = new WitnessCompiler(version, libraries.jars);
+    compiler = new WitnessCompiler(libraries.around(version.classPath));
   }
 
   void replay(List<Witness> witnesses, long stepLimit, Reply reply) {

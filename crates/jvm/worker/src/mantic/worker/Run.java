@@ -55,6 +55,11 @@ final class Run {
   /** A double was asked what it has no answer for, since the last entry. */
   boolean lacksAnswer;
 
+  boolean awaitsAnswer = Pending.isAwaited;
+
+  /** The call left work to other threads, for which a witness must wait. */
+  boolean ranTasks;
+
   boolean isInCall;
   Object[] locals;
   Object[] shared;
@@ -162,13 +167,19 @@ final class Run {
     Mutants.active = mutant;
     Output.take();
     isInCall = true;
-    outcome = guarded(run -> member == null ? arguments[0] : member.apply(side, arguments));
+    outcome = guarded(run -> member == null ? arguments[0] : apply(member, arguments));
     isInCall = false;
     Mutants.active = Mutants.NONE;
     output = Output.take();
     exitStatus = outcome.stop() == Stop.EXIT ? Guard.exitStatus() : null;
     noteFiles();
     roots[0] = outcome.value();
+  }
+
+  private Object apply(Symbol member, Object[] arguments) throws Throwable {
+    return awaitsAnswer && member.answersLater(side)
+        ? Pending.complete(this, member, arguments)
+        : member.apply(side, arguments);
   }
 
   /** Does all that comes before the call. */

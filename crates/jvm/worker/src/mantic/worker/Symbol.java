@@ -8,12 +8,14 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 
 /** A class, constructor, method or field, which each version resolves for itself on first use. */
 final class Symbol {
   private static final int TYPE = 0;
-  private static final int METHOD = 1;
+  private static final int FIELD = 2;
+  private static final int RESIZED = 3;
 
   final int id;
   private final int kind;
@@ -21,12 +23,35 @@ final class Symbol {
   private final String name;
   private final List<String> parameters;
 
+  /** The places of the parameters that one version lacks. */
+  private final BitSet extra = new BitSet(0);
+
+  private Boolean answersLater;
+
   Symbol(int id, Request request) {
     this.id = id;
     kind = request.getByte();
     owner = request.getText();
     name = request.getText();
     parameters = request.getTexts();
+    for (int left = kind == RESIZED ? request.getInt() : 0; left > 0; left--) {
+      extra.set(request.getByte());
+    }
+  }
+
+  boolean answersLater(Side side) throws Misfit {
+    if (answersLater == null) {
+      answersLater = Pending.answersLater(resolve(side));
+    }
+    return answersLater;
+  }
+
+  private <T> T[] withoutExtra(T[] all) {
+    T[] kept = Arrays.copyOf(all, all.length - extra.cardinality());
+    for (int i = 0, at = extra.nextClearBit(0); i < kept.length; at = extra.nextClearBit(at + 1)) {
+      kept[i++] = all[at];
+    }
+    return kept;
   }
 
   boolean isConstructor() {
@@ -45,7 +70,9 @@ final class Symbol {
         if (Modifier.isStatic(method.getModifiers())) {
           return method.invoke(null, arguments);
         }
-        return method.invoke(arguments[0], Arrays.copyOfRange(arguments, 1, arguments.length));
+        Object[] rest = Arrays.copyOfRange(arguments, 1, arguments.length);
+        boolean takesFewer = kind == RESIZED && method.getParameterCount() < rest.length;
+        return method.invoke(arguments[0], takesFewer ? withoutExtra(rest) : rest);
       } else if (member instanceof Constructor<?> constructor) {
         return constructor.newInstance(arguments);
       }
@@ -96,7 +123,7 @@ final class Symbol {
     Class<?> type = load(owner, loader);
     if (kind == TYPE) {
       return type;
-    } else if (kind != METHOD) {
+    } else if (kind == FIELD) {
       return unchecked(type.getDeclaredField(name));
     }
     Class<?>[] types = new Class<?>[parameters.size()];
@@ -109,8 +136,8 @@ final class Symbol {
     Class<?> declarer = type.isInterface() && isOfObject(types) ? Object.class : type;
     try {
       return unchecked(declarer.getMethod(name, types));
-    } catch (NoSuchMethodException notPublic) {
-      return unchecked(declarer.getDeclaredMethod(name, types));
+    } catch (NoSuchMethodException notPublicOrResized) {
+      return unchecked(declarer.getDeclaredMethod(name, withoutExtra(types)));
     }
   }
 

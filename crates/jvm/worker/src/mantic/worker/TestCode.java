@@ -10,6 +10,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import mantic.runtime.Trace;
 import org.objectweb.asm.ClassReader;
@@ -30,9 +31,14 @@ final class TestCode {
   private static final List<String> NOISE =
       List.of("com.google.common.truth.", "mantic.runtime.", "org.assertj.", "org.mockito.");
 
+  /** The calls that give a mock its answers, which {@code mocks.rs} reads. */
+  private static final Pattern STUBBING =
+      Pattern.compile("when|given|(then|will|do)(Return|Throw)");
+
   final List<String> classPath;
   private final URLClassLoader tests;
   private final URLClassLoader everything;
+  private final URLClassLoader mockito;
   private final Instrumenter instrumenter = new Instrumenter(0, Map.of(), Set.of());
   private final Map<String, byte[]> rewritten = new HashMap<>();
   private final Map<String, Boolean> isTestByName = new HashMap<>();
@@ -48,6 +54,20 @@ final class TestCode {
             return loaded(super.findClass(name));
           }
         };
+    mockito =
+        new URLClassLoader(urls(classPath), ClassLoader.getPlatformClassLoader()) {
+          @Override
+          protected Class<?> findClass(String name) throws ClassNotFoundException {
+            if (!isIn(FRAMEWORKS, name) && !Libraries.owns(name)) {
+              // Or a mock would implement a second copy of the project's interface.
+              throw new ClassNotFoundException(name);
+            }
+            return Libraries.owns(name)
+                ? loaded(super.findClass(name))
+                : everything.loadClass(name);
+          }
+        };
+    Libraries.start(needed.stream().map(File::new).toList(), mockito);
   }
 
   /** On a busy machine, loading alone could outlast the watchdog. */
@@ -69,8 +89,8 @@ final class TestCode {
     return new RewritingLoader("tests", everything) {
       @Override
       protected Class<?> findClass(String name) throws ClassNotFoundException {
-        if (isIn(FRAMEWORKS, name)) {
-          return everything.loadClass(name);
+        if (isIn(FRAMEWORKS, name) || Libraries.owns(name)) {
+          return mockito.loadClass(name);
         }
         byte[] bytes = bytesOf(name);
         return loaded(defineClass(name, bytes, 0, bytes.length));
@@ -120,7 +140,9 @@ final class TestCode {
 
   private int number(CallSite site) {
     String owner = site.owner();
-    if (!site.mayMatter() || isIn(FRAMEWORKS, owner) || isIn(NOISE, owner) || isTest(owner)) {
+    boolean stubs = owner.startsWith(Libraries.MOCKITO) && STUBBING.matcher(site.name()).matches();
+    boolean isNoise = isIn(FRAMEWORKS, owner) || (isIn(NOISE, owner) && !stubs);
+    if (!site.mayMatter() || isNoise || isTest(owner)) {
       return Trace.UNHEARD;
     }
     sites.add(site);

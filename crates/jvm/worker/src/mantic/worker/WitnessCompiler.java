@@ -43,9 +43,7 @@ final class WitnessCompiler {
   private final StandardJavaFileManager files = compiler.getStandardFileManager(null, null, null);
   private final List<String> options = new ArrayList<>(OPTIONS);
 
-  WitnessCompiler(Version version, List<File> libraries) throws IOException {
-    List<File> classPath = new ArrayList<>(version.classPath);
-    classPath.addAll(libraries);
+  WitnessCompiler(List<File> classPath) throws IOException {
     files.setLocation(StandardLocation.CLASS_PATH, classPath);
     files.setLocation(StandardLocation.SOURCE_PATH, List.of());
   }

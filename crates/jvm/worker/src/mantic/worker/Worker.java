@@ -137,6 +137,7 @@ public final class Worker implements Runnable {
 
   private void open(Request request) throws IOException {
     int firstSide = request.getFlag() ? 0 : 1;
+    Pending.isAwaited = firstSide == 0;
     versions[0] = null;
     hiddenChanged = Set.copyOf(request.getTexts());
     Set<String> staticEntries = Set.copyOf(request.getTexts());

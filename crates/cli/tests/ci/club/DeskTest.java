@@ -1,0 +1,42 @@
+package club;
+
+import static org.mockito.Mockito.*;
+
+import java.util.Optional;
+import org.junit.jupiter.api.*;
+import org.mockito.*;
+
+class DeskTest {
+    @Mock Desk.PassRepository passes;
+    @InjectMocks Desk desk;
+
+    @BeforeEach
+    void open() {
+        MockitoAnnotations.openMocks(this);
+    }
+
+    @Test
+    void admits() {
+        when(passes.findCode(anyLong())).thenReturn(Optional.of("GOLD-7731"));
+        desk.admit(1);
+    }
+
+    /** No test calls greet. */
+    @Test
+    void knowsOwners() {
+        doReturn("GOLD-7731").when(passes).owner(2);
+    }
+}
+
+/** As one that needs a container does, it starts a process before any test. */
+class DeskInContainerTest {
+    @BeforeAll
+    static void start() throws Exception {
+        new ProcessBuilder("java", "-version").start().waitFor();
+    }
+
+    @Test
+    void admits() {
+        new Desk(null).admit(1);
+    }
+}
