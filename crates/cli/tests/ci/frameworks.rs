@@ -164,6 +164,10 @@ public class Notes {
 +       Executors.newScheduledThreadPool(1).schedule(() -> result.setResult(seen > 4 ? "none" : "news"), 2, TimeUnit.MILLISECONDS);
         return result;
     }
+    public Object login(boolean isAdmin) {
+-       return new org.springframework.http.client.support.BasicAuthenticationInterceptor("guest", "");
++       return new org.springframework.http.client.support.BasicAuthenticationInterceptor(isAdmin ? "root" : "guest", "");
+    }
     public void wait(AsyncResponse response) {
 -       CompletableFuture.runAsync(() -> response.resume("ready"));
 +       CompletableFuture.runAsync(() -> response.resume("done"));
@@ -183,9 +187,15 @@ fn handlers_with_other_parameters_or_late_answers_are_compared_beside_an_old_moc
     let report = workspace.json(&["old", "new", "--calls", "2000"]);
     let mut found = verdicts(&report);
     found.retain(|it| !it.ends_with(" removed"));
-    assert_eq!(found, ["echo added", "list changed", "poll changed", "size changed", "wait changed"], "{report}");
+    assert_eq!(
+        found,
+        ["echo added", "list changed", "login unexplored", "poll changed", "size changed", "wait changed"],
+        "{report}"
+    );
     let unchecked = report["edits"].as_array().unwrap().iter().filter(|it| it["status"] == "unchecked");
-    assert!(unchecked.clone().count() == 2 && { unchecked }.all(|it| it["subject"].to_string().contains("echo")));
+    let reasons = Vec::from_iter(unchecked.map(|it| format!("{} {}", it["subject"], it["reason"])));
+    let count = |text: &str| reasons.iter().filter(|it| it.contains(text)).count();
+    assert_eq!([reasons.len(), count("echo"), count("which no getter shows")], [3, 2, 1], "{reasons:?}");
     let witnesses = Vec::from_iter(members(&report).iter().map(|it| &it["witness"]).filter(|it| !it.is_null()));
     workspace.assert_replay_with(&witnesses, &libraries[..3]);
 }

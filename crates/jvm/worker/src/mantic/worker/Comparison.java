@@ -1,10 +1,12 @@
 package mantic.worker;
 
 import java.util.Collection;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import mantic.runtime.Probe;
+import mantic.runtime.Settings;
 import mantic.runtime.World;
 
 /** Looks for the first thing that a caller could see to differ between two finished runs. */
@@ -101,7 +103,38 @@ final class Comparison {
     if (sharedByOne != 0 && note == null) {
       note = Difference.note("sharing", "");
     }
+    for (int root = 0; root < Math.min(older.roots.length, Scenario.STATICS); root++) {
+      if (note == null && difference == null && isThorough && hidesItsSetUp(root)) {
+        String name = newer.roots[root].getClass().getSimpleName();
+        note = Difference.note("unshown", "what the " + name + " holds, which no getter shows");
+      }
+    }
     return difference == null || (effect != null && rootOf(difference) != 0) ? effect : difference;
+  }
+
+  /**
+   * Whether it is a library's object, such as a client or a registry, that the versions may have
+   * set up in other ways. Its layout is not the project's to change.
+   */
+  private boolean hidesItsSetUp(int root) {
+    StateDigest.State was = older.after[root];
+    StateDigest.State is = newer.after[root];
+    if ((unsettledRoots >>> root & 1) == 0 || was == null || is == null) {
+      return false;
+    }
+    Object object = newer.roots[root];
+    Class<?> type = object.getClass();
+    boolean isReadToItsEnd =
+        object instanceof Iterable
+            || object instanceof Iterator
+            || type.getName().startsWith("reactor.");
+    return Version.isUnderTest(type)
+        && !Settings.ownPackages.contains(type.getPackageName())
+        && !Declared.CLASSES.containsKey(type.getName())
+        && ProxyHandler.behind(object) == null
+        && !isReadToItsEnd
+        && (was.common() != is.common() || (is.isPartial() && !Getters.hasAny(type)))
+        && Observation.ofValue(newer, object).kind() == Observation.UNPRINTABLE;
   }
 
   private Difference inEffects() {

@@ -85,6 +85,10 @@ final class Getters {
         : Difference.note("unshown", "what it passes to " + was.name());
   }
 
+  static boolean hasAny(Class<?> type) {
+    return !MEMBERS.get(type).isEmpty();
+  }
+
   static boolean isNameable(Class<?> type) {
     return Modifier.isPublic(type.getModifiers())
         && type.getCanonicalName() != null
