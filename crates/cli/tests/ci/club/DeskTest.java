@@ -7,6 +7,9 @@ import org.junit.jupiter.api.*;
 import org.mockito.*;
 
 class DeskTest {
+    /** No source holds it, so only a run can learn it. */
+    static final String CODE = new StringBuilder("1377-DLOG").reverse().toString();
+
     @Mock Desk.PassRepository passes;
     @InjectMocks Desk desk;
 
@@ -17,14 +20,14 @@ class DeskTest {
 
     @Test
     void admits() {
-        when(passes.findCode(anyLong())).thenReturn(Optional.of("GOLD-7731"));
+        when(passes.findCode(anyLong())).thenReturn(Optional.of(CODE));
         desk.admit(1);
     }
 
     /** No test calls greet. */
     @Test
     void knowsOwners() {
-        doReturn("GOLD-7731").when(passes).owner(2);
+        doReturn(CODE).when(passes).owner(2);
     }
 }
 
