@@ -93,6 +93,11 @@ impl Condition {
         })
     }
 
+    /// Whether it looks for a piece of text.
+    pub fn reads_text(&self) -> bool {
+        self.expr.contains(&|part| matches!(part, Expr::Literal(Literal::String(_) | Literal::Char(_))))
+    }
+
     pub fn excludes_zero(&self) -> bool {
         let Expr::Binary(BinaryOp::Ne | BinaryOp::Gt, _, right) = &self.expr else { return false };
         **right == Expr::Literal(Literal::Int(0))

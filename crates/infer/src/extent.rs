@@ -164,7 +164,11 @@ impl Guess {
         let is_trivial =
             !self.is_of_differing && share < 1.0 && self.guard.0.iter().all(|it| names_corner(it, conditions));
         let is_short = count_tests(self.guard.0.iter().flatten(), conditions) <= MOST_TESTS;
-        let is_sound = is_short && !passed.meets(forbidden) && !self.guard.0.iter().any(is_lucky);
+        // Two conditions that the code does not suggest can fence in any sample. If they are exact, that is no accident.
+        let unusual =
+            self.guard.0.iter().flatten().filter(|id| !conditions[**id].is_plain && !conditions[**id].reads_text());
+        let is_modest = share == 1.0 || unusual.count() <= 1;
+        let is_sound = is_short && is_modest && !passed.meets(forbidden) && !self.guard.0.iter().any(is_lucky);
         (is_sound && !is_trivial && share >= LEAST_SHARE).then_some(share)
     }
 
