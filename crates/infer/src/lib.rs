@@ -56,6 +56,9 @@ pub fn delta<L: Lab>(
     }
     let mut table = Table::new(subject);
     table.add(observations);
+    if wanted.preserved && table.len() > 0 {
+        refine::gather_extremes(&mut table, lab)?;
+    }
     refine::gather_differences(&mut table, lab)?;
 
     let vocabulary = Vocabulary::new(&mut table);

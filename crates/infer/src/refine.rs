@@ -6,7 +6,7 @@ use crate::claims::Strength;
 use crate::conditions::Conditions;
 use crate::table::Table;
 use crate::vocabulary::{Vocabulary, as_char};
-use crate::{Delta, Lab, Observation, chance, guard, plainer, report, select};
+use crate::{Delta, Lab, Observation, Version, chance, guard, plainer, report, select};
 use spec::{Expr, Literal, Program, Value};
 use std::cell::RefCell;
 
@@ -26,6 +26,13 @@ const SWEEP_STARTS: usize = 200;
 /// A guard that needs more repairs is chasing a cause that the conditions cannot express.
 const MAX_REPAIRS: u32 = 3;
 const MAX_PRESERVED_REPAIRS: u32 = 2;
+
+/// An exception that only an extreme value causes gets its formula only if it is seen before the candidates are made.
+pub fn gather_extremes<L: Lab>(table: &mut Table, lab: &mut L) -> Result<(), L::Error> {
+    let starts = table.inputs(&table.returning(Version::New).sample(STARTS));
+    table.add(lab.observe(&starts, &Vec::from_iter(extremes()), GATHERED_PER_ROUND)?);
+    Ok(())
+}
 
 /// Asks for more examples of each difference that has few, for as long as more turn up.
 pub fn gather_differences<L: Lab>(table: &mut Table, lab: &mut L) -> Result<(), L::Error> {
