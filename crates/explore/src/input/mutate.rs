@@ -1,6 +1,7 @@
 //! Varies an input that did something interesting.
 
 use super::catalog::prim_of;
+use super::forms::filled;
 use super::generator::DEPTH;
 use super::literals::{as_double, as_integer, floating, integral};
 use super::{Form, Generator, Node, Scenario, Setting};
@@ -62,6 +63,7 @@ impl Generator<'_, '_> {
         if input.set_up.len() < self.clues.static_entries.len() {
             input.set_up = parent.set_up.iter().filter(|node| is_intact(node)).cloned().collect();
         }
+        filled::shorten_items(&mut input);
         input.world.unset(&Setting::Fresh);
         self.vary_world(&mut input);
         input

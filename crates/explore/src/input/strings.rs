@@ -1,5 +1,6 @@
 //! Strings: words, numbers as text, common formats, the code's own constants, and parts of each other.
 
+use super::tokens::is_layout;
 use super::{Literals, patterns};
 use spec::Literal;
 use std::sync::Arc;
@@ -47,6 +48,12 @@ impl Literals {
     }
 
     pub(super) fn fresh_text(&mut self) -> Vec<u16> {
+        if let Some(Literal::String(last)) = self.recent.last().cloned()
+            && is_layout(&last)
+            && self.random.bool()
+        {
+            return self.filled_in(&last);
+        }
         if let Some(document) = self.document() {
             return document;
         }
@@ -117,7 +124,6 @@ impl Literals {
             4 => text[start..].to_vec(),
             5 => text[start..end].to_vec(),
             6 | 7 => self.rejoined(&text),
-            8 if self.random.bool() => self.filled_in(&text),
             _ => self.vary_text(&text).to_vec(),
         })
     }

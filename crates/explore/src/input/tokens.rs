@@ -61,6 +61,12 @@ pub fn signs(text: &[u16]) -> impl Iterator<Item = &[u16]> {
     text.split(|&unit| is_in_word(unit)).filter(|run| !run.is_empty())
 }
 
+/// Whether it has the letters of a date's layout, or a template's variable.
+pub(super) fn is_layout(text: &[u16]) -> bool {
+    let is_field = |two: &[u16]| two[0] == two[1] && b"yMH".iter().any(|&it| two[0] == u16::from(it));
+    text.windows(2).any(|two| is_field(two) || (two[0] == u16::from(b'{') && is_in_word(two[1])))
+}
+
 impl Literals {
     /// A word for a key or a tag: often one that the code or another argument has.
     pub(super) fn name(&mut self) -> Vec<u16> {

@@ -4,7 +4,7 @@ use super::array::allocation;
 use super::{Encoding, Form, ValueForm};
 use crate::input::printer::{Java, Printer};
 use crate::input::sources::Source;
-use crate::input::{Catalog, Generator, Node, Shrinking, TypeId};
+use crate::input::{Catalog, Generator, Node, Scenario, Shrinking, TypeId};
 use java::Type;
 use spec::Literal;
 
@@ -12,6 +12,7 @@ const TAG: u8 = 25;
 
 /// Longer values are made that much less often, so that each size gets about the same share of the work.
 const CHEAP_LENGTH: usize = 300;
+const LONGEST_ITEM: usize = 8;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Filled {
@@ -48,6 +49,23 @@ fn is_plain(element: &Type) -> bool {
 pub(super) fn size(generator: &mut Generator) -> Option<usize> {
     let size = generator.clues.sizes[generator.random.early_index(generator.clues.sizes.len())?];
     (generator.random.usize(..size) < CHEAP_LENGTH).then(|| size + generator.random.pick(&[0, 1, 2, 2, 3]) - 1)
+}
+
+/// Keeps what is repeated short. Sizes that multiply would exhaust a version for one more copy of the text.
+pub(in crate::input) fn shorten_items(input: &mut Scenario) {
+    let mut shorten = |part: &mut Node| {
+        while let Form::Filled(Filled { element: None, item, .. }) = &part.form {
+            part.replace(Node::clone(item));
+        }
+        if let Form::Literal(Literal::String(text)) = &mut part.form {
+            *text = text[..text.len().min(LONGEST_ITEM)].into();
+        }
+    };
+    input.visit_mut(&mut |node| {
+        if let Form::Filled(filled) = &mut node.form {
+            filled.item.visit_mut(&mut shorten);
+        }
+    });
 }
 
 /// Sizes to try in its place.
