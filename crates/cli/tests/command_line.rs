@@ -100,9 +100,14 @@ fn a_getter_is_not_cleared_without_the_changed_code_that_fills_it() {
 +       public Tag(String text) { name = text != null && text.hashCode() == 20_311_225 ? null : text; }
         public String name() { return name; }
     }";
-    let report = Workspace::with_pair("Tag.java", source).json(&["old", "new", "--method", "name", "--calls", "200"]);
-    assert_eq!(verdicts(&report), ["name unexplored"]);
-    assert!(members(&report)[0]["reason"].as_str().unwrap().contains("leaves out that code at"), "{report}");
+    let with_initialiser =
+        source.replacen('{', "{\n+ static final Object SIGNS = java.util.regex.Pattern.compile(\"a\");", 1);
+    for source in [source, &with_initialiser] {
+        let report =
+            Workspace::with_pair("Tag.java", source).json(&["old", "new", "--method", "name", "--calls", "200"]);
+        assert_eq!(verdicts(&report), ["name unexplored"]);
+        assert!(members(&report)[0]["reason"].as_str().unwrap().contains("leaves out that code at"), "{report}");
+    }
 }
 
 #[test]
