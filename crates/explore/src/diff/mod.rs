@@ -36,7 +36,7 @@ pub fn diff(api: &Api, members: &[Member], options: &Options, examples: Examples
     let rank = |it: &&Member| (Reverse(Likelihood::of(it, &nearest)), it.reach.as_ref().map(|reach| reach.distance));
     units.sort_by_key(|unit| unit.iter().map(rank).min());
     let budgets = Budgets::new(options, api.changes.edits().len(), &common, &units.concat(), &nearest);
-    let results = driver.run(&units, |unit| unit::explore(unit, &budgets, examples))?;
+    let mut results = driver.run(&units, |unit| unit::explore(unit, &budgets, examples))?;
 
     // A witness that came later, or from another unit, may show the same edit through a member that seemed the same.
     let leads_of = |member: &Member| {
@@ -48,15 +48,15 @@ pub fn diff(api: &Api, members: &[Member], options: &Options, examples: Examples
     let with_leads =
         |unit: &Vec<_>| Vec::from_iter(unit.iter().copied().filter(|it: &&Member| !leads_of(it).is_empty()));
     let again = Vec::from_iter(units.iter().map(with_leads).filter(|unit| !unit.is_empty()));
-    let retried = driver.run(&again, |unit| unit::retry(unit, &budgets, &leads_of))?;
+    let mut retried = driver.run(&again, |unit| unit::retry(unit, &budgets, &leads_of))?;
+    retried.iter_mut().for_each(|result| result.members.retain(model::Member::differs));
 
     let mut entries = Entries::default();
     let mut stateful: Vec<&Member> = Vec::new();
-    for (at, (members, result)) in units.iter().chain(&again).zip(results.into_iter().chain(retried)).enumerate() {
-        for entry in result.members.into_iter().filter(|entry| at < units.len() || entry.differs()) {
-            entries.members.retain(|earlier| at < units.len() || !earlier.is_same(&entry));
-            entries.members.push(entry);
-        }
+    let is_replaced = |entry: &model::Member| retried.iter().flat_map(|it| &it.members).any(|it| it.is_same(entry));
+    results.iter_mut().for_each(|result| result.members.retain(|entry| !is_replaced(entry)));
+    for (members, result) in units.iter().chain(&again).zip(results.into_iter().chain(retried)) {
+        entries.members.extend(result.members);
         if result.wants_invariants && stateful.iter().all(|known| known.class != members[0].class) {
             stateful.push(members[0]);
         }
