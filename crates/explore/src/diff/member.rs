@@ -47,6 +47,8 @@ pub struct Gathered<'m> {
     /// A method of a double for which no answer could be made.
     pub unanswerable: Option<String>,
     pub changes_logging: bool,
+    /// It reads the default locale or zone and writes static state, which one call can leave stale for the next.
+    pub may_keep_setting: bool,
     pub changes_state: bool,
     pub is_indirect: bool,
     pub causes: Causes,
@@ -172,6 +174,7 @@ pub fn explore<'m>(
         relies_on,
         unbuildable,
         unanswerable: generator.unanswerable.take(),
+        may_keep_setting: generator.has_read_locale_or_zone() && !generator.clues.static_writers.is_empty(),
         changes_logging: near_edits(api, member).take(1).any(|edit| api.changes.changes_logging(edit)),
         changes_state: distinct.iter().any(|finding| speaks_of_values(finding) && Some(finding.root()) == state_root),
         is_indirect,

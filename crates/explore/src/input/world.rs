@@ -249,6 +249,10 @@ impl Generator<'_, '_> {
         self.drop_avoided(&mut scenario.world);
     }
 
+    pub fn has_read_locale_or_zone(&self) -> bool {
+        self.settings_read.iter().any(|name| matches!(&**name, "locale" | "zone"))
+    }
+
     /// Stops choosing the settings of that world.
     pub fn avoid(&mut self, world: &World) {
         self.avoided.extend(world.0.iter().map(|setting| setting.encoded().0));
