@@ -9,7 +9,7 @@ use clap::{ArgGroup, Args};
 use commands::TrainingInput;
 use docs::{Corpus, Example, Origin, Tally};
 use project::{Cache, Jdk, Toolchain};
-use scorers::{Accuracy, Base, Identity, Trainer};
+use scorers::{Accuracy, Base, Identity, Start, Trainer, Transformer, Weights};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -23,7 +23,7 @@ A training that was stopped goes on where it was, if you run the same command ag
 #[derive(Args)]
 #[command(group(ArgGroup::new("results").required(true).multiple(true)))]
 pub struct TrainArgs {
-    /// Files of labels (.jsonl) or of paraphrases (.txt), folders of them, or reports of `mantic infer` (.json)
+    /// Files of labels (.jsonl) or of wordings or paraphrases (.txt), folders of them, or reports of `mantic infer` (.json)
     #[arg(required = true)]
     labels: Vec<PathBuf>,
 
@@ -38,6 +38,14 @@ pub struct TrainArgs {
     /// Write the data sets to DIR, as oracles.jsonl and tokens.jsonl
     #[arg(long, value_name = "DIR", group = "results")]
     export: Option<PathBuf>,
+
+    /// Write the examples to FILE, for training/tune.py to tune the base model on a GPU
+    #[arg(long, value_name = "FILE", group = "results", conflicts_with = "model")]
+    lessons: Option<PathBuf>,
+
+    /// Take the transformer that training/tune.py wrote, and only calibrate it
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["model", "ablations"])]
+    tuned: Option<PathBuf>,
 
     /// Also train with no symbolic filter, and a model for each task, and compare them all
     #[arg(long, group = "results", conflicts_with = "model")]
@@ -83,7 +91,9 @@ pub fn run(args: TrainArgs) -> Result<ExitCode, Failure> {
         ..Toolchain::new(jdk, cache)
     };
     let trains = args.output.is_some() || args.ablations;
-    let base = (trains && args.model.is_none()).then(|| base(&args, &toolchain.cache, &progress)).transpose()?;
+    let needs_base = (trains || args.lessons.is_some()) && args.model.is_none();
+    let base = needs_base.then(|| base(&args, &toolchain.cache, &progress)).transpose()?;
+    let start = base.as_ref().map_or(Ok(Start::Nothing), |base| start(&args, &base.identity))?;
     let sources = input.sources(&toolchain)?;
     let corpora: Vec<Corpus> = sources.iter().map(|(artifact, sources)| Corpus::new(artifact, sources)).collect();
     let examples = input.examples(&corpora, &progress)?;
@@ -93,9 +103,12 @@ pub fn run(args: TrainArgs) -> Result<ExitCode, Failure> {
         write(&folder.join("oracles.jsonl"), docs::oracle_lines(&examples).as_bytes())?;
         write(&folder.join("tokens.jsonl"), docs::token_lines(&examples).as_bytes())?;
     }
+    let trainer = Trainer { examples: &examples, seed: args.seed, cache: &toolchain.cache, progress: &progress };
+    if let Some((file, base)) = args.lessons.as_ref().zip(base.as_ref()) {
+        write(file, &trainer.workbook(base)?)?;
+    }
     if trains {
-        let trainer = Trainer { examples: &examples, seed: args.seed, cache: &toolchain.cache, progress: &progress };
-        let trained = trainer.train(base.as_ref(), args.ablations)?;
+        let trained = trainer.train(base, &start, args.ablations)?;
         if let Some(file) = &args.output {
             write(file, &trained.weights.to_bytes()?)?;
         }
@@ -114,6 +127,17 @@ fn base(args: &TrainArgs, cache: &Cache, progress: &Progress) -> Result<Base, sc
     }
 }
 
+/// The shipped transformer has seen every library, and would make the ablations alike.
+fn start(args: &TrainArgs, base: &Identity) -> Result<Start, Failure> {
+    if let Some(file) = &args.tuned {
+        let bytes = text::read_file(file, text::LARGEST_GENERATED).map_err(|cause| cause.to_string());
+        let tuned = bytes.and_then(|bytes| Transformer::tuned(&bytes, base));
+        return tuned.map(Start::Tuned).map_err(|cause| Failure::Usage(format!("{}: {cause}", file.display())));
+    }
+    let fits = |shipped: &Transformer| shipped.base == *base && args.without.is_empty() && !args.ablations;
+    Ok(Weights::shipped().transformer.filter(fits).map_or(Start::Nothing, Start::Shipped))
+}
+
 fn census(examples: &[Example]) -> String {
     let part = |(origin, name): (Origin, &str)| {
         let of_origin = || examples.iter().filter(move |example| example.origin == origin);
@@ -127,6 +151,7 @@ fn census(examples: &[Example]) -> String {
         (Origin::Guard, "mined from guards"),
         (Origin::Formula, "mined from formulas"),
         (Origin::Paraphrase, "paraphrased"),
+        (Origin::Wording, "worded"),
     ];
     format!("Examples: {}", Vec::from_iter(parts.into_iter().filter_map(part)).join(", "))
 }

@@ -10,9 +10,16 @@ use jvm::Installation;
 use model::{Entries, Member, Report, Versions};
 use project::Version;
 use std::collections::HashSet;
+use std::thread;
 
 /// Enough for full batches of the transformer, and few enough for the progress bar to move.
 const MEMBERS_AT_ONCE: usize = 48;
+
+/// Neighbours repeat each other's tags, so they go to one thread, whose scorer keeps what it has encoded.
+const MEMBERS_A_STRETCH: usize = 3 * MEMBERS_AT_ONCE;
+
+/// Each has its own cache of types and of encodings.
+const MOST_THREADS: usize = 4;
 
 pub struct DocsOptions {
     pub since: Option<Version>,
@@ -42,8 +49,7 @@ pub fn docs<'r>(
     }
     // An oracle that is to be run must not come from the code, or that would vouch for itself.
     let reads_code = !verify && !accept;
-    let translated = model
-        .with_scorer(reads_code, |scorer| translated(&sources, &members, scorer, confidence, &*request.progress))?;
+    let translated = translated(&sources, &members, (&model, reads_code), confidence, &*request.progress)?;
     let mut members: Vec<Member> = match session.as_ref().filter(|_| verify) {
         Some(session) => verified(session, &translated)?,
         None => translated.iter().map(Translated::entry).collect(),
@@ -71,19 +77,39 @@ fn read(request: &Request, target: &Version) -> Result<(Sources, HashSet<String>
 fn translated<'t, 's>(
     sources: &'s Sources,
     members: &'t [docs::Member<'s>],
-    scorer: &dyn Scorer,
+    (model, reads_code): (&scorers::Model, bool),
     confidence: f32,
     progress: &dyn Progress,
 ) -> Result<Vec<Translated<'t, 's>>, Error> {
-    let (library, mut all) = (Library::new(sources), Vec::new());
+    let cores = thread::available_parallelism().map_or(1, usize::from);
+    let threads = if model.is_local() { cores.min(MOST_THREADS) } else { 1 };
     progress.planned(members.len());
-    for part in members.chunks(MEMBERS_AT_ONCE) {
-        progress.started(&part[0].class.source_name);
-        let oracles = library.oracles(part, scorer, confidence).map_err(Error::Unable)?;
-        all.extend(part.iter().zip(oracles).map(|(member, oracles)| Translated { sources, member, oracles }));
-        part.iter().for_each(|_| progress.finished());
-    }
-    Ok(all)
+    // Fixed shares keep the batches, and so the last digits, the same in every run.
+    let stretches = Vec::from_iter(members.chunks(MEMBERS_A_STRETCH).enumerate());
+    let of_share = |share: usize, scorer: &dyn Scorer| {
+        let (library, mut all) = (Library::new(sources), Vec::new());
+        for &(number, stretch) in stretches.iter().skip(share).step_by(threads) {
+            for part in stretch.chunks(MEMBERS_AT_ONCE) {
+                progress.started(&part[0].class.source_name);
+                let oracles = library.oracles(part, scorer, confidence).map_err(Error::Unable)?;
+                let own = part.iter().zip(oracles).map(|(member, oracles)| Translated { sources, member, oracles });
+                all.extend(own.map(|translated| (number, translated)));
+                part.iter().for_each(|_| progress.finished());
+            }
+        }
+        Ok::<_, Error>(all)
+    };
+    let work = |share| model.with_scorer(reads_code, |scorer| of_share(share, scorer));
+    let mut all = thread::scope(|scope| {
+        let others = Vec::from_iter((1..threads).map(|share| scope.spawn(move || work(share))));
+        let mut all = work(0)?;
+        for other in others {
+            all.extend(other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?);
+        }
+        Ok::<_, Error>(all)
+    })?;
+    all.sort_by_key(|(number, _)| *number);
+    Ok(all.into_iter().map(|(_, translated)| translated).collect())
 }
 
 fn in_scope<'s>(

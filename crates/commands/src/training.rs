@@ -2,7 +2,7 @@
 
 use crate::Error;
 use crate::Progress;
-use docs::{Corpus, Example, Formula, Label, Origin, Paraphrases};
+use docs::{Corpus, Example, Formula, Label, Origin, Paraphrases, Wordings};
 use java::Sources;
 use jvm::Installation;
 use model::{Kind, Report, Versions};
@@ -13,6 +13,7 @@ use std::path::{Path, PathBuf};
 use text::counted;
 
 const PARAPHRASES: &str = "paraphrases";
+const WORDINGS: &str = "wordings";
 const MOST_WARNINGS: usize = 10;
 
 #[derive(Default)]
@@ -20,6 +21,8 @@ pub struct TrainingInput {
     /// By artifact.
     libraries: BTreeMap<String, Library>,
     paraphrases: Vec<Paraphrases>,
+    /// Each after its file.
+    wordings: Vec<(String, Wordings)>,
 }
 
 #[derive(Default)]
@@ -41,6 +44,9 @@ impl TrainingInput {
             let largest = if extension == Some("txt") { text::LARGEST_HANDWRITTEN } else { text::LARGEST_GENERATED };
             let content = text::decoded(&text::read_file(&file, largest).map_err(|error| refusal(error.to_string()))?);
             match extension {
+                Some("txt") if Wordings::fit(&content) => {
+                    input.wordings.push((file.display().to_string(), Wordings::parse(&content).map_err(refusal)?));
+                }
                 Some("txt") => input.paraphrases.push(Paraphrases::sample(&content, seed).map_err(refusal)?),
                 Some("json") => model::from_json(&content)
                     .and_then(|it| input.add_report(&file, it))
@@ -94,7 +100,7 @@ impl TrainingInput {
         Ok(())
     }
 
-    /// The sources of each library, and then of each file of paraphrases.
+    /// The sources of each library, and then of each file of paraphrases and of wordings.
     pub fn sources(&self, toolchain: &Toolchain) -> Result<Vec<(&str, Sources)>, Error> {
         let jdk_api = Installation::prepare(toolchain)?.jdk_api();
         let mut all = Vec::new();
@@ -109,6 +115,9 @@ impl TrainingInput {
             let files = vec![(PARAPHRASES.into(), paraphrases.source.clone())];
             all.push((PARAPHRASES, Sources::read(files, &[], &jdk_api)?));
         }
+        for (_, wordings) in &self.wordings {
+            all.push((WORDINGS, Sources::read(wordings.files(), &[], &jdk_api)?));
+        }
         Ok(all)
     }
 
@@ -118,7 +127,8 @@ impl TrainingInput {
         corpora: &'e [Corpus<'s>],
         progress: &dyn Progress,
     ) -> Result<Vec<Example<'e, 's>>, Error> {
-        let (of_libraries, samples) = corpora.split_at(self.libraries.len());
+        let (of_libraries, written) = corpora.split_at(self.libraries.len());
+        let (samples, of_wordings) = written.split_at(self.paraphrases.len());
         let libraries = || of_libraries.iter().zip(self.libraries.values());
         let (mut examples, mut faults) = (Vec::new(), Vec::new());
         for (corpus, library) in libraries() {
@@ -126,6 +136,15 @@ impl TrainingInput {
                 match corpus.labelled(label) {
                     Ok(labelled) => examples.extend(labelled),
                     Err(cause) => faults.push(format!("{place} is left out: {cause}")),
+                }
+            }
+        }
+        let mut worded = Vec::new();
+        for (corpus, (file, wordings)) in of_wordings.iter().zip(&self.wordings) {
+            for outcome in corpus.worded(wordings) {
+                match outcome {
+                    Ok(examples) => worded.extend(examples),
+                    Err((line, cause)) => faults.push(format!("{file}:{line} is left out: {cause}")),
                 }
             }
         }
@@ -144,6 +163,7 @@ impl TrainingInput {
             examples.extend(corpus.mined(&library.formulas, &examples));
         }
         examples.extend(samples.iter().zip(&self.paraphrases).flat_map(|(corpus, it)| corpus.paraphrased(it)));
+        examples.extend(worded);
         Ok(examples)
     }
 }

@@ -5,7 +5,7 @@ use spec::{BinaryOp, Expr, Literal};
 
 use crate::filter::Partial;
 use crate::question::Question;
-use crate::tokens::Token;
+use crate::tokens::{Token, canonical, plain};
 use crate::vocabulary::Vocabulary;
 
 /// The error gives the cause and the remedy.
@@ -30,7 +30,7 @@ pub trait Reading {
 #[derive(Clone, Default)]
 pub struct Draft {
     pub partial: Partial,
-    /// The product of its tokens' probabilities.
+    /// The product of its tokens' probabilities. Once it is finished, those of its other spellings count too.
     pub probability: f32,
 }
 
@@ -87,10 +87,23 @@ pub fn drafts(question: &Question, reading: &dyn Reading) -> Answer<Vec<Draft>> 
             Some(Draft { partial: draft.partial.with(&token, &vocabulary)?, probability })
         });
         let (ended, open): (Vec<_>, Vec<_>) = taken.take(BEAM).partition(|draft| draft.partial.finished().is_some());
-        finished.extend(ended);
+        ended.into_iter().for_each(|draft| add(&mut finished, draft));
         beam = open;
     }
-    Ok(finished)
+    Ok(finished.into_iter().map(|(_, draft)| draft).collect())
+}
+
+/// Each stands after its canonical form. Of two spellings, the likelier one stays.
+fn add(finished: &mut Vec<(String, Draft)>, draft: Draft) {
+    let form = draft.partial.finished().map(|oracle| canonical(&plain(oracle))).unwrap_or_default();
+    let Some((_, known)) = finished.iter_mut().find(|(other, _)| *other == form) else {
+        return finished.push((form, draft));
+    };
+    let probability = known.probability + draft.probability;
+    if draft.probability > known.probability {
+        known.partial = draft.partial;
+    }
+    known.probability = probability;
 }
 
 #[cfg(test)]

@@ -18,7 +18,7 @@ mod vocabulary;
 mod words;
 
 pub use builtin::{BuiltIn, BuiltInReading, Clue, Clues, Role, Tally, Trained, train, unrehearsed};
-pub use data::{Corpus, Example, Formula, Label, Origin, Paraphrases, oracle_lines, token_lines};
+pub use data::{Corpus, Example, Formula, Label, Origin, Paraphrases, Wordings, oracle_lines, token_lines};
 pub use decode::{Answer, Draft, Reading, Scorer, drafts};
 pub use filter::Partial;
 pub use oracles::{DEFAULT_CONFIDENCE, Evidence, Oracle};

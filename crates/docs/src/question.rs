@@ -34,11 +34,12 @@ impl<'s> Library<'s> {
             TagName::Text => self.exception_in(tag),
             _ => tag.exception.clone(),
         };
+        let has_receiver = !member.method.is_constructor() && !member.method.access.is_static();
         let is_asked = |kind: &Kind| match (tag.name, kind) {
             (TagName::Param, Kind::Pre) | (TagName::Return, Kind::Post) => true,
             (TagName::Throws | TagName::Text, Kind::Throws) => exception.is_some(),
             (TagName::Text, Kind::Pre) => exception.is_none() && !member.method.params.is_empty(),
-            (TagName::Text, Kind::Post) => exception.is_none() && member.method.returns.is_some(),
+            (TagName::Text, Kind::Post) => exception.is_none() && (member.method.returns.is_some() || has_receiver),
             _ => false,
         };
         let question = |kind| Question {

@@ -123,7 +123,7 @@ fn array_tests(question: &Question, lexemes: &[Lexeme]) -> Vec<Token> {
 fn literals(lexemes: &[Lexeme]) -> Vec<Token> {
     let usual =
         [Literal::Null, Literal::Bool(true), Literal::Bool(false), Literal::Int(0), Literal::Int(1), Literal::Int(-1)];
-    let is_parity = |lexeme: &Lexeme| matches!(lexeme.text, "even" | "odd");
+    let is_parity = |lexeme: &Lexeme| ["even", "odd"].iter().any(|it| it.eq_ignore_ascii_case(lexeme.text));
     let named = |three: &[Lexeme]| match [three[0].text, three[1].text, three[2].text].concat().parse() {
         Ok(Expr::Literal(literal)) => Some(literal),
         _ => None,

@@ -2,11 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
-/// 1, and the log odds of a draft: by the judge, by the built-in scorer and by the transformer.
-pub(crate) type Signs = [f32; 4];
+/// 1, and the log odds of a draft: by the judge, by the built-in scorer, by the transformer, and by their vote for all
+/// its spellings.
+pub(crate) type Signs = [f32; 5];
 
-#[derive(Clone, Copy, Serialize, Deserialize)]
-pub(crate) struct Calibration(Signs);
+/// A weight for each sign. Those that it has none for count nothing.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Calibration(Vec<f32>);
 
 const ROUNDS: usize = 2000;
 const RATE: f32 = 0.1;
@@ -17,7 +19,7 @@ const STUBBORNNESS: f32 = 5.0;
 impl Default for Calibration {
     /// It takes the judge's word.
     fn default() -> Calibration {
-        Calibration([0.0, 1.0, 0.0, 0.0])
+        Calibration(vec![0.0, 1.0, 0.0, 0.0, 0.0])
     }
 }
 
@@ -52,7 +54,7 @@ mod tests {
 
     #[test]
     fn it_follows_the_sign_that_tells_right_from_wrong() {
-        let signs = |n: u32| [1.0, 2.0, 0.0, if n.is_multiple_of(2) { 1.0 } else { -1.0 }];
+        let signs = |n: u32| [1.0, 2.0, 0.0, if n.is_multiple_of(2) { 1.0 } else { -1.0 }, 0.0];
         let drafts: Vec<_> = (0..2000).map(|n| (signs(n), n.is_multiple_of(2) != (n % 20 < 2))).collect();
         let fitted = Calibration::fitted(&drafts);
         assert!((fitted.of(&signs(0)) - 0.9).abs() < 0.03 && (fitted.of(&signs(1)) - 0.1).abs() < 0.03);

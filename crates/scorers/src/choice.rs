@@ -10,14 +10,17 @@ pub enum Model {
 }
 
 impl Model {
-    /// Unless it `reads_code`, the scorer never sees a member's body.
-    pub fn with_scorer<R>(self, reads_code: bool, work: impl FnOnce(&dyn Scorer) -> R) -> R {
+    /// Only a model behind a URL is shown a member's body, and only if it `reads_code`.
+    pub fn with_scorer<R>(&self, reads_code: bool, work: impl FnOnce(&dyn Scorer) -> R) -> R {
         match self {
-            Model::BuiltIn(built_in) => work(&built_in),
-            Model::Neural(base, built_in, transformer) => {
-                work(&Neural::new(&base, &built_in, &transformer, reads_code))
-            }
+            Model::BuiltIn(built_in) => work(built_in),
+            Model::Neural(base, built_in, transformer) => work(&Neural::new(base, built_in, transformer)),
             Model::Remote(server) => work(&Remote { server, reads_code }),
         }
+    }
+
+    /// Whether it works on this machine's cores, so that more threads make it faster.
+    pub fn is_local(&self) -> bool {
+        !matches!(self, Model::Remote(_))
     }
 }

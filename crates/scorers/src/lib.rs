@@ -20,5 +20,5 @@ pub use error::Error;
 pub use hub::Progress;
 pub use neural::Neural;
 pub use remote::{Remote, Server};
-pub use training::{Accuracy, Trained, Trainer};
+pub use training::{Accuracy, Start, Trained, Trainer};
 pub use weights::{Transformer, Weights};

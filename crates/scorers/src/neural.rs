@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use docs::{Answer, BuiltIn, BuiltInReading, Clues, Draft, Partial, Question, Reading, Scorer, Token};
 use rustc_hash::{FxHashMap, FxHashSet};
-use transformer::{Bags, Choices, Memory, Names, Text};
+use transformer::{Choices, Memory, Names, Text};
 
 use crate::calibration::{Signs, log_odds};
 use crate::reader::{self, Reader};
@@ -15,7 +15,6 @@ pub struct Neural<'n> {
     base: &'n Base,
     pub(crate) built_in: &'n BuiltIn,
     transformer: &'n Transformer,
-    reads_code: bool,
     names: RefCell<Names>,
     /// Most tags repeat another.
     encoded: RefCell<FxHashMap<Text, Rc<[f32]>>>,
@@ -25,15 +24,14 @@ pub(crate) struct NeuralReading<'r> {
     scorer: &'r Neural<'r>,
     built_in: BuiltInReading<'r>,
     reader: Reader<'r>,
-    memory: Memory,
     opening: Vote,
     /// By the tokens before it.
     votes: RefCell<FxHashMap<Vec<Token>, Vote>>,
 }
 
 struct Vote {
-    /// The network's steps up to this one.
-    steps: Bags,
+    /// The network's, after this step.
+    memory: Memory,
     legal: Vec<Token>,
     /// The built-in scorer's, and the transformer's.
     probabilities: [Vec<f32>; 2],
@@ -46,17 +44,13 @@ const LEAST_HAS_ORACLE: f32 = 0.003;
 const MOST_ENCODED: usize = 4000;
 
 impl<'n> Neural<'n> {
-    /// Unless it `reads_code`, it never sees a member's body.
-    pub fn new(base: &'n Base, built_in: &'n BuiltIn, transformer: &'n Transformer, reads_code: bool) -> Neural<'n> {
-        Neural { base, built_in, transformer, reads_code, names: RefCell::default(), encoded: RefCell::default() }
+    /// `base` has the transformer's tuning.
+    pub fn new(base: &'n Base, built_in: &'n BuiltIn, transformer: &'n Transformer) -> Neural<'n> {
+        Neural { base, built_in, transformer, names: RefCell::default(), encoded: RefCell::default() }
     }
 
     pub(crate) fn is_worth_asking(built_in: &BuiltInReading) -> bool {
         built_in.has_oracle() >= LEAST_HAS_ORACLE
-    }
-
-    pub(crate) fn clues(&self, question: &Question) -> Clues {
-        Clues::new(question, self.reads_code)
     }
 
     /// `words` are the encoding of the question's text.
@@ -70,10 +64,10 @@ impl<'n> Neural<'n> {
         let reader = Reader::new(question, clues, &self.base.bert, &self.names);
         let (passage, choices, network) = (reader.passage(words), reader.opening(), &self.transformer.network);
         let memory = network.read(&passage, &self.names.borrow())?;
-        let own = network.choose(&memory, &choices, &self.names.borrow())?;
+        let (own, memory) = network.choose(&memory, &choices, &self.names.borrow())?;
         let probabilities = [vec![1.0 - built_in.has_oracle(), built_in.has_oracle()], own];
-        let opening = Vote { steps: choices.steps, legal: Vec::new(), probabilities };
-        Ok(NeuralReading { scorer: self, built_in, reader, memory, opening, votes: RefCell::default() })
+        let opening = Vote { memory, legal: Vec::new(), probabilities };
+        Ok(NeuralReading { scorer: self, built_in, reader, opening, votes: RefCell::default() })
     }
 
     fn encode(&self, texts: &[&Text]) -> Result<(), Error> {
@@ -97,7 +91,7 @@ impl Scorer for Neural<'_> {
         let questions: Vec<Question> = questions.collect();
         let begun = |question| {
             let built_in = self.built_in.reading(question);
-            let clues = Neural::is_worth_asking(&built_in).then(|| self.clues(question));
+            let clues = Neural::is_worth_asking(&built_in).then(|| Clues::new(question));
             (built_in, clues.map(|clues| (reader::text(question, &clues), clues)))
         };
         let begun: Vec<_> = questions.iter().map(begun).collect();
@@ -122,7 +116,8 @@ impl NeuralReading<'_> {
             };
             self.opening.probabilities[voter][1] * tokens.iter().enumerate().map(of_token).product::<f32>()
         });
-        [1.0, log_odds(self.built_in.judged(self.has_oracle(), draft)), log_odds(built_in), log_odds(own)]
+        let (judged, voted) = (self.built_in.judged(self.has_oracle(), draft), self.has_oracle() * draft.probability);
+        [1.0, log_odds(judged), log_odds(built_in), log_odds(own), log_odds(voted)]
     }
 }
 
@@ -137,12 +132,13 @@ impl Reading for NeuralReading<'_> {
         }
         let (Neural { transformer, names, .. }, mut votes) = (self.scorer, self.votes.borrow_mut());
         let before = partial.tokens.split_last().map_or(&self.opening, |(_, earlier)| &votes[earlier]);
-        let mut choices = Choices { steps: before.steps.clone(), ..Choices::default() };
+        let mut choices = Choices::default();
         self.reader.step(&mut choices, partial, legal);
-        let own = transformer.network.choose(&self.memory, &choices, &names.borrow());
-        let probabilities = [self.built_in.next(partial, legal)?, own.map_err(|it| Error::from(it).to_string())?];
+        let chosen = transformer.network.choose(&before.memory, &choices, &names.borrow());
+        let (own, memory) = chosen.map_err(|it| Error::from(it).to_string())?;
+        let probabilities = [self.built_in.next(partial, legal)?, own];
         let agreed = agreed(&probabilities);
-        votes.insert(partial.tokens.clone(), Vote { steps: choices.steps, legal: legal.to_vec(), probabilities });
+        votes.insert(partial.tokens.clone(), Vote { memory, legal: legal.to_vec(), probabilities });
         Ok(agreed)
     }
 

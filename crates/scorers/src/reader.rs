@@ -19,7 +19,7 @@ const LIKENESSES: [f32; 4] = [0.25, 0.4, 0.6, 0.9];
 
 /// What the base model encodes.
 pub(crate) fn text(question: &Question, clues: &Clues) -> Text {
-    Text { text: question.tag.text.clone(), spans: clues.spans.clone() }
+    Text { text: question.tag.text.clone(), spans: clues.spans.clone(), kind: question.tag.name as usize }
 }
 
 impl<'r> Reader<'r> {
@@ -46,7 +46,7 @@ impl<'r> Reader<'r> {
         choices
     }
 
-    /// Adds the choice among `tokens`. The last step of `choices` must be the one that wrote the end of `partial`.
+    /// Adds the choice among `tokens`. It must follow the step that wrote the end of `partial`.
     pub fn step(&self, choices: &mut Choices, partial: &Partial, tokens: &[Token]) {
         self.add(choices, self.clues.step(partial, tokens));
     }

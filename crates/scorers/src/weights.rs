@@ -2,7 +2,7 @@
 
 use docs::BuiltIn;
 use serde::{Deserialize, Serialize};
-use transformer::{Network, Stored};
+use transformer::{Network, Stored, Tuning};
 
 use crate::calibration::Calibration;
 use crate::{Error, Identity};
@@ -13,14 +13,17 @@ pub struct Weights {
     pub transformer: Option<Transformer>,
 }
 
+#[derive(Clone)]
 pub struct Transformer {
     pub base: Identity,
+    pub(crate) tuning: Tuning,
     pub(crate) network: Network,
     pub(crate) calibration: Calibration,
 }
 
-/// Weights mean nothing to another network or with other clues, so a change to those needs a new format.
-pub(crate) const FORMAT: u32 = 1;
+/// Weights mean nothing to another network or with other clues, so a change to those needs a new format. Format 1 is the
+/// same without a tuning.
+pub(crate) const FORMAT: u32 = 2;
 const BUILT_IN: &str = "built-in";
 
 #[derive(Deserialize)]
@@ -33,6 +36,17 @@ struct Note {
     format: u32,
     base: Identity,
     calibration: Calibration,
+}
+
+impl Transformer {
+    /// From what `training/tune.py` wrote for that base model. The error gives the cause and the remedy.
+    pub fn tuned(bytes: &[u8], base: &Identity) -> Result<Transformer, String> {
+        let read = Stored::from_bytes(bytes).and_then(|it| Ok((it.tuning()?, Network::from_stored(&it)?)));
+        let (tuning, network) = read.map_err(|cause| {
+            format!("this is no tuned transformer ({cause}).\nName a file that training/tune.py wrote.")
+        })?;
+        Ok(Transformer { base: base.clone(), tuning, network, calibration: Calibration::default() })
+    }
 }
 
 impl Weights {
@@ -51,22 +65,27 @@ impl Weights {
         };
         let stored = Stored::from_bytes(bytes).map_err(|cause| damaged(&cause))?;
         let Header { format } = serde_json::from_str(&stored.note).map_err(|cause| damaged(&cause))?;
-        if format != FORMAT {
+        if !(1..=FORMAT).contains(&format) {
             return Err(format!(
-                "the weights have format {format}; this mantic reads format {FORMAT}.\nUpdate mantic, or train them again."
+                "the weights have format {format}; this mantic reads up to format {FORMAT}.\nUpdate mantic, or train them again."
             ));
         }
         let Note { base, calibration, .. } = serde_json::from_str(&stored.note).map_err(|cause| damaged(&cause))?;
         let network = Network::from_stored(&stored).map_err(|cause| damaged(&cause))?;
+        let tuning = stored.tuning().map_err(|cause| damaged(&cause))?;
         let built_in = BuiltIn::from_json(&stored.text(BUILT_IN).map_err(|cause| damaged(&cause))?)?;
-        Ok(Weights { built_in, transformer: Some(Transformer { base, network, calibration }) })
+        Ok(Weights { built_in, transformer: Some(Transformer { base, tuning, network, calibration }) })
     }
 
     pub fn to_bytes(&self) -> Result<Vec<u8>, Error> {
         let built_in = self.built_in.to_json();
-        let Some(Transformer { base, network, calibration }) = &self.transformer else { return Ok(built_in.into()) };
-        let mut stored = network.stored()?.halved()?;
-        let note = Note { format: FORMAT, base: base.clone(), calibration: *calibration };
+        let Some(Transformer { base, tuning, network, calibration }) = &self.transformer else {
+            return Ok(built_in.into());
+        };
+        let mut stored = network.stored()?;
+        stored.put_tuning(tuning);
+        let mut stored = stored.halved()?;
+        let note = Note { format: FORMAT, base: base.clone(), calibration: calibration.clone() };
         stored.note = serde_json::to_string(&note).expect("numbers and text always serialise");
         stored.put_text(BUILT_IN, &built_in)?;
         Ok(stored.to_bytes()?)
@@ -92,7 +111,7 @@ mod tests {
             stored.to_bytes().unwrap()
         };
         let refusal = |bytes: &[u8]| Weights::from_bytes(bytes).err().unwrap();
-        assert!(refusal(&with_note(r#"{"format": 2}"#)).contains("Update mantic"));
+        assert!(refusal(&with_note(r#"{"format": 3}"#)).contains("Update mantic"));
         assert!(refusal(&with_note("")).contains("not weights"));
         assert!(refusal(&SHIPPED[..SHIPPED.len() / 2]).contains("not weights"));
     }

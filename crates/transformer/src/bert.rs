@@ -7,7 +7,8 @@ use candle_core::{DType, Device, Error, Result, Tensor, bail};
 use serde::Deserialize;
 
 use crate::attention::Attention;
-use crate::ops::{add, gelu, normalize, normalized, tensor, values};
+use crate::ops::{add, gelu, normalize, rescaled, shifted, tensor, values};
+use crate::tuning::Tuning;
 use crate::wordpiece::WordPiece;
 
 pub struct Bert {
@@ -15,6 +16,8 @@ pub struct Bert {
     config: Config,
     /// A row for each piece, and one for each position.
     embeddings: [Vec<f32>; 2],
+    /// A row for each kind of text, or none.
+    kinds: Vec<f32>,
     norm: Affine,
     layers: Vec<Layer>,
 }
@@ -24,10 +27,11 @@ pub struct Bert {
 pub struct Text {
     pub text: String,
     pub spans: Vec<Range<usize>>,
+    pub kind: usize,
 }
 
-/// A text with its pieces, each after the offset of its word.
-type Split<'t> = (&'t Text, Vec<(usize, u32)>);
+/// The pieces of a text between the marks of its start and its end, and which of them each span has.
+type Framed = (Vec<u32>, Vec<Range<usize>>);
 
 #[derive(Deserialize)]
 struct Config {
@@ -38,6 +42,7 @@ struct Config {
 }
 
 struct Affine {
+    name: String,
     weight: Tensor,
     bias: Tensor,
 }
@@ -80,7 +85,7 @@ impl Bert {
             bail!("model.safetensors does not fit vocab.txt and config.json");
         }
         let mut affine = |name: String| -> Result<Affine> {
-            Ok(Affine { weight: take(format!("{name}.weight"))?, bias: take(format!("{name}.bias"))? })
+            Ok(Affine { weight: take(format!("{name}.weight"))?, bias: take(format!("{name}.bias"))?, name })
         };
         let norm = affine("embeddings.LayerNorm".into())?;
         let layer = |number: usize| {
@@ -97,7 +102,20 @@ impl Bert {
             })
         };
         let layers = (0..config.num_hidden_layers).map(layer).collect::<Result<_>>()?;
-        Ok(Bert { pieces, config, embeddings: [values(&words)?, values(&positions)?], norm, layers })
+        Ok(Bert { pieces, config, embeddings: [values(&words)?, values(&positions)?], kinds: Vec::new(), norm, layers })
+    }
+
+    pub fn tune(&mut self, tuning: &Tuning) -> Result<()> {
+        if let Some(kinds) = tuning.kinds() {
+            self.kinds = values(&kinds.reshape(((), self.width()))?)?;
+        }
+        self.layers.truncate(tuning.layers().unwrap_or(usize::MAX));
+        for Layer { query, key, value, attended, up, down, .. } in &mut self.layers {
+            for part in [query, key, value, attended, up, down] {
+                part.weight = tuning.applied(&part.name, &part.weight)?;
+            }
+        }
+        Ok(())
     }
 
     pub fn width(&self) -> usize {
@@ -113,10 +131,9 @@ impl Bert {
     pub fn encode(&self, texts: &[&Text]) -> Result<Vec<Vec<f32>>> {
         let (mut encoded, mut batch, mut rows) = (Vec::new(), Vec::new(), 0);
         for (at, text) in texts.iter().enumerate() {
-            let mut pieces = self.pieces.pieces(&text.text);
-            pieces.truncate(MOST_PIECES);
-            rows += pieces.len() + 2;
-            batch.push((*text, pieces));
+            let framed = self.framed(text);
+            rows += framed.0.len();
+            batch.push((text.kind, framed));
             if rows >= ROWS_A_BATCH || at + 1 == texts.len() {
                 encoded.extend(self.encode_batch(&std::mem::take(&mut batch))?);
                 rows = 0;
@@ -127,18 +144,33 @@ impl Bert {
 
     /// What the words mean by themselves, which costs no more than a look-up.
     pub(crate) fn embed(&self, words: &str) -> Vec<f32> {
-        let pieces = self.pieces.pieces(words);
-        self.pooled(pieces.iter().map(|(_, piece)| self.row(&self.embeddings[0], *piece as usize)))
+        self.pooled(self.pieces(words).iter().map(|(_, piece)| self.row(&self.embeddings[0], *piece as usize)))
     }
 
-    fn encode_batch(&self, batch: &[Split]) -> Result<Vec<Vec<f32>>> {
+    /// Each after the offset of its word.
+    pub(crate) fn pieces(&self, text: &str) -> Vec<(usize, u32)> {
+        self.pieces.pieces(text)
+    }
+
+    pub(crate) fn framed(&self, text: &Text) -> Framed {
+        let mut pieces = self.pieces(&text.text);
+        pieces.truncate(MOST_PIECES);
+        let place = |offset: usize| 1 + pieces.partition_point(|(start, _)| *start < offset);
+        let spans = text.spans.iter().map(|span| place(span.start)..place(span.end)).collect();
+        let framed = [self.pieces.start].into_iter().chain(pieces.iter().map(|it| it.1)).chain([self.pieces.end]);
+        (framed.collect(), spans)
+    }
+
+    /// Each text comes after its kind.
+    fn encode_batch(&self, batch: &[(usize, Framed)]) -> Result<Vec<Vec<f32>>> {
         let (mut rows, mut places) = (Vec::new(), Vec::new());
-        for (_, pieces) in batch {
-            let start = rows.len() / self.width();
-            let framed = [self.pieces.start].into_iter().chain(pieces.iter().map(|it| it.1)).chain([self.pieces.end]);
-            for (position, piece) in framed.enumerate() {
-                let word = self.row(&self.embeddings[0], piece as usize);
-                rows.extend(word.iter().zip(self.row(&self.embeddings[1], position)).map(|(a, b)| a + b));
+        for (kind, (pieces, _)) in batch {
+            let (start, of_kind) = (rows.len() / self.width(), self.kinds.chunks(self.width()).nth(*kind));
+            for (position, piece) in pieces.iter().enumerate() {
+                let mut row = self.row(&self.embeddings[0], *piece as usize).to_vec();
+                add(&mut row, 1.0, self.row(&self.embeddings[1], position));
+                add(&mut row, 1.0, of_kind.unwrap_or_default());
+                rows.extend(row);
             }
             places.push(start..rows.len() / self.width());
         }
@@ -147,12 +179,9 @@ impl Bert {
         let shape = (rows.len() / self.width(), self.width());
         let first = self.norm.scaled(&tensor(rows, shape)?)?;
         let last = values(&self.layers.iter().try_fold(first, |rows, layer| layer.apply(&rows, &attention))?)?;
-        let of_text = |((text, pieces), place): (&Split, Range<usize>)| {
-            let of_span = |span: &Range<usize>| {
-                let inside = pieces.iter().zip(place.start + 1..).filter(|((offset, _), _)| span.contains(offset));
-                self.pooled(inside.map(|(_, row)| self.row(&last, row)))
-            };
-            text.spans.iter().flat_map(of_span).collect()
+        let of_text = |((_, (_, spans)), place): (&(usize, Framed), Range<usize>)| {
+            let of_span = |span: &Range<usize>| self.pooled(span.clone().map(|at| self.row(&last, place.start + at)));
+            spans.iter().flat_map(of_span).collect()
         };
         Ok(batch.iter().zip(places).map(of_text).collect())
     }
@@ -171,11 +200,11 @@ impl Bert {
 
 impl Affine {
     fn projected(&self, rows: &Tensor) -> Result<Tensor> {
-        rows.matmul(&self.weight.t()?)?.broadcast_add(&self.bias)
+        shifted(&rows.matmul(&self.weight.t()?)?, &self.bias)
     }
 
     fn scaled(&self, rows: &Tensor) -> Result<Tensor> {
-        normalized(rows)?.broadcast_mul(&self.weight)?.broadcast_add(&self.bias)
+        rescaled(rows, &self.weight, &self.bias)
     }
 }
 

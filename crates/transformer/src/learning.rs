@@ -33,29 +33,35 @@ const MOMENTA: [f32; 2] = [0.9, 0.98];
 const LONGEST_GRADIENT: f32 = 1.0;
 
 /// Rarer features would only let it learn single lessons by heart.
-const MOST_FEATURES: usize = 4000;
+const MOST_FEATURES: usize = 6000;
 const LEAST_USES: usize = 8;
 
 const MOMENT_NAMES: [&str; 2] = ["mean.", "square."];
 
+/// The most used first.
+pub(crate) fn common_features<'l>(lessons: impl Iterator<Item = &'l Lesson>) -> Vec<u32> {
+    let mut uses = FxHashMap::<u32, (usize, usize)>::default();
+    for (number, Lesson { passage, choices, .. }) in (1..).zip(lessons) {
+        for (_, feature) in [&passage.context, &choices.steps, &choices.candidates].iter().flat_map(|it| &it.features) {
+            let (count, latest) = uses.entry(*feature).or_default();
+            *count += usize::from(std::mem::replace(latest, number) != number);
+        }
+    }
+    let mut features: Vec<u32> = uses.keys().copied().filter(|feature| uses[feature].0 >= LEAST_USES).collect();
+    features.sort_unstable_by_key(|feature| (std::cmp::Reverse(uses[feature].0), *feature));
+    features.truncate(MOST_FEATURES);
+    features
+}
+
 impl Learner {
     /// It knows the features that occur most in the lessons.
     pub fn new<'l>(lessons: impl Iterator<Item = &'l Lesson>, base_width: usize, seed: u64) -> Result<Learner> {
-        let mut uses = FxHashMap::<u32, (usize, usize)>::default();
-        for (number, Lesson { passage, choices, .. }) in (1..).zip(lessons) {
-            for (_, feature) in
-                [&passage.context, &choices.steps, &choices.candidates].iter().flat_map(|it| &it.features)
-            {
-                let (count, latest) = uses.entry(*feature).or_default();
-                *count += usize::from(std::mem::replace(latest, number) != number);
-            }
-        }
-        let mut features: Vec<u32> = uses.keys().copied().filter(|feature| uses[feature].0 >= LEAST_USES).collect();
-        features.sort_unstable_by_key(|feature| (std::cmp::Reverse(uses[feature].0), *feature));
-        features.truncate(MOST_FEATURES);
-        let network = Network::new(&features, base_width, &mut Rng::with_seed(seed))?;
+        Network::new(&common_features(lessons), base_width, &mut Rng::with_seed(seed)).map(Learner::of)
+    }
+
+    pub fn of(network: Network) -> Learner {
         let zeros = |(name, it): (&String, &Tensor)| (name.clone(), [(); 2].map(|()| vec![0.0; it.elem_count()]));
-        Ok(Learner { moments: network.weights.iter().map(zeros).collect(), network })
+        Learner { moments: network.weights.iter().map(zeros).collect(), network }
     }
 
     /// One pass, through which the learning rate goes evenly from the start of `rates` to its end. Gives the mean loss.
@@ -82,7 +88,7 @@ impl Learner {
     fn loss(&self, batch: &[&Lesson], names: &Names, random: &mut Rng) -> Result<Tensor> {
         let (passages, choices): (Vec<_>, Vec<_>) = batch.iter().map(|it| (&it.passage, &it.choices)).unzip();
         let memory = self.network.read_all(&passages, names, Some(random))?;
-        let probabilities = self.network.choose_all(&memory, &choices, names, Some(random))?;
+        let (probabilities, _) = self.network.choose_all(&memory, &choices, names, Some(random))?;
         let (mut first, mut right, mut weights) = (0, Vec::new(), Vec::new());
         for ((_, count), (answer, weight)) in batch.iter().flat_map(|it| it.choices.counts.iter().zip(&it.answers)) {
             right.push((first + answer) as u32);
@@ -175,9 +181,33 @@ mod tests {
         }
         let (network, mut right) = (&learner.network, 0);
         for Lesson { passage, choices, answers } in &unseen {
-            right += usize::from(network.choose(&network.read(passage, &names)?, choices, &names)?[answers[0].0] > 0.5);
+            right +=
+                usize::from(network.choose(&network.read(passage, &names)?, choices, &names)?.0[answers[0].0] > 0.5);
         }
         assert!(right > 280, "{right} of 320");
+        Ok(())
+    }
+
+    #[test]
+    fn steps_give_the_same_one_by_one_as_together() -> Result<()> {
+        let (lessons, names) = (lessons(&mut Rng::with_seed(1)), names());
+        let network = Learner::new(lessons.iter(), 8, 1)?.network;
+        let start = network.read(&lessons[0].passage, &names)?;
+        let add = |choices: &mut Choices, step: usize| {
+            choices.counts.push((choices.steps.count(), 2));
+            choices.steps.push(Some(step), &[7], None, &[step]);
+            (0..2).for_each(|word| choices.candidates.push(None, &[1], (word == 0).then_some(0), &[word]));
+        };
+        let (mut together, mut memory, mut single) = (Choices::default(), start.clone(), Vec::new());
+        for step in 0..3 {
+            let mut own = Choices::default();
+            [&mut together, &mut own].into_iter().for_each(|choices| add(choices, step));
+            let (probabilities, next) = network.choose(&memory, &own, &names)?;
+            single.extend(probabilities);
+            memory = next;
+        }
+        let all = network.choose(&start, &together, &names)?.0;
+        assert!(all.len() == 6 && all.iter().zip(&single).all(|(a, b)| (a - b).abs() < 1e-5), "{all:?} {single:?}");
         Ok(())
     }
 

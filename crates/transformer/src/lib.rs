@@ -1,7 +1,7 @@
 //! Internal to mantic: the arithmetic of the neural scorer.
 //!
-//! [`Bert`] is a pretrained encoder, which stays frozen. [`Network`] is a transformer of our own on top of it, which
-//! reads a [`Passage`] once and then points at one of the candidates of each step. Neither knows of Java or of files.
+//! [`Bert`] is a pretrained encoder, which a [`Tuning`] adapts. [`Network`] is a transformer of our own on top of it,
+//! which reads a [`Passage`] once and then points at one of the candidates of each step. None knows of Java or of files.
 
 mod attention;
 mod bags;
@@ -11,7 +11,9 @@ mod names;
 mod network;
 mod ops;
 mod stored;
+mod tuning;
 mod wordpiece;
+mod workbook;
 
 pub use bags::{Bags, Choices, Passage, ROLES};
 pub use bert::{Bert, Text};
@@ -20,3 +22,5 @@ pub use learning::{Learner, Lesson};
 pub use names::Names;
 pub use network::{Memory, Network};
 pub use stored::Stored;
+pub use tuning::Tuning;
+pub use workbook::{Page, workbook};

@@ -21,6 +21,13 @@ impl Names {
         })
     }
 
+    /// By their numbers.
+    pub(crate) fn texts(&self) -> Vec<&str> {
+        let mut texts = Vec::from_iter(self.numbers.keys().map(String::as_str));
+        texts.sort_unstable_by_key(|text| self.numbers[*text]);
+        texts
+    }
+
     /// The cosine of their vectors.
     pub fn likeness(&self, one: u32, other: u32) -> f32 {
         let (one, other) = (&self.vectors[one as usize], &self.vectors[other as usize]);

@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use candle_core::{CpuStorage, CustomOp1, CustomOp2, Device, Layout, Result, Shape, Tensor, bail};
+use candle_core::{CpuStorage, CustomOp1, CustomOp2, CustomOp3, Device, Layout, Result, Shape, Tensor, bail};
 
 /// Pairs of a left and a right row.
 #[derive(Clone)]
@@ -16,6 +16,8 @@ struct Sums(Links, usize);
 struct Softmax(Vec<usize>);
 struct Normalize;
 struct Gelu;
+struct Shift;
+struct Rescale;
 
 /// As many numbers as the compiler may add up side by side.
 const LANES: usize = 8;
@@ -60,6 +62,16 @@ pub(crate) fn gelu(rows: &Tensor, bias: &Tensor) -> Result<Tensor> {
     rows.apply_op2_no_bwd(bias, &Gelu)
 }
 
+/// Each row plus `bias`, with no gradient. candle's broadcasts took a tenth of the encoder's time.
+pub(crate) fn shifted(rows: &Tensor, bias: &Tensor) -> Result<Tensor> {
+    rows.apply_op2_no_bwd(bias, &Shift)
+}
+
+/// A layer norm, with no gradient.
+pub(crate) fn rescaled(rows: &Tensor, weight: &Tensor, bias: &Tensor) -> Result<Tensor> {
+    rows.apply_op3_no_bwd(weight, bias, &Rescale)
+}
+
 pub(crate) fn tensor(values: Vec<f32>, shape: impl Into<Shape>) -> Result<Tensor> {
     Tensor::from_vec(values, shape.into(), &Device::Cpu)
 }
@@ -77,9 +89,15 @@ pub(crate) fn dot(a: &[f32], b: &[f32]) -> f32 {
     lanes.iter().sum::<f32>() + rest_a.iter().zip(rest_b).map(|(a, b)| a * b).sum::<f32>()
 }
 
+fn total(row: &[f32]) -> f32 {
+    let (chunks, rest) = row.as_chunks::<LANES>();
+    let lanes = chunks.iter().fold([0.0; LANES], |lanes, chunk| std::array::from_fn(|lane| lanes[lane] + chunk[lane]));
+    lanes.iter().chain(rest).sum()
+}
+
 /// Returns the factor by which it scaled the row.
 pub(crate) fn normalize(row: &mut [f32]) -> f32 {
-    let mean = row.iter().sum::<f32>() / row.len() as f32;
+    let mean = total(row) / row.len() as f32;
     row.iter_mut().for_each(|value| *value -= mean);
     let factor = (dot(row, row) / row.len() as f32 + LEAST_VARIANCE).sqrt().recip();
     row.iter_mut().for_each(|value| *value *= factor);
@@ -224,6 +242,42 @@ impl CustomOp2 for Gelu {
     }
 }
 
+impl CustomOp2 for Shift {
+    fn name(&self) -> &'static str {
+        "shift"
+    }
+
+    fn cpu_fwd(&self, rows: &CpuStorage, layout: &Layout, bias: &CpuStorage, of_bias: &Layout) -> Forward {
+        let (mut rows, bias) = (floats(rows, layout)?.to_vec(), floats(bias, of_bias)?);
+        rows.chunks_mut(layout.dim(1)?).for_each(|row| add(row, 1.0, bias));
+        Ok((CpuStorage::F32(rows), layout.shape().clone()))
+    }
+}
+
+impl CustomOp3 for Rescale {
+    fn name(&self) -> &'static str {
+        "rescale"
+    }
+
+    fn cpu_fwd(
+        &self,
+        rows: &CpuStorage,
+        layout: &Layout,
+        weight: &CpuStorage,
+        of_weight: &Layout,
+        bias: &CpuStorage,
+        of_bias: &Layout,
+    ) -> Forward {
+        let (weight, bias) = (floats(weight, of_weight)?, floats(bias, of_bias)?);
+        let mut rows = floats(rows, layout)?.to_vec();
+        for row in rows.chunks_mut(layout.dim(1)?) {
+            normalize(row);
+            row.iter_mut().zip(weight).zip(bias).for_each(|((value, weight), bias)| *value = *value * weight + bias);
+        }
+        Ok((CpuStorage::F32(rows), layout.shape().clone()))
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -248,6 +302,16 @@ mod tests {
             };
             assert!(((moved(0.005)? - moved(-0.005)?) / 0.01 - gradient).abs() < 0.002, "at {at}");
         }
+        Ok(())
+    }
+
+    #[test]
+    fn a_shift_and_a_layer_norm_are_those_of_candle() -> Result<()> {
+        let rows = tensor((0..12).map(|at| (at * at) as f32).collect(), (4, 3))?;
+        let (weight, bias) = (tensor(vec![2.0, -1.0, 0.5], 3)?, tensor(vec![1.0, 0.0, -3.0], 3)?);
+        assert_eq!(values(&shifted(&rows, &bias)?)?, values(&rows.broadcast_add(&bias)?)?);
+        let exact = normalized(&rows)?.broadcast_mul(&weight)?.broadcast_add(&bias)?;
+        assert_eq!(values(&rescaled(&rows, &weight, &bias)?)?, values(&exact)?);
         Ok(())
     }
 

@@ -7,6 +7,7 @@ use safetensors::SafeTensors;
 
 use crate::network::Network;
 use crate::ops::{tensor, values};
+use crate::tuning::Tuning;
 
 #[derive(Default)]
 pub struct Stored {
@@ -18,6 +19,7 @@ pub struct Stored {
 const NOTE: &str = "mantic";
 const FEATURES: &str = "known features";
 const WEIGHT: &str = "network.";
+const TUNING: &str = "tuning.";
 
 impl Stored {
     pub fn from_bytes(bytes: &[u8]) -> Result<Stored> {
@@ -40,6 +42,19 @@ impl Stored {
         values(&self.get(name)?.to_dtype(DType::F32)?)
     }
 
+    pub(crate) fn put_numbers(&mut self, name: &str, numbers: Vec<u32>) -> Result<()> {
+        self.tensors.insert(name.to_owned(), Tensor::new(numbers, &Device::Cpu)?);
+        Ok(())
+    }
+
+    pub fn put_tuning(&mut self, tuning: &Tuning) {
+        self.tensors.extend(tuning.0.iter().map(|(name, weight)| (format!("{TUNING}{name}"), weight.clone())));
+    }
+
+    pub fn tuning(&self) -> Result<Tuning> {
+        self.all(TUNING).map(Tuning)
+    }
+
     pub fn put_text(&mut self, name: &str, text: &str) -> Result<()> {
         self.tensors.insert(name.to_owned(), Tensor::new(text.as_bytes(), &Device::Cpu)?);
         Ok(())
@@ -57,6 +72,12 @@ impl Stored {
         Ok(self)
     }
 
+    /// By the rest of their names.
+    fn all(&self, prefix: &str) -> Result<BTreeMap<String, Tensor>> {
+        let own = self.tensors.iter().filter_map(|(name, weight)| Some((name.strip_prefix(prefix)?, weight)));
+        own.map(|(name, weight)| Ok((name.to_owned(), weight.to_dtype(DType::F32)?))).collect()
+    }
+
     fn get(&self, name: &str) -> Result<&Tensor> {
         self.tensors.get(name).ok_or_else(|| Error::Msg(format!("the tensor `{name}` is missing")))
     }
@@ -72,8 +93,6 @@ impl Network {
     }
 
     pub fn from_stored(stored: &Stored) -> Result<Network> {
-        let own = stored.tensors.iter().filter_map(|(name, weight)| Some((name.strip_prefix(WEIGHT)?, weight)));
-        let weights = own.map(|(name, weight)| Ok((name.to_owned(), weight.to_dtype(DType::F32)?)));
-        Network::of(&stored.get(FEATURES)?.to_vec1()?, weights.collect::<Result<_>>()?)
+        Network::of(&stored.get(FEATURES)?.to_vec1()?, stored.all(WEIGHT)?)
     }
 }

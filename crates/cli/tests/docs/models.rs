@@ -77,6 +77,17 @@ fn too_large_a_file_of_a_base_model_is_refused() {
 }
 
 #[test]
+fn the_weights_of_the_last_release_still_translate() {
+    let workspace = till();
+    workspace.write("released", include_bytes!("../released/d8cfe55/weights.safetensors"));
+    let translated = report(&workspace, &["app", "--weights=released"]);
+    assert_eq!(
+        (oracles(&translated), &translated["warnings"]),
+        (ORACLE.map(String::from).into(), &serde_json::json!([]))
+    );
+}
+
+#[test]
 fn a_typo_is_mended_and_an_english_word_is_not() {
     let workspace = Workspace::new();
     let methods = "/** @param text must not be nul */ public void typo(String text) {}

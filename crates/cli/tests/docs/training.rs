@@ -54,6 +54,42 @@ fn the_built_in_scorer_is_trained_alone() {
 }
 
 #[test]
+fn wordings_become_examples_and_one_that_cannot_be_written_is_named() {
+    let workspace = jargon();
+    let wordings = "wordings 1\nclass Till: boolean isOpen()\nvoid take(int cents)\n\
+        @param cents => cents > 0\n  some money\n@throws IllegalStateException => !this.isOpen()\n  after hours\n\
+        post => this.isOpen()\n  Leaves it open.\n@param cents => cents < 100\n  small change\n";
+    workspace.write("more.txt", wordings);
+    let ran = workspace.run(&["train", "ours.jsonl", "more.txt", "--export=data"]);
+    ran.assert_refused(0, &["more.txt:11 is left out", "`100`"]);
+    let worded = lines(&workspace, "oracles.jsonl").into_iter().filter(|line| line["origin"] == "wording");
+    let pairs = worded.filter_map(|it| Some(format!("{}: {}", it["text"].as_str()?, it["oracle"].as_str()?)));
+    assert_eq!(
+        Vec::from_iter(pairs),
+        ["some money: cents > 0", "after hours: !this.isOpen()", "Leaves it open.: this.isOpen()"]
+    );
+}
+
+/// The shipped weights hold all that `training/tune.py` writes.
+#[test]
+fn lessons_are_written_and_a_tuned_transformer_is_taken_as_it_is() {
+    let workspace = jargon();
+    assert_eq!(workspace.run(&["train", "ours.jsonl", "--lessons=lessons"]).status, 0);
+    let lessons = fs::read(workspace.path().join("lessons")).unwrap();
+    assert!(String::from_utf8_lossy(&lessons).contains(r#""kinds":{"dtype":"U32","shape":[60]"#));
+    let train = |tuned| workspace.run(&["train", "ours.jsonl", "--output=ours", "--tuned", tuned]);
+    train("lessons").assert_refused(2, &["no tuned transformer", "training/tune.py"]);
+
+    workspace.write("tuned", include_bytes!("../../../scorers/weights.safetensors"));
+    let ran = train("tuned");
+    assert!(ran.status == 0 && !ran.stderr.contains("pass 1 of"), "{}", ran.stderr);
+    let method = "/** @param item must not be null */ public void put(Object item) {}";
+    workspace.write("other/Crate.java", format!("public class Crate {{ {method} }}"));
+    let found = oracles(&report(&workspace, &["other", "--weights=ours", "--confidence=0.05"]));
+    assert_eq!(found, ["put pre item != null"]);
+}
+
+#[test]
 fn inferred_formulas_are_paired_with_the_tags_that_say_them() {
     let workspace = jargon();
     let source = "public class Dial {

@@ -5,7 +5,6 @@ use std::ops::Range;
 
 use fastrand::Rng;
 
-use super::code::BodyClues;
 use super::features::{Facts, add, class, first};
 use super::selector::Step;
 use super::text::cue;
@@ -17,8 +16,7 @@ use crate::words::word;
 
 pub struct Clues {
     facts: Facts,
-    code: Option<BodyClues>,
-    /// The whole text, each of its phrases, the member, its class, each parameter, and the code.
+    /// The whole text, each of its phrases, the member, its class, and each parameter.
     pub context: Vec<Clue>,
     /// The words of the text for each of the first rows of the context.
     pub spans: Vec<Range<usize>>,
@@ -53,11 +51,11 @@ pub enum Role {
 const FORGOTTEN: f32 = 0.3;
 
 impl Clues {
-    pub fn new(question: &Question, reads_code: bool) -> Clues {
-        Clues::of(question, Facts::of(question), reads_code.then(|| BodyClues::of(question)).flatten())
+    pub fn new(question: &Question) -> Clues {
+        Clues::of(question, Facts::of(question))
     }
 
-    /// Without the code, and as if some phrases were not in the list of cues. That teaches a model to understand words.
+    /// As if some phrases were not in the list of cues. That teaches a model to understand words.
     pub fn blurred(question: &Question, random: &mut Rng) -> Clues {
         let mut facts = Facts::of(question);
         let is_phrase = |item: &&mut super::text::Item| !item.stems.is_empty() && item.literal.is_none();
@@ -66,10 +64,10 @@ impl Clues {
                 (item.cue, item.form) = (cue::WORD, cue::WORD);
             }
         }
-        Clues::of(question, facts, None)
+        Clues::of(question, facts)
     }
 
-    fn of(question: &Question, facts: Facts, code: Option<BodyClues>) -> Clues {
+    fn of(question: &Question, facts: Facts) -> Clues {
         let (site, member) = (&question.site, question.member);
         let mut whole = Clue::default();
         add!(whole.features, "task", facts.task);
@@ -101,9 +99,8 @@ impl Clues {
             add!(clue.features, "nth parameter", place.min(4));
             context.push(clue);
         }
-        context.extend(code.as_ref().map(BodyClues::clue));
         let spans = std::iter::once(0..question.tag.text.len()).chain(facts.items.iter().map(|it| it.span.clone()));
-        Clues { spans: spans.collect(), context, facts, code }
+        Clues { spans: spans.collect(), context, facts }
     }
 
     /// The step that decides whether there is an oracle, and its candidates: no, then yes.
@@ -129,7 +126,6 @@ impl Clues {
             if let Some(anchor) = step.candidate(token, &mut clue.features) {
                 clue.about.push((1 + anchor.at, Role::Said));
             }
-            self.code.iter().for_each(|code| code.candidate(&partial.tokens, token, &mut clue.features));
             clue
         };
         (clue, tokens.iter().map(candidate).collect())

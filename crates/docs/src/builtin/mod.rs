@@ -1,7 +1,6 @@
 //! The built-in scorer: one log-linear model over the words of a tag and the member's signature. It never sees a body.
 
 mod clues;
-mod code;
 mod evaluator;
 mod features;
 mod judge;

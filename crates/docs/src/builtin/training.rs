@@ -1,5 +1,6 @@
 //! Trains the built-in scorer. Its confidence is learned from drafts for libraries that the drafting model never saw.
 
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::features::Facts;
@@ -8,6 +9,7 @@ use super::{BuiltIn, evaluator, judge, selector};
 use crate::data::{Example, Origin};
 use crate::decode::{self, Reading};
 use crate::oracles::DEFAULT_CONFIDENCE;
+use crate::words::word;
 
 pub struct Trained {
     pub scorer: BuiltIn,
@@ -26,6 +28,10 @@ pub struct Tally {
 }
 
 const FOLDS: usize = 3;
+const PARTS: usize = 2 * FOLDS;
+
+/// The part that calibrates the transformer. Of the shipped labels, it has the most varied libraries.
+const LEFT_OUT: usize = 4;
 
 /// A draft of a held-out example.
 struct Verdict {
@@ -50,9 +56,11 @@ pub fn train(examples: &[Example], seed: u64, progress: &dyn Fn(&str)) -> Traine
         let held_out =
             examples.iter().enumerate().filter(|(at, it)| folds[*at] == Some(fold) && it.origin == Origin::Label);
         verdicts.extend(held_out.flat_map(|(at, example)| judged(&scorer, at, example)));
-        rehearsal = scorer;
+        if fold == LEFT_OUT % FOLDS {
+            rehearsal = scorer;
+        }
     }
-    let of_others = verdicts.iter().filter(|verdict| folds[verdict.example] != Some(FOLDS - 1));
+    let of_others = verdicts.iter().filter(|verdict| folds[verdict.example] != Some(LEFT_OUT % FOLDS));
     rehearsal.0.learn(of_others.map(|verdict| &verdict.lesson).collect(), seed);
     progress("Training on everything");
     let mut scorer = learned(None);
@@ -60,25 +68,25 @@ pub fn train(examples: &[Example], seed: u64, progress: &dyn Fn(&str)) -> Traine
     Trained { scorer, held_out: tallies(examples, &folds, &verdicts, seed), rehearsal }
 }
 
-/// For each example, whether it is of the libraries that [`Trained::rehearsal`] leaves out.
+/// For each example, whether it is of the libraries that calibrate the transformer. [`Trained::rehearsal`] leaves them out.
 pub fn unrehearsed(examples: &[Example]) -> Vec<bool> {
-    folds(examples).into_iter().map(|fold| fold == Some(FOLDS - 1)).collect()
+    parts(examples).into_iter().map(|part| part == Some(LEFT_OUT)).collect()
 }
 
-/// The part of each example. Libraries stay whole, because most tags of one repeat each other. Where there are too
-/// few, classes do. Paraphrases are in no part.
 fn folds(examples: &[Example]) -> Vec<Option<usize>> {
-    let mut artifacts: Vec<&str> =
-        examples.iter().filter(|it| it.origin != Origin::Paraphrase).map(|it| it.library()).collect();
-    artifacts.sort_unstable();
-    artifacts.dedup();
-    let fold = |example: &Example| match artifacts.binary_search(&example.library()) {
-        Ok(_) if artifacts.len() < FOLDS => {
-            Some(crate::words::word(&example.question.member.class.name) as usize % FOLDS)
-        }
-        place => place.ok().map(|place| place % FOLDS),
+    parts(examples).into_iter().map(|part| part.map(|part| part % FOLDS)).collect()
+}
+
+/// Libraries stay whole, because most tags of one repeat each other. Where there are too few, classes do. A part goes by
+/// the name alone, so that the shipped transformer has not seen the one left out, whatever labels a team adds.
+fn parts(examples: &[Example]) -> Vec<Option<usize>> {
+    let real = |example: &&Example| !example.origin.is_written();
+    let libraries: FxHashSet<&str> = examples.iter().filter(real).map(|it| it.library()).collect();
+    let part = |it: &Example| match libraries.len() < 2 * PARTS {
+        true => word(&it.question.member.class.name) as usize % PARTS,
+        false => word(it.library()) as usize % PARTS,
     };
-    examples.iter().map(fold).collect()
+    examples.iter().map(|example| Some(example).filter(real).map(part)).collect()
 }
 
 fn lessons(example: &Example) -> Vec<Lesson> {

@@ -13,7 +13,7 @@ const SCORER: &str = "built-in";
 const UNIT: f32 = 0.02;
 
 /// Smaller ones come from single examples, and would make up most of the file.
-const LEAST_UNITS: i32 = 2;
+const LEAST_UNITS: i32 = 4;
 
 #[derive(Serialize, Deserialize)]
 struct Header {

@@ -79,17 +79,6 @@ impl<'s> Corpus<'s> {
             |text: &String| text.parse::<Expr>().map(|it| plain(&it)).map_err(|cause| format!("in `{text}`, {cause}"));
         let oracle = label.oracle.as_ref().map(parsed).transpose()?;
         let also: Vec<Expr> = label.also.iter().map(parsed).collect::<Result<_, _>>()?;
-        let example = |question: crate::Question<'e, 's>| {
-            let oracle = oracle.clone().filter(|_| label.tag != TagName::Text || label.kind == Some(question.kind));
-            Example { artifact: self.artifact, origin: label.origin, question, oracle, also: also.clone() }
-        };
-        let examples: Vec<Example> = self.library.questions(member, tag).into_iter().map(example).collect();
-        if oracle.is_some() && examples.iter().all(|example| example.oracle.is_none()) {
-            return Err("the sentence cannot have an oracle of that kind".into());
-        }
-        match examples.iter().find_map(Example::illegal_token) {
-            Some(token) => Err(format!("the oracle cannot be written: the token `{token}` is not legal there")),
-            None => Ok(examples),
-        }
+        self.examples(member, tag, label.origin, label.kind, oracle.as_ref(), &also)
     }
 }

@@ -4,19 +4,21 @@ mod export;
 mod labels;
 mod mined;
 mod paraphrases;
+mod wordings;
 
 use serde::{Deserialize, Serialize};
-use spec::{BinaryOp, Expr, simple_name};
+use spec::Expr;
 
 use crate::filter::Partial;
-use crate::question::{Library, Question};
-use crate::read::Member;
-use crate::tokens::{Token, mirrored, plain};
+use crate::question::{Kind, Library, Question};
+use crate::read::{Member, Tag, TagName};
+use crate::tokens::{Token, canonical, plain};
 use crate::vocabulary::Vocabulary;
 pub use export::{oracle_lines, token_lines};
 pub use labels::Label;
 pub use mined::Formula;
 pub use paraphrases::Paraphrases;
+pub use wordings::Wordings;
 
 pub struct Example<'e, 's> {
     pub artifact: &'e str,
@@ -38,6 +40,14 @@ pub enum Origin {
     /// A formula that `mantic infer` found.
     Formula,
     Paraphrase,
+    Wording,
+}
+
+impl Origin {
+    /// Whether its tags were made up for training, and belong to no library.
+    pub fn is_written(self) -> bool {
+        matches!(self, Origin::Paraphrase | Origin::Wording)
+    }
 }
 
 /// A library with all its public members, which examples refer to.
@@ -51,6 +61,30 @@ impl<'s> Corpus<'s> {
     pub fn new(artifact: &'s str, sources: &'s java::Sources) -> Corpus<'s> {
         let members = sources.classes.own_classes().iter().flat_map(|class| crate::members(sources, class)).collect();
         Corpus { artifact, library: Library::new(sources), members }
+    }
+
+    /// One for each question about the tag. `kind` is that of a sentence's oracle. The error says why there is none.
+    fn examples<'e>(
+        &'e self,
+        member: &'e Member<'s>,
+        tag: &'e Tag,
+        origin: Origin,
+        kind: Option<Kind>,
+        oracle: Option<&Expr>,
+        also: &[Expr],
+    ) -> Result<Vec<Example<'e, 's>>, String> {
+        let example = |question: Question<'e, 's>| {
+            let oracle = oracle.cloned().filter(|_| tag.name != TagName::Text || kind == Some(question.kind));
+            Example { artifact: self.artifact, origin, question, oracle, also: also.to_vec() }
+        };
+        let examples: Vec<Example> = self.library.questions(member, tag).into_iter().map(example).collect();
+        if oracle.is_some() && examples.iter().all(|example| example.oracle.is_none()) {
+            return Err("the sentence cannot have an oracle of that kind".into());
+        }
+        match examples.iter().find_map(Example::illegal_token) {
+            Some(token) => Err(format!("the oracle cannot be written: the token `{token}` is not legal there")),
+            None => Ok(examples),
+        }
     }
 }
 
@@ -90,38 +124,5 @@ impl Example<'_, '_> {
     pub fn is_answered_by(&self, given: &Expr) -> bool {
         let given = canonical(&plain(given));
         self.oracle.iter().chain(&self.also).any(|right| canonical(right) == given)
-    }
-}
-
-fn canonical(expr: &Expr) -> String {
-    match expr {
-        Expr::Call(items, name, _) if &**name == "isEmpty" => format!("({items:#}.# == 0)"),
-        Expr::Unary(_, inner) if matches!(&**inner, Expr::Call(_, name, _) if &**name == "isEmpty") => {
-            canonical(inner).replace(".# == 0", ".# != 0")
-        }
-        Expr::Call(items, name, _) | Expr::Field(items, name) if matches!(&**name, "size" | "length") => {
-            format!("{items:#}.#")
-        }
-        Expr::Binary(op, left, right) if matches!(**right, Expr::Literal(_)) => {
-            format!("({} {} {right})", canonical(left), op.spelling())
-        }
-        Expr::Binary(op @ (BinaryOp::And | BinaryOp::Or), ..) => {
-            let mut parts: Vec<String> = expr.operands(*op).into_iter().map(canonical).collect();
-            parts.sort_unstable();
-            parts.dedup();
-            if parts.len() == 1 { parts.remove(0) } else { format!("({})", parts.join(op.spelling())) }
-        }
-        Expr::Binary(op, left, right) => {
-            let (left, right) = (canonical(left), canonical(right));
-            let is_mirrored =
-                right < left && (mirrored(*op) != *op || matches!(op, BinaryOp::Eq | BinaryOp::Ne | BinaryOp::Add));
-            let (op, left, right) = if is_mirrored { (mirrored(*op), right, left) } else { (*op, left, right) };
-            format!("({left} {} {right})", op.spelling())
-        }
-        Expr::Stream { matcher, items, var, body } => {
-            format!("{items:#} {} {}", matcher.spelling(), canonical(body).replace(&**var, "_"))
-        }
-        Expr::InstanceOf(inner, class) => format!("{inner:#} instanceof {}", simple_name(class)),
-        _ => format!("{expr:#}"),
     }
 }

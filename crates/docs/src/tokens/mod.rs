@@ -17,7 +17,7 @@ use spec::{BinaryOp, Expr, Fold, JavaType, Literal, Matcher, UnaryOp, simple_nam
 
 use crate::words::{self, Word};
 pub(crate) use members::is_observer;
-pub(crate) use spell::{mirrored, plain, spelled};
+pub(crate) use spell::{canonical, plain, spelled};
 pub(crate) use types::{Sort, Type, Types};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -36,6 +36,40 @@ pub(crate) fn plain(expr: &Expr) -> Expr {
     }
 }
 
+/// The same for two [`plain`] oracles that differ only in the order of operands and the spelling of a size.
+pub(crate) fn canonical(expr: &Expr) -> String {
+    match expr {
+        Expr::Call(items, name, _) if &**name == "isEmpty" => format!("({items:#}.# == 0)"),
+        Expr::Unary(_, inner) if matches!(&**inner, Expr::Call(_, name, _) if &**name == "isEmpty") => {
+            canonical(inner).replace(".# == 0", ".# != 0")
+        }
+        Expr::Call(items, name, _) | Expr::Field(items, name) if matches!(&**name, "size" | "length") => {
+            format!("{items:#}.#")
+        }
+        Expr::Binary(op, left, right) if matches!(**right, Expr::Literal(_)) => {
+            format!("({} {} {right})", canonical(left), op.spelling())
+        }
+        Expr::Binary(op @ (BinaryOp::And | BinaryOp::Or), ..) => {
+            let mut parts: Vec<String> = expr.operands(*op).into_iter().map(canonical).collect();
+            parts.sort_unstable();
+            parts.dedup();
+            if parts.len() == 1 { parts.remove(0) } else { format!("({})", parts.join(op.spelling())) }
+        }
+        Expr::Binary(op, left, right) => {
+            let (left, right) = (canonical(left), canonical(right));
+            let is_mirrored =
+                right < left && (mirrored(*op) != *op || matches!(op, BinaryOp::Eq | BinaryOp::Ne | BinaryOp::Add));
+            let (op, left, right) = if is_mirrored { (mirrored(*op), right, left) } else { (*op, left, right) };
+            format!("({left} {} {right})", op.spelling())
+        }
+        Expr::Stream { matcher, items, var, body } => {
+            format!("{items:#} {} {}", matcher.spelling(), canonical(body).replace(&**var, "_"))
+        }
+        Expr::InstanceOf(inner, class) => format!("{inner:#} instanceof {}", simple_name(class)),
+        _ => format!("{expr:#}"),
+    }
+}
+
 fn opposite(expr: &Expr) -> Expr {
     match expr {
         Expr::Binary(BinaryOp::And, ..) => Expr::any(expr.operands(BinaryOp::And).into_iter().map(opposite)),
@@ -45,7 +79,7 @@ fn opposite(expr: &Expr) -> Expr {
 }
 
 /// The comparison that says the same with its sides exchanged.
-pub(crate) fn mirrored(op: BinaryOp) -> BinaryOp {
+fn mirrored(op: BinaryOp) -> BinaryOp {
     match op {
         BinaryOp::Lt => BinaryOp::Gt,
         BinaryOp::Le => BinaryOp::Ge,

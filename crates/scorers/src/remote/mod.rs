@@ -13,8 +13,8 @@ use spec::Expr;
 
 pub use server::Server;
 
-pub struct Remote {
-    pub server: Server,
+pub struct Remote<'s> {
+    pub server: &'s Server,
     /// Unless it does, a member's body is not sent.
     pub reads_code: bool,
 }
@@ -35,7 +35,7 @@ const UNKNOWN_CONFIDENCE: f32 = 0.75;
 /// A model that needs more than these has lost its way, and each costs a request.
 const MOST_CHOICES: usize = 8;
 
-impl Scorer for Remote {
+impl Scorer for Remote<'_> {
     fn read<'r>(&'r self, questions: &'r [Question<'r, '_>]) -> Answer<Vec<Box<dyn Reading + 'r>>> {
         let proposal = |question: &Question| -> Answer<Box<dyn Reading + 'r>> {
             let description = prompt::description(question, self.reads_code);
@@ -43,7 +43,7 @@ impl Scorer for Remote {
             let written = prompt::oracle_in(&reply.text).to_owned();
             let oracle = written.parse::<Expr>().ok().filter(|_| !written.eq_ignore_ascii_case(prompt::NONE));
             Ok(Box::new(Proposal {
-                server: &self.server,
+                server: self.server,
                 description,
                 rest: RefCell::new(oracle.map(|oracle| question.spelled(&oracle)).unwrap_or_default()),
                 written,

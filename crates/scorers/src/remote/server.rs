@@ -1,6 +1,6 @@
 //! The client of the API that llama.cpp, vLLM and Ollama share.
 
-use std::cell::Cell;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
 use docs::Answer;
@@ -20,9 +20,9 @@ pub struct Server {
     authorization: Option<HeaderValue>,
     model: String,
     /// The first of [`TOKEN_LIMITS`] that has not proved too low.
-    limit: Cell<usize>,
+    limit: AtomicUsize,
     /// OpenAI's reasoning models refuse `max_tokens`, `temperature` and `logprobs`.
-    is_plain: Cell<bool>,
+    is_plain: AtomicBool,
 }
 
 pub(super) struct Reply {
@@ -55,7 +55,7 @@ impl Server {
             .http_status_as_error(false)
             .max_redirects(0)
             .timeout_global(Some(timeout));
-        let (agent, limit, is_plain) = (client.build().new_agent(), Cell::new(0), Cell::new(false));
+        let (agent, limit, is_plain) = (client.build().new_agent(), AtomicUsize::new(0), AtomicBool::new(false));
         let server = Server { agent, root, host, authorization, model: String::new(), limit, is_plain };
         Ok(Server { model: model.map_or_else(|| server.only_model(), Ok)?, ..server })
     }
@@ -98,7 +98,7 @@ impl Server {
     fn whole_choice(&self, messages: &[Value], tokens: Option<&[String]>) -> Answer<Value> {
         loop {
             let mut reply = match self.exchange("POST", "chat/completions", &self.request(messages, tokens)) {
-                Err(refusal) if refuses_a_setting(&refusal) && !self.is_plain.replace(true) => continue,
+                Err(refusal) if refuses_a_setting(&refusal) && !self.is_plain.swap(true, Relaxed) => continue,
                 reply => reply?,
             };
             let choice = reply.pointer_mut("/choices/0").map(Value::take).unwrap_or_default();
@@ -111,21 +111,21 @@ impl Server {
                 return Err(format!("a content filter of {} cut an answer short.\nCheck the server.", self.host));
             } else if choice["finish_reason"] != "length" {
                 return Ok(choice);
-            } else if self.limit.get() + 1 == TOKEN_LIMITS.len() {
+            } else if self.limit.load(Relaxed) + 1 == TOKEN_LIMITS.len() {
                 let remedy = "Give the server a larger context, have the model reason less, or choose another.";
-                let limit = TOKEN_LIMITS[self.limit.get()];
+                let limit = TOKEN_LIMITS[self.limit.load(Relaxed)];
                 return Err(format!(
                     "an answer of {} was cut short, with {limit} tokens allowed.\n{remedy}",
                     self.host
                 ));
             }
-            self.limit.set(self.limit.get() + 1);
+            self.limit.fetch_add(1, Relaxed);
         }
     }
 
     fn request(&self, messages: &[Value], tokens: Option<&[String]>) -> String {
-        let (model, limit) = (&self.model, TOKEN_LIMITS[self.limit.get()]);
-        let mut request = match self.is_plain.get() {
+        let (model, limit) = (&self.model, TOKEN_LIMITS[self.limit.load(Relaxed)]);
+        let mut request = match self.is_plain.load(Relaxed) {
             true => json!({"model": model, "messages": messages, "max_completion_tokens": limit}),
             false => json!({
                 "model": model, "messages": messages, "temperature": 0, "max_tokens": limit,

@@ -1,26 +1,47 @@
 //! Trains the built-in scorer and the transformer.
 //!
-//! Each is first rehearsed without a third of the libraries, which then serve to measure and to calibrate it. Every
+//! Each is first rehearsed without some of the libraries, which then serve to measure and to calibrate it. Every
 //! stage is kept in the cache under a digest of its input, so a training that was stopped goes on where it was.
 
 mod accuracy;
 mod course;
+mod lessons;
 mod stages;
 
-use docs::{BuiltIn, DEFAULT_CONFIDENCE, Example, Origin, Reading, TagName, Tally};
+use docs::{BuiltIn, Clues, DEFAULT_CONFIDENCE, Example, Reading, TagName, Tally};
 use project::Cache;
 use serde::{Deserialize, Serialize};
 
 use crate::calibration::{Calibration, Signs};
 use crate::{Base, Error, Neural, Progress, Transformer, Weights};
 pub use accuracy::Accuracy;
-use course::{Course, Variant};
+use course::Course;
+use lessons::Variant;
 
 pub struct Trainer<'t, 'e, 's> {
     pub examples: &'t [Example<'e, 's>],
     pub seed: u64,
     pub cache: &'t Cache,
     pub progress: &'t dyn Progress,
+}
+
+/// What the transformer is when the training begins.
+pub enum Start {
+    /// Random weights, on the base model as it is.
+    Nothing,
+    /// It goes on learning.
+    Shipped(Transformer),
+    /// It has learned these examples already, and only lacks its calibration.
+    Tuned(Transformer),
+}
+
+impl Start {
+    fn transformer(&self) -> Option<&Transformer> {
+        match self {
+            Start::Nothing => None,
+            Start::Shipped(transformer) | Start::Tuned(transformer) => Some(transformer),
+        }
+    }
 }
 
 pub struct Trained {
@@ -39,19 +60,22 @@ struct BuiltInStage {
 
 impl Trainer<'_, '_, '_> {
     /// Without a base model, it trains only the built-in scorer. `ablations` are further trainings, to compare with.
-    pub fn train(&self, base: Option<&Base>, ablations: bool) -> Result<Trained, Error> {
+    pub fn train(&self, base: Option<Base>, start: &Start, ablations: bool) -> Result<Trained, Error> {
         let BuiltInStage { scorer, rehearsal, held_out } = self.built_in()?;
         let [built_in, rehearsal] = [scorer, rehearsal].map(|json| BuiltIn::from_json(&json).map_err(Error::Failure));
         let (built_in, rehearsal) = (built_in?, rehearsal?);
         let Some(base) = base else {
             return Ok(Trained { weights: Weights { built_in, transformer: None }, held_out, accuracies: Vec::new() });
         };
-        let course = Course::new(self, base)?;
+        let tuning = start.transformer().map(|it| it.tuning.clone()).unwrap_or_default();
+        let base = &if let Some(transformer) = start.transformer() { base.tuned(transformer)? } else { base };
+        let course = Course::new(self, base, start)?;
         let (network, whole) = course.trained()?;
-        let mut transformer = Transformer { base: base.identity.clone(), network, calibration: Calibration::default() };
+        let mut transformer =
+            Transformer { base: base.identity.clone(), tuning, network, calibration: Calibration::default() };
 
         self.progress.step("Calibrating on the libraries that were left out");
-        let drafts = self.drafts(&course, [true, false].map(|it| Neural::new(base, &rehearsal, &transformer, it)))?;
+        let drafts = drafts(&course, &Neural::new(base, &rehearsal, &transformer))?;
         transformer.calibration = Calibration::fitted(&drafts.concat());
         let held_out = tallies(&course, &drafts, &transformer.calibration);
 
@@ -63,10 +87,15 @@ impl Trainer<'_, '_, '_> {
             ("transformer alone", Accuracy::of(&own)),
         ];
         if ablations {
-            accuracies.extend(course.ablations(&transformer.network)?);
+            accuracies.extend(course.ablations()?);
         }
         transformer.network = whole;
         Ok(Trained { weights: Weights { built_in, transformer: Some(transformer) }, held_out, accuracies })
+    }
+
+    /// The examples as `training/tune.py` reads them.
+    pub fn workbook(&self, base: &Base) -> Result<Vec<u8>, Error> {
+        lessons::workbook(self.examples, base, self.seed)
     }
 
     fn built_in(&self) -> Result<BuiltInStage, Error> {
@@ -79,22 +108,21 @@ impl Trainer<'_, '_, '_> {
         })?;
         serde_json::from_slice(&bytes).map_err(|cause| stages::damaged(&cause))
     }
+}
 
-    /// Those of each held-out example, with whether they are right. The scorers take turns, so that one calibration
-    /// serves with the code and without it.
-    fn drafts(&self, course: &Course, scorers: [Neural; 2]) -> Result<Vec<Vec<(Signs, bool)>>, Error> {
-        let of_example = |((example, words), scorer): ((&Example, _), &Neural)| {
-            let (question, built_in) = (&example.question, scorer.built_in.reading(&example.question));
-            if !Neural::is_worth_asking(&built_in) {
-                return Ok(Vec::new());
-            }
-            let reading = scorer.reading(question, built_in, scorer.clues(question), words)?;
-            let is_right = |draft: &docs::Draft| draft.partial.finished().is_some_and(|it| example.is_answered_by(it));
-            let drafts = docs::drafts(question, &reading as &dyn Reading).map_err(Error::Failure)?;
-            Ok(drafts.iter().map(|draft| (reading.signs(draft), is_right(draft))).collect())
-        };
-        course.held_out().zip(scorers.iter().cycle()).map(of_example).collect()
-    }
+/// Those of each held-out example, with whether they are right.
+fn drafts(course: &Course, scorer: &Neural) -> Result<Vec<Vec<(Signs, bool)>>, Error> {
+    let of_example = |(example, words): (&Example, _)| {
+        let (question, built_in) = (&example.question, scorer.built_in.reading(&example.question));
+        if !Neural::is_worth_asking(&built_in) {
+            return Ok(Vec::new());
+        }
+        let reading = scorer.reading(question, built_in, Clues::new(question), words)?;
+        let is_right = |draft: &docs::Draft| draft.partial.finished().is_some_and(|it| example.is_answered_by(it));
+        let drafts = docs::drafts(question, &reading as &dyn Reading).map_err(Error::Failure)?;
+        Ok(drafts.iter().map(|draft| (reading.signs(draft), is_right(draft))).collect())
+    };
+    course.held_out().map(of_example).collect()
 }
 
 fn tallies(course: &Course, drafts: &[Vec<(Signs, bool)>], calibration: &Calibration) -> [Tally; 2] {
@@ -108,9 +136,4 @@ fn tallies(course: &Course, drafts: &[Vec<(Signs, bool)>], calibration: &Calibra
         tally.right += usize::from(best.is_some_and(|(_, is_right)| is_right));
     }
     tallies
-}
-
-/// A mined oracle is the code's own, so with the code it would teach nothing but to copy.
-fn may_read_code(example: &Example) -> bool {
-    matches!(example.origin, Origin::Label | Origin::Partial)
 }
