@@ -61,14 +61,14 @@ def main() -> None:
     real: dict[bool, list[bool]] = {False: [], True: []}
     for artifact, group in groupby(cases, key=lambda case: str(case["artifact"])):
         of_release = list(group)
-        aside = {case["class"]: case["aside"] for case in of_release}
+        aside = {case["class"]: bool(case["aside"]) for case in of_release}
         findings = findings_in(artifact, set(aside), for_mantic)
         for case in of_release:
             is_found = place_of(case) in findings
             found[case["aside"]].append(is_found)
             show("found" if is_found else "missed", place_of(case), case["aside"], case["fault"])
         for place, finding in findings.items():
-            is_aside = aside.get(place[1], of_release[0]["aside"])
+            is_aside = aside.get(place[1], all(aside.values()))
             real[is_aside].append(labels.get(place, False))
             show({True: "  real", False: "  false", None: "  no label"}[labels.get(place)], place, is_aside, finding)
     all_found, all_real = found[False] + found[True], real[False] + real[True]
