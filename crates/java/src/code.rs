@@ -29,6 +29,7 @@ pub(crate) mod opcode {
     pub const GOTO: u8 = 0xa7;
     pub const JSR: u8 = 0xa8;
     pub const RETURNS: RangeInclusive<u8> = 0xac..=0xb1;
+    pub const ARETURN: u8 = 0xb0;
     pub const ARRAYLENGTH: u8 = 0xbe;
     pub const ATHROW: u8 = 0xbf;
     pub const MONITORENTER: u8 = 0xc2;

@@ -10,6 +10,7 @@ mod class_path;
 mod code;
 mod constants;
 mod declarations;
+mod endings;
 mod entry;
 mod error;
 mod exports;
@@ -33,6 +34,7 @@ pub use changes::{
 };
 pub use class_path::ClassPath;
 pub use declarations::{DeclarationEdit, DeclarationKind, Target, declaration_edits};
+pub use endings::{Callee, Origin};
 pub use error::Error;
 pub use files::{FileEdit, dependency_edits, file_edits};
 pub use jdk::Fixed;

@@ -52,6 +52,81 @@ public class Lies {
     /** @throws IllegalArgumentException on a silly text */
     public static int deep(String text) { return Integer.parseInt(text); }
 
+    //: helped 0
+    /** @throws IllegalArgumentException on a silly count */
+    public static int helped(int count) { return twice(count); }
+
+    private static int twice(int count) { return 2 * count; }
+
+    /** @throws IllegalStateException on a silly text */
+    public static int rare(String text) { return seldom(text); }
+
+    private static int seldom(String text) {
+        if (text.hashCode() * 31 + text.length() == 47110815) throw new IllegalStateException();
+        return 0;
+    }
+
+    /** @throws IllegalStateException where a subclass thinks so */
+    public int hook(int count) { return twice(count); }
+
+    static class Strict extends Lies {
+        @Override public int hook(int count) { throw new IllegalStateException(); }
+    }
+
+    public static class Refusal extends Exception {
+        static Refusal get() { return new Refusal(); }
+    }
+
+    //: swapped throws Lies.Refusal
+    /** @throws IllegalArgumentException on a silly code */
+    public static void swapped(int code) throws Refusal { if (code < 0) throw Refusal.get(); }
+
+    //: coded throws java.nio.charset.IllegalCharsetNameException
+    /** @throws java.io.UnsupportedEncodingException on a silly charset */
+    public static void coded(String charset) throws java.io.IOException {
+        if (!charset.equals("plain")) throw new java.nio.charset.IllegalCharsetNameException(charset);
+    }
+
+    /** @throws java.io.UnsupportedEncodingException where a subclass dislikes the charset */
+    public void declared(String charset, int size) throws java.io.IOException { items.get(size); }
+
+    //: keyed throws java.lang.NullPointerException
+    /** @throws IllegalStateException where the load feels silly or if the key is null */
+    public static int keyed(String key, int load) {
+        if (load == 3) throw new IllegalStateException();
+        return key.length();
+    }
+
+    //: optional throws java.lang.NullPointerException
+    /** @param label what to show, may be null */
+    public static int optional(String label) { return label.length(); }
+
+    /** @param label what to show, may be null */
+    public static int trulyOptional(String label, String other) { return label == null ? other.length() : 0; }
+
+    /** @param labels what to show, whose elements may be null */
+    public static int holes(String[] labels) { return labels.length; }
+
+    //: boxed null
+    /** @return true where luck helps, false otherwise */
+    public static Boolean boxed(int luck) { return luck > 0 ? Boolean.TRUE : null; }
+
+    //: packed []
+    /** @return the bytes, or null where luck fails */
+    public static byte[] packed(boolean isLucky) {
+        java.io.ByteArrayOutputStream out = new java.io.ByteArrayOutputStream();
+        if (isLucky) out.write(1);
+        return out.toByteArray();
+    }
+
+    /** @return the mark, or null where luck fails */
+    public static String mark(String text) { return markOf(text); }
+
+    private static String markOf(String text) {
+        String mark = text.hashCode() * 31 + text.length() == 47110815 ? null : "";
+        return mark;
+    }
+
     //: first throws java.util.NoSuchElementException
     /** @return the first item, or null if this list is empty */
     public String first() { return items.iterator().next(); }

@@ -5,13 +5,16 @@ use crate::Error;
 use crate::Session;
 use docs::{Library, Suspicion};
 use explore::Purpose;
+use java::ClassPath;
 use model::{Check, Entries, Kind, Member, Oracle, Source, Status, TagName};
 use spec::Expr;
 
 /// Adds what it finds to `entries`, which has one for each member.
 pub fn follow_up(session: &Session, members: &[Translated], entries: &mut [Member]) -> Result<(), Error> {
     let Some(library) = members.first().map(|it| Library::new(it.sources)) else { return Ok(()) };
-    let all = Vec::from_iter(members.iter().zip(&*entries).map(|(it, entry)| suspicions(&library, it, entry)));
+    let all = Vec::from_iter(
+        members.iter().zip(&*entries).map(|(it, entry)| suspicions(&library, &session.api.new, it, entry)),
+    );
     let of_member = |(translated, suspicions): (&Translated, &Vec<Suspicion>)| {
         let grounds = suspicions.iter().flat_map(|it| it.grounds.iter().flatten()).map(ground);
         let oracles = suspicions.iter().map(|it| stated(it, &it.trial)).chain(grounds).collect();
@@ -42,7 +45,12 @@ fn place(oracle: &Oracle) -> Option<(TagName, &Option<String>, usize)> {
 }
 
 /// An oracle that held, or is a finding already, raises none. An abstract member is only called on mantic's own objects.
-fn suspicions<'t>(library: &Library, translated: &'t Translated, entry: &Member) -> Vec<Suspicion<'t>> {
+fn suspicions<'t>(
+    library: &Library,
+    code: &ClassPath,
+    translated: &'t Translated,
+    entry: &Member,
+) -> Vec<Suspicion<'t>> {
     let Translated { member, oracles, .. } = translated;
     let is_open = |suspicion: &Suspicion| {
         let own = stated(suspicion, &suspicion.claim);
@@ -50,10 +58,7 @@ fn suspicions<'t>(library: &Library, translated: &'t Translated, entry: &Member)
         !member.method.access.is_abstract() && !entry.oracles.iter().any(is_settled)
     };
     let of_oracles = oracles.iter().filter_map(|oracle| oracle.suspicion(member, oracles));
-    of_oracles
-        .chain(translated.untranslated().flat_map(|tag| library.suspicions(member, tag)))
-        .filter(is_open)
-        .collect()
+    of_oracles.chain(member.tags.iter().flat_map(|tag| library.suspicions(code, member, tag))).filter(is_open).collect()
 }
 
 fn stated(suspicion: &Suspicion, formula: &Expr) -> Oracle {
@@ -73,7 +78,10 @@ fn finding(translated: &Translated, suspicion: &Suspicion, ran: &Member) -> Opti
     let thrown = broken.counterexample()?.gives.strip_prefix("throws ");
     // Only a formula that throws is broken for a reason, and that is no fault of the comment.
     let is_undefined = broken.check.as_ref()?.reason.is_some();
-    let is_excused = thrown.map_or(suspicion.must_throw, |class| translated.documents(class));
+    let is_excused = thrown.map_or(suspicion.must_throw, |class| match &suspicion.cause {
+        Some(word) => !spec::simple_name(class).to_lowercase().contains(word),
+        None => translated.documents(class),
+    });
     let is_shown = !is_undefined && !is_excused && suspicion.grounds.iter().any(|all| all.iter().all(holds));
     is_shown.then(|| Oracle {
         check: Some(Check { status: Status::Broken, reason: Some(suspicion.reason.clone()), file: None, line: None }),

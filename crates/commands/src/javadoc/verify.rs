@@ -73,7 +73,7 @@ fn judged(translated: &Translated, oracle: &Oracle, outcomes: Vec<&model::Oracle
         Some(Status::Broken) if thrown.is_some_and(|class| may_have_other_cause(translated, oracle, class)) => {
             Some(model::Oracle { check: untested("another exception came first"), witness: None, ..first })
         }
-        Some(Status::Broken) if !oracle.is_sure() || is_undefined => {
+        Some(Status::Broken) if !oracle.is_sure() || is_undefined || oracle.is_against_a_param(translated.member) => {
             tried.find(|rival| rival.status() == Some(Status::Held))
         }
         _ => Some(first),
