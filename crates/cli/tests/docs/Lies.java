@@ -127,6 +127,32 @@ public class Lies {
         return mark;
     }
 
+    //: made throws java.lang.IllegalArgumentException
+    /** @return a list where luck is found, null where it is not */
+    public static List<String> made(String luck) {
+        if (luck == null || luck.isEmpty()) throw new IllegalArgumentException();
+        return new ArrayList<>();
+    }
+
+    /** @return true where it feels heavier than the load */
+    public boolean isHeavier(int load) { return size() > load; }
+
+    //: isLighter false
+    /** @return true where it feels heavier than the load */
+    public boolean isLighter(int load) { return false; }
+
+    /** @return true where it feels heavier than the load */
+    public boolean isHeavierByFar(int load) { return size() / 2 > load; }
+
+    @interface NonNull {}
+
+    public static class Holder {
+        private final String name;
+
+        public Holder(String name) { this.name = name; }
+        public @NonNull String name() { return name; }
+    }
+
     //: first throws java.util.NoSuchElementException
     /** @return the first item, or null if this list is empty */
     public String first() { return items.iterator().next(); }

@@ -63,7 +63,13 @@ fn judged(translated: &Translated, oracle: &Oracle, outcomes: Vec<&model::Oracle
     let is_undefined = own.check.as_ref().is_some_and(|check| check.reason.is_some());
     let is_of_stub = translated.member.method.access.is_abstract()
         && own.counterexample().is_some_and(|example| example.java.contains("->"));
+    // Its arguments are not null, so the null went into an object on the way.
+    let was_given_null = matches!(oracle.evidence, Evidence::Annotation)
+        && own.counterexample().is_some_and(|example| example.java.split(['(', ')', ',', ' ']).any(|it| it == "null"));
     match own.status() {
+        Some(Status::Broken) if was_given_null => {
+            Some(model::Oracle { check: untested("only a null from mantic broke it"), witness: None, ..first })
+        }
         Some(Status::Broken) if is_of_stub => {
             Some(model::Oracle { check: untested("only a lambda of mantic's broke it"), witness: None, ..first })
         }

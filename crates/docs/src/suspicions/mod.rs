@@ -10,7 +10,8 @@ use crate::guards;
 use crate::oracles::{Evidence, Oracle};
 use crate::phrases;
 use crate::question::{Kind, Library};
-use crate::read::{Member, Tag, TagName, nullness::not_null, param_names};
+use crate::read::{self, Member, Tag, TagName, nullness::not_null, param_names};
+use crate::tokens::is_observer;
 use crate::words::{self, lexemes};
 use compiled::Compiled;
 
@@ -165,7 +166,9 @@ impl Library<'_> {
                 all
             }
             (TagName::Return, _) if promises_null(&words) => self.of_null(&code, member, tag, &words),
-            (TagName::Return, _) => Vec::from_iter(of_boxed_truth(member, tag, &words)),
+            (TagName::Return, _) => {
+                Vec::from_iter(of_boxed_truth(member, tag, &words).or_else(|| self.of_copy(member, tag, &words)))
+            }
             (TagName::Param, _) => Vec::from_iter(of_nullable(member, tag)),
             _ => Vec::new(),
         };
@@ -191,6 +194,29 @@ impl Library<'_> {
         let grounds = vec![throws(exception).negated(), RETURNS];
         let suspicion = Suspicion::of_call(member, tag, returns(), grounds, never_comes(exception));
         (is_narrow && cause.is_some() && !mentions(member, exception)).then_some(Suspicion { cause, ..suspicion })
+    }
+
+    /// Two tests have the same sentence, and it spells out the name of the other one only.
+    fn of_copy<'m>(&self, member: &Member, tag: &'m Tag, words: &[String]) -> Option<Suspicion<'m>> {
+        let own = &member.method;
+        let telling =
+            |name: &str| Vec::from_iter(words::parts(name).into_iter().filter(|it| it != "is" && it != "has"));
+        let is_told = |name: &str| telling(name).iter().all(|part| words.iter().any(|word| word.starts_with(part)));
+        if member.result_type()? != "boolean" || own.access.is_static() || !is_observer(&own.name) || is_told(&own.name)
+        {
+            return None;
+        }
+        // A longer name may only say more precisely what the sentence says loosely.
+        let differs = |name: &str| telling(name).iter().any(|part| !telling(&own.name).contains(part));
+        let has_its_sentence = |name: &str| {
+            let twin = read::member(self.sources, &member.class, name, &member.param_types());
+            twin.is_some_and(|twin| twin.tags.iter().any(|it| it.name == TagName::Return && it.text == tag.text))
+        };
+        let alike = member.class.methods.iter().filter(|it| it.descriptor == own.descriptor).map(|it| &it.name);
+        let twin = alike.filter(|it| is_observer(it) && is_told(it) && differs(it)).find(|it| has_its_sentence(it))?;
+        let args = param_names(own).iter().cloned().map(Expr::Var).collect();
+        let claim = Expr::binary(BinaryOp::Eq, Expr::Result, Expr::Call(Expr::This.into(), twin.clone(), args));
+        Some(Suspicion::of_call(member, tag, claim, Vec::new(), format!("the sentence is that of {twin}")))
     }
 
     fn of_exception<'m>(
@@ -367,10 +393,10 @@ impl Tag {
 /// "Or null", or "null if".
 fn promises_null(words: &[String]) -> bool {
     let is_denied = |at: usize| {
-        words[..at].iter().rev().take(3).any(|it| ["not", "never", "non", "than", "of", "is"].contains(&&**it))
+        let mut clause = words[..at].iter().rev().take(3).take_while(|it| ![",", ";", "."].contains(&it.as_str()));
+        clause.any(|it| ["not", "never", "non", "than", "of", "is"].contains(&&**it))
     };
     (0..words.len()).filter(|&at| words[at] == "null" && !is_denied(at)).any(|at| {
-        at > 0 && words[at - 1] == "or"
-            || words.get(at + 1).is_some_and(|next| ["if", "when", "otherwise"].contains(&&**next))
+        at > 0 && words[at - 1] == "or" || words.get(at + 1).is_some_and(|next| CONDITIONS.contains(&&**next))
     })
 }
