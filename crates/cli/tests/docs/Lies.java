@@ -131,7 +131,7 @@ public class Lies {
     /** @return a list where luck is found, null where it is not */
     public static List<String> made(String luck) {
         if (luck == null || luck.isEmpty()) throw new IllegalArgumentException();
-        return new ArrayList<>();
+        return List.of(luck);
     }
 
     /** @return true where it feels heavier than the load */
