@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::io::BufReader;
+use std::io::{BufReader, Cursor, Read, Seek};
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::sync::Mutex;
 
@@ -14,8 +14,12 @@ pub(crate) struct Entry {
     pub path: PathBuf,
     /// Relative, with `/` between folders.
     files: Vec<Box<str>>,
-    jar: Option<Mutex<ZipArchive<BufReader<File>>>>,
+    jar: Option<Mutex<ZipArchive<Box<dyn Bytes>>>>,
 }
+
+trait Bytes: Read + Seek + Send {}
+
+impl<T: Read + Seek + Send> Bytes for T {}
 
 impl Entry {
     pub fn open(path: &Path) -> Result<Entry, Error> {
@@ -27,7 +31,9 @@ impl Entry {
             let inside = found.iter().filter(|file| file.is_file()).filter_map(|file| file.strip_prefix(path).ok());
             files.extend(inside.map(|file| file.to_string_lossy().replace(MAIN_SEPARATOR, "/").into()));
         } else {
-            let archive = ZipArchive::new(BufReader::new(File::open(path).map_err(unreadable)?))
+            let file: Box<dyn Bytes> = Box::new(BufReader::new(File::open(path).map_err(unreadable)?));
+            let archive = ZipArchive::new(file)
+                .or_else(|cause| without_unicode_names(path).ok_or(cause))
                 .map_err(|cause| Error::CorruptJar { path: path.to_owned(), cause: cause.to_string() })?;
             files.extend(archive.file_names().filter(|name| !name.ends_with('/')).map(Box::from));
             jar = Some(Mutex::new(archive));
@@ -74,5 +80,52 @@ impl Entry {
     pub fn has_content_of(&self, other: &Entry) -> bool {
         self.path == other.path
             || self.files == other.files && self.files().all(|file| self.digest_of(file) == other.digest_of(file))
+    }
+}
+
+/// Info-ZIP may store a second name for a file, with a checksum of the first. Java ignores it, but the reader refuses
+/// the whole jar if the file was renamed since, as in JNA 5.5.0.
+fn without_unicode_names(path: &Path) -> Option<ZipArchive<Box<dyn Bytes>>> {
+    const UNICODE_NAME: &[u8] = b"up";
+    let mut bytes = text::read_file(path, text::LARGEST_GENERATED).ok()?;
+    let number = |bytes: &[u8], at: usize, size: usize| {
+        Some(bytes.get(at..at + size)?.iter().rev().fold(0, |sum, &byte| sum << 8 | usize::from(byte)))
+    };
+    let end = bytes.windows(4).rposition(|it| it == b"PK\x05\x06")?;
+    let mut header = end.checked_sub(number(&bytes, end + 12, 4)?)?;
+    while header < end {
+        let mut field = header + 46 + number(&bytes, header + 28, 2)?;
+        let comment = field + number(&bytes, header + 30, 2)?;
+        while field + 4 <= comment {
+            if bytes.get(field..field + 2)? == UNICODE_NAME {
+                bytes[field..field + 2].fill(0xff);
+            }
+            field += 4 + number(&bytes, field + 2, 2)?;
+        }
+        header = comment + number(&bytes, header + 32, 2)?;
+    }
+    ZipArchive::new(Box::new(Cursor::new(bytes)) as Box<dyn Bytes>).ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::io::Write;
+    use zip::write::{FullFileOptions, ZipWriter};
+
+    #[test]
+    fn a_jar_is_read_though_a_unicode_name_is_stale() {
+        let (mut writer, mut options) = (ZipWriter::new(Cursor::new(Vec::new())), FullFileOptions::default());
+        options.add_extra_data(0xbeef, Box::from(&b"\x01\0\0\0\0old.txt"[..]), true).unwrap();
+        writer.start_file("new.txt", options).unwrap();
+        writer.write_all(b"text").unwrap();
+        let mut bytes = writer.finish().unwrap().into_inner();
+        let field = bytes.windows(4).rposition(|it| it == b"\xef\xbe\x0c\0").unwrap();
+        bytes[field..field + 2].copy_from_slice(b"up");
+        assert!(ZipArchive::new(Cursor::new(&bytes)).is_err());
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("renamed.jar");
+        std::fs::write(&path, bytes).unwrap();
+        assert_eq!(Entry::open(&path).unwrap().read("new.txt").unwrap(), b"text");
     }
 }
