@@ -127,7 +127,7 @@ fn base(args: &TrainArgs, cache: &Cache, progress: &Progress) -> Result<Base, sc
     }
 }
 
-/// The shipped transformer has seen every library, and would make the ablations alike.
+/// The shipped transformer has seen the libraries that `--without` leaves out, and would make the ablations alike.
 fn start(args: &TrainArgs, base: &Identity) -> Result<Start, Failure> {
     if let Some(file) = &args.tuned {
         let bytes = text::read_file(file, text::LARGEST_GENERATED).map_err(|cause| cause.to_string());

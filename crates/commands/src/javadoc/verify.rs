@@ -63,7 +63,13 @@ fn judged(translated: &Translated, oracle: &Oracle, outcomes: Vec<&model::Oracle
     let is_undefined = own.check.as_ref().is_some_and(|check| check.reason.is_some());
     let is_of_stub = translated.member.method.access.is_abstract()
         && own.counterexample().is_some_and(|example| example.java.contains("->"));
+    // Its arguments are not null, so the null went into an object on the way.
+    let was_given_null = matches!(oracle.evidence, Evidence::Annotation)
+        && own.counterexample().is_some_and(|example| example.java.split(['(', ')', ',', ' ']).any(|it| it == "null"));
     match own.status() {
+        Some(Status::Broken) if was_given_null => {
+            Some(model::Oracle { check: untested("only a null from mantic broke it"), witness: None, ..first })
+        }
         Some(Status::Broken) if is_of_stub => {
             Some(model::Oracle { check: untested("only a lambda of mantic's broke it"), witness: None, ..first })
         }
@@ -73,7 +79,7 @@ fn judged(translated: &Translated, oracle: &Oracle, outcomes: Vec<&model::Oracle
         Some(Status::Broken) if thrown.is_some_and(|class| may_have_other_cause(translated, oracle, class)) => {
             Some(model::Oracle { check: untested("another exception came first"), witness: None, ..first })
         }
-        Some(Status::Broken) if !oracle.is_sure() || is_undefined => {
+        Some(Status::Broken) if !oracle.is_sure() || is_undefined || oracle.is_against_a_param(translated.member) => {
             tried.find(|rival| rival.status() == Some(Status::Held))
         }
         _ => Some(first),
