@@ -7,6 +7,7 @@ mod data;
 mod decode;
 mod filter;
 mod guards;
+mod misreadings;
 mod oracles;
 mod phrases;
 mod question;

@@ -4,6 +4,7 @@ mod comment;
 mod markup;
 pub(crate) mod nullness;
 pub(crate) mod precedence;
+mod wording;
 
 use std::sync::Arc;
 
@@ -11,6 +12,7 @@ use java::{Class, Declaration, Method, Name, Sources, Type};
 pub use model::TagName;
 
 use comment::{Javadoc, Passage};
+pub(crate) use wording::CONDITIONS;
 
 pub struct Member<'s> {
     pub class: Arc<Class>,

@@ -10,9 +10,9 @@ use crate::guards;
 use crate::oracles::{Evidence, Oracle};
 use crate::phrases;
 use crate::question::{Kind, Library};
-use crate::read::{self, Member, Tag, TagName, nullness::not_null, param_names};
+use crate::read::{self, CONDITIONS, Member, Tag, TagName, nullness::not_null, param_names};
 use crate::tokens::is_observer;
-use crate::words::{self, lexemes};
+use crate::words;
 use compiled::Compiled;
 
 pub struct Suspicion<'m> {
@@ -63,8 +63,6 @@ const RETURNS: Expr = Expr::Literal(Literal::Bool(true));
 
 const NO_NULL: &str = "no call returns null";
 
-const CONDITIONS: [&str; 4] = ["if", "when", "where", "otherwise"];
-
 fn returns() -> Expr {
     throws("java.lang.Throwable").negated()
 }
@@ -108,7 +106,7 @@ impl<'m> Oracle<'m> {
             }
             _ if tag.name != TagName::Return => None,
             (_, Expr::Binary(BinaryOp::Implies, case, outcome))
-                if **outcome == not_null(Expr::Result).negated() && promises_null(&words_of(tag)) =>
+                if **outcome == not_null(Expr::Result).negated() && tag.promises_null() =>
             {
                 let strict = implies((**case).clone().old(), Expr::all([returns(), (**outcome).clone()]));
                 let grounds = vec![vec![not_null(Expr::Result)]];
@@ -128,16 +126,12 @@ impl<'m> Oracle<'m> {
         let Evidence::Javadoc { tag, .. } = self.evidence else { return false };
         let is_refused = |name: &Name| {
             self.expr.operands(BinaryOp::Or).contains(&&not_null(Expr::Var(name.clone())).negated())
-                && !words_of(tag).contains(&name.to_lowercase())
+                && !tag.words().contains(&name.to_lowercase())
         };
         let mut nullable = member.tags.iter().filter(|it| it.permits_null());
         self.kind == Kind::Throws
             && nullable.any(|it| it.param.and_then(|at| param_names(&member.method).get(at)).is_some_and(is_refused))
     }
-}
-
-fn words_of(tag: &Tag) -> Vec<String> {
-    lexemes(&tag.text).iter().map(|word| word.text.to_lowercase()).collect()
 }
 
 fn is_test(expr: &Expr) -> bool {
@@ -154,7 +148,7 @@ fn is_test(expr: &Expr) -> bool {
 impl Library<'_> {
     /// For a tag that no oracle has settled. The code suggests where to look, and only runs decide.
     pub fn suspicions<'m>(&self, code: &ClassPath, member: &Member, tag: &'m Tag) -> Vec<Suspicion<'m>> {
-        let (words, code) = (words_of(tag), Compiled(code));
+        let (words, code) = (tag.words(), Compiled(code));
         // An inherited tag speaks for all implementations, and each may throw less.
         let all = match (tag.name, &tag.exception) {
             _ if tag.author.owner != member.method.owner || member.declaration.body().is_none() => Vec::new(),
@@ -165,7 +159,7 @@ impl Library<'_> {
                 all.extend(of_impossible_exception(&code, member, tag, exception));
                 all
             }
-            (TagName::Return, _) if promises_null(&words) => self.of_null(&code, member, tag, &words),
+            (TagName::Return, _) if tag.promises_null() => self.of_null(&code, member, tag, &words),
             (TagName::Return, _) => {
                 Vec::from_iter(of_boxed_truth(member, tag, &words).or_else(|| self.of_copy(member, tag, &words)))
             }
@@ -189,7 +183,7 @@ impl Library<'_> {
             && !classes.is_subclass(exception, "java.lang.RuntimeException")
             && !classes.is_subclass("java.io.IOException", exception);
         let others = || member.tags.iter().filter(|it| it.name == TagName::Throws && !std::ptr::eq(*it, tag));
-        let is_its_own = |name: &String| words.contains(name) && !others().any(|it| words_of(it).contains(name));
+        let is_its_own = |name: &String| words.contains(name) && !others().any(|it| it.words().contains(name));
         let cause = param_names(&member.method).iter().map(|name| name.to_lowercase()).find(is_its_own);
         let grounds = vec![throws(exception).negated(), RETURNS];
         let suspicion = Suspicion::of_call(member, tag, returns(), grounds, never_comes(exception));
@@ -368,35 +362,5 @@ fn does_work(member: &Member) -> bool {
             code.text.contains('(') && !is_empty || code.text.split_whitespace().count() >= 3
         }
         other => !matches!(other, Statement::Throw(_)),
-    })
-}
-
-impl Tag {
-    /// It is a `@param` that says "may be null", in no particular case.
-    fn permits_null(&self) -> bool {
-        let words = words_of(self);
-        let is_leave = |it: &[String]| ["may", "can"].contains(&&*it[0]) && it[1] == "be" && it[2] == "null";
-        let is_limit = |word: &String| {
-            CONDITIONS.contains(&&**word)
-                || ["only", "unless", "for", "but", "not", "no", "none", "neither", "elements", "values", "entries"]
-                    .contains(&&**word)
-        };
-        let sentences = || words.split(|word| word == ".");
-        self.name == TagName::Param
-            && sentences().any(|it| {
-                let Some(at) = it.windows(3).position(is_leave) else { return false };
-                !it[at.saturating_sub(3)..].iter().take(8).any(is_limit)
-            })
-    }
-}
-
-/// "Or null", or "null if".
-fn promises_null(words: &[String]) -> bool {
-    let is_denied = |at: usize| {
-        let mut clause = words[..at].iter().rev().take(3).take_while(|it| ![",", ";", "."].contains(&it.as_str()));
-        clause.any(|it| ["not", "never", "non", "than", "of", "is"].contains(&&**it))
-    };
-    (0..words.len()).filter(|&at| words[at] == "null" && !is_denied(at)).any(|at| {
-        at > 0 && words[at - 1] == "or" || words.get(at + 1).is_some_and(|next| CONDITIONS.contains(&&**next))
     })
 }

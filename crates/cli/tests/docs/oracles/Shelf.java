@@ -19,6 +19,12 @@ public abstract class Shelf {
     /** @return {@link Shelf} */
     public abstract Shelf join(Shelf shelf);
 
+    /** @return {@code this.next("top")} */
+    public abstract Shelf top();
+
+    /** @return a list where luck is found, null where it is not */
+    public abstract java.util.List<String> lucky();
+
     /** @return a {@code Shelf} instance */
     public abstract Shelf next(String... labels);
 
