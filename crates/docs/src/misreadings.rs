@@ -4,7 +4,7 @@ use java::Name;
 use spec::{BinaryOp, Expr};
 
 use crate::question::Question;
-use crate::read::{TagName, nullness::not_null};
+use crate::read::{CONDITIONS, TagName, nullness::not_null};
 use crate::words::{Lexeme, lexemes};
 
 impl Question<'_, '_> {
@@ -15,6 +15,18 @@ impl Question<'_, '_> {
             || self.takes_any_object_for_this(translation)
             || self.takes_member_for_this(translation)
             || self.denies_promised_null(translation)
+            || self.takes_case_for_result(translation)
+    }
+
+    /// "A dash if null" has one null, which is the argument's.
+    fn takes_case_for_result(&self, translation: &Expr) -> bool {
+        let words = self.tag.words();
+        let nulls = Vec::from_iter((0..words.len()).filter(|at| words[*at] == "null"));
+        let is_case = |at: &usize| *at > 0 && ["if", "when", "is"].contains(&&*words[at - 1]);
+        // As in "the result is null if the input is".
+        let has_case_after = |at: &usize| words[*at..].iter().any(|word| CONDITIONS.contains(&&**word));
+        let gives_null = |part: &Expr| matches!(part, Expr::Binary(BinaryOp::Implies, _, claim) if **claim == not_null(Expr::Result).negated());
+        translation.contains(&gives_null) && matches!(&nulls[..], [only] if is_case(only) && !has_case_after(only))
     }
 
     /// In "`this.slice(0)`", the result is no more `this` than it is 0.
