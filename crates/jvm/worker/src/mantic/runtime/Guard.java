@@ -119,9 +119,16 @@ public final class Guard {
     }
   }
 
-  /** Counts one step, and tells whether the runner took it rather than a stray thread. */
+  /**
+   * Counts one step, and tells whether the runner took it rather than a stray thread. C1 inlines
+   * only short methods, so the usual case stands apart from {@link #charge}.
+   */
   static boolean step() {
-    return charge(1, Stop.STEPS);
+    return Thread.currentThread() == runner && --steps >= 0 || unusualStep();
+  }
+
+  private static boolean unusualStep() {
+    return charge(Thread.currentThread() == runner ? 0 : 1, Stop.STEPS);
   }
 
   static boolean charge(long cost, Stop reason) {

@@ -18,6 +18,9 @@ final class Watchdog implements Runnable {
   /** Three seconds: far more than the largest step limit allows, even on a busy machine. */
   private static final int TICKS_TO_GIVE_UP = 150;
 
+  /** Asking reads several files of the system, which on every tick took 2% of a run's time. */
+  private static final int TICKS_TO_ASK_FOR_PARENT = 25;
+
   private static volatile int entries;
   private static int caseIndex;
   private static int sideIndex;
@@ -50,7 +53,7 @@ final class Watchdog implements Runnable {
     int lastEntry = -1;
     int stalled = 0;
     int waiting = 0;
-    while (true) {
+    for (long tick = 0; ; tick++) {
       LockSupport.parkNanos(TICK_NANOS);
       Thread.interrupted();
       boolean isStalled = Guard.isActive() && entries == lastEntry;
@@ -66,7 +69,7 @@ final class Watchdog implements Runnable {
       try {
         // Between requests the closed pipe tells; in the middle of a long one only this does.
         parent = parent == null ? ProcessHandle.current().parent().orElse(null) : parent;
-        if (parent != null && !parent.isAlive()) {
+        if (tick % TICKS_TO_ASK_FOR_PARENT == 0 && parent != null && !parent.isAlive()) {
           Runtime.getRuntime().halt(0);
         }
       } catch (OutOfMemoryError heapFilledByCall) {
