@@ -34,11 +34,9 @@ impl Nearest {
     }
 
     /// For a member that only reads what changed code stores: the nearest such edit, if the run leaves all of them out.
-    pub fn unchecked_writer(&self, reach: &Reach, relies_on_others: bool) -> Option<u32> {
+    pub fn unchecked_writer(&self, reach: &Reach) -> Option<u32> {
         let is_checked = reach.edits.iter().any(|(id, _)| self.called.contains(id));
-        // A changed initialiser reaches every member of its class, though none of the run calls changed code.
-        let is_left_alone = reach.reads_changed_state && self.to_mark.is_empty() && !relies_on_others;
-        reach.edits.first().filter(|_| (reach.is_only_by_state && !is_checked) || is_left_alone).map(|(id, _)| *id)
+        reach.edits.first().filter(|_| reach.is_only_by_state && !is_checked).map(|(id, _)| *id)
     }
 
     /// Whether another member of the run is nearer to the change that this one is nearest to.

@@ -149,11 +149,8 @@ pub fn explore<'m>(
         }
         _ => relied_on.iter().map(|&(id, role)| edits::reliance(api, id, role)).collect(),
     };
-    let writer = member
-        .reach
-        .as_ref()
-        .and_then(|reach| budgets.nearest.unchecked_writer(reach, !relied_on.is_empty()))
-        .filter(|_| !has_doubts);
+    let writer =
+        member.reach.as_ref().and_then(|reach| budgets.nearest.unchecked_writer(reach)).filter(|_| !has_doubts);
     relies_on.extend(writer.map(|id| gaps::of_unchecked_writer(api, id)));
     if !generator.clues.static_writers.is_empty() {
         // A counter gives another number each time, and is steady for all that.

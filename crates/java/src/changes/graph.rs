@@ -71,6 +71,7 @@ pub(super) struct Distances {
     pub to_change: Vec<Option<u32>>,
     pub by_calls: Vec<Option<u32>>,
     pub by_direct_calls: Vec<Option<u32>>,
+    /// Nor through an initialiser that only might fail, which reaches every member of its class.
     pub without_stores: Vec<Option<u32>>,
     pub to_changed_state: Vec<Option<u32>>,
     /// The nodes whose own code changed.

@@ -42,7 +42,8 @@ pub(super) fn link(path: &ClassPath, program: &Program, comparison: &Comparison)
         to_changed_state: graph.distances(changed_state, |step| step.is_call() || step == Step::Read),
         by_calls: graph.distances(changed.iter().copied(), Step::is_call),
         by_direct_calls: graph.distances(changed.iter().copied(), |step| step == Step::Call),
-        without_stores: graph.distances(changed.iter().copied(), |step| step != Step::Store),
+        without_stores: graph
+            .distances(changed.iter().copied(), |step| !matches!(step, Step::Store | Step::Initialise)),
         to_change: graph.distances(changed.iter().copied(), |_| true),
         changed: changed.into_iter().collect(),
     };

@@ -39,7 +39,7 @@ pub struct Reach {
     pub by_direct_calls: bool,
     /// It, or what it calls, reads an instance field that reached code writes.
     pub reads_changed_state: bool,
-    /// It reaches changed code in no other way, so it can only show what another call left behind.
+    /// It reaches its `edits` in no other way, so it can only show what another call left behind.
     pub is_only_by_state: bool,
 }
 
@@ -133,7 +133,8 @@ impl Changes {
         let by_calls = is_replaced || any_root(|version| &version.distances.by_calls);
         let by_direct_calls = is_replaced || any_root(|version| &version.distances.by_direct_calls);
         let reads_changed_state = any_root(|version| &version.distances.to_changed_state);
-        let is_only_by_state = !is_replaced && !any_root(|version| &version.distances.without_stores);
+        let is_only_by_state =
+            !is_replaced && !edits.is_empty() && !any_root(|version| &version.distances.without_stores);
         Some(Reach {
             distance,
             marks,
