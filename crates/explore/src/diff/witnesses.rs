@@ -15,6 +15,34 @@ const SHOWN_PER_KIND: usize = 2;
 const MOST_BY_SIGNS: usize = 3;
 const MOST_FRESH_STARTS: usize = 60;
 
+/// A difference that may be shown.
+struct Contender {
+    finding: Finding,
+    /// Before it was shrunk. Shrinking may put null where nothing matters, which makes no witness absurd.
+    was_absurd: bool,
+    /// It is the best of its kind, rather than one more way to show that.
+    is_first: bool,
+}
+
+impl Contender {
+    fn further(finding: Finding) -> Contender {
+        Contender { finding, was_absurd: false, is_first: false }
+    }
+
+    /// What counts against it, the gravest first, and its cost.
+    fn rank(&self, generator: &Generator) -> impl Ord + use<> {
+        let (kind, input) = (self.finding.kind(), &self.finding.input);
+        (
+            kind.doubt_of_reader(),
+            kind.is_special,
+            self.was_absurd || kind.is_rejected(),
+            generator.literals.is_well_formed(input) == Some(false),
+            !self.is_first,
+            generator.catalog.cost(input),
+        )
+    }
+}
+
 /// The simplest input for each distinct difference, the simplest first.
 pub fn distinct(
     generator: &mut Generator,
@@ -22,6 +50,35 @@ pub fn distinct(
     attribution: Attribution,
     findings: &mut Findings,
 ) -> Result<Vec<Finding>, jvm::Error> {
+    let mut all = of_each_kind(generator, runner, attribution, findings)?;
+    if all.is_empty() {
+        return Ok(Vec::new());
+    }
+    let known = all.iter().map(|it| it.finding.clone()).collect();
+    let more = with_other_signs(generator, runner, attribution, known, &findings.differing)?;
+    all.extend(more.into_iter().map(Contender::further));
+    let is_loss_shown = all.iter().any(|it| loses_text(&it.finding));
+    if let Some(padded) = all.iter().rfind(|it| it.is_first && !is_loss_shown && lengths(&it.finding).is_some()) {
+        let shorter =
+            like(generator, runner, attribution, &padded.finding, &findings.differing, &|_, it| loses_text(it))?;
+        all.extend(shorter.map(Contender::further));
+    }
+    let others = of_other_edits(generator, runner, attribution, &all, findings.goals.differences())?;
+    all.splice(..0, others);
+
+    all.sort_by_cached_key(|it| it.rank(generator));
+    let ranked = || all.iter().map(|it| &it.finding);
+    let is_news = |it: &&Finding| !ranked().any(|other| it.follows_from(other) && !other.follows_from(it));
+    let chosen = ranked().filter(is_news).take(MOST_WITNESSES).cloned();
+    chosen.map(|finding| with_lean_doubles(generator, runner, attribution, finding)).collect()
+}
+
+fn of_each_kind(
+    generator: &mut Generator,
+    runner: &mut Runner,
+    attribution: Attribution,
+    findings: &mut Findings,
+) -> Result<Vec<Contender>, jvm::Error> {
     let mut found = std::mem::take(&mut findings.differences);
     found.sort_by(|(kind, cost, _), (other_kind, other_cost, _)| (kind, cost).cmp(&(other_kind, other_cost)));
     let mut kinds: Vec<_> = found.chunk_by(|a, b| a.0 == b.0).collect();
@@ -29,81 +86,68 @@ pub fn distinct(
         (alike[0].0.doubt, alike[0].0.is_special, alike[0].0.is_fresh, alike[0].0.is_absurd, alike[0].1)
     });
 
-    let mut firsts: Vec<Finding> = Vec::new();
-    let (mut seconds, mut ranks) = (Vec::new(), Vec::new());
+    let mut all: Vec<Contender> = Vec::new();
     for alike in kinds {
-        let is_covered = |kind: &Kind| firsts.iter().any(|known| known.kind().covers(kind));
-        if firsts.len() == MOST_WITNESSES || is_covered(&alike[0].0) {
+        let (kind, firsts) = (&alike[0].0, || all.iter().filter(|it| it.is_first));
+        let is_covered = |kind: &Kind| firsts().any(|known| known.finding.kind().covers(kind));
+        if firsts().count() == MOST_WITNESSES || is_covered(kind) {
             continue;
         }
-        let mut shrunk = Vec::new();
-        for (.., finding) in alike.iter().take(if runner.is_out_of_time() { 1 } else { SHRUNK_PER_KIND }) {
-            shrunk.push(simplest(generator, runner, attribution, finding, &|_, _| true)?);
-        }
-        let simplest_inputs = shrunk.iter().map(|finding| &finding.input);
-        if first_on_fresh_classes(generator, runner, attribution, simplest_inputs)?.is_none() {
-            // They owe something to static state that other inputs left, so another input must stand for them.
-            let others = alike.iter().map(|(.., it)| it).chain(thinned(&findings.differing, MOST_FRESH_STARTS));
-            if let Some(other) = first_on_fresh_classes(generator, runner, attribution, others.map(|it| &it.input))? {
-                shrunk = vec![simplest(generator, runner, attribution, &other, &|_, _| true)?];
-            }
-        }
+        let starts = Vec::from_iter(alike.iter().map(|(.., finding)| finding));
+        let mut shrunk = shrunk_to_replay(generator, runner, attribution, &starts, &findings.differing)?;
         shrunk.retain(|finding| !is_covered(&finding.kind()));
-        shrunk.sort_by_key(|finding| generator.catalog.cost(&finding.input));
-        let mut shown: Vec<Finding> = Vec::new();
-        for finding in shrunk {
-            if shown.len() < SHOWN_PER_KIND && shown.iter().all(|known| is_another_way(known, &finding)) {
-                shown.push(finding);
-            }
-        }
-        if let Some(malformed) = shown.first().filter(|it| generator.literals.is_well_formed(&it.input) == Some(false))
-            && let Some(better) = like(generator, runner, attribution, malformed, &findings.differing, &is_well_formed)?
-        {
-            shown.retain(|it| it.path != better.path);
-            shown.insert(0, better);
-            shown.truncate(SHOWN_PER_KIND);
-        }
-        seconds.extend(shown.split_off(shown.len().min(1)).into_iter().map(|it| (alike[0].0.is_absurd, it)));
-        // Shrinking may put null where nothing matters, which makes no witness absurd.
-        let rank_of = |it: &Finding| rank(generator, it, alike[0].0.is_absurd);
-        ranks.extend(shown.iter().map(rank_of));
-        firsts.extend(shown);
+        let shown = best_ways(generator, runner, attribution, shrunk, &findings.differing)?;
+        let contender = |(nth, finding)| Contender { finding, was_absurd: kind.is_absurd, is_first: nth == 0 };
+        all.extend(shown.into_iter().enumerate().map(contender));
     }
-    if !firsts.is_empty() {
-        let known = Vec::from_iter(firsts.iter().chain(seconds.iter().map(|(_, it)| it)).cloned());
-        let more = with_other_signs(generator, runner, attribution, known, &findings.differing)?;
-        seconds.extend(more.into_iter().map(|it| (false, it)));
-    }
-    let is_loss_shown = firsts.iter().chain(seconds.iter().map(|(_, it)| it)).any(loses_text);
-    if let Some(padded) = firsts.iter().rfind(|it| !is_loss_shown && lengths(it).is_some()) {
-        let shorter = like(generator, runner, attribution, padded, &findings.differing, &|_, it| loses_text(it))?;
-        seconds.extend(shorter.map(|it| (false, it)));
-    }
-    let known = Vec::from_iter(firsts.iter().chain(seconds.iter().map(|(_, it)| it)));
-    let others = of_other_edits(generator, runner, attribution, &known, findings.goals.differences())?;
-    let mut ranked =
-        Vec::from_iter(ranks.into_iter().zip(firsts).map(|((flaws, cost), it)| ((flaws, false, cost), it)));
-    for (is_absurd, finding) in others.into_iter().chain(seconds) {
-        let (flaws, cost) = rank(generator, &finding, is_absurd);
-        ranked.push(((flaws, true, cost), finding));
-    }
-    ranked.sort_by_key(|(rank, _)| *rank);
-    let all = Vec::from_iter(ranked.into_iter().map(|(_, finding)| finding));
-    let is_news = |it: &&Finding| !all.iter().any(|other| it.follows_from(other) && !other.follows_from(it));
-    let chosen = all.iter().filter(is_news).take(MOST_WITNESSES).cloned();
-    chosen.map(|finding| with_lean_doubles(generator, runner, attribution, finding)).collect()
+    Ok(all)
 }
 
-/// What counts against a witness, the gravest first, and its cost.
-fn rank(generator: &Generator, finding: &Finding, is_absurd: bool) -> ((u8, bool, bool, bool), u64) {
-    let (kind, input) = (finding.kind(), &finding.input);
-    let flaws = (
-        kind.doubt_of_reader(),
-        kind.is_special,
-        is_absurd || kind.is_rejected(),
-        generator.literals.is_well_formed(input) == Some(false),
-    );
-    (flaws, generator.catalog.cost(input))
+/// The first few of one kind, shrunk. If they owe something to static state that other inputs left, another input
+/// stands for them.
+fn shrunk_to_replay(
+    generator: &mut Generator,
+    runner: &mut Runner,
+    attribution: Attribution,
+    alike: &[&Finding],
+    differing: &[Finding],
+) -> Result<Vec<Finding>, jvm::Error> {
+    let mut shrunk = Vec::new();
+    for finding in alike.iter().take(if runner.is_out_of_time() { 1 } else { SHRUNK_PER_KIND }) {
+        shrunk.push(simplest(generator, runner, attribution, finding, &|_, _| true)?);
+    }
+    if first_on_fresh_classes(generator, runner, attribution, shrunk.iter())?.is_none() {
+        let others = alike.iter().copied().chain(thinned(differing, MOST_FRESH_STARTS));
+        if let Some(other) = first_on_fresh_classes(generator, runner, attribution, others)? {
+            shrunk = vec![simplest(generator, runner, attribution, &other, &|_, _| true)?];
+        }
+    }
+    Ok(shrunk)
+}
+
+/// Of one kind, the simplest that take different ways through the changed code, after a well-formed one if they are not.
+fn best_ways(
+    generator: &mut Generator,
+    runner: &mut Runner,
+    attribution: Attribution,
+    mut shrunk: Vec<Finding>,
+    differing: &[Finding],
+) -> Result<Vec<Finding>, jvm::Error> {
+    shrunk.sort_by_key(|finding| generator.catalog.cost(&finding.input));
+    let mut shown: Vec<Finding> = Vec::new();
+    for finding in shrunk {
+        if shown.len() < SHOWN_PER_KIND && shown.iter().all(|known| is_another_way(known, &finding)) {
+            shown.push(finding);
+        }
+    }
+    if let Some(malformed) = shown.first().filter(|it| generator.literals.is_well_formed(&it.input) == Some(false))
+        && let Some(better) = like(generator, runner, attribution, malformed, differing, &is_well_formed)?
+    {
+        shown.retain(|it| it.path != better.path);
+        shown.insert(0, better);
+        shown.truncate(SHOWN_PER_KIND);
+    }
+    Ok(shown)
 }
 
 fn is_well_formed(generator: &Generator, finding: &Finding) -> bool {
@@ -142,32 +186,32 @@ fn like(
         .transpose()
 }
 
-/// Differences that need changed code which no known witness runs, each after whether its input was absurd. They may
-/// not take up other changed code as they shrink, or they would slip to a difference that is easier to show.
+/// Differences that need changed code which no known witness runs. They may not take up other changed code as they
+/// shrink, or they would slip to a difference that is easier to show.
 fn of_other_edits(
     generator: &mut Generator,
     runner: &mut Runner,
     attribution: Attribution,
-    known: &[&Finding],
+    known: &[Contender],
     candidates: Vec<&Finding>,
-) -> Result<Vec<(bool, Finding)>, jvm::Error> {
+) -> Result<Vec<Contender>, jvm::Error> {
     let marks = generator.catalog.api.changes.marks();
     let edits = |it: &Finding| BTreeSet::from_iter(it.marks.iter().map(|&mark| marks[mark as usize].edit));
-    let mut shown = Vec::from_iter(known.iter().map(|it| edits(it)));
+    let mut shown = Vec::from_iter(known.iter().map(|it| edits(&it.finding)));
     // With all that a known witness runs, that one's cause may be at work.
     let is_other = |it: &Finding, shown: &[BTreeSet<u32>]| {
         let own = edits(it);
         own.iter().any(|edit| shown.iter().all(|it| !it.contains(edit))) && !shown.iter().any(|it| it.is_subset(&own))
     };
     let (mut found, mut tries) = (Vec::new(), 0);
-    for start in candidates.into_iter().filter(|it| it.difference.roots_apart == 0 && !known.is_empty()) {
+    for start in candidates.into_iter().filter(|it| it.difference.roots_apart == 0) {
         if is_other(start, &shown) && tries < SHRUNK_PER_KIND && !runner.is_out_of_time() {
             tries += 1;
             let own = edits(start);
             let shrunk = simplest(generator, runner, attribution, start, &|_, it| edits(it).is_subset(&own))?;
             if is_other(&shrunk, &shown) {
                 shown.push(edits(&shrunk));
-                found.push((start.kind().is_absurd, shrunk));
+                found.push(Contender { was_absurd: start.kind().is_absurd, ..Contender::further(shrunk) });
             }
         }
     }
@@ -241,9 +285,9 @@ fn first_on_fresh_classes<'i>(
     generator: &Generator,
     runner: &mut Runner,
     attribution: Attribution,
-    inputs: impl Iterator<Item = &'i Scenario>,
+    findings: impl Iterator<Item = &'i Finding>,
 ) -> Result<Option<Finding>, jvm::Error> {
-    for mut input in inputs.cloned() {
+    for mut input in findings.map(|it| it.input.clone()) {
         input.world.set(Setting::Fresh);
         let trial = runner.compare(generator.catalog, std::slice::from_ref(&input), runner.step_limit)?.remove(0);
         let finding = Finding::of(generator.catalog, attribution, &input, &trial);
