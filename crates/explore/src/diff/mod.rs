@@ -19,9 +19,10 @@ use crate::run::{self, Driver, Options};
 use crate::{Api, Member, formulas};
 use budgets::{Budgets, Likelihood};
 use changed_code::Nearest;
-use leads::Lead;
 use model::Entries;
+use rustc_hash::FxHashMap;
 use std::cmp::Reverse;
+use std::sync::OnceLock;
 pub(crate) use witnesses::simplest;
 
 /// What a class's tests and comments call.
@@ -36,30 +37,26 @@ pub fn diff(api: &Api, members: &[Member], options: &Options, examples: Examples
     let rank = |it: &&Member| (Reverse(Likelihood::of(it, &nearest)), it.reach.as_ref().map(|reach| reach.distance));
     units.sort_by_key(|unit| unit.iter().map(rank).min());
     let budgets = Budgets::new(options, api.changes.edits().len(), &common, &units.concat(), &nearest);
-    let mut results = driver.run(&units, |unit| unit::explore(unit, &budgets, examples))?;
+    let examples_by_class = FxHashMap::from_iter(units.iter().map(|unit| (unit[0].binary_class(), OnceLock::new())));
+    let mut results = driver.run(&units, |unit| {
+        let class = unit.tasks[0].binary_class();
+        let read = || api.new.class(class).map(|it| examples(&it)).unwrap_or_default();
+        unit::explore(unit, &budgets, examples_by_class[class].get_or_init(read))
+    })?;
 
     // A witness that came later, or from another unit, may show the same edit through a member that seemed the same.
-    let leads_of = |member: &Member| {
-        let had = results.iter().flat_map(|it| &it.alike).find(|(it, _)| std::ptr::eq(*it, member));
-        let is_new = |lead: &&Lead| had.is_some_and(|(_, seeds)| !seeds.contains(&lead.seed));
-        let leads = results.iter().flat_map(|it| &it.leads).filter(is_new);
-        Vec::from_iter(leads::nearest(member, leads.map(|lead| (lead, ()))).into_iter().map(|(lead, ())| lead))
-    };
-    let with_leads =
-        |unit: &Vec<_>| Vec::from_iter(unit.iter().copied().filter(|it: &&Member| !leads_of(it).is_empty()));
-    let again = Vec::from_iter(units.iter().map(with_leads).filter(|unit| !unit.is_empty()));
-    let mut retried = driver.run(&again, |unit| unit::retry(unit, &budgets, &leads_of))?;
+    let leads = Vec::from_iter(results.iter_mut().flat_map(|it| std::mem::take(&mut it.leads)));
+    let again = Vec::from_iter(results.iter().map(|it| it.retries(&leads)).filter(|unit| !unit.is_empty()));
+    let mut retried = driver.run(&again, |unit| unit::retry(unit, &budgets))?;
     retried.iter_mut().for_each(|result| result.members.retain(model::Member::differs));
 
     let mut entries = Entries::default();
     let mut stateful: Vec<&Member> = Vec::new();
     let is_replaced = |entry: &model::Member| retried.iter().flat_map(|it| &it.members).any(|it| it.is_same(entry));
     results.iter_mut().for_each(|result| result.members.retain(|entry| !is_replaced(entry)));
-    for (members, result) in units.iter().chain(&again).zip(results.into_iter().chain(retried)) {
+    for result in results.into_iter().chain(retried) {
         entries.members.extend(result.members);
-        if result.wants_invariants && stateful.iter().all(|known| known.class != members[0].class) {
-            stateful.push(members[0]);
-        }
+        stateful.extend(result.stateful.filter(|it| stateful.iter().all(|known| known.class != it.class)));
     }
     entries.classes = formulas::invariants(&driver, stateful)?;
     entries.members.extend(options.shard.share(one_sided, |_| 1).into_iter().map(|member| member.entry(api)));

@@ -3,35 +3,67 @@
 use super::budgets::Budgets;
 use super::leads::{self, Lead};
 use super::member::{self, Gathered};
-use super::{Examples, verdict};
+use super::verdict;
 use crate::input::{Generator, Scenario, Seed};
-use crate::run::Unit;
+use crate::run::{Task, Unit};
 use crate::{Member, steadiness};
+use java::Example;
 use model::Verdict;
 
 #[derive(Default)]
 pub struct UnitResult<'m> {
     pub members: Vec<model::Member>,
-    pub wants_invariants: bool,
+    /// A member whose class is to have its invariants inferred.
+    pub stateful: Option<&'m Member>,
     pub leads: Vec<Lead>,
     /// The members whose calls showed no difference, each with the seeds that it has had.
-    pub alike: Vec<(&'m Member, Vec<Seed>)>,
+    alike: Vec<(&'m Member, Vec<Seed>)>,
+}
+
+/// A member that showed no difference, with the leads that it has not had.
+pub struct Retry<'m, 'l> {
+    member: &'m Member,
+    leads: Vec<&'l Lead>,
+}
+
+impl Task for Retry<'_, '_> {
+    fn class(&self) -> &str {
+        self.member.binary_class()
+    }
+
+    fn name(&self) -> String {
+        Task::name(&self.member)
+    }
+
+    fn weight(&self) -> u64 {
+        self.member.default_calls()
+    }
+}
+
+impl<'m> UnitResult<'m> {
+    /// `all` are the leads of the whole run.
+    pub fn retries<'l>(&self, all: &'l [Lead]) -> Vec<Retry<'m, 'l>> {
+        let retry = |(member, had): &(&'m Member, Vec<Seed>)| {
+            let new = all.iter().filter(|lead| !had.contains(&lead.seed)).map(|lead| (lead, ()));
+            Retry { member, leads: leads::nearest(member, new).into_iter().map(|(lead, ())| lead).collect() }
+        };
+        self.alike.iter().map(retry).filter(|it| !it.leads.is_empty()).collect()
+    }
 }
 
 /// Each member starts from the witnesses of those before it.
 pub fn explore<'m>(
     mut unit: Unit<&'m Member>,
     budgets: &Budgets,
-    examples: Examples,
+    examples: &[Example],
 ) -> Result<UnitResult<'m>, jvm::Error> {
     let context = unit.context;
-    let examples = context.api.new.class(unit.tasks[0].binary_class()).map(|it| examples(&it)).unwrap_or_default();
     let (mut witnesses, mut alike) = (Vec::<(Lead, Scenario)>::new(), Vec::new());
     let gathered = unit.each(|catalog, worker, &member| {
         let near = leads::nearest(member, witnesses.iter().map(|(lead, input)| (lead, input)));
         let sow = |generator: &mut Generator| {
             near.iter().for_each(|(lead, input)| lead.sow(generator, Some(input)));
-            leads::sow_examples(generator, member, &examples);
+            leads::sow_examples(generator, member, examples);
         };
         let gathered = member::explore(context, budgets, catalog, worker, member, &sow)?;
         if gathered.shown.is_empty() && gathered.findings.calls > 0 {
@@ -45,21 +77,17 @@ pub fn explore<'m>(
 }
 
 /// Tries each member with its leads, and explores those again that then differ.
-pub fn retry<'m, 'l>(
-    mut unit: Unit<&'m Member>,
-    budgets: &Budgets,
-    leads_of: &dyn Fn(&Member) -> Vec<&'l Lead>,
-) -> Result<UnitResult<'m>, jvm::Error> {
+pub fn retry<'m>(mut unit: Unit<Retry<'m, '_>>, budgets: &Budgets) -> Result<UnitResult<'m>, jvm::Error> {
     let context = unit.context;
-    let gathered = unit.each(|catalog, worker, &member| {
-        let differing = member::try_leads(context, catalog, worker, member, &leads_of(member))?;
+    let gathered = unit.each(|catalog, worker, &Retry { member, ref leads }| {
+        let differing = member::try_leads(context, catalog, worker, member, leads)?;
         let sow = |generator: &mut Generator| generator.seeded.clone_from(&differing);
         (!differing.is_empty()).then(|| member::explore(context, budgets, catalog, worker, member, &sow)).transpose()
     })?;
     judged(&unit, gathered.into_iter().flatten().collect())
 }
 
-fn judged<'m>(unit: &Unit<&Member>, gathered: Vec<Gathered>) -> Result<UnitResult<'m>, jvm::Error> {
+fn judged<'m, T>(unit: &Unit<T>, gathered: Vec<Gathered<'m>>) -> Result<UnitResult<'m>, jvm::Error> {
     let (context, options) = (unit.context, unit.context.options);
     let claims = gathered
         .iter()
@@ -75,7 +103,9 @@ fn judged<'m>(unit: &Unit<&Member>, gathered: Vec<Gathered>) -> Result<UnitResul
             entry.param_names = member.named_entry(context.api, options).param_names;
         }
         let is_stateful = member.callable().has_receiver() && options.formulas.preserved;
-        result.wants_invariants |= (changes_state && entry.verdict == Verdict::Changed) || is_stateful;
+        if is_stateful || (changes_state && entry.verdict == Verdict::Changed) {
+            result.stateful.get_or_insert(member);
+        }
         if member.only_if.is_none_or(|verdicts| verdicts.contains(&entry.verdict)) {
             result.members.push(member.as_reported(context.api, entry));
         }
@@ -84,7 +114,7 @@ fn judged<'m>(unit: &Unit<&Member>, gathered: Vec<Gathered>) -> Result<UnitResul
 }
 
 /// For each member with no difference, an input to which one version gives different answers.
-fn unsteady_inputs(unit: &Unit<&Member>, gathered: &[Gathered]) -> Result<Vec<Option<Scenario>>, jvm::Error> {
+fn unsteady_inputs<T>(unit: &Unit<T>, gathered: &[Gathered]) -> Result<Vec<Option<Scenario>>, jvm::Error> {
     let corpora = gathered.iter().map(|it| {
         // A getter of a random identifier is not worth a word when it runs no changed code.
         let runs_change = it.member.reach.as_ref().is_none_or(|reach| reach.by_calls);
