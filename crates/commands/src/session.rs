@@ -86,6 +86,7 @@ impl<'s> Session<'s> {
 
     /// The same code, in which what one package can use is public.
     pub(crate) fn with_package_open(&self, package: &str) -> Result<Session<'s>, Error> {
+        self.workers.release();
         let (builds, _) = packages::open(&self.builds, |it| it == package, &self.workers.launcher, &self.jdk_api)?;
         Ok(Session { group: self.group, ..Session::read(self.request, self.versions.clone(), builds)? })
     }

@@ -41,7 +41,7 @@ fn unit(mut unit: Unit<&Member>) -> Result<Vec<model::Member>, jvm::Error> {
     let described = unit.each(|catalog, worker, member| describe(context, catalog, worker, member))?;
     let step_limit = described.iter().map(|it| it.step_limit).max().unwrap_or_default();
     let corpora = described.iter().map(|it| &it.certain[..]);
-    let unsteady = steadiness::unsteady_inputs(&context.judge, &unit.catalog, corpora, step_limit)?;
+    let unsteady = steadiness::unsteady_inputs(context.judge, &unit.catalog, corpora, step_limit)?;
     let concluded = |(Described { mut entry, .. }, unsteady): (Described, Option<Scenario>)| {
         if let Some(input) = unsteady.filter(|_| entry.verdict == Verdict::Explored) {
             let call = witness_source(&unit.catalog, &input, View::RESULT, Style::Short);

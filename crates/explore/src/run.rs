@@ -51,28 +51,25 @@ pub trait Progress: Sync {
     fn finished(&self);
 }
 
-/// Starts JVMs. The first two start at once, so that they are ready when the versions have been read.
+/// Starts JVMs. The first two start at once, so that they are ready when the versions have been read. The judge serves
+/// one driver after another, since its javac is slow until it has run.
 pub struct Workers {
     pub launcher: Arc<Launcher>,
-    unused: Mutex<Option<[Worker; 2]>>,
+    first_searcher: Mutex<Option<Worker>>,
+    judge: Judge,
 }
 
 impl Workers {
     pub fn start(launcher: Launcher) -> Result<Workers, jvm::Error> {
-        let mut workers = Workers { launcher: launcher.into(), unused: Mutex::default() };
-        workers.unused = Some(workers.searcher_and_judge()?).into();
-        Ok(workers)
+        let launcher = Arc::new(launcher);
+        let first_searcher = Some(Worker::start(&launcher, Role::Search)?).into();
+        Ok(Workers { judge: Judge::new(Worker::start(&launcher, Role::Judge)?), first_searcher, launcher })
     }
 
-    /// Ends the first two, if no run took them.
+    /// Ends the JVMs that wait for work. A later driver starts others.
     pub fn release(&self) {
-        self.unused.lock().expect("no holder panics").take();
-    }
-
-    fn searcher_and_judge(&self) -> Result<[Worker; 2], jvm::Error> {
-        let unused = self.unused.lock().expect("no holder panics").take();
-        let start = |role| Worker::start(&self.launcher, role);
-        unused.map_or_else(|| Ok([start(Role::Search)?, start(Role::Judge)?]), Ok)
+        self.first_searcher.lock().expect("no holder panics").take();
+        self.judge.with_worker(Worker::stop);
     }
 }
 
@@ -80,7 +77,7 @@ impl Workers {
 pub(crate) struct Context<'r> {
     pub api: &'r Api,
     pub options: &'r Options<'r>,
-    pub judge: Judge,
+    pub judge: &'r Judge,
 }
 
 /// The work of a command on one member or class.
@@ -149,13 +146,13 @@ pub(crate) struct Driver<'r> {
 }
 
 impl<'r> Driver<'r> {
-    /// `generated` is a folder of mantic's own classes, which go before those of each version.
+    /// `generated` is a folder of mantic's own classes, which go before those of each version. It takes the judge over
+    /// from any earlier driver.
     pub fn open(api: &'r Api, options: &'r Options<'r>, generated: Option<&Path>) -> Result<Driver<'r>, jvm::Error> {
-        let versions = Arc::new(describe(api, generated));
-        let [searcher, mut judge] = options.workers.searcher_and_judge()?;
-        judge.open(&versions);
-        let context = Context { api, options, judge: Judge::new(judge) };
-        Ok(Driver { context, versions, idle: Mutex::new(vec![searcher]) })
+        let (versions, Workers { first_searcher, judge, .. }) = (Arc::new(describe(api, generated)), options.workers);
+        judge.with_worker(|worker| worker.open(&versions));
+        let idle = Vec::from_iter(first_searcher.lock().expect("no holder panics").take());
+        Ok(Driver { context: Context { api, options, judge }, versions, idle: idle.into() })
     }
 
     /// Has each job take the next unit when it is free. The results are in the order of the units.

@@ -70,6 +70,11 @@ impl Worker {
         self.versions = versions.clone();
     }
 
+    /// Ends the process. The next request starts another.
+    pub fn stop(&mut self) {
+        self.process = None;
+    }
+
     /// Gives both versions fresh static state, and forgets all symbols.
     pub fn reload(&mut self) {
         self.symbols_defined = None;
@@ -149,7 +154,7 @@ impl Worker {
         // The threads may be those that other witnesses left, as in a pool that nobody shuts down.
         let has_no_room = |it: &Replay| matches!(it, Replay::Gave(Observation::Stopped(Stop::Threads)));
         for (witness, both) in witnesses.iter().zip(&mut replays).filter(|(_, both)| both.iter().any(has_no_room)) {
-            self.process = None;
+            self.stop();
             *both = self.replay_together(std::slice::from_ref(witness), steps)?.remove(0);
         }
         Ok(replays)

@@ -98,7 +98,7 @@ pub fn verify(api: &Api, given: &Entries, options: &Options, purpose: Purpose) -
     }
     prove(context, &mut checked, memory)?;
     let all = Vec::from_iter(checked.iter().flat_map(|it| &it.task.examples).map(|(_, example)| example));
-    let mut tried = examples::tried(&context.judge, &all)?.into_iter();
+    let mut tried = examples::tried(context.judge, &all)?.into_iter();
     checked.iter_mut().for_each(|it| it.tried = tried.by_ref().take(it.task.examples.len()).collect());
     Ok(concluded(checked, purpose))
 }

@@ -121,5 +121,5 @@ fn unsteady_inputs<T>(unit: &Unit<T>, gathered: &[Gathered]) -> Result<Vec<Optio
         if it.claims.is_empty() && runs_change { &it.findings.certain[..] } else { &[] }
     });
     let step_limit = gathered.iter().map(|it| it.step_limit).max().unwrap_or_default();
-    steadiness::unsteady_inputs(&unit.context.judge, &unit.catalog, corpora, step_limit)
+    steadiness::unsteady_inputs(unit.context.judge, &unit.catalog, corpora, step_limit)
 }

@@ -58,7 +58,7 @@ pub fn examples(api: &Api, members: &[Member], known: &Entries, options: &Option
 
     let chosen = Vec::from_iter(chosen.into_iter().flatten());
     let all = Vec::from_iter(chosen.iter().flat_map(|(_, examples)| examples));
-    let mut verdicts = tried(&driver.context.judge, &all)?.into_iter();
+    let mut verdicts = tried(driver.context.judge, &all)?.into_iter();
     let mut entries = Entries::default();
     for (entry, examples) in &chosen {
         let holding = examples.iter().filter(|_| verdicts.next().is_some_and(|it| it.status == Status::Held));
