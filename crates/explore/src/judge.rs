@@ -2,7 +2,7 @@
 
 use crate::input::{Catalog, Scenario, Style, View, arguments_source, is_exact, mockito_for, shown_type, witness};
 use crate::search::{Finding, GENEROUS_STEP_LIMIT};
-use jvm::{Difference, Observation, Replay, Stop, Worker};
+use jvm::{ByVersion, Difference, Observation, Replay, Stop, Worker};
 use rustc_hash::FxHashMap;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, Once};
@@ -118,8 +118,8 @@ impl Claim {
         (if form == 0 { &self.witness.java } else { &self.cast }.clone(), self.clock_millis)
     }
 
-    fn ruling(&self, form: usize, replays: &[Replay; 2]) -> Ruling {
-        for replay in replays {
+    fn ruling(&self, form: usize, replays: &ByVersion<Replay>) -> Ruling {
+        for replay in replays.iter() {
             match replay {
                 Replay::DoesNotCompile(error) => {
                     return Ruling::Unwritable(error.lines().next().unwrap_or_default().into());
@@ -129,7 +129,9 @@ impl Claim {
                 Replay::Gave(_) | Replay::Unsteady => {}
             }
         }
-        let [Replay::Gave(old), Replay::Gave(new)] = replays else { return Ruling::Unsteady };
+        let (Some(Replay::Gave(old)), Replay::Gave(new)) = (&replays.old, &replays.new) else {
+            return Ruling::Unsteady;
+        };
         let has_failed = |it: &Observation| !matches!(it, Observation::Value(_));
         if if self.is_exact { [old, new] != self.expected.each_ref() } else { has_failed(old) || has_failed(new) } {
             return Ruling::Unsteady;

@@ -87,7 +87,7 @@ impl Columns {
         for batch in inputs.chunks(BATCH) {
             let recordings =
                 runner.worker.record(catalog.symbols(), &catalog.encode(batch), &terms, runner.step_limit, false)?;
-            calls.extend(recordings.into_iter().map(|both| self.call(&both?[1])));
+            calls.extend(recordings.into_iter().map(|it| self.call(&it?.new)));
         }
         Ok(calls)
     }

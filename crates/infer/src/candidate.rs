@@ -90,7 +90,7 @@ pub fn propose(table: &Table, vocabulary: &Vocabulary, conditions: &Conditions, 
             let (case, rows) = &table.cases[index];
             let sample = if differs { rows.sample(SAMPLE_SIZE) } else { strata::sample(rows, SAMPLE_SIZE, conditions) };
             let mut claims = claims::about_exceptions(case, table);
-            if Version::BOTH.iter().any(|version| case.thrown(*version).is_none()) {
+            if table.versions().iter().any(|version| case.thrown(*version).is_none()) {
                 claims.extend(claims::about_values(
                     &table.cases[index],
                     &sample,
@@ -204,7 +204,7 @@ impl Candidate {
             },
             ..Standing::default()
         };
-        for &version in self.delta.holders() {
+        for &version in self.delta.holders().iter().filter(|it| table.versions().contains(it)) {
             standing.scope = standing.scope.or(&scope(version));
             standing.forbidden = standing.forbidden.or(&failing(version));
             for truth in std::iter::once(&self.truth).chain(&self.premise) {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Case {
-    old: Ending,
+    old: Option<Ending>,
     new: Ending,
     /// The call itself made a difference.
     pub differs: bool,
@@ -28,14 +28,14 @@ impl Case {
     pub fn of(observation: &Observation, subject: &Subject) -> Case {
         let Observation { old, new, .. } = observation;
         let terms = &subject.terms;
-        let both_returned = old.thrown.is_none() && new.thrown.is_none();
+        let both_returned = observation.runs().all(|run| run.thrown.is_none());
         let print = |run: &Run, at: usize| fingerprint::of_value(&run.values[at]);
-        let is_apart = |at: &usize| print(old, *at) != print(new, *at);
+        let is_apart = |at: &usize| old.as_ref().is_some_and(|old| print(old, *at) != print(new, *at));
         let is_compared = |at: &usize| observation.differs && both_returned && terms[*at].phase == Phase::After;
         let apart: Vec<_> = (0..terms.len()).filter(is_compared).filter(is_apart).collect();
         let is_untouched = |at: usize| {
             let before = terms.iter().position(|term| term.phase == Phase::Before && term.expr == terms[at].expr);
-            before.is_some_and(|before| [old, new].iter().all(|run| print(run, before) == print(run, at)))
+            before.is_some_and(|before| observation.runs().all(|run| print(run, before) == print(run, at)))
         };
         let own = apart.iter().copied().find(|at| !is_untouched(*at));
         let is_inherited = own.is_none() && !apart.is_empty();
@@ -49,11 +49,12 @@ impl Case {
             (_, Some(Value::Bool(truth))) if result.is_some() => Ending::Gave(*truth),
             _ => Ending::Returned,
         };
-        Case { old: ending(old), new: ending(new), differs: observation.differs && !is_inherited, is_inherited }
+        let differs = observation.differs && !is_inherited;
+        Case { old: old.as_ref().map(ending), new: ending(new), differs, is_inherited }
     }
 
     pub fn thrown(&self, version: Version) -> Option<&Arc<str>> {
-        match if version == Version::Old { &self.old } else { &self.new } {
+        match if version == Version::Old { self.old.as_ref()? } else { &self.new } {
             Ending::Threw(class) => Some(class),
             _ => None,
         }

@@ -31,7 +31,7 @@ pub fn values(
 ) -> Vec<Expr> {
     let mut found = Vec::new();
     let rows_are_alike = rows.iter().all(|row| table.is_alike(row));
-    for version in Version::BOTH {
+    for &version in table.versions() {
         let rows = varied_sample(table.values(version, outcome.column), rows);
         let mut sample = Sample { table, vocabulary, version, rows };
         if sample.rows.is_empty() || version == Version::Old && rows_are_alike {

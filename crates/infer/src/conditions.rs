@@ -194,7 +194,7 @@ impl Conditions {
         self.checks.iter_mut().for_each(|check| check.truth.catch_up(table));
         let every_row = table.every_row();
         for id in 0..self.conditions.len() {
-            self.conditions[id].rows = self.rows(&self.conditions[id], &every_row);
+            self.conditions[id].rows = self.rows(&self.conditions[id], &every_row, table);
         }
         let mut ids: Vec<_> = (0..self.conditions.len()).collect();
         // `!(x instanceof T)` is a roundabout null check if every `x` is a `T`.
@@ -215,20 +215,21 @@ impl Conditions {
         self.distinct = stand_ins.into_iter().filter(|(id, stand_in)| id == stand_in).map(|(id, _)| id).collect();
     }
 
-    fn rows(&self, condition: &Condition, every_row: &Bits) -> Rows {
+    fn rows(&self, condition: &Condition, every_row: &Bits, table: &Table) -> Rows {
+        let ends = [table.versions()[0], Version::New];
         let (truth, value) = (&self.truths[condition.source.0], condition.source.1);
-        let defined = Version::BOTH.map(|version| truth.is(true, version).or(truth.is(false, version)));
+        let defined = ends.map(|version| truth.is(true, version).or(truth.is(false, version)));
         let mut undefined = defined.each_ref().map(|defined| every_row.without(defined));
         let mut checks = Vec::new();
         for &check in &condition.possible_checks {
-            let failing = Version::BOTH.map(|version| self.checks[check].truth.is(false, version));
+            let failing = ends.map(|version| self.checks[check].truth.is(false, version));
             let meets = |rows: &[Bits; 2]| failing[0].meets(&rows[0]) || failing[1].meets(&rows[1]);
             if meets(&undefined) && !meets(&defined) {
                 checks.push(check);
                 undefined = [0, 1].map(|version| undefined[version].without(failing[version]));
             }
         }
-        let [old, new] = Version::BOTH.map(|version| truth.is(value, version));
+        let [old, new] = ends.map(|version| truth.is(value, version));
         let by_delta = |old: &Bits, new: &Bits| [old.clone(), new.clone(), old.or(new)];
         Rows {
             checks,

@@ -95,7 +95,7 @@ impl Comparison<'_> {
         };
         let nearness = if self.is_threshold() { NEAR_CONSTANT } else { 1e-9 };
         kept_out.iter().any(|row| {
-            let call = table.row(problem.delta.holders()[0], row);
+            let call = table.row(problem.delta.holder(), row);
             let Some(((left, is_integral), (right, _))) = number(&left.value(&call)).zip(number(&right.value(&call)))
             else {
                 return false;

@@ -80,11 +80,12 @@ pub enum Phase {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct InputId(pub u32);
 
-/// One input, run on both versions.
+/// One input, run on each version.
 #[derive(Clone, Debug)]
 pub struct Observation {
     pub input: InputId,
-    pub old: Run,
+    /// `None` if only one version is observed.
+    pub old: Option<Run>,
     pub new: Run,
     /// A caller can see a difference, so the input can serve as a witness.
     pub differs: bool,
@@ -197,8 +198,12 @@ impl Version {
 }
 
 impl Observation {
-    pub(crate) fn run(&self, version: Version) -> &Run {
-        if version == Version::Old { &self.old } else { &self.new }
+    pub(crate) fn run(&self, version: Version) -> Option<&Run> {
+        if version == Version::Old { self.old.as_ref() } else { Some(&self.new) }
+    }
+
+    pub(crate) fn runs(&self) -> impl Iterator<Item = &Run> + Clone {
+        self.old.iter().chain([&self.new])
     }
 }
 
@@ -210,6 +215,11 @@ impl Delta {
             Delta::Added => &[Version::New],
             Delta::Preserved => &Version::BOTH,
         }
+    }
+
+    /// One of those, which is observed even if only one version is.
+    pub(crate) fn holder(self) -> Version {
+        if self == Delta::Removed { Version::Old } else { Version::New }
     }
 
     /// The version that refutes it.

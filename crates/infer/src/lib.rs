@@ -44,7 +44,7 @@ use vocabulary::Vocabulary;
 const MUTATED_ROWS: usize = 192;
 
 /// The formulas that hold in one version only, removed before added, and then those that hold in both if wanted. With
-/// one version, its runs stand for both.
+/// one version, there are only the latter.
 pub fn delta<L: Lab>(
     subject: &Subject,
     observations: Vec<Observation>,

@@ -18,7 +18,7 @@ pub fn restated(
     let mut claims = variants(candidate, table, vocabulary)?;
     claims.retain(|claim| cost(claim) < cost(&candidate.claim));
     claims.sort_by(|a, b| cost(a).total_cmp(&cost(b)));
-    let (passed, holder) = (&candidate.standing.passed, candidate.delta.holders()[0]);
+    let (passed, holder) = (&candidate.standing.passed, candidate.delta.holder());
     let holds = |claim: &Claim| {
         let program = table.bind(&claim.expr);
         program.is_some_and(|program| passed.iter().all(|row| program.truth(&table.row(holder, row)) == Some(true)))
@@ -33,7 +33,7 @@ pub fn restated(
 /// Claims that give the same outcome as a constant, as an input, or as the old value with one step left out.
 fn variants(candidate: &Candidate, table: &Table, vocabulary: &Vocabulary) -> Option<Vec<Claim>> {
     let definition = candidate.claim.definition.as_ref()?;
-    let call = table.row(candidate.delta.holders()[0], candidate.standing.explained.iter().next()?);
+    let call = table.row(candidate.delta.holder(), candidate.standing.explained.iter().next()?);
     let constant = Literal::of(&table.bind(&definition.outcome)?.value(&call))?;
     let Some(constant) = as_number(&constant) else {
         let is_nan = [Literal::double(f64::NAN), Literal::float(f32::NAN)].contains(&constant);

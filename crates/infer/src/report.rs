@@ -48,7 +48,7 @@ pub fn formula<L: Lab>(
 /// Without the alternatives that no call made true, which one of the code's own conditions may bring along.
 fn without_idle_ways(guard: &Expr, table: &Table) -> Expr {
     let is_ever_true = |way: &&Expr| {
-        let calls = || (0..table.len()).flat_map(|row| Version::BOTH.map(|version| table.row(version, row)));
+        let calls = || (0..table.len()).flat_map(|row| table.versions().iter().map(move |it| table.row(*it, row)));
         table.bind(&(*way).clone().old()).is_none_or(|it| calls().any(|call| it.truth(&call) == Some(true)))
     };
     match guard {
@@ -77,7 +77,7 @@ pub fn join_preconditions(formulas: &mut Vec<Formula>) {
 /// outside the guard. It then shows that the guard is the whole of the change.
 fn with_both_branches(candidate: &Candidate, guard: &Expr, other: &Candidate, table: &Table) -> Option<Expr> {
     let (own, usual) = (candidate.claim.definition.as_ref()?, other.claim.definition.as_ref()?);
-    let is_counterpart = own.outcome == usual.outcome && candidate.delta.refuter() == Some(other.delta.holders()[0]);
+    let is_counterpart = own.outcome == usual.outcome && candidate.delta.refuter() == Some(other.delta.holder());
     let is_short = candidate.standing.cost + other.standing.cost <= MAX_BRANCHED_COST;
     let has_branches = candidate.guard != Guard::always() && other.guard == Guard::always() && !candidate.counts_throws;
     if !(is_counterpart && is_short && has_branches) {
@@ -87,7 +87,7 @@ fn with_both_branches(candidate: &Candidate, guard: &Expr, other: &Candidate, ta
         Expr::Unary(UnaryOp::Not, test) => form("old($0) ? $2 : $1", &[test, &own.value, &usual.value]),
         _ => form("old($0) ? $1 : $2", &[guard, &own.value, &usual.value]),
     };
-    let holder = candidate.delta.holders()[0];
+    let holder = candidate.delta.holder();
     let whole = form("$0 == $1", &[&own.outcome, &value]);
     let program = table.bind(&whole)?;
     (0..table.len()).all(|row| !fails(candidate, &program, &table.row(holder, row))).then_some(whole)
@@ -99,7 +99,7 @@ pub fn implication(candidate: &Candidate, table: &Table, conditions: &Conditions
 
 /// Whether an observation shows the formula to be false in a version in which it should hold.
 pub fn is_refuted(candidate: &Candidate, formula: &Program, seen: &Observation) -> bool {
-    candidate.delta.holders().iter().any(|version| fails(candidate, formula, seen.run(*version)))
+    candidate.delta.holders().iter().filter_map(|version| seen.run(*version)).any(|run| fails(candidate, formula, run))
 }
 
 /// Whether the formula is false or undefined on a call that it speaks of.
@@ -108,7 +108,7 @@ fn fails(candidate: &Candidate, formula: &Program, call: &impl Record) -> bool {
 }
 
 pub fn guard(candidate: &Candidate, table: &Table, conditions: &Conditions) -> Expr {
-    let counts = |row: usize, version| candidate.counts_throws || table.row(version, row).thrown().is_empty();
+    let counts = |row: usize, version| candidate.counts_throws || table.has_returned(version, row);
     written(&candidate.guard, candidate.delta, table, conditions, &counts)
 }
 
@@ -155,8 +155,9 @@ fn counterexample<L: Lab>(
     shrinker: Option<&mut L>,
 ) -> Result<Option<InputId>, L::Error> {
     let is_refuted = |seen: &Observation| is_refuted(candidate, formula, seen);
-    let shows_change =
-        |seen: &Observation| seen.differs && fails(candidate, formula, seen.run(refuter)) && !is_refuted(seen);
+    let shows_change = |seen: &Observation| {
+        seen.differs && seen.run(refuter).is_some_and(|run| fails(candidate, formula, run)) && !is_refuted(seen)
+    };
     let explained = &candidate.standing.explained;
     let own = explained.and(&table.cases[candidate.case].1);
     let start = own.iter().chain(explained.iter()).map(|row| &table.observations[row]).find(|seen| shows_change(seen));

@@ -160,7 +160,7 @@ impl Screen<'_> {
         }
         let mut failing = 0u64;
         for (nth, &row) in general.iter().enumerate() {
-            let applies = |version| claim.topic.is_none() || self.table.observations[row].run(version).thrown.is_none();
+            let applies = |version| claim.topic.is_none() || self.table.has_returned(version, row);
             if self.table.holders(delta, row).iter().any(|&version| applies(version) && !holds(version, row)) {
                 if claim.allowance == Allowance::NONE || delta == Delta::Preserved && claim.strength == Strength::Bound
                 {
@@ -171,7 +171,7 @@ impl Screen<'_> {
         }
         // A rare kind of ending tells a true definition from the many that are nearly always false.
         let fails_on = |row: usize| {
-            let returned = |version: &&Version| self.table.observations[row].run(**version).thrown.is_none();
+            let returned = |version: &&Version| self.table.has_returned(**version, row);
             !self.table.holders(delta, row).iter().filter(returned).all(|version| holds(*version, row))
         };
         let mut endings = self.table.cases.iter().flat_map(|(_, rows)| rows.iter().take(ROWS_OF_ENDING));

@@ -24,12 +24,13 @@ pub struct Table<'a> {
     /// Where an expression stands, after the call and before it. The terms come first, then the `derived` columns.
     places: FxHashMap<Expr, [Option<usize>; 2]>,
     derived: Vec<Derived>,
+    /// By version. Those of a version that is not observed stay empty.
     columns: [Vec<Vec<Value>>; 2],
     /// For each row: whether both versions started from the same values.
     shares_inputs: Vec<bool>,
     /// For each row: whether no formula could tell the versions apart, so that one evaluation serves both.
     is_alike: Vec<bool>,
-    seen: FxHashSet<(u64, u64, usize)>,
+    seen: FxHashSet<(Option<u64>, u64, usize)>,
 }
 
 enum Derived {
@@ -75,6 +76,11 @@ impl<'a> Table<'a> {
         self.observations.len()
     }
 
+    /// Those that are observed, the oldest first.
+    pub fn versions(&self) -> &'static [Version] {
+        if self.observations.first().is_some_and(|it| it.old.is_some()) { &Version::BOTH } else { &[Version::New] }
+    }
+
     /// Adds those that are complete and new. Repeats would pass for support.
     pub fn add(&mut self, observations: Vec<Observation>) {
         let start = self.len();
@@ -90,7 +96,7 @@ impl<'a> Table<'a> {
 
     /// An argument or result that was too large to record would refute every formula about it.
     pub fn is_complete(&self, observation: &Observation) -> bool {
-        [&observation.old, &observation.new].iter().all(|run| {
+        observation.runs().all(|run| {
             self.subject.terms.iter().zip(&run.values).all(|(term, value)| {
                 let is_due = term.phase == Phase::Before || run.thrown.is_none();
                 let is_root = matches!(term.expr, Expr::This | Expr::Result | Expr::Var(_));
@@ -105,12 +111,13 @@ impl<'a> Table<'a> {
             self.cases.push((case, Bits::default()));
             self.cases.len() - 1
         });
-        let [old, new] = [&observation.old, &observation.new];
-        let prints = [old, new].map(|run| fingerprint::with_aliasing(&run.values));
-        if !self.seen.insert((prints[0], prints[1], case)) {
+        let (old, new) = (observation.old.as_ref(), &observation.new);
+        let print = |run: &Run| fingerprint::with_aliasing(&run.values);
+        let (old_print, new_print) = (old.map(print), print(new));
+        if !self.seen.insert((old_print, new_print, case)) {
             return;
         }
-        let is_alike = prints[0] == prints[1] && old.thrown == new.thrown;
+        let is_alike = old.is_none_or(|old| old_print == Some(new_print) && old.thrown == new.thrown);
         self.is_alike.push(is_alike);
         let row = self.len();
         self.cases[case].1.grow(row + 1);
@@ -119,11 +126,12 @@ impl<'a> Table<'a> {
             let values = self.subject.terms.iter().zip(&run.values);
             fingerprint::with_aliasing(values.filter(|(term, _)| term.phase == Phase::Before).map(|(_, value)| value))
         };
-        self.shares_inputs.push(self.subject.point == Point::Call && (is_alike || inputs(old) == inputs(new)));
-        for (run, columns) in [old, new].into_iter().zip(&mut self.columns) {
-            run.values.iter().zip(columns).for_each(|(value, column)| column.push(value.clone()));
+        self.shares_inputs
+            .push(self.subject.point == Point::Call && (is_alike || old.map(inputs) == Some(inputs(new))));
+        for (run, columns) in [old, Some(new)].into_iter().zip(&mut self.columns) {
+            run.iter().flat_map(|run| &run.values).zip(columns).for_each(|(value, column)| column.push(value.clone()));
         }
-        [old, new].into_iter().filter(|run| run.thrown.is_none()).for_each(|run| self.note_changes(run));
+        observation.runs().filter(|run| run.thrown.is_none()).for_each(|run| self.note_changes(run));
         self.observations.push(observation);
     }
 
@@ -176,10 +184,11 @@ impl<'a> Table<'a> {
                     .text()
                     .map_or(Value::Undefined, |it| Value::Bool(shape.is_in(it))),
             };
-            let old = in_version(Version::Old);
-            let new = if self.is_alike[row] { old.clone() } else { in_version(Version::New) };
-            for (columns, value) in self.columns.iter_mut().zip([old, new]) {
-                columns[self.subject.terms.len() + nth].push(value);
+            let new = in_version(Version::New);
+            let has_old = self.observations[row].old.is_some();
+            let old = has_old.then(|| if self.is_alike[row] { new.clone() } else { in_version(Version::Old) });
+            for (columns, value) in self.columns.iter_mut().zip([old, Some(new)]) {
+                columns[self.subject.terms.len() + nth].extend(value);
             }
         }
     }
@@ -212,7 +221,12 @@ impl<'a> Table<'a> {
     }
 
     pub fn row(&self, version: Version, row: usize) -> Row<'_> {
-        Row { columns: &self.columns[version as usize], run: self.observations[row].run(version), row }
+        let run = self.observations[row].run(version).expect("that version is observed");
+        Row { columns: &self.columns[version as usize], run, row }
+    }
+
+    pub fn has_returned(&self, version: Version, row: usize) -> bool {
+        self.observations[row].run(version).is_some_and(|run| run.thrown.is_none())
     }
 
     pub fn is_alike(&self, row: usize) -> bool {
@@ -256,7 +270,7 @@ impl<'a> Table<'a> {
     }
 
     pub fn returning(&self, version: Version) -> Bits {
-        Bits::of(self.len(), |row| self.observations[row].run(version).thrown.is_none())
+        Bits::of(self.len(), |row| self.has_returned(version, row))
     }
 
     /// Every call threw, although the code can return.
@@ -320,13 +334,13 @@ impl Truth {
         self.yes.iter_mut().chain(&mut self.no).for_each(|bits| bits.grow(table.len()));
         for row in self.rows..table.len() {
             let in_version = |version| self.program.truth(&table.row(version, row));
-            let old = in_version(Version::Old);
+            let new = in_version(Version::New);
             let is_shared = table.is_alike[row] || self.reads_inputs_only && table.shares_inputs[row];
-            let new = if is_shared { old } else { in_version(Version::New) };
-            for (version, truth) in [old, new].into_iter().enumerate() {
+            for &version in table.versions() {
+                let truth = if is_shared || version == Version::New { new } else { in_version(version) };
                 match truth {
-                    Some(true) => self.yes[version].insert(row),
-                    Some(false) => self.no[version].insert(row),
+                    Some(true) => self.yes[version as usize].insert(row),
+                    Some(false) => self.no[version as usize].insert(row),
                     None => {}
                 }
             }

@@ -1,6 +1,5 @@
 //! The nouns of formulas: the recorded terms, the quantities derived from them, the constants, and what each costs.
 
-use crate::Version;
 use crate::form::form;
 use crate::table::Table;
 use crate::{Phase, Point, Term, fingerprint};
@@ -359,8 +358,8 @@ fn useful(mut quantities: Vec<Quantity>, table: &Table, is_old: bool) -> Vec<Qua
 
 /// One version has no value for it although its calls return.
 fn is_missing(quantity: &Quantity, table: &Table) -> bool {
-    Version::BOTH.into_iter().any(|version| {
-        let returned = |row: &usize| table.observations[*row].run(version).thrown.is_none();
+    table.versions().iter().any(|&version| {
+        let returned = |row: &usize| table.has_returned(version, *row);
         let mut values =
             (0..table.len()).filter(returned).map(|row| &table.values(version, quantity.column)[row]).peekable();
         quantity.column == quantity.term
@@ -379,6 +378,6 @@ fn is_bystander(outcome: &Quantity, table: &Table) -> bool {
 fn returns_receiver(table: &Table) -> bool {
     table.bind(&form("result == old(this)", &[])).is_some_and(|program| {
         let holds = |version| (0..table.len()).all(|row| program.truth(&table.row(version, row)) != Some(false));
-        Version::BOTH.into_iter().all(holds)
+        table.versions().iter().copied().all(holds)
     })
 }

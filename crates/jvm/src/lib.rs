@@ -34,4 +34,4 @@ pub use readable::with_linked_jars;
 pub use reply::{Difference, Note, Novelty, Observation, Operands, Place, Recording, Replay, Status, Stop, Trial};
 pub use sandbox::has_landlock;
 pub use trace::{CallSite, Trace, Traced, TracedCall};
-pub use worker::{Terms, Worker};
+pub use worker::{ByVersion, Terms, Worker};

@@ -40,6 +40,30 @@ impl Terms {
     }
 }
 
+/// What one case gave in each version that is open.
+#[derive(Clone, Debug)]
+pub struct ByVersion<T> {
+    pub old: Option<T>,
+    pub new: T,
+}
+
+impl<T> ByVersion<T> {
+    pub fn iter(&self) -> impl Iterator<Item = &T> {
+        self.old.iter().chain([&self.new])
+    }
+
+    pub fn map<U>(self, convert: impl Fn(T) -> U) -> ByVersion<U> {
+        ByVersion { old: self.old.map(&convert), new: convert(self.new) }
+    }
+}
+
+impl<T> ByVersion<Option<T>> {
+    /// `None` unless each version gave something.
+    pub fn complete(self) -> Option<ByVersion<T>> {
+        Some(ByVersion { old: self.old.map_or(Some(None), |old| old.map(Some))?, new: self.new? })
+    }
+}
+
 /// Why a case of a batch has no result.
 pub(crate) enum Missing {
     Lost { side: Option<usize> },
@@ -107,7 +131,7 @@ impl Worker {
         Ok(results.into_iter().map(or_missing).collect())
     }
 
-    /// The values of the terms in both versions, for each case that both ran to an end. A request that `screens`
+    /// The values of the terms for each case that every version ran to an end. A request that `screens`
     /// finds the terms that change objects.
     pub fn record(
         &mut self,
@@ -116,7 +140,7 @@ impl Worker {
         terms: &Terms,
         steps: u64,
         screens: bool,
-    ) -> Result<Vec<Option<[Recording; 2]>>, Error> {
+    ) -> Result<Vec<Option<ByVersion<Recording>>>, Error> {
         let mut head = Writer::default();
         head.long(steps as i64).byte(screens.into());
         let has_old = self.versions.old.is_some();
@@ -125,9 +149,7 @@ impl Worker {
             let mut recordings = RecordingReader::default();
             reader.repeat(count, |reader| {
                 let mut read = || recordings.read(reader, terms.before.len(), terms.after.len());
-                let old = read()?;
-                let new = if has_old { read()? } else { old.clone() };
-                Ok(old.zip(new).map(<[Recording; 2]>::from))
+                Ok(ByVersion { old: has_old.then(&mut read).transpose()?, new: read()? }.complete())
             })
         })?;
         Ok(results.into_iter().map(|result| result.ok().flatten()).collect())
@@ -143,13 +165,17 @@ impl Worker {
         Ok(results.into_iter().map(|steady| matches!(steady, Ok(false))).collect())
     }
 
-    /// Compiles each witness against both versions, and runs it repeatedly on fresh state.
-    pub fn replay(&mut self, witnesses: &[String], steps: u64) -> Result<Vec<[Replay; 2]>, Error> {
+    /// Compiles each witness against each version, and runs it repeatedly on fresh state.
+    pub fn replay(&mut self, witnesses: &[String], steps: u64) -> Result<Vec<ByVersion<Replay>>, Error> {
         self.replay_at(&Vec::from_iter(witnesses.iter().map(|java| (java.clone(), None))), steps)
     }
 
     /// The same, each with the milliseconds at which the clock is to stand, if any.
-    pub fn replay_at(&mut self, witnesses: &[(String, Option<i64>)], steps: u64) -> Result<Vec<[Replay; 2]>, Error> {
+    pub fn replay_at(
+        &mut self,
+        witnesses: &[(String, Option<i64>)],
+        steps: u64,
+    ) -> Result<Vec<ByVersion<Replay>>, Error> {
         let mut replays = self.replay_together(witnesses, steps)?;
         // The threads may be those that other witnesses left, as in a pool that nobody shuts down.
         let has_no_room = |it: &Replay| matches!(it, Replay::Gave(Observation::Stopped(Stop::Threads)));
@@ -160,7 +186,11 @@ impl Worker {
         Ok(replays)
     }
 
-    fn replay_together(&mut self, witnesses: &[(String, Option<i64>)], steps: u64) -> Result<Vec<[Replay; 2]>, Error> {
+    fn replay_together(
+        &mut self,
+        witnesses: &[(String, Option<i64>)],
+        steps: u64,
+    ) -> Result<Vec<ByVersion<Replay>>, Error> {
         let needs_mockito = witnesses.iter().any(|(java, _)| java.contains("org.mockito."));
         let jars = if needs_mockito { self.launcher.mockito(&self.versions.mockito) } else { Ok(&[][..]) };
         let (mut head, mut cases, lack) = (Writer::default(), Cases::default(), jars.clone().err());
@@ -171,9 +201,8 @@ impl Worker {
         }
         let has_old = self.versions.old.is_some();
         let results = self.run_cases(request::REPLAY, &head, &[], &cases, |reader, count| {
-            let old = reader.repeat(count, Replay::read)?;
-            let new = if has_old { reader.repeat(count, Replay::read)? } else { old.clone() };
-            Ok(old.into_iter().zip(new).map(<[Replay; 2]>::from).collect())
+            let mut olds = reader.repeat(if has_old { count } else { 0 }, Replay::read)?.into_iter();
+            Ok(reader.repeat(count, Replay::read)?.into_iter().map(|new| ByVersion { old: olds.next(), new }).collect())
         })?;
         let explained = |replay| match (replay, &lack) {
             (Replay::DoesNotCompile(error), Some(lack)) if error.contains("org.mockito") => {
@@ -181,7 +210,8 @@ impl Worker {
             }
             (replay, _) => replay,
         };
-        Ok(results.into_iter().map(|result| result.unwrap_or([Replay::Lost, Replay::Lost]).map(explained)).collect())
+        let lost = |_| ByVersion { old: has_old.then_some(Replay::Lost), new: Replay::Lost };
+        Ok(results.into_iter().map(|result| result.unwrap_or_else(lost).map(explained)).collect())
     }
 
     /// Since the last [`focus`](Self::focus), in the present process.

@@ -120,7 +120,7 @@ fn record(worker: &mut Worker, symbols: &[Symbol], terms: &Terms, write: impl Fn
         code.follow_ups(0);
     }
     let recordings = worker.record(symbols, &cases, terms, STEPS, false).unwrap();
-    recordings.into_iter().map(|both| both.unwrap()[1].clone()).collect()
+    recordings.into_iter().map(|it| it.unwrap().new).collect()
 }
 
 fn method(owner: &str, name: &str, params: impl IntoIterator<Item = impl Into<String>>) -> Symbol {

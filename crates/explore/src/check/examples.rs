@@ -19,7 +19,7 @@ pub fn tried(judge: &Judge, examples: &[&Example]) -> Result<Vec<Tried>, jvm::Er
     }
     let sources = Vec::from_iter(examples.iter().map(|example| running::statements(example)));
     let replays = judge.with_worker(|worker| worker.replay(&sources, GENEROUS_STEP_LIMIT))?;
-    Ok(examples.iter().zip(replays).map(|(example, [_, new])| concluded(example, new)).collect())
+    Ok(examples.iter().zip(replays).map(|(example, replays)| concluded(example, replays.new)).collect())
 }
 
 fn concluded(example: &Example, replay: Replay) -> Tried {

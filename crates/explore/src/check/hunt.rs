@@ -277,7 +277,7 @@ impl Evaluator {
             let recordings =
                 worker.record(catalog.symbols(), &catalog.encode(batch), &terms, self.step_limit, false)?;
             results.extend(
-                recordings.into_iter().map(|both| both.map(|[_, new]| OracleResults::read(new)).unwrap_or_default()),
+                recordings.into_iter().map(|each| each.map(|it| OracleResults::read(it.new)).unwrap_or_default()),
             );
         }
         Ok(results)
@@ -308,7 +308,7 @@ impl Evaluator {
         class.call(self.last_thrown, 0);
         let terms = jvm::Terms { after: vec![class], ..jvm::Terms::default() };
         let recordings = worker.record(catalog.symbols(), &catalog.encode(inputs), &terms, self.step_limit, false)?;
-        Ok(recordings.into_iter().flatten().filter_map(|[_, new]| harness::last_text(new)).collect())
+        Ok(recordings.into_iter().flatten().filter_map(|it| harness::last_text(it.new)).collect())
     }
 
     fn examples(

@@ -64,7 +64,7 @@ fn replay(context: &Context, sources: Vec<String>) -> Result<Vec<Replay>, jvm::E
         return Ok(Vec::new());
     }
     let replays = context.judge.with_worker(|judge| judge.replay(&sources, GENEROUS_STEP_LIMIT))?;
-    Ok(replays.into_iter().map(|[_, new]| new).collect())
+    Ok(replays.into_iter().map(|it| it.new).collect())
 }
 
 /// Statements, the last of which is to return something of the harness.

@@ -123,7 +123,7 @@ fn failing(worker: &mut Worker, classes: &[TestClass], setup: &str) -> Result<Ve
             format!("{mockito}{setup}{calls}return true;")
         };
         let replays = worker.replay(&Vec::from_iter(runs.iter().map(source)), GENEROUS_STEP_LIMIT)?;
-        Ok(replays.into_iter().map(|[_, new]| matches!(new, Replay::Gave(Observation::Value(_)))).collect())
+        Ok(replays.into_iter().map(|it| matches!(it.new, Replay::Gave(Observation::Value(_)))).collect())
     };
     let all_of = |class: usize| 0..classes[class].tests.len();
     let together = passes((0..classes.len()).map(|class| (class, all_of(class).collect())).collect())?;

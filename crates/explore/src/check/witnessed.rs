@@ -5,7 +5,7 @@ use super::{Task, proof};
 use crate::Api;
 use crate::run::{Driver, Options};
 use crate::search::GENEROUS_STEP_LIMIT;
-use jvm::{Observation, Replay};
+use jvm::{ByVersion, Observation, Replay};
 use model::{Member, Status, Witness};
 use oracles::Topic;
 
@@ -39,7 +39,8 @@ pub fn on_witnesses<'m>(
     let replays = context.judge.with_worker(|judge| judge.replay(&sources, GENEROUS_STEP_LIMIT))?;
     let mut results = Vec::new();
     for ((member, witness), replays) in calls.into_iter().zip(replays) {
-        let [Replay::Gave(Observation::Value(old)), Replay::Gave(Observation::Value(new))] = replays else { continue };
+        let text = |replay| if let Replay::Gave(Observation::Value(text)) = replay { Some(text) } else { None };
+        let Some(ByVersion { old: Some(old), new }) = replays.map(text).complete() else { continue };
         for (clause, &(oracle, _)) in tasks[member].clauses.iter().enumerate() {
             let status = |results: &str| match OracleResults::new(results).of(clause) {
                 OracleResult::Held => Some(Status::Held),

@@ -167,8 +167,8 @@ impl Chooser<'_, '_, '_> {
         let (catalog, inputs) = (&*generator.catalog, if count == 0 { &[] } else { inputs });
         let recordings =
             runner.worker.record(catalog.symbols(), &catalog.encode(inputs), &views.terms, runner.step_limit, false)?;
-        let rated = |(input, both): (&Scenario, Option<[Recording; 2]>)| {
-            let [_, recording] = both?;
+        let rated = |(input, both): (&Scenario, Option<jvm::ByVersion<Recording>>)| {
+            let recording = both?.new;
             let seen = views.seen(&recording)?;
             let appeal = appeal::of(catalog, input, &views.shown(&seen, &recording)?);
             Some((appeal, Trial { input: input.clone(), cost: catalog.cost(input), seen, kills: BTreeMap::new() }))

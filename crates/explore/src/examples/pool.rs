@@ -64,7 +64,7 @@ pub fn returned_texts(catalog: &Catalog, runner: &mut Runner, pool: &[Scenario])
     let terms = Terms { after: vec![returned], ..Terms::default() };
     let recordings =
         runner.worker.record(catalog.symbols(), &catalog.encode(pool), &terms, runner.step_limit, false)?;
-    let values = recordings.into_iter().flatten().filter_map(|[_, new]| new.after.ok()?.pop()?);
+    let values = recordings.into_iter().flatten().filter_map(|it| it.new.after.ok()?.pop()?);
     let mut texts = Vec::from_iter(values.filter_map(|value| Some(value.text()?.to_vec())));
     texts.retain(|text| text.len() <= LONGEST_TEXT);
     texts.sort_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));

@@ -9,7 +9,7 @@ use crate::judge::Claim;
 use crate::search::{Attribution, Finding, Runner};
 use crate::thinning::thinned;
 use infer::{InputId, MutantRuns, Observation, Phase, Run};
-use jvm::{Recording, Status};
+use jvm::{ByVersion, Recording, Status};
 use spec::{Expr, Value};
 
 /// Inputs on which each term is tried for side effects.
@@ -72,13 +72,13 @@ impl<'l, 'c, 'a, 'w> Lab<'l, 'c, 'a, 'w> {
         let screened: Vec<_> = thinned(&inputs, SCREENED).cloned().collect();
         let recorder = &mut self.recorder;
         let every = recorder.every_column();
-        let recordings: Vec<_> =
-            recorder.record(self.generator, &screened, &every, true)?.into_iter().flatten().flatten().collect();
-        let most_oversized = (MOST_OVERSIZED * recordings.len() as f64) as usize;
-        let readings: Vec<_> = recordings.into_iter().map(|recording| recorder.readings(recording, &every)).collect();
+        let recordings = recorder.record(self.generator, &screened, &every, true)?.into_iter().flatten();
+        let readings = Vec::from_iter(recordings.map(|each| each.map(|it| recorder.readings(it, &every))));
+        let runs = Vec::from_iter(readings.iter().flat_map(ByVersion::iter));
+        let most_oversized = (MOST_OVERSIZED * runs.len() as f64) as usize;
         let is_fit = |at: usize| {
-            readings.iter().all(|run| !matches!(run[at], Reading::Impure))
-                && readings.iter().filter(|run| matches!(run[at], Reading::Oversized)).count() <= most_oversized
+            runs.iter().all(|run| !matches!(run[at], Reading::Impure))
+                && runs.iter().filter(|run| matches!(run[at], Reading::Oversized)).count() <= most_oversized
         };
         self.inherited = recorder.inherited_getters(&readings);
         recorder.keep_terms(is_fit);
@@ -87,7 +87,7 @@ impl<'l, 'c, 'a, 'w> Lab<'l, 'c, 'a, 'w> {
         let is_comparable: Vec<_> =
             (0..self.recorder.terms.len()).map(|at| self.recorder.is_comparable(at, &observations)).collect();
         let is_kept = self.recorder.keep_terms(|at| is_comparable[at]);
-        for run in observations.iter_mut().flat_map(|it| [&mut it.old, &mut it.new]) {
+        for run in observations.iter_mut().flat_map(|it| it.old.iter_mut().chain([&mut it.new])) {
             retain(&mut run.values, &is_kept);
         }
         Ok(observations)
@@ -161,16 +161,15 @@ impl infer::Lab for Lab<'_, '_, '_, '_> {
         let is_read: Vec<_> = (0..recorder.terms.len()).map(|at| columns.contains(&at)).collect();
         let recordings =
             recorder.record(self.generator, &inputs.iter().map(Scenario::bare).collect::<Vec<_>>(), &is_read, false)?;
-        let mut is_kept =
-            |input: &Scenario, both: [Recording; 2]| match both.map(|recording| recorder.run(recording, &is_read)) {
-                [Some(old), Some(new)] => keep(&Observation { input: InputId(u32::MAX), old, new, differs: false }),
-                _ => {
-                    recorder.set_aside(input);
-                    false
-                }
-            };
+        let mut is_kept = |input: &Scenario, recordings| match recorder.runs(recordings, &is_read) {
+            Some(ByVersion { old, new }) => keep(&Observation { input: InputId(u32::MAX), old, new, differs: false }),
+            None => {
+                recorder.set_aside(input);
+                false
+            }
+        };
         let kept =
-            inputs.into_iter().zip(recordings).filter_map(|(input, both)| is_kept(&input, both?).then_some(input));
+            inputs.into_iter().zip(recordings).filter_map(|(input, each)| is_kept(&input, each?).then_some(input));
         let kept = kept.take(MOST_SIFTED).collect();
         Ok(self.observe_all(kept)?.into_iter().filter(keep).collect())
     }
@@ -217,7 +216,7 @@ impl Recorder<'_, '_> {
         inputs: &[Scenario],
         is_read: &[bool],
         screens: bool,
-    ) -> Result<Vec<Option<[Recording; 2]>>, jvm::Error> {
+    ) -> Result<Vec<Option<ByVersion<Recording>>>, jvm::Error> {
         let (catalog, terms) = (&generator.catalog, self.request(generator, is_read));
         self.calls += inputs.len() as u64;
         self.runner.worker.record(catalog.symbols(), &catalog.encode(inputs), &terms, self.runner.step_limit, screens)
@@ -245,16 +244,15 @@ impl Recorder<'_, '_> {
         self.terms.iter().zip(is_read).map(reading).collect()
     }
 
-    /// `readings` holds the old and then the new run of each input.
-    fn inherited_getters(&self, readings: &[Vec<Reading>]) -> Vec<OpId> {
+    fn inherited_getters(&self, readings: &[ByVersion<Vec<Reading>>]) -> Vec<OpId> {
         let getter = |(at, live): (usize, &LiveTerm)| {
             let Form::Call(call) = &live.node.form else { return None };
-            let is_apart = |runs: &&[Vec<Reading>]| match (&runs[0][at], &runs[1][at]) {
-                (Reading::Value(old), Reading::Value(new)) => !look_alike(old, new),
-                _ => false,
-            };
-            let inputs = readings.chunks_exact(2);
-            (live.term.phase == Phase::Before && 2 * inputs.clone().filter(is_apart).count() > inputs.len())
+            let is_apart =
+                |runs: &&ByVersion<Vec<Reading>>| match (runs.old.as_ref().map(|old| &old[at]), &runs.new[at]) {
+                    (Some(Reading::Value(old)), Reading::Value(new)) => !look_alike(old, new),
+                    _ => false,
+                };
+            (live.term.phase == Phase::Before && 2 * readings.iter().filter(is_apart).count() > readings.len())
                 .then_some(call.op)
         };
         self.terms.iter().enumerate().filter_map(getter).collect()
@@ -282,7 +280,7 @@ impl Recorder<'_, '_> {
         let agreements: Vec<_> = observations
             .iter()
             .filter(must_agree)
-            .map(|it| look_alike(&it.old.values[at], &it.new.values[at]))
+            .filter_map(|it| Some(look_alike(&it.old.as_ref()?.values[at], &it.new.values[at])))
             .collect();
         // A field has no code that could have changed, but it may now and then hold an object whose code has.
         let tolerated = if *needs_screening { 0 } else { agreements.len() / 10 };
@@ -290,7 +288,7 @@ impl Recorder<'_, '_> {
         is_root || agreements.iter().filter(|agrees| !**agrees).count() <= tolerated
     }
 
-    /// One observation for each input that both versions ran to a steady end.
+    /// One observation for each input that every version ran to a steady end.
     fn observe(&mut self, generator: &Generator, inputs: &[Scenario]) -> Result<Vec<Option<Observation>>, jvm::Error> {
         let mut observations = vec![None; inputs.len()];
         if self.runner.is_out_of_time() {
@@ -303,8 +301,8 @@ impl Recorder<'_, '_> {
         let (every, bare) = (self.every_column(), usable.iter().map(|(at, _)| inputs[*at].bare()));
         let recordings = self.record(generator, &bare.collect::<Vec<_>>(), &every, false)?;
         for ((at, finding), recordings) in usable.into_iter().zip(recordings) {
-            let Some(both) = recordings else { continue };
-            let [Some(old), Some(new)] = both.map(|it| self.run(it, &every)) else {
+            let Some(recordings) = recordings else { continue };
+            let Some(ByVersion { old, new }) = self.runs(recordings, &every) else {
                 self.set_aside(&inputs[at]);
                 continue;
             };
@@ -335,6 +333,10 @@ impl Recorder<'_, '_> {
             _ => Some((at, Some(Finding::of(generator.catalog, self.attribution, &inputs[at], &trials[at])?))),
         };
         Ok((0..inputs.len()).filter_map(usable).collect())
+    }
+
+    fn runs(&self, recordings: ByVersion<Recording>, is_read: &[bool]) -> Option<ByVersion<Run>> {
+        recordings.map(|it| self.run(it, is_read)).complete()
     }
 
     /// `None` if a value was too large to record, since it would refute every formula about it.

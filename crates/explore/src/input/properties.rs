@@ -133,7 +133,8 @@ fn every_input_that_can_be_built_has_java_that_compiles_and_runs() {
     assert!(witnesses.len() > 200);
     let replays = worker.replay(witnesses.as_flattened(), 100_000).unwrap();
     let mut plain_ones = 0;
-    for ([plain, cast], [[plain_gave, _], [cast_gave, _]]) in witnesses.iter().zip(replays.as_chunks().0) {
+    for ([plain, cast], gave) in witnesses.iter().zip(replays.as_chunks::<2>().0) {
+        let [plain_gave, cast_gave] = gave.each_ref().map(|it| &it.new);
         assert!(matches!(cast_gave, Replay::Gave(Observation::Value(_))), "{cast}: {cast_gave:?}");
         // Without casts javac may refuse a call, but it must not choose another overload.
         assert!(plain_gave == cast_gave || matches!(plain_gave, Replay::DoesNotCompile(_)), "{plain}: {plain_gave:?}");

@@ -34,7 +34,7 @@ impl Groups {
         let recordings = runner.worker.record(catalog.symbols(), &cases, &oracles.terms, runner.step_limit, false)?;
         let mut groups = BTreeMap::<_, Vec<Scenario>>::new();
         for (at, (input, recordings)) in inputs.into_iter().zip(recordings).enumerate() {
-            let Some([_, new]) = recordings else { continue };
+            let Some(new) = recordings.map(|it| it.new) else { continue };
             let speaking = oracles.call(&new).map(|call| oracles.speaking(&call));
             groups.entry((at >= differing, new.after.is_err(), speaking)).or_default().push(input);
         }

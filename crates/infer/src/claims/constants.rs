@@ -1,7 +1,6 @@
 //! Claims that an outcome is a constant, or is bounded by one.
 
 use super::{Catalogue, Strength};
-use crate::Version;
 use crate::form::form;
 use crate::guard::Allowance;
 use crate::predicates::enum_constants;
@@ -12,7 +11,7 @@ impl Catalogue<'_> {
     /// The constant that a version gives on much of the sample.
     pub(super) fn recurring_values(&mut self, sample: &[usize]) {
         let outcome = self.outcome;
-        for version in Version::BOTH {
+        for &version in self.table.versions() {
             let values = sample.iter().map(|row| &self.table.values(version, outcome.column)[*row]);
             if let Type::Enum(class) = &outcome.ty {
                 enum_constants(class, values)

@@ -95,6 +95,7 @@ pub struct Simulation {
     change: Change,
     types: Vec<Type>,
     rng: Rng,
+    pub has_old: bool,
     /// By [`InputId`].
     pub history: Vec<(Vec<Value>, Observation)>,
 }
@@ -102,7 +103,7 @@ pub struct Simulation {
 impl Simulation {
     pub fn new(change: &Change, seed: u64) -> Simulation {
         let types = terms(change.inputs, Phase::Before).into_iter().map(|term| term.ty).collect();
-        Simulation { change: change.clone(), types, rng: Rng::with_seed(seed), history: Vec::new() }
+        Simulation { change: change.clone(), types, rng: Rng::with_seed(seed), has_old: true, history: Vec::new() }
     }
 
     fn run(&mut self, inputs: Vec<Value>) -> Observation {
@@ -125,6 +126,7 @@ impl Simulation {
             .concat(),
         });
         let [was, is] = outcomes.map(|outcome| outcome.map(|values| values.iter().map(shown).collect::<Vec<_>>()));
+        let old = self.has_old.then_some(old);
         let observation = Observation { input: InputId(self.history.len() as u32), old, new, differs: was != is };
         self.history.push((inputs, observation.clone()));
         observation

@@ -199,14 +199,14 @@ fn formulas_survive_other_inputs_and_fail_on_their_counterexamples() {
             let is_too_large = |run: &Run| run.thrown.is_none() && matches!(run.values.last(), Some(Value::Undefined));
             let holds = |run: &Run| is_too_large(run) || refutes(run, formula, &subject) != Some(true);
             for seen in &unseen {
-                assert!(formula.delta == Delta::Added || holds(&seen.old), "{}", line(formula));
+                assert!(formula.delta == Delta::Added || seen.old.iter().all(holds), "{}", line(formula));
                 assert!(formula.delta == Delta::Removed || holds(&seen.new), "{}", line(formula));
             }
             assert_eq!(formula.counterexample.is_none(), formula.delta == Delta::Preserved);
             if let Some(input) = formula.counterexample {
                 let (_, seen) = &lab.history[input.0 as usize];
-                let [holder, refuter] =
-                    if formula.delta == Delta::Added { [&seen.new, &seen.old] } else { [&seen.old, &seen.new] };
+                let (old, new) = (seen.old.as_ref().unwrap(), &seen.new);
+                let [holder, refuter] = if formula.delta == Delta::Added { [new, old] } else { [old, new] };
                 assert!(seen.differs && refutes(holder, formula, &subject) == Some(false), "{}", line(formula));
                 assert_ne!(refutes(refuter, formula, &subject), Some(false), "{}", line(formula));
             }
@@ -221,6 +221,19 @@ fn a_version_compared_with_itself_has_no_delta() {
         let (formulas, _) = infer(&same, 1, Wanted { preserved: true, ..CHANGES_ONLY });
         assert!(formulas.iter().all(|formula| formula.delta == Delta::Preserved), "{formulas:?}");
         assert!(infer(&same, 1, CHANGES_ONLY).0.is_empty());
+    }
+}
+
+#[test]
+fn one_version_gives_the_formulas_of_two_equal_ones() {
+    let wanted = Wanted { preserved: true, ..CHANGES_ONLY };
+    for change in changes::all() {
+        let same = Change { old: change.new, ..change };
+        let mut lab = Simulation::new(&same, 1);
+        lab.has_old = false;
+        let observations = lab.observe(&[], &same.constants, 1500).unwrap();
+        let alone = delta(&same.subject(), observations, &mut lab, wanted).unwrap().formulas;
+        assert!(alone.iter().map(line).eq(infer(&same, 1, wanted).0.iter().map(line)), "{alone:?}");
     }
 }
 
