@@ -35,6 +35,10 @@ public final class Settings {
   private static final List<String> ONCE_PER_JVM = List.of("<clinit>", "loadClass", "linkCallSite");
 
   private static final Charset usualCharset = Charset.defaultCharset();
+
+  /** Without a zone the JDK would look one up, which disturbs the world and has it reset again. */
+  private static final TimeZone usualZone = TimeZone.getDefault();
+
   private static final Set<String> readInCalls = new LinkedHashSet<>();
 
   /** For each setting, the project's classes whose initialisers have read it. */
@@ -71,15 +75,20 @@ public final class Settings {
 
   private static void change(Map<String, String> settings) {
     if (settings != applied && !(settings.isEmpty() && applied.isEmpty())) {
+      boolean hadProperty = false;
+      for (String name : applied.keySet()) {
+        hadProperty |= name.startsWith(PROPERTY);
+      }
       applied = settings;
-      World.reset();
+      World.reset(hadProperty);
     }
   }
 
   /** The properties are the usual ones when this is called. */
   static void apply() {
     Locale.setDefault(Locale.forLanguageTag(applied.getOrDefault(LOCALE, "en-US")));
-    TimeZone.setDefault(applied.containsKey(ZONE) ? TimeZone.getTimeZone(applied.get(ZONE)) : null);
+    TimeZone.setDefault(
+        applied.containsKey(ZONE) ? TimeZone.getTimeZone(applied.get(ZONE)) : usualZone);
     charset = applied.containsKey(CHARSET) ? Charset.forName(applied.get(CHARSET)) : usualCharset;
     for (String name : applied.keySet()) {
       if (name.startsWith(PROPERTY)) {

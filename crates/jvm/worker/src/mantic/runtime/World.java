@@ -75,7 +75,7 @@ public final class World {
   /** Takes the JVM's present settings as those that every call starts with. */
   public static void settle() {
     properties = (Properties) System.getProperties().clone();
-    reset();
+    reset(true);
   }
 
   /** {@code clock} is an instant at which the clock stands, or null to let it differ by world. */
@@ -108,12 +108,15 @@ public final class World {
 
   static void restore() {
     if (disturbed) {
-      reset();
+      reset(true);
     }
   }
 
-  static void reset() {
-    System.setProperties((Properties) properties.clone());
+  /** Copying the properties takes as long as several calls, so it is done only if need be. */
+  static void reset(boolean hadProperty) {
+    if (disturbed || hadProperty) {
+      System.setProperties((Properties) properties.clone());
+    }
     Settings.apply();
     Output.silence();
     disturbed = false;

@@ -18,6 +18,9 @@ final class CallbackObserver implements Observer {
 
   @Override
   public Difference compare(Run older, Run newer) {
+    if (older.interactions.isEmpty() && newer.interactions.isEmpty()) {
+      return null;
+    }
     List<Interaction> was = calls(older, true);
     List<Interaction> is = calls(newer, true);
     List<String> wasOrder = was.stream().map(Interaction::key).toList();

@@ -127,6 +127,12 @@ interface Node {
           doubles[i] = (Double) item;
         } else if (array instanceof int[] ints) {
           ints[i] = (Integer) item;
+        } else if (array instanceof long[] longs) {
+          longs[i] = (Long) item;
+        } else if (array instanceof byte[] bytes) {
+          bytes[i] = (Byte) item;
+        } else if (array instanceof char[] units) {
+          units[i] = (Character) item;
         } else {
           Array.set(array, i, item);
         }

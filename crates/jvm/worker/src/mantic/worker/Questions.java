@@ -65,6 +65,7 @@ final class Questions {
     return key;
   }
 
+  /** Each after a flag that is set. The caller ends the list. */
   static void write(Reply reply, List<Run> runs) {
     Set<String> written = new HashSet<>();
     for (Run run : runs) {
@@ -78,7 +79,6 @@ final class Questions {
         }
       }
     }
-    reply.putFlag(false);
   }
 
   private static void writeArguments(Reply reply, Interaction call, Run run) {

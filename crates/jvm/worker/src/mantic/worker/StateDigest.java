@@ -66,16 +66,18 @@ final class StateDigest {
   }
 
   static boolean isImmutable(Object value) {
+    if (value instanceof Number) {
+      return value instanceof Integer
+          || value instanceof Double
+          || value instanceof Long
+          || value instanceof Float
+          || value instanceof Short
+          || value instanceof Byte;
+    }
     return value == null
         || value instanceof String
-        || value instanceof Integer
-        || value instanceof Double
         || value instanceof Boolean
-        || value instanceof Long
         || value instanceof Character
-        || value instanceof Float
-        || value instanceof Short
-        || value instanceof Byte
         || value instanceof Enum
         || value instanceof Class;
   }
@@ -90,7 +92,9 @@ final class StateDigest {
 
   /** A hash of an immutable value that is the same in both versions and in every JVM. */
   static long hashOf(Object value) {
-    if (value instanceof Enum<?> constant) {
+    if (value instanceof Integer number) {
+      return 4L << 60 ^ number;
+    } else if (value instanceof Enum<?> constant) {
       return constant.name().hashCode();
     } else if (value instanceof Class<?> type) {
       return type.getName().hashCode();
@@ -226,7 +230,11 @@ final class StateDigest {
     } else if (value instanceof short[] items) {
       mix((long) items.length << 32 ^ Arrays.hashCode(items));
     } else if (value instanceof float[] items) {
-      mix(Arrays.toString(items).hashCode());
+      long bits = items.length;
+      for (float item : items) {
+        bits = bits * 0x9E3779B97F4A7C15L + Float.floatToIntBits(item);
+      }
+      mix(bits);
     } else if (value instanceof boolean[] items) {
       mix((long) items.length << 32 ^ Arrays.hashCode(items));
     } else {

@@ -241,9 +241,12 @@ final class Trial {
       reply.putInt(marks[i]);
     }
     reply.putTexts(coverage == null ? List.of() : Settings.takeNews());
-    boolean tellsQuestions = novelty != Coverage.NOTHING_NEW || status >= UNBUILT;
-    tellsQuestions |= coverage != null && Questions.haveNews(runs);
-    Questions.write(reply, tellsQuestions ? runs : List.of());
-    return reply;
+    boolean hasQuestions =
+        !runs.get(0).interactions.isEmpty() || !runs.get(runs.size() - 1).interactions.isEmpty();
+    boolean hasNews = hasQuestions && coverage != null && Questions.haveNews(runs);
+    if (hasQuestions && (hasNews || novelty != Coverage.NOTHING_NEW || status >= UNBUILT)) {
+      Questions.write(reply, runs);
+    }
+    return reply.putFlag(false);
   }
 }
