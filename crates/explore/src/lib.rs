@@ -20,6 +20,7 @@ mod laws;
 mod location;
 mod members;
 mod mutation;
+mod odds;
 mod param_names;
 mod reasons;
 mod recorded;

@@ -1,6 +1,7 @@
 //! Inputs to try once a search has ended: those that it kept, and then variations of them.
 
 use crate::input::{Generator, Scenario};
+use crate::odds;
 use crate::search::Findings;
 use crate::thinning::thinned;
 
@@ -52,9 +53,13 @@ impl<'f> Variations<'f> {
 
     fn variation(&self, generator: &mut Generator) -> Scenario {
         let random = &mut generator.random;
-        let parents = if self.favoured.is_empty() || random.one_in(3) { &self.findings.corpus } else { &self.favoured };
+        let parents = if self.favoured.is_empty() || random.one_in(odds::UNFAVOURED_PARENT) {
+            &self.findings.corpus
+        } else {
+            &self.favoured
+        };
         let parent = &parents[random.early_index(parents.len()).expect("the corpus has inputs")];
-        if random.one_in(4) { generator.fresh() } else { generator.mutate(parent, &[]) }
+        if random.one_in(odds::FRESH_AFTER_SEARCH) { generator.fresh() } else { generator.mutate(parent, &[]) }
     }
 
     /// As the search did, where private state could not clear a call.

@@ -2,6 +2,7 @@
 
 use super::grammar::{Atom, Grammar};
 use super::{Literals, Scenario, tokens};
+use crate::odds;
 use std::sync::LazyLock;
 
 struct Format {
@@ -199,7 +200,7 @@ impl Literals {
             self.formats.suspected().find_map(|(_, (_, grammar))| Some((grammar, grammar.parts(text)?)))?;
         let part = self.random.choice(&parts)?;
         let twins = Vec::from_iter(parts.iter().filter(|it| it.symbol == part.symbol && it.span != part.span));
-        let new = match self.random.choice(twins).filter(|_| self.random.one_in(4)) {
+        let new = match self.random.choice(twins).filter(|_| self.random.one_in(odds::TWIN_PART)) {
             Some(twin) => text[twin.span.clone()].to_vec(),
             None => grammar.expand(part.symbol, &mut self.random.fork(), &mut |atom| self.text_of(atom)),
         };

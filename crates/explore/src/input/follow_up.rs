@@ -2,6 +2,7 @@
 
 use super::generics::Use;
 use super::{Call, FollowUp, Form, Generator, Link, Node, OpId, Scenario, Setting, TypeId, jdk, usage};
+use crate::odds;
 use java::{Primitive, Type};
 use jvm::Encoder;
 use spec::Literal;
@@ -165,7 +166,9 @@ impl Generator<'_, '_> {
             }
             // A step first lets a change show that only a later call reveals, or a later element of an iterator.
             let mutators = usage::mutators(self.catalog, ty);
-            while !mutators.is_empty() && self.random.one_in(if length == 1 { 5 } else { 2 }) {
+            while !mutators.is_empty()
+                && self.random.one_in(if length == 1 { odds::STEP_ON_ROOT } else { odds::STEP_IN_CHAIN })
+            {
                 let op = self.random.pick(&mutators);
                 links.push(Link { call: self.call(op, 1, 1), is_step: true });
             }
@@ -180,7 +183,8 @@ impl Generator<'_, '_> {
                 return [links, reading].concat();
             }
             let prints_itself = |name: &java::Name| name.starts_with("java.lang.") && &**name != "java.lang.Iterable";
-            if !matches!(self.catalog.ty(ty), Type::Class { name, .. } if !prints_itself(name)) || self.random.one_in(4)
+            if !matches!(self.catalog.ty(ty), Type::Class { name, .. } if !prints_itself(name))
+                || self.random.one_in(odds::END_OF_CHAIN)
             {
                 break;
             }

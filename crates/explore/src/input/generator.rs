@@ -9,6 +9,7 @@ use super::records::MOST_PROPERTIES;
 use super::sources::{self, Make};
 use super::stubs::{Asked, MOST_STUBS};
 use super::{Call, Catalog, Clues, Form, Literals, Node, OpId, Random, Scenario, Setting, TypeId, carve, usage};
+use crate::odds;
 use java::{Primitive, Type};
 use jvm::SymbolId;
 use rustc_hash::FxHashMap;
@@ -110,9 +111,9 @@ impl<'c, 'a> Generator<'c, 'a> {
         };
         let has_receiver =
             scenario.member.is_none_or(|op| self.catalog.api.needs_object(&self.catalog.op(op).callable));
-        if scenario.args.len() > 1 && self.random.one_in(6) {
+        if scenario.args.len() > 1 && self.random.one_in(odds::FRESH_RELATED) {
             self.relate_nodes(&mut scenario);
-        } else if scenario.args.len() > 1 && has_receiver && self.random.one_in(6) {
+        } else if scenario.args.len() > 1 && has_receiver && self.random.one_in(odds::FRESH_ECHO) {
             self.echo_step(&mut scenario);
         }
         for class in self.clues.static_entries.clone() {
@@ -220,11 +221,15 @@ impl<'c, 'a> Generator<'c, 'a> {
         self.nodes_made += 1;
         let node = match *self.catalog.ty(slot) {
             Type::Prim(prim) => {
-                let is_time = prim == Primitive::Long && self.clues.reads_clock && self.random.one_in(6);
+                let is_time =
+                    prim == Primitive::Long && self.clues.reads_clock && self.random.one_in(odds::TIME_NEAR_NOW);
                 let time = is_time.then(|| self.millis_near_now()).flatten();
                 time.unwrap_or_else(|| Node::new(slot, self.literals.primitive(prim)))
             }
-            _ if may_be_null && !self.literals.is_tame && self.random.one_in(if depth == DEPTH { 10 } else { 20 }) => {
+            _ if may_be_null
+                && !self.literals.is_tame
+                && self.random.one_in(if depth == DEPTH { odds::NULL_ARGUMENT } else { odds::NULL_PART }) =>
+            {
                 Node::new(slot, Literal::Null)
             }
             _ if self.nesting == DEEPEST_NESTING => Node::new(slot, Literal::Null),
@@ -252,7 +257,7 @@ impl<'c, 'a> Generator<'c, 'a> {
 
     pub(super) fn object(&mut self, slot: TypeId, depth: u8) -> Node {
         if let Some(pool) = self.pool.get(&slot)
-            && (depth == 0 || self.random.one_in(4))
+            && (depth == 0 || self.random.one_in(odds::POOLED_OBJECT))
         {
             let node = self.random.pick(pool);
             self.note_reuse(&node);

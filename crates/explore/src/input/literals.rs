@@ -2,6 +2,7 @@
 
 use super::catalog::prim_of;
 use super::{Random, documents, patterns};
+use crate::odds;
 use java::{Constant, Primitive, Type};
 use jvm::Operands;
 use spec::Literal;
@@ -149,7 +150,7 @@ impl Literals {
     }
 
     pub(super) fn primitive(&mut self, prim: Primitive) -> Literal {
-        let reused = if self.random.one_in(4) { self.recent_literal() } else { None };
+        let reused = if self.random.one_in(odds::REUSED_LITERAL) { self.recent_literal() } else { None };
         let literal = reused.filter(|it| prim_of(it) == Some(prim)).unwrap_or_else(|| match prim {
             Primitive::Boolean => Literal::Bool(self.random.bool()),
             Primitive::Char => Literal::Char(self.unit()),
@@ -162,8 +163,11 @@ impl Literals {
 
     pub(super) fn integer(&mut self, is_long: bool) -> i64 {
         // Constants that follow each other in the code often belong together, as a year, a month and a day do.
-        if let Some(next) =
-            self.last_constant.take().map(|at| at + 1).filter(|&at| at < self.integers.len() && !self.random.one_in(3))
+        if let Some(next) = self
+            .last_constant
+            .take()
+            .map(|at| at + 1)
+            .filter(|&at| at < self.integers.len() && !self.random.one_in(odds::END_OF_CONSTANTS))
         {
             self.last_constant = Some(next);
             return self.integers[next];
@@ -194,7 +198,9 @@ impl Literals {
 
     fn related_integer(&mut self, literal: &Literal) -> Option<i64> {
         match literal {
-            Literal::String(text) if !text.is_empty() && self.random.one_in(5) => Some(self.random.pick(text).into()),
+            Literal::String(text) if !text.is_empty() && self.random.one_in(odds::UNIT_AS_NUMBER) => {
+                Some(self.random.pick(text).into())
+            }
             Literal::String(text) => Some(text.len() as i64),
             _ => as_integer(literal),
         }
@@ -218,7 +224,7 @@ impl Literals {
             94..97 => self.random.f64() * 2f64.powi(self.random.i32(-1000..1000)),
             _ => self.random.pick(&[std::f64::consts::PI, std::f64::consts::FRAC_PI_2, std::f64::consts::E, 1.0 / 3.0]),
         };
-        if !self.is_tame && self.random.one_in(4) { -value } else { value }
+        if !self.is_tame && self.random.one_in(odds::NEGATED) { -value } else { value }
     }
 
     pub(super) fn unit(&mut self) -> u16 {
@@ -248,7 +254,7 @@ impl Literals {
             (_, Some(prim)) => prim,
             (_, None) => return literal.clone(),
         };
-        if self.random.one_in(3) {
+        if self.random.one_in(odds::FRESH_NUMBER) {
             return self.primitive(prim);
         }
         if let Some(value) = as_integer(literal) {

@@ -6,6 +6,7 @@ use super::carve::{self, Moment};
 use super::collaborators::{Doubling, doubling};
 use super::forms::{Answer, Double, Failure, Stub};
 use super::{Form, Generator, History, Node, OpId, TypeId};
+use crate::odds;
 use jvm::{Argument, Question, Trace, Traced, TracedCall};
 
 /// Mocks that give mocks may form a circle.
@@ -94,7 +95,7 @@ impl Generator<'_, '_> {
         };
         let all = histories.iter().flat_map(|history| history.stubbings.iter().map(move |it| (history, it)));
         let fitting = Vec::from_iter(all.filter(|(history, it)| is_it(history, it)));
-        let (history, stubbing) = self.random.choice(fitting).filter(|_| self.random.one_in(3))?;
+        let (history, stubbing) = self.random.choice(fitting).filter(|_| self.random.one_in(odds::TESTS_ANSWER))?;
         let reaction = &history.trace.calls[stubbing.reaction];
         let value = given(reaction).filter(|_| reaction.site.name.ends_with("Return"))?;
         self.carved(value, &(history.clone(), stubbing.reaction), op.result?)

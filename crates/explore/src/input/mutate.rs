@@ -5,6 +5,7 @@ use super::forms::filled;
 use super::generator::DEPTH;
 use super::literals::{as_double, as_integer, floating, integral};
 use super::{Form, Generator, Node, Scenario, Setting};
+use crate::odds;
 use jvm::Encoder;
 use spec::Literal;
 use std::mem::discriminant;
@@ -36,16 +37,16 @@ impl Generator<'_, '_> {
             }
             // Collaborators and wide records take many nodes before anything is said.
             let may_grow = count < LARGEST * if input.has_double() { 3 } else { 1 };
-            if self.random.one_in(8) && may_grow {
-                if !self.random.one_in(3) || !self.echo_step(&mut input) {
+            if self.random.one_in(odds::RELATED) && may_grow {
+                if !self.random.one_in(odds::ECHO) || !self.echo_step(&mut input) {
                     self.relate_nodes(&mut input);
                 }
                 continue;
             }
-            if self.random.one_in(24) && self.swap_sign(&mut input) {
+            if self.random.one_in(odds::SWAPPED_SIGN) && self.swap_sign(&mut input) {
                 continue;
             }
-            if !hints.is_empty() && self.random.one_in(6) && self.plant_alike(&mut input, hints) {
+            if !hints.is_empty() && self.random.one_in(odds::DEEP_HINT) && self.plant_alike(&mut input, hints) {
                 continue;
             }
             // Half of the time an argument itself, which a large receiver would otherwise crowd out.
@@ -138,7 +139,7 @@ impl Generator<'_, '_> {
         match roll {
             0..3 if takes_steps && may_grow => {
                 self.add_step(node, DEPTH);
-                if self.random.one_in(3) && !node.steps.is_empty() {
+                if self.random.one_in(odds::EARLIER_STEP) && !node.steps.is_empty() {
                     node.steps[step..].rotate_right(1);
                 }
             }

@@ -4,6 +4,7 @@
 use super::catalog::Op;
 use super::sources::Source;
 use super::{Call, Catalog, Generator, Node, OpId, TypeId, usage};
+use crate::odds;
 use java::Type;
 use spec::Literal;
 
@@ -38,7 +39,7 @@ pub(super) const KEYED: Source = Source {
     make: |generator, slot, depth| {
         let (mut node, put, value) = empty_object(generator.catalog, slot)?;
         for key in Vec::from_iter(generator.clues.texts.iter().filter(|it| is_key(it)).take(MOST_KEYS).cloned()) {
-            if !generator.random.one_in(3) {
+            if !generator.random.one_in(odds::KEY_LEFT_OUT) {
                 let text = generator.catalog.text_node(&key);
                 let is_any = generator.catalog.ty(value).is_class("java.lang.Object") && generator.random.bool();
                 let mut item = generator.filled(if is_any { text.slot } else { value }, &key, depth.min(1), false);
@@ -117,7 +118,7 @@ impl Generator<'_, '_> {
         self.properties_left = self.properties_left.saturating_sub(1);
         self.nodes_made = if is_roomy { 0 } else { made };
         let depth = if is_roomy { depth.max(2) } else { depth };
-        let usual = if self.random.one_in(4) {
+        let usual = if self.random.one_in(odds::UNFITTING_VALUE) {
             None
         } else {
             self.named_text(slot, name).or_else(|| self.list_of_items(slot, depth))
@@ -143,12 +144,12 @@ impl Generator<'_, '_> {
             let is_setter = op.callable.method().is_none() || op.callable.name().starts_with("set");
             op.params.len() == 2 && (is_builder || (is_setter && is_read(op.callable.name())))
         });
-        if setters.len() < FEWEST_SETTERS || self.random.one_in(4) {
+        if setters.len() < FEWEST_SETTERS || self.random.one_in(odds::NO_SETTERS) {
             return false;
         }
         for id in setters {
             let op = self.catalog.op(id).clone();
-            if !self.random.one_in(8) {
+            if !self.random.one_in(odds::SETTER_LEFT_OUT) {
                 let value = self.filled(op.params[1], &property_of(op.callable.name()), depth.saturating_sub(2), true);
                 node.steps.push(Call { op: id, args: vec![value] });
             }

@@ -2,6 +2,7 @@
 
 use super::tokens::is_layout;
 use super::{Literals, patterns};
+use crate::odds;
 use spec::Literal;
 use std::sync::Arc;
 
@@ -57,7 +58,7 @@ impl Literals {
         if let Some(document) = self.document() {
             return document;
         }
-        if !self.examples.is_empty() && self.random.one_in(6) {
+        if !self.examples.is_empty() && self.random.one_in(odds::EXAMPLE_TEXT) {
             return self.random.pick(&self.examples).to_vec();
         }
         let chosen = match self.random.u32(..100) {
@@ -104,7 +105,7 @@ impl Literals {
     fn known_text(&mut self) -> Option<Vec<u16>> {
         let text = self.random.early_index(self.texts.len()).map(|at| self.texts[at].clone())?;
         // The JDK matches a pattern, so no branch of the code leads the search to a string that fits it.
-        Some(if patterns::is_likely(&text) && !self.random.one_in(3) {
+        Some(if patterns::is_likely(&text) && !self.random.one_in(odds::PATTERN_ITSELF) {
             patterns::sample(&text, &mut self.random)
         } else {
             text.to_vec()
@@ -145,7 +146,7 @@ impl Literals {
             return varied.into();
         }
         let mut varied = text.to_vec();
-        let at = if self.random.one_in(3) { text.len() } else { self.random.usize(..=text.len()) };
+        let at = if self.random.one_in(odds::EDIT_AT_END) { text.len() } else { self.random.usize(..=text.len()) };
         let (start, end) = self.span(text.len());
         match self.random.u32(..12) {
             0..3 => varied.insert(at, self.unit()),

@@ -5,6 +5,7 @@ use super::generator::DEPTH;
 use super::generics::Use;
 use super::{Catalog, Form, Generator, Node, OpId, Scenario, TypeId};
 use crate::api::{Callable, Callee};
+use crate::odds;
 use java::{Method, Name, Primitive, Type};
 use jvm::{Argument, Question};
 use spec::Literal;
@@ -63,7 +64,7 @@ impl Generator<'_, '_> {
         let ty = self.catalog.ty(slot).clone();
         let casts = self.clues.casts.iter().filter(|(name, _)| **name == *method && ty.is_class("java.lang.Object"));
         let casts = Vec::from_iter(casts.map(|(_, class)| Type::class(class.clone())).filter(|it| *it != ty));
-        if let Some(cast) = self.random.choice(casts).filter(|_| !self.random.one_in(5)) {
+        if let Some(cast) = self.random.choice(casts).filter(|_| !self.random.one_in(odds::UNCAST_ANSWER)) {
             let narrower = self.catalog.type_id(&cast);
             return Node { may_be_null: true, ..self.answer(narrower, method) };
         }
@@ -78,7 +79,7 @@ impl Generator<'_, '_> {
         let is_entity = ty.class_name().is_some_and(|it| api.new.is_own(it))
             && !super::collaborators::is_collaborator(self.catalog, slot);
         let may_be_null = ty.is_class("java.lang.String") || (is_entity && method.starts_with("find"));
-        if may_be_null && self.random.one_in(5) {
+        if may_be_null && self.random.one_in(odds::NULL_ANSWER) {
             return Node::new(slot, Literal::Null);
         }
         let outer = (std::mem::replace(&mut self.literals.is_tame, true), std::mem::take(&mut self.nodes_made));
@@ -95,7 +96,8 @@ impl Generator<'_, '_> {
     /// Now and then, if the code has handlers: an exception that they catch and that the method may throw.
     pub(super) fn failure(&mut self, declared: &[Name]) -> Option<Failure> {
         let api = self.catalog.api;
-        let caught = self.random.choice(&self.clues.caught).cloned().filter(|_| self.random.one_in(5))?;
+        let caught =
+            self.random.choice(&self.clues.caught).cloned().filter(|_| self.random.one_in(odds::CAUGHT_FAILURE))?;
         let may_be_thrown = |class: &str| {
             api.is_subclass(class, "java.lang.RuntimeException") || declared.iter().any(|it| api.is_subclass(class, it))
         };

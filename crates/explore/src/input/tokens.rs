@@ -1,6 +1,7 @@
 //! Varies and shrinks a text by its words, so that it mostly stays well-formed whatever its format is.
 
 use super::Literals;
+use crate::odds;
 use spec::Literal;
 
 const NUMERALS: &str = "0 1 2 -1 10 07 00 010 -0 +1 .5 -.5 1. 1.0 1.50 0.1 1e3 1E-3 0x1F 1_000 255 2147483648 \
@@ -140,12 +141,12 @@ impl Literals {
         let known = Vec::from_iter(self.units.iter().copied().filter(|&unit| !is_in_word(unit)));
         self.random
             .early_index(known.len())
-            .filter(|_| !self.random.one_in(4))
+            .filter(|_| !self.random.one_in(odds::ANY_SIGN))
             .map_or_else(|| self.unit(), |at| known[at])
     }
 
     pub(super) fn numeral(&mut self) -> Vec<u16> {
-        let known = self.random.one_in(4).then(|| self.integer(true).to_string());
+        let known = self.random.one_in(odds::ANY_NUMERAL).then(|| self.integer(true).to_string());
         known.as_deref().unwrap_or_else(|| self.random.word(NUMERALS)).encode_utf16().collect()
     }
 

@@ -3,6 +3,7 @@
 use super::printer::{Printer, quoted};
 use super::scenario::STATEMENT;
 use super::{Generator, Scenario};
+use crate::odds;
 use jvm::Encoder;
 
 /// Turkish has its own capital of i, German a decimal comma, and Arabic its own digits.
@@ -239,10 +240,10 @@ impl Generator<'_, '_> {
 
     /// Now and then chooses a setting that the code reads, or drops those that the scenario has.
     pub(super) fn vary_world(&mut self, scenario: &mut Scenario) {
-        if !scenario.world.0.is_empty() && self.random.one_in(3) {
+        if !scenario.world.0.is_empty() && self.random.one_in(odds::USUAL_WORLD) {
             scenario.world = World::default();
         }
-        if !self.settings_read.is_empty() && self.random.one_in(8) {
+        if !self.settings_read.is_empty() && self.random.one_in(odds::NEW_SETTING) {
             let name = self.random.pick(&self.settings_read);
             *scenario = self.under(scenario, &name);
         }
@@ -293,7 +294,10 @@ impl Generator<'_, '_> {
 
     /// A time somewhat off one that a constant of the code may stand for, so that a slow replay gives the same.
     pub(super) fn span_millis(&mut self) -> u64 {
-        let constant = self.literals.known_integer().filter(|it| (1..1 << 32).contains(it) && !self.random.one_in(4));
+        let constant = self
+            .literals
+            .known_integer()
+            .filter(|it| (1..1 << 32).contains(it) && !self.random.one_in(odds::SINGLE_UNIT));
         let (unit, _) = self.random.pick(&UNITS);
         let span = constant.map_or(1, i64::unsigned_abs) * unit;
         let margins: &[u64] = if span < 60 * SECOND { &[5, 15, 20] } else { &[5, 9, 9, 11, 11, 15, 20] };

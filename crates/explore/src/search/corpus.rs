@@ -1,6 +1,7 @@
 //! The inputs worth varying.
 
 use crate::input::{Random, Scenario};
+use crate::odds;
 use jvm::{Novelty, Status, Trial};
 
 /// Tiers, with how often each is drawn from: inputs that ran changed code, that did something new in the call, and
@@ -65,7 +66,7 @@ impl Corpus {
         let tier = random.weighted(filled.map(|(tier, weight)| (weight, tier)))?;
         let mut draw = || {
             let back = random.early_index(tier.len())?;
-            Some(&tier[if random.one_in(3) { back } else { tier.len() - 1 - back }])
+            Some(&tier[if random.one_in(odds::EARLY_PARENT) { back } else { tier.len() - 1 - back }])
         };
         [draw()?, draw()?].into_iter().min_by_key(|(rank, _)| rank).map(|(_, input)| input)
     }

@@ -13,6 +13,7 @@ pub(crate) use runner::{GENEROUS_STEP_LIMIT, Runner};
 pub(crate) use scheduler::{Scheduler, work_of_batch};
 
 use crate::input::{Generator, Scenario, Setting};
+use crate::odds;
 use corpus::Corpus;
 use jvm::{Coverage, Novelty, Operands, Status, Stop, Trial};
 use runner::was_stopped;
@@ -210,7 +211,7 @@ impl Search<'_, '_, '_> {
 
     fn next_input(&mut self) -> Scenario {
         let random = &mut self.generator.random;
-        if let Some(mut input) = (!random.one_in(3)).then(|| self.urgent.pop_front()).flatten() {
+        if let Some(mut input) = (!random.one_in(odds::NOT_URGENT)).then(|| self.urgent.pop_front()).flatten() {
             self.generator.drop_avoided(&mut input.world);
             return input;
         }
@@ -222,7 +223,9 @@ impl Search<'_, '_, '_> {
             _ => self.corpus.pick(random),
         };
         let latest = |back: usize| &attempts[attempts.len() - 1 - back];
-        let parent = parent.or_else(|| random.early_index(attempts.len()).filter(|_| !random.one_in(3)).map(latest));
+        let parent = parent.or_else(|| {
+            random.early_index(attempts.len()).filter(|_| !random.one_in(odds::FRESH_WHILE_UNBUILT)).map(latest)
+        });
         let mut input = match parent {
             Some(parent) => self.generator.mutate(parent, &[]),
             None => self.generator.fresh(),

@@ -6,6 +6,7 @@ use crate::input::literals::{as_double, as_integer};
 use crate::input::printer::{Java, Printer};
 use crate::input::shrink::shorter;
 use crate::input::{Catalog, Generator, Node, Shrinking, TypeId};
+use crate::odds;
 use java::Type;
 use spec::Literal;
 
@@ -22,7 +23,7 @@ impl Array {
         let is_flat = matches!(generator.catalog.ty(element), Type::Prim(_));
         let length = match generator.random.u32(..20) {
             _ if !is_flat && generator.nodes_made > CROWDED => 0,
-            _ if generator.literals.is_tame && !generator.random.one_in(8) => generator.usual_length,
+            _ if generator.literals.is_tame && !generator.random.one_in(odds::UNUSUAL_LENGTH) => generator.usual_length,
             0..3 => 0,
             3..10 => generator.usual_length,
             19 if is_flat || depth == DEPTH => generator.random.usize(6..if is_flat { 40 } else { 20 }),
@@ -30,7 +31,7 @@ impl Array {
         };
         generator.literals.recent.push(Literal::Int(length as i32));
         let mut items: Vec<_> = (0..length).map(|_| generator.value(element, depth.min(DEPTH - 1), true)).collect();
-        if is_flat && generator.random.one_in(5) {
+        if is_flat && generator.random.one_in(odds::SORTED) {
             items.sort_by(|left, right| magnitude(left).total_cmp(&magnitude(right)));
         }
         Array { element, items }

@@ -9,6 +9,7 @@ use crate::input::printer::{Java, Printer, Style, quoted};
 use crate::input::scenario::STATEMENT;
 use crate::input::sources::Source;
 use crate::input::{Catalog, Node, TypeId, makers};
+use crate::odds;
 use java::{Class, ClassPath, Method, Type};
 use jvm::SymbolId;
 use spec::Literal;
@@ -68,14 +69,15 @@ pub const SOURCE: Source = Source {
         (!generator.beans_in_making.contains(&blueprint.ty) && generator.nodes_made < MOST_NODES).then_some(())?;
         generator.beans_in_making.push(blueprint.ty);
         let has_checks = blueprint.needs.iter().any(|it| it.is_checked_for_null);
-        let dependency = |need: &Need| match need.configured.clone().filter(|_| !generator.random.one_in(3)) {
-            Some(value) => Node::new(need.slot, value).required(),
-            None if blueprint.is_data => {
-                let is_nullable = (!need.is_checked_for_null).then_some(has_checks);
-                generator.property(need.slot, &need.name, depth.saturating_sub(1), is_nullable)
-            }
-            None => generator.value(need.slot, depth.saturating_sub(1).max(1), false),
-        };
+        let dependency =
+            |need: &Need| match need.configured.clone().filter(|_| !generator.random.one_in(odds::UNCONFIGURED)) {
+                Some(value) => Node::new(need.slot, value).required(),
+                None if blueprint.is_data => {
+                    let is_nullable = (!need.is_checked_for_null).then_some(has_checks);
+                    generator.property(need.slot, &need.name, depth.saturating_sub(1), is_nullable)
+                }
+                None => generator.value(need.slot, depth.saturating_sub(1).max(1), false),
+            };
         let dependencies = blueprint.needs.iter().map(dependency).collect();
         generator.beans_in_making.pop();
         let mut node = Node::new(slot, Bean { blueprint, dependencies });

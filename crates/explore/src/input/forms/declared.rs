@@ -7,6 +7,7 @@ use crate::input::scenario::STATEMENT;
 use crate::input::shrink::shorter;
 use crate::input::sources::Source;
 use crate::input::{Catalog, Generator, Node, Shrinking, TypeId};
+use crate::odds;
 use java::Type;
 
 const TAG: u8 = 27;
@@ -57,9 +58,9 @@ fn property(generator: &mut Generator, name: &'static str) -> Property {
     };
     let (annotations, types): (Vec<_>, Vec<_>) = classes.into_iter().partition(is_annotation);
     let usual = generator.catalog.type_id(&Type::class(generator.random.pick(&TYPES)));
-    let ty = generator.random.choice(types).filter(|_| generator.random.one_in(3));
+    let ty = generator.random.choice(types).filter(|_| generator.random.one_in(odds::NAMED_PROPERTY_TYPE));
     let ty = ty.filter(|&ty| generator.catalog.ty(ty).class_name().is_some()).unwrap_or(usual);
-    let annotation = generator.random.choice(annotations).filter(|_| !generator.random.one_in(3));
+    let annotation = generator.random.choice(annotations).filter(|_| !generator.random.one_in(odds::UNANNOTATED));
     let annotation = annotation.and_then(|ty| annotation_of(generator, ty));
     let has_getter = annotation.as_ref().is_some_and(|it| it.is_on_getter) || generator.random.bool();
     Property { name, ty, has_getter, annotation }

@@ -7,6 +7,7 @@ use crate::input::scenario::STATEMENT;
 use crate::input::shrink::shorter;
 use crate::input::sources::Source;
 use crate::input::{Catalog, Generator, Node, OpId, Shrinking, TypeId};
+use crate::odds;
 use java::Type;
 use spec::Literal;
 
@@ -255,7 +256,8 @@ impl ValueForm for Double {
     }
 
     fn vary(&mut self, generator: &mut Generator, _: bool) -> bool {
-        let Some(at) = generator.random.choice(0..self.stubs.len()).filter(|_| generator.random.one_in(3)) else {
+        let Some(at) = generator.random.choice(0..self.stubs.len()).filter(|_| generator.random.one_in(odds::NEW_STUB))
+        else {
             return false;
         };
         let Stub { op, matchers, .. } = self.stubs.remove(at);

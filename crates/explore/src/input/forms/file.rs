@@ -6,6 +6,7 @@ use crate::input::scenario::STATEMENT;
 use crate::input::shrink::shorter;
 use crate::input::sources::Source;
 use crate::input::{Catalog, Generator, Node, Shrinking, TypeId};
+use crate::odds;
 use java::Type;
 
 const TAG: u8 = 24;
@@ -59,7 +60,7 @@ pub const SOURCE: Source = Source {
             generator.random.pick(&[Kind::Missing, Kind::File, Kind::File, Kind::File, Kind::Folder, Kind::Folder]);
         let count = if kind == Kind::Folder { generator.random.usize(..4) } else { 0 };
         let inside = (0..count).map(|_| generator.random.pick(&PARENTS).to_owned() + &name(generator)).collect();
-        let is_latin1 = kind == Kind::File && generator.random.one_in(12);
+        let is_latin1 = kind == Kind::File && generator.random.one_in(odds::LATIN1_FILE);
         let content =
             Box::new(if is_latin1 { generator.catalog.text_node("caf\u{e9}\n") } else { generator.content() });
         let ty = generator.catalog.type_id(&Type::class(PATH));
