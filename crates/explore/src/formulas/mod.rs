@@ -71,6 +71,7 @@ pub fn of_member(
     hints::add_to(&mut code, context, &hinted);
     let mut terms = hints::named(terms::of_member(generator.catalog, &search_plan.ops, &param_names, &wanted), &hinted);
     terms.extend(terms::of_commands(generator.catalog, search_plan.ops[0], &param_names, &evidence.commands));
+    runner.start_stage();
     let mut lab = Lab::new(generator, runner, evidence.attribution, terms, evidence.unsettled_roots);
     drafts(context, &mut lab, Point::Call, evidence.inputs, &search_plan.constants, code, &sites)
 }

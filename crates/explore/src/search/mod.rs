@@ -30,9 +30,6 @@ const STEPS_OF_SLOW_CALL: u32 = 500_000;
 /// Even the smallest budget allows a few slow calls.
 const LEAST_WORK: u64 = 3_000_000;
 
-/// What shrinking and inference may spend after a search: a few seconds, which they need only for slow members.
-const WORK_TO_EXPLAIN: u64 = 400_000_000;
-
 /// A small first batch shows early, and cheaply, if every call hangs.
 const FIRST_BATCH: usize = 4;
 const LARGEST_BATCH: usize = 256;
@@ -129,7 +126,7 @@ pub(crate) fn search(
     let shares = 1 + u64::from(search.generator.catalog.histories.as_ref().is_some_and(|it| !it.is_empty()));
     search.urgent = tested.into_iter().flatten().chain(search.generator.seeded.drain(..)).collect();
     search.run(runner, Budget { calls: budget.calls * shares, ..budget }, has_run_enough, on_difference)?;
-    runner.allow(WORK_TO_EXPLAIN);
+    runner.start_stage();
     search.findings.corpus = search.corpus.into_inputs();
     if search.findings.certain.is_empty() {
         search.findings.certain = search.findings.corpus.clone();

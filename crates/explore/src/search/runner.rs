@@ -12,6 +12,9 @@ const FIRST_STEP_LIMIT: u64 = 20_000;
 /// The limit for the few runs that tell a slow call from an endless one, and for witnesses.
 pub const GENEROUS_STEP_LIMIT: u64 = 50_000_000;
 
+/// What shrinking may spend after a search, and inference after that: a few seconds, which only slow members need.
+const WORK_OF_A_STAGE: u64 = 400_000_000;
+
 /// What making, sending and evaluating an input costs for each byte of its code.
 pub(super) const STEPS_PER_BYTE: u64 = 8;
 
@@ -72,9 +75,9 @@ impl<'w> Runner<'w> {
         self.work
     }
 
-    /// From now on, this much more work is the limit.
-    pub(super) fn allow(&mut self, work: u64) {
-        self.allowance = self.work + work;
+    /// Gives what follows an allowance of work of its own, so that no earlier stage can leave it without any.
+    pub fn start_stage(&mut self) {
+        self.allowance = self.work + WORK_OF_A_STAGE;
     }
 
     pub fn is_past_deadline(&self) -> bool {
