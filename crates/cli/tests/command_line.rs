@@ -93,6 +93,21 @@ fn options_choose_the_members() {
 }
 
 #[test]
+fn a_member_whose_result_runs_changed_code_gets_more_calls_than_a_getter() {
+    let source = "public class Views {
+        public static java.util.function.IntSupplier of(int n) {
+            return new java.util.function.IntSupplier() { public int getAsInt() { return outer(n); } };
+        }
+        public static int outer(int n) { return inner(n); }
+        public static int inner(int n) { return twice(n); }
+-       public static int twice(int n) { return n + n; }
++       public static int twice(int n) { return 2 * n; }
+    }";
+    let report = Workspace::with_pair("Views.java", source).json(&["old", "new", "--method", "of"]);
+    assert!(members(&report)[0]["calls"].as_u64().unwrap() > 5_000, "{report}");
+}
+
+#[test]
 fn a_getter_is_not_cleared_without_the_changed_code_that_fills_it() {
     let source = "public class Tag {
         private final String name;

@@ -76,7 +76,7 @@ impl Member {
         match &self.reach {
             Some(reach) if reach.is_edited() => CALLS_WHEN_NEAR,
             Some(reach) if reach.by_calls && reach.distance <= 2 => CALLS_WHEN_NEAR,
-            Some(reach) if reach.by_calls || reach.distance <= 2 => CALLS_WHEN_FAR,
+            Some(reach) if !reach.is_only_by_state || reach.distance <= 2 => CALLS_WHEN_FAR,
             _ => CALLS_WHEN_REMOTE,
         }
     }
