@@ -15,6 +15,8 @@ const SAMPLE_SIZE: usize = 32;
 const MAX_EXCEPTIONS: usize = 4;
 /// An expression that fails on less than this share of all rows may be nearly the right one.
 const RARE: f64 = 0.2;
+/// Less than a parameter, since the cheapest operand is written first, as in `old(total) + amount`.
+const OWN_PAST_COST: f64 = 0.9;
 /// The search grows with the cube of the operands.
 const MAX_INPUTS: usize = 9;
 const MAX_CONSTANTS: usize = 5;
@@ -94,8 +96,7 @@ impl Sample<'_> {
         let constants = plain.iter().chain(from_code).map(|constant| Expr::Literal(constant.clone()));
         let own_past = outcome.expr.clone().old();
         let operand = |expr: Expr| {
-            // The cheapest operand is written first, as in `old(total) + amount`.
-            let cost = if expr == own_past { 0.9 } else { self.vocabulary.cost(&expr, self.table) };
+            let cost = if expr == own_past { OWN_PAST_COST } else { self.vocabulary.cost(&expr, self.table) };
             Some(Operand { cost, values: self.values(&expr)?, expr })
         };
         let operands = inputs.map(|input| input.expr.clone()).chain(constants).filter_map(operand).collect();

@@ -15,8 +15,8 @@ const PREREQUISITE_COST: f64 = 0.4;
 const EXCLUSION_COST: f64 = 1.5;
 /// Code compares `getX()` with another `getX()` far more often than with a `getY()`.
 const MISMATCH_COST: f64 = 1.0;
-/// A blank text is nearly always an empty one, which is the likelier reason.
-const BLANKNESS_COST: f64 = 1.0;
+/// Where `n > 0` says the same as `n != 0`, it is the usual way to say it.
+const NONZERO_COST: f64 = 0.05;
 /// `equals` and `instanceof` must not win where `==` says the same.
 const INDIRECTION_COST: f64 = 0.6;
 
@@ -107,11 +107,6 @@ impl Condition {
         matches!(&self.expr, Expr::Binary(_, _, right) if **right == Expr::Literal(Literal::Null))
     }
 
-    fn is_type_check(&self) -> bool {
-        let test = if let Expr::Unary(_, test) = &self.expr { test } else { &self.expr };
-        matches!(test, Expr::InstanceOf(..))
-    }
-
     /// It relates what two getters give, and neither the code nor their names suggest that.
     pub fn is_contrived(&self, table: &Table) -> bool {
         let mut read =
@@ -197,9 +192,7 @@ impl Conditions {
             self.conditions[id].rows = self.rows(&self.conditions[id], &every_row, table);
         }
         let mut ids: Vec<_> = (0..self.conditions.len()).collect();
-        // `!(x instanceof T)` is a roundabout null check if every `x` is a `T`.
-        let cost = |id: ConditionId| self[id].cost() + if self[id].is_type_check() { INDIRECTION_COST } else { 0.0 };
-        ids.sort_by(|a, b| cost(*a).total_cmp(&cost(*b)));
+        ids.sort_by(|a, b| self[*a].cost().total_cmp(&self[*b].cost()));
         ids.retain(|id| !self[*id].rows.in_both.is_empty() && self[*id].rows.in_both != every_row);
         let mut cheapest = FxHashMap::default();
         let mut stand_in = |id: ConditionId| {
@@ -278,9 +271,6 @@ fn is_corner(condition: &Expr) -> bool {
 
 /// How much less likely a condition is to be the true reason than its length suggests.
 fn surcharge(expr: &Expr) -> f64 {
-    if expr.contains(&|part| matches!(part, Expr::Call(_, name, _) if &**name == "trim")) {
-        return BLANKNESS_COST;
-    }
     let test = if let Expr::Unary(_, test) = expr { test } else { expr };
     let is_indirect = match test {
         Expr::Call(object, name, _) => &**name == "equals" && !matches!(**object, Expr::Literal(_)),
@@ -291,8 +281,7 @@ fn surcharge(expr: &Expr) -> f64 {
         (BinaryOp::Ne, _, Expr::Literal(Literal::Null)) => -NULL_CHECK_DISCOUNT,
         _ if is_mismatched(expr) => MISMATCH_COST,
         (_, Expr::Call(..) | Expr::Field(..), Expr::Call(..) | Expr::Field(..)) => 0.0,
-        // Where `n > 0` says the same, it is the usual way to say it.
-        (BinaryOp::Ne, _, Expr::Literal(Literal::Int(0))) => 0.05,
+        (BinaryOp::Ne, _, Expr::Literal(Literal::Int(0))) => NONZERO_COST,
         (_, Expr::Binary(..), _) | (_, _, Expr::Literal(Literal::Int(0)) | Expr::This) => 0.0,
         (BinaryOp::Ne, ..) => EXCLUSION_COST,
         _ => 0.0,

@@ -26,7 +26,7 @@ pub fn choose(candidates: &[Candidate], table: &Table, limit: usize) -> Vec<usiz
     let pool: Vec<_> = (0..candidates.len()).filter(|index| is_eligible(&candidates[*index])).collect();
     let killed: Vec<_> = candidates.iter().map(|candidate| candidate.killed(table)).collect();
     let killable = pool.iter().fold(Bits::none(table.mutants.len()), |all, index| all.or(&killed[*index]));
-    let cover = Cover { candidates, table, killed, killable, cases: table.weighted_cases(false) };
+    let cover = Cover { candidates, table, killed, killable, cases: table.rows_by_case(false) };
 
     // What callers can see comes first, whatever the private fields would kill.
     let (private, public): (Vec<_>, Vec<_>) =
@@ -70,7 +70,7 @@ struct Cover<'a> {
     /// For each candidate, the mutants that it kills.
     killed: Vec<Bits>,
     killable: Bits,
-    cases: Vec<(&'a Bits, f64)>,
+    cases: Vec<&'a Bits>,
 }
 
 impl Cover<'_> {
@@ -134,7 +134,6 @@ impl Cover<'_> {
             chosen.iter().map(|index| &self.candidates[*index]).filter(|other| self.pre_empts(other, candidate));
         let fresh =
             others.fold(candidate.standing.explained.clone(), |fresh, it| fresh.without(&it.standing.explained));
-        let shares = self.cases.iter().map(|(case, weight)| (fresh.share_of(case), weight));
-        shares.filter(|(share, _)| *share >= MIN_NEW_SHARE).map(|(share, weight)| share * weight).sum()
+        self.cases.iter().map(|case| fresh.share_of(case)).filter(|share| *share >= MIN_NEW_SHARE).sum()
     }
 }

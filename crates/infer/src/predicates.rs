@@ -317,7 +317,7 @@ impl Catalogue<'_> {
                     self.add_over_integers(form("$0.indexOf($1) >= 0", &args));
                     self.add_all(&["$0.charAt(0) == $1", "$0.charAt($0.length() - 1) == $1"], &args);
                 }
-                &["exists(i, 0, $0.length(), $0.charAt(i) > 127)"]
+                &[]
             }
             Type::Array(element) if element.is_numeric() => {
                 if element.is_floating() {
@@ -335,7 +335,6 @@ impl Catalogue<'_> {
                     "forall(i, 1, $0.length, $0[i - 1] <= $0[i])",
                 ]
             }
-            Type::List(_) => &["exists(i, 0, $0.size(), $0.indexOf($0.get(i)) != i)"],
             _ => &[],
         };
         self.add_all(templates, &[&input.expr]);

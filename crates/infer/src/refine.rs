@@ -2,7 +2,6 @@
 
 use crate::bits::Bits;
 use crate::candidate::Candidate;
-use crate::claims::Strength;
 use crate::conditions::Conditions;
 use crate::table::Table;
 use crate::vocabulary::{Vocabulary, as_char};
@@ -73,9 +72,9 @@ pub fn survivors<L: Lab>(
     lab: &mut L,
     limit: usize,
 ) -> Result<Vec<Candidate>, L::Error> {
-    for round in 1..=MAX_ROUNDS {
+    for _ in 0..MAX_ROUNDS {
         let chosen = select::choose(candidates, table, limit);
-        let mut pending: Vec<_> = chosen.iter().copied().filter(|index| !candidates[*index].was_challenged).collect();
+        let pending: Vec<_> = chosen.iter().copied().filter(|index| !candidates[*index].was_challenged).collect();
         if pending.is_empty() {
             let chosen: Vec<_> = chosen.iter().map(|index| &candidates[*index]).collect();
             if chosen.is_empty() || !sweep(&chosen, table, conditions, lab)? {
@@ -85,16 +84,10 @@ pub fn survivors<L: Lab>(
             candidates.retain_mut(|candidate| review(candidate, table, conditions));
             continue;
         }
-        if round == MAX_ROUNDS - 1 {
-            add_reserves(&mut pending, candidates, table, limit);
-        }
         for &index in &pending {
             if let Some(plainer) = plainer::restated(&candidates[index], table, vocabulary, conditions) {
                 candidates[index] = plainer;
             }
-        }
-        for &index in &pending {
-            candidates.extend(siblings(&candidates[index], candidates, table, vocabulary, conditions));
         }
         let each = OBSERVED_PER_ROUND / (pending.len() + 1);
         table.add(lab.observe(&[], &[], each)?);
@@ -158,42 +151,6 @@ pub fn sweep<L: Lab>(
     let has_refuted = table.len() > known || !disproved.is_empty();
     table.disproved.extend(disproved);
     Ok(has_refuted)
-}
-
-/// What other candidates say of other terms, under this one's guard: the numerator beside the denominator.
-fn siblings(
-    candidate: &Candidate,
-    others: &[Candidate],
-    table: &Table,
-    vocabulary: &Vocabulary,
-    conditions: &Conditions,
-) -> Vec<Candidate> {
-    let gives_value = |it: &Candidate| it.claim.strength == Strength::Exact && it.claim.definition.is_some();
-    let is_peer = |other: &&Candidate| {
-        (other.delta, other.case) == (candidate.delta, candidate.case) && other.claim.topic != candidate.claim.topic
-    };
-    let mut siblings: Vec<Candidate> = Vec::new();
-    for other in others.iter().filter(is_peer).filter(|other| gives_value(other) && gives_value(candidate)) {
-        if candidate.delta != Delta::Preserved
-            && !other.standing.forbidden.meets(&candidate.standing.passed)
-            && let Some(sibling) = candidate.with_claim(other.claim.clone(), table, vocabulary, conditions)
-            && !others.iter().chain(&siblings).any(|known| known.is_same(&sibling))
-        {
-            siblings.push(sibling);
-        }
-    }
-    siblings
-}
-
-/// When the favourites keep failing, those that never did get their turn before the rounds run out.
-fn add_reserves(pending: &mut Vec<usize>, candidates: &[Candidate], table: &Table, limit: usize) {
-    let steady: Vec<_> = (0..candidates.len()).filter(|index| candidates[*index].repairs == 0).collect();
-    let pool: Vec<_> = steady.iter().map(|index| candidates[*index].clone()).collect();
-    for index in select::choose(&pool, table, limit).into_iter().map(|nth| steady[nth]) {
-        if !candidates[index].was_challenged && !pending.contains(&index) {
-            pending.push(index);
-        }
-    }
 }
 
 /// Varies inputs that pass the guard, to find one that breaks the claim, and inputs that break the claim, to find one

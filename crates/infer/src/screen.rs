@@ -30,8 +30,6 @@ const PLACES_OF_CODE: usize = 2;
 
 struct Screened<'a> {
     claim: &'a Claim,
-    /// What it would be worth if its guard were free.
-    worth: f64,
     promise: f64,
     /// The rows of the case's sample that it explains, and the rows of the general sample on which it fails.
     signature: (u64, u64),
@@ -146,11 +144,10 @@ impl Screen<'_> {
     ) -> Option<Screened<'c>> {
         let holds = |version: Version, row: usize| program.truth(&self.table.row(version, row)) == Some(true);
         let mut explained = 0u64;
-        for nth in 0..self.sample.len() {
+        for (nth, &row) in self.sample.iter().enumerate() {
             if nth == PATIENCE && explained == 0 && claim.strength == Strength::Exact && !claim.is_of_code {
                 return None;
             }
-            let row = self.sample[scattered(nth, self.sample.len())];
             let explains = self.table.holders(delta, row).iter().all(|version| holds(*version, row))
                 && !delta.refuter().is_some_and(|version| holds(version, row));
             explained |= u64::from(explains) << nth;
@@ -190,9 +187,8 @@ impl Screen<'_> {
         let generality = 1.0 - f64::from(failing.count_ones()) / general.len() as f64;
         let merit = claim.strength.merit(self.vocabulary.cost(&claim.expr, self.table));
         // What holds nearly everywhere needs little or no guard, and is seldom true by coincidence.
-        let worth = merit * if claim.is_of_code { share.powf(0.25) } else { share.sqrt() };
-        let promise = worth * (1.0 + generality.powi(4));
-        Some(Screened { claim, worth, promise, signature: (explained, failing) })
+        let promise = merit * share.sqrt() * (1.0 + generality.powi(4));
+        Some(Screened { claim, promise, signature: (explained, failing) })
     }
 }
 
@@ -209,8 +205,7 @@ fn varied(mut screened: Vec<Screened<'_>>, most: usize) -> Vec<&Claim> {
         };
         let score = |one: &Screened| {
             let novelty = rows(one).map(|nth| weights[nth]).sum::<f64>() / f64::from(one.signature.0.count_ones());
-            // Every third place ignores generality: `result == 0` holds seldom, and may be just what to say.
-            novelty * if picked.len() % 3 == 1 { one.worth } else { one.promise }
+            novelty * one.promise
         };
         let Some((best, _)) = screened.iter().map(score).enumerate().min_by(|a, b| b.1.total_cmp(&a.1)) else { break };
         let best = screened.remove(best);
@@ -218,11 +213,6 @@ fn varied(mut screened: Vec<Screened<'_>>, most: usize) -> Vec<&Claim> {
         picked.push(best.claim);
     }
     picked
-}
-
-/// Visits a full sample in steps of five, so that the first few come from all over it.
-fn scattered(nth: usize, length: usize) -> usize {
-    if length == SAMPLE_SIZE { nth * 5 % length } else { nth }
 }
 
 /// That a term keeps its value, or that a fluent method returns its receiver.

@@ -12,6 +12,9 @@ const UNGUARDED_BONUS: f64 = 1.35;
 const EXACT_GUARD_BONUS: f64 = 1.2;
 /// A corner says more of a change than the whole method restated does.
 const EXACT_CORNER_BONUS: f64 = 1.33;
+/// Of the share that a formula explains. One that always holds is worth knowing even if the other version seldom breaks it.
+const UNGUARDED_EXPONENT: f64 = 0.5;
+const GUARDED_EXPONENT: f64 = 0.8;
 const REPAIR_PENALTY: f64 = 0.9;
 /// What a second fact under the same guard is worth, such as the denominator after the numerator.
 const SIBLING_DISCOUNT: f64 = 0.5;
@@ -39,7 +42,7 @@ pub fn choose(candidates: &[Candidate], table: &Table, limit: usize) -> Vec<usiz
 
 fn choose_changes(candidates: &[Candidate], table: &Table, limit: usize) -> Vec<usize> {
     let mut selection =
-        Selection { candidates, cases: table.weighted_cases(true), differing: table.differing(), chosen: Vec::new() };
+        Selection { candidates, cases: table.rows_by_case(true), differing: table.differing(), chosen: Vec::new() };
     let pool: Vec<_> = (0..candidates.len()).filter(|index| candidates[*index].delta != Delta::Preserved).collect();
     while selection.chosen.len() < limit {
         let gains: Vec<_> = pool.iter().map(|index| (*index, selection.gain(&candidates[*index]))).collect();
@@ -80,7 +83,6 @@ fn is_anecdote(candidate: &Candidate, table: &Table) -> bool {
     let standing = &candidate.standing;
     let is_beside_throw = candidate.claim.topic.is_some() && case.has_throw();
     let least_share = match candidate.claim.strength {
-        Strength::Partial if is_beside_throw && standing.tests > 1 => return true,
         _ if is_beside_throw || standing.tests > 2 => MIN_SHARE_IF_DOUBTFUL,
         _ if candidate.guard == Guard::always() => 0.0,
         Strength::Exact if standing.names_corner => MIN_SHARE_IF_NATURAL,
@@ -108,7 +110,7 @@ fn is_far_fetched(candidate: &Candidate, table: &Table) -> bool {
 
 struct Selection<'a> {
     candidates: &'a [Candidate],
-    cases: Vec<(&'a Bits, f64)>,
+    cases: Vec<&'a Bits>,
     differing: Bits,
     chosen: Vec<usize>,
 }
@@ -136,11 +138,10 @@ impl Selection<'_> {
             coverage = coverage.max(SIBLING_DISCOUNT * self.coverage(&standing.explained, least_share));
         }
         let (bonus, exponent) = match candidate.guard == Guard::always() {
-            // A formula that always holds is worth knowing even if the other version seldom breaks it.
-            true => (UNGUARDED_BONUS, 0.5),
-            false if self.has_exact_guard(candidate) && standing.names_corner => (EXACT_CORNER_BONUS, 0.8),
-            false if self.has_exact_guard(candidate) => (EXACT_GUARD_BONUS, 0.8),
-            false => (1.0, 0.8),
+            true => (UNGUARDED_BONUS, UNGUARDED_EXPONENT),
+            false if self.has_exact_guard(candidate) && standing.names_corner => (EXACT_CORNER_BONUS, GUARDED_EXPONENT),
+            false if self.has_exact_guard(candidate) => (EXACT_GUARD_BONUS, GUARDED_EXPONENT),
+            false => (1.0, GUARDED_EXPONENT),
         };
         let trust = REPAIR_PENALTY.powi(candidate.repairs as i32);
         candidate.claim.strength.merit(standing.cost) * bonus * trust * coverage.powf(exponent)
@@ -154,12 +155,11 @@ impl Selection<'_> {
     fn has_exact_guard(&self, candidate: &Candidate) -> bool {
         let standing = &candidate.standing;
         standing.passed.is_within(&self.differing)
-            && self.cases.iter().any(|(case, _)| standing.explained.share_of(case) >= REGION_SHARE)
+            && self.cases.iter().any(|case| standing.explained.share_of(case) >= REGION_SHARE)
     }
 
     fn coverage(&self, rows: &Bits, least_share: f64) -> f64 {
-        let shares = self.cases.iter().map(|(case, weight)| (rows.share_of(case), weight));
-        shares.filter(|(share, _)| *share >= least_share).map(|(share, weight)| share * weight).sum()
+        self.cases.iter().map(|case| rows.share_of(case)).filter(|share| *share >= least_share).sum()
     }
 }
 

@@ -258,11 +258,9 @@ impl<'a> Table<'a> {
         Bits::of(self.len(), |_| true)
     }
 
-    /// A rare difference matters nearly as much as a frequent one: the frequency is the generator's doing.
-    pub fn weighted_cases(&self, differs: bool) -> Vec<(&Bits, f64)> {
-        let cases = || self.cases.iter().filter(|(case, _)| case.differs == differs).map(|(_, rows)| rows);
-        let largest = cases().map(Bits::count).max().unwrap_or(1) as f64;
-        cases().map(|rows| (rows, 0.6 + 0.4 * rows.count() as f64 / largest)).collect()
+    /// A rare case matters as much as a frequent one: the frequency is the generator's doing.
+    pub fn rows_by_case(&self, differs: bool) -> Vec<&Bits> {
+        self.cases.iter().filter(|(case, _)| case.differs == differs).map(|(_, rows)| rows).collect()
     }
 
     pub fn differing(&self) -> Bits {

@@ -4,7 +4,7 @@ use crate::form::form;
 use crate::table::Table;
 use crate::{Phase, Point, Term, fingerprint};
 use rustc_hash::FxHashSet;
-use spec::{BinaryOp, Expr, Literal, Type, UnaryOp, Value};
+use spec::{Expr, Literal, Type, UnaryOp, Value};
 
 /// Keeps overflow out of a guard where no constant of the code marks its edge.
 pub const MODERATE: i32 = 1_000_000;
@@ -123,8 +123,6 @@ impl Vocabulary {
             Expr::Literal(literal) => self.literal_cost(literal),
             Expr::Range { high, body, .. } => return self.cost(body, table) + self.cost(high, table) / 4.0,
             Expr::Old(inner) => return self.cost(inner, table),
-            // Both ends of a range are one thought.
-            Expr::Binary(BinaryOp::Or, above, below) if is_range(above, below) => return self.cost(above, table) + 1.0,
             Expr::Near(_) => NEAR_COST,
             Expr::Unary(UnaryOp::Not, _) | Expr::Cast(..) => 0.25,
             Expr::Field(..) | Expr::Call(..) | Expr::Index(..) => 0.5,
@@ -217,10 +215,6 @@ impl Quantity {
         };
         [self, other].iter().any(|it| table.all_values(it.column).all(has_identity))
     }
-}
-
-fn is_range(above: &Expr, below: &Expr) -> bool {
-    matches!((above, below), (Expr::Binary(BinaryOp::Gt, a, _), Expr::Binary(BinaryOp::Lt, b, _)) if a == b)
 }
 
 /// Each two distinct items, in both orders.
