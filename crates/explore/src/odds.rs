@@ -40,12 +40,6 @@ pub const ECHO: u32 = 3;
 pub const SWAPPED_SIGN: u32 = 24;
 /// A hint takes the place of any literal of its type.
 pub const DEEP_HINT: u32 = 6;
-/// A new step goes before the end.
-pub const EARLIER_STEP: u32 = 3;
-/// A number is replaced, not moved a little.
-pub const FRESH_NUMBER: u32 = 3;
-/// What a text gains goes at its end.
-pub const EDIT_AT_END: u32 = 3;
 /// A part of a document is replaced by another one of the same rule in it.
 pub const TWIN_PART: u32 = 4;
 /// A double is varied by making one stub anew.
@@ -69,8 +63,6 @@ pub const PATTERN_ITSELF: u32 = 3;
 pub const ANY_SIGN: u32 = 4;
 /// A numeral in a text is made as any number is, not taken from a list.
 pub const ANY_NUMERAL: u32 = 4;
-/// An array of a tame input need not be as long as the others.
-pub const UNUSUAL_LENGTH: u32 = 8;
 /// An array of numbers is sorted.
 pub const SORTED: u32 = 5;
 

@@ -172,9 +172,7 @@ impl Generator<'_, '_> {
                 let op = self.random.pick(&mutators);
                 links.push(Link { call: self.call(op, 1, 1), is_step: true });
             }
-            let rivals = [self.random.pick(&getters), self.random.pick(&getters)];
-            let op: OpId =
-                rivals.into_iter().min_by_key(|&op| self.catalog.op(op).params.len()).expect("there are two");
+            let op = self.random.pick(&getters);
             links.push(Link { call: self.call(op, 1, 1), is_step: false });
             ty = self.catalog.op(op).result.expect("a getter gives something");
             if (self.random.bool() || usage::getters(self.catalog, ty).is_empty())

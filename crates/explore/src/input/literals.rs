@@ -220,9 +220,8 @@ impl Literals {
             55..66 => f64::from(self.random.i32(-5..=0)),
             66..82 => return self.random.pick(&DOUBLE_BOUNDARIES),
             82..87 => self.integer(true) as f64,
-            87..94 => self.random.f64() * 10f64.powi(self.random.i32(-12..13)),
-            94..97 => self.random.f64() * 2f64.powi(self.random.i32(-1000..1000)),
-            _ => self.random.pick(&[std::f64::consts::PI, std::f64::consts::FRAC_PI_2, std::f64::consts::E, 1.0 / 3.0]),
+            87..97 => self.random.f64() * 10f64.powi(self.random.i32(-12..13)),
+            _ => self.random.f64() * 2f64.powi(self.random.i32(-1000..1000)),
         };
         if !self.is_tame && self.random.one_in(odds::NEGATED) { -value } else { value }
     }
@@ -254,9 +253,6 @@ impl Literals {
             (_, Some(prim)) => prim,
             (_, None) => return literal.clone(),
         };
-        if self.random.one_in(odds::FRESH_NUMBER) {
-            return self.primitive(prim);
-        }
         if let Some(value) = as_integer(literal) {
             let varied = match self.random.u32(..10) {
                 0..4 => value.wrapping_add(self.random.pick(&[-1, 1])),

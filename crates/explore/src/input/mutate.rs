@@ -137,12 +137,7 @@ impl Generator<'_, '_> {
         let (roll, step) = (self.random.u8(..10), self.random.usize(..node.steps.len().max(1)));
         let takes_steps = matches!(node.form, Form::Call(_) | Form::Bean(_) | Form::Subclass(_));
         match roll {
-            0..3 if takes_steps && may_grow => {
-                self.add_step(node, DEPTH);
-                if self.random.one_in(odds::EARLIER_STEP) && !node.steps.is_empty() {
-                    node.steps[step..].rotate_right(1);
-                }
-            }
+            0..3 if takes_steps && may_grow => self.add_step(node, DEPTH),
             3 if !node.steps.is_empty() => _ = node.steps.remove(step),
             4 if !node.steps.is_empty() && may_grow => node.steps.push(node.steps[step].clone()),
             0..8 if node.form.inner_mut().vary(self, may_grow) || self.mutate_part(node, may_grow) => {}

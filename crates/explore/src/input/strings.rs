@@ -146,7 +146,7 @@ impl Literals {
             return varied.into();
         }
         let mut varied = text.to_vec();
-        let at = if self.random.one_in(odds::EDIT_AT_END) { text.len() } else { self.random.usize(..=text.len()) };
+        let at = self.random.usize(..=text.len());
         let (start, end) = self.span(text.len());
         match self.random.u32(..12) {
             0..3 => varied.insert(at, self.unit()),

@@ -23,7 +23,7 @@ impl Array {
         let is_flat = matches!(generator.catalog.ty(element), Type::Prim(_));
         let length = match generator.random.u32(..20) {
             _ if !is_flat && generator.nodes_made > CROWDED => 0,
-            _ if generator.literals.is_tame && !generator.random.one_in(odds::UNUSUAL_LENGTH) => generator.usual_length,
+            _ if generator.literals.is_tame => generator.usual_length,
             0..3 => 0,
             3..10 => generator.usual_length,
             19 if is_flat || depth == DEPTH => generator.random.usize(6..if is_flat { 40 } else { 20 }),
