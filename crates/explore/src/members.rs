@@ -1,8 +1,10 @@
 //! Chooses the members to report on: those that were added or removed, that a change reaches, or that were asked for.
 
 use crate::api::{Api, Callable, Callee, callables_in};
+use crate::input::{Catalog, OpId};
 use crate::{resized, routes};
-use java::{Name, Reach, Uses};
+use java::{Name, Reach, Type, Uses};
+use jvm::Symbol;
 use model::Verdict;
 use std::collections::BTreeSet;
 
@@ -70,6 +72,36 @@ impl Member {
 
     pub(crate) fn is_in_both(&self) -> bool {
         self.old.is_some() && self.new.is_some()
+    }
+
+    /// Whether it is a handler with other parameters in each version.
+    pub(crate) fn is_resized(&self) -> bool {
+        self.old.as_ref().zip(self.new.as_ref()).is_some_and(|(old, new)| old.erased_params() != new.erased_params())
+    }
+
+    /// The ways to call it. A version passes over the arguments that it does not take.
+    pub(crate) fn ops(&self, catalog: &mut Catalog) -> Vec<OpId> {
+        let both = self.old.as_ref().zip(self.new.as_ref()).filter(|_| self.is_resized());
+        let with_extra = |(old, new): (&Callable, &Callable)| {
+            let extra = resized::extra_params(catalog.api, old.method()?, new.method()?)?;
+            Some((std::cmp::max_by_key(old, new, |it| it.erased_params().len()).clone(), extra))
+        };
+        let Some((wide, extra)) = both.and_then(with_extra) else { return catalog.member_ops(self.callable()) };
+        let params = wide.erased_params().iter().map(Type::type_name).collect();
+        let symbol = Symbol::Resized { owner: wide.class.to_string(), name: wide.name().to_string(), params, extra };
+        let symbol = catalog.symbol_id(symbol);
+        catalog.member_ops(&wide).into_iter().map(|op| catalog.redirected(op, symbol)).collect()
+    }
+
+    /// Without a witness, all that is known is that the member is new.
+    pub(crate) fn as_reported(&self, api: &Api, mut entry: model::Member) -> model::Member {
+        if self.is_resized() && entry.verdict != model::Verdict::Changed {
+            return model::Member { verdict: model::Verdict::Added, ..self.entry(api) };
+        }
+        // No oracle can be tried on a call that differs by version.
+        let witnesses = entry.witness.iter_mut().chain(&mut entry.other_witnesses);
+        witnesses.filter(|_| self.is_resized()).for_each(|witness| witness.arguments = None);
+        entry
     }
 
     pub(crate) fn default_calls(&self) -> u64 {

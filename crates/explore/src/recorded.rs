@@ -1,10 +1,9 @@
 //! Formulas and oracles, evaluated on the recordings of a member's calls.
 
-use crate::formulas::terms::LiveTerm;
-use crate::input::{Catalog, Scenario};
+use crate::input::{Catalog, FollowUp, Node, OpId, Scenario};
 use crate::search::Runner;
-use infer::Phase;
-use jvm::Recording;
+use infer::{Phase, Term};
+use jvm::{Encoder, Recording};
 use model::{Breach, Demand, Kind};
 use spec::{BinaryOp, Expr, Program, Value};
 use std::cell::RefCell;
@@ -12,6 +11,53 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 const BATCH: usize = 256;
+
+/// A term with the code that evaluates it on live objects.
+#[derive(Clone)]
+pub struct LiveTerm {
+    pub term: Term,
+    pub node: Node,
+    /// For `reach`: the fields that lead on from the node.
+    pub along: Vec<OpId>,
+    /// The same as a follow-up, if a witness could show it.
+    pub follow_up: Option<FollowUp>,
+    /// For a term that gives an object: code that evaluates it without recording it. Recording fails on a large
+    /// value, and may itself fill a cache, such as a map's view of its entries.
+    pub presence: Option<Node>,
+    /// It calls a method that might have side effects.
+    pub needs_screening: bool,
+    /// It is recorded only because a wanted expression needs it.
+    pub is_part: bool,
+}
+
+impl LiveTerm {
+    pub fn plain(term: Term, node: Node) -> LiveTerm {
+        LiveTerm {
+            term,
+            node,
+            along: Vec::new(),
+            follow_up: None,
+            presence: None,
+            needs_screening: false,
+            is_part: false,
+        }
+    }
+
+    /// Asks for its presence, if it has one, and then for its value.
+    pub fn request(&self, catalog: &Catalog, terms: &mut jvm::Terms) {
+        let list = if self.term.phase == Phase::Before { &mut terms.before } else { &mut terms.after };
+        for (node, along) in self.presence.iter().map(|node| (node, &[][..])).chain([(&self.node, &self.along[..])]) {
+            let mut code = Encoder::default();
+            if let Expr::Calls(_, method) = &self.term.expr {
+                code.calls(method);
+            } else if !along.is_empty() {
+                code.reach(&along.iter().map(|&field| catalog.op(field).symbol).collect::<Vec<_>>());
+            }
+            catalog.write(node, &mut code);
+            list.push(code);
+        }
+    }
+}
 
 /// The terms that formulas may read. Only those that some formula was bound to are recorded, so bind them all first.
 pub struct Columns {

@@ -35,7 +35,7 @@ enum Piece {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Shape(Vec<Piece>);
+struct Shape(Vec<Piece>);
 
 impl Piece {
     fn class_of(unit: u16) -> Option<Piece> {
@@ -63,7 +63,7 @@ impl Piece {
 }
 
 impl Shape {
-    pub fn is_in(&self, text: &[u16]) -> bool {
+    fn is_in(&self, text: &[u16]) -> bool {
         fn starts(pieces: &[Piece], text: &[u16]) -> bool {
             let run = |class| text.iter().take_while(|&&unit| Piece::class_of(unit) == Some(class)).count();
             let lengths = match pieces.first() {
@@ -111,7 +111,7 @@ pub fn predicates(table: &mut Table, vocabulary: &Vocabulary, differing: &Bits, 
         };
         for shape in telling(&texts(differing, DIFFERING_SAMPLE), &texts(agreeing, AGREEING_SAMPLE)) {
             let expr = shape.test(&input.string());
-            table.add_shape(&expr, input.column, shape);
+            table.add_text_test(&expr, input.column, Box::new(move |text| shape.is_in(text)));
             predicates.push(Predicate { opposite: Some(expr.negated()), expr });
         }
     }

@@ -2,7 +2,6 @@
 
 use crate::bits::Bits;
 use crate::case::Case;
-use crate::shapes::Shape;
 use crate::{Delta, InputId, MutantRuns, Observation, Phase, Point, Run, Subject, Version, fingerprint};
 use rustc_hash::{FxHashMap, FxHashSet};
 use spec::{Expr, Program, Record, Value};
@@ -33,10 +32,12 @@ pub struct Table<'a> {
     seen: FxHashSet<(Option<u64>, u64, usize)>,
 }
 
+type TextTest = Box<dyn Fn(&[u16]) -> bool>;
+
 enum Derived {
     Formula(Program),
-    /// Whether the text in that column has the shape.
-    Shape(usize, Shape),
+    /// Of the text in that column.
+    Test(usize, TextTest),
 }
 
 impl<'a> Table<'a> {
@@ -161,9 +162,9 @@ impl<'a> Table<'a> {
     }
 
     /// Lets `test` be evaluated before the call, although the oracle language has no patterns.
-    pub fn add_shape(&mut self, test: &Expr, column: usize, shape: Shape) {
+    pub fn add_text_test(&mut self, test: &Expr, column: usize, holds: TextTest) {
         if self.place(test, true).is_none() {
-            self.derive(test, true, Derived::Shape(column, shape));
+            self.derive(test, true, Derived::Test(column, holds));
         }
     }
 
@@ -180,9 +181,9 @@ impl<'a> Table<'a> {
         for row in start..self.len() {
             let in_version = |version| match &self.derived[nth] {
                 Derived::Formula(program) => program.value(&self.row(version, row)),
-                Derived::Shape(column, shape) => self.values(version, *column)[row]
-                    .text()
-                    .map_or(Value::Undefined, |it| Value::Bool(shape.is_in(it))),
+                Derived::Test(column, holds) => {
+                    self.values(version, *column)[row].text().map_or(Value::Undefined, |it| Value::Bool(holds(it)))
+                }
             };
             let new = in_version(Version::New);
             let has_old = self.observations[row].old.is_some();

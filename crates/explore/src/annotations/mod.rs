@@ -3,7 +3,6 @@
 //! An annotation may mean more than those frameworks make of it, so one that shows no difference stays unchecked.
 
 mod probes;
-mod responses;
 
 use crate::diff::simplest;
 use crate::input::{Catalog, Clues, Generator};
@@ -42,10 +41,6 @@ impl Task for Annotated {
     }
 }
 
-pub(crate) fn declaration_edits(api: &Api) -> Vec<DeclarationEdit> {
-    [java::declaration_edits(&api.old, &api.new), responses::edits(api)].concat()
-}
-
 /// A changed member for each edit that a framework treats otherwise. `owns` tells which classes to look at.
 pub fn diff(
     api: &Api,
@@ -59,7 +54,7 @@ pub fn diff(
         let probes = Vec::from_iter((0..).map(|nth| format!("ManticProbe{at}x{nth}")).zip(probes));
         (is_wanted && owns(&edit.class.name) && !probes.is_empty()).then_some(Annotated { edit, member, probes })
     };
-    let tasks = declaration_edits(api).into_iter().enumerate().filter_map(task).collect();
+    let tasks = edits::declaration_edits(api).into_iter().enumerate().filter_map(task).collect();
     let units = run::units(tasks, options.shard);
     if units.is_empty() {
         return Ok(Vec::new());

@@ -1,6 +1,7 @@
 //! The Java that asks Bean Validation or Jackson what it makes of an edited annotation.
 
 use crate::api::{Callable, Callee};
+use crate::edits::property;
 use crate::input::Template;
 use crate::{Api, routes};
 use export::quoted;
@@ -144,21 +145,6 @@ fn handler<'e>(api: &Api, edit: &'e DeclarationEdit) -> Option<&'e Method> {
     match &edit.target {
         Target::Method(method, Some(_)) if routes::of(&api.new, method).is_some() => Some(method),
         _ => None,
-    }
-}
-
-pub fn property(target: &Target) -> Option<String> {
-    match target {
-        Target::Class => None,
-        Target::Field(field) => Some(field.name.to_string()),
-        Target::Method(method, Some(at)) if method.is_constructor() => {
-            Some(method.param_names.as_ref()?.get(*at)?.to_string())
-        }
-        Target::Method(method, _) => {
-            let name = ["get", "is", "set"].iter().find_map(|it| method.name.strip_prefix(it))?;
-            name.starts_with(|first: char| first.is_ascii_uppercase())
-                .then(|| name[..1].to_ascii_lowercase() + &name[1..])
-        }
     }
 }
 

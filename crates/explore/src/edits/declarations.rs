@@ -1,10 +1,15 @@
 //! The edits to annotations, modifiers and supertypes. No call of a member shows what they mean.
 
-use super::{Inventory, member_name};
+use super::{Inventory, member_name, responses};
+use crate::Api;
 use java::{DeclarationEdit, DeclarationKind, Side, Target};
 use model::{Edit, EditKind, MemberName};
 
 pub(super) const FOR_FRAMEWORK: &str = "its meaning lies in a framework, which was not run";
+
+pub(crate) fn declaration_edits(api: &Api) -> Vec<DeclarationEdit> {
+    [java::declaration_edits(&api.old, &api.new), responses::edits(api)].concat()
+}
 
 /// By which a member says that its witness shows the edit.
 pub(crate) fn key(edit: &DeclarationEdit) -> String {
@@ -18,7 +23,7 @@ pub(crate) fn key(edit: &DeclarationEdit) -> String {
 
 impl Inventory<'_> {
     pub(super) fn of_declarations(&self) -> Vec<Edit> {
-        crate::annotations::declaration_edits(self.api).iter().filter_map(|it| self.of_declaration(it)).collect()
+        declaration_edits(self.api).iter().filter_map(|it| self.of_declaration(it)).collect()
     }
 
     fn of_declaration(&self, edit: &DeclarationEdit) -> Option<Edit> {

@@ -4,8 +4,10 @@ mod code;
 mod declarations;
 mod files;
 mod keys;
+mod responses;
 
-pub(crate) use declarations::key;
+pub(crate) use declarations::{declaration_edits, key};
+pub(crate) use responses::property;
 
 use crate::{Api, Member, Scope};
 use java::{Class, CodeEdit, MethodRef, Side, Type};

@@ -3,6 +3,7 @@
 mod counts;
 mod lift;
 
+pub use crate::recorded::LiveTerm;
 pub use counts::{Command, of_commands, recounted, without_counts};
 
 use super::values::formula_type;
@@ -10,7 +11,6 @@ use crate::api::{Callable, Callee};
 use crate::input::{Call, Catalog, FollowUp, Form, Link, Node, OpId, TypeId};
 use infer::{Phase, Term};
 use java::{Field, Name, Type};
-use jvm::Encoder;
 use spec::Expr;
 use std::sync::Arc;
 
@@ -21,52 +21,6 @@ const MOST_FIELDS: usize = 10;
 const MOST_QUERIES: usize = 8;
 const MOST_EQUALITIES: usize = 8;
 const MOST_STRUCTURES: usize = 2;
-
-#[derive(Clone)]
-pub struct LiveTerm {
-    pub term: Term,
-    pub node: Node,
-    /// For `reach`: the fields that lead on from the node.
-    along: Vec<OpId>,
-    /// The same as a follow-up, if a witness could show it.
-    pub follow_up: Option<FollowUp>,
-    /// For a term that gives an object: code that evaluates it without recording it. Recording fails on a large
-    /// value, and may itself fill a cache, such as a map's view of its entries.
-    pub presence: Option<Node>,
-    /// It calls a method that might have side effects.
-    pub needs_screening: bool,
-    /// It is recorded only because a wanted expression needs it.
-    pub is_part: bool,
-}
-
-impl LiveTerm {
-    fn plain(term: Term, node: Node) -> LiveTerm {
-        LiveTerm {
-            term,
-            node,
-            along: Vec::new(),
-            follow_up: None,
-            presence: None,
-            needs_screening: false,
-            is_part: false,
-        }
-    }
-
-    /// Asks for its presence, if it has one, and then for its value.
-    pub fn request(&self, catalog: &Catalog, terms: &mut jvm::Terms) {
-        let list = if self.term.phase == Phase::Before { &mut terms.before } else { &mut terms.after };
-        for (node, along) in self.presence.iter().map(|node| (node, &[][..])).chain([(&self.node, &self.along[..])]) {
-            let mut code = Encoder::default();
-            if let Expr::Calls(_, method) = &self.term.expr {
-                code.calls(method);
-            } else if !along.is_empty() {
-                code.reach(&along.iter().map(|&field| catalog.op(field).symbol).collect::<Vec<_>>());
-            }
-            catalog.write(node, &mut code);
-            list.push(code);
-        }
-    }
-}
 
 struct Evaluation {
     node: Node,

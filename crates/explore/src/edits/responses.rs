@@ -1,6 +1,5 @@
 //! The properties that a response gains or loses. No member that both versions have need show them.
 
-use super::probes::property;
 use crate::{Api, routes};
 use java::{Class, DeclarationEdit, DeclarationKind, Method, Name, Target, Type};
 use std::sync::Arc;
@@ -22,6 +21,21 @@ pub fn edits(api: &Api) -> Vec<DeclarationEdit> {
         }
     }
     edits
+}
+
+pub fn property(target: &Target) -> Option<String> {
+    match target {
+        Target::Class => None,
+        Target::Field(field) => Some(field.name.to_string()),
+        Target::Method(method, Some(at)) if method.is_constructor() => {
+            Some(method.param_names.as_ref()?.get(*at)?.to_string())
+        }
+        Target::Method(method, _) => {
+            let name = ["get", "is", "set"].iter().find_map(|it| method.name.strip_prefix(it))?;
+            name.starts_with(|first: char| first.is_ascii_uppercase())
+                .then(|| name[..1].to_ascii_lowercase() + &name[1..])
+        }
+    }
 }
 
 fn getters(class: &Class) -> Vec<(String, Arc<Method>)> {
