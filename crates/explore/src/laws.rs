@@ -3,8 +3,8 @@
 
 mod candidates;
 
-use crate::check::extremes;
 use crate::formulas::terms;
+use crate::input::extremes;
 use crate::input::{Generator, OpId, Scenario};
 use crate::recorded::{Call, Columns};
 use crate::search::Runner;

@@ -2,9 +2,10 @@
 
 use super::endings::Endings;
 use super::harness::{self, OracleResult, OracleResults};
-use super::{Purpose, Task, extremes};
+use super::{Purpose, Task};
 use crate::Member;
 use crate::api::{Callable, Callee};
+use crate::input::extremes;
 use crate::input::{Catalog, Generator, Scenario, Shrinking, Style, View, arguments_source, shrink, witness_source};
 use crate::reasons::too_few_calls;
 use crate::run::Context;

@@ -1,13 +1,11 @@
 //! Puts oracles to the test, whatever their source.
 //!
 //! They are compiled as Java around a call of their member (`harness`). A guided search looks for inputs that break
-//! them (`hunt`), and an ordinary JVM replays what it found (`proof`) and the `examples`. For an export, the same search chooses
+//! them (`hunt`), and an ordinary JVM replays what it found (`proof`) and the examples. For an export, the same search chooses
 //! calls (`samples`), and the tests made of them are tried out (`vetting`).
 
 mod change;
 mod endings;
-pub(crate) mod examples;
-pub(crate) mod extremes;
 mod goals;
 mod harness;
 mod hunt;
@@ -24,6 +22,7 @@ pub use vetting::{JQWIK, vet};
 pub use witnessed::{WitnessResult, on_witnesses};
 
 use crate::Api;
+use crate::examples;
 use crate::run::{self, Context, Driver, Options};
 use hunt::Hunted;
 use model::{Check, Entries, Proof, Source, Status, Verdict};

@@ -6,12 +6,13 @@
 mod choice;
 mod compiled;
 mod pool;
+mod replay;
 mod views;
 
 pub(crate) use compiled::Compiled;
 pub(crate) use pool::is_readable;
+pub(crate) use replay::{Tried, tried};
 
-use crate::check::examples::tried;
 use crate::formulas::terms;
 use crate::input::{Catalog, Generator, Scenario};
 use crate::recorded::Columns;

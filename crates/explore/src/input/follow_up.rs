@@ -1,7 +1,7 @@
 //! Makes the calls that use, through public members only, what a call left behind.
 
 use super::generics::Use;
-use super::{Call, FollowUp, Form, Generator, Link, Node, OpId, Scenario, Setting, TypeId, jdk, usage};
+use super::{Call, FollowUp, Form, Generator, Link, Node, Scenario, Setting, TypeId, jdk, usage};
 use crate::odds;
 use java::{Primitive, Type};
 use jvm::Encoder;

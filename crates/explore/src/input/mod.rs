@@ -8,6 +8,7 @@ mod catalog;
 mod clues;
 mod collaborators;
 mod documents;
+pub(crate) mod extremes;
 mod follow_up;
 mod forms;
 mod frameworks;
