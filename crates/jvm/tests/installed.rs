@@ -52,8 +52,8 @@ fn every_package_of_the_api_counts_as_the_jdks() {
 #[test]
 fn the_steadiness_of_a_single_version_is_that_of_the_new_side() {
     let (toolchain, root) = (toolchain(), tempfile::tempdir().unwrap());
-    let [old, new] =
-        [("old", "Math.random()"), ("new", "1")].map(|(side, value)| die(&toolchain, root.path().join(side), value));
+    let [old, new] = [("old", "System.identityHashCode(new Object())"), ("new", "1")]
+        .map(|(side, value)| die(&toolchain, root.path().join(side), value));
     let launcher = Arc::new(Launcher::new(Installation::prepare(&toolchain).unwrap(), toolchain.cache, Vec::new()));
     let symbols = [Symbol::Method { owner: "Die".into(), name: "roll".into(), params: Vec::new() }];
     let mut cases = Cases::default();
