@@ -1,11 +1,10 @@
 //! The nouns of formulas: the recorded terms, the quantities derived from them, the constants, and what each costs.
 
-use crate::Version;
 use crate::form::form;
 use crate::table::Table;
 use crate::{Phase, Point, Term, fingerprint};
 use rustc_hash::FxHashSet;
-use spec::{BinaryOp, Expr, Literal, Type, UnaryOp, Value};
+use spec::{Expr, Literal, Type, UnaryOp, Value};
 
 /// Keeps overflow out of a guard where no constant of the code marks its edge.
 pub const MODERATE: i32 = 1_000_000;
@@ -124,8 +123,6 @@ impl Vocabulary {
             Expr::Literal(literal) => self.literal_cost(literal),
             Expr::Range { high, body, .. } => return self.cost(body, table) + self.cost(high, table) / 4.0,
             Expr::Old(inner) => return self.cost(inner, table),
-            // Both ends of a range are one thought.
-            Expr::Binary(BinaryOp::Or, above, below) if is_range(above, below) => return self.cost(above, table) + 1.0,
             Expr::Near(_) => NEAR_COST,
             Expr::Unary(UnaryOp::Not, _) | Expr::Cast(..) => 0.25,
             Expr::Field(..) | Expr::Call(..) | Expr::Index(..) => 0.5,
@@ -218,10 +215,6 @@ impl Quantity {
         };
         [self, other].iter().any(|it| table.all_values(it.column).all(has_identity))
     }
-}
-
-fn is_range(above: &Expr, below: &Expr) -> bool {
-    matches!((above, below), (Expr::Binary(BinaryOp::Gt, a, _), Expr::Binary(BinaryOp::Lt, b, _)) if a == b)
 }
 
 /// Each two distinct items, in both orders.
@@ -359,8 +352,8 @@ fn useful(mut quantities: Vec<Quantity>, table: &Table, is_old: bool) -> Vec<Qua
 
 /// One version has no value for it although its calls return.
 fn is_missing(quantity: &Quantity, table: &Table) -> bool {
-    Version::BOTH.into_iter().any(|version| {
-        let returned = |row: &usize| table.observations[*row].run(version).thrown.is_none();
+    table.versions().iter().any(|&version| {
+        let returned = |row: &usize| table.has_returned(version, *row);
         let mut values =
             (0..table.len()).filter(returned).map(|row| &table.values(version, quantity.column)[row]).peekable();
         quantity.column == quantity.term
@@ -379,6 +372,6 @@ fn is_bystander(outcome: &Quantity, table: &Table) -> bool {
 fn returns_receiver(table: &Table) -> bool {
     table.bind(&form("result == old(this)", &[])).is_some_and(|program| {
         let holds = |version| (0..table.len()).all(|row| program.truth(&table.row(version, row)) != Some(false));
-        Version::BOTH.into_iter().all(holds)
+        table.versions().iter().copied().all(holds)
     })
 }

@@ -6,12 +6,13 @@
 mod choice;
 mod compiled;
 mod pool;
+mod replay;
 mod views;
 
 pub(crate) use compiled::Compiled;
 pub(crate) use pool::is_readable;
+pub(crate) use replay::{Tried, tried};
 
-use crate::check::examples::tried;
 use crate::formulas::terms;
 use crate::input::{Catalog, Generator, Scenario};
 use crate::recorded::Columns;
@@ -58,7 +59,7 @@ pub fn examples(api: &Api, members: &[Member], known: &Entries, options: &Option
 
     let chosen = Vec::from_iter(chosen.into_iter().flatten());
     let all = Vec::from_iter(chosen.iter().flat_map(|(_, examples)| examples));
-    let mut verdicts = tried(&driver.context.judge, &all)?.into_iter();
+    let mut verdicts = tried(driver.context.judge, &all)?.into_iter();
     let mut entries = Entries::default();
     for (entry, examples) in &chosen {
         let holding = examples.iter().filter(|_| verdicts.next().is_some_and(|it| it.status == Status::Held));

@@ -5,6 +5,7 @@ use super::forms::filled;
 use super::generator::DEPTH;
 use super::literals::{as_double, as_integer, floating, integral};
 use super::{Form, Generator, Node, Scenario, Setting};
+use crate::odds;
 use jvm::Encoder;
 use spec::Literal;
 use std::mem::discriminant;
@@ -36,16 +37,16 @@ impl Generator<'_, '_> {
             }
             // Collaborators and wide records take many nodes before anything is said.
             let may_grow = count < LARGEST * if input.has_double() { 3 } else { 1 };
-            if self.random.one_in(8) && may_grow {
-                if !self.random.one_in(3) || !self.echo_step(&mut input) {
+            if self.random.one_in(odds::RELATED) && may_grow {
+                if !self.random.one_in(odds::ECHO) || !self.echo_step(&mut input) {
                     self.relate_nodes(&mut input);
                 }
                 continue;
             }
-            if self.random.one_in(24) && self.swap_sign(&mut input) {
+            if self.random.one_in(odds::SWAPPED_SIGN) && self.swap_sign(&mut input) {
                 continue;
             }
-            if !hints.is_empty() && self.random.one_in(6) && self.plant_alike(&mut input, hints) {
+            if !hints.is_empty() && self.random.one_in(odds::DEEP_HINT) && self.plant_alike(&mut input, hints) {
                 continue;
             }
             // Half of the time an argument itself, which a large receiver would otherwise crowd out.
@@ -136,12 +137,7 @@ impl Generator<'_, '_> {
         let (roll, step) = (self.random.u8(..10), self.random.usize(..node.steps.len().max(1)));
         let takes_steps = matches!(node.form, Form::Call(_) | Form::Bean(_) | Form::Subclass(_));
         match roll {
-            0..3 if takes_steps && may_grow => {
-                self.add_step(node, DEPTH);
-                if self.random.one_in(3) && !node.steps.is_empty() {
-                    node.steps[step..].rotate_right(1);
-                }
-            }
+            0..3 if takes_steps && may_grow => self.add_step(node, DEPTH),
             3 if !node.steps.is_empty() => _ = node.steps.remove(step),
             4 if !node.steps.is_empty() && may_grow => node.steps.push(node.steps[step].clone()),
             0..8 if node.form.inner_mut().vary(self, may_grow) || self.mutate_part(node, may_grow) => {}

@@ -13,6 +13,7 @@ pub(crate) use runner::{GENEROUS_STEP_LIMIT, Runner};
 pub(crate) use scheduler::{Scheduler, work_of_batch};
 
 use crate::input::{Generator, Scenario, Setting};
+use crate::odds;
 use corpus::Corpus;
 use jvm::{Coverage, Novelty, Operands, Status, Stop, Trial};
 use runner::was_stopped;
@@ -28,9 +29,6 @@ const STEPS_OF_SLOW_CALL: u32 = 500_000;
 
 /// Even the smallest budget allows a few slow calls.
 const LEAST_WORK: u64 = 3_000_000;
-
-/// What shrinking and inference may spend after a search: a few seconds, which they need only for slow members.
-const WORK_TO_EXPLAIN: u64 = 400_000_000;
 
 /// A small first batch shows early, and cheaply, if every call hangs.
 const FIRST_BATCH: usize = 4;
@@ -128,7 +126,7 @@ pub(crate) fn search(
     let shares = 1 + u64::from(search.generator.catalog.histories.as_ref().is_some_and(|it| !it.is_empty()));
     search.urgent = tested.into_iter().flatten().chain(search.generator.seeded.drain(..)).collect();
     search.run(runner, Budget { calls: budget.calls * shares, ..budget }, has_run_enough, on_difference)?;
-    runner.allow(WORK_TO_EXPLAIN);
+    runner.start_stage();
     search.findings.corpus = search.corpus.into_inputs();
     if search.findings.certain.is_empty() {
         search.findings.certain = search.findings.corpus.clone();
@@ -210,7 +208,7 @@ impl Search<'_, '_, '_> {
 
     fn next_input(&mut self) -> Scenario {
         let random = &mut self.generator.random;
-        if let Some(mut input) = (!random.one_in(3)).then(|| self.urgent.pop_front()).flatten() {
+        if let Some(mut input) = (!random.one_in(odds::NOT_URGENT)).then(|| self.urgent.pop_front()).flatten() {
             self.generator.drop_avoided(&mut input.world);
             return input;
         }
@@ -222,7 +220,9 @@ impl Search<'_, '_, '_> {
             _ => self.corpus.pick(random),
         };
         let latest = |back: usize| &attempts[attempts.len() - 1 - back];
-        let parent = parent.or_else(|| random.early_index(attempts.len()).filter(|_| !random.one_in(3)).map(latest));
+        let parent = parent.or_else(|| {
+            random.early_index(attempts.len()).filter(|_| !random.one_in(odds::FRESH_WHILE_UNBUILT)).map(latest)
+        });
         let mut input = match parent {
             Some(parent) => self.generator.mutate(parent, &[]),
             None => self.generator.fresh(),
