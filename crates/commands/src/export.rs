@@ -74,23 +74,18 @@ fn holding(
     obstacle: Obstacle,
 ) -> Result<(Entries, Vec<Omission>), Error> {
     let mut judged = gate::pass(session, &session.keep_reached(origin.entries(&session.api.new)?, since)?)?;
-    let (mut omissions, mut is_kept) = (Vec::new(), Vec::new());
-    for topic in Topic::all(&judged) {
-        for oracle in topic.oracles() {
-            let reason = if oracle.status() == Some(Status::Held) {
-                obstacle(topic, oracle)
-            } else {
-                Some(gate::reason(oracle))
-            };
-            is_kept.push(reason.is_none());
+    let mut omissions = Vec::new();
+    let mut kept = |topic: Topic| {
+        let is_kept = |oracle: &&Oracle| {
+            let has_held = oracle.status() == Some(Status::Held);
+            let reason = if has_held { obstacle(topic, oracle) } else { Some(gate::reason(oracle)) };
             omissions.extend(reason.map(|reason| Omission::of_oracle(topic, oracle, reason)));
-        }
-    }
-    // In the order of the topics.
-    let lists =
-        judged.classes.iter_mut().map(|it| &mut it.oracles).chain(judged.members.iter_mut().map(|it| &mut it.oracles));
-    let mut is_kept = is_kept.into_iter();
-    lists.for_each(|oracles| oracles.retain(|_| is_kept.next() == Some(true)));
+            reason.is_none()
+        };
+        topic.oracles().iter().filter(is_kept).cloned().collect()
+    };
+    judged.classes.iter_mut().for_each(|class| class.oracles = kept(Topic::Objects(class)));
+    judged.members.iter_mut().for_each(|member| member.oracles = kept(Topic::Member(member)));
     Ok((judged, omissions))
 }
 
