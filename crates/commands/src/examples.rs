@@ -43,7 +43,7 @@ fn in_tests(tests: &TestFiles, class: &Class) -> Result<Vec<Example>, project::E
     let resources = tests.resources(&Vec::from_iter(examples.iter().filter_map(text)))?;
     let content = |(path, content): &(&str, Vec<u8>)| {
         let text = str::from_utf8(content).ok().filter(|text| text.len() <= LONGEST_RESOURCE)?;
-        let is_secret = text::is_secret_name(path) || text::is_secret_name(text) || text.contains("-----BEGIN");
+        let is_secret = explore::is_secret_file(path, text) || text::is_secret_name(text);
         (!is_secret).then(|| Example { name: String::new(), literals: vec![Literal::string(text)] })
     };
     Ok(resources.iter().filter_map(content).chain(examples).collect())

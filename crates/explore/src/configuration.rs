@@ -26,6 +26,11 @@ pub fn may_be_secret(key: &str, value: &str) -> bool {
     text::is_secret_name(&line) || text::SHORT_SECRET_WORDS.iter().any(|it| line.contains(it)) || value.contains('@')
 }
 
+/// Whether no part of a file may be quoted.
+pub fn is_secret_file(path: &str, text: &str) -> bool {
+    may_be_secret(path, "") || text.contains("-----BEGIN")
+}
+
 /// What an application's own configuration gives for the key, if a witness may quote it.
 pub fn value_of(version: &ClassPath, key: &str) -> Option<String> {
     let files = ["application.properties", "application.yml", "application.yaml"];
@@ -48,8 +53,7 @@ fn changed_in(path: &str, contents: [Vec<u8>; 2]) -> Vec<String> {
             (key.to_owned(), value.to_owned())
         };
         // Line by line, nothing tells what lies within a secret.
-        let lines =
-            || text.lines().map(split).filter(|_| !may_be_secret(path, "") && !text.contains("-----BEGIN")).collect();
+        let lines = || if is_secret_file(path, &text) { BTreeSet::new() } else { text.lines().map(split).collect() };
         keys(path, text.as_bytes()).map_or_else(lines, BTreeSet::from_iter)
     });
     let entries = old.symmetric_difference(&new).filter(|(key, value)| !may_be_secret(key, value)).take(MOST_LINES);

@@ -37,6 +37,7 @@ mod thinning;
 pub use annotations::diff as diff_annotations;
 pub use api::Api;
 pub use check::{CHECK_CALLS, JQWIK, Purpose, WitnessResult, change_ids, on_witnesses, samples, verify, vet};
+pub use configuration::is_secret_file;
 pub use diff::diff;
 pub use edits::{Inventory, reached_edits, unreached_packages};
 pub use examples::examples;
