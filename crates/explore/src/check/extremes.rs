@@ -83,6 +83,34 @@ fn extremes(form: &Form) -> Vec<Literal> {
         Form::Literal(Literal::Double(_)) => {
             special.into_iter().chain([f64::MIN, f64::MAX, f64::from_bits(1)]).map(Literal::double).collect()
         }
+        Form::Literal(Literal::String(text)) => with_extreme_numerals(text),
         _ => Vec::new(),
+    }
+}
+
+/// A text that is parsed has its numbers too. Only the first and the last are changed, since most texts have many.
+fn with_extreme_numerals(text: &[u16]) -> Vec<Literal> {
+    let is_digit = |unit: &u16| u8::try_from(*unit).is_ok_and(|it| it.is_ascii_digit());
+    let runs = Vec::from_iter(text.chunk_by(|a, b| is_digit(a) == is_digit(b)));
+    let numerals = Vec::from_iter((0..runs.len()).filter(|&at| is_digit(&runs[at][0])));
+    let ends = numerals.first().into_iter().chain(numerals.iter().skip(1).last());
+    let replaced = |at: usize, number: i64| {
+        let numeral = Vec::from_iter(number.to_string().encode_utf16());
+        Literal::String([runs[..at].concat(), numeral, runs[at + 1..].concat()].concat().into())
+    };
+    ends.flat_map(|&at| [-1, i32::MAX.into(), i64::MAX].map(|number| replaced(at, number))).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_first_and_the_last_numeral_of_a_text_go_to_extremes() {
+        let varied = |text: &str| {
+            let units = Vec::from_iter(text.encode_utf16());
+            Vec::from_iter(super::with_extreme_numerals(&units).iter().map(ToString::to_string))
+        };
+        assert_eq!(varied("12h"), ["\"-1h\"", "\"2147483647h\"", "\"9223372036854775807h\""]);
+        assert_eq!(varied("1.2.3")[3], "\"1.2.-1\"");
+        assert!(varied("none").is_empty());
     }
 }
