@@ -37,6 +37,8 @@ fn variety(values: &[Value]) -> f64 {
     let weight = |value: &Value| match (value, value.content()) {
         (Value::Undefined | Value::Null | Value::Bool(false) | Value::Int(0) | Value::Long(0), _) => 0.0,
         (Value::Float(0.0) | Value::Double(0.0), _) | (_, Some(Content::Opaque)) => 0.0,
+        (Value::Float(number), _) if number.is_nan() => 0.0,
+        (Value::Double(number), _) if number.is_nan() => 0.0,
         (_, Some(Content::Text(units))) => of_items(BTreeSet::from_iter(units).len()),
         (_, Some(Content::Items(items))) => of_items(variety(&items[..items.len().min(ENOUGH_ITEMS)]).ceil() as usize),
         (_, Some(Content::Entries(entries))) => of_items(entries.len()),

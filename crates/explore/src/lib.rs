@@ -30,6 +30,7 @@ mod scripting;
 mod search;
 mod search_plan;
 mod shard;
+mod shortening;
 mod steadiness;
 mod suite;
 mod thinning;

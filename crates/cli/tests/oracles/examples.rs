@@ -69,3 +69,48 @@ fn an_example_by_hand_holds_is_broken_or_does_not_compile() {
     let stated = examples.map(|(_, status, gives)| (format!("{status:?}"), gives.to_owned()));
     assert_eq!(Vec::from_iter(oracles(&report).into_iter().map(fate)), stated);
 }
+
+/// Its package leaves no room for a second call, if that counts towards the length of an example.
+const DICE: &str = r#"package org.example.games.tabletop.accessories.randomised.polyhedral;
+public abstract class Dice {
+    protected abstract int roll();
+    public int rollOne() { return roll(); }
+    public int rollTwo() { return roll() + roll(); }
+    public static class Loaded extends Dice {
+        private int state;
+        public Loaded() { this((int) System.nanoTime()); }
+        public Loaded(int seed) { reseed(seed); }
+        public void reseed(int seed) { state = seed ^ 77; }
+        @Override protected int roll() { return (state = state * 1103515245 + 12345) >>> 16; }
+    }
+}"#;
+
+#[test]
+fn examples_of_a_generator_have_a_seed_and_catch_another_stream() {
+    let workspace = Workspace::new();
+    let source = "app/org/example/games/tabletop/accessories/randomised/polyhedral/Dice.java";
+    workspace.write(source, DICE);
+    let run = |args: &[&str]| workspace.run(&[args, &["app", "--calls", "300", "--method", "rollTwo"]].concat());
+    assert_eq!(run(&["infer", "--accept"]).status, 0);
+    assert_eq!(run(&["check"]).status, 0);
+    workspace.write(source, DICE.replace("seed ^ 77", "seed | 77"));
+    let checked = run(&["check"]);
+    assert!(checked.status == 1 && checked.stdout.contains("    example "), "{}", checked.stdout);
+}
+
+#[test]
+fn a_query_of_hidden_state_gets_an_example_in_which_other_methods_take_turns() {
+    let source = r#"package shop;
+public class Pile {
+    private final java.util.ArrayDeque<Integer> items = new java.util.ArrayDeque<>();
+    public void add(int item) { items.push(item); }
+    public void drop() { items.pop(); }
+    public int top() { return items.getFirst(); }
+}"#;
+    let workspace = Workspace::new();
+    workspace.write("app/shop/Pile.java", source);
+    assert_eq!(workspace.run(&["infer", "app", "--accept", "--calls", "300"]).status, 0);
+    let accepted = read(&workspace, "oracles/shop.Pile.oracles");
+    let refills = |line: &str| line.split_once("drop()").is_some_and(|(_, later)| later.contains("add("));
+    assert!(accepted.split_once("top()\n").unwrap().1.lines().any(refills), "{accepted}");
+}

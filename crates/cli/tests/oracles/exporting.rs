@@ -189,3 +189,33 @@ fn an_oracle_that_holds_in_one_locale_only_is_left_out() {
     let ran = workspace.run(&["check", "app"]);
     assert!(ran.status == 1 && ran.stdout.contains("Price.shown() // under "), "{}", ran.stdout);
 }
+
+#[test]
+fn exported_calls_bear_on_each_part_of_a_formula() {
+    let source = r#"package shop;
+public class Stock {
+    private final java.util.Map<String, Integer> counts = new java.util.HashMap<>();
+    public void add(String item, int count) { counts.merge(item, count, Integer::sum); }
+    public int of(String item) { return counts.getOrDefault(item, 0); }
+    public static long worth(int count, int price) { return (long) count * price; }
+}"#;
+    let oracles = "mantic oracles 1
+class shop.Stock
+add(String item, int count)
+  ensures this.of(item) == old(this.of(item)) + count
+worth(int count, int price)
+  ensures result == (long) count * price
+";
+    let workspace = Workspace::new();
+    workspace.write("app/shop/Stock.java", source);
+    workspace.write("oracles/shop.Stock.oracles", oracles);
+    export(&workspace, &["app", "--to", "out"]);
+    let tests = read(&workspace, "out/shop/StockOraclesTest.java");
+    let adds_again = |test: &str| {
+        let items = test.split(".add(").skip(1).filter_map(|call| Some(call.split_once(");")?.0.rsplit_once(", ")?.0));
+        Vec::from_iter(items).split_last().is_some_and(|(last, earlier)| earlier.contains(last))
+    };
+    assert!(tests.split("@Test").any(adds_again), "{tests}");
+    let longs = tests.split("assertEquals(").filter_map(|it| it.split_once("L, ")?.0.parse::<i64>().ok());
+    assert!(longs.into_iter().any(|worth| i32::try_from(worth).is_err()), "{tests}");
+}

@@ -1,4 +1,4 @@
-//! Says which calls are worth a test: those that reach an oracle, kill a mutant, or run further code.
+//! Says which calls are worth a test: those that reach an oracle, refute one of its `rivals`, kill a mutant, or run further code.
 
 use super::harness::OracleResults;
 use crate::input::{Catalog, Scenario};
@@ -15,12 +15,14 @@ const BATCH: usize = 32;
 const ENOUGH_KILLS: usize = 4;
 
 /// Once a member has this many calls, it gets no more for a goal of that kind.
+const MOST_FOR_RIVALS: usize = 8;
 const MOST_FOR_KILLS: usize = 12;
 const MOST_FOR_COVERAGE: usize = 6;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Goal {
     Oracle(usize),
+    Rival(usize),
     Kill(usize),
     /// Each condition, calculation, statement call and return has a mutant, so to run those is to cover the code.
     Cover(usize),
@@ -114,8 +116,9 @@ impl Goal {
 
 /// The index of each chosen call, with the goals that no earlier one has.
 ///
-/// Each oracle gets the call with the most appeal, or else the first. Then come those that kill the most of the remaining mutants, and
-/// then those that run the most of the remaining code.
+/// Each oracle gets the call that shows the most, by its appeal and the rivals that it refutes, or else the first. So do
+/// the remaining rivals. Then come the calls that kill the most of the remaining mutants, and then those that run the
+/// most of the remaining code.
 pub fn cover(mut goals: Vec<Goals>, appeals: &[f64]) -> Vec<(usize, Goals)> {
     let mut chosen = Vec::new();
     loop {
@@ -125,7 +128,12 @@ pub fn cover(mut goals: Vec<Goals>, appeals: &[f64]) -> Vec<(usize, Goals)> {
         };
         let oracle = goals.iter().filter_map(Goals::first).find(|goal| matches!(goal, Goal::Oracle(_)));
         let reaching = (0..goals.len()).rev().filter(|&at| oracle.is_some_and(|it| goals[at].contains(it)));
-        let next = (reaching.max_by(|&a, &b| appeals[a].total_cmp(&appeals[b])))
+        let refuted = |at: usize| goals[at].iter().filter(|goal| matches!(goal, Goal::Rival(_))).count();
+        let shown = |at: usize| appeals[at] * (1 + refuted(at)) as f64;
+        let by_shown = |a: &usize, b: &usize| shown(*a).total_cmp(&shown(*b));
+        let refuting = (0..goals.len()).rev().filter(|&at| refuted(at) > 0 && chosen.len() < MOST_FOR_RIVALS);
+        let next = (reaching.max_by(by_shown))
+            .or_else(|| refuting.max_by(by_shown))
             .or_else(|| best(MOST_FOR_KILLS, |goal| matches!(goal, Goal::Kill(_))))
             .or_else(|| best(MOST_FOR_COVERAGE, |goal| matches!(goal, Goal::Cover(_))));
         let Some(next) = next else { return chosen };
@@ -137,7 +145,7 @@ pub fn cover(mut goals: Vec<Goals>, appeals: &[f64]) -> Vec<(usize, Goals)> {
 
 #[cfg(test)]
 mod tests {
-    use super::Goal::{Cover, Kill, Oracle};
+    use super::Goal::{Cover, Kill, Oracle, Rival};
 
     #[test]
     fn oracles_come_before_kills_and_kills_before_coverage() {
@@ -150,5 +158,12 @@ mod tests {
         ];
         let chosen = super::cover(goals.map(super::Goals::from_iter).into(), &[2.0, 1.0, 0.0, 0.0, 2.0]);
         assert_eq!(Vec::from_iter(chosen.iter().map(|(call, _)| *call)), [0, 3, 1]);
+    }
+
+    #[test]
+    fn an_oracle_gets_the_call_that_refutes_its_rivals() {
+        let goals = [vec![Oracle(0)], vec![Oracle(0), Rival(2)], vec![Oracle(0), Rival(0), Rival(1)]];
+        let chosen = super::cover(goals.map(super::Goals::from_iter).into(), &[2.0, 0.5, 1.0]);
+        assert_eq!(Vec::from_iter(chosen.iter().map(|(call, _)| *call)), [2, 1]);
     }
 }

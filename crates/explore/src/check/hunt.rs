@@ -5,11 +5,12 @@ use super::harness::{self, OracleResult, OracleResults};
 use super::{Purpose, Task, extremes};
 use crate::Member;
 use crate::api::{Callable, Callee};
-use crate::input::{Catalog, Generator, Scenario, Shrinking, Style, View, arguments_source, shrink, witness_source};
+use crate::input::{Catalog, Generator, Scenario, Style, View, arguments_source, witness_source};
 use crate::reasons::too_few_calls;
 use crate::run::Context;
 use crate::search::{Budget, Findings, Runner, plain_search};
 use crate::search_plan::{self, SearchPlan};
+use crate::shortening::shortened;
 use crate::thinning::thinned;
 use java::{Constant, Type};
 use jvm::{Encoder, Observation, Stop, SymbolId, Worker};
@@ -320,12 +321,9 @@ impl Evaluator {
     ) -> Result<Vec<Example>, jvm::Error> {
         breaking.sort_by_cached_key(|input| generator.catalog.cost(input));
         let Some(&simplest) = breaking.first() else { return Ok(Vec::new()) };
-        let mut tries = 0;
-        let (shrunk, ()) = shrink(generator, (simplest.clone(), ()), Shrinking::Everything, |generator, inputs| {
-            tries += inputs.len();
-            let inputs = if tries > MOST_TRIES_TO_SHRINK { &[] } else { inputs };
+        let (shrunk, ()) = shortened(generator, (simplest.clone(), ()), MOST_TRIES_TO_SHRINK, |generator, inputs| {
             let verdicts = self.results(worker, generator.catalog, inputs, Some(clause))?;
-            Ok::<_, jvm::Error>(verdicts.iter().map(|it| it.breaks_any().then_some(())).collect())
+            Ok(verdicts.iter().map(|it| it.breaks_any().then_some(())).collect())
         })?;
         let others = thinned(&breaking, MOST_EXAMPLES - 1).copied();
         let mut examples: Vec<_> =

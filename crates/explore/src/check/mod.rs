@@ -12,6 +12,7 @@ mod goals;
 mod harness;
 mod hunt;
 mod proof;
+mod rivals;
 mod samples;
 mod vetting;
 mod witnessed;

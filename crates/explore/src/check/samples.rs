@@ -6,10 +6,11 @@ use super::hunt::{Evaluator, Searched, searched};
 use super::writer::Writer;
 use super::{Task, units};
 use crate::Api;
-use crate::examples::is_readable;
+use crate::examples::{is_readable, readable};
 use crate::input::{Catalog, Generator, Shrinking, shrink};
 use crate::run::{Context, Driver, Options};
 use crate::search::Runner;
+use crate::shortening::shortened;
 use crate::thinning::thinned;
 use export::{Sample, Sampled};
 use jvm::Worker;
@@ -21,6 +22,7 @@ const MOST_NOVEL: usize = 300;
 /// The shortest calls are all zeros and empty texts, so this many that are readable are tried too.
 const MOST_READABLE: usize = 200;
 const FRESH: usize = 300;
+const VARIATIONS: usize = 600;
 const MOST_SHRUNK: usize = 12;
 const MOST_TRIES_TO_SHRINK: usize = 500;
 
@@ -63,30 +65,32 @@ fn choose(
     task: &Task,
 ) -> Result<(Vec<Choice>, bool), jvm::Error> {
     let Some(mut search) = searched(context, catalog, worker, task, 1)? else { return Ok(Default::default()) };
-    let pool = candidates(&mut search, worker)?;
+    let mut pool = candidates(&mut search, worker)?;
     let Searched { mut generator, evaluator, has_costly_inputs, .. } = search;
     let held = |results: &OracleResults| -> Vec<_> {
         (0..task.clauses.len()).filter(|&at| results.of(at) == OracleResult::Held).collect()
     };
     let mut runner = Runner::new(worker, context.options.deadline);
     runner.step_limit = evaluator.step_limit;
-    let mut mutants =
-        pool.first().and_then(|(input, _)| MutantGoals::of(generator.catalog, input, evaluator.terms(None)));
-    let mut goals = match &mut mutants {
-        Some(mutants) => mutants.goals(&mut runner, generator.catalog, &pool)?,
-        None => vec![Goals::new(); pool.len()],
-    };
+    let Some((first, _)) = pool.first().cloned() else { return Ok((Vec::new(), has_costly_inputs)) };
+    let writer = Writer::new(generator.catalog, task, &first);
+    let mut rated = writer.rated(generator.catalog, &mut runner, &Vec::from_iter(pool.iter().map(|(it, _)| it)))?;
+    refute_more(&mut generator, &evaluator, &mut runner, &writer, (&mut pool, &mut rated))?;
+    let (appeals, mut goals): (Vec<_>, Vec<_>) = rated.into_iter().unzip();
     goals.iter_mut().zip(&pool).for_each(|(goals, (_, it))| goals.extend(held(it).into_iter().map(Goal::Oracle)));
+    let mut mutants = MutantGoals::of(generator.catalog, &first, evaluator.terms(None));
+    if let Some(mutants) = &mut mutants {
+        goals
+            .iter_mut()
+            .zip(mutants.goals(&mut runner, generator.catalog, &pool)?)
+            .for_each(|(all, own)| all.extend(own));
+    }
 
-    let Some((first, _)) = pool.first() else { return Ok((Vec::new(), has_costly_inputs)) };
-    let writer = Writer::new(generator.catalog, task, first);
-    let appeals =
-        writer.appeals(generator.catalog, &mut runner, &Vec::from_iter(pool.iter().map(|(input, _)| input)))?;
     let mut choices = Vec::new();
     for (at, own) in cover(goals, &appeals) {
-        let is_for_oracle = matches!(own.first(), Some(Goal::Oracle(_)));
+        let is_for_oracle = matches!(own.first(), Some(Goal::Oracle(_) | Goal::Rival(_)));
         let (input, results) = match mutants.as_mut().filter(|_| !is_for_oracle) {
-            Some(mutants) => shortened(&mut generator, &evaluator, &mut runner, pool[at].clone(), (mutants, &own))?,
+            Some(mutants) => simplified(&mut generator, &evaluator, &mut runner, pool[at].clone(), (mutants, &own))?,
             None => pool[at].clone(),
         };
         let sample = writer.sample(generator.catalog, &mut runner, &input, &held(&results))?;
@@ -106,7 +110,7 @@ fn candidates(search: &mut Searched, worker: &mut Worker) -> Result<Vec<Call>, j
         input.world.is_usual() && input.set_up.is_empty() && results.has_held() && !results.breaks_any()
     });
     judged.sort_by_cached_key(|(_, (input, _))| generator.catalog.cost(input));
-    let (mut pool, mut shrunk, mut readable) = (Vec::<Call>::new(), Vec::new(), Vec::new());
+    let (mut pool, mut shrunk, mut legible) = (Vec::<Call>::new(), Vec::new(), Vec::new());
     for (at, call) in judged {
         let alike = pool.iter().filter(|(_, other)| *other == call.1).count();
         if alike == 0 && shrunk.len() < MOST_SHRUNK {
@@ -119,27 +123,50 @@ fn candidates(search: &mut Searched, worker: &mut Worker) -> Result<Vec<Call>, j
         if alike < if at < *novel { MOST_NOVEL } else { MOST_ALIKE } {
             pool.extend((!pool.contains(&call)).then_some(call));
         } else if is_readable(generator.catalog, &call.0) {
-            readable.push(call);
+            legible.push(call);
         }
     }
-    pool.extend(thinned(readable, MOST_READABLE));
+    pool.extend(thinned(legible, MOST_READABLE));
     pool.extend(shrunk);
     pool.sort_by_cached_key(|(input, _)| generator.catalog.cost(input));
     Ok(pool)
 }
 
+/// Adds variations of the pool's calls, where they refute a rival that none of those does.
+fn refute_more(
+    generator: &mut Generator,
+    evaluator: &Evaluator,
+    runner: &mut Runner,
+    writer: &Writer,
+    (pool, rated): (&mut Vec<Call>, &mut Vec<(f64, Goals)>),
+) -> Result<(), jvm::Error> {
+    let mut open = writer.rivals();
+    open.retain(|rival| rated.iter().all(|(_, refuted)| !refuted.contains(rival)));
+    let parents = pool.iter().zip(&*rated).filter(|(_, (appeal, _))| *appeal > 0.0 && !open.is_empty());
+    let varied = parents.cycle().take(VARIATIONS).map(|((input, _), _)| generator.mutate(input, &[])).collect();
+    let varied = readable(generator.catalog, varied, &[]);
+    let ratings = writer.rated(generator.catalog, runner, &Vec::from_iter(&varied))?;
+    let (inputs, ratings): (Vec<_>, Vec<_>) =
+        varied.into_iter().zip(ratings).filter(|(_, (_, refuted))| !refuted.is_disjoint(&open)).unzip();
+    let results = evaluator.results(runner.worker, generator.catalog, &inputs, None)?;
+    let calls = inputs.into_iter().zip(results).zip(ratings);
+    for (call, rating) in calls.filter(|((_, results), _)| results.has_held() && !results.breaks_any()) {
+        pool.push(call);
+        rated.push(rating);
+    }
+    Ok(())
+}
+
 /// A simpler call with the same verdicts, which still meets the goals that it was chosen for.
-fn shortened(
+fn simplified(
     generator: &mut Generator,
     evaluator: &Evaluator,
     runner: &mut Runner,
     call: Call,
     (mutants, goals): (&mut MutantGoals, &Goals),
 ) -> Result<Call, jvm::Error> {
-    let (results, mut tries) = (call.1.clone(), 0);
-    shrink(generator, call, Shrinking::Everything, |generator, inputs| {
-        tries += inputs.len();
-        let inputs = if tries > MOST_TRIES_TO_SHRINK { &[] } else { inputs };
+    let results = call.1.clone();
+    shortened(generator, call, MOST_TRIES_TO_SHRINK, |generator, inputs| {
         let all = evaluator.results(runner.worker, generator.catalog, inputs, None)?;
         let alike = Vec::from_iter(inputs.iter().cloned().zip(all.clone()).filter(|(_, other)| *other == results));
         let mut meets = mutants.meet(runner, generator.catalog, &alike, goals)?.into_iter();

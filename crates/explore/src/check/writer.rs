@@ -1,10 +1,11 @@
 //! Finds the values that a task's oracles speak of, and writes chosen calls with them.
 
-use super::Task;
+use super::goals::{Goal, Goals};
+use super::{Task, rivals};
 use crate::appeal;
 use crate::formulas::terms;
 use crate::input::{Catalog, OpId, Scenario, Style, View, witness_source};
-use crate::recorded::{Call, Columns};
+use crate::recorded::{Call, Columns, Rule};
 use crate::scripting::{Reading, script};
 use crate::search::Runner;
 use export::{Ending, Expectations, Literals, Sample};
@@ -22,6 +23,8 @@ pub struct Writer<'w> {
     readings: Vec<Reading>,
     /// What they were before the call. A change shows best if it starts from something.
     earlier: Vec<Reading>,
+    /// Each after the oracle that it stands in for.
+    rivals: Vec<(Option<Rule>, Rule)>,
 }
 
 impl<'w> Writer<'w> {
@@ -33,18 +36,29 @@ impl<'w> Writer<'w> {
         for reading in task.clauses.iter().flat_map(|(_, clause)| expectations.readings(&clause.oracle)) {
             wanted.extend((!wanted.contains(&reading)).then_some(reading));
         }
+        let oracles = Vec::from_iter(task.clauses.iter().map(|(_, clause)| &clause.oracle));
         let ops = first.member.map(|op| catalog.member_ops(&catalog.op(op).callable.clone())).unwrap_or_default();
         let columns = Columns::new(if ops.is_empty() {
             let ty = catalog.type_id(&Type::class(contract.class.clone()));
             terms::of_object(catalog, ty, &wanted)
         } else {
             let names = Vec::from_iter(contract.site.params.iter().map(|(name, _)| name.clone()));
-            terms::of_member(catalog, &ops, &names, &wanted)
+            let formulas = oracles.iter().filter(|it| it.kind == Kind::Post).map(|it| it.expr.clone());
+            terms::of_member(catalog, &ops, &names, &Vec::from_iter(wanted.iter().cloned().chain(formulas)))
         });
         let readings = wanted.iter().filter_map(|expr| Reading::new(catalog, contract, &columns, expr)).collect();
         let earlier =
             wanted.iter().filter_map(|it| Reading::new(catalog, contract, &columns, &it.clone().old())).collect();
-        Writer { task, contract, ops, columns, readings, earlier }
+        let path = &*catalog.api.new;
+        let of_equals = rivals::of_equals(path, contract, &columns.live).into_iter().map(|it| (None, it));
+        let of_oracles = oracles.iter().flat_map(|&oracle| {
+            rivals::of_oracle(path, contract, oracle).into_iter().map(move |it| (Some(oracle), it))
+        });
+        let bound = |(oracle, rival): (Option<&model::Oracle>, _)| {
+            Some((oracle.map_or(Some(None), |it| columns.rule(it).map(Some))?, columns.rule(&rival)?))
+        };
+        let rivals = of_oracles.chain(of_equals).filter_map(bound).collect();
+        Writer { task, contract, ops, columns, readings, earlier, rivals }
     }
 
     fn calls(
@@ -58,19 +72,29 @@ impl<'w> Writer<'w> {
         self.columns.calls(runner, catalog, &Vec::from_iter(plain))
     }
 
-    /// For each input. One that throws shows nothing but its exception, so the shortest is the best.
-    pub fn appeals(
+    pub fn rivals(&self) -> Goals {
+        (0..self.rivals.len()).map(Goal::Rival).collect()
+    }
+
+    /// For each input, its appeal and the rivals that it refutes. One that throws shows nothing but its exception, so
+    /// the shortest is the best.
+    pub fn rated(
         &self,
         catalog: &Catalog,
         runner: &mut Runner,
         inputs: &[&Scenario],
-    ) -> Result<Vec<f64>, jvm::Error> {
+    ) -> Result<Vec<(f64, Goals)>, jvm::Error> {
         let rated = |(input, call): (&&Scenario, Option<Call>)| match call {
             Some(call) if call.thrown().is_empty() && crate::examples::is_readable(catalog, input) => {
                 let readings = self.readings.iter().chain(&self.earlier);
-                appeal::of(catalog, input, &Vec::from_iter(readings.map(|it| it.value(&call))))
+                let appeal = appeal::of(catalog, input, &Vec::from_iter(readings.map(|it| it.value(&call))));
+                let is_refuted = |&at: &usize| {
+                    let (oracle, rival) = &self.rivals[at];
+                    oracle.as_ref().is_none_or(|it| it.holds(&call)) && !rival.holds(&call)
+                };
+                (appeal, (0..self.rivals.len()).filter(is_refuted).map(Goal::Rival).collect())
             }
-            _ => 0.0,
+            _ => Default::default(),
         };
         Ok(inputs.iter().zip(self.calls(catalog, runner, inputs)?).map(rated).collect())
     }

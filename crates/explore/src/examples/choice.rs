@@ -1,14 +1,15 @@
 //! Takes the calls that kill the most mutants for their length, and simplifies them.
 
-use super::views::{Mask, Seen, Views};
-use super::{BATCH, MOST_WORK, Mutants, Subject, pool};
+use super::views::{Mask, Seen, Sighting, Views};
+use super::{BATCH, MOST_WORK, Mutants, Subject, history, pool};
 use crate::appeal;
-use crate::input::{Catalog, Generator, Scenario, Shrinking, shrink};
+use crate::input::{Catalog, Generator, Scenario};
 use crate::run::Context;
 use crate::scripting::script;
 use crate::search::{Runner, Scheduler};
+use crate::shortening::shortened;
 use java::MethodRef;
-use jvm::{Effect, Recording, Worker};
+use jvm::{Effect, Worker};
 use model::Kind;
 use spec::Literal;
 use std::collections::{BTreeMap, BTreeSet};
@@ -36,6 +37,10 @@ struct Trial {
 
 struct Chooser<'h, 'c, 'a> {
     generator: Generator<'c, 'a>,
+    trier: Trier<'h, 'a>,
+}
+
+struct Trier<'h, 'a> {
     runner: Runner<'h>,
     scheduler: Scheduler,
     views: Views<'a>,
@@ -74,19 +79,26 @@ pub(super) fn extend(
         Round::Later { .. } => further.contains(&it.mutant.method),
     });
     let room = MOST_EXAMPLES.saturating_sub(accepted + subject.chosen.len());
-    if room == 0 || scheduler.mutants.is_empty() && varied == 0 {
+    let needs_history = matches!(round, Round::Later { .. }) && subject.has_hidden_state && accepted == 0;
+    if room == 0 || scheduler.mutants.is_empty() && varied == 0 && !needs_history {
         return Ok(());
     }
-    let views = Views::of(catalog, subject);
-    let (generator, runner) = subject.tools(context, catalog, worker);
-    let mut chooser = Chooser { generator, runner, scheduler, views, leads: BTreeMap::new() };
+    let (generator, mut runner) = subject.tools(context, catalog, worker);
+    let views = Views::of(generator.catalog, &mut runner, subject)?;
+    let mut chooser = Chooser { generator, trier: Trier { runner, scheduler, views, leads: BTreeMap::new() } };
     let parsed = pool::readable(chooser.generator.catalog, pool::with_texts(&subject.pool, texts), &subject.pool);
     let inputs = [parsed, subject.pool.clone()].concat();
     let mut trials = chooser.explore(&inputs)?;
 
-    let mut open = BTreeSet::from_iter(0..chooser.scheduler.mutants.len());
+    let mut open = BTreeSet::from_iter(0..chooser.trier.scheduler.mutants.len());
     let mut chosen = Vec::new();
-    let mut varied = chooser.most_appealing(&inputs, varied)?.into_iter();
+    let mut varied = chooser.most_appealing(&inputs, varied)?;
+    if needs_history {
+        let Chooser { generator, trier: Trier { runner, views, .. } } = &mut chooser;
+        let history = Vec::from_iter(history::find(generator, runner, views, &inputs)?);
+        varied.extend(chooser.most_appealing(&history, 1)?);
+    }
+    let mut varied = varied.into_iter();
     while chosen.len() < room {
         let best = match varied.next() {
             Some(best) => best,
@@ -96,16 +108,16 @@ pub(super) fn extend(
             },
         };
         let masks = Vec::from_iter(best.kills.iter().filter(|(at, _)| open.contains(at)).map(|(_, mask)| *mask));
-        let (ending, stated) = chooser.views.ending(&best.seen, &masks);
+        let (ending, stated) = chooser.trier.views.ending(&best.seen, &masks);
         open.retain(|at| best.kills.get(at).is_none_or(|mask| mask & stated == 0));
         chosen.push((best, ending));
     }
-    let killed = BTreeSet::from_iter((0..chooser.scheduler.mutants.len()).filter(|at| !open.contains(at)));
+    let killed = BTreeSet::from_iter((0..chooser.trier.scheduler.mutants.len()).filter(|at| !open.contains(at)));
     let catalog = &*chooser.generator.catalog;
     subject
         .chosen
         .extend(chosen.iter().filter_map(|(it, ending)| script(catalog, &subject.contract, &it.input, ending)));
-    let mutants = killed.into_iter().map(|at| &chooser.scheduler.mutants[at]);
+    let mutants = killed.into_iter().map(|at| &chooser.trier.scheduler.mutants[at]);
     dead.extend(mutants.map(|it| (it.mutant.method.owner.clone(), it.index)));
     Ok(())
 }
@@ -123,16 +135,16 @@ impl Chooser<'_, '_, '_> {
     fn explore(&mut self, inputs: &[Scenario]) -> Result<Vec<Trial>, jvm::Error> {
         let mut trials = Vec::new();
         for batch in inputs.chunks(BATCH) {
-            let open = Vec::from_iter(self.scheduler.open());
+            let open = Vec::from_iter(self.trier.scheduler.open());
             trials.extend(self.run(batch, &open)?.into_iter().flatten());
         }
-        self.scheduler.work_left = MOST_WORK;
+        self.trier.scheduler.work_left = MOST_WORK;
         for _ in 0..ROUNDS_OF_VARIATIONS {
-            self.leads.retain(|at, _| trials.iter().all(|trial| !trial.kills.contains_key(at)));
-            let parents = Vec::from_iter(self.leads.values().flat_map(|(_, inputs)| inputs));
+            self.trier.leads.retain(|at, _| trials.iter().all(|trial| !trial.kills.contains_key(at)));
+            let parents = Vec::from_iter(self.trier.leads.values().flat_map(|(_, inputs)| inputs));
             let varied = parents.iter().cycle().take(VARIATIONS).map(|it| self.generator.mutate(it, &[])).collect();
             let (varied, alive) =
-                (pool::readable(self.generator.catalog, varied, &[]), Vec::from_iter(self.leads.keys().copied()));
+                (pool::readable(self.generator.catalog, varied, &[]), Vec::from_iter(self.trier.leads.keys().copied()));
             trials.extend(self.run(&varied, &alive)?.into_iter().flatten());
         }
         Ok(trials)
@@ -140,46 +152,25 @@ impl Chooser<'_, '_, '_> {
 
     /// One for each input, if it kills any of those mutants.
     fn run(&mut self, inputs: &[Scenario], mutants: &[usize]) -> Result<Vec<Option<Trial>>, jvm::Error> {
-        let Chooser { generator, runner, scheduler, views, leads } = self;
-        let targets = Vec::from_iter(mutants.iter().map(|&at| scheduler.target(at, inputs.len())));
-        let results = scheduler.run(runner, generator.catalog, inputs, &views.terms, targets)?;
-        let trial = |(input, mutated): (&Scenario, jvm::Mutated)| {
-            let (seen, mut kills) = (mutated.original.and_then(|it| views.seen(&it)), BTreeMap::new());
-            for (at, effect) in mutated.effects {
-                let (nearness, mask) = match (effect, &seen) {
-                    (Effect::Reached, _) => (0, 0),
-                    (Effect::Stopped { .. }, Some(_)) => (2, Mask::MAX),
-                    (Effect::Changed { recording: Some(it), .. }, Some(seen)) => (2, views.telling(seen, &it)),
-                    _ => (1, 0),
-                };
-                kills.extend((mask != 0).then_some((at, mask)));
-                follow(leads.entry(at).or_default(), nearness, input);
-            }
-            let (seen, cost) = (seen.filter(|_| !kills.is_empty())?, generator.catalog.cost(input));
-            Some(Trial { input: input.clone(), cost, seen, kills })
-        };
-        Ok(inputs.iter().zip(results).map(trial).collect())
+        self.trier.run(self.generator.catalog, inputs, mutants)
     }
 
-    /// That many calls which return, with different values.
+    /// That many calls which show something, with different values.
     fn most_appealing(&mut self, inputs: &[Scenario], count: usize) -> Result<Vec<Trial>, jvm::Error> {
-        let Chooser { generator, runner, views, .. } = self;
-        let (catalog, inputs) = (&*generator.catalog, if count == 0 { &[] } else { inputs });
-        let recordings =
-            runner.worker.record(catalog.symbols(), &catalog.encode(inputs), &views.terms, runner.step_limit, false)?;
-        let rated = |(input, both): (&Scenario, Option<[Recording; 2]>)| {
-            let [_, recording] = both?;
-            let seen = views.seen(&recording)?;
-            let appeal = appeal::of(catalog, input, &views.shown(&seen, &recording)?);
-            Some((appeal, Trial { input: input.clone(), cost: catalog.cost(input), seen, kills: BTreeMap::new() }))
+        let (catalog, inputs) = (&*self.generator.catalog, if count == 0 { &[] } else { inputs });
+        let rated = |(input, sighting): (&Scenario, Option<Sighting>)| {
+            let Sighting { seen, shown } = sighting.filter(|it| !it.shown.is_empty())?;
+            let trial = Trial { input: input.clone(), cost: catalog.cost(input), seen, kills: BTreeMap::new() };
+            Some((appeal::of(catalog, input, &shown), trial))
         };
-        let mut rated = Vec::from_iter(inputs.iter().zip(recordings).filter_map(rated));
+        let sightings = self.trier.views.sightings(catalog, &mut self.trier.runner, inputs)?;
+        let mut rated = Vec::from_iter(inputs.iter().zip(sightings).filter_map(rated));
         rated.sort_by(|a, b| b.0.total_cmp(&a.0));
         let mut best = Vec::<Trial>::new();
         for (_, trial) in rated {
             if best.len() < count && best.iter().all(|other| !other.seen.has_same_effect(&trial.seen)) {
-                self.scheduler.work_left = MOST_WORK;
-                let mutants = Vec::from_iter(0..self.scheduler.mutants.len());
+                self.trier.scheduler.work_left = MOST_WORK;
+                let mutants = Vec::from_iter(0..self.trier.scheduler.mutants.len());
                 best.push(self.run(std::slice::from_ref(&trial.input), &mutants)?.remove(0).unwrap_or(trial));
             }
         }
@@ -189,26 +180,54 @@ impl Chooser<'_, '_, '_> {
     /// A simpler call that kills the same of the `open` mutants.
     fn simplified(&mut self, trial: Trial, open: &BTreeSet<usize>) -> Result<Trial, jvm::Error> {
         let wanted = Vec::from_iter(trial.kills.keys().copied().filter(|at| open.contains(at)));
-        let Chooser { generator, runner, scheduler, views, .. } = self;
-        scheduler.work_left = MOST_WORK;
-        let mut tries = 0;
-        let (input, ()) = shrink(generator, (trial.input.clone(), ()), Shrinking::Everything, |generator, inputs| {
-            tries += inputs.len();
-            let inputs = if tries > MOST_TRIES_TO_SHRINK { &[] } else { inputs };
-            let targets = Vec::from_iter(wanted.iter().map(|&at| scheduler.target(at, inputs.len())));
-            let results = scheduler.run(runner, generator.catalog, inputs, &views.terms, targets)?;
-            let kills_all = |(input, mutated): (&Scenario, jvm::Mutated)| {
-                let seen = views.seen(mutated.original.as_ref()?)?;
-                let kills = mutated.effects.iter().filter(|(_, effect)| match effect {
-                    Effect::Changed { recording: Some(it), .. } => views.telling(&seen, it) != 0,
-                    effect => matches!(effect, Effect::Stopped { .. }),
-                });
-                (kills.count() == wanted.len() && pool::is_readable(generator.catalog, input)).then_some(())
-            };
-            Ok::<_, jvm::Error>(inputs.iter().zip(results).map(kills_all).collect())
-        })?;
-        scheduler.work_left = MOST_WORK;
+        let Chooser { generator, trier } = self;
+        trier.scheduler.work_left = MOST_WORK;
+        let (input, ()) =
+            shortened(generator, (trial.input.clone(), ()), MOST_TRIES_TO_SHRINK, |generator, inputs| {
+                let kills_all =
+                    |it: &Trial| it.kills.len() == wanted.len() && pool::is_readable(generator.catalog, &it.input);
+                let trials = trier.run(generator.catalog, inputs, &wanted)?;
+                Ok(trials.into_iter().map(|it| it.filter(kills_all).map(drop)).collect())
+            })?;
+        trier.scheduler.work_left = MOST_WORK;
         Ok(self.run(&[input], &Vec::from_iter(open.iter().copied()))?.remove(0).unwrap_or(trial))
+    }
+}
+
+impl Trier<'_, '_> {
+    /// One for each input, if it kills any of those mutants.
+    fn run(
+        &mut self,
+        catalog: &Catalog,
+        inputs: &[Scenario],
+        mutants: &[usize],
+    ) -> Result<Vec<Option<Trial>>, jvm::Error> {
+        let Trier { runner, scheduler, views, leads } = self;
+        if mutants.is_empty() || scheduler.is_spent(runner) {
+            return Ok(inputs.iter().map(|_| None).collect());
+        }
+        let sightings = views.sightings(catalog, runner, inputs)?;
+        // A call that no example could state must not use up the patience with a mutant.
+        let fit = Vec::from_iter(
+            inputs.iter().zip(&sightings).filter(|(_, it)| it.is_some()).map(|(input, _)| input.clone()),
+        );
+        let targets = Vec::from_iter(mutants.iter().map(|&at| scheduler.target(at, fit.len())));
+        let mut results = scheduler.run(runner, catalog, &fit, &views.terms, targets)?.into_iter();
+        let trial = |(input, sighting): (&Scenario, Option<Sighting>)| {
+            let (seen, mut kills) = (sighting?.seen, BTreeMap::new());
+            for (at, effect) in results.next()?.effects {
+                let (nearness, mask) = match effect {
+                    Effect::Reached => (0, 0),
+                    Effect::Stopped { .. } => (2, Mask::MAX),
+                    Effect::Changed { recording: Some(it), .. } => (2, views.telling(&seen, &it)),
+                    _ => (1, 0),
+                };
+                kills.extend((mask != 0).then_some((at, mask)));
+                follow(leads.entry(at).or_default(), nearness, input);
+            }
+            (!kills.is_empty()).then(|| Trial { input: input.clone(), cost: catalog.cost(input), seen, kills })
+        };
+        Ok(inputs.iter().zip(sightings).map(trial).collect())
     }
 }
 

@@ -5,11 +5,12 @@
 
 mod choice;
 mod compiled;
+mod history;
 mod pool;
 mod views;
 
 pub(crate) use compiled::Compiled;
-pub(crate) use pool::is_readable;
+pub(crate) use pool::{is_readable, readable};
 
 use crate::check::examples::tried;
 use crate::formulas::terms;
@@ -45,6 +46,8 @@ struct Subject<'s> {
     step_limit: u64,
     /// A formula that a test could state gives its result or its effect, so it needs no varied calls.
     is_described: bool,
+    /// Its receiver has fields that no getter gives.
+    has_hidden_state: bool,
     chosen: Vec<Example>,
 }
 
@@ -125,6 +128,7 @@ impl<'s> Subject<'s> {
             pool: Vec::new(),
             step_limit: 0,
             is_described: false,
+            has_hidden_state: false,
             chosen: Vec::new(),
         })
     }
@@ -199,6 +203,7 @@ impl<'s> Subject<'s> {
 
         let wanted = Vec::from_iter(formulas.iter().map(|it| it.expr.clone()));
         let mut live = terms::of_member(generator.catalog, &self.plan.ops, &self.param_names(), &wanted);
+        self.has_hidden_state = live.iter().any(|it| it.term.is_private);
         live.retain(|it| !it.term.is_private);
         let columns = Columns::new(live);
         let (formulas, rules): (Vec<&Oracle>, Vec<_>) =

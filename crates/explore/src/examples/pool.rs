@@ -14,9 +14,9 @@ const FRESH: usize = 300;
 const MOST_OF_FRESH: usize = 120;
 const MOST_TEXTS: usize = 24;
 
-/// With qualified names, which a reader does not see.
+/// Without packages, which a reader does not see.
 const LONGEST_SOURCE: usize = 280;
-const LONGEST_STATEMENT: usize = 110;
+const LONGEST_STATEMENT: usize = 100;
 const LONGEST_TEXT: usize = 24;
 
 /// Those that ran new code come first.
@@ -54,8 +54,18 @@ pub fn is_readable(catalog: &Catalog, input: &Scenario) -> bool {
         return false;
     }
     let source = witness_source(catalog, input, View::RESULT, Style::Plain);
-    let is_plain = |statement: &str| statement.len() <= LONGEST_STATEMENT && !statement.starts_with("var ");
-    source.len() <= LONGEST_SOURCE && source.split("; ").all(is_plain)
+    let is_plain = |statement: &str| length(statement) <= LONGEST_STATEMENT && !statement.starts_with("var ");
+    length(&source) <= LONGEST_SOURCE && source.split("; ").all(is_plain)
+}
+
+/// Of Java whose classes are imported.
+fn length(java: &str) -> usize {
+    let names = java.split(|c: char| !c.is_alphanumeric() && !"._".contains(c));
+    let package = |name: &str| {
+        let before_class = name.split_inclusive('.').take_while(|part| !part.starts_with(char::is_uppercase));
+        Some(before_class.map(str::len).sum::<usize>()).filter(|&length| length < name.len())
+    };
+    java.len() - names.filter_map(package).sum::<usize>()
 }
 
 pub fn returned_texts(catalog: &Catalog, runner: &mut Runner, pool: &[Scenario]) -> Result<Vec<Literal>, jvm::Error> {
@@ -82,4 +92,13 @@ pub fn with_texts(pool: &[Scenario], texts: &[Literal]) -> Vec<Scenario> {
         input
     };
     texts.iter().zip(takers.cycle()).take(2 * MOST_TEXTS).map(given).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn packages_do_not_count_in_a_length() {
+        assert_eq!(super::length("org.shop.Till till = org.shop.Till.of(1.5)"), "Till till = Till.of(1.5)".len());
+        assert_eq!(super::length("till.addItem(2)"), "till.addItem(2)".len());
+    }
 }
