@@ -209,6 +209,18 @@ fn a_count_of_calls_explains_a_diff_and_is_not_accepted() {
 }
 
 #[test]
+fn a_diff_with_a_count_of_calls_is_exported_as_a_verification() {
+    let workspace = Workspace::with_pair("services/Orders.java", include_str!("../pairs/services/Orders.java"));
+    let report = workspace.json(&["old", "new", "--method", "announce", "--calls", "500"]).to_string();
+    assert!(report.contains("calls(this.mail::send) == 0"), "{report}");
+    workspace.write("diff.json", report);
+    let ran = workspace.run(&["export", "new", "--from", "diff.json", "--to", "out"]);
+    assert!(ran.stdout.starts_with("Wrote 1 test to out, and left out 0."), "{}{}", ran.stdout, ran.stderr);
+    let test = std::fs::read_to_string(workspace.path().join("out/services/OrdersRegressionTest.java")).unwrap();
+    assert!(test.contains(", never()).send(") && !test.contains("calls("), "{test}");
+}
+
+#[test]
 fn a_handler_or_a_collaborator_that_only_has_another_name_leaves_nothing_unchecked() {
     let source = r#"package p;
 import org.springframework.web.bind.annotation.*;

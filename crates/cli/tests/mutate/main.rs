@@ -104,6 +104,17 @@ deliver(int n)
 }
 
 #[test]
+fn a_count_of_calls_kills_the_mutants_that_send_too_much() {
+    let workspace = Workspace::with_pair("services/Orders.java", include_str!("../pairs/services/Orders.java"));
+    let report = report(&workspace, &["--since", "old", "--method", "announce", "--calls", "500"]);
+    assert!(!report["warnings"].to_string().contains("could not be tried"), "{report}");
+    let negated = mutants(&report).iter().find(|it| it["operator"] == "NEGATE_CONDITIONALS").unwrap();
+    assert_eq!(negated["status"], "killed", "{report}");
+    let killer = report.pointer(negated["killed_by"][0]["oracle"].as_str().unwrap()).unwrap();
+    assert!(killer["expr"].as_str().unwrap().contains("calls(this.mail::send)"), "{killer}");
+}
+
+#[test]
 fn wrong_options_are_refused() {
     let workspace = Workspace::with_pair("shop/Shop.java", SHOP);
     mutate(&workspace, &["--fail-under", "120"]).assert_refused(2, &["from 0 to 100"]);

@@ -50,13 +50,17 @@ pub fn of_commands(catalog: &mut Catalog, op: OpId, param_names: &[Name], comman
         for (node, place) in places.iter().filter(|(node, _)| catalog.ty(node.slot).class_name() == class) {
             let expr = Expr::Calls(place.clone().into(), method.clone());
             if terms.len() < MOST_COUNTS && terms.iter().all(|it| it.term.expr != expr) {
-                let term =
-                    Term { expr, ty: spec::Type::Int, phase: Phase::After, is_private: false, is_derived: false };
-                terms.push(LiveTerm::plain(term, node.clone()));
+                terms.push(count(expr, node.clone()));
             }
         }
     }
     terms
+}
+
+/// `collaborator` evaluates the object that `expr` speaks of.
+pub(super) fn count(expr: Expr, collaborator: Node) -> LiveTerm {
+    let term = Term { expr, ty: spec::Type::Int, phase: Phase::After, is_private: false, is_derived: false };
+    LiveTerm::plain(term, collaborator)
 }
 
 /// With a number in the place of each count, which is how it is typed.

@@ -13,6 +13,10 @@ impl Collector<'_, '_> {
         if self.terms.iter().any(|live| live.term.expr == *expr) {
             return;
         }
+        if let Expr::Calls(collaborator, _) = expr {
+            let count = self.node(collaborator).map(|node| super::counts::count(expr.clone(), node));
+            return self.terms.extend(count);
+        }
         match self.evaluation(expr).filter(|_| !self.follows_from_content(expr)) {
             Some(evaluation) => {
                 let phases = self.phases_of(expr);
