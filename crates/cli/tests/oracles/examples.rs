@@ -101,16 +101,32 @@ fn examples_of_a_generator_have_a_seed_and_catch_another_stream() {
 #[test]
 fn a_query_of_hidden_state_gets_an_example_in_which_other_methods_take_turns() {
     let source = r#"package shop;
-public class Pile {
+public class Line {
     private final java.util.ArrayDeque<Integer> items = new java.util.ArrayDeque<>();
-    public void add(int item) { items.push(item); }
-    public void drop() { items.pop(); }
-    public int top() { return items.getFirst(); }
+    public void add(int item) { items.addLast(item); }
+    public void drop() { items.removeFirst(); }
+    public int first() { return items.getFirst(); }
 }"#;
     let workspace = Workspace::new();
-    workspace.write("app/shop/Pile.java", source);
+    workspace.write("app/shop/Line.java", source);
     assert_eq!(workspace.run(&["infer", "app", "--accept", "--calls", "300"]).status, 0);
-    let accepted = read(&workspace, "oracles/shop.Pile.oracles");
+    let accepted = read(&workspace, "oracles/shop.Line.oracles");
     let refills = |line: &str| line.split_once("drop()").is_some_and(|(_, later)| later.contains("add("));
-    assert!(accepted.split_once("top()\n").unwrap().1.lines().any(refills), "{accepted}");
+    assert!(accepted.split_once("first()\n").unwrap().1.lines().any(refills), "{accepted}");
+}
+
+#[test]
+fn a_result_that_no_literal_spells_is_told_by_its_text() {
+    let source = r##"package shop;
+public class Labels {
+    public interface Label {}
+    public static Label of(int n) {
+        return new Label() { @Override public String toString() { return "#" + Integer.toHexString(n); } };
+    }
+}"##;
+    let workspace = Workspace::new();
+    workspace.write("app/shop/Labels.java", source);
+    assert_eq!(workspace.run(&["infer", "app", "--accept", "--calls", "300"]).status, 0);
+    let accepted = read(&workspace, "oracles/shop.Labels.oracles");
+    assert!(accepted.contains(".toString() gives \"#"), "{accepted}");
 }

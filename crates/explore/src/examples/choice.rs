@@ -14,8 +14,9 @@ use model::Kind;
 use spec::Literal;
 use std::collections::{BTreeMap, BTreeSet};
 
-/// For one member.
+/// For one member. One that runs much code gets a further example for so many living mutants, up to twice as many.
 const MOST_EXAMPLES: usize = 8;
+const MUTANTS_FOR_ONE_MORE: usize = 12;
 
 /// The simplest calls miss most bugs that are no mutant, so a member that no formula describes gets some varied ones.
 const VARIED: usize = 2;
@@ -78,7 +79,8 @@ pub(super) fn extend(
         Round::Own { .. } => Some(&it.mutant.method) == own.as_ref() || !others.contains(&it.mutant.method),
         Round::Later { .. } => further.contains(&it.mutant.method),
     });
-    let room = MOST_EXAMPLES.saturating_sub(accepted + subject.chosen.len());
+    let most = MOST_EXAMPLES + (scheduler.mutants.len() / MUTANTS_FOR_ONE_MORE).min(MOST_EXAMPLES);
+    let room = most.saturating_sub(accepted + subject.chosen.len());
     let needs_history = matches!(round, Round::Later { .. }) && subject.has_hidden_state && accepted == 0;
     if room == 0 || scheduler.mutants.is_empty() && varied == 0 && !needs_history {
         return Ok(());

@@ -13,9 +13,12 @@ use jvm::Recording;
 use spec::{Expr, Record, Value};
 
 /// One bit of a [`Mask`] each.
-const MOST_VIEWS: usize = 30;
+const MOST_VIEWS: usize = 32;
 const MOST_STATED: usize = 6;
 const MOST_STATED_ANYWAY: usize = 4;
+
+/// What is left to say of a result that no literal spells.
+const OUTLINES: [&str; 3] = ["result.size()", "result.length", "result != null"];
 
 /// The calls on which views are tried for side effects.
 const MOST_SCREENED: usize = 24;
@@ -69,8 +72,12 @@ impl<'v> Views<'v> {
     pub fn of(catalog: &mut Catalog<'v>, runner: &mut Runner, subject: &Subject) -> Result<Views<'v>, jvm::Error> {
         let (path, contract) = (&*catalog.api.new, &subject.contract);
         let prints = |ty: &spec::JavaType| {
-            let methods = ty.class_name().filter(|it| &***it != "java.lang.String").map(|it| path.public_methods(it));
-            methods.is_some_and(|all| all.iter().any(|it| &*it.name == "toString" && &*it.owner != "java.lang.Object"))
+            let Some(class) = ty.class_name().filter(|it| &***it != "java.lang.String") else { return false };
+            let is_own = |it: &java::Method| &*it.name == "toString" && &*it.owner != "java.lang.Object";
+            // Behind an interface any class may stand. A collection is better told by its content.
+            let may_print = path.class(class).is_some_and(|it| it.access.is_interface())
+                && !["java.lang.Iterable", "java.util.Map"].iter().any(|it| path.is_subclass(class, it));
+            may_print || path.public_methods(class).iter().any(|it| is_own(it))
         };
         let this = Some(&contract.site.class).filter(|_| !contract.site.is_static);
         let roots = [(Expr::Result, contract.site.result.as_ref()), (Expr::This, this)];
@@ -93,12 +100,19 @@ impl<'v> Views<'v> {
             let before = has_past.then(|| Reading::new(catalog, contract, &columns, &expr.clone().old())).flatten();
             Some((Reading::new(catalog, contract, &columns, expr)?, before))
         };
-        let views = open.iter().filter_map(|it| view(&it.term.expr)).take(MOST_VIEWS).collect();
+        let outlines = OUTLINES.iter().map(|it| it.parse::<Expr>().expect("the outlines parse"));
+        let outlines = Vec::from_iter(outlines.filter(|outline| open.iter().all(|it| it.term.expr != *outline)));
+        let usual = open.iter().filter_map(|it| view(&it.term.expr)).take(MOST_VIEWS - OUTLINES.len());
+        let is_object = contract.site.result.as_ref().is_some_and(|it| !it.is_primitive());
+        let views = usual.chain(outlines.iter().filter(|_| is_object).filter_map(view)).collect();
         Ok(Views { terms: columns.terms(catalog), columns, views, outcome, literals: Literals::new(path) })
     }
 
     fn values(&self, call: &Call) -> Vec<Option<String>> {
-        self.views.iter().map(|(view, _)| view.spelled(&self.literals, call)).collect()
+        let value = |view: &Reading| {
+            view.spelled(&self.literals, call).filter(|text| !is_text(&view.expr) || !holds_an_address(text))
+        };
+        self.views.iter().map(|(view, _)| value(view)).collect()
     }
 
     /// For each input. `None` if an example could state nothing about it.
@@ -149,6 +163,7 @@ impl<'v> Views<'v> {
         };
         let main: Mask = spelled().filter(is_main).take(MOST_STATED_ANYWAY).map(|at| 1 << at).sum();
         let of_outcome = spelled().find(|&at| is_of(expr(at), &self.outcome));
+        let of_outcome = of_outcome.or_else(|| spelled().find(|&at| expr(at).has(&self.outcome)));
         let main = if main == 0 { 1 << of_outcome.or_else(|| spelled().next())? } else { main };
         Some(Seen::Returns(values, main))
     }
@@ -216,6 +231,11 @@ fn without_side_effects(
     }
     live.retain(|it| !changing.contains(&it.term.expr));
     Ok(live)
+}
+
+/// As `Object.toString` prints one.
+fn holds_an_address(text: &str) -> bool {
+    text.split('@').skip(1).any(|rest| rest.chars().take_while(char::is_ascii_hexdigit).count() >= 4)
 }
 
 fn is_text(view: &Expr) -> bool {
