@@ -4,7 +4,7 @@
 Each class here has bugs in comments: `// bug: LINE` stands for the line above it. This runs `infer --accept`,
 `check` with five seeds and `export`, and then `check` and the exported tests on each bug. No class uses another, so
 one run has a bug in each.
-The classes in tuning/ may guide changes to mantic, and those in test/ may not.
+The classes in tuning/ may guide changes to mantic, and those in test/ and fresh/ may not.
 """
 
 import itertools
@@ -85,15 +85,15 @@ def failing_tests(classes: pathlib.Path, tests: pathlib.Path, junit: pathlib.Pat
     return {case.attrib["classname"].split(".")[1].removesuffix("OraclesTest") for case in failed}
 
 
-def measure(files: list[pathlib.Path], work: pathlib.Path, jobs: list[str], seeds: int) -> bool:
+def measure(files: list[pathlib.Path], work: pathlib.Path, jobs: list[str], seed: int, seeds: int) -> bool:
     """Tells whether the aims are met."""
     junit = maven.copy(JUNIT, work / "junit")
     sources = {file.stem: file.read_text() for file in files}
     right = compiled(work / "right", sources)
-    run(*mantic("infer", right, "--accept", *jobs))
-    unsteady = {name for seed in range(1, seeds + 1) for name in failing_check(right, "--seed", seed, *jobs)}
+    run(*mantic("infer", right, "--accept", "--seed", seed, *jobs))
+    unsteady = {name for other in range(1, seeds + 1) for name in failing_check(right, "--seed", other, *jobs)}
     print(f"check passes on {seeds} seeds for {len(files) - len(unsteady)} of {len(files)} classes", *unsteady)
-    run(*mantic("export", right, "--to", work / "exported", *jobs))
+    run(*mantic("export", right, "--to", work / "exported", "--seed", seed, *jobs))
     exported = sorted((work / "exported").rglob("*.java"))
     tests = javac(work / "tests", "-cp", joined([right, junit]), *exported)
     unsound = failing_tests(right, tests, junit)
@@ -121,6 +121,7 @@ def main() -> None:
     parser = parser_for(__doc__)
     parser.add_argument("classes", nargs="*", default=["*/*"], help="patterns such as 'test/*' or tuning/Hex")
     parser.add_argument("--jobs", default="1", help="for mantic")
+    parser.add_argument("--seed", type=int, default=1, help="of infer and export")
     parser.add_argument("--seeds", type=int, default=5, help="on which check must pass")
     parser.add_argument("--keep", type=pathlib.Path, help="a new folder in which the oracles and tests stay")
     options = parser.parse_args()
@@ -130,7 +131,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as temporary:
         work = (options.keep or pathlib.Path(temporary)).absolute()
         work.mkdir(parents=True, exist_ok=True)
-        sys.exit(not measure(files, work, ["--jobs", options.jobs], options.seeds))
+        sys.exit(not measure(files, work, ["--jobs", options.jobs], options.seed, options.seeds))
 
 
 if __name__ == "__main__":
