@@ -42,10 +42,12 @@ fn doubles_learn_the_stubs_of_mocks_beside_a_test_that_needs_a_container() {
     workspace.write("new/src/test/java/club/DeskTest.java", include_str!("club/DeskTest.java"));
     workspace.write_poms(&["org.junit.jupiter:junit-jupiter:5.11.4", "org.mockito:mockito-core:5.20.0"]);
     let options = ["old", "new", "--calls", "1000", "--formulas", "0"];
-    assert_eq!(verdicts(&workspace.json(&options)), ["admit unexplored", "greet unexplored"]);
+    let all =
+        |verdict: &str| ["admit", "count", "greet", "invite", "renew", "thank"].map(|it| format!("{it} {verdict}"));
+    assert_eq!(verdicts(&workspace.json(&options)), all("unexplored"));
 
     let report = workspace.json(&[&options[..], &["--with-tests"]].concat());
-    assert_eq!(verdicts(&report), ["admit changed", "greet changed"], "{report}");
+    assert_eq!(verdicts(&report), all("changed"), "{report}");
     assert_eq!(member(&report, "admit")["test_inputs"], 1);
     workspace.assert_replay(&Vec::from_iter(members(&report).iter().map(|it| &it["witness"])));
 }

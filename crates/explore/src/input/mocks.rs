@@ -133,9 +133,12 @@ impl Generator<'_, '_> {
             Traced::Class(thrown) => thrown,
             _ => return None,
         });
-        let exception = Some(self.value(slot, 2, false)).filter(|it| !it.is_null())?;
+        // The code may read the message of the very exception that the test made.
+        let tested = self.carved(value, moment, slot).filter(|_| matches!(value, Traced::Object(_)));
+        let exception = Some(tested.unwrap_or_else(|| self.value(slot, 2, false))).filter(|it| !it.is_null())?;
         let failure = Some(Failure { times: Failure::ALWAYS, exception: Box::new(exception) });
-        Some(Stub { matchers, failure, ..self.stub(ty, id)? })
+        let answer = if op.result.is_some() { self.stub(ty, id)?.answer } else { Answer::Nothing };
+        Some(Stub { op: id, matchers, failure, answer })
     }
 
     fn carved(&mut self, value: &Traced, (history, time): &Moment, slot: TypeId) -> Option<Node> {

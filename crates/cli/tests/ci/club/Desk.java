@@ -7,6 +7,14 @@ public class Desk {
         Optional<String> findCode(long id);
 
         String owner(long id);
+
+        String sponsor(long id);
+
+        String guest(long id);
+
+        void renew(long id);
+
+        int visits(long id);
     }
 
     private final PassRepository passes;
@@ -29,5 +37,38 @@ public class Desk {
         if (!isSigned(passes.owner(id))) return "who?";
 -       return "hello";
 +       return "hi";
+    }
+
+    public String thank(long id) {
+        if (!isSigned(passes.sponsor(id))) return "who?";
+-       return "thanks";
++       return "cheers";
+    }
+
+    public String invite(long id) {
+        if (!isSigned(passes.guest(id))) return "who?";
+-       return "come";
++       return "join";
+    }
+
+    public String count(long id) {
+        try {
+            return "visits: " + passes.visits(id);
+        } catch (IllegalStateException e) {
+            if (!isSigned(String.valueOf(e.getMessage()))) throw e;
+-           return "none";
++           return "unknown";
+        }
+    }
+
+    public String renew(long id) {
+        try {
+            passes.renew(id);
+            return "renewed";
+        } catch (IllegalStateException e) {
+            if (!isSigned(String.valueOf(e.getMessage()))) throw e;
+-           return "later";
++           return "never";
+        }
     }
 }

@@ -1,6 +1,6 @@
 package club;
 
-import static org.mockito.Mockito.*;
+import static org.mockito.BDDMockito.*;
 
 import java.util.Optional;
 import org.junit.jupiter.api.*;
@@ -28,6 +28,30 @@ class DeskTest {
     @Test
     void knowsOwners() {
         doReturn(CODE).when(passes).owner(2);
+    }
+
+    @Test
+    void thanks() {
+        given(passes.sponsor(3)).willReturn(CODE);
+        desk.thank(3);
+    }
+
+    @Test
+    void invites() {
+        willReturn(CODE).given(passes).guest(4);
+        desk.invite(4);
+    }
+
+    @Test
+    void counts() {
+        when(passes.visits(5)).thenThrow(new IllegalStateException(CODE));
+        desk.count(5);
+    }
+
+    @Test
+    void renews() {
+        willThrow(new IllegalStateException(CODE)).given(passes).renew(6);
+        desk.renew(6);
     }
 }
 
