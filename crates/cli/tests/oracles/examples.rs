@@ -104,15 +104,15 @@ fn a_query_of_hidden_state_gets_an_example_in_which_other_methods_take_turns() {
 public class Line {
     private final java.util.ArrayDeque<Integer> items = new java.util.ArrayDeque<>();
     public void add(int item) { items.addLast(item); }
-    public void drop() { items.removeFirst(); }
-    public int first() { return items.getFirst(); }
+    public void remove() { items.removeFirst(); }
+    public String shown() { return items.toString(); }
 }"#;
     let workspace = Workspace::new();
     workspace.write("app/shop/Line.java", source);
     assert_eq!(workspace.run(&["infer", "app", "--accept", "--calls", "300"]).status, 0);
     let accepted = read(&workspace, "oracles/shop.Line.oracles");
-    let refills = |line: &str| line.split_once("drop()").is_some_and(|(_, later)| later.contains("add("));
-    assert!(accepted.split_once("first()\n").unwrap().1.lines().any(refills), "{accepted}");
+    let refills = |line: &str| line.split_once("remove()").is_some_and(|(_, later)| later.contains("add("));
+    assert!(accepted.split_once("shown()\n").unwrap().1.lines().any(refills), "{accepted}");
 }
 
 #[test]
