@@ -11,7 +11,7 @@ from common.mantic import MANTIC
 from common.maven import jars
 from common.processes import joined, run
 from oracle_sets import count, once
-from pit_runs import QUICK_START, Fates, junit, mutate
+from pit_runs import QUICK_START, Mutant, junit, mutate
 from subjects import Subject
 
 # What their POMs name, besides JUnit.
@@ -62,7 +62,7 @@ def for_pit(library: pathlib.Path, test: str) -> str:
 def build_agent(subjects: list[Subject], sets: pathlib.Path, tests: list[str], to: pathlib.Path) -> None:
     """As in the paper, the oracles that fail on the original code are discarded."""
     library, oracles, findings = subjects[0].library, to / "oracles", to / "findings.jsonl"
-    shutil.copytree(sets / "all", oracles)
+    shutil.copytree(sets / "formulas", oracles)
     agent = [MANTIC, "agent", subjects[0].release, "-C", to]
     run(*agent, "--to", "agent.jar")
     jvm = [f"-javaagent:{to / 'agent.jar'}={library / 'tests'}", "-Dmantic.fail=false", f"-Dmantic.findings={findings}"]
@@ -78,14 +78,17 @@ def build_agent(subjects: list[Subject], sets: pathlib.Path, tests: list[str], t
     run(*agent, "--to", "agent.jar")
 
 
-def fates(subjects: list[Subject], sets: pathlib.Path) -> tuple[Fates, Fates]:
+def detected(subjects: list[Subject], sets: pathlib.Path) -> tuple[set[Mutant], set[Mutant]]:
     """Without the agent, and with it. The second run leaves out the methods whose mutants are all dead."""
     library = subjects[0].library
     tests = sorted({test for subject in subjects for test in tests_of(subject)})
     options = {"targetTests": ",".join(for_pit(library, test) for test in tests)}
     plain = mutate(subjects, library / "own-mutations.xml", class_path(library), [], **options)
-    alive = {mutant[1] for mutant, fate in plain.items() if fate.status != "KILLED" and not fate.is_stopped()}
+    dead = {mutant for mutant, fate in plain.items() if fate.is_detected()}
+    alive = {mutant[1] for mutant in plain.keys() - dead}
     options["excludedMethods"] = ",".join(sorted({mutant[1] for mutant in plain} - alive))
     folder = once(library / "agent", functools.partial(build_agent, subjects, sets, tests))
     jvm = [f"-javaagent:{folder / 'agent.jar'}={library / 'tests'}"]
-    return plain, mutate(subjects, folder / "mutations.xml", class_path(library), jvm, **options)
+    with_agent = mutate(subjects, folder / "mutations.xml", class_path(library), jvm, **options)
+    # A mutant that the agent only slows down is no gain.
+    return dead, dead | {mutant for mutant, fate in with_agent.items() if fate.status == "KILLED"}

@@ -25,9 +25,14 @@ class Fate:
         """PIT counts a mutant that hangs or ends the JVM as detected."""
         return self.status in ("TIMED_OUT", "MEMORY_ERROR", "RUN_ERROR")
 
+    def is_detected(self) -> bool:
+        return self.status == "KILLED" or self.is_stopped()
 
-Fates = dict[tuple[str, ...], Fate]
-"""By the class, the method, and what else tells a mutant from the others."""
+
+Mutant = tuple[str, ...]
+"""The class, the method, and what else tells it from the others."""
+
+Fates = dict[Mutant, Fate]
 
 
 def junit(library: pathlib.Path) -> list[pathlib.Path]:

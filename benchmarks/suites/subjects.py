@@ -25,6 +25,8 @@ class Subject:
     name: str
     library: pathlib.Path
     """It has the library's `classes`, its compiled `tests`, and its jars."""
+    calls: int | None
+    """For each member, if mantic is to make fewer than usual."""
 
     @property
     def simple_name(self) -> str:
@@ -35,7 +37,7 @@ class Subject:
         return self.library / self.simple_name
 
 
-def subjects_of(release: str, work: pathlib.Path) -> list[Subject]:
+def subjects_of(release: str, work: pathlib.Path, calls: int | None) -> list[Subject]:
     """As in Tratto: the classes are sorted by their characters, and taken at even steps."""
     _, artifact, version = release.split(":")
     library = work / artifact
@@ -48,4 +50,4 @@ def subjects_of(release: str, work: pathlib.Path) -> list[Subject]:
         texts = {name: sources.read(name).decode("latin-1") for name in sources.namelist() if name.endswith(".java")}
     files = sorted((len(text), name) for name, text in texts.items() if PUBLIC_CLASS.search(text))
     chosen = (files[len(files) * percentile // 100][1] for percentile in PERCENTILES)
-    return [Subject(release, file.removesuffix(".java").replace("/", "."), library) for file in chosen]
+    return [Subject(release, file.removesuffix(".java").replace("/", "."), library, calls) for file in chosen]
