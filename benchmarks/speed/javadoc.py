@@ -12,7 +12,7 @@ from common.options import parser_for
 from common.processes import measure
 
 COMMAND = [MANTIC, "docs", "org.apache.commons:commons-lang3:3.14.0", "--format=json"]
-MOST_SECONDS = 60
+MOST_SECONDS = 15
 MOST_MEGABYTES = 1000
 
 

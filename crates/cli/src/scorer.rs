@@ -60,7 +60,7 @@ impl ModelArgs {
                 request.warn(format!("the smaller built-in scorer stands in for the transformer: {cause}.\n{remedy}"));
                 Ok(Model::BuiltIn(built_in))
             }
-            base => Ok(Model::Neural(Box::new(base?.tuned(&transformer)?), built_in, transformer)),
+            base => Ok(Model::Neural(Box::new(transformer.tune(base?)?), built_in, transformer)),
         }
     }
 }

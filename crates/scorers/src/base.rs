@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use transformer::Bert;
 
-use crate::{Error, Progress, Transformer, hub};
+use crate::{Error, Progress, hub};
 
 pub struct Base {
     pub(crate) bert: Bert,
@@ -90,14 +90,6 @@ impl Base {
         })?;
         let damaged = |cause| Error::Failure(format!("{name} in the cache: {cause}.\nDelete {}.", folder.display()));
         fresh.map_or_else(|| Base::read(&folder, wanted).map_err(damaged), Ok)
-    }
-
-    /// As that transformer was trained with it.
-    pub fn tuned(mut self, transformer: &Transformer) -> Result<Base, Error> {
-        self.bert.tune(&transformer.tuning).map_err(|cause| {
-            Error::Usage(format!("the weights do not fit {} ({cause}).\nTrain them again.", self.identity.name))
-        })?;
-        Ok(self)
     }
 
     fn read(folder: &Path, wanted: &Identity) -> Result<Base, String> {

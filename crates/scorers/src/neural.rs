@@ -38,7 +38,7 @@ struct Vote {
 }
 
 /// Where the built-in scorer is this sure of no oracle, the vote is all but decided. That spares most tags their encoding.
-const LEAST_HAS_ORACLE: f32 = 0.003;
+const LEAST_HAS_ORACLE: f32 = 0.015;
 
 /// At 15 kB each.
 const MOST_ENCODED: usize = 4000;

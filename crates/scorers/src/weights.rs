@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use transformer::{Network, Stored, Tuning};
 
 use crate::calibration::Calibration;
-use crate::{Error, Identity};
+use crate::{Base, Error, Identity};
 
 pub struct Weights {
     pub built_in: BuiltIn,
@@ -39,6 +39,14 @@ struct Note {
 }
 
 impl Transformer {
+    /// The base model, as this was trained with it.
+    pub fn tune(&self, mut base: Base) -> Result<Base, Error> {
+        base.bert.tune(&self.tuning).map_err(|cause| {
+            Error::Usage(format!("the weights do not fit {} ({cause}).\nTrain them again.", base.identity.name))
+        })?;
+        Ok(base)
+    }
+
     /// From what `training/tune.py` wrote for that base model. The error gives the cause and the remedy.
     pub fn tuned(bytes: &[u8], base: &Identity) -> Result<Transformer, String> {
         let read = Stored::from_bytes(bytes).and_then(|it| Ok((it.tuning()?, Network::from_stored(&it)?)));

@@ -68,7 +68,7 @@ impl Trainer<'_, '_, '_> {
             return Ok(Trained { weights: Weights { built_in, transformer: None }, held_out, accuracies: Vec::new() });
         };
         let tuning = start.transformer().map(|it| it.tuning.clone()).unwrap_or_default();
-        let base = &if let Some(transformer) = start.transformer() { base.tuned(transformer)? } else { base };
+        let base = &if let Some(transformer) = start.transformer() { transformer.tune(base)? } else { base };
         let course = Course::new(self, base, start)?;
         let (network, whole) = course.trained()?;
         let mut transformer =
