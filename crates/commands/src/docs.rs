@@ -1,6 +1,6 @@
 //! `mantic docs`: the oracles that comments state.
 
-use crate::javadoc::{Translated, member_entry, tag_entry, verified};
+use crate::javadoc::{Translated, doubts, member_entry, tag_entry, verified};
 use crate::scope::package_of;
 use crate::{Error, Request, Session, packages};
 use docs::{Library, Scorer};
@@ -54,6 +54,7 @@ pub fn docs<'r>(
         Some(session) => verified(session, &translated)?,
         None => translated.iter().map(Translated::entry).collect(),
     };
+    doubts(&translated, &members).into_iter().for_each(|warning| request.warn(warning));
     for (member, translated) in members.iter_mut().zip(&translated).filter(|_| untranslated) {
         member.untranslated = translated.untranslated().map(|tag| tag_entry(tag, 0.0)).collect();
     }

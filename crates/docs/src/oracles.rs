@@ -8,6 +8,7 @@ use crate::guards;
 use crate::phrases;
 use crate::question::{Kind, Library, Question};
 use crate::read::{Member, Tag, TagName, nullness};
+use crate::tokens::is_observer;
 
 /// Chosen on the tuning set, for precision above recall.
 pub const DEFAULT_CONFIDENCE: f32 = 0.5;
@@ -49,6 +50,9 @@ impl<'s> Library<'s> {
         let answer = |(question, reading): (_, Box<_>)| {
             let mut all = translations(question, &*reading)?;
             all.retain(|(expr, _)| !Question::is_misread_as(question, expr));
+            if question.kind == Kind::Post && may_change_its_object(question.member) {
+                all.iter_mut().for_each(|(expr, _)| *expr = with_cases_before(expr));
+            }
             Ok((all, question))
         };
         let answers = questions.iter().zip(scorer.read(&questions)?).map(answer).collect::<Answer<Vec<_>>>()?;
@@ -114,6 +118,22 @@ impl<'s> Library<'s> {
             evidence: Evidence::Annotation,
         };
         values.map(oracle).filter(|it| self.accepts(&it.expr, &self.site(member, it.kind))).collect()
+    }
+}
+
+fn may_change_its_object(member: &Member) -> bool {
+    !member.method.is_constructor() && !is_observer(&member.method.name)
+}
+
+/// "Null if it is empty" speaks of the state that the call met, not of the one that taking the last item leaves.
+fn with_cases_before(claim: &Expr) -> Expr {
+    let is_late = |part: &Expr| matches!(part, Expr::Result | Expr::Old(_));
+    match claim {
+        Expr::Binary(BinaryOp::And, ..) => claim.map_children(with_cases_before),
+        Expr::Binary(BinaryOp::Implies, case, outcome) if case.has(&Expr::This) && !case.contains(&is_late) => {
+            Expr::binary(BinaryOp::Implies, (**case).clone().old(), (**outcome).clone())
+        }
+        _ => claim.clone(),
     }
 }
 

@@ -96,9 +96,10 @@ pub(crate) fn loads_resource(method: &MemberRef) -> bool {
     }
 }
 
-/// Something outside the program, of which a search tries a few values at most.
+/// Something besides the values of the arguments, of which a search tries a few values at most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fixed {
+    ArrayClass,
     Charset,
     Clock,
     Environment,
@@ -131,6 +132,7 @@ pub(crate) fn reads_fixed(member: &MemberRef) -> Option<Fixed> {
         ("File", "separator" | "separatorChar" | "pathSeparator" | "pathSeparatorChar") => Fixed::Platform,
         ("System", "getProperty" | "getProperties" | "setProperty" | "clearProperty") => Fixed::Properties,
         ("Integer", "getInteger") | ("Long", "getLong") | ("Boolean", "getBoolean") => Fixed::Properties,
+        ("Class", "getComponentType" | "componentType") => Fixed::ArrayClass,
         ("System", "in") => Fixed::StandardInput,
         _ => return None,
     })

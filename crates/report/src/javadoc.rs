@@ -64,7 +64,7 @@ fn summary(report: &Report, elapsed: Option<Duration>) -> String {
     let work = if oracles().any(|oracle| oracle.check.is_some()) {
         format!("\n{}    {}", checked::tally(report), paint(DIM, &(counted(report.calls(), "call") + &time)))
     } else {
-        format!("    {}", paint(DIM, &format!("read{time}; none was run")))
+        format!("    {}", paint(DIM, &format!("read{time}; --verify runs them")))
     };
     format!(
         "{} for {} of {}: {javadoc} from Javadoc, {annotation} from annotations, {guard} from guards{work}",

@@ -157,6 +157,9 @@ public class Lies {
     /** @return the first item, or null if this list is empty */
     public String first() { return items.iterator().next(); }
 
+    /** @return the first item, or null if this list is empty */
+    public String poll() { return items.isEmpty() ? null : items.remove(0); }
+
     //: found []
     /** @return what was found, or null where luck fails */
     public static List<String> found(boolean isLucky) { return isLucky ? List.of("x") : List.of(); }

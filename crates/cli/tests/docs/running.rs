@@ -21,6 +21,20 @@ fn verify_shows_the_wrong_comments_and_no_others() {
 }
 
 #[test]
+fn verify_names_an_unsure_oracle_that_broke() {
+    let workspace = Workspace::new();
+    let source = "public class Bin {
+        private int size = 2;
+        public boolean isEmpty() { return size == 0; }
+        /** Removes all elements from this bin. */
+        public void clear() { size = 1; }
+    }";
+    workspace.write("app/Bin.java", source);
+    let ran = workspace.run(&["docs", "app", "--verify", "--fail-on=broken"]);
+    ran.assert_refused(0, &["calls broke 1 more translation", "Bin.java:4"]);
+}
+
+#[test]
 fn verify_finds_the_usual_lies_and_can_fail_a_build() {
     let (workspace, source) = (Workspace::new(), include_str!("Lies.java"));
     workspace.write("app/Lies.java", source);

@@ -5,7 +5,7 @@ mod suspicions;
 mod verify;
 
 pub use promises::add_promises;
-pub use verify::verified;
+pub use verify::{doubts, verified};
 
 use docs::{Evidence, TagName};
 use java::Sources;

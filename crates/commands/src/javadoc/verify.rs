@@ -7,6 +7,9 @@ use docs::{Evidence, Oracle};
 use explore::Purpose;
 use model::{Check, Entries, Member, Status};
 use spec::{Expr, Literal};
+use text::counted;
+
+const MOST_DOUBTS: usize = 20;
 
 /// The members as a report has them, each oracle with its status.
 pub fn verified(session: &Session, members: &[Translated]) -> Result<Vec<Member>, Error> {
@@ -22,6 +25,28 @@ pub fn verified(session: &Session, members: &[Translated]) -> Result<Vec<Member>
     let mut concluded = Vec::from_iter(members.iter().map(concluded));
     super::suspicions::follow_up(session, members, &mut concluded)?;
     Ok(concluded)
+}
+
+/// A warning about the oracles that `verified` left out. Some are true to their comments, so silence would be an all-clear.
+pub fn doubts(members: &[Translated], verified: &[Member]) -> Option<String> {
+    let mut places = Vec::new();
+    for (translated, member) in members.iter().zip(verified) {
+        for oracle in &translated.oracles {
+            let Evidence::Javadoc { tag, .. } = oracle.evidence else { continue };
+            let is_own = |it: &model::Tag| (it.name, &it.subject, it.nth) == (tag.name, &tag.subject, tag.nth);
+            if !member.oracles.iter().filter_map(|it| it.tag.as_ref()).any(is_own) {
+                places.push(format!("{}:{}", tag.file.rsplit('/').next().unwrap_or_default(), tag.line));
+            }
+        }
+    }
+    let shown =
+        places[..places.len().min(MOST_DOUBTS)].join(", ") + if places.len() > MOST_DOUBTS { ", …" } else { "" };
+    (!places.is_empty()).then(|| {
+        format!(
+            "calls broke {}, too unsure for a finding: {shown}.\nThe mistake may be mantic's, so read each beside its code.",
+            counted(places.len(), "more translation")
+        )
+    })
 }
 
 /// What is run for an oracle, each with its confidence: its formula, then its rivals. Nothing for a precondition.

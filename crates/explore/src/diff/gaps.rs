@@ -137,6 +137,7 @@ fn of_blind_spot(api: &Api, spot: &BlindSpot) -> Gap {
     let lack = match &spot.kind {
         Blindness::Reads(fixed) => {
             let what = match fixed {
+                Fixed::ArrayClass => "the class of an array",
                 Fixed::Charset => "the default charset",
                 Fixed::Clock => "the clock",
                 Fixed::Environment => "the environment",

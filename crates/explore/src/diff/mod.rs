@@ -33,8 +33,11 @@ pub fn diff(api: &Api, members: &[Member], options: &Options, examples: Examples
     let (common, one_sided): (Vec<_>, Vec<_>) = members.iter().partition(|member| member.is_in_both());
     let nearest = Nearest::among(api, &common);
     let mut units = run::units(common.clone(), options.shard);
-    // A witness's objects pass only to later members of its unit, so a wrapper must come after what it calls.
-    units.iter_mut().for_each(|unit| unit.sort_by_key(|it| it.reach.as_ref().map_or(u32::MAX, |reach| reach.distance)));
+    // A witness's objects pass only to later members of its unit, so an overload must come after the one that it calls.
+    for overloads in units.iter_mut().flat_map(|it| it.chunk_by_mut(|a, b| a.callable().name() == b.callable().name()))
+    {
+        overloads.sort_by_key(|it| it.reach.as_ref().map_or(u32::MAX, |reach| reach.distance));
+    }
     // If the time runs out, it is the least likely members that go without.
     let rank = |it: &&Member| (Reverse(Likelihood::of(it, &nearest)), it.reach.as_ref().map(|reach| reach.distance));
     units.sort_by_key(|unit| unit.iter().map(rank).min());
