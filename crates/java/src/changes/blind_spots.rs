@@ -70,7 +70,17 @@ impl Changes {
     /// Whether that version's changed code of the class does the like, as where it has only moved.
     fn is_in_class(&self, side: Side, spot: &BlindSpot) -> bool {
         let program = &self.version(side).program;
-        let mut methods = program.class_id(&spot.method.owner).into_iter().flat_map(|it| program.methods_of(it));
+        let own = program.find_named(&spot.method).filter(|&id| program.method(id).access.is_public());
+        let callees = || own.and_then(|id| program.code(id)).into_iter().flat_map(|it| &it.ops).filter_map(Op::callee);
+        // Code moves out of a public method only into an overload, a callee or a new helper.
+        let is_related = |method: &crate::Method| {
+            own.is_none()
+                || !method.access.is_public() && self.version(spot.side).program.find_named(&method.into()).is_none()
+                || method.name == spot.method.name
+                || callees().any(|callee| callee.name == method.name)
+        };
+        let methods = program.class_id(&spot.method.owner).into_iter().flat_map(|it| program.methods_of(it));
+        let mut methods = methods.filter(|&id| is_related(program.method(id)));
         methods.any(|id| self.spots_in(side, &(&**program.method(id)).into()).iter().any(|it| it.1.kind == spot.kind))
     }
 

@@ -12,4 +12,11 @@ public class Narrow {
         }
         return -1;
     }
+
+    /** It does the like in the new version, but the other's code did not move here. */
+    //: Narrow.kind changed
+    public static String kind(int[] items) {
+-       return "numbers";
++       return items.getClass().getComponentType().getName();
+    }
 }
