@@ -54,7 +54,9 @@ pub fn docs<'r>(
         Some(session) => verified(session, &translated)?,
         None => translated.iter().map(Translated::entry).collect(),
     };
-    doubts(&translated, &members).into_iter().for_each(|warning| request.warn(warning));
+    if verify && let Some(warning) = doubts(&translated, &members) {
+        request.warn(warning);
+    }
     for (member, translated) in members.iter_mut().zip(&translated).filter(|_| untranslated) {
         member.untranslated = translated.untranslated().map(|tag| tag_entry(tag, 0.0)).collect();
     }
@@ -102,7 +104,7 @@ fn translated<'t, 's>(
     };
     let work = |share| model.with_scorer(reads_code, |scorer| of_share(share, scorer));
     let mut all = thread::scope(|scope| {
-        let others = Vec::from_iter((1..threads).map(|share| scope.spawn(move || work(share))));
+        let others = Vec::from_iter((1..threads.min(stretches.len())).map(|share| scope.spawn(move || work(share))));
         let mut all = work(0)?;
         for other in others {
             all.extend(other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?);
