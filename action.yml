@@ -18,7 +18,7 @@ inputs:
     description: The token that writes the comment
     default: ${{ github.token }}
   cache:
-    description: Whether to keep mantic's builds, and the downloads of Maven and Gradle, between runs
+    description: Whether to keep mantic's builds and results, and the downloads of Maven and Gradle, between runs
     default: "true"
 
 outputs:
@@ -78,6 +78,14 @@ runs:
         path: ${{ steps.folders.outputs.paths }}
         key: mantic-downloads-${{ runner.os }}-${{ runner.arch }}-${{ steps.release.outputs.digest }}-${{ hashFiles('**/pom.xml', '**/*.gradle', '**/*.gradle.kts', '**/*.versions.toml') }}
         restore-keys: mantic-downloads-${{ runner.os }}-${{ runner.arch }}-
+    # The downloads are saved only when a build file changes, and the results with every push.
+    - id: results
+      if: inputs.cache == 'true'
+      uses: actions/cache/restore@v5
+      with:
+        path: ${{ runner.temp }}/mantic-cache/*/results
+        key: mantic-results-${{ runner.os }}-${{ runner.arch }}-${{ github.job }}-${{ strategy.job-index }}-${{ github.sha }}
+        restore-keys: mantic-results-${{ runner.os }}-${{ runner.arch }}-${{ github.job }}-${{ strategy.job-index }}-
 
     - id: mantic
       shell: bash
@@ -104,3 +112,8 @@ runs:
       with:
         path: ${{ steps.folders.outputs.paths }}
         key: ${{ steps.downloads.outputs.cache-primary-key }}
+    - if: ${{ !cancelled() && inputs.cache == 'true' && steps.mantic.outputs.sarif && steps.results.outputs.cache-hit != 'true' }}
+      uses: actions/cache/save@v5
+      with:
+        path: ${{ runner.temp }}/mantic-cache/*/results
+        key: ${{ steps.results.outputs.cache-primary-key }}

@@ -71,7 +71,7 @@ def main() -> None:
             tally["not built"] += 1
             print(f"{'not built':12} {clone.name} {commit[:8]}: {built.stderr[-1000:]}", flush=True)
             continue
-        usages.append(measure(*command, "--format=json"))
+        usages.append(measure(*command, "--fresh", "--format=json"))
         report = json.loads(usages[-1].output)
         result = outcome(label, report)
         tally[result] += 1

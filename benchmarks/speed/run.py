@@ -29,7 +29,7 @@ MOST_MEGABYTES = 700
 
 
 def diff(*arguments: str) -> Usage:
-    return measure(MANTIC, "diff", *arguments, "--format", "json")
+    return measure(MANTIC, "diff", *arguments, "--fresh", "--format", "json")
 
 
 def calls_per_cpu_second() -> float:

@@ -25,7 +25,7 @@ MOST_GROWTH = 1.5
 
 def diff(*options: str) -> tuple[Usage, collections.Counter[str]]:
     """With how many of the members that were run have each verdict."""
-    usage = measure(MANTIC, "diff", OLD, NEW, "--jobs", "2", "--format", "json", *options)
+    usage = measure(MANTIC, "diff", OLD, NEW, "--fresh", "--jobs", "2", "--format", "json", *options)
     verdicts = [member["verdict"] for member in json.loads(usage.output)["members"]]
     return usage, collections.Counter(verdict for verdict in verdicts if verdict not in ("added", "removed"))
 

@@ -136,6 +136,10 @@ pub struct Settings {
     #[serde(deserialize_with = "time_limit")]
     pub time: Option<Duration>,
 
+    /// Explore every member again, even if an earlier diff has a result for the same code
+    #[arg(long, help_heading = EFFORT)]
+    pub fresh: bool,
+
     /// JVMs that search at once [default: the cores, at most 4]
     #[arg(long, value_name = "N", help_heading = EFFORT)]
     pub jobs: Option<NonZeroUsize>,

@@ -62,6 +62,7 @@ impl Settings {
             seed: self.seed.or(stored.seed),
             calls: self.calls.or(stored.calls),
             time: self.time.or(stored.time),
+            fresh: self.fresh || stored.fresh,
             jobs: self.jobs.or(stored.jobs),
             shard: self.shard,
             classpath: [self.classpath, stored.classpath].concat(),

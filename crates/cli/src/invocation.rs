@@ -92,6 +92,7 @@ impl Invocation {
             seed: given.seed.unwrap_or(args::DEFAULT_SEED),
             calls: given.calls.map(Into::into),
             time: given.time,
+            is_fresh: given.fresh,
             jobs: given.jobs.map_or(cores, Into::into),
             formulas: Wanted {
                 limit: given.formulas.unwrap_or(DEFAULT_FORMULAS),

@@ -56,6 +56,12 @@ impl scorers::Progress for Progress {
 }
 
 impl explore::Progress for Progress {
+    fn reused(&self, members: usize) {
+        if members > 0 {
+            self.step(&format!("Reusing earlier results for {}", text::counted(members, "member")));
+        }
+    }
+
     fn planned(&self, members: usize) {
         let style = ProgressStyle::with_template("{bar:24.cyan} {pos}/{len} {elapsed} {wide_msg}");
         self.0.set_style(style.expect("the template is valid"));

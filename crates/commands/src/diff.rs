@@ -3,7 +3,7 @@
 use crate::examples::Examples;
 use crate::hints::Hints;
 use crate::scope::package_of;
-use crate::{Accepted, Error, Session, javadoc, packages};
+use crate::{Accepted, Error, Session, javadoc, packages, results};
 use explore::{Inventory, Member, Options, UserTerm};
 use java::{ClassPath, Side, Uses};
 use model::{Entries, Report, Verdict, Versions};
@@ -78,7 +78,9 @@ pub fn diff(
 
 impl Comparison<'_> {
     fn compare(&mut self, session: &Session, members: &[Member]) -> Result<Entries, Error> {
-        let (examples, options) = (Examples::new(session), Options { terms: self.terms, ..session.options() });
+        let results = results::folder(session)?;
+        let options = Options { terms: self.terms, results: results.as_deref(), ..session.options() };
+        let examples = Examples::new(session);
         let mut entries = explore::diff(&session.api, members, &options, &|class| examples.of(class))?;
         javadoc::add_promises(session, &mut entries.members)?;
         for member in members {

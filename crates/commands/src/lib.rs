@@ -18,6 +18,7 @@ mod javadoc;
 mod mutate;
 mod packages;
 mod request;
+mod results;
 mod scope;
 mod session;
 mod training;

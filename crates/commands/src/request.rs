@@ -22,6 +22,7 @@ pub struct Request {
     pub seed: u64,
     pub calls: Option<u64>,
     pub time: Option<Duration>,
+    pub is_fresh: bool,
     pub jobs: usize,
     pub shard: Option<model::Shard>,
     pub formulas: infer::Wanted,
@@ -33,6 +34,7 @@ pub struct Request {
 }
 
 /// A user's own terms and candidates for the formulas of a class or a method.
+#[derive(Debug)]
 pub struct Hint {
     pub class: String,
     pub method: Option<String>,

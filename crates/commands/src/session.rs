@@ -192,6 +192,8 @@ impl<'s> Session<'s> {
             suite: self.suite.as_deref(),
             formulas: request.formulas,
             terms: &[],
+            results: None,
+            is_fresh: request.is_fresh,
             param_names: Box::new(move |class, method| sources.param_names(class, method)),
             workers: &self.workers,
             progress: &*request.progress,

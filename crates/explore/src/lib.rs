@@ -25,6 +25,7 @@ mod param_names;
 mod reasons;
 mod recorded;
 mod resized;
+mod reuse;
 mod routes;
 mod run;
 mod scripting;

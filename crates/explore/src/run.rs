@@ -2,12 +2,13 @@
 
 use crate::input::{Catalog, STATIC_ENTRIES, mockito_for};
 use crate::judge::Judge;
+use crate::reuse::package_of;
 use crate::{Api, Member, Shard, Suite};
 use java::{Class, Method, MethodRef, Name, Type};
-use jvm::{Launcher, Role, Versions, Worker};
+use jvm::{Generated, Launcher, Rejection, Role, Versions, Worker};
 use spec::Expr;
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 use std::thread;
@@ -31,6 +32,10 @@ pub struct Options<'o> {
     pub suite: Option<&'o Suite>,
     pub formulas: infer::Wanted,
     pub terms: &'o [UserTerm],
+    /// Where results are kept for later runs, and those of earlier ones are found.
+    pub results: Option<&'o Path>,
+    /// No earlier result is to be used.
+    pub is_fresh: bool,
     pub param_names: ParamNames<'o>,
     pub workers: &'o Workers,
     pub progress: &'o dyn Progress,
@@ -46,6 +51,8 @@ pub struct UserTerm {
 }
 
 pub trait Progress: Sync {
+    /// Earlier runs gave the results for so many members.
+    fn reused(&self, members: usize);
     fn planned(&self, members: usize);
     fn started(&self, member: &str);
     fn finished(&self);
@@ -64,6 +71,15 @@ impl Workers {
         let launcher = Arc::new(launcher);
         let first_searcher = Some(Worker::start(&launcher, Role::Search)?).into();
         Ok(Workers { judge: Judge::new(Worker::start(&launcher, Role::Judge)?), first_searcher, launcher })
+    }
+
+    /// For classes of no package.
+    pub(crate) fn compile(
+        &self,
+        sources: &[(&str, &str)],
+        class_path: &[PathBuf],
+    ) -> Result<Result<Generated, Vec<Rejection>>, jvm::Error> {
+        self.judge.with_worker(|worker| worker.compile(sources, class_path))
     }
 
     /// Ends the JVMs that wait for work. A later driver starts others.
@@ -119,6 +135,8 @@ pub(crate) fn units<T: Task>(tasks: Vec<T>, shard: Shard) -> Vec<Vec<T>> {
 /// A few tasks of one class, on freshly loaded classes that they share.
 pub(crate) struct Unit<'u, T> {
     pub context: &'u Context<'u>,
+    /// Among the units that are run.
+    pub place: usize,
     pub tasks: &'u [T],
     pub catalog: Catalog<'u>,
     pub worker: &'u mut Worker,
@@ -141,7 +159,7 @@ impl<'u, T: Task> Unit<'u, T> {
 
 pub(crate) struct Driver<'r> {
     pub context: Context<'r>,
-    versions: Arc<Versions>,
+    pub versions: Arc<Versions>,
     idle: Mutex<Vec<Worker>>,
 }
 
@@ -158,18 +176,18 @@ impl<'r> Driver<'r> {
     /// Has each job take the next unit when it is free. The results are in the order of the units.
     pub fn run<T: Task, R: Send>(
         &self,
-        units: &[Vec<T>],
+        units: &[impl AsRef<[T]> + Sync],
         work: impl Fn(Unit<T>) -> Result<R, jvm::Error> + Sync,
     ) -> Result<Vec<R>, jvm::Error> {
         let (options, next) = (self.context.options, AtomicUsize::new(0));
-        options.progress.planned(units.iter().map(Vec::len).sum());
+        options.progress.planned(units.iter().map(|unit| unit.as_ref().len()).sum());
         let job = || -> Result<Vec<(usize, R)>, jvm::Error> {
             let idle = self.idle.lock().expect("no holder panics").pop();
             let mut worker = idle.map_or_else(|| Worker::start(&options.workers.launcher, Role::Search), Ok)?;
             worker.open(&self.versions);
             let mut results = Vec::new();
             while let Some(at) = Some(next.fetch_add(1, Ordering::Relaxed)).filter(|at| *at < units.len()) {
-                let result = self.unit(&units[at], &mut worker).and_then(&work);
+                let result = self.unit(at, units[at].as_ref(), &mut worker).and_then(&work);
                 results.push((at, result.inspect_err(|_| next.store(units.len(), Ordering::Relaxed))?));
             }
             self.idle.lock().expect("no holder panics").push(worker);
@@ -184,7 +202,7 @@ impl<'r> Driver<'r> {
         Ok(results.into_iter().map(|(_, result)| result).collect())
     }
 
-    fn unit<'u, T: Task>(&'u self, tasks: &'u [T], worker: &'u mut Worker) -> Result<Unit<'u, T>, jvm::Error> {
+    fn unit<'u, T: Task>(&'u self, place: usize, tasks: &'u [T], worker: &'u mut Worker) -> Result<Unit<'u, T>, jvm::Error> {
         let Context { api, options, .. } = &self.context;
         let class = Name::from(tasks[0].class());
         worker.reload();
@@ -193,7 +211,7 @@ impl<'r> Driver<'r> {
             options.progress.started(&format!("the tests of {class}"));
             catalog.histories = Some(suite.histories(api, &class, options.deadline)?.into());
         }
-        Ok(Unit { context: &self.context, tasks, catalog, worker })
+        Ok(Unit { context: &self.context, place, tasks, catalog, worker })
     }
 }
 
@@ -223,7 +241,7 @@ fn describe(api: &Api, generated: Option<&Path>) -> Versions {
         is_public: api.version(it.side).is_accessible(&it.method.owner) && !runs_later(api, it),
     };
     let classes = api.old.own_classes().iter().chain(api.new.own_classes());
-    let packages = BTreeSet::from_iter(classes.map(|it| it.name.rsplit_once('.').map_or("", |(package, _)| package)));
+    let packages = BTreeSet::from_iter(classes.map(|it| package_of(&it.name)));
     let class_path = |it: &java::ClassPath| generated.map(Path::to_owned).into_iter().chain(it.paths.clone()).collect();
     Versions {
         own_packages: packages.into_iter().map(String::from).collect(),

@@ -78,7 +78,7 @@ impl ClassPath {
     pub(crate) fn with_declared(self, classes: Vec<Class>) -> ClassPath {
         let file = |class: Class| {
             let bodies = class.methods.iter().map(|_| None).collect();
-            (class.name.clone(), Arc::new(ClassFile { class: Arc::new(class), bodies, is_local: false }))
+            (class.name.clone(), Arc::new(ClassFile { class: Arc::new(class), bodies, is_local: false, digest: 0 }))
         };
         self.with_own(classes.into_iter().map(file).collect())
     }
@@ -105,8 +105,12 @@ impl ClassPath {
 
     /// A hash of its own class files, the same wherever they lie.
     pub fn digest(&self) -> u64 {
-        let digests = self.own_entries.iter().flat_map(|entry| entry.class_files().map(|file| entry.digest_of(file)));
-        digests.fold(0, u64::wrapping_add)
+        self.own.values().map(|file| file.digest).fold(0, u64::wrapping_add)
+    }
+
+    /// A hash of the file of an own class.
+    pub fn digest_of(&self, class: &str) -> Option<u64> {
+        self.own.get(class).map(|file| file.digest)
     }
 
     pub fn class(&self, name: &str) -> Option<Arc<Class>> {

@@ -1,6 +1,7 @@
 //! The files of two versions that differ and are not compared as code: resources and dependencies.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::PathBuf;
 
 use crate::ClassPath;
@@ -50,6 +51,14 @@ pub(crate) fn differing_dependencies(paths: [&ClassPath; 2]) -> [Vec<&Entry>; 2]
         let is_shared = |entry: &Entry| paths[1 - side].dependencies.iter().any(|it| it.has_content_of(entry));
         paths[side].dependencies.iter().filter(|entry| !is_shared(entry)).collect()
     })
+}
+
+impl ClassPath {
+    /// A hash of its own resources, the same wherever they lie.
+    pub fn digest_of_resources(&self) -> u64 {
+        let of_entry = |entry: &Entry| Vec::from_iter(entry.files().filter(|it| is_resource(it)).map(|it| entry.digest_of(it)));
+        BuildHasherDefault::<DefaultHasher>::default().hash_one(Vec::from_iter(self.own_entries.iter().map(of_entry)))
+    }
 }
 
 /// The digest of each resource, as the first of the entries has it.

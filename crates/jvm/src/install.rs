@@ -66,8 +66,8 @@ impl Installation {
         self.folder.join("asm.jar")
     }
 
-    pub(crate) fn class_path(&self) -> [PathBuf; 2] {
-        [self.folder.join("worker.jar"), self.asm()]
+    pub(crate) fn class_path(&self) -> [PathBuf; 1] {
+        [self.folder.join("worker.jar")]
     }
 
     /// A `java` command, not yet with a main class, that has the worker's classes.
@@ -94,6 +94,8 @@ impl Installation {
         let mut command = self.java();
         command.arg(option("-javaagent:", &self.folder.join(format!("worker.jar={READABLE}"))));
         command.arg(option("-XX:SharedArchiveFile=", &self.class_archive));
+        // Moving the archive to a random address is a sixth of the start.
+        command.args(["-XX:+UnlockDiagnosticVMOptions", "-XX:ArchiveRelocationMode=0"]);
         command
     }
 

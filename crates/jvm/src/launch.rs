@@ -9,8 +9,9 @@ use project::{Cache, Scratch};
 use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
 /// No reply comes near this; a larger length is some other output of the JVM.
@@ -60,6 +61,7 @@ pub struct Launcher {
     readable: Vec<PathBuf>,
     generated: OnceLock<Arc<Scratch>>,
     mockito: OnceLock<Result<Vec<PathBuf>, String>>,
+    mishaps: AtomicUsize,
 }
 
 pub(crate) struct Process {
@@ -80,7 +82,18 @@ impl Launcher {
     pub fn new(installation: Installation, cache: Cache, jvm_args: Vec<String>) -> Launcher {
         let readable =
             [installation.files(), readable::harmless().collect(), readable::of_jvm_args(&jvm_args)].concat();
-        Launcher { installation, cache, jvm_args, readable, generated: OnceLock::new(), mockito: OnceLock::new() }
+        let (generated, mockito, mishaps) = Default::default();
+        Launcher { installation, cache, jvm_args, readable, generated, mockito, mishaps }
+    }
+
+    /// How often a witness went unjudged for a reason that a later run may not have: a judge was lost, or Mockito
+    /// could not be fetched.
+    pub fn mishaps(&self) -> usize {
+        self.mishaps.load(Ordering::Relaxed)
+    }
+
+    pub(crate) fn note_mishap(&self) {
+        self.mishaps.fetch_add(1, Ordering::Relaxed);
     }
 
     /// Lets every JVM read these. One that lacks a part of its class path has to be started again.
@@ -209,6 +222,10 @@ impl Versions {
 }
 
 impl Process {
+    pub fn folder(&self) -> &Path {
+        self.scratch.path()
+    }
+
     pub fn can_read(&self, paths: &[PathBuf]) -> bool {
         paths.iter().all(|path| self.readable.iter().any(|open| path.starts_with(open)))
     }

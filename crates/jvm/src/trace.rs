@@ -115,7 +115,7 @@ fn value(reader: &mut Reader, objects: usize) -> Result<Traced, Error> {
 }
 
 /// From `Class.getTypeName`.
-fn type_named(name: &str) -> Type {
+pub fn type_named(name: &str) -> Type {
     match name.strip_suffix("[]") {
         Some(element) => Type::Array(Arc::new(type_named(element))),
         None => Primitive::named(name).map_or_else(|| Type::class(name), Type::Prim),

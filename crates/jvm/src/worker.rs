@@ -8,10 +8,12 @@ use crate::{
     Cases, Coverage, Encoder, Error, Launcher, Observation, Recording, Replay, Role, Status, Stop, Symbol, Trial,
     Versions,
 };
+use std::cell::Cell;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub struct Worker {
-    launcher: Arc<Launcher>,
+    pub(crate) launcher: Arc<Launcher>,
     role: Role,
     versions: Arc<Versions>,
     focus: Vec<String>,
@@ -20,6 +22,10 @@ pub struct Worker {
     is_open: bool,
     is_focused: bool,
     symbols_defined: Option<usize>,
+    /// A process was replaced since the last reload.
+    has_lost_process: bool,
+    /// The steps of all that it has recorded.
+    pub recording_work: u64,
 }
 
 /// Expressions over the roots of a case, to evaluate before and after its call.
@@ -86,6 +92,8 @@ impl Worker {
             is_open: false,
             is_focused: false,
             symbols_defined: None,
+            has_lost_process: false,
+            recording_work: 0,
         })
     }
 
@@ -101,7 +109,7 @@ impl Worker {
 
     /// Gives both versions fresh static state, and forgets all symbols.
     pub fn reload(&mut self) {
-        self.symbols_defined = None;
+        (self.symbols_defined, self.has_lost_process) = (None, false);
     }
 
     /// Forgets all coverage, and follows the comparisons in these methods closely from now on.
@@ -143,15 +151,18 @@ impl Worker {
     ) -> Result<Vec<Option<ByVersion<Recording>>>, Error> {
         let mut head = Writer::default();
         head.long(steps as i64).byte(screens.into());
-        let has_old = self.versions.old.is_some();
+        let (has_old, work) = (self.versions.old.is_some(), Cell::new(0));
         terms.write(&mut head);
         let results = self.run_cases(request::RECORD, &head, symbols, cases, |reader, count| {
             let mut recordings = RecordingReader::default();
-            reader.repeat(count, |reader| {
+            let all = reader.repeat(count, |reader| {
                 let mut read = || recordings.read(reader, terms.before.len(), terms.after.len());
                 Ok(ByVersion { old: has_old.then(&mut read).transpose()?, new: read()? }.complete())
-            })
+            })?;
+            work.set(work.get() + reader.long()? as u64);
+            Ok(all)
         })?;
+        self.recording_work += work.get();
         Ok(results.into_iter().map(|result| result.ok().flatten()).collect())
     }
 
@@ -194,6 +205,7 @@ impl Worker {
         let needs_mockito = witnesses.iter().any(|(java, _)| java.contains("org.mockito."));
         let jars = if needs_mockito { self.launcher.mockito(&self.versions.mockito) } else { Ok(&[][..]) };
         let (mut head, mut cases, lack) = (Writer::default(), Cases::default(), jars.clone().err());
+        lack.iter().for_each(|_| self.launcher.note_mishap());
         head.long(steps as i64)
             .texts(&Vec::from_iter(jars.unwrap_or_default().iter().map(|jar| jar.to_string_lossy())));
         for (java, clock) in witnesses {
@@ -218,6 +230,33 @@ impl Worker {
     pub fn coverage(&mut self) -> Result<Coverage, Error> {
         let Answer::Done(reply) = self.ask(&[], request::MARKS, |_| ())? else { return Ok(Coverage::default()) };
         Coverage::read(&mut Reader(&reply))
+    }
+
+    /// The classes of the versions that it has looked for since it was last asked. `None` if a process took some along.
+    pub fn loaded_classes(&mut self) -> Result<Option<Vec<String>>, Error> {
+        if self.has_lost_process {
+            return Ok(None);
+        }
+        let Answer::Done(reply) = self.ask(&[], request::LOADED, |_| ())? else { return Ok(None) };
+        Reader(&reply).texts().map(Some)
+    }
+
+    /// Has its JVM run javac, and gives the exit status and the log. The arguments may depend on the one folder that it
+    /// can write to. `None` if it cannot read the paths.
+    pub(crate) fn run_javac(
+        &mut self,
+        paths: &[PathBuf],
+        arguments: impl FnOnce(&Path) -> Vec<String>,
+    ) -> Result<Option<(u8, String)>, Error> {
+        let Some(process) = self.process.as_mut().filter(|it| it.can_read(paths)) else { return Ok(None) };
+        let mut frames = Writer::default();
+        frames.frame(request::COMPILE, |out| _ = out.texts(&arguments(process.folder())));
+        let Answer::Done(reply) = process.ask(&frames)? else {
+            self.stop();
+            return Ok(None);
+        };
+        let mut reader = Reader(&reply);
+        Ok(Some((reader.byte()?, reader.text()?)))
     }
 
     /// Runs a batch, and charges each death or hang of the process to the one case that caused it.
@@ -283,6 +322,11 @@ impl Worker {
         // A reply ends with whether stray threads or kept objects crowd the process.
         if matches!(&answer, Answer::Done(reply) if reply.last() == Some(&0)) {
             self.process = Some(process);
+        } else {
+            self.has_lost_process = true;
+        }
+        if self.role == Role::Judge && !matches!(answer, Answer::Done(_)) {
+            self.launcher.note_mishap();
         }
         Ok(answer)
     }

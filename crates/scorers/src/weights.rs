@@ -26,6 +26,8 @@ pub struct Transformer {
 pub(crate) const FORMAT: u32 = 2;
 const BUILT_IN: &str = "built-in";
 
+static SHIPPED: &[u8] = include_bytes!("../weights.safetensors");
+
 #[derive(Deserialize)]
 struct Header {
     format: u32,
@@ -59,7 +61,13 @@ impl Transformer {
 
 impl Weights {
     pub fn shipped() -> Weights {
-        Weights::from_bytes(include_bytes!("../weights.safetensors")).expect("a test reads the shipped weights")
+        Weights::from_bytes(SHIPPED).expect("a test reads the shipped weights")
+    }
+
+    /// Without the time that it takes to read the transformer.
+    pub fn shipped_built_in() -> BuiltIn {
+        let json = Stored::text_in(SHIPPED, BUILT_IN).map_err(|cause| cause.to_string());
+        json.and_then(BuiltIn::from_json).expect("a test reads the shipped weights")
     }
 
     /// A safetensors file, or the built-in scorer's JSON. The error gives the cause and the remedy.
@@ -104,11 +112,10 @@ impl Weights {
 mod tests {
     use super::*;
 
-    const SHIPPED: &[u8] = include_bytes!("../weights.safetensors");
-
     #[test]
     fn the_shipped_weights_are_small_and_read_back_unchanged() {
         assert!(SHIPPED.len() < 10_000_000 && Weights::shipped().to_bytes().unwrap() == SHIPPED);
+        assert!(Weights::shipped_built_in().to_json() == Weights::shipped().built_in.to_json());
     }
 
     #[test]

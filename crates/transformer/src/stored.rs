@@ -60,6 +60,11 @@ impl Stored {
         Ok(())
     }
 
+    /// One text of a file, without a copy of the rest.
+    pub fn text_in<'b>(bytes: &'b [u8], name: &str) -> Result<&'b str> {
+        str::from_utf8(SafeTensors::deserialize(bytes)?.tensor(name)?.data()).map_err(Error::wrap)
+    }
+
     pub fn text(&self, name: &str) -> Result<String> {
         Ok(String::from_utf8(self.get(name)?.to_vec1()?)?)
     }

@@ -60,7 +60,7 @@ struct OracleArgs {
 }
 
 fn hidden_without_search(arg: clap::Arg) -> clap::Arg {
-    let of_search = ["factory", "with_tests", "seed", "calls", "time", "jobs", "jvm_arg", "formulas"];
+    let of_search = ["factory", "with_tests", "seed", "calls", "time", "fresh", "jobs", "jvm_arg", "formulas"];
     if of_search.contains(&arg.get_id().as_str()) { arg.hide(true) } else { arg }
 }
 

@@ -18,6 +18,7 @@ mod modules;
 mod parsers;
 mod plugins;
 mod reading;
+mod reuse;
 mod shards;
 mod upgrades;
 mod with_tests;

@@ -68,8 +68,9 @@ impl Workspace {
         self.write_pair("pom.xml", &pom);
     }
 
+    /// `mantic diff`, without the results of other tests.
     pub fn command(&self, args: &[&str]) -> Command {
-        self.mantic(&[&["diff"], args].concat())
+        self.mantic(&[&["diff", "--fresh"], args].concat())
     }
 
     /// `args` starts with the command.

@@ -19,7 +19,7 @@ pub fn add_promises(session: &Session, entries: &mut [Member]) -> Result<(), Err
     let lineages: Vec<_> = changed.iter().map(|entry| lineage(session, &entry.class)).collect();
     let Some(sources) = sources(session, lineages.iter().flatten())? else { return Ok(()) };
     let (places, members): (Vec<usize>, Vec<docs::Member>) = documented(&sources, &changed, &lineages).unzip();
-    let scorer = Weights::shipped().built_in;
+    let scorer = Weights::shipped_built_in();
     let oracles = Library::new(&sources).oracles(&members, &scorer, docs::DEFAULT_CONFIDENCE).map_err(Error::Unable)?;
     let all = members.iter().zip(oracles).map(|(member, oracles)| Translated { sources: &sources, member, oracles });
     let all: Vec<(usize, Translated)> = places.into_iter().zip(all).collect();

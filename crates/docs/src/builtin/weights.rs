@@ -34,14 +34,18 @@ impl BuiltIn {
     pub fn from_json(json: &str) -> Result<BuiltIn, String> {
         let damaged =
             |cause: String| format!("these are not weights ({cause}).\nName a file that `mantic train` wrote.");
-        let Header { format, scorer } = serde_json::from_str(json).map_err(|cause| damaged(cause.to_string()))?;
+        let file = serde_json::from_str::<File>(json);
+        let Header { format, scorer } = match &file {
+            Ok(File { format, scorer, .. }) => Header { format: *format, scorer: scorer.clone() },
+            Err(_) => serde_json::from_str(json).map_err(|cause| damaged(cause.to_string()))?,
+        };
         if format != FORMAT || scorer != SCORER {
             let remedy = if format < FORMAT { "Train them again." } else { "Update mantic, or train them again." };
             return Err(format!(
                 "the weights have format {format} of the {scorer} scorer; this mantic reads format {FORMAT} of the {SCORER} one.\n{remedy}"
             ));
         }
-        let file: File = serde_json::from_str(json).map_err(|cause| damaged(cause.to_string()))?;
+        let file = file.map_err(|cause| damaged(cause.to_string()))?;
         let (mut model, mut at) = (Linear::zero(), 0_usize);
         for pair in file.weights.chunks(2) {
             at = at.saturating_add(usize::try_from(pair[0]).unwrap_or(SIZE));

@@ -60,7 +60,7 @@ pub fn diff(
         return Ok(Vec::new());
     }
     let source = source(api, units.iter().flatten().flat_map(|task| &task.probes));
-    let Ok(generated) = options.workers.launcher.compile(&[("ManticProbes.java", &source)], &api.new.paths)? else {
+    let Ok(generated) = options.workers.compile(&[("ManticProbes.java", &source)], &api.new.paths)? else {
         return Ok(Vec::new());
     };
     let driver = Driver::open(api, options, Some(generated.folder()))?;

@@ -88,12 +88,12 @@ pub fn last_text(recording: Recording) -> Option<String> {
 
 /// A clause that javac rejects is taken out of its task, with the reason.
 pub fn compile(api: &Api, options: &Options, mut tasks: Vec<&mut Task>) -> Result<Generated, jvm::Error> {
-    let (launcher, path) = (&options.workers.launcher, &*api.new);
+    let path = &*api.new;
     loop {
         let lines: Vec<_> =
             tasks.iter().enumerate().flat_map(|(at, task)| class(path, task).map(move |it| (at, it))).collect();
         let source: String = lines.iter().map(|(_, (line, _))| format!("{line}\n")).collect();
-        let rejections = match launcher.compile(&[&SUPPORT[..], &[(FILE, &source)]].concat(), &path.paths)? {
+        let rejections = match options.workers.compile(&[&SUPPORT[..], &[(FILE, &source)]].concat(), &path.paths)? {
             Ok(generated) => return Ok(generated),
             Err(rejections) => rejections,
         };

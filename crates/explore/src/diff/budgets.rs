@@ -1,9 +1,11 @@
 //! Shares the calls and the time of a run among its members, by how likely each is to differ.
 
-use super::changed_code::Nearest;
+use super::changed_code::{ChangedCode, Nearest};
 use crate::members::CALLS_WHEN_FAR;
+use crate::reuse::{self, Key};
 use crate::search::Budget;
-use crate::{Member, Options};
+use crate::{Api, Member, Options};
+use std::hash::Hash;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Instant;
 
@@ -84,12 +86,11 @@ pub struct Budgets<'n> {
 }
 
 impl<'n> Budgets<'n> {
-    /// `members` are those of all shards, so that each of its `own` gets the calls that it would in one run.
+    /// `members` are those of all shards, so that each gets the calls that it would in one run.
     pub fn new(
         options: &Options,
         edits: usize,
         members: &[&Member],
-        own: &[&Member],
         nearest: &'n Nearest,
     ) -> Budgets<'n> {
         let wanted = |likelihood: Likelihood| {
@@ -99,7 +100,7 @@ impl<'n> Budgets<'n> {
                 .map(|it| likelihood.calls_of(it))
                 .sum()
         };
-        let mut budgets = Budgets {
+        Budgets {
             nearest,
             asked: options.calls,
             thinnings: thinnings(
@@ -110,9 +111,20 @@ impl<'n> Budgets<'n> {
             deadline: options.deadline,
             jobs: options.jobs,
             claims_left: 0.into(),
-        };
-        budgets.claims_left = own.iter().map(|member| budgets.claim(member)).sum::<u64>().into();
-        budgets
+        }
+    }
+
+    /// Gives the member a share of the time.
+    pub fn expect(&self, member: &Member) {
+        self.claims_left.fetch_add(self.claim(member), Ordering::Relaxed);
+    }
+
+    /// The member, with all that the run decides about its search.
+    pub fn add_to(&self, key: &mut Key, api: &Api, member: &Member) {
+        reuse::add_member(key, api, member);
+        (self.calls(member), self.explains(member), self.thinning_of_stages()).hash(key);
+        ChangedCode::of(api, member.reach.as_ref(), self.nearest).add_to(key);
+        member.reach.as_ref().and_then(|reach| self.nearest.unchecked_writer(reach)).is_some().hash(key);
     }
 
     fn calls(&self, member: &Member) -> u64 {
@@ -128,6 +140,11 @@ impl<'n> Budgets<'n> {
     pub fn explains(&self, member: &Member) -> bool {
         let is_nameable = member.callable().method().is_none_or(|it| !it.fills_defaults());
         is_nameable && (self.explains_all || Likelihood::of(member, self.nearest) >= Likelihood::ByCalls)
+    }
+
+    /// By how much the work of shrinking and of inference is divided.
+    pub fn thinning_of_stages(&self) -> u64 {
+        if self.explains_all { 1 } else { Likelihood::Edited.most_thinned() }
     }
 
     /// The budget of a member whose search starts now.

@@ -1,6 +1,7 @@
 //! The edits that a member's verdict rests on.
 
 use crate::edits::side_of;
+use crate::reuse::{self, Key};
 use crate::{Api, Member};
 use java::{CodeEdit, Mark, MethodRef, Need, Reach, Side};
 use jvm::Coverage;
@@ -81,6 +82,12 @@ impl<'a> ChangedCode<'a> {
             reachable: reach.marks.iter().filter(tells).copied().collect(),
             answered,
         }
+    }
+
+    /// What the other members of the run decide about it.
+    pub fn add_to(&self, key: &mut Key) {
+        reuse::add_marks(key, self.api, &self.reachable);
+        reuse::add_edits(key, self.api, &self.answered);
     }
 
     /// Whether the search may stop, for all that coverage tells.

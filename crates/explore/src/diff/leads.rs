@@ -1,9 +1,10 @@
 //! What a member's search starts from: the calls in its class's tests and comments, and other members' witnesses.
 
-use crate::Member;
 use crate::input::{Generator, Scenario, Seed};
 use crate::thinning::thinned;
+use crate::{Api, Member, edits};
 use java::Example;
+use serde::{Deserialize, Serialize};
 
 const MOST_CALLS: usize = 150;
 const MOST_TEXTS: usize = 300;
@@ -17,18 +18,17 @@ const INPUTS_WITH_OBJECTS: usize = 4;
 const NEAR: u32 = 4;
 
 /// A witness's values, which may show the same edit through a caller, an overload or a sibling.
-#[derive(Clone, PartialEq)]
+#[derive(Clone, PartialEq, Hash, Serialize, Deserialize)]
 pub struct Lead {
     pub seed: Seed,
-    pub edits: Vec<u32>,
+    /// By their lasting ids.
+    pub edits: Vec<u64>,
 }
 
 impl Lead {
-    /// `None` if the member is not near what it runs.
-    fn steps_from(&self, member: &Member) -> Option<u32> {
-        let reach = member.reach.as_ref().filter(|reach| !reach.is_only_by_state)?;
-        let nearest = reach.edits.iter().find(|(edit, _)| self.edits.contains(edit))?;
-        Some(nearest.1).filter(|steps| *steps <= NEAR.max(reach.distance))
+    /// `None` if it runs none of those edits.
+    fn steps_from(&self, near_edits: &[(u64, u32)]) -> Option<u32> {
+        near_edits.iter().find(|(edit, _)| self.edits.contains(edit)).map(|(_, steps)| *steps)
     }
 
     pub fn sow(&self, generator: &mut Generator, witness: Option<&Scenario>) {
@@ -38,8 +38,11 @@ impl Lead {
 }
 
 /// The few that are nearest to the member, each seed once.
-pub fn nearest<'l, T>(member: &Member, all: impl Iterator<Item = (&'l Lead, T)>) -> Vec<(&'l Lead, T)> {
-    let mut near = Vec::from_iter(all.filter_map(|(lead, with)| Some((lead.steps_from(member)?, lead, with))));
+pub fn nearest<'l, T>(api: &Api, member: &Member, all: impl Iterator<Item = (&'l Lead, T)>) -> Vec<(&'l Lead, T)> {
+    let Some(reach) = member.reach.as_ref().filter(|reach| !reach.is_only_by_state) else { return Vec::new() };
+    let near_edits = reach.edits.iter().filter(|(_, steps)| *steps <= NEAR.max(reach.distance));
+    let near_edits = Vec::from_iter(near_edits.map(|&(id, steps)| (edits::lasting_id(api, id), steps)));
+    let mut near = Vec::from_iter(all.filter_map(|(lead, with)| Some((lead.steps_from(&near_edits)?, lead, with))));
     near.sort_by_key(|(steps, ..)| *steps);
     let mut chosen: Vec<(&Lead, T)> = Vec::new();
     for (_, lead, with) in near {

@@ -5,25 +5,38 @@ use super::leads::{self, Lead};
 use super::member::{self, Gathered};
 use super::verdict;
 use crate::input::{Generator, Scenario, Seed};
+use crate::reuse::Reusable;
 use crate::run::{Task, Unit};
-use crate::{Member, steadiness};
+use crate::{Api, Member, edits, steadiness};
 use java::Example;
 use model::Verdict;
+use serde::{Deserialize, Serialize};
 
-#[derive(Default)]
-pub struct UnitResult<'m> {
+/// It knows its unit's members by their places.
+#[derive(Default, Serialize, Deserialize)]
+pub struct UnitResult {
     pub members: Vec<model::Member>,
     /// A member whose class is to have its invariants inferred.
-    pub stateful: Option<&'m Member>,
+    pub stateful: Option<usize>,
     pub leads: Vec<Lead>,
     /// The members whose calls showed no difference, each with the seeds that it has had.
-    alike: Vec<(&'m Member, Vec<Seed>)>,
+    alike: Vec<(usize, Vec<Seed>)>,
+}
+
+impl Reusable for UnitResult {
+    fn is_cut_short(&self) -> bool {
+        self.members.iter().any(|member| member.cut_short)
+    }
+
+    fn lacks_objects(&self) -> bool {
+        self.members.iter().any(|member| !member.needs_factories.is_empty())
+    }
 }
 
 /// A member that showed no difference, with the leads that it has not had.
 pub struct Retry<'m, 'l> {
-    member: &'m Member,
-    leads: Vec<&'l Lead>,
+    pub member: &'m Member,
+    pub leads: Vec<&'l Lead>,
 }
 
 impl Task for Retry<'_, '_> {
@@ -40,54 +53,53 @@ impl Task for Retry<'_, '_> {
     }
 }
 
-impl<'m> UnitResult<'m> {
+impl UnitResult {
     /// `all` are the leads of the whole run.
-    pub fn retries<'l>(&self, all: &'l [Lead]) -> Vec<Retry<'m, 'l>> {
-        let retry = |(member, had): &(&'m Member, Vec<Seed>)| {
-            let new = all.iter().filter(|lead| !had.contains(&lead.seed)).map(|lead| (lead, ()));
-            Retry { member, leads: leads::nearest(member, new).into_iter().map(|(lead, ())| lead).collect() }
+    pub fn retries<'m, 'l>(&self, api: &Api, unit: &[&'m Member], all: &'l [Lead]) -> Vec<Retry<'m, 'l>> {
+        let retry = |(at, had): &(usize, Vec<Seed>)| {
+            let (member, new) = (unit[*at], all.iter().filter(|lead| !had.contains(&lead.seed)).map(|lead| (lead, ())));
+            Retry { member, leads: leads::nearest(api, member, new).into_iter().map(|(lead, ())| lead).collect() }
         };
         self.alike.iter().map(retry).filter(|it| !it.leads.is_empty()).collect()
     }
 }
 
 /// Each member starts from the witnesses of those before it.
-pub fn explore<'m>(
-    mut unit: Unit<&'m Member>,
-    budgets: &Budgets,
-    examples: &[Example],
-) -> Result<UnitResult<'m>, jvm::Error> {
-    let context = unit.context;
+pub fn explore(unit: &mut Unit<&Member>, budgets: &Budgets, examples: &[Example]) -> Result<UnitResult, jvm::Error> {
+    let (context, api) = (unit.context, unit.context.api);
     let (mut witnesses, mut alike) = (Vec::<(Lead, Scenario)>::new(), Vec::new());
     let gathered = unit.each(|catalog, worker, &member| {
-        let near = leads::nearest(member, witnesses.iter().map(|(lead, input)| (lead, input)));
+        let near = leads::nearest(api, member, witnesses.iter().map(|(lead, input)| (lead, input)));
         let sow = |generator: &mut Generator| {
             near.iter().for_each(|(lead, input)| lead.sow(generator, Some(input)));
             leads::sow_examples(generator, member, examples);
         };
         let gathered = member::explore(context, budgets, catalog, worker, member, &sow)?;
-        if gathered.shown.is_empty() && gathered.findings.calls > 0 {
-            alike.push((member, near.iter().map(|(lead, _)| lead.seed.clone()).collect()));
-        }
-        let lead = |input| Lead { seed: Seed::of(catalog, input), edits: gathered.causes.edits.clone() };
+        let is_alike = gathered.shown.is_empty() && gathered.findings.calls > 0;
+        alike.push(is_alike.then(|| near.iter().map(|(lead, _)| lead.seed.clone()).collect()));
+        let edits = Vec::from_iter(gathered.causes.edits.iter().map(|&id| edits::lasting_id(api, id)));
+        let lead = |input| Lead { seed: Seed::of(catalog, input), edits: edits.clone() };
         witnesses.extend(gathered.shown.iter().map(|input| (lead(input), input.clone())));
         Ok(gathered)
     })?;
-    Ok(UnitResult { leads: witnesses.into_iter().map(|(lead, _)| lead).collect(), alike, ..judged(&unit, gathered)? })
+    let alike = alike.into_iter().enumerate().filter_map(|(at, had)| Some((at, had?))).collect();
+    let leads = witnesses.into_iter().map(|(lead, _)| lead).collect();
+    Ok(UnitResult { leads, alike, ..judged(unit, gathered.into_iter().enumerate())? })
 }
 
 /// Tries each member with its leads, and explores those again that then differ.
-pub fn retry<'m>(mut unit: Unit<Retry<'m, '_>>, budgets: &Budgets) -> Result<UnitResult<'m>, jvm::Error> {
+pub fn retry(unit: &mut Unit<Retry>, budgets: &Budgets) -> Result<UnitResult, jvm::Error> {
     let context = unit.context;
     let gathered = unit.each(|catalog, worker, &Retry { member, ref leads }| {
         let differing = member::try_leads(context, catalog, worker, member, leads)?;
         let sow = |generator: &mut Generator| generator.seeded.clone_from(&differing);
         (!differing.is_empty()).then(|| member::explore(context, budgets, catalog, worker, member, &sow)).transpose()
     })?;
-    judged(&unit, gathered.into_iter().flatten().collect())
+    judged(unit, gathered.into_iter().enumerate().filter_map(|(at, gathered)| Some((at, gathered?))))
 }
 
-fn judged<'m, T>(unit: &Unit<T>, gathered: Vec<Gathered<'m>>) -> Result<UnitResult<'m>, jvm::Error> {
+fn judged<'m, T>(unit: &Unit<T>, all: impl Iterator<Item = (usize, Gathered<'m>)>) -> Result<UnitResult, jvm::Error> {
+    let (places, gathered): (Vec<_>, Vec<_>) = all.unzip();
     let (context, options) = (unit.context, unit.context.options);
     let claims = gathered
         .iter()
@@ -96,7 +108,7 @@ fn judged<'m, T>(unit: &Unit<T>, gathered: Vec<Gathered<'m>>) -> Result<UnitResu
     let unsteady = unsteady_inputs(unit, &gathered)?;
 
     let mut result = UnitResult::default();
-    for (gathered, unsteady) in gathered.into_iter().zip(unsteady) {
+    for ((gathered, unsteady), place) in gathered.into_iter().zip(unsteady).zip(places) {
         let (member, changes_state) = (gathered.member, gathered.changes_state);
         let mut entry = verdict::draw(&unit.catalog, gathered, &rulings, unsteady);
         if entry.verdict == Verdict::Changed || !entry.oracles.is_empty() {
@@ -104,7 +116,7 @@ fn judged<'m, T>(unit: &Unit<T>, gathered: Vec<Gathered<'m>>) -> Result<UnitResu
         }
         let is_stateful = member.callable().has_receiver() && options.formulas.preserved;
         if is_stateful || (changes_state && entry.verdict == Verdict::Changed) {
-            result.stateful.get_or_insert(member);
+            result.stateful.get_or_insert(place);
         }
         if member.only_if.is_none_or(|verdicts| verdicts.contains(&entry.verdict)) {
             result.members.push(member.as_reported(context.api, entry));

@@ -13,6 +13,7 @@ use crate::{Api, Member, Scope};
 use java::{Class, CodeEdit, MethodRef, Side, Type};
 use model::{Edit, Location, MemberName, Reliance, Role};
 use std::collections::{BTreeMap, BTreeSet};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 pub struct Inventory<'i> {
     pub api: &'i Api,
@@ -92,6 +93,12 @@ pub(crate) fn side_of(edit: &CodeEdit) -> Side {
 
 pub(crate) fn reliance(api: &Api, edit: u32, role: Role) -> Reliance {
     Reliance { edit: subject(api, &api.changes.edits()[edit as usize]), role, gaps: Vec::new() }
+}
+
+/// Unlike an edit's number, it stays the same when other edits come and go.
+pub(crate) fn lasting_id(api: &Api, edit: u32) -> u64 {
+    let CodeEdit { method, field, .. } = &api.changes.edits()[edit as usize];
+    BuildHasherDefault::<DefaultHasher>::default().hash_one((method, field))
 }
 
 fn subject(api: &Api, edit: &CodeEdit) -> String {

@@ -11,6 +11,7 @@ mod values;
 use crate::input::{Catalog, Generator, Scenario};
 use crate::judge::{Claim, Rulings};
 use crate::param_names::param_names;
+use crate::reuse::{self, Key};
 use crate::run::{Context, Driver};
 use crate::search::{Attribution, Runner};
 use crate::search_plan::{self, SearchPlan};
@@ -19,6 +20,7 @@ use infer::{Delta, Extent, Formula, Kind, Point, Subject};
 use java::{Constant, Type};
 use jvm::Worker;
 use lab::Lab;
+use std::hash::Hash;
 use typing::Sites;
 pub(crate) use values::look_alike;
 use values::value_of;
@@ -79,7 +81,13 @@ pub fn of_member(
 /// The invariants of each member's class, where it has any.
 pub fn invariants(driver: &Driver, members: Vec<&Member>) -> Result<Vec<model::Class>, jvm::Error> {
     let units = Vec::from_iter(members.into_iter().map(|member| vec![member]));
-    let classes = driver.run(&units, |mut unit| {
+    let key_of = |unit: &[&Member]| {
+        let mut key = Key::new();
+        "invariants".hash(&mut key);
+        reuse::add_member(&mut key, driver.context.api, unit[0]);
+        key
+    };
+    let classes = driver.run_or_recall(&units, key_of, |unit| {
         unit.each(|catalog, worker, member| of_class(&driver.context, catalog, worker, member))
     })?;
     Ok(classes.into_iter().flatten().filter(|class| !class.oracles.is_empty()).collect())

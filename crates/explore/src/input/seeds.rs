@@ -1,15 +1,19 @@
 //! Inputs made of values that are known to matter: those of a call in a test or a comment, or of another member's witness.
 
+mod stored;
+
 use super::forms::class::{ClassLiteral, bound_of};
 use super::literals::{as_double, as_integer, floating, integral};
 use super::{Catalog, Form, Generator, Node, Scenario, prim_of};
 use java::{Primitive, Type};
+use serde::{Deserialize, Serialize};
 use spec::Literal;
 
 const MOST_EXAMPLES: usize = 400;
 
 /// The values of one call, in their order. It holds nothing of a catalog, so it can pass from class to class.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Hash, Serialize, Deserialize)]
+#[serde(from = "stored::Seed", into = "stored::Seed")]
 pub struct Seed {
     pub literals: Vec<Literal>,
     pub classes: Vec<Type>,

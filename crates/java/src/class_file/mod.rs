@@ -4,6 +4,7 @@ mod annotations;
 mod decode;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::Arc;
 
 use cafebabe::attributes::{AttributeData, AttributeInfo, CodeData, InnerClassEntry};
@@ -22,6 +23,8 @@ pub(crate) struct ClassFile {
     pub bodies: Vec<Option<Code>>,
     /// Local or anonymous, or a member of such a class.
     pub is_local: bool,
+    /// A hash of its bytes.
+    pub digest: u64,
 }
 
 impl ClassFile {
@@ -58,10 +61,10 @@ impl Reader {
         let parsed = catch_unwind(AssertUnwindSafe(|| cafebabe::parse_class(bytes)))
             .map_err(|_| "malformed class file".to_owned())?
             .map_err(|error| error.to_string())?;
-        self.class_file(&parsed).ok_or_else(|| "malformed descriptor or code".to_owned())
+        self.class_file(&parsed, BuildHasherDefault::<DefaultHasher>::default().hash_one(bytes)).ok_or_else(|| "malformed descriptor or code".to_owned())
     }
 
-    fn class_file(&mut self, parsed: &cafebabe::ClassFile) -> Option<ClassFile> {
+    fn class_file(&mut self, parsed: &cafebabe::ClassFile, digest: u64) -> Option<ClassFile> {
         let name = self.names.class(&parsed.this_class);
         let attributes = &parsed.attributes;
         let nested = attribute!(attributes, AttributeData::InnerClasses(entries) => &entries[..]).unwrap_or(&[]);
@@ -100,7 +103,7 @@ impl Reader {
                 None => None,
             });
         }
-        Some(ClassFile { class: Arc::new(class), bodies, is_local })
+        Some(ClassFile { class: Arc::new(class), bodies, is_local, digest })
     }
 
     fn method(&mut self, owner: &Name, info: &MethodInfo, is_local: bool) -> Option<Arc<Method>> {

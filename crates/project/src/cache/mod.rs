@@ -68,6 +68,16 @@ impl Cache {
         Ok(entry)
     }
 
+    /// A folder for what runs find, which is the same for as long as the setting and those files and folders are.
+    pub fn results(&self, setting: &str, inputs: &[PathBuf]) -> Result<PathBuf, Error> {
+        let mut key = setting.to_owned();
+        for input in inputs {
+            let files = if input.is_dir() { files::below(input, &|_| false)? } else { vec![input.clone()] };
+            key.extend(files.iter().map(|file| format!("\n{} {:?}", file.display(), files::stamp(file))));
+        }
+        self.entry("results", &key, |_| Ok(()))
+    }
+
     /// A temporary folder, removed on drop and by [`process::end_all`].
     pub fn scratch(&self) -> Result<Scratch, Error> {
         let parent = self.root.join("scratch");

@@ -14,12 +14,17 @@ public final class Guard {
   private static final long INITIALISER_STEPS = 200_000_000;
 
   private static final int ELEMENTS_PER_STEP = 8;
+  private static final int LARGE_BUFFER = 1 << 20;
   private static final int CHEAP_STEPS = 1_000;
   private static final int THREAD_STEPS = 2_000;
 
   /** Far more than the limit is charged, since threads that linger soon cost a whole new JVM. */
   private static final long THREAD_WORK = 500_000;
 
+  /** A stack of so many frames means a recursion. To leave a frame takes as long as many steps. */
+  private static final int DEEP = 200;
+
+  private static final int WORK_OF_UNWINDING = 10;
   private static final int MOST_THREADS = 200;
   private static final Stop[] STOPS = Stop.values();
   private static final List<Thread> started = new ArrayList<>();
@@ -102,6 +107,7 @@ public final class Guard {
       stop = Stop.HEAP;
     } else if (thrown instanceof StackOverflowError) {
       stop = Stop.STACK;
+      uncountedWork += limit * WORK_OF_UNWINDING;
     } else if (thrown instanceof Abort) {
       stop = Stop.STEPS;
     } else if (thrown instanceof LinkageError) {
@@ -148,9 +154,14 @@ public final class Guard {
   static Abort abort(Stop reason) {
     if (stop == null) {
       stop = reason;
+      uncountedWork += reason == Stop.STEPS && isDeep() ? limit * WORK_OF_UNWINDING : 0;
     }
     steps = 0;
     return Abort.INSTANCE;
+  }
+
+  private static boolean isDeep() {
+    return StackWalker.getInstance().walk(frames -> frames.limit(DEEP).count()) == DEEP;
   }
 
   public static void loop() {
@@ -193,6 +204,14 @@ public final class Guard {
     long cost = costOfWords(Math.abs((long) bits) / 8);
     if (!isOwnCode() && (cost < Math.min(steps, CHEAP_STEPS) || !isInJdkInitialiser())) {
       charge(cost, Stop.STEPS);
+    }
+  }
+
+  /** Charges for a buffer that grows in the JDK, as a format's width makes one until the heap ends. */
+  public static void enlarge(int length, int more) {
+    long elements = (long) length + more;
+    if (elements > LARGE_BUFFER && active && !isOwnCode() && !isInitialising() && !isInJdkInitialiser()) {
+      charge(elements / ELEMENTS_PER_STEP, Stop.HEAP);
     }
   }
 
@@ -280,6 +299,18 @@ public final class Guard {
   /** Whether threads that would not end crowd this JVM, so that a new one should take over. */
   public static boolean isCrowded() {
     return Thread.activeCount() > MOST_THREADS / 2;
+  }
+
+  /** Whether a thread of this call is at work, which on a busy machine may take a while. */
+  public static boolean hasBusyThread() {
+    synchronized (started) {
+      for (Thread thread : started) {
+        if (thread.getState() == Thread.State.RUNNABLE) {
+          return true;
+        }
+      }
+      return false;
+    }
   }
 
   private static int interruptStarted() {

@@ -33,6 +33,7 @@ public final class World {
   private static final boolean RECORDS_STACKS = new Throwable().getStackTrace().length > 0;
 
   private static final int MOST_FRAMES = 8;
+  private static final int STEPS_OF_STACK_WALK = 5_000;
 
   /** Grows whenever a {@code Set.of} or {@code Map.of} is iterated. */
   public static int saltReads;
@@ -60,6 +61,7 @@ public final class World {
     if (RECORDS_STACKS || recorded.length > 0) {
       return recorded.clone();
     }
+    Guard.addWork(STEPS_OF_STACK_WALK);
     return StackWalker.getInstance()
         .walk(
             frames ->

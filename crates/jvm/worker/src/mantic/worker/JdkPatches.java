@@ -50,6 +50,7 @@ final class JdkPatches {
     pass("java/lang/Thread", "start(", 0, "startThread", "(Ljava/lang/Thread;)V");
     pass("java/math/BigInteger", "pow(I)", 1, "grow", "(I)V");
     pass("java/math/BigInteger", "shiftLeft(I)", 1, "grow", "(I)V");
+    pass("jdk/internal/util/ArraysSupport", "newLength(", 0, "enlarge", "(II)V");
     controlWorld();
     holdTasks();
   }

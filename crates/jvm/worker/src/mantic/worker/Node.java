@@ -22,7 +22,7 @@ interface Node {
       case 7 -> new Literal(Float.intBitsToFloat(in.getInt()));
       case 8 -> new Literal(Double.longBitsToDouble(in.getLong()));
       // Interned, as the literal in the witness will be.
-      case 9 -> new Literal(in.getText().intern());
+      case 9 -> new Literal(in.getInternedText());
       case 10 -> new ClassLiteral(symbols.get(in.getInt()));
       case 11 -> new NewArray(symbols.get(in.getInt()), readAll(in, symbols));
       case 12 -> new Call(symbols.get(in.getInt()), readAll(in, symbols));

@@ -2,7 +2,7 @@ package mantic.worker;
 
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.List;
 
 /** One frame on its way to mantic: a length, a status and what the request asked for. */
@@ -11,22 +11,23 @@ final class Reply {
   static final int STUCK = 1;
   static final int FAILED = 2;
 
-  private ByteBuffer buffer = ByteBuffer.allocate(1 << 12);
+  private byte[] frame = new byte[1 << 12];
+  private int size;
 
   Reply(int status) {
     putInt(0).putByte(status);
   }
 
-  private ByteBuffer room(int bytes) {
-    if (buffer.remaining() < bytes) {
-      buffer = ByteBuffer.allocate(2 * buffer.capacity() + bytes).put(buffer.flip());
+  Reply putByte(int value) {
+    if (size == frame.length) {
+      grow();
     }
-    return buffer;
+    frame[size++] = (byte) value;
+    return this;
   }
 
-  Reply putByte(int value) {
-    room(Byte.BYTES).put((byte) value);
-    return this;
+  private void grow() {
+    frame = Arrays.copyOf(frame, 2 * size);
   }
 
   Reply putFlag(boolean value) {
@@ -34,35 +35,35 @@ final class Reply {
   }
 
   Reply putInt(int value) {
-    room(Integer.BYTES).putInt(value);
-    return this;
+    return putByte(value >> 24).putByte(value >> 16).putByte(value >> 8).putByte(value);
   }
 
   Reply putLong(long value) {
-    room(Long.BYTES).putLong(value);
-    return this;
+    return putInt((int) (value >> 32)).putInt((int) value);
   }
 
   Reply putText(String text) {
-    room(Integer.BYTES + Character.BYTES * text.length()).putInt(text.length());
+    putInt(text.length());
     for (int i = 0; i < text.length(); i++) {
-      buffer.putChar(text.charAt(i));
+      putByte(text.charAt(i) >> 8).putByte(text.charAt(i));
     }
     return this;
   }
 
   Reply putTexts(List<String> texts) {
     putInt(texts.size());
-    for (String text : texts) {
-      putText(text);
+    for (int i = 0; i < texts.size(); i++) {
+      putText(texts.get(i));
     }
     return this;
   }
 
   void send(OutputStream out) throws IOException {
-    buffer.putInt(0, buffer.position() - Integer.BYTES);
+    int end = size;
+    size = 0;
+    putInt(end - Integer.BYTES);
     synchronized (out) {
-      out.write(buffer.array(), 0, buffer.position());
+      out.write(frame, 0, end);
     }
   }
 }

@@ -161,13 +161,10 @@ final class Run {
   }
 
   void call() {
-    Object[] arguments = new Object[roots.length - 1];
-    System.arraycopy(roots, 1, arguments, 0, arguments.length);
-    Symbol member = input.member();
     Mutants.active = mutant;
     Output.take();
     isInCall = true;
-    outcome = guarded(run -> member == null ? arguments[0] : apply(member, arguments));
+    outcome = guarded(Run::callMember);
     isInCall = false;
     Mutants.active = Mutants.NONE;
     output = Output.take();
@@ -176,7 +173,13 @@ final class Run {
     roots[0] = outcome.value();
   }
 
-  private Object apply(Symbol member, Object[] arguments) throws Throwable {
+  private Object callMember() throws Throwable {
+    Symbol member = input.member();
+    if (member == null) {
+      return roots[1];
+    }
+    Object[] arguments = new Object[roots.length - 1];
+    System.arraycopy(roots, 1, arguments, 0, arguments.length);
     return awaitsAnswer && member.answersLater(side)
         ? Pending.complete(this, member, arguments)
         : member.apply(side, arguments);

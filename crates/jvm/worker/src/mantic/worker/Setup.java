@@ -5,6 +5,8 @@ import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
+import java.nio.ByteBuffer;
+import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,6 +19,7 @@ import java.util.zip.Deflater;
 import java.util.zip.ZipEntry;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.Opcodes;
 
 /** Runs once for each JDK: turns the folder of compiled classes into the files that workers use. */
 public final class Setup {
@@ -25,8 +28,13 @@ public final class Setup {
   public static void main(String[] args) throws IOException {
     Path folder = Path.of(args[0]);
     Path classes = folder.resolve("classes");
-    pack(classes, "mantic/runtime", folder.resolve("runtime.jar"));
-    pack(classes, "mantic/worker", folder.resolve("worker.jar"));
+    try (JarOutputStream jar = jar(folder.resolve("runtime.jar"))) {
+      pack(classes, "mantic/runtime", jar);
+    }
+    try (JarOutputStream jar = jar(folder.resolve("worker.jar"))) {
+      pack(classes, "mantic/worker", jar);
+      packWithFrames(folder.resolve("asm.jar"), jar);
+    }
     writePatches(folder.resolve("jdk-patches"));
     writeApi(folder.resolve("jdk-api.jar"));
     writeLibraryFolders(folder.resolve("library-folders"));
@@ -62,11 +70,24 @@ public final class Setup {
     }
   }
 
-  private static void pack(Path classes, String packageName, Path target) throws IOException {
-    try (JarOutputStream jar = jar(target)) {
-      for (Path file : classFiles(classes.resolve(packageName))) {
-        jar.putNextEntry(new ZipEntry(packageName + "/" + file.getFileName()));
-        jar.write(Files.readAllBytes(file));
+  private static void pack(Path classes, String packageName, JarOutputStream jar)
+      throws IOException {
+    for (Path file : classFiles(classes.resolve(packageName))) {
+      jar.putNextEntry(new ZipEntry(packageName + "/" + file.getFileName()));
+      jar.write(Files.readAllBytes(file));
+    }
+  }
+
+  /** ASM is compiled for Java 5. A JVM archives no such class, and verifies it at every start. */
+  private static void packWithFrames(Path library, JarOutputStream jar) throws IOException {
+    try (FileSystem zip = FileSystems.newFileSystem(library)) {
+      for (Path file : classFiles(zip.getPath("org"))) {
+        byte[] bytes = Files.readAllBytes(file);
+        ByteBuffer.wrap(bytes).putInt(Integer.BYTES, Opcodes.V1_8);
+        ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_FRAMES);
+        new ClassReader(bytes).accept(writer, 0);
+        jar.putNextEntry(new ZipEntry(file.toString()));
+        jar.write(writer.toByteArray());
       }
     }
   }

@@ -2,10 +2,12 @@ package mantic.worker;
 
 import java.io.File;
 import java.io.IOException;
+import java.net.URL;
 import java.net.URLClassLoader;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import mantic.runtime.Guard;
@@ -18,6 +20,9 @@ final class Version {
 
   /** More mean a framework, which takes a second to load again. */
   private static final int MOST_CLASSES_TO_RELOAD = 200;
+
+  /** The classes that any loader was asked for, as code or as a resource. */
+  private static final Set<String> loaded = ConcurrentHashMap.newKeySet();
 
   final List<File> classPath;
   private final String name;
@@ -57,6 +62,13 @@ final class Version {
       mutants.put(key, new MutatedClass(className, isPlanted, request));
     }
     return mutants.get(key);
+  }
+
+  /** The names of the classes that were asked for since this was last called. */
+  static List<String> takeLoaded() {
+    List<String> names = List.copyOf(loaded);
+    loaded.clear();
+    return names;
   }
 
   static boolean isUnderTest(Class<?> type) {
@@ -111,10 +123,19 @@ final class Version {
       if (declared != null) {
         return define(name, declared);
       }
+      loaded.add(name);
       Watchdog.stillLoading();
       Guard.addWork(Settings.areClassesShared ? 0 : STEPS_OF_CLASS);
       return define(
           name, extra.containsKey(name) ? extra.get(name) : bytesOf(name, mutantsOf.apply(name)));
+    }
+
+    @Override
+    protected URL findResource(String name) {
+      if (name.endsWith(".class")) {
+        loaded.add(name.substring(0, name.lastIndexOf('.')).replace('/', '.'));
+      }
+      return super.findResource(name);
     }
 
     Class<?> define(String name, byte[] bytes) {

@@ -2,6 +2,7 @@ package mantic.worker;
 
 import java.io.IOException;
 import java.io.OutputStream;
+import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;
 import mantic.runtime.Guard;
 
@@ -15,8 +16,14 @@ final class Watchdog implements Runnable {
   private static final int FEWEST_TICKS_TO_UNBLOCK = 5;
   private static final int MOST_TICKS_TO_UNBLOCK = 75;
 
-  /** Three seconds: far more than the largest step limit allows, even on a busy machine. */
-  private static final int TICKS_TO_GIVE_UP = 150;
+  /** Far more than the largest step limit allows. It is CPU time, so that load does not matter. */
+  private static final Duration WORK_TO_GIVE_UP = Duration.ofMillis(2_500);
+
+  /** A JVM that gets less than this from one look to the next is waiting, however busy the machine. */
+  private static final Duration LEAST_WORK = Duration.ofMillis(20);
+
+  private static final int TICKS_BETWEEN_LOOKS = 25;
+  private static final int TICKS_TO_GIVE_UP_WAITING = 150;
 
   /** Asking reads several files of the system, which on every tick took 2% of a run's time. */
   private static final int TICKS_TO_ASK_FOR_PARENT = 25;
@@ -27,6 +34,8 @@ final class Watchdog implements Runnable {
 
   private final Thread runner;
   private final OutputStream out;
+  private Duration workAtFirstLook;
+  private Duration workAtLastLook;
 
   Watchdog(Thread runner, OutputStream out) {
     this.runner = runner;
@@ -60,13 +69,14 @@ final class Watchdog implements Runnable {
       lastEntry = entries;
       stalled = isStalled ? stalled + 1 : 0;
       waiting = isStalled && runner.getState() != Thread.State.RUNNABLE ? waiting + 1 : 0;
-      if (waiting >= ticksToUnblock()) {
-        Guard.unblock();
-      }
-      if (stalled >= TICKS_TO_GIVE_UP) {
-        giveUp();
-      }
       try {
+        if (waiting >= MOST_TICKS_TO_UNBLOCK
+            || (waiting >= ticksToUnblock() && !Guard.hasBusyThread())) {
+          Guard.unblock();
+        }
+        if (stalled > 0 && stalled % TICKS_BETWEEN_LOOKS == 0 && isHopeless(stalled)) {
+          giveUp();
+        }
         // Between requests the closed pipe tells; in the middle of a long one only this does.
         parent = parent == null ? ProcessHandle.current().parent().orElse(null) : parent;
         if (tick % TICKS_TO_ASK_FOR_PARENT == 0 && parent != null && !parent.isAlive()) {
@@ -76,6 +86,18 @@ final class Watchdog implements Runnable {
         // The call is about to fail, and the next tick tries again.
       }
     }
+  }
+
+  /** Where the system tells no CPU time, a call counts as waiting. */
+  private boolean isHopeless(int stalled) {
+    Duration work = ProcessHandle.current().info().totalCpuDuration().orElse(Duration.ZERO);
+    if (stalled == TICKS_BETWEEN_LOOKS) {
+      workAtFirstLook = workAtLastLook = work;
+    }
+    boolean isWaiting = work.minus(workAtLastLook).compareTo(LEAST_WORK) < 0;
+    workAtLastLook = work;
+    return work.minus(workAtFirstLook).compareTo(WORK_TO_GIVE_UP) > 0
+        || (isWaiting && stalled >= TICKS_TO_GIVE_UP_WAITING);
   }
 
   private static long ticksToUnblock() {

@@ -33,6 +33,8 @@ public final class Worker implements Runnable {
   private static final int CHECK_STEADY = 6;
   private static final int REPLAY = 7;
   private static final int MARKS = 8;
+  private static final int LOADED = 9;
+  private static final int COMPILE = 10;
   private static final int MUTATE = 20;
   private static final int EXPOSE = 21;
   private static final int START_FRESH = 22;
@@ -126,6 +128,8 @@ public final class Worker implements Runnable {
       case CHECK_STEADY -> checkSteady(request, reply);
       case REPLAY -> replay(request, reply);
       case MARKS -> coverage.writeMarks(reply);
+      case LOADED -> reply.putTexts(Version.takeLoaded());
+      case COMPILE -> Javac.run(request, reply);
       case MUTATE -> mutate(request, reply);
       case EXPOSE -> expose(request, reply);
       case START_FRESH -> startFresh(request, reply);
@@ -196,17 +200,20 @@ public final class Worker implements Runnable {
     long stepLimit = request.getLong();
     boolean screens = request.getFlag();
     Recorder recorder = new Recorder(reply, request, symbols, screens);
+    long steps = 0;
     for (int i = 0, count = request.getInt(); i < count; i++) {
       Scenario input = nextCase(request, i);
-      if (!hasOld()) {
-        // With one clock and one stream of random numbers, chance would pass for a rule.
-        recorder.record(new Run(sides.of(input)[1], input, stepLimit, 2 * (recordings++ % WORLDS)));
-        continue;
-      }
+      // With one clock and one stream of random numbers, chance would pass for a rule.
+      int world = hasOld() ? 0 : 2 * (recordings++ % WORLDS);
       for (Side side : sides.of(input)) {
-        recorder.record(new Run(side, input, stepLimit, 0));
+        if (side != null) {
+          Run run = new Run(side, input, stepLimit, world);
+          recorder.record(run);
+          steps += run.steps;
+        }
       }
     }
+    reply.putLong(steps);
   }
 
   private void mutate(Request request, Reply reply) {
