@@ -142,7 +142,7 @@ impl<'n> Budgets<'n> {
         is_nameable && (self.explains_all || Likelihood::of(member, self.nearest) >= Likelihood::ByCalls)
     }
 
-    /// By how much the work of shrinking and of inference is divided.
+    /// By how much the work of fresh starts, shrinking and inference is divided.
     pub fn thinning_of_stages(&self) -> u64 {
         if self.explains_all { 1 } else { Likelihood::Edited.most_thinned() }
     }

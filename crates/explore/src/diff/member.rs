@@ -95,7 +95,7 @@ pub fn explore<'m>(
     worker.focus(plan.focus.clone());
     let generator = &mut generator(api, &plan, catalog, member, options.seed);
     let (runner, attribution) = (&mut Runner::new(worker, options.deadline), attribution(member));
-    runner.work_of_a_stage /= budgets.thinning_of_stages();
+    runner.thinning = budgets.thinning_of_stages();
     let changed_code = ChangedCode::of(api, member.reach.as_ref(), budgets.nearest);
     let has_run_enough = |coverage: &Coverage| changed_code.has_run(coverage);
     let budget = plan.ops.first().map(|&op| budgets.take(member, generator.catalog.op(op).params.is_empty()));

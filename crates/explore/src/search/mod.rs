@@ -117,7 +117,7 @@ pub(crate) fn search(
         last_new_attempt: 0,
         quick_calls: 0,
         slowest_usual_call: 0,
-        most_fresh_work: (budget.work() / 3).max(LEAST_FRESH_WORK),
+        most_fresh_work: (budget.work() / 3).max(LEAST_FRESH_WORK / runner.thinning),
         fresh_work: 0,
     };
     let tested = search.generator.tested_inputs();

@@ -25,7 +25,8 @@ pub(super) const STEPS_PER_HANG: u64 = 200_000_000;
 pub struct Runner<'w> {
     pub worker: &'w mut Worker,
     pub step_limit: u64,
-    pub work_of_a_stage: u64,
+    /// Divides the work that a member gets whatever its budget of calls is.
+    pub thinning: u64,
     deadline: Option<Instant>,
     work: u64,
     allowance: u64,
@@ -33,7 +34,7 @@ pub struct Runner<'w> {
 
 impl<'w> Runner<'w> {
     pub fn new(worker: &'w mut Worker, deadline: Option<Instant>) -> Runner<'w> {
-        Runner { worker, step_limit: FIRST_STEP_LIMIT, work_of_a_stage: WORK_OF_A_STAGE, deadline, work: 0, allowance: u64::MAX }
+        Runner { worker, step_limit: FIRST_STEP_LIMIT, thinning: 1, deadline, work: 0, allowance: u64::MAX }
     }
 
     pub fn compare(
@@ -78,7 +79,7 @@ impl<'w> Runner<'w> {
 
     /// Gives what follows an allowance of work of its own, so that no earlier stage can leave it without any.
     pub fn start_stage(&mut self) {
-        self.allowance = self.work + self.worker.recording_work + self.work_of_a_stage;
+        self.allowance = self.work + self.worker.recording_work + WORK_OF_A_STAGE / self.thinning;
     }
 
     pub fn is_past_deadline(&self) -> bool {

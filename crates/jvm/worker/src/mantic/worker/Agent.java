@@ -16,6 +16,7 @@ import mantic.runtime.Reads;
 import mantic.runtime.Scratch;
 import mantic.runtime.Settings;
 import mantic.runtime.Tasks;
+import mantic.runtime.WeakKeys;
 import mantic.runtime.World;
 
 /** Installs the patched JDK classes before anything else runs. */
@@ -37,6 +38,7 @@ public final class Agent {
     Class.forName(Settings.class.getName(), true, null);
     Class.forName(Scratch.class.getName(), true, null);
     Class.forName(Tasks.class.getName(), true, null);
+    Class.forName(WeakKeys.class.getName(), true, null);
     Set<Module> hooks = Set.of(Guard.class.getModule());
     given.redefineModule(Object.class.getModule(), hooks, Map.of(), Map.of(), Set.of(), Map.of());
 

@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.WeakHashMap;
 import java.util.function.Consumer;
 import mantic.runtime.Stop;
 import org.objectweb.asm.ClassReader;
@@ -177,6 +178,8 @@ final class JdkPatches {
               Opcodes.INVOKESTATIC, WORLD, "stackTrace", "(" + frames + ")" + frames, false);
           code.visitInsn(Opcodes.ARETURN);
         });
+    String entry = descriptorOf(WeakHashMap.class, Object.class);
+    pass("mantic/runtime/WeakKeys", "java/util/WeakHashMap", "put(", 0, "put", entry);
     tell("java/lang/Enum", "hashCode", "consulted");
     tell("java/lang/System", "setProperty clearProperty setProperties getProperties", "disturb");
     tell("java/lang/System", "setIn setOut setErr", "disturb");

@@ -18,6 +18,8 @@ final class Version {
   /** About the time that loading a class again takes, with its first, slow calls. */
   private static final int STEPS_OF_CLASS = 100_000;
 
+  private static final int STEPS_PER_BYTE = 8;
+
   /** More mean a framework, which takes a second to load again. */
   private static final int MOST_CLASSES_TO_RELOAD = 200;
 
@@ -125,9 +127,11 @@ final class Version {
       }
       loaded.add(name);
       Watchdog.stillLoading();
-      Guard.addWork(Settings.areClassesShared ? 0 : STEPS_OF_CLASS);
-      return define(
-          name, extra.containsKey(name) ? extra.get(name) : bytesOf(name, mutantsOf.apply(name)));
+      byte[] bytes =
+          extra.containsKey(name) ? extra.get(name) : bytesOf(name, mutantsOf.apply(name));
+      int steps = Math.max(STEPS_OF_CLASS, STEPS_PER_BYTE * bytes.length);
+      Guard.addWork(Settings.areClassesShared ? 0 : steps);
+      return define(name, bytes);
     }
 
     @Override

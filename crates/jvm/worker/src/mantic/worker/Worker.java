@@ -20,6 +20,7 @@ import java.util.Set;
 import mantic.runtime.Guard;
 import mantic.runtime.Probe;
 import mantic.runtime.Settings;
+import mantic.runtime.WeakKeys;
 import mantic.runtime.World;
 
 /** Answers mantic's requests, from standard input to standard output, until the input ends. */
@@ -180,6 +181,7 @@ public final class Worker implements Runnable {
 
   private Scenario nextCase(Request request, int index) {
     Watchdog.startCase(index);
+    WeakKeys.forget();
     return Scenario.read(request, symbols);
   }
 
