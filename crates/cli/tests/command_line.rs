@@ -367,3 +367,21 @@ fn no_jvm_outlives_an_interrupted_or_killed_run() {
         eventually("the workers end", || workers() == 0);
     }
 }
+
+#[test]
+fn the_answer_does_not_depend_on_when_a_weak_map_is_collected() {
+    let source = "import java.util.*;
+public class Seen {
+    private static final Map<Object, Object> SEEN = new WeakHashMap<>();
+    public static int weigh(String name) {
+        SEEN.put(new StringBuilder(name), null);
+        int steps = 0;
+        for (Object other : SEEN.keySet()) steps++;
+-       return name.length() * 2 + steps - steps;
++       return name.length() + name.length() + steps - steps;
+    }
+}";
+    let workspace = Workspace::with_pair("Seen.java", source);
+    let report = |young| workspace.json(&["old", "new", "--jvm-arg", young]);
+    assert_eq!(report("-Xmn2m"), report("-Xmn24m"));
+}

@@ -4,7 +4,7 @@ use crate::{Error, Session};
 use std::path::PathBuf;
 
 /// There is one for each set of options, libraries and resources, and for each build of mantic and of the JDK. `None` if
-/// the calls could depend on more than these and the classes that they load.
+/// the calls could depend on more than these and the code that they use.
 pub(crate) fn folder(session: &Session) -> Result<Option<PathBuf>, Error> {
     let (request, api) = (session.request, &session.api);
     let is_closed = !request.with_tests && request.allow_read.is_empty();

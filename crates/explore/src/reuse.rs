@@ -1,14 +1,15 @@
 //! Keeps what a unit found, so that a later run need not explore code that is as it was.
 //!
-//! A result has a *key*, for what its search was asked, and holds while the classes that the search loaded are the same
-//! in both versions. What is common to a whole run, such as the dependencies, chooses the folder.
+//! A result has a *key*, for what its search was asked, and holds while the code that the search used is as it was
+//! in each version. What is common to a whole run, such as the dependencies, chooses the folder.
 
 use crate::run::{Driver, Task, Unit};
 use crate::{Api, Member, edits};
-use java::{Mark, Reach};
+use java::{Mark, Method, Reach};
+use jvm::Footprint;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::PathBuf;
 use std::time::Instant;
@@ -29,9 +30,17 @@ pub(crate) trait Reusable: Serialize + DeserializeOwned + Send {
 
 impl Reusable for Vec<model::Class> {}
 
+/// Of the project's own code.
+#[derive(Serialize, Deserialize)]
+struct Used {
+    /// With the methods of each that ran.
+    classes: BTreeMap<String, BTreeSet<String>>,
+    files: Vec<String>,
+}
+
 #[derive(Serialize, Deserialize)]
 struct Kept<R> {
-    loaded: Vec<String>,
+    used: Used,
     digest: u64,
     result: R,
 }
@@ -41,7 +50,7 @@ impl Driver<'_> {
     pub(crate) fn recall<R: Reusable>(&self, key: &Key) -> Option<R> {
         let file = self.file_of(key).filter(|_| !self.context.options.is_fresh)?;
         let kept: Kept<R> = serde_json::from_slice(&std::fs::read(file).ok()?).ok()?;
-        (digest(self.context.api, &kept.loaded, &kept.result) == kept.digest).then_some(kept.result)
+        (digest(self.context.api, &kept.used, &kept.result) == kept.digest).then_some(kept.result)
     }
 
     /// As [`Self::run`], but only for the units with no result in `recalled`. It keeps what those give.
@@ -59,8 +68,8 @@ impl Driver<'_> {
             let result = work(&mut unit)?;
             let is_late = self.context.options.deadline.is_some_and(|deadline| Instant::now() >= deadline);
             let is_final = !is_late && !result.is_cut_short() && launcher.mishaps() == mishaps;
-            match self.file_of(&keys[rest[unit.place]]).zip(unit.worker.loaded_classes()?) {
-                Some((file, loaded)) if is_final => Ok(self.keep(file, loaded, result)),
+            match self.file_of(&keys[rest[unit.place]]).zip(unit.worker.footprint()?) {
+                Some((file, footprint)) if is_final => Ok(self.keep(file, &footprint, result)),
                 _ => Ok(result),
             }
         };
@@ -78,10 +87,18 @@ impl Driver<'_> {
         self.run_rest(units, &keys, keys.iter().map(|key| self.recall(key)).collect(), work)
     }
 
-    fn keep<R: Reusable>(&self, file: PathBuf, mut loaded: Vec<String>, result: R) -> R {
+    fn keep<R: Reusable>(&self, file: PathBuf, footprint: &Footprint, result: R) -> R {
+        let api = self.context.api;
         // A class that was looked for in vain may yet come.
-        loaded.retain(|name| self.versions.own_packages.iter().any(|it| it == package_of(name)));
-        let kept = Kept { digest: digest(self.context.api, &loaded, &result), loaded, result };
+        let is_own = |name: &&String| self.versions.own_packages.iter().any(|it| it == package_of(name));
+        let with_methods = |name: &String| {
+            let classes = [&api.old, &api.new].map(|version| version.class(name));
+            let methods = classes.iter().flatten().flat_map(|class| &class.methods).map(|it| name_of(it));
+            (name.clone(), methods.filter(|it| footprint.may_have_run(&format!("{name}.{it}"))).collect())
+        };
+        let classes = footprint.classes.iter().filter(is_own).map(with_methods).collect();
+        let used = Used { classes, files: footprint.files.iter().filter(is_own).cloned().collect() };
+        let kept = Kept { digest: digest(api, &used, &result), used, result };
         // A cache that cannot be written costs time and nothing else.
         let _ = serde_json::to_vec(&kept).map(|json| text::replace_file(&file, &json));
         kept.result
@@ -96,9 +113,16 @@ pub(crate) fn package_of(class: &str) -> &str {
     class.rsplit_once('.').map_or("", |(package, _)| package)
 }
 
-fn digest(api: &Api, loaded: &[String], result: &impl Reusable) -> u64 {
+fn name_of(method: &Method) -> String {
+    format!("{}{}", method.name, method.descriptor)
+}
+
+fn digest(api: &Api, used: &Used, result: &impl Reusable) -> u64 {
     let mut digest = DefaultHasher::new();
-    loaded.iter().for_each(|class| add_class(&mut digest, api, class));
+    for (class, methods) in &used.classes {
+        [&api.old, &api.new].map(|it| it.digest_of_part(class, |it| methods.contains(&name_of(it)))).hash(&mut digest);
+    }
+    used.files.iter().for_each(|class| add_class(&mut digest, api, class));
     result.lacks_objects().then(|| api.old.digest()).hash(&mut digest);
     digest.finish()
 }

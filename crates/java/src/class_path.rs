@@ -1,6 +1,7 @@
 //! One version of a project: its own classes, its dependencies and the JDK.
 
 use std::collections::BTreeSet;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, RwLock};
@@ -111,6 +112,15 @@ impl ClassPath {
     /// A hash of the file of an own class.
     pub fn digest_of(&self, class: &str) -> Option<u64> {
         self.own.get(class).map(|file| file.digest)
+    }
+
+    /// A hash of what an own class declares, and of the code of some of its methods. Their lines are no part of it.
+    pub fn digest_of_part(&self, class: &str, is_wanted: impl Fn(&Method) -> bool) -> Option<u64> {
+        let (file, mut digest) = (self.own.get(class)?, DefaultHasher::new());
+        format!("{:?}", file.class).hash(&mut digest);
+        let bodies = file.class.methods.iter().zip(&file.bodies).filter(|(method, _)| is_wanted(method));
+        bodies.flat_map(|(_, code)| code).for_each(|code| format!("{:?}{:?}", code.ops, code.handlers).hash(&mut digest));
+        Some(digest.finish())
     }
 
     pub fn class(&self, name: &str) -> Option<Arc<Class>> {

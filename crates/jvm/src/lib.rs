@@ -6,6 +6,7 @@
 mod coverage;
 mod error;
 mod faults;
+mod footprint;
 mod generated;
 mod install;
 mod launch;
@@ -23,6 +24,7 @@ mod worker;
 pub use coverage::{Coverage, Ran};
 pub use error::Error;
 pub use faults::{Exposed, Exposure, Planting};
+pub use footprint::Footprint;
 pub use generated::{Generated, Rejection};
 pub use install::Installation;
 pub use launch::{Launcher, Mark, Role, Versions};

@@ -13,7 +13,7 @@ pub(crate) mod request {
     pub const CHECK_STEADY: u8 = 6;
     pub const REPLAY: u8 = 7;
     pub const MARKS: u8 = 8;
-    pub const LOADED: u8 = 9;
+    pub const FOOTPRINT: u8 = 9;
     pub const COMPILE: u8 = 10;
     pub const MUTATE: u8 = 20;
     pub const EXPOSE: u8 = 21;

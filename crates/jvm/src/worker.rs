@@ -5,7 +5,7 @@ use crate::reply::RecordingReader;
 use crate::wire::request;
 use crate::wire::{Reader, Writer};
 use crate::{
-    Cases, Coverage, Encoder, Error, Launcher, Observation, Recording, Replay, Role, Status, Stop, Symbol, Trial,
+    Cases, Coverage, Encoder, Error, Footprint, Launcher, Observation, Recording, Replay, Role, Status, Stop, Symbol, Trial,
     Versions,
 };
 use std::cell::Cell;
@@ -232,13 +232,13 @@ impl Worker {
         Coverage::read(&mut Reader(&reply))
     }
 
-    /// The classes of the versions that it has looked for since it was last asked. `None` if a process took some along.
-    pub fn loaded_classes(&mut self) -> Result<Option<Vec<String>>, Error> {
+    /// Since it was last asked. `None` if a process took some of it along.
+    pub fn footprint(&mut self) -> Result<Option<Footprint>, Error> {
         if self.has_lost_process {
             return Ok(None);
         }
-        let Answer::Done(reply) = self.ask(&[], request::LOADED, |_| ())? else { return Ok(None) };
-        Reader(&reply).texts().map(Some)
+        let Answer::Done(reply) = self.ask(&[], request::FOOTPRINT, |_| ())? else { return Ok(None) };
+        Footprint::read(&mut Reader(&reply)).map(Some)
     }
 
     /// Has its JVM run javac, and gives the exit status and the log. The arguments may depend on the one folder that it

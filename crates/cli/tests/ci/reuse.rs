@@ -19,13 +19,18 @@ public class Price {
 const TAX: &str = r#"package shop;
 public class Tax {
     public static int of(int amount) throws Exception {
-        int rate = Class.forName("shop." + "etaR".transform(it -> new StringBuilder(it).reverse())).getField("value").getInt(null);
+        Class<?> rates = Class.forName("shop." + new StringBuilder("etaR").reverse());
+        int rate = (int) rates.getMethod("lausu".transform(it -> new StringBuilder(it).reverse().toString())).invoke(null);
 -       return amount * 2 + rate;
 +       return amount + amount + rate;
     }
 }"#;
 
-const RATE: &str = "package shop; public class Rate { public static int value = 1; }";
+const RATE: &str = "package shop;
+public class Rate {
+    public static int reduced() { return 7; }
+    public static int usual() { return 1; }
+}";
 
 const ADDRESS: &str = "package shop;
 public class Address {
@@ -66,9 +71,12 @@ fn an_unrelated_commit_leaves_the_results_as_they_were() {
 }
 
 #[test]
-fn a_result_ends_with_any_class_that_its_calls_loaded() {
+fn a_result_ends_with_any_method_that_its_calls_ran() {
     let workspace = shop();
     diff(&workspace, &[]);
+    workspace.write("new/shop/Rate.java", RATE.replace('7', "\n8"));
+    assert_eq!(diff(&workspace, &[]).1, 3);
+
     workspace.write("new/shop/Rate.java", RATE.replace('1', "2"));
     let (report, reused) = diff(&workspace, &[]);
     assert!(verdicts(&report).contains(&"of changed".into()), "{report:#}");

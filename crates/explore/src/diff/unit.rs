@@ -21,11 +21,13 @@ pub struct UnitResult {
     pub leads: Vec<Lead>,
     /// The members whose calls showed no difference, each with the seeds that it has had.
     alike: Vec<(usize, Vec<Seed>)>,
+    /// Of any member, even one that gets no line.
+    is_cut_short: bool,
 }
 
 impl Reusable for UnitResult {
     fn is_cut_short(&self) -> bool {
-        self.members.iter().any(|member| member.cut_short)
+        self.is_cut_short
     }
 
     fn lacks_objects(&self) -> bool {
@@ -111,6 +113,7 @@ fn judged<'m, T>(unit: &Unit<T>, all: impl Iterator<Item = (usize, Gathered<'m>)
     for ((gathered, unsteady), place) in gathered.into_iter().zip(unsteady).zip(places) {
         let (member, changes_state) = (gathered.member, gathered.changes_state);
         let mut entry = verdict::draw(&unit.catalog, gathered, &rulings, unsteady);
+        result.is_cut_short |= entry.cut_short;
         if entry.verdict == Verdict::Changed || !entry.oracles.is_empty() {
             entry.param_names = member.named_entry(context.api, options).param_names;
         }

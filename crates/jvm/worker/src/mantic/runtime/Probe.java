@@ -23,6 +23,9 @@ public final class Probe {
   /** The methods on the way to changed code, whose comparisons are followed closely. */
   public static final boolean[] focus = new boolean[SLOTS];
 
+  /** By their hashes, the methods that any thread has run since mantic last asked. */
+  public static final boolean[] entered = new boolean[SLOTS];
+
   /** How often each outcome of each site occurred in this run, and which slots those are. */
   public static final byte[] hits = new byte[SLOTS];
 
@@ -137,6 +140,7 @@ public final class Probe {
   }
 
   public static void enter(int site) {
+    entered[site >>> 16] = true;
     hit(site, 0);
   }
 

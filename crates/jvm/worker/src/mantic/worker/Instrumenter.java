@@ -99,10 +99,11 @@ final class Instrumenter {
       if ((access & entry) == entry && staticEntries.contains(owner)) {
         code = new StaticEntry(code, owner, name, descriptor);
       }
+      String method = owner + "." + name + descriptor;
       if (untouched.contains(name + descriptor)) {
+        Footprint.unprobed.add(hashOf(method));
         return code;
       }
-      String method = owner + "." + name + descriptor;
       int firstSite = hashOf(method) << 16 | hashOf(method + side) & (Probe.SLOTS - 1);
       boolean isInitialiser = name.equals("<clinit>");
       code = new CostCounter(code, isInitialiser);

@@ -50,6 +50,7 @@ abstract class RewritingLoader extends ClassLoader {
   @Override
   protected URL findResource(String name) {
     Lookups.resource(name);
+    Footprint.addResource(name);
     return files.findResource(name);
   }
 

@@ -2,12 +2,10 @@ package mantic.worker;
 
 import java.io.File;
 import java.io.IOException;
-import java.net.URL;
 import java.net.URLClassLoader;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import mantic.runtime.Guard;
@@ -22,9 +20,6 @@ final class Version {
 
   /** More mean a framework, which takes a second to load again. */
   private static final int MOST_CLASSES_TO_RELOAD = 200;
-
-  /** The classes that any loader was asked for, as code or as a resource. */
-  private static final Set<String> loaded = ConcurrentHashMap.newKeySet();
 
   final List<File> classPath;
   private final String name;
@@ -64,13 +59,6 @@ final class Version {
       mutants.put(key, new MutatedClass(className, isPlanted, request));
     }
     return mutants.get(key);
-  }
-
-  /** The names of the classes that were asked for since this was last called. */
-  static List<String> takeLoaded() {
-    List<String> names = List.copyOf(loaded);
-    loaded.clear();
-    return names;
   }
 
   static boolean isUnderTest(Class<?> type) {
@@ -125,21 +113,13 @@ final class Version {
       if (declared != null) {
         return define(name, declared);
       }
-      loaded.add(name);
+      Footprint.classes.add(name);
       Watchdog.stillLoading();
       byte[] bytes =
           extra.containsKey(name) ? extra.get(name) : bytesOf(name, mutantsOf.apply(name));
       int steps = Math.max(STEPS_OF_CLASS, STEPS_PER_BYTE * bytes.length);
       Guard.addWork(Settings.areClassesShared ? 0 : steps);
       return define(name, bytes);
-    }
-
-    @Override
-    protected URL findResource(String name) {
-      if (name.endsWith(".class")) {
-        loaded.add(name.substring(0, name.lastIndexOf('.')).replace('/', '.'));
-      }
-      return super.findResource(name);
     }
 
     Class<?> define(String name, byte[] bytes) {

@@ -34,7 +34,7 @@ public final class Worker implements Runnable {
   private static final int CHECK_STEADY = 6;
   private static final int REPLAY = 7;
   private static final int MARKS = 8;
-  private static final int LOADED = 9;
+  private static final int FOOTPRINT = 9;
   private static final int COMPILE = 10;
   private static final int MUTATE = 20;
   private static final int EXPOSE = 21;
@@ -129,7 +129,7 @@ public final class Worker implements Runnable {
       case CHECK_STEADY -> checkSteady(request, reply);
       case REPLAY -> replay(request, reply);
       case MARKS -> coverage.writeMarks(reply);
-      case LOADED -> reply.putTexts(Version.takeLoaded());
+      case FOOTPRINT -> Footprint.take(reply);
       case COMPILE -> Javac.run(request, reply);
       case MUTATE -> mutate(request, reply);
       case EXPOSE -> expose(request, reply);
