@@ -22,6 +22,9 @@ public final class Tasks {
 
   private record Task(Runnable work, long due) {}
 
+  /** A periodic task would race with the call, and with later ones. Only a witness has them. */
+  public static boolean dropsPeriodic;
+
   private static final List<Task> waiting = new ArrayList<>();
   private static boolean areHeld;
   private static boolean hasRunSome;
@@ -52,7 +55,9 @@ public final class Tasks {
   }
 
   public static boolean schedule(RunnableScheduledFuture<?> work) {
-    if (!isHolding() || work.isPeriodic()) {
+    if (work.isPeriodic()) {
+      return dropsPeriodic && Guard.isActive() && Thread.currentThread() == Guard.runner;
+    } else if (!isHolding()) {
       return false;
     }
     double units = (double) work.getDelay(TimeUnit.MILLISECONDS) / DELAY_UNIT_MILLIS;

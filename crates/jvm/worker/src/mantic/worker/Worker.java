@@ -20,6 +20,7 @@ import java.util.Set;
 import mantic.runtime.Guard;
 import mantic.runtime.Probe;
 import mantic.runtime.Settings;
+import mantic.runtime.Tasks;
 import mantic.runtime.WeakKeys;
 import mantic.runtime.World;
 
@@ -109,6 +110,7 @@ public final class Worker implements Runnable {
   private Reply answer(Request request) throws IOException {
     int kind = request.getByte();
     Reply reply = kind >= COMPARE ? new Reply(Reply.DONE) : null;
+    Tasks.dropsPeriodic = kind != REPLAY && kind != TRACE;
     switch (kind) {
       case OPEN -> open(request);
       case RELOAD -> {
