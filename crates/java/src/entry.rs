@@ -1,8 +1,6 @@
 //! A jar or a folder, as a sorted list of files.
 
-use std::fs::File;
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::io::{BufReader, Cursor, Read, Seek};
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::sync::Mutex;
 
@@ -14,12 +12,8 @@ pub(crate) struct Entry {
     pub path: PathBuf,
     /// Relative, with `/` between folders.
     files: Vec<Box<str>>,
-    jar: Option<Mutex<ZipArchive<Box<dyn Bytes>>>>,
+    jar: Option<Mutex<ZipArchive<text::ZipBytes>>>,
 }
-
-trait Bytes: Read + Seek + Send {}
-
-impl<T: Read + Seek + Send> Bytes for T {}
 
 impl Entry {
     pub fn open(path: &Path) -> Result<Entry, Error> {
@@ -31,9 +25,8 @@ impl Entry {
             let inside = found.iter().filter(|file| file.is_file()).filter_map(|file| file.strip_prefix(path).ok());
             files.extend(inside.map(|file| file.to_string_lossy().replace(MAIN_SEPARATOR, "/").into()));
         } else {
-            let file: Box<dyn Bytes> = Box::new(BufReader::new(File::open(path).map_err(unreadable)?));
-            let archive = ZipArchive::new(file)
-                .or_else(|cause| without_unicode_names(path).ok_or(cause))
+            let archive = text::open_zip(path, ZipArchive::new)
+                .map_err(unreadable)?
                 .map_err(|cause| Error::CorruptJar { path: path.to_owned(), cause: cause.to_string() })?;
             files.extend(archive.file_names().filter(|name| !name.ends_with('/')).map(Box::from));
             jar = Some(Mutex::new(archive));
@@ -83,34 +76,10 @@ impl Entry {
     }
 }
 
-/// Info-ZIP may store a second name for a file, with a checksum of the first. Java ignores it, but the reader refuses
-/// the whole jar if the file was renamed since, as in JNA 5.5.0.
-fn without_unicode_names(path: &Path) -> Option<ZipArchive<Box<dyn Bytes>>> {
-    const UNICODE_NAME: &[u8] = b"up";
-    let mut bytes = text::read_file(path, text::LARGEST_GENERATED).ok()?;
-    let number = |bytes: &[u8], at: usize, size: usize| {
-        Some(bytes.get(at..at + size)?.iter().rev().fold(0, |sum, &byte| sum << 8 | usize::from(byte)))
-    };
-    let end = bytes.windows(4).rposition(|it| it == b"PK\x05\x06")?;
-    let mut header = end.checked_sub(number(&bytes, end + 12, 4)?)?;
-    while header < end {
-        let mut field = header + 46 + number(&bytes, header + 28, 2)?;
-        let comment = field + number(&bytes, header + 30, 2)?;
-        while field + 4 <= comment {
-            if bytes.get(field..field + 2)? == UNICODE_NAME {
-                bytes[field..field + 2].fill(0xff);
-            }
-            field += 4 + number(&bytes, field + 2, 2)?;
-        }
-        header = comment + number(&bytes, header + 32, 2)?;
-    }
-    ZipArchive::new(Box::new(Cursor::new(bytes)) as Box<dyn Bytes>).ok()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-    use std::io::Write;
+    use std::io::{Cursor, Write};
     use zip::write::{FullFileOptions, ZipWriter};
 
     #[test]

@@ -1,7 +1,6 @@
 //! What a JVM that runs the code under test may read. A file's content can end up in a report or an exported test.
 
 use std::collections::BTreeSet;
-use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
@@ -58,7 +57,7 @@ pub fn with_linked_jars(entries: impl IntoIterator<Item = PathBuf>) -> Vec<PathB
 }
 
 fn linked(jar: &Path) -> Option<Vec<PathBuf>> {
-    let mut archive = zip::ZipArchive::new(File::open(jar).ok()?).ok()?;
+    let mut archive = text::open_zip(jar, zip::ZipArchive::new).ok()?.ok()?;
     let manifest = text::read_at_most(archive.by_name("META-INF/MANIFEST.MF").ok()?, text::LARGEST_HANDWRITTEN).ok()?;
     let manifest = text::decoded(&manifest).replace("\n ", "");
     let urls = manifest.lines().find_map(|line| line.strip_prefix("Class-Path:"))?.split_whitespace();

@@ -1,9 +1,9 @@
 //! Versions that are compiled already: releases, jars, and folders of classes or jars.
 
 use std::collections::BTreeMap;
-use std::fs::File;
 use std::path::{Path, PathBuf};
 
+use text::{ZipBytes, open_zip};
 use zip::ZipArchive;
 
 use crate::cache::digest;
@@ -34,7 +34,7 @@ pub fn of_release(toolchain: &Toolchain, release: &Dependency) -> Result<Build, 
 }
 
 pub fn of_file(toolchain: &Toolchain, jar: &Path) -> Result<Build, Error> {
-    let archive = ZipArchive::new(File::open(jar).map_err(Error::cannot("read", jar))?).map_err(|_| {
+    let archive = open_zip(jar, ZipArchive::new).map_err(Error::cannot("read", jar))?.map_err(|_| {
         Error::usage(format!("{} is not a jar\nName a jar, or the folder of the sources.", jar.display()))
     })?;
     if !archive.file_names().any(|name| name.ends_with(".class")) {
@@ -55,7 +55,7 @@ pub fn of_file(toolchain: &Toolchain, jar: &Path) -> Result<Build, Error> {
 fn of_application(
     toolchain: &Toolchain,
     jar: &Path,
-    mut archive: ZipArchive<File>,
+    mut archive: ZipArchive<ZipBytes>,
     root: &str,
 ) -> Result<Build, Error> {
     let names = archive.file_names().filter(|it| !it.ends_with('/') && tree::join("", it).as_deref() == Some(it));
@@ -127,8 +127,7 @@ fn versioned(
     jar: &Path,
     others: &mut BTreeMap<String, String>,
 ) -> Result<Option<PathBuf>, Error> {
-    let archive = File::open(jar).ok().and_then(|file| ZipArchive::new(file).ok());
-    let Some(mut archive) = archive else { return Ok(None) };
+    let Ok(Ok(mut archive)) = open_zip(jar, ZipArchive::new) else { return Ok(None) };
     let manifest =
         String::from_utf8_lossy(&content(&mut archive, "META-INF/MANIFEST.MF").unwrap_or_default()).to_lowercase();
     if !manifest.lines().any(|line| line.trim_end() == "multi-release: true") {
@@ -161,13 +160,13 @@ fn versioned(
     (!chosen.is_empty()).then(|| toolchain.cache.entry("versioned-classes", &key, unpack)).transpose()
 }
 
-fn content(archive: &mut ZipArchive<File>, name: &str) -> Option<Vec<u8>> {
+fn content(archive: &mut ZipArchive<ZipBytes>, name: &str) -> Option<Vec<u8>> {
     text::read_at_most(archive.by_name(name).ok()?, text::LARGEST_GENERATED).ok()
 }
 
 /// A jar with several POMs has its dependencies inside.
 pub fn embedded_pom(jar: &Path) -> Option<String> {
-    let mut archive = ZipArchive::new(File::open(jar).ok()?).ok()?;
+    let mut archive = open_zip(jar, ZipArchive::new).ok()?.ok()?;
     let is_pom = |name: &&str| name.starts_with("META-INF/maven/") && name.ends_with("/pom.xml");
     let names: Vec<String> = archive.file_names().filter(is_pom).map(str::to_owned).collect();
     let [name] = names.as_slice() else { return None };

@@ -1,6 +1,5 @@
 //! The source text of a version. Nothing is compiled, so a version that does not build can still be read.
 
-use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use zip::ZipArchive;
@@ -107,8 +106,8 @@ fn files_in(jar: &Path) -> Result<Vec<SourceFile>, Error> {
     let corrupt = |cause: &dyn std::error::Error| {
         Error::usage(format!("{} is not a readable jar ({cause})\nDelete it, then get it again.", jar.display()))
     };
-    let file = File::open(jar).map_err(Error::cannot("read", jar))?;
-    let mut archive = ZipArchive::new(file).map_err(|cause| corrupt(&cause))?;
+    let opened = text::open_zip(jar, ZipArchive::new).map_err(Error::cannot("read", jar))?;
+    let mut archive = opened.map_err(|cause| corrupt(&cause))?;
     let names = archive.file_names().filter(|name| is_java(name) && !name.starts_with("META-INF/"));
     let mut paths: Vec<String> = names.map(str::to_owned).collect();
     paths.sort_unstable();

@@ -11,6 +11,7 @@ mod list;
 mod number;
 mod secret;
 mod suggest;
+mod zip;
 
 pub use duration::duration;
 pub use encoding::{decode, decoded, with_unix_lines};
@@ -22,3 +23,4 @@ pub use list::listed;
 pub use number::{counted, grouped};
 pub use secret::{SHORT_SECRET_WORDS, is_secret_name};
 pub use suggest::did_you_mean;
+pub use zip::{ZipBytes, open_zip};
