@@ -9,6 +9,7 @@ mod hash_contract;
 mod interactions;
 mod process;
 mod relative;
+mod set_up;
 mod spread;
 mod stream;
 mod value;
@@ -56,6 +57,7 @@ const OBSERVERS: &[Observer] = &[
     process::INTERRUPT,
     process::OUTPUT,
     relative::OBSERVER,
+    set_up::OBSERVER,
     spread::OBSERVER,
     stream::OBSERVER,
 ];

@@ -98,8 +98,11 @@ final class Comparison {
       return difference == null ? effect : difference;
     }
     Probe.start(false);
+    // Follow-ups would set the objects up further.
+    Difference inSetUp = isThorough ? inSetUp() : null;
     difference = findIn(unsettledRoots | 1 << Scenario.STATICS);
     difference = difference == null || isGettersOwn(difference) ? inIdentityOfResult() : difference;
+    difference = difference == null ? inSetUp : difference;
     if (sharedByOne != 0 && note == null) {
       note = Difference.note("sharing", "");
     }
@@ -110,6 +113,23 @@ final class Comparison {
       }
     }
     return difference == null || (effect != null && rootOf(difference) != 0) ? effect : difference;
+  }
+
+  private Difference inSetUp() {
+    if (input.member() == null
+        || !older.outcome.returned()
+        || !input.member().configures(newer.side)) {
+      return null;
+    }
+    for (int root = 0; root < Math.min(older.roots.length, Scenario.STATICS); root++) {
+      if ((unsettledRoots >>> root & 1) != 0 && (root == 0 || !startedApart(root))) {
+        Difference difference = SetUp.between(older, older.roots[root], newer, newer.roots[root]);
+        if (difference != null) {
+          return difference.at(false, root);
+        }
+      }
+    }
+    return null;
   }
 
   /**

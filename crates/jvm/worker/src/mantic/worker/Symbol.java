@@ -27,6 +27,7 @@ final class Symbol {
   private final BitSet extra = new BitSet(0);
 
   private Boolean answersLater;
+  private Boolean configures;
 
   Symbol(int id, Request request) {
     this.id = id;
@@ -44,6 +45,13 @@ final class Symbol {
       answersLater = Pending.answersLater(resolve(side));
     }
     return answersLater;
+  }
+
+  boolean configures(Side side) {
+    if (configures == null) {
+      configures = id < side.resolved.length && SetUp.configures(side.resolved[id]);
+    }
+    return configures;
   }
 
   private <T> T[] withoutExtra(T[] all) {
