@@ -37,11 +37,12 @@ impl Generator<'_, '_> {
         let name = &*method.name;
         let first = op.params.get(usize::from(op.callable.has_receiver())).map(|&it| self.catalog.ty(it));
         let is_default = api.new.is_own(&method.owner) && !method.access.is_abstract() && method.is_virtual();
+        let takes_task = first.is_some_and(|it| it.is_class("java.lang.Runnable"));
         let answer = match op.result.map(|result| (result, self.catalog.ty(result))) {
             _ if is_default && self.catalog.is_interface(ty) => Answer::Real,
-            None if name == "execute" && first.is_some_and(|it| it.is_class("java.lang.Runnable")) => {
-                Answer::RunsArgument
-            }
+            None if name == "execute" && takes_task => Answer::RunsArgument,
+            // Not always, since a task may schedule itself again.
+            _ if takes_task && name.starts_with("schedule") && self.random.bool() => Answer::RunsArgument,
             None => Answer::Nothing,
             Some((_, result)) if gives_back(self.catalog, name, first, result) => Answer::Argument,
             Some((_, result)) if op.callable.has_receiver() && is_fluent(self.catalog, ty, name, result) => {

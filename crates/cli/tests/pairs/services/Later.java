@@ -11,6 +11,21 @@ public class Later {
 +       return CompletableFuture.supplyAsync(() -> count > 20 ? 9 : 10);
     }
 
+    public interface Clockwork {
+        void schedule(Runnable task, long millis);
+    }
+
+    public interface Bell {
+        void ring(int times);
+    }
+
+    //: Later.wake changed
+    //:   ring
+    public static void wake(Clockwork clockwork, Bell bell, boolean isWeekend) {
+-       clockwork.schedule(() -> bell.ring(3), 60_000);
++       clockwork.schedule(() -> bell.ring(isWeekend ? 1 : 3), 60_000);
+    }
+
     //: Later.label same
     public static CompletableFuture<String> label(int count) {
 -       return CompletableFuture.supplyAsync(() -> "#" + count);

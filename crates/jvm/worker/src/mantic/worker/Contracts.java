@@ -42,7 +42,7 @@ final class Contracts {
       List<Interaction> news = InteractionObserver.calls(newer, areCommands);
       for (Interaction was : onlyIn(olds, news)) {
         for (Interaction is : onlyIn(news, olds)) {
-          if (areCommands ? mayDoTheSame(was, is) : !isOnlySkipped(was, is)) {
+          if (areCommands ? mayDoTheSame(was, is) : mayAgree(was, is)) {
             return named(is) + " in place of " + named(was);
           }
         }
@@ -51,13 +51,39 @@ final class Contracts {
     return null;
   }
 
+  private static boolean mayAgree(Interaction was, Interaction is) {
+    return !isOnlySkipped(was, is) && !DerivedQuery.selectOtherRecords(was, is);
+  }
+
   private static String signature(Interaction call) {
     return call.key() + List.of(call.method.getParameterTypes());
   }
 
-  private static List<Interaction> onlyIn(List<Interaction> calls, List<Interaction> others) {
+  static List<Interaction> onlyIn(List<Interaction> calls, List<Interaction> others) {
+    if (haveSameMethods(calls, others)) {
+      return List.of();
+    }
     List<String> known = others.stream().map(Contracts::signature).toList();
     return calls.stream().filter(it -> !known.contains(signature(it))).toList();
+  }
+
+  /** The usual case, which needs no signatures to be spelt out. */
+  private static boolean haveSameMethods(List<Interaction> calls, List<Interaction> others) {
+    boolean areSame = calls.size() == others.size();
+    for (int i = 0; areSame && i < calls.size(); i++) {
+      Interaction call = calls.get(i);
+      Interaction other = others.get(i);
+      Class<?>[] types = call.method.getParameterTypes();
+      Class<?>[] otherTypes = other.method.getParameterTypes();
+      areSame =
+          call.target.id == other.target.id
+              && call.name().equals(other.name())
+              && types.length == otherTypes.length;
+      for (int at = 0; areSame && at < types.length; at++) {
+        areSame = types[at].getName().equals(otherTypes[at].getName());
+      }
+    }
+    return areSame;
   }
 
   /**

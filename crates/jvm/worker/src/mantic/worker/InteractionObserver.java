@@ -109,6 +109,14 @@ final class InteractionObserver implements Observer {
         return difference;
       }
     }
+    for (Interaction was : Contracts.onlyIn(olds, news)) {
+      for (Interaction is : Contracts.onlyIn(news, olds)) {
+        if (DerivedQuery.selectOtherRecords(was, is)) {
+          return Difference.inCall(
+              "interactions", List.of(was.key()), List.of(is.key()), "several");
+        }
+      }
+    }
     return null;
   }
 
