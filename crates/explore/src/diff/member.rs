@@ -153,6 +153,8 @@ pub fn explore<'m>(
     let writer =
         member.reach.as_ref().and_then(|reach| budgets.nearest.unchecked_writer(reach)).filter(|_| !has_doubts);
     relies_on.extend(writer.map(|id| gaps::of_unchecked_writer(api, id)));
+    // The findings wait for the rest of the unit, and inputs with doubles and wide records are large.
+    (findings.corpus, findings.differing, findings.goals) = Default::default();
     if !generator.clues.static_writers.is_empty() {
         // A counter gives another number each time, and is steady for all that.
         findings.certain.iter_mut().for_each(|input| input.world.set(Setting::Fresh));

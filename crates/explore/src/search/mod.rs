@@ -47,6 +47,9 @@ const CALLS_PER_FRESH_START: u64 = 400;
 /// Some dozens of fresh starts of a small class, or a few of a large one.
 const LEAST_FRESH_WORK: u64 = 30_000_000;
 
+/// With so many jars one fresh start may take a second, so a batch has only one and is paid for before the next.
+const FEWEST_JARS_OF_FRAMEWORK: usize = 20;
+
 /// If so many inputs give no call with all its arguments, the search resorts to doubles.
 const TRIES_WITH_REAL_OBJECTS: u64 = 250;
 
@@ -242,7 +245,11 @@ impl Search<'_, '_, '_> {
     }
 
     fn run_batch(&mut self, runner: &mut Runner, size: usize) -> Result<(), jvm::Error> {
-        let inputs: Vec<_> = (0..size).map(|_| self.next_input()).collect();
+        let mut inputs: Vec<_> = (0..size).map(|_| self.next_input()).collect();
+        if self.generator.catalog.api.new.paths.len() > FEWEST_JARS_OF_FRAMEWORK {
+            let mut is_first = true;
+            inputs.retain(|it| !it.world.has(&Setting::Fresh) || std::mem::take(&mut is_first));
+        }
         let trials = runner.learn_from(self.generator.catalog, &inputs)?;
         for (input, trial) in inputs.into_iter().zip(trials) {
             self.learn(input, trial);

@@ -10,6 +10,7 @@ import mantic.runtime.Settings;
 /** Gives each scenario both versions with the static state that it is to start from. */
 final class Sides {
   private static final int MOST_KEPT = 8;
+  private static final int MOST_KEPT_WITH_FRAMEWORKS = 2;
 
   final Side[] shared;
   private final Version[] versions;
@@ -31,6 +32,19 @@ final class Sides {
             .anyMatch(it -> it != null && it.instrumenter.hasChangedCode(className));
   }
 
+  /**
+   * An initialiser that starts a framework reads dozens of settings, and each would load it again.
+   */
+  private boolean hasReloadedFrameworks() {
+    return underSettings.values().stream()
+            .filter(
+                sides ->
+                    Arrays.stream(sides)
+                        .anyMatch(it -> it != null && !Version.isQuickToReload(it.loader)))
+            .count()
+        >= MOST_KEPT_WITH_FRAMEWORKS;
+  }
+
   Side[] of(Scenario scenario) {
     if (scenario.world().isEmpty()) {
       return shared;
@@ -41,7 +55,7 @@ final class Sides {
     seen.keySet()
         .removeIf(
             name -> Settings.initialisersReading(name).stream().noneMatch(this::isWorthReload));
-    if (seen.isEmpty()) {
+    if (seen.isEmpty() || (!underSettings.containsKey(seen) && hasReloadedFrameworks())) {
       return shared;
     } else if (!underSettings.containsKey(seen) && underSettings.size() == MOST_KEPT) {
       underSettings.remove(underSettings.keySet().iterator().next());
