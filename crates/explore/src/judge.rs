@@ -48,6 +48,13 @@ pub struct Rulings(FxHashMap<ClaimId, Ruling>);
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct ClaimId(u64);
 
+impl ClaimId {
+    fn next() -> ClaimId {
+        static CLAIMS_MADE: AtomicU64 = AtomicU64::new(0);
+        ClaimId(CLAIMS_MADE.fetch_add(1, Ordering::Relaxed))
+    }
+}
+
 impl Rulings {
     pub fn on(&self, claim: &Claim) -> &Ruling {
         &self.0[&claim.id]
@@ -86,9 +93,8 @@ impl Claim {
                     || difference.details.iter().any(|it| it == "written" || it == "readString")
             }
         };
-        static CLAIMS_MADE: AtomicU64 = AtomicU64::new(0);
         Claim {
-            id: ClaimId(CLAIMS_MADE.fetch_add(1, Ordering::Relaxed)),
+            id: ClaimId::next(),
             witness: model::Witness {
                 arguments: Some(arguments_source(catalog, input)),
                 ..unconfirmed(catalog, input, view)
@@ -99,6 +105,20 @@ impl Claim {
             gives_text: gives_text && !as_null_test && !observations.contains(&Observation::Null),
             clock_millis: input.world.clock_millis(),
             is_out_of_reach: input.world.is_out_of_reach(),
+        }
+    }
+
+    /// Java that no search has run. Any steady difference will do.
+    pub fn written(java: String, short: String) -> Claim {
+        Claim {
+            id: ClaimId::next(),
+            witness: model::Witness { java: java.clone(), short, ..Default::default() },
+            cast: java,
+            expected: [Observation::Null, Observation::Null],
+            is_exact: false,
+            gives_text: false,
+            clock_millis: None,
+            is_out_of_reach: false,
         }
     }
 

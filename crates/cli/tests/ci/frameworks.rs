@@ -290,6 +290,171 @@ public class Users {
     );
 }
 
+const SPRING_MVC: [&str; 3] = [
+    "org.springframework:spring-webmvc:6.1.18",
+    "jakarta.servlet:jakarta.servlet-api:6.0.0",
+    "org.springframework.data:spring-data-commons:3.3.5",
+];
+
+const SHOP: &str = r#"package p;
+import org.springframework.web.bind.annotation.*;
+@RestController
+@RequestMapping("/shop")
+public class Shop {
+-   @GetMapping("/cart")
++   @PostMapping("/basket")
+    public String cart() { return "cart"; }
++   @DeleteMapping({"/items/{id}", "/things/{id}"}) public void drop(@PathVariable long id) { }
+-   @GetMapping("/items/{id}")
++   @GetMapping("/items/{item}")
+    public String item(String id) { return id; }
+-   @RequestMapping(value = "/help", method = RequestMethod.GET)
++   @GetMapping("help")
+    public String help() { return "help"; }
+}"#;
+
+const BOOKS: &str = r#"package p;
+import jakarta.ws.rs.*;
+@Path("books")
+public class Books {
+-   @GET @Path("all")
++   @GET
+    public String all() { return "all"; }
+}"#;
+
+#[test]
+fn routes_are_read_by_their_framework() {
+    let workspace = Workspace::with_pair("src/main/java/p/Shop.java", SHOP);
+    workspace.write_pair("src/main/java/p/Books.java", BOOKS);
+    let libraries = [SPRING_MVC[0], SPRING_MVC[1], "org.glassfish.jersey.core:jersey-server:3.1.9"];
+    workspace.write_poms(&libraries);
+    let report = workspace.json(&["old", "new"]);
+    let both = "[GET /shop/cart] -> [DELETE /shop/items/{id}, DELETE /shop/things/{id}, POST /shop/basket]";
+    let expected = [
+        "all: serves GET /books in place of GET /books/all: [GET /books/all] -> [GET /books]".to_owned(),
+        format!("cart: serves POST /shop/basket in place of GET /shop/cart: {both}"),
+        format!("drop: now serves DELETE /shop/items/{{id}}, DELETE /shop/things/{{id}}: {both}"),
+    ];
+    assert_eq!(changes(&report), expected);
+    let unchecked = report["edits"].as_array().unwrap().iter().filter(|it| it["status"] == "unchecked");
+    let subjects = Vec::from_iter(unchecked.map(|it| it["subject"].as_str().unwrap()));
+    assert_eq!(subjects, ["p.Shop.help()", "p.Shop.item(java.lang.String)"]);
+    let witnesses = Vec::from_iter(members(&report).iter().map(|it| &it["witness"]).filter(|it| !it.is_null()));
+    workspace.assert_replay_with(&witnesses, &libraries);
+
+    workspace.write("new/src/main/resources/application.properties", "server.servlet.context-path=/shop");
+    assert_eq!(changes(&workspace.json(&["old", "new"])), [""; 0]);
+}
+
+const WEB: &str = r#"package p;
+import org.springframework.context.annotation.*;
+import org.springframework.web.servlet.HandlerInterceptor;
+import org.springframework.web.servlet.config.annotation.*;
+@Configuration
+public class Web {
+    private final HandlerInterceptor login = new HandlerInterceptor() { };
+    public void guard(InterceptorRegistry registry) {
+-       registry.addInterceptor(login).addPathPatterns("/**").excludePathPatterns("/login");
++       registry.addInterceptor(login).addPathPatterns("/**").excludePathPatterns("/login", "/orders");
+    }
+    public void merge(InterceptorRegistry registry) {
+-       registry.addInterceptor(login).addPathPatterns("/a", "/b");
+-       registry.addInterceptor(login).addPathPatterns("/c", "/a");
++       registry.addInterceptor(login).addPathPatterns("/c", "/b", "/a");
+    }
+    public void spellOut(InterceptorRegistry registry) {
+-       registry.addInterceptor(login);
++       registry.addInterceptor(login).addPathPatterns("/**");
+    }
+    @Bean public Object auth() {
+-       return new org.springframework.http.client.support.BasicAuthenticationInterceptor("guest", "");
++       return new org.springframework.http.client.support.BasicAuthenticationInterceptor("root", "");
+    }
+}"#;
+
+#[test]
+fn what_a_configuration_sets_up_is_compared_in_any_order() {
+    let workspace = Workspace::with_pair("src/main/java/p/Web.java", WEB);
+    workspace.write_poms(&SPRING_MVC[..2]);
+    let report = workspace.json(&["old", "new", "--calls", "500"]);
+    assert_eq!(verdicts(&report), ["auth changed", "guard changed", "merge unexplored", "spellOut unexplored"]);
+    assert_eq!(
+        changes(&report)[1],
+        "guard: sets registry up with other excludePatterns: [/login] -> [/login, /orders]"
+    );
+    let witnesses = Vec::from_iter(members(&report).iter().map(|it| &it["witness"]).filter(|it| !it.is_null()));
+    workspace.assert_replay_with(&witnesses, &SPRING_MVC[..2]);
+}
+
+const PEOPLE: &str = r#"package p;
+import java.util.Optional;
+import org.springframework.data.annotation.Id;
+import org.springframework.data.repository.CrudRepository;
+public class People {
+    public static class Person {
+        @Id private String login;
+        private String email;
+-       private String town;
++       private String city;
+    }
+    public interface Store extends CrudRepository<Person, String> {
+        Optional<Person> findByLogin(String login);
+        Optional<Person> findByEmail(String email);
+-       Optional<Person> findByTown(String town);
++       Optional<Person> findByCity(String city);
+    }
+-   public static boolean knows(Store store, String text) { return store.findByLogin(text).isPresent(); }
++   public static boolean knows(Store store, String text) { return store.findByEmail(text).isPresent(); }
+-   public static boolean has(Store store, String text) { return store.findByLogin(text).isPresent(); }
++   public static boolean has(Store store, String text) { return store.findById(text).isPresent(); }
+-   public static boolean livesIn(Store store, String text) { return store.findByTown(text).isPresent(); }
++   public static boolean livesIn(Store store, String text) { return store.findByCity(text).isPresent(); }
+}"#;
+
+#[test]
+fn a_derived_query_by_another_property_is_a_change() {
+    let workspace = Workspace::with_pair("src/main/java/p/People.java", PEOPLE);
+    workspace.write_poms(&SPRING_MVC[2..]);
+    let report = workspace.json(&["old", "new", "--calls", "500"]);
+    assert_eq!(verdicts(&report)[..3], ["has unexplored", "knows changed", "livesIn unexplored"], "{report}");
+    let witnesses = Vec::from_iter(members(&report).iter().map(|it| &it["witness"]).filter(|it| !it.is_null()));
+    workspace.assert_replay_with(&witnesses, &SPRING_MVC[2..]);
+}
+
+#[test]
+fn a_renamed_transaction_and_a_new_writer_leave_nothing_in_doubt() {
+    let source = r#"package p;
+import java.lang.annotation.*;
+public class Notes {
+    @Retention(RetentionPolicy.RUNTIME) public @interface Transactional { }
+    public interface Store { void put(String note); int count(); }
+    public static class Keeper {
+-       @Transactional public int size() { return 1; }
++       @Transactional public int length() { return 1; }
+    }
+    private final Store store;
+    public Notes(Store store) { this.store = store; }
+    public int count() { return store.count(); }
++   public void add(String note) { store.put(note); }
+}"#;
+    let report = Workspace::with_pair("p/Notes.java", source).json(&["old", "new", "--calls", "500"]);
+    assert!(report["edits"].as_array().unwrap().iter().all(|it| it["status"] != "unchecked"), "{report}");
+    assert!(!verdicts(&report).contains(&"count unexplored".into()), "{report}");
+}
+
+#[test]
+fn the_description_of_an_api_is_no_behaviour() {
+    let source = r#"package p;
+public class Ping {
+-   @io.swagger.v3.oas.annotations.Operation(summary = "Pnig")
++   @io.swagger.v3.oas.annotations.Operation(summary = "Ping")
+    public void ping() { }
+}"#;
+    let workspace = Workspace::with_pair("src/main/java/p/Ping.java", source);
+    workspace.write_poms(&["io.swagger.core.v3:swagger-annotations:2.1.2"]);
+    assert_eq!(workspace.json(&["old", "new"])["edits"][0]["status"], "same");
+}
+
 const KOTLIN_POM: &str = "<project><modelVersion>4.0.0</modelVersion><groupId>p</groupId><artifactId>p</artifactId>
 <version>1</version><dependencies><dependency><groupId>org.jetbrains.kotlin</groupId>
 <artifactId>kotlin-stdlib</artifactId><version>1.9.10</version></dependency></dependencies>

@@ -1,8 +1,9 @@
-//! Runs the edited annotations of Bean Validation and Jackson, with the project's own release of each.
+//! Runs the edited annotations of Bean Validation, Jackson and routers, with the project's own release of each.
 //!
 //! An annotation may mean more than those frameworks make of it, so one that shows no difference stays unchecked.
 
 mod probes;
+pub(crate) mod routing;
 
 use crate::diff::simplest;
 use crate::input::{Catalog, Clues, Generator};
@@ -43,6 +44,15 @@ impl Task for Annotated {
 
 /// A changed member for each edit that a framework treats otherwise. `owns` tells which classes to look at.
 pub fn diff(
+    api: &Api,
+    scope: &dyn Scope,
+    owns: &dyn Fn(&str) -> bool,
+    options: &Options,
+) -> Result<Vec<model::Member>, jvm::Error> {
+    Ok([of_bindings(api, scope, owns, options)?, routing::diff(api, scope, owns, options)?].concat())
+}
+
+fn of_bindings(
     api: &Api,
     scope: &dyn Scope,
     owns: &dyn Fn(&str) -> bool,

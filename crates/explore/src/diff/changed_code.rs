@@ -30,7 +30,10 @@ impl Nearest {
             }
         }
         let callers = members.iter().filter_map(|member| member.reach.as_ref()).filter(|reach| !reach.is_only_by_state);
-        let called = callers.flat_map(|reach| &reach.edits).map(|(id, _)| *id).collect();
+        // No run can call a public method that one version lacks, so none leaves it out.
+        let came_or_went = |edit: &CodeEdit| edit.is_in != [true; 2] && is_public(api, side_of(edit), &edit.method);
+        let one_sided = (0..).zip(api.changes.edits()).filter(|(_, edit)| came_or_went(edit)).map(|(id, _)| id);
+        let called = callers.flat_map(|reach| &reach.edits).map(|(id, _)| *id).chain(one_sided).collect();
         Nearest { to_mark, to_edit: api.changes.steps_from_public(), called }
     }
 

@@ -1,6 +1,7 @@
 //! The edits to methods, fields and whole classes.
 
 use super::{Inventory, fate, member_name, name_of, side_of};
+use crate::annotations::routing;
 use crate::routes;
 use java::{Class, CodeEdit, Method, Side};
 use model::{Edit, EditKind, EditStatus, MemberName};
@@ -89,9 +90,13 @@ impl Inventory<'_> {
         match method {
             _ if is_in == [true; 2] => edit,
             Some(method) if is_called_anyway(method) => edit,
-            Some(method) if self.is_renamed(class, method) => came_or_went(edit, Vec::new(), is_in),
+            Some(method) if self.is_renamed(class, method) || self.keeps_transaction(class, method) => {
+                came_or_went(edit, Vec::new(), is_in)
+            }
             _ => Edit {
-                shown_by: method.map(|it| self.with_other_params(class, it)).unwrap_or_default(),
+                shown_by: (method.iter().flat_map(|it| self.with_other_params(class, it)))
+                    .chain([routing::key(&edit.subject)])
+                    .collect(),
                 ..came_or_went(edit, method.map(|it| class.annotations_of(Some(it))).unwrap_or_default(), is_in)
             },
         }
@@ -117,6 +122,19 @@ impl Inventory<'_> {
         };
         let is_twin = |it: &Arc<Method>| lacks(class, it) && declared(other, it) == declared(own, method);
         routes::of(self.api.version(own), method).is_some() && both[other as usize].methods.iter().any(is_twin)
+    }
+
+    /// Whether it is only transactional, just as the method of the other version whose place it took. Its callers then
+    /// show the rest.
+    fn keeps_transaction(&self, class: &Class, method: &Method) -> bool {
+        let Some(both) = self.in_both(&class.name) else { return false };
+        let (lacks, own) =
+            (|class: &Class, it: &Method| class.method(&it.name, &it.descriptor).is_none(), Some(method));
+        let other = &both[usize::from(!lacks(&both[0], method))];
+        let mut rivals = other.methods.iter().filter(|it| it.access.is_public() && lacks(class, it)).peekable();
+        matches!(class.annotations_of(own)[..], [only] if routes::name(only) == "Transactional")
+            && rivals.peek().is_some()
+            && rivals.all(|it| other.annotations_of(Some(it)) == class.annotations_of(own))
     }
 
     /// The abstract methods that only this version has, and for the new one the public constants of another value.
@@ -155,7 +173,8 @@ impl Inventory<'_> {
         let is_in = Side::BOTH.map(|it| it == side);
         let what = fate(&format!("`{}`", spec::simple_name(&class.source_name)), is_in);
         let edit = Edit::new(EditKind::Class, class.source_name.to_string(), what, "");
-        let edit = Edit { location: self.location(side, class, None), ..edit };
+        let edit =
+            Edit { location: self.location(side, class, None), shown_by: vec![routing::key(&edit.subject)], ..edit };
         (is_outermost && self.has(class, None)).then(|| came_or_went(edit, class.annotations_of(None), is_in))
     }
 }

@@ -1,11 +1,15 @@
 //! The edits to annotations, modifiers and supertypes. No call of a member shows what they mean.
 
 use super::{Inventory, member_name, responses};
-use crate::Api;
+use crate::annotations::routing;
+use crate::{Api, routes};
 use java::{DeclarationEdit, DeclarationKind, Side, Target};
-use model::{Edit, EditKind, MemberName};
+use model::{Edit, EditKind, EditStatus, MemberName};
 
 pub(super) const FOR_FRAMEWORK: &str = "its meaning lies in a framework, which was not run";
+
+/// Their annotations only describe an API to its readers, as comments do.
+const DOCUMENTING: [&str; 3] = ["io.swagger.", "org.eclipse.microprofile.openapi.", "springfox.documentation."];
 
 pub(crate) fn declaration_edits(api: &Api) -> Vec<DeclarationEdit> {
     [java::declaration_edits(&api.old, &api.new), responses::edits(api)].concat()
@@ -56,12 +60,21 @@ impl Inventory<'_> {
             DeclarationKind::Supertype => (EditKind::Supertype, "callers and frameworks may test for the type"),
             DeclarationKind::SerialVersion => (EditKind::SerialVersion, "what was serialized before may not be read"),
         };
+        let subject = name.as_ref().map_or(class, MemberName::subject);
+        let is_route = |it: &String| routes::is_part(spec::simple_name(it));
+        let is_of_routes = !edit.annotations.is_empty() && edit.annotations.iter().all(is_route);
+        let shown_by = [key(edit)].into_iter().chain(is_of_routes.then(|| routing::key(&subject))).collect();
+        let mut listed = Edit::new(kind, subject, what, reason);
+        let documents = |it: &String| DOCUMENTING.iter().any(|package| it.starts_with(package));
+        if !edit.annotations.is_empty() && edit.annotations.iter().all(documents) {
+            (listed.status, listed.reason) = (EditStatus::Same, None);
+        }
         self.has(&edit.class, name.as_ref().map(|it| &*it.name)).then(|| Edit {
             location: self.location(Side::New, &edit.class, line),
             // A framework binds a private field as it does a public one.
             member: name.clone().filter(|it| !is_private || (kind == EditKind::Annotation && it.params.is_none())),
-            shown_by: vec![key(edit)],
-            ..Edit::new(kind, name.map_or(class, |it| it.subject()), what, reason)
+            shown_by,
+            ..listed
         })
     }
 }
