@@ -47,7 +47,10 @@ def main() -> None:
             run("java", *properties, "-cp", class_path, *fuzzer, "--instrumentation_includes=org.apache.**", cwd=folder)
             theirs, ours = calls / (cpu_seconds() - before), rate_of_mantic(owner, method, calls)
             ratios.append(ours / theirs)
-            print(f"| `{owner}.{method}` | {round(ours, -3):,.0f} | {round(theirs, -3):,.0f} | {ratios[-1]:.1f} |", flush=True)
+            print(
+                f"| `{owner}.{method}` | {round(ours, -3):,.0f} | {round(theirs, -3):,.0f} | {ratios[-1]:.1f} |",
+                flush=True,
+            )
     if min(ratios) < 2:
         sys.exit("missed: twice Jazzer's calls on each method")
 

@@ -55,7 +55,9 @@ def on_cases(earlier: str) -> bool:
     for versions in {(case["old"], case["new"]) for case in cases}:
         for binary in binaries:
             diff(binary, *versions, "--exclude=*")
-    runs = [[diff(it, c["old"], c["new"], "--class", c["class"], "--method", c["method"]) for it in binaries] for c in cases]
+    runs = [
+        [diff(it, c["old"], c["new"], "--class", c["class"], "--method", c["method"]) for it in binaries] for c in cases
+    ]
     return compare("The median case", [both[0] for both in runs], [both[1] for both in runs], 0.6)
 
 
@@ -68,7 +70,9 @@ def history_of_lang(folder: pathlib.Path) -> pathlib.Path:
     """A repository with the sources of 3.5, those of 3.6, and one more commit."""
     repository = folder / "lang"
     for version in ("3.5", "3.6"):
-        with zipfile.ZipFile(maven.copy(f"org.apache.commons:commons-lang3:{version}:jar:sources", folder / version)) as jar:
+        with zipfile.ZipFile(
+            maven.copy(f"org.apache.commons:commons-lang3:{version}:jar:sources", folder / version)
+        ) as jar:
             jar.extractall(repository / SOURCES, [name for name in jar.namelist() if name.endswith(".java")])
         commit(repository)
     path, old, new = UNRELATED
@@ -87,9 +91,16 @@ def on_lang(earlier: str, repeats: bool) -> bool:
         is_met = compare("Commons Lang 3.5 to 3.6", [was], [first], 0.5)
         second = diff(MANTIC, *old, "HEAD", is_fresh=False)
         share, news = second.cpu_seconds / first.cpu_seconds, sorted(changed(second) ^ changed(first))
-        print(f"After an unrelated commit, with its build: {second.cpu_seconds:.1f} CPU s ({share:.2f}); new: {news}", flush=True)
+        print(
+            f"After an unrelated commit, with its build: {second.cpu_seconds:.1f} CPU s ({share:.2f}); new: {news}",
+            flush=True,
+        )
         again = verdicts(diff(MANTIC, *old, "HEAD~1") if repeats else first)
-    varying = [f"{name} {verdict} or {again.get(name)}" for name, verdict in verdicts(first).items() if again.get(name) != verdict]
+    varying = [
+        f"{name} {verdict} or {again.get(name)}"
+        for name, verdict in verdicts(first).items()
+        if again.get(name) != verdict
+    ]
     if repeats:
         print(f"Of {len(again)} verdicts, {len(varying)} vary: {varying}")
     return is_met and share <= 0.2 and not varying
@@ -101,7 +112,10 @@ def main() -> None:
     parser.add_argument("--only", choices=["cases", "lang"])
     parser.add_argument("--twice", action="store_true", help="also fail if a second fresh run of Commons Lang differs")
     options = parser.parse_args()
-    met = [options.only == "lang" or on_cases(options.earlier), options.only == "cases" or on_lang(options.earlier, options.twice)]
+    met = [
+        options.only == "lang" or on_cases(options.earlier),
+        options.only == "cases" or on_lang(options.earlier, options.twice),
+    ]
     if not all(met):
         sys.exit("a target is missed")
 

@@ -9,7 +9,8 @@ pub(crate) fn folder(session: &Session) -> Result<Option<PathBuf>, Error> {
     let (request, api) = (session.request, &session.api);
     let is_closed = !request.with_tests && request.allow_read.is_empty();
     let Some(mantic) = std::env::current_exe().ok().filter(|_| is_closed) else { return Ok(None) };
-    let options = (request.seed, request.calls, request.formulas, &request.factories, &request.hints, &request.jvm_args);
+    let options =
+        (request.seed, request.calls, request.formulas, &request.factories, &request.hints, &request.jvm_args);
     let resources = [&api.old, &api.new].map(|version| version.digest_of_resources());
     let counts = Vec::from_iter(session.builds.iter().map(|build| build.dependencies.len()));
     let setting = format!("{options:?} {resources:?} {counts:?} {}", request.toolchain.jdk.identity);

@@ -202,7 +202,12 @@ impl<'r> Driver<'r> {
         Ok(results.into_iter().map(|(_, result)| result).collect())
     }
 
-    fn unit<'u, T: Task>(&'u self, place: usize, tasks: &'u [T], worker: &'u mut Worker) -> Result<Unit<'u, T>, jvm::Error> {
+    fn unit<'u, T: Task>(
+        &'u self,
+        place: usize,
+        tasks: &'u [T],
+        worker: &'u mut Worker,
+    ) -> Result<Unit<'u, T>, jvm::Error> {
         let Context { api, options, .. } = &self.context;
         let class = Name::from(tasks[0].class());
         worker.reload();

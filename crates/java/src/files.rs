@@ -56,7 +56,8 @@ pub(crate) fn differing_dependencies(paths: [&ClassPath; 2]) -> [Vec<&Entry>; 2]
 impl ClassPath {
     /// A hash of its own resources, the same wherever they lie.
     pub fn digest_of_resources(&self) -> u64 {
-        let of_entry = |entry: &Entry| Vec::from_iter(entry.files().filter(|it| is_resource(it)).map(|it| entry.digest_of(it)));
+        let of_entry =
+            |entry: &Entry| Vec::from_iter(entry.files().filter(|it| is_resource(it)).map(|it| entry.digest_of(it)));
         BuildHasherDefault::<DefaultHasher>::default().hash_one(Vec::from_iter(self.own_entries.iter().map(of_entry)))
     }
 }

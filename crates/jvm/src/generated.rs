@@ -10,7 +10,16 @@ use tempfile::TempDir;
 
 /// Without line numbers javac merges lambdas, among them `() -> 0` and `() -> false`.
 const OPTIONS: [&str; 10] = [
-    "-proc:none", "-nowarn", "-g:lines", "-XDstringConcat=inline", "-Xmaxerrs", "10000", "-encoding", "UTF-8", "-sourcepath", "",
+    "-proc:none",
+    "-nowarn",
+    "-g:lines",
+    "-XDstringConcat=inline",
+    "-Xmaxerrs",
+    "10000",
+    "-encoding",
+    "UTF-8",
+    "-sourcepath",
+    "",
 ];
 
 const MOST_BYTES_IN_A_WORKER: usize = 500_000;
@@ -109,7 +118,8 @@ impl Worker {
         let arguments = |writable: &Path| {
             classes = writable.join("classes");
             let files = sources.iter().map(|(name, _)| generated.folder().join(name).into_os_string());
-            let paths = ["-d".into(), classes.clone().into(), "-cp".into(), joined(class_path)].into_iter().chain(files);
+            let paths =
+                ["-d".into(), classes.clone().into(), "-cp".into(), joined(class_path)].into_iter().chain(files);
             OPTIONS.map(String::from).into_iter().chain(paths.map(|it| it.to_string_lossy().into())).collect()
         };
         let ended = self.run_javac(class_path, arguments)?;

@@ -61,7 +61,10 @@ fn diff(workspace: &Workspace, options: &[&str]) -> (Value, usize) {
 fn an_unrelated_commit_leaves_the_results_as_they_were() {
     let workspace = shop();
     let (first, reused) = diff(&workspace, &[]);
-    assert_eq!((verdicts(&first), reused), (["discount changed", "label changed", "of same"].map(String::from).into(), 0));
+    assert_eq!(
+        (verdicts(&first), reused),
+        (["discount changed", "label changed", "of same"].map(String::from).into(), 0)
+    );
     assert_eq!(diff(&workspace, &[]), (first, 3));
 
     workspace.write_pair("shop/Address.java", ADDRESS);

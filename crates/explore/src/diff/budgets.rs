@@ -87,12 +87,7 @@ pub struct Budgets<'n> {
 
 impl<'n> Budgets<'n> {
     /// `members` are those of all shards, so that each gets the calls that it would in one run.
-    pub fn new(
-        options: &Options,
-        edits: usize,
-        members: &[&Member],
-        nearest: &'n Nearest,
-    ) -> Budgets<'n> {
+    pub fn new(options: &Options, edits: usize, members: &[&Member], nearest: &'n Nearest) -> Budgets<'n> {
         let wanted = |likelihood: Likelihood| {
             members
                 .iter()

@@ -100,6 +100,7 @@ fn explore(
     let (known, rest): (Vec<_>, Vec<_>) = units.iter().zip(&recalled).partition(|(_, result)| result.is_some());
     options.progress.reused(known.iter().map(|(unit, _)| unit.len()).sum());
     rest.into_iter().flat_map(|(unit, _)| unit).for_each(|member| budgets.expect(member));
-    let explore = |unit: &mut Unit<&Member>| unit::explore(unit, budgets, &examples_by_class[unit.tasks[0].binary_class()]);
+    let explore =
+        |unit: &mut Unit<&Member>| unit::explore(unit, budgets, &examples_by_class[unit.tasks[0].binary_class()]);
     driver.run_rest(units, &keys, recalled, explore)
 }

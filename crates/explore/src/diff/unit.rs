@@ -8,7 +8,7 @@ use crate::input::{Generator, Scenario, Seed};
 use crate::reuse::Reusable;
 use crate::run::{Task, Unit};
 use crate::{Api, Member, edits, steadiness};
-use java::Example;
+use java::{Example, Need, Reach};
 use model::Verdict;
 use serde::{Deserialize, Serialize};
 
@@ -132,7 +132,11 @@ fn judged<'m, T>(unit: &Unit<T>, all: impl Iterator<Item = (usize, Gathered<'m>)
 fn unsteady_inputs<T>(unit: &Unit<T>, gathered: &[Gathered]) -> Result<Vec<Option<Scenario>>, jvm::Error> {
     let corpora = gathered.iter().map(|it| {
         // A getter of a random identifier is not worth a word when it runs no changed code.
-        let runs_change = it.member.reach.as_ref().is_none_or(|reach| reach.by_calls);
+        // Nor is a random answer when all that changed is what it logs.
+        let marks = unit.context.api.changes.marks();
+        let matters = |reach: &Reach| reach.marks.iter().any(|&id| marks[id as usize].need != Need::Nothing);
+        let runs_change =
+            it.member.reach.as_ref().is_none_or(|reach| reach.by_calls && (!it.changes_logging || matters(reach)));
         if it.claims.is_empty() && runs_change { &it.findings.certain[..] } else { &[] }
     });
     let step_limit = gathered.iter().map(|it| it.step_limit).max().unwrap_or_default();

@@ -1,7 +1,8 @@
 //! Which types get doubles. Real objects come first wherever they can be built and do no I/O.
 
 use super::{Catalog, TypeId};
-use crate::Api;
+use crate::api::Callable;
+use crate::{Api, routes};
 use java::{Class, Method, Name, Type};
 use std::sync::Arc;
 
@@ -166,4 +167,23 @@ pub(super) fn is_collaborator(catalog: &Catalog, slot: TypeId) -> bool {
     let Type::Class { name, .. } = catalog.ty(slot) else { return false };
     !name.starts_with("java.lang.")
         && (doubling(catalog, slot) >= Doubling::Often || catalog.api.new.class(name).is_some_and(|it| it.is_managed()))
+}
+
+/// Whether only a framework calls it, and always has such an argument: the exception to handle, or the request.
+pub(super) fn is_supplied(catalog: &Catalog, callable: &Callable, slot: TypeId) -> bool {
+    let is_of_request = |name: &str| {
+        name.contains(".servlet.") || name.starts_with("org.springframework.ui.") || name.ends_with(".BindingResult")
+    };
+    let Some((name, method)) = catalog.ty(slot).class_name().zip(callable.method()) else { return false };
+    let version = &catalog.api.new;
+    let handles_exceptions = || {
+        let key = format!("{}{}", method.name, method.descriptor);
+        let is_mapper = || version.supertypes(&method.owner).iter().any(|it| it.ends_with(".ext.ExceptionMapper"));
+        version.class(&method.owner).is_some_and(|it| it.annotation(&key, &["ExceptionHandler"]).is_some())
+            || (&*method.name == "toResponse" && is_mapper())
+    };
+    match is_of_request(name) {
+        true => handles_exceptions() || routes::of(version, method).is_some(),
+        false => ["Exception", "Error", "Throwable"].iter().any(|it| name.ends_with(it)) && handles_exceptions(),
+    }
 }

@@ -1,6 +1,6 @@
 //! Makes fresh scenarios for one member, and learns which ways of building objects work.
 
-use super::collaborators::is_collaborator;
+use super::collaborators::{is_collaborator, is_supplied};
 use super::forms::array::Array;
 use super::forms::class::ClassLiteral;
 use super::forms::lambda::Lambda;
@@ -393,7 +393,8 @@ impl<'c, 'a> Generator<'c, 'a> {
         let argument = |(index, &slot): (usize, &TypeId)| {
             let is_object = index == 0 && self.catalog.api.needs_object(&op.callable);
             let name = index.checked_sub(op.callable.has_receiver().into()).and_then(|at| names.get(at));
-            let is_refused = depth < DEPTH && name.is_some_and(|it| op.checked_for_null.contains(it));
+            let is_refused = (depth < DEPTH && name.is_some_and(|it| op.checked_for_null.contains(it)))
+                || is_supplied(self.catalog, &op.callable, slot);
             let may_be_null =
                 !(is_jdk_maker || is_object || is_refused || (is_wiring && is_collaborator(self.catalog, slot)));
             if let Some(name) = name.filter(|_| is_wide) {

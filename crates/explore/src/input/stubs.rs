@@ -16,6 +16,7 @@ pub(super) const MOST_STUBS: usize = 40;
 const MOST_NODES: usize = 400;
 
 const ECHOES: [&str; 8] = ["add", "create", "insert", "merge", "persist", "save", "store", "update"];
+const LOOK_UPS: [&str; 4] = ["find", "lookup", "query", "select"];
 const COUNTS: [&str; 8] =
     ["count", "size", "length", "executeUpdate", "getColumnCount", "getUpdateCount", "update", "delete"];
 
@@ -79,7 +80,8 @@ impl Generator<'_, '_> {
         // What is looked up may be missing. A collection, an `Optional` or another collaborator is never null.
         let is_entity = ty.class_name().is_some_and(|it| api.new.is_own(it))
             && !super::collaborators::is_collaborator(self.catalog, slot);
-        let may_be_null = ty.is_class("java.lang.String") || (is_entity && method.starts_with("find"));
+        let may_be_null =
+            ty.is_class("java.lang.String") || (is_entity && LOOK_UPS.iter().any(|it| method.starts_with(it)));
         if may_be_null && self.random.one_in(odds::NULL_ANSWER) {
             return Node::new(slot, Literal::Null);
         }

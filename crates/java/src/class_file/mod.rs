@@ -3,8 +3,8 @@
 mod annotations;
 mod decode;
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use cafebabe::attributes::{AttributeData, AttributeInfo, CodeData, InnerClassEntry};
@@ -61,7 +61,8 @@ impl Reader {
         let parsed = catch_unwind(AssertUnwindSafe(|| cafebabe::parse_class(bytes)))
             .map_err(|_| "malformed class file".to_owned())?
             .map_err(|error| error.to_string())?;
-        self.class_file(&parsed, BuildHasherDefault::<DefaultHasher>::default().hash_one(bytes)).ok_or_else(|| "malformed descriptor or code".to_owned())
+        self.class_file(&parsed, BuildHasherDefault::<DefaultHasher>::default().hash_one(bytes))
+            .ok_or_else(|| "malformed descriptor or code".to_owned())
     }
 
     fn class_file(&mut self, parsed: &cafebabe::ClassFile, digest: u64) -> Option<ClassFile> {

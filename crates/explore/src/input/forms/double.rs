@@ -92,7 +92,9 @@ impl Stub {
         let (op, mockito) = (catalog.op(self.op), printer.mockito());
         let has_rival =
             catalog.api.callables(&op.callable.class).iter().filter(|it| it.name() == op.callable.name()).count() > 1;
-        let are_all_given = !self.matchers.is_empty() && self.matchers.iter().all(Option::is_some);
+        // Null needs a matcher for its cast, and Mockito takes matchers for all arguments or for none.
+        let is_plain = |it: &Option<Node>| it.as_ref().is_some_and(|node| !node.is_null());
+        let are_all_given = !self.matchers.is_empty() && self.matchers.iter().all(is_plain);
         let slots = op.params.iter().skip(op.callable.has_receiver().into());
         let mut texts = Vec::new();
         for (at, &slot) in slots.enumerate() {
@@ -103,7 +105,7 @@ impl Stub {
                 String::new()
             };
             texts.push(match (given.map(|it| printer.node(it)), ty) {
-                (Some(value), _) if are_all_given && value.text != "null" => value.text,
+                (Some(value), _) if are_all_given => value.text,
                 (Some(value), _) => format!("{mockito}eq({cast}{})", value.as_operand()),
                 (None, Type::Prim(_)) => any(printer, ty),
                 (None, Type::Array(_)) => format!("{mockito}any({}.class)", printer.name(ty)),

@@ -39,7 +39,10 @@ fn read_units<'d, D: Deserializer<'d>>(from: D) -> Result<Arc<[u16]>, D::Error> 
 
 impl From<super::Seed> for Seed {
     fn from(super::Seed { literals, classes }: super::Seed) -> Seed {
-        Seed { literals: literals.into_iter().map(Value).collect(), classes: classes.iter().map(Type::type_name).collect() }
+        Seed {
+            literals: literals.into_iter().map(Value).collect(),
+            classes: classes.iter().map(Type::type_name).collect(),
+        }
     }
 }
 

@@ -207,10 +207,16 @@ public final class Guard {
     }
   }
 
-  /** Charges for a buffer that grows in the JDK, as a format's width makes one until the heap ends. */
+  /**
+   * Charges for a buffer that grows in the JDK, as a format's width makes one until the heap ends.
+   */
   public static void enlarge(int length, int more) {
     long elements = (long) length + more;
-    if (elements > LARGE_BUFFER && active && !isOwnCode() && !isInitialising() && !isInJdkInitialiser()) {
+    if (elements > LARGE_BUFFER
+        && active
+        && !isOwnCode()
+        && !isInitialising()
+        && !isInJdkInitialiser()) {
       charge(elements / ELEMENTS_PER_STEP, Stop.HEAP);
     }
   }

@@ -14,7 +14,8 @@ final class Javac {
     ByteArrayOutputStream log = new ByteArrayOutputStream();
     Thread.currentThread().setContextClassLoader(Javac.class.getClassLoader());
     int status =
-        ToolProvider.getSystemJavaCompiler().run(InputStream.nullInputStream(), log, log, arguments);
+        ToolProvider.getSystemJavaCompiler()
+            .run(InputStream.nullInputStream(), log, log, arguments);
     reply.putByte(status).putText(log.toString(StandardCharsets.UTF_8));
   }
 }

@@ -19,7 +19,9 @@ final class Watchdog implements Runnable {
   /** Far more than the largest step limit allows. It is CPU time, so that load does not matter. */
   private static final Duration WORK_TO_GIVE_UP = Duration.ofMillis(2_500);
 
-  /** A JVM that gets less than this from one look to the next is waiting, however busy the machine. */
+  /**
+   * A JVM that gets less than this from one look to the next is waiting, however busy the machine.
+   */
   private static final Duration LEAST_WORK = Duration.ofMillis(20);
 
   private static final int TICKS_BETWEEN_LOOKS = 25;
