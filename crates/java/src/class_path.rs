@@ -119,7 +119,9 @@ impl ClassPath {
         let (file, mut digest) = (self.own.get(class)?, DefaultHasher::new());
         format!("{:?}", file.class).hash(&mut digest);
         let bodies = file.class.methods.iter().zip(&file.bodies).filter(|(method, _)| is_wanted(method));
-        bodies.flat_map(|(_, code)| code).for_each(|code| format!("{:?}{:?}", code.ops, code.handlers).hash(&mut digest));
+        bodies
+            .flat_map(|(_, code)| code)
+            .for_each(|code| format!("{:?}{:?}", code.ops, code.handlers).hash(&mut digest));
         Some(digest.finish())
     }
 

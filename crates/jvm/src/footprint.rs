@@ -15,7 +15,11 @@ pub struct Footprint {
 
 impl Footprint {
     pub(crate) fn read(reader: &mut Reader) -> Result<Footprint, Error> {
-        Ok(Footprint { classes: reader.texts()?, files: reader.texts()?, entered: reader.repeat(METHOD_HASHES, Reader::flag)? })
+        Ok(Footprint {
+            classes: reader.texts()?,
+            files: reader.texts()?,
+            entered: reader.repeat(METHOD_HASHES, Reader::flag)?,
+        })
     }
 
     /// For a method of one of its classes, named as `java.lang.String.charAt(I)C`. Initialisers have no probes.

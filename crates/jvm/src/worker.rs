@@ -5,8 +5,8 @@ use crate::reply::RecordingReader;
 use crate::wire::request;
 use crate::wire::{Reader, Writer};
 use crate::{
-    Cases, Coverage, Encoder, Error, Footprint, Launcher, Observation, Recording, Replay, Role, Status, Stop, Symbol, Trial,
-    Versions,
+    Cases, Coverage, Encoder, Error, Footprint, Launcher, Observation, Recording, Replay, Role, Status, Stop, Symbol,
+    Trial, Versions,
 };
 use std::cell::Cell;
 use std::path::{Path, PathBuf};

@@ -1,6 +1,6 @@
 //! Calls that were stopped in one version only. They have no witness that replays, but a reviewer must see them.
 
-use crate::input::{Generator, Scenario, Shrinking, shrink};
+use crate::input::{Generator, Scenario, Setting, Shrinking, shrink};
 use crate::judge::stopped_witness;
 use crate::search::{Attribution, Finding, Findings, GENEROUS_STEP_LIMIT, Runner, lone_stop};
 use jvm::{Observation, Status, Stop, Trial};
@@ -38,8 +38,15 @@ pub fn examine(
         let Some(observations) = one_sided_observations(&trial) else { continue };
         let side = lone_stop(&observations).map(|(side, _)| side);
         let mut shown = (input, observations);
-        // Each candidate that blocks would cost real time.
-        if !shown.1.contains(&Observation::Stopped(Stop::Blocked)) {
+        if shown.1.contains(&Observation::Stopped(Stop::Blocked)) {
+            // It may wait for what earlier inputs left, such as a logger's queue whose thread is gone.
+            let mut alone = shown.0.clone();
+            alone.world.set(Setting::Fresh);
+            if one_sided_observations(&run_generously(generator, runner, &alone)?).is_none() {
+                continue;
+            }
+        } else {
+            // Only here is it shrunk, since each candidate that blocks would cost real time.
             let (simpler, _) =
                 shrink(generator, (shown.0.clone(), ()), Shrinking::KeepMagnitudes, |generator, inputs| {
                     let trials = runner.compare(generator.catalog, inputs, runner.step_limit)?;
