@@ -8,7 +8,8 @@ use crate::conditions::{ConditionId, Conditions};
 use crate::guard::{Allowance, Guard, Problem, names_corner, passed_in_both};
 use crate::table::Table;
 use crate::vocabulary::Vocabulary;
-use crate::{Delta, Extent, Lab, chance, edges, refine, report, shapes};
+use crate::{Delta, Extent, Lab, Version, chance, edges, refine, report, shapes};
+use spec::Expr;
 
 const ALLOWANCE: Allowance = Allowance { alternatives: 3, conditions: 3 };
 const MAX_ROUNDS: usize = 5;
@@ -22,6 +23,9 @@ const ROUNDS_TO_SURVIVE: usize = 2;
 /// A condition that is only sufficient must take in this share of the differences, and one that is only necessary must
 /// keep out this share of the other calls.
 const LEAST_SHARE: f64 = 0.5;
+
+/// Of the calls that a necessary condition keeps out, this share must return.
+const LEAST_SHARE_RETURNING: f64 = 0.1;
 
 /// Of the calls that agree and still meet a necessary condition, a further demand must keep out this share.
 const LEAST_FURTHER_SHARE: f64 = 0.3;
@@ -89,7 +93,7 @@ pub fn of<L: Lab>(
         conditions.catch_up(table);
         let rows = Rows::of(table);
         survived += 1;
-        match guess.share(&rows, conditions) {
+        match guess.share(&rows, table, conditions) {
             Some(share) if survived == ROUNDS_TO_SURVIVE => return Ok(guess.written(share, &rows, table, conditions)),
             Some(_) => {}
             None => standing = None,
@@ -116,7 +120,7 @@ fn best(rows: &Rows, table: &Table, conditions: &Conditions) -> Option<Guess> {
         };
         let guard = if is_of_differing { edges::sharp_guard(&problem, table) } else { ways_to_agree(&problem, table) };
         let guess = Guess { guard: guard.filter(|_| !wanted.is_empty())?, is_of_differing };
-        let share = guess.share(rows, conditions)?;
+        let share = guess.share(rows, table, conditions)?;
         // What is exact says the most, and of two that are, the one that names the differences reads better.
         let merit = if share == 1.0 { 2.0 + f64::from(u8::from(is_of_differing)) } else { share };
         Some((merit - SHARE_PER_COST * guess.guard.cost(conditions), guess))
@@ -154,20 +158,26 @@ fn count_tests<'i>(ids: impl Iterator<Item = &'i ConditionId>, conditions: &Cond
 
 impl Guess {
     /// How much of its side it takes in. `None` if it is false, says too little, or may fit by chance.
-    fn share(&self, rows: &Rows, conditions: &Conditions) -> Option<f64> {
+    fn share(&self, rows: &Rows, table: &Table, conditions: &Conditions) -> Option<f64> {
         let ((wanted, forbidden), scope) = (rows.sides(self.is_of_differing), rows.scope());
         let passed = self.guard.passed(&scope, Delta::Preserved, conditions)?;
         let is_lucky =
             |it: &Vec<_>| !names_corner(it, conditions) && chance::fits_by_chance(it, &scope, forbidden, conditions);
         let share = passed.share_of(wanted);
-        // That no call differs on null is no news, however many of those that agree are null.
-        let is_trivial =
-            !self.is_of_differing && share < 1.0 && self.guard.0.iter().all(|it| names_corner(it, conditions));
+        // That no call differs on null, or where both versions throw, is no news, however many calls those are.
+        let is_precondition = table.returning(Version::New).share_of(&passed) < LEAST_SHARE_RETURNING
+            || self.guard.0.iter().all(|it| names_corner(it, conditions));
+        let is_trivial = !self.is_of_differing && share < 1.0 && is_precondition;
         let is_short = count_tests(self.guard.0.iter().flatten(), conditions) <= MOST_TESTS;
         // Two conditions that the code does not suggest can fence in any sample. If they are exact, that is no accident.
         let unusual =
             self.guard.0.iter().flatten().filter(|id| !conditions[**id].is_plain && !conditions[**id].reads_text());
-        let is_modest = share == 1.0 || unusual.count() <= 1;
+        // Among the many getters of an object, some always goes along with a part of a difference.
+        let is_of_any_getter = |id: &ConditionId| {
+            let condition = &conditions[*id];
+            condition.expr.has(&Expr::This) && !condition.follows_code() && !condition.is_corner()
+        };
+        let is_modest = share == 1.0 || (unusual.count() <= 1 && !self.guard.0.iter().flatten().any(is_of_any_getter));
         let is_sound = is_short && is_modest && !passed.meets(forbidden) && !self.guard.0.iter().any(is_lucky);
         (is_sound && !is_trivial && share >= LEAST_SHARE).then_some(share)
     }

@@ -55,7 +55,10 @@ fn choose_changes(candidates: &[Candidate], table: &Table, limit: usize) -> Vec<
         });
         // Where nothing better can be said of a change, one true line beats none.
         let is_tolerable = |it: &Candidate| {
-            (it.standing.tests <= 1 || it.claim.strength == Strength::Exact) && !is_far_fetched(it, table)
+            let share = it.standing.explained.share_of(&selection.differing);
+            (it.standing.tests <= 1 || it.claim.strength == Strength::Exact)
+                && (it.standing.tests == 0 || share >= MIN_SHARE_IF_NATURAL)
+                && !is_far_fetched(it, table)
         };
         let last_resort = || best_of(&|it, gain| selection.chosen.is_empty() && gain > 0.0 && is_tolerable(it));
         let Some((best, _)) = worthy.or_else(last_resort) else { break };
@@ -102,7 +105,11 @@ fn is_far_fetched(candidate: &Candidate, table: &Table) -> bool {
         && candidate.claim.topic.is_some()
         && standing.tests > 0
         && standing.explained.share_of(&table.differing()) < MIN_SHARE_IF_DOUBTFUL;
+    // That a private field is no longer set where the call now throws, or is what it is on some inputs, tells of layout.
+    let is_beside_throw = candidate.claim.topic.is_some() && table.cases[candidate.case].0.has_throw();
+    let is_of_layout = standing.is_private && !standing.follows_code && (is_beside_throw || !standing.is_plain);
     is_partial_bound
+        || is_of_layout
         || !standing.is_plain
             && !is_modest
             && standing.explained.share_of(&table.cases[candidate.case].1) < REGION_SHARE

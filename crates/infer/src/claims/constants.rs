@@ -40,6 +40,10 @@ impl Catalogue<'_> {
         for constant in plain.iter().chain(&vocabulary.numbers).filter(|constant| **constant != Literal::Int(0)) {
             let constant = Expr::Literal(constant.clone());
             self.is(&constant);
+            // A constant of the code seldom has to do with how long a text is.
+            if self.outcome.is_size() && self.table.subject.terms[self.outcome.term].ty.is_text() {
+                continue;
+            }
             // Under a guard, any outcome that grows with an input has such a bound.
             for bound in ["$0 <= $1", "$0 >= $1", "$0 < $1"] {
                 self.add(Strength::Bound, form(bound, &[&self.outcome.expr, &constant])).allowance = Allowance::NONE;
