@@ -117,7 +117,11 @@ fn a_getter_is_not_cleared_without_the_changed_code_that_fills_it() {
     }";
     let with_initialiser =
         source.replacen('{', "{\n+ static final Object SIGNS = java.util.regex.Pattern.compile(\"a\");", 1);
-    for source in [source, &with_initialiser] {
+    let with_factory = source.replace("public Tag(String text) { name =", "public static Tag of(String text) { return new Tag(");
+    let with_factory = with_factory
+        .replace("text; }", "text); }")
+        .replace("final String name;", "final String name; private Tag(String text) { name = text; }");
+    for source in [source, &with_initialiser, &with_factory] {
         let report =
             Workspace::with_pair("Tag.java", source).json(&["old", "new", "--method", "name", "--calls", "200"]);
         assert_eq!(verdicts(&report), ["name unexplored"]);

@@ -18,6 +18,9 @@ const CALLS_WHEN_REMOTE: u64 = 2_000;
 const MOST_READERS: usize = 100;
 const FARTHEST_READER_IN_A_CROWD: u32 = 3;
 
+/// One to read it, and one to the caller of the constructor that wrote it.
+const STEPS_THROUGH_FIELD: u32 = 2;
+
 /// What the user asked for. Classes are named as in Java source, and a constructor is `<init>`.
 pub trait Scope {
     fn has_class(&self, class: &str) -> bool;
@@ -260,11 +263,36 @@ fn is_listed_here(api: &Api, scope: &dyn Scope, member: &Member) -> bool {
     is_own || has_moved || (is_projects && scope.names_class(&member.class))
 }
 
+/// A changed factory or builder may hand other values to an unchanged constructor. No reach follows those, since the
+/// factory's own line tells of them. But a member that was asked for by name may be all that the run has.
+fn through_maker(api: &Api, member: &Callable) -> Option<Reach> {
+    let is_of_class = |it: &&Callable| it.class.strip_prefix(&*member.class).is_some_and(|it| it.is_empty() || it.starts_with('$'));
+    let makers = api.sources(&member.class).iter().map(|source| &source.callable).filter(is_of_class);
+    // A method that derives one object from another would need an object to begin with.
+    let makers = makers.filter(|it| member.has_receiver() && (!it.has_receiver() || it.class != member.class));
+    let reaches = makers.filter_map(|it| api.changes.reach(it.method()?, it.method()?));
+    let reach = reaches.filter(|reach| reach.by_calls).min_by_key(|reach| reach.distance)?;
+    Some(Reach {
+        distance: reach.distance + STEPS_THROUGH_FIELD,
+        own_marks: Vec::new(),
+        edits: reach.edits.iter().map(|(id, steps)| (*id, steps + STEPS_THROUGH_FIELD)).collect(),
+        called_edits: Vec::new(),
+        by_calls: false,
+        by_direct_calls: false,
+        reads_changed_state: true,
+        is_only_by_state: true,
+        ..reach
+    })
+}
+
 fn worth_reporting(api: &Api, scope: &dyn Scope, hidden_changed: &[Name], mut member: Member) -> Option<Member> {
     let (Some(old), Some(new)) = (&member.old, &member.new) else { return Some(member) };
     match (&old.callee, &new.callee) {
         (Callee::Method(old), Callee::Method(new)) => {
             member.reach = api.changes.reach(old, new);
+            if scope.wants_unchanged() && member.reach.as_ref().is_none_or(|it| it.edits.is_empty() && !it.by_calls) {
+                member.reach = through_maker(api, member.callable()).or(member.reach.take());
+            }
             // The implementations of an abstract method stand for it, where callers can name their classes.
             let hides_implementation = |reach: &Reach| {
                 reach.methods.iter().any(|method| method.name == new.name && hidden_changed.contains(&method.owner))

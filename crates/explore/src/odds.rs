@@ -14,6 +14,12 @@ pub const EARLY_PARENT: u32 = 3;
 pub const UNFAVOURED_PARENT: u32 = 3;
 /// After a search, an input is fresh.
 pub const FRESH_AFTER_SEARCH: u32 = 4;
+/// A batch of a walk through a format also probes a text that did something new.
+pub const INTERRUPTED_WALK: u32 = 2;
+/// A walk starts from the empty text.
+pub const WALK_FROM_NOTHING: u32 = 2;
+/// It ends after any one token.
+pub const ABANDONED_WALK: u32 = 20;
 
 // Fresh scenarios
 

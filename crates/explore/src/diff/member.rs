@@ -5,7 +5,7 @@ use super::causes::{self, Causes};
 use super::changed_code::ChangedCode;
 use super::leads::Lead;
 use super::stops::{self, OneSidedStop};
-use super::{gaps, static_state, suspicion, witnesses};
+use super::{gaps, second_calls, static_state, suspicion, witnesses};
 use crate::formulas::{self, Draft};
 use crate::input::{Catalog, Generator, Scenario, Setting, guesses};
 use crate::judge::Claim;
@@ -47,8 +47,6 @@ pub struct Gathered<'m> {
     /// A method of a double for which no answer could be made.
     pub unanswerable: Option<String>,
     pub changes_logging: bool,
-    /// It reads the default locale or zone and writes static state, which one call can leave stale for the next.
-    pub may_keep_setting: bool,
     pub changes_state: bool,
     pub is_indirect: bool,
     pub causes: Causes,
@@ -107,6 +105,7 @@ pub fn explore<'m>(
         None => Findings::default(),
     };
 
+    second_calls::examine(generator, runner, attribution, &mut findings)?;
     let one_sided = stops::examine(generator, runner, attribution, &mut findings)?;
     findings.sort_out_broken();
     let only_carries = findings.sort_out_carried();
@@ -174,7 +173,6 @@ pub fn explore<'m>(
         relies_on,
         unbuildable,
         unanswerable: generator.unanswerable.take(),
-        may_keep_setting: generator.has_read_locale_or_zone() && !generator.clues.static_writers.is_empty(),
         changes_logging: near_edits(api, member).take(1).any(|edit| api.changes.changes_logging(edit)),
         changes_state: distinct.iter().any(|finding| speaks_of_values(finding) && Some(finding.root()) == state_root),
         is_indirect,
@@ -194,8 +192,9 @@ fn generator<'c, 'a>(
 ) -> Generator<'c, 'a> {
     let mut generator = plan.generator(catalog, member, seed);
     generator.compares = true;
-    let mut spots = near_edits(api, member).flat_map(|edit| api.changes.blind_spots(edit));
-    generator.clues.compares_identity = spots.any(|spot| spot.kind == Blindness::ComparesIdentity);
+    let spots = Vec::from_iter(near_edits(api, member).flat_map(|edit| api.changes.blind_spots(edit)));
+    generator.clues.compares_identity = spots.iter().any(|spot| spot.kind == Blindness::ComparesIdentity);
+    generator.clues.loads_changed_resource = spots.iter().any(|spot| matches!(spot.kind, Blindness::Loads(_)));
     static_state::add_clues(generator.catalog, member, &mut generator.clues);
     generator
 }

@@ -7,6 +7,7 @@ mod gaps;
 mod leads;
 mod member;
 mod planting;
+mod second_calls;
 mod static_state;
 mod stops;
 mod suspicion;

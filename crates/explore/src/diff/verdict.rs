@@ -62,10 +62,6 @@ pub fn draw(catalog: &Catalog, mut gathered: Gathered, rulings: &Rulings, unstea
     let remarks = [
         (gathered.findings.is_reworded, "an exception's message changed"),
         (gathered.changes_logging, "what it logs changed"),
-        (
-            gathered.may_keep_setting && entry.is_edited,
-            "not tried with the default locale or zone changing between calls",
-        ),
     ];
     remarks
         .into_iter()

@@ -14,6 +14,7 @@ const SHRUNK_PER_KIND: usize = 4;
 const SHOWN_PER_KIND: usize = 2;
 const MOST_BY_SIGNS: usize = 3;
 const MOST_FRESH_STARTS: usize = 60;
+const VARIATIONS_OF_PADDED: usize = 300;
 
 /// A difference that may be shown.
 struct Contender {
@@ -54,13 +55,14 @@ pub fn distinct(
     if all.is_empty() {
         return Ok(Vec::new());
     }
+    runner.leave_some_work();
+    all.sort_by_cached_key(|it| it.rank(generator));
     let known = all.iter().map(|it| it.finding.clone()).collect();
     let more = with_other_signs(generator, runner, attribution, known, &findings.differing)?;
     all.extend(more.into_iter().map(Contender::further));
     let is_loss_shown = all.iter().any(|it| loses_text(&it.finding));
-    if let Some(padded) = all.iter().rfind(|it| it.is_first && !is_loss_shown && lengths(&it.finding).is_some()) {
-        let shorter =
-            like(generator, runner, attribution, &padded.finding, &findings.differing, &|_, it| loses_text(it))?;
+    if let Some(padded) = all.iter().find(|it| it.is_first && !is_loss_shown && lengths(&it.finding).is_some()) {
+        let shorter = losing_text(generator, runner, attribution, &padded.finding, &findings.differing)?;
         all.extend(shorter.map(Contender::further));
     }
     let others = of_other_edits(generator, runner, attribution, &all, findings.goals.differences())?;
@@ -83,7 +85,8 @@ fn of_each_kind(
     found.sort_by(|(kind, cost, _), (other_kind, other_cost, _)| (kind, cost).cmp(&(other_kind, other_cost)));
     let mut kinds: Vec<_> = found.chunk_by(|a, b| a.0 == b.0).collect();
     kinds.sort_by_key(|alike| {
-        (alike[0].0.doubt, alike[0].0.is_special, alike[0].0.is_fresh, alike[0].0.is_absurd, alike[0].1)
+        let (kind, cost, _) = &alike[0];
+        (kind.doubt, kind.is_special, kind.is_fresh, kind.is_absurd || kind.is_rejected(), *cost)
     });
 
     let mut all: Vec<Contender> = Vec::new();
@@ -167,6 +170,28 @@ fn loses_text(finding: &Finding) -> bool {
     lengths(finding).is_some_and(|[old, new]| new < old)
 }
 
+/// A result that loses text, for a witness whose result only gained some.
+fn losing_text(
+    generator: &mut Generator,
+    runner: &mut Runner,
+    attribution: Attribution,
+    padded: &Finding,
+    differing: &[Finding],
+) -> Result<Option<Finding>, jvm::Error> {
+    runner.leave_some_work();
+    if !padded.kind().is_fresh {
+        return like(generator, runner, attribution, padded, differing, &|_, it| loses_text(it));
+    }
+    // The sample owes much to names that earlier inputs registered, so the witness's own names must stay.
+    let names = padded.input.texts();
+    let inputs = Vec::from_iter((0..VARIATIONS_OF_PADDED).map(|_| generator.mutate(&padded.input, &[])));
+    let trials = runner.compare(generator.catalog, &inputs, runner.step_limit)?;
+    let near = inputs.iter().zip(&trials).filter_map(|(input, it)| Finding::of(generator.catalog, attribution, input, it));
+    let near = Vec::from_iter(near);
+    let is_wanted = |_: &Generator, it: &Finding| loses_text(it) && names.iter().all(|name| it.input.texts().contains(name));
+    like(generator, runner, attribution, padded, &near, &is_wanted)
+}
+
 /// A difference of the same kind that is also `wanted`, shrunk for as long as it is.
 fn like(
     generator: &mut Generator,
@@ -177,7 +202,9 @@ fn like(
     is_wanted: &dyn Fn(&Generator, &Finding) -> bool,
 ) -> Result<Option<Finding>, jvm::Error> {
     let kind = known.kind();
-    let is_fit = |it: &&Finding| is_wanted(generator, it) && it.kind().is_like(&kind) && it.kind().doubt <= kind.doubt;
+    // What a sample owes to chance mostly lies in a part that shrinking drops.
+    let is_more_doubtful = |it: &Finding| it.kind().doubt_of_reader() > kind.doubt_of_reader();
+    let is_fit = |it: &&Finding| is_wanted(generator, it) && it.kind().is_like(&kind) && !is_more_doubtful(it);
     let is_malformed = |it: &Finding| generator.literals.is_well_formed(&it.input) == Some(false);
     let start = differing.iter().filter(is_fit).min_by_key(|it| (is_malformed(it), generator.catalog.cost(&it.input)));
     start

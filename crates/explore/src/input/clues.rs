@@ -42,6 +42,8 @@ pub struct Clues {
     pub(super) lacks_real_objects: bool,
     /// Changed code compares strings or boxes with `==`.
     pub compares_identity: bool,
+    /// It may load a resource that changed.
+    pub loads_changed_resource: bool,
     /// Members that show the static state which the member writes, each with whether it needs fresh classes.
     pub static_readers: Vec<(OpId, bool)>,
     /// Members that write that state, the member itself among them.

@@ -6,6 +6,7 @@ use super::forms::class::ClassLiteral;
 use super::forms::lambda::Lambda;
 use super::makers::{self, Maker};
 use super::records::MOST_PROPERTIES;
+use super::resources::Choosers;
 use super::sources::{self, Make};
 use super::stubs::{Asked, MOST_STUBS};
 use super::{Call, Catalog, Clues, Form, Literals, Node, OpId, Random, Scenario, Setting, TypeId, carve, usage};
@@ -47,6 +48,9 @@ pub struct Generator<'c, 'a> {
     record: Vec<(u32, u32)>,
     sources: FxHashMap<TypeId, Rc<[(u32, Make)]>>,
     pub(super) asked: FxHashMap<TypeId, Asked>,
+    pub(super) choosers: Choosers,
+    /// The classes whose values have been tried as texts.
+    pub(super) classes_fitted: Vec<TypeId>,
     pub(super) settings_read: Vec<String>,
     /// Those of the settings that cost too much to vary.
     pub(super) avoided: Vec<String>,
@@ -84,6 +88,8 @@ impl<'c, 'a> Generator<'c, 'a> {
             record: Vec::new(),
             sources: FxHashMap::default(),
             asked: FxHashMap::default(),
+            choosers: Choosers::default(),
+            classes_fitted: Vec::new(),
             settings_read: Vec::new(),
             avoided: Vec::new(),
             usual_length: 0,
@@ -366,8 +372,7 @@ impl<'c, 'a> Generator<'c, 'a> {
     }
 
     pub(super) fn add_step(&mut self, node: &mut Node, depth: u8) {
-        let has_state = matches!(node.form, Form::Call(_) | Form::Bean(_) | Form::Subclass(_));
-        let Some(ty) = self.catalog.type_of(node).filter(|_| has_state) else { return };
+        let Some(ty) = self.catalog.type_of(node).filter(|_| node.takes_steps()) else { return };
         let mutators = usage::mutators(self.catalog, ty);
         if mutators.is_empty() {
             return;

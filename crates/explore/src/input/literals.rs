@@ -1,7 +1,7 @@
 //! Numbers and characters: small ones, boundaries, the code's own constants, and those that the input already holds.
 
 use super::catalog::prim_of;
-use super::{Random, documents, patterns};
+use super::{Random, dialect, documents, patterns};
 use crate::odds;
 use java::{Constant, Primitive, Type};
 use jvm::Operands;
@@ -56,6 +56,7 @@ pub struct Literals {
     pub(super) texts: Vec<Arc<[u16]>>,
     pub(super) units: Vec<u16>,
     pub(super) formats: documents::Suspicions,
+    pub(super) dialect: dialect::Dialect,
     /// Texts from the project's tests and comments, and from other members' witnesses.
     pub(super) examples: Vec<Arc<[u16]>>,
     /// What the present input holds so far. Most code is about how its arguments relate.
@@ -76,6 +77,7 @@ impl Literals {
             texts: Vec::new(),
             units: Vec::new(),
             formats: documents::Suspicions::default(),
+            dialect: dialect::Dialect::default(),
             examples: Vec::new(),
             recent: Vec::new(),
             is_tame: false,

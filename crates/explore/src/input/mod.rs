@@ -3,10 +3,12 @@
 //! A [`Scenario`] is a tree of values. Each form of value is one module in `forms`, and `sources` lists where new values
 //! come from. `witness` writes a scenario as Java, and one of the `observers` writes what it gives back.
 
+mod aiming;
 mod carve;
 mod catalog;
 mod clues;
 mod collaborators;
+mod dialect;
 mod documents;
 pub(crate) mod extremes;
 mod follow_up;
@@ -31,6 +33,7 @@ mod properties;
 mod random;
 mod recipes;
 mod records;
+mod resources;
 mod scenario;
 mod seeds;
 mod shrink;

@@ -135,9 +135,8 @@ impl Generator<'_, '_> {
 
     fn mutate_node(&mut self, node: &mut Node, may_grow: bool) {
         let (roll, step) = (self.random.u8(..10), self.random.usize(..node.steps.len().max(1)));
-        let takes_steps = matches!(node.form, Form::Call(_) | Form::Bean(_) | Form::Subclass(_));
         match roll {
-            0..3 if takes_steps && may_grow => self.add_step(node, DEPTH),
+            0..3 if node.takes_steps() && may_grow => self.add_step(node, DEPTH),
             3 if !node.steps.is_empty() => _ = node.steps.remove(step),
             4 if !node.steps.is_empty() && may_grow => node.steps.push(node.steps[step].clone()),
             0..8 if node.form.inner_mut().vary(self, may_grow) || self.mutate_part(node, may_grow) => {}

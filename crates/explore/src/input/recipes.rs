@@ -7,7 +7,7 @@ use spec::Literal;
 
 /// A method that reads a text, and texts that it accepts. The dates lie at the ends of months and years, and on the
 /// eves of changes of daylight saving.
-const READERS: [(&str, &str); 14] = [
+const READERS: [(&str, &str); 15] = [
     (
         "java.time.Instant.parse(CharSequence)",
         "2024-06-15T12:00:00Z 2024-02-29T23:59:59Z 2024-12-31T22:30:00Z \
@@ -26,6 +26,7 @@ const READERS: [(&str, &str); 14] = [
     ("java.time.OffsetDateTime.parse(CharSequence)", "2024-06-15T12:00Z 2024-12-31T23:30-05:00 2024-03-01T00:30+09:00"),
     ("java.time.YearMonth.parse(CharSequence)", "2024-02 2023-02 2024-12"),
     ("java.time.ZoneId.of(String)", "UTC Europe/Paris America/New_York Asia/Kolkata"),
+    ("java.util.TimeZone.getTimeZone(String)", "Europe/Paris America/New_York Asia/Kolkata"),
     ("java.util.Locale.forLanguageTag(String)", "en-US de-DE tr-TR fr ja-JP"),
     ("java.util.Currency.getInstance(String)", "EUR USD JPY KWD"),
     ("java.math.BigDecimal.<init>(String)", "0.00 0.01 1.005 2.50 9.99 10.0 19.995 100.00"),
@@ -70,6 +71,12 @@ fn giving(catalog: &mut Catalog, entry: &'static str, slot: TypeId) -> Option<Op
         entry.strip_prefix(&**wanted).is_some_and(|rest| rest.starts_with('.')) || wanted.starts_with("java.time.");
     let op = is_near.then(|| catalog.jdk_op(entry))??;
     catalog.conforms(catalog.op(op).result?, slot).then_some(op)
+}
+
+/// Texts that stand for values of that class.
+pub(super) fn texts_of(class: &str) -> Option<&'static str> {
+    let is_its = |entry: &str| entry.strip_prefix(class).is_some_and(|rest| rest.starts_with('.'));
+    READERS.into_iter().find(|(entry, _)| is_its(entry)).map(|(_, texts)| texts)
 }
 
 fn readers(catalog: &mut Catalog, slot: TypeId) -> Vec<(&'static str, &'static str)> {

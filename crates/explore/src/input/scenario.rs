@@ -71,6 +71,14 @@ impl Node {
         if let Form::Literal(literal) = &self.form { Some(literal) } else { None }
     }
 
+    pub fn text(&self) -> Option<&[u16]> {
+        if let Some(Literal::String(text)) = self.literal() { Some(text) } else { None }
+    }
+
+    pub(super) fn takes_steps(&self) -> bool {
+        matches!(self.form, Form::Call(_) | Form::Bean(_) | Form::Subclass(_))
+    }
+
     fn each_child<'n>(&'n self, visitor: &mut dyn FnMut(&'n Node)) {
         self.form.inner().each_part(visitor);
         self.steps.iter().flat_map(|step| &step.args).for_each(visitor);
@@ -200,8 +208,7 @@ impl Scenario {
     }
 
     pub fn texts(&self) -> Vec<&[u16]> {
-        let text = |node| if let Some(Literal::String(text)) = Node::literal(node) { Some(&**text) } else { None };
-        self.nodes().into_iter().filter_map(text).collect()
+        self.nodes().into_iter().filter_map(Node::text).collect()
     }
 
     /// The runs of characters between the words of its texts, and one sign for all that lie beyond ASCII.
@@ -241,6 +248,10 @@ impl Scenario {
         let mut copy = self.clone();
         edit(copy.node_mut(index));
         copy
+    }
+
+    pub fn with_text(&self, index: usize, text: &[u16]) -> Scenario {
+        self.edited(index, |node| node.form = Form::Literal(Literal::String(text.into())))
     }
 
     /// The declared type of a root: 0 is the result, then come the arguments.

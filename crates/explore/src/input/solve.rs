@@ -4,7 +4,7 @@ use super::catalog::prim_of;
 use super::literals::{as_double, as_integer, floating, integral};
 use super::tokens::is_in_word;
 use super::{Form, Generator, Scenario, patterns};
-use crate::configuration;
+use java::Primitive;
 use jvm::Operands;
 use spec::Literal;
 
@@ -15,7 +15,6 @@ const LONG_PATTERN: usize = 400;
 
 /// Of the literals that a value may have come from.
 const MOST_PLACES: usize = 2;
-const MOST_FOR_A_RESOURCE: usize = 120;
 
 impl Generator<'_, '_> {
     /// Inputs in which a value that reached a comparison is replaced by what it was compared with.
@@ -40,8 +39,10 @@ impl Generator<'_, '_> {
     /// Inputs with the other keys of a table, and with what changed in a resource. Each may open a whole new way, so they
     /// are to run before those that go further along a known one.
     pub fn with_entries(&mut self, input: &Scenario, compared: &[Operands]) -> Vec<Scenario> {
-        let opening = compared.iter().filter(|it| matches!(it, Operands::Key(..) | Operands::Resource(_)));
-        edited(input, opening.flat_map(|operands| self.entries(input, operands)).collect())
+        let keys = compared.iter().filter(|it| matches!(it, Operands::Key(..)));
+        let mut found = edited(input, keys.flat_map(|operands| self.entries(input, operands)).collect());
+        found.extend(self.for_resources(input, compared));
+        found
     }
 
     /// A table's key, or matches of a pattern, in the place of what was looked up. Each is told of only once.
@@ -49,7 +50,6 @@ impl Generator<'_, '_> {
         let (seen, wanted) = match operands {
             Operands::Key(seen, key) => (seen, vec![key.clone()]),
             Operands::Pattern(seen, pattern) => (seen, self.matches_of(pattern)),
-            Operands::Resource(path) => return self.changed_in(input, path),
             _ => return Vec::new(),
         };
         let literals =
@@ -61,32 +61,9 @@ impl Generator<'_, '_> {
         wanted.iter().flat_map(edits).collect()
     }
 
-    fn matches_of(&mut self, pattern: &[u16]) -> Vec<Vec<u16>> {
+    pub(super) fn matches_of(&mut self, pattern: &[u16]) -> Vec<Vec<u16>> {
         let count = FEWEST_MATCHES + pattern.len().min(LONG_PATTERN) / SIGNS_PER_MATCH;
         (0..count).map(|_| patterns::sample(pattern, &mut self.random)).collect()
-    }
-
-    /// The input chose that resource, so what changed there is tried in each of its literals.
-    fn changed_in(&mut self, input: &Scenario, path: &str) -> Vec<(usize, Literal)> {
-        let (api, mut values) = (self.catalog.api, Vec::new());
-        for text in configuration::changed_texts([&api.old, &api.new], path) {
-            let text = Vec::from_iter(text.encode_utf16());
-            values.extend(if patterns::is_likely(&text) { self.matches_of(&text) } else { vec![text] });
-        }
-        let mut edits = Vec::new();
-        for (at, literal) in input.nodes().into_iter().enumerate().filter_map(|(at, it)| Some((at, it.literal()?))) {
-            let value = |text: &Vec<u16>| match literal {
-                Literal::String(_) => Some(Literal::String(text[..].into())),
-                Literal::Int(_) | Literal::Long(_) => {
-                    Some(integral(prim_of(literal)?, String::from_utf16_lossy(text).parse().ok()?))
-                }
-                _ => None,
-            };
-            edits.extend(values.iter().filter_map(value).map(|value| (at, value)));
-        }
-        self.random.shuffle(&mut edits);
-        edits.truncate(MOST_FOR_A_RESOURCE);
-        edits
     }
 }
 
@@ -129,9 +106,10 @@ fn solutions(literal: &Literal, operands: &Operands) -> Vec<Literal> {
         }
         (Literal::String(text), &Operands::Integers(left, right)) => {
             for (seen, wanted) in [(left, right), (right, left)] {
-                let at = text.iter().position(|&unit| i64::from(unit) == seen);
-                if let (Some(at), Ok(unit)) = (at, u16::try_from(wanted)) {
-                    found.push([&text[..at], &[unit], &text[at + 1..]].concat());
+                // A parser mostly fails at the character that it read last.
+                let is_seen = |&unit: &u16| i64::from(unit) == seen;
+                for at in [text.iter().position(is_seen), text.iter().rposition(is_seen)].into_iter().flatten() {
+                    found.extend(u16::try_from(wanted).map(|unit| [&text[..at], &[unit], &text[at + 1..]].concat()));
                 }
                 if text.len() as i64 == seen && (0..300).contains(&wanted) {
                     let padded = text.iter().copied().chain(std::iter::repeat(b'a'.into()));
@@ -147,7 +125,7 @@ fn solutions(literal: &Literal, operands: &Operands) -> Vec<Literal> {
     found.into_iter().map(|text| Literal::String(text.into())).collect()
 }
 
-fn numeric_solutions(prim: java::Primitive, literal: &Literal, operands: &Operands) -> Vec<Literal> {
+fn numeric_solutions(prim: Primitive, literal: &Literal, operands: &Operands) -> Vec<Literal> {
     match (as_integer(literal), as_double(literal), operands) {
         (Some(value), _, &Operands::Integers(left, right)) => {
             let exact = [(left, right), (right, left)].into_iter().filter(|(seen, _)| *seen == value);

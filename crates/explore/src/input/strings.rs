@@ -138,7 +138,7 @@ impl Literals {
         let by_structure = match self.random.u8(..12) {
             _ if text.len() > LONGEST_DOCUMENT => None,
             0..3 => self.vary_document(text).or_else(|| self.vary_tokens(text)),
-            3..5 => self.vary_tokens(text),
+            3..5 => self.recombined(text).or_else(|| self.vary_tokens(text)),
             5 | 6 => self.fitted(text),
             _ => None,
         };

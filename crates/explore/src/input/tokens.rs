@@ -4,7 +4,7 @@ use super::Literals;
 use crate::odds;
 use spec::Literal;
 
-const NUMERALS: &str = "0 1 2 -1 10 07 00 010 -0 +1 .5 -.5 1. 1.0 1.50 0.1 1e3 1E-3 0x1F 1_000 255 2147483648 \
+pub(super) const NUMERALS: &str = "0 1 2 -1 10 07 00 010 -0 +1 .5 -.5 1. 1.0 1.50 0.1 1e3 1E-3 0x1F 1_000 255 2147483648 \
     9223372036854775808 1e400 0.30000000000000004";
 pub(super) const WORDS: &str = "true false null TRUE NaN yes \u{e9} a-b a.b a_b A";
 
@@ -31,8 +31,16 @@ pub(super) fn is_in_word(unit: u16) -> bool {
 }
 
 /// Each word, and each character between words.
-fn tokens(text: &[u16]) -> Vec<&[u16]> {
+pub(super) fn tokens(text: &[u16]) -> Vec<&[u16]> {
     text.chunk_by(|&a, &b| is_in_word(a) && is_in_word(b)).collect()
+}
+
+/// The places of the words, and then of the signs that stand alone between blanks.
+pub(super) fn fields(tokens: &[&[u16]]) -> Vec<usize> {
+    let (words, signs): (Vec<_>, Vec<_>) = (0..tokens.len()).partition(|&at| is_in_word(tokens[at][0]));
+    let is_lone =
+        |at: &usize| [at.wrapping_sub(1), at + 1].iter().all(|&it| tokens.get(it).is_none_or(|it| *it == [32]));
+    words.into_iter().chain(signs.into_iter().filter(is_lone)).collect()
 }
 
 fn renamed(tokens: &[&[u16]], word: &[u16], name: &[u16]) -> Vec<u16> {
@@ -165,10 +173,7 @@ impl Literals {
         let places =
             |of_words: bool| Vec::from_iter((0..tokens.len()).filter(|&at| is_in_word(tokens[at][0]) == of_words));
         let (words, signs, atom) = (places(true), places(false), self.atom());
-        let is_lone =
-            |at: &usize| [at.wrapping_sub(1), at + 1].iter().all(|&it| tokens.get(it).is_none_or(|it| *it == [32]));
-        let at =
-            self.random.choice(Vec::from_iter(words.iter().copied().chain(signs.iter().copied().filter(is_lone))))?;
+        let at = self.random.choice(fields(&tokens))?;
         let separator = [self
             .random
             .choice(&signs)

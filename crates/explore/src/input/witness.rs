@@ -3,7 +3,7 @@
 use super::forms::call;
 use super::observers::{Observer, Subject};
 use super::printer::{Java, Printer, Style, caught};
-use super::{Catalog, FollowUp, Form, Scenario, TypeId};
+use super::{Catalog, FollowUp, Form, Scenario, Setting, TypeId};
 use java::Type;
 use jvm::{Difference, Observation, Place};
 
@@ -93,7 +93,9 @@ pub fn shown_type(catalog: &Catalog, scenario: &Scenario, difference: &Differenc
 
 fn set_up(printer: &mut Printer) {
     let scenario = printer.scenario;
-    scenario.world.print(printer);
+    if !scenario.world.has(&Setting::Late) {
+        scenario.world.print(printer);
+    }
     for node in &scenario.set_up {
         let java = printer.node(node);
         if matches!(node.form, Form::Call(_)) && node.steps.is_empty() {
@@ -108,13 +110,16 @@ fn subject(printer: &mut Printer, difference: &Difference, keeps_arguments: bool
     let (catalog, scenario, place) = (printer.catalog, printer.scenario, difference.place);
     let follow_ups = if let Place::FollowUp(last) = place { &scenario.follow_ups[..=usize::from(last)] } else { &[] };
     let is_used_later = |root: u8| follow_ups.iter().any(|it| it.root == root) || place == Place::Root(root);
-    let pause = scenario.world.pause();
+    let (pause, is_late) = (scenario.world.pause(), scenario.world.has(&Setting::Late));
     let (mut roots, mut args) = (vec![None], Vec::new());
     for (root, arg) in (1..).zip(&scenario.args) {
         let is_plain = matches!(arg.form, Form::Literal(_) | Form::Lambda(_) | Form::Class(_));
-        let is_kept = is_used_later(root) || ((keeps_arguments || pause > 0) && !is_plain);
+        let is_kept = is_used_later(root) || ((keeps_arguments || pause > 0 || is_late) && !is_plain);
         args.push(if is_kept { printer.variable(arg) } else { printer.node(arg) });
         roots.push(args.last().cloned());
+    }
+    if is_late {
+        scenario.world.print(printer);
     }
     if pause > 0 {
         printer.run(format!("Thread.sleep({pause}L);"));
@@ -159,6 +164,9 @@ pub fn arguments_source(catalog: &Catalog, scenario: &Scenario) -> String {
     set_up(&mut printer);
     let args: Vec<_> = scenario.args.iter().map(|arg| printer.node(arg).text).collect();
     printer.run(format!("Object[] manticArguments = {{{}}};", args.join(", ")));
+    if scenario.world.has(&Setting::Late) {
+        scenario.world.print(&mut printer);
+    }
     [printer.opening, printer.statements].concat().join(" ")
 }
 

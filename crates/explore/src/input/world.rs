@@ -2,7 +2,7 @@
 
 use super::printer::{Printer, quoted};
 use super::scenario::STATEMENT;
-use super::{Generator, Scenario};
+use super::{Call, Generator, Node, Scenario};
 use crate::odds;
 use jvm::Encoder;
 
@@ -43,6 +43,8 @@ pub enum Setting {
     Clock(&'static str),
     /// So many milliseconds pass before the call.
     Pause(u64),
+    /// The other settings take effect only once the receiver and the arguments are built.
+    Late,
     /// The classes are loaded just for this scenario, so their static state is new.
     Fresh,
     /// A double may answer as an unstubbed mock does.
@@ -64,6 +66,7 @@ impl Setting {
             Setting::Input(text) => ("input".into(), text.clone()),
             Setting::Clock(instant) => ("clock".into(), millis(instant).to_string()),
             Setting::Pause(millis) => ("pause".into(), millis.to_string()),
+            Setting::Late => ("late".into(), String::new()),
             Setting::Fresh => ("fresh".into(), String::new()),
             Setting::Lenient => ("lenient".into(), String::new()),
         }
@@ -82,6 +85,7 @@ impl Setting {
                 let (size, unit) = UNITS.into_iter().find(|(size, _)| millis % size == 0)?;
                 format!("{} {unit}{} later", millis / size, if *millis == size { "" } else { "s" })
             }
+            Setting::Late => "set just before the last call".into(),
             Setting::Fresh | Setting::Lenient => return None,
         })
     }
@@ -250,8 +254,24 @@ impl Generator<'_, '_> {
         self.drop_avoided(&mut scenario.world);
     }
 
-    pub fn has_read_locale_or_zone(&self) -> bool {
-        self.settings_read.iter().any(|name| matches!(&**name, "locale" | "zone"))
+    /// The settings that the code has read, of those that a running program may change.
+    pub fn defaults_read(&self) -> Vec<&'static str> {
+        ["locale", "zone"].into_iter().filter(|name| self.settings_read.iter().any(|it| it == name)).collect()
+    }
+
+    /// The scenario with its call made twice, and with one of those settings changed in between.
+    pub fn again_with_other_default(&mut self, scenario: &Scenario) -> Option<Scenario> {
+        let names = self.defaults_read();
+        let name = self.random.choice(names)?;
+        let usual = Scenario { world: World::default(), ..scenario.bare() };
+        let mut twice = Scenario { follow_ups: scenario.follow_ups.clone(), ..self.under(&usual, name) };
+        twice.world.set(Setting::Late);
+        let (op, mut args) = (scenario.member?, Vec::from_iter(scenario.args.iter().map(Node::detached)));
+        match twice.args.first_mut().filter(|it| self.catalog.op(op).callable.has_receiver() && it.takes_steps()) {
+            Some(receiver) => receiver.steps.push(Call { op, args: args.split_off(1) }),
+            None => twice.set_up.push(Node::new(self.catalog.class_type(), Call { op, args }).required()),
+        }
+        Some(twice)
     }
 
     /// Stops choosing the settings of that world.

@@ -12,6 +12,8 @@ use std::sync::Arc;
 const MOST_DIFFERENCES: usize = 64;
 const MOST_ONE_SIDED: usize = 3;
 const SAMPLE_SIZE: usize = 500;
+/// So many of an ordinary kind join it even if a louder one has filled it.
+const SAMPLED_OF_ANY_KIND: u32 = 24;
 /// Once the sample is full, one call in so many may join it.
 const RESAMPLED: u64 = 16;
 
@@ -98,7 +100,8 @@ pub struct Findings {
     /// Those of the corpus that are fit to tell whether the member is steady.
     pub certain: Vec<Scenario>,
     pub goals: Goals,
-    kinds: Vec<Kind>,
+    /// Each with how often it was seen.
+    kinds: Vec<(Kind, u32)>,
 }
 
 impl Finding {
@@ -190,9 +193,9 @@ impl Kind {
         self.doubt & !BUILT_BY_CHANCE
     }
 
-    /// One exception took another's place, so the input was never a good one.
+    /// Both versions threw, so the input was never a good one.
     pub fn is_rejected(&self) -> bool {
-        self.thrown.iter().all(Option::is_some)
+        self.after_throw || self.thrown.iter().all(Option::is_some)
     }
 
     pub fn throws(&self) -> bool {
@@ -339,17 +342,18 @@ impl Findings {
     pub fn note_difference(&mut self, cost: u64, finding: Finding) -> bool {
         let kind = finding.kind();
         self.unsettled_roots |= u32::from(matches!(finding.difference.place, Place::FollowUp(_))) << finding.root();
-        if self.differing.len() < SAMPLE_SIZE {
+        let at = self.kinds.iter().position(|(known, _)| *known == kind).unwrap_or(self.kinds.len());
+        let is_new_kind = at == self.kinds.len();
+        self.kinds.extend(is_new_kind.then(|| (kind.clone(), 0)));
+        self.kinds[at].1 += 1;
+        let is_rare = self.kinds[at].1 <= SAMPLED_OF_ANY_KIND && self.differing.len() < 2 * SAMPLE_SIZE;
+        if self.differing.len() < SAMPLE_SIZE || (is_rare && !kind.is_absurd && !kind.is_rejected()) {
             self.differing.push(finding.clone());
         } else if self.calls.is_multiple_of(RESAMPLED) {
             // The first half stays, and the second follows the search.
             self.differing[SAMPLE_SIZE / 2 + (self.calls / RESAMPLED) as usize % (SAMPLE_SIZE / 2)] = finding.clone();
         }
         self.goals.note_difference(cost, &finding);
-        let is_new_kind = !self.kinds.contains(&kind);
-        if is_new_kind {
-            self.kinds.push(kind.clone());
-        }
         let is_full = self.differences.len() >= MOST_DIFFERENCES && !is_new_kind;
         let mut alike = self.differences.iter_mut().filter(|(known, ..)| *known == kind);
         match if is_full {

@@ -2,6 +2,7 @@
 
 use super::Finding;
 use crate::input::{Catalog, Random, Scenario};
+use java::{Mark, Name};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -16,6 +17,8 @@ pub struct Goals {
     open: BTreeMap<u32, Open>,
     /// By mark, the simplest difference that runs it, after whether that is an absurd one and its cost.
     shown: BTreeMap<u32, ((bool, u64), Rc<Finding>)>,
+    /// The inputs that have had the settings of a class.
+    configured: Vec<(Name, Rc<Scenario>)>,
 }
 
 /// A block that has run only in calls that agreed.
@@ -26,6 +29,7 @@ struct Open {
     /// Of the inputs that did something new, how many ran it. What most run needs no aiming at.
     reached_by: u32,
     tries: u32,
+    is_configured: bool,
 }
 
 impl Goals {
@@ -65,6 +69,21 @@ impl Goals {
         let goal = self.open.get_mut(&mark)?;
         goal.tries += 1;
         random.choice(&goal.inputs).map(|(_, input)| &**input)
+    }
+
+    /// The class of an open goal, and an input that runs it and returns. The goals that are hard to reach come first.
+    pub fn next_to_configure(&mut self, marks: &[Mark]) -> Option<(Name, Rc<Scenario>)> {
+        loop {
+            let returns = |goal: &Open| goal.inputs.first().is_some_and(|((threw, _), _)| !threw);
+            let waiting = self.open.iter_mut().filter(|(_, goal)| !goal.is_configured && returns(goal));
+            let (mark, goal) = waiting.min_by_key(|(_, goal)| goal.reached_by)?;
+            goal.is_configured = true;
+            let (class, input) = (&marks[*mark as usize].method.owner, &goal.inputs[0].1);
+            if !self.configured.iter().any(|known| known.0 == *class && Rc::ptr_eq(&known.1, input)) {
+                self.configured.push((class.clone(), input.clone()));
+                return self.configured.last().cloned();
+            }
+        }
     }
 
     /// The differences that run some block at the least cost, the simplest first.

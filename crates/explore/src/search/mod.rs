@@ -4,6 +4,7 @@ mod attribution;
 mod corpus;
 mod findings;
 mod goals;
+mod probing;
 mod runner;
 mod scheduler;
 
@@ -16,6 +17,7 @@ use crate::input::{Generator, Scenario, Setting};
 use crate::odds;
 use corpus::Corpus;
 use jvm::{Coverage, Novelty, Operands, Status, Stop, Trial};
+use probing::Probing;
 use runner::was_stopped;
 use std::collections::VecDeque;
 use std::time::Instant;
@@ -56,6 +58,9 @@ const TRIES_WITH_REAL_OBJECTS: u64 = 250;
 /// Until so many calls are made, the search also learns from inputs that could not be built.
 const FEW_CALLS: u64 = 20;
 
+const INPUTS_PER_AIMED_SETTING: u64 = 5;
+const MOST_WITHOUT_HISTORY: u64 = 4_000;
+
 /// Inputs that feedback calls for are dropped while so many wait.
 const MOST_URGENT: usize = 2_000;
 
@@ -78,6 +83,7 @@ struct Search<'s, 'c, 'a> {
     generator: &'s mut Generator<'c, 'a>,
     attribution: Attribution,
     corpus: Corpus,
+    probing: Probing,
     /// Inputs that feedback called for, to run before any others.
     urgent: VecDeque<Scenario>,
     findings: Findings,
@@ -90,6 +96,8 @@ struct Search<'s, 'c, 'a> {
     last_news: u64,
     last_new_way: u64,
     last_new_attempt: u64,
+    aimed_settings: u64,
+    inputs_without_history: u64,
     quick_calls: u64,
     slowest_usual_call: u32,
     /// What the inputs on fresh classes may take and have taken. It comes on top of the budget.
@@ -110,6 +118,7 @@ pub(crate) fn search(
         generator,
         attribution,
         corpus: Corpus::default(),
+        probing: Probing::default(),
         urgent: VecDeque::new(),
         findings: Findings::default(),
         tried: 0,
@@ -118,6 +127,8 @@ pub(crate) fn search(
         last_news: 0,
         last_new_way: 0,
         last_new_attempt: 0,
+        aimed_settings: 0,
+        inputs_without_history: (budget.calls / 2).min(MOST_WITHOUT_HISTORY),
         quick_calls: 0,
         slowest_usual_call: 0,
         most_fresh_work: (budget.work() / 3).max(LEAST_FRESH_WORK / runner.thinning),
@@ -172,7 +183,7 @@ impl Search<'_, '_, '_> {
                     break;
                 }
                 let room = (budget.calls * stretch - self.findings.calls).min(MOST_STEPS_OF_BATCH / runner.step_limit);
-                self.run_batch(runner, batch.min(room as usize))?;
+                self.run_batch(runner, batch, room as usize)?;
                 batch = (2 * batch).min(LARGEST_BATCH);
                 if !self.findings.differences.is_empty() {
                     on_difference();
@@ -230,6 +241,10 @@ impl Search<'_, '_, '_> {
             Some(parent) => self.generator.mutate(parent, &[]),
             None => self.generator.fresh(),
         };
+        // A resource is loaded once. If an earlier call on the receiver does that, nothing tells which arguments lead to it.
+        if self.generator.clues.loads_changed_resource && self.tried < self.inputs_without_history {
+            self.generator.drop_history(&mut input);
+        }
         let rarity = (2 + self.tried / 8).min(CALLS_PER_FRESH_START) as u32;
         if self.may_start_fresh() && self.generator.random.one_in(rarity) {
             return self.generator.on_fresh_classes(&input);
@@ -244,13 +259,20 @@ impl Search<'_, '_, '_> {
         !self.generator.clues.static_writers.is_empty() && self.fresh_work < self.most_fresh_work
     }
 
-    fn run_batch(&mut self, runner: &mut Runner, size: usize) -> Result<(), jvm::Error> {
-        let mut inputs: Vec<_> = (0..size).map(|_| self.next_input()).collect();
+    fn run_batch(&mut self, runner: &mut Runner, size: usize, room: usize) -> Result<(), jvm::Error> {
+        self.aim_settings();
+        let probes = self.probing.next(self.generator, self.tried, !self.findings.differences.is_empty());
+        let is_probing = probes.is_some();
+        let mut inputs = probes.unwrap_or_else(|| (0..size.min(room)).map(|_| self.next_input()).collect());
+        inputs.truncate(room);
         if self.generator.catalog.api.new.paths.len() > FEWEST_JARS_OF_FRAMEWORK {
             let mut is_first = true;
             inputs.retain(|it| !it.world.has(&Setting::Fresh) || std::mem::take(&mut is_first));
         }
         let trials = runner.learn_from(self.generator.catalog, &inputs)?;
+        if is_probing {
+            self.probing.advance(self.generator, &inputs, &trials);
+        }
         for (input, trial) in inputs.into_iter().zip(trials) {
             self.learn(input, trial);
         }
@@ -261,10 +283,23 @@ impl Search<'_, '_, '_> {
         Ok(())
     }
 
+    /// Changed code that has run without a difference may need a setting of its class.
+    fn aim_settings(&mut self) {
+        let marks = self.generator.catalog.api.changes.marks();
+        while INPUTS_PER_AIMED_SETTING * self.aimed_settings < self.tried
+            && let Some((class, input)) = self.findings.goals.next_to_configure(marks)
+        {
+            let inputs = self.generator.with_settings_of(&input, &class);
+            self.aimed_settings += inputs.len() as u64;
+            inputs.into_iter().for_each(|it| self.urgent.push_front(it));
+        }
+    }
+
     fn learn(&mut self, mut input: Scenario, trial: Trial) {
         self.tried += 1;
         self.tried_since_tuning += 1;
-        self.charge_for_loading(&input, trial.steps);
+        self.charge_for_loading(&input, &trial);
+        self.probing.note(self.generator, &input, &trial);
         self.cut_short += u64::from(was_stopped(&trial, &[Stop::Steps, Stop::Heap]));
         let progress = self.findings.progress();
         let is_kept = self.findings.note(self.generator.catalog, self.attribution, &input, &trial);
@@ -316,10 +351,13 @@ impl Search<'_, '_, '_> {
         }
     }
 
-    /// Classes are loaded again for a fresh start, and for a setting that their initialisers read. In a large library a
-    /// few such inputs would use up the whole budget.
-    fn charge_for_loading(&mut self, input: &Scenario, steps: u32) {
-        if input.world.is_usual() {
+    /// Classes are loaded again for a fresh start, and for a setting that their initialisers read, and a resource is read
+    /// when it is first needed. In a large library a few such inputs would use up the whole budget.
+    fn charge_for_loading(&mut self, input: &Scenario, trial: &Trial) {
+        let steps = trial.steps;
+        if trial.operands.iter().any(|it| matches!(it, Operands::Resource(_))) {
+            self.fresh_work += u64::from(steps);
+        } else if input.world.is_usual() {
             self.slowest_usual_call = self.slowest_usual_call.max(steps).min(STEPS_OF_SLOW_CALL);
         } else if input.world.has(&Setting::Fresh) {
             self.fresh_work += u64::from(steps);
@@ -336,8 +374,13 @@ impl Search<'_, '_, '_> {
         let (may_start_fresh, generator) = (self.may_start_fresh(), &mut *self.generator);
         let mut again = generator.learn_settings(input, &trial.settings_read);
         again.extend(generator.learn_questions(input, &trial.questions));
-        let entries = generator.with_entries(input, &trial.operands);
+        let mut entries = generator.with_entries(input, &trial.operands);
+        if trial.novelty == Novelty::InCall {
+            entries.extend(generator.with_texts_of_class(input));
+        }
         self.last_news = if entries.is_empty() { self.last_news } else { self.tried };
+        // A table has hundreds of keys, and the classes need not be loaded for each.
+        entries.iter_mut().for_each(|entry| entry.world.unset(&Setting::Fresh));
         again.extend(entries);
         if matches!(trial.status, Status::Different(_) | Status::Unsteady(_)) {
             again.extend(generator.made_lawful(input, trial));

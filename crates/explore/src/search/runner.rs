@@ -82,6 +82,11 @@ impl<'w> Runner<'w> {
         self.allowance = self.work + self.worker.recording_work + WORK_OF_A_STAGE / self.thinning;
     }
 
+    /// For a lesser task of the stage, however much the earlier ones took.
+    pub fn leave_some_work(&mut self) {
+        self.allowance = self.allowance.max(self.work + self.worker.recording_work + self.work_of_a_stage / 10);
+    }
+
     pub fn is_past_deadline(&self) -> bool {
         self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
     }

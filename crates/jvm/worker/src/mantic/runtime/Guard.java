@@ -4,6 +4,7 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /**
  * Counts the steps of the code under test and refuses what it must not do. It is on the boot class
@@ -25,6 +26,10 @@ public final class Guard {
   private static final int DEEP = 200;
 
   private static final int WORK_OF_UNWINDING = 10;
+
+  /** For each character. Code that compiles a pattern in each call would else seem cheap. */
+  private static final long PATTERN_WORK = 20;
+
   private static final int MOST_THREADS = 200;
   private static final Stop[] STOPS = Stop.values();
   private static final List<Thread> started = new ArrayList<>();
@@ -196,6 +201,8 @@ public final class Guard {
       charge(costOfWords(number.bitLength() / Integer.SIZE), Stop.STEPS);
     } else if (value instanceof BigDecimal number) {
       charge(costOfWords(number.unscaledValue().bitLength() / Integer.SIZE), Stop.STEPS);
+    } else if (value instanceof Pattern compiled) {
+      addWork(PATTERN_WORK * compiled.pattern().length());
     }
   }
 

@@ -80,7 +80,9 @@ final class CostCounter extends MethodVisitor {
   }
 
   private void chargeResult(String descriptor) {
-    if (descriptor.endsWith(")Ljava/lang/String;") || descriptor.contains(")Ljava/math/Big")) {
+    if (descriptor.endsWith(")Ljava/lang/String;")
+        || descriptor.endsWith(")Ljava/util/regex/Pattern;")
+        || descriptor.contains(")Ljava/math/Big")) {
       super.visitInsn(Opcodes.DUP);
       guard("made", "(Ljava/lang/Object;)V");
     }

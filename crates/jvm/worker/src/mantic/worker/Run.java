@@ -86,7 +86,7 @@ final class Run {
     before = new StateDigest.State[roots.length];
     after = new StateDigest.State[roots.length];
     locals = roots;
-    Settings.choose(input.world());
+    Settings.choose(input.isLate() ? Map.of() : input.world());
     Settings.rewindInput();
     Scratch.use(side.index);
     Scratch.empty();
@@ -154,6 +154,9 @@ final class Run {
         return false;
       }
       roots[i] = outcome.value();
+    }
+    if (input.isLate()) {
+      Settings.choose(input.world());
     }
     World.pass(input.pauseMillis());
     isBuilt = true;

@@ -52,6 +52,11 @@ record Scenario(
     return world.containsKey("fresh");
   }
 
+  /** The settings take effect only once the receiver and the arguments are built. */
+  boolean isLate() {
+    return world.containsKey("late");
+  }
+
   /** A double may answer as an unstubbed mock does, which no real collaborator need do. */
   boolean isLenient() {
     return world.containsKey("lenient");

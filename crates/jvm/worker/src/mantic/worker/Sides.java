@@ -50,6 +50,8 @@ final class Sides {
       return shared;
     } else if (scenario.startsFresh()) {
       return Side.load(versions, hiddenChanged, false);
+    } else if (scenario.isLate()) {
+      return shared;
     }
     Map<String, String> seen = new TreeMap<>(scenario.world());
     seen.keySet()

@@ -44,6 +44,8 @@ public final class Worker implements Runnable {
 
   private static final int WORLDS = 64;
 
+  private static final int CASES_PER_HEAP_CHECK = 16;
+
   private final DataInputStream in =
       new DataInputStream(
           new BufferedInputStream(new FileInputStream(Pipes.take(FileDescriptor.in)), 1 << 16));
@@ -58,6 +60,7 @@ public final class Worker implements Runnable {
   private Thread watchdog;
   private Set<String> hiddenChanged;
   private Sides sides;
+  private boolean hasDroppedClasses;
   private Libraries libraries;
   private TestCode tests;
   private int recordings;
@@ -184,6 +187,12 @@ public final class Worker implements Runnable {
   private Scenario nextCase(Request request, int index) {
     Watchdog.startCase(index);
     WeakKeys.forget();
+    // A static cache can fill the heap within one batch, and each call would then collect it.
+    hasDroppedClasses &= index > 0;
+    if (index % CASES_PER_HEAP_CHECK == 1 && !hasDroppedClasses && Heap.isCrowded()) {
+      sides = new Sides(versions, hiddenChanged);
+      hasDroppedClasses = true;
+    }
     return Scenario.read(request, symbols);
   }
 
