@@ -117,7 +117,8 @@ fn a_getter_is_not_cleared_without_the_changed_code_that_fills_it() {
     }";
     let with_initialiser =
         source.replacen('{', "{\n+ static final Object SIGNS = java.util.regex.Pattern.compile(\"a\");", 1);
-    let with_factory = source.replace("public Tag(String text) { name =", "public static Tag of(String text) { return new Tag(");
+    let with_factory =
+        source.replace("public Tag(String text) { name =", "public static Tag of(String text) { return new Tag(");
     let with_factory = with_factory
         .replace("text; }", "text); }")
         .replace("final String name;", "final String name; private Tag(String text) { name = text; }");

@@ -266,7 +266,8 @@ fn is_listed_here(api: &Api, scope: &dyn Scope, member: &Member) -> bool {
 /// A changed factory or builder may hand other values to an unchanged constructor. No reach follows those, since the
 /// factory's own line tells of them. But a member that was asked for by name may be all that the run has.
 fn through_maker(api: &Api, member: &Callable) -> Option<Reach> {
-    let is_of_class = |it: &&Callable| it.class.strip_prefix(&*member.class).is_some_and(|it| it.is_empty() || it.starts_with('$'));
+    let is_of_class =
+        |it: &&Callable| it.class.strip_prefix(&*member.class).is_some_and(|it| it.is_empty() || it.starts_with('$'));
     let makers = api.sources(&member.class).iter().map(|source| &source.callable).filter(is_of_class);
     // A method that derives one object from another would need an object to begin with.
     let makers = makers.filter(|it| member.has_receiver() && (!it.has_receiver() || it.class != member.class));

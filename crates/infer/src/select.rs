@@ -6,6 +6,7 @@ use crate::claims::Strength;
 use crate::guard::{Guard, REGION_SHARE};
 use crate::table::Table;
 use crate::{Delta, cover};
+use spec::Expr;
 
 const UNGUARDED_BONUS: f64 = 1.35;
 /// For a guard that is true only where the versions differ: "when this, it was that and is now that".
@@ -55,9 +56,13 @@ fn choose_changes(candidates: &[Candidate], table: &Table, limit: usize) -> Vec<
         });
         // Where nothing better can be said of a change, one true line beats none.
         let is_tolerable = |it: &Candidate| {
+            // With two conditions, or with any query on any argument, something can be said of a few of the calls.
+            let is_query = |part: &Expr| matches!(part, Expr::Call(_, _, args) if !args.is_empty());
+            let is_easy = it.standing.tests > 1
+                || it.claim.topic.is_some_and(|topic| table.subject.terms[topic].expr.contains(&is_query));
             let share = it.standing.explained.share_of(&selection.differing);
             (it.standing.tests <= 1 || it.claim.strength == Strength::Exact)
-                && (it.standing.tests == 0 || share >= MIN_SHARE_IF_NATURAL)
+                && (!is_easy || share >= MIN_SHARE_IF_NATURAL)
                 && !is_far_fetched(it, table)
         };
         let last_resort = || best_of(&|it, gain| selection.chosen.is_empty() && gain > 0.0 && is_tolerable(it));

@@ -186,9 +186,11 @@ fn losing_text(
     let names = padded.input.texts();
     let inputs = Vec::from_iter((0..VARIATIONS_OF_PADDED).map(|_| generator.mutate(&padded.input, &[])));
     let trials = runner.compare(generator.catalog, &inputs, runner.step_limit)?;
-    let near = inputs.iter().zip(&trials).filter_map(|(input, it)| Finding::of(generator.catalog, attribution, input, it));
+    let near =
+        inputs.iter().zip(&trials).filter_map(|(input, it)| Finding::of(generator.catalog, attribution, input, it));
     let near = Vec::from_iter(near);
-    let is_wanted = |_: &Generator, it: &Finding| loses_text(it) && names.iter().all(|name| it.input.texts().contains(name));
+    let is_wanted =
+        |_: &Generator, it: &Finding| loses_text(it) && names.iter().all(|name| it.input.texts().contains(name));
     like(generator, runner, attribution, padded, &near, &is_wanted)
 }
 

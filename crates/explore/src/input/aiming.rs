@@ -49,7 +49,8 @@ impl Generator<'_, '_> {
     /// setting often travels a long way, from a facade with a hundred others to the code that reads it.
     pub fn with_settings_of(&mut self, input: &Scenario, class: &str) -> Vec<Scenario> {
         let is_telling = |ty: &Type| ty.class_name().is_some_and(|name| !name.starts_with("java.lang."));
-        let kept = Vec::from_iter(usage::common_fields(self.catalog.api, class).into_iter().map(|it| it.erased.clone()));
+        let kept =
+            Vec::from_iter(usage::common_fields(self.catalog.api, class).into_iter().map(|it| it.erased.clone()));
         let setters = self.unused_setters(input, &|ty| is_telling(ty) && kept.contains(ty));
         let tries = setters.iter().cycle().take(MOST_WITH_SETTINGS.min(VALUES_PER_SETTER * setters.len()));
         tries.map(|&(at, op)| self.with_step(input, at, op)).collect()

@@ -137,7 +137,8 @@ impl Literals {
         };
         let (own, theirs) = (bounds(text), bounds(other));
         let first = self.random.usize(..own.len() - 1);
-        let ((start, left), (end, right)) = (own[first], own[first + 1 + self.random.early_index(own.len() - first - 1)?]);
+        let ((start, left), (end, right)) =
+            (own[first], own[first + 1 + self.random.early_index(own.len() - first - 1)?]);
         let mut bound = |sign: Option<u16>, range: std::ops::Range<usize>| {
             let fitting = theirs.iter().filter(|(at, it)| *it == sign && range.contains(at));
             self.random.choice(Vec::from_iter(fitting)).map(|(at, _)| *at)

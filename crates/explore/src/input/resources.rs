@@ -74,7 +74,8 @@ impl Generator<'_, '_> {
         if values.is_empty() {
             return Vec::new();
         }
-        let is_plain = |ty: &Type| matches!(ty, Type::Prim(Primitive::Int | Primitive::Long)) || ty.is_class("java.lang.String");
+        let is_plain =
+            |ty: &Type| matches!(ty, Type::Prim(Primitive::Int | Primitive::Long)) || ty.is_class("java.lang.String");
         let mut places = Vec::from_iter((0..input.nodes().len()).map(|at| (input.clone(), at)));
         for (object, op) in self.unused_setters(input, &is_plain) {
             // The new step's argument is the last node of its object.

@@ -65,7 +65,8 @@ impl Probing {
     /// A batch, if one is due after so many inputs.
     pub fn next(&mut self, generator: &mut Generator, tried: u64, has_difference: bool) -> Option<Vec<Scenario>> {
         let is_due = tried > INPUTS_BEFORE_PROBING + INPUTS_PER_PROBE * self.probes;
-        if !is_due || (has_difference && 2 * self.rejected < tried) || !generator.literals.take_up_dialect() {
+        let is_stuck = 2 * self.rejected >= tried || (generator.compares && !has_difference);
+        if !is_due || !is_stuck || !generator.literals.take_up_dialect() {
             return None;
         }
         let goes_on = self.is_walking && !generator.random.one_in(odds::INTERRUPTED_WALK);
@@ -76,7 +77,8 @@ impl Probing {
             let emptied = |it: Place| Place { input: it.input.with_text(it.node, &[]), ..it };
             self.walk = start.or_else(|| new.clone().or(self.walk.take()).map(emptied));
         }
-        let mut inputs = Vec::from_iter(new.iter().flat_map(|it| texts.iter().map(|text| it.input.with_text(it.node, text))));
+        let mut inputs =
+            Vec::from_iter(new.iter().flat_map(|it| texts.iter().map(|text| it.input.with_text(it.node, text))));
         let (walk, given) = (self.walk.as_ref()?, inputs.len());
         texts.clear();
         let mut index = |text: Vec<u16>| {

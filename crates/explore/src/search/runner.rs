@@ -84,7 +84,8 @@ impl<'w> Runner<'w> {
 
     /// For a lesser task of the stage, however much the earlier ones took.
     pub fn leave_some_work(&mut self) {
-        self.allowance = self.allowance.max(self.work + self.worker.recording_work + WORK_OF_A_STAGE / self.thinning / 10);
+        self.allowance =
+            self.allowance.max(self.work + self.worker.recording_work + WORK_OF_A_STAGE / self.thinning / 10);
     }
 
     pub fn is_past_deadline(&self) -> bool {
