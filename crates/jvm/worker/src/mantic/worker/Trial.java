@@ -137,7 +137,8 @@ final class Trial {
   }
 
   private void writeComparison(Reply reply, Run older, Run newer) {
-    if (coverage != null && coverage.isNewPath(path)) {
+    // No branch tells of a text that the JDK accepts at last.
+    if (coverage != null && coverage.isNewPath(older.outcome.returned() ? path : -path)) {
       novelty = Coverage.NEW_IN_CALL;
     }
     Comparison comparison = new Comparison(older, newer, isThorough());
