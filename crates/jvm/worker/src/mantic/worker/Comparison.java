@@ -123,7 +123,8 @@ final class Comparison {
     }
     for (int root = 0; root < Math.min(older.roots.length, Scenario.STATICS); root++) {
       if ((unsettledRoots >>> root & 1) != 0 && (root == 0 || !startedApart(root))) {
-        Difference difference = SetUp.between(older, older.roots[root], newer, newer.roots[root]);
+        Difference difference =
+            Configuration.between(older, older.roots[root], newer, newer.roots[root]);
         if (difference != null) {
           return difference.at(false, root);
         }

@@ -49,7 +49,7 @@ final class Symbol {
 
   boolean configures(Side side) {
     if (configures == null) {
-      configures = id < side.resolved.length && SetUp.configures(side.resolved[id]);
+      configures = id < side.resolved.length && Configuration.configures(side.resolved[id]);
     }
     return configures;
   }

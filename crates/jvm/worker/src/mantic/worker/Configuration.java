@@ -24,7 +24,7 @@ import mantic.runtime.Settings;
  * client. Its private fields are what the framework will act on. The values of a field are taken as
  * a set over all the objects that have it, so registrations may be reordered, merged or repeated.
  */
-final class SetUp {
+final class Configuration {
   private static final int DEEPEST = 9;
   private static final int MOST_PLACES = 300;
   private static final int MOST_VALUES = 200;
@@ -44,7 +44,7 @@ final class SetUp {
   /** What both versions have at the end of a path of fields. */
   private record Place(List<String> path, List<Object> olds, List<Object> news) {}
 
-  private SetUp() {}
+  private Configuration() {}
 
   /** Whether it is a method whose job is to set objects up for a framework. */
   static boolean configures(Object member) {
@@ -158,7 +158,7 @@ final class SetUp {
   /** Another release of the library may keep the same settings in other fields. */
   private static boolean haveSameLayout(Place place) {
     return place.olds.stream()
-        .filter(SetUp::isOfLibrary)
+        .filter(Configuration::isOfLibrary)
         .allMatch(
             was -> place.news.stream().anyMatch(is -> isOfSameJar(was.getClass(), is.getClass())));
   }
