@@ -33,14 +33,13 @@ pub type Examples<'e> = &'e (dyn Fn(&java::Class) -> Vec<java::Example> + Sync);
 
 pub fn diff(api: &Api, members: &[Member], options: &Options, examples: Examples) -> Result<Entries, jvm::Error> {
     let driver = Driver::open(api, options, None)?;
-    let (common, one_sided): (Vec<_>, Vec<_>) = members.iter().partition(|member| member.is_in_both());
+    let (mut common, one_sided): (Vec<_>, Vec<_>) = members.iter().partition(|member| member.is_in_both());
     let nearest = Nearest::among(api, &common);
-    let mut units = run::units(common.clone(), options.shard);
-    // A witness's objects pass only to later members of its unit, so an overload must come after the one that it calls.
-    for overloads in units.iter_mut().flat_map(|it| it.chunk_by_mut(|a, b| a.callable().name() == b.callable().name()))
-    {
+    // A witness's objects pass only to later members of its unit, so an overload must come soon after the one that it calls.
+    for overloads in common.chunk_by_mut(|a, b| (&a.class, a.callable().name()) == (&b.class, b.callable().name())) {
         overloads.sort_by_key(|it| it.reach.as_ref().map_or(u32::MAX, |reach| reach.distance));
     }
+    let mut units = run::units(common.clone(), options.shard);
     // If the time runs out, it is the least likely members that go without.
     let rank = |it: &&Member| (Reverse(Likelihood::of(it, &nearest)), it.reach.as_ref().map(|reach| reach.distance));
     units.sort_by_key(|unit| unit.iter().map(rank).min());
