@@ -68,8 +68,10 @@ impl Driver<'_> {
             let result = work(&mut unit)?;
             let is_late = self.context.options.deadline.is_some_and(|deadline| Instant::now() >= deadline);
             let is_final = !is_late && !result.is_cut_short() && launcher.mishaps() == mishaps;
-            match self.file_of(&keys[rest[unit.place]]).zip(unit.worker.footprint()?) {
-                Some((file, footprint)) if is_final => Ok(self.keep(file, &footprint, result)),
+            let Some(file) = self.file_of(&keys[rest[unit.place]]) else { return Ok(result) };
+            // It is asked for even if nothing is kept, so that the next unit's starts empty.
+            match unit.worker.footprint()? {
+                Some(footprint) if is_final => Ok(self.keep(file, &footprint, result)),
                 _ => Ok(result),
             }
         };
@@ -135,7 +137,7 @@ fn add_class(key: &mut Key, api: &Api, name: &str) {
 /// since an unrelated commit gives them other numbers.
 pub(crate) fn add_member(key: &mut Key, api: &Api, member: &Member) {
     let callable = member.callable();
-    (callable.name(), callable.erased_params(), member.only_if.map(<[_]>::len)).hash(key);
+    (callable.name(), callable.erased_params(), format!("{:?}", member.only_if)).hash(key);
     let mut classes = BTreeSet::from([&callable.class, callable.owner()]);
     if let Some(reach) = &member.reach {
         let Reach { distance, marks, own_marks, edits, shared_edits, called_edits, methods, .. } = reach;
