@@ -184,7 +184,9 @@ fn described(entry: &Value) -> String {
     let relation = [["", "only when"], ["at least when", "exactly when"]];
     let [is_sufficient, is_necessary] =
         ["sufficient", "necessary"].map(|flag| usize::from(entry["when"][flag] == true));
-    lines.push(format!("{} {}", relation[is_sufficient][is_necessary], text(&entry["when"]["expr"])));
+    let varied =
+        String::from_iter(list(&entry["when"]["varied"]).iter().map(|it| format!(" for {}", text(&it["literal"]))));
+    lines.push(format!("{} {}{varied}", relation[is_sufficient][is_necessary], text(&entry["when"]["expr"])));
     lines.extend(list(&entry["needs_factories"]).iter().map(|ty| format!("needs {}", text(ty))));
     lines.push(text(&entry["reason"]).into());
     if entry["indirect"] == true {

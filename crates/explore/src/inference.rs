@@ -79,8 +79,13 @@ fn describe(
     entry.reason = too_few_calls(&findings, &entry.needs_factories);
     if entry.reason.is_none() {
         let inputs = thinned(&findings.corpus, EVIDENCE).cloned().collect();
-        let evidence =
-            formulas::Evidence { inputs, attribution: Attribution::Anyone, unsettled_roots: 0, commands: Vec::new() };
+        let evidence = formulas::Evidence {
+            inputs,
+            attribution: Attribution::Anyone,
+            unsettled_roots: 0,
+            commands: Vec::new(),
+            follow_ups: Vec::new(),
+        };
         let drafts = formulas::of_member(context, member, &search_plan, &mut generator, &mut runner, evidence)?;
         entry.calls += drafts.calls;
         entry.candidates = Some(drafts.candidates);

@@ -123,6 +123,10 @@ impl Claim {
     }
 
     /// For a sentence.
+    pub fn short(&self) -> &str {
+        &self.witness.short
+    }
+
     pub fn quoted(&self) -> String {
         let circumstance = self.witness.circumstance.as_ref().map(|it| format!(" {it}"));
         format!("`{}`{}", self.witness.short, circumstance.unwrap_or_default())

@@ -60,6 +60,12 @@ impl Case {
         }
     }
 
+    /// Every version took the input for a good one, as far as its ending tells.
+    pub fn is_accepted(&self) -> bool {
+        let is_refusal = |it: &Ending| matches!(it, Ending::Threw(_) | Ending::GaveNull | Ending::Gave(false));
+        !self.old.iter().chain([&self.new]).any(is_refusal)
+    }
+
     pub fn has_throw(&self) -> bool {
         Version::BOTH.iter().any(|version| self.thrown(*version).is_some())
     }

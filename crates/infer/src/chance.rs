@@ -7,6 +7,7 @@ use crate::candidate::{Candidate, Standing};
 use crate::claims::Strength;
 use crate::conditions::{ConditionId, Conditions};
 use crate::fingerprint;
+use crate::form::form;
 use crate::guard::{Guard, names_corner, passed_in_both};
 use crate::table::Table;
 use rustc_hash::FxHashSet;
@@ -55,6 +56,17 @@ pub fn owes_to_reach(candidate: &Candidate, table: &Table) -> bool {
         Expr::Result => is_fixed && table.subject.code.ways_out > 1,
         _ => is_fixed && reads_result(topic) && table.len() > MANY_INPUTS && distinct_results(table) < FEW_RESULTS,
     }
+}
+
+/// It says that most calls give null or false, where the code can give more. Valid inputs are then just hard to find.
+pub fn is_refusal_for_lack_of_reach(candidate: &Candidate, table: &Table) -> bool {
+    let (claim, standing) = (&candidate.claim.expr, &candidate.standing);
+    let is_refusal = ["$0 == null", "!$0"].iter().any(|it| *claim == form(it, &[&Expr::Result]));
+    let is_of_code = match candidate.guard == Guard::always() {
+        true => candidate.claim.is_of_code && table.subject.code.has_one_way_out,
+        false => standing.follows_code,
+    };
+    is_refusal && !is_of_code && table.len() > MANY_INPUTS && standing.passed.share_of(&table.every_row()) > MOST_CALLS
 }
 
 fn reads_result(term: &Expr) -> bool {

@@ -27,6 +27,8 @@ pub struct CodeFacts {
     pub elements: Vec<(Expr, Type)>,
     /// How many `return` statements give different things, as far as can be told.
     pub ways_out: usize,
+    /// In some version.
+    pub has_one_way_out: bool,
     /// The qualified source names of the exceptions that it throws on purpose.
     pub raised: Vec<Arc<str>>,
     /// The terms that are recorded only because one of the above needs them.

@@ -9,7 +9,7 @@ use crate::guard::{Allowance, Guard, Problem, names_corner, passed_in_both};
 use crate::table::Table;
 use crate::vocabulary::Vocabulary;
 use crate::{Delta, Extent, Lab, Version, chance, edges, refine, report, shapes};
-use spec::Expr;
+use spec::{BinaryOp, Expr};
 
 const ALLOWANCE: Allowance = Allowance { alternatives: 3, conditions: 3 };
 const MAX_ROUNDS: usize = 5;
@@ -27,6 +27,10 @@ const LEAST_SHARE: f64 = 0.5;
 /// Of the calls that a necessary condition keeps out, this share must return.
 const LEAST_SHARE_RETURNING: f64 = 0.1;
 
+/// And it must keep out this share of the calls that agree and are accepted, if there are enough of those.
+const LEAST_SHARE_OF_ACCEPTED: f64 = 0.2;
+const ENOUGH_ACCEPTED: usize = 10;
+
 /// Of the calls that agree and still meet a necessary condition, a further demand must keep out this share.
 const LEAST_FURTHER_SHARE: f64 = 0.3;
 
@@ -38,10 +42,12 @@ const SHARE_PER_COST: f64 = 0.02;
 
 /// Fewer calls do not show that there is no other.
 const FEWEST_FOR_ALWAYS: usize = 30;
+const FEWEST_FOR_SHAPE: usize = 30;
 
 struct Rows {
     differing: Bits,
     agreeing: Bits,
+    accepted: Bits,
 }
 
 #[derive(Clone, PartialEq)]
@@ -59,7 +65,7 @@ impl Rows {
         };
         let counts_throws = table.cases.iter().any(|(case, _)| case.differs && case.has_throw());
         let agreeing = union(&|it| !it.differs && !it.is_inherited && (counts_throws || !it.has_throw()));
-        Rows { differing: union(&|it| it.differs), agreeing }
+        Rows { differing: union(&|it| it.differs), accepted: union(&Case::is_accepted).and(&agreeing), agreeing }
     }
 
     fn scope(&self) -> Bits {
@@ -164,8 +170,9 @@ impl Guess {
         let is_lucky =
             |it: &Vec<_>| !names_corner(it, conditions) && chance::fits_by_chance(it, &scope, forbidden, conditions);
         let share = passed.share_of(wanted);
-        // That no call differs on null, or where both versions throw, is no news, however many calls those are.
+        // That no call differs on null, or on an input that both versions refuse, is no news, however many those are.
         let is_precondition = table.returning(Version::New).share_of(&passed) < LEAST_SHARE_RETURNING
+            || (rows.accepted.count() >= ENOUGH_ACCEPTED && passed.share_of(&rows.accepted) < LEAST_SHARE_OF_ACCEPTED)
             || self.guard.0.iter().all(|it| names_corner(it, conditions));
         let is_trivial = !self.is_of_differing && share < 1.0 && is_precondition;
         let is_short = count_tests(self.guard.0.iter().flatten(), conditions) <= MOST_TESTS;
@@ -177,8 +184,20 @@ impl Guess {
             let condition = &conditions[*id];
             condition.expr.has(&Expr::This) && !condition.follows_code() && !condition.is_corner()
         };
-        let is_modest = share == 1.0 || (unusual.count() <= 1 && !self.guard.0.iter().flatten().any(is_of_any_getter));
-        let is_sound = is_short && is_modest && !passed.meets(forbidden) && !self.guard.0.iter().any(is_lucky);
+        let most_unusual =
+            usize::from(self.is_of_differing || count_tests(self.guard.0.iter().flatten(), conditions) == 1);
+        let is_modest =
+            share == 1.0 || (unusual.count() <= most_unusual && !self.guard.0.iter().flatten().any(is_of_any_getter));
+        // A few texts share many shapes.
+        let has_shape = self
+            .guard
+            .0
+            .iter()
+            .flatten()
+            .any(|id| conditions[*id].reads_text() && !conditions[*id].is_corner() && !conditions[*id].is_of_code);
+        let is_supported = !has_shape || rows.differing.count() >= FEWEST_FOR_SHAPE;
+        let is_sound =
+            is_short && is_supported && is_modest && !passed.meets(forbidden) && !self.guard.0.iter().any(is_lucky);
         (is_sound && !is_trivial && share >= LEAST_SHARE).then_some(share)
     }
 
@@ -190,12 +209,42 @@ impl Guess {
         let guard = report::written(&self.guard, Delta::Preserved, table, conditions, &|row, _| scope.contains(row));
         let expr = if self.is_of_differing { guard } else { conditions.opposite(&guard) }.simplified();
         let is_exact = share == 1.0;
+        let expr = if self.is_of_differing { expr } else { tightened(&expr, rows, is_exact, table) };
         Some(Extent {
             expr,
             is_sufficient: is_exact || self.is_of_differing,
             is_necessary: is_exact || !self.is_of_differing,
         })
     }
+}
+
+/// A necessary condition without the alternatives that no difference needs, and without the demands that keep out nothing
+/// further. Unless it `is_exact`, a demand must also keep out a call that returns, or it only repeats a precondition.
+fn tightened(condition: &Expr, rows: &Rows, is_exact: bool, table: &Table) -> Expr {
+    let truths = |expr: &Expr, rows: &Bits| {
+        let program = table.bind(&expr.clone().old());
+        Vec::from_iter(rows.iter().map(|row| program.as_ref()?.truth(&table.row(Version::New, row))))
+    };
+    let mut demands = Vec::new();
+    for demand in condition.operands(BinaryOp::And) {
+        let is_needed = |way: &&Expr| truths(way, &rows.differing).iter().any(|it| *it != Some(false));
+        let (needed, idle): (Vec<_>, Vec<_>) = demand.operands(BinaryOp::Or).into_iter().partition(is_needed);
+        // An idle one may have kept the others from throwing.
+        demands.extend(idle.into_iter().map(Expr::negated_over_integers));
+        demands.push(Expr::any(needed.into_iter().cloned()));
+    }
+    let (scope, returning) = (rows.scope(), rows.scope().and(&table.returning(Version::New)).or(&rows.differing));
+    let told_apart = if is_exact { &scope } else { &returning };
+    let whole = truths(&Expr::all(demands.clone()), told_apart);
+    for at in (0..demands.len()).rev() {
+        let rest = [&demands[..at], &demands[at + 1..]].concat();
+        let shorter = Expr::all(rest.clone());
+        if !rest.is_empty() && truths(&shorter, told_apart) == whole && !truths(&shorter, &scope).contains(&None) {
+            demands = rest;
+        }
+    }
+    let tight = Expr::all(demands).simplified();
+    if truths(&tight, &rows.differing).iter().all(|it| *it == Some(true)) { tight } else { condition.clone() }
 }
 
 /// Varies the calls on both sides of the guard, and adds fresh ones. Tells whether the lab still had time for that.

@@ -3,7 +3,7 @@
 //! A formula is `guard ==> claim`. [`delta`] lists what can be said of a call's inputs (`conditions`) and of its
 //! outcome (`claims`, `computed`), keeps the claims that tell the versions apart (`screen`), learns a guard for each
 //! (`guard`), tries to refute the best few (`select`, `cover`, `refine`), and writes out the survivors (`report`).
-//! `extent` then says when the versions differ.
+//! `extent` then says when the versions differ. Where it cannot, [`widened`] says how far one literal of a witness may vary.
 
 mod arithmetic;
 mod bits;
@@ -21,6 +21,7 @@ mod extent;
 mod fingerprint;
 mod form;
 mod guard;
+mod pattern;
 mod plainer;
 mod pool;
 mod predicates;
@@ -33,8 +34,10 @@ mod shapes;
 mod strata;
 mod table;
 mod vocabulary;
+mod widening;
 
 pub use evidence::*;
+pub use widening::{Ask, Values, widened};
 
 use conditions::Conditions;
 use table::Table;

@@ -16,6 +16,7 @@ const MAX_PLAIN: usize = 16;
 
 /// A difference that needs one of so few values of a parameter can name them.
 const MAX_NAMED: usize = 3;
+const LONGEST_NAMED: usize = 3;
 
 /// The types that code tests for when it is handed an `Object`.
 const COMMON_CLASSES: [&str; 13] = [
@@ -212,7 +213,11 @@ impl Catalogue<'_> {
             for literal in named.iter().flatten().filter(|_| named.len() <= MAX_NAMED) {
                 let literal = Expr::Literal(as_number(literal).unwrap_or_else(|| literal.clone()));
                 match literal {
-                    Expr::Literal(Literal::String(ref units)) if (1..=20).contains(&units.len()) => {
+                    // A longer text that the code does not name is mostly just the one that the search came upon.
+                    Expr::Literal(ref text @ Literal::String(ref units))
+                        if (1..=LONGEST_NAMED).contains(&units.len()) && units.iter().all(|it| *it < 0x80)
+                            || self.vocabulary.texts.contains(text) =>
+                    {
                         self.add_unnegated(&["$1.equals($0)"], &[&input.expr, &literal]);
                     }
                     _ if input.ty.is_numeric() => self.add_unnegated(&["$0 == $1"], &[&input.expr, &literal]),

@@ -5,7 +5,7 @@ use crate::candidate::Candidate;
 use crate::claims::Strength;
 use crate::guard::{Guard, REGION_SHARE};
 use crate::table::Table;
-use crate::{Delta, cover};
+use crate::{Delta, chance, cover};
 use spec::Expr;
 
 const UNGUARDED_BONUS: f64 = 1.35;
@@ -114,6 +114,7 @@ fn is_far_fetched(candidate: &Candidate, table: &Table) -> bool {
     let is_beside_throw = candidate.claim.topic.is_some() && table.cases[candidate.case].0.has_throw();
     let is_of_layout = standing.is_private && !standing.follows_code && (is_beside_throw || !standing.is_plain);
     is_partial_bound
+        || chance::is_refusal_for_lack_of_reach(candidate, table)
         || is_of_layout
         || !standing.is_plain
             && !is_modest

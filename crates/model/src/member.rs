@@ -86,6 +86,17 @@ pub struct When {
     /// Every call that differed met it.
     #[serde(rename = "necessary")]
     pub is_necessary: bool,
+    /// If any, it speaks only of the first witness with other values in place of these.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub varied: Vec<Varied>,
+}
+
+/// A literal of a witness, with its name in a condition.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Varied {
+    pub name: String,
+    /// As Java.
+    pub literal: String,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -33,13 +33,25 @@ pub(crate) fn formula(oracle: &Oracle) -> String {
 }
 
 pub(crate) fn when(member: &Member) -> Option<String> {
-    let When { expr, is_sufficient, is_necessary } = member.when.as_ref()?;
-    Some(match (format!("{expr:#}"), is_sufficient, is_necessary) {
-        (condition, ..) if condition == "true" => "differs in every call that was tried".into(),
-        (condition, true, true) => format!("differs exactly when {condition}"),
-        (condition, true, false) => format!("differs at least when {condition}"),
-        (condition, false, _) => format!("differs only when {condition}"),
-    })
+    let When { expr, is_sufficient, is_necessary, varied } = member.when.as_ref()?;
+    let witness = if member.other_witnesses.is_empty() { "the witness" } else { "the first witness" };
+    let (condition, scope) = match (format!("{expr:#}"), &varied[..]) {
+        (condition, []) if condition == "true" => return Some("differs in every call that was tried".into()),
+        (condition, [one]) if condition == "true" => {
+            return Some(format!("differs with any value in place of {} in {witness}", clipped(&one.literal)));
+        }
+        (condition, _) if condition == "true" => {
+            return Some(format!("differs with any values in place of the literals of {witness}"));
+        }
+        (condition, [one]) => (condition, format!(", with {} for {} in {witness}", one.name, clipped(&one.literal))),
+        (condition, _) => (condition, String::new()),
+    };
+    let relation = match (is_sufficient, is_necessary) {
+        (true, true) => "exactly",
+        (true, false) => "at least",
+        (false, _) => "only",
+    };
+    Some(format!("differs {relation} when {condition}{scope}"))
 }
 
 pub(crate) fn change(witness: &Witness) -> String {

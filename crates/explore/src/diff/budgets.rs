@@ -21,6 +21,9 @@ const FEWEST_CALLS_WHEN_THINNED: u64 = 200;
 /// Formulas cost more than a thinned search, and a report on so many shows those of one member for each cause.
 const MOST_MEMBERS_ALL_EXPLAINED: usize = 100;
 
+/// Shrinking and inference for so many slow members take about a minute. More members share that time.
+const MEMBERS_WITH_WHOLE_STAGES: usize = 8;
+
 /// A call with no arguments varies only in its follow-ups.
 const CALLS_WITHOUT_INPUT: u64 = 300;
 
@@ -78,7 +81,7 @@ pub struct Budgets<'n> {
     pub nearest: &'n Nearest,
     asked: Option<u64>,
     thinnings: [u64; 4],
-    explains_all: bool,
+    members: usize,
     deadline: Option<Instant>,
     jobs: usize,
     /// Of the members whose search has not started.
@@ -102,7 +105,7 @@ impl<'n> Budgets<'n> {
                 Likelihood::ALL.map(wanted),
                 (CALLS_OF_AN_EDIT * edits as u64).clamp(FEWEST_CALLS_OF_A_RUN, CALLS_OF_A_RUN),
             ),
-            explains_all: members.len() <= MOST_MEMBERS_ALL_EXPLAINED,
+            members: members.len(),
             deadline: options.deadline,
             jobs: options.jobs,
             claims_left: 0.into(),
@@ -134,12 +137,13 @@ impl<'n> Budgets<'n> {
     /// Whether formulas are to be inferred for the member, if it differs.
     pub fn explains(&self, member: &Member) -> bool {
         let is_nameable = member.callable().method().is_none_or(|it| !it.fills_defaults());
-        is_nameable && (self.explains_all || Likelihood::of(member, self.nearest) >= Likelihood::ByCalls)
+        let explains_all = self.members <= MOST_MEMBERS_ALL_EXPLAINED;
+        is_nameable && (explains_all || Likelihood::of(member, self.nearest) >= Likelihood::ByCalls)
     }
 
     /// By how much the work of fresh starts, shrinking and inference is divided.
     pub fn thinning_of_stages(&self) -> u64 {
-        if self.explains_all { 1 } else { Likelihood::Edited.most_thinned() }
+        (self.members.div_ceil(MEMBERS_WITH_WHOLE_STAGES) as u64).clamp(1, Likelihood::Edited.most_thinned())
     }
 
     /// The budget of a member whose search starts now.

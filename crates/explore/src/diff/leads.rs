@@ -31,9 +31,9 @@ impl Lead {
         near_edits.iter().find(|(edit, _)| self.edits.contains(edit)).map(|(_, steps)| *steps)
     }
 
-    pub fn sow(&self, generator: &mut Generator, witness: Option<&Scenario>) {
+    pub fn sow(&self, generator: &mut Generator, witness: Option<&Scenario>, thinning: u64) {
         witness.into_iter().for_each(|witness| generator.sow_objects(witness, INPUTS_WITH_OBJECTS));
-        generator.sow(&self.seed, INPUTS_PER_LEAD);
+        generator.sow(&self.seed, INPUTS_PER_LEAD / thinning as usize);
     }
 }
 

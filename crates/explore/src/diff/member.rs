@@ -5,9 +5,10 @@ use super::causes::{self, Causes};
 use super::changed_code::ChangedCode;
 use super::leads::Lead;
 use super::stops::{self, OneSidedStop};
+use super::widening::Widening;
 use super::{gaps, second_calls, static_state, suspicion, witnesses};
 use crate::formulas::{self, Draft};
-use crate::input::{Catalog, Generator, Scenario, Setting, guesses};
+use crate::input::{Catalog, FollowUp, Generator, Scenario, Setting, guesses};
 use crate::judge::Claim;
 use crate::run::Context;
 use crate::search::{Attribution, Budget, Finding, Findings, Runner, search};
@@ -17,12 +18,14 @@ use crate::{Api, Member, edits};
 use java::Blindness;
 use jvm::{Coverage, Worker};
 use model::Reliance;
+use spec::{Expr, Literal};
 
 /// The inputs of a search that serve as evidence for formulas, besides those that differ.
 const EVIDENCE: usize = 400;
 
 /// Of the edits that a member reaches, so many of the nearest are searched for clues.
 const NEAR_EDITS: usize = 8;
+const FEW_EDITS: usize = 4;
 
 pub struct Gathered<'m> {
     pub member: &'m Member,
@@ -60,11 +63,12 @@ pub fn try_leads(
     worker: &mut Worker,
     member: &Member,
     leads: &[&Lead],
+    thinning: u64,
 ) -> Result<Vec<Scenario>, jvm::Error> {
     let plan = SearchPlan::of(catalog, member);
     worker.focus(plan.focus.clone());
     let generator = &mut generator(context.api, &plan, catalog, member, context.options.seed);
-    leads.iter().for_each(|lead| lead.sow(generator, None));
+    leads.iter().for_each(|lead| lead.sow(generator, None, thinning));
     let runner = &mut Runner::new(worker, context.options.deadline);
     let budget =
         Budget { calls: 2 * generator.seeded.len() as u64, is_flexible: false, until: context.options.deadline };
@@ -116,6 +120,16 @@ pub fn explore<'m>(
     let guesses = [about_hash_code(generator.catalog, member, &distinct), about_chance.unwrap_or_default()].concat();
     let differing = if shown.is_empty() { by_chance.as_slice() } else { &shown };
 
+    let claims = Vec::from_iter(distinct.iter().map(|finding| Claim::of(generator.catalog, finding)));
+    let (mut of_witness, mut widened) = (None, Vec::new());
+    if let Some(claim) = claims.first().filter(|_| options.formulas.limit > 0) {
+        runner.start_lesser_stage();
+        let (short, param_names) = (claim.short(), &member.named_entry(api, options).param_names);
+        let (witnesses, differing, found) = (&shown, &findings.differing, &mut widened);
+        of_witness =
+            Widening { generator, runner, attribution, witnesses, short, param_names, differing, found }.when()?;
+    }
+
     let mut explained = formulas::Drafts::default();
     let commands =
         Vec::from_iter(distinct.iter().filter(|it| it.input.world.is_usual()).flat_map(formulas::terms::recounted));
@@ -126,6 +140,7 @@ pub fn explore<'m>(
         let inputs = shown
             .iter()
             .chain(findings.differing.iter().map(|it| &it.input))
+            .chain(thinned(&widened, EVIDENCE / 4))
             .chain(thinned(&findings.corpus, EVIDENCE))
             .cloned();
         let evidence = formulas::Evidence {
@@ -133,9 +148,12 @@ pub fn explore<'m>(
             attribution,
             unsettled_roots: findings.unsettled_roots,
             commands,
+            follow_ups: shown.iter().flat_map(|it| &it.follow_ups).filter(|it| it.root == 0).cloned().collect(),
         };
         explained = formulas::of_member(context, member, &plan, generator, runner, evidence)?;
     }
+
+    let when = explained.when.and_then(|when| as_far_as_known(when, member, &shown)).or(of_witness);
 
     let unbuildable = plan.unbuildable(generator.catalog, &findings);
     let suspicion = if shown.is_empty() { suspicion::described(generator, runner, &findings)? } else { None };
@@ -162,11 +180,10 @@ pub fn explore<'m>(
     let state_root = if callable.is_constructor() { Some(0) } else { callable.has_receiver().then_some(1) };
     Ok(Gathered {
         member,
-        claims: distinct.iter().map(|finding| Claim::of(generator.catalog, finding)).collect(),
+        claims,
         guesses,
         drafts: explained.drafts,
-        // It knows nothing of a difference under another setting.
-        when: explained.when.filter(|_| distinct.iter().all(|it| it.input.world.is_usual())),
+        when,
         one_sided,
         missed: changed_code.missed(&findings.coverage).map(|mark| gaps::not_run(api, mark)),
         suspicion,
@@ -202,6 +219,18 @@ fn generator<'c, 'a>(
 fn near_edits<'a>(api: &'a Api, member: &'a Member) -> impl Iterator<Item = &'a java::CodeEdit> {
     let edits = member.reach.iter().flat_map(|reach| &reach.edits).take(NEAR_EDITS);
     edits.map(|(id, _)| &api.changes.edits()[*id as usize])
+}
+
+/// Inference sees few calls under another setting, few of the later calls that could show a difference, and seldom a text
+/// for each of many edits. A condition may then be sufficient, but nothing tells that it is necessary.
+fn as_far_as_known(when: model::When, member: &Member, witnesses: &[Scenario]) -> Option<model::When> {
+    let takes_arguments = |it: &FollowUp| it.links.iter().any(|link| !link.call.args.is_empty());
+    let is_on_text = when.expr.contains(&|part| matches!(part, Expr::Literal(Literal::String(_))));
+    let edits = member.reach.as_ref().map_or(0, |reach| reach.edits.len());
+    let is_all_seen = witnesses.iter().all(|it| it.world.is_usual() && !it.follow_ups.iter().any(takes_arguments))
+        && (!is_on_text || edits <= FEW_EDITS);
+    let is_necessary = when.is_necessary && is_all_seen;
+    (is_necessary || when.is_sufficient).then_some(model::When { is_necessary, ..when })
 }
 
 /// Formulas speak of results, exceptions and state, in the usual world.

@@ -14,6 +14,7 @@ mod suspicion;
 mod unit;
 mod variations;
 mod verdict;
+mod widening;
 mod witnesses;
 
 use crate::reuse::Key;

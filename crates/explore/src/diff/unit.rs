@@ -73,7 +73,7 @@ pub fn explore(unit: &mut Unit<&Member>, budgets: &Budgets, examples: &[Example]
     let gathered = unit.each(|catalog, worker, &member| {
         let near = leads::nearest(api, member, witnesses.iter().map(|(lead, input)| (lead, input)));
         let sow = |generator: &mut Generator| {
-            near.iter().for_each(|(lead, input)| lead.sow(generator, Some(input)));
+            near.iter().for_each(|(lead, input)| lead.sow(generator, Some(input), 1));
             leads::sow_examples(generator, member, examples);
         };
         let gathered = member::explore(context, budgets, catalog, worker, member, &sow)?;
@@ -93,7 +93,7 @@ pub fn explore(unit: &mut Unit<&Member>, budgets: &Budgets, examples: &[Example]
 pub fn retry(unit: &mut Unit<Retry>, budgets: &Budgets) -> Result<UnitResult, jvm::Error> {
     let context = unit.context;
     let gathered = unit.each(|catalog, worker, &Retry { member, ref leads }| {
-        let differing = member::try_leads(context, catalog, worker, member, leads)?;
+        let differing = member::try_leads(context, catalog, worker, member, leads, budgets.thinning_of_stages())?;
         let sow = |generator: &mut Generator| generator.seeded.clone_from(&differing);
         (!differing.is_empty()).then(|| member::explore(context, budgets, catalog, worker, member, &sow)).transpose()
     })?;

@@ -8,6 +8,7 @@ use crate::reasons::{described, too_few_calls};
 use java::Reach;
 use jvm::Observation;
 use model::{Delta, Role, Verdict};
+use spec::Expr;
 
 pub fn draw(catalog: &Catalog, mut gathered: Gathered, rulings: &Rulings, unsteady: Option<Scenario>) -> model::Member {
     let mut entry = gathered.member.entry(catalog.api);
@@ -26,7 +27,14 @@ pub fn draw(catalog: &Catalog, mut gathered: Gathered, rulings: &Rulings, unstea
         entry.verdict = Verdict::Changed;
         entry.witness = Some(witnesses.remove(0));
         entry.other_witnesses = witnesses;
-        entry.when = gathered.when;
+        let is_first_shown = gathered.claims.first().and_then(|claim| rulings.witness(claim)) == entry.witness;
+        entry.when = gathered.when.filter(|it| it.varied.is_empty() || is_first_shown);
+        // By itself, that an exception came or went only repeats the witness.
+        let is_bare =
+            |it: &model::Oracle| matches!(it.expr.negated(), Expr::Throws(_)) && it.delta != Some(Delta::Preserved);
+        if entry.when.is_none() && entry.oracles.iter().all(is_bare) {
+            entry.oracles.clear();
+        }
         entry.is_indirect = gathered.is_indirect;
         entry.causes = gathered.causes.names;
         entry.relies_on.retain(|it| it.role == Role::Answers);

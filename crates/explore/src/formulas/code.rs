@@ -23,7 +23,10 @@ pub fn of_member(api: &Api, member: &Member, param_names: &[Name], sites: &Sites
         let reading = version.read(class, method, param_names, &is_common);
         let typed = |known: Known| (with_characters(&known.expr, sites), formula_type(api, &known.ty));
         let (index, zero) = (Expr::Var("$0".into()), Expr::Literal(Literal::Int(0)));
-        let compiles = |expr: &Expr| sites.admit_input(&expr.replaced(&index, &zero));
+        let compiles = |expr: &Expr| {
+            let expr = expr.replaced(&index, &zero);
+            sites.admit_input(&expr) && !expr.contains(&|part| is_field_of_library(api, part, sites))
+        };
         let tests = reading
             .tests
             .iter()
@@ -37,6 +40,7 @@ pub fn of_member(api: &Api, member: &Member, param_names: &[Name], sites: &Sites
             &mut code.elements,
             reading.elements.into_iter().filter(|it| compiles(&it.expr)).map(typed).take(MOST_VALUES),
         );
+        code.has_one_way_out |= reading.results.len() == 1;
         code.ways_out = code.ways_out.max(reading.results.len());
         merge(&mut code.raised, reading.raised.into_iter().map(|class| api.source_name(&Type::class(class)).into()));
     }
@@ -46,6 +50,15 @@ pub fn of_member(api: &Api, member: &Member, param_names: &[Name], sites: &Sites
         merge(&mut code.tests, overflows.into_iter().map(|test| (test.clone(), test.negated())));
     }
     code
+}
+
+/// One that is not public. A call into a dependency is read too, but a reader does not know its fields.
+fn is_field_of_library(api: &Api, expr: &Expr, sites: &Sites) -> bool {
+    let Expr::Field(object, name) = expr else { return false };
+    let Some(class) = sites.type_of(object).and_then(|ty| ty.class_name().cloned()) else { return false };
+    let owners = api.new.supertypes(&class).to_vec().into_iter().filter(|it| !api.new.is_own(it));
+    let mut fields = owners.filter_map(|it| api.new.class(&it)).flat_map(|owner| owner.fields.clone());
+    fields.any(|field| field.name == *name && !field.access.is_public())
 }
 
 /// `indexOf` takes a character as an `int`, so the bytecode of `indexOf('/', 2)` says 47.

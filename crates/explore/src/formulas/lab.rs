@@ -4,7 +4,7 @@ mod oversized;
 
 use super::terms::LiveTerm;
 use super::values::look_alike;
-use crate::input::{Form, Generator, OpId, Scenario, Shrinking, shrink};
+use crate::input::{FollowUp, Form, Generator, OpId, Scenario, Shrinking, shrink};
 use crate::judge::Claim;
 use crate::search::{Attribution, Finding, Runner};
 use crate::thinning::thinned;
@@ -18,6 +18,8 @@ const SCREENED: usize = 60;
 const MOST_OVERSIZED: f64 = 0.15;
 /// More inputs that refute a formula teach nothing more.
 const MOST_SIFTED: usize = 100;
+/// Such calls differ only in their worlds and follow-ups.
+const MOST_WITHOUT_ARGUMENTS: usize = 20;
 
 pub struct Lab<'l, 'c, 'a, 'w> {
     generator: &'l mut Generator<'c, 'a>,
@@ -26,6 +28,8 @@ pub struct Lab<'l, 'c, 'a, 'w> {
     unsettled_roots: u32,
     /// Getters that mostly differ before the call. A difference is not the call's own if one of them is looked at too.
     inherited: Vec<OpId>,
+    /// Every input gets these.
+    follow_ups: Vec<FollowUp>,
 }
 
 struct Recorder<'l, 'w> {
@@ -62,13 +66,19 @@ impl<'l, 'c, 'a, 'w> Lab<'l, 'c, 'a, 'w> {
         unsettled_roots: u32,
     ) -> Self {
         let recorder = Recorder { runner, attribution, terms, inputs: Vec::new(), calls: 0, oversized: Vec::new() };
-        Lab { generator, recorder, unsettled_roots, inherited: Vec::new() }
+        Lab { generator, recorder, unsettled_roots, inherited: Vec::new(), follow_ups: Vec::new() }
+    }
+
+    pub fn follow_up_with(&mut self, mut follow_ups: Vec<FollowUp>) {
+        let args = follow_ups.iter_mut().flat_map(|it| &mut it.links).flat_map(|link| &mut link.call.args);
+        args.for_each(|arg| *arg = arg.detached());
+        self.follow_ups = follow_ups;
     }
 
     /// The first observations, without the terms that cannot be trusted.
     pub fn start(&mut self, mut inputs: Vec<Scenario>, fresh: usize) -> Result<Vec<Observation>, jvm::Error> {
         inputs.extend(self.generator.tested_inputs().into_iter().flatten());
-        inputs.extend((0..fresh).map(|_| self.generator.fresh()));
+        inputs.extend(self.draw(&[], &[], fresh));
         let screened: Vec<_> = thinned(&inputs, SCREENED).cloned().collect();
         let recorder = &mut self.recorder;
         let every = recorder.every_column();
@@ -115,7 +125,11 @@ impl<'l, 'c, 'a, 'w> Lab<'l, 'c, 'a, 'w> {
                 self.generator.mutate(parent, &hints)
             }
         };
-        (0..count).map(next).collect()
+        let mut inputs = Vec::from_iter((0..count).map(next));
+        if inputs.first().is_some_and(|it| it.args.is_empty() && it.set_up.is_empty()) {
+            inputs.truncate(MOST_WITHOUT_ARGUMENTS);
+        }
+        inputs
     }
 
     fn observe_all(&mut self, mut inputs: Vec<Scenario>) -> Result<Vec<Observation>, jvm::Error> {
@@ -132,7 +146,8 @@ impl<'l, 'c, 'a, 'w> Lab<'l, 'c, 'a, 'w> {
             self.generator.follow_up(input, self.unsettled_roots);
         }
         input.follow_ups.truncate(100);
-        input.follow_ups.splice(..0, self.recorder.terms.iter().filter_map(|term| term.follow_up.clone()));
+        let of_terms = self.recorder.terms.iter().filter_map(|term| term.follow_up.clone());
+        input.follow_ups.splice(..0, of_terms.chain(self.follow_ups.iter().cloned()));
         input.follow_ups.retain(|it| it.links.iter().all(|link| !self.inherited.contains(&link.call.op)));
     }
 }

@@ -8,7 +8,7 @@ pub(crate) mod terms;
 mod typing;
 mod values;
 
-use crate::input::{Catalog, Generator, Scenario};
+use crate::input::{Catalog, FollowUp, Generator, Scenario};
 use crate::judge::{Claim, Rulings};
 use crate::param_names::param_names;
 use crate::reuse::{self, Key};
@@ -52,6 +52,8 @@ pub struct Evidence {
     pub unsettled_roots: u32,
     /// Those that the versions give another number of times.
     pub commands: Vec<terms::Command>,
+    /// Those of the witnesses, on the result. Random ones would seldom show the same.
+    pub follow_ups: Vec<FollowUp>,
 }
 
 pub fn of_member(
@@ -75,6 +77,7 @@ pub fn of_member(
     terms.extend(terms::of_commands(generator.catalog, search_plan.ops[0], &param_names, &evidence.commands));
     runner.start_stage();
     let mut lab = Lab::new(generator, runner, evidence.attribution, terms, evidence.unsettled_roots);
+    lab.follow_up_with(evidence.follow_ups);
     drafts(context, &mut lab, Point::Call, evidence.inputs, &search_plan.constants, code, &sites)
 }
 
@@ -142,7 +145,12 @@ fn drafts(
         formulas.extend((!is_false).then_some(formula));
     }
     let draft = |formula: Formula| Draft { claim: formula.counterexample.and_then(|id| lab.claim(id)), formula };
-    let when = |Extent { expr, is_sufficient, is_necessary }| model::When { expr, is_sufficient, is_necessary };
+    let when = |Extent { expr, is_sufficient, is_necessary }| model::When {
+        expr,
+        is_sufficient,
+        is_necessary,
+        varied: Vec::new(),
+    };
     let drafts = formulas.into_iter().map(draft).collect();
     Ok(Drafts {
         drafts,

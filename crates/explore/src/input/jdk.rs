@@ -219,7 +219,11 @@ pub fn is_getter(callable: &Callable) -> bool {
     let is_readable = is_readable || matches!(owner, "java.net.URI" | "java.net.InetSocketAddress");
     // What it does with an array that is too short, or of another type, is not specified.
     let takes_array = name == "toArray" && !callable.erased_params().is_empty();
+    // These tell of the class file and where it lies, and of nothing that a call did.
+    let is_reflective = matches!(owner, "java.lang.ClassLoader" | "java.lang.Module" | "java.lang.Package")
+        || (owner == "java.lang.Class" && name != "getName");
     (is_readable || gives_outcome)
+        && !is_reflective
         && !takes_array
         && !is_message
         && !is_about_identity_or_threads

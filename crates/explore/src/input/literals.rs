@@ -247,6 +247,16 @@ impl Literals {
         chosen.unwrap_or_else(|| self.random.pick(b"aaabbc").into())
     }
 
+    /// A literal of the same type, as often a fresh one as one that is near.
+    pub fn other_than(&mut self, literal: &Literal) -> Literal {
+        self.start_input();
+        match prim_of(literal) {
+            _ if self.random.bool() => self.vary(literal),
+            Some(prim) => self.primitive(prim),
+            None => self.text(),
+        }
+    }
+
     /// A literal of the same type, mostly near the given one.
     pub(super) fn vary(&mut self, literal: &Literal) -> Literal {
         let prim = match (literal, prim_of(literal)) {

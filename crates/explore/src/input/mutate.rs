@@ -70,6 +70,15 @@ impl Generator<'_, '_> {
         input
     }
 
+    /// Another value for a literal, or an object for a null.
+    pub fn other_than(&mut self, node: &Node) -> Node {
+        self.start_scenario();
+        match node.literal().filter(|_| !node.is_null()) {
+            Some(literal) => Node::new(node.slot, self.literals.other_than(literal)),
+            None => self.value(node.slot, DEPTH - 1, false),
+        }
+    }
+
     /// Replaces one sign by another in all texts, so that those which fit each other still do.
     fn swap_sign(&mut self, input: &mut Scenario) -> bool {
         let Some(sign) = self.random.choice(input.signs().concat()) else { return false };

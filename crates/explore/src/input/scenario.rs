@@ -67,7 +67,7 @@ impl Node {
         matches!(self.form, Form::Literal(Literal::Null))
     }
 
-    pub(super) fn literal(&self) -> Option<&Literal> {
+    pub fn literal(&self) -> Option<&Literal> {
         if let Form::Literal(literal) = &self.form { Some(literal) } else { None }
     }
 

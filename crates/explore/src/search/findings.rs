@@ -2,8 +2,9 @@
 
 use super::Attribution;
 use super::goals::Goals;
+use crate::Api;
 use crate::input::{Catalog, Form, Node, OpId, Scenario, Setting, has_senseless_setting, is_lawful};
-use java::Method;
+use java::{Method, Side};
 use jvm::{Coverage, Difference, Encoder, Note, Observation, Place, Question, Status, Stop, Trial};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
@@ -110,7 +111,8 @@ impl Finding {
         let Status::Different(difference) = &trial.status else { return None };
         let counts = attribution.counts(catalog, input, difference, trial.path)
             && is_lawful(catalog, input, trial)
-            && !has_senseless_setting(catalog, input);
+            && !has_senseless_setting(catalog, input)
+            && !is_in_location_only(catalog.api, &difference.observations);
         // A made-up answer often lacks a value that any real one would have.
         let is_accident = |it: &Observation| matches!(it, Observation::Throws(class) if ACCIDENTS.contains(&&**class));
         let is_by_accident = || difference.observations.iter().any(is_accident) && input.has_double();
@@ -388,6 +390,18 @@ impl Findings {
             }
         }
     }
+}
+
+/// Whether the texts differ only in where each version's classes lie, as the URLs of a resource do.
+fn is_in_location_only(api: &Api, observations: &[Observation; 2]) -> bool {
+    let [Observation::Value(old), Observation::Value(new)] = observations else { return false };
+    let without_location = |side: Side, text: &str| {
+        let paths = api.version(side).paths.iter().map(|path| path.to_string_lossy());
+        paths.fold(text.replace("%20", " "), |text, path| text.replace(&*path, ""))
+    };
+    let has_path = |text: &str| text.contains(std::path::MAIN_SEPARATOR);
+    let is_about_location = || without_location(Side::Old, old) != old.replace("%20", " ");
+    has_path(old) && is_about_location() && without_location(Side::Old, old) == without_location(Side::New, new)
 }
 
 /// The bit of the static state, if changed code other than the member's has set it up.

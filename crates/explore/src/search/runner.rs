@@ -82,6 +82,11 @@ impl<'w> Runner<'w> {
         self.allowance = self.work + self.worker.recording_work + WORK_OF_A_STAGE / self.thinning;
     }
 
+    /// As [`Self::start_stage`], for a task that needs a few hundred calls.
+    pub fn start_lesser_stage(&mut self) {
+        self.allowance = self.work + self.worker.recording_work + WORK_OF_A_STAGE / self.thinning / 3;
+    }
+
     /// For a lesser task of the stage, however much the earlier ones took.
     pub fn leave_some_work(&mut self) {
         self.allowance =

@@ -1,0 +1,10 @@
+package earned;
+
+/** Each version has its classes in a place of its own, which is no change. */
+public class Located {
+    //: Located.describe same
+    public static String describe(int size) {
+-       return size * 2 + " at " + Located.class.getResource("Located.class");
++       return size + size + " at " + Located.class.getResource("Located.class");
+    }
+}
