@@ -22,7 +22,7 @@ public class Widened {
             this.seats = () -> seats;
         }
 
-        //: Plan.rebate changed
+        //: Widened.Plan.rebate changed
         //:   exactly when x >= 25 && x <= 49 for 
         public String rebate() {
 -           return seats.getAsInt() >= 50 ? "team" : "none";
@@ -37,7 +37,7 @@ public class Widened {
             text = () -> name;
         }
 
-        //: Label.joined changed
+        //: Widened.Label.joined changed
         //:   exactly when x == null for null
         public String joined() {
 -           return new StringBuilder().append(Optional.of(text).map(it -> it.get()).orElse("")).toString();
