@@ -1,6 +1,5 @@
 //! The filters for guards that fit the sample by chance. They apply after the lab has looked for more inputs.
 
-use crate::Delta;
 use crate::Version;
 use crate::bits::Bits;
 use crate::candidate::{Candidate, Standing};
@@ -34,7 +33,7 @@ pub fn is_overfitted(candidate: &Candidate, conditions: &Conditions) -> bool {
 /// which another comes first, and far more that have nothing to do with that.
 fn steps_around(conjunction: &[ConditionId], candidate: &Candidate, conditions: &Conditions) -> bool {
     let standing = &candidate.standing;
-    let is_of_throw = candidate.delta == Delta::Preserved && candidate.claim.topic.is_none();
+    let is_of_throw = candidate.claim.topic.is_none();
     let passing = passed_in_both(conjunction, &standing.scope, conditions).count();
     conjunction.iter().filter(|id| is_of_throw && !conditions[**id].follows_code()).any(|id| {
         let rest: Vec<_> = conjunction.iter().copied().filter(|other| other != id).collect();

@@ -5,8 +5,11 @@ use spec::{Expr, Literal};
 
 fn condition(start: Literal, found: &[Literal], differs: impl Fn(&Literal) -> Option<bool>) -> Option<String> {
     let mut ask = |values: &[Literal]| Ok::<_, ()>(values.iter().map(&differs).collect());
-    let values =
-        Values { found: found.to_vec(), others: (0..60).map(|it| Literal::string(&format!("w{it}"))).collect() };
+    let values = Values {
+        of_witnesses: Vec::new(),
+        found: found.to_vec(),
+        others: (0..60).map(|it| Literal::string(&format!("w{it}"))).collect(),
+    };
     let extent = widened(&Expr::Var("x".into()), &start, &values, &mut ask).unwrap()?;
     Some(format!("{} {}", if extent.is_necessary { "exactly" } else { "at least" }, extent.expr))
 }

@@ -5,7 +5,7 @@ use super::causes::{self, Causes};
 use super::changed_code::ChangedCode;
 use super::leads::Lead;
 use super::stops::{self, OneSidedStop};
-use super::widening::Widening;
+use super::widening::{Place, Widening};
 use super::{gaps, second_calls, static_state, suspicion, witnesses};
 use crate::formulas::{self, Draft};
 use crate::input::{Catalog, FollowUp, Generator, Scenario, Setting, guesses};
@@ -124,10 +124,10 @@ pub fn explore<'m>(
     let (mut of_witness, mut widened) = (None, Vec::new());
     if let Some(claim) = claims.first().filter(|_| options.formulas.limit > 0) {
         runner.start_lesser_stage();
-        let (short, param_names) = (claim.short(), &member.named_entry(api, options).param_names);
-        let (witnesses, differing, found) = (&shown, &findings.differing, &mut widened);
-        of_witness =
-            Widening { generator, runner, attribution, witnesses, short, param_names, differing, found }.when()?;
+        let places =
+            Place::all(generator.catalog, &shown[0], claim.short(), &member.named_entry(api, options).param_names);
+        let (witnesses, differing, found) = (&distinct, &findings.differing, &mut widened);
+        of_witness = Widening { generator, runner, attribution, witnesses, differing, found }.when(&places)?;
     }
 
     let mut explained = formulas::Drafts::default();

@@ -25,7 +25,7 @@ pub fn of_member(api: &Api, member: &Member, param_names: &[Name], sites: &Sites
         let (index, zero) = (Expr::Var("$0".into()), Expr::Literal(Literal::Int(0)));
         let compiles = |expr: &Expr| {
             let expr = expr.replaced(&index, &zero);
-            sites.admit_input(&expr) && !expr.contains(&|part| is_field_of_library(api, part, sites))
+            sites.admit_input(&expr) && !expr.contains(&|part| is_foreign_field(api, member, part, sites))
         };
         let tests = reading
             .tests
@@ -52,11 +52,15 @@ pub fn of_member(api: &Api, member: &Member, param_names: &[Name], sites: &Sites
     code
 }
 
-/// One that is not public. A call into a dependency is read too, but a reader does not know its fields.
-fn is_field_of_library(api: &Api, expr: &Expr, sites: &Sites) -> bool {
+/// One that is not public, in another source file. The calls into that file are read too, but a reviewer of a change does
+/// not know its fields, and nobody knows those of a dependency.
+fn is_foreign_field(api: &Api, member: &Member, expr: &Expr, sites: &Sites) -> bool {
     let Expr::Field(object, name) = expr else { return false };
     let Some(class) = sites.type_of(object).and_then(|ty| ty.class_name().cloned()) else { return false };
-    let owners = api.new.supertypes(&class).to_vec().into_iter().filter(|it| !api.new.is_own(it));
+    let outermost = |class: &Name| class.split('$').next().map(str::to_owned);
+    let family = Vec::from_iter(api.new.supertypes(&member.callable().class).iter().map(outermost));
+    let is_known = |it: &Name| api.new.is_own(it) && (api.change().is_none() || family.contains(&outermost(it)));
+    let owners = api.new.supertypes(&class).to_vec().into_iter().filter(|it| !is_known(it));
     let mut fields = owners.filter_map(|it| api.new.class(&it)).flat_map(|owner| owner.fields.clone());
     fields.any(|field| field.name == *name && !field.access.is_public())
 }

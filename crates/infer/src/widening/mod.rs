@@ -15,9 +15,10 @@ pub type Ask<'a, E> = &'a mut dyn FnMut(&[Literal]) -> Result<Vec<Option<bool>>,
 const MOST_ROUNDS: usize = 8;
 
 /// Values worth trying in place of the witness's.
-#[derive(Default)]
 pub struct Values {
-    /// From other inputs that differ.
+    /// From the other witnesses, each of which shows another difference.
+    pub of_witnesses: Vec<Literal>,
+    /// From any inputs that differ.
     pub found: Vec<Literal>,
     pub others: Vec<Literal>,
 }

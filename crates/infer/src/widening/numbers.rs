@@ -52,7 +52,7 @@ pub fn condition<E>(
     let mut tried = Tried { scale, differs: BTreeMap::new(), ask };
     let powers = (0..40).flat_map(|power| [1.0, -1.0].map(|sign| scale.rank_of(sign * 2f64.powi(power))));
     let small = (-3..if matches!(start, Literal::Char(_)) { 128 } else { 40 }).map(|it| scale.rank_of(it.into()));
-    let given = values.found.iter().chain(&values.others).filter_map(|it| scale.rank(it));
+    let given = values.of_witnesses.iter().chain(&values.found).chain(&values.others).filter_map(|it| scale.rank(it));
     tried.add(own.into_iter().chain([least, greatest]).chain(small).chain(powers).chain(given))?;
 
     for _ in 0..MOST_ROUNDS {

@@ -90,21 +90,25 @@ pub fn condition<E>(
     ask: Ask<E>,
 ) -> Result<Option<(Expr, bool)>, E> {
     let texts = |all: &[Literal]| Vec::from_iter(all.iter().filter_map(|it| it.value().text().map(<[u16]>::to_vec)));
-    let (found, others) = (texts(&values.found), texts(&values.others));
+    let [of_witnesses, found, others] = [&values.of_witnesses, &values.found, &values.others].map(|it| texts(it));
     let mut widening = Widening { slots: Vec::new(), ask };
     let Some((first, mut refuting)) = widening.of(start, &others, random)? else { return Ok(None) };
     let mut patterns = vec![first];
     let is_outside = |patterns: &[Pattern], text: &[u16]| !patterns.iter().any(|it| it.matches(text));
-    let mut starts = widening.differing(found.into_iter().filter(|it| is_outside(&patterns, it)).collect())?.0;
-    starts.sort_by_key(Vec::len);
-    let mut tries = 1;
+    let mut starts = widening
+        .differing(of_witnesses.iter().cloned().chain(found).filter(|it| is_outside(&patterns, it)).collect())?
+        .0;
+    starts.sort_by_key(|it| (!of_witnesses.contains(it), it.len()));
+    let (mut tries, mut telling) = (1, patterns.clone());
     for start in &starts {
         if tries < MOST_PATTERNS && is_outside(&patterns, start) {
             tries += 1;
+            let is_of_other_kind = of_witnesses.contains(start) || telling.iter().all(Pattern::is_fixed);
             let start = widening.shortened(start.clone())?;
             let room = LONGEST_PATTERNS.saturating_sub(patterns.iter().map(|it| it.written().len()).sum());
             let further = widening.of(&start, &others, random)?.filter(|_| is_outside(&patterns, &start));
             if let Some((pattern, near)) = further.filter(|(it, _)| it.written().len() <= room) {
+                telling.extend((is_of_other_kind && !pattern.is_fixed()).then(|| pattern.clone()));
                 patterns.push(pattern);
                 refuting.extend(near);
             }
@@ -114,10 +118,10 @@ pub fn condition<E>(
         widening.differing(others.into_iter().filter(|it| is_outside(&patterns, it)).collect())?;
     let is_whole = !refuting.iter().chain(&starts).chain(&differing).any(|it| is_outside(&patterns, it));
     let is_necessary = is_whole && (agreeing >= FEWEST_AGREEING || patterns[0].parts() == [Part::ANYTHING]);
-    // A text that stays as it is only repeats a witness. It is worth naming where it completes the list.
-    let shown = patterns.iter().enumerate().filter(|(at, it)| *at == 0 || is_necessary || !it.is_fixed());
-    let is_news = !patterns.iter().all(Pattern::is_fixed) && patterns[0].written().len() <= LONGEST_PATTERNS;
-    Ok(is_news.then(|| (Expr::any(shown.map(|(_, it)| it.test(variable))), is_necessary)))
+    // Variants of one difference are worth naming only where they complete the list.
+    let shown = if is_necessary { patterns } else { telling };
+    let is_news = !shown.iter().all(Pattern::is_fixed) && shown[0].written().len() <= LONGEST_PATTERNS;
+    Ok(is_news.then(|| (Expr::any(shown.iter().map(|it| it.test(variable))), is_necessary)))
 }
 
 fn signs() -> impl Iterator<Item = u16> {
