@@ -112,6 +112,11 @@ impl Worker {
         (self.symbols_defined, self.has_lost_process) = (None, false);
     }
 
+    /// As [`Self::reload`], in the middle of a unit, whose footprint is then no longer whole.
+    pub fn start_afresh(&mut self) {
+        (self.symbols_defined, self.has_lost_process) = (None, true);
+    }
+
     /// Forgets all coverage, and follows the comparisons in these methods closely from now on.
     pub fn focus(&mut self, methods: Vec<String>) {
         self.focus = methods;

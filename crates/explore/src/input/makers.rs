@@ -216,11 +216,21 @@ fn is_direct(catalog: &Catalog, class: &Name, callable: &Callable) -> bool {
     callable.is_constructor() || callable.method().is_none() || (is_own_factory && !takes_its_kind)
 }
 
+/// Whether it needs an object of the class to give one, as a copy constructor does.
+fn needs_its_kind(catalog: &Catalog, class: &Name, callable: &Callable) -> bool {
+    callable.erased_params().iter().any(|param| param.is_class(class))
+        || (callable.has_receiver() && catalog.api.is_subclass(&callable.class, class))
+}
+
+fn is_direct_call(catalog: &Catalog, class: &Name, callable: &Callable) -> bool {
+    callable.method().is_some() && is_direct(catalog, class, callable) && !needs_its_kind(catalog, class, callable)
+}
+
 /// Whether it computes an object of a class that also has a constructor or a factory.
 pub(super) fn is_derivation(catalog: &Catalog, class: &Name, callable: &Callable) -> bool {
-    let is_direct_call = |it: &Callable| it.method().is_some() && is_direct(catalog, class, it);
     let mut sources = catalog.api.sources(class).iter().map(|source| &source.callable);
-    !is_direct(catalog, class, callable) && sources.any(|it| is_direct_call(it) && may_supply(catalog, class, it))
+    !is_direct(catalog, class, callable)
+        && sources.any(|it| is_direct_call(catalog, class, it) && may_supply(catalog, class, it))
 }
 
 /// An enum's constants are all its values, and Kotlin's `copy` takes what the constructor does.
@@ -243,10 +253,18 @@ fn add_project_makers(catalog: &mut Catalog, name: &Name, ty: &Type, makers: &mu
     let (direct, derived): (Vec<_>, Vec<_>) = api.sources(name).iter().filter(is_usable).partition(is_direct);
     let (exact, subclasses): (Vec<_>, Vec<_>) = direct.iter().partition(|it| it.callable.class == *name);
     let (statics, methods): (Vec<_>, Vec<_>) = derived.iter().partition(|it| !it.callable.has_receiver());
-    let has_direct_call = direct.iter().any(|it| it.callable.method().is_some());
-    for (weight, sources, is_derivation) in
-        [(100, exact, false), (60, subclasses, false), (25, statics, has_direct_call), (20, methods, has_direct_call)]
-    {
+    let has_direct_call = direct.iter().any(|it| is_direct_call(catalog, name, &it.callable));
+    // Without one, the first object comes from a factory object or a builder, whose few methods must not be drowned.
+    let is_first = |it: &&Source| !has_direct_call && !needs_its_kind(catalog, name, &it.callable);
+    let (of_factories, methods): (Vec<_>, Vec<_>) = methods.into_iter().partition(is_first);
+    let has_copies_only = !has_direct_call && direct.iter().all(|it| it.callable.method().is_some());
+    for (weight, sources, is_derivation) in [
+        (100, exact, false),
+        (60, subclasses, false),
+        (25, statics, has_direct_call),
+        (if has_copies_only && !api.new.is_jdk(name) { 100 } else { 20 }, of_factories, false),
+        (20, methods, has_direct_call),
+    ] {
         let mut group = Vec::new();
         for source in sources {
             group.extend(makers_from(catalog, source, ty, is_derivation));

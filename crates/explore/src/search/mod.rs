@@ -7,6 +7,7 @@ mod goals;
 mod probing;
 mod runner;
 mod scheduler;
+mod slow_start;
 
 pub(crate) use attribution::Attribution;
 pub(crate) use findings::{Finding, Findings, Kind, lone_stop};
@@ -19,6 +20,7 @@ use corpus::Corpus;
 use jvm::{Coverage, Novelty, Operands, Status, Stop, Trial};
 use probing::Probing;
 use runner::was_stopped;
+use slow_start::SlowStart;
 use std::collections::VecDeque;
 use std::time::Instant;
 
@@ -84,6 +86,7 @@ struct Search<'s, 'c, 'a> {
     attribution: Attribution,
     corpus: Corpus,
     probing: Probing,
+    slow_start: SlowStart,
     /// Inputs that feedback called for, to run before any others.
     urgent: VecDeque<Scenario>,
     findings: Findings,
@@ -119,6 +122,7 @@ pub(crate) fn search(
         attribution,
         corpus: Corpus::default(),
         probing: Probing::default(),
+        slow_start: SlowStart::default(),
         urgent: VecDeque::new(),
         findings: Findings::default(),
         tried: 0,
@@ -277,6 +281,9 @@ impl Search<'_, '_, '_> {
             self.learn(input, trial);
         }
         self.tune(runner);
+        if self.tried > TRIES_WITH_REAL_OBJECTS / 2 && self.findings.calls == 0 {
+            self.urgent.extend(self.slow_start.mend(self.generator.catalog, runner)?);
+        }
         if self.tried > TRIES_WITH_REAL_OBJECTS && (self.findings.calls == 0 || self.findings.lacks_an_argument()) {
             self.generator.resort_to_doubles();
         }
@@ -300,6 +307,7 @@ impl Search<'_, '_, '_> {
         self.tried_since_tuning += 1;
         self.charge_for_loading(&input, &trial);
         self.probing.note(self.generator, &input, &trial);
+        self.slow_start.note(self.generator.catalog, &input, &trial);
         self.cut_short += u64::from(was_stopped(&trial, &[Stop::Steps, Stop::Heap]));
         let progress = self.findings.progress();
         let is_kept = self.findings.note(self.generator.catalog, self.attribution, &input, &trial);
