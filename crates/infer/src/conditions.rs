@@ -7,7 +7,7 @@ use crate::table::{Table, Truth};
 use crate::vocabulary::Vocabulary;
 use crate::{Delta, prerequisites};
 use rustc_hash::{FxHashMap, FxHashSet};
-use spec::{BinaryOp, Expr, Literal};
+use spec::{BinaryOp, Expr, Fold, Literal};
 
 /// What a null check or a bounds check in front adds to a condition's cost.
 const PREREQUISITE_COST: f64 = 0.4;
@@ -144,7 +144,11 @@ impl Conditions {
         let searched = if table.differing().is_empty() { Vec::new() } else { predicates::catalogue(table, vocabulary) };
         let of_code = table.subject.code.tests.iter().cloned();
         let of_code = of_code.map(|(expr, opposite)| Predicate { expr, opposite: Some(opposite) });
-        all.add(searched.into_iter().chain(plain).chain(of_code), table, vocabulary);
+        // The sum or the greatest of some elements tells a few arrays from the others, whatever the real reason is.
+        let is_total =
+            |it: &Expr| matches!(it, Expr::Range { fold, .. } if !matches!(fold, Fold::Forall | Fold::Exists));
+        let searched = searched.into_iter().filter(|it| !it.expr.contains(&is_total));
+        all.add(searched.chain(plain).chain(of_code), table, vocabulary);
         all
     }
 

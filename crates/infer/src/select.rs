@@ -113,11 +113,10 @@ fn is_far_fetched(candidate: &Candidate, table: &Table) -> bool {
     // That a private field is no longer set where the call now throws, or is what it is on some inputs, tells of layout.
     let is_beside_throw = candidate.claim.topic.is_some() && table.cases[candidate.case].0.has_throw();
     let is_of_layout = standing.is_private && !standing.follows_code && (is_beside_throw || !standing.is_plain);
-    // Any condition that happens to keep out the few calls that throw will do for the claim that none does.
-    let is_idle_denial =
-        candidate.claim.topic.is_none() && candidate.claim.strength != Strength::Exact && !standing.is_plain;
+    // Any condition will do to tell a handful of calls from the rest.
+    let is_odd_corner = !standing.is_plain && standing.explained.share_of(&table.differing()) < MIN_SHARE_IF_NATURAL;
     is_partial_bound
-        || is_idle_denial
+        || is_odd_corner
         || chance::is_refusal_for_lack_of_reach(candidate, table)
         || is_of_layout
         || !standing.is_plain
