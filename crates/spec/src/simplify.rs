@@ -9,12 +9,6 @@ impl Expr {
             Expr::Unary(UnaryOp::Not, inner) => inner.negated(),
             Expr::Binary(BinaryOp::And, ..) => Expr::all(distinct(&expr, BinaryOp::And)),
             Expr::Binary(BinaryOp::Or, ..) => factored(&possible(distinct(&expr, BinaryOp::Or))),
-            Expr::Field(array, name) if &**name == "length" => match &**array {
-                Expr::Call(text, copy, args) if &**copy == "toCharArray" && args.is_empty() => {
-                    Expr::Call(text.clone(), name.clone(), args.clone())
-                }
-                _ => expr,
-            },
             Expr::Binary(op, left, right) => match (op, &**left, &**right) {
                 (BinaryOp::Implies, Expr::Literal(Literal::Bool(true)), claim) => claim.clone(),
                 (BinaryOp::Implies, guard, Expr::Binary(BinaryOp::Implies, inner, claim)) => {

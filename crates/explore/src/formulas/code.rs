@@ -25,7 +25,8 @@ pub fn of_member(api: &Api, member: &Member, param_names: &[Name], sites: &Sites
         let (index, zero) = (Expr::Var("$0".into()), Expr::Literal(Literal::Int(0)));
         let compiles = |expr: &Expr| {
             let expr = expr.replaced(&index, &zero);
-            sites.admit_input(&expr) && !expr.contains(&|part| is_foreign_field(api, member, part, sites))
+            sites.admit_input(&expr)
+                && !expr.contains(&|part| is_foreign_field(api, member, part, sites) || is_slow(part))
         };
         let tests = reading
             .tests
@@ -52,6 +53,13 @@ pub fn of_member(api: &Api, member: &Member, param_names: &[Name], sites: &Sites
     code
 }
 
+/// A loop within a loop over a text, which may have thousands of characters. Nobody would read it either.
+fn is_slow(expr: &Expr) -> bool {
+    let Expr::Range { high, body, .. } = expr else { return false };
+    let is_of_text = |it: &Expr| matches!(it, Expr::Call(_, name, _) if matches!(&**name, "length" | "toCharArray"));
+    high.contains(&is_of_text) && body.contains(&|it| matches!(it, Expr::Range { .. }))
+}
+
 /// One that is not public, in another source file. The calls into that file are read too, but a reviewer of a change does
 /// not know its fields, and nobody knows those of a dependency.
 fn is_foreign_field(api: &Api, member: &Member, expr: &Expr, sites: &Sites) -> bool {
@@ -65,9 +73,26 @@ fn is_foreign_field(api: &Api, member: &Member, expr: &Expr, sites: &Sites) -> b
     fields.any(|field| field.name == *name && !field.access.is_public())
 }
 
-/// `indexOf` takes a character as an `int`, so the bytecode of `indexOf('/', 2)` says 47.
+/// `indexOf` takes a character as an `int`, so the bytecode of `indexOf('/', 2)` says 47. And a loop over `toCharArray()`
+/// would copy the text for each of its characters.
 fn with_characters(expr: &Expr, sites: &Sites) -> Expr {
     let mut expr = expr.map_children(|child| with_characters(child, sites));
+    let copied_text = |array: &Expr| match array {
+        Expr::Call(text, name, args) if &**name == "toCharArray" && args.is_empty() => {
+            sites.type_of(text).is_some_and(|ty| ty.is_class("java.lang.String")).then(|| text.clone())
+        }
+        _ => None,
+    };
+    let direct = match &expr {
+        Expr::Field(array, name) => copied_text(array).map(|text| Expr::Call(text, name.clone(), Vec::new())),
+        Expr::Index(array, index) => {
+            copied_text(array).map(|text| Expr::Call(text, "charAt".into(), vec![(**index).clone()]))
+        }
+        _ => None,
+    };
+    if let Some(direct) = direct {
+        return direct;
+    }
     if let Expr::Call(object, name, args) = &mut expr
         && matches!(&**name, "indexOf" | "lastIndexOf")
         && sites.type_of(object).is_some_and(|ty| ty.is_class("java.lang.String"))

@@ -37,6 +37,14 @@ public class Extents {
 +       return link.indexOf('/', 2);
     }
 
+    //: Extents.hasDash changed
+    //:   word.charAt(i) == '-'
+    public static boolean hasDash(String word) {
+-       for (char sign : word.toCharArray()) if (sign == '-') return true;
++       for (char sign : word.toCharArray()) if (sign == '-' || sign == '_') return true;
+        return false;
+    }
+
     //: Extents.fields changed
     //:   when line.
     //:   ";;"
