@@ -80,8 +80,12 @@ impl Widening<'_, '_, '_, '_> {
             self.run(values.iter().map(with).collect()).map(|all| all.into_iter().map(differs).collect())
         };
         let extent = infer::widened(&variable(place), &place.literal, &values, &mut ask)?;
-        // It is then mostly an index, or must equal another literal.
-        let is_by_accident = |it: &Expr| place.is_plainest() && matches!(it, Expr::Binary(BinaryOp::Eq, ..));
+        // One value is then mostly an index, or must equal another literal. And a service checks what it is given and told.
+        let is_check = |it: &Expr| ["!$0.isEmpty()", "$0 > 0", "$0 != 0"].iter().any(|form| is_form(it, form, place));
+        let is_by_accident = |it: &Expr| {
+            place.is_plainest()
+                && (matches!(it, Expr::Binary(BinaryOp::Eq, ..)) || (witness.has_double() && is_check(it)))
+        };
         let when = |it: infer::Extent| When { is_necessary: it.is_necessary, ..exactly(it.expr, [place]) };
         Ok(extent.filter(|it| !is_by_accident(&it.expr)).map(when))
     }
@@ -139,6 +143,10 @@ impl Widening<'_, '_, '_, '_> {
 
 fn variable(place: &Place) -> Expr {
     Expr::Var(place.varied.name.as_str().into())
+}
+
+fn is_form(condition: &Expr, form: &str, place: &Place) -> bool {
+    condition.to_string() == form.replace("$0", &place.varied.name)
 }
 
 fn exactly<'p>(expr: Expr, places: impl IntoIterator<Item = &'p Place>) -> When {
