@@ -4,7 +4,7 @@
 
 use crate::bits::Bits;
 use crate::case::Case;
-use crate::conditions::{ConditionId, Conditions};
+use crate::conditions::{Condition, ConditionId, Conditions};
 use crate::guard::{Allowance, Guard, Problem, names_corner, passed_in_both};
 use crate::table::Table;
 use crate::vocabulary::Vocabulary;
@@ -188,14 +188,11 @@ impl Guess {
             usize::from(self.is_of_differing || count_tests(self.guard.0.iter().flatten(), conditions) == 1);
         let is_modest =
             share == 1.0 || (unusual.count() <= most_unusual && !self.guard.0.iter().flatten().any(is_of_any_getter));
-        // A few texts share many shapes.
-        let has_shape = self
-            .guard
-            .0
-            .iter()
-            .flatten()
-            .any(|id| conditions[*id].reads_text() && !conditions[*id].is_corner() && !conditions[*id].is_of_code);
-        let is_supported = !has_shape || rows.differing.count() >= FEWEST_FOR_SHAPE;
+        // A few texts share many shapes. And the pieces of one text, such as of a number, can fence in all that were found.
+        let is_shape = |it: &&Condition| it.reads_text() && !it.is_corner() && !it.is_of_code;
+        let shapes = self.guard.0.iter().flatten().map(|id| &conditions[*id]).filter(is_shape).count();
+        let is_supported =
+            shapes == 0 || (rows.differing.count() >= FEWEST_FOR_SHAPE && (shapes == 1 || self.is_of_differing));
         let is_sound =
             is_short && is_supported && is_modest && !passed.meets(forbidden) && !self.guard.0.iter().any(is_lucky);
         (is_sound && !is_trivial && share >= LEAST_SHARE).then_some(share)

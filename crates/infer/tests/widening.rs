@@ -7,6 +7,7 @@ fn condition(start: Literal, found: &[Literal], differs: impl Fn(&Literal) -> Op
     let mut ask = |values: &[Literal]| Ok::<_, ()>(values.iter().map(&differs).collect());
     let values = Values {
         of_witnesses: Vec::new(),
+        of_code: vec![Literal::string("SNAPSHOT")],
         found: found.to_vec(),
         others: (0..60).map(|it| Literal::string(&format!("w{it}"))).collect(),
     };
@@ -46,6 +47,12 @@ fn a_text_becomes_a_pattern() {
 fn a_class_leaves_out_the_signs_that_mean_something() {
     let is_tag = |it: &str| it.strip_prefix('#').is_some_and(|it| !it.is_empty() && !it.contains(['%', ']']));
     assert_eq!(of_text("#a", &[], is_tag).unwrap(), r##"exactly x.matches("#[^%\\]]+")"##);
+}
+
+#[test]
+fn a_pattern_leaves_out_a_text_that_the_code_treats_apart() {
+    let differs = |it: &str| it.strip_prefix("v-").is_some_and(|it| !it.is_empty() && it != "SNAPSHOT");
+    assert_eq!(of_text("v-a", &[], differs).unwrap(), r#"at least x.matches("(?s)v-.")"#);
 }
 
 #[test]

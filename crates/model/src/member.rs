@@ -97,6 +97,9 @@ pub struct Varied {
     pub name: String,
     /// As Java.
     pub literal: String,
+    /// It stands in several places, which all get the same value.
+    #[serde(rename = "repeated")]
+    pub is_repeated: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

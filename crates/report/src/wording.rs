@@ -3,7 +3,8 @@
 use crate::groups::Group;
 use crate::style::escaped;
 use model::{
-    Edit, EditStatus, Kind, Member, Oracle, Outcome, Report, Status, Verdict, Versions, When, Witness, simple_class,
+    Edit, EditStatus, Kind, Member, Oracle, Outcome, Report, Status, Varied, Verdict, Versions, When, Witness,
+    simple_class,
 };
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
@@ -35,16 +36,20 @@ pub(crate) fn formula(oracle: &Oracle) -> String {
 pub(crate) fn when(member: &Member) -> Option<String> {
     let When { expr, is_sufficient, is_necessary, varied } = member.when.as_ref()?;
     let witness = if member.other_witnesses.is_empty() { "the witness" } else { "the first witness" };
-    let (condition, scope) = match (format!("{expr:#}"), &varied[..]) {
-        (condition, []) if condition == "true" => return Some("differs in every call that was tried".into()),
-        (condition, [one]) if condition == "true" => {
-            return Some(format!("differs with any value in place of {} in {witness}", clipped(&one.literal)));
+    let condition = format!("{expr:#}");
+    let place =
+        |it: &Varied| format!("{}{} in {witness}", if it.is_repeated { "each " } else { "" }, clipped(&it.literal));
+    let scope = match &varied[..] {
+        [] if condition == "true" => return Some("differs in every call that was tried".into()),
+        [one] if condition == "true" => {
+            return Some(format!("differs with any one valid value in place of {}", place(one)));
         }
-        (condition, _) if condition == "true" => {
-            return Some(format!("differs with any values in place of the literals of {witness}"));
+        all if condition == "true" => {
+            let proviso = if all.iter().any(|it| it.is_repeated) { ", if equal ones stay equal" } else { "" };
+            return Some(format!("differs with any valid values in place of the literals of {witness}{proviso}"));
         }
-        (condition, [one]) => (condition, format!(", with {} for {} in {witness}", one.name, clipped(&one.literal))),
-        (condition, _) => (condition, String::new()),
+        [one] => format!(", where {} replaces {}", one.name, place(one)),
+        _ => String::new(),
     };
     let relation = match (is_sufficient, is_necessary) {
         (true, true) => "exactly",

@@ -147,6 +147,11 @@ impl Literals {
         self.random.early_index(self.integers.len()).map(|at| self.integers[at])
     }
 
+    /// The code's own texts, and those that it was seen to compare with.
+    pub fn known_texts(&self) -> Vec<Literal> {
+        self.texts.iter().cloned().map(Literal::String).collect()
+    }
+
     pub(super) fn recent_literal(&mut self) -> Option<Literal> {
         (!self.recent.is_empty()).then(|| self.recent[self.random.usize(..self.recent.len())].clone())
     }

@@ -20,6 +20,8 @@ pub struct Values {
     pub of_witnesses: Vec<Literal>,
     /// From any inputs that differ.
     pub found: Vec<Literal>,
+    /// Texts that the code looks for, the likeliest first.
+    pub of_code: Vec<Literal>,
     pub others: Vec<Literal>,
 }
 

@@ -78,6 +78,7 @@ impl Slot {
 
 struct Widening<'a, E> {
     slots: Vec<Slot>,
+    of_code: Vec<Text>,
     ask: Ask<'a, E>,
 }
 
@@ -91,7 +92,7 @@ pub fn condition<E>(
 ) -> Result<Option<(Expr, bool)>, E> {
     let texts = |all: &[Literal]| Vec::from_iter(all.iter().filter_map(|it| it.value().text().map(<[u16]>::to_vec)));
     let [of_witnesses, found, others] = [&values.of_witnesses, &values.found, &values.others].map(|it| texts(it));
-    let mut widening = Widening { slots: Vec::new(), ask };
+    let mut widening = Widening { slots: Vec::new(), of_code: texts(&values.of_code), ask };
     let Some((first, mut refuting)) = widening.of(start, &others, random)? else { return Ok(None) };
     let mut patterns = vec![first];
     let is_outside = |patterns: &[Pattern], text: &[u16]| !patterns.iter().any(|it| it.matches(text));
@@ -286,6 +287,15 @@ impl<E> Widening<'_, E> {
         Ok(())
     }
 
+    /// The witness with one of those in a slot that allows it.
+    fn with_texts_of_code(&self) -> Vec<Vec<Text>> {
+        let own = Vec::from_iter(self.slots.iter().map(|slot| slot.own.clone()));
+        let allowed = Vec::from_iter(self.slots.iter().map(|slot| Pattern::of(slot.parts())));
+        let places = self.of_code.iter().flat_map(|text| (0..own.len()).map(move |at| (at, text)));
+        let fitting = places.filter(|(at, text)| **text != own[*at] && allowed[*at].matches(text));
+        fitting.map(|(at, text)| [&own[..at], std::slice::from_ref(text), &own[at + 1..]].concat()).collect()
+    }
+
     /// Tries samples of the whole pattern, and narrows it for those that do not differ.
     fn survives(&mut self, others: &[Text], random: &mut Rng) -> Result<bool, E> {
         let mut survived = 0;
@@ -301,6 +311,7 @@ impl<E> Widening<'_, E> {
                     sample[*at].clone_from(text);
                 }
             }
+            samples.extend(self.with_texts_of_code().into_iter().take(if survived == 0 { SAMPLES } else { 0 }));
             let answers = self.ask(&Vec::from_iter(samples.iter().map(|it| it.concat())))?;
             if answers.iter().flatten().count() < SAMPLES / 2 {
                 break;

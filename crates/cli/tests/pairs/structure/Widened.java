@@ -45,6 +45,22 @@ public class Widened {
         }
     }
 
+    public static final class Quota {
+        private final int limit;
+
+        public Quota(int limit) {
+            this.limit = limit;
+        }
+
+        //: Widened.Quota.take changed
+        //:   exactly when true for 1
+        public boolean take(int count) {
+            if (count <= 0) throw new IllegalArgumentException();
+-           return count <= limit;
++           return count < limit;
+        }
+    }
+
     //: Widened.initial changed
     //:   exactly when letter == 'I'
     public static String initial(char letter) {

@@ -60,13 +60,16 @@ impl Widening<'_, '_, '_, '_> {
                 return Ok(when);
             }
         }
-        Ok(None)
+        // At a boundary, all that matters may be that two values are equal.
+        let joined = Place::joined(places);
+        if joined.len() < places.len() { self.all_varied(&joined) } else { Ok(None) }
     }
 
     fn widened(&mut self, place: &Place) -> Result<Option<When>, jvm::Error> {
         let values = infer::Values {
             of_witnesses: place.alike_in(self.witnesses.iter().map(|it| &it.input), FURTHER_VALUES),
             found: place.alike_in(thinned(self.differing, FURTHER_VALUES / 2).map(|it| &it.input), FURTHER_VALUES),
+            of_code: self.generator.literals.known_texts(),
             others: (0..FURTHER_VALUES).map(|_| self.generator.literals.other_than(&place.literal)).collect(),
         };
         let witness = &self.witnesses[0].input;

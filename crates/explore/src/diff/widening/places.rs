@@ -5,6 +5,7 @@ use model::Varied;
 use spec::Literal;
 
 /// One argument or one null, or else all the literals that are equal, since a reader could not tell those apart.
+#[derive(Clone)]
 pub struct Place {
     pub nodes: Vec<usize>,
     pub literal: Literal,
@@ -31,15 +32,17 @@ impl Place {
             let param = params.iter().position(is_node).map(|at| param_names[at].clone());
             let is_alone = |is_param: bool| node.is_null() || (is_param && are_params_alone);
             let is_twin = |it: &&mut Place| it.literal == *literal && !is_alone(it.is_param || param.is_some());
+            let taken = Vec::from_iter(param_names.iter().chain(places.iter().map(|it| &it.varied.name)).cloned());
             match places.iter_mut().find(is_twin) {
-                Some(twin) => twin.nodes.push(at),
+                Some(twin) => twin.take_in(&[at]),
                 None => places.push(Place {
                     nodes: vec![at],
                     literal: literal.clone(),
                     is_param: param.is_some(),
                     varied: Varied {
-                        name: param.unwrap_or_else(|| unused_name(literal, param_names)),
+                        name: param.unwrap_or_else(|| unused_name(literal, &taken)),
                         literal: literal.to_string(),
+                        is_repeated: false,
                     },
                 }),
             }
@@ -47,6 +50,23 @@ impl Place {
         places.retain(|it| it.is_param || short.contains(&it.varied.literal));
         places.sort_by_key(|it| (!it.is_param, it.is_plainest()));
         places
+    }
+
+    /// With each argument joined to the literals that equal it.
+    pub fn joined(places: &[Place]) -> Vec<Place> {
+        let mut joined: Vec<Place> = Vec::new();
+        for place in places {
+            match joined.iter_mut().find(|it| it.literal == place.literal && !it.is_null()) {
+                Some(twin) => twin.take_in(&place.nodes),
+                None => joined.push(place.clone()),
+            }
+        }
+        joined
+    }
+
+    fn take_in(&mut self, nodes: &[usize]) {
+        self.nodes.extend(nodes);
+        self.varied.is_repeated = true;
     }
 
     pub fn is_null(&self) -> bool {
@@ -69,12 +89,12 @@ impl Place {
     }
 }
 
-fn unused_name(literal: &Literal, param_names: &[String]) -> String {
+fn unused_name(literal: &Literal, taken: &[String]) -> String {
     let name = match literal {
         Literal::String(_) => "text",
         Literal::Char(_) => "c",
         _ => "x",
     };
     let names = [name.to_owned()].into_iter().chain((2..).map(|nth| format!("{name}{nth}")));
-    names.into_iter().find(|it| !param_names.contains(it)).unwrap_or_default()
+    names.into_iter().find(|it| !taken.contains(it)).unwrap_or_default()
 }
