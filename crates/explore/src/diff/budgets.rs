@@ -120,7 +120,7 @@ impl<'n> Budgets<'n> {
     /// The member, with all that the run decides about its search.
     pub fn add_to(&self, key: &mut Key, api: &Api, member: &Member) {
         reuse::add_member(key, api, member);
-        (self.calls(member), self.explains(member), self.thinning_of_stages()).hash(key);
+        (self.calls(member), self.explains(member), self.thinning_of_search(), self.thinning_of_stages()).hash(key);
         ChangedCode::of(api, member.reach.as_ref(), self.nearest).add_to(key);
         member.reach.as_ref().and_then(|reach| self.nearest.unchecked_writer(reach)).is_some().hash(key);
     }
@@ -141,7 +141,12 @@ impl<'n> Budgets<'n> {
         is_nameable && (explains_all || Likelihood::of(member, self.nearest) >= Likelihood::ByCalls)
     }
 
-    /// By how much the work of fresh starts, shrinking and inference is divided.
+    /// By how much fresh starts, and the calls with other members' witnesses, are divided.
+    pub fn thinning_of_search(&self) -> u64 {
+        if self.members <= MOST_MEMBERS_ALL_EXPLAINED { 1 } else { Likelihood::Edited.most_thinned() }
+    }
+
+    /// By how much the work of shrinking and inference is divided.
     pub fn thinning_of_stages(&self) -> u64 {
         (self.members.div_ceil(MEMBERS_WITH_WHOLE_STAGES) as u64).clamp(1, Likelihood::Edited.most_thinned())
     }

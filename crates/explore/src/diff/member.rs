@@ -25,6 +25,8 @@ const EVIDENCE: usize = 400;
 
 /// Of the edits that a member reaches, so many of the nearest are searched for clues.
 const NEAR_EDITS: usize = 8;
+
+/// A search mostly finds a text for each of so many edits.
 const FEW_EDITS: usize = 4;
 
 pub struct Gathered<'m> {
@@ -97,7 +99,8 @@ pub fn explore<'m>(
     worker.focus(plan.focus.clone());
     let generator = &mut generator(api, &plan, catalog, member, options.seed);
     let (runner, attribution) = (&mut Runner::new(worker, options.deadline), attribution(member));
-    runner.thinning = budgets.thinning_of_stages();
+    (runner.thinning_of_search, runner.thinning_of_stages) =
+        (budgets.thinning_of_search(), budgets.thinning_of_stages());
     let changed_code = ChangedCode::of(api, member.reach.as_ref(), budgets.nearest);
     let has_run_enough = |coverage: &Coverage| changed_code.has_run(coverage);
     let budget = plan.ops.first().map(|&op| budgets.take(member, generator.catalog.op(op).params.is_empty()));

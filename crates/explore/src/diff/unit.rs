@@ -93,7 +93,7 @@ pub fn explore(unit: &mut Unit<&Member>, budgets: &Budgets, examples: &[Example]
 pub fn retry(unit: &mut Unit<Retry>, budgets: &Budgets) -> Result<UnitResult, jvm::Error> {
     let context = unit.context;
     let gathered = unit.each(|catalog, worker, &Retry { member, ref leads }| {
-        let differing = member::try_leads(context, catalog, worker, member, leads, budgets.thinning_of_stages())?;
+        let differing = member::try_leads(context, catalog, worker, member, leads, budgets.thinning_of_search())?;
         let sow = |generator: &mut Generator| generator.seeded.clone_from(&differing);
         (!differing.is_empty()).then(|| member::explore(context, budgets, catalog, worker, member, &sow)).transpose()
     })?;

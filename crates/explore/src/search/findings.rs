@@ -294,10 +294,13 @@ impl Findings {
                 self.unsettled_calls += u64::from(*unsettled_roots != 0);
                 *self.agreeing_calls.entry(trial.path).or_default() += u32::from(*started_alike);
             }
-            Status::Different(_) => {
+            Status::Different(difference) => {
                 self.note_call(input, trial);
                 if let Some(finding) = Finding::of(catalog, attribution, input, trial) {
                     return self.note_difference(catalog.cost(input), finding);
+                } else if is_in_location_only(catalog.api, &difference.observations) {
+                    let what = "where its classes lie, which would hide any other difference";
+                    self.note_unshown(catalog, &Note::Unshown(what.into()), input);
                 } else if has_senseless_setting(catalog, input) {
                     self.note_unshown(
                         catalog,
@@ -399,9 +402,8 @@ fn is_in_location_only(api: &Api, observations: &[Observation; 2]) -> bool {
         let paths = api.version(side).paths.iter().map(|path| path.to_string_lossy());
         paths.fold(text.replace("%20", " "), |text, path| text.replace(&*path, ""))
     };
-    let has_path = |text: &str| text.contains(std::path::MAIN_SEPARATOR);
     let is_about_location = || without_location(Side::Old, old) != old.replace("%20", " ");
-    has_path(old) && is_about_location() && without_location(Side::Old, old) == without_location(Side::New, new)
+    old.contains('/') && is_about_location() && without_location(Side::Old, old) == without_location(Side::New, new)
 }
 
 /// The bit of the static state, if changed code other than the member's has set it up.

@@ -135,7 +135,7 @@ pub(crate) fn search(
         inputs_without_history: (budget.calls / 2).min(MOST_WITHOUT_HISTORY),
         quick_calls: 0,
         slowest_usual_call: 0,
-        most_fresh_work: (budget.work() / 3).max(LEAST_FRESH_WORK / runner.thinning),
+        most_fresh_work: (budget.work() / 3).max(LEAST_FRESH_WORK / runner.thinning_of_search),
         fresh_work: 0,
     };
     let tested = search.generator.tested_inputs();

@@ -25,8 +25,9 @@ pub(super) const STEPS_PER_HANG: u64 = 200_000_000;
 pub struct Runner<'w> {
     pub worker: &'w mut Worker,
     pub step_limit: u64,
-    /// Divides the work that a member gets whatever its budget of calls is.
-    pub thinning: u64,
+    /// These divide the work that a member gets whatever its budget of calls is: in its search, and after that.
+    pub thinning_of_search: u64,
+    pub thinning_of_stages: u64,
     deadline: Option<Instant>,
     work: u64,
     allowance: u64,
@@ -34,7 +35,15 @@ pub struct Runner<'w> {
 
 impl<'w> Runner<'w> {
     pub fn new(worker: &'w mut Worker, deadline: Option<Instant>) -> Runner<'w> {
-        Runner { worker, step_limit: FIRST_STEP_LIMIT, thinning: 1, deadline, work: 0, allowance: u64::MAX }
+        Runner {
+            worker,
+            step_limit: FIRST_STEP_LIMIT,
+            thinning_of_search: 1,
+            thinning_of_stages: 1,
+            deadline,
+            work: 0,
+            allowance: u64::MAX,
+        }
     }
 
     pub fn compare(
@@ -79,18 +88,18 @@ impl<'w> Runner<'w> {
 
     /// Gives what follows an allowance of work of its own, so that no earlier stage can leave it without any.
     pub fn start_stage(&mut self) {
-        self.allowance = self.work + self.worker.recording_work + WORK_OF_A_STAGE / self.thinning;
+        self.allowance = self.work + self.worker.recording_work + WORK_OF_A_STAGE / self.thinning_of_stages;
     }
 
     /// As [`Self::start_stage`], for a task that needs a few hundred calls.
     pub fn start_lesser_stage(&mut self) {
-        self.allowance = self.work + self.worker.recording_work + WORK_OF_A_STAGE / self.thinning / 3;
+        self.allowance = self.work + self.worker.recording_work + WORK_OF_A_STAGE / self.thinning_of_stages / 3;
     }
 
     /// For a lesser task of the stage, however much the earlier ones took.
     pub fn leave_some_work(&mut self) {
         self.allowance =
-            self.allowance.max(self.work + self.worker.recording_work + WORK_OF_A_STAGE / self.thinning / 10);
+            self.allowance.max(self.work + self.worker.recording_work + WORK_OF_A_STAGE / self.thinning_of_stages / 10);
     }
 
     pub fn is_past_deadline(&self) -> bool {
