@@ -156,6 +156,9 @@ fn of_blind_spot(api: &Api, spot: &BlindSpot) -> Gap {
                 "equal values are mostly one object here, and only the {version} version compares them with `==` at"
             )
         }
+        Blindness::PassesOtherNumber(method) => {
+            format!("no call showed a difference, but the edit only passes another number to `{method}` at")
+        }
         Blindness::Loads(resources) => {
             format!("no input showed the change to {}, which may be loaded at", text::listed(resources, 2))
         }

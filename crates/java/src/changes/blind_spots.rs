@@ -5,7 +5,7 @@ use super::{Changes, CodeEdit, Side};
 use crate::code::{Code, Literal, Op, opcode};
 use crate::flow::{Flow, Maker};
 use crate::jdk::{self, Fixed};
-use crate::{Constant, Method, MethodRef, Primitive};
+use crate::{Constant, Method, MethodRef, Name, Primitive};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct BlindSpot {
@@ -25,6 +25,9 @@ pub enum Blindness {
     KeepsThreadSafe,
     /// Only one version compares strings or boxes with `==` there.
     ComparesIdentity,
+    /// The new version passes another number to the method of this name, and nothing else in its method changed. That is
+    /// hardly a refactoring, though the two may seldom give different answers, as `HOUR` and `HOUR_OF_DAY` do.
+    PassesOtherNumber(Name),
     /// The changed resources that it may load.
     Loads(Vec<String>),
 }
@@ -97,6 +100,9 @@ impl Changes {
         let is_kept = |at: usize| matches!(code.ops[excused.statement(at).end - 1], Op::Put { .. });
         let kind = |at: usize, op: &Op| match op {
             _ if excused.has(at) => None,
+            Op::Push(Literal(Constant::Int(_))) if side == Side::New && self.differs_in_numbers_only(reference) => {
+                Some(Blindness::PassesOtherNumber(code.ops.get(at + 1)?.callee()?.name.clone()))
+            }
             Op::Plain(opcode::MONITORENTER) => Some(Blindness::Locks),
             Op::Call { method, .. } if makes_thread_safe(&method.owner, &method.name) && is_kept(at) => {
                 Some(Blindness::KeepsThreadSafe)
@@ -111,6 +117,18 @@ impl Changes {
         };
         let spot = |at, kind| BlindSpot { side, method: reference.clone(), line: code.line_of(at), kind };
         changed.into_iter().filter_map(|(at, op)| Some((at, spot(at, kind(at, op)?)))).collect()
+    }
+
+    fn differs_in_numbers_only(&self, method: &MethodRef) -> bool {
+        let code = |side| {
+            let program = &self.version(side).program;
+            program.code(program.find_named(method)?)
+        };
+        let is_number = |op: &Op| matches!(op, Op::Push(Literal(Constant::Int(_))));
+        let is_alike =
+            |(old, new): (&Op, &Op)| (is_number(old) && is_number(new)) || format!("{old:?}") == format!("{new:?}");
+        let both = code(Side::Old).zip(code(Side::New));
+        both.is_some_and(|(old, new)| old.ops.len() == new.ops.len() && old.ops.iter().zip(&new.ops).all(is_alike))
     }
 
     /// The changed ones that a call may load: all of them, unless a constant names what it loads.
