@@ -52,7 +52,7 @@ fn a_class_leaves_out_the_signs_that_mean_something() {
 #[test]
 fn a_pattern_leaves_out_a_text_that_the_code_treats_apart() {
     let differs = |it: &str| it.strip_prefix("v-").is_some_and(|it| !it.is_empty() && it != "SNAPSHOT");
-    assert_eq!(of_text("v-a", &[], differs).unwrap(), r#"at least x.matches("(?s)v-.")"#);
+    assert_eq!(of_text("v-a", &[], differs).unwrap(), r#"at least x.matches("(?s)v-+.")"#);
 }
 
 #[test]

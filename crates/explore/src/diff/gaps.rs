@@ -19,6 +19,7 @@ enum Rank {
     Branch,
     Particular,
     Line,
+    Implausible,
 }
 
 const NOT_RUN: &str = "no input ran the changed code at";
@@ -163,7 +164,8 @@ fn of_blind_spot(api: &Api, spot: &BlindSpot) -> Gap {
             format!("no input showed the change to {}, which may be loaded at", text::listed(resources, 2))
         }
     };
-    gap(api, Rank::Blind, lack, spot.side, &spot.method, spot.line, 0)
+    let rank = if matches!(spot.kind, Blindness::PassesOtherNumber(_)) { Rank::Implausible } else { Rank::Blind };
+    gap(api, rank, lack, spot.side, &spot.method, spot.line, 0)
 }
 
 fn gap(

@@ -298,7 +298,7 @@ impl<E> Widening<'_, E> {
 
     /// Tries samples of the whole pattern, and narrows it for those that do not differ.
     fn survives(&mut self, others: &[Text], random: &mut Rng) -> Result<bool, E> {
-        let mut survived = 0;
+        let (mut survived, mut refuting) = (0, Vec::<Text>::new());
         for _ in 0..MOST_ROUNDS {
             if self.pattern().is_fixed() {
                 return Ok(true);
@@ -319,8 +319,9 @@ impl<E> Widening<'_, E> {
             let mut failed = Vec::from_iter(samples.into_iter().zip(answers).filter(|(_, it)| *it == Some(false)));
             survived = if failed.is_empty() { survived + 1 } else { 0 };
             if survived == ROUNDS_TO_SURVIVE {
-                return Ok(true);
+                return Ok(!refuting.iter().any(|text| self.pattern().matches(text)));
             }
+            refuting.extend(failed.iter().map(|(sample, _)| sample.concat()));
             failed.truncate(BLAMED_PER_ROUND);
             failed.into_iter().try_for_each(|(sample, _)| self.blame(sample))?;
         }
@@ -329,7 +330,8 @@ impl<E> Widening<'_, E> {
 
     /// Gives the slots of a sample their own texts back, one by one, and narrows the one with which the difference returns.
     fn blame(&mut self, mut sample: Vec<Text>) -> Result<(), E> {
-        if !self.pattern().matches(&sample.concat()) {
+        let whole = sample.concat();
+        if !self.pattern().matches(&whole) {
             return Ok(());
         }
         // A gap is the least to lose.
@@ -341,6 +343,12 @@ impl<E> Widening<'_, E> {
                 let is_gap = self.slots[at].own.is_empty();
                 let refused = if is_gap { Vec::new() } else { self.refused_among(at, &text, |nth| nth)? };
                 self.slots[at].narrow(&text, refused);
+                // An open gap beside it may take in what the slot has lost.
+                for beside in [at + 1, at.saturating_sub(1)] {
+                    if self.pattern().matches(&whole) {
+                        self.slots.get_mut(beside).into_iter().for_each(|slot| slot.extra = 0);
+                    }
+                }
                 break;
             }
         }
