@@ -51,12 +51,12 @@ pub(crate) fn when(member: &Member) -> Option<String> {
         [one] => format!(", where {} replaces {}", one.name, place(one)),
         _ => String::new(),
     };
-    let relation = match (is_sufficient, is_necessary) {
-        (true, true) => "exactly",
-        (true, false) => "at least",
-        (false, _) => "only",
-    };
-    Some(format!("differs {relation} when {condition}{scope}"))
+    Some(match (is_sufficient, is_necessary) {
+        (true, true) => format!("differs exactly when {condition}{scope}"),
+        (true, false) => format!("differs at least when {condition}{scope}"),
+        // A difference that the search missed may lie outside it.
+        (false, _) => format!("differs only when {condition}, in the calls that were tried"),
+    })
 }
 
 pub(crate) fn change(witness: &Witness) -> String {
