@@ -137,13 +137,16 @@ impl<'n> Budgets<'n> {
     /// Whether formulas are to be inferred for the member, if it differs.
     pub fn explains(&self, member: &Member) -> bool {
         let is_nameable = member.callable().method().is_none_or(|it| !it.fills_defaults());
-        let explains_all = self.members <= MOST_MEMBERS_ALL_EXPLAINED;
-        is_nameable && (explains_all || Likelihood::of(member, self.nearest) >= Likelihood::ByCalls)
+        is_nameable && (!self.is_large() || Likelihood::of(member, self.nearest) >= Likelihood::ByCalls)
     }
 
     /// By how much fresh starts, and the calls with other members' witnesses, are divided.
     pub fn thinning_of_search(&self) -> u64 {
-        if self.members <= MOST_MEMBERS_ALL_EXPLAINED { 1 } else { Likelihood::Edited.most_thinned() }
+        if self.is_large() { Likelihood::Edited.most_thinned() } else { 1 }
+    }
+
+    fn is_large(&self) -> bool {
+        self.members > MOST_MEMBERS_ALL_EXPLAINED
     }
 
     /// By how much the work of shrinking and inference is divided.

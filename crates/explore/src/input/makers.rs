@@ -212,8 +212,9 @@ pub(super) fn may_supply(catalog: &Catalog, class: &Name, callable: &Callable) -
 
 fn is_direct(catalog: &Catalog, class: &Name, callable: &Callable) -> bool {
     let is_own_factory = !callable.has_receiver() && catalog.api.is_subclass(&callable.class, class);
-    let takes_its_kind = callable.erased_params().iter().any(|param| param.is_class(class));
-    callable.is_constructor() || callable.method().is_none() || (is_own_factory && !takes_its_kind)
+    callable.is_constructor()
+        || callable.method().is_none()
+        || (is_own_factory && !needs_its_kind(catalog, class, callable))
 }
 
 /// Whether it needs an object of the class to give one, as a copy constructor does.

@@ -88,18 +88,22 @@ impl<'w> Runner<'w> {
 
     /// Gives what follows an allowance of work of its own, so that no earlier stage can leave it without any.
     pub fn start_stage(&mut self) {
-        self.allowance = self.work + self.worker.recording_work + WORK_OF_A_STAGE / self.thinning_of_stages;
+        self.allowance = self.after_part_of_stage(1);
     }
 
     /// As [`Self::start_stage`], for a task that needs a few hundred calls.
     pub fn start_lesser_stage(&mut self) {
-        self.allowance = self.work + self.worker.recording_work + WORK_OF_A_STAGE / self.thinning_of_stages / 3;
+        self.allowance = self.after_part_of_stage(3);
     }
 
     /// For a lesser task of the stage, however much the earlier ones took.
     pub fn leave_some_work(&mut self) {
-        self.allowance =
-            self.allowance.max(self.work + self.worker.recording_work + WORK_OF_A_STAGE / self.thinning_of_stages / 10);
+        self.allowance = self.allowance.max(self.after_part_of_stage(10));
+    }
+
+    /// The work so far, and that of a stage divided by `parts`.
+    fn after_part_of_stage(&self, parts: u64) -> u64 {
+        self.work + self.worker.recording_work + WORK_OF_A_STAGE / self.thinning_of_stages / parts
     }
 
     pub fn is_past_deadline(&self) -> bool {

@@ -311,7 +311,9 @@ impl<E> Widening<'_, E> {
                     sample[*at].clone_from(text);
                 }
             }
-            samples.extend(self.with_texts_of_code().into_iter().take(if survived == 0 { SAMPLES } else { 0 }));
+            if survived == 0 {
+                samples.extend(self.with_texts_of_code().into_iter().take(SAMPLES));
+            }
             let answers = self.ask(&Vec::from_iter(samples.iter().map(|it| it.concat())))?;
             if answers.iter().flatten().count() < SAMPLES / 2 {
                 break;
